@@ -1,0 +1,91 @@
+// Takes a picture of every screen, light and dark, into the folder that TEST_SCREENSHOTS names.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bash } from './support/scripted-model';
+import { expect, test } from './support/window';
+
+const SESSION_CODE = `export function isExpired(session: Session): boolean {
+  const now = Date.now();
+  return session.expiresAt < now / 1000;
+}
+`;
+
+test('every screen', async ({ app, sandbox }) => {
+  const { page } = app;
+  async function shoot(name: string) {
+    for (const theme of ['light', 'dark']) {
+      await sandbox.cli('preferences', 'set', '--theme', theme);
+      await expect(page.locator('html')).toHaveAttribute('data-theme', theme);
+      await page.screenshot({ path: join(process.env.TEST_SCREENSHOTS!, `${name}-${theme}.png`) });
+    }
+  }
+  async function shootAndDismiss(name: string) {
+    await shoot(name);
+    await page.keyboard.press('Escape');
+  }
+  const start = (agent: string, cwd: string, title: string, prompt: string) =>
+    sandbox.cli('session', 'new', '--agent', agent, '--cwd', cwd, '--mode', 'ask', '--title', title, '--prompt', prompt);
+
+  const shop = sandbox.folder('shop-api', { branch: 'main' });
+  const site = sandbox.folder('docs-site', { branch: 'new-search' });
+  const file_path = join(shop, 'session.ts');
+  writeFileSync(file_path, SESSION_CODE);
+  sandbox.model.script(
+    'Users are logged out at once',
+    ['I will look at how sessions expire.', { tool: 'Read', input: { file_path } }],
+    [
+      'The expiry is stored in milliseconds but compared with seconds.',
+      { tool: 'Edit', input: { file_path, old_string: 'now / 1000', new_string: 'now' } },
+    ],
+  );
+  sandbox.model.script('Add an index', [
+    'The migration is written. I will apply it to the local database.',
+    bash('npm run migrate -- --to 0042_orders_index', 'Apply the new migration'),
+  ]);
+  sandbox.model.script('Rebuild the search page', 'hang');
+
+  await shoot('welcome');
+  await app.drag('dragOver', [shop]);
+  await shoot('dragging');
+  await app.addFolder(shop);
+  await shoot('workspace');
+  await app.shortcut('L');
+  await shootAndDismiss('new-session');
+
+  await app.addFolder(site);
+  await sandbox.cli('session', 'archive', (await start('shell', shop, 'Upgrade to Node 22', 'exit')).id);
+  await start('shell', site, 'Link checker', 'echo "3 broken links in guide/install.md"; exit 1');
+  await start('claude', site, 'Rebuild search', 'Rebuild the search page');
+  await start('shell', shop, 'Dev server', 'echo Listening on port 3000');
+  await start('practice', shop, 'Practice', 'git status --short');
+  await app.cards.getByRole('button', { name: 'Allow' }).click();
+  await start('claude', shop, 'Index the orders table', 'Add an index on orders.customer_id');
+  await expect(app.cards).toContainText('npm run migrate');
+  await start('claude', shop, 'Fix login expiry', 'Users are logged out at once. Find out why.');
+  await expect(app.cards).toHaveCount(2);
+  await page.mouse.move(0, 0);
+  await app.row('Fix login expiry').click();
+  await expect(app.screen).toContainText('Do you want');
+  await expect(app.recent).toBeVisible();
+  await shoot('cockpit');
+
+  await app.chooseFromMenu('Link checker', 'Open beside');
+  await start('claude', sandbox.folder('downloaded', { trusted: false }), 'Look around', 'Hello');
+  await expect(app.cards).toHaveCount(3);
+  await app.cards.first().getByRole('button', { name: 'Reason' }).click();
+  await app.rail.getByRole('button', { name: /^Archived/ }).click();
+  await shoot('split');
+  await app.row('Dev server').click({ button: 'right' });
+  await shootAndDismiss('menu');
+  await app.chooseFromMenu('Dev server', 'Archive');
+  await shootAndDismiss('archive');
+  await app.shortcut('K');
+  await shootAndDismiss('palette');
+  await app.drag('drop', [join(shop, 'missing'), file_path, join(sandbox.home, '.bash_profile')]);
+  await expect(app.dialog).toBeVisible();
+  await shootAndDismiss('dropped-file');
+  await app.row('Practice').click();
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setSize(1024, 700));
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1024);
+  await shoot('small');
+});

@@ -1,0 +1,34 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { connectToCockpit } from '../../main/cli/connect';
+import { dataFolder } from '../../main/system/data-folder';
+import { CLI, type Sandbox } from './sandbox';
+
+/** Starts `wheelhouse serve` in a process group of its own, and connects to it as the operator. */
+export async function serve(sandbox: Sandbox) {
+  const server = spawn(process.execPath, [CLI, 'serve', '--json'], {
+    env: sandbox.env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(server, 'exit');
+  const [line] = await Promise.race([once(createInterface(server.stdout), 'line'), exited]);
+  const status = JSON.parse(line);
+  if (!status?.url) throw new Error(`wheelhouse serve did not start: ${line}`);
+  const { client } = await connectToCockpit(dataFolder(sandbox.env));
+
+  return {
+    url: status.url as string,
+    pid: server.pid!,
+    client,
+    call: client.call.bind(client),
+    async stop(signal: NodeJS.Signals = 'SIGTERM', { wholeGroup = false } = {}) {
+      if (server.exitCode === null && server.signalCode === null)
+        process.kill(server.pid! * (wholeGroup ? -1 : 1), signal);
+      await exited;
+    },
+  };
+}
+
+export type Served = Awaited<ReturnType<typeof serve>>;

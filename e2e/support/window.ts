@@ -1,0 +1,174 @@
+import { once } from 'node:events';
+import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { createSandbox, ROOT, type Sandbox } from './sandbox';
+import { serve } from './serve';
+
+export const ELECTRON = process.env.TEST_ELECTRON;
+export const ELECTRON_ARGS = [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+
+interface Running {
+  page: Page;
+  electron?: ElectronApplication;
+  quit(): Promise<void>;
+  kill(): Promise<void>;
+}
+
+export function desktopEnvironment(sandbox: Sandbox) {
+  const display = Object.entries(process.env).filter(([name]) => ['DISPLAY', 'XAUTHORITY'].includes(name));
+  return { ...sandbox.env, ...(Object.fromEntries(display) as Record<string, string>) };
+}
+
+async function launchDesktop(sandbox: Sandbox): Promise<Running> {
+  const env = desktopEnvironment(sandbox);
+  const electron = await _electron.launch({ executablePath: ELECTRON, args: ELECTRON_ARGS, env, colorScheme: null });
+  const main = electron.process();
+  const exited = once(main, 'exit');
+  return {
+    page: await electron.firstWindow(),
+    electron,
+    quit: () => electron.close(),
+    async kill() {
+      main.kill('SIGKILL');
+      await exited;
+    },
+  };
+}
+
+async function launchBrowser(sandbox: Sandbox): Promise<Running> {
+  const server = await serve(sandbox);
+  const browser = await chromium.launch({ executablePath: process.env.TEST_CHROMIUM });
+  const page = await browser.newPage({
+    viewport: { width: 1440, height: 900 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  await page.goto(server.url);
+  const end = (signal: NodeJS.Signals) => server.stop(signal).then(() => browser.close());
+  return { page, quit: () => end('SIGTERM'), kill: () => end('SIGKILL') };
+}
+
+/** The cockpit as an operator meets it: in Electron, or in Chromium against `serve`. */
+export class CockpitWindow {
+  #running: Running | undefined;
+  readonly pageErrors: string[] = [];
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    readonly isDesktop: boolean,
+  ) {}
+
+  get page() {
+    return this.#running!.page;
+  }
+  get electron() {
+    return this.#running!.electron!;
+  }
+  get rail() {
+    return this.page.getByRole('navigation', { name: 'Sessions' });
+  }
+  get queue() {
+    return this.page.getByRole('complementary', { name: 'Queue' });
+  }
+  get cards() {
+    return this.queue.locator('.card[data-waiting="true"]');
+  }
+  get recent() {
+    return this.queue.getByRole('region', { name: 'Recent' });
+  }
+  get panels() {
+    return this.page.locator('.panel');
+  }
+  get dialog() {
+    return this.page.getByRole('dialog');
+  }
+  /** The rows of the focused panel's terminal. */
+  get screen() {
+    return this.page.locator('.panel[data-focused="true"] .xterm-rows');
+  }
+  row(title: string) {
+    return this.rail.locator('.session-row').filter({ has: this.page.getByText(title, { exact: true }) });
+  }
+
+  async open() {
+    this.#running = await (this.isDesktop ? launchDesktop : launchBrowser)(this.sandbox);
+    this.page.on('pageerror', (error) => this.pageErrors.push(error.message));
+    await expect(this.rail).toBeVisible();
+  }
+
+  async close(how: 'quit' | 'kill' = 'quit') {
+    const running = this.#running;
+    this.#running = undefined;
+    await running?.[how]();
+  }
+
+  async drag(type: 'dragOver' | 'drop', paths: string[]) {
+    const input = await this.page.context().newCDPSession(this.page);
+    const event = { x: 700, y: 400, data: { items: [], files: paths, dragOperationsMask: 1 } };
+    for (const step of ['dragEnter', 'dragOver', type] as const)
+      await input.send('Input.dispatchDragEvent', { type: step, ...event });
+  }
+
+  /** Drops the folder, or types its path where a page cannot learn it from a drop. */
+  async addFolder(path: string) {
+    if (this.isDesktop) {
+      await this.drag('drop', [path]);
+    } else {
+      await this.rail.getByRole('button', { name: 'Add a folder…' }).click();
+      await this.dialog.getByRole('textbox').fill(path);
+      await this.page.keyboard.press('Enter');
+    }
+    await expect(this.page.getByRole('region', { name: `Workspace ${path.split('/').at(-1)}` })).toBeVisible();
+  }
+
+  async startSession(agent: string, title = '') {
+    await this.rail.getByRole('button', { name: 'New session…' }).click();
+    await this.submitNewSession(agent, title);
+  }
+
+  async submitNewSession(agent: string, title = '') {
+    await this.dialog.getByRole('radio', { name: new RegExp(`^${agent}`) }).check();
+    await this.dialog.getByLabel('Title').fill(title);
+    await this.dialog.getByRole('button', { name: 'Start' }).click();
+    await expect(this.dialog).toBeHidden();
+    const ready = { 'Claude Code': /mode on|Trust this folder/, 'Practice agent': /❯/, Shell: /[$#] / }[agent]!;
+    await expect(this.screen).toContainText(ready);
+  }
+
+  /** Types a line into the terminal that has the keyboard, and presses Enter once it shows. */
+  async enter(text: string) {
+    await this.page.keyboard.type(text);
+    await expect(this.screen).toContainText(text.slice(-20));
+    await this.page.keyboard.press('Enter');
+  }
+
+  shortcut(key: string) {
+    return this.page.keyboard.press(`${process.platform === 'darwin' ? 'Meta' : 'Control+Shift'}+${key}`);
+  }
+
+  async chooseFromMenu(title: string, item: string) {
+    await this.row(title).click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+}
+
+export const test = base.extend<{ sandbox: Sandbox; app: CockpitWindow; inBrowser: boolean }>({
+  inBrowser: [!ELECTRON, { option: true }],
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async sandbox({}, use) {
+    const sandbox = await createSandbox();
+    await use(sandbox);
+    await sandbox.dispose();
+  },
+  async app({ sandbox, inBrowser }, use, testInfo) {
+    const app = new CockpitWindow(sandbox, !inBrowser);
+    await app.open();
+    await use(app);
+    if (testInfo.status === 'failed') await app.page.screenshot({ path: testInfo.outputPath('window.png') });
+    await app.close();
+    expect(app.pageErrors).toEqual([]);
+  },
+});
+
+/** Call inside a `describe`, or at the top of a file. */
+export const desktopOnly = () => test.skip(!ELECTRON, 'Needs Electron, whose binary cannot be had here');
+
+export { expect };

@@ -1,0 +1,58 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** The folders of `main/`, lowest first. Each may import its own layer and those before it. */
+const LAYERS = [
+  ['system'],
+  ['store', 'identity', 'git', 'tmux'],
+  ['events', 'terminals', 'api'],
+  ['agents', 'workspaces', 'preferences'],
+  ['sessions'],
+  ['approvals'],
+  ['cockpit'],
+  ['cli', 'desktop'],
+];
+const TESTS = ['**/*.test.ts', 'e2e/**', '*.config.*'];
+
+const forbid = (files, ...patterns) => ({
+  files,
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+const noElectron = { regex: '^electron$', message: 'Only main/desktop and preload import Electron.' };
+const noNode = { regex: '^node:|/main/', message: 'This code also runs in the page.' };
+
+const layering = LAYERS.flatMap((layer, index) => {
+  const above = [...LAYERS.slice(index + 1).flat(), 'renderer'].join('|');
+  const oneWay = { regex: `^(\\.\\./)+(${above})/`, message: 'Imports run one way; events carry news back up.' };
+  return layer.map((folder) => forbid([`main/${folder}/**`], oneWay, ...(folder === 'desktop' ? [] : [noElectron])));
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'test-results', '**/node_modules'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    files: ['{shared,main,preload,renderer,scripts}/**'],
+    ignores: [...TESTS, '**/*.{css,html,json}'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // The type checker knows the globals.
+      'no-undef': 'off',
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
+    },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    ignores: TESTS,
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  // Terminals speak in control characters.
+  { rules: { 'no-control-regex': 'off' } },
+  { files: ['renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  forbid(['shared/**/*.ts', 'renderer/**/*.{ts,tsx}'], noElectron, noNode),
+  layering,
+);

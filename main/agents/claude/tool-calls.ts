@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { AgentRequest, Verdict } from '../adapter';
+
+const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));
+const Block = z.looseObject({ type: z.string() });
+const ToolUse = z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() });
+const ToolResult = z.object({ type: z.literal('tool_result'), tool_use_id: z.string() });
+
+/** The transcript records that say a tool was called, or what was decided about the call. All others are skipped. */
+export const CallRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('assistant'), message: z.object({ content: z.array(Block) }) }),
+  z.object({ type: z.literal('call-started'), timestamp: Timestamp, toolUseId: z.string() }),
+  z.object({ type: z.literal('declined-call'), call: z.object({ id: z.string(), at: Timestamp }) }),
+  z.object({
+    type: z.literal('attachment'),
+    timestamp: Timestamp,
+    attachment: z.object({
+      type: z.literal('hook_permission_decision'),
+      decision: z.enum(['allow', 'deny']),
+      toolUseID: z.string(),
+    }),
+  }),
+  z.object({
+    type: z.literal('user'),
+    timestamp: Timestamp,
+    message: z.object({ content: z.array(Block) }),
+    toolDenialKind: z.string().optional(),
+    permissionDecision: z.object({ decision: z.string(), source: z.string() }).optional(),
+  }),
+]);
+export type CallRecord = z.infer<typeof CallRecord>;
+
+/** Lets most lines be skipped without parsing them. */
+export const MENTIONS_A_CALL = /"(tool_use|tool_result|call-started|declined-call|hook_permission_decision)"/;
+
+interface ToolCall {
+  name: string;
+  input: unknown;
+  outcome?: { at: number; verdict: Verdict };
+}
+
+function verdictInResult({ toolDenialKind, permissionDecision }: Extract<CallRecord, { type: 'user' }>): Verdict {
+  const denied = toolDenialKind !== undefined || permissionDecision?.decision === 'reject';
+  const source = permissionDecision?.source ?? toolDenialKind ?? '';
+  const via = source === 'hook' ? 'channel' : source.startsWith('user') ? 'terminal' : null;
+  return { decision: denied ? 'deny' : 'allow', via };
+}
+
+/** The tool calls in a stretch of transcript, and how each was decided. */
+export class ToolCalls {
+  readonly #calls = new Map<string, ToolCall>();
+
+  add(record: CallRecord): void {
+    switch (record.type) {
+      case 'assistant':
+        for (const block of record.message.content) {
+          const use = ToolUse.safeParse(block).data;
+          if (use) this.#calls.set(use.id, { name: use.name, input: use.input });
+        }
+        return;
+      case 'call-started':
+        return this.#settle(record.toolUseId, record.timestamp, { decision: 'allow', via: null });
+      case 'declined-call':
+        return this.#settle(record.call.id, record.call.at, { decision: 'deny', via: 'terminal' });
+      case 'attachment': {
+        const { toolUseID, decision } = record.attachment;
+        return this.#settle(toolUseID, record.timestamp, { decision, via: 'channel' });
+      }
+      case 'user':
+        for (const block of record.message.content) {
+          const result = ToolResult.safeParse(block).data;
+          if (result) this.#settle(result.tool_use_id, record.timestamp, verdictInResult(record));
+        }
+    }
+  }
+
+  /**
+   * A request does not name its call. It is the oldest call of that tool that was still open when it was asked,
+   * with the same input unless a hook of the user's rewrote it.
+   */
+  verdictOn({ tool, input, askedAt }: Pick<AgentRequest, 'tool' | 'input' | 'askedAt'>): Verdict | null {
+    const open = [...this.#calls.values()].filter(
+      (call) => call.name === tool && (call.outcome?.at ?? askedAt) >= askedAt,
+    );
+    const call = open.find((each) => isDeepStrictEqual(each.input, input)) ?? (open.length === 1 ? open[0] : undefined);
+    return call?.outcome?.verdict ?? null;
+  }
+
+  // The first record decides: a later error, or an interruption, does not turn an allowed call into a denied one.
+  #settle(id: string, at: number, verdict: Verdict): void {
+    const call = this.#calls.get(id);
+    if (!call) return;
+    call.outcome ??= { at, verdict };
+    if (call.outcome.verdict.decision === verdict.decision) call.outcome.verdict.via ??= verdict.via;
+  }
+}

@@ -1,0 +1,66 @@
+// `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
+import { randomUUID } from 'node:crypto';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../../shared/limits';
+import type { HookCall, HookPayload } from '../../../shared/model/hook';
+import type { Call, Hello, ServerMessage } from '../../../shared/protocol';
+import { dataFolder } from '../../system/data-folder';
+import { replaceFile } from '../../system/files';
+
+const RETRY_MS = 250;
+// A subagent shows no dialog while its hook waits, so nobody could answer it.
+const SUBAGENT_PATIENCE_MS = 3_000;
+
+const folder = dataFolder();
+const token = process.env.WHEELHOUSE_TOKEN ?? '';
+
+/** Null when no cockpit answered. */
+function exchange(request: string): Promise<ServerMessage | null> {
+  const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token };
+  const socket = connect(folder.apiSocket).setEncoding('utf8');
+  socket.write(`${JSON.stringify(hello)}\n${request}\n`);
+  return new Promise((resolve) => {
+    let received = '';
+    socket.on('error', () => undefined).on('close', () => resolve(null));
+    socket.on('data', (chunk: string) => {
+      if (!(received += chunk).endsWith('\n')) return;
+      resolve(JSON.parse(received) as ServerMessage);
+      socket.destroy();
+    });
+  });
+}
+
+async function deliver(call: HookCall): Promise<ServerMessage | null> {
+  const request = JSON.stringify({ type: 'call', id: 1, name: 'hook.report', input: call } satisfies Call);
+  if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error('the message is larger than 16 MB');
+  let response = await exchange(request);
+  if (call.payload.hook_event_name !== 'PermissionRequest') {
+    // Left for the cockpit to find when it is back.
+    const name = `${call.startedAt.toFixed(3)}-${call.id}.json`;
+    if (!response) await replaceFile(join(folder.spool, name), JSON.stringify({ token, call }));
+    return response;
+  }
+  const giveUpAt = call.payload.agent_id ? performance.now() + SUBAGENT_PATIENCE_MS : Infinity;
+  while (!response && performance.now() < giveUpAt && process.ppid === call.parentPid) {
+    await delay(RETRY_MS);
+    response = await exchange(request);
+  }
+  return response;
+}
+
+try {
+  if (!token) throw new Error('WHEELHOUSE_TOKEN is not set, so this is not a terminal that Wheelhouse started');
+  // The cockpit checks the payload; this only routes it.
+  const payload = (await json(process.stdin)) as HookPayload;
+  const startedAt = performance.timeOrigin;
+  const response = await deliver({ id: randomUUID(), startedAt, pid: process.pid, parentPid: process.ppid, payload });
+  if (response?.type === 'error') throw new Error(response.error.message);
+  const reply = response?.type === 'result' ? (response.value as { reply: unknown }).reply : null;
+  if (reply) console.log(JSON.stringify(reply));
+} catch (error) {
+  console.error(`wheelhouse hook: ${(error as Error).message}`);
+  process.exitCode = 1;
+}

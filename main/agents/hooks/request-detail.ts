@@ -1,0 +1,81 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { structuredPatch, type StructuredPatchHunk } from 'diff';
+import { z } from 'zod';
+import type { FileChange, RequestDetail } from '../../../shared/model/approval';
+import type { AgentRequest } from '../adapter';
+
+const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
+// Files that differ too much to compare in this time are shown as wholly replaced.
+const DIFF_TIMEOUT_MS = 30;
+
+// Strict: input that we do not understand is shown as it is, never summarised.
+const Command = z.looseObject({ command: z.string(), description: z.string().optional() });
+const Write = z.strictObject({ file_path: z.string(), content: z.string() });
+const Edit = z.strictObject({
+  file_path: z.string(),
+  old_string: z.string(),
+  new_string: z.string(),
+  replace_all: z.boolean().optional(),
+});
+const Plan = z.looseObject({ plan: z.string() });
+
+/** Null when there is no such file; undefined when there is one that we cannot compare with. */
+async function currentText(path: string): Promise<string | null | undefined> {
+  try {
+    const file = await stat(path);
+    return file.isFile() && file.size <= MAX_COMPARED_BYTES ? await readFile(path, 'utf8') : undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : undefined;
+  }
+}
+
+function wholeFileHunk(before: string, after: string): StructuredPatchHunk {
+  const marked = (sign: string, text: string): string[] =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => sign + line);
+  const [removed, added] = [marked('-', before), marked('+', after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+}
+
+function fileChange(path: string, before: string | null, after: string): FileChange {
+  const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
+  const hunks = patch?.hunks ?? [wholeFileHunk(before ?? '', after)];
+  const diff = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
+  return { path, change: before === null ? 'create' : 'edit', diff };
+}
+
+async function describeChange(tool: string, input: unknown, cwd: string): Promise<FileChange | null> {
+  const change = tool === 'Write' ? Write.safeParse(input).data : tool === 'Edit' ? Edit.safeParse(input).data : null;
+  if (!change) return null;
+  const path = resolve(cwd, change.file_path);
+  const before = await currentText(path);
+  if (before === undefined) return null;
+  if ('content' in change) return fileChange(path, before, change.content);
+  const { old_string: old, new_string: replacement } = change;
+  if (old === '') return before ? null : fileChange(path, before, replacement);
+  // An agent may match more loosely, as with line ends. Then the file is no guide to what it will write.
+  if (!before?.includes(old)) return null;
+  const after = change.replace_all ? before.replaceAll(old, () => replacement) : before.replace(old, () => replacement);
+  return fileChange(path, before, after);
+}
+
+/** What a card shows for a tool call, by the tool names of the hook protocol. */
+export async function describeRequest({ tool, input }: AgentRequest, cwd: string): Promise<RequestDetail> {
+  const run = tool === 'Bash' ? Command.safeParse(input).data : undefined;
+  if (run) {
+    const { command, description = null, ...options } = run;
+    return { kind: 'command', command, description, options };
+  }
+  const plan = tool === 'ExitPlanMode' ? Plan.safeParse(input).data : undefined;
+  if (plan) return { kind: 'plan', text: plan.plan };
+  const change = await describeChange(tool, input, cwd);
+  return change ? { kind: 'edit', files: [change] } : { kind: 'tool', tool, input };
+}

@@ -1,0 +1,109 @@
+// The practice agent itself: the program that runs in the terminal.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { parseArgs } from 'node:util';
+import { revealInvisible } from '../../../shared/text';
+import { type HookDecision, Hooks } from './hooks';
+import { type Line, LineEditor } from './line-editor';
+
+const paint = (code: number, text: string): string => `\x1b[${code}m${text}\x1b[m`;
+const say = (text = ''): void => void process.stdout.write(`${text.replaceAll('\n', '\r\n')}\r\n`);
+const MESSAGE_PROMPT = `${paint(36, '❯')} `;
+const QUESTION_PROMPT = `${paint(33, 'Run it?')} Answer in the queue, or type y or n and Enter: `;
+
+const { values: options } = parseArgs({
+  allowPositionals: true,
+  options: {
+    'session-id': { type: 'string', default: randomUUID() },
+    launcher: { type: 'string', default: 'wheelhouse' },
+    mode: { type: 'string', default: 'ask' },
+    prompt: { type: 'string' },
+  },
+});
+// The launcher set it to run this program; the operator's commands must not inherit it.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
+const hooks = new Hooks(options.launcher, {
+  session_id: options['session-id'],
+  cwd: process.cwd(),
+  permission_mode: options.mode,
+});
+
+/** Takes the next line; null stands for Ctrl-C. */
+let onLine: ((line: Line | null) => void) | null = null;
+const editor = new LineEditor({
+  line: (line) => onLine?.(line),
+  interrupt: () => onLine?.(null),
+  end: () => quit(),
+});
+
+function quit(): never {
+  editor.release();
+  process.exit(0);
+}
+
+function readLine(prompt: string): Promise<Line | null> {
+  editor.ask(prompt);
+  return new Promise<Line | null>((resolve) => (onLine = resolve));
+}
+
+async function askInTerminal(): Promise<HookDecision> {
+  for (;;) {
+    const line = await readLine(QUESTION_PROMPT);
+    if (!line) return { behavior: 'deny' };
+    // A pasted message must never pass for an answer.
+    const answer = line.pasted ? '' : line.text.trim();
+    if (/^y(es)?$/i.test(answer)) return { behavior: 'allow' };
+    if (/^no?$/i.test(answer)) return { behavior: 'deny' };
+  }
+}
+
+/** Asks in the cockpit and in the terminal at once. The first answer wins. */
+async function askPermission(command: string): Promise<HookDecision> {
+  const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: randomUUID() };
+  const cancel = new AbortController();
+  const [decision, answeredBy] = await new Promise<[HookDecision, 'hook' | 'terminal']>((resolve) => {
+    void askInTerminal().then((answer) => resolve([answer, 'terminal']));
+    void hooks
+      .ask({ hook_event_name: 'PermissionRequest', ...call }, cancel.signal)
+      .then((answer) => answer && resolve([answer, 'hook']));
+  });
+  onLine = null;
+  cancel.abort();
+  if (answeredBy === 'hook') say();
+  hooks.report({ hook_event_name: 'PermissionResult', ...call, behavior: decision.behavior, answered_by: answeredBy });
+  return decision;
+}
+
+async function runCommand(command: string): Promise<void> {
+  editor.release();
+  const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
+  say(code === 0 ? paint(32, '✓ Done') : paint(31, `✗ Ended with ${String(signal ?? code)}`));
+}
+
+async function takeTurn(command: string): Promise<void> {
+  hooks.report({ hook_event_name: 'UserPromptSubmit', prompt: command });
+  const { behavior, message }: HookDecision =
+    options.mode === 'auto' ? { behavior: 'allow' } : await askPermission(command);
+  if (behavior === 'allow') await runCommand(command).catch((error: Error) => say(paint(31, `✗ ${error.message}`)));
+  else say(paint(31, `✗ Denied${message ? `: ${revealInvisible(message)}` : ''}`));
+  hooks.report({ hook_event_name: 'Stop' });
+  say();
+}
+
+// Ctrl-C ends the running command, not the agent.
+process.on('SIGINT', () => undefined);
+say(paint(1, 'Practice agent'));
+say('I have no model. Each message is a shell command: I ask for permission, then really run it.');
+say(paint(2, 'Try: echo hello > hello.txt     Ctrl-D quits.\n'));
+hooks.report({ hook_event_name: 'SessionStart' });
+if (options.prompt) {
+  say(MESSAGE_PROMPT + revealInvisible(options.prompt));
+  await takeTurn(options.prompt);
+}
+for (;;) {
+  const command = (await readLine(MESSAGE_PROMPT))?.text.trim();
+  if (command === 'exit') quit();
+  if (command) await takeTurn(command);
+}

@@ -1,0 +1,56 @@
+import which from 'which';
+import { listProcesses, readArguments, readProcess } from '../../identity/processes';
+import { inBackground } from '../../system/log';
+import { loginShell } from '../../system/login-environment';
+import { shellQuote } from '../../system/run';
+import type { AgentAdapter, AgentWatcher, WatchedSession } from '../adapter';
+
+// A command that is still running by then is worth naming the session after.
+const LONG_COMMAND_MS = 1_000;
+
+async function titleAfterForegroundCommand(session: WatchedSession): Promise<void> {
+  const root = await readProcess(session.terminal.incarnation.root.pid);
+  if (!root || root.foregroundGroup <= 0 || root.foregroundGroup === root.group) return;
+  const leader = (await listProcesses()).find((info) => info.pid === root.foregroundGroup);
+  // The shell itself leads the foreground while it shows its prompt.
+  if (!leader || leader.parentPid === root.pid) return;
+  const text = (await readArguments(leader.pid)).join(' ');
+  if (text.trim()) session.report({ title: { text, source: 'agent' } });
+}
+
+function watchShell(session: WatchedSession): AgentWatcher {
+  let timer: NodeJS.Timeout | undefined;
+  return {
+    refresh: () => Promise.resolve(),
+    onKeys(keys) {
+      if (!/[\r\n]/.test(keys)) return;
+      clearTimeout(timer);
+      timer = setTimeout(() => inBackground('name a shell', titleAfterForegroundCommand(session)), LONG_COMMAND_MS);
+    },
+    dispose: () => clearTimeout(timer),
+  };
+}
+
+function shellArguments(program: string, command: string | null): string[] {
+  if (process.platform === 'win32') return command ? ['/k', command] : [];
+  return command ? ['-ilc', `${command}\nexec ${shellQuote(program)} -l`] : ['-l'];
+}
+
+export const shell: AgentAdapter = {
+  name: 'shell',
+  label: 'Shell',
+  description: 'Your login shell, in the workspace’s folder.',
+  installHint: 'Set SHELL to an installed shell.',
+  modes: {},
+  askMode: null,
+  markers: null,
+  // An interactive shell ignores SIGTERM; a hang-up is what closing its window sends.
+  stopSignals: ['SIGHUP', 'SIGTERM'],
+  locate: (environment) => which(loginShell(environment), { path: environment.PATH, nothrow: true }),
+  plan: ({ program, prompt }) => ({
+    argv: [program, ...shellArguments(program, prompt)],
+    nativeId: null,
+    configHome: null,
+  }),
+  watch: watchShell,
+};

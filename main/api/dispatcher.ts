@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import { commands, isCommandName } from '../../shared/commands';
+import type { Command } from '../../shared/commands/define';
+import { CockpitError, toFailure } from '../../shared/errors';
+import { Call } from '../../shared/protocol';
+import { log } from '../system/log';
+import type { CallContext, Handlers } from './handlers';
+import type { Receipts } from './receipts';
+
+function invalid(error: z.ZodError): CockpitError {
+  const problems = error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  );
+  return new CockpitError('INVALID_INPUT', problems.join('; '));
+}
+
+/** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
+export class Dispatcher {
+  constructor(
+    private readonly handlers: Handlers,
+    private readonly receipts: Receipts,
+    /** Why writes are refused, or null. */
+    private readonly readOnly: string | null,
+  ) {}
+
+  /** A handler starts before this returns, so one connection's calls start in the order they were sent. */
+  async receive(message: unknown, context: CallContext): Promise<void> {
+    const parsed = Call.safeParse(message);
+    if (!parsed.success) return context.peer.send({ type: 'error', error: toFailure(invalid(parsed.error)) });
+    const { id, name } = parsed.data;
+    try {
+      const value = await this.#run(parsed.data, context);
+      if (id !== undefined) context.peer.send({ type: 'result', id, value });
+    } catch (error) {
+      if (!(error instanceof CockpitError)) log.error({ err: error, command: name }, 'A command failed');
+      else if (context.caller.kind === 'agent') log.warn({ command: name, ...context.caller }, error.message);
+      if (id !== undefined) context.peer.send({ type: 'error', id, error: toFailure(error) });
+    }
+  }
+
+  #run({ name, input: given = {}, key }: Call, context: CallContext): unknown {
+    if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
+    const { callers = ['operator'], writes, input: schema } = commands[name] as Command;
+    const { caller } = context;
+    if (!callers.includes(caller.kind)) {
+      const advice = caller.kind === 'agent' ? ' Run it from a terminal outside Wheelhouse’s sessions.' : '';
+      throw new CockpitError('FORBIDDEN', `Only the ${callers.join(' or ')} may call ${name}.${advice}`);
+    }
+    const input = schema.safeParse(given);
+    if (!input.success) throw invalid(input.error);
+    if (writes && this.readOnly) throw new CockpitError('STORE_READ_ONLY', this.readOnly);
+
+    const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
+    if (!writes || key === undefined) return handler(input.data, context);
+    // Each caller has its own keys.
+    const owner = caller.kind === 'agent' ? caller.sessionId : caller.kind;
+    return this.receipts.once(`${owner}:${key}`, [name, input.data], () => handler(input.data, context));
+  }
+}

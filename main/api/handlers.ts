@@ -1,0 +1,24 @@
+import type { CommandName, commands, OutputOf, ParsedInputOf } from '../../shared/commands';
+import type { ServerMessage } from '../../shared/protocol';
+
+export type Caller = { kind: 'operator' } | { kind: 'agent'; sessionId: string };
+
+/** The other end of one connection. */
+export interface Peer {
+  send(message: ServerMessage): void;
+  readonly closed: AbortSignal;
+}
+
+export interface CallContext {
+  caller: Caller;
+  peer: Peer;
+}
+
+export type Handler<Name extends CommandName> = (
+  input: ParsedInputOf<Name>,
+  context: CallContext,
+) => OutputOf<Name> | Promise<OutputOf<Name>>;
+
+/** One handler for each command of a group. */
+export type HandlersFor<Group> = { [Name in keyof Group & CommandName]: Handler<Name> };
+export type Handlers = HandlersFor<typeof commands>;

@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import { chmod, rm } from 'node:fs/promises';
+import { createServer, type Socket } from 'node:net';
+import { CockpitError } from '../../shared/errors';
+import { MAX_MESSAGE_BYTES } from '../../shared/limits';
+import { type Authenticate, Conversation } from './conversation';
+import type { Dispatcher } from './dispatcher';
+import { readLines } from './lines';
+
+/** Serves the CLI and hooks, one JSON message a line. Only the holder of the writer lock may call this. */
+export async function serveSocket(
+  path: string,
+  dispatcher: Dispatcher,
+  authenticate: Authenticate,
+): Promise<() => void> {
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end() };
+    const conversation = new Conversation(wire, dispatcher, authenticate);
+    sockets.add(socket);
+    readLines(socket, (line) => conversation.receive(line), {
+      bytes: MAX_MESSAGE_BYTES,
+      onOversize: () => conversation.refuse(new CockpitError('TOO_LARGE', 'A message is at most 16 MB.')),
+    });
+    // An error is followed by `close`.
+    socket.on('error', () => undefined);
+    socket.on('close', () => {
+      sockets.delete(socket);
+      conversation.close();
+    });
+  });
+
+  const isFile = process.platform !== 'win32';
+  if (isFile) await rm(path, { force: true });
+  await once(server.listen(path), 'listening');
+  if (isFile) await chmod(path, 0o600);
+  return () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}

@@ -1,0 +1,104 @@
+import { relative } from 'node:path';
+import { z } from 'zod';
+import { CockpitError } from '../../shared/errors';
+import { Approval, type FileChange, type RequestDetail } from '../../shared/model/approval';
+import { oneLine, revealInvisible } from '../../shared/text';
+import { AgentRequest, Binding } from '../agents/adapter';
+import type { EventLog } from '../events/event-log';
+import type { SessionStore } from '../sessions/session-store';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import { isWithin } from '../system/files';
+
+const SUMMARY_LENGTH = 200;
+const RECENT_COUNT = 20;
+
+const ApprovalRow = Approval.omit({ kind: true, summary: true, subagent: true }).extend({
+  binding: Binding,
+  request: AgentRequest,
+});
+export type ApprovalRow = z.infer<typeof ApprovalRow>;
+
+function describeFile({ change, path }: FileChange, cwd: string): string {
+  const verb = { create: 'Create', edit: 'Edit', delete: 'Delete' }[change];
+  return `${verb} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
+}
+
+function summarise(detail: RequestDetail, cwd: string): string {
+  switch (detail.kind) {
+    case 'command':
+      return detail.command;
+    case 'edit':
+      return detail.files.map((file) => describeFile(file, cwd)).join(', ');
+    case 'plan':
+      return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
+    case 'tool':
+      return `${detail.tool} ${JSON.stringify(detail.input)}`;
+  }
+}
+
+export function toApproval(row: ApprovalRow): Approval {
+  const summary = oneLine(
+    revealInvisible(summarise(row.detail, row.cwd).slice(0, 10 * SUMMARY_LENGTH)),
+    SUMMARY_LENGTH,
+  );
+  return Approval.parse({ ...row, kind: row.detail.kind, summary, subagent: row.request.subagent?.type ?? null });
+}
+
+/** The stored side of approvals. A change goes out as an event, and shows on the asking session. */
+export class ApprovalStore {
+  readonly #rows: Table<ApprovalRow>;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly sessions: SessionStore,
+  ) {
+    this.#rows = new Table(db, 'approvals', ApprovalRow, ['binding', 'request', 'detail']);
+  }
+
+  find(id: string): ApprovalRow | undefined {
+    return this.#rows.get(id);
+  }
+
+  get(id: string): ApprovalRow {
+    const row = this.find(id);
+    if (!row)
+      throw new CockpitError('APPROVAL_NOT_FOUND', `There is no request "${id}". See: wheelhouse approval list`);
+    return row;
+  }
+
+  list(all: boolean): Approval[] {
+    return this.#rows.select(`${all ? '' : "WHERE state = 'pending'"} ORDER BY createdAt, rowid`).map(toApproval);
+  }
+
+  /** Those that are pending, or decided and not yet confirmed. */
+  unsettled(): ApprovalRow[] {
+    return this.#rows.select("WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid");
+  }
+
+  recentlySettled(): ApprovalRow[] {
+    return this.#rows.select('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT);
+  }
+
+  insert(row: Partial<ApprovalRow>): ApprovalRow {
+    return this.#commit(() => this.#rows.insert(row));
+  }
+
+  update(id: string, patch: Partial<ApprovalRow>): ApprovalRow {
+    return this.#commit(() => this.#rows.update(id, patch));
+  }
+
+  #commit(change: () => ApprovalRow): ApprovalRow {
+    return this.events.commit((emit) => {
+      const row = change();
+      emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
+      const [oldest] = this.#rows.select(
+        "WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt LIMIT 1",
+        row.sessionId,
+      );
+      this.sessions.update(row.sessionId, { request: oldest ? toApproval(oldest).summary : null });
+      return row;
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { CockpitError } from '../../shared/errors';
+import { isRunning, type Session } from '../../shared/model/session';
+import { selectSession } from '../sessions/selector';
+import { toSession } from '../sessions/session-row';
+import { sessionsTable } from '../sessions/session-store';
+import { openStoreForReading } from '../store/database';
+import type { DataFolder } from '../system/data-folder';
+import { run } from '../system/run';
+import { runningServerProgram, windowName } from '../terminals/tmux-host';
+import { withCockpit } from './connect';
+
+/** Agents outlive the app, so the operator can reach them with no cockpit running. */
+async function findSession(folder: DataFolder, selector: string): Promise<Session> {
+  try {
+    return await withCockpit(folder, (client) => client.call('session.show', { session: selector }));
+  } catch (error) {
+    const closed = error instanceof CockpitError && error.code === 'NOT_RUNNING';
+    if (!closed || process.env.WHEELHOUSE_TOKEN || !existsSync(folder.database)) throw error;
+    const db = openStoreForReading(folder.database);
+    try {
+      return toSession(selectSession(sessionsTable(db), selector));
+    } finally {
+      db.close();
+    }
+  }
+}
+
+/** Shows a session in this terminal, through a tmux session of its own that ends when the operator leaves. */
+export async function attach(folder: DataFolder, selector: string): Promise<void> {
+  const session = await findSession(folder, selector);
+  const ended = new CockpitError(
+    'SESSION_ENDED',
+    `That session has ended. Its last screen: wheelhouse session read ${session.ref}`,
+  );
+  if (!isRunning(session)) throw ended;
+  if (!session.pane)
+    throw new CockpitError('NO_TMUX', 'That session runs without tmux, so only Wheelhouse can show it.');
+  if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+
+  const tmux = (await runningServerProgram(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
+  const server = ['-u', '-N', '-S', session.pane.socket];
+  // By name as well as id, since a later server numbers its panes from the start again.
+  const shown = await run(tmux, [
+    ...server,
+    'display',
+    '-p',
+    '-t',
+    session.pane.id,
+    '#{window_id} #{window_name}',
+  ]).catch(() => '');
+  const [window = '', name] = shown.trim().split(' ');
+  if (name !== windowName(session.id)) throw ended;
+
+  const view = `view-${randomUUID()}`;
+  const commands = [
+    ['new-session', '-s', view, 'sleep 5'],
+    ['set', 'destroy-unattached', 'on'],
+    ['link-window', '-k', '-s', window, '-t', `${view}:0`],
+    ['set', '-wu', '-t', window, 'window-size'],
+    ['display', '-d', '3000', 'Ctrl-b then d leaves this session running'],
+  ];
+  const args = [...server, ...commands.flatMap((command) => [...command, ';']).slice(0, -1)];
+  const [code] = (await once(
+    spawn(tmux, args, { stdio: 'inherit', env: { ...process.env, TMUX: undefined } }),
+    'exit',
+  )) as [number | null];
+  process.exitCode = code ?? 1;
+}

@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Command as Program, Option } from 'commander';
+import { z } from 'zod';
+import { type CommandName, commands, type InputOf, isCommandName } from '../../shared/commands';
+import type { Command } from '../../shared/commands/define';
+import { dataFolder } from '../system/data-folder';
+import { withCockpit } from './connect';
+import { print } from './output';
+import { present } from './present';
+
+const GROUPS: Record<string, string> = {
+  workspace: 'Folders that agents work in.',
+  session: 'Agents and shells, each in a terminal.',
+  approval: 'The permission queue.',
+  agent: 'The agents that can be started.',
+  preferences: 'Theme and remembered choices.',
+};
+
+/** An input field, as its JSON Schema describes it. */
+const Field = z.object({
+  type: z.unknown().optional(),
+  description: z.string().default(''),
+  enum: z.array(z.string()).optional(),
+  default: z.unknown().optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys']).optional(),
+});
+type Field = z.infer<typeof Field>;
+const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
+
+async function toValue(given: unknown, { type, cli }: Field): Promise<unknown> {
+  if (typeof given !== 'string') return given;
+  if (type === 'integer') return Number(given);
+  const isPath = cli === 'path' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
+  // An empty or home-relative path is left for the cockpit to refuse or expand.
+  if (isPath) return /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
+  if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;
+  const piped = await text(process.stdin);
+  return cli === 'keys' ? piped : piped.replace(/\r?\n$/, '');
+}
+
+function toOption(name: string, field: Field, required: boolean): Option {
+  const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const fallback = field.default === undefined ? '' : ` (default: ${JSON.stringify(field.default)})`;
+  const option = new Option(field.type === 'boolean' ? flag : `${flag} <${name}>`, field.description + fallback);
+  return (field.enum ? option.choices(field.enum) : option).makeOptionMandatory(required);
+}
+
+/** The subcommand at a dotted name, made if need be. */
+export function subcommand(program: Program, name: string): Program {
+  return name.split('.').reduce((parent, word) => {
+    const existing = parent.commands.find((child) => child.name() === word);
+    return existing ?? parent.command(word).description(GROUPS[word] ?? '');
+  }, program);
+}
+
+function addCommand(program: Program, name: CommandName, { summary, input, writes, cli = [] }: Command): void {
+  const { properties, required } = Fields.parse(z.toJSONSchema(input, { io: 'input' }));
+  const command = subcommand(program, name).description(summary);
+  for (const field of cli) command.argument(`<${field}>`, properties[field]?.description);
+  for (const [field, schema] of Object.entries(properties)) {
+    if (!cli.includes(field) && schema.type !== 'object')
+      command.addOption(toOption(field, schema, required.includes(field)));
+  }
+  if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
+
+  command.action(async () => {
+    const { key, ...given } = command.opts<Record<string, unknown> & { key?: string }>();
+    cli.forEach((field, index) => (given[field] = command.args[index]));
+    for (const [field, schema] of Object.entries(properties)) given[field] = await toValue(given[field], schema);
+    const result = await withCockpit(dataFolder(), (client) => client.call(name, given as InputOf<CommandName>, key));
+    print(program, result, () => present(name, result));
+  });
+}
+
+/** Gives the CLI every command of the contract that has a CLI form. */
+export function addContractCommands(program: Program): void {
+  for (const name of Object.keys(commands).filter(isCommandName)) {
+    const command = commands[name] as Command;
+    if (command.cli) addCommand(program, name, command);
+  }
+}

@@ -1,0 +1,79 @@
+import { access, constants } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import which from 'which';
+import { toFailure } from '../../shared/errors';
+import { AGENT_MARKERS, listAgents } from '../agents/registry';
+import { checkSocketPath, type DataFolder } from '../system/data-folder';
+import { loginEnvironment } from '../system/login-environment';
+import { run } from '../system/run';
+import { findTmux } from '../tmux/find-tmux';
+import { withCockpit } from './connect';
+
+export interface Check {
+  name: string;
+  /** A warning limits what Wheelhouse can do; an error keeps it from running. */
+  level: 'ok' | 'warning' | 'error';
+  message: string;
+}
+
+async function check(
+  name: string,
+  levelOnFailure: Check['level'],
+  probe: () => Promise<string> | string,
+): Promise<Check> {
+  try {
+    return { name, level: 'ok', message: await probe() };
+  } catch (error) {
+    return { name, level: levelOnFailure, message: toFailure(error).message };
+  }
+}
+
+function fail(message: string): never {
+  throw new Error(message);
+}
+
+async function checkDataFolder(folder: DataFolder): Promise<string> {
+  let nearest = folder.home;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  await access(`${nearest}/.`, constants.W_OK);
+  checkSocketPath(folder);
+  return folder.home;
+}
+
+/** In a process of its own, since a native module that was built for another runtime crashes its host. */
+async function checkNativeModule(name: string, use: string): Promise<string> {
+  const script = `const loaded = require(${JSON.stringify(name)}); ${use}`;
+  await run(process.execPath, ['-e', script], { cwd: fileURLToPath(new URL('.', import.meta.url)) }).catch(() =>
+    fail(`${name} does not load on Node ${process.version}. In Wheelhouse’s folder, run: npm run build`),
+  );
+  return 'loads';
+}
+
+/** Works with no cockpit running, since that is when it is needed. */
+export async function diagnose(folder: DataFolder): Promise<Check[]> {
+  const environment = await loginEnvironment(process.env, AGENT_MARKERS);
+  const agents = await listAgents(environment, folder);
+  return Promise.all([
+    check('Data folder', 'error', () => checkDataFolder(folder)),
+    check('SQLite', 'error', () => checkNativeModule('better-sqlite3', 'new loaded(":memory:")')),
+    check('node-pty', 'warning', () => checkNativeModule('node-pty', '')),
+    check('tmux', 'warning', async () => {
+      const tmux = await findTmux(environment);
+      return 'problem' in tmux
+        ? fail(`${tmux.problem} Until then, sessions end with the app.`)
+        : `${tmux.version} at ${tmux.program}`;
+    }),
+    check('git', 'warning', () =>
+      which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
+    ),
+    ...agents.map(({ label, program, installHint }) =>
+      check(label, 'warning', () => program ?? fail(`Not found on your login shell’s PATH. ${installHint}`)),
+    ),
+    check('Cockpit', 'warning', async () => {
+      const { pid, readOnly } = await withCockpit(folder, (client) => client.call('status', {}));
+      return readOnly ? fail(readOnly) : `running, pid ${pid}`;
+    }),
+  ]);
+}

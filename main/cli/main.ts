@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+import { fileURLToPath } from 'node:url';
+import { Command as Program, CommanderError, InvalidArgumentError } from 'commander';
+import { version } from '../../package.json';
+import { CockpitError, toFailure } from '../../shared/errors';
+import { revealInvisible } from '../../shared/text';
+import { dataFolder } from '../system/data-folder';
+import { addContractCommands, subcommand } from './contract-commands';
+import { print, table, wantsJson } from './output';
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
+  return Number(text);
+}
+
+const program = new Program('wheelhouse')
+  .description('A cockpit for people who run many coding agents. WHEELHOUSE_HOME names its data folder.')
+  .version(version)
+  .option('--json', 'Print one JSON value')
+  .configureHelp({ showGlobalOptions: true })
+  // Failures are printed below, in one form.
+  .configureOutput({ outputError: () => undefined })
+  .exitOverride();
+
+// The parts below load only when asked for, so that everyday commands start quickly.
+program
+  .command('serve')
+  .description('Run the cockpit without a window, for a browser on this machine.')
+  .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
+  .action(async ({ port = 0 }: { port?: number }) => {
+    const { startCockpit } = await import('../cockpit/cockpit');
+    const appFolder = fileURLToPath(new URL('..', import.meta.url));
+    const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port });
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
+    }
+    const { url, withoutTmux, readOnly } = cockpit.status;
+    const afterwards = withoutTmux ? `Its sessions end with it: ${withoutTmux}` : 'Agents keep running.';
+    print(program, cockpit.status, () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? afterwards}`);
+  });
+
+program
+  .command('doctor')
+  .description('Check this machine for what Wheelhouse needs.')
+  .action(async () => {
+    const checks = await (await import('./doctor')).diagnose(dataFolder());
+    const ok = checks.every(({ level }) => level !== 'error');
+    const marks = { ok: '✓', warning: '!', error: '✗' };
+    print(program, { ok, checks }, () =>
+      table(checks.map(({ level, name, message }) => [marks[level], name, message])),
+    );
+    if (!ok) process.exitCode = 1;
+  });
+
+addContractCommands(program);
+
+subcommand(program, 'session.attach')
+  .description('Show a session in this terminal, even while the app is closed. Ctrl-b then d leaves it.')
+  .argument('<session>', 'An id, @ref, agent name, "only" or "latest"')
+  .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session));
+
+program
+  .command('hook')
+  .description('For agents: report the hook given as JSON on standard input, and print any decision.')
+  .action(async () => void (await import('../agents/hooks/program')));
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = 1;
+  const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
+  const usage = showedHelp ? 'Name a command.' : (error as Error).message.replace(/^error: /, '').replace('\n', ' ');
+  const failure = toFailure(
+    error instanceof CommanderError ? new CockpitError('INVALID_COMMAND', `${usage} See: wheelhouse --help`) : error,
+  );
+  if (wantsJson(program)) console.log(JSON.stringify({ error: failure }));
+  else if (!showedHelp) console.error(`wheelhouse: ${revealInvisible(failure.message)}`);
+}
+
+await program.parseAsync().catch(report);

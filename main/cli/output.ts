@@ -1,0 +1,23 @@
+import type { Command as Program } from 'commander';
+import { revealInvisible } from '../../shared/text';
+
+export function wantsJson(program: Program): boolean {
+  return program.opts().json === true;
+}
+
+/** Prints a result as JSON or for people. Agents' text never reaches the reader's terminal as escape sequences. */
+export function print(program: Program, value: unknown, forPeople: () => string): void {
+  const text = wantsJson(program) ? JSON.stringify(value) : revealInvisible(forPeople());
+  if (text) console.log(text);
+}
+
+export function table(rows: string[][]): string {
+  const widths = rows[0]?.map((_cell, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  return rows.map((row) => line(row).trimEnd()).join('\n');
+}
+
+/** Labelled values, leaving out the empty ones. */
+export function fields(values: Record<string, string | number | null | undefined>): string {
+  return table(Object.entries(values).flatMap(([label, value]) => (value == null ? [] : [[label, String(value)]])));
+}

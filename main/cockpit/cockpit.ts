@@ -1,0 +1,133 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import type { Status } from '../../shared/commands/cockpit';
+import { CockpitError } from '../../shared/errors';
+import { drainSpool } from '../agents/hooks/spool';
+import { AGENT_MARKERS } from '../agents/registry';
+import { Dispatcher } from '../api/dispatcher';
+import { Receipts } from '../api/receipts';
+import { serveSocket } from '../api/socket-server';
+import { serveWeb } from '../api/web-server';
+import { openStore } from '../store/database';
+import { takeWriterLock } from '../store/writer-lock';
+import { type DataFolder, prepareDataFolder } from '../system/data-folder';
+import { replaceFile } from '../system/files';
+import { installLauncher } from '../system/launcher';
+import { inBackground, log, logTo } from '../system/log';
+import { loginEnvironment } from '../system/login-environment';
+import { newToken } from '../system/secrets';
+import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
+import { localCallers } from './credentials';
+import { assembleFeatures, type Features } from './features';
+import { MIGRATIONS } from './migrations';
+
+export interface CockpitOptions {
+  folder: DataFolder;
+  /** The built app: `main/` and `renderer/`. */
+  appFolder: string;
+  /** Also serve a browser, on this port of loopback; 0 takes any. */
+  port?: number;
+}
+
+export interface Cockpit {
+  dispatcher: Dispatcher;
+  features: Features;
+  status: Status;
+  stop(): Promise<void>;
+}
+
+type Defer = (cleanUp: () => unknown) => void;
+
+function claimDataFolder(folder: DataFolder, defer: Defer): void {
+  prepareDataFolder(folder);
+  const release = takeWriterLock(folder.writerLock);
+  if (!release) {
+    const advice = 'Use that one ("wheelhouse status" shows it), or set WHEELHOUSE_HOME to another folder.';
+    throw new CockpitError('ALREADY_RUNNING', `Wheelhouse is already running on ${folder.home}. ${advice}`);
+  }
+  defer(release);
+}
+
+/** Observes everything that the store remembers as running, before any client can see it. */
+async function catchUp(features: Features, folder: DataFolder, defer: Defer): Promise<void> {
+  const { events, workspaces, sessions, sessionStore, approvals } = features;
+  defer(() => workspaces.close());
+  defer(() => approvals.close());
+  defer(() => sessions.close());
+  events.prune();
+  await sessions.restore();
+  approvals.restore();
+  defer(
+    await drainSpool(folder.spool, async (token, hook) => {
+      await sessions.find(sessionStore.byToken(token)?.id ?? '')?.acceptHook(hook);
+    }),
+  );
+  await approvals.checkAll();
+  for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
+}
+
+async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer): Promise<Omit<Cockpit, 'stop'>> {
+  claimDataFolder(folder, defer);
+  logTo(folder.logs);
+  const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
+  defer(() => db.close());
+  const environment = await loginEnvironment(process.env, AGENT_MARKERS);
+  const { host: terminals, withoutTmux } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
+  defer(() => terminals.close());
+
+  const tmuxSocket = withoutTmux || readOnly ? null : folder.tmuxSocket;
+  const status: Status = {
+    pid: process.pid,
+    version,
+    home: folder.home,
+    userHome: homedir(),
+    tmuxSocket,
+    withoutTmux,
+    readOnly,
+    url: null,
+  };
+  const features = assembleFeatures({ db, folder, environment, terminals, status: () => status });
+  if (!readOnly) {
+    await installLauncher(folder, join(appFolder, 'main'));
+    await catchUp(features, folder, defer);
+  }
+
+  const dispatcher = new Dispatcher(features.handlers, new Receipts(db), readOnly);
+  if (port !== undefined) {
+    const web = await serveWeb(port, join(appFolder, 'renderer'), dispatcher);
+    status.url = web.url;
+    defer(() => web.close());
+  }
+  const operatorToken = newToken();
+  await replaceFile(folder.operatorToken, operatorToken);
+  defer(
+    await serveSocket(
+      folder.apiSocket,
+      dispatcher,
+      localCallers(operatorToken, features.sessions, features.sessionStore),
+    ),
+  );
+  log.info({ version, withoutTmux }, 'Started');
+  return { dispatcher, features, status };
+}
+
+/** Starts everything but a window. If that fails, what was started is stopped again. */
+export async function startCockpit(options: CockpitOptions): Promise<Cockpit> {
+  const cleanUps: (() => unknown)[] = [];
+  async function stop(): Promise<void> {
+    for (const cleanUp of cleanUps.splice(0).reverse()) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        log.error({ err: error }, 'Failed to shut a part down');
+      }
+    }
+  }
+  try {
+    return { ...(await start(options, (cleanUp) => cleanUps.push(cleanUp))), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,66 @@
+/** Append only: a released migration never changes. */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, subject TEXT, event TEXT NOT NULL) STRICT;
+  CREATE INDEX eventsBySubject ON events (subject);
+
+  CREATE TABLE effects (id TEXT PRIMARY KEY, kind TEXT NOT NULL, state TEXT NOT NULL, updatedAt INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE receipts (id TEXT PRIMARY KEY, contentHash TEXT NOT NULL, result TEXT, createdAt INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE preferences (id TEXT PRIMARY KEY, value TEXT) STRICT;
+
+  CREATE TABLE workspaces (id TEXT PRIMARY KEY, path TEXT NOT NULL UNIQUE, branch TEXT, createdAt INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE sessions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    workspaceId TEXT REFERENCES workspaces (id) DEFERRABLE INITIALLY DEFERRED,
+    agent TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    title TEXT NOT NULL,
+    titleSource TEXT NOT NULL,
+    launch TEXT NOT NULL,
+    tokenHash TEXT NOT NULL UNIQUE,
+    terminal TEXT,
+    binding TEXT,
+    process TEXT NOT NULL,
+    agentActivity TEXT NOT NULL DEFAULT 'unknown',
+    dialog TEXT,
+    request TEXT,
+    waitingSince INTEGER,
+    mode TEXT,
+    stopCause TEXT,
+    exitCode INTEGER,
+    exitCause TEXT,
+    unread TEXT NOT NULL DEFAULT 'false',
+    createdAt INTEGER NOT NULL,
+    lastActivityAt INTEGER NOT NULL,
+    archivedAt INTEGER
+  ) STRICT;
+  CREATE INDEX sessionsByWorkspace ON sessions (workspaceId);
+  CREATE INDEX sessionsByProcess ON sessions (process);
+
+  CREATE TABLE lastScreens (id TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE, text TEXT NOT NULL) STRICT;
+
+  CREATE TABLE approvals (
+    id TEXT PRIMARY KEY,
+    sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    binding TEXT NOT NULL,
+    request TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    state TEXT NOT NULL,
+    decision TEXT,
+    reason TEXT,
+    outcome TEXT,
+    createdAt INTEGER NOT NULL,
+    decidedAt INTEGER,
+    settledAt INTEGER
+  ) STRICT;
+  CREATE INDEX approvalsBySession ON approvals (sessionId, state);
+  CREATE INDEX approvalsByState ON approvals (state, createdAt);
+  CREATE INDEX approvalsBySettling ON approvals (settledAt);
+  `,
+];

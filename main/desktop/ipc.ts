@@ -1,0 +1,39 @@
+import { type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { CHANNELS } from '../../shared/bridge';
+import type { Dispatcher } from '../api/dispatcher';
+import type { Peer } from '../api/handlers';
+import { PAGE_URL } from './page-protocol';
+
+/** Makes the window's page the operator. Its credential is being that page: the top frame, at our own address. */
+export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher): void {
+  const page = window.webContents;
+  const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
+    senderFrame === page.mainFrame && senderFrame.url === PAGE_URL;
+
+  // Each load of the page is a connection of its own.
+  let connection: { peer: Peer; end(): void } | null = null;
+  function connect(): NonNullable<typeof connection> {
+    const closing = new AbortController();
+    const send: Peer['send'] = (message) => {
+      if (!closing.signal.aborted && !page.isDestroyed()) page.send(CHANNELS.message, message);
+    };
+    return { peer: { send, closed: closing.signal }, end: () => closing.abort() };
+  }
+  function disconnect(): void {
+    connection?.end();
+    connection = null;
+  }
+  page.on('did-navigate', disconnect).on('render-process-gone', disconnect).on('destroyed', disconnect);
+
+  page.ipc.on(CHANNELS.call, (event, message: unknown) => {
+    if (!isOurPage(event)) return;
+    connection ??= connect();
+    void dispatcher.receive(message, { caller: { kind: 'operator' }, peer: connection.peer });
+  });
+  page.ipc.handle(CHANNELS.pickFolders, async (event) => {
+    if (!isOurPage(event)) return [];
+    const options = { title: 'Add workspaces', buttonLabel: 'Add' };
+    return (await dialog.showOpenDialog(window, { ...options, properties: ['openDirectory', 'multiSelections'] }))
+      .filePaths;
+  });
+}

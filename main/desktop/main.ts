@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { app, dialog, nativeTheme } from 'electron';
+import { toFailure } from '../../shared/errors';
+import { type Cockpit, startCockpit } from '../cockpit/cockpit';
+import { dataFolder, prepareDataFolder } from '../system/data-folder';
+import { connectWindow } from './ipc';
+import { installMenu } from './menu';
+import { registerPageScheme, servePage } from './page-protocol';
+import { createWindow } from './window';
+
+const folder = dataFolder();
+const appFolder = fileURLToPath(new URL('..', import.meta.url));
+
+function followTheme({ features }: Cockpit): void {
+  nativeTheme.themeSource = features.preferences.get().theme;
+  features.events.subscribe(({ event }) => {
+    if (event.type === 'preferences.saved') nativeTheme.themeSource = event.preferences.theme;
+  });
+}
+
+async function run(): Promise<void> {
+  // Before Electron can write there, so that a refused start leaves nothing behind.
+  prepareDataFolder(folder);
+  app.setPath('userData', join(folder.home, 'window'));
+  if (!app.requestSingleInstanceLock()) {
+    console.error(`Wheelhouse is already running on ${folder.home}. Its window was brought to the front.`);
+    return app.exit(1);
+  }
+  registerPageScheme();
+  const [cockpit] = await Promise.all([startCockpit({ folder, appFolder }), app.whenReady()]);
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void cockpit.stop().then(() => app.exit(0));
+  });
+
+  followTheme(cockpit);
+  installMenu();
+  servePage(join(appFolder, 'renderer'));
+  const window = createWindow(appFolder);
+  connectWindow(window, cockpit.dispatcher);
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore();
+    window.show();
+  });
+}
+
+run().catch(async (error: unknown) => {
+  const { message } = toFailure(error);
+  console.error(message);
+  await app.whenReady();
+  // Started from a terminal or a script, the line above is enough, and a dialog would only block.
+  if (app.isPackaged) dialog.showErrorBox('Wheelhouse cannot start', message);
+  app.exit(1);
+});

@@ -1,0 +1,84 @@
+import type { Statement } from 'better-sqlite3';
+import { CockpitError } from '../../shared/errors';
+import { CockpitEvent, type LoggedEvent } from '../../shared/events';
+import type { Database } from '../store/database';
+
+const KEPT_EVENTS = 100_000;
+
+/** `subject` is the session that the event is about, if any. */
+export type Emit = (event: CockpitEvent, subject?: string) => void;
+type Listener = (logged: LoggedEvent) => void;
+
+/** Every change is committed together with its event, and published only then. */
+export class EventLog {
+  readonly #db: Database;
+  readonly #append: Statement<[number, string | null, string]>;
+  readonly #listeners = new Set<Listener>();
+  readonly #unpublished: LoggedEvent[] = [];
+  #publishing = false;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#append = db.prepare('INSERT INTO events (at, subject, event) VALUES (?, ?, ?)');
+  }
+
+  /** Runs `change` in one transaction. A commit inside another becomes part of it. */
+  commit<Result>(change: (emit: Emit) => Result): Result {
+    const before = this.#unpublished.length;
+    let result: Result;
+    try {
+      result = this.#db.transaction(change)((event, subject) => {
+        const at = Date.now();
+        const seq = Number(this.#append.run(at, subject ?? null, JSON.stringify(event)).lastInsertRowid);
+        this.#unpublished.push({ seq, at, event });
+      });
+    } catch (error) {
+      this.#unpublished.length = before;
+      throw error;
+    }
+    if (!this.#db.inTransaction) this.#publish();
+    return result;
+  }
+
+  get lastSeq(): number {
+    return this.#db.prepare<[], number>('SELECT max(seq) FROM events').pluck().get() ?? 0;
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Replays what came after `seq`, then subscribes. */
+  follow(seq: number, listener: Listener): () => void {
+    if (seq < this.lastSeq - KEPT_EVENTS) {
+      throw new CockpitError('CURSOR_EXPIRED', `Only the last ${KEPT_EVENTS} events are kept. Take a new snapshot.`);
+    }
+    const missed = this.#db
+      .prepare<[number], { seq: number; at: number; event: string }>('SELECT * FROM events WHERE seq > ? ORDER BY seq')
+      .all(seq);
+    for (const row of missed) listener({ seq: row.seq, at: row.at, event: CockpitEvent.parse(JSON.parse(row.event)) });
+    return this.subscribe(listener);
+  }
+
+  forget(subject: string): void {
+    this.#db.prepare('DELETE FROM events WHERE subject = ?').run(subject);
+  }
+
+  prune(): void {
+    this.#db.prepare('DELETE FROM events WHERE seq <= ?').run(this.lastSeq - KEPT_EVENTS);
+  }
+
+  // A listener may commit in turn; its events wait, so that everyone hears them in order.
+  #publish(): void {
+    if (this.#publishing) return;
+    this.#publishing = true;
+    try {
+      for (let next = this.#unpublished.shift(); next; next = this.#unpublished.shift()) {
+        for (const listener of this.#listeners) listener(next);
+      }
+    } finally {
+      this.#publishing = false;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Incarnation, ProcessInfo } from './process-info';
+import { isAlive, isSameProcess, listProcesses, readProcFile } from './processes';
+
+const CHECK_INTERVAL_MS = 50;
+const KILL_TIMEOUT_MS = 3_000;
+
+export interface ProcessTree {
+  root: Incarnation;
+  /** A `NAME=value` that only this tree inherits. On Linux it finds the members that left their parents. */
+  marker: string;
+}
+
+async function carriesMarker(pid: number, marker: string): Promise<boolean> {
+  return process.platform === 'linux' && (await readProcFile(pid, 'environ')).split('\0').includes(marker);
+}
+
+/** `known` are earlier members, which still count after their parent has died. */
+async function members(tree: ProcessTree, known: Incarnation[]): Promise<ProcessInfo[]> {
+  const all = (await listProcesses()).filter((info) => info.pid !== process.pid);
+  const marked = await Promise.all(all.map((info) => carriesMarker(info.pid, tree.marker)));
+  const found = new Set(all.filter((info, index) => marked[index] || known.some((each) => isSameProcess(each, info))));
+  // A set's iterator visits what is added meanwhile, so this reaches every generation.
+  for (const parent of found) for (const info of all) if (info.parentPid === parent.pid) found.add(info);
+  return [...found];
+}
+
+async function signal(targets: Incarnation[], name: NodeJS.Signals): Promise<void> {
+  for (const target of targets) {
+    if (!(await isAlive(target))) continue;
+    try {
+      process.kill(target.pid, name);
+    } catch {
+      // Gone meanwhile, or another user's: the final check reports what is left.
+    }
+  }
+}
+
+export interface EndOptions {
+  signals: NodeJS.Signals[];
+  graceMs: number;
+  /** The root only waits for its child, and is left to record the exit code. */
+  spareRoot: boolean;
+}
+
+/** Asks the tree to end, kills what is left after the grace period, and returns the processes that survived both. */
+export async function endProcessTree(tree: ProcessTree, options: EndOptions): Promise<ProcessInfo[]> {
+  let left = await members(tree, [tree.root]);
+  const withoutSpared = (): ProcessInfo[] => left.filter((info) => !options.spareRoot || info.pid !== tree.root.pid);
+
+  async function waitForExit(timeoutMs: number, beforeEachCheck?: () => Promise<void>): Promise<void> {
+    const deadline = performance.now() + timeoutMs;
+    while (left.length > 0 && performance.now() < deadline) {
+      await beforeEachCheck?.();
+      await delay(CHECK_INTERVAL_MS);
+      left = await members(tree, left);
+    }
+  }
+
+  for (const name of options.signals) await signal(withoutSpared(), name);
+  await waitForExit(options.graceMs);
+  await waitForExit(KILL_TIMEOUT_MS, () => signal(withoutSpared().length > 0 ? withoutSpared() : left, 'SIGKILL'));
+  return left;
+}

@@ -1,0 +1,84 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { run } from '../system/run';
+import {
+  type Incarnation,
+  parseProcStat,
+  parsePsLine,
+  parseWindowsLine,
+  type ProcessInfo,
+  PS_COLUMNS,
+} from './process-info';
+
+const linux = process.platform === 'linux';
+
+/** Empty when the process is gone or is not ours to read. */
+export function readProcFile(pid: number | string, name: string): Promise<string> {
+  return readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
+}
+
+async function ps(...args: string[]): Promise<string[]> {
+  // It exits with 1 when no process matches. A fixed zone keeps start times comparable when a laptop travels.
+  const output = await run('/bin/ps', args, { env: { LC_ALL: 'C', TZ: 'UTC' }, expectedCodes: [1] });
+  return output.split('\n');
+}
+
+async function query(pid?: number): Promise<(ProcessInfo | null)[]> {
+  if (linux) {
+    const pids = pid === undefined ? (await readdir('/proc')).filter((name) => /^\d+$/.test(name)) : [pid];
+    return Promise.all(pids.map(async (each) => parseProcStat(await readProcFile(each, 'stat'))));
+  }
+  if (process.platform !== 'win32') {
+    return (await ps(...(pid === undefined ? ['-A'] : ['-p', String(pid)]), '-o', PS_COLUMNS)).map(parsePsLine);
+  }
+  const script =
+    `Get-CimInstance Win32_Process ${pid === undefined ? '' : `-Filter 'ProcessId=${pid}'`} | ForEach-Object ` +
+    "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.Ticks, $_.Name }";
+  return (await run('powershell.exe', ['-NoProfile', '-Command', script])).split('\n').map(parseWindowsLine);
+}
+
+const isRunning = (info: ProcessInfo | null): info is ProcessInfo => info !== null && !info.zombie;
+
+/** Null when no such process runs; a zombie does not run. */
+export async function readProcess(pid: number): Promise<ProcessInfo | null> {
+  return (await query(pid)).find(isRunning) ?? null;
+}
+
+export async function listProcesses(): Promise<ProcessInfo[]> {
+  return (await query()).filter(isRunning);
+}
+
+export async function incarnationOf(pid: number): Promise<Incarnation | null> {
+  const info = await readProcess(pid);
+  return info && { pid, start: info.start };
+}
+
+export const isSameProcess = (a: Incarnation, b: Incarnation): boolean => a.pid === b.pid && a.start === b.start;
+
+export async function isAlive(incarnation: Incarnation): Promise<boolean> {
+  return (await readProcess(incarnation.pid))?.start === incarnation.start;
+}
+
+/** The process, its parent, and so on up. */
+export async function lineage(pid: number): Promise<ProcessInfo[]> {
+  const chain: ProcessInfo[] = [];
+  for (let info = await readProcess(pid); info; info = await readProcess(info.parentPid)) {
+    // Windows keeps a dead parent's pid, so a reused one can close a loop.
+    if (chain.some((seen) => seen.pid === info?.pid)) break;
+    chain.push(info);
+  }
+  return chain;
+}
+
+/** The processes from `pid` up to and including `root`, or null when it does not run beneath that one. */
+export async function pathToRoot(pid: number, root: Incarnation): Promise<ProcessInfo[] | null> {
+  const chain = await lineage(pid);
+  const index = chain.findIndex((info) => isSameProcess(info, root));
+  return index < 0 ? null : chain.slice(0, index + 1);
+}
+
+/** Exact on Linux; `ps` joins arguments with spaces, so elsewhere one that holds a space is split. */
+export async function readArguments(pid: number): Promise<string[]> {
+  if (linux) return (await readProcFile(pid, 'cmdline')).split('\0').slice(0, -1);
+  if (process.platform === 'win32') return [];
+  return (await ps('-ww', '-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [];
+}

@@ -1,0 +1,63 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { CockpitError } from '../../shared/errors';
+
+export interface DataFolder {
+  home: string;
+  database: string;
+  writerLock: string;
+  operatorToken: string;
+  apiSocket: string;
+  tmuxSocket: string;
+  tmuxServerRecord: string;
+  launcher: string;
+  bin: string;
+  logs: string;
+  spool: string;
+}
+
+export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
+  const home = resolve(environment.WHEELHOUSE_HOME || envPaths('wheelhouse', { suffix: '' }).data);
+  const windows = process.platform === 'win32';
+  return {
+    home,
+    database: join(home, 'wheelhouse.db'),
+    writerLock: join(home, 'writer.lock'),
+    operatorToken: join(home, 'operator.token'),
+    apiSocket: windows
+      ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
+      : join(home, 'api.sock'),
+    tmuxSocket: join(home, 'tmux.sock'),
+    tmuxServerRecord: join(home, 'tmux-server.json'),
+    launcher: join(home, 'bin', windows ? 'wheelhouse.cmd' : 'wheelhouse'),
+    bin: join(home, 'bin'),
+    logs: join(home, 'logs'),
+    spool: join(home, 'spool'),
+  };
+}
+
+/** The kernel's `sun_path` has 108 bytes on Linux and 104 elsewhere, and a longer path is silently cut short. */
+export function checkSocketPath(folder: DataFolder): void {
+  const limit = process.platform === 'linux' ? 107 : 103;
+  const length = Buffer.byteLength(folder.tmuxSocket);
+  if (process.platform === 'win32' || length <= limit) return;
+  throw new CockpitError(
+    'SOCKET_PATH_TOO_LONG',
+    `The socket path ${folder.tmuxSocket} is too long: ${length} bytes, and this system allows ${limit}. ` +
+      'Set WHEELHOUSE_HOME to a shorter folder.',
+  );
+}
+
+export function prepareDataFolder(folder: DataFolder): void {
+  checkSocketPath(folder);
+  try {
+    for (const path of [folder.home, folder.bin, folder.logs, folder.spool]) {
+      mkdirSync(path, { recursive: true });
+      chmodSync(path, 0o700);
+    }
+  } catch (error) {
+    throw new CockpitError('DATA_FOLDER_UNUSABLE', `Cannot keep data in ${folder.home}: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import pino from 'pino';
+
+/** Silent until `logTo` names a folder. */
+export let log: pino.Logger = pino({ enabled: false });
+
+export function logTo(folder: string): void {
+  log = pino({ base: undefined }, pino.destination({ dest: join(folder, 'wheelhouse.log'), mode: 0o600, sync: true }));
+}
+
+/** For work that nobody awaits. */
+export function inBackground(what: string, work: Promise<unknown>): void {
+  work.catch((error: unknown) => log.error({ err: error }, `Failed: ${what}`));
+}

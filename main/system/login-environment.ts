@@ -1,0 +1,69 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { homedir, userInfo } from 'node:os';
+import { delimiter } from 'node:path';
+import type { Environment } from './run';
+
+const PROFILE_TIMEOUT_MS = 10_000;
+
+/** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
+const LAUNCHER_VARIABLES =
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|WHEELHOUSE_(TOKEN|SESSION_ID))$/;
+
+export function loginShell(environment: NodeJS.ProcessEnv): string {
+  if (process.platform === 'win32') return environment.ComSpec ?? 'cmd.exe';
+  return environment.SHELL || userInfo().shell || '/bin/sh';
+}
+
+function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): Environment {
+  const kept = Object.entries(environment).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !patterns.some((each) => each.test(entry[0])),
+  );
+  return Object.fromEntries(kept);
+}
+
+// Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
+function askLoginShell(environment: Environment): Promise<Environment> {
+  const fence = randomUUID();
+  const shell = spawn(loginShell(environment), ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`], {
+    cwd: homedir(),
+    env: environment,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  return new Promise((resolve) => {
+    let output = '';
+    const finish = (entries: string[]): void => {
+      clearTimeout(timer);
+      shell.stdout.destroy();
+      const pairs = entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]);
+      resolve(Object.fromEntries(pairs) as Environment);
+    };
+    const timer = setTimeout(() => {
+      shell.kill('SIGKILL');
+      finish([]);
+    }, PROFILE_TIMEOUT_MS);
+    // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
+    shell.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+      const [, answer = '', after] = (output += chunk).split(fence);
+      if (after !== undefined) finish(answer.split('\0').filter((entry) => entry.includes('=')));
+    });
+    shell.on('error', () => finish([])).on('close', () => finish([]));
+  });
+}
+
+/**
+ * The environment of a fresh login, which an app started from a desktop lacks.
+ * `markers` are the variables by which agents recognise that they run inside another agent.
+ */
+export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Environment> {
+  const own = withoutMatching(inherited, [LAUNCHER_VARIABLES, ...markers]);
+  if (process.platform === 'win32') {
+    const path = Object.entries(own).find(([name]) => /^path$/i.test(name))?.[1] ?? '';
+    return { ...withoutMatching(own, [/^path$/i]), PATH: path };
+  }
+  const login = withoutMatching(await askLoginShell(own), [LAUNCHER_VARIABLES]);
+  // Some system profiles replace PATH, which would lose what the app was started with.
+  const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
+  return { ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
+}

@@ -1,0 +1,28 @@
+import { execFile } from 'node:child_process';
+
+export type Environment = Record<string, string>;
+
+export interface RunOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Exit codes that are an answer, not a failure. */
+  expectedCodes?: number[];
+  timeoutMs?: number;
+}
+
+/** Runs a program without a shell, and resolves to its standard output. */
+export function run(program: string, args: string[], options: RunOptions = {}): Promise<string> {
+  const { cwd, env, expectedCodes = [], timeoutMs = 10_000 } = options;
+  return new Promise((resolve, reject) => {
+    const settings = { cwd, env, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
+    execFile(program, args, settings, (error: (Error & { code?: unknown }) | null, stdout) => {
+      if (!error || expectedCodes.some((code) => code === error.code)) resolve(stdout);
+      else reject(error);
+    });
+  });
+}
+
+/** One word for a POSIX shell. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}

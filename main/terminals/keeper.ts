@@ -1,0 +1,26 @@
+import type { TerminalSpec } from './terminal';
+
+/**
+ * On POSIX a small shell is the first process of every terminal. It
+ * - changes folder itself, since tmux expands formats in `-c` and silently starts elsewhere when that fails;
+ * - hides our server, so that a `tmux kill-server` typed or run in one terminal cannot end them all;
+ * - stays a moment after the program, because tmux can drop the last words of one that exits at once.
+ */
+export const HAS_KEEPER = process.platform !== 'win32';
+
+const KEEPER = [
+  'cd -- "$1" || { sleep 0.1; exit 126; }',
+  'shift',
+  'unset TMUX TMUX_PANE TERM_PROGRAM_VERSION OLDPWD',
+  // Keys reach the program as xterm.js sent them, so that is the terminal it talks to.
+  'export TERM=xterm-256color COLORTERM=truecolor TERM_PROGRAM=Wheelhouse',
+  'trap : INT QUIT',
+  '"$@"',
+  'code=$?',
+  'sleep 0.1',
+  'exit $code',
+].join('\n');
+
+export function keptArgv({ argv, cwd }: TerminalSpec): string[] {
+  return HAS_KEEPER ? ['/bin/sh', '-c', KEEPER, 'wheelhouse', cwd, ...argv] : argv;
+}

@@ -1,0 +1,128 @@
+import { SerializeAddon } from '@xterm/addon-serialize';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import xterm from '@xterm/headless';
+import type { IPty } from 'node-pty';
+import type { TerminalSize } from '../../shared/commands/terminals';
+import { CockpitError } from '../../shared/errors';
+import { SCROLLBACK_LINES } from '../../shared/limits';
+import {
+  type Follower,
+  LAST_SCREEN_HISTORY_LINES,
+  pasteable,
+  type Terminal,
+  type TerminalEnd,
+  type TerminalIncarnation,
+} from './terminal';
+
+// xterm.js turns unresponsive near 500 kB of unparsed input.
+const PAUSE_ABOVE = 200_000;
+const RESUME_BELOW = 10_000;
+
+/** The private modes that xterm's serializer leaves out: the cursor's visibility and the mouse encoding. */
+const UNSERIALIZED_MODES = [25, 1006];
+
+/** A terminal that the app holds itself. A headless xterm plays tmux's part: it keeps the screen and answers queries. */
+export class PtyTerminal implements Terminal {
+  readonly ended: Promise<TerminalEnd>;
+  /** The root's start time is filled in just after the process exists. */
+  incarnation: TerminalIncarnation;
+  readonly #screen: xterm.Terminal;
+  readonly #serializer = new SerializeAddon();
+  readonly #modeSequences = new Map<number, string>();
+  #follower: Follower | null = null;
+  #unparsed = 0;
+  #exited = false;
+
+  constructor(private readonly pty: IPty) {
+    this.incarnation = { root: { pid: pty.pid, start: '' }, pane: null };
+    const { cols, rows } = pty;
+    this.#screen = new xterm.Terminal({ cols, rows, scrollback: SCROLLBACK_LINES, allowProposedApi: true });
+    this.#screen.loadAddon(this.#serializer);
+    this.#screen.loadAddon(new Unicode11Addon());
+    this.#screen.unicode.activeVersion = '11';
+    for (const final of ['h', 'l']) {
+      this.#screen.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+        for (const mode of UNSERIALIZED_MODES) {
+          if (modes.includes(mode)) this.#modeSequences.set(mode, `\x1b[?${mode}${final}`);
+        }
+        return false;
+      });
+    }
+    this.#screen.onData((answer) => this.#exited || pty.write(answer));
+    pty.onData((text) => this.#onData(text));
+    this.ended = new Promise((resolve) => {
+      pty.onExit(({ exitCode, signal }) => {
+        this.#exited = true;
+        this.#screen.write('', () => {
+          const screen = this.#text(LAST_SCREEN_HISTORY_LINES);
+          resolve({ kind: 'exited', code: signal ? 128 + signal : exitCode, screen });
+        });
+      });
+    });
+  }
+
+  write(bytes: Uint8Array): Promise<void> {
+    if (this.#exited) return Promise.reject(new CockpitError('TERMINAL_NOT_READY', 'The terminal has ended.'));
+    this.pty.write(Buffer.from(bytes));
+    return Promise.resolve();
+  }
+
+  paste(text: string): Promise<void> {
+    const content = pasteable(text);
+    return this.write(Buffer.from(this.#screen.modes.bracketedPasteMode ? `\x1b[200~${content}\x1b[201~` : content));
+  }
+
+  resize({ cols, rows }: TerminalSize): Promise<void> {
+    if (!this.#exited && (cols !== this.#screen.cols || rows !== this.#screen.rows)) {
+      this.pty.resize(cols, rows);
+      this.#screen.resize(cols, rows);
+      this.#follower?.outdated();
+    }
+    return Promise.resolve();
+  }
+
+  /** Always without styles: xterm's serialized form only fits a terminal of the same size. */
+  read({ historyLines = 0 } = {}): Promise<string> {
+    return Promise.resolve(this.#text(historyLines));
+  }
+
+  follow(follower: Follower, withHistory: boolean): Promise<void> {
+    this.#follower = follower;
+    const { cols, rows, buffer } = this.#screen;
+    const content = this.#serializer.serialize({ scrollback: withHistory ? undefined : 0 });
+    follower.screen({
+      size: { cols, rows },
+      bytes: Buffer.from([content, ...this.#modeSequences.values()].join('')),
+      historyLeftOut: !withHistory && buffer.normal.baseY > 0,
+    });
+    return Promise.resolve();
+  }
+
+  unfollow(): void {
+    this.#follower = null;
+  }
+
+  remove(): Promise<void> {
+    if (!this.#exited) this.pty.kill();
+    return Promise.resolve();
+  }
+
+  #onData(text: string): void {
+    if ((this.#unparsed += text.length) > PAUSE_ABOVE) this.pty.pause();
+    // Passed on only once parsed, so that a snapshot and the output after it never overlap.
+    this.#screen.write(text, () => {
+      if ((this.#unparsed -= text.length) < RESUME_BELOW) this.pty.resume();
+      this.#follower?.output(Buffer.from(text));
+    });
+  }
+
+  #text(historyLines: number): string {
+    const buffer = this.#screen.buffer.active;
+    let text = '';
+    for (let row = Math.max(0, buffer.baseY - historyLines); row < buffer.length; row++) {
+      const line = buffer.getLine(row);
+      text += (line?.isWrapped || text === '' ? '' : '\n') + (line?.translateToString(true) ?? '');
+    }
+    return text.trimEnd();
+  }
+}

@@ -1,0 +1,35 @@
+import type { DataFolder } from '../system/data-folder';
+import type { Environment } from '../system/run';
+import { findTmux } from '../tmux/find-tmux';
+import type { TerminalHost } from './terminal';
+import { runningServerProgram, TmuxHost } from './tmux-host';
+
+export interface Terminals {
+  host: TerminalHost;
+  /** Why terminals end with the app, or null when they are in tmux. */
+  withoutTmux: string | null;
+}
+
+export async function startTerminals(folder: DataFolder, environment: Environment): Promise<Terminals> {
+  const installed = await findTmux(environment);
+  if ('program' in installed) {
+    return { host: await TmuxHost.start(installed.program, folder, environment), withoutTmux: null };
+  }
+  // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
+  if (await runningServerProgram(folder)) {
+    return { host: await TmuxHost.start('tmux', folder, environment), withoutTmux: null };
+  }
+  const { PtyHost } = await import('./pty-host');
+  return { host: new PtyHost(), withoutTmux: installed.problem };
+}
+
+/** For a cockpit that may change nothing. */
+export const NO_TERMINALS: Terminals = {
+  withoutTmux: null,
+  host: {
+    recovered: new Map(),
+    open: () => Promise.reject(new Error('A read-only cockpit opens no terminal.')),
+    setColours: () => Promise.resolve(),
+    close: () => Promise.resolve(),
+  },
+};

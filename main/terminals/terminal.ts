@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { TerminalSize } from '../../shared/commands/terminals';
+import { Incarnation } from '../identity/process-info';
+import type { Environment } from '../system/run';
+
+export const TerminalIncarnation = z.object({
+  /** The first process in the terminal. */
+  root: Incarnation,
+  /** Null for a terminal that the app itself holds. */
+  pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
+});
+export type TerminalIncarnation = z.infer<typeof TerminalIncarnation>;
+
+export interface TerminalSpec {
+  /** Finds the terminal again after a restart. Letters, digits and dashes. */
+  name: string;
+  argv: string[];
+  cwd: string;
+  environment: Environment;
+}
+
+export interface Screen {
+  size: TerminalSize;
+  bytes: Uint8Array;
+  historyLeftOut: boolean;
+}
+
+export interface Follower {
+  screen(screen: Screen): void;
+  output(bytes: Uint8Array): void;
+  /** The size changed or output was missed, so what it shows is no longer right. */
+  outdated(): void;
+}
+
+/** A signal counts as exit code 128 plus its number, as in a shell. */
+export type TerminalEnd = { kind: 'exited'; code: number; screen: string } | { kind: 'lost'; cause: string };
+
+export interface Colours {
+  foreground: string;
+  background: string;
+}
+
+export interface Terminal {
+  readonly incarnation: TerminalIncarnation;
+  readonly ended: Promise<TerminalEnd>;
+  write(bytes: Uint8Array): Promise<void>;
+  paste(text: string): Promise<void>;
+  resize(size: TerminalSize): Promise<void>;
+  /** The screen and up to `historyLines` above it, with wrapped lines joined. */
+  read(options?: { historyLines?: number; styled?: boolean }): Promise<string>;
+  /** Sends the screen, then exactly the output that comes after it, to the one follower. */
+  follow(follower: Follower, withHistory: boolean): Promise<void>;
+  unfollow(): void;
+  /** Frees an ended terminal, once its end is on record. */
+  remove(): Promise<void>;
+}
+
+export interface TerminalHost {
+  open(spec: TerminalSpec): Promise<Terminal>;
+  /** The terminals that were there when the app started, by name. */
+  readonly recovered: ReadonlyMap<string, Terminal>;
+  setColours(colours: Colours): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const LAST_SCREEN_HISTORY_LINES = 500;
+
+/** Line ends become the Enter key's, and no escape can close the paste's brackets early. */
+export function pasteable(text: string): string {
+  return text.replace(/\r?\n/g, '\r').replaceAll('\x1b', '').replaceAll('\0', '');
+}

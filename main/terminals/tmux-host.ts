@@ -1,0 +1,88 @@
+import { Incarnation } from '../identity/process-info';
+import { isAlive } from '../identity/processes';
+import type { DataFolder } from '../system/data-folder';
+import { readJsonFile, replaceFile } from '../system/files';
+import { inBackground } from '../system/log';
+import type { Environment } from '../system/run';
+import { serial } from '../system/serial';
+import { ensurePrivateServer, SERVER_OPTIONS, SESSION_NAME } from '../tmux/private-server';
+import { keptArgv } from './keeper';
+import type { Colours, Terminal, TerminalHost, TerminalSpec } from './terminal';
+import { DEATH_HINT, PANE_FORMAT, parsePane, TmuxPanes } from './tmux-panes';
+
+const SESSION = `=${SESSION_NAME}:`;
+/** Marks the windows that are terminals of ours. */
+const NAME_PREFIX = 'wheelhouse-';
+
+export const windowName = (terminalName: string): string => NAME_PREFIX + terminalName;
+
+/** The binary of our running server, which on Linux works even after tmux was upgraded or removed. */
+export async function runningServerProgram(folder: DataFolder): Promise<string | null> {
+  const server = await readJsonFile(folder.tmuxServerRecord, Incarnation);
+  return process.platform === 'linux' && server && (await isAlive(server)) ? `/proc/${server.pid}/exe` : null;
+}
+
+/** Terminals on our private tmux server, one window each. They outlive the app. */
+export class TmuxHost implements TerminalHost {
+  readonly recovered = new Map<string, Terminal>();
+  readonly #oneAtATime = serial();
+  #panes: TmuxPanes | null = null;
+
+  private constructor(
+    private readonly installedProgram: string,
+    private readonly folder: DataFolder,
+    private readonly environment: Environment,
+  ) {}
+
+  static async start(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
+    const host = new TmuxHost(program, folder, environment);
+    const panes = await host.#attached();
+    for (const pane of await panes.list()) {
+      if (pane.name.startsWith(NAME_PREFIX) && !host.recovered.has(pane.name.slice(NAME_PREFIX.length))) {
+        host.recovered.set(pane.name.slice(NAME_PREFIX.length), await panes.track(pane));
+      }
+    }
+    await panes.checkForEnds();
+    return host;
+  }
+
+  async open(spec: TerminalSpec): Promise<Terminal> {
+    const panes = await this.#attached();
+    // Over the connection, the environment appears in no process's arguments.
+    const variables = Object.entries(spec.environment).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
+    const window = ['-d', '-P', '-F', PANE_FORMAT, '-t', SESSION, '-n', windowName(spec.name), '-c', '/'];
+    const [line = ''] = await panes.connection.run('new-window', ...window, ...variables, '--', ...keptArgv(spec));
+    const terminal = await panes.track(parsePane(line));
+    terminal.unfollow();
+    inBackground('check a new pane', panes.checkForEnds());
+    return terminal;
+  }
+
+  async setColours({ foreground, background }: Colours): Promise<void> {
+    if (!this.#panes?.isOpen) return;
+    await this.#panes.connection.run('set', '-g', 'window-style', `fg=${foreground},bg=${background}`);
+  }
+
+  /** The server stays only if it holds a terminal. */
+  async close(): Promise<void> {
+    const panes = this.#panes;
+    if (!panes?.isOpen) return;
+    const inUse = (await panes.list()).some((pane) => !pane.dead || pane.name.startsWith(NAME_PREFIX));
+    // The server is gone before it can reply.
+    if (!inUse) panes.connection.run('kill-server').catch(() => undefined);
+    panes.close();
+  }
+
+  #attached(): Promise<TmuxPanes> {
+    return this.#oneAtATime(async () => {
+      if (this.#panes?.isOpen) return this.#panes;
+      const program = (await runningServerProgram(this.folder)) ?? this.installedProgram;
+      const address = { program, socket: this.folder.tmuxSocket };
+      await ensurePrivateServer(address, this.environment);
+      const panes = await TmuxPanes.attach(address, SESSION);
+      await panes.connection.request([...SERVER_OPTIONS, ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`]]);
+      await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
+      return (this.#panes = panes);
+    });
+  }
+}

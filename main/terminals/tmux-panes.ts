@@ -1,0 +1,164 @@
+import { constants } from 'node:os';
+import { CockpitError } from '../../shared/errors';
+import type { Incarnation } from '../identity/process-info';
+import { incarnationOf, isAlive } from '../identity/processes';
+import { inBackground } from '../system/log';
+import { coalesced } from '../system/serial';
+import { ControlConnection, type TmuxAddress } from '../tmux/control-connection';
+import { LAST_SCREEN_HISTORY_LINES } from './terminal';
+import { TmuxTerminal } from './tmux-terminal';
+
+export const PANE_FORMAT =
+  '#{pane_id} #{window_id} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} #{window_name}';
+
+/** What a `pane-died` hook prints. It comes sooner than the subscription, but is only a hint. */
+export const DEATH_HINT = 'wheelhouse-pane-died';
+
+export interface PaneListing {
+  id: string;
+  windowId: string;
+  pid: number;
+  dead: boolean;
+  /** Null while it runs, and until tmux has collected its status. */
+  exitCode: number | null;
+  name: string;
+}
+
+/** Where the C library names signals, as on macOS, tmux prints the name instead of the number. */
+function signalNumber(signal: string): number {
+  return Number(signal) || constants.signals[`SIG${signal.toUpperCase()}` as NodeJS.Signals] || 0;
+}
+
+export function parsePane(line: string): PaneListing {
+  const [id = '', windowId = '', pid, dead, status, signal, ...name] = line.split(' ');
+  const exitCode = status ? Number(status) : signal ? 128 + signalNumber(signal) : null;
+  return { id, windowId, pid: Number(pid), dead: dead === '1', exitCode, name: name.join(' ') };
+}
+
+/** The panes of one session on one running tmux server, over one connection that is renewed when it drops. */
+export class TmuxPanes {
+  readonly #terminals = new Map<string, TmuxTerminal>();
+  #connection: ControlConnection;
+  #server: Incarnation | null = null;
+  #open = true;
+  #greeted = false;
+
+  private constructor(
+    private readonly address: TmuxAddress,
+    private readonly session: string,
+  ) {
+    this.#connection = this.#connect();
+  }
+
+  static async attach(address: TmuxAddress, session: string): Promise<TmuxPanes> {
+    const panes = new TmuxPanes(address, session);
+    try {
+      await panes.#greet();
+    } catch (error) {
+      panes.close();
+      throw error;
+    }
+    return panes;
+  }
+
+  get connection(): ControlConnection {
+    return this.#connection;
+  }
+
+  get isOpen(): boolean {
+    return this.#open;
+  }
+
+  get server(): Incarnation {
+    if (!this.#server) throw new CockpitError('TMUX_GONE', 'The tmux server is not running.');
+    return this.#server;
+  }
+
+  async list(): Promise<PaneListing[]> {
+    return (await this.#connection.run('list-panes', '-s', '-t', this.session, '-F', PANE_FORMAT)).map(parsePane);
+  }
+
+  async track({ id, windowId, pid }: PaneListing): Promise<TmuxTerminal> {
+    const root = (await incarnationOf(pid)) ?? { pid, start: '' };
+    const pane = { socket: this.address.socket, id, server: this.server };
+    const terminal = new TmuxTerminal({ root, pane }, windowId, () => this.#connection);
+    this.#terminals.set(id, terminal);
+    return terminal;
+  }
+
+  /** Ends the terminals whose pane has died or vanished. */
+  readonly checkForEnds = coalesced(async () => {
+    const tracked = [...this.#terminals];
+    const panes = new Map((await this.list()).map((pane) => [pane.id, pane]));
+    for (const [id, terminal] of tracked) {
+      const pane = panes.get(id);
+      if (pane?.pid !== terminal.incarnation.root.pid) {
+        terminal.end({ kind: 'lost', cause: 'Its tmux pane was closed' });
+      } else if (pane.dead && pane.exitCode !== null) {
+        const screen = await terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
+        terminal.end({ kind: 'exited', code: pane.exitCode, screen });
+      } else {
+        // tmux 3.3a can miss a child's death; any other child's exit makes it look again.
+        if (pane.dead) await this.#connection.run('run-shell', '-b', 'true');
+        continue;
+      }
+      this.#terminals.delete(id);
+    }
+  });
+
+  close(): void {
+    this.#open = false;
+    this.#connection.close();
+  }
+
+  #connect(): ControlConnection {
+    return new ControlConnection(this.address, this.session, {
+      output: (pane, bytes) => this.#terminals.get(pane)?.onOutput(bytes),
+      notification: (line) => this.#onNotification(line),
+      closed: () => inBackground('reconnect to tmux', this.#reconnect()),
+    });
+  }
+
+  async #greet(): Promise<void> {
+    const pid = Number((await this.#connection.run('display', '-p', '#{pid}'))[0]);
+    this.#server ??= await incarnationOf(pid);
+    if (this.server.pid !== pid) throw new CockpitError('TMUX_GONE', 'Another tmux server has taken the socket.');
+    const pauses = (await this.list()).flatMap((pane) => ['-A', `${pane.id}:pause`]);
+    // Switching output on forgets earlier pauses, so they follow in the same request.
+    await this.#connection.request([
+      ['refresh-client', '-f', '!no-output,pause-after=5'],
+      ['refresh-client', ...pauses],
+      ['refresh-client', '-B', 'deaths::#{W:#{P:#{?pane_dead,#{pane_id}=#{pane_dead_status}#{pane_dead_signal},}}}'],
+    ]);
+    this.#greeted = true;
+  }
+
+  async #reconnect(): Promise<void> {
+    if (!this.#open || !this.#greeted) return;
+    this.#greeted = false;
+    try {
+      if (!(await isAlive(this.server))) throw new CockpitError('TMUX_GONE', 'The tmux server ended.');
+      if (!this.#open) return;
+      this.#connection = this.#connect();
+      await this.#greet();
+    } catch {
+      if (!this.#open) return;
+      this.close();
+      for (const terminal of this.#terminals.values()) terminal.end({ kind: 'lost', cause: 'Its tmux server ended' });
+      return;
+    }
+    for (const terminal of this.#terminals.values()) terminal.onOutdated();
+    await this.checkForEnds();
+  }
+
+  #onNotification(line: string): void {
+    const [kind = '', target = ''] = line.split(' ');
+    if (kind === '%pause') {
+      this.#terminals.get(target)?.onOutdated();
+    } else if (kind === '%layout-change') {
+      for (const terminal of this.#terminals.values()) if (terminal.windowId === target) terminal.onOutdated();
+    } else if ([DEATH_HINT, '%subscription-changed', '%window-close', '%unlinked-window-close'].includes(kind)) {
+      inBackground('check for ended panes', this.checkForEnds());
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { CockpitError } from '../../shared/errors';
+import { type ControlEvents, ControlParser } from './control-parser';
+import { commandLine, type TmuxCommand } from './quote';
+
+/** A server, and the binary to talk to it with: a client of another version can hang or kill it. */
+export interface TmuxAddress {
+  program: string;
+  socket: string;
+}
+
+export interface ConnectionListener extends Pick<ControlEvents, 'output' | 'notification'> {
+  /** The connection ended by itself. */
+  closed(): void;
+}
+
+interface Request {
+  expected: number;
+  replies: string[][];
+  succeed(replies: string[][]): void;
+  fail(error: Error): void;
+}
+
+// If the app dies, the second `cat` goes on draining the client. Otherwise a flooding pane would block for good.
+const DRAINED = '"$@" | { cat; cat >/dev/null; }';
+
+/** One control-mode client. It starts with all output off, and has no say in any window's size. */
+export class ControlConnection {
+  readonly #client: ChildProcessWithoutNullStreams;
+  readonly #fences = { command: randomUUID(), request: randomUUID() };
+  readonly #requests: Request[] = [];
+  #closed = false;
+  #complaint = '';
+
+  constructor(address: TmuxAddress, session: string, listener: ConnectionListener) {
+    const attach = ['-u', '-N', '-S', address.socket, '-C', 'attach', '-E', '-f', 'no-output,ignore-size'];
+    this.#client = spawn('/bin/sh', ['-c', DRAINED, 'sh', address.program, ...attach, '-t', session], {
+      detached: true,
+      env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
+    });
+    const parser = new ControlParser(this.#fences, {
+      output: (pane, bytes) => listener.output(pane, bytes),
+      notification: (line) => listener.notification(line),
+      reply: (lines) => {
+        const request = this.#requests[0];
+        if (request && request.replies.push(lines) === request.expected) request.succeed(request.replies);
+      },
+      failure: (message) => this.#requests[0]?.fail(new CockpitError('TMUX_FAILED', `tmux: ${message}`)),
+      requestEnded: () => this.#requests.shift(),
+    });
+    const ended = (): void => {
+      if (this.#closed) return;
+      this.close();
+      listener.closed();
+    };
+    this.#client.stdout.on('data', (chunk: Buffer) => parser.push(chunk));
+    this.#client.stderr.setEncoding('utf8').on('data', (text: string) => (this.#complaint += text));
+    // A broken pipe is followed by `close`.
+    this.#client.stdin.on('error', () => undefined);
+    this.#client.on('error', ended).on('close', ended);
+  }
+
+  /**
+   * Runs commands with nothing in between, and resolves to the lines that each printed. `onReplies` is called at
+   * their exact place in the stream, before any later output.
+   */
+  request(commands: TmuxCommand[], onReplies?: (replies: string[][]) => void): Promise<string[][]> {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) return reject(this.#gone());
+      const succeed = (replies: string[][]): void => {
+        onReplies?.(replies);
+        resolve(replies);
+      };
+      this.#requests.push({ expected: commands.length, replies: [], succeed, fail: reject });
+      const fenced = commands.map((command) => `${commandLine(command)} ; display -p ${this.#fences.command}`);
+      // An error ends its line, so the last fence has a line of its own.
+      this.#client.stdin.write(`${fenced.join(' ; ')}\ndisplay -p ${this.#fences.request}\n`);
+    });
+  }
+
+  async run(...command: TmuxCommand): Promise<string[]> {
+    return (await this.request([command]))[0] ?? [];
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#client.stdin.end();
+    for (const request of this.#requests.splice(0)) request.fail(this.#gone());
+  }
+
+  #gone(): CockpitError {
+    return new CockpitError('TMUX_GONE', `The connection to tmux closed. ${this.#complaint}`.trim());
+  }
+}

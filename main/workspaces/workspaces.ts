@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type { z } from 'zod';
+import { CockpitError } from '../../shared/errors';
+import { Workspace } from '../../shared/model/workspace';
+import type { EventLog } from '../events/event-log';
+import { readCheckout } from '../git/git';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import { isWithin, watchFolder } from '../system/files';
+import { inBackground } from '../system/log';
+import type { Environment } from '../system/run';
+import { canonicalFolder } from './folders';
+
+const Row = Workspace.omit({ name: true });
+type Row = z.infer<typeof Row>;
+
+const toWorkspace = (row: Row): Workspace => ({ ...row, name: basename(row.path) || row.path });
+
+export class Workspaces {
+  /** Runs inside the transaction that adds or removes a workspace, so that what belongs to it can follow. */
+  onChange: () => void = () => undefined;
+  readonly #rows: Table<Row>;
+  readonly #watches = new Map<string, { folder: string; stop(): void }>();
+  #closed = false;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly environment: Environment,
+  ) {
+    this.#rows = new Table(db, 'workspaces', Row);
+  }
+
+  list(): Workspace[] {
+    return this.#rows.select('ORDER BY rowid').map(toWorkspace);
+  }
+
+  /** The innermost workspace that holds a canonical path. */
+  containing(path: string): Workspace | undefined {
+    const holders = this.list().filter((workspace) => isWithin(workspace.path, path));
+    return holders.sort((a, b) => b.path.length - a.path.length)[0];
+  }
+
+  async add(dir: string): Promise<Workspace> {
+    const path = await canonicalFolder(dir);
+    const { id } = this.#at(path) ?? this.insert(path);
+    await this.followBranch(id);
+    return toWorkspace(this.#find(id));
+  }
+
+  /** Adds a canonical path that is not a workspace yet. `followBranch` fills in the branch. */
+  insert(path: string): Workspace {
+    return this.events.commit((emit) => {
+      const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: Date.now() }));
+      emit({ type: 'workspace.saved', workspace });
+      this.onChange();
+      return workspace;
+    });
+  }
+
+  async remove(idOrPath: string): Promise<Workspace> {
+    // A folder that no longer exists can still be removed by the path it had.
+    const row = this.#find(await canonicalFolder(idOrPath).catch(() => idOrPath));
+    this.events.commit((emit) => {
+      this.#rows.delete(row.id);
+      this.onChange();
+      emit({ type: 'workspace.removed', id: row.id });
+    });
+    this.#watches.get(row.id)?.stop();
+    this.#watches.delete(row.id);
+    return toWorkspace(row);
+  }
+
+  /** Reads the branch now, and again whenever HEAD changes or a repository is made. */
+  async followBranch(id: string): Promise<void> {
+    const path = this.#rows.get(id)?.path;
+    if (path === undefined) return;
+    const checkout = await readCheckout(path, this.environment);
+    const row = this.#closed ? undefined : this.#rows.get(id);
+    if (!row) return;
+
+    const branch = checkout?.branch || null;
+    if (branch !== row.branch) {
+      this.events.commit((emit) => {
+        emit({ type: 'workspace.saved', workspace: toWorkspace(this.#rows.update(id, { branch })) });
+      });
+    }
+    const folder = checkout?.gitFolder ?? `${path}/.git`;
+    if (this.#watches.get(id)?.folder === folder) return;
+    this.#watches.get(id)?.stop();
+    const stop = watchFolder(folder, (name) => {
+      // A new repository becomes usable only after its HEAD is written.
+      if (name === null || name === 'HEAD' || name === 'objects') inBackground('read a branch', this.followBranch(id));
+    });
+    this.#watches.set(id, { folder, stop });
+    // HEAD may have changed before the watch began.
+    await this.followBranch(id);
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const watch of this.#watches.values()) watch.stop();
+  }
+
+  #at(path: string): Row | undefined {
+    return this.#rows.select('WHERE path = ?', path)[0];
+  }
+
+  #find(idOrPath: string): Row {
+    const row = this.#rows.get(idOrPath) ?? this.#at(idOrPath);
+    if (row) return row;
+    throw new CockpitError(
+      'WORKSPACE_NOT_FOUND',
+      `There is no workspace "${idOrPath}". See: wheelhouse workspace list`,
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import './app.css';
+import { type ReactElement, useEffect } from 'react';
+import { Offline } from './cockpit/Offline';
+import { useCockpit } from './cockpit/store';
+import { useShortcuts } from './palette/app-actions';
+import { Queue } from './queue/Queue';
+import { useWaitingCount } from './queue/store';
+import { Rail } from './rail/Rail';
+import { Stage } from './stage/Stage';
+import { useTerminalColours } from './terminal/appearance';
+import { DialogHost } from './ui/Dialog';
+import { useApplyTheme } from './ui/theme';
+import { Toasts } from './ui/Toasts';
+import { DropZone } from './workspaces/DropZone';
+
+function Cockpit(): ReactElement {
+  const readOnly = useCockpit((state) => state.status?.readOnly);
+  const waiting = useWaitingCount();
+  useShortcuts();
+  useTerminalColours();
+  useEffect(() => {
+    document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
+  }, [waiting]);
+
+  return (
+    <>
+      {readOnly && <p className="notice attention">{readOnly}</p>}
+      <div className="cockpit">
+        <Rail />
+        <Stage />
+        <Queue />
+      </div>
+      <DropZone />
+      <DialogHost />
+      <Toasts />
+    </>
+  );
+}
+
+export function App(): ReactElement | null {
+  const offline = useCockpit((state) => state.offline);
+  const ready = useCockpit((state) => state.status !== null);
+  useApplyTheme();
+  if (offline) return <Offline cause={offline} />;
+  return ready ? <Cockpit /> : null;
+}

@@ -1,0 +1,79 @@
+import { create } from 'zustand';
+import type { Snapshot, Status } from '../../shared/commands/cockpit';
+import type { CockpitEvent } from '../../shared/events';
+import type { Agent } from '../../shared/model/agent';
+import type { Approval } from '../../shared/model/approval';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/model/preferences';
+import type { Session } from '../../shared/model/session';
+import type { Workspace } from '../../shared/model/workspace';
+
+/** A copy of the cockpit's state: a snapshot, then its events. The page never changes it by itself. */
+export interface Replica {
+  /** Null until the first snapshot. */
+  status: Status | null;
+  /** Why the cockpit cannot be reached, or null. */
+  offline: string | null;
+  /** Counts connections, since what was opened on one is gone on the next. */
+  generation: number;
+  agents: Agent[];
+  workspaces: Record<string, Workspace>;
+  sessions: Record<string, Session>;
+  approvals: Record<string, Approval>;
+  preferences: Preferences;
+}
+
+export const useCockpit = create<Replica>(() => ({
+  status: null,
+  offline: null,
+  generation: 0,
+  agents: [],
+  workspaces: {},
+  sessions: {},
+  approvals: {},
+  preferences: DEFAULT_PREFERENCES,
+}));
+
+const byId = <Item extends { id: string }>(items: Item[]): Record<string, Item> =>
+  Object.fromEntries(items.map((item) => [item.id, item]));
+
+const without = <Item extends { id: string }>(
+  items: Record<string, Item>,
+  drop: (item: Item) => boolean,
+): Record<string, Item> => byId(Object.values(items).filter((item) => !drop(item)));
+
+export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]): void {
+  useCockpit.setState(({ generation }) => ({
+    status,
+    agents,
+    offline: null,
+    generation: generation + 1,
+    workspaces: byId(snapshot.workspaces),
+    sessions: byId(snapshot.sessions),
+    approvals: byId(snapshot.approvals),
+    preferences: snapshot.preferences,
+  }));
+}
+
+export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
+  switch (event.type) {
+    case 'workspace.saved':
+      return { workspaces: { ...state.workspaces, [event.workspace.id]: event.workspace } };
+    case 'workspace.removed':
+      return { workspaces: without(state.workspaces, ({ id }) => id === event.id) };
+    case 'session.saved':
+      return { sessions: { ...state.sessions, [event.session.id]: event.session } };
+    case 'session.removed':
+      return {
+        sessions: without(state.sessions, ({ id }) => id === event.id),
+        approvals: without(state.approvals, ({ sessionId }) => sessionId === event.id),
+      };
+    case 'approval.saved':
+      return { approvals: { ...state.approvals, [event.approval.id]: event.approval } };
+    case 'preferences.saved':
+      return { preferences: event.preferences };
+  }
+}
+
+export function useAgent(name: string): Agent | undefined {
+  return useCockpit((state) => state.agents.find((agent) => agent.name === name));
+}

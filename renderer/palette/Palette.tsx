@@ -1,0 +1,94 @@
+import './palette.css';
+import { Command } from 'cmdk';
+import { X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { stateOf } from '../../shared/session-state';
+import { useCockpit } from '../cockpit/store';
+import { sessionActions } from '../sessions/actions';
+import { agentIcon } from '../sessions/agent-icon';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { byLastActivity } from '../sessions/order';
+import { closePanel, showSession, useStage } from '../stage/store';
+import type { Action } from '../ui/action';
+import { closeDialog, Modal } from '../ui/Dialog';
+import { shortcutLabel } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
+import { workspaceActions } from '../workspaces/actions';
+
+const PER_GROUP = 30;
+
+type Item = Action & { note?: string };
+
+/** `searching` adds the items that would swamp the list before anything is typed. */
+function itemsByGroup(appActions: Action[], searching: boolean): Record<string, Item[]> {
+  const { sessions, workspaces } = useCockpit.getState();
+  const { layout, overview } = useStage.getState();
+  const focused = overview === null ? sessions[layout.focused ?? ''] : undefined;
+  const listed = byLastActivity(Object.values(sessions)).filter(({ archivedAt }) => searching || archivedAt === null);
+  const open = (beside: boolean): Item[] =>
+    listed.map((session) => ({
+      label: beside ? `Open beside: ${session.title}` : session.title,
+      icon: agentIcon(session.agent),
+      note: [workspaces[session.workspaceId ?? '']?.name, stateOf(session).word].filter(Boolean).join(' · '),
+      run: () => showSession(session.id, { beside }),
+    }));
+  return {
+    Commands: appActions,
+    'This session': focused
+      ? [
+          ...sessionActions(focused),
+          { label: 'New session beside…', icon: agentIcon(focused.agent), run: () => openNewSession({ beside: true }) },
+          { label: 'Close panel', icon: X, run: () => closePanel(focused.id) },
+        ]
+      : [],
+    Sessions: [...open(false), ...(searching && focused ? open(true) : [])],
+    Workspaces: Object.values(workspaces).flatMap((workspace) =>
+      workspaceActions(workspace).map((action) => ({ ...action, note: workspace.name })),
+    ),
+  };
+}
+
+export function Palette({ appActions }: { appActions: Action[] }): ReactElement {
+  const [query, setQuery] = useState('');
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = ({ label, note = '' }: Item): boolean =>
+    words.every((word) => `${label} ${note}`.toLowerCase().includes(word));
+  const groups = Object.entries(itemsByGroup(appActions, words.length > 0))
+    .map(([heading, items]) => ({ heading, items: items.filter(matches).slice(0, PER_GROUP) }))
+    .filter(({ items }) => items.length > 0);
+
+  function choose({ run }: Item): void {
+    // Gone first, or it would hold on to the focus.
+    flushSync(closeDialog);
+    attempt(run);
+  }
+
+  return (
+    <Modal label="Commands">
+      <Command className="palette" label="Commands" shouldFilter={false} loop>
+        <Command.Input placeholder="Type a command or a session’s name" value={query} onValueChange={setQuery} />
+        <Command.List>
+          <Command.Empty>Nothing matches. Try fewer words.</Command.Empty>
+          {groups.map(({ heading, items }) => (
+            <Command.Group key={heading} heading={heading}>
+              {items.map((item, index) => (
+                <Command.Item
+                  key={index}
+                  value={`${heading} ${index}`}
+                  className="menu-item"
+                  onSelect={() => choose(item)}
+                >
+                  <item.icon />
+                  <span className="truncate">{item.label}</span>
+                  {item.note && <span className="muted truncate">{item.note}</span>}
+                  {item.shortcut && <kbd className="push-right">{shortcutLabel(item.shortcut)}</kbd>}
+                </Command.Item>
+              ))}
+            </Command.Group>
+          ))}
+        </Command.List>
+      </Command>
+    </Modal>
+  );
+}

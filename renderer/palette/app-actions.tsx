@@ -1,0 +1,59 @@
+import { ArrowLeft, ArrowRight, Command, FolderPlus, Inbox, Monitor, Moon, Plus, Search, Sun } from 'lucide-react';
+import { useEffect } from 'react';
+import type { Preferences } from '../../shared/model/preferences';
+import { cockpit } from '../cockpit/connection';
+import { focusQueue } from '../queue/focus';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { focusNeighbour } from '../stage/store';
+import type { Action } from '../ui/action';
+import { openDialog, useIsDialogOpen } from '../ui/Dialog';
+import { isShortcut, shortcutKey } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
+import { pickFolders } from '../workspaces/add-folders';
+import { Palette } from './Palette';
+
+type Shortcut = Required<Action>;
+
+export const FILTER_ID = 'rail-filter';
+export const NEW_SESSION: Shortcut = { label: 'New session…', icon: Plus, shortcut: 'L', run: () => openNewSession() };
+export const ADD_FOLDER: Shortcut = { label: 'Add a folder…', icon: FolderPlus, shortcut: 'O', run: pickFolders };
+export const GO_TO_QUEUE: Shortcut = { label: 'Go to the queue', icon: Inbox, shortcut: 'J', run: focusQueue };
+
+const setTheme = (theme: Preferences['theme']) => () => cockpit.call('preferences.set', { theme });
+
+const APP_ACTIONS: Action[] = [
+  NEW_SESSION,
+  ADD_FOLDER,
+  GO_TO_QUEUE,
+  { label: 'Filter sessions', icon: Search, shortcut: 'F', run: () => document.getElementById(FILTER_ID)?.focus() },
+  { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },
+  { label: 'Previous panel', icon: ArrowLeft, shortcut: '[', run: () => focusNeighbour(-1) },
+  { label: 'Theme: light', icon: Sun, run: setTheme('light') },
+  { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
+  { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
+];
+
+export const OPEN_PALETTE: Shortcut = {
+  label: 'Commands',
+  icon: Command,
+  shortcut: 'K',
+  run: () => openDialog(<Palette appActions={APP_ACTIONS} />),
+};
+
+export function useShortcuts(): void {
+  const covered = useIsDialogOpen();
+  useEffect(() => {
+    if (covered) return;
+    function onKeyDown(event: KeyboardEvent): void {
+      const action =
+        isShortcut(event) && [OPEN_PALETTE, ...APP_ACTIONS].find(({ shortcut }) => shortcut === shortcutKey(event));
+      if (!action) return;
+      event.preventDefault();
+      event.stopPropagation();
+      attempt(action.run);
+    }
+    // Captured, so that a terminal never sees the key.
+    addEventListener('keydown', onKeyDown, true);
+    return () => removeEventListener('keydown', onKeyDown, true);
+  }, [covered]);
+}

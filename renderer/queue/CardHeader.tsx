@@ -1,0 +1,28 @@
+import type { ReactElement } from 'react';
+import type { Session } from '../../shared/model/session';
+import { useAgent } from '../cockpit/store';
+import { showSession } from '../stage/store';
+import { WaitingTime } from '../ui/time';
+
+interface Props {
+  session: Session;
+  subagent?: string | null;
+  /** Null once it no longer waits. */
+  since: number | null;
+}
+
+/** Who asks, and for how long. */
+export function CardHeader({ session, subagent, since }: Props): ReactElement {
+  const label = useAgent(session.agent)?.label ?? session.agent;
+  return (
+    <header className="card-header">
+      <button className="card-session truncate" title="Show its terminal" onClick={() => showSession(session.id)}>
+        {session.title}
+      </button>
+      <span className="muted truncate">
+        {subagent ? `${subagent} subagent` : session.title.startsWith(label) ? '' : label}
+      </span>
+      {since !== null && <WaitingTime since={since} />}
+    </header>
+  );
+}

@@ -1,0 +1,103 @@
+import './rail.css';
+import { Plus, Search } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import type { Session } from '../../shared/model/session';
+import type { Workspace } from '../../shared/model/workspace';
+import { useCockpit } from '../cockpit/store';
+import { ADD_FOLDER, FILTER_ID, NEW_SESSION, OPEN_PALETTE } from '../palette/app-actions';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { useStage } from '../stage/store';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
+import { IconButton } from '../ui/IconButton';
+import { MenuButton } from '../ui/Menu';
+import { shortcutLabel } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
+import { workspaceActions } from '../workspaces/actions';
+import { Branch } from '../workspaces/Branch';
+import { groupSessions } from './groups';
+import { RailGroup } from './RailGroup';
+
+function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filtering: boolean }): ReactElement {
+  const { workspace, ...group } = props;
+  const selected = useStage((state) => state.overview === workspace.id);
+  const start = (): Promise<void> => openNewSession({ workspaceId: workspace.id });
+  return (
+    <RailGroup
+      {...group}
+      name={workspace.name}
+      selected={selected}
+      aside={<Branch name={workspace.branch} />}
+      whenEmpty={<button onClick={() => attempt(start)}>Start a session…</button>}
+      buttons={
+        <>
+          <MenuButton label={`Actions for ${workspace.name}`} actions={() => workspaceActions(workspace)} />
+          <IconButton label={`New session in ${workspace.name}`} icon={Plus} run={start} />
+        </>
+      }
+    />
+  );
+}
+
+export function Rail(): ReactElement {
+  const workspaces = useCockpit((state) => state.workspaces);
+  const sessions = useCockpit((state) => state.sessions);
+  const [filter, setFilter] = useState('');
+  const groups = useMemo(
+    () => groupSessions(Object.values(workspaces), Object.values(sessions), filter),
+    [workspaces, sessions, filter],
+  );
+  const filtering = filter.trim() !== '';
+  const nothingShown = groups.workspaces.length + groups.homeless.length + groups.archived.length === 0;
+
+  return (
+    <nav
+      className="rail"
+      aria-label="Sessions"
+      onKeyDown={(event) => moveFocusWithArrows(event, 'input, .rail-target')}
+    >
+      <div className="bar">
+        <label className="rail-filter">
+          <Search />
+          <input
+            id={FILTER_ID}
+            aria-label="Filter sessions"
+            placeholder="Filter"
+            value={filter}
+            onChange={(event) => setFilter(event.target.value)}
+            onKeyDown={(event) => event.key === 'Escape' && setFilter('')}
+          />
+        </label>
+        <div className="panel-buttons">
+          <IconButton {...ADD_FOLDER} />
+          <IconButton {...NEW_SESSION} />
+        </div>
+      </div>
+      <div className="rail-list">
+        {groups.workspaces.map((group) => (
+          <WorkspaceGroup key={group.workspace.id} {...group} filtering={filtering} />
+        ))}
+        {groups.homeless.length > 0 && (
+          <RailGroup name="No workspace" sessions={groups.homeless} whenEmpty="" filtering={filtering} />
+        )}
+        {nothingShown && (
+          <p className="rail-hint">
+            {filtering ? 'Nothing matches. Esc clears the filter.' : 'Your workspaces and their sessions appear here.'}
+          </p>
+        )}
+        {(filtering ? groups.archived.length > 0 : !nothingShown) && (
+          <RailGroup
+            name="Archived"
+            aside={<span className="branch">{groups.archived.length}</span>}
+            sessions={groups.archived}
+            whenEmpty="Archive a session from its menu."
+            filtering={filtering}
+            startsClosed
+          />
+        )}
+      </div>
+      <button className="rail-footer" onClick={() => attempt(OPEN_PALETTE.run)}>
+        Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,66 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { Session } from '../../shared/model/session';
+import { SessionRow } from './SessionRow';
+
+const PAGE_SIZE = 100;
+
+interface Props {
+  name: string;
+  /** After the name, such as a branch. */
+  aside?: ReactNode;
+  buttons?: ReactNode;
+  sessions: Session[];
+  whenEmpty: ReactNode;
+  /** A filter opens every group, so that no match is hidden. */
+  filtering: boolean;
+  startsClosed?: boolean;
+  selected?: boolean;
+}
+
+export function RailGroup({
+  name,
+  aside,
+  buttons,
+  sessions,
+  whenEmpty,
+  filtering,
+  startsClosed,
+  selected,
+}: Props): ReactElement {
+  const [closed, setClosed] = useState(startsClosed ?? false);
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const open = filtering || !closed;
+  const waiting = sessions.filter((session) => session.activity === 'waiting').length;
+
+  return (
+    <section className="rail-group" aria-label={name}>
+      <header className="rail-row group-row">
+        <button className="rail-target" aria-expanded={open} aria-current={selected} onClick={() => setClosed(!closed)}>
+          {open ? <ChevronDown /> : <ChevronRight />}
+          <span className="group-name truncate">{name}</span>
+          {aside}
+          {!open && waiting > 0 && (
+            <span className="count push-right" title="Sessions that need you">
+              {waiting}
+            </span>
+          )}
+        </button>
+        <div className="rail-buttons">{buttons}</div>
+      </header>
+      {open && (
+        <ul>
+          {sessions.slice(0, limit).map((session) => (
+            <SessionRow key={session.id} session={session} />
+          ))}
+          {sessions.length === 0 && <li className="rail-note">{whenEmpty}</li>}
+          {sessions.length > limit && (
+            <li className="rail-note">
+              <button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more ({sessions.length - limit} left)</button>
+            </li>
+          )}
+        </ul>
+      )}
+    </section>
+  );
+}

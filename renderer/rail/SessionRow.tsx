@@ -1,0 +1,45 @@
+import { memo, type ReactElement } from 'react';
+import { isRunning, type Session } from '../../shared/model/session';
+import { stateOf } from '../../shared/session-state';
+import { useAgent } from '../cockpit/store';
+import { renameSession, sessionActions } from '../sessions/actions';
+import { StateIcon } from '../sessions/StateIcon';
+import { showSession, useStage } from '../stage/store';
+import { MenuButton, RightClickMenu } from '../ui/Menu';
+import { TimeAgo, WaitingTime } from '../ui/time';
+
+export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
+  const { id, title, reason, waitingSince, unread } = session;
+  const agent = useAgent(session.agent);
+  const onStage = useStage(({ layout, overview }) => overview === null && layout.panels.includes(id));
+  const focused = useStage(({ layout }) => layout.focused === id) && onStage;
+  const { kind, word } = stateOf(session);
+  const detail = (kind !== 'ended' && reason) || (agent?.label ?? session.agent);
+
+  return (
+    <RightClickMenu actions={() => sessionActions(session)}>
+      <li className="rail-row session-row" data-shown={onStage} data-ended={!isRunning(session)} data-unread={unread}>
+        <button
+          className="rail-target"
+          aria-current={focused}
+          title={[title, reason].filter(Boolean).join('\n')}
+          onClick={(event) => showSession(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
+          onDoubleClick={() => void renameSession(session)}
+        >
+          <StateIcon session={session} />
+          <span className="session-title truncate">{title}</span>
+          <span className="session-time">
+            {unread && <span className="unread-mark" role="img" aria-label="Unread" />}
+            {waitingSince === null ? <TimeAgo at={session.lastActivityAt} /> : <WaitingTime since={waitingSince} />}
+          </span>
+          <span className="session-detail truncate">
+            <span className={`state-${kind}`}>{word}</span> · {detail}
+          </span>
+        </button>
+        <div className="rail-buttons">
+          <MenuButton label={`Actions for ${title}`} actions={() => sessionActions(session)} />
+        </div>
+      </li>
+    </RightClickMenu>
+  );
+});

@@ -1,0 +1,141 @@
+import './sessions.css';
+import type { LucideIcon } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { ASK_MODE } from '../../shared/model/agent';
+import { cockpit, refreshAgents } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { currentWorkspaceId, showSession } from '../stage/store';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { displayPath } from '../ui/paths';
+import { attempt } from '../ui/Toasts';
+import { pickFolders } from '../workspaces/add-folders';
+import { agentIcon } from './agent-icon';
+
+interface OptionProps {
+  group: string;
+  label: string;
+  hint: string;
+  icon?: LucideIcon;
+  checked: boolean;
+  disabled?: boolean;
+  autoFocus?: boolean;
+  onChoose: () => void;
+}
+
+function Option({ group, label, hint, icon: Icon, onChoose, ...input }: OptionProps): ReactElement {
+  return (
+    <label className="option">
+      <input type="radio" name={group} onChange={onChoose} {...input} />
+      <span>
+        <strong>{label}</strong>
+        <small>{hint}</small>
+      </span>
+      {Icon && <Icon />}
+    </label>
+  );
+}
+
+interface Preset {
+  workspaceId?: string;
+  agent?: string;
+  beside?: boolean;
+}
+
+function NewSessionDialog(preset: Preset): ReactElement {
+  const agents = useCockpit((state) => state.agents);
+  const workspaces = useCockpit((state) => state.workspaces);
+  const { launchAgent, launchMode } = useCockpit.getState().preferences;
+  const [workspaceId, setWorkspaceId] = useState(preset.workspaceId ?? '');
+  const [agentName, setAgentName] = useState(preset.agent ?? launchAgent);
+  const [mode, setMode] = useState(launchMode);
+  const [title, setTitle] = useState('');
+
+  const found = agents.filter((each) => each.program !== null);
+  const agent = found.find((each) => each.name === agentName) ?? found[0];
+  const asks = Object.keys(agent?.modes ?? {}).length > 0;
+  const cwd = workspaces[workspaceId]?.path;
+
+  async function start(): Promise<void> {
+    if (!agent || cwd === undefined) return;
+    const session = await cockpit.call('session.new', {
+      agent: agent.name,
+      cwd,
+      title: title.trim() || undefined,
+      mode: mode === 'ask' ? ASK_MODE : undefined,
+    });
+    cockpit.notify('preferences.set', { launchAgent: agent.name, launchMode: mode });
+    showSession(session.id, { beside: preset.beside });
+  }
+
+  return (
+    <FormDialog
+      title="New session"
+      submit={{ label: 'Start', busyLabel: 'Starting…', run: start, disabled: !agent || !cwd }}
+    >
+      <label className="field">
+        <span>Workspace</span>
+        <select className="input" value={workspaceId} onChange={(event) => setWorkspaceId(event.target.value)}>
+          {Object.values(workspaces).map(({ id, name, path }) => (
+            <option key={id} value={id}>
+              {name} — {displayPath(path)}
+            </option>
+          ))}
+        </select>
+      </label>
+      <fieldset className="field">
+        <legend>Agent</legend>
+        <div className="options">
+          {agents.map(({ name, label, description, program, installHint }) => (
+            <Option
+              key={name}
+              group="agent"
+              label={label}
+              hint={program === null ? `Not on your login shell’s PATH. ${installHint ?? ''}` : description}
+              icon={agentIcon(name)}
+              checked={name === agent?.name}
+              autoFocus={name === agent?.name}
+              disabled={program === null}
+              onChoose={() => setAgentName(name)}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <fieldset className="field" disabled={!asks}>
+        <legend>Permissions{asks ? '' : ' (this one never asks)'}</legend>
+        <div className="options">
+          <Option
+            group="mode"
+            label="Ask me before acting"
+            hint="Its requests come to your queue."
+            checked={asks && mode === 'ask'}
+            onChoose={() => setMode('ask')}
+          />
+          <Option
+            group="mode"
+            label="The agent’s own setting"
+            hint="Wheelhouse passes no mode, so it may act without asking."
+            checked={asks && mode === 'own'}
+            onChoose={() => setMode('own')}
+          />
+        </div>
+      </fieldset>
+      <label className="field">
+        <span>Title</span>
+        <input
+          className="input"
+          placeholder="Automatic, from what it works on"
+          value={title}
+          onChange={(event) => setTitle(event.target.value)}
+        />
+      </label>
+    </FormDialog>
+  );
+}
+
+/** With no workspace yet, it asks for one first. */
+export function openNewSession(preset: Preset = {}): Promise<void> {
+  const workspaceId = preset.workspaceId ?? currentWorkspaceId();
+  if (workspaceId === undefined) return pickFolders();
+  attempt(refreshAgents);
+  return openDialog(<NewSessionDialog {...preset} workspaceId={workspaceId} />);
+}

@@ -1,0 +1,31 @@
+import './sessions.css';
+import {
+  Circle,
+  CircleAlert,
+  CircleDashed,
+  CircleDot,
+  CircleSlash,
+  CircleX,
+  Contrast,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Session } from '../../shared/model/session';
+import { type StateKind, stateOf } from '../../shared/session-state';
+
+// None of them moves: an animation would keep the window drawing for as long as any agent works.
+const ICONS: Record<StateKind, LucideIcon> = {
+  starting: CircleDashed,
+  running: CircleDot,
+  idle: Circle,
+  working: Contrast,
+  waiting: CircleAlert,
+  ended: CircleSlash,
+  failed: CircleX,
+};
+
+export function StateIcon({ session }: { session: Session }): ReactElement {
+  const { kind, word } = stateOf(session);
+  const Icon = ICONS[kind];
+  return <Icon className={`state-icon state-${kind}`} role="img" aria-label={word} />;
+}

@@ -1,0 +1,90 @@
+import { Archive, ArchiveRestore, Columns2, Pencil, Square, Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
+import { isRunning, type Session } from '../../shared/model/session';
+import { cockpit } from '../cockpit/connection';
+import { closePanel, showSession, useStage } from '../stage/store';
+import type { Action } from '../ui/action';
+import { FormDialog, openDialog } from '../ui/Dialog';
+
+function RenameDialog({ session }: { session: Session }): ReactElement {
+  const [title, setTitle] = useState(session.title);
+  const run = (): Promise<unknown> => cockpit.call('session.rename', { session: session.id, title });
+  return (
+    <FormDialog title="Rename session" submit={{ label: 'Rename', run, disabled: !title.trim() }}>
+      <input
+        className="input"
+        aria-label="Title"
+        maxLength={MAX_TITLE_LENGTH}
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+    </FormDialog>
+  );
+}
+
+async function archive({ id }: Session, stop: boolean): Promise<void> {
+  await cockpit.call('session.archive', { session: id, stop });
+  closePanel(id);
+}
+
+function confirmArchive(session: Session): Promise<void> {
+  return openDialog(
+    <FormDialog
+      title={`Archive “${session.title}”?`}
+      submit={{ label: 'Stop and archive', busyLabel: 'Stopping…', run: () => archive(session, true) }}
+      alternative={{ label: 'Keep it running', run: () => archive(session, false) }}
+    >
+      <p className="muted">
+        It is still running. If you keep it running in the archive, its requests still come to the queue.
+      </p>
+    </FormDialog>,
+  );
+}
+
+function confirmStop({ id, title }: Session): Promise<void> {
+  const run = (): Promise<unknown> => cockpit.call('session.stop', { session: id });
+  return openDialog(
+    <FormDialog title={`Stop “${title}”?`} submit={{ label: 'Stop', busyLabel: 'Stopping…', run }}>
+      <p className="muted">This ends it and everything that it started. Its last screen stays.</p>
+    </FormDialog>,
+  );
+}
+
+function confirmDelete({ id, title }: Session): Promise<void> {
+  const run = (): Promise<unknown> => cockpit.call('session.delete', { session: id });
+  return openDialog(
+    <FormDialog title={`Delete “${title}”?`} submit={{ label: 'Delete', danger: true, run }}>
+      <p className="muted">Its last screen and the history of its requests are deleted. No file of yours is touched.</p>
+    </FormDialog>,
+  );
+}
+
+export function renameSession(session: Session): Promise<void> {
+  return openDialog(<RenameDialog session={session} />);
+}
+
+export function archiveAction(session: Session): Action {
+  if (session.archivedAt !== null) {
+    return {
+      label: 'Unarchive',
+      icon: ArchiveRestore,
+      run: () => cockpit.call('session.unarchive', { session: session.id }),
+    };
+  }
+  return isRunning(session)
+    ? { label: 'Archive…', icon: Archive, run: () => confirmArchive(session) }
+    : { label: 'Archive', icon: Archive, run: () => archive(session, false) };
+}
+
+export function sessionActions(session: Session): Action[] {
+  const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
+  return [
+    ...(useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),
+    { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
+    archiveAction(session),
+    isRunning(session)
+      ? { label: 'Stop…', icon: Square, run: () => confirmStop(session) }
+      : { label: 'Delete…', icon: Trash2, run: () => confirmDelete(session) },
+  ];
+}

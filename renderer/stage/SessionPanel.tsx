@@ -1,0 +1,124 @@
+import { Columns2, Info, Plus, Shield, X } from 'lucide-react';
+import { type ReactElement, useEffect } from 'react';
+import { MAX_PANELS } from '../../shared/model/preferences';
+import { isRunning, type Session } from '../../shared/model/session';
+import { stateOf } from '../../shared/session-state';
+import { cockpit } from '../cockpit/connection';
+import { useAgent, useCockpit } from '../cockpit/store';
+import { archiveAction, sessionActions } from '../sessions/actions';
+import { agentIcon } from '../sessions/agent-icon';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { byLastActivity } from '../sessions/order';
+import { StateIcon } from '../sessions/StateIcon';
+import { SessionTerminal } from '../terminal/SessionTerminal';
+import type { Action } from '../ui/action';
+import { IconButton } from '../ui/IconButton';
+import { MenuButton } from '../ui/Menu';
+import { attempt } from '../ui/Toasts';
+import { closePanel, keyboardTaken, markFocused, showSession, useStage } from './store';
+
+const OFFERED_BESIDE = 12;
+
+function splitActions(): Action[] {
+  const { panels } = useStage.getState().layout;
+  const hidden = Object.values(useCockpit.getState().sessions).filter(
+    (session) => session.archivedAt === null && !panels.includes(session.id),
+  );
+  return [
+    { label: 'New session…', icon: Plus, run: () => openNewSession({ beside: true }) },
+    ...byLastActivity(hidden)
+      .slice(0, OFFERED_BESIDE)
+      .map(({ id, title, agent }) => ({
+        label: title,
+        icon: agentIcon(agent),
+        run: () => showSession(id, { beside: true }),
+      })),
+  ];
+}
+
+/** Work counts as seen once its panel is on the stage of a window that has the focus. */
+function useMarkRead({ id, unread }: Session): void {
+  useEffect(() => {
+    if (!unread) return;
+    const markRead = (): void => cockpit.notify('session.mark-read', { session: id });
+    if (document.hasFocus()) return markRead();
+    addEventListener('focus', markRead);
+    return () => removeEventListener('focus', markRead);
+  }, [id, unread]);
+}
+
+function Header({ session }: { session: Session }): ReactElement {
+  const agent = useAgent(session.agent);
+  const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
+  const hasModes = Object.keys(agent?.modes ?? {}).length > 0;
+  const mode = session.mode === null ? 'Its own setting' : (agent?.modes[session.mode] ?? session.mode);
+  return (
+    <header className="bar">
+      <StateIcon session={session} />
+      <h2 className="truncate" title={session.title}>
+        {session.title}
+      </h2>
+      <span className="panel-agent muted truncate">
+        {agent?.label ?? session.agent} · {stateOf(session).word}
+      </span>
+      {hasModes && isRunning(session) && (
+        <span className="chip" title={`Permission mode: ${mode}`}>
+          <Shield />
+          <span className="truncate">{mode}</span>
+        </span>
+      )}
+      <div className="panel-buttons push-right">
+        {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
+        <MenuButton label="Session actions" actions={() => sessionActions(session)} />
+        <IconButton label="Close panel" icon={X} run={() => closePanel(session.id)} />
+      </div>
+    </header>
+  );
+}
+
+function Notice({ session }: { session: Session }): ReactElement | null {
+  const withoutTmux = useCockpit((state) => state.status?.withoutTmux);
+  if (isRunning(session)) {
+    if (!withoutTmux) return null;
+    return (
+      <p className="notice">
+        <Info />
+        <span>This terminal ends when Wheelhouse quits. {withoutTmux}</span>
+      </p>
+    );
+  }
+  const archive = archiveAction(session);
+  return (
+    <div className="notice" role="status">
+      <span>
+        <strong>{session.reason}</strong>
+        {session.exitCode !== null && ` · exit code ${session.exitCode}`}
+        {session.process === 'lost' ? ' · last saved screen' : ' · last screen'}
+      </span>
+      <button className="button" onClick={() => attempt(archive.run)}>
+        {archive.label}
+      </button>
+    </div>
+  );
+}
+
+function Content({ session }: { session: Session }): ReactElement {
+  const { id, title, process } = session;
+  const focused = useStage((state) => state.layout.focused === id);
+  const wantsKeyboard = useStage((state) => state.wantsKeyboard === id);
+  useMarkRead(session);
+  return (
+    <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
+      <Header session={session} />
+      <Notice session={session} />
+      {process !== 'starting' && (
+        <SessionTerminal key={process} sessionId={id} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
+      )}
+    </section>
+  );
+}
+
+export function SessionPanel({ id }: { id: string }): ReactElement | null {
+  const session = useCockpit((state) => state.sessions[id]);
+  return session ? <Content session={session} /> : null;
+}

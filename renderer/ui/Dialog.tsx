@@ -1,0 +1,125 @@
+import { Dialog } from 'radix-ui';
+import { Fragment, type ReactElement, type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import { toFailure } from '../../shared/errors';
+
+interface OpenDialog {
+  key: number;
+  element: ReactElement;
+  onClosed: () => void;
+}
+
+const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
+let opened = 0;
+
+/** Shows one dialog, in place of any other, and resolves when it has gone. */
+export function openDialog(element: ReactElement): Promise<void> {
+  closeDialog();
+  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, onClosed } }));
+}
+
+export function closeDialog(): void {
+  useDialog.getState().open?.onClosed();
+  useDialog.setState({ open: null });
+}
+
+export const useIsDialogOpen = (): boolean => useDialog((state) => state.open !== null);
+
+export function DialogHost(): ReactElement | null {
+  const open = useDialog((state) => state.open);
+  return open && <Fragment key={open.key}>{open.element}</Fragment>;
+}
+
+export function Modal({ label, children }: { label: string; children: ReactNode }): ReactElement {
+  const [opener] = useState(() => document.activeElement);
+  // Back to where the operator was, unless what they chose has put the focus somewhere.
+  function restoreFocus(event: Event): void {
+    event.preventDefault();
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  }
+  return (
+    <Dialog.Root open onOpenChange={closeDialog}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="scrim" />
+        <Dialog.Content className="floating dialog" aria-describedby={undefined} onCloseAutoFocus={restoreFocus}>
+          <Dialog.Title hidden>{label}</Dialog.Title>
+          {children}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+export interface Choice {
+  label: string;
+  /** Shown while it runs. */
+  busyLabel?: string;
+  run: () => Promise<unknown>;
+  danger?: boolean;
+  disabled?: boolean;
+}
+
+interface FormDialogProps {
+  title: string;
+  /** What Enter does. */
+  submit: Choice;
+  alternative?: Choice;
+  children: ReactNode;
+}
+
+/** Closes when a choice succeeds, and shows the failure in place when it does not. */
+export function FormDialog({ title, submit, alternative, children }: FormDialogProps): ReactElement {
+  const [running, setRunning] = useState<string | null>(null);
+  const [error, setError] = useState<string | null>(null);
+
+  function choose(choice: Choice): void {
+    if (running || choice.disabled) return;
+    const own = useDialog.getState().open;
+    setRunning(choice.label);
+    choice.run().then(
+      () => useDialog.getState().open === own && closeDialog(),
+      (failure: unknown) => {
+        setError(toFailure(failure).message);
+        setRunning(null);
+      },
+    );
+  }
+
+  return (
+    <Modal label={title}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          choose(submit);
+        }}
+      >
+        <h2>{title}</h2>
+        {children}
+        {error && (
+          <p className="error" role="alert">
+            {error}
+          </p>
+        )}
+        <footer>
+          <Dialog.Close className="button quiet">Cancel</Dialog.Close>
+          {alternative && (
+            <button
+              type="button"
+              className="button"
+              aria-disabled={running !== null}
+              onClick={() => choose(alternative)}
+            >
+              {alternative.label}
+            </button>
+          )}
+          <button
+            className={`button ${submit.danger ? 'danger' : 'primary'}`}
+            aria-disabled={running !== null || submit.disabled}
+          >
+            {(running === submit.label && submit.busyLabel) || submit.label}
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,9 @@
+import type { LucideIcon } from 'lucide-react';
+
+/** Something the operator can do. Menus, buttons, shortcuts and the palette all draw on these. */
+export interface Action {
+  label: string;
+  icon: LucideIcon;
+  shortcut?: string;
+  run: () => unknown;
+}

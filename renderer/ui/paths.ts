@@ -1,0 +1,14 @@
+import { revealInvisible } from '../../shared/text';
+import { useCockpit } from '../cockpit/store';
+
+/** `path` from `folder` on, or null when it is not inside. */
+export function pathWithin(folder: string, path: string): string | null {
+  return path.startsWith(folder) && /^[/\\]/.test(path.slice(folder.length)) ? path.slice(folder.length + 1) : null;
+}
+
+/** A path as people write it, with the home folder as `~`. */
+export function displayPath(path: string): string {
+  const home = useCockpit.getState().status?.userHome;
+  const fromHome = home !== undefined && (path === home || pathWithin(home, path) !== null);
+  return revealInvisible(fromHome ? `~${path.slice(home.length)}` : path);
+}

@@ -1,0 +1,35 @@
+import { type ReactElement, useEffect, useState } from 'react';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+function useElapsed(since: number, stepMs: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), stepMs);
+    return () => clearInterval(timer);
+  }, [stepMs]);
+  return Math.max(0, now - since);
+}
+
+function roughly(elapsed: number): string {
+  if (elapsed < MINUTE) return 'now';
+  const [size, unit] = elapsed < HOUR ? [MINUTE, 'm'] : elapsed < DAY ? [HOUR, 'h'] : [DAY, 'd'];
+  return `${Math.floor(elapsed / size)}${unit}`;
+}
+
+/** How long something has waited, to the second for its first hour. */
+export function WaitingTime({ since }: { since: number }): ReactElement {
+  const elapsed = useElapsed(since, 1_000);
+  const seconds = String(Math.floor(elapsed / 1_000) % 60).padStart(2, '0');
+  return (
+    <time title={`Waiting since ${new Date(since).toLocaleString()}`}>
+      {elapsed < HOUR ? `${Math.floor(elapsed / MINUTE)}:${seconds}` : roughly(elapsed)}
+    </time>
+  );
+}
+
+export function TimeAgo({ at }: { at: number }): ReactElement {
+  return <time title={new Date(at).toLocaleString()}>{roughly(useElapsed(at, MINUTE))}</time>;
+}

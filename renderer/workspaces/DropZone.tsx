@@ -1,0 +1,47 @@
+import './workspaces.css';
+import { FolderInput } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { desktop } from '../cockpit/connection';
+import { EmptyState } from '../ui/EmptyState';
+import { attempt } from '../ui/Toasts';
+import { addPaths, pickFolders } from './add-folders';
+
+const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
+
+/** Takes folders dropped anywhere on the window. */
+export function DropZone(): ReactElement | null {
+  const [hovering, setHovering] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void => {
+      const onFiles = (event: DragEvent): void => {
+        if (!carriesFiles(event)) return;
+        event.preventDefault();
+        handle(event);
+      };
+      addEventListener(type, onFiles, { signal: listening.signal });
+    };
+    on('dragover', () => setHovering(true));
+    on('dragleave', (event) => setHovering(event.relatedTarget !== null));
+    on('drop', (event) => {
+      setHovering(false);
+      const paths = Array.from(event.dataTransfer?.files ?? [], (file) => desktop?.pathOf(file) ?? '').filter(Boolean);
+      attempt(() => (paths.length > 0 ? addPaths(paths) : pickFolders()));
+    });
+    return () => listening.abort();
+  }, []);
+
+  if (!hovering) return null;
+  return (
+    <div className="drop-zone">
+      <EmptyState icon={FolderInput} title="Drop to add a workspace">
+        <p>
+          {desktop
+            ? 'Nothing in the folder is changed.'
+            : 'A browser hides the folder’s path, so you will be asked for it.'}
+        </p>
+      </EmptyState>
+    </div>
+  );
+}

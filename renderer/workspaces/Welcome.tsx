@@ -1,0 +1,24 @@
+import './workspaces.css';
+import { FolderPlus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import icon from '../../assets/icon.svg';
+import { desktop } from '../cockpit/connection';
+import { attempt } from '../ui/Toasts';
+import { pickFolders } from './add-folders';
+
+export function Welcome(): ReactElement {
+  return (
+    <div className="page welcome">
+      <img src={icon} alt="" width={48} height={48} />
+      <h1>{desktop ? 'Drop a folder to begin' : 'Add a folder to begin'}</h1>
+      <p className="muted">
+        A folder becomes a workspace. Start agents in it, watch them side by side, and answer all their requests in one
+        queue.
+      </p>
+      <button className="button primary" onClick={() => attempt(pickFolders)}>
+        <FolderPlus />
+        Choose a folder…
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import './workspaces.css';
+import { createElement, type ReactElement } from 'react';
+import type { Agent } from '../../shared/model/agent';
+import type { Workspace } from '../../shared/model/workspace';
+import { useCockpit } from '../cockpit/store';
+import { agentIcon } from '../sessions/agent-icon';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { displayPath } from '../ui/paths';
+import { attempt } from '../ui/Toasts';
+import { Branch } from './Branch';
+
+function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string }): ReactElement {
+  const { name, label, description, program, installHint } = agent;
+  return (
+    <li className="option">
+      {createElement(agentIcon(name))}
+      <span title={program ?? undefined}>
+        <strong>{label}</strong>
+        <small>{program === null ? `Not on your login shell’s PATH. ${installHint ?? ''}` : description}</small>
+      </span>
+      {program !== null && (
+        <button
+          className="button"
+          aria-label={`Start ${label}`}
+          onClick={() => attempt(() => openNewSession({ workspaceId, agent: name }))}
+        >
+          Start…
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function WorkspaceOverview({ workspace }: { workspace: Workspace }): ReactElement {
+  const agents = useCockpit((state) => state.agents);
+  return (
+    <section className="page overview" aria-label={`Workspace ${workspace.name}`}>
+      <header>
+        <h1>{workspace.name}</h1>
+        <p className="muted">
+          <span>{displayPath(workspace.path)}</span>
+          <Branch name={workspace.branch} />
+        </p>
+      </header>
+      <ul className="options" aria-label="Agents">
+        {agents.map((agent) => (
+          <AgentRow key={agent.name} agent={agent} workspaceId={workspace.id} />
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,26 @@
+import { FolderMinus, LayoutDashboard, Plus } from 'lucide-react';
+import type { Workspace } from '../../shared/model/workspace';
+import { cockpit } from '../cockpit/connection';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { showWorkspace } from '../stage/store';
+import type { Action } from '../ui/action';
+import { FormDialog, openDialog } from '../ui/Dialog';
+
+function confirmRemove({ id, name }: Workspace): Promise<void> {
+  const run = (): Promise<unknown> => cockpit.call('workspace.remove', { workspace: id });
+  return openDialog(
+    <FormDialog title={`Remove “${name}”?`} submit={{ label: 'Remove workspace', run }}>
+      <p className="muted">
+        Its files are not touched. Its sessions stay, and return to it if you add the folder again.
+      </p>
+    </FormDialog>,
+  );
+}
+
+export function workspaceActions(workspace: Workspace): Action[] {
+  return [
+    { label: 'New session…', icon: Plus, run: () => openNewSession({ workspaceId: workspace.id }) },
+    { label: 'Overview', icon: LayoutDashboard, run: () => showWorkspace(workspace.id) },
+    { label: 'Remove workspace…', icon: FolderMinus, run: () => confirmRemove(workspace) },
+  ];
+}

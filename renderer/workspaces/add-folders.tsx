@@ -1,0 +1,70 @@
+import { type ReactElement, useState } from 'react';
+import { z } from 'zod';
+import { toFailure } from '../../shared/errors';
+import { cockpit, desktop } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { showWorkspace } from '../stage/store';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { displayPath } from '../ui/paths';
+import { showToast } from '../ui/Toasts';
+
+const OfferedFolder = z.object({ folder: z.string() });
+
+async function addFolder(dir: string): Promise<void> {
+  const before = useCockpit.getState().workspaces;
+  const { id, name } = await cockpit.call('workspace.add', { dir });
+  if (before[id]) showToast('note', `${name} is already a workspace.`);
+  showWorkspace(id);
+}
+
+function offerFolder(folder: string): Promise<void> {
+  return openDialog(
+    <FormDialog title="Add the file’s folder?" submit={{ label: 'Add folder', run: () => addFolder(folder) }}>
+      <p className="muted">A workspace is a folder, and you dropped a file from this one:</p>
+      <code>{displayPath(folder)}</code>
+    </FormDialog>,
+  );
+}
+
+/** Adds every folder, then offers the folder of any file among them. One bad path does not stop the rest. */
+export async function addPaths(paths: string[]): Promise<void> {
+  const offers = new Set<string>();
+  for (const path of paths) {
+    await addFolder(path).catch((error: unknown) => {
+      const { message, details } = toFailure(error);
+      const offered = OfferedFolder.safeParse(details).data;
+      if (offered) offers.add(offered.folder);
+      else showToast('error', message);
+    });
+  }
+  for (const folder of offers) {
+    const known = Object.values(useCockpit.getState().workspaces).some(({ path }) => path === folder);
+    await (known ? addFolder(folder) : offerFolder(folder));
+  }
+}
+
+/** A browser tells a page no paths, so there the folder is typed. */
+function FolderPathDialog(): ReactElement {
+  const [path, setPath] = useState('');
+  return (
+    <FormDialog
+      title="Add a folder"
+      submit={{ label: 'Add folder', run: () => addFolder(path.trim()), disabled: !path.trim() }}
+    >
+      <label className="field">
+        <span>Its path, on the machine where Wheelhouse runs</span>
+        <input
+          className="input"
+          placeholder="~/code/my-project"
+          spellCheck={false}
+          value={path}
+          onChange={(event) => setPath(event.target.value)}
+        />
+      </label>
+    </FormDialog>
+  );
+}
+
+export async function pickFolders(): Promise<void> {
+  await (desktop ? addPaths(await desktop.pickFolders()) : openDialog(<FolderPathDialog />));
+}

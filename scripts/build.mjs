@@ -1,0 +1,60 @@
+import { chmodSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build as bundle } from 'esbuild';
+import { build as buildPage } from 'vite';
+import { prepareNativeModules } from './dependencies.mjs';
+import { ROOT } from './shell.mjs';
+
+const DIST = join(ROOT, 'dist');
+
+/** @type {import('esbuild').BuildOptions} */
+const FOR_NODE = {
+  absWorkingDir: ROOT,
+  outdir: join(DIST, 'main'),
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  external: ['electron', 'better-sqlite3', 'node-pty'],
+  // Bundled CommonJS libraries call `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+};
+
+await prepareNativeModules();
+rmSync(DIST, { recursive: true, force: true });
+await Promise.all([
+  bundle({ ...FOR_NODE, splitting: true, entryPoints: { cli: 'main/cli/main.ts', desktop: 'main/desktop/main.ts' } }),
+  // Each is one file, since it is copied to the data folder.
+  bundle({
+    ...FOR_NODE,
+    outExtension: { '.js': '.mjs' },
+    entryPoints: { hook: 'main/agents/hooks/program.ts', 'practice-agent': 'main/agents/practice/program.ts' },
+  }),
+  // A sandboxed preload script cannot be a module.
+  bundle({
+    ...FOR_NODE,
+    format: 'cjs',
+    banner: {},
+    outExtension: { '.js': '.cjs' },
+    entryPoints: ['preload/preload.ts'],
+  }),
+  buildPage({
+    configFile: false,
+    root: join(ROOT, 'renderer'),
+    logLevel: 'warn',
+    // Inlined fonts would need a looser content policy.
+    build: {
+      outDir: join(DIST, 'renderer'),
+      target: 'es2023',
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 2000,
+      emptyOutDir: false,
+      // Libraries mark their modules "use client", which means nothing outside server rendering.
+      rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
+    },
+  }),
+]);
+chmodSync(join(DIST, 'main', 'cli.js'), 0o755);

@@ -1,0 +1,70 @@
+import { type CommandName, commands, type InputOf, type OutputOf } from './commands';
+import { CockpitError } from './errors';
+import { type Call, type PushedMessage, ServerMessage } from './protocol';
+
+interface Waiter {
+  resolve(value: unknown): void;
+  reject(error: CockpitError): void;
+}
+
+/** The typed side of a connection. The transport feeds `receive` and calls `close`. */
+export class Client {
+  readonly #send: (call: Call) => void;
+  readonly #waiters = new Map<number, Waiter>();
+  readonly #listeners = new Set<(message: PushedMessage) => void>();
+  #nextId = 1;
+  #closedBy: CockpitError | null = null;
+
+  constructor(send: (call: Call) => void) {
+    this.#send = send;
+  }
+
+  get closedBy(): CockpitError | null {
+    return this.#closedBy;
+  }
+
+  async call<Name extends CommandName>(name: Name, input: InputOf<Name>, key?: string): Promise<OutputOf<Name>> {
+    if (this.#closedBy) throw this.#closedBy;
+    const id = this.#nextId++;
+    const value = await new Promise((resolve, reject) => {
+      this.#waiters.set(id, { resolve, reject });
+      this.#send({ type: 'call', id, name, input, key });
+    });
+    return commands[name].output.parse(value) as OutputOf<Name>;
+  }
+
+  /** For keystrokes and acknowledgements, where a reply would double the traffic. */
+  notify<Name extends CommandName>(name: Name, input: InputOf<Name>): void {
+    if (!this.#closedBy) this.#send({ type: 'call', name, input });
+  }
+
+  listen(listener: (message: PushedMessage) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  receive(raw: unknown): void {
+    const message = ServerMessage.parse(raw);
+    if (message.type === 'result') {
+      this.#take(message.id)?.resolve(message.value);
+    } else if (message.type === 'error') {
+      const error = new CockpitError(message.error.code, message.error.message, message.error.details);
+      if (message.id === undefined) this.close(error);
+      else this.#take(message.id)?.reject(error);
+    } else {
+      for (const listener of this.#listeners) listener(message);
+    }
+  }
+
+  close(error = new CockpitError('DISCONNECTED', 'The connection to Wheelhouse closed before it answered.')): void {
+    this.#closedBy ??= error;
+    for (const waiter of this.#waiters.values()) waiter.reject(this.#closedBy);
+    this.#waiters.clear();
+  }
+
+  #take(id: number): Waiter | undefined {
+    const waiter = this.#waiters.get(id);
+    this.#waiters.delete(id);
+    return waiter;
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { Approval } from '../model/approval';
+import { HookCall } from '../model/hook';
+import { defineCommand, textField } from './define';
+
+export const MAX_REASON_LENGTH = 10_000;
+
+const OneApproval = z.strictObject({ id: z.string().min(1).max(100).describe('The request’s id') });
+const ExactApproval = OneApproval.extend({
+  fingerprint: z.string().min(1).max(100).describe('The fingerprint of the request that you read'),
+});
+
+export const approvalCommands = {
+  'approval.list': defineCommand({
+    summary: 'List the pending requests, oldest first.',
+    cli: [],
+    input: z.strictObject({ all: z.boolean().optional().describe('Include settled requests') }),
+    output: z.array(Approval),
+  }),
+  'approval.show': defineCommand({
+    summary: 'Show a request with its complete command or diff.',
+    cli: ['id'],
+    input: OneApproval,
+    output: Approval,
+  }),
+  'approval.allow': defineCommand({
+    summary: 'Allow a request, once.',
+    writes: true,
+    cli: ['id'],
+    input: ExactApproval,
+    output: Approval,
+  }),
+  'approval.deny': defineCommand({
+    summary: 'Deny a request.',
+    writes: true,
+    cli: ['id'],
+    input: ExactApproval.extend({ reason: textField('What to tell the agent', MAX_REASON_LENGTH).optional() }),
+    output: Approval,
+  }),
+  'hook.report': defineCommand({
+    summary: 'Report an agent’s hook. For a permission request, the result comes when it is settled.',
+    callers: ['agent'],
+    writes: true,
+    input: HookCall,
+    output: z.object({ reply: z.record(z.string(), z.unknown()).nullable() }),
+  }),
+};

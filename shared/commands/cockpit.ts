@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { Agent } from '../model/agent';
+import { Approval } from '../model/approval';
+import { Preferences } from '../model/preferences';
+import { Session } from '../model/session';
+import { Workspace } from '../model/workspace';
+import { defineCommand, Done, NoInput } from './define';
+
+export const Status = z.object({
+  pid: z.number(),
+  version: z.string(),
+  home: z.string(),
+  userHome: z.string(),
+  tmuxSocket: z.string().nullable(),
+  /** Why terminals end with the app, or null when they outlive it. */
+  withoutTmux: z.string().nullable(),
+  /** Why every change is refused, or null. */
+  readOnly: z.string().nullable(),
+  /** Only for the operator. Null unless the cockpit is served. */
+  url: z.string().nullable().optional(),
+});
+export type Status = z.infer<typeof Status>;
+
+export const Snapshot = z.object({
+  seq: z.number(),
+  workspaces: z.array(Workspace),
+  sessions: z.array(Session),
+  /** Every pending request, and the latest settled ones. */
+  approvals: z.array(Approval),
+  preferences: Preferences,
+});
+export type Snapshot = z.infer<typeof Snapshot>;
+
+export const cockpitCommands = {
+  status: defineCommand({
+    summary: 'Show the running cockpit.',
+    callers: ['operator', 'agent'],
+    cli: [],
+    input: NoInput,
+    output: Status,
+  }),
+  'agent.list': defineCommand({
+    summary: 'List the agents, and where each was found on the login shell’s PATH.',
+    cli: [],
+    input: NoInput,
+    output: z.array(Agent),
+  }),
+  'preferences.show': defineCommand({ summary: 'Show the preferences.', cli: [], input: NoInput, output: Preferences }),
+  'preferences.set': defineCommand({
+    summary: 'Change preferences.',
+    writes: true,
+    cli: [],
+    input: Preferences.partial().strict(),
+    output: Preferences,
+  }),
+  snapshot: defineCommand({
+    summary: 'Everything a client shows, with the number of the last event that it includes.',
+    input: NoInput,
+    output: Snapshot,
+  }),
+  'events.follow': defineCommand({
+    summary: 'Send every event after the given one, then each new one, until the connection closes.',
+    input: z.strictObject({ after: z.int().min(0) }),
+    output: Done,
+  }),
+};

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+export type CallerKind = 'operator' | 'agent';
+
+export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  /** Also the CLI's help. */
+  summary: string;
+  input: Input;
+  output: Output;
+  /** Who may call it; the operator alone by default. */
+  callers?: CallerKind[];
+  /** It changes something: it takes an idempotency key, and a read-only store refuses it. */
+  writes?: true;
+  /** The input fields that the CLI takes as arguments; the others are flags. Absent when it has no CLI form. */
+  cli?: (keyof Input['shape'] & string)[];
+}
+
+export function defineCommand<Input extends z.ZodObject, Output extends z.ZodType>(
+  command: Command<Input, Output>,
+): Command<Input, Output> {
+  return command;
+}
+
+export const NoInput = z.strictObject({});
+export const Done = z.object({});
+
+/** The CLI resolves a `path` against its own folder, and reads `text` or `keys` from standard input when given `-`. */
+export const pathField = (description: string): z.ZodString =>
+  z.string().min(1).max(4096).meta({ description, cli: 'path' });
+
+export const textField = (description: string, maxLength: number): z.ZodString =>
+  z.string().max(maxLength).regex(/\S/, 'must not be blank').meta({ description, cli: 'text' });
+
+export const SessionSelector = z.string().min(1).max(200).describe('An id, @ref, agent name, "only" or "latest"');

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import { approvalCommands } from './approvals';
+import { cockpitCommands } from './cockpit';
+import { sessionCommands } from './sessions';
+import { terminalCommands } from './terminals';
+import { workspaceCommands } from './workspaces';
+
+/** The contract: IPC, the sockets and the CLI all derive from it. */
+export const commands = {
+  ...cockpitCommands,
+  ...workspaceCommands,
+  ...sessionCommands,
+  ...approvalCommands,
+  ...terminalCommands,
+};
+
+export type CommandName = keyof typeof commands;
+export type InputOf<Name extends CommandName> = z.input<(typeof commands)[Name]['input']>;
+export type ParsedInputOf<Name extends CommandName> = z.output<(typeof commands)[Name]['input']>;
+export type OutputOf<Name extends CommandName> = z.output<(typeof commands)[Name]['output']>;
+
+export function isCommandName(name: string): name is CommandName {
+  return Object.hasOwn(commands, name);
+}

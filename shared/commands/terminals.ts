@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { defineCommand, Done } from './define';
+
+export const TerminalSize = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
+export type TerminalSize = z.infer<typeof TerminalSize>;
+
+/** A view is one client's window on a terminal. The client names it, and it closes with the connection. */
+const OneView = z.strictObject({ view: z.string().min(1).max(100) });
+const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
+
+export const terminalCommands = {
+  'terminal.open': defineCommand({
+    summary: 'Start receiving a session’s screen and output.',
+    input: OneView.extend({ sessionId: z.string().max(100), size: TerminalSize }),
+    output: Done,
+  }),
+  'terminal.close': defineCommand({ summary: 'Stop receiving.', input: OneView, output: Done }),
+  'terminal.ack': defineCommand({
+    summary: 'Say how many more bytes were drawn. A view that falls behind gets a snapshot instead of the backlog.',
+    input: OneView.extend({ bytes: z.int().min(0) }),
+    output: Done,
+  }),
+  'terminal.resize': defineCommand({
+    summary: 'Ask for a size. The latest request of any view wins.',
+    input: OneView.extend({ size: TerminalSize }),
+    output: Done,
+  }),
+  'terminal.write': defineCommand({
+    summary: 'Type keys.',
+    writes: true,
+    input: OneView.extend({ keys: z.string().max(100_000), encoding: z.enum(['utf8', 'latin1']).default('utf8') }),
+    output: Done,
+  }),
+  'terminal.paste': defineCommand({
+    summary: 'Paste text, in brackets if the program asked for them.',
+    writes: true,
+    input: OneView.extend({ text: z.string().min(1).max(1_000_000) }),
+    output: Done,
+  }),
+  'terminal.colours': defineCommand({
+    summary: 'Set the colours that programs are told of when they ask.',
+    input: z.strictObject({ foreground: Colour, background: Colour }),
+    output: Done,
+  }),
+};

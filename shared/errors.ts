@@ -1,0 +1,21 @@
+export interface Failure {
+  code: string;
+  message: string;
+  details?: unknown;
+}
+
+/** An expected failure: a stable code, and a sentence that says what to do next. Anything else thrown is a bug. */
+export class CockpitError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly details?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof CockpitError) return { code: error.code, message: error.message, details: error.details };
+  return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
+}

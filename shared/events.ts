@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { Approval } from './model/approval';
+import { Preferences } from './model/preferences';
+import { Session } from './model/session';
+import { Workspace } from './model/workspace';
+
+/** A `saved` event carries the whole record, so applying one twice is harmless. */
+export const CockpitEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('workspace.saved'), workspace: Workspace }),
+  z.object({ type: z.literal('workspace.removed'), id: z.string() }),
+  z.object({ type: z.literal('session.saved'), session: Session }),
+  z.object({ type: z.literal('session.removed'), id: z.string() }),
+  z.object({ type: z.literal('approval.saved'), approval: Approval }),
+  z.object({ type: z.literal('preferences.saved'), preferences: Preferences }),
+]);
+export type CockpitEvent = z.infer<typeof CockpitEvent>;
+
+export const LoggedEvent = z.object({ seq: z.number(), at: z.number(), event: CockpitEvent });
+export type LoggedEvent = z.infer<typeof LoggedEvent>;

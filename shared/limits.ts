@@ -1,0 +1,6 @@
+export const PROTOCOL_VERSION = 1;
+
+/** The largest message that a client may send, on any transport. */
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+export const SCROLLBACK_LINES = 10_000;

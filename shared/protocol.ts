@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { TerminalSize } from './commands/terminals';
+import { LoggedEvent } from './events';
+
+/** The first message on a socket. */
+export const Hello = z.object({
+  type: z.literal('hello'),
+  protocol: z.int(),
+  token: z.string().max(200),
+  pid: z.int().optional(),
+});
+export type Hello = z.infer<typeof Hello>;
+
+export const Call = z.object({
+  type: z.literal('call'),
+  /** A call with no id gets no reply. */
+  id: z.int().optional(),
+  name: z.string().max(100),
+  input: z.unknown(),
+  /** The idempotency key of a write. */
+  key: z.string().min(1).max(200).optional(),
+});
+export type Call = z.infer<typeof Call>;
+
+const Failure = z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() });
+
+/** Raw over IPC, base64 in JSON. */
+const Bytes = z.union([
+  z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+  z.string().transform((base64) => z.util.base64ToUint8Array(base64)),
+]);
+
+export const ServerMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('output'), view: z.string(), bytes: Bytes }),
+  /** Replaces all that the view shows. Without a size, it is the last screen of an ended session. */
+  z.object({ type: z.literal('screen'), view: z.string(), size: TerminalSize.nullable(), bytes: Bytes }),
+  z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
+  /** With no id, the connection itself is refused and closes. */
+  z.object({ type: z.literal('error'), id: z.int().optional(), error: Failure }),
+  LoggedEvent.extend({ type: z.literal('event') }),
+]);
+export type ServerMessage = z.infer<typeof ServerMessage>;
+export type PushedMessage = Exclude<ServerMessage, { type: 'result' | 'error' }>;

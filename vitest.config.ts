@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{shared,main,renderer,e2e}/**/*.test.ts'],
+    setupFiles: ['e2e/support/seed.ts'],
+    // Limits for something that hangs, not measures of speed.
+    testTimeout: 120_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
+    maxWorkers: 2,
+  },
+});
