@@ -24,7 +24,20 @@ test('every screen', async ({ app, sandbox }) => {
     await page.keyboard.press('Escape');
   }
   const start = (agent: string, cwd: string, title: string, prompt: string) =>
-    sandbox.cli('session', 'new', '--agent', agent, '--cwd', cwd, '--mode', 'ask', '--title', title, '--prompt', prompt);
+    sandbox.cli(
+      'session',
+      'new',
+      '--agent',
+      agent,
+      '--cwd',
+      cwd,
+      '--mode',
+      'ask',
+      '--title',
+      title,
+      '--prompt',
+      prompt,
+    );
 
   const shop = sandbox.folder('shop-api', { branch: 'main' });
   const site = sandbox.folder('docs-site', { branch: 'new-search' });

@@ -16,7 +16,7 @@ export const Call = z.object({
   /** A call with no id gets no reply. */
   id: z.int().optional(),
   name: z.string().max(100),
-  input: z.unknown(),
+  input: z.unknown().optional(),
   /** The idempotency key of a write. */
   key: z.string().min(1).max(200).optional(),
 });

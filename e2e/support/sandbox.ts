@@ -93,9 +93,9 @@ export async function createSandbox() {
 
     /** Ends what was started in it, and nothing else: our tmux server's tree, and whatever has our variable. */
     async dispose() {
-      const record = join(data, 'tmux-server.json');
+      const record = join(env.WHEELHOUSE_HOME!, 'tmux-server.json');
       const root = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : { pid: -1, start: '' };
-      await endProcessTree({ root, marker: `TEST_SANDBOX=${home}` }, { signals: [], graceMs: 0, spareRoot: false });
+      await endProcessTree({ root, marker: `TEST_SANDBOX=${home}` }, { signals: [], graceMs: 0 });
       model.stop();
       rmSync(home, { recursive: true, force: true });
     },

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { z } from 'zod';
 import { CockpitError } from '../../shared/errors';
-import { Approval, type FileChange, type RequestDetail } from '../../shared/model/approval';
+import { Approval, CHANGE_VERBS, type FileChange, type RequestDetail } from '../../shared/model/approval';
 import { oneLine, revealInvisible } from '../../shared/text';
 import { AgentRequest, Binding } from '../agents/adapter';
 import type { EventLog } from '../events/event-log';
@@ -20,8 +20,7 @@ const ApprovalRow = Approval.omit({ kind: true, summary: true, subagent: true })
 export type ApprovalRow = z.infer<typeof ApprovalRow>;
 
 function describeFile({ change, path }: FileChange, cwd: string): string {
-  const verb = { create: 'Create', edit: 'Edit', delete: 'Delete' }[change];
-  return `${verb} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
+  return `${CHANGE_VERBS[change]} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
 }
 
 function summarise(detail: RequestDetail, cwd: string): string {

@@ -39,26 +39,42 @@ async function signal(targets: Incarnation[], name: NodeJS.Signals): Promise<voi
 export interface EndOptions {
   signals: NodeJS.Signals[];
   graceMs: number;
-  /** The root only waits for its child, and is left to record the exit code. */
-  spareRoot: boolean;
+  /** When the root only waits for its child: the signal that makes it stay until the rest has gone. */
+  holdRoot?: NodeJS.Signals;
 }
 
 /** Asks the tree to end, kills what is left after the grace period, and returns the processes that survived both. */
 export async function endProcessTree(tree: ProcessTree, options: EndOptions): Promise<ProcessInfo[]> {
-  let left = await members(tree, [tree.root]);
-  const withoutSpared = (): ProcessInfo[] => left.filter((info) => !options.spareRoot || info.pid !== tree.root.pid);
+  const first = await members(tree, [tree.root]);
+  let left = first;
+  const isHeldRoot = ({ pid }: ProcessInfo): boolean => options.holdRoot !== undefined && pid === tree.root.pid;
+  // What a held root starts later is only its way of waiting.
+  const isRootWaiting = (info: ProcessInfo): boolean =>
+    left.some((parent) => isHeldRoot(parent) && parent.pid === info.parentPid) &&
+    !first.some((each) => isSameProcess(each, info));
+  const others = (): ProcessInfo[] => left.filter((info) => !isHeldRoot(info) && !isRootWaiting(info));
 
-  async function waitForExit(timeoutMs: number, beforeEachCheck?: () => Promise<void>): Promise<void> {
+  async function waitFor(done: () => boolean, timeoutMs: number, beforeEachCheck?: () => Promise<void>): Promise<void> {
     const deadline = performance.now() + timeoutMs;
-    while (left.length > 0 && performance.now() < deadline) {
+    while (!done() && performance.now() < deadline) {
       await beforeEachCheck?.();
       await delay(CHECK_INTERVAL_MS);
       left = await members(tree, left);
     }
   }
 
-  for (const name of options.signals) await signal(withoutSpared(), name);
-  await waitForExit(options.graceMs);
-  await waitForExit(KILL_TIMEOUT_MS, () => signal(withoutSpared().length > 0 ? withoutSpared() : left, 'SIGKILL'));
+  if (options.holdRoot) await signal([tree.root], options.holdRoot);
+  for (const name of options.signals) await signal(others(), name);
+  await waitFor(() => others().length === 0, options.graceMs);
+  // The root is left to report its child's exit code.
+  await waitFor(
+    () => left.length === 0,
+    KILL_TIMEOUT_MS,
+    () =>
+      signal(
+        left.filter((info) => !isHeldRoot(info)),
+        'SIGKILL',
+      ),
+  );
   return left;
 }

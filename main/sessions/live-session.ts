@@ -6,7 +6,7 @@ import { endProcessTree } from '../identity/process-tree';
 import { inBackground } from '../system/log';
 import { serial } from '../system/serial';
 import { Broadcast } from '../terminals/broadcast';
-import { HAS_KEEPER } from '../terminals/keeper';
+import { HAS_KEEPER, STAY_SIGNAL } from '../terminals/keeper';
 import { LAST_SCREEN_HISTORY_LINES, type Terminal, type TerminalEnd } from '../terminals/terminal';
 import { applyEnd, applyObservation } from './rules';
 import type { SessionRow } from './session-row';
@@ -87,7 +87,8 @@ export class LiveSession implements WatchedSession {
       () => false,
     );
     const tree = { root: this.terminal.incarnation.root, marker: `WHEELHOUSE_SESSION_ID=${this.id}` };
-    const options = { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, spareRoot: HAS_KEEPER };
+    const holdRoot = HAS_KEEPER ? STAY_SIGNAL : undefined;
+    const options = { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot } as const;
     const survivors = await endProcessTree(tree, options);
     if (survivors.length > 0) {
       const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import type { Approval, FileChange } from '../../shared/model/approval';
+import { type Approval, CHANGE_VERBS, type FileChange } from '../../shared/model/approval';
 import { plural, revealInvisible } from '../../shared/text';
 import { displayPath, pathWithin } from '../ui/paths';
 
@@ -50,6 +50,7 @@ function Diff({ file: { path, change, diff }, cwd }: { file: FileChange; cwd: st
   return (
     <>
       <p className="file-name">
+        <span className="muted">{CHANGE_VERBS[change]}</span>
         <code>{inside === null ? displayPath(path) : revealInvisible(inside)}</code>
         <span className="push-right added" title={plural(count('+'), 'added line')}>
           +{count('+')}
@@ -99,18 +100,15 @@ export function RequestDetail({ approval: { detail, cwd } }: { approval: Approva
           {detail.description && <p className="card-note">{revealInvisible(detail.description)}</p>}
         </>
       );
-    case 'edit': {
-      const creates = detail.files.every(({ change }) => change === 'create');
-      const what = detail.files.length === 1 ? 'a file' : plural(detail.files.length, 'file');
+    case 'edit':
       return (
         <>
-          <Lead verb={`${creates ? 'Create' : 'Change'} ${what}, working`} cwd={cwd} />
+          <Lead verb="Working" cwd={cwd} />
           {detail.files.map((file) => (
             <Diff key={file.path} file={file} cwd={cwd} />
           ))}
         </>
       );
-    }
     case 'plan':
       return (
         <>

@@ -41,7 +41,6 @@ export class TerminalView {
     const xterm = (this.#xterm = new Terminal({
       fontFamily: TERMINAL_FONT,
       fontSize: 13,
-      lineHeight: 1.15,
       scrollback: SCROLLBACK_LINES,
       // Keeps a program that assumes a dark background readable on a light one.
       minimumContrastRatio: 4.5,

@@ -1,5 +1,5 @@
 import { Dialog } from 'radix-ui';
-import { Fragment, type ReactElement, type ReactNode, useState } from 'react';
+import { Fragment, type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
 
@@ -85,9 +85,15 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
     );
   }
 
+  // A dialog with nothing to fill in is confirmed by Enter, unless that would destroy something.
+  const form = useCallback((element: HTMLFormElement | null) => {
+    if (!element?.querySelector('input')) element?.querySelector<HTMLElement>('.primary')?.focus();
+  }, []);
+
   return (
     <Modal label={title}>
       <form
+        ref={form}
         onSubmit={(event) => {
           event.preventDefault();
           choose(submit);

@@ -1,11 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import { z } from 'zod';
 import { toFailure } from '../../shared/errors';
+import { revealInvisible } from '../../shared/text';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { displayPath } from '../ui/paths';
 import { showToast } from '../ui/Toasts';
 
 const OfferedFolder = z.object({ folder: z.string() });
@@ -21,7 +21,7 @@ function offerFolder(folder: string): Promise<void> {
   return openDialog(
     <FormDialog title="Add the file’s folder?" submit={{ label: 'Add folder', run: () => addFolder(folder) }}>
       <p className="muted">A workspace is a folder, and you dropped a file from this one:</p>
-      <code>{displayPath(folder)}</code>
+      <code>{revealInvisible(folder)}</code>
     </FormDialog>,
   );
 }

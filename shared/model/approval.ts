@@ -21,6 +21,8 @@ export const FileChange = z.object({
 });
 export type FileChange = z.infer<typeof FileChange>;
 
+export const CHANGE_VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
+
 /** What a card shows. Nothing in it is cut short. */
 export const RequestDetail = z.discriminatedUnion('kind', [
   z.object({

@@ -5,7 +5,7 @@ import { watchFolder } from '../../system/files';
 import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
 import type { AgentRequest, AgentWatcher, Observation, RequestWatcher, WatchedSession } from '../adapter';
-import { observeHook } from '../hooks/hook-watcher';
+import { CARD_ALLOWANCE_MS, observeHook, PERMISSION_DIALOG } from '../hooks/hook-watcher';
 import { watchTranscript } from './request-watcher';
 import { menuOnScreen, modeOnScreen } from './screen';
 import { findAgentProcess, readSessionFile, type SessionFile } from './session-file';
@@ -13,15 +13,13 @@ import { findAgentProcess, readSessionFile, type SessionFile } from './session-f
 const PERMISSION_PROMPT = 'permission prompt';
 const SHIFT_TAB = '\x1b[Z';
 
-// A permission dialog is announced just before its hook reaches us, and should not flash as one we cannot answer.
-const HOOK_ALLOWANCE_MS = 1_500;
 const REDRAW_MS = 300;
 // Start-up dialogs leave no record, so the screen is read until the session file exists or one of them shows.
 const START_UP_CHECK_MS = 500;
 const UNFAMILIAR_START_UP_MS = 10_000;
 
 const DIALOGS = new Map([
-  [PERMISSION_PROMPT, 'It asks for permission'],
+  [PERMISSION_PROMPT, PERMISSION_DIALOG],
   ['input needed', 'It has a question for you'],
 ]);
 
@@ -65,8 +63,8 @@ export class ClaudeWatcher implements AgentWatcher {
     const promptClosed = previous?.waitingFor === PERMISSION_PROMPT && file.status !== 'waiting';
     if (promptClosed || file.status === 'idle') this.#dialogsClosedAt = file.statusUpdatedAt;
 
-    const allowance = file.waitingFor === PERMISSION_PROMPT ? file.statusUpdatedAt + HOOK_ALLOWANCE_MS - Date.now() : 0;
-    if (allowance > 0) this.#refreshAfter(Math.min(allowance, HOOK_ALLOWANCE_MS));
+    const allowance = file.waitingFor === PERMISSION_PROMPT ? file.statusUpdatedAt + CARD_ALLOWANCE_MS - Date.now() : 0;
+    if (allowance > 0) this.#refreshAfter(Math.min(allowance, CARD_ALLOWANCE_MS));
     this.session.report({
       binding: { process: agent, nativeId: file.sessionId, source: 'claude-session-file' },
       ...(allowance > 0 ? { activity: 'working' } : stateIn(file)),

@@ -6,6 +6,10 @@ import { hookCaller } from './hook-origin';
 
 const REMEMBERED_VERDICTS = 100;
 
+/** How long a permission dialog may be open without a card before it shows as one for the terminal. */
+export const CARD_ALLOWANCE_MS = 1_500;
+export const PERMISSION_DIALOG = 'It asks for permission';
+
 /** What any agent's hook says about its title and its finished work. */
 export function observeHook({ hook_event_name: event, prompt }: HookPayload): Observation {
   if (event === 'UserPromptSubmit' && prompt?.trim()) return { title: { text: prompt, source: 'prompt' } };
@@ -15,7 +19,6 @@ export function observeHook({ hook_event_name: event, prompt }: HookPayload): Ob
 const STATE_AFTER: Record<string, Observation> = {
   SessionStart: { activity: 'idle' },
   UserPromptSubmit: { activity: 'working' },
-  PermissionRequest: { activity: 'waiting', dialog: 'It asks for permission' },
   PermissionResult: { activity: 'working' },
   Stop: { activity: 'idle' },
 };
@@ -24,6 +27,7 @@ const STATE_AFTER: Record<string, Observation> = {
 export function watchThroughHooks(session: WatchedSession): AgentWatcher {
   const verdicts = new Map<string | null, Verdict>();
   const news = new EventEmitter<{ verdict: [] }>();
+  let dialogTimer: NodeJS.Timeout | undefined;
 
   return {
     async refresh(hook) {
@@ -39,6 +43,13 @@ export function watchThroughHooks(session: WatchedSession): AgentWatcher {
       const { hook_event_name: event, tool_use_id: callId, behavior } = payload;
       const state = Object.hasOwn(STATE_AFTER, event) ? STATE_AFTER[event] : {};
       session.report({ ...observeHook(payload), ...state, mode: payload.permission_mode });
+      if (state?.activity || event === 'PermissionRequest') clearTimeout(dialogTimer);
+      if (event === 'PermissionRequest') {
+        dialogTimer = setTimeout(
+          () => session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG }),
+          CARD_ALLOWANCE_MS,
+        );
+      }
       if (event !== 'PermissionResult' || !callId || !behavior) return;
       verdicts.set(callId, { decision: behavior, via: payload.answered_by === 'terminal' ? 'terminal' : 'channel' });
       for (const old of [...verdicts.keys()].slice(0, -REMEMBERED_VERDICTS)) verdicts.delete(old);
@@ -53,6 +64,6 @@ export function watchThroughHooks(session: WatchedSession): AgentWatcher {
       };
     },
 
-    dispose: () => news.removeAllListeners(),
+    dispose: () => clearTimeout(dialogTimer),
   };
 }

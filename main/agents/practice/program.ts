@@ -43,20 +43,20 @@ function quit(): never {
   process.exit(0);
 }
 
-function readLine(prompt: string): Promise<Line | null> {
-  editor.ask(prompt);
-  return new Promise<Line | null>((resolve) => (onLine = resolve));
+function readMessage(): Promise<Line | null> {
+  editor.ask(MESSAGE_PROMPT);
+  return new Promise((resolve) => (onLine = resolve));
 }
 
-async function askInTerminal(): Promise<HookDecision> {
-  for (;;) {
-    const line = await readLine(QUESTION_PROMPT);
-    if (!line) return { behavior: 'deny' };
+function askInTerminal(answer: (decision: HookDecision) => void): void {
+  editor.ask(QUESTION_PROMPT);
+  onLine = (line) => {
     // A pasted message must never pass for an answer.
-    const answer = line.pasted ? '' : line.text.trim();
-    if (/^y(es)?$/i.test(answer)) return { behavior: 'allow' };
-    if (/^no?$/i.test(answer)) return { behavior: 'deny' };
-  }
+    const text = line?.pasted ? '' : (line?.text.trim() ?? 'n');
+    if (/^y(es)?$/i.test(text)) answer({ behavior: 'allow' });
+    else if (/^no?$/i.test(text)) answer({ behavior: 'deny' });
+    else editor.ask(QUESTION_PROMPT);
+  };
 }
 
 /** Asks in the cockpit and in the terminal at once. The first answer wins. */
@@ -64,7 +64,7 @@ async function askPermission(command: string): Promise<HookDecision> {
   const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: randomUUID() };
   const cancel = new AbortController();
   const [decision, answeredBy] = await new Promise<[HookDecision, 'hook' | 'terminal']>((resolve) => {
-    void askInTerminal().then((answer) => resolve([answer, 'terminal']));
+    askInTerminal((answer) => resolve([answer, 'terminal']));
     void hooks
       .ask({ hook_event_name: 'PermissionRequest', ...call }, cancel.signal)
       .then((answer) => answer && resolve([answer, 'hook']));
@@ -103,7 +103,7 @@ if (options.prompt) {
   await takeTurn(options.prompt);
 }
 for (;;) {
-  const command = (await readLine(MESSAGE_PROMPT))?.text.trim();
+  const command = (await readMessage())?.text.trim();
   if (command === 'exit') quit();
   if (command) await takeTurn(command);
 }

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import xterm from '@xterm/headless';
+import { expect, onTestFinished } from 'vitest';
+import { createSandbox, type Sandbox } from './sandbox';
+import { serve, type Served } from './serve';
+
+export async function testSandbox() {
+  const sandbox = await createSandbox();
+  onTestFinished(() => sandbox.dispose());
+  return sandbox;
+}
+
+export const withoutTmux = (sandbox: Sandbox) => void (sandbox.env.WHEELHOUSE_TMUX = join(sandbox.home, 'no-tmux'));
+
+/** A served cockpit in a sandbox of its own, with the steps that tests share. Both end with the test. */
+export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
+  const sandbox = await testSandbox();
+  const project = sandbox.folder();
+  await prepare?.(sandbox);
+  let served = await serve(sandbox);
+  onTestFinished(() => served.stop('SIGKILL'));
+  const call: Served['call'] = (...args) => served.call(...args);
+
+  const cockpit = {
+    sandbox,
+    project,
+    call,
+    served: () => served,
+    kill: () => served.stop('SIGKILL'),
+    reopen: async () => void (served = await serve(sandbox)),
+    show: (session: string) => call('session.show', { session }),
+    read: async (session: string) => (await call('session.read', { session })).text,
+    type: (session: string, text: string) => call('session.type', { session, text }),
+    approval: (id: string) => call('approval.show', { id }),
+    allow: ({ id, fingerprint }: { id: string; fingerprint: string }) => call('approval.allow', { id, fingerprint }),
+    deny: ({ id, fingerprint }: { id: string; fingerprint: string }) => call('approval.deny', { id, fingerprint }),
+
+    /** Starts a session that asks before acting, and gives its id. */
+    start: async (agent: string, prompt?: string, options = {}) =>
+      (await call('session.new', { agent, cwd: project, mode: 'ask', prompt, ...options })).id,
+
+    /** Waits until exactly this many requests are pending. */
+    async pending(count = 1) {
+      await expect.poll(() => call('approval.list', {})).toHaveLength(count);
+      return call('approval.list', {});
+    },
+    until: (session: string, fields: object) => expect.poll(() => cockpit.show(session)).toMatchObject(fields),
+    untilSettled: (id: string, fields: object) => expect.poll(() => cockpit.approval(id)).toMatchObject(fields),
+    untilShown: (session: string, text: string | RegExp) => expect.poll(() => cockpit.read(session)).toMatch(text),
+
+    /** Opens a view as the window does, into a headless xterm.js. */
+    async view(sessionId: string, size = { cols: 80, rows: 24 }) {
+      const { client } = served;
+      const view = crypto.randomUUID();
+      const terminal = new xterm.Terminal({ ...size, scrollback: 10_000, allowProposedApi: true });
+      const received = { bytes: 0 };
+      client.listen((message) => {
+        if (message.type === 'event' || message.view !== view) return;
+        const bytes = message.bytes.length;
+        received.bytes += bytes;
+        if (message.type === 'output')
+          return terminal.write(message.bytes, () => client.notify('terminal.ack', { view, bytes }));
+        const { cols, rows } = message.size ?? size;
+        terminal.write('\x18\x1bc', () => terminal.resize(cols, rows));
+        terminal.write(message.bytes);
+      });
+      await call('terminal.open', { view, sessionId, size });
+      const lines = () => {
+        const buffer = terminal.buffer.active;
+        return Array.from({ length: buffer.length }, (_line, row) =>
+          buffer.getLine(row)!.translateToString(true).trimEnd(),
+        );
+      };
+      return { view, terminal, received, lines };
+    },
+  };
+  return cockpit;
+}
+
+export type TestCockpit = Awaited<ReturnType<typeof testCockpit>>;
+
+export const failsWith = (code: string, message = '') => ({
+  error: { code, message: expect.stringContaining(message) },
+});

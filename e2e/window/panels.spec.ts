@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfThere } from '../support/sandbox';
+import { expect, test } from '../support/window';
+
+test('panels split side by side, and come back with their widths, focus and scrollback', async ({ app, sandbox }) => {
+  await app.addFolder(sandbox.folder());
+  await app.startSession('Shell', 'left');
+  await app.enter('seq 5000');
+  await app.page.getByRole('button', { name: 'Split' }).click();
+  await app.page.getByRole('menuitem', { name: 'New session' }).click();
+  await app.submitNewSession('Shell', 'right');
+  await app.enter('echo right-$((1+1))');
+  const width = async () => Math.round((await app.panels.first().boundingBox())!.width / 10);
+  const even = await width();
+  await app.page.getByRole('separator').press('ArrowRight');
+  await expect.poll(width).toBeGreaterThan(even);
+  const resized = await width();
+  await app.shortcut('[');
+  await expect
+    .poll(async () => (await sandbox.cli('preferences', 'show')).layout.focused)
+    .toBe((await sandbox.cli('session', 'show', '@1')).id);
+
+  await app.close();
+  await app.open();
+  await expect(app.panels.locator('h2')).toHaveText(['left', 'right']);
+  await expect.poll(width).toBe(resized);
+  await expect(app.panels.last()).toContainText('right-2');
+  await expect(app.screen).toContainText('5000');
+  await expect(async () => {
+    await app.page.keyboard.press('Shift+PageUp');
+    expect(await app.screen.innerText()).toMatch(/^48\d\d$/m);
+  }).toPass({ intervals: [50] });
+});
+
+test('Shift+Enter and a paste each make one message, and a query is answered once', async ({ app, sandbox }) => {
+  const project = sandbox.folder();
+  await app.addFolder(project);
+  await app.startSession('Practice agent');
+  await app.page.keyboard.type('echo a');
+  await app.page.keyboard.press('Shift+Enter');
+  await app.page.locator('.xterm textarea').evaluate((input) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', 'echo b\r\necho c');
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await app.page.keyboard.press('Enter');
+  await expect
+    .poll(() => sandbox.cli('approval', 'list'))
+    .toMatchObject([{ detail: { command: 'echo a\necho b\necho c' } }]);
+
+  await app.startSession('Shell');
+  await app.enter(String.raw`stty raw -echo; printf '\033[5n%s' asked-$((1+1)); cat > got`);
+  await expect(app.screen).toContainText('asked-2');
+  await app.page.keyboard.type('.');
+  await expect.poll(() => readIfThere(project, 'got')).toBe('\x1b[0n.');
+});
+
+test('a program that floods a visible panel runs on when the app is killed', async ({ app, sandbox }) => {
+  const project = sandbox.folder();
+  await app.addFolder(project);
+  await app.startSession('Shell');
+  await app.enter('while :; do seq 20000; echo >> rounds; done');
+  const rounds = () => statSync(join(project, 'rounds'), { throwIfNoEntry: false })?.size ?? 0;
+  await expect.poll(rounds).toBeGreaterThan(10);
+
+  await app.close('kill');
+  const atDeath = rounds();
+  await expect.poll(rounds).toBeGreaterThan(atDeath + 50);
+  await app.open();
+  await expect(app.screen).toContainText(/\d{3}/);
+  await app.page.keyboard.press('Control+C');
+  await expect(app.screen).toContainText(/project [$#]/);
+});
+
+test('without tmux the panel works, and says that it ends with the app', async ({ app, sandbox }) => {
+  await app.close();
+  sandbox.env.WHEELHOUSE_TMUX = join(sandbox.home, 'no-tmux');
+  await app.open();
+  await app.addFolder(sandbox.folder());
+  await app.startSession('Practice agent');
+  await expect(app.panels).toContainText(/ends when Wheelhouse quits.*Install tmux/);
+  await app.enter('echo ran-$((1+1))');
+  await app.cards.getByRole('button', { name: 'Allow' }).click();
+  await expect(app.screen).toContainText('ran-2');
+});

@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseProcStat, parsePsLine, parseWindowsLine, PS_COLUMNS } from './process-info';
+
+test('no process name can shift the fields of /proc/PID/stat', () => {
+  const name = fc.array(fc.constantFrom(')', '(', ' ', 'Z', '1', '\n', ') S 9')).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(name, fc.nat(), (name, start) => {
+      const stat = `42 (${name}) S 7 40 39 34816 41 4194304 1 2 3 4 5 6 7 8 20 0 1 0 ${start} 9 9\n`;
+      expect(parseProcStat(stat)).toEqual({
+        pid: 42,
+        name,
+        parentPid: 7,
+        group: 40,
+        foregroundGroup: 41,
+        start: String(start),
+        zombie: false,
+      });
+    }),
+  );
+  expect(parseProcStat('')).toBeNull();
+});
+
+test('real ps describes this process', () => {
+  const line = execFileSync('ps', ['-p', String(process.pid), '-o', PS_COLUMNS], {
+    encoding: 'utf8',
+    env: { PATH: process.env.PATH, LC_ALL: 'C' },
+  });
+  const info = parsePsLine(line.trimEnd());
+  expect(info).toMatchObject({ pid: process.pid, parentPid: process.ppid, zombie: false });
+  expect(Date.parse(info!.start)).not.toBeNaN();
+});
+
+test('names with spaces survive in the forms of macOS and Windows', () => {
+  expect(
+    parsePsLine('  501     1   501    0 Z+   Fri Dec  4 09:05:01 2026     /Applications/My App.app/My App'),
+  ).toMatchObject({
+    name: 'My App',
+    start: 'Fri Dec  4 09:05:01 2026',
+    zombie: true,
+  });
+  expect(parseWindowsLine('8 4 639000000000000000 My App.exe\r')).toMatchObject({
+    pid: 8,
+    parentPid: 4,
+    name: 'My App.exe',
+  });
+});
