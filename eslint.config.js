@@ -9,8 +9,9 @@ const LAYERS = [
   ['store', 'identity', 'git', 'tmux'],
   ['events', 'terminals', 'api'],
   ['agents', 'workspaces', 'preferences'],
-  ['sessions'],
-  ['approvals'],
+  ['sessions', 'profiles'],
+  ['approvals', 'conversations'],
+  ['turns'],
   ['cockpit'],
   ['cli', 'desktop'],
 ];

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{shared,main,renderer,e2e}/**/*.test.ts'],
+    include: [process.env.TEST_BENCH ? 'e2e/bench/*.ts' : '{shared,main,renderer,e2e}/**/*.test.ts'],
     setupFiles: ['e2e/support/seed.ts'],
     // Limits for something that hangs, not measures of speed.
     testTimeout: 120_000,

@@ -1,6 +1,7 @@
 // Takes a picture of every screen, light and dark, into the folder that TEST_SCREENSHOTS names.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addPlugin, LOCKER_MANIFEST } from './support/locker';
 import { bash } from './support/scripted-model';
 import { expect, test } from './support/window';
 
@@ -57,6 +58,13 @@ test('every screen', async ({ app, sandbox }) => {
   ]);
   sandbox.model.script('Rebuild the search page', 'hang');
 
+  const options = [
+    { label: 'In the browser', description: 'No server, and a larger download' },
+    { label: 'Hosted', description: 'Better ranking, for a monthly fee' },
+  ];
+  const questions = [{ question: 'Where should search run?', header: 'Search', multiSelect: false, options }];
+  sandbox.model.script('Which engine', [{ tool: 'AskUserQuestion', input: { questions } }]);
+
   await shoot('welcome');
   await app.drag('dragOver', [shop]);
   await shoot('dragging');
@@ -68,7 +76,7 @@ test('every screen', async ({ app, sandbox }) => {
   await app.addFolder(site);
   await sandbox.cli('session', 'archive', (await start('shell', shop, 'Upgrade to Node 22', 'exit')).id);
   await start('shell', site, 'Link checker', 'echo "3 broken links in guide/install.md"; exit 1');
-  await start('claude', site, 'Rebuild search', 'Rebuild the search page');
+  await start('codex', site, 'Rebuild search', 'Rebuild the search page');
   await start('shell', shop, 'Dev server', 'echo Listening on port 3000');
   await start('practice', shop, 'Practice', 'git status --short');
   await app.cards.getByRole('button', { name: 'Allow' }).click();
@@ -81,6 +89,37 @@ test('every screen', async ({ app, sandbox }) => {
   await expect(app.screen).toContainText('Do you want');
   await expect(app.recent).toBeVisible();
   await shoot('cockpit');
+
+  await app.message('Then add a test for it');
+  await app.panels.getByRole('button', { name: /1 queued/ }).click();
+  await shootAndDismiss('turns');
+  await app.panels.getByRole('button', { name: 'Verified' }).click();
+  await app.dialog.getByText('Conversations it has held').click();
+  await shootAndDismiss('identity');
+  await sandbox.cli('profile', 'add', 'work', '--agent', 'claude', '--notes', 'The company account');
+  addPlugin(sandbox, 'helper.json', { ...LOCKER_MANIFEST, launch: 'helper --go' });
+  await app.rail.getByRole('button', { name: 'Settings' }).click();
+  await shoot('settings');
+  await app.dialog.getByRole('button', { name: 'Edit' }).click();
+  await shootAndDismiss('profile');
+  await expect(app.dialog).toContainText('Launch profiles');
+  await page.keyboard.press('Escape');
+  sandbox.userTmux('new-session', '-d', '-s', 'work', '-x', '130', '-y', '30', '-c', site, 'claude');
+  await expect.poll(() => sandbox.cli('session', 'discover')).toMatchObject([{ identity: { outcome: 'verified' } }]);
+  await app.rail.getByRole('button', { name: 'Adopt from your tmux' }).click();
+  await shoot('adopt');
+  await app.dialog.getByRole('button', { name: 'Adopt' }).click();
+  await expect(app.screen).toContainText('mode on');
+  await start('claude', site, 'Choose a search engine', 'Which engine');
+  await expect(app.cards).toHaveCount(3);
+  await app.cards.last().getByRole('radio').first().check();
+  await shoot('adopted');
+  await app.cards.last().getByRole('button', { name: 'Answer', exact: true }).click();
+  await sandbox.cli('session', 'stop', 'codex');
+  await app.row('Rebuild search').click();
+  await shoot('stopped');
+  await page.mouse.move(0, 0);
+  await app.row('Fix login expiry').click();
 
   await app.chooseFromMenu('Link checker', 'Open beside');
   await start('claude', sandbox.folder('downloaded', { trusted: false }), 'Look around', 'Hello');

@@ -1,5 +1,6 @@
 import './app.css';
 import { type ReactElement, useEffect } from 'react';
+import { cockpit } from './cockpit/connection';
 import { Offline } from './cockpit/Offline';
 import { useCockpit } from './cockpit/store';
 import { useShortcuts } from './palette/app-actions';
@@ -18,6 +19,12 @@ function Cockpit(): ReactElement {
   const waiting = useWaitingCount();
   useShortcuts();
   useTerminalColours();
+  useEffect(() => {
+    // Listing reads the branches again, which a watch misses when a whole folder is replaced.
+    const onFocus = (): void => cockpit.notify('workspace.list', {});
+    addEventListener('focus', onFocus);
+    return () => removeEventListener('focus', onFocus);
+  }, []);
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
   }, [waiting]);

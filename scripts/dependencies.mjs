@@ -86,3 +86,13 @@ export async function prepareNativeModules() {
 export function hasDisplay() {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 }
+
+/**
+ * What the tests and the benchmark both run on: system programs, our packages, and the real agents.
+ * @returns {Promise<void>}
+ */
+export async function installForTests() {
+  await ensurePrograms(['git', 'tmux', 'python3', ...(process.platform === 'linux' ? ['ip', 'ps'] : [])]);
+  await installPackages(ROOT);
+  await installPackages(join(ROOT, 'e2e', 'agents'), ['--ignore-scripts']);
+}

@@ -43,3 +43,12 @@ export function tryRun([program = '', ...args], env = process.env) {
 export function findProgram(program) {
   return tryRun(process.platform === 'win32' ? ['where', program] : ['sh', '-c', 'command -v "$0"', program]);
 }
+
+/**
+ * Real agents call home at start. Where it can be had, this prefix gives a command a network with only loopback.
+ * @returns {string[]}
+ */
+export function withoutNetwork() {
+  const isolate = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+  return process.platform === 'linux' && tryRun([...isolate, 'true']) !== null ? isolate : [];
+}

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { delimiter } from 'node:path';
 import { findElectron, hasDisplay, installPackages } from './dependencies.mjs';
 import { ROOT, run } from './shell.mjs';
 
@@ -17,8 +18,13 @@ console.log('Building Wheelhouse…');
 run([process.execPath, 'scripts/build.mjs']);
 
 const [program = '', ...args] = chooseCommand();
-// An editor's terminal may have set this, which would start Electron as plain Node.
-const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+// Agents inherit this environment, so what npm adds for scripts is taken out again, our own tools on the PATH above all.
+const PATH = process.env.PATH?.split(delimiter)
+  .filter((folder) => !/node_modules[/\\]\.bin$|node-gyp-bin$/.test(folder))
+  .join(delimiter);
+const fromNpm = { NODE: undefined, COLOR: undefined, ...(process.env.EDITOR === 'vi' && { EDITOR: undefined }) };
+// An editor's terminal may have set the last one, which would start Electron as plain Node.
+const env = { ...process.env, ...fromNpm, PATH, ELECTRON_RUN_AS_NODE: undefined };
 const app = spawn(program, args, { cwd: ROOT, env, stdio: 'inherit' });
 app.on('exit', (code) => process.exit(code ?? 1));
 process.on('SIGTERM', () => app.kill());

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
-import { findElectron, installPackages } from './dependencies.mjs';
-import { fail, findProgram, ROOT, run, tryRun } from './shell.mjs';
+import { findElectron, installForTests } from './dependencies.mjs';
+import { fail, findProgram, run, withoutNetwork } from './shell.mjs';
 import { ensurePrograms } from './system-packages.mjs';
 
 const linux = process.platform === 'linux';
@@ -16,18 +15,7 @@ function findChromium() {
   return names.map(findProgram).find(Boolean) ?? null;
 }
 
-/**
- * Real agents call home at start, so where it can, a run gets a network with nothing but loopback.
- * @returns {string[]}
- */
-function withoutNetwork() {
-  const isolate = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-  return linux && tryRun([...isolate, 'true']) !== null ? isolate : [];
-}
-
-await ensurePrograms(['git', 'tmux', ...(linux ? ['ip', 'ps'] : [])]);
-await installPackages(ROOT);
-await installPackages(join(ROOT, 'e2e', 'agents'), ['--ignore-scripts']);
+await installForTests();
 run(['npm', 'run', '--silent', 'lint']);
 run(['npx', 'prettier', '--check', '--log-level=warn', '.']);
 run(['npm', 'run', '--silent', 'types']);

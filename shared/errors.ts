@@ -19,3 +19,8 @@ export function toFailure(error: unknown): Failure {
   if (error instanceof CockpitError) return { code: error.code, message: error.message, details: error.details };
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
 }
+
+/** A schema's complaints, each with the field that it is about. */
+export function describeIssues({ issues }: { issues: { path: PropertyKey[]; message: string }[] }): string[] {
+  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+}

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Approval } from './model/approval';
 import { Preferences } from './model/preferences';
 import { Session } from './model/session';
+import { Turn } from './model/turn';
 import { Workspace } from './model/workspace';
 
 /** A `saved` event carries the whole record, so applying one twice is harmless. */
@@ -11,6 +12,8 @@ export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session.saved'), session: Session }),
   z.object({ type: z.literal('session.removed'), id: z.string() }),
   z.object({ type: z.literal('approval.saved'), approval: Approval }),
+  z.object({ type: z.literal('turn.saved'), turn: Turn }),
+  z.object({ type: z.literal('agents.changed') }),
   z.object({ type: z.literal('preferences.saved'), preferences: Preferences }),
 ]);
 export type CockpitEvent = z.infer<typeof CockpitEvent>;

@@ -2,7 +2,6 @@ import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listProcesses, readArguments } from '../../main/identity/processes';
 import { testCockpit, type TestCockpit, withoutTmux } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
@@ -21,13 +20,6 @@ async function answerInTerminal(
     return open;
   };
   await expect.poll(press, { interval: 700 }).toBe(false);
-}
-
-async function say(cockpit: TestCockpit, session: string, text: string) {
-  await cockpit.until(session, { activity: 'idle' });
-  await cockpit.type(session, `\x15\x1b[200~${text}\x1b[201~`);
-  await cockpit.untilShown(session, `❯\u00a0${text}`);
-  await cockpit.type(session, '\r');
 }
 
 test('a Deny after a Yes in the terminal is refused, and the slow command runs once', async () => {
@@ -63,7 +55,7 @@ test('the card of a request refused in the terminal cannot answer its look-alike
   await answerInTerminal(cockpit, session, '\x1b');
   await cockpit.untilSettled(old.id, { state: 'answered_elsewhere', outcome: 'Denied in the terminal' });
 
-  await say(cockpit, session, 'make it');
+  await cockpit.enter(session, 'make it');
   const [fresh] = await cockpit.pending();
   await expect(cockpit.allow(old)).rejects.toMatchObject({ code: 'ALREADY_SETTLED' });
   await expect(cockpit.allow({ ...old, id: fresh.id })).rejects.toMatchObject({ code: 'FINGERPRINT_MISMATCH' });
@@ -142,25 +134,45 @@ test('Esc makes it idle although no hook fires, and the agent’s title replaces
   cockpit.sandbox.model.script('think about the login bug', 'hang');
   cockpit.sandbox.model.suggestTitle('Login bug');
   const session = await cockpit.start('claude');
-  await say(cockpit, session, 'think about the login bug');
+  await cockpit.enter(session, 'think about the login bug');
   await cockpit.until(session, { activity: 'working', title: 'Login bug' });
   await cockpit.type(session, '\x1b');
   await cockpit.until(session, { activity: 'idle' });
 });
 
-test('text that looks like a dialog raises nothing, and a question is left to the terminal', async () => {
+test('text that looks like a dialog raises nothing', async () => {
   const cockpit = await testCockpit();
-  const options = ['SQLite', 'Postgres'].map((label) => ({ label, description: label }));
-  const questions = [{ question: 'Which database?', header: 'Database', multiSelect: false, options }];
   cockpit.sandbox.model.script('quote', [`${'─'.repeat(60)}\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n`]);
-  cockpit.sandbox.model.script('ask me', [{ tool: 'AskUserQuestion', input: { questions } }]);
   const session = await cockpit.start('claude', 'quote');
   await cockpit.untilShown(session, 'Do you want to proceed?');
   await cockpit.until(session, { activity: 'idle', dialog: null });
-
-  await say(cockpit, session, 'ask me');
-  await cockpit.until(session, { activity: 'waiting', dialog: 'It has a question for you' });
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
+});
+
+test('answering one of two identical requests leaves the other pending', async () => {
+  const cockpit = await testCockpit();
+  const read = { tool: 'Read', input: { file_path: join(cockpit.sandbox.home, '.bash_profile') } };
+  cockpit.sandbox.model.script('read twice', [read, read]);
+  await cockpit.start('claude', 'read twice');
+  const [first, second] = await cockpit.pending(2);
+  await cockpit.deny(first);
+  await cockpit.untilSettled(first.id, { state: 'delivered' });
+  expect(await cockpit.allow(second)).toMatchObject({ state: 'decided' });
+  await cockpit.untilSettled(second.id, { state: 'delivered' });
+});
+
+test('Ctrl-Z does not strand it, and its conversation is the last screen after /exit', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('greet me', ['Good morning.']);
+  const session = await cockpit.start('claude');
+  await cockpit.until(session, { activity: 'idle' });
+  await cockpit.type(session, '\x1a');
+  expect(await cockpit.converse(session, 'greet me')).toMatchObject({ state: 'completed' });
+  await cockpit.untilShown(session, 'Good morning.');
+  await cockpit.call('terminal.close', { view: (await cockpit.view(session, { cols: 120, rows: 32 })).view });
+  await cockpit.enter(session, '/exit');
+  await cockpit.until(session, { process: 'exited', exitCode: 0 });
+  expect(await cockpit.read(session)).toContain('Good morning.');
 });
 
 test('requests still arrive after /clear, behind a wrapper script, and a plan can be allowed', async () => {
@@ -175,10 +187,10 @@ test('requests still arrive after /clear, behind a wrapper script, and a plan ca
   const session = await cockpit.start('claude', undefined, { mode: 'plan' });
   await cockpit.until(session, { identity: { outcome: 'verified' }, mode: 'plan' });
   const before = (await cockpit.show(session)).identity.nativeId;
-  await say(cockpit, session, '/clear');
+  await cockpit.enter(session, '/clear');
   await expect.poll(async () => (await cockpit.show(session)).identity.nativeId).not.toBe(before);
 
-  await say(cockpit, session, 'hello');
+  await cockpit.enter(session, 'hello');
   await expect.poll(model.lastHeard).toMatch(/plans\/[\w-]+\.md/);
   const file_path = /\/[\w/.-]+plans\/[\w-]+\.md/.exec(model.lastHeard())![0];
   model.script(
@@ -186,7 +198,7 @@ test('requests still arrive after /clear, behind a wrapper script, and a plan ca
     [{ tool: 'Write', input: { file_path, content: '# Two steps\n' } }],
     [{ tool: 'ExitPlanMode', input: {} }],
   );
-  await say(cockpit, session, 'plan it');
+  await cockpit.enter(session, 'plan it');
   const [plan] = await cockpit.pending();
   expect(plan.detail).toEqual({ kind: 'plan', text: '# Two steps\n' });
   await cockpit.allow(plan);
@@ -207,10 +219,7 @@ test('stopping it withdraws its card, keeps its screen and leaves no process', a
   });
   expect(await cockpit.approval(request.id)).toMatchObject({ state: 'withdrawn' });
   expect(await cockpit.read(session)).toContain('touch made');
-  const commands = await Promise.all(
-    (await listProcesses()).map(async ({ pid }) => (await readArguments(pid)).join(' ')),
-  );
-  expect(commands.filter((command) => command.includes(join(cockpit.sandbox.data, 'bin')))).toEqual([]);
+  expect(await cockpit.sandbox.isRunning(join(cockpit.sandbox.data, 'bin'))).toBe(false);
 });
 
 test('without tmux it runs on node-pty, and a new file is shown whole', async () => {

@@ -93,6 +93,20 @@ test('after one stop and a kill of the app’s process group, the others keep th
   await cockpit.untilShown(second, 'still-2');
 });
 
+test('a stop that the app’s death cut short is finished at the next start', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start(
+    'shell',
+    'trap "touch asked" HUP TERM; echo up-$((1+1)); while :; do sleep 0.1; done',
+  );
+  await cockpit.untilShown(session, 'up-2');
+  cockpit.call('session.stop', { session }).catch(() => undefined);
+  await expect.poll(() => existsSync(join(cockpit.project, 'asked'))).toBe(true);
+  await cockpit.kill();
+  await cockpit.reopen();
+  await cockpit.until(session, { process: 'exited', reason: 'Stopped by you' });
+});
+
 test('sessions are lost with their tmux server, and a new server’s panes are not taken for them', async () => {
   const cockpit = await testCockpit();
   const old = await cockpit.start('practice');

@@ -48,6 +48,44 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     untilSettled: (id: string, fields: object) => expect.poll(() => cockpit.approval(id)).toMatchObject(fields),
     untilShown: (session: string, text: string | RegExp) => expect.poll(() => cockpit.read(session)).toMatch(text),
 
+    send: (session: string, text: string, options = {}) => call('send', { session, text, ...options }),
+    turn: (turn: string) => call('turn.show', { turn }),
+    untilTurn: (turn: string, fields: object) => expect.poll(() => cockpit.turn(turn)).toMatchObject(fields),
+    /** Sends a message and waits for what comes of it. */
+    converse: async (session: string, text: string) =>
+      call('turn.wait', { turn: (await cockpit.send(session, text)).id, timeout: 90 }),
+    nativeId: async (session: string) => (await cockpit.show(session)).identity.nativeId,
+
+    /** Types a line as a person would, and presses Enter once it shows. */
+    async enter(session: string, text: string) {
+      await cockpit.until(session, { activity: 'idle' });
+      await cockpit.type(session, `\x15\x1b[200~${text}\x1b[201~`);
+      await cockpit.untilShown(session, new RegExp(`^[❯›]\\s${text}\\s*\\n─`, 'm'));
+      await cockpit.type(session, '\r');
+    },
+
+    /** Starts a command from a shell in the user's own tmux, and waits until an agent is found there. */
+    async inUserTmux(command: string, found: object = {}) {
+      const pane = sandbox.userTmux(
+        'new-session',
+        '-d',
+        '-P',
+        '-F',
+        '#{pane_id}',
+        '-x',
+        '110',
+        '-y',
+        '35',
+        '-c',
+        project,
+      );
+      sandbox.userTmux('send-keys', '-t', pane, command, 'Enter');
+      await expect
+        .poll(async () => (await call('session.discover', {})).find(({ paneId }) => paneId === pane))
+        .toMatchObject(found);
+      return pane;
+    },
+
     /** Opens a view as the window does, into a headless xterm.js. */
     async view(sessionId: string, size = { cols: 80, rows: 24 }) {
       const { client } = served;

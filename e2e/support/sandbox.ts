@@ -1,5 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
 import {
+  appendFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -12,8 +13,8 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { endProcessTree } from '../../main/identity/process-tree';
-import { incarnationOf } from '../../main/identity/processes';
+import { endProcessTree, members } from '../../main/identity/process-tree';
+import { incarnationOf, readArguments } from '../../main/identity/processes';
 import { startScriptedModel } from './scripted-model';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -22,6 +23,8 @@ const CLAUDE = join(
   ROOT,
   `e2e/agents/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
 );
+const CODEX = join(ROOT, 'e2e/agents/node_modules/@openai/codex/bin/codex.js');
+const NO_PROCESS = { pid: -1, start: '' };
 const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
 
 export const TMUX = execFileSync('sh', ['-c', 'command -v tmux'], { encoding: 'utf8' }).trim();
@@ -37,7 +40,9 @@ export async function createSandbox() {
   const model = await startScriptedModel();
   const env: Record<string, string> = {
     HOME: home,
-    TMPDIR: home,
+    TMPDIR: join(home, 'tmp'),
+    // Discovery looks here, and so never at the developer's own tmux.
+    TMUX_TMPDIR: home,
     SHELL: '/bin/bash',
     PATH: '/usr/bin:/bin',
     LANG: 'C.UTF-8',
@@ -53,11 +58,20 @@ export async function createSandbox() {
   };
 
   // As after a desktop launch: only a talkative profile knows where the agent is.
-  mkdirSync(join(home, 'tools'));
+  for (const name of ['tools', 'tmp', '.codex']) mkdirSync(join(home, name));
+  symlinkSync(CODEX, join(home, 'tools/codex'));
+  symlinkSync(process.execPath, join(home, 'tools/node'));
   symlinkSync(CLAUDE, join(home, 'tools/claude'));
   writeFileSync(join(home, '.bash_profile'), 'echo "Welcome back"\nexport PATH="$HOME/tools:$PATH"\nPS1="\\W \\$ "\n');
   const claudeSettings = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] } };
   writeFileSync(join(home, '.claude.json'), JSON.stringify({ ...claudeSettings, projects: {} }));
+
+  const provider = `{ name = "mock", base_url = "${model.url}/v1", wire_api = "responses", env_key = "ANTHROPIC_API_KEY", request_max_retries = 0, stream_max_retries = 0 }`;
+  const codexSettings = join(home, '.codex/config.toml');
+  writeFileSync(
+    codexSettings,
+    `model = "mock-model"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false\nmodel_providers.mock = ${provider}\n`,
+  );
 
   const run = (args: string[], { input = '', cwd = home, extraEnv = {} } = {}) =>
     new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
@@ -80,24 +94,41 @@ export async function createSandbox() {
     tmux: (...args: string[]) =>
       execFileSync(TMUX, ['-u', '-N', '-S', join(data, 'tmux.sock'), ...args], { env, encoding: 'utf8' }).trimEnd(),
 
-    /** Makes a project folder, which Claude Code trusts unless told otherwise. */
+    /** The user's own tmux server, with a shell's environment and the default socket. */
+    userTmux: (...args: string[]) =>
+      execFileSync(TMUX, ['-u', '-f', '/dev/null', ...args], {
+        env: { ...env, PATH: `${home}/tools:${env.PATH}` },
+        encoding: 'utf8',
+      }).trimEnd(),
+
+    /** Whether a process that was started in this sandbox has that word in its arguments. */
+    async isRunning(word: string) {
+      const ours = await members({ root: NO_PROCESS, marker: `TEST_SANDBOX=${home}` }, []);
+      return (await Promise.all(ours.map(({ pid }) => readArguments(pid)))).some((args) =>
+        args.join(' ').includes(word),
+      );
+    },
+
+    /** Makes a project folder, which the agents trust unless told otherwise. */
     folder(name = 'project', { trusted = true, branch = '' } = {}) {
       const path = join(home, name);
       mkdirSync(path, { recursive: true });
       if (branch) execFileSync('git', ['init', '--quiet', '--initial-branch', branch], { cwd: path, env });
       const settings = JSON.parse(readFileSync(join(home, '.claude.json'), 'utf8'));
+      if (path in settings.projects) return path;
       if (trusted) settings.projects[path] = { hasTrustDialogAccepted: true };
       writeFileSync(join(home, '.claude.json'), JSON.stringify(settings));
+      if (trusted) appendFileSync(codexSettings, `[projects.${JSON.stringify(path)}]\ntrust_level = "trusted"\n`);
       return path;
     },
 
     /** Ends what was started in it, and nothing else: our tmux server's tree, and whatever has our variable. */
     async dispose() {
       const record = join(env.WHEELHOUSE_HOME!, 'tmux-server.json');
-      const root = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : { pid: -1, start: '' };
+      const root = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : NO_PROCESS;
       await endProcessTree({ root, marker: `TEST_SANDBOX=${home}` }, { signals: [], graceMs: 0 });
       model.stop();
-      rmSync(home, { recursive: true, force: true });
+      rmSync(home, { recursive: true, force: true, maxRetries: 3 });
     },
   };
 }

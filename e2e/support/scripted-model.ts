@@ -6,12 +6,19 @@ import { json } from 'node:stream/consumers';
 
 /** Text to say, or a tool to call. */
 export type Block = string | { tool: string; input: object };
-/** One answer of the model. `'hang'` never answers, which keeps the agent busy. */
-export type Reply = Block[] | 'hang';
+/** One answer of the model. `'hang'` never answers, which keeps the agent busy; `'fail'` is an API error. */
+export type Reply = Block[] | 'hang' | 'fail';
 
 interface Message {
   role: string;
   content: string | { type: string; text?: string; content?: unknown }[];
+}
+
+interface Body {
+  messages: Message[];
+  input: (Message & { type: string })[];
+  tools?: unknown[];
+  text?: { format?: unknown };
 }
 
 export const bash = (command: string, description = 'Run a command'): Block => ({
@@ -22,11 +29,15 @@ export const bash = (command: string, description = 'Run a command'): Block => (
 const blocksOf = ({ content }: Message) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 const textOf = (message: Message) => blocksOf(message).reduce((text, block) => text + (block.text ?? ''), '');
 
-function stream(response: ServerResponse, blocks: Block[]) {
-  const send = (type: string, fields: object) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
-  const usage = { input_tokens: 1200, output_tokens: 42 };
+function eventSender(response: ServerResponse) {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
+  return (type: string, fields: object) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+}
+
+function streamMessage(response: ServerResponse, blocks: Block[]) {
+  const send = eventSender(response);
+  const usage = { input_tokens: 1200, output_tokens: 42 };
   send('message_start', {
     message: { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
   });
@@ -51,7 +62,54 @@ function stream(response: ServerResponse, blocks: Block[]) {
   response.end();
 }
 
-/** A Messages API that answers from scripts. It doubles as a proxy that refuses everything. */
+/** The same blocks for Codex, which speaks the Responses API. `Bash` becomes a command that needs approval. */
+function streamResponse(response: ServerResponse, blocks: Block[]) {
+  const send = eventSender(response);
+  const id = `resp_${randomUUID()}`;
+  send('response.created', { response: { id } });
+  for (const block of blocks) {
+    if (typeof block === 'string') {
+      const item = {
+        type: 'message',
+        role: 'assistant',
+        id: `msg_${randomUUID()}`,
+        content: [{ type: 'output_text', text: block }],
+      };
+      send('response.output_item.done', { item });
+      continue;
+    }
+    const { command, description } = block.input as Record<string, string>;
+    const [namespace, name] = block.tool.includes('.') ? block.tool.split('.') : [undefined, block.tool];
+    const call =
+      name === 'Bash'
+        ? {
+            name: 'exec_command',
+            arguments: JSON.stringify({
+              cmd: command,
+              sandbox_permissions: 'require_escalated',
+              justification: description,
+            }),
+          }
+        : { name, namespace, arguments: JSON.stringify(block.input) };
+    send('response.output_item.done', { item: { type: 'function_call', call_id: `call_${randomUUID()}`, ...call } });
+  }
+  send('response.completed', {
+    response: { id, usage: { input_tokens: 1200, output_tokens: 42, total_tokens: 1242 } },
+  });
+  response.end();
+}
+
+/** A Responses conversation as messages, with each round of tool results standing for one answer of the model. */
+function asMessages(input: (Message & { type: string })[]): Message[] {
+  return input.flatMap((item, index) => {
+    if (item.role === 'user') return [item];
+    const next = input[index + 1];
+    const endsRound = item.type === 'function_call_output' ? next?.type !== item.type : next?.role === 'user';
+    return endsRound ? [{ role: 'assistant', content: JSON.stringify(item) }] : [];
+  });
+}
+
+/** A model for Claude Code and Codex that answers from scripts. It doubles as a proxy that refuses everything. */
 export async function startScriptedModel() {
   const scripts = new Map<string, Reply[]>();
   const heard: Message[][] = [];
@@ -71,15 +129,20 @@ export async function startScriptedModel() {
   }
 
   const server = createServer((request, response) => {
-    if (!request.url?.startsWith('/v1/messages?')) return void response.writeHead(403).end();
+    const forCodex = request.url === '/v1/responses';
+    if (!forCodex && !request.url?.startsWith('/v1/messages?')) return void response.writeHead(403).end();
+    const stream = forCodex ? streamResponse : streamMessage;
     void json(request).then((body) => {
-      const { messages, tools } = body as { messages: Message[]; tools?: unknown[] };
-      if (!tools?.length) return stream(response, [JSON.stringify({ title })]);
-      heard.push(messages);
-      const reply = replyTo(messages);
-      if (reply !== 'hang') stream(response, reply);
+      const { messages, input, tools, text } = body as Body;
+      if (forCodex ? text?.format : !tools?.length) return stream(response, [JSON.stringify({ title })]);
+      const conversation = forCodex ? asMessages(input) : messages;
+      heard.push(conversation);
+      const reply = replyTo(conversation);
+      if (reply === 'fail') response.writeHead(400).end(JSON.stringify({ error: { message: 'scripted failure' } }));
+      else if (reply !== 'hang') stream(response, reply);
     });
   });
+  server.on('connect', (_request, socket) => socket.destroy());
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {

@@ -129,7 +129,12 @@ export class CockpitWindow {
     await this.dialog.getByLabel('Title').fill(title);
     await this.dialog.getByRole('button', { name: 'Start' }).click();
     await expect(this.dialog).toBeHidden();
-    const ready = { 'Claude Code': /mode on|Trust this folder/, 'Practice agent': /❯/, Shell: /[$#] / }[agent]!;
+    const ready = {
+      'Claude Code': /mode on|Trust this folder/,
+      Codex: /Ask Codex/,
+      'Practice agent': /❯/,
+      Shell: /[$#] /,
+    }[agent]!;
     await expect(this.screen).toContainText(ready);
   }
 
@@ -138,6 +143,14 @@ export class CockpitWindow {
     await this.page.keyboard.type(text);
     await expect(this.screen).toContainText(text.slice(-20));
     await this.page.keyboard.press('Enter');
+  }
+
+  /** Sends a message from the focused panel's composer. */
+  async message(text: string) {
+    await this.shortcut('E');
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press('Enter');
+    await expect(this.page.locator('.composer textarea:focus')).toHaveValue('');
   }
 
   shortcut(key: string) {

@@ -38,6 +38,16 @@ test.describe('the desktop app', () => {
     expect(refusal).toMatchObject({ error: { code: 'INVALID_INPUT' } });
   });
 
+  test('reloads a page that has crashed', async ({ app }) => {
+    const title = await app.electron.evaluate(async ({ BrowserWindow }) => {
+      const page = BrowserWindow.getAllWindows()[0].webContents;
+      const reloaded = new Promise((resolve) => page.once('did-finish-load', () => resolve(page.getTitle())));
+      page.forcefullyCrashRenderer();
+      return reloaded;
+    });
+    expect(title).toBe('Wheelhouse');
+  });
+
   test('started a second time, says so and leaves the first alone', async ({ app, sandbox }) => {
     const { pid } = await sandbox.cli('status');
     const second = spawn(ELECTRON!, ELECTRON_ARGS, { env: desktopEnvironment(sandbox) });

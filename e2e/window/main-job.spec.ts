@@ -87,7 +87,10 @@ test('folder trust is left to the terminal', async ({ app, sandbox }) => {
 
   await expect(app.cards).toContainText('Trust this folder?');
   await expect(app.cards.getByRole('button', { name: 'Allow' })).toHaveCount(0);
-  await app.cards.getByRole('button', { name: 'Answer in the terminal' }).click();
+  // Held long enough to repeat, which must not reach the dialog: its default is to exit.
+  await app.shortcut('J');
+  for (let repeat = 0; repeat < 3; repeat++) await app.page.keyboard.down('Enter');
+  await app.page.keyboard.up('Enter');
   await app.page.keyboard.press('ArrowDown');
   await expect(app.screen).toContainText('❯ Yes');
   await app.page.keyboard.press('Enter');
@@ -102,9 +105,9 @@ test('the dialog remembers the permission choice, and the panel shows the mode i
   await app.dialog.getByLabel('The agent’s own setting').check();
   await app.submitNewSession('Claude Code');
 
-  await expect(app.panels.locator('.chip')).toHaveText('Auto mode');
+  await expect(app.panels.locator('.composer-mode')).toHaveText('Auto mode');
   await app.page.keyboard.press('Shift+Tab');
-  await expect(app.panels.locator('.chip')).toHaveText('Asks before acting');
+  await expect(app.panels.locator('.composer-mode')).toHaveText('Asks before acting');
 
   await app.close();
   await app.open();

@@ -1,113 +1,83 @@
 import { z } from 'zod';
-import type { Decision, RequestDetail } from '../../shared/model/approval';
-import type { HookCall } from '../../shared/model/hook';
-import type { Activity } from '../../shared/model/session';
-import { Incarnation } from '../identity/process-info';
+import { Profile } from '../../shared/model/agent';
+import type { PastConversation } from '../../shared/model/session';
+import { Incarnation, type ProcessInfo } from '../identity/process-info';
+import type { AgentProcess, IdentitySource } from '../identity/verify';
 import type { DataFolder } from '../system/data-folder';
 import type { Environment } from '../system/run';
-import type { Terminal } from '../terminals/terminal';
+import { Manifest } from './plugins/manifest';
+import type { TurnReader } from './turn-log';
+import type { AgentWatcher, WatchedSession } from './watcher';
 
-/** How a session was started. It is stored, and handed back to the adapter after a restart. */
+/** How a session was started. It is stored, so that a restart or a resume finds the same settings. */
 export const Launch = z.object({
-  program: z.string(),
+  /** A built-in agent's name, or a plugin's manifest as it was then. */
+  adapter: z.union([z.string(), Manifest]),
+  /** As it was then. */
+  profile: Profile.nullable(),
   /** By the agent's own name for it; null passes none. */
   mode: z.string().nullable(),
-  /** The conversation id that the agent was told to use. */
+  /** The conversation that the agent was told to start or resume. */
   nativeId: z.string().nullable(),
-  configHome: z.string().nullable(),
+  /** Where the agent keeps its settings and conversations. */
+  configHome: z.string(),
+  /** Where a server of the agent's own listens. */
+  socket: z.string().nullable(),
+  /** The agent's process, when it runs in a pane of the user's. */
+  adopted: Incarnation.nullable(),
+  /** The operator's word on its conversation, and the candidates that they chose from. */
+  confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
 });
 export type Launch = z.infer<typeof Launch>;
 
-/** Which process holds which of the agent's conversations, and what says so. */
-export const Binding = z.object({ process: Incarnation, nativeId: z.string(), source: z.string() });
-export type Binding = z.infer<typeof Binding>;
-
 export interface LaunchRequest {
-  program: string;
+  /** The program, then a profile's arguments. */
+  command: string[];
+  cwd: string;
   mode: string | null;
+  /** The conversation to resume; null starts a new one. */
+  resume: string | null;
+  /** Only for an agent that takes no turns. */
   prompt: string | null;
-  environment: Environment;
+  configHome: string;
   folder: DataFolder;
 }
 
-export interface LaunchPlan extends Pick<Launch, 'nativeId' | 'configHome'> {
+export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'socket'>> {
   argv: string[];
 }
 
-/** What an agent was seen to do. Absent fields stay as they were. */
-export interface Observation {
-  binding?: Binding;
-  activity?: Activity;
-  /** What the dialog asks; goes with `waiting`. */
-  dialog?: string;
-  mode?: string;
-  /** The first prompt serves as a title until the agent names the conversation. */
-  title?: { text: string; source: 'prompt' | 'agent' };
-  finishedWork?: true;
+/** An agent in a pane that is not a session, as far as its identity can be read from outside. */
+export interface Sighting {
+  agent: Incarnation;
+  configHome: string;
+  title: string;
 }
 
-export interface WatchedSession {
-  readonly terminal: Terminal;
-  readonly launch: Launch;
-  readonly binding: Binding | null;
-  report(observation: Observation): void;
+/** What an agent that keeps conversations can do beyond being launched. */
+export interface Conversations {
+  /** Why a message could not arrive as written, or null. */
+  refuseText(text: string): string | null;
+  /** Whether a process is this agent's own, and not a wrapper or helper of it. */
+  recognises(candidate: AgentProcess): boolean;
+  identify(sighting: Sighting): IdentitySource & { dispose?(): void };
+  /** Null when it cannot be resumed. */
+  resuming: {
+    /** Whether there is anything to resume. */
+    exists(nativeId: string, configHome: string): Promise<boolean>;
+    /** The pids that hold a conversation now, wherever they run. */
+    holders(nativeId: string, configHome: string): Promise<number[]>;
+  } | null;
+  /** For an agent that keeps a record file. */
+  newTurnReader?(): TurnReader;
+  listPast?(cwd: string, configHome: string): Promise<Omit<PastConversation, 'agent'>[]>;
 }
 
-/** A request for permission, as stored: enough to follow it again after a restart. */
-export const AgentRequest = z.object({
-  id: z.string(),
-  askedAt: z.number(),
-  /** The process that waits for the answer. Once it is gone, nobody does. */
-  asker: Incarnation,
-  tool: z.string(),
-  input: z.record(z.string(), z.unknown()),
-  cwd: z.string().nullable(),
-  subagent: z.object({ id: z.string(), type: z.string() }).nullable(),
-  callId: z.string().nullable(),
-  transcript: z.string().nullable(),
-});
-export type AgentRequest = z.infer<typeof AgentRequest>;
-
-export interface Answer {
-  decision: Decision;
-  reason: string | null;
-}
-
-/** The way back to the process that asks. */
-export interface ReplyChannel {
-  readonly closed: AbortSignal;
-  /** Null leaves the matter to the agent's own dialog. */
-  reply(answer: Answer | null): void;
-}
-
-export interface IncomingRequest {
-  request: AgentRequest;
-  detail: RequestDetail;
-  channel: ReplyChannel;
-}
-
-/** What the agent's own records say became of a request. */
-export interface Verdict {
-  /** Null when they show only that it is no longer open. */
-  decision: Decision | null;
-  /** Null when they do not say where the answer came from. */
-  via: 'channel' | 'terminal' | null;
-}
-
-export interface RequestWatcher {
-  /** Reads the records now. Null while they show the request as open. */
-  verdict(): Promise<Verdict | null>;
-  dispose(): void;
-}
-
-export interface AgentWatcher {
-  /** Reads the agent's state now and reports it. A hook that has not been checked yet may come along as evidence. */
-  refresh(hook?: HookCall): Promise<void>;
-  /** A hook from the bound process and conversation. */
-  onHook?(hook: HookCall): void;
-  onKeys?(keys: string): void;
-  watchRequest?(request: AgentRequest, onChange: () => void): RequestWatcher;
-  dispose(): void;
+/** The option of putting our hook into the user's own settings. */
+export interface UserHooks {
+  file(configHome: string): string;
+  isInstalled(configHome: string, folder: DataFolder): Promise<boolean>;
+  set(installed: boolean, configHome: string, folder: DataFolder): Promise<void>;
 }
 
 /** Everything that differs between agents. Nothing outside an adapter switches on an agent's name. */
@@ -115,6 +85,7 @@ export interface AgentAdapter {
   name: string;
   label: string;
   description: string;
+  icon: string;
   installHint: string | null;
   /** Its own mode names and their labels. */
   modes: Record<string, string>;
@@ -122,8 +93,16 @@ export interface AgentAdapter {
   askMode: string | null;
   /** Variables that it sets for its children. An agent that inherits them takes itself for one. */
   markers: RegExp | null;
+  /** The variable that moves its settings, and their usual folder under home. */
+  configHome: { variable: string; folder: string } | null;
   stopSignals: NodeJS.Signals[];
-  locate(environment: Environment, folder: DataFolder): Promise<string | null>;
+  /** A name to look up on the PATH, or a path. */
+  program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
   watch(session: WatchedSession): AgentWatcher;
+  /** Absent for a plain terminal. */
+  conversations?: Conversations;
+  userHooks?: UserHooks;
+  /** For an agent whose commands can run under a server that belongs to no terminal. */
+  isSharedServer?(info: ProcessInfo): Promise<boolean>;
 }

@@ -1,31 +1,42 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import which from 'which';
 import { CockpitError } from '../../shared/errors';
-import { type Agent, ASK_MODE } from '../../shared/model/agent';
+import { type Agent, ASK_MODE, type PluginFile, type Profile } from '../../shared/model/agent';
+import type { ProcessInfo } from '../identity/process-info';
 import type { DataFolder } from '../system/data-folder';
-import type { Environment } from '../system/run';
-import type { AgentAdapter } from './adapter';
+import { expandHome } from '../system/files';
+import { type Environment, parseEnvironment } from '../system/run';
+import type { AgentAdapter, Launch } from './adapter';
 import { claude } from './claude/adapter';
-import { practice } from './practice/adapter';
+import { codex } from './codex/adapter';
+import { pluginAdapter } from './plugins/adapter';
+import { loadManifests } from './plugins/load';
+import { Manifest } from './plugins/manifest';
+import practiceManifest from './practice/manifest.json';
 import { shell } from './shell/adapter';
 
-const ADAPTERS = [claude, practice, shell];
+const BUILT_IN = [claude, codex, pluginAdapter(Manifest.parse(practiceManifest)), shell];
+const SELECTOR_WORDS = ['only', 'latest'];
 
-export const AGENT_MARKERS = ADAPTERS.flatMap((adapter) => adapter.markers ?? []);
+export const AGENT_MARKERS = BUILT_IN.flatMap((adapter) => adapter.markers ?? []);
 
-export function adapterFor(name: string): AgentAdapter {
-  const adapter = ADAPTERS.find((each) => each.name === name);
-  if (adapter) return adapter;
-  const names = ADAPTERS.map((each) => each.name).join(', ');
-  throw new CockpitError('AGENT_UNKNOWN', `There is no agent "${name}". Choose one of: ${names}.`);
+/** An agent with the profile, if any, that it was chosen by. */
+export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
+
+export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
+  if (typeof adapter !== 'string') return pluginAdapter(adapter);
+  const builtIn = BUILT_IN.find(({ name }) => name === adapter);
+  if (!builtIn) throw new CockpitError('AGENT_UNKNOWN', `This version has no agent "${adapter}".`);
+  return builtIn;
 }
 
-export function listAgents(environment: Environment, folder: DataFolder): Promise<Agent[]> {
-  return Promise.all(
-    ADAPTERS.map(async (adapter) => {
-      const { name, label, description, installHint, modes } = adapter;
-      return { name, label, description, installHint, modes, program: await adapter.locate(environment, folder) };
-    }),
-  );
+/** Whether a process is a server that runs commands for agents outside their terminals. */
+export async function runsAgentCommands(info: ProcessInfo): Promise<boolean> {
+  return (await Promise.all(BUILT_IN.map(async (adapter) => adapter.isSharedServer?.(info)))).includes(true);
 }
+
+export const nameOf = (choice: AgentChoice): string => choice.profile?.name ?? adapterOf(choice).name;
 
 /** The agent's own name for a requested mode; null passes none. */
 export function resolveMode(adapter: AgentAdapter, requested: string | undefined): string | null {
@@ -34,4 +45,95 @@ export function resolveMode(adapter: AgentAdapter, requested: string | undefined
   if (Object.hasOwn(adapter.modes, requested)) return requested;
   const names = [...new Set([ASK_MODE, ...Object.keys(adapter.modes)])].join(', ');
   throw new CockpitError('MODE_UNKNOWN', `${adapter.label} has no mode "${requested}". Choose one of: ${names}.`);
+}
+
+export function configHomeIn({ configHome }: AgentAdapter, environment: Environment): string {
+  const home = environment.HOME ?? homedir();
+  return configHome ? resolve(environment[configHome.variable] || join(home, configHome.folder)) : home;
+}
+
+/** Every agent that can be started: built in, from a plugin's manifest, or by a profile. */
+export class AgentRegistry {
+  constructor(
+    private readonly environment: Environment,
+    private readonly folder: DataFolder,
+    private readonly profiles: () => Profile[] = () => [],
+  ) {}
+
+  /** The folder is read each time, so a new manifest needs no restart. */
+  plugins(): Promise<(PluginFile & { manifest: Manifest | null })[]> {
+    const taken = [...SELECTOR_WORDS, ...BUILT_IN.map(({ name }) => name), ...this.profiles().map(({ name }) => name)];
+    return loadManifests(this.folder.plugins, taken);
+  }
+
+  /** The agents themselves, without profiles. */
+  async bases(): Promise<AgentChoice[]> {
+    const manifests = (await this.plugins()).flatMap(({ manifest }) => manifest ?? []);
+    return [...BUILT_IN.map(({ name }) => name), ...manifests].map((adapter) => ({ adapter, profile: null }));
+  }
+
+  async choices(): Promise<AgentChoice[]> {
+    const bases = await this.bases();
+    const profiles = this.profiles().flatMap((profile) => {
+      const base = bases.find((each) => namesOf(each).includes(profile.agent));
+      return base ? [{ ...base, profile }] : [];
+    });
+    return [...bases, ...profiles];
+  }
+
+  async choose(name: string): Promise<AgentChoice> {
+    const choices = await this.choices();
+    const choice = choices.find((each) => namesOf(each).includes(name));
+    if (choice) return choice;
+    throw new CockpitError(
+      'AGENT_UNKNOWN',
+      `There is no agent "${name}". Choose one of: ${choices.map(nameOf).join(', ')}.`,
+    );
+  }
+
+  async isNameTaken(name: string): Promise<boolean> {
+    return SELECTOR_WORDS.includes(name) || (await this.bases()).some((base) => namesOf(base).includes(name));
+  }
+
+  environmentFor(choice: AgentChoice): Environment {
+    const variable = adapterOf(choice).configHome?.variable;
+    const { env = [], configHome = '' } = choice.profile ?? {};
+    return {
+      ...this.environment,
+      ...parseEnvironment(env),
+      ...(variable && configHome && { [variable]: expandHome(configHome) }),
+    };
+  }
+
+  async locate(choice: AgentChoice): Promise<string | null> {
+    const environment = this.environmentFor(choice);
+    const program = expandHome(choice.profile?.command || adapterOf(choice).program(environment, this.folder));
+    // Written at each start, so it may not be there yet when `doctor` asks.
+    return program === this.folder.launcher ? program : which(program, { path: environment.PATH, nothrow: true });
+  }
+
+  async list(): Promise<Agent[]> {
+    const describe = async (choice: AgentChoice): Promise<Agent> => {
+      const adapter = adapterOf(choice);
+      const { profile } = choice;
+      const configHome = configHomeIn(adapter, this.environmentFor(choice));
+      return {
+        name: nameOf(choice),
+        label: profile?.name ?? adapter.label,
+        description: profile ? profile.notes || `A profile of ${adapter.label}.` : adapter.description,
+        kind: profile ? 'profile' : typeof choice.adapter === 'string' ? 'built-in' : 'plugin',
+        icon: adapter.icon,
+        hooksInstalled: (await adapter.userHooks?.isInstalled(configHome, this.folder)) ?? null,
+        installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
+        modes: adapter.modes,
+        program: await this.locate(choice),
+      };
+    };
+    return Promise.all((await this.choices()).map(describe));
+  }
+}
+
+function namesOf({ adapter, profile }: AgentChoice): string[] {
+  if (profile) return [profile.name];
+  return typeof adapter === 'string' ? [adapter] : [adapter.name, ...adapter.aliases];
 }

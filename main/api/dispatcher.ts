@@ -1,18 +1,14 @@
 import type { z } from 'zod';
 import { commands, isCommandName } from '../../shared/commands';
 import type { Command } from '../../shared/commands/define';
-import { CockpitError, toFailure } from '../../shared/errors';
+import { CockpitError, describeIssues, toFailure } from '../../shared/errors';
 import { Call } from '../../shared/protocol';
 import { log } from '../system/log';
 import type { CallContext, Handlers } from './handlers';
 import type { Receipts } from './receipts';
 
-function invalid(error: z.ZodError): CockpitError {
-  const problems = error.issues.map(({ path, message }) =>
-    path.length > 0 ? `${path.join('.')}: ${message}` : message,
-  );
-  return new CockpitError('INVALID_INPUT', problems.join('; '));
-}
+const invalid = (error: z.ZodError): CockpitError =>
+  new CockpitError('INVALID_INPUT', describeIssues(error).join('; '));
 
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {

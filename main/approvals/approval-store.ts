@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { Approval, CHANGE_VERBS, type FileChange, type RequestDetail } from '../../shared/model/approval';
 import { oneLine, revealInvisible } from '../../shared/text';
-import { AgentRequest, Binding } from '../agents/adapter';
+import { AgentRequest } from '../agents/requests';
 import type { EventLog } from '../events/event-log';
+import { Binding } from '../identity/verify';
 import type { SessionStore } from '../sessions/session-store';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
@@ -13,7 +14,7 @@ import { isWithin } from '../system/files';
 const SUMMARY_LENGTH = 200;
 const RECENT_COUNT = 20;
 
-const ApprovalRow = Approval.omit({ kind: true, summary: true, subagent: true }).extend({
+const ApprovalRow = Approval.omit({ kind: true, summary: true, subagent: true, takesReason: true }).extend({
   binding: Binding,
   request: AgentRequest,
 });
@@ -29,6 +30,8 @@ function summarise(detail: RequestDetail, cwd: string): string {
       return detail.command;
     case 'edit':
       return detail.files.map((file) => describeFile(file, cwd)).join(', ');
+    case 'question':
+      return detail.questions.map(({ text }) => text).join(' ');
     case 'plan':
       return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
     case 'tool':
@@ -41,7 +44,13 @@ export function toApproval(row: ApprovalRow): Approval {
     revealInvisible(summarise(row.detail, row.cwd).slice(0, 10 * SUMMARY_LENGTH)),
     SUMMARY_LENGTH,
   );
-  return Approval.parse({ ...row, kind: row.detail.kind, summary, subagent: row.request.subagent?.type ?? null });
+  return Approval.parse({
+    ...row,
+    kind: row.detail.kind,
+    summary,
+    subagent: row.request.subagent?.type ?? null,
+    takesReason: row.request.channel === 'hook',
+  });
 }
 
 /** The stored side of approvals. A change goes out as an event, and shows on the asking session. */
@@ -53,7 +62,7 @@ export class ApprovalStore {
     private readonly events: EventLog,
     private readonly sessions: SessionStore,
   ) {
-    this.#rows = new Table(db, 'approvals', ApprovalRow, ['binding', 'request', 'detail']);
+    this.#rows = new Table(db, 'approvals', ApprovalRow, ['binding', 'request', 'detail', 'answers']);
   }
 
   find(id: string): ApprovalRow | undefined {
@@ -76,6 +85,10 @@ export class ApprovalStore {
     return this.#rows.select("WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid");
   }
 
+  unsettledOf(sessionId: string): ApprovalRow[] {
+    return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
+  }
+
   recentlySettled(): ApprovalRow[] {
     return this.#rows.select('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT);
   }
@@ -92,10 +105,7 @@ export class ApprovalStore {
     return this.events.commit((emit) => {
       const row = change();
       emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
-      const [oldest] = this.#rows.select(
-        "WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt LIMIT 1",
-        row.sessionId,
-      );
+      const [oldest] = this.unsettledOf(row.sessionId);
       this.sessions.update(row.sessionId, { request: oldest ? toApproval(oldest).summary : null });
       return row;
     });

@@ -1,10 +1,9 @@
 import type { approvalCommands } from '../../shared/commands/approvals';
 import { CockpitError } from '../../shared/errors';
-import type { Answer } from '../agents/adapter';
+import type { Answer } from '../agents/requests';
 import { hookReply, requestFromHook } from '../agents/hooks/permission-hook';
 import { describeRequest } from '../agents/hooks/request-detail';
 import type { HandlersFor } from '../api/handlers';
-import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { type ApprovalStore, toApproval } from './approval-store';
 import type { Approvals } from './approvals';
@@ -13,26 +12,26 @@ export function approvalHandlers(
   approvals: Approvals,
   store: ApprovalStore,
   sessions: Sessions,
-  sessionStore: SessionStore,
 ): HandlersFor<typeof approvalCommands> {
   return {
     'approval.list': ({ all = false }) => store.list(all),
     'approval.show': ({ id }) => toApproval(store.get(id)),
     'approval.allow': async ({ id, fingerprint }) =>
-      toApproval(await approvals.decide(id, fingerprint, { decision: 'allow', reason: null })),
+      toApproval(await approvals.decide(id, fingerprint, { decision: 'allow', reason: null, answers: null })),
     'approval.deny': async ({ id, fingerprint, reason = null }) =>
-      toApproval(await approvals.decide(id, fingerprint, { decision: 'deny', reason })),
+      toApproval(await approvals.decide(id, fingerprint, { decision: 'deny', reason, answers: null })),
+    'approval.answer': async ({ id, fingerprint, answer }) =>
+      toApproval(await approvals.decide(id, fingerprint, { decision: 'allow', reason: null, answers: answer })),
 
     'hook.report': async (hook, { caller, peer }) => {
       if (caller.kind !== 'agent') throw new CockpitError('FORBIDDEN', 'Only an agent reports hooks.');
       const session = await sessions.requireLive(caller.sessionId);
-      const binding = await session.acceptHook(hook);
+      await session.acceptHook(hook);
       const request = await requestFromHook(hook);
       if (!request) return { reply: null };
-      const cwd = request.cwd ?? sessionStore.select(session.id).cwd;
-      const detail = await describeRequest(request, cwd);
+      const detail = await describeRequest(request, request.cwd ?? session.cwd);
       const answer = await new Promise<Answer | null>((reply, fail) => {
-        approvals.ask(session, binding, cwd, { request, detail, channel: { closed: peer.closed, reply } }).catch(fail);
+        approvals.ask(session, { request, detail, channel: { closed: peer.closed, reply } }).catch(fail);
       });
       return { reply: answer && hookReply(request, answer) };
     },

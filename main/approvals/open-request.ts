@@ -1,4 +1,4 @@
-import type { Answer, ReplyChannel, RequestWatcher } from '../agents/adapter';
+import type { Answer, ReplyChannel, RequestWatcher } from '../agents/requests';
 import { isAlive } from '../identity/processes';
 import type { EventLog } from '../events/event-log';
 import type { LiveSession } from '../sessions/live-session';
@@ -53,7 +53,13 @@ export class OpenRequest {
 
   /** Reads the agent's records now. */
   readonly review = coalesced(async () => {
-    const verdict = await this.#records?.verdict();
+    const { decision = null, decidedAt = null } =
+      (this.#disposed ? undefined : this.context.store.find(this.#id)) ?? {};
+    const sent =
+      decision && decidedAt !== null && this.context.ledger.wasDispatched(this.#id)
+        ? { decision, at: decidedAt }
+        : null;
+    const verdict = await this.#records?.verdict(sent);
     if (verdict) this.apply({ kind: 'verdict', verdict });
   });
 
@@ -68,6 +74,12 @@ export class OpenRequest {
     if (!askerAlive || !agentAlive) this.apply({ kind: 'abandoned', why: 'The agent stopped waiting for an answer' });
   }
 
+  /** Throws when a decision could not be passed on just now. */
+  async checkAnswerable(): Promise<void> {
+    await this.checkStillOpen();
+    await this.#channel?.check?.();
+  }
+
   /** After a restart: the hook will be back if it still waits. */
   resume(): void {
     if (this.context.ledger.wasDispatched(this.#id)) this.#awaitConfirmation();
@@ -75,6 +87,8 @@ export class OpenRequest {
   }
 
   connect(channel: ReplyChannel): void {
+    // A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive.
+    if (this.asked.request.channel === 'keys' && this.context.ledger.wasDispatched(this.#id)) return;
     this.#channel = channel;
     clearTimeout(this.#timer);
     const onClosed = (): void => {
@@ -92,11 +106,11 @@ export class OpenRequest {
    * reply, and acts on one at most, so answering it again can never deliver twice.
    */
   deliver(): void {
-    const { state, decision, reason } = this.context.store.get(this.#id);
+    const { state, decision, reason, answers } = this.context.store.get(this.#id);
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
     this.context.ledger.mark(this.#id, 'dispatched');
-    this.#reply({ decision, reason });
+    this.#reply({ decision, reason, answers });
     this.#awaitConfirmation();
   }
 

@@ -1,5 +1,5 @@
 import type { ApprovalState, Decision } from '../../shared/model/approval';
-import type { Verdict } from '../agents/adapter';
+import type { Verdict } from '../agents/requests';
 
 export interface Standing {
   state: ApprovalState;

@@ -37,6 +37,11 @@ export async function attach(folder: DataFolder, selector: string): Promise<void
     `That session has ended. Its last screen: wheelhouse session read ${session.ref}`,
   );
   if (!isRunning(session)) throw ended;
+  if (session.adopted)
+    throw new CockpitError(
+      'NOT_SUPPORTED',
+      `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
+    );
   if (!session.pane)
     throw new CockpitError('NO_TMUX', 'That session runs without tmux, so only Wheelhouse can show it.');
   if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');

@@ -13,6 +13,9 @@ const GROUPS: Record<string, string> = {
   workspace: 'Folders that agents work in.',
   session: 'Agents and shells, each in a terminal.',
   approval: 'The permission queue.',
+  turn: 'Messages to agents, and what came of them.',
+  profile: 'Named ways of launching an agent.',
+  plugin: 'Agents added by a manifest.',
   agent: 'The agents that can be started.',
   preferences: 'Theme and remembered choices.',
 };
@@ -23,6 +26,8 @@ const Field = z.object({
   description: z.string().default(''),
   enum: z.array(z.string()).optional(),
   default: z.unknown().optional(),
+  /** For a list, the flag that gives one item. */
+  flag: z.string().optional(),
   cli: z.enum(['path', 'idOrPath', 'text', 'keys']).optional(),
 });
 type Field = z.infer<typeof Field>;
@@ -30,7 +35,7 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 
 async function toValue(given: unknown, { type, cli }: Field): Promise<unknown> {
   if (typeof given !== 'string') return given;
-  if (type === 'integer') return Number(given);
+  if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
   const isPath = cli === 'path' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
   // An empty or home-relative path is left for the cockpit to refuse or expand.
   if (isPath) return /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
@@ -40,9 +45,12 @@ async function toValue(given: unknown, { type, cli }: Field): Promise<unknown> {
 }
 
 function toOption(name: string, field: Field, required: boolean): Option {
-  const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  const fallback = field.default === undefined ? '' : ` (default: ${JSON.stringify(field.default)})`;
-  const option = new Option(field.type === 'boolean' ? flag : `${flag} <${name}>`, field.description + fallback);
+  const word = field.flag ?? name;
+  const flag = `--${word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const isList = field.type === 'array';
+  const note = isList ? ' (repeatable)' : field.default ? ` (default: ${JSON.stringify(field.default)})` : '';
+  const option = new Option(field.type === 'boolean' ? flag : `${flag} <${word}>`, field.description + note);
+  if (isList) option.argParser((item: string, items: string[] = []) => [...items, item]);
   return (field.enum ? option.choices(field.enum) : option).makeOptionMandatory(required);
 }
 
@@ -64,11 +72,26 @@ function addCommand(program: Program, name: CommandName, { summary, input, write
   }
   if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
 
+  if (name === 'send') {
+    command.option('--wait', 'Then wait, as "turn wait" does');
+    command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2');
+  }
+
   command.action(async () => {
-    const { key, ...given } = command.opts<Record<string, unknown> & { key?: string }>();
-    cli.forEach((field, index) => (given[field] = command.args[index]));
-    for (const [field, schema] of Object.entries(properties)) given[field] = await toValue(given[field], schema);
-    const result = await withCockpit(dataFolder(), (client) => client.call(name, given as InputOf<CommandName>, key));
+    const options = command.opts<Record<string, unknown> & { key?: string }>();
+    const given: Record<string, unknown> = {};
+    for (const [field, schema] of Object.entries(properties)) {
+      given[field] = await toValue(
+        cli.includes(field) ? command.args[cli.indexOf(field)] : options[schema.flag ?? field],
+        schema,
+      );
+    }
+    const result = await withCockpit(dataFolder(), async (client) => {
+      const output = await client.call(name, given as InputOf<CommandName>, options.key);
+      if (!options.wait || !('turnId' in output)) return output;
+      const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
+      return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout })) };
+    });
     print(program, result, () => present(name, result));
   });
 }

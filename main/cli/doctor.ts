@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { toFailure } from '../../shared/errors';
-import { AGENT_MARKERS, listAgents } from '../agents/registry';
+import { AGENT_MARKERS, AgentRegistry } from '../agents/registry';
 import { checkSocketPath, type DataFolder } from '../system/data-folder';
 import { loginEnvironment } from '../system/login-environment';
 import { run } from '../system/run';
@@ -54,7 +54,9 @@ async function checkNativeModule(name: string, use: string): Promise<string> {
 /** Works with no cockpit running, since that is when it is needed. */
 export async function diagnose(folder: DataFolder): Promise<Check[]> {
   const environment = await loginEnvironment(process.env, AGENT_MARKERS);
-  const agents = await listAgents(environment, folder);
+  const registry = new AgentRegistry(environment, folder);
+  const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
+  const agents = await registry.list();
   return Promise.all([
     check('Data folder', 'error', () => checkDataFolder(folder)),
     check('SQLite', 'error', () => checkNativeModule('better-sqlite3', 'new loaded(":memory:")')),
@@ -71,6 +73,7 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
     ...agents.map(({ label, program, installHint }) =>
       check(label, 'warning', () => program ?? fail(`Not found on your login shell’s PATH. ${installHint}`)),
     ),
+    ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
       const { pid, readOnly } = await withCockpit(folder, (client) => client.call('status', {}));
       return readOnly ? fail(readOnly) : `running, pid ${pid}`;

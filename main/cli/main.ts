@@ -62,6 +62,7 @@ subcommand(program, 'session.attach')
 program
   .command('hook')
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')
+  .option('--adopted', 'Stay silent unless the agent is an adopted session')
   .action(async () => void (await import('../agents/hooks/program')));
 
 function report(error: unknown): void {
@@ -70,8 +71,11 @@ function report(error: unknown): void {
   const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
   const usage = showedHelp ? 'Name a command.' : (error as Error).message.replace(/^error: /, '').replace('\n', ' ');
   const failure = toFailure(
-    error instanceof CommanderError ? new CockpitError('INVALID_COMMAND', `${usage} See: wheelhouse --help`) : error,
+    error instanceof CommanderError
+      ? new CockpitError('INVALID_COMMAND', `${usage.replace(/\.$/, '')}. See: wheelhouse --help`)
+      : error,
   );
+  if (failure.code === 'WAIT_TIMEOUT') process.exitCode = 2;
   if (wantsJson(program)) console.log(JSON.stringify({ error: failure }));
   else if (!showedHelp) console.error(`wheelhouse: ${revealInvisible(failure.message)}`);
 }

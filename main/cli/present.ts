@@ -1,7 +1,9 @@
 import type { CommandName, OutputOf } from '../../shared/commands';
+import type { Verification } from '../../shared/commands/conversations';
 import type { Approval, RequestDetail } from '../../shared/model/approval';
 import type { Preferences } from '../../shared/model/preferences';
 import type { Session } from '../../shared/model/session';
+import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
 import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
@@ -28,8 +30,13 @@ const showSession = (session: Session): string =>
 
 const showWorkspace = ({ id, path, branch }: Workspace): string => fields({ Workspace: path, Id: id, Branch: branch });
 
-const showPreferences = ({ theme, launchAgent, launchMode }: Preferences): string =>
-  fields({ Theme: theme, 'Launch agent': launchAgent, 'Launch mode': launchMode });
+const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes }: Preferences): string =>
+  fields({
+    Theme: theme,
+    'Launch agent': launchAgent,
+    'Launch mode': launchMode,
+    'Stop idle sessions': reapIdleMinutes ? `after ${reapIdleMinutes} minutes` : 'never',
+  });
 
 function showDetail(detail: RequestDetail): string {
   switch (detail.kind) {
@@ -40,6 +47,13 @@ function showDetail(detail: RequestDetail): string {
       ].join('\n');
     case 'edit':
       return detail.files.flatMap(({ change, path, diff }) => [`${change} ${path}`, ...diff]).join('\n');
+    case 'question':
+      return detail.questions
+        .flatMap(({ text, options }) => [
+          text,
+          ...options.map(({ label, description }) => `  ${label}: ${description}`),
+        ])
+        .join('\n');
     case 'plan':
       return detail.text;
     case 'tool':
@@ -58,9 +72,52 @@ function showApproval({ id, sessionId, cwd, state, outcome, reason, fingerprint,
     Fingerprint: fingerprint,
   });
   const next =
-    state === 'pending' ? `\n\nTo answer: wheelhouse approval allow|deny ${id} --fingerprint ${fingerprint}` : '';
+    state === 'pending'
+      ? `\n\nTo answer: wheelhouse approval ${detail.kind === 'question' ? 'answer --answer TEXT' : 'allow|deny'} ${id} --fingerprint ${fingerprint}`
+      : '';
   return `${head}\n\n${showDetail(detail)}${next}`;
 }
+
+function showTurn({ id, state, reason, origin, result, callback }: Turn): string {
+  const tokens =
+    result?.tokens && `${result.tokens.input} in (${result.tokens.cached} cached), ${result.tokens.output} out`;
+  const deliveries = callback?.deliveries
+    .map((each) => `${each.event} ${each.state}${each.lastError ? ` (${each.lastError})` : ''}`)
+    .join(', ');
+  const head = fields({
+    Turn: id,
+    State: state,
+    Reason: reason,
+    Origin: origin,
+    Tokens: tokens,
+    Callback: callback && `${callback.origin} ${deliveries}`,
+  });
+  return result?.message ? `${head}\n\n${result.message}` : head;
+}
+
+function showVerification({ outcome, nativeId, reason, evidence, candidates, history }: Verification): string {
+  return [
+    fields({ Identity: outcome, Conversation: nativeId, Reason: reason }),
+    ...evidence.map(({ holds, text }) => `  ${holds === null ? '?' : holds ? '✓' : '✗'} ${text}`),
+    ...candidates.map((each) => `Candidate ${each.nativeId} ${each.title ?? ''}`),
+    ...history.map(
+      (each) => `Bound ${new Date(each.since).toISOString()} to ${each.nativeId} (${each.source}, pid ${each.pid})`,
+    ),
+  ].join('\n');
+}
+
+const listSessions = (whenEmpty: string): ((sessions: Session[]) => string) =>
+  list(
+    ['REF', 'STATE', 'AGENT', 'TITLE', 'FOLDER'],
+    (session) => [
+      session.ref,
+      stateText(session),
+      session.agent,
+      oneLine(session.title, 40),
+      oneLine(session.cwd, 200),
+    ],
+    whenEmpty,
+  );
 
 const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string } = {
   status: (status) =>
@@ -85,17 +142,65 @@ const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string }
     ({ id, branch, path }) => [id, branch ?? '', oneLine(path, 200)],
     'No workspaces. Add one with: wheelhouse workspace add DIR',
   ),
-  'session.list': list(
-    ['REF', 'STATE', 'AGENT', 'TITLE', 'FOLDER'],
-    (session) => [
-      session.ref,
-      stateText(session),
-      session.agent,
-      oneLine(session.title, 40),
-      oneLine(session.cwd, 200),
-    ],
-    'No sessions. Start one with: wheelhouse session new --agent practice --cwd .',
+  'session.list': listSessions('No sessions. Start one with: wheelhouse session new --agent practice --cwd .'),
+  'session.import': listSessions('There was nothing to import.'),
+  'session.verify': showVerification,
+  'session.confirm': showSession,
+  'session.resume': showSession,
+  'session.adopt': showSession,
+  'session.release': showSession,
+  'session.resume-all': list(
+    ['REF', 'RESULT'],
+    ({ session, error }) => [session.ref, error ?? 'Resumed'],
+    'No lost session can be resumed.',
   ),
+  'session.discover': list(
+    ['PANE', 'PLACE', 'AGENT', 'IDENTITY', 'FOLDER', 'SOCKET'],
+    (each) => [
+      each.paneId,
+      each.place,
+      each.agent,
+      each.sessionId ? 'adopted' : each.identity.outcome,
+      oneLine(each.cwd, 200),
+      each.socket,
+    ],
+    'No agent was found in your tmux.',
+  ),
+  'session.past': list(
+    ['CONVERSATION', 'AGENT', 'LAST USED', 'TITLE'],
+    ({ nativeId, agent, at, title }) => [nativeId, agent, new Date(at).toISOString().slice(0, 10), title],
+    'No earlier conversation was found there.',
+  ),
+  send: showTurn,
+  'turn.show': showTurn,
+  'turn.wait': showTurn,
+  'turn.respond': showTurn,
+  'turn.cancel': showTurn,
+  'turn.renew': showTurn,
+  'turn.close': showTurn,
+  'turn.retry-callback': showTurn,
+  'turn.list': list(
+    ['ID', 'STATE', 'ORIGIN', 'TEXT'],
+    ({ id, state, origin, text }) => [id, state, origin, oneLine(text, 60)],
+    'It has had no turn.',
+  ),
+  'agent.install-hooks': ({ file }) => `The hook is in ${file}.`,
+  'agent.remove-hooks': ({ file }) => `The hook is no longer in ${file}.`,
+  'profile.add': ({ name }) => `Saved. Start it with: wheelhouse session new --agent ${name} --cwd .`,
+  'profile.remove': ({ name }) => `Removed the profile ${name}.`,
+  'profile.check': ({ name, check }) =>
+    check.length > 0 ? `The health check of ${name} passed.` : `${name} has no health check.`,
+  'profile.list': list(
+    ['NAME', 'AGENT', 'MODE', 'NOTES'],
+    ({ name, agent, mode, notes }) => [name, agent, mode, oneLine(notes, 80)],
+    'No profiles. See: wheelhouse profile add --help',
+  ),
+  'plugin.list': list(
+    ['FILE', 'NAME', 'ERRORS'],
+    ({ file, name, errors }) => [file, name ?? '', errors.join('; ')],
+    'The plugins folder of the data folder has no manifest.',
+  ),
+  'approval.answer': ({ summary }) => `Your answer was saved for: ${summary}`,
   'session.new': showSession,
   'session.show': showSession,
   'session.stop': showSession,

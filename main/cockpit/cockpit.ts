@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import type { Status } from '../../shared/commands/cockpit';
 import { CockpitError } from '../../shared/errors';
-import { drainSpool } from '../agents/hooks/spool';
 import { AGENT_MARKERS } from '../agents/registry';
 import { Dispatcher } from '../api/dispatcher';
 import { Receipts } from '../api/receipts';
@@ -14,12 +13,12 @@ import { takeWriterLock } from '../store/writer-lock';
 import { type DataFolder, prepareDataFolder } from '../system/data-folder';
 import { replaceFile } from '../system/files';
 import { installLauncher } from '../system/launcher';
-import { inBackground, log, logTo } from '../system/log';
+import { log, logTo } from '../system/log';
 import { loginEnvironment } from '../system/login-environment';
-import { newToken } from '../system/secrets';
+import { lastingSecret, newToken } from '../system/secrets';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
 import { localCallers } from './credentials';
-import { assembleFeatures, type Features } from './features';
+import { assembleFeatures, type Defer, type Features } from './features';
 import { MIGRATIONS } from './migrations';
 
 export interface CockpitOptions {
@@ -37,8 +36,6 @@ export interface Cockpit {
   stop(): Promise<void>;
 }
 
-type Defer = (cleanUp: () => unknown) => void;
-
 function claimDataFolder(folder: DataFolder, defer: Defer): void {
   prepareDataFolder(folder);
   const release = takeWriterLock(folder.writerLock);
@@ -49,27 +46,11 @@ function claimDataFolder(folder: DataFolder, defer: Defer): void {
   defer(release);
 }
 
-/** Observes everything that the store remembers as running, before any client can see it. */
-async function catchUp(features: Features, folder: DataFolder, defer: Defer): Promise<void> {
-  const { events, workspaces, sessions, sessionStore, approvals } = features;
-  defer(() => workspaces.close());
-  defer(() => approvals.close());
-  defer(() => sessions.close());
-  events.prune();
-  await sessions.restore();
-  approvals.restore();
-  defer(
-    await drainSpool(folder.spool, async (token, hook) => {
-      await sessions.find(sessionStore.byToken(token)?.id ?? '')?.acceptHook(hook);
-    }),
-  );
-  await approvals.checkAll();
-  for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
-}
-
 async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer): Promise<Omit<Cockpit, 'stop'>> {
   claimDataFolder(folder, defer);
   logTo(folder.logs);
+  // A bug in one corner should not take every card and terminal view down with it.
+  process.on('uncaughtException', (error) => log.error({ err: error }, 'Uncaught'));
   const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
   defer(() => db.close());
   const environment = await loginEnvironment(process.env, AGENT_MARKERS);
@@ -90,7 +71,7 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
   const features = assembleFeatures({ db, folder, environment, terminals, status: () => status });
   if (!readOnly) {
     await installLauncher(folder, join(appFolder, 'main'));
-    await catchUp(features, folder, defer);
+    await features.catchUp(defer);
   }
 
   const dispatcher = new Dispatcher(features.handlers, new Receipts(db), readOnly);
@@ -99,14 +80,10 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     status.url = web.url;
     defer(() => web.close());
   }
-  const operatorToken = newToken();
-  await replaceFile(folder.operatorToken, operatorToken);
+  const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
+  await replaceFile(folder.operatorToken, tokens.operator);
   defer(
-    await serveSocket(
-      folder.apiSocket,
-      dispatcher,
-      localCallers(operatorToken, features.sessions, features.sessionStore),
-    ),
+    await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features.sessions, features.sessionStore)),
   );
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, features, status };

@@ -1,22 +1,34 @@
 import { CockpitError } from '../../shared/errors';
+import { runsAgentCommands } from '../agents/registry';
 import type { Authenticate } from '../api/conversation';
+import { lineage } from '../identity/processes';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { sha256 } from '../system/secrets';
 
 /** Who is calling on the local socket. All callers are one OS user, so this is a guard rail and not a sandbox. */
-export function localCallers(operatorToken: string, sessions: Sessions, store: SessionStore): Authenticate {
+export function localCallers(
+  tokens: { operator: string; hook: string },
+  sessions: Sessions,
+  store: SessionStore,
+): Authenticate {
   return async ({ token, pid }) => {
-    if (sha256(token) === sha256(operatorToken)) {
-      // Dropping its own token does not make a program inside a session the operator.
-      const sessionId = pid === undefined ? undefined : await sessions.holding(pid);
-      return sessionId ? { kind: 'agent', sessionId } : { kind: 'operator' };
-    }
     const session = store.byToken(token);
     if (session) return { kind: 'agent', sessionId: session.id };
-    throw new CockpitError(
-      'UNAUTHORIZED',
-      'This cockpit does not know that token. Is WHEELHOUSE_TOKEN from another one?',
-    );
+    const isOperatorToken = sha256(token) === sha256(tokens.operator);
+    const ancestors =
+      pid !== undefined && (isOperatorToken || sha256(token) === sha256(tokens.hook)) ? await lineage(pid) : [];
+    // Dropping its own token, or having none as an adopted agent, does not make a program the operator.
+    const holder = sessions.holding(ancestors);
+    if (holder) return { kind: 'agent', sessionId: holder.id };
+    if (!isOperatorToken)
+      throw new CockpitError(
+        'UNAUTHORIZED',
+        'This cockpit does not know that token. Is WHEELHOUSE_TOKEN from another one?',
+      );
+    for (const ancestor of ancestors) {
+      if (await runsAgentCommands(ancestor)) return { kind: 'agent', sessionId: '' };
+    }
+    return { kind: 'operator' };
   };
 }

@@ -1,20 +1,38 @@
 import type { Status } from '../../shared/commands/cockpit';
-import { listAgents } from '../agents/registry';
+import { drainSpool } from '../agents/hooks/spool';
+import { AgentRegistry } from '../agents/registry';
 import type { Handlers } from '../api/handlers';
 import { ApprovalStore, toApproval } from '../approvals/approval-store';
 import { Approvals } from '../approvals/approvals';
 import { approvalHandlers } from '../approvals/handlers';
+import { Adoption } from '../conversations/adoption';
+import { Discovery } from '../conversations/discovery';
+import { conversationHandlers } from '../conversations/handlers';
+import { PastConversations } from '../conversations/past';
+import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
 import { PreferenceStore } from '../preferences/preferences';
+import { agentHandlers, listProfiles, profilesTable } from '../profiles/profiles';
 import { sessionHandlers } from '../sessions/handlers';
+import { Launcher } from '../sessions/launcher';
 import { SessionStore } from '../sessions/session-store';
 import { Sessions } from '../sessions/sessions';
 import { terminalHandlers } from '../sessions/terminal-views';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import type { DataFolder } from '../system/data-folder';
+import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
+import { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { TerminalHost } from '../terminals/terminal';
+import { Callbacks } from '../turns/callbacks';
+import { Deliveries } from '../turns/deliveries';
+import { turnHandlers } from '../turns/handlers';
+import { Reaper } from '../turns/reaper';
+import { TurnStore } from '../turns/turn-store';
+import { TurnTracker } from '../turns/turn-tracker';
+import { TurnWriter } from '../turns/turn-writer';
+import { Turns } from '../turns/turns';
 import { Workspaces } from '../workspaces/workspaces';
 
 export interface Foundations {
@@ -25,26 +43,81 @@ export interface Foundations {
   status(): Status;
 }
 
+/** Takes a step of the shut-down. The steps run in reverse. */
+export type Defer = (cleanUp: () => unknown) => void;
+
 export interface Features {
   events: EventLog;
   preferences: PreferenceStore;
-  workspaces: Workspaces;
   sessionStore: SessionStore;
   sessions: Sessions;
-  approvals: Approvals;
   handlers: Handlers;
+  /** Observes everything that the store remembers as running, before any client can see it. */
+  catchUp(defer: Defer): Promise<void>;
 }
 
 /** Builds each feature on those below it, and gives every command its handler. */
 export function assembleFeatures(foundations: Foundations): Features {
   const { db, folder, environment, terminals } = foundations;
   const events = new EventLog(db);
+  const ledger = new Ledger(db);
   const preferences = new PreferenceStore(db, events);
   const workspaces = new Workspaces(db, events, environment);
+  const profiles = profilesTable(db);
+  const agents = new AgentRegistry(environment, folder, () => listProfiles(profiles));
+
   const sessionStore = new SessionStore(db, events);
-  const sessions = new Sessions({ store: sessionStore, events, workspaces, terminals, environment, folder });
+  workspaces.onChange = () => sessionStore.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
+  const borrowed = new BorrowedPanes(environment);
+  const sessions = new Sessions(sessionStore, terminals, borrowed);
+  const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, agents, terminals, folder });
+
   const approvalStore = new ApprovalStore(db, events, sessionStore);
-  const approvals = new Approvals({ store: approvalStore, ledger: new Ledger(db), events }, sessions);
+  const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions);
+  const discovery = new Discovery(agents, sessions, environment, folder);
+  const adoption = new Adoption(discovery, borrowed, launcher, sessions, sessionStore);
+  const resumer = new Resumer(discovery, launcher, sessions, sessionStore);
+  const past = new PastConversations(agents, launcher, sessionStore);
+
+  const deliveries = new Deliveries(db);
+  const turnStore = new TurnStore(db, events, ledger, deliveries, sessionStore);
+  const tracker = new TurnTracker(
+    turnStore,
+    new TurnWriter(turnStore, sessions, sessionStore),
+    sessionStore,
+    approvalStore,
+    sessions,
+  );
+  const callbacks = new Callbacks(deliveries, turnStore, events);
+  const reaper = new Reaper(sessions, sessionStore, turnStore, preferences);
+  const turns = new Turns({
+    store: turnStore,
+    events,
+    agents,
+    launcher,
+    resumer,
+    sessions,
+    sessionStore,
+    approvals,
+    approvalStore,
+  });
+
+  async function catchUp(defer: Defer): Promise<void> {
+    for (const part of [workspaces, callbacks, approvals, sessions, tracker, reaper]) defer(() => part.close());
+    events.prune();
+    await sessions.restore();
+    approvals.restore();
+    defer(
+      await drainSpool(folder.spool, async (token, hook) =>
+        sessions.find(sessionStore.byToken(token)?.id ?? '')?.acceptHook(hook),
+      ),
+    );
+    await approvals.checkAll();
+    await callbacks.start(folder.callbackSecret);
+    tracker.start(events);
+    reaper.start(events);
+    for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
+  }
 
   const handlers: Handlers = {
     status: (_input, { caller }) => ({
@@ -56,6 +129,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       workspaces: workspaces.list(),
       sessions: sessionStore.list(),
       approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
+      turns: turnStore.open().map((row) => turnStore.toTurn(row)),
       preferences: preferences.get(),
     }),
     'events.follow': ({ after }, { peer }) => {
@@ -63,15 +137,25 @@ export function assembleFeatures(foundations: Foundations): Features {
       peer.closed.addEventListener('abort', stop);
       return {};
     },
-    'agent.list': () => listAgents(environment, folder),
     'preferences.show': () => preferences.get(),
-    'preferences.set': (changes) => preferences.set(changes),
+    'preferences.set': async (changes) => {
+      if (changes.launchAgent) await agents.choose(changes.launchAgent);
+      return preferences.set(changes);
+    },
     'workspace.add': ({ dir }) => workspaces.add(dir),
-    'workspace.list': () => workspaces.list(),
+    'workspace.list': async () => {
+      // A folder may have been replaced, which its watch does not notice.
+      if (!foundations.status().readOnly)
+        await Promise.all(workspaces.list().map(({ id }) => workspaces.followBranch(id)));
+      return workspaces.list();
+    },
     'workspace.remove': ({ workspace }) => workspaces.remove(workspace),
+    ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
-    ...approvalHandlers(approvals, approvalStore, sessions, sessionStore),
+    ...approvalHandlers(approvals, approvalStore, sessions),
+    ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
+    ...turnHandlers(turns, turnStore, callbacks, sessionStore),
   };
-  return { events, preferences, workspaces, sessionStore, sessions, approvals, handlers };
+  return { events, preferences, sessionStore, sessions, handlers, catchUp };
 }

@@ -24,6 +24,9 @@ export const MIGRATIONS = [
     tokenHash TEXT NOT NULL UNIQUE,
     terminal TEXT,
     binding TEXT,
+    identity TEXT,
+    recordsCursor TEXT,
+    ownProcesses TEXT,
     process TEXT NOT NULL,
     agentActivity TEXT NOT NULL DEFAULT 'unknown',
     dialog TEXT,
@@ -35,6 +38,7 @@ export const MIGRATIONS = [
     exitCause TEXT,
     unread TEXT NOT NULL DEFAULT 'false',
     createdAt INTEGER NOT NULL,
+    startedAt INTEGER NOT NULL,
     lastActivityAt INTEGER NOT NULL,
     archivedAt INTEGER
   ) STRICT;
@@ -54,6 +58,7 @@ export const MIGRATIONS = [
     state TEXT NOT NULL,
     decision TEXT,
     reason TEXT,
+    answers TEXT,
     outcome TEXT,
     createdAt INTEGER NOT NULL,
     decidedAt INTEGER,
@@ -62,5 +67,51 @@ export const MIGRATIONS = [
   CREATE INDEX approvalsBySession ON approvals (sessionId, state);
   CREATE INDEX approvalsByState ON approvals (state, createdAt);
   CREATE INDEX approvalsBySettling ON approvals (settledAt);
+
+  CREATE TABLE bindings (
+    id TEXT PRIMARY KEY,
+    sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    nativeId TEXT NOT NULL,
+    source TEXT NOT NULL,
+    pid INTEGER NOT NULL,
+    since INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX bindingsBySession ON bindings (sessionId);
+
+  CREATE TABLE profiles (id TEXT PRIMARY KEY, profile TEXT NOT NULL) STRICT;
+
+  CREATE TABLE turns (
+    id TEXT PRIMARY KEY,
+    sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    origin TEXT NOT NULL,
+    text TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT,
+    nativeId TEXT,
+    nativeKey TEXT,
+    approvalId TEXT,
+    result TEXT,
+    callbackUrl TEXT,
+    cancelRequestedAt INTEGER,
+    createdAt INTEGER NOT NULL,
+    sentAt INTEGER,
+    quietSince INTEGER,
+    endedAt INTEGER,
+    UNIQUE (sessionId, nativeKey)
+  ) STRICT;
+  CREATE INDEX openTurns ON turns (sessionId) WHERE endedAt IS NULL;
+
+  CREATE TABLE deliveries (
+    id TEXT PRIMARY KEY,
+    turnId TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
+    event TEXT NOT NULL,
+    body TEXT NOT NULL,
+    state TEXT NOT NULL,
+    attempts INTEGER NOT NULL,
+    nextAttemptAt INTEGER,
+    lastError TEXT
+  ) STRICT;
+  CREATE INDEX deliveriesByTurn ON deliveries (turnId);
+  CREATE INDEX deliveriesDue ON deliveries (nextAttemptAt) WHERE nextAttemptAt IS NOT NULL;
   `,
 ];

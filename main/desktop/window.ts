@@ -3,6 +3,8 @@ import { BrowserWindow, nativeTheme } from 'electron';
 import { inBackground } from '../system/log';
 import { PAGE_URL } from './page-protocol';
 
+const RELOAD_INTERVAL_MS = 3_000;
+
 /** The page shows text that agents wrote and can type into shells, so it gets nothing but its bridge. */
 export function createWindow(appFolder: string): BrowserWindow {
   const window = new BrowserWindow({
@@ -27,6 +29,13 @@ export function createWindow(appFolder: string): BrowserWindow {
   page.session.setPermissionRequestHandler((_page, permission, answer) =>
     answer(permission === 'clipboard-sanitized-write'),
   );
+  let reloadedAt = -Infinity;
+  page.on('render-process-gone', (_event, { reason }) => {
+    // A page that crashes as it loads is not reloaded without end.
+    if (reason === 'clean-exit' || performance.now() - reloadedAt < RELOAD_INTERVAL_MS) return;
+    reloadedAt = performance.now();
+    page.reload();
+  });
   inBackground('load the page', window.loadURL(PAGE_URL));
   return window;
 }

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Incarnation, ProcessInfo } from './process-info';
-import { isAlive, isSameProcess, listProcesses, readProcFile } from './processes';
+import { isAlive, isSameProcess, listProcesses, readProcFile, withDescendants } from './processes';
 
 const CHECK_INTERVAL_MS = 50;
 const KILL_TIMEOUT_MS = 3_000;
@@ -8,21 +8,25 @@ const KILL_TIMEOUT_MS = 3_000;
 export interface ProcessTree {
   root: Incarnation;
   /** A `NAME=value` that only this tree inherits. On Linux it finds the members that left their parents. */
-  marker: string;
+  marker?: string;
+  /** Leaves its children alone, because others depend on them. */
+  rootOnly?: boolean;
 }
 
-async function carriesMarker(pid: number, marker: string): Promise<boolean> {
-  return process.platform === 'linux' && (await readProcFile(pid, 'environ')).split('\0').includes(marker);
+async function carriesMarker(pid: number, marker?: string): Promise<boolean> {
+  return (
+    marker !== undefined &&
+    process.platform === 'linux' &&
+    (await readProcFile(pid, 'environ')).split('\0').includes(marker)
+  );
 }
 
 /** `known` are earlier members, which still count after their parent has died. */
-async function members(tree: ProcessTree, known: Incarnation[]): Promise<ProcessInfo[]> {
+export async function members(tree: ProcessTree, known: Incarnation[]): Promise<ProcessInfo[]> {
   const all = (await listProcesses()).filter((info) => info.pid !== process.pid);
   const marked = await Promise.all(all.map((info) => carriesMarker(info.pid, tree.marker)));
-  const found = new Set(all.filter((info, index) => marked[index] || known.some((each) => isSameProcess(each, info))));
-  // A set's iterator visits what is added meanwhile, so this reaches every generation.
-  for (const parent of found) for (const info of all) if (info.parentPid === parent.pid) found.add(info);
-  return [...found];
+  const found = all.filter((info, index) => marked[index] || known.some((each) => isSameProcess(each, info)));
+  return tree.rootOnly ? found : withDescendants(found, all);
 }
 
 async function signal(targets: Incarnation[], name: NodeJS.Signals): Promise<void> {

@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { run } from '../system/run';
+import { type Environment, parseEnvironment, run } from '../system/run';
 import {
   type Incarnation,
   parseProcStat,
@@ -82,3 +82,35 @@ export async function readArguments(pid: number): Promise<string[]> {
   if (process.platform === 'win32') return [];
   return (await ps('-ww', '-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [];
 }
+
+/** Null where the system does not say. */
+export async function readOwner(pid: number): Promise<number | null> {
+  if (process.platform === 'win32') return null;
+  const text = linux
+    ? /^Uid:\s+\d+\s+(\d+)/m.exec(await readProcFile(pid, 'status'))?.[1]
+    : (await ps('-p', String(pid), '-o', 'uid='))[0];
+  return text?.trim() ? Number(text) : null;
+}
+
+/** The environment that a process started with. Empty except on Linux. */
+export async function readEnvironment(pid: number): Promise<Environment> {
+  return linux ? parseEnvironment((await readProcFile(pid, 'environ')).split('\0')) : {};
+}
+
+/** A process and all beneath it, nearest first. */
+export function withDescendants(roots: ProcessInfo[], all: ProcessInfo[]): ProcessInfo[] {
+  const found = new Set(roots);
+  // A set's iterator visits what is added meanwhile, so this reaches every generation.
+  for (const parent of found) for (const info of all) if (info.parentPid === parent.pid) found.add(info);
+  return [...found];
+}
+
+export async function listTree(root: Incarnation, known?: ProcessInfo[]): Promise<ProcessInfo[]> {
+  const all = known ?? (await listProcesses());
+  return withDescendants(
+    all.filter((info) => isSameProcess(info, root)),
+    all,
+  );
+}
+
+export const isShell = (info: ProcessInfo): boolean => /^(sh|bash|dash|zsh|cmd\.exe)$/.test(info.name);

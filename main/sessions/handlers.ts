@@ -6,12 +6,14 @@ import { type SessionRow, toSession } from './session-row';
 import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
 
-export function sessionHandlers(sessions: Sessions, store: SessionStore): HandlersFor<typeof sessionCommands> {
+export function sessionHandlers(
+  sessions: Sessions,
+  store: SessionStore,
+): HandlersFor<Omit<typeof sessionCommands, 'session.new'>> {
   const change = (selector: string, patch: Partial<SessionRow>): Session =>
     toSession(store.update(store.select(selector).id, patch));
 
   return {
-    'session.new': async (input) => toSession(await sessions.start(input)),
     'session.list': () => store.list(),
     'session.show': ({ session }) => toSession(store.select(session)),
     'session.stop': async ({ session }) => toSession(await sessions.stop(store.select(session).id)),

@@ -1,44 +1,81 @@
+import type { EventEmitter } from 'node:events';
 import { CockpitError } from '../../shared/errors';
 import type { HookCall } from '../../shared/model/hook';
-import type { AgentAdapter, AgentWatcher, Binding, Launch, Observation, WatchedSession } from '../agents/adapter';
+import type { AgentAdapter, Launch } from '../agents/adapter';
 import { isFromBinding } from '../agents/hooks/hook-origin';
-import { endProcessTree } from '../identity/process-tree';
+import { adapterOf } from '../agents/registry';
+import type { IncomingRequest } from '../agents/requests';
+import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../agents/watcher';
+import type { ProcessInfo } from '../identity/process-info';
+import { endProcessTree, members, type ProcessTree } from '../identity/process-tree';
+import { isAlive } from '../identity/processes';
+import { type Binding, type Finding, notVerified, verifyIdentity } from '../identity/verify';
 import { inBackground } from '../system/log';
-import { serial } from '../system/serial';
+import { coalesced, serial } from '../system/serial';
 import { Broadcast } from '../terminals/broadcast';
 import { HAS_KEEPER, STAY_SIGNAL } from '../terminals/keeper';
-import { LAST_SCREEN_HISTORY_LINES, type Terminal, type TerminalEnd } from '../terminals/terminal';
-import { applyEnd, applyObservation } from './rules';
+import {
+  describeTerminal,
+  type GuardedInput,
+  LAST_SCREEN_HISTORY_LINES,
+  type Terminal,
+  type TerminalEnd,
+} from '../terminals/terminal';
+import { applyEnd, applyObservation, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 
 const STOP_GRACE_MS = 3_000;
+const CTRL_Z = '\x1a';
 
-/** A session whose terminal exists: it watches the agent, and records how it ends. */
+/** What running sessions tell the features above them. */
+export type SessionNews = EventEmitter<{
+  request: [session: LiveSession, incoming: IncomingRequest];
+  turn: [sessionId: string, turn: RecordedTurn];
+}>;
+
+/** A session whose terminal exists: it watches the agent, guards what is typed for it, and records how it ends. */
 export class LiveSession implements WatchedSession {
   readonly id: string;
-  readonly launch: Launch;
+  readonly cwd: string;
+  readonly startedAt: number;
+  readonly adapter: AgentAdapter;
   readonly watcher: AgentWatcher;
   readonly broadcast: Broadcast;
-  /** Resolves once its end is on record. */
-  readonly ended: Promise<void>;
+  launch: Launch;
   binding: Binding | null;
+  recordsCursor: string | null;
   readonly #hooksInOrder = serial();
+  readonly #keyboard = serial();
+  readonly #stopWatchingPane: (() => void) | undefined;
+  #typingAutomatically = 0;
   #watching = true;
-  #keepSavedScreen = false;
+  #stopping = false;
 
   constructor(
     row: SessionRow,
     readonly terminal: Terminal,
-    private readonly adapter: AgentAdapter,
     private readonly store: SessionStore,
+    private readonly news: SessionNews,
   ) {
-    this.id = row.id;
-    this.launch = row.launch;
-    this.binding = row.binding;
+    ({
+      id: this.id,
+      cwd: this.cwd,
+      startedAt: this.startedAt,
+      launch: this.launch,
+      binding: this.binding,
+      recordsCursor: this.recordsCursor,
+    } = row);
+    this.adapter = adapterOf(row.launch);
     this.broadcast = new Broadcast(terminal);
-    this.watcher = adapter.watch(this);
-    this.ended = terminal.ended.then((end) => this.#recordEnd(end));
+    this.watcher = this.adapter.watch(this);
+    // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
+    if (row.launch.adopted)
+      this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
+    inBackground(
+      'record the end of a session',
+      terminal.ended.then((end) => this.#recordEnd(end)),
+    );
   }
 
   get isLive(): boolean {
@@ -49,71 +86,166 @@ export class LiveSession implements WatchedSession {
     if (!this.#watching) return;
     const before = this.store.select(this.id);
     const after = this.store.update(this.id, applyObservation(before, observation));
-    this.binding = after.binding;
-    // If the terminal is lost later, as in a reboot, this is the screen that remains.
-    if (after.agentActivity === 'idle' && before.agentActivity !== 'idle')
-      inBackground('save a screen', this.#saveScreen());
+    this.recordsCursor = after.recordsCursor;
+    if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
+    this.saveScreenSoon();
+    if (after.ownProcesses === null) inBackground('list a session’s processes', this.#noteOwnProcesses());
+  }
+
+  reportTurn(turn: RecordedTurn): void {
+    if (this.#watching) this.news.emit('turn', this.id, turn);
+  }
+
+  ask(incoming: IncomingRequest): void {
+    if (this.#watching) this.news.emit('request', this, incoming);
+  }
+
+  readonly verify = coalesced(async (): Promise<Finding> => {
+    const { terminal, binding, watcher, launch } = this;
+    if (!watcher.identity || !this.#watching) {
+      return {
+        identity: notVerified('unavailable', this.#watching ? 'It holds no conversation.' : 'It is not running.'),
+        evidence: [],
+        binding: null,
+      };
+    }
+    const finding = await verifyIdentity(
+      { root: terminal.incarnation.root, binding, checkTerminal: () => describeTerminal(terminal) },
+      watcher.identity,
+    );
+    if (finding.identity.outcome !== 'verified' && launch.adopted && !(await isAlive(launch.adopted))) {
+      this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
+    }
+    if (this.#watching)
+      this.binding = this.store.update(this.id, {
+        identity: finding.identity,
+        binding: finding.binding ?? undefined,
+      }).binding;
+    return finding;
+  });
+
+  typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result> {
+    this.#typingAutomatically += 1;
+    const typing = this.#keyboard(async () => {
+      // Read before the identity, so that tmux can refuse the write if another program has the keyboard by then.
+      const { foreground, takesInput } = await this.terminal.inspect();
+      const { identity } = await this.verify();
+      if (identity.outcome !== 'verified')
+        throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
+      if (!takesInput)
+        throw new CockpitError(
+          'TERMINAL_NOT_READY',
+          'Its pane is in copy mode, takes no input, or copies keys to other panes',
+        );
+      return write((input) => this.terminal.guarded(input, foreground));
+    });
+    return typing.finally(() => (this.#typingAutomatically -= 1));
   }
 
   /** Checks that a hook is the bound agent's own, and lets it count. */
-  acceptHook(hook: HookCall): Promise<Binding> {
+  acceptHook(hook: HookCall): Promise<void> {
     return this.#hooksInOrder(async () => {
       await this.watcher.refresh(hook);
-      const { binding } = this;
-      if (!binding || !(await isFromBinding(hook, binding))) {
+      if (!this.binding || !(await isFromBinding(hook, this.binding))) {
         throw new CockpitError(
           'HOOK_UNBOUND',
           'This hook is not from the process and conversation that the session holds.',
         );
       }
       this.watcher.onHook?.(hook);
-      return binding;
     });
   }
 
   /** The operator's own keys, which need no proof of identity. */
   async type(keys: string, encoding: 'utf8' | 'latin1'): Promise<void> {
-    await this.terminal.write(Buffer.from(keys, encoding));
+    // An agent that we launched has no shell behind it to bring it back.
+    if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
+    await this.#afterAutomaticKeys(() => this.terminal.write(Buffer.from(keys, encoding)));
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
     if (keys.endsWith('\r')) this.store.update(this.id, { lastActivityAt: Date.now() });
   }
 
+  paste(text: string): Promise<void> {
+    return this.#afterAutomaticKeys(() => this.terminal.guarded({ paste: text }));
+  }
+
+  listProcesses(): Promise<ProcessInfo[]> {
+    return members(this.#tree, [this.#tree.root]);
+  }
+
   async stop(cause: string): Promise<void> {
+    const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
     this.store.update(this.id, { stopCause: cause });
     // A full-screen agent clears its screen as it leaves.
-    this.#keepSavedScreen = await this.#saveScreen().then(
-      () => true,
-      () => false,
+    await this.saveScreen().catch(() => undefined);
+    this.#stopping = true;
+    const { adopted } = this.launch;
+    const holdRoot = HAS_KEEPER && !adopted ? STAY_SIGNAL : undefined;
+    const survivors = await endProcessTree(
+      { ...this.#tree, rootOnly },
+      { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot },
     );
-    const tree = { root: this.terminal.incarnation.root, marker: `WHEELHOUSE_SESSION_ID=${this.id}` };
-    const holdRoot = HAS_KEEPER ? STAY_SIGNAL : undefined;
-    const options = { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot } as const;
-    const survivors = await endProcessTree(tree, options);
     if (survivors.length > 0) {
+      this.#stopping = false;
+      this.store.update(this.id, { stopCause: null });
       const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
       throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);
     }
-    await this.ended;
+    this.#recordEnd(adopted ? { kind: 'exited', code: null, screen: '' } : await this.terminal.ended);
   }
 
   /** Stops watching, and leaves the process as it is. */
   detach(): void {
+    if (!this.#watching) return;
     this.#watching = false;
+    this.#stopWatchingPane?.();
     this.watcher.dispose();
     this.broadcast.dispose();
   }
 
-  async #saveScreen(): Promise<void> {
-    const text = await this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
-    if (this.#watching) this.store.saveScreen(this.id, text);
+  /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
+  async saveScreen(): Promise<void> {
+    const text = await this.#readScreen();
+    if (this.#watching && !this.#stopping) this.store.saveScreen(this.id, text);
+  }
+
+  saveScreenSoon(): void {
+    if (this.#watching) inBackground('save a screen', this.saveScreen());
+  }
+
+  get #tree(): ProcessTree {
+    return this.launch.adopted
+      ? { root: this.launch.adopted }
+      : { root: this.terminal.incarnation.root, marker: `WHEELHOUSE_SESSION_ID=${this.id}` };
+  }
+
+  #readScreen(): Promise<string> {
+    return this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
+  }
+
+  // Keys that were held count too, so that later ones do not overtake them.
+  #afterAutomaticKeys(write: () => Promise<void>): Promise<void> {
+    if (this.#typingAutomatically === 0) return write();
+    this.#typingAutomatically += 1;
+    return this.#keyboard(write).finally(() => (this.#typingAutomatically -= 1));
+  }
+
+  async #noteOwnProcesses(): Promise<void> {
+    const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
+    if (this.#watching) this.store.update(this.id, { ownProcesses });
   }
 
   #recordEnd(end: TerminalEnd): void {
     if (!this.#watching) return;
     this.detach();
-    if (end.kind === 'exited' && !this.#keepSavedScreen) this.store.saveScreen(this.id, end.screen);
+    if (end.kind === 'exited' && !this.#stopping) {
+      this.store.saveScreen(
+        this.id,
+        lastScreenOf(end, this.adapter.conversations ? this.store.lastScreen(this.id) : ''),
+      );
+    }
     this.store.update(this.id, applyEnd(this.store.select(this.id), end));
-    if (end.kind === 'exited') inBackground('free a terminal', this.terminal.remove());
+    if (end.kind === 'exited' || this.launch.adopted) inBackground('free a terminal', this.terminal.remove());
   }
 }

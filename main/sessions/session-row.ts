@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import {
   Activity,
-  type Identity,
+  Identity,
   isRunning,
   ProcessState,
   type Session,
   type SessionAction,
 } from '../../shared/model/session';
-import { Binding, Launch } from '../agents/adapter';
+import { Launch } from '../agents/adapter';
+import { adapterOf } from '../agents/registry';
+import { Incarnation } from '../identity/process-info';
+import { Binding, notVerified } from '../identity/verify';
 import { TerminalIncarnation } from '../terminals/terminal';
 
 export const SessionRow = z.object({
@@ -22,6 +25,11 @@ export const SessionRow = z.object({
   tokenHash: z.string(),
   terminal: TerminalIncarnation.nullable(),
   binding: Binding.nullable(),
+  /** The latest verification of this process. Nothing acts on it without verifying again. */
+  identity: Identity.nullable(),
+  recordsCursor: z.string().nullable(),
+  /** What ran in it when it was first idle. Anything else is work. */
+  ownProcesses: z.array(Incarnation).nullable(),
   /** As last observed. Each start observes it again before any client is served. */
   process: ProcessState,
   /** By the agent's own account; an open request outranks it. */
@@ -37,6 +45,8 @@ export const SessionRow = z.object({
   exitCause: z.string().nullable(),
   unread: z.boolean(),
   createdAt: z.number(),
+  /** When its latest process was started or adopted. */
+  startedAt: z.number(),
   lastActivityAt: z.number(),
   archivedAt: z.number().nullable(),
 });
@@ -47,14 +57,32 @@ export function activityOf(row: SessionRow): Activity {
   return row.request === null ? row.agentActivity : 'waiting';
 }
 
-function identityOf({ binding, launch, process }: SessionRow): Identity {
-  if (binding && process === 'live') return { outcome: 'verified', nativeId: binding.nativeId, source: binding.source };
-  const expected = launch.nativeId !== null && isRunning({ process });
-  return { outcome: expected ? 'unconfirmed' : 'unavailable', nativeId: binding?.nativeId ?? null, source: null };
+export const conversationOf = ({ binding, launch }: SessionRow): string | null => binding?.nativeId ?? launch.nativeId;
+
+export function isResumable(row: SessionRow): boolean {
+  return conversationOf(row) !== null && Boolean(adapterOf(row.launch).conversations?.resuming);
+}
+
+function identityOf(row: SessionRow): Identity {
+  if (!adapterOf(row.launch).conversations) return notVerified('unavailable', 'It holds no conversation.');
+  if (!isRunning(row)) return notVerified('unavailable', 'It is not running.', conversationOf(row));
+  return row.identity ?? notVerified('unconfirmed', 'It is starting.');
 }
 
 function actionsOf(row: SessionRow): SessionAction[] {
-  const verbs = ['read', isRunning(row) ? 'stop' : 'delete', row.archivedAt === null ? 'archive' : 'unarchive'];
+  const running = isRunning(row);
+  const converses = Boolean(adapterOf(row.launch).conversations);
+  const possible = {
+    read: true,
+    verify: running && converses,
+    stop: running,
+    release: running && row.launch.adopted !== null,
+    resume: !running && isResumable(row),
+    delete: !running,
+    archive: row.archivedAt === null,
+    unarchive: row.archivedAt !== null,
+  };
+  const verbs = Object.entries(possible).flatMap(([verb, allowed]) => (allowed ? [verb] : []));
   return verbs.map((verb) => ({
     name: verb,
     command: `session.${verb}`,
@@ -82,6 +110,7 @@ export function toSession(row: SessionRow): Session {
     waitingSince,
     mode,
     identity: identityOf(row),
+    adopted: row.launch.adopted !== null,
     pane: terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null,
     exitCode,
     stopped: !isRunning(row) && row.stopCause !== null,

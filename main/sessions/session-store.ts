@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Session } from '../../shared/model/session';
+import { BindingRecord, type Session } from '../../shared/model/session';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
@@ -10,13 +12,16 @@ import { SessionRow, toSession } from './session-row';
 
 const LastScreen = z.object({ id: z.string(), text: z.string() });
 
+const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
+
 export function sessionsTable(db: Database): Table<SessionRow> {
-  return new Table(db, 'sessions', SessionRow, ['launch', 'terminal', 'binding', 'unread']);
+  return new Table(db, 'sessions', SessionRow, ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread']);
 }
 
 /** The stored side of sessions. Every change goes out as an event. */
 export class SessionStore {
   readonly #rows: Table<SessionRow>;
+  readonly #bindings: Table<z.infer<typeof BindingRow>>;
   readonly #screens: Table<z.infer<typeof LastScreen>>;
 
   constructor(
@@ -24,6 +29,7 @@ export class SessionStore {
     private readonly events: EventLog,
   ) {
     this.#rows = sessionsTable(db);
+    this.#bindings = new Table(db, 'bindings', BindingRow);
     this.#screens = new Table(db, 'lastScreens', LastScreen);
   }
 
@@ -37,6 +43,22 @@ export class SessionStore {
 
   running(): SessionRow[] {
     return this.#rows.select("WHERE process IN ('starting', 'live')");
+  }
+
+  lost(): SessionRow[] {
+    return this.#rows.select("WHERE process = 'lost' AND stopCause IS NULL AND archivedAt IS NULL");
+  }
+
+  /** The sessions that hold or have held a conversation, newest first. */
+  byConversation(nativeId: string): SessionRow[] {
+    return this.#rows.select(
+      "WHERE coalesce(binding ->> 'nativeId', launch ->> 'nativeId') = ? ORDER BY number DESC",
+      nativeId,
+    );
+  }
+
+  bindingHistory(id: string): z.infer<typeof BindingRecord>[] {
+    return this.#bindings.select('WHERE sessionId = ? ORDER BY rowid', id).map((row) => BindingRecord.parse(row));
   }
 
   byToken(token: string): SessionRow | undefined {
@@ -60,7 +82,23 @@ export class SessionStore {
     const row = this.select(id);
     const changes = effectiveChange(row, patch, Date.now());
     if (Object.keys(changes).length === 0) return row;
-    return this.events.commit(() => this.#announce(this.#rows.update(id, changes)));
+    return this.events.commit(() => {
+      const { binding } = changes;
+      if (binding && binding.nativeId !== row.binding?.nativeId) {
+        const { nativeId, source, process } = binding;
+        this.#bindings.insert({
+          id: randomUUID(),
+          sessionId: id,
+          nativeId,
+          source,
+          pid: process.pid,
+          since: Date.now(),
+        });
+      }
+      const changed = this.#rows.update(id, changes);
+      // Clients hear only of what they can see.
+      return isDeepStrictEqual(toSession(changed), toSession(row)) ? changed : this.#announce(changed);
+    });
   }
 
   /** Puts every session in the workspace that now holds its folder. */

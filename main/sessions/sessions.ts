@@ -1,138 +1,80 @@
-import { randomUUID } from 'node:crypto';
-import { delimiter } from 'node:path';
-import type { ParsedInputOf } from '../../shared/commands';
+import { EventEmitter } from 'node:events';
 import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
-import { adapterFor, resolveMode } from '../agents/registry';
-import type { EventLog } from '../events/event-log';
-import { isSameProcess, lineage } from '../identity/processes';
-import type { DataFolder } from '../system/data-folder';
+import type { ProcessInfo } from '../identity/process-info';
+import { isSameProcess } from '../identity/processes';
 import { inBackground } from '../system/log';
-import type { Environment } from '../system/run';
-import { newToken, sha256 } from '../system/secrets';
+import type { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { Terminal, TerminalHost } from '../terminals/terminal';
-import { canonicalFolder } from '../workspaces/folders';
-import type { Workspaces } from '../workspaces/workspaces';
-import { LiveSession } from './live-session';
-import { applyEnd, applyObservation } from './rules';
+import { LiveSession, type SessionNews } from './live-session';
+import { applyEnd } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 
-// One argument of a program is at most 128 KiB on Linux.
-const MAX_PROMPT_BYTES = 100_000;
+const ENDED_WITH_APP = 'Ended with Wheelhouse';
 
-export interface SessionsContext {
-  store: SessionStore;
-  events: EventLog;
-  workspaces: Workspaces;
-  terminals: TerminalHost;
-  environment: Environment;
-  folder: DataFolder;
-}
-
-/** Whether a pane found under a session's name is the one that it was given. A finished process has no start time. */
+/** Whether a pane found for a session is the one that it was given. A finished process has no start time. */
 function isOwnTerminal({ terminal: stored }: SessionRow, { incarnation: found }: Terminal): boolean {
   if (!stored) return true;
   if (!stored.pane || !found.pane || !isSameProcess(stored.pane.server, found.pane.server)) return false;
   return stored.root.pid === found.root.pid && ['', stored.root.start].includes(found.root.start);
 }
 
-/** Starts sessions, and knows which ones have a terminal. */
+/** Knows which sessions have a terminal. */
 export class Sessions {
+  readonly news: SessionNews = new EventEmitter();
   readonly #live = new Map<string, LiveSession>();
   readonly #starting = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly context: SessionsContext) {
-    const { store, workspaces } = context;
-    workspaces.onChange = () => store.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
-  }
+  constructor(
+    private readonly store: SessionStore,
+    private readonly terminals: TerminalHost,
+    private readonly borrowed: BorrowedPanes,
+  ) {}
 
   /** Finds out what became of the sessions that were running when the app last ran. */
   async restore(): Promise<void> {
-    const { store, terminals } = this.context;
+    const { store, terminals } = this;
     for (const row of store.running()) {
-      const terminal = terminals.recovered.get(row.id);
+      const pane = row.launch.adopted && row.terminal?.pane;
+      const terminal = pane
+        ? await this.borrowed.borrow(pane.socket, pane.id).catch(() => undefined)
+        : terminals.recovered.get(row.id);
       if (terminal && isOwnTerminal(row, terminal)) {
-        this.#watch(
-          store.update(row.id, { process: 'live', terminal: row.terminal ?? terminal.incarnation }),
-          terminal,
-        );
-      } else {
-        const cause =
-          row.terminal?.pane === null ? 'Ended with Wheelhouse' : 'Its terminal vanished while Wheelhouse was closed';
-        store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
+        const session = this.#watch(row, terminal);
+        // The app died while it was stopping this one.
+        if (row.stopCause !== null) inBackground('finish a stop', session.stop(row.stopCause));
+        continue;
       }
+      if (pane) await terminal?.remove();
+      const cause = row.terminal?.pane === null ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
+      store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
     }
     for (const [id, terminal] of terminals.recovered) {
       // Left over when the app died between recording an end and freeing the terminal.
       if (!this.#live.has(id) && terminal.incarnation.root.start === '')
         inBackground('free a terminal', terminal.remove());
     }
-    await Promise.all([...this.#live.values()].map((session) => session.watcher.refresh()));
+    await Promise.allSettled(this.all().flatMap((session) => [session.verify(), session.watcher.refresh()]));
   }
 
-  async start({
-    agent,
-    cwd: givenCwd,
-    title,
-    mode: givenMode,
-    prompt,
-  }: ParsedInputOf<'session.new'>): Promise<SessionRow> {
-    const { store, events, workspaces, terminals, environment, folder } = this.context;
-    const adapter = adapterFor(agent);
-    const mode = resolveMode(adapter, givenMode);
-    if (prompt && (prompt.includes('\0') || Buffer.byteLength(prompt) > MAX_PROMPT_BYTES)) {
-      throw new CockpitError('INVALID_INPUT', 'A first message is at most 100 KB, with no NUL character.');
-    }
-    const cwd = await canonicalFolder(givenCwd);
-    const program = await adapter.locate(environment, folder);
-    if (!program) {
-      const problem = `${adapter.label} was not found on your login shell’s PATH.`;
-      throw new CockpitError('AGENT_NOT_FOUND', `${problem} ${adapter.installHint ?? ''}`.trim());
-    }
-    const { argv, ...planned } = await adapter.plan({ program, mode, prompt: prompt ?? null, environment, folder });
-
-    const id = randomUUID();
-    const token = newToken();
-    const existing = workspaces.containing(cwd);
-    // The row comes first: if the app dies next, the terminal is found again by this id.
-    const workspace = events.commit(() => {
-      const home = existing ?? workspaces.insert(cwd);
-      const row = store.insert({
-        id,
-        workspaceId: home.id,
-        agent,
-        cwd,
-        title: title ?? store.unusedTitle(adapter.label, home.id),
-        titleSource: title ? 'operator' : 'default',
-        launch: { program, mode, ...planned },
-        tokenHash: sha256(token),
-        process: 'starting',
-        mode,
-        createdAt: Date.now(),
-        lastActivityAt: Date.now(),
-      });
-      if (prompt) store.update(id, applyObservation(row, { title: { text: prompt, source: 'prompt' } }));
-      return home;
+  /** Gives a `starting` session the terminal that is being opened for it. */
+  async attach(id: string, opening: Promise<Terminal>): Promise<LiveSession> {
+    const attached = opening.then(async (terminal) => {
+      try {
+        return this.#watch(this.store.select(id), terminal);
+      } catch (error) {
+        await terminal.remove();
+        throw error;
+      }
     });
+    this.#starting.set(id, attached);
+    return attached.finally(() => this.#starting.delete(id));
+  }
 
-    const own = { WHEELHOUSE_HOME: folder.home, WHEELHOUSE_SESSION_ID: id, WHEELHOUSE_TOKEN: token };
-    const path = [environment.PATH, folder.bin].join(delimiter);
-    const opening = terminals
-      .open({ name: id, argv, cwd, environment: { ...environment, ...own, PATH: path } })
-      .then((terminal) => this.#watch(store.update(id, { process: 'live', terminal: terminal.incarnation }), terminal));
-    this.#starting.set(id, opening);
-    try {
-      await opening;
-    } catch (error) {
-      store.delete(id);
-      if (!existing) await workspaces.remove(workspace.id);
-      throw error;
-    } finally {
-      this.#starting.delete(id);
-    }
-    if (!existing) await workspaces.followBranch(workspace.id);
-    return store.select(id);
+  all(): LiveSession[] {
+    for (const [id, session] of this.#live) if (!session.isLive) this.#live.delete(id);
+    return [...this.#live.values()];
   }
 
   /** Undefined once it has ended. */
@@ -153,38 +95,40 @@ export class Sessions {
     return session;
   }
 
-  /** The id of the session that a process runs in, if any. */
-  async holding(pid: number): Promise<string | undefined> {
-    const ancestors = await lineage(pid);
-    const holds = ({ terminal }: LiveSession): boolean =>
-      ancestors.some((ancestor) => isSameProcess(ancestor, terminal.incarnation.root));
-    return [...this.#live.values()].find(holds)?.id;
+  /** The session that a process runs in, given its lineage. In a pane of the user's, only the agent counts. */
+  holding(lineage: ProcessInfo[]): LiveSession | undefined {
+    return this.all().find(({ launch, terminal }) =>
+      lineage.some((each) => isSameProcess(each, launch.adopted ?? terminal.incarnation.root)),
+    );
   }
 
   async stop(id: string, cause = 'Stopped by you'): Promise<SessionRow> {
     await (await this.whenStarted(id))?.stop(cause);
-    return this.context.store.select(id);
+    return this.store.select(id);
   }
 
   delete(row: SessionRow): void {
     if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
-    this.context.store.delete(row.id);
+    this.store.delete(row.id);
   }
 
   /** Sessions in tmux run on; the others cannot, and are stopped in good order. */
   async close(): Promise<void> {
-    const sessions = [...this.#live.values()];
-    const held = sessions.filter((session) => !session.terminal.incarnation.pane);
-    await Promise.allSettled(held.map((session) => session.stop('Ended with Wheelhouse')));
+    const sessions = this.all();
+    await Promise.allSettled(
+      sessions.map((session) =>
+        session.terminal.incarnation.pane ? session.saveScreen() : session.stop(ENDED_WITH_APP),
+      ),
+    );
     for (const session of sessions) session.detach();
+    this.borrowed.close();
   }
 
-  #watch(row: SessionRow, terminal: Terminal): void {
-    const session = new LiveSession(row, terminal, adapterFor(row.agent), this.context.store);
-    this.#live.set(row.id, session);
-    inBackground(
-      'record the end of a session',
-      session.ended.finally(() => this.#live.delete(row.id)),
-    );
+  #watch({ id, terminal: known }: SessionRow, terminal: Terminal): LiveSession {
+    this.all();
+    const row = this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
+    const session = new LiveSession(row, terminal, this.store, this.news);
+    this.#live.set(id, session);
+    return session;
   }
 }

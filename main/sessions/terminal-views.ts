@@ -30,7 +30,9 @@ export function terminalHandlers(
   }
 
   function close(peer: Peer, name: string): void {
-    viewsOf(peer).get(name)?.view.close();
+    const open = viewsOf(peer).get(name);
+    open?.view.close();
+    open?.session.saveScreenSoon();
     viewsOf(peer).delete(name);
   }
 
@@ -77,7 +79,7 @@ export function terminalHandlers(
       return {};
     },
     'terminal.paste': async ({ view, text }, { peer }) => {
-      await shownIn(peer, view).terminal.paste(text);
+      await shownIn(peer, view).paste(text);
       return {};
     },
     'terminal.colours': async (colours) => {

@@ -9,6 +9,12 @@ export interface DataFolder {
   database: string;
   writerLock: string;
   operatorToken: string;
+  /** For hooks in the user's own agent settings, which run in terminals that we did not start. */
+  hookToken: string;
+  callbackSecret: string;
+  plugins: string;
+  /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
+  sockets: string;
   apiSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
@@ -26,6 +32,10 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     database: join(home, 'wheelhouse.db'),
     writerLock: join(home, 'writer.lock'),
     operatorToken: join(home, 'operator.token'),
+    hookToken: join(home, 'hook.token'),
+    callbackSecret: join(home, 'callback.secret'),
+    plugins: join(home, 'plugins'),
+    sockets: join(home, 'io'),
     apiSocket: windows
       ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
       : join(home, 'api.sock'),
@@ -53,7 +63,7 @@ export function checkSocketPath(folder: DataFolder): void {
 export function prepareDataFolder(folder: DataFolder): void {
   checkSocketPath(folder);
   try {
-    for (const path of [folder.home, folder.bin, folder.logs, folder.spool]) {
+    for (const path of [folder.home, folder.bin, folder.logs, folder.spool, folder.plugins, folder.sockets]) {
       mkdirSync(path, { recursive: true });
       chmodSync(path, 0o700);
     }

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
+import { text } from 'node:stream/consumers';
 import type { z } from 'zod';
 
 /** A reader sees the old content or the new, never a part. */
@@ -25,36 +27,22 @@ export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>
   return parseJson(await readFile(path, 'utf8').catch(() => ''), schema);
 }
 
+/** The text of a file that people edit. The decoder drops the byte-order mark that Windows editors write. */
+export async function readUserText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(path));
+}
+
+/** The whole lines within the first `maxBytes` of a file; none when it cannot be read. */
+export async function readFirstLines(path: string, maxBytes: number): Promise<string[]> {
+  const start = await text(createReadStream(path, { end: maxBytes - 1 })).catch(() => '');
+  return start.split('\n').slice(0, -1);
+}
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, homedir);
+}
+
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-/**
- * Reports changes in a folder, which need not exist yet. The name is null when anything may have changed.
- * Returns the function that stops watching.
- */
-export function watchFolder(folder: string, onChange: (name: string | null) => void): () => void {
-  let watcher: FSWatcher | undefined;
-  let watched = '';
-
-  function follow(): void {
-    let nearest = folder;
-    while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
-    if (nearest === watched) return;
-    const moved = watched !== '';
-    watcher?.close();
-    watched = nearest;
-    watcher = watch(nearest, (kind, name) => {
-      if (nearest === folder) onChange(name);
-      if (kind === 'rename') follow();
-    });
-    watcher.on('error', follow);
-    // The next folder down may have appeared before the watch began.
-    follow();
-    if (moved && nearest === folder) onChange(null);
-  }
-
-  follow();
-  return () => watcher?.close();
 }

@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { delimiter } from 'node:path';
-import type { Environment } from './run';
+import { type Environment, parseEnvironment } from './run';
 
 const PROFILE_TIMEOUT_MS = 10_000;
 
 /** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
 const LAUNCHER_VARIABLES =
-  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|WHEELHOUSE_(TOKEN|SESSION_ID))$/;
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
 
 export function loginShell(environment: NodeJS.ProcessEnv): string {
   if (process.platform === 'win32') return environment.ComSpec ?? 'cmd.exe';
@@ -36,8 +36,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
     const finish = (entries: string[]): void => {
       clearTimeout(timer);
       shell.stdout.destroy();
-      const pairs = entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]);
-      resolve(Object.fromEntries(pairs) as Environment);
+      resolve(parseEnvironment(entries));
     };
     const timer = setTimeout(() => {
       shell.kill('SIGKILL');
@@ -46,7 +45,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
     // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
     shell.stdout.setEncoding('utf8').on('data', (chunk: string) => {
       const [, answer = '', after] = (output += chunk).split(fence);
-      if (after !== undefined) finish(answer.split('\0').filter((entry) => entry.includes('=')));
+      if (after !== undefined) finish(answer.split('\0'));
     });
     shell.on('error', () => finish([])).on('close', () => finish([]));
   });

@@ -26,3 +26,11 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** Reads entries of the form `NAME=value`, and skips any others. */
+export function parseEnvironment(entries: string[]): Environment {
+  const valid = entries.filter((entry) => entry.indexOf('=') > 0);
+  return Object.fromEntries(
+    valid.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
+  );
+}

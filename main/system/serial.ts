@@ -11,9 +11,9 @@ export function serial(): Serial {
 }
 
 /** Wraps a task that reads current state: calls made while one is waiting its turn share that run. */
-export function coalesced(task: () => Promise<void>): () => Promise<void> {
+export function coalesced<Result>(task: () => Promise<Result>): () => Promise<Result> {
   const queue = serial();
-  let waiting: Promise<void> | null = null;
+  let waiting: Promise<Result> | null = null;
   return () =>
     (waiting ??= queue(() => {
       waiting = null;

@@ -34,6 +34,10 @@ export class Broadcast implements Follower {
 
   constructor(private readonly terminal: Terminal) {}
 
+  get hasViews(): boolean {
+    return this.#viewers.size > 0;
+  }
+
   open(sink: ViewSink): View {
     const viewer: Viewer = { sink, undrawnBytes: 0, state: 'waiting' };
     this.#viewers.add(viewer);

@@ -7,6 +7,8 @@ import { CockpitError } from '../../shared/errors';
 import { SCROLLBACK_LINES } from '../../shared/limits';
 import {
   type Follower,
+  type GuardedInput,
+  type TerminalState,
   LAST_SCREEN_HISTORY_LINES,
   pasteable,
   type Terminal,
@@ -32,6 +34,7 @@ export class PtyTerminal implements Terminal {
   #follower: Follower | null = null;
   #unparsed = 0;
   #exited = false;
+  #title = '';
 
   constructor(private readonly pty: IPty) {
     this.incarnation = { root: { pid: pty.pid, start: '' }, pane: null };
@@ -49,6 +52,7 @@ export class PtyTerminal implements Terminal {
       });
     }
     this.#screen.onData((answer) => this.#exited || pty.write(answer));
+    this.#screen.onTitleChange((title) => (this.#title = title));
     pty.onData((text) => this.#onData(text));
     this.ended = new Promise((resolve) => {
       pty.onExit(({ exitCode, signal }) => {
@@ -67,9 +71,20 @@ export class PtyTerminal implements Terminal {
     return Promise.resolve();
   }
 
-  paste(text: string): Promise<void> {
-    const content = pasteable(text);
+  guarded(input: GuardedInput): Promise<void> {
+    if ('keys' in input) return this.write(Buffer.from(input.keys));
+    const content = pasteable(input.paste);
     return this.write(Buffer.from(this.#screen.modes.bracketedPasteMode ? `\x1b[200~${content}\x1b[201~` : content));
+  }
+
+  inspect(): Promise<TerminalState> {
+    const present = !this.#exited;
+    return Promise.resolve({ present, takesInput: present, shownOutside: false, foreground: '', title: this.#title });
+  }
+
+  watchState(onChange: () => void): () => void {
+    const listening = this.#screen.onTitleChange(onChange);
+    return () => listening.dispose();
   }
 
   resize({ cols, rows }: TerminalSize): Promise<void> {

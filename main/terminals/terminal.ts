@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { Incarnation } from '../identity/process-info';
+import { isAlive } from '../identity/processes';
 import type { Environment } from '../system/run';
 
 export const TerminalIncarnation = z.object({
@@ -33,7 +34,21 @@ export interface Follower {
 }
 
 /** A signal counts as exit code 128 plus its number, as in a shell. */
-export type TerminalEnd = { kind: 'exited'; code: number; screen: string } | { kind: 'lost'; cause: string };
+export type TerminalEnd = { kind: 'exited'; code: number | null; screen: string } | { kind: 'lost'; cause: string };
+
+export interface TerminalState {
+  /** It is still the terminal of its incarnation, and its first process has not ended. */
+  present: boolean;
+  /** False in copy mode, with input off, or when keys would be copied to other panes. */
+  takesInput: boolean;
+  /** Another tmux session shows it, as after `session attach`. */
+  shownOutside: boolean;
+  /** Stands for the program that has the keyboard. */
+  foreground: string;
+  title: string;
+}
+
+export type GuardedInput = { paste: string } | { keys: string };
 
 export interface Colours {
   foreground: string;
@@ -44,7 +59,11 @@ export interface Terminal {
   readonly incarnation: TerminalIncarnation;
   readonly ended: Promise<TerminalEnd>;
   write(bytes: Uint8Array): Promise<void>;
-  paste(text: string): Promise<void>;
+  /** Writes only if it takes input, and, when given, `foreground` still has the keyboard. Otherwise it throws. */
+  guarded(input: GuardedInput, foreground?: string): Promise<void>;
+  inspect(): Promise<TerminalState>;
+  /** Reports, within about a second, a change of title or of the program in the foreground. */
+  watchState(onChange: () => void): () => void;
   resize(size: TerminalSize): Promise<void>;
   /** The screen and up to `historyLines` above it, with wrapped lines joined. */
   read(options?: { historyLines?: number; styled?: boolean }): Promise<string>;
@@ -68,4 +87,14 @@ export const LAST_SCREEN_HISTORY_LINES = 500;
 /** Line ends become the Enter key's, and no escape can close the paste's brackets early. */
 export function pasteable(text: string): string {
   return text.replace(/\r?\n/g, '\r').replaceAll('\x1b', '').replaceAll('\0', '');
+}
+
+/** Says in plain words which terminal this still is; null when it is gone. */
+export async function describeTerminal(terminal: Terminal): Promise<string | null> {
+  const { pane } = terminal.incarnation;
+  const [state, serverRuns] = await Promise.all([terminal.inspect().catch(() => null), !pane || isAlive(pane.server)]);
+  if (!state?.present || !serverRuns) return null;
+  return pane
+    ? `Pane ${pane.id} is still on the same tmux server, process ${pane.server.pid}.`
+    : 'Wheelhouse itself holds its terminal.';
 }

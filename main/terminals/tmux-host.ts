@@ -38,8 +38,10 @@ export class TmuxHost implements TerminalHost {
     const host = new TmuxHost(program, folder, environment);
     const panes = await host.#attached();
     for (const pane of await panes.list()) {
-      if (pane.name.startsWith(NAME_PREFIX) && !host.recovered.has(pane.name.slice(NAME_PREFIX.length))) {
-        host.recovered.set(pane.name.slice(NAME_PREFIX.length), await panes.track(pane));
+      const name = pane.name.slice(NAME_PREFIX.length);
+      // A resumed session may have left a dead window of the same name.
+      if (pane.name.startsWith(NAME_PREFIX) && !(pane.dead && host.recovered.has(name))) {
+        host.recovered.set(name, await panes.track(pane));
       }
     }
     await panes.checkForEnds();

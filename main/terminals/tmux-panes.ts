@@ -38,6 +38,7 @@ export function parsePane(line: string): PaneListing {
 /** The panes of one session on one running tmux server, over one connection that is renewed when it drops. */
 export class TmuxPanes {
   readonly #terminals = new Map<string, TmuxTerminal>();
+  readonly #pausedStrangers = new Set<string>();
   #connection: ControlConnection;
   #server: Incarnation | null = null;
   #open = true;
@@ -78,10 +79,21 @@ export class TmuxPanes {
     return (await this.#connection.run('list-panes', '-s', '-t', this.session, '-F', PANE_FORMAT)).map(parsePane);
   }
 
-  async track({ id, windowId, pid }: PaneListing): Promise<TmuxTerminal> {
+  /** The connection closes when the last `borrowed` pane is given back. */
+  async track({ id, windowId, pid }: PaneListing, { borrowed = false } = {}): Promise<TmuxTerminal> {
     const root = (await incarnationOf(pid)) ?? { pid, start: '' };
     const pane = { socket: this.address.socket, id, server: this.server };
-    const terminal = new TmuxTerminal({ root, pane }, windowId, () => this.#connection);
+    const giveBack = (): void => {
+      terminal.unfollow();
+      if (this.#terminals.get(id) === terminal) this.#terminals.delete(id);
+      if (this.#terminals.size === 0) this.close();
+    };
+    const terminal = new TmuxTerminal(
+      { root, pane },
+      windowId,
+      () => this.#connection,
+      borrowed ? { giveBack } : undefined,
+    );
     this.#terminals.set(id, terminal);
     return terminal;
   }
@@ -113,7 +125,7 @@ export class TmuxPanes {
 
   #connect(): ControlConnection {
     return new ControlConnection(this.address, this.session, {
-      output: (pane, bytes) => this.#terminals.get(pane)?.onOutput(bytes),
+      output: (pane, bytes) => this.#onOutput(pane, bytes),
       notification: (line) => this.#onNotification(line),
       closed: () => inBackground('reconnect to tmux', this.#reconnect()),
     });
@@ -144,19 +156,35 @@ export class TmuxPanes {
     } catch {
       if (!this.#open) return;
       this.close();
-      for (const terminal of this.#terminals.values()) terminal.end({ kind: 'lost', cause: 'Its tmux server ended' });
+      for (const terminal of this.#terminals.values()) terminal.end({ kind: 'lost', cause: 'Its tmux session ended' });
       return;
     }
-    for (const terminal of this.#terminals.values()) terminal.onOutdated();
+    for (const terminal of this.#terminals.values()) {
+      terminal.renewSubscription();
+      terminal.onOutdated();
+    }
     await this.checkForEnds();
+  }
+
+  #onOutput(pane: string, bytes: Uint8Array): void {
+    const terminal = this.#terminals.get(pane);
+    if (terminal) return terminal.onOutput(bytes);
+    // A pane that someone else made streams until it is paused.
+    if (this.#pausedStrangers.has(pane)) return;
+    this.#pausedStrangers.add(pane);
+    inBackground('pause a pane', this.#connection.run('refresh-client', '-A', `${pane}:pause`));
   }
 
   #onNotification(line: string): void {
     const [kind = '', target = ''] = line.split(' ');
     if (kind === '%pause') {
       this.#terminals.get(target)?.onOutdated();
+    } else if (kind === '%subscription-changed' && target.startsWith('state')) {
+      this.#terminals.get(target.replace('state', '%'))?.onStateChanged();
     } else if (kind === '%layout-change') {
       for (const terminal of this.#terminals.values()) if (terminal.windowId === target) terminal.onOutdated();
+      // One pane of several may have been closed.
+      inBackground('check for ended panes', this.checkForEnds());
     } else if ([DEATH_HINT, '%subscription-changed', '%window-close', '%unlinked-window-close'].includes(kind)) {
       inBackground('check for ended panes', this.checkForEnds());
     }

@@ -5,10 +5,22 @@ import { inBackground } from '../system/log';
 import type { ControlConnection } from '../tmux/control-connection';
 import { commandLine, type TmuxCommand } from '../tmux/quote';
 import { buildSnapshot, snapshotCommands } from '../tmux/snapshot';
-import { type Follower, pasteable, type Terminal, type TerminalEnd, type TerminalIncarnation } from './terminal';
+import {
+  type Follower,
+  type GuardedInput,
+  type TerminalState,
+  pasteable,
+  type Terminal,
+  type TerminalEnd,
+  type TerminalIncarnation,
+} from './terminal';
 
 // tmux slows sharply with the argument count: 1,000 bytes take 12 ms, and 5,000 take 330 ms.
 const BYTES_PER_COMMAND = 500;
+
+const REFUSES_INPUT = '#{pane_in_mode}#{pane_input_off}#{pane_synchronized}';
+// Reduced to what can be written back into a format.
+const FOREGROUND = '#{s/[^A-Za-z0-9]/_/:pane_current_command}';
 
 export interface PaneAddress extends TerminalIncarnation {
   pane: NonNullable<TerminalIncarnation['pane']>;
@@ -21,12 +33,15 @@ export class TmuxTerminal implements Terminal {
   #follower: Follower | null = null;
   #snapshotsInFlight = 0;
   readonly #pane: string;
+  readonly #stateListeners = new Set<() => void>();
 
   constructor(
     readonly incarnation: PaneAddress,
     readonly windowId: string,
     /** The connection is replaced when it drops, but always leads to this pane's own server. */
     private readonly tmux: () => ControlConnection,
+    /** For a pane of the user's, which is never resized or closed: how to let go of it. */
+    private readonly borrowed?: { giveBack(): void },
   ) {
     this.#pane = incarnation.pane.id;
     this.ended = new Promise((resolve) => (this.end = resolve));
@@ -35,33 +50,77 @@ export class TmuxTerminal implements Terminal {
   async write(bytes: Uint8Array): Promise<void> {
     const commands: TmuxCommand[] = [];
     for (let start = 0; start < bytes.length; start += BYTES_PER_COMMAND) {
-      // Hex, so that no text can be taken for a key name.
-      const hex = Array.from(bytes.subarray(start, start + BYTES_PER_COMMAND), (byte) => byte.toString(16));
-      commands.push(['send-keys', '-H', '-t', this.#pane, ...hex]);
+      commands.push(this.#sendKeys(bytes.subarray(start, start + BYTES_PER_COMMAND)));
     }
     // All queued at once: a later key must not land between two parts.
     await Promise.all(commands.map((command) => this.tmux().request([command])));
   }
 
-  async paste(text: string): Promise<void> {
-    const content = pasteable(text);
-    if (!content) return;
+  async guarded(input: GuardedInput, foreground?: string): Promise<void> {
+    const [found, wanted] = foreground === undefined ? ['', ''] : [FOREGROUND, foreground];
+    // Pasting into a dead pane crashes tmux 3.3a, copy mode would drop the brackets, and a program that has
+    // exited to a shell would leave the text to run there.
+    const ready = `#{==:#{pane_pid} #{pane_dead}${REFUSES_INPUT} ${found},${this.incarnation.root.pid} 0000 ${wanted}}`;
+    const ifReady = (command: TmuxCommand): TmuxCommand => [
+      'if-shell',
+      '-F',
+      '-t',
+      this.#pane,
+      ready,
+      commandLine(command),
+    ];
     const buffer = randomUUID();
-    // Pasting into a dead pane crashes tmux 3.3a, and copy mode would drop the brackets.
-    const ready = `#{==:#{pane_pid} #{pane_dead}#{pane_in_mode}#{pane_input_off},${this.incarnation.root.pid} 000}`;
-    const paste = commandLine(['paste-buffer', '-p', '-r', '-b', buffer, '-t', this.#pane]);
-    const [[wasReady] = []] = await this.tmux().request([
-      ['display', '-p', '-t', this.#pane, ready],
-      ['set-buffer', '-b', buffer, '--', content],
-      ['if-shell', '-F', '-t', this.#pane, ready, paste],
-      ['delete-buffer', '-b', buffer],
-    ]);
+    const commands =
+      'keys' in input
+        ? [ifReady(this.#sendKeys(Buffer.from(input.keys)))]
+        : [
+            ['set-buffer', '-b', buffer, '--', pasteable(input.paste)],
+            ifReady(['paste-buffer', '-p', '-r', '-b', buffer, '-t', this.#pane]),
+            ['delete-buffer', '-b', buffer],
+          ];
+    if ('paste' in input && pasteable(input.paste) === '') return;
+    const [[wasReady] = []] = await this.tmux().request([['display', '-p', '-t', this.#pane, ready], ...commands]);
     if (wasReady !== '1') {
-      throw new CockpitError('TERMINAL_NOT_READY', 'Nothing was pasted: the terminal has ended or is in copy mode.');
+      throw new CockpitError(
+        'TERMINAL_NOT_READY',
+        'Nothing was written: the terminal has ended, is in copy mode, or shows another program.',
+      );
     }
   }
 
+  async inspect(): Promise<TerminalState> {
+    const format = `#{pane_id} #{pane_pid} #{pane_dead} ${REFUSES_INPUT} #{window_linked} ${FOREGROUND} #{pane_title}`;
+    const [line = ''] = await this.tmux().run('display', '-p', '-t', this.#pane, format);
+    const [id, pid, dead, refusals, linked, foreground = '', ...title] = line.split(' ');
+    const present = id === this.#pane && Number(pid) === this.incarnation.root.pid && dead === '0';
+    return {
+      present,
+      takesInput: present && refusals === '000',
+      shownOutside: linked === '1',
+      foreground,
+      title: title.join(' '),
+    };
+  }
+
+  watchState(onChange: () => void): () => void {
+    this.#stateListeners.add(onChange);
+    this.renewSubscription();
+    return () => this.#stateListeners.delete(onChange) && this.renewSubscription();
+  }
+
+  /** A subscription belongs to one connection. With only its name, the command ends it. */
+  renewSubscription(): void {
+    const name = `state${this.#pane.slice(1)}`;
+    // Only a borrowed pane outlives its agent, and reading the foreground costs tmux a look at /proc each second.
+    const format = `${this.borrowed ? FOREGROUND : ''} #{pane_title}`;
+    const subscription = this.#stateListeners.size > 0 ? `${name}:${this.#pane}:${format}` : name;
+    this.tmux()
+      .run('refresh-client', '-B', subscription)
+      .catch(() => undefined);
+  }
+
   async resize({ cols, rows }: TerminalSize): Promise<void> {
+    if (this.borrowed) return;
     await this.tmux().run('resize-window', '-t', this.windowId, '-x', String(cols), '-y', String(rows));
   }
 
@@ -95,7 +154,8 @@ export class TmuxTerminal implements Terminal {
   }
 
   async remove(): Promise<void> {
-    await this.tmux().run('kill-pane', '-t', this.#pane);
+    if (this.borrowed) this.borrowed.giveBack();
+    else await this.tmux().run('kill-pane', '-t', this.#pane);
   }
 
   onOutput(bytes: Uint8Array): void {
@@ -104,5 +164,14 @@ export class TmuxTerminal implements Terminal {
 
   onOutdated(): void {
     this.#follower?.outdated();
+  }
+
+  onStateChanged(): void {
+    for (const listener of this.#stateListeners) listener();
+  }
+
+  // Hex, so that no text can be taken for a key name.
+  #sendKeys(bytes: Uint8Array): TmuxCommand {
+    return ['send-keys', '-H', '-t', this.#pane, ...Array.from(bytes, (byte) => byte.toString(16))];
   }
 }

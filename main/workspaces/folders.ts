@@ -1,11 +1,11 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, isAbsolute } from 'node:path';
 import { CockpitError } from '../../shared/errors';
+import { expandHome } from '../system/files';
 
 /** The one true path of an existing folder, or an error that says what is wrong with it. */
 export async function canonicalFolder(given: string): Promise<string> {
-  const path = given.replace(/^~(?=$|[/\\])/, homedir);
+  const path = expandHome(given);
   if (!isAbsolute(path)) throw new CockpitError('INVALID_INPUT', `Give the folder’s full path, not "${given}".`);
   try {
     const real = await realpath(path);

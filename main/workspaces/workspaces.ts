@@ -7,7 +7,8 @@ import type { EventLog } from '../events/event-log';
 import { readCheckout } from '../git/git';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
-import { isWithin, watchFolder } from '../system/files';
+import { isWithin } from '../system/files';
+import { watchFolder } from '../system/watch';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { canonicalFolder } from './folders';
@@ -49,12 +50,14 @@ export class Workspaces {
     return toWorkspace(this.#find(id));
   }
 
-  /** Adds a canonical path that is not a workspace yet. `followBranch` fills in the branch. */
+  /** Adds a canonical path that is not a workspace yet. Its branch follows. */
   insert(path: string): Workspace {
     return this.events.commit((emit) => {
       const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: Date.now() }));
       emit({ type: 'workspace.saved', workspace });
       this.onChange();
+      // Once the caller's own transaction is over.
+      queueMicrotask(() => inBackground('read a branch', this.followBranch(workspace.id)));
       return workspace;
     });
   }

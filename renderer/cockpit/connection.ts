@@ -16,7 +16,9 @@ export let cockpit: Client;
 async function synchronise(client: Client): Promise<void> {
   cockpit = client;
   client.listen((message) => {
-    if (message.type === 'event') useCockpit.setState((state) => applyEvent(state, message.event));
+    if (message.type !== 'event') return;
+    useCockpit.setState((state) => applyEvent(state, message.event));
+    if (message.event.type === 'agents.changed') void refreshAgents();
   });
   try {
     const [snapshot, status, agents] = await Promise.all([

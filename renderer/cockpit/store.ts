@@ -5,6 +5,7 @@ import type { Agent } from '../../shared/model/agent';
 import type { Approval } from '../../shared/model/approval';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/model/preferences';
 import type { Session } from '../../shared/model/session';
+import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
 
 /** A copy of the cockpit's state: a snapshot, then its events. The page never changes it by itself. */
@@ -19,6 +20,8 @@ export interface Replica {
   workspaces: Record<string, Workspace>;
   sessions: Record<string, Session>;
   approvals: Record<string, Approval>;
+  /** Those that are not over, and each session's latest to end while this page was open. */
+  turns: Record<string, Turn>;
   preferences: Preferences;
 }
 
@@ -30,6 +33,7 @@ export const useCockpit = create<Replica>(() => ({
   workspaces: {},
   sessions: {},
   approvals: {},
+  turns: {},
   preferences: DEFAULT_PREFERENCES,
 }));
 
@@ -50,6 +54,7 @@ export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]
     workspaces: byId(snapshot.workspaces),
     sessions: byId(snapshot.sessions),
     approvals: byId(snapshot.approvals),
+    turns: byId(snapshot.turns),
     preferences: snapshot.preferences,
   }));
 }
@@ -65,10 +70,21 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
     case 'session.removed':
       return {
         sessions: without(state.sessions, ({ id }) => id === event.id),
+        turns: without(state.turns, ({ sessionId }) => sessionId === event.id),
         approvals: without(state.approvals, ({ sessionId }) => sessionId === event.id),
       };
     case 'approval.saved':
       return { approvals: { ...state.approvals, [event.approval.id]: event.approval } };
+    case 'turn.saved': {
+      const { turn } = event;
+      const superseded = ({ id, sessionId, endedAt }: Turn): boolean =>
+        id !== turn.id && sessionId === turn.sessionId && endedAt !== null;
+      return {
+        turns: { ...(turn.endedAt === null ? state.turns : without(state.turns, superseded)), [turn.id]: turn },
+      };
+    }
+    case 'agents.changed':
+      return {};
     case 'preferences.saved':
       return { preferences: event.preferences };
   }

@@ -39,7 +39,7 @@ function itemsByGroup(appActions: Action[], searching: boolean): Record<string, 
       ? [
           ...sessionActions(focused),
           { label: 'New session beside…', icon: agentIcon(focused.agent), run: () => openNewSession({ beside: true }) },
-          { label: 'Close panel', icon: X, run: () => closePanel(focused.id) },
+          { label: 'Close panel', icon: X, run: () => closePanel(focused.id, { passKeyboard: true }) },
         ]
       : [],
     Sessions: [...open(false), ...(searching && focused ? open(true) : [])],

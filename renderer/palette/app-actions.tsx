@@ -1,10 +1,29 @@
-import { ArrowLeft, ArrowRight, Command, FolderPlus, Inbox, Monitor, Moon, Plus, Search, Sun } from 'lucide-react';
+import {
+  ArrowLeft,
+  ArrowRight,
+  Command,
+  FolderPlus,
+  Inbox,
+  Link,
+  MessageSquare,
+  Monitor,
+  Moon,
+  Play,
+  Plus,
+  Search,
+  Settings,
+  Sun,
+} from 'lucide-react';
 import { useEffect } from 'react';
 import type { Preferences } from '../../shared/model/preferences';
 import { cockpit } from '../cockpit/connection';
+import { openAdoption } from '../conversations/AdoptDialog';
+import { resumeAll } from '../conversations/resume';
 import { focusQueue } from '../queue/focus';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { focusNeighbour } from '../stage/store';
+import { openSettings } from '../settings/SettingsDialog';
+import { focusComposer } from '../turns/Composer';
 import type { Action } from '../ui/action';
 import { openDialog, useIsDialogOpen } from '../ui/Dialog';
 import { isShortcut, shortcutKey } from '../ui/shortcuts';
@@ -19,11 +38,18 @@ export const NEW_SESSION: Shortcut = { label: 'New session…', icon: Plus, shor
 export const ADD_FOLDER: Shortcut = { label: 'Add a folder…', icon: FolderPlus, shortcut: 'O', run: pickFolders };
 export const GO_TO_QUEUE: Shortcut = { label: 'Go to the queue', icon: Inbox, shortcut: 'J', run: focusQueue };
 
+export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
+export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: openSettings };
+
 const setTheme = (theme: Preferences['theme']) => () => cockpit.call('preferences.set', { theme });
 
 const APP_ACTIONS: Action[] = [
   NEW_SESSION,
   ADD_FOLDER,
+  ADOPT,
+  { label: 'Resume all lost sessions', icon: Play, run: resumeAll },
+  { label: 'Write a message', icon: MessageSquare, shortcut: 'E', run: focusComposer },
+  SETTINGS,
   GO_TO_QUEUE,
   { label: 'Filter sessions', icon: Search, shortcut: 'F', run: () => document.getElementById(FILTER_ID)?.focus() },
   { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },

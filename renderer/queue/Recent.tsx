@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { oneLine } from '../../shared/text';
 import { useCockpit } from '../cockpit/store';
 import { showSession } from '../stage/store';
 import { TimeAgo } from '../ui/time';
@@ -10,6 +11,7 @@ const SHOWN = 5;
 /** The last few requests that have left the queue, each with what became of it. */
 export function Recent(): ReactElement | null {
   const approvals = useCockpit((state) => state.approvals);
+  const sessions = useCockpit((state) => state.sessions);
   const entries = useQueue((state) => state.entries);
   const recent = Object.values(approvals)
     .filter(({ id, state }) => state !== 'pending' && !entries.some((entry) => entry.id === id))
@@ -27,7 +29,9 @@ export function Recent(): ReactElement | null {
               <Icon className={tone} />
               <code className="truncate">{approval.summary}</code>
               <TimeAgo at={at} />
-              <span>{text}</span>
+              <span>
+                {text} · {oneLine(sessions[approval.sessionId]?.title ?? '', 30)}
+              </span>
             </button>
           </li>
         ))}

@@ -8,6 +8,7 @@ import { showSession } from '../stage/store';
 import { CardHeader } from './CardHeader';
 import { focusAfter } from './focus';
 import { outcomeOf } from './outcome';
+import { Questions } from './Questions';
 import { RequestDetail } from './RequestDetail';
 import { useSteady } from './use-steady';
 
@@ -25,13 +26,20 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const ready = useSteady(card) && pending && !sending;
   const outcome = outcomeOf(approval);
 
+  const questions = approval.detail.kind === 'question' ? approval.detail.questions : null;
+  const [answers, setAnswers] = useState(questions?.map(() => '') ?? []);
+  const canAllow = ready && answers.every((answer) => answer.trim() !== '');
+  const denying = reason !== null && reason.trim() !== '';
+
   function decide(decision: Decision, byKey: boolean): void {
-    if (!ready) return;
+    if (decision === 'allow' ? !canAllow : !ready) return;
     setSending(true);
     const call =
-      decision === 'allow'
-        ? cockpit.call('approval.allow', { id, fingerprint })
-        : cockpit.call('approval.deny', { id, fingerprint, reason: reason?.trim() || undefined });
+      decision === 'deny'
+        ? cockpit.call('approval.deny', { id, fingerprint, reason: reason?.trim() || undefined })
+        : questions
+          ? cockpit.call('approval.answer', { id, fingerprint, answer: answers })
+          : cockpit.call('approval.allow', { id, fingerprint });
     call.catch((failure: unknown) => {
       setError(toFailure(failure).message);
       setSending(false);
@@ -46,7 +54,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     const deliberate = event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
     if (key === 'a' && deliberate) decide('allow', true);
     else if (key === 'd' && deliberate) decide('deny', true);
-    else if (key === 'r') setReason(reason ?? '');
+    else if (key === 'r' && approval.takesReason) setReason(reason ?? '');
     else if (key === 't') showSession(session.id);
     else return;
     event.preventDefault();
@@ -67,6 +75,14 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     >
       <CardHeader session={session} subagent={approval.subagent} since={pending ? approval.createdAt : null} />
       <RequestDetail approval={approval} />
+      {questions && (
+        <Questions
+          questions={questions}
+          answers={answers}
+          onChange={setAnswers}
+          onSubmit={() => decide('allow', true)}
+        />
+      )}
       {reason !== null && (
         <input
           className="input"
@@ -83,17 +99,22 @@ export function RequestCard({ approval, session }: { approval: Approval; session
       {pending ? (
         <footer>
           <button
-            className="button primary"
-            aria-disabled={!ready}
+            className={denying ? 'button' : 'button primary'}
+            aria-disabled={!canAllow}
             aria-keyshortcuts="A"
             onClick={() => decide('allow', false)}
           >
-            Allow <kbd aria-hidden>A</kbd>
+            {questions ? 'Answer' : 'Allow'} <kbd aria-hidden>A</kbd>
           </button>
-          <button className="button" aria-disabled={!ready} aria-keyshortcuts="D" onClick={() => decide('deny', false)}>
-            Deny <kbd aria-hidden>D</kbd>
+          <button
+            className={denying ? 'button primary' : 'button'}
+            aria-disabled={!ready}
+            aria-keyshortcuts="D"
+            onClick={() => decide('deny', false)}
+          >
+            {questions ? 'Decline' : 'Deny'} <kbd aria-hidden>D</kbd>
           </button>
-          {reason === null && (
+          {reason === null && approval.takesReason && (
             <button className="button quiet push-right" aria-keyshortcuts="R" onClick={() => setReason('')}>
               Reason… <kbd aria-hidden>R</kbd>
             </button>

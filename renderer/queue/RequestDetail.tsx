@@ -109,6 +109,8 @@ export function RequestDetail({ approval: { detail, cwd } }: { approval: Approva
           ))}
         </>
       );
+    case 'question':
+      return <Lead verb="Working" cwd={cwd} />;
     case 'plan':
       return (
         <>

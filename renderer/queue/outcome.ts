@@ -2,8 +2,14 @@ import { Check, CircleHelp, Ellipsis, type LucideIcon, SquareTerminal, Undo2, X 
 import type { Approval } from '../../shared/model/approval';
 
 /** What became of a request that no longer waits. */
-export function outcomeOf({ state, decision, outcome }: Approval): { icon: LucideIcon; text: string; tone: string } {
-  const text = outcome ?? `Sending your ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
+export function outcomeOf({ state, decision, outcome, answers }: Approval): {
+  icon: LucideIcon;
+  text: string;
+  tone: string;
+} {
+  const text =
+    (answers && state === 'delivered' ? `Answered: ${answers.join('; ')}` : outcome) ??
+    `Sending your ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
   switch (state) {
     case 'pending':
     case 'decided':

@@ -4,7 +4,8 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
-import { ADD_FOLDER, FILTER_ID, NEW_SESSION, OPEN_PALETTE } from '../palette/app-actions';
+import { ResumeAllNotice } from '../conversations/resume';
+import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, SETTINGS } from '../palette/app-actions';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { useStage } from '../stage/store';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
@@ -68,10 +69,12 @@ export function Rail(): ReactElement {
           />
         </label>
         <div className="panel-buttons">
+          <IconButton {...ADOPT} />
           <IconButton {...ADD_FOLDER} />
           <IconButton {...NEW_SESSION} />
         </div>
       </div>
+      <ResumeAllNotice />
       <div className="rail-list">
         {groups.workspaces.map((group) => (
           <WorkspaceGroup key={group.workspace.id} {...group} filtering={filtering} />
@@ -95,9 +98,12 @@ export function Rail(): ReactElement {
           />
         )}
       </div>
-      <button className="rail-footer" onClick={() => attempt(OPEN_PALETTE.run)}>
-        Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
-      </button>
+      <footer className="rail-footer">
+        <button className="button quiet" onClick={() => attempt(OPEN_PALETTE.run)}>
+          Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
+        </button>
+        <IconButton {...SETTINGS} />
+      </footer>
     </nav>
   );
 }

@@ -14,7 +14,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   const onStage = useStage(({ layout, overview }) => overview === null && layout.panels.includes(id));
   const focused = useStage(({ layout }) => layout.focused === id) && onStage;
   const { kind, word } = stateOf(session);
-  const detail = session.dialog || (kind !== 'ended' && reason) || (agent?.label ?? session.agent);
+  const detail =
+    session.dialog || (kind !== 'ended' && !reason?.startsWith('Exited') && reason) || (agent?.label ?? session.agent);
 
   return (
     <RightClickMenu actions={() => sessionActions(session)}>

@@ -1,8 +1,10 @@
-import { Archive, ArchiveRestore, Columns2, Pencil, Square, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, Columns2, Pencil, Play, ShieldCheck, Square, Trash2, Unlink } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
-import { isRunning, type Session } from '../../shared/model/session';
+import { canDo, isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
+import { openIdentity } from '../conversations/Identity';
+import { resume } from '../conversations/resume';
 import { closePanel, showSession, useStage } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -81,6 +83,13 @@ export function sessionActions(session: Session): Action[] {
   const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
   return [
     ...(useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),
+    ...(canDo(session, 'resume') ? [{ label: 'Resume', icon: Play, run: () => resume(session) }] : []),
+    ...(canDo(session, 'verify')
+      ? [{ label: 'Identity…', icon: ShieldCheck, run: () => openIdentity(session.id) }]
+      : []),
+    ...(canDo(session, 'release')
+      ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
+      : []),
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     archiveAction(session),
     isRunning(session)

@@ -1,11 +1,17 @@
-import { Asterisk, Bot, GraduationCap, type LucideIcon, SquareTerminal } from 'lucide-react';
+import { Asterisk, Bot, GraduationCap, Hexagon, type LucideIcon, Sparkles, SquareTerminal, Wrench } from 'lucide-react';
+import type { AGENT_ICONS } from '../../shared/model/agent';
+import { useCockpit } from '../cockpit/store';
 
-const ICONS = new Map([
-  ['claude', Asterisk],
-  ['practice', GraduationCap],
-  ['shell', SquareTerminal],
-]);
+const ICONS: Record<string, LucideIcon> = {
+  bot: Bot,
+  asterisk: Asterisk,
+  hexagon: Hexagon,
+  'graduation-cap': GraduationCap,
+  terminal: SquareTerminal,
+  sparkles: Sparkles,
+  wrench: Wrench,
+} satisfies Record<(typeof AGENT_ICONS)[number], LucideIcon>;
 
 export function agentIcon(name: string): LucideIcon {
-  return ICONS.get(name) ?? Bot;
+  return ICONS[useCockpit.getState().agents.find((agent) => agent.name === name)?.icon ?? ''] ?? Bot;
 }

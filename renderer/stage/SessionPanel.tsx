@@ -1,16 +1,19 @@
-import { Columns2, Info, Plus, Shield, X } from 'lucide-react';
+import { Columns2, Info, Plus, X } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
-import { isRunning, type Session } from '../../shared/model/session';
+import { canDo, isRunning, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
+import { resume } from '../conversations/resume';
 import { archiveAction, sessionActions } from '../sessions/actions';
 import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { byLastActivity } from '../sessions/order';
 import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
+import { Composer } from '../turns/Composer';
+import { useOpenTurns } from '../turns/use-turns';
 import type { Action } from '../ui/action';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
@@ -50,8 +53,6 @@ function useMarkRead({ id, unread }: Session): void {
 function Header({ session }: { session: Session }): ReactElement {
   const agent = useAgent(session.agent);
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
-  const hasModes = Object.keys(agent?.modes ?? {}).length > 0;
-  const mode = session.mode === null ? 'Its own setting' : (agent?.modes[session.mode] ?? session.mode);
   return (
     <header className="bar">
       <StateIcon session={session} />
@@ -61,16 +62,10 @@ function Header({ session }: { session: Session }): ReactElement {
       <span className="panel-agent muted truncate">
         {agent?.label ?? session.agent} · {stateOf(session).word}
       </span>
-      {hasModes && isRunning(session) && (
-        <span className="chip" title={`Permission mode: ${mode}`}>
-          <Shield />
-          <span className="truncate">{mode}</span>
-        </span>
-      )}
       <div className="panel-buttons push-right">
         {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
         <MenuButton label="Session actions" actions={() => sessionActions(session)} />
-        <IconButton label="Close panel" icon={X} run={() => closePanel(session.id)} />
+        <IconButton label="Close panel" icon={X} run={() => closePanel(session.id, { passKeyboard: true })} />
       </div>
     </header>
   );
@@ -79,7 +74,7 @@ function Header({ session }: { session: Session }): ReactElement {
 function Notice({ session }: { session: Session }): ReactElement | null {
   const withoutTmux = useCockpit((state) => state.status?.withoutTmux);
   if (isRunning(session)) {
-    if (!withoutTmux) return null;
+    if (!withoutTmux || session.adopted) return null;
     return (
       <p className="notice">
         <Info />
@@ -93,8 +88,12 @@ function Notice({ session }: { session: Session }): ReactElement | null {
       <span>
         <strong>{session.reason}</strong>
         {session.exitCode !== null && ` · exit code ${session.exitCode}`}
-        {session.process === 'lost' ? ' · last saved screen' : ' · last screen'}
       </span>
+      {canDo(session, 'resume') && (
+        <button className="button primary" onClick={() => attempt(() => resume(session))}>
+          Resume
+        </button>
+      )}
       <button className="button" onClick={() => attempt(archive.run)}>
         {archive.label}
       </button>
@@ -106,14 +105,22 @@ function Content({ session }: { session: Session }): ReactElement {
   const { id, title, process } = session;
   const focused = useStage((state) => state.layout.focused === id);
   const wantsKeyboard = useStage((state) => state.wantsKeyboard === id);
+  const hasTurns = useOpenTurns(id).length > 0;
   useMarkRead(session);
   return (
     <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
       <Header session={session} />
       <Notice session={session} />
       {process !== 'starting' && (
-        <SessionTerminal key={process} sessionId={id} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
+        <SessionTerminal
+          key={process}
+          sessionId={id}
+          borrowed={session.adopted && isRunning(session)}
+          wantsFocus={wantsKeyboard}
+          onFocused={keyboardTaken}
+        />
       )}
+      {(canDo(session, 'verify') || process === 'reaped' || hasTurns) && <Composer session={session} />}
     </section>
   );
 }

@@ -7,6 +7,8 @@ import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
 import { SessionPanel } from './SessionPanel';
 import { resizePanels, useStage } from './store';
 
+const MIN_PANEL_WIDTH = 240;
+
 function Panels(): ReactElement {
   const { panels, sizes } = useStage((state) => state.layout);
   // The group knows panels by place, so that one keeps its width when it shows another session.
@@ -14,6 +16,7 @@ function Panels(): ReactElement {
   return (
     <Group
       key={panels.length}
+      style={{ minWidth: panels.length * MIN_PANEL_WIDTH }}
       defaultLayout={Object.fromEntries(places.map((place, index) => [place, sizes[index] ?? 100 / panels.length]))}
       onLayoutChanged={(shares, { isUserInteraction }) => {
         if (isUserInteraction) resizePanels(places.map((place) => shares[place] ?? 0));
@@ -22,7 +25,7 @@ function Panels(): ReactElement {
       {panels.map((id, index) => (
         <Fragment key={places[index]}>
           {index > 0 && <Separator className="divider" aria-label="Resize panels" />}
-          <Panel id={places[index]} minSize="12%">
+          <Panel id={places[index]} minSize={MIN_PANEL_WIDTH - 1}>
             <SessionPanel key={id} id={id} />
           </Panel>
         </Fragment>

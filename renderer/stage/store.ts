@@ -34,8 +34,12 @@ export function showSession(id: string, { beside = false } = {}): void {
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
 export const showWorkspace = (id: string): void => useStage.setState({ overview: id });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
-export const closePanel = (id: string): void => changeLayout((layout) => withoutSession(layout, id));
 export const resizePanels = (sizes: number[]): void => changeLayout((layout) => ({ ...layout, sizes }));
+
+export function closePanel(id: string, { passKeyboard = false } = {}): void {
+  changeLayout((layout) => withoutSession(layout, id));
+  if (passKeyboard) useStage.setState(({ layout }) => ({ wantsKeyboard: layout.focused }));
+}
 
 export function focusNeighbour(step: number): void {
   const { panels, focused } = useStage.getState().layout;

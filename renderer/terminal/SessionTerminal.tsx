@@ -9,12 +9,13 @@ import { TerminalView } from './terminal-view';
 
 interface Props {
   sessionId: string;
+  borrowed: boolean;
   /** It takes the keyboard while this is true, and then calls `onFocused`. */
   wantsFocus: boolean;
   onFocused: () => void;
 }
 
-export function SessionTerminal({ sessionId, wantsFocus, onFocused }: Props): ReactElement {
+export function SessionTerminal({ sessionId, borrowed, wantsFocus, onFocused }: Props): ReactElement {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<TerminalView>(null);
   const theme = useTheme();
@@ -32,7 +33,7 @@ export function SessionTerminal({ sessionId, wantsFocus, onFocused }: Props): Re
   }, [wantsFocus, covered, onFocused]);
 
   return (
-    <div className="terminal-frame">
+    <div className="terminal-frame" data-borrowed={borrowed}>
       <div ref={container} />
     </div>
   );

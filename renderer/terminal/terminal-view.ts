@@ -30,6 +30,9 @@ export class TerminalView {
   /** False for the last screen of an ended session, which takes no keys and has no size of its own. */
   #live = true;
   #drawnBytes = 0;
+  #heldKey = '';
+  /** How far the operator had scrolled up when a screen without its history came. */
+  #scrolledUp = 0;
   #resizeTimer: number | undefined;
 
   constructor(
@@ -60,6 +63,7 @@ export class TerminalView {
     container.addEventListener('paste', (event) => this.#paste(event), { capture: true, signal });
     // Another view may have resized it meanwhile.
     container.addEventListener('focusin', () => this.#fitToContainer(), { signal });
+    container.addEventListener('focusout', () => (this.#heldKey = ''), { signal });
     this.#resizes = new ResizeObserver(() => {
       clearTimeout(this.#resizeTimer);
       this.#resizeTimer = setTimeout(() => this.#fitToContainer(), RESIZE_DELAY_MS);
@@ -110,8 +114,13 @@ export class TerminalView {
     if (message.type === 'output') return xterm.write(message.bytes, () => this.#acknowledge(message.bytes.length));
     this.#live = message.size !== null;
     const { cols, rows } = message.size ?? this.#fittingSize();
+    xterm.write('', () => (this.#scrolledUp ||= xterm.buffer.active.baseY - xterm.buffer.active.viewportY));
     xterm.write(RESET, () => xterm.resize(cols, rows));
-    xterm.write(message.bytes);
+    xterm.write(message.bytes, () => {
+      if (xterm.buffer.active.baseY === 0 || this.#scrolledUp === 0) return;
+      xterm.scrollToLine(Math.max(0, xterm.buffer.active.baseY - this.#scrolledUp));
+      this.#scrolledUp = 0;
+    });
     if (!this.#live) xterm.write(HIDE_CURSOR);
   }
 
@@ -135,6 +144,12 @@ export class TerminalView {
 
   #leaveToTerminal(event: KeyboardEvent): boolean {
     const pressed = event.type === 'keydown';
+    // A key that is still held from somewhere else, such as Enter on a card, must not answer a dialog here.
+    if (pressed && !event.repeat) this.#heldKey = event.code;
+    if (event.repeat && event.code !== this.#heldKey) {
+      event.preventDefault();
+      return false;
+    }
     if (event.key === 'Enter' && event.shiftKey && !event.isComposing) {
       event.preventDefault();
       if (pressed) this.#xterm.input(ALT_ENTER);

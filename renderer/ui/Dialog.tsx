@@ -50,6 +50,24 @@ export function Modal({ label, children }: { label: string; children: ReactNode 
   );
 }
 
+/** A dialog to read or to act within, with nothing to submit. */
+export function InfoDialog({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  const done = useCallback((element: HTMLElement | null) => element?.focus({ preventScroll: true }), []);
+  return (
+    <Modal label={title}>
+      <div className="dialog-body">
+        <h2>{title}</h2>
+        {children}
+        <footer>
+          <Dialog.Close ref={done} className="button">
+            Done
+          </Dialog.Close>
+        </footer>
+      </div>
+    </Modal>
+  );
+}
+
 export interface Choice {
   label: string;
   /** Shown while it runs. */
@@ -94,6 +112,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
     <Modal label={title}>
       <form
         ref={form}
+        className="dialog-body"
         onSubmit={(event) => {
           event.preventDefault();
           choose(submit);

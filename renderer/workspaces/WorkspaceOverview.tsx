@@ -1,8 +1,11 @@
 import './workspaces.css';
+import { History, Link } from 'lucide-react';
 import { createElement, type ReactElement } from 'react';
 import type { Agent } from '../../shared/model/agent';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
+import { openAdoption } from '../conversations/AdoptDialog';
+import { openImport } from '../conversations/ImportDialog';
 import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { displayPath } from '../ui/paths';
@@ -47,6 +50,16 @@ export function WorkspaceOverview({ workspace }: { workspace: Workspace }): Reac
           <AgentRow key={agent.name} agent={agent} workspaceId={workspace.id} />
         ))}
       </ul>
+      <div className="overview-more">
+        <button className="button quiet" onClick={() => attempt(openAdoption)}>
+          <Link />
+          Adopt from your tmux…
+        </button>
+        <button className="button quiet" onClick={() => attempt(() => openImport(workspace))}>
+          <History />
+          Import past conversations…
+        </button>
+      </div>
     </section>
   );
 }

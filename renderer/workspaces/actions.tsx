@@ -1,6 +1,7 @@
-import { FolderMinus, LayoutDashboard, Plus } from 'lucide-react';
+import { FolderMinus, History, LayoutDashboard, Plus } from 'lucide-react';
 import type { Workspace } from '../../shared/model/workspace';
 import { cockpit } from '../cockpit/connection';
+import { openImport } from '../conversations/ImportDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { showWorkspace } from '../stage/store';
 import type { Action } from '../ui/action';
@@ -20,6 +21,7 @@ function confirmRemove({ id, name }: Workspace): Promise<void> {
 export function workspaceActions(workspace: Workspace): Action[] {
   return [
     { label: 'New session…', icon: Plus, run: () => openNewSession({ workspaceId: workspace.id }) },
+    { label: 'Import past conversations…', icon: History, run: () => openImport(workspace) },
     { label: 'Overview', icon: LayoutDashboard, run: () => showWorkspace(workspace.id) },
     { label: 'Remove workspace…', icon: FolderMinus, run: () => confirmRemove(workspace) },
   ];

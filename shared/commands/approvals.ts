@@ -37,6 +37,15 @@ export const approvalCommands = {
     input: ExactApproval.extend({ reason: textField('What to tell the agent', MAX_REASON_LENGTH).optional() }),
     output: Approval,
   }),
+  'approval.answer': defineCommand({
+    summary: 'Answer an agent’s question, with an option’s label or in your own words.',
+    writes: true,
+    cli: ['id'],
+    input: ExactApproval.extend({
+      answer: z.array(textField('', MAX_REASON_LENGTH)).min(1).max(20).describe('One for each question, in order'),
+    }),
+    output: Approval,
+  }),
   'hook.report': defineCommand({
     summary: 'Report an agent’s hook. For a permission request, the result comes when it is settled.',
     callers: ['agent'],

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Agent } from '../model/agent';
 import { Approval } from '../model/approval';
 import { Preferences } from '../model/preferences';
 import { Session } from '../model/session';
+import { Turn } from '../model/turn';
 import { Workspace } from '../model/workspace';
 import { defineCommand, Done, NoInput } from './define';
 
@@ -27,6 +27,8 @@ export const Snapshot = z.object({
   sessions: z.array(Session),
   /** Every pending request, and the latest settled ones. */
   approvals: z.array(Approval),
+  /** Every turn that is not over. */
+  turns: z.array(Turn),
   preferences: Preferences,
 });
 export type Snapshot = z.infer<typeof Snapshot>;
@@ -38,12 +40,6 @@ export const cockpitCommands = {
     cli: [],
     input: NoInput,
     output: Status,
-  }),
-  'agent.list': defineCommand({
-    summary: 'List the agents, and where each was found on the login shell’s PATH.',
-    cli: [],
-    input: NoInput,
-    output: z.array(Agent),
   }),
   'preferences.show': defineCommand({ summary: 'Show the preferences.', cli: [], input: NoInput, output: Preferences }),
   'preferences.set': defineCommand({

@@ -1,8 +1,11 @@
 import type { z } from 'zod';
+import { agentCommands } from './agents';
 import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
+import { conversationCommands } from './conversations';
 import { sessionCommands } from './sessions';
 import { terminalCommands } from './terminals';
+import { turnCommands } from './turns';
 import { workspaceCommands } from './workspaces';
 
 /** The contract: IPC, the sockets and the CLI all derive from it. */
@@ -10,7 +13,10 @@ export const commands = {
   ...cockpitCommands,
   ...workspaceCommands,
   ...sessionCommands,
+  ...conversationCommands,
+  ...turnCommands,
   ...approvalCommands,
+  ...agentCommands,
   ...terminalCommands,
 };
 

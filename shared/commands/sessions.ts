@@ -4,9 +4,9 @@ import { type Command, defineCommand, Done, NoInput, pathField, SessionSelector,
 
 export const MAX_TITLE_LENGTH = 500;
 
-const OneSession = z.strictObject({ session: SessionSelector });
+export const OneSession = z.strictObject({ session: SessionSelector });
 
-const changeSession = (summary: string): Command<typeof OneSession, typeof Session> =>
+export const changeSession = (summary: string): Command<typeof OneSession, typeof Session> =>
   defineCommand({ summary, writes: true, cli: ['session'], input: OneSession, output: Session });
 
 export const sessionCommands = {

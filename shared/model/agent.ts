@@ -3,10 +3,21 @@ import { z } from 'zod';
 /** The mode that every agent takes to mean "ask me before acting". */
 export const ASK_MODE = 'ask';
 
+export const AGENT_ICONS = ['bot', 'asterisk', 'hexagon', 'graduation-cap', 'terminal', 'sparkles', 'wrench'] as const;
+
+export const AgentName = z
+  .string()
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be lower-case letters, digits and dashes, starting with a letter');
+
 export const Agent = z.object({
   name: z.string(),
   label: z.string(),
   description: z.string(),
+  kind: z.enum(['built-in', 'plugin', 'profile']),
+  /** One of `AGENT_ICONS`. */
+  icon: z.string(),
+  /** Whether our hooks are in its user settings; null when it has no such option. */
+  hooksInstalled: z.boolean().nullable(),
   /** Where the program was found, or null when it is not on the login shell's PATH. */
   program: z.string().nullable(),
   installHint: z.string().nullable(),
@@ -14,3 +25,30 @@ export const Agent = z.object({
   modes: z.record(z.string(), z.string()),
 });
 export type Agent = z.infer<typeof Agent>;
+
+const Word = z
+  .string()
+  .max(10_000)
+  .regex(/^[^\0]*$/, 'must not hold a NUL character');
+
+/** A way of launching an agent. Its name can be used wherever an agent's can. */
+export const Profile = z.object({
+  name: AgentName.describe('The profile’s name'),
+  agent: z.string().min(1).max(100).describe('The agent that it launches'),
+  command: Word.default('').describe('The program, in place of the agent’s usual one'),
+  args: z.array(Word).max(100).default([]).meta({ description: 'An argument', flag: 'arg' }),
+  env: z
+    .array(Word.regex(/^[A-Za-z_]\w*=/, 'must be NAME=value'))
+    .max(100)
+    .default([])
+    .describe('A variable, as NAME=value'),
+  configHome: Word.default('').meta({ description: 'The agent’s folder for settings and conversations', cli: 'path' }),
+  notes: z.string().max(2_000).default('').describe('What it is good for'),
+  mode: z.string().max(100).default('').describe('The mode when none is asked for; empty passes none'),
+  check: z.array(Word).max(100).default([]).describe('A word of the command that must succeed before each launch'),
+  advice: z.string().max(2_000).default('').describe('What to do when the check fails'),
+});
+export type Profile = z.infer<typeof Profile>;
+
+export const PluginFile = z.object({ file: z.string(), name: z.string().nullable(), errors: z.array(z.string()) });
+export type PluginFile = z.infer<typeof PluginFile>;

@@ -23,6 +23,14 @@ export type FileChange = z.infer<typeof FileChange>;
 
 export const CHANGE_VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
 
+export const Question = z.object({
+  id: z.string(),
+  text: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  multiple: z.boolean(),
+});
+export type Question = z.infer<typeof Question>;
+
 /** What a card shows. Nothing in it is cut short. */
 export const RequestDetail = z.discriminatedUnion('kind', [
   z.object({
@@ -33,6 +41,7 @@ export const RequestDetail = z.discriminatedUnion('kind', [
     options: z.record(z.string(), z.unknown()),
   }),
   z.object({ kind: z.literal('edit'), files: z.array(FileChange) }),
+  z.object({ kind: z.literal('question'), questions: z.array(Question) }),
   z.object({ kind: z.literal('plan'), text: z.string() }),
   z.object({ kind: z.literal('tool'), tool: z.string(), input: z.unknown() }),
 ]);
@@ -53,6 +62,10 @@ export const Approval = z.object({
   decision: Decision.nullable(),
   /** What the operator told the agent along with a denial. */
   reason: z.string().nullable(),
+  /** Whether this agent can be told a reason. */
+  takesReason: z.boolean(),
+  /** The operator's answers, in the order of the questions. */
+  answers: z.array(z.string()).nullable(),
   /** How it ended, in a sentence. */
   outcome: z.string().nullable(),
   createdAt: z.number(),

@@ -15,6 +15,11 @@ export const Preferences = z.object({
   theme: z.enum(['system', 'light', 'dark']).describe('Colours of the window'),
   launchAgent: z.string().max(100).nullable().describe('The agent that the new-session dialog preselects'),
   launchMode: z.enum(['ask', 'own']).describe('The permission choice that the new-session dialog preselects'),
+  reapIdleMinutes: z
+    .number()
+    .min(0)
+    .max(100_000)
+    .describe('Stop resumable sessions that have been idle this long; 0 never does'),
   layout: Layout,
 });
 export type Preferences = z.infer<typeof Preferences>;
@@ -23,5 +28,6 @@ export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
   launchAgent: null,
   launchMode: 'ask',
+  reapIdleMinutes: 0,
   layout: { panels: [], sizes: [], focused: null },
 };

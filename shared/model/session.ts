@@ -10,8 +10,49 @@ export const Identity = z.object({
   outcome: z.enum(['verified', 'ambiguous', 'unconfirmed', 'process_changed', 'conflict', 'unavailable']),
   nativeId: z.string().nullable(),
   source: z.string().nullable(),
+  /** Why it is not verified, in a sentence. */
+  reason: z.string().nullable(),
+  /** The conversations that it may hold, when the evidence names no single one. */
+  candidates: z.array(z.object({ nativeId: z.string(), title: z.string().nullable() })),
 });
 export type Identity = z.infer<typeof Identity>;
+
+/** One thing that a verification looked at. `holds` is null when it could not be told. */
+export const Evidence = z.object({ holds: z.boolean().nullable(), text: z.string() });
+export type Evidence = z.infer<typeof Evidence>;
+
+export const BindingRecord = z.object({ nativeId: z.string(), source: z.string(), pid: z.number(), since: z.number() });
+
+/** An agent in one of the user's own tmux panes. */
+export const FoundAgent = z.object({
+  socket: z.string(),
+  paneId: z.string(),
+  /** As tmux names it: `session:window.pane`. */
+  place: z.string(),
+  agent: z.string(),
+  pid: z.number(),
+  cwd: z.string(),
+  identity: Identity,
+  /** The session that has adopted it, if any. */
+  sessionId: z.string().nullable(),
+});
+export type FoundAgent = z.infer<typeof FoundAgent>;
+
+/** What keeps a conversation from being resumed. It names a session, a pane to adopt, or only a process. */
+export const Blocker = z.object({
+  text: z.string(),
+  sessionId: z.string().optional(),
+  pane: z.object({ socket: z.string(), id: z.string() }).optional(),
+});
+export type Blocker = z.infer<typeof Blocker>;
+
+export const PastConversation = z.object({
+  agent: z.string(),
+  nativeId: z.string(),
+  title: z.string(),
+  at: z.number(),
+});
+export type PastConversation = z.infer<typeof PastConversation>;
 
 /** Something that may be done now: a command with its input, and the same as arguments of `wheelhouse`. */
 export const SessionAction = z.object({
@@ -40,6 +81,8 @@ export const Session = z.object({
   /** The permission mode in force, by the agent's own name for it. */
   mode: z.string().nullable(),
   identity: Identity,
+  /** It runs, or last ran, in the user's own tmux. */
+  adopted: z.boolean(),
   pane: z.object({ socket: z.string(), id: z.string(), pid: z.number() }).nullable(),
   exitCode: z.number().nullable(),
   /** It ended because Wheelhouse was asked to end it. */
@@ -54,4 +97,8 @@ export type Session = z.infer<typeof Session>;
 
 export function isRunning(session: { process: ProcessState }): boolean {
   return session.process === 'starting' || session.process === 'live';
+}
+
+export function canDo(session: Session, action: string): boolean {
+  return session.actions.some(({ name }) => name === action);
 }

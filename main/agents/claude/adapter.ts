@@ -1,35 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import which from 'which';
+import { basename, join } from 'node:path';
+import { isShell } from '../../identity/processes';
 import { replaceFile } from '../../system/files';
-import { shellQuote } from '../../system/run';
 import type { AgentAdapter } from '../adapter';
+import { findTranscript, listPast } from './conversations';
+import { launchSettings, userHooks } from './hook-settings';
+import { refuseText } from './message';
+import { claudeIdentity, holdersOf } from './session-file';
+import { ClaudeTurnReader } from './turn-reader';
 import { ClaudeWatcher } from './watcher';
-
-// 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
-const REQUEST_TIMEOUT_SECONDS = 2_000_000;
-
-/** Claude Code merges these with the user's own settings. No hook runs for a tool call that needs no permission. */
-function hookSettings(launcher: string): object {
-  // With `exec` the hook is the agent's own child, which still says whose it was after it has ended.
-  const command = process.platform === 'win32' ? `"${launcher}" hook` : `exec ${shellQuote(launcher)} hook`;
-  const hook = (options: object): object[] => [{ hooks: [{ type: 'command', command, ...options }] }];
-  const observer = hook({ async: true });
-  return {
-    hooks: {
-      PermissionRequest: hook({ timeout: REQUEST_TIMEOUT_SECONDS }),
-      SessionStart: observer,
-      UserPromptSubmit: observer,
-      Stop: observer,
-    },
-  };
-}
 
 export const claude: AgentAdapter = {
   name: 'claude',
   label: 'Claude Code',
   description: 'Anthropic’s coding agent, with your own login and settings.',
+  icon: 'asterisk',
   installHint: 'Install it with: npm install -g @anthropic-ai/claude-code',
   modes: {
     manual: 'Asks before acting',
@@ -42,20 +27,34 @@ export const claude: AgentAdapter = {
   askMode: 'manual',
   markers:
     /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT|EXECPATH|SSE_PORT|MESSAGING_\w+))$/,
+  configHome: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
   stopSignals: ['SIGTERM'],
-  locate: (environment) => which('claude', { path: environment.PATH, nothrow: true }),
+  program: () => 'claude',
 
-  async plan({ program, mode, prompt, environment, folder }) {
-    const nativeId = randomUUID();
+  async plan({ command, mode, resume, configHome, folder }) {
+    const nativeId = resume ?? randomUUID();
     const settings = join(folder.bin, 'claude-settings.json');
-    await replaceFile(settings, JSON.stringify(hookSettings(folder.launcher)));
-    const argv = [program, '--session-id', nativeId, '--settings', settings];
-    if (mode) argv.push('--permission-mode', mode);
-    // The space keeps a one-word prompt such as "update" from being taken for a subcommand.
-    if (prompt) argv.push('--', ` ${prompt}`);
-    const configHome = environment.CLAUDE_CONFIG_DIR || join(environment.HOME ?? homedir(), '.claude');
-    return { argv, nativeId, configHome };
+    await replaceFile(settings, JSON.stringify(launchSettings(folder)));
+    // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
+    const conversation = resume && (await findTranscript(configHome, resume)) ? '--resume' : '--session-id';
+    return {
+      nativeId,
+      argv: [...command, conversation, nativeId, '--settings', settings, ...(mode ? ['--permission-mode', mode] : [])],
+    };
   },
 
   watch: (session) => new ClaudeWatcher(session),
+  userHooks,
+
+  conversations: {
+    refuseText,
+    recognises: (candidate) =>
+      [candidate.name, basename(candidate.args[0] ?? '')].includes('claude') &&
+      !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&
+      !candidate.args.some((word) => word === '-p' || word === '--print'),
+    identify: ({ agent, configHome }) => claudeIdentity(configHome, agent),
+    resuming: { exists: () => Promise.resolve(true), holders: holdersOf },
+    newTurnReader: () => new ClaudeTurnReader(),
+    listPast,
+  },
 };

@@ -1,4 +1,10 @@
-const RULE = /^─{10,}/;
+import { stripVTControlCharacters } from 'node:util';
+
+// A box with more text than fits says so in its rules, and its prompt sign is out of sight.
+const SCROLLED = /^─+ [↑↓] \d+ more ─/;
+const RULE = new RegExp(`^─{10,}|${SCROLLED.source}`);
+const DASHED_RULE = /^╌{10,}/;
+const OPTION = /^(❯ )?(\d)\. (.*)$/;
 
 const FOOTER_MODES: [text: string, mode: string][] = [
   ['manual mode on', 'manual'],
@@ -9,24 +15,67 @@ const FOOTER_MODES: [text: string, mode: string][] = [
   ['bypass permissions on', 'bypassPermissions'],
 ];
 
-/** The non-empty lines below the last rule: the footer of the input box, or the body of a dialog. */
-function belowLastRule(screen: string): { lines: string[]; isFooter: boolean } {
-  const all = screen.split('\n');
-  const last = all.findLastIndex((line) => RULE.test(line));
-  const previous = all.slice(0, Math.max(last, 0)).findLastIndex((line) => RULE.test(line));
-  const lines = last < 0 ? [] : all.slice(last + 1).map((line) => line.trim());
-  return { lines: lines.filter(Boolean), isFooter: previous >= 0 && /^[❯!](\u00a0|$)/.test(all[previous + 1] ?? '') };
+/** The lines between the last two rules if they are the input box, and the trimmed lines below the last rule. */
+function bottomOf(screen: string): { box: string[] | null; below: string[] } {
+  const lines = screen.split('\n');
+  const plain = lines.map(stripVTControlCharacters);
+  const last = plain.findLastIndex((line) => RULE.test(line));
+  const previous = plain.slice(0, Math.max(last, 0)).findLastIndex((line) => RULE.test(line));
+  const isBox =
+    SCROLLED.test(plain[previous] ?? '') || (previous >= 0 && /^[❯!](\u00a0|$)/.test(plain[previous + 1] ?? ''));
+  const below = last < 0 ? [] : plain.slice(last + 1).map((line) => line.trim());
+  return { box: isBox ? lines.slice(previous + 1, last) : null, below: below.filter(Boolean) };
 }
 
 /** The permission mode that the footer shows. Shift+Tab changes it with no hook and no record. */
 export function modeOnScreen(screen: string): string | undefined {
-  const { lines, isFooter } = belowLastRule(screen);
-  if (!isFooter) return undefined;
-  return FOOTER_MODES.find(([text]) => lines.some((line) => line.replace(/^[⏸⏵ ]+/, '').startsWith(text)))?.[1];
+  const { box, below } = bottomOf(screen);
+  if (!box) return undefined;
+  return FOOTER_MODES.find(([text]) => below.some((line) => line.replace(/^[⏸⏵ ]+/, '').startsWith(text)))?.[1];
 }
 
 /** The heading of a start-up menu, such as "Trust this folder?". */
 export function menuOnScreen(screen: string): string | undefined {
-  const { lines, isFooter } = belowLastRule(screen);
-  return !isFooter && lines.some((line) => line.startsWith('❯ ')) ? lines[0] : undefined;
+  const { box, below } = bottomOf(screen);
+  return !box && below.some((line) => line.startsWith('❯ ')) ? below[0] : undefined;
+}
+
+/** The input box as it shows, with its styles; null when there is none. */
+export function inputBox(screen: string): string | null {
+  return bottomOf(screen).box?.join('\n') ?? null;
+}
+
+export interface PermissionDialog {
+  heading: string;
+  /** What it shows between its dashed rules. */
+  subject: string;
+  question: string;
+  /** The digit of each option, by its label. */
+  keys: Map<string, string>;
+}
+
+/** A permission dialog that has the keyboard. One over a draft does not: keys would go into the draft. */
+export function permissionDialog(screen: string): PermissionDialog | null {
+  const { box, below } = bottomOf(screen);
+  const [opening, closing] = [
+    below.findIndex((line) => DASHED_RULE.test(line)),
+    below.findLastIndex((line) => DASHED_RULE.test(line)),
+  ];
+  const rest = below.slice(closing + 1);
+  const options = rest.map((line) => OPTION.exec(line)).filter((option) => option !== null);
+  if (box || opening === closing || !options.some(([, selected]) => selected)) return null;
+  return {
+    heading: below[0] ?? '',
+    subject: below
+      .slice(opening + 1, closing)
+      .map((line) => line.replace(/^│ ?/, ''))
+      .join('\n'),
+    question: rest
+      .slice(
+        0,
+        rest.findIndex((line) => OPTION.test(line)),
+      )
+      .join(' '),
+    keys: new Map(options.map(([, , digit = '', label = '']) => [label, digit])),
+  };
 }

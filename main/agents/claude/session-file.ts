@@ -2,14 +2,16 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Incarnation } from '../../identity/process-info';
-import { pathToRoot } from '../../identity/processes';
+import { incarnationOf, pathToRoot } from '../../identity/processes';
+import type { IdentitySource } from '../../identity/verify';
 import { readJsonFile } from '../../system/files';
 
 /** `<config home>/sessions/<pid>.json`, which Claude Code keeps current from the end of its start-up dialogs. */
 const SessionFile = z.object({
   pid: z.number(),
   procStart: z.string().optional(),
-  sessionId: z.string(),
+  sessionId: z.string().regex(/^[\w-]+$/),
+  cwd: z.string().default(''),
   status: z.string().optional(),
   waitingFor: z.string().optional(),
   statusUpdatedAt: z.number().default(0),
@@ -18,22 +20,57 @@ const SessionFile = z.object({
 });
 export type SessionFile = z.infer<typeof SessionFile>;
 
-/** Null when it is missing, half written, or was left by an earlier process with this pid. */
-export async function readSessionFile(folder: string, owner: Incarnation): Promise<SessionFile | null> {
-  const file = await readJsonFile(join(folder, `${owner.pid}.json`), SessionFile);
+export const sessionsFolder = (configHome: string): string => join(configHome, 'sessions');
+
+/** Null when it is missing, or was left by an earlier process with this pid. */
+export async function readSessionFile(configHome: string, owner: Incarnation): Promise<SessionFile | null> {
+  const read = (): Promise<SessionFile | null> =>
+    readJsonFile(join(sessionsFolder(configHome), `${owner.pid}.json`), SessionFile);
+  // It is rewritten in place, so a read can find it half written.
+  const file = (await read()) ?? (await read()) ?? (await read());
   // Only on Linux is it known to be the same clock as ours.
   const sameStart = process.platform !== 'linux' || file?.procStart === owner.start;
   return file?.pid === owner.pid && sameStart ? file : null;
 }
 
-/** The outermost Claude Code beneath a terminal's first process; one that it started in turn is never taken for it. */
-export async function findAgentProcess(folder: string, root: Incarnation): Promise<Incarnation | null> {
-  const names = await readdir(folder).catch(() => []);
-  const paths = await Promise.all(
-    names.filter((name) => /^\d+\.json$/.test(name)).map((name) => pathToRoot(parseInt(name), root)),
-  );
+async function pidsWithFiles(configHome: string): Promise<number[]> {
+  const names = await readdir(sessionsFolder(configHome)).catch(() => []);
+  return names.filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name));
+}
+
+/** The outermost Claude Code from `top` down; one that it started in turn is never taken for it. */
+async function findAgentProcess(configHome: string, top: Incarnation): Promise<Incarnation | null> {
+  const paths = await Promise.all((await pidsWithFiles(configHome)).map((pid) => pathToRoot(pid, top)));
   for (const [info] of paths.filter((path) => path !== null).sort((a, b) => a.length - b.length)) {
-    if (info && (await readSessionFile(folder, info))) return { pid: info.pid, start: info.start };
+    if (info && (await readSessionFile(configHome, info))) return info;
   }
   return null;
+}
+
+export async function holdersOf(nativeId: string, configHome: string): Promise<number[]> {
+  const holders = await Promise.all(
+    (await pidsWithFiles(configHome)).map(async (pid) => {
+      const owner = await incarnationOf(pid);
+      return owner && (await readSessionFile(configHome, owner))?.sessionId === nativeId ? [pid] : [];
+    }),
+  );
+  return holders.flat();
+}
+
+function idInArguments(args: string[]): string | null {
+  if (args.includes('--fork-session')) return null;
+  return /\0(?:--session-id|--resume|-r)[\0=]([0-9a-f-]{36})\0/.exec(`${args.join('\0')}\0`)?.[1] ?? null;
+}
+
+export function claudeIdentity(configHome: string, top: Incarnation): IdentitySource {
+  return {
+    findProcess: () => findAgentProcess(configHome, top),
+    idInArguments,
+    async readClaim(agent) {
+      const nativeId = (await readSessionFile(configHome, agent))?.sessionId;
+      if (!nativeId) return { outcome: 'unconfirmed', text: 'Claude Code has no session file for this process.' };
+      const text = `Claude Code’s session file for this process names conversation ${nativeId}.`;
+      return { outcome: 'verified', nativeId, source: 'claude-session-file', text, followsSwitches: true };
+    },
+  };
 }

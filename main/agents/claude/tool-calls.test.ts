@@ -16,7 +16,7 @@ function verdict(records: unknown[], command: string, askedAt: number) {
     const parsed = CallRecord.safeParse(record).data;
     if (parsed) calls.add(parsed);
   }
-  return calls.verdictOn({ tool: 'Bash', input: { command }, askedAt });
+  return calls.verdictOn({ tool: 'Bash', input: { command }, askedAt, callId: null });
 }
 
 test('each request gets the outcome of its own call, however alike the calls and however late the file', () => {

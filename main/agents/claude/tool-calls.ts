@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { AgentRequest, Verdict } from '../adapter';
+import type { AgentRequest, SentDecision, Verdict } from '../requests';
 
-const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));
+export const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));
 const Block = z.looseObject({ type: z.string() });
-const ToolUse = z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() });
+const ToolUse = z.object({
+  type: z.literal('tool_use'),
+  id: z.string(),
+  name: z.string(),
+  input: z.record(z.string(), z.unknown()),
+});
 const ToolResult = z.object({ type: z.literal('tool_result'), tool_use_id: z.string() });
 
 /** The transcript records that say a tool was called, or what was decided about the call. All others are skipped. */
@@ -34,9 +39,15 @@ export type CallRecord = z.infer<typeof CallRecord>;
 /** Lets most lines be skipped without parsing them. */
 export const MENTIONS_A_CALL = /"(tool_use|tool_result|call-started|declined-call|hook_permission_decision)"/;
 
-interface ToolCall {
+export interface OpenCall {
+  id: string;
   name: string;
-  input: unknown;
+  input: Record<string, unknown>;
+}
+
+type Asked = Pick<AgentRequest, 'tool' | 'input' | 'askedAt' | 'callId'>;
+
+interface ToolCall extends OpenCall {
   outcome?: { at: number; verdict: Verdict };
 }
 
@@ -56,7 +67,7 @@ export class ToolCalls {
       case 'assistant':
         for (const block of record.message.content) {
           const use = ToolUse.safeParse(block).data;
-          if (use) this.#calls.set(use.id, { name: use.name, input: use.input });
+          if (use) this.#calls.set(use.id, use);
         }
         return;
       case 'call-started':
@@ -75,16 +86,30 @@ export class ToolCalls {
     }
   }
 
-  /**
-   * A request does not name its call. It is the oldest call of that tool that was still open when it was asked,
-   * with the same input unless a hook of the user's rewrote it.
-   */
-  verdictOn({ tool, input, askedAt }: Pick<AgentRequest, 'tool' | 'input' | 'askedAt'>): Verdict | null {
+  open(): OpenCall[] {
+    return [...this.#calls.values()].filter((call) => !call.outcome);
+  }
+
+  /** A hook does not name its call. It is the oldest that fits, since equal calls are asked about in turn. */
+  verdictOn(request: Asked): Verdict | null {
+    const call = request.callId === null ? this.#candidates(request)[0] : this.#calls.get(request.callId);
+    return call?.outcome?.verdict ?? null;
+  }
+
+  /** Among equal calls asked about at once, only our own decision can be told apart, until all are settled. */
+  verdictAmongTwins(request: Asked, sent: SentDecision | null): Verdict | null {
+    const outcomes = this.#candidates(request).map(({ outcome }) => outcome);
+    const ours = outcomes.find((each) => sent && each && each.at >= sent.at && each.verdict.decision === sent.decision);
+    if (ours) return ours.verdict;
+    return outcomes.length > 0 && outcomes.every(Boolean) ? { decision: null, via: null } : null;
+  }
+
+  /** The calls of that tool that were open when it asked, with the same input unless a hook of the user's rewrote it. */
+  #candidates({ tool, input, askedAt }: Asked): ToolCall[] {
     const open = [...this.#calls.values()].filter(
       (call) => call.name === tool && (call.outcome?.at ?? askedAt) >= askedAt,
     );
-    const call = open.find((each) => isDeepStrictEqual(each.input, input)) ?? (open.length === 1 ? open[0] : undefined);
-    return call?.outcome?.verdict ?? null;
+    return open.length === 1 ? open : open.filter((call) => isDeepStrictEqual(call.input, input));
   }
 
   // The first record decides: a later error, or an interruption, does not turn an allowed call into a denied one.

@@ -1,134 +1,170 @@
-import { EventEmitter } from 'node:events';
-import { join } from 'node:path';
 import type { HookCall } from '../../../shared/model/hook';
-import { watchFolder } from '../../system/files';
+import type { IdentitySource } from '../../identity/verify';
+import { watchFolder } from '../../system/watch';
 import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
-import type { AgentRequest, AgentWatcher, Observation, RequestWatcher, WatchedSession } from '../adapter';
-import { CARD_ALLOWANCE_MS, observeHook, PERMISSION_DIALOG } from '../hooks/hook-watcher';
-import { watchTranscript } from './request-watcher';
-import { menuOnScreen, modeOnScreen } from './screen';
-import { findAgentProcess, readSessionFile, type SessionFile } from './session-file';
+import { Timer } from '../../system/timer';
+import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
+import { BUSY, comparable, DIALOG, DRAFT, pasteTurn } from '../paste-turn';
+import type { AgentRequest, RequestWatcher } from '../requests';
+import { StartUp } from '../start-up';
+import { TurnLog } from '../turn-log';
+import { typedText } from '../typed-text';
+import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../watcher';
+import { transcriptPath } from './conversations';
+import { askByKey } from './key-requests';
+import { pastesFor } from './message';
+import { ClaudeRequests } from './requests';
+import { inputBox, menuOnScreen, modeOnScreen } from './screen';
+import { claudeIdentity, readSessionFile, type SessionFile, sessionsFolder } from './session-file';
+import { ClaudeTurnReader } from './turn-reader';
 
 const PERMISSION_PROMPT = 'permission prompt';
 const SHIFT_TAB = '\x1b[Z';
-
 const REDRAW_MS = 300;
-// Start-up dialogs leave no record, so the screen is read until the session file exists or one of them shows.
-const START_UP_CHECK_MS = 500;
-const UNFAMILIAR_START_UP_MS = 10_000;
+// The transcript is written a little after the status changes.
+const RECORD_LAG_MS = 1_500;
 
 const DIALOGS = new Map([
   [PERMISSION_PROMPT, PERMISSION_DIALOG],
   ['input needed', 'It has a question for you'],
 ]);
 
-function stateIn({ status, waitingFor = '' }: SessionFile): Observation {
-  if (status === 'waiting') return { activity: 'waiting', dialog: DIALOGS.get(waitingFor) ?? 'A dialog is open' };
-  if (status === 'busy') return { activity: 'working' };
-  return { activity: status === 'idle' || status === 'shell' ? 'idle' : 'unknown' };
+const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
+
+function stateIn(file: SessionFile): Observation {
+  if (file.status === 'waiting')
+    return { activity: 'waiting', dialog: DIALOGS.get(file.waitingFor ?? '') ?? 'A dialog is open' };
+  return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
 }
 
-/** Takes Claude Code's state from its session file, which is right even when no hook fires, as after Esc. */
+/** Takes Claude Code's state from its session file, which is right even when no hook fires, and turns from its transcript. */
 export class ClaudeWatcher implements AgentWatcher {
-  readonly #folder: string;
+  readonly identity: IdentitySource;
+  readonly #requests = new ClaudeRequests(() => this.refresh());
+  readonly #startUp: StartUp;
   readonly #stopWatching: () => void;
-  readonly #news = new EventEmitter<{ status: [] }>().setMaxListeners(0);
-  readonly #startedAt = performance.now();
+  readonly #later = new Timer('read a session file', () => this.refresh());
+  readonly #redraw = new Timer('read a screen', () => this.#readMode());
+  readonly #quiet = new Timer('end a turn', () => this.#endAbandonedTurn());
   #file: SessionFile | null = null;
-  /** When its last permission dialog was seen to close, by its own clock. */
-  #dialogsClosedAt = 0;
-  #refreshTimer: NodeJS.Timeout | undefined;
-  #screenTimer: NodeJS.Timeout | undefined;
+  #log: TurnLog<ClaudeTurnReader> | undefined;
+  #hasCrons = false;
   #disposed = false;
 
   constructor(private readonly session: WatchedSession) {
-    this.#folder = join(session.launch.configHome ?? '', 'sessions');
-    this.#stopWatching = watchFolder(this.#folder, (name) => {
+    const { configHome, adopted } = session.launch;
+    this.identity = claudeIdentity(configHome, adopted ?? session.terminal.incarnation.root);
+    this.#startUp = new StartUp(session, menuOnScreen);
+    this.#stopWatching = watchFolder(sessionsFolder(configHome), (name) => {
       const pid = session.binding?.process.pid;
-      if (name === null || pid === undefined || name === `${pid}.json`) this.#refreshAfter(0);
+      if (name === null || pid === undefined || name === `${pid}.json`)
+        inBackground('read a session file', this.refresh());
     });
-    this.#readScreenAfter(REDRAW_MS);
   }
 
   readonly refresh = coalesced(async () => {
-    const { binding, terminal } = this.session;
-    const agent = binding?.process ?? (await findAgentProcess(this.#folder, terminal.incarnation.root));
-    // A half-written file is followed by another change, and so another read.
-    const file = agent && (await readSessionFile(this.#folder, agent));
-    if (!agent || !file || this.#disposed) return;
-
+    const { session } = this;
+    let file = await this.#readFile();
+    if (!file || file.sessionId !== session.binding?.nativeId) {
+      await session.verify();
+      file = await this.#readFile();
+    }
+    if (!file || this.#disposed) return;
     const previous = this.#file;
     this.#file = file;
-    const promptClosed = previous?.waitingFor === PERMISSION_PROMPT && file.status !== 'waiting';
-    if (promptClosed || file.status === 'idle') this.#dialogsClosedAt = file.statusUpdatedAt;
+    if (file.sessionId !== previous?.sessionId)
+      await this.#follow(await transcriptPath(session.launch.configHome, file.cwd, file.sessionId));
+    if ((previous?.status === 'waiting' && file.status !== 'waiting') || isFree(file))
+      this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
-    const allowance = file.waitingFor === PERMISSION_PROMPT ? file.statusUpdatedAt + CARD_ALLOWANCE_MS - Date.now() : 0;
-    if (allowance > 0) this.#refreshAfter(Math.min(allowance, CARD_ALLOWANCE_MS));
-    this.session.report({
-      binding: { process: agent, nativeId: file.sessionId, source: 'claude-session-file' },
+    // Its hook comes a moment after its dialog, which should not flash as one that we cannot answer.
+    const expectsCard = file.status === 'waiting' && DIALOGS.has(file.waitingFor ?? '');
+    const allowance = expectsCard ? file.statusUpdatedAt + CARD_ALLOWANCE_MS - Date.now() : 0;
+    if (allowance > 0) this.#later.start(Math.min(allowance, CARD_ALLOWANCE_MS));
+    else if (expectsCard && session.launch.adopted && this.#log)
+      await askByKey(session, this.#log.path, () => this.#readFile());
+    session.report({
       ...(allowance > 0 ? { activity: 'working' } : stateIn(file)),
       ...(file.name && file.nameSource !== 'derived' && { title: { text: file.name, source: 'agent' } }),
     });
     if (file.status === previous?.status) return;
-    this.#news.emit('status');
-    this.#readScreenAfter(REDRAW_MS);
+    this.#redraw.start(REDRAW_MS);
+    if (isFree(file)) this.#quiet.start(RECORD_LAG_MS);
   });
 
+  readonly turns: TurnChannel = {
+    obstacle: async () => {
+      const [file, screen] = await Promise.all([this.#readFile(), this.session.terminal.read({ styled: true })]);
+      if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
+      const box = inputBox(screen);
+      return box === null ? 'Its terminal does not show the input box' : typedText(box) ? DRAFT : null;
+    },
+    write: ({ text }, beforeFirstByte) => {
+      const recipe = {
+        obstacle: () => this.turns.obstacle(),
+        pieces: pastesFor(text),
+        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(comparable(text).slice(-20)),
+        mayPressEnter: async () => isFree(await this.#readFile()),
+      };
+      return pasteTurn(this.session, recipe, beforeFirstByte);
+    },
+    interrupt: () =>
+      this.session.typeAutomatically(async (send) => {
+        // When it is idle, Esc would begin a rewind instead.
+        if (!isFree(await this.#readFile())) await send({ keys: '\x1b' });
+      }),
+  };
+
   onHook({ payload }: HookCall): void {
-    const mode = payload.permission_mode === 'default' ? 'manual' : payload.permission_mode;
     // A subagent can have a mode of its own.
-    if (!payload.agent_id) this.session.report({ ...observeHook(payload), mode });
-    if (payload.hook_event_name === 'SessionStart') this.#readScreenAfter(REDRAW_MS);
+    if (payload.agent_id) return;
+    this.session.report({ mode: payload.permission_mode === 'default' ? 'manual' : payload.permission_mode });
+    if (payload.session_crons) this.#hasCrons = payload.session_crons.length > 0;
+    if (payload.transcript_path) inBackground('follow a transcript', this.#follow(payload.transcript_path));
   }
 
   onKeys(keys: string): void {
-    if (!this.session.binding || keys.includes(SHIFT_TAB)) this.#readScreenAfter(REDRAW_MS);
+    this.#startUp.look();
+    if (keys.includes(SHIFT_TAB)) this.#redraw.start(REDRAW_MS);
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
-    const transcript = watchTranscript(request, onChange);
-    this.#news.on('status', onChange);
-    return {
-      verdict: async () => {
-        const [recorded] = await Promise.all([transcript.verdict(), this.refresh()]);
-        // The transcript lags, and says nothing of a read-only tool until it has finished.
-        const dialogClosed = !request.subagent && this.#dialogsClosedAt > request.askedAt;
-        return recorded ?? (dialogClosed ? { decision: null, via: null } : null);
-      },
-      dispose: () => {
-        transcript.dispose();
-        this.#news.off('status', onChange);
-      },
-    };
+    return this.#requests.watch(request, onChange);
+  }
+
+  async hasUnsavedState(): Promise<boolean> {
+    return this.#hasCrons || (await this.#readFile())?.status !== 'idle';
   }
 
   dispose(): void {
     this.#disposed = true;
     this.#stopWatching();
-    clearTimeout(this.#refreshTimer);
-    clearTimeout(this.#screenTimer);
+    for (const part of [this.#startUp, this.#later, this.#redraw, this.#quiet, this.#log]) part?.dispose();
   }
 
-  #refreshAfter(delayMs: number): void {
-    clearTimeout(this.#refreshTimer);
-    this.#refreshTimer = setTimeout(() => inBackground('read a session file', this.refresh()), delayMs);
+  async #readFile(): Promise<SessionFile | null> {
+    const { binding, launch } = this.session;
+    return binding && readSessionFile(launch.configHome, binding.process);
   }
 
-  #readScreenAfter(delayMs: number): void {
-    clearTimeout(this.#screenTimer);
-    if (!this.#disposed)
-      this.#screenTimer = setTimeout(() => inBackground('read a screen', this.#readScreen()), delayMs);
+  async #follow(path: string): Promise<void> {
+    if (path === this.#log?.path) return;
+    await this.#log?.catchUp();
+    if (this.#disposed) return;
+    this.#log?.dispose();
+    this.#log = new TurnLog(path, new ClaudeTurnReader(), this.session);
+    await this.#log.catchUp();
   }
 
-  async #readScreen(): Promise<void> {
-    const screen = await this.session.terminal.read();
-    const mode = modeOnScreen(screen);
-    if (mode) this.session.report({ mode });
-    if (this.session.binding) return;
-    const stuck = !mode && screen !== '' && performance.now() - this.#startedAt > UNFAMILIAR_START_UP_MS;
-    const dialog = menuOnScreen(screen) ?? (stuck ? 'It has not finished starting' : undefined);
-    this.session.report(dialog ? { activity: 'waiting', dialog } : { activity: 'unknown' });
-    if (!dialog && !mode) this.#readScreenAfter(START_UP_CHECK_MS);
+  async #endAbandonedTurn(): Promise<void> {
+    await this.#log?.catchUp();
+    const file = await this.#readFile();
+    if (!file || !isFree(file)) return;
+    for (const turn of this.#log?.reader.idleSince(file.statusUpdatedAt) ?? []) this.session.reportTurn(turn);
+  }
+
+  async #readMode(): Promise<void> {
+    this.session.report({ mode: modeOnScreen(await this.session.terminal.read()) });
   }
 }

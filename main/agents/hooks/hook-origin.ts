@@ -1,9 +1,7 @@
 import type { HookCall } from '../../../shared/model/hook';
 import type { Incarnation, ProcessInfo } from '../../identity/process-info';
-import { readProcess } from '../../identity/processes';
-import type { Binding } from '../adapter';
-
-const isShell = (info: ProcessInfo): boolean => /^(sh|bash|dash|zsh|cmd\.exe)$/.test(info.name);
+import { isShell, readProcess } from '../../identity/processes';
+import type { Binding } from '../../identity/verify';
 
 /** The process that ran a hook: its parent, or the parent of the shell that was started to run it. */
 export async function hookCaller(hook: HookCall, expected?: Incarnation): Promise<ProcessInfo | null> {

@@ -1,10 +1,8 @@
 import { CockpitError } from '../../../shared/errors';
 import type { HookCall } from '../../../shared/model/hook';
 import { incarnationOf } from '../../identity/processes';
-import type { AgentRequest, Answer } from '../adapter';
-
-/** These need more than a yes or no, so they are left to the agent's own dialog. */
-const TERMINAL_ONLY_TOOLS = ['AskUserQuestion'];
+import type { AgentRequest, Answer } from '../requests';
+import { Questions } from './request-detail';
 
 /** Null when the hook is not a request that a card can answer. */
 export async function requestFromHook(hook: HookCall): Promise<AgentRequest | null> {
@@ -14,9 +12,10 @@ export async function requestFromHook(hook: HookCall): Promise<AgentRequest | nu
     throw new CockpitError('INVALID_INPUT', 'A PermissionRequest needs tool_name and tool_input.');
   }
   const asker = await incarnationOf(hook.pid);
-  if (!asker || TERMINAL_ONLY_TOOLS.includes(payload.tool_name)) return null;
+  if (!asker) return null;
   return {
     id: hook.id,
+    channel: 'hook',
     askedAt: hook.startedAt,
     asker,
     tool: payload.tool_name,
@@ -28,12 +27,18 @@ export async function requestFromHook(hook: HookCall): Promise<AgentRequest | nu
   };
 }
 
+/** Claude Code ignores a plain allow for a plan or a question. */
+function updatedInput({ tool, input }: AgentRequest, { answers }: Answer): object | undefined {
+  const questions = Questions.safeParse(input).data?.questions;
+  if (!answers || !questions) return tool === 'ExitPlanMode' ? input : undefined;
+  return { ...input, answers: Object.fromEntries(questions.map(({ question }, index) => [question, answers[index]])) };
+}
+
 /** What the hook prints. */
 export function hookReply(request: AgentRequest, answer: Answer): Record<string, unknown> {
   const decision =
     answer.decision === 'deny'
       ? { behavior: 'deny', message: answer.reason ?? 'The operator denied this request.' }
-      : // Claude Code ignores a plain allow for a plan.
-        { behavior: 'allow', ...(request.tool === 'ExitPlanMode' && { updatedInput: request.input }) };
+      : { behavior: 'allow', updatedInput: updatedInput(request, answer) };
   return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
 }

@@ -1,5 +1,6 @@
 // `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
 import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -15,15 +16,21 @@ const RETRY_MS = 250;
 const SUBAGENT_PATIENCE_MS = 3_000;
 
 const folder = dataFolder();
-const token = process.env.WHEELHOUSE_TOKEN ?? '';
+// A hook in the user's own settings runs for every agent of theirs, and must stay out of the way of those that are not adopted.
+const fromUserSettings = process.argv.includes('--adopted');
+if (fromUserSettings && process.env.WHEELHOUSE_TOKEN) process.exit(0);
+const token = process.env.WHEELHOUSE_TOKEN ?? (await readFile(folder.hookToken, 'utf8').catch(() => ''));
+
+let everConnected = false;
 
 /** Null when no cockpit answered. */
 function exchange(request: string): Promise<ServerMessage | null> {
-  const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token };
+  const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid };
   const socket = connect(folder.apiSocket).setEncoding('utf8');
   socket.write(`${JSON.stringify(hello)}\n${request}\n`);
   return new Promise((resolve) => {
     let received = '';
+    socket.on('connect', () => (everConnected = true));
     socket.on('error', () => undefined).on('close', () => resolve(null));
     socket.on('data', (chunk: string) => {
       if (!(received += chunk).endsWith('\n')) return;
@@ -37,6 +44,7 @@ async function deliver(call: HookCall): Promise<ServerMessage | null> {
   const request = JSON.stringify({ type: 'call', id: 1, name: 'hook.report', input: call } satisfies Call);
   if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error('the message is larger than 16 MB');
   let response = await exchange(request);
+  if (!everConnected && !process.env.WHEELHOUSE_TOKEN) return null;
   if (call.payload.hook_event_name !== 'PermissionRequest') {
     // Left for the cockpit to find when it is back.
     const name = `${call.startedAt.toFixed(3)}-${call.id}.json`;
@@ -52,12 +60,11 @@ async function deliver(call: HookCall): Promise<ServerMessage | null> {
 }
 
 try {
-  if (!token) throw new Error('WHEELHOUSE_TOKEN is not set, so this is not a terminal that Wheelhouse started');
   // The cockpit checks the payload; this only routes it.
   const payload = (await json(process.stdin)) as HookPayload;
   const startedAt = performance.timeOrigin;
   const response = await deliver({ id: randomUUID(), startedAt, pid: process.pid, parentPid: process.ppid, payload });
-  if (response?.type === 'error') throw new Error(response.error.message);
+  if (response?.type === 'error' && !fromUserSettings) throw new Error(response.error.message);
   const reply = response?.type === 'result' ? (response.value as { reply: unknown }).reply : null;
   if (reply) console.log(JSON.stringify(reply));
 } catch (error) {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { z } from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
-import type { AgentRequest } from '../adapter';
+import type { AgentRequest } from '../requests';
 
 const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
 // Files that differ too much to compare in this time are shown as wholly replaced.
@@ -17,6 +17,17 @@ const Edit = z.strictObject({
   old_string: z.string(),
   new_string: z.string(),
   replace_all: z.boolean().optional(),
+});
+export const Questions = z.looseObject({
+  questions: z
+    .array(
+      z.object({
+        question: z.string(),
+        multiSelect: z.boolean().default(false),
+        options: z.array(z.object({ label: z.string(), description: z.string().default('') })),
+      }),
+    )
+    .min(1),
 });
 const Plan = z.looseObject({ plan: z.string() });
 
@@ -68,7 +79,10 @@ async function describeChange(tool: string, input: unknown, cwd: string): Promis
 }
 
 /** What a card shows for a tool call, by the tool names of the hook protocol. */
-export async function describeRequest({ tool, input }: AgentRequest, cwd: string): Promise<RequestDetail> {
+export async function describeRequest(
+  { tool, input }: Pick<AgentRequest, 'tool' | 'input'>,
+  cwd: string,
+): Promise<RequestDetail> {
   const run = tool === 'Bash' ? Command.safeParse(input).data : undefined;
   if (run) {
     const { command, description = null, ...options } = run;
@@ -76,6 +90,16 @@ export async function describeRequest({ tool, input }: AgentRequest, cwd: string
   }
   const plan = tool === 'ExitPlanMode' ? Plan.safeParse(input).data : undefined;
   if (plan) return { kind: 'plan', text: plan.plan };
+  const asked = tool === 'AskUserQuestion' ? Questions.safeParse(input).data : undefined;
+  if (asked) {
+    const questions = asked.questions.map(({ question, multiSelect, options }) => ({
+      id: question,
+      text: question,
+      options,
+      multiple: multiSelect,
+    }));
+    return { kind: 'question', questions };
+  }
   const change = await describeChange(tool, input, cwd);
   return change ? { kind: 'edit', files: [change] } : { kind: 'tool', tool, input };
 }

@@ -2,7 +2,8 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { HookCall } from '../../../shared/model/hook';
-import { readJsonFile, watchFolder } from '../../system/files';
+import { readJsonFile } from '../../system/files';
+import { watchFolder } from '../../system/watch';
 import { inBackground, log } from '../../system/log';
 import { coalesced } from '../../system/serial';
 

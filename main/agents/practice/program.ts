@@ -18,7 +18,6 @@ const { values: options } = parseArgs({
     'session-id': { type: 'string', default: randomUUID() },
     launcher: { type: 'string', default: 'wheelhouse' },
     mode: { type: 'string', default: 'ask' },
-    prompt: { type: 'string' },
   },
 });
 // The launcher set it to run this program; the operator's commands must not inherit it.
@@ -30,11 +29,15 @@ const hooks = new Hooks(options.launcher, {
   permission_mode: options.mode,
 });
 
+let interrupted = false;
 /** Takes the next line; null stands for Ctrl-C. */
 let onLine: ((line: Line | null) => void) | null = null;
 const editor = new LineEditor({
   line: (line) => onLine?.(line),
-  interrupt: () => onLine?.(null),
+  interrupt: () => {
+    interrupted = true;
+    onLine?.(null);
+  },
   end: () => quit(),
 });
 
@@ -76,32 +79,33 @@ async function askPermission(command: string): Promise<HookDecision> {
   return decision;
 }
 
-async function runCommand(command: string): Promise<void> {
+async function runCommand(command: string): Promise<string> {
   editor.release();
-  const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
-  say(code === 0 ? paint(32, '✓ Done') : paint(31, `✗ Ended with ${String(signal ?? code)}`));
+  try {
+    const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
+    return code === 0 ? '✓ Done' : `✗ Ended with ${String(signal ?? code)}`;
+  } catch (error) {
+    return `✗ ${(error as Error).message}`;
+  }
 }
 
 async function takeTurn(command: string): Promise<void> {
+  interrupted = false;
   hooks.report({ hook_event_name: 'UserPromptSubmit', prompt: command });
   const { behavior, message }: HookDecision =
     options.mode === 'auto' ? { behavior: 'allow' } : await askPermission(command);
-  if (behavior === 'allow') await runCommand(command).catch((error: Error) => say(paint(31, `✗ ${error.message}`)));
-  else say(paint(31, `✗ Denied${message ? `: ${revealInvisible(message)}` : ''}`));
-  hooks.report({ hook_event_name: 'Stop' });
-  say();
+  const report =
+    behavior === 'allow' ? await runCommand(command) : `✗ Denied${message ? `: ${revealInvisible(message)}` : ''}`;
+  say(`${paint(report.startsWith('✓') ? 32 : 31, report)}\n`);
+  hooks.report({ hook_event_name: 'Stop', last_assistant_message: report, interrupted });
 }
 
 // Ctrl-C ends the running command, not the agent.
-process.on('SIGINT', () => undefined);
+process.on('SIGINT', () => (interrupted = true));
 say(paint(1, 'Practice agent'));
 say('I have no model. Each message is a shell command: I ask for permission, then really run it.');
 say(paint(2, 'Try: echo hello > hello.txt     Ctrl-D quits.\n'));
 hooks.report({ hook_event_name: 'SessionStart' });
-if (options.prompt) {
-  say(MESSAGE_PROMPT + revealInvisible(options.prompt));
-  await takeTurn(options.prompt);
-}
 for (;;) {
   const command = (await readMessage())?.text.trim();
   if (command === 'exit') quit();

@@ -1,9 +1,9 @@
-import which from 'which';
 import { listProcesses, readArguments, readProcess } from '../../identity/processes';
 import { inBackground } from '../../system/log';
 import { loginShell } from '../../system/login-environment';
 import { shellQuote } from '../../system/run';
-import type { AgentAdapter, AgentWatcher, WatchedSession } from '../adapter';
+import type { AgentAdapter } from '../adapter';
+import type { AgentWatcher, WatchedSession } from '../watcher';
 
 // A command that is still running by then is worth naming the session after.
 const LONG_COMMAND_MS = 1_000;
@@ -44,13 +44,11 @@ export const shell: AgentAdapter = {
   modes: {},
   askMode: null,
   markers: null,
+  configHome: null,
+  icon: 'terminal',
   // An interactive shell ignores SIGTERM; a hang-up is what closing its window sends.
   stopSignals: ['SIGHUP', 'SIGTERM'],
-  locate: (environment) => which(loginShell(environment), { path: environment.PATH, nothrow: true }),
-  plan: ({ program, prompt }) => ({
-    argv: [program, ...shellArguments(program, prompt)],
-    nativeId: null,
-    configHome: null,
-  }),
+  program: loginShell,
+  plan: ({ command, prompt }) => ({ argv: [...command, ...shellArguments(command[0] ?? '', prompt)] }),
   watch: watchShell,
 };

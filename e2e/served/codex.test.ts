@@ -1,0 +1,95 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testCockpit } from '../support/cockpit';
+import { readIfThere } from '../support/sandbox';
+import { bash } from '../support/scripted-model';
+
+const patch = (...lines: string[]) => ({
+  tool: 'exec_command',
+  input: { cmd: ["apply_patch <<'EOF'", '*** Begin Patch', ...lines, '*** End Patch', 'EOF'].join('\n') },
+});
+
+test('a patch shows as a diff, also when it was asked for while the app was dead, and can be denied', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project } = cockpit;
+  writeFileSync(join(project, 'notes.txt'), 'alpha\n');
+  sandbox.model.script('patch it', [
+    patch('*** Update File: notes.txt', '@@', '-alpha', '+beta', '*** Add File: new.txt', '+hello'),
+  ]);
+  const session = await cockpit.start('codex');
+  await cockpit.until(session, { activity: 'idle', identity: { outcome: 'verified', source: 'codex-app-server' } });
+  const pane = (await cockpit.show(session)).pane!.id;
+  await cockpit.kill();
+  sandbox.tmux('set-buffer', 'patch it', ';', 'paste-buffer', '-p', '-t', pane, ';', 'send-keys', '-t', pane, 'Enter');
+  await expect
+    .poll(() => sandbox.tmux('capture-pane', '-p', '-t', pane))
+    .toContain('Would you like to make the following edits?');
+  await cockpit.reopen();
+
+  const [request] = await cockpit.pending();
+  expect(request.detail).toMatchObject({
+    files: [
+      { change: 'create', diff: ['@@ -0,0 +1,1 @@', '+hello'] },
+      { change: 'edit', diff: ['@@ -1 +1 @@', '-alpha', '+beta'] },
+    ],
+  });
+  await cockpit.deny(request);
+  await cockpit.untilSettled(request.id, { state: 'delivered', outcome: 'Denied' });
+  await expect
+    .poll(() => cockpit.call('turn.list', { session }))
+    .toMatchObject([{ origin: 'terminal', state: 'completed' }]);
+  expect(readIfThere(project, 'notes.txt')).toBe('alpha\n');
+});
+
+test('an answer in the terminal closes the card, and a message leaves a draft as it is', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('be slow', [bash('touch started; until [ -f go ]; do sleep 0.1; done')]);
+  const session = await cockpit.start('codex', 'be slow');
+  const [request] = await cockpit.pending();
+  await cockpit.untilShown(session, 'Yes, proceed');
+  await cockpit.type(session, 'y');
+  await expect.poll(() => existsSync(join(cockpit.project, 'started'))).toBe(true);
+  await expect(cockpit.deny(request)).rejects.toMatchObject({ code: 'ALREADY_SETTLED' });
+  await cockpit.untilSettled(request.id, { state: 'answered_elsewhere', outcome: 'Allowed in the terminal' });
+  writeFileSync(join(cockpit.project, 'go'), '');
+
+  await cockpit.type(session, '\x1b[200~half a thought\x1b[201~');
+  expect(await cockpit.converse(session, 'a whole message')).toMatchObject({ state: 'completed' });
+  await cockpit.untilShown(session, /› half a thought\n─/);
+});
+
+test('a question is answered within its turn', async () => {
+  const cockpit = await testCockpit();
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: label }));
+  const input = { questions: [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }] };
+  cockpit.sandbox.model.script('ask me', [{ tool: 'message_user.request_user_input', input }]);
+  const session = await cockpit.start('codex');
+  await cockpit.until(session, { activity: 'idle' });
+  await cockpit.type(session, '\x1b[Z');
+  await cockpit.untilShown(session, /plan mode/i);
+  await cockpit.enter(session, 'ask me');
+
+  await cockpit.pending();
+  await expect
+    .poll(() => cockpit.call('turn.list', { session }))
+    .toMatchObject([{ state: 'waiting', reason: 'Which colour?' }]);
+  const [{ id }] = await cockpit.call('turn.list', { session });
+  await cockpit.call('turn.respond', { turn: id, text: 'Blue' });
+  await cockpit.untilTurn(id, { state: 'completed' });
+  expect(cockpit.sandbox.model.lastHeard()).toContain('Blue');
+});
+
+test.each(['stop', 'quit'])('a %s ends its app-server too', async (how) => {
+  const cockpit = await testCockpit();
+  const sockets = join(cockpit.sandbox.data, 'io');
+  const session = await cockpit.start('codex');
+  await cockpit.until(session, { activity: 'idle' });
+  expect(await cockpit.sandbox.isRunning('app-server')).toBe(true);
+
+  if (how === 'stop') await cockpit.call('session.stop', { session });
+  else await cockpit.enter(session, '/quit');
+  await cockpit.until(session, { process: 'exited' });
+  await expect.poll(() => cockpit.sandbox.isRunning(sockets)).toBe(false);
+  expect(readdirSync(sockets)).toEqual([]);
+});

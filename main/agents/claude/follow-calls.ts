@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { parseJson } from '../../system/files';
+import { LineTail } from '../../system/line-tail';
+import { coalesced } from '../../system/serial';
+import type { AgentRequest } from '../requests';
+import { CallRecord, MENTIONS_A_CALL, ToolCalls } from './tool-calls';
+
+// A pending call is among the last records, since the agent waits for it.
+const LOOK_BACK_BYTES = 1024 * 1024;
+
+export function transcriptOf({ transcript, subagent }: AgentRequest): string {
+  if (!transcript || !subagent) return transcript ?? '';
+  return join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent.id}.jsonl`);
+}
+
+/** Returns a function that gives the tool calls at the end of a transcript, as they stand. */
+export function followCalls(path: string, extraBytes = 0): () => Promise<ToolCalls> {
+  const tail = new LineTail(path, { lookBack: LOOK_BACK_BYTES + extraBytes });
+  const calls = new ToolCalls();
+  const catchUp = coalesced(() =>
+    tail.read((line) => {
+      const record = MENTIONS_A_CALL.test(line) ? parseJson(line, CallRecord) : null;
+      if (record) calls.add(record);
+    }),
+  );
+  return () => catchUp().then(() => calls);
+}

@@ -1,0 +1,70 @@
+import { mkdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { CockpitError } from '../../../shared/errors';
+import type { DataFolder } from '../../system/data-folder';
+import { readUserText, replaceFile } from '../../system/files';
+import { shellQuote } from '../../system/run';
+import type { UserHooks } from '../adapter';
+
+// 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
+const REQUEST_TIMEOUT_SECONDS = 2_000_000;
+
+// With `exec` the hook is the agent's own child, which still says whose it was after it has ended.
+const hookCommand = ({ launcher }: DataFolder): string =>
+  process.platform === 'win32' ? `"${launcher}" hook` : `exec ${shellQuote(launcher)} hook`;
+const adoptedCommand = (folder: DataFolder): string => `${hookCommand(folder)} --adopted`;
+const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'command', command, ...options }] });
+
+/** For `--settings`, which Claude Code merges with the user's own. No hook runs for a call that needs no permission. */
+export function launchSettings(folder: DataFolder): object {
+  const observer = [entry(hookCommand(folder), { async: true })];
+  const PermissionRequest = [entry(hookCommand(folder), { timeout: REQUEST_TIMEOUT_SECONDS })];
+  return { hooks: { PermissionRequest, SessionStart: observer, Stop: observer } };
+}
+
+const Entry = z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })) });
+type Entry = z.infer<typeof Entry>;
+const Settings = z.looseObject({ hooks: z.looseObject({ PermissionRequest: z.array(Entry).optional() }).optional() });
+type Settings = z.infer<typeof Settings>;
+
+const settingsFile = (configHome: string): string => join(configHome, 'settings.json');
+
+async function readSettings(file: string): Promise<Settings> {
+  try {
+    const settings: unknown = JSON.parse((await readUserText(file)).trim() || '{}');
+    Settings.parse(settings);
+    // As it was written: the parsed copy has its keys in another order.
+    return settings as Settings;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+    const cause = error instanceof z.ZodError ? 'its hooks have an unfamiliar shape' : (error as Error).message;
+    throw new CockpitError('SETTINGS_UNREADABLE', `${file} was left untouched, since it does not parse: ${cause}`);
+  }
+}
+
+const hasOurs = ({ hooks }: Settings, folder: DataFolder): boolean =>
+  hooks?.PermissionRequest?.some((each) => each.hooks.some(({ command }) => command === adoptedCommand(folder))) ??
+  false;
+
+export const userHooks: UserHooks = {
+  file: settingsFile,
+  isInstalled: async (configHome, folder) =>
+    hasOurs(await readSettings(settingsFile(configHome)).catch(() => ({})), folder),
+
+  async set(installed, configHome, folder) {
+    // Through a link to where it leads, so that the link survives.
+    const file = await realpath(settingsFile(configHome)).catch(() => settingsFile(configHome));
+    const settings = await readSettings(file);
+    if (hasOurs(settings, folder) === installed) return;
+    const command = adoptedCommand(folder);
+    const others = (settings.hooks?.PermissionRequest ?? [])
+      .map((each) => ({ ...each, hooks: each.hooks.filter((hook) => hook.command !== command) }))
+      .filter((each) => each.hooks.length > 0);
+    const entries = installed ? [...others, entry(command, { timeout: REQUEST_TIMEOUT_SECONDS })] : others;
+    const hooks = { ...settings.hooks, PermissionRequest: entries.length > 0 ? entries : undefined };
+    const changed = { ...settings, hooks: Object.values(hooks).some(Boolean) ? hooks : undefined };
+    await mkdir(configHome, { recursive: true });
+    await replaceFile(file, `${JSON.stringify(changed, null, 2)}\n`, (await stat(file).catch(() => null))?.mode);
+  },
+};

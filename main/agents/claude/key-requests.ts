@@ -1,0 +1,92 @@
+import { basename } from 'node:path';
+import { CockpitError } from '../../../shared/errors';
+import type { Decision } from '../../../shared/model/approval';
+import { inBackground } from '../../system/log';
+import { sha256 } from '../../system/secrets';
+import { describeRequest } from '../hooks/request-detail';
+import { comparable } from '../paste-turn';
+import type { AgentRequest } from '../requests';
+import type { WatchedSession } from '../watcher';
+import { followCalls } from './follow-calls';
+import { permissionDialog, type PermissionDialog } from './screen';
+import type { SessionFile } from './session-file';
+import type { OpenCall } from './tool-calls';
+
+/** The options that answer once and change nothing else. Their numbers differ from dialog to dialog. */
+const ONE_TIME_LABELS = { allow: 'Yes', deny: 'No' };
+
+function agrees({ name, input }: OpenCall, { heading, subject, question }: PermissionDialog): boolean {
+  const { command, file_path: path } = input;
+  if (name === 'Bash')
+    return heading === 'Bash command' && typeof command === 'string' && comparable(subject) === comparable(command);
+  if (typeof path !== 'string') return false;
+  if (name === 'Read') return heading === 'Read file' && comparable(subject) === comparable(`Read(${path})`);
+  const headings = name === 'Edit' ? ['Edit file'] : name === 'Write' ? ['Create file', 'Overwrite file'] : [];
+  return headings.includes(heading) && comparable(question).endsWith(comparable(`${basename(path)}?`));
+}
+
+/** The one pending call that the dialog on screen is about, if the two agree and it can be answered by a key. */
+export function callOnScreen(
+  calls: OpenCall[],
+  screen: string,
+): { call: OpenCall; keys: Record<Decision, string> } | null {
+  const dialog = permissionDialog(screen);
+  const [call, ...others] = dialog ? calls.filter((each) => agrees(each, dialog)) : [];
+  const [allow, deny] = [dialog?.keys.get(ONE_TIME_LABELS.allow), dialog?.keys.get(ONE_TIME_LABELS.deny)];
+  return call && others.length === 0 && allow && deny ? { call, keys: { allow, deny } } : null;
+}
+
+/** Makes a card of the dialog of a Claude Code that has no hook of ours. It is answered with one key. */
+export async function askByKey(
+  session: WatchedSession,
+  transcript: string,
+  readFile: () => Promise<SessionFile | null>,
+): Promise<void> {
+  const readCalls = followCalls(transcript);
+  async function look(): Promise<(NonNullable<ReturnType<typeof callOnScreen>> & { file: SessionFile }) | null> {
+    const [file, calls] = await Promise.all([readFile(), readCalls()]);
+    const shown = callOnScreen(calls.open(), await session.terminal.read());
+    return shown && file?.status === 'waiting' ? { ...shown, file } : null;
+  }
+
+  const first = await look();
+  const { binding } = session;
+  if (!first || !binding) return;
+  const { call, file } = first;
+  async function keyFor(decision: Decision): Promise<string> {
+    const now = await look();
+    if (now?.call.id === call.id) return now.keys[decision];
+    throw new CockpitError(
+      'ANSWER_IN_TERMINAL',
+      'Its screen does not show this request ready for a key. Answer in the terminal.',
+    );
+  }
+
+  const request: AgentRequest = {
+    id: sha256(JSON.stringify([binding.process, session.startedAt, call.id])).slice(0, 32),
+    channel: 'keys',
+    askedAt: file.statusUpdatedAt,
+    asker: binding.process,
+    tool: call.name,
+    input: call.input,
+    cwd: file.cwd,
+    subagent: null,
+    callId: call.id,
+    transcript,
+  };
+  session.ask({
+    request,
+    detail: await describeRequest(request, file.cwd),
+    channel: {
+      closed: new AbortController().signal,
+      check: () => session.typeAutomatically(async () => void (await keyFor('allow'))),
+      reply(answer) {
+        if (!answer) return;
+        inBackground(
+          'press a key',
+          session.typeAutomatically(async (send) => send({ keys: await keyFor(answer.decision) })),
+        );
+      },
+    },
+  });
+}

@@ -1,0 +1,59 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { PastConversation } from '../../../shared/model/session';
+import { parseJson, readFirstLines } from '../../system/files';
+import { RolloutReader } from './rollout-reader';
+
+// The first line holds the whole system prompt, and the first message comes after more of the like.
+const OPENING_BYTES = 256 * 1024;
+const MAX_SEARCHED_ROLLOUTS = 2_000;
+
+const Meta = z.object({ payload: z.object({ id: z.string(), cwd: z.string(), thread_source: z.string().nullish() }) });
+const IndexEntry = z.object({ id: z.string(), thread_name: z.string() });
+
+export const locksFolder = (configHome: string): string => join(configHome, 'thread-writer-locks');
+export const lockFile = (configHome: string, id: string): string => join(locksFolder(configHome), `${id}.lock`);
+export const daemonSocket = (configHome: string): string =>
+  join(configHome, 'app-server-control', 'app-server-control.sock');
+
+/** Newest first. */
+async function listRollouts(configHome: string): Promise<string[]> {
+  const folder = join(configHome, 'sessions');
+  const names = await readdir(folder, { recursive: true }).catch(() => []);
+  return names
+    .filter((name) => name.endsWith('.jsonl'))
+    .sort()
+    .reverse()
+    .map((name) => join(folder, name));
+}
+
+/** Null until the thread's first turn. */
+export async function findRollout(configHome: string, id: string): Promise<string | null> {
+  return (await listRollouts(configHome)).find((path) => path.endsWith(`-${id}.jsonl`)) ?? null;
+}
+
+export async function isSubagentRollout(path: string): Promise<boolean> {
+  return parseJson((await readFirstLines(path, OPENING_BYTES))[0] ?? '', Meta)?.payload.thread_source === 'subagent';
+}
+
+export async function threadNames(configHome: string): Promise<Map<string, string>> {
+  const lines = (await readFile(join(configHome, 'session_index.jsonl'), 'utf8').catch(() => '')).split('\n');
+  return new Map(
+    lines.flatMap((line) => parseJson(line, IndexEntry) ?? []).map(({ id, thread_name: name }) => [id, name]),
+  );
+}
+
+export async function listPast(cwd: string, configHome: string): Promise<Omit<PastConversation, 'agent'>[]> {
+  const names = await threadNames(configHome);
+  const found = [];
+  for (const path of (await listRollouts(configHome)).slice(0, MAX_SEARCHED_ROLLOUTS)) {
+    const lines = await readFirstLines(path, OPENING_BYTES);
+    const meta = parseJson(lines[0] ?? '', Meta)?.payload;
+    if (meta?.cwd !== cwd || meta.thread_source === 'subagent') continue;
+    const reader = new RolloutReader();
+    const title = names.get(meta.id) ?? lines.flatMap((line) => reader.add(line))[0]?.prompt?.text ?? 'Codex';
+    found.push({ nativeId: meta.id, title, at: Math.round((await stat(path)).mtimeMs) });
+  }
+  return found;
+}

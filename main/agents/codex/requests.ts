@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import type { Decision } from '../../../shared/model/approval';
+import { flockHolder } from '../../identity/open-files';
+import { incarnationOf } from '../../identity/processes';
+import { sha256 } from '../../system/secrets';
+import { Timer } from '../../system/timer';
+import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
+import type { WatchedSession } from '../watcher';
+import { lockFile } from './files';
+import { Item, readThread, ThreadReply } from './protocol';
+import { COMMAND, describeRequest, PATCH, QUESTION, replyFor } from './request-detail';
+import { decisionIn } from './rollout-reader';
+import type { Rpc, ServerCall } from './rpc';
+
+// A refusal is recorded at once, while a command is recorded only when it has finished.
+const REFUSAL_MS = 1_000;
+
+const Asked = z.looseObject({
+  threadId: z.string(),
+  turnId: z.string(),
+  itemId: z.string(),
+  cwd: z.string().nullish(),
+  startedAtMs: z.number().nullish(),
+});
+const News = z.object({
+  requestId: z.unknown().optional(),
+  item: Item.optional(),
+  turn: z.object({ id: z.string(), status: z.string() }).optional(),
+});
+
+interface Open {
+  rpcId: ServerCall['id'];
+  turnId: string;
+  resolvedAt?: number;
+  decision?: Decision;
+}
+
+/** The approvals and questions that an app-server sends for a thread and its subagents, and what becomes of them. */
+export class CodexRequests {
+  /** By item id. */
+  readonly #open = new Map<string, Open>();
+  readonly #patches = new Map<string, Item>();
+  readonly #listeners = new Set<() => void>();
+  readonly #recheck = new Timer('review requests', () => this.#listeners.forEach((listener) => listener()));
+  #subscribedAt = Infinity;
+
+  constructor(
+    private readonly session: WatchedSession,
+    private readonly recordedDecision: (itemId: string) => Promise<Decision | undefined>,
+  ) {}
+
+  /** Subscribing replays what is pending, so a request that has not come soon after was answered meanwhile. */
+  onSubscribed(): void {
+    this.#subscribedAt = performance.now();
+    this.#recheck.start(REFUSAL_MS);
+  }
+
+  async onCall({ id, method, params }: ServerCall, rpc: Rpc): Promise<void> {
+    if (id !== undefined)
+      return [COMMAND, PATCH, QUESTION].includes(method) ? this.#ask({ id, method, params }, rpc) : undefined;
+    const { requestId, item, turn } = News.safeParse(params).data ?? {};
+    if (method === 'item/started' && item?.changes) this.#patches.set(item.id, item);
+    if (method === 'item/completed' && item) this.#patches.delete(item.id);
+    for (const [itemId, open] of this.#open) {
+      if (method === 'serverRequest/resolved' && open.rpcId === requestId) open.resolvedAt = performance.now();
+      else if (method === 'item/completed' && item?.id === itemId && item.status)
+        open.decision ??= decisionIn(item.status);
+      // "No" in the terminal ends the turn, and records nothing about the call.
+      else if (method === 'turn/completed' && turn?.id === open.turnId)
+        open.decision ??= turn.status === 'interrupted' ? 'deny' : 'allow';
+      else continue;
+      this.#listeners.forEach((listener) => listener());
+      this.#recheck.start(REFUSAL_MS);
+    }
+  }
+
+  watch({ callId }: AgentRequest, onChange: () => void): RequestWatcher {
+    const itemId = callId ?? '';
+    this.#listeners.add(onChange);
+    const verdict = async (): Promise<Verdict | null> => {
+      const recorded = await this.recordedDecision(itemId);
+      const open = this.#open.get(itemId);
+      const longAgo = (at = Infinity): boolean => performance.now() - at >= REFUSAL_MS - 10;
+      const decision = open?.decision ?? recorded ?? (longAgo(open?.resolvedAt) ? 'allow' : null);
+      const closed = open ? open.resolvedAt !== undefined : longAgo(this.#subscribedAt);
+      return decision || closed ? { decision, via: null } : null;
+    };
+    return {
+      verdict,
+      dispose: () => {
+        this.#listeners.delete(onChange);
+        if (this.#open.get(itemId)?.resolvedAt !== undefined) this.#open.delete(itemId);
+      },
+    };
+  }
+
+  dispose(): void {
+    this.#recheck.dispose();
+  }
+
+  async #ask({ id: rpcId, method, params }: ServerCall, rpc: Rpc): Promise<void> {
+    const asked = Asked.safeParse(params).data;
+    const { binding, launch } = this.session;
+    if (!asked || !binding) return;
+    const { threadId, turnId, itemId } = asked;
+    this.#open.set(itemId, { rpcId, turnId });
+
+    const thread = await readThread(rpc, threadId);
+    let root = thread;
+    while (root.parentThreadId) root = await readThread(rpc, root.parentThreadId);
+    // A shared server's other threads are other sessions' business.
+    if (root.id !== binding.nativeId && !launch.socket) return;
+    const detail = describeRequest(
+      method,
+      asked,
+      method === PATCH ? await this.#patch(rpc, threadId, itemId) : undefined,
+    );
+    if (!detail) return;
+
+    const server = await flockHolder(lockFile(launch.configHome, root.id));
+    const asker = (server !== null && (await incarnationOf(server))) || binding.process;
+    const request: AgentRequest = {
+      // The server numbers its requests from 0, so its own incarnation is part of the id.
+      id: sha256(JSON.stringify([asker, binding.process, this.session.startedAt, itemId, rpcId])).slice(0, 32),
+      channel: 'server',
+      askedAt: asked.startedAtMs ?? Date.now(),
+      asker,
+      tool: method,
+      input: { ...asked, detail },
+      cwd: asked.cwd ?? null,
+      subagent: thread === root ? null : { id: threadId, type: thread.agentRole ?? 'Codex' },
+      callId: itemId,
+      transcript: null,
+    };
+    this.session.ask({
+      request,
+      detail,
+      channel: { closed: rpc.closed, reply: (answer) => answer && rpc.respond(rpcId, replyFor(detail, answer)) },
+    });
+  }
+
+  /** The request carries no diff. For one that began before we subscribed, only the whole history has it. */
+  async #patch(rpc: Rpc, threadId: string, itemId: string): Promise<Item | undefined> {
+    if (!this.#patches.has(itemId)) {
+      const { thread } = await rpc.call('thread/resume', { threadId }, ThreadReply);
+      const item = thread.turns.at(-1)?.items.find(({ id }) => id === itemId);
+      if (item) this.#patches.set(itemId, item);
+    }
+    return this.#patches.get(itemId);
+  }
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { WebSocket } from 'ws';
+import { z } from 'zod';
+import { version } from '../../../package.json';
+import { CockpitError } from '../../../shared/errors';
+import { parseJson } from '../../system/files';
+import { log } from '../../system/log';
+
+const CALL_TIMEOUT_MS = 15_000;
+
+const Message = z.object({
+  id: z.union([z.number(), z.string()]).optional(),
+  method: z.string().optional(),
+  params: z.unknown().optional(),
+  result: z.unknown().optional(),
+  error: z.object({ message: z.string() }).optional(),
+});
+type Message = z.infer<typeof Message>;
+
+/** A notification, or with an id a request, from the server. */
+export type ServerCall = Pick<Message, 'id' | 'params'> & { method: string };
+
+/** A connection to a Codex app-server: JSON-RPC in WebSocket frames, over a Unix socket. */
+export class Rpc {
+  readonly #closing = new AbortController();
+  readonly closed = this.#closing.signal;
+  readonly #waiters = new Map<Message['id'], (reply: Message) => void>();
+  #nextId = 1;
+
+  private constructor(private readonly socket: WebSocket) {}
+
+  /** Null when nothing listens there. */
+  static async connect(path: string, onCall: (call: ServerCall, rpc: Rpc) => void): Promise<Rpc | null> {
+    // The path is a link to a shorter one.
+    const target = await realpath(path).catch(() => path);
+    const socket = new WebSocket('ws://localhost/', {
+      createConnection: () => connect(target),
+      perMessageDeflate: false,
+      handshakeTimeout: CALL_TIMEOUT_MS,
+    });
+    const rpc = new Rpc(socket);
+    socket.on('error', () => undefined).on('close', () => rpc.close());
+    socket.on('message', (data: Buffer) => {
+      const message = parseJson(data.toString(), Message);
+      if (!message) log.warn('Skipped a malformed message from Codex');
+      else if (message.method) onCall({ ...message, method: message.method }, rpc);
+      else rpc.#waiters.get(message.id)?.(message);
+    });
+    try {
+      await once(socket, 'open');
+      await rpc.call('initialize', { clientInfo: { name: 'wheelhouse', version } }, z.unknown());
+      rpc.#send({ method: 'initialized' });
+      return rpc;
+    } catch {
+      rpc.close();
+      return null;
+    }
+  }
+
+  async call<Result>(method: string, params: object, schema: z.ZodType<Result>): Promise<Result> {
+    const id = this.#nextId++;
+    let timer: NodeJS.Timeout | undefined;
+    const reply = await new Promise<Message>((resolve) => {
+      if (this.closed.aborted) return resolve({ error: { message: 'the connection is closed' } });
+      timer = setTimeout(() => resolve({ error: { message: 'it did not answer' } }), CALL_TIMEOUT_MS);
+      this.#waiters.set(id, resolve);
+      this.#send({ id, method, params });
+    });
+    clearTimeout(timer);
+    this.#waiters.delete(id);
+    const result = schema.safeParse(reply.result);
+    if (!reply.error && result.success) return result.data;
+    throw new CockpitError(
+      'AGENT_FAILED',
+      `Codex’s ${method} failed: ${reply.error?.message ?? 'its reply has an unfamiliar shape'}`,
+    );
+  }
+
+  respond(id: ServerCall['id'], result: object): void {
+    this.#send({ id, result });
+  }
+
+  close(): void {
+    this.socket.terminate();
+    for (const waiter of this.#waiters.values()) waiter({ error: { message: 'the connection closed' } });
+    this.#closing.abort();
+  }
+
+  #send(message: Message): void {
+    if (!this.closed.aborted) this.socket.send(JSON.stringify(message));
+  }
+}

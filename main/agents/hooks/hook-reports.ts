@@ -1,0 +1,91 @@
+import { EventEmitter } from 'node:events';
+import type { HookCall } from '../../../shared/model/hook';
+import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
+import type { WatchedSession } from '../watcher';
+
+const REMEMBERED_VERDICTS = 100;
+
+/** How long a permission dialog may be open without a card before it shows as one for the terminal. */
+export const CARD_ALLOWANCE_MS = 1_500;
+export const PERMISSION_DIALOG = 'It asks for permission';
+
+/** The state, turns and verdicts of an agent that tells us everything through the public hook protocol. */
+export class HookReports {
+  isAsking = false;
+  readonly #verdicts = new Map<string | null, Verdict>();
+  readonly #news = new EventEmitter<{ verdict: [] }>().setMaxListeners(0);
+  #dialogTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly session: WatchedSession) {}
+
+  /** The session's cursor is the key of the open turn, so that a Stop finds it after a restart too. */
+  get isWorking(): boolean {
+    return Boolean(this.session.recordsCursor);
+  }
+
+  add({ id, startedAt, payload }: HookCall): void {
+    const { session } = this;
+    const { hook_event_name: event, tool_use_id: callId, behavior, permission_mode: mode } = payload;
+    const result = { message: payload.last_assistant_message ?? null, tokens: null };
+    const updatedAt = Math.round(startedAt);
+    if (
+      !['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'PermissionResult', 'Stop', 'StopFailure'].includes(
+        event,
+      )
+    )
+      return;
+    clearTimeout(this.#dialogTimer);
+    this.isAsking = event === 'PermissionRequest';
+
+    if (event === 'UserPromptSubmit') {
+      session.reportTurn({
+        key: id,
+        prompt: { text: payload.prompt ?? '', by: 'person', at: updatedAt },
+        status: 'working',
+        result,
+        updatedAt,
+      });
+      session.report({ mode, activity: 'working', recordsCursor: id });
+    } else if (event === 'PermissionRequest') {
+      this.#dialogTimer = setTimeout(
+        () => session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG }),
+        CARD_ALLOWANCE_MS,
+      );
+    } else if (event === 'PermissionResult') {
+      session.report({ activity: 'working' });
+      if (callId && behavior)
+        this.#record(callId, { decision: behavior, via: payload.answered_by === 'terminal' ? 'terminal' : 'channel' });
+    } else {
+      const key = session.recordsCursor;
+      const status =
+        payload.interrupted || event === 'SessionStart' ? 'interrupted' : event === 'Stop' ? 'completed' : 'failed';
+      if (key)
+        session.reportTurn({
+          key,
+          status,
+          result,
+          error: status === 'failed' ? (result.message ?? undefined) : undefined,
+          updatedAt,
+        });
+      session.report({ mode, activity: 'idle', recordsCursor: '' });
+    }
+  }
+
+  watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
+    this.#news.on('verdict', onChange);
+    return {
+      verdict: () => Promise.resolve(this.#verdicts.get(request.callId) ?? null),
+      dispose: () => this.#news.off('verdict', onChange),
+    };
+  }
+
+  dispose(): void {
+    clearTimeout(this.#dialogTimer);
+  }
+
+  #record(callId: string, verdict: Verdict): void {
+    this.#verdicts.set(callId, verdict);
+    for (const old of [...this.#verdicts.keys()].slice(0, -REMEMBERED_VERDICTS)) this.#verdicts.delete(old);
+    this.#news.emit('verdict');
+  }
+}

@@ -1,0 +1,53 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { CockpitError } from '../../shared/errors';
+import type { WatchedSession } from './watcher';
+
+const LOOK_INTERVAL_MS = 25;
+// How long the screen may stay as it is before a paste counts as not taken.
+const PASTE_PATIENCE_MS = 5_000;
+
+export const DRAFT = 'You have unsent text in its terminal';
+export const BUSY = 'The agent is working';
+export const DIALOG = 'It needs you in the terminal';
+
+/** Text as it compares after an agent has trimmed, wrapped, composed and cleaned it. */
+export const comparable = (text: string): string => text.normalize('NFC').replace(/[\s\p{Cf}]/gu, '');
+
+export interface PasteRecipe {
+  obstacle(): Promise<string | null>;
+  /** Each is one paste. */
+  pieces: string[];
+  /** Whether the input box has taken all of it. */
+  hasArrived(screen: string): boolean;
+  /** Asked just before Enter, which a dialog would take as its answer. */
+  mayPressEnter(): Promise<boolean>;
+}
+
+/** Pastes a message into an agent's input box, and presses Enter only if the box is still what takes the key. */
+export function pasteTurn(session: WatchedSession, recipe: PasteRecipe, beforeFirstByte: () => void): Promise<void> {
+  return session.typeAutomatically(async (send) => {
+    // Again, now that the operator's keys are held.
+    const obstacle = await recipe.obstacle();
+    if (obstacle) throw new CockpitError('AGENT_NOT_READY', obstacle);
+    beforeFirstByte();
+    for (const paste of recipe.pieces) await send({ paste });
+
+    let [shown, changedAt] = ['', performance.now()];
+    for (
+      let screen = await session.terminal.read();
+      !recipe.hasArrived(screen);
+      screen = await session.terminal.read()
+    ) {
+      if (screen !== shown) [shown, changedAt] = [screen, performance.now()];
+      if (performance.now() - changedAt > PASTE_PATIENCE_MS) throw notSubmitted('it did not show in the input box');
+      await delay(LOOK_INTERVAL_MS);
+    }
+    const { identity } = await session.verify();
+    if (identity.outcome !== 'verified') throw notSubmitted('the process changed');
+    if (!(await recipe.mayPressEnter())) throw notSubmitted('a dialog opened');
+    await send({ keys: '\r' });
+  });
+}
+
+const notSubmitted = (cause: string): CockpitError =>
+  new CockpitError('NOT_SUBMITTED', `It was pasted, but Enter was not pressed because ${cause}`);

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { parseJson } from '../system/files';
+import { watchFile } from '../system/watch';
+import { LineTail } from '../system/line-tail';
+import { inBackground } from '../system/log';
+import { coalesced } from '../system/serial';
+import type { RecordedTurn, WatchedSession } from './watcher';
+
+const LOOK_BACK_BYTES = 2 * 1024 * 1024;
+
+const Cursor = z.object({ path: z.string(), offset: z.number() });
+
+/** Turns an agent's record lines into turns. */
+export interface TurnReader {
+  /** Returns the turns that this line changed. */
+  add(line: string): RecordedTurn[];
+  /** Whether any turn is still being worked on. */
+  readonly isBusy: boolean;
+}
+
+/** Follows one conversation's record file, and after a restart takes it up at the oldest turn that was still open. */
+export class TurnLog<Reader extends TurnReader> {
+  readonly catchUp: () => Promise<void>;
+  readonly dispose: () => void;
+
+  constructor(
+    readonly path: string,
+    readonly reader: Reader,
+    session: WatchedSession,
+    onRead: () => void = () => undefined,
+  ) {
+    const stored = parseJson(session.recordsCursor ?? '', Cursor);
+    const tail = new LineTail(path, stored?.path === path ? stored : { lookBack: LOOK_BACK_BYTES });
+    this.catchUp = coalesced(async () => {
+      const changed = new Map<string, RecordedTurn>();
+      let startOfWork: number | undefined;
+      await tail.read((line, offset) => {
+        const wasBusy = reader.isBusy;
+        for (const turn of reader.add(line)) changed.set(turn.key, turn);
+        if (reader.isBusy && !wasBusy) startOfWork = offset;
+      });
+      for (const turn of changed.values()) session.reportTurn(turn);
+      if (startOfWork !== undefined) session.report({ recordsCursor: JSON.stringify({ path, offset: startOfWork }) });
+      onRead();
+    });
+    this.dispose = watchFile(path, () => inBackground('read an agent’s records', this.catchUp()));
+  }
+}
+
+/** The turns from a stored cursor on, for a process that has ended. */
+export async function readTurnsFrom(cursor: string | null, reader: TurnReader): Promise<RecordedTurn[]> {
+  const stored = parseJson(cursor ?? '', Cursor);
+  const turns = new Map<string, RecordedTurn>();
+  if (stored)
+    await new LineTail(stored.path, stored).read((line) =>
+      reader.add(line).forEach((turn) => turns.set(turn.key, turn)),
+    );
+  return [...turns.values()];
+}

@@ -1,0 +1,73 @@
+import type { HookCall } from '../../shared/model/hook';
+import type { Activity } from '../../shared/model/session';
+import type { TurnResult } from '../../shared/model/turn';
+import type { Binding, Finding, IdentitySource } from '../identity/verify';
+import type { GuardedInput, Terminal } from '../terminals/terminal';
+import type { Launch } from './adapter';
+import type { AgentRequest, IncomingRequest, RequestWatcher } from './requests';
+
+/** What an agent was seen to do. Absent fields stay as they were. */
+export interface Observation {
+  activity?: Activity;
+  /** What the dialog asks; goes with `waiting`. */
+  dialog?: string;
+  mode?: string;
+  /** The first prompt serves as a title until the agent names the conversation. */
+  title?: { text: string; source: 'prompt' | 'agent' };
+  /** Where the watcher takes up the agent's records after a restart. */
+  recordsCursor?: string;
+}
+
+/** A turn as the agent's own records have it so far. Reporting one again is harmless. */
+export interface RecordedTurn {
+  /** The agent's id for it. */
+  key: string;
+  /** Absent when only its end is known. */
+  prompt?: { text: string; by: 'person' | 'agent'; at: number; clientId?: string };
+  status: 'working' | 'completed' | 'failed' | 'interrupted';
+  result: TurnResult;
+  error?: string;
+  updatedAt: number;
+}
+
+/** A running session, as its adapter sees it. */
+export interface WatchedSession {
+  readonly terminal: Terminal;
+  readonly launch: Launch;
+  /** When this process was started or adopted. */
+  readonly startedAt: number;
+  readonly binding: Binding | null;
+  readonly recordsCursor: string | null;
+  report(observation: Observation): void;
+  reportTurn(turn: RecordedTurn): void;
+  ask(incoming: IncomingRequest): void;
+  /** Checks the identity now, and binds the session to what it proves. */
+  verify(): Promise<Finding>;
+  /** Verifies the identity, then runs `write` with the operator's keys held back. Every automatic key goes this way. */
+  typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result>;
+}
+
+export interface TurnChannel {
+  /** Why a message cannot be written just now, or null. The identity is checked apart from this. */
+  obstacle(): Promise<string | null>;
+  /** Writes a message. `beforeFirstByte` is called once nothing can refuse it without side effect. */
+  write(turn: { id: string; text: string }, beforeFirstByte: () => void): Promise<void>;
+  interrupt(key: string): Promise<void>;
+}
+
+export interface AgentWatcher {
+  /** Absent for a plain terminal. */
+  readonly identity?: IdentitySource;
+  readonly turns?: TurnChannel;
+  /** Reads the agent's state now and reports it. A hook that has not been checked yet may come along as evidence. */
+  refresh(hook?: HookCall): Promise<void>;
+  /** A hook from the bound process and conversation. */
+  onHook?(hook: HookCall): void;
+  onKeys?(keys: string): void;
+  watchRequest?(request: AgentRequest, onChange: () => void): RequestWatcher;
+  /** Work or a draft that a stop would lose, beyond what its child processes and `obstacle` show. */
+  hasUnsavedState?(): Promise<boolean>;
+  /** Called before it is signalled. `shared` when its children serve others too, and must be left running. */
+  prepareToStop?(): Promise<'shared' | 'own'>;
+  dispose(): void;
+}

@@ -1,0 +1,96 @@
+import { readdir, readFile, readlink, stat } from 'node:fs/promises';
+import { run } from '../system/run';
+
+const linux = process.platform === 'linux';
+
+export interface OpenFile {
+  /** A path; on Linux also `socket:[inode]`. */
+  path: string;
+  /** On Linux, leads to the very file that is open, even if another now has its path. */
+  handle: string;
+}
+
+/** The names in the output of `lsof -Fn`. */
+export function parseLsofNames(output: string): string[] {
+  return output.split('\n').flatMap((line) => (line.startsWith('n') ? [line.slice(1)] : []));
+}
+
+async function lsof(pid: number, ...selection: string[]): Promise<string[]> {
+  const output = await run('lsof', ['-nP', '-a', '-p', String(pid), '-Fn', ...selection], { expectedCodes: [1] }).catch(
+    () => '',
+  );
+  return parseLsofNames(output);
+}
+
+export async function listOpenFiles(pid: number): Promise<OpenFile[]> {
+  if (!linux) return (await lsof(pid)).map((path) => ({ path, handle: path }));
+  const handles = (await readdir(`/proc/${pid}/fd`).catch(() => [])).map((fd) => `/proc/${pid}/fd/${fd}`);
+  return Promise.all(handles.map(async (handle) => ({ handle, path: await readlink(handle).catch(() => '') })));
+}
+
+export async function workingFolder(pid: number): Promise<string | null> {
+  return linux ? readlink(`/proc/${pid}/cwd`).catch(() => null) : ((await lsof(pid, '-d', 'cwd'))[0] ?? null);
+}
+
+export async function listeningPorts(pid: number): Promise<number[]> {
+  if (!linux) return (await lsof(pid, '-iTCP', '-sTCP:LISTEN')).map((name) => Number(name.split(':').at(-1)));
+  const [files, table] = await Promise.all([
+    listOpenFiles(pid),
+    readFile(`/proc/${pid}/net/tcp`, 'utf8').catch(() => ''),
+  ]);
+  return table.split('\n').flatMap((line) => {
+    const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+    const listening = state === '0A' && files.some(({ path }) => path === `socket:[${inode}]`);
+    return listening ? [parseInt(local.split(':')[1] ?? '', 16)] : [];
+  });
+}
+
+export interface Flock {
+  pid: number;
+  /** As `fileKey` gives it. */
+  file: string;
+}
+
+/** The exclusive flocks that are held, not waited for, in the text of `/proc/locks`. */
+export function parseExclusiveFlocks(table: string): Flock[] {
+  const rows = table.matchAll(/^\d+: FLOCK +ADVISORY +WRITE +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm);
+  return Array.from(rows, ([, pid, major = '', minor = '', inode]) => ({
+    pid: Number(pid),
+    file: `${parseInt(major, 16)}:${parseInt(minor, 16)}:${inode}`,
+  }));
+}
+
+/** A file's device and inode, or null when it is missing. */
+export async function fileKey(path: string): Promise<string | null> {
+  const file = await stat(path, { bigint: true }).catch(() => null);
+  if (!file) return null;
+  const major = (file.dev >> 8n) & 0xfffn;
+  const minor = (file.dev & 0xffn) | ((file.dev >> 12n) & 0xfff00n);
+  return `${major}:${minor}:${file.ino}`;
+}
+
+/** Empty except on Linux. */
+export async function exclusiveFlocks(): Promise<Flock[]> {
+  return linux ? parseExclusiveFlocks(await readFile('/proc/locks', 'utf8')) : [];
+}
+
+export async function flockHolder(path: string): Promise<number | null> {
+  const [key, flocks] = await Promise.all([fileKey(path), exclusiveFlocks()]);
+  return flocks.find(({ file }) => file === key)?.pid ?? null;
+}
+
+/** The ids of the `<id>.lock` files in a folder that a process has open and, on Linux, holds an exclusive flock on. */
+export async function locksHeldIn(folder: string, pid: number): Promise<string[]> {
+  const [files, flocks] = await Promise.all([listOpenFiles(pid), exclusiveFlocks()]);
+  const ids = new Set<string>();
+  for (const { path, handle } of files) {
+    const id = path.startsWith(`${folder}/`)
+      ? /^([^./][^/]*)\.lock$/.exec(path.slice(folder.length + 1))?.[1]
+      : undefined;
+    if (id === undefined) continue;
+    const [open, named] = await Promise.all([fileKey(handle), fileKey(path)]);
+    const locked = !linux || flocks.some((flock) => flock.pid === pid && flock.file === open);
+    if (open !== null && open === named && locked) ids.add(id);
+  }
+  return [...ids];
+}

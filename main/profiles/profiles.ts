@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import type { agentCommands } from '../../shared/commands/agents';
+import { CockpitError } from '../../shared/errors';
+import { Profile } from '../../shared/model/agent';
+import { checkHealth } from '../agents/health-check';
+import { adapterOf, type AgentRegistry, configHomeIn, resolveMode } from '../agents/registry';
+import type { HandlersFor } from '../api/handlers';
+import type { EventLog } from '../events/event-log';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import type { DataFolder } from '../system/data-folder';
+
+const Row = z.object({ id: z.string(), profile: Profile });
+export type ProfileTable = Table<z.infer<typeof Row>>;
+
+export const profilesTable = (db: Database): ProfileTable => new Table(db, 'profiles', Row, ['profile']);
+export const listProfiles = (rows: ProfileTable): Profile[] => rows.select('ORDER BY id').map(({ profile }) => profile);
+
+/** What can be launched and how: agents, plugins, profiles, and our hook in an agent's own settings. */
+export function agentHandlers(
+  rows: ProfileTable,
+  agents: AgentRegistry,
+  events: EventLog,
+  folder: DataFolder,
+): HandlersFor<typeof agentCommands> {
+  function find(name: string): Profile {
+    const profile = rows.get(name)?.profile;
+    if (!profile)
+      throw new CockpitError('PROFILE_NOT_FOUND', `There is no profile "${name}". See: wheelhouse profile list`);
+    return profile;
+  }
+
+  function announce(change?: () => void): void {
+    events.commit((emit) => {
+      change?.();
+      emit({ type: 'agents.changed' });
+    });
+  }
+
+  async function setHooks(name: string, installed: boolean): Promise<{ file: string; installed: boolean }> {
+    const choice = await agents.choose(name);
+    const adapter = adapterOf(choice);
+    if (!adapter.userHooks) throw new CockpitError('NOT_SUPPORTED', `${adapter.label} needs no hook in its settings.`);
+    const configHome = configHomeIn(adapter, agents.environmentFor(choice));
+    await adapter.userHooks.set(installed, configHome, folder);
+    announce();
+    return { file: adapter.userHooks.file(configHome), installed };
+  }
+
+  return {
+    'agent.list': () => agents.list(),
+    'agent.install-hooks': ({ name }) => setHooks(name, true),
+    'agent.remove-hooks': ({ name }) => setHooks(name, false),
+    'plugin.list': async () => (await agents.plugins()).map(({ file, name, errors }) => ({ file, name, errors })),
+    'profile.list': () => listProfiles(rows),
+    'profile.add': async (profile) => {
+      if (await agents.isNameTaken(profile.name))
+        throw new CockpitError('NAME_TAKEN', `"${profile.name}" already names an agent or a selector.`);
+      const base = await agents.choose(profile.agent);
+      const adapter = adapterOf(base);
+      if (base.profile)
+        throw new CockpitError('INVALID_INPUT', `"${profile.agent}" is a profile. Name the agent itself.`);
+      if (profile.configHome && !adapter.configHome)
+        throw new CockpitError('INVALID_INPUT', `${adapter.label} has no config home to move.`);
+      resolveMode(adapter, profile.mode);
+      announce(() => rows.replace({ id: profile.name, profile }));
+      return profile;
+    },
+    'profile.remove': ({ name }) => {
+      const profile = find(name);
+      announce(() => rows.delete(name));
+      return profile;
+    },
+    'profile.check': async ({ name }) => {
+      const profile = find(name);
+      await checkHealth(profile, agents.environmentFor(await agents.choose(name)));
+      return profile;
+    },
+  };
+}

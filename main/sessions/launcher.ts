@@ -1,0 +1,168 @@
+import { randomUUID } from 'node:crypto';
+import { delimiter } from 'node:path';
+import type { ParsedInputOf } from '../../shared/commands';
+import { CockpitError } from '../../shared/errors';
+import type { Launch } from '../agents/adapter';
+import { checkHealth } from '../agents/health-check';
+import { adapterOf, type AgentChoice, type AgentRegistry, configHomeIn, nameOf, resolveMode } from '../agents/registry';
+import type { EventLog } from '../events/event-log';
+import type { DataFolder } from '../system/data-folder';
+import { newToken, sha256 } from '../system/secrets';
+import type { TerminalHost } from '../terminals/terminal';
+import { canonicalFolder } from '../workspaces/folders';
+import type { Workspaces } from '../workspaces/workspaces';
+import { freshProcess } from './rules';
+import type { SessionRow } from './session-row';
+import type { SessionStore } from './session-store';
+import type { Sessions } from './sessions';
+
+export interface LauncherContext {
+  store: SessionStore;
+  sessions: Sessions;
+  events: EventLog;
+  workspaces: Workspaces;
+  agents: AgentRegistry;
+  terminals: TerminalHost;
+  folder: DataFolder;
+}
+
+interface Wish {
+  cwd: string;
+  mode: string | null;
+  resume: string | null;
+  prompt: string | null;
+  /** Where a conversation to resume is kept. */
+  configHome?: string;
+}
+
+/** A checked launch: `fields` go on record first, and `open` then starts it. */
+interface Prepared {
+  fields: Pick<SessionRow, 'launch' | 'tokenHash' | 'mode'>;
+  open(id: string): Promise<unknown>;
+}
+
+/** Starts processes for sessions, new and resumed. */
+export class Launcher {
+  constructor(private readonly context: LauncherContext) {}
+
+  /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
+  async start(
+    choice: AgentChoice,
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'>,
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { store, events, workspaces } = this.context;
+    const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
+    const cwd = await canonicalFolder(input.cwd);
+    const prepared = await this.#prepare(choice, { cwd, mode, resume: null, prompt: input.prompt ?? null });
+
+    const hadWorkspace = workspaces.containing(cwd) !== undefined;
+    // The row comes first: if the app dies next, the terminal is found again by its id.
+    const { id, workspaceId } = events.commit(() => {
+      const row = this.record({
+        ...prepared.fields,
+        cwd,
+        ...(input.title && { title: input.title, titleSource: 'operator' }),
+      });
+      alsoRecord?.(row);
+      return row;
+    });
+    try {
+      await prepared.open(id);
+    } catch (error) {
+      store.delete(id);
+      if (!hadWorkspace && workspaceId) await workspaces.remove(workspaceId);
+      throw error;
+    }
+    return store.select(id);
+  }
+
+  /** Stores a new session, and makes its folder a workspace if it is in none. */
+  record(fields: Partial<SessionRow> & Pick<SessionRow, 'launch' | 'cwd'>): SessionRow {
+    const { store, events, workspaces } = this.context;
+    return events.commit(() => {
+      const { id: workspaceId } = workspaces.containing(fields.cwd) ?? workspaces.insert(fields.cwd);
+      const label = fields.launch.profile?.name ?? adapterOf(fields.launch).label;
+      const now = Date.now();
+      return store.insert({
+        ...freshProcess(now),
+        id: randomUUID(),
+        workspaceId,
+        agent: nameOf(fields.launch),
+        title: store.unusedTitle(label, workspaceId),
+        titleSource: 'default',
+        tokenHash: sha256(newToken()),
+        createdAt: now,
+        ...fields,
+      });
+    });
+  }
+
+  /** Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it. */
+  async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
+    const { store } = this.context;
+    const { launch } = row;
+    const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, prompt: null, configHome: launch.configHome };
+    // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
+    const seen =
+      row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
+    const prepared = await this.#prepare(launch, { ...wish, mode: launch.adopted ? seen : launch.mode });
+    store.update(row.id, { ...freshProcess(Date.now()), ...prepared.fields });
+    try {
+      await prepared.open(row.id);
+    } catch (error) {
+      store.update(row.id, row);
+      throw error;
+    }
+    return store.select(row.id);
+  }
+
+  async #prepare(choice: AgentChoice, { cwd, configHome: storedHome, ...wish }: Wish): Promise<Prepared> {
+    const { agents, folder, sessions, terminals } = this.context;
+    const adapter = adapterOf(choice);
+    const { profile } = choice;
+    const environment = agents.environmentFor(choice);
+    const configHome = storedHome ?? configHomeIn(adapter, environment);
+    if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
+      environment[adapter.configHome.variable] = configHome;
+    const program = await agents.locate(choice);
+    if (!program) {
+      const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
+      throw new CockpitError(
+        'AGENT_NOT_FOUND',
+        `${problem} ${profile?.command ? '' : (adapter.installHint ?? '')}`.trim(),
+      );
+    }
+    if (profile) await checkHealth(profile, environment, cwd);
+
+    const plan = await adapter.plan({ ...wish, cwd, command: [program, ...(profile?.args ?? [])], configHome, folder });
+    const { argv, nativeId = null, socket = null } = plan;
+    const launch: Launch = {
+      adapter: choice.adapter,
+      profile,
+      mode: wish.mode,
+      nativeId,
+      configHome,
+      socket,
+      adopted: null,
+      confirmed: null,
+    };
+    const token = newToken();
+    return {
+      fields: { launch, tokenHash: sha256(token), mode: wish.mode },
+      open(id) {
+        const own = {
+          WHEELHOUSE_HOME: folder.home,
+          WHEELHOUSE_SESSION_ID: id,
+          WHEELHOUSE_TOKEN: token,
+          WHEELHOUSE_CLI: folder.launcher,
+        };
+        const PATH = [environment.PATH, folder.bin].join(delimiter);
+        return sessions.attach(
+          id,
+          terminals.open({ name: id, argv, cwd, environment: { ...environment, ...own, PATH } }),
+        );
+      },
+    };
+  }
+}

@@ -1,0 +1,47 @@
+import { existsSync, watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { log } from './log';
+
+const UNWATCHED_POLL_MS = 2_000;
+
+/**
+ * Reports changes in a folder, which need not exist yet. The name is null when anything may have changed.
+ * Returns the function that stops watching.
+ */
+export function watchFolder(folder: string, onChange: (name: string | null) => void): () => void {
+  let stop = (): void => undefined;
+  let watched = '';
+
+  function follow(): void {
+    let nearest = folder;
+    while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+    if (nearest === watched) return;
+    const moved = watched !== '';
+    stop();
+    watched = nearest;
+    try {
+      const watcher = watch(nearest, (kind, name) => {
+        if (nearest === folder) onChange(name);
+        if (kind === 'rename') follow();
+      });
+      stop = () => watcher.close();
+      watcher.on('error', follow);
+    } catch (error) {
+      // Editors often use up the system's allowance of watches.
+      log.warn({ err: error, folder }, 'Cannot watch a folder, so it is polled');
+      const poll = setInterval(() => onChange(null), UNWATCHED_POLL_MS);
+      stop = () => clearInterval(poll);
+      return;
+    }
+    // The next folder down may have appeared before the watch began.
+    follow();
+    if (moved && nearest === folder) onChange(null);
+  }
+
+  follow();
+  return () => stop();
+}
+
+export function watchFile(path: string, onChange: () => void): () => void {
+  return watchFolder(dirname(path), (name) => (name === null || name === basename(path)) && onChange());
+}

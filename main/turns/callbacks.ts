@@ -1,0 +1,103 @@
+import { createHmac } from 'node:crypto';
+import { CockpitError } from '../../shared/errors';
+import type { EventLog } from '../events/event-log';
+import { inBackground } from '../system/log';
+import { lastingSecret } from '../system/secrets';
+import { Timer } from '../system/timer';
+import type { Deliveries, DeliveryRow } from './deliveries';
+import type { TurnStore } from './turn-store';
+
+const TIMEOUT_MS = 10_000;
+
+/** Resolves to what went wrong, in words that hold nothing of the URL; null when it was delivered. */
+async function post(address: string, { id, body }: DeliveryRow, secret: string): Promise<string | null> {
+  const url = new URL(address);
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const headers: Record<string, string> = {
+    'Content-Type': 'application/json',
+    'Wheelhouse-Delivery': id,
+    'Wheelhouse-Timestamp': timestamp,
+    'Wheelhouse-Signature': `sha256=${createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex')}`,
+  };
+  try {
+    if (url.username || url.password) {
+      headers.Authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64')}`;
+      url.username = url.password = '';
+    }
+    const response = await fetch(url, {
+      method: 'POST',
+      headers,
+      body,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    await response.body?.cancel();
+    return response.ok ? null : `HTTP ${response.status}`;
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    return cause?.code ?? name;
+  }
+}
+
+/** Posts the outbox: each turn's events in order, at least once, and no receiver holding up another. */
+export class Callbacks {
+  readonly #timer = new Timer('send callbacks', () => this.#sendDue());
+  readonly #busyTurns = new Set<string>();
+  #secret = '';
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    private readonly deliveries: Deliveries,
+    private readonly turns: TurnStore,
+    private readonly events: EventLog,
+  ) {}
+
+  async start(secretFile: string): Promise<void> {
+    this.#secret = await lastingSecret(secretFile);
+    this.#unsubscribe = this.events.subscribe(
+      ({ event }) => event.type === 'turn.saved' && event.turn.callback && this.#timer.start(0),
+    );
+    this.#timer.start(0);
+  }
+
+  retry(turnId: string): void {
+    const row = this.turns.get(turnId);
+    this.events.commit(() => {
+      if (this.deliveries.retryNow(turnId) === 0)
+        throw new CockpitError('NOTHING_TO_RETRY', 'That turn has no undelivered callback.');
+      this.turns.announce(row);
+    });
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#unsubscribe = undefined;
+    this.#timer.dispose();
+  }
+
+  #sendDue(): void {
+    const seen = new Set(this.#busyTurns);
+    let soonest = Infinity;
+    for (const delivery of this.deliveries.pending()) {
+      if (seen.has(delivery.turnId)) continue;
+      seen.add(delivery.turnId);
+      const dueIn = (delivery.nextAttemptAt ?? 0) - Date.now();
+      if (dueIn > 0) soonest = Math.min(soonest, dueIn);
+      else inBackground('send a callback', this.#attempt(delivery));
+    }
+    if (soonest < Infinity) this.#timer.start(soonest);
+  }
+
+  async #attempt(delivery: DeliveryRow): Promise<void> {
+    const { turnId } = delivery;
+    this.#busyTurns.add(turnId);
+    const error = await post(this.turns.get(turnId).callbackUrl ?? '', delivery, this.#secret);
+    this.#busyTurns.delete(turnId);
+    const turn = this.#unsubscribe && this.turns.find(turnId);
+    if (!turn) return;
+    this.events.commit(() => {
+      this.deliveries.recordAttempt(delivery, error);
+      this.turns.announce(turn);
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import type { EventLog } from '../events/event-log';
+import { isSameProcess } from '../identity/processes';
+import type { PreferenceStore } from '../preferences/preferences';
+import type { LiveSession } from '../sessions/live-session';
+import { REAPED } from '../sessions/rules';
+import { activityOf, isResumable, type SessionRow } from '../sessions/session-row';
+import type { SessionStore } from '../sessions/session-store';
+import type { Sessions } from '../sessions/sessions';
+import { inBackground } from '../system/log';
+import { Timer } from '../system/timer';
+import type { TurnStore } from './turn-store';
+
+const LONGEST_INTERVAL_MS = 60_000;
+
+/** Stops sessions that we launched and can resume once they have long been idle. Off unless the operator sets a time. */
+export class Reaper {
+  readonly #timer = new Timer('stop idle sessions', () => this.#sweep());
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly store: SessionStore,
+    private readonly turns: TurnStore,
+    private readonly preferences: PreferenceStore,
+  ) {}
+
+  start(events: EventLog): void {
+    this.#unsubscribe = events.subscribe(({ event }) => event.type === 'preferences.saved' && this.#schedule());
+    this.#schedule();
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#timer.dispose();
+  }
+
+  get #limitMs(): number {
+    return this.preferences.get().reapIdleMinutes * 60_000;
+  }
+
+  #schedule(): void {
+    if (this.#limitMs > 0) this.#timer.start(Math.min(this.#limitMs, LONGEST_INTERVAL_MS));
+  }
+
+  async #sweep(): Promise<void> {
+    try {
+      for (const session of this.sessions.all()) {
+        // Asked again after the slow checks, with nothing in between that and the stop.
+        if (this.#isDue(session) && (await this.#hasNothingToLose(session)) && this.#isDue(session)) {
+          this.store.update(session.id, { stopCause: REAPED });
+          inBackground('stop an idle session', session.stop(REAPED));
+        }
+      }
+    } finally {
+      this.#schedule();
+    }
+  }
+
+  #isDue(session: LiveSession): boolean {
+    if (!session.isLive || session.launch.adopted || session.broadcast.hasViews || this.#limitMs === 0) return false;
+    const row = this.store.select(session.id);
+    const idle =
+      activityOf(row) === 'idle' && row.stopCause === null && Date.now() - row.lastActivityAt >= this.#limitMs;
+    return idle && isResumable(row) && this.turns.open(row.id).length === 0;
+  }
+
+  async #hasNothingToLose(session: LiveSession): Promise<boolean> {
+    const { watcher, terminal, adapter, launch } = session;
+    const { outcome, nativeId } = (await session.verify()).identity;
+    if (outcome !== 'verified' || !(await adapter.conversations?.resuming?.exists(nativeId ?? '', launch.configHome)))
+      return false;
+    if (
+      (await terminal.inspect()).shownOutside ||
+      (await watcher.turns?.obstacle()) ||
+      (await watcher.hasUnsavedState?.())
+    )
+      return false;
+    const own: SessionRow['ownProcesses'] = this.store.select(session.id).ownProcesses;
+    return (await session.listProcesses()).every((info) => own?.some((each) => isSameProcess(each, info)));
+  }
+}

@@ -1,0 +1,133 @@
+import type { CockpitEvent } from '../../shared/events';
+import { isRunning } from '../../shared/model/session';
+import { comparable } from '../agents/paste-turn';
+import { adapterOf } from '../agents/registry';
+import { readTurnsFrom } from '../agents/turn-log';
+import type { RecordedTurn } from '../agents/watcher';
+import type { ApprovalStore } from '../approvals/approval-store';
+import type { EventLog } from '../events/event-log';
+import { applyObservation } from '../sessions/rules';
+import { conversationOf, type SessionRow, toSession } from '../sessions/session-row';
+import type { SessionStore } from '../sessions/session-store';
+import type { Sessions } from '../sessions/sessions';
+import { inBackground } from '../system/log';
+import { Timer } from '../system/timer';
+import { deadlineOf } from './transition';
+import type { TurnRow } from './turn-row';
+import type { TurnStore } from './turn-store';
+import type { TurnWriter } from './turn-writer';
+
+/** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
+export function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
+  if (!prompt || row.sentAt === null || row.nativeKey !== null || row.nativeId !== nativeId) return false;
+  return (
+    prompt.clientId === row.id ||
+    (prompt.by === 'person' && prompt.at >= row.sentAt && comparable(prompt.text) === comparable(row.text))
+  );
+}
+
+/** Keeps turns in step with the agents' records, their sessions and the clock. */
+export class TurnTracker {
+  readonly #clock = new Timer('check turns', () => this.#checkClock());
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    private readonly turns: TurnStore,
+    private readonly writer: TurnWriter,
+    private readonly sessionStore: SessionStore,
+    private readonly approvals: ApprovalStore,
+    sessions: Sessions,
+  ) {
+    sessions.news.on('turn', (sessionId, recorded) => this.#onRecord(sessionStore.select(sessionId), recorded));
+  }
+
+  start(events: EventLog): void {
+    this.#unsubscribe = events.subscribe(({ event }) => this.#onEvent(event));
+    const open = this.turns.open();
+    // One that was being written when the app died gets its time for a receipt from now.
+    for (const { id } of open) this.turns.apply(id, { kind: 'written' });
+    for (const sessionId of new Set(open.map((turn) => turn.sessionId))) this.#onSessionChanged(sessionId);
+    this.#clock.start(0);
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#clock.dispose();
+    this.writer.close();
+  }
+
+  #onEvent(event: CockpitEvent): void {
+    if (event.type === 'session.saved') this.#onSessionChanged(event.session.id);
+    if (event.type === 'approval.saved') this.#onSessionChanged(event.approval.sessionId);
+    if (event.type !== 'turn.saved') return;
+    this.writer.advance(event.turn.sessionId);
+    this.#clock.start(0);
+  }
+
+  #onSessionChanged(id: string): void {
+    const open = this.turns.open(id);
+    if (open.length === 0) return;
+    const session = this.sessionStore.select(id);
+    if (!isRunning(session)) return inBackground('end a session’s turns', this.#onSessionEnded(session, open));
+    const { activity, reason } = toSession(session);
+    const pending = this.approvals.unsettledOf(id).find(({ state }) => state === 'pending');
+    const waits = activity === 'waiting' && (pending !== undefined || session.request === null);
+    for (const turn of open)
+      this.turns.apply(turn.id, { kind: 'attention', reason: waits ? reason : null, approvalId: pending?.id ?? null });
+    this.writer.advance(id);
+  }
+
+  async #onSessionEnded(session: SessionRow, open: TurnRow[]): Promise<void> {
+    // It may have finished its work before it went, even while the app was closed.
+    const reader = adapterOf(session.launch).conversations?.newTurnReader?.();
+    for (const recorded of reader ? await readTurnsFrom(session.recordsCursor, reader) : [])
+      this.#onRecord(session, recorded);
+    const stopped = session.stopCause !== null && session.process !== 'reaped';
+    for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {
+      this.turns.apply(
+        id,
+        stopped && state === 'queued'
+          ? { kind: 'ended', state: 'cancelled', reason: session.stopCause ?? '' }
+          : { kind: 'session-ended' },
+      );
+    }
+    this.writer.advance(session.id);
+  }
+
+  #onRecord(session: SessionRow, recorded: RecordedTurn): void {
+    const { id: sessionId } = session;
+    const { key, prompt } = recorded;
+    const nativeId = conversationOf(session);
+    let turn =
+      this.turns.byNativeKey(sessionId, key) ??
+      this.turns.open(sessionId).findLast((row) => isReceiptFor(row, recorded, nativeId));
+    if (!turn) {
+      // What an earlier process left in the same file is not this one's work.
+      if (!prompt || prompt.at < session.startedAt) return;
+      const origin = prompt.by === 'person' ? 'terminal' : 'agent';
+      turn = this.turns.insert({
+        sessionId,
+        origin,
+        text: prompt.text,
+        state: 'working',
+        nativeId,
+        nativeKey: key,
+        createdAt: prompt.at,
+        sentAt: prompt.at,
+        quietSince: prompt.at,
+      });
+      if (origin === 'terminal')
+        this.sessionStore.update(
+          sessionId,
+          applyObservation(session, { title: { text: prompt.text, source: 'prompt' } }),
+        );
+    }
+    this.turns.apply(turn.id, { kind: 'recorded', turn: recorded });
+    if (isRunning(session)) this.#onSessionChanged(sessionId);
+  }
+
+  #checkClock(): void {
+    const deadlines = this.turns.open().flatMap(({ id }) => deadlineOf(this.turns.apply(id, { kind: 'clock' })) ?? []);
+    if (deadlines.length > 0) this.#clock.start(Math.min(...deadlines) - Date.now());
+  }
+}

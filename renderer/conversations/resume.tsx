@@ -1,0 +1,82 @@
+import { type ReactElement, useState } from 'react';
+import { z } from 'zod';
+import { toFailure } from '../../shared/errors';
+import { Blocker, canDo, type Session } from '../../shared/model/session';
+import { plural } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { showSession } from '../stage/store';
+import { closeDialog, InfoDialog, openDialog } from '../ui/Dialog';
+import { ListRow } from '../ui/ListRow';
+import { attempt, showToast } from '../ui/Toasts';
+import { adopt } from './AdoptDialog';
+
+const Blocked = z.object({ blockers: z.array(Blocker) });
+
+function linkTo({ sessionId, pane }: Blocker): Record<string, () => unknown> {
+  if (pane) return { 'Adopt and show': () => adopt(pane.socket, pane.id) };
+  if (!sessionId) return {};
+  return {
+    Show: () => {
+      closeDialog();
+      showSession(sessionId);
+    },
+  };
+}
+
+export async function resume({ id, title }: Session): Promise<void> {
+  try {
+    await cockpit.call('session.resume', { session: id });
+    showSession(id);
+  } catch (error) {
+    const blockers = Blocked.safeParse(toFailure(error).details).data?.blockers;
+    if (!blockers) throw error;
+    await openDialog(
+      <InfoDialog title={`“${title}” was not resumed`}>
+        <p className="muted">
+          Two processes on one conversation would both write to it. Use the one below, or end it and try again.
+        </p>
+        <ul className="options">
+          {blockers.map((blocker) => (
+            <ListRow
+              key={blocker.text}
+              title={blocker.pane ? 'In your tmux' : blocker.sessionId ? 'In Wheelhouse' : 'Outside tmux'}
+              detail={blocker.text}
+              actions={linkTo(blocker)}
+            />
+          ))}
+        </ul>
+      </InfoDialog>,
+    );
+  }
+}
+
+export async function resumeAll(): Promise<void> {
+  const results = await cockpit.call('session.resume-all', {});
+  for (const { session, error } of results) if (error) showToast('error', `${session.title}: ${error}`);
+  if (results.length === 0) showToast('note', 'No lost session can be resumed.');
+}
+
+/** Offered after a reboot, or whenever the tmux server has gone. */
+export function ResumeAllNotice(): ReactElement | null {
+  const [busy, setBusy] = useState(false);
+  const count = useCockpit(
+    ({ sessions }) =>
+      Object.values(sessions).filter(
+        (each) => each.process === 'lost' && !each.stopped && each.archivedAt === null && canDo(each, 'resume'),
+      ).length,
+  );
+  if (count === 0) return null;
+  function run(): void {
+    setBusy(true);
+    attempt(() => resumeAll().finally(() => setBusy(false)));
+  }
+  return (
+    <div className="notice resume-all">
+      <span>{plural(count, 'session')} lost</span>
+      <button className="button" disabled={busy} onClick={run}>
+        {busy ? 'Resuming…' : 'Resume all'}
+      </button>
+    </div>
+  );
+}
