@@ -122,7 +122,11 @@ test('an embedded Codex is known by its lock, takes pasted turns, and asks in it
   const { model } = cockpit.sandbox;
   model.suggestTitle('First topic');
   model.script('make the marker', [bash('touch made')]);
-  const pane = await cockpit.inUserTmux('codex --no-daemon', { agent: 'codex', identity: { source: 'codex-lock' } });
+  // As in most terminals, it learns the background colour, and draws its composer differently.
+  const pane = await cockpit.inUserTmux("tmux set -g window-style 'fg=#dddddd,bg=#101820'; codex --no-daemon", {
+    agent: 'codex',
+    identity: { source: 'codex-lock' },
+  });
   const session = await adopt(cockpit, pane);
   const { state, nativeId: first } = await cockpit.converse(session, '!touch ran\n/clear @someone');
   expect([state, existsSync(join(cockpit.project, 'ran'))]).toEqual(['completed', false]);

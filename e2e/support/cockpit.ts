@@ -60,7 +60,7 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     async enter(session: string, text: string) {
       await cockpit.until(session, { activity: 'idle' });
       await cockpit.type(session, `\x15\x1b[200~${text}\x1b[201~`);
-      await cockpit.untilShown(session, new RegExp(`^[❯›]\\s${text}\\s*\\n─`, 'm'));
+      await cockpit.untilShown(session, new RegExp(`^[❯›]\\s${text}\\s*\\n(─|\\n)`, 'm'));
       await cockpit.type(session, '\r');
     },
 

@@ -1,5 +1,8 @@
+import { readlinkSync } from 'node:fs';
 import { readdir, readFile, readlink, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { run } from '../system/run';
+import { readProcFileNow } from './processes';
 
 const linux = process.platform === 'linux';
 
@@ -24,8 +27,16 @@ async function lsof(pid: number, ...selection: string[]): Promise<string[]> {
 
 export async function listOpenFiles(pid: number): Promise<OpenFile[]> {
   if (!linux) return (await lsof(pid)).map((path) => ({ path, handle: path }));
-  const handles = (await readdir(`/proc/${pid}/fd`).catch(() => [])).map((fd) => `/proc/${pid}/fd/${fd}`);
-  return Promise.all(handles.map(async (handle) => ({ handle, path: await readlink(handle).catch(() => '') })));
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  return descriptors.flatMap((descriptor) => {
+    const handle = `/proc/${pid}/fd/${descriptor}`;
+    try {
+      // Microseconds each, and a process has dozens.
+      return [{ handle, path: readlinkSync(handle) }];
+    } catch {
+      return [];
+    }
+  });
 }
 
 export async function workingFolder(pid: number): Promise<string | null> {
@@ -51,9 +62,9 @@ export interface Flock {
   file: string;
 }
 
-/** The exclusive flocks that are held, not waited for, in the text of `/proc/locks`. */
+/** The exclusive flocks that are held, not waited for, in `/proc/locks` or in one descriptor's `fdinfo`. */
 export function parseExclusiveFlocks(table: string): Flock[] {
-  const rows = table.matchAll(/^\d+: FLOCK +ADVISORY +WRITE +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm);
+  const rows = table.matchAll(/^(?:lock:\t)?\d+: FLOCK +ADVISORY +WRITE +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm);
   return Array.from(rows, ([, pid, major = '', minor = '', inode]) => ({
     pid: Number(pid),
     file: `${parseInt(major, 16)}:${parseInt(minor, 16)}:${inode}`,
@@ -69,27 +80,24 @@ export async function fileKey(path: string): Promise<string | null> {
   return `${major}:${minor}:${file.ino}`;
 }
 
-/** Empty except on Linux. */
-export async function exclusiveFlocks(): Promise<Flock[]> {
-  return linux ? parseExclusiveFlocks(await readFile('/proc/locks', 'utf8')) : [];
-}
-
+/** Null except on Linux. */
 export async function flockHolder(path: string): Promise<number | null> {
-  const [key, flocks] = await Promise.all([fileKey(path), exclusiveFlocks()]);
-  return flocks.find(({ file }) => file === key)?.pid ?? null;
+  const [key, table] = await Promise.all([fileKey(path), linux ? readFile('/proc/locks', 'utf8') : '']);
+  return parseExclusiveFlocks(table).find(({ file }) => file === key)?.pid ?? null;
 }
 
 /** The ids of the `<id>.lock` files in a folder that a process has open and, on Linux, holds an exclusive flock on. */
 export async function locksHeldIn(folder: string, pid: number): Promise<string[]> {
-  const [files, flocks] = await Promise.all([listOpenFiles(pid), exclusiveFlocks()]);
   const ids = new Set<string>();
-  for (const { path, handle } of files) {
+  for (const { path, handle } of await listOpenFiles(pid)) {
     const id = path.startsWith(`${folder}/`)
       ? /^([^./][^/]*)\.lock$/.exec(path.slice(folder.length + 1))?.[1]
       : undefined;
     if (id === undefined) continue;
     const [open, named] = await Promise.all([fileKey(handle), fileKey(path)]);
-    const locked = !linux || flocks.some((flock) => flock.pid === pid && flock.file === open);
+    // The rows of /proc/locks for this one descriptor. Reading that whole file stalls for 10 ms or more.
+    const flocks = parseExclusiveFlocks(readProcFileNow(pid, `fdinfo/${basename(handle)}`));
+    const locked = !linux || flocks.some((flock) => flock.pid === pid);
     if (open !== null && open === named && locked) ids.add(id);
   }
   return [...ids];

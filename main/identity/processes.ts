@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { type Environment, parseEnvironment, run } from '../system/run';
 import {
@@ -16,6 +17,15 @@ export function readProcFile(pid: number | string, name: string): Promise<string
   return readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
 }
 
+/** For one process's small files, which take microseconds: a trip through the thread pool would cost more than the read. */
+export function readProcFileNow(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 async function ps(...args: string[]): Promise<string[]> {
   // It exits with 1 when no process matches. A fixed zone keeps start times comparable when a laptop travels.
   const output = await run('/bin/ps', args, { env: { LC_ALL: 'C', TZ: 'UTC' }, expectedCodes: [1] });
@@ -24,7 +34,8 @@ async function ps(...args: string[]): Promise<string[]> {
 
 async function query(pid?: number): Promise<(ProcessInfo | null)[]> {
   if (linux) {
-    const pids = pid === undefined ? (await readdir('/proc')).filter((name) => /^\d+$/.test(name)) : [pid];
+    if (pid !== undefined) return [parseProcStat(readProcFileNow(pid, 'stat'))];
+    const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
     return Promise.all(pids.map(async (each) => parseProcStat(await readProcFile(each, 'stat'))));
   }
   if (process.platform !== 'win32') {
@@ -78,7 +89,7 @@ export async function pathToRoot(pid: number, root: Incarnation): Promise<Proces
 
 /** Exact on Linux; `ps` joins arguments with spaces, so elsewhere one that holds a space is split. */
 export async function readArguments(pid: number): Promise<string[]> {
-  if (linux) return (await readProcFile(pid, 'cmdline')).split('\0').slice(0, -1);
+  if (linux) return readProcFileNow(pid, 'cmdline').split('\0').slice(0, -1);
   if (process.platform === 'win32') return [];
   return (await ps('-ww', '-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [];
 }
@@ -87,7 +98,7 @@ export async function readArguments(pid: number): Promise<string[]> {
 export async function readOwner(pid: number): Promise<number | null> {
   if (process.platform === 'win32') return null;
   const text = linux
-    ? /^Uid:\s+\d+\s+(\d+)/m.exec(await readProcFile(pid, 'status'))?.[1]
+    ? /^Uid:\s+\d+\s+(\d+)/m.exec(readProcFileNow(pid, 'status'))?.[1]
     : (await ps('-p', String(pid), '-o', 'uid='))[0];
   return text?.trim() ? Number(text) : null;
 }

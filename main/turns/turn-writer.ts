@@ -63,8 +63,7 @@ export class TurnWriter {
     const session = await this.sessions.whenStarted(sessionId);
     const channel = session?.watcher.turns;
     const { agentActivity, request } = this.sessionStore.select(sessionId);
-    const waiting =
-      request !== null ? 'A request of its waits for your answer' : agentActivity === 'waiting' ? DIALOG : null;
+    const waiting = request !== null ? 'A request waits for your answer' : agentActivity === 'waiting' ? DIALOG : null;
     const blocked =
       waiting ?? (open.some(({ state }) => isInProgress(state)) ? 'The agent is working on another turn' : null);
     if (!session || !channel || blocked) {

@@ -76,8 +76,10 @@ function Findings({ session, found }: { session: string; found: Verification }):
 
 function IdentityDialog({ session }: { session: string }): ReactElement {
   const outcome = useCockpit((state) => state.sessions[session]?.identity.outcome ?? 'unavailable');
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- Verified again when the outcome changes.
-  const found = useLoaded(useCallback(() => cockpit.call('session.verify', { session }), [session, outcome]));
+  const found = useLoaded(
+    useCallback(() => cockpit.call('session.verify', { session }), [session]),
+    outcome,
+  );
   return (
     <InfoDialog title={`Identity: ${IDENTITY_WORDS[outcome].toLowerCase()}`}>
       <WhenLoaded loaded={found} meanwhile="Checking…">

@@ -114,7 +114,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           >
             {questions ? 'Decline' : 'Deny'} <kbd aria-hidden>D</kbd>
           </button>
-          {reason === null && approval.takesReason && (
+          {reason === null && approval.takesReason && !questions && (
             <button className="button quiet push-right" aria-keyshortcuts="R" onClick={() => setReason('')}>
               Reason… <kbd aria-hidden>R</kbd>
             </button>

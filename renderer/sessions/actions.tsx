@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Columns2, Pencil, Play, ShieldCheck, Square, Trash2, Unlink } from 'lucide-react';
+import { Archive, ArchiveRestore, Columns2, Pencil, Play, ShieldCheck, CircleStop, Trash2, Unlink } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
 import { canDo, isRunning, type Session } from '../../shared/model/session';
@@ -93,7 +93,7 @@ export function sessionActions(session: Session): Action[] {
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     archiveAction(session),
     isRunning(session)
-      ? { label: 'Stop…', icon: Square, run: () => confirmStop(session) }
+      ? { label: 'Stop…', icon: CircleStop, run: () => confirmStop(session) }
       : { label: 'Delete…', icon: Trash2, run: () => confirmDelete(session) },
   ];
 }

@@ -42,9 +42,9 @@ function SettingsDialog(): ReactElement {
   const { theme, reapIdleMinutes } = useCockpit((state) => state.preferences);
   const agents = useCockpit((state) => state.agents);
   const home = useCockpit((state) => state.status?.home ?? '');
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- Loaded again when the agents change.
   const lists = useLoaded(
-    useCallback(() => Promise.all([cockpit.call('profile.list', {}), cockpit.call('plugin.list', {})]), [agents]),
+    useCallback(() => Promise.all([cockpit.call('profile.list', {}), cockpit.call('plugin.list', {})]), []),
+    agents,
   );
 
   return (

@@ -51,7 +51,7 @@ function useMarkRead({ id, unread }: Session): void {
 }
 
 function Header({ session }: { session: Session }): ReactElement {
-  const agent = useAgent(session.agent);
+  const label = useAgent(session.agent)?.label ?? session.agent;
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
   return (
     <header className="bar">
@@ -60,7 +60,9 @@ function Header({ session }: { session: Session }): ReactElement {
         {session.title}
       </h2>
       <span className="panel-agent muted truncate">
-        {agent?.label ?? session.agent} · {stateOf(session).word}
+        {[session.title !== label && label, session.adopted && 'in your tmux', stateOf(session).word]
+          .filter(Boolean)
+          .join(' · ')}
       </span>
       <div className="panel-buttons push-right">
         {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}

@@ -1,5 +1,5 @@
 import './turns.css';
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, CircleStop } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
@@ -82,7 +82,7 @@ export function Composer({ session }: { session: Session }): ReactElement {
         {current && (
           <IconButton
             label="Cancel this turn"
-            icon={Square}
+            icon={CircleStop}
             run={() => cockpit.call('turn.cancel', { turn: current.id })}
           />
         )}

@@ -51,8 +51,10 @@ function TurnRow({ turn }: { turn: Turn }): ReactElement {
 
 function TurnsDialog({ session }: { session: string }): ReactElement {
   const known = useKnownTurns(session);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- Loaded again whenever one of them changes.
-  const turns = useLoaded(useCallback(() => cockpit.call('turn.list', { session }), [session, known]));
+  const turns = useLoaded(
+    useCallback(() => cockpit.call('turn.list', { session }), [session]),
+    known,
+  );
   return (
     <InfoDialog title="Turns">
       <WhenLoaded loaded={turns} meanwhile="Loading…">

@@ -3,8 +3,8 @@ import { toFailure } from '../../shared/errors';
 
 export type Loaded<Value> = { value: Value } | { error: string } | null;
 
-/** Loads once, and again whenever `load` changes. The last result stays meanwhile. */
-export function useLoaded<Value>(load: () => Promise<Value>): Loaded<Value> {
+/** Loads once, and again whenever `load` or `revision` changes. The last result stays meanwhile. */
+export function useLoaded<Value>(load: () => Promise<Value>, revision?: unknown): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value>>(null);
   useEffect(() => {
     let current = true;
@@ -13,7 +13,7 @@ export function useLoaded<Value>(load: () => Promise<Value>): Loaded<Value> {
       (error: unknown) => current && setLoaded({ error: toFailure(error).message }),
     );
     return () => void (current = false);
-  }, [load]);
+  }, [load, revision]);
   return loaded;
 }
 

@@ -35,6 +35,9 @@ const verified = (nativeId: string, source: string, text: string): Claim => ({
   followsSwitches: true,
 });
 
+const realLocksFolder = (configHome: string): Promise<string> =>
+  realpath(locksFolder(configHome)).catch(() => locksFolder(configHome));
+
 export interface CodexTerminal extends Pick<Launch, 'configHome' | 'socket' | 'confirmed'> {
   top: Incarnation;
   title(): Promise<string>;
@@ -46,6 +49,10 @@ export class CodexIdentity implements IdentitySource {
   readonly idInArguments = idInArguments;
   /** Whether the last claim came from a thread that the terminal program holds itself. */
   embedded = false;
+  /** Where to look first for the lock of a private server's thread. */
+  #server: number | null = null;
+  /** Loaded threads that this terminal was found to have loaded. That takes 80 ms to ask, and holds until they unload. */
+  #loadedHere = new Set<string>();
 
   constructor(private readonly terminal: CodexTerminal) {}
 
@@ -60,7 +67,7 @@ export class CodexIdentity implements IdentitySource {
     const { configHome, socket } = this.terminal;
     const title = parseTitle(await this.terminal.title());
     if (socket) return this.#onPrivateServer(socket, title);
-    const locks = await locksHeldIn(await realpath(locksFolder(configHome)).catch(() => ''), agent.pid);
+    const locks = await locksHeldIn(await realLocksFolder(configHome), agent.pid);
     this.embedded = locks.length > 0;
     return this.embedded ? this.#embedded(agent, locks, title) : this.#onSharedServer(agent, title);
   }
@@ -71,11 +78,14 @@ export class CodexIdentity implements IdentitySource {
     const [thread, ...others] = threadsInTitle(await ownThreads(rpc), title);
     if (!thread || others.length > 0)
       return { outcome: 'unconfirmed', text: 'Its title names no single thread of its app-server.' };
-    const holder = await flockHolder(lockFile(this.terminal.configHome, thread.id));
-    if (holder !== null && !(await pathToRoot(holder, this.terminal.top))) {
+    const { configHome, top } = this.terminal;
+    const stillHolds =
+      this.#server !== null && (await locksHeldIn(await realLocksFolder(configHome), this.#server)).includes(thread.id);
+    if (!stillHolds) this.#server = await flockHolder(lockFile(configHome, thread.id));
+    if (this.#server !== null && !(await pathToRoot(this.#server, top))) {
       return {
         outcome: 'unconfirmed',
-        text: `Process ${holder}, outside this terminal, holds the lock of its thread.`,
+        text: `Process ${this.#server}, outside this terminal, holds the lock of its thread.`,
       };
     }
     return verified(
@@ -103,12 +113,17 @@ export class CodexIdentity implements IdentitySource {
     const remote = /\0--remote[\0=]unix:\/\/([^\0]+)/.exec(agent.args.join('\0'))?.[1];
     const rpc = await this.terminal.connect(remote ?? daemonSocket(this.terminal.configHome));
     if (!rpc) return { outcome: 'unconfirmed', text: 'It holds no thread itself, and no Codex server answers.' };
-    const [threads, ports] = await Promise.all([ownThreads(rpc), listeningPorts(agent.pid)]);
-    const loaders = await Promise.all(threads.map(({ id }) => loaderPort(rpc, id)));
-    const linked = threads.filter(
-      ({ id }, index) => ports.includes(loaders[index] ?? 0) || id === idInArguments(agent.args),
-    );
+    const threads = await ownThreads(rpc);
     const named = threadsInTitle(threads, title);
+    const known = threads.filter(({ id }) => this.#loadedHere.has(id));
+    const settled = named.length === 1 && known.some((each) => named.includes(each));
+    const ports = settled ? [] : await listeningPorts(agent.pid);
+    const loaders = settled ? [] : await Promise.all(threads.map(({ id }) => loaderPort(rpc, id)));
+    const linked = threads.filter(
+      (each, index) =>
+        (settled ? known.includes(each) : ports.includes(loaders[index] ?? 0)) || each.id === idInArguments(agent.args),
+    );
+    this.#loadedHere = new Set(linked.map(({ id }) => id));
     const [thread] = named;
     // Each alone only names candidates: a pane can show a thread that another loaded, and names are not unique.
     if (thread && named.length === 1 && linked.includes(thread)) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseTitle, threadsFitting } from './screen';
+import { composer, parseTitle, threadsFitting } from './screen';
 
 const threads = [
   { id: '01a2ade7-8c83-7981-82f5-763b5010e9cc', name: 'Fix a | b' },
@@ -16,4 +16,13 @@ test.each([
   ['', [0, 1, 2]],
 ])('the title "%s" fits the threads %j', (title, expected) => {
   expect(threadsFitting(threads, parseTitle(title))).toEqual(expected.map((index) => threads[index]));
+});
+
+test.each([
+  ['› an earlier prompt\n───\n\x1b[1m›\x1b[0m \x1b[2mAsk anything\n───\n  footer', 'empty'],
+  ['\x1b[48;2;9;9;9m› half a thought\n\n  footer', 'draft'],
+  ['›\n  on the second line', 'draft'],
+  ['› an earlier prompt\n› 1. Yes, proceed (y)\n  2. No', 'absent'],
+])('the composer of %j is %s', (screen, expected) => {
+  expect(composer(screen)).toBe(expected);
 });

@@ -1,22 +1,21 @@
 import { stripVTControlCharacters } from 'node:util';
+import { typedText } from '../typed-text';
 
-const RULE = /^─{10,}/;
-
-/** The composer as it shows, with its styles: from `›` on, between the last two rules. Null when a dialog has its place. */
-export function composer(screen: string): string | null {
-  const lines = screen.split('\n');
-  const plain = lines.map(stripVTControlCharacters);
-  const last = plain.findLastIndex((line) => RULE.test(line));
-  const previous = plain.slice(0, Math.max(last, 0)).findLastIndex((line) => RULE.test(line));
-  const dialogBelow = plain.slice(last + 1).some((line) => line.startsWith('›'));
-  return previous >= 0 && !dialogBelow && /^[›!]/.test(plain[previous + 1] ?? '')
-    ? lines.slice(previous + 1, last).join('\n')
-    : null;
+/**
+ * Whether the composer shows, and holds anything. It is the last line that starts with `›`, unless that is a menu's
+ * option. Codex draws rules around it only in a terminal that does not tell its background colour.
+ */
+export function composer(styledScreen: string): 'absent' | 'empty' | 'draft' {
+  const line = styledScreen.split('\n').findLast((each) => /^[›!]/.test(stripVTControlCharacters(each)));
+  const plain = stripVTControlCharacters(line ?? '').trim();
+  if (line === undefined || /^› \d+\. /.test(plain)) return 'absent';
+  // With no placeholder, a draft begins on a later line.
+  return plain !== '›' && typedText(line) === '' ? 'empty' : 'draft';
 }
 
 /** What a start-up menu asks. */
 export function menuOnScreen(screen: string): string | undefined {
-  if (composer(screen) !== null || !/^› \d\. /m.test(screen)) return undefined;
+  if (composer(screen) !== 'absent' || !/^› \d\. /m.test(screen)) return undefined;
   return /Trust this folder\?|Hooks need review/.exec(screen)?.[0] ?? 'A menu is open';
 }
 

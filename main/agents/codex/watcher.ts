@@ -10,7 +10,6 @@ import { BUSY, comparable, DIALOG, DRAFT, pasteTurn } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
-import { typedText } from '../typed-text';
 import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../watcher';
 import { findRollout, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
@@ -85,7 +84,7 @@ export class CodexWatcher implements AgentWatcher {
       // Over the server a message goes past the composer, and leaves a draft as it is.
       if (!this.identity.embedded) return null;
       const box = composer(await this.session.terminal.read({ styled: true }));
-      return box === null ? DIALOG : typedText(box) ? DRAFT : null;
+      return { absent: DIALOG, draft: DRAFT, empty: null }[box];
     },
     write: async ({ id, text }, beforeFirstByte) => {
       if (this.identity.embedded) {
@@ -95,10 +94,10 @@ export class CodexWatcher implements AgentWatcher {
           pieces: [` ${text} `],
           hasArrived: (screen: string) =>
             [comparable(text).slice(-20), 'chars]'].some(
-              (end) => comparable(screen).includes(end) && composer(screen) !== null,
+              (end) => comparable(screen).includes(end) && composer(screen) !== 'absent',
             ),
           mayPressEnter: async () =>
-            composer(await this.session.terminal.read()) !== null &&
+            composer(await this.session.terminal.read({ styled: true })) === 'draft' &&
             !parseTitle((await this.session.terminal.inspect()).title).needsAction,
         };
         return pasteTurn(this.session, recipe, beforeFirstByte);
@@ -128,7 +127,7 @@ export class CodexWatcher implements AgentWatcher {
   }
 
   async hasUnsavedState(): Promise<boolean> {
-    if (typedText(composer(await this.session.terminal.read({ styled: true })) ?? '')) return true;
+    if (composer(await this.session.terminal.read({ styled: true })) !== 'empty') return true;
     return !this.#rpc || (await loadedThreads(this.#rpc)).some(({ status }) => status.type === 'active');
   }
 
