@@ -94,8 +94,11 @@ test('a request answered in the terminal while the app was dead does not come ba
   await cockpit.kill();
 
   const pressUntilRun = () => {
-    if (!existsSync(join(cockpit.project, 'first'))) sandbox.tmux('send-keys', '-t', pane, '1');
-    return sandbox.tmux('capture-pane', '-p', '-t', pane);
+    const screen = sandbox.tmux('capture-pane', '-p', '-t', pane);
+    // Before the dialog is drawn, a key would go into the input box.
+    const asksFirst = /^ touch first\n[^]*❯ 1\. Yes/m.test(screen) && !existsSync(join(cockpit.project, 'first'));
+    if (asksFirst) sandbox.tmux('send-keys', '-t', pane, '1');
+    return screen;
   };
   await expect.poll(pressUntilRun, { interval: 1_000 }).toMatch(/touch second[^]*proceed/);
   await cockpit.reopen();

@@ -13,6 +13,9 @@ export const DIALOG = 'It needs you in the terminal';
 /** Text as it compares after an agent has trimmed, wrapped, composed and cleaned it. */
 export const comparable = (text: string): string => text.normalize('NFC').replace(/[\s\p{Cf}]/gu, '');
 
+/** As much of a message's end as any input box still shows, however it scrolls. */
+export const visibleEnd = (text: string): string => comparable(text.trimEnd().split('\n').at(-1) ?? '').slice(-20);
+
 export interface PasteRecipe {
   obstacle(): Promise<string | null>;
   /** Each is one paste. */

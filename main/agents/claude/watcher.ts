@@ -5,7 +5,7 @@ import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
-import { BUSY, comparable, DIALOG, DRAFT, pasteTurn } from '../paste-turn';
+import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
@@ -104,7 +104,7 @@ export class ClaudeWatcher implements AgentWatcher {
       const recipe = {
         obstacle: () => this.turns.obstacle(),
         pieces: pastesFor(text),
-        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(comparable(text).slice(-20)),
+        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(visibleEnd(text)),
         mayPressEnter: async () => isFree(await this.#readFile()),
       };
       return pasteTurn(this.session, recipe, beforeFirstByte);

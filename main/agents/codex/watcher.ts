@@ -6,7 +6,7 @@ import { inBackground } from '../../system/log';
 import { coalesced, serial } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
-import { BUSY, comparable, DIALOG, DRAFT, pasteTurn } from '../paste-turn';
+import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
@@ -93,7 +93,7 @@ export class CodexWatcher implements AgentWatcher {
           // The spaces keep a leading "/" or "!" from being a command, and Enter from picking a completion.
           pieces: [` ${text} `],
           hasArrived: (screen: string) =>
-            [comparable(text).slice(-20), 'chars]'].some(
+            [visibleEnd(text), 'chars]'].some(
               (end) => comparable(screen).includes(end) && composer(screen) !== 'absent',
             ),
           mayPressEnter: async () =>

@@ -8,7 +8,7 @@ import { Timer } from '../../system/timer';
 import { HAS_KEEPER } from '../../terminals/keeper';
 import { hookCaller } from '../hooks/hook-origin';
 import { HookReports } from '../hooks/hook-reports';
-import { BUSY, comparable, DIALOG, pasteTurn } from '../paste-turn';
+import { BUSY, comparable, DIALOG, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import type { AgentWatcher, TurnChannel, WatchedSession } from '../watcher';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
@@ -75,8 +75,8 @@ export class PluginWatcher implements AgentWatcher {
       const recipe = {
         obstacle: () => this.turns.obstacle(),
         // Agents commonly take a leading "/" or "!" as a command.
-        pieces: [/^[/!]/.test(text) ? ` ${text}` : text],
-        hasArrived: (screen: string) => comparable(screen).endsWith(comparable(text).slice(-20)),
+        pieces: [text.trimEnd().replace(/^(?=[/!])/, ' ')],
+        hasArrived: (screen: string) => comparable(screen).endsWith(visibleEnd(text)),
         mayPressEnter: () => Promise.resolve(!this.#hooks.isAsking),
       };
       return pasteTurn(this.session, recipe, beforeFirstByte);
