@@ -62,6 +62,23 @@ test('Claude Code is adopted, answered by one key and released, with the user’
   expect(await adopt(cockpit, pane)).toBe(session);
 });
 
+test('a new file is allowed by key, and a pane that moves to another tmux session is let go of', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox } = cockpit;
+  const file_path = join(sandbox.folder('project/notes'), 'new.txt');
+  sandbox.model.script('write it', [{ tool: 'Write', input: { file_path, content: 'hello' } }], 'hang');
+  const pane = await cockpit.inUserTmux(CLAUDE, VERIFIED);
+  const session = await adopt(cockpit, pane);
+  const { id } = await cockpit.send(session, 'write it');
+  await cockpit.allow((await cockpit.pending())[0]);
+  await expect.poll(() => readIfThere(file_path)).toBe('hello');
+
+  sandbox.userTmux('new-session', '-d', '-s', 'other', ';', 'move-window', '-s', pane, '-t', 'other:9');
+  await cockpit.until(session, { reason: expect.stringContaining('Adopt it again') });
+  await cockpit.untilTurn(id, { state: 'closed' });
+  expect(await adopt(cockpit, pane)).toBe(session);
+});
+
 test('a message waits for a draft, and never reaches the shell that a dead agent leaves', async () => {
   const cockpit = await testCockpit();
   const pane = await cockpit.inUserTmux(CLAUDE, VERIFIED);

@@ -1,9 +1,9 @@
 // What Claude Code and Codex both do when we launch them.
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { testCockpit } from '../support/cockpit';
-import { readIfThere } from '../support/sandbox';
+import { readIfThere, ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
 describe.each(['claude', 'codex'])('%s', (agent) => {
@@ -70,6 +70,51 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       .toMatchObject([{ session: { id: newer }, error: null }]);
   });
 
+  test('work finished before a /clear while the app was dead is known', async () => {
+    const cockpit = await testCockpit();
+    const { sandbox } = cockpit;
+    sandbox.model.script('make the marker', [bash('touch made')], ['The marker is made.']);
+    const session = await cockpit.start(agent);
+    const { id } = await cockpit.send(session, 'make the marker');
+    const [request] = await cockpit.pending();
+    const { pane, identity } = await cockpit.show(session);
+    await cockpit.kill();
+
+    const screen = () => sandbox.tmux('capture-pane', '-p', '-t', pane!.id);
+    const press = (...keys: string[]) => sandbox.tmux('send-keys', '-t', pane!.id, ...keys);
+    const sayYes = () => (
+      /[❯›] 1\. Yes/.test(screen()) && !existsSync(join(cockpit.project, 'made')) && press('1'),
+      screen()
+    );
+    await expect.poll(sayYes, { interval: 1_000 }).toMatch(/The marker is made[^]* for \S+s\b/);
+    sandbox.tmux('set-buffer', '/clear', ';', 'paste-buffer', '-p', '-t', pane!.id);
+    await expect.poll(screen).toMatch(/^[❯›]\s\/clear/m);
+    press('Enter');
+    await expect.poll(screen).not.toContain('The marker is made.');
+    await cockpit.reopen();
+
+    await cockpit.untilTurn(id, { state: 'completed', result: { message: 'The marker is made.' } });
+    await cockpit.untilSettled(request.id, { state: 'answered_elsewhere' });
+    expect(await cockpit.nativeId(session)).not.toBe(identity.nativeId);
+  });
+
+  test('in a resumed session, /clear keeps the mode and a person’s /resume is followed', async () => {
+    const cockpit = await testCockpit();
+    const session = await cockpit.start(agent);
+    const { nativeId } = await cockpit.converse(session, 'the first topic');
+    const { mode } = await cockpit.show(session);
+    await cockpit.call('session.stop', { session });
+    await cockpit.call('session.resume', { session });
+    await cockpit.enter(session, '/clear');
+    await expect.poll(() => cockpit.nativeId(session)).not.toBe(nativeId);
+    await cockpit.converse(session, 'the second topic');
+    await cockpit.enter(session, 'typed by a person');
+    await expect.poll(() => cockpit.call('turn.list', { session })).toMatchObject([{}, {}, { state: 'completed' }]);
+    expect(await cockpit.show(session)).toMatchObject({ mode });
+    await cockpit.enter(session, `/resume ${nativeId}`);
+    await cockpit.until(session, { identity: { outcome: 'verified', nativeId } });
+  });
+
   test('a turn can be cancelled, an API error fails one, and the next still works', async () => {
     const cockpit = await testCockpit();
     const { model } = cockpit.sandbox;
@@ -86,6 +131,11 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await cockpit.untilTurn(id, { state: 'working' });
     await cockpit.call('turn.cancel', { turn: id });
     await cockpit.untilTurn(id, { state: 'cancelled' });
+    model.script('say nothing', 'hang');
+    const silent = await cockpit.send(session, 'say nothing\nat all');
+    await cockpit.untilTurn(silent.id, { state: 'working' });
+    await cockpit.call('turn.cancel', { turn: silent.id });
+    await cockpit.untilTurn(silent.id, { state: 'cancelled' });
     expect(await cockpit.converse(session, 'break down')).toMatchObject({
       state: 'failed',
       reason: expect.stringContaining('scripted failure'),
@@ -98,16 +148,21 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     const cockpit = await testCockpit();
     const session = await cockpit.start(agent);
     const long = `${Array.from({ length: 40 }, (_line, n) => `line ${n} é 🚀`).join('\n')}\n${'word '.repeat(19_000)}the end`;
-    for (const text of ['!touch ran', '/usr/bin is a folder', 'ends in a backslash \\', long]) {
+    const image = join(cockpit.project, 'picture.png');
+    copyFileSync(join(ROOT, 'docs/cockpit.png'), image);
+    for (const text of [`${image}\nis a path`, '!touch ran', '/usr/bin is a folder', 'ends in a backslash \\', long]) {
       expect(await cockpit.converse(session, text)).toMatchObject({ state: 'completed' });
       expect(cockpit.sandbox.model.lastHeard().includes(JSON.stringify(text).slice(1, -1))).toBe(true);
     }
+    expect(await cockpit.converse(session, '\u200b!touch ran\u00ad\u200e 👩‍💻')).toMatchObject({ state: 'completed' });
     expect(cockpit.sandbox.model.lastHeard().includes('<pasted_content')).toBe(false);
     expect(existsSync(join(cockpit.project, 'ran'))).toBe(false);
     await expect(cockpit.send(session, 'a\x1b[201~\rb')).rejects.toMatchObject({ code: 'TEXT_REFUSED' });
     await expect(cockpit.send(session, 'é'.repeat(60_000))).rejects.toMatchObject({ code: 'TOO_LARGE' });
-    const slash = await cockpit.converse(session, '/clear').catch((error) => error);
-    expect(slash).toMatchObject(agent === 'claude' ? { code: 'TEXT_REFUSED' } : { state: 'completed' });
+    for (const command of ['/clear', '\u200b/clear', 'exit']) {
+      const result = await cockpit.converse(session, command).catch((error) => error);
+      expect(result).toMatchObject(agent === 'claude' ? { code: 'TEXT_REFUSED' } : { state: 'completed' });
+    }
   });
 
   test('a first prompt is held behind a start-up dialog', async () => {

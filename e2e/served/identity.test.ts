@@ -128,9 +128,11 @@ describe.runIf(process.platform === 'linux')('real processes holding real flocks
     const { cockpit, session } = await startLocker();
     const { id } = await cockpit.send(session, 'open("log", "a").write("once")');
     await expect.poll(() => existsSync(join(cockpit.project, 'log'))).toBe(true);
+    expect(await cockpit.call('turn.wait', { turn: id })).toMatchObject({ state: 'uncertain' });
     await cockpit.kill();
     await cockpit.reopen();
-    expect(await cockpit.call('turn.wait', { turn: id })).toMatchObject({ state: 'uncertain' });
+    await cockpit.send(session, 'print("the", "next")');
+    await cockpit.untilShown(session, 'the next');
     expect((await cockpit.read(session)).match(/once/g)).toHaveLength(1);
     expect(await cockpit.call('turn.close', { turn: id })).toMatchObject({ state: 'closed' });
   });

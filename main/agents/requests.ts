@@ -6,6 +6,8 @@ import { Incarnation } from '../identity/process-info';
 export const AgentRequest = z.object({
   id: z.string(),
   channel: z.enum(['hook', 'server', 'keys']),
+  /** The conversation that asks, when that may not be the one that the session holds now. */
+  nativeId: z.string().optional(),
   askedAt: z.number(),
   /** The process that waits for the answer. Once it is gone, nobody does. */
   asker: Incarnation,

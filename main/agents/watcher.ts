@@ -52,7 +52,7 @@ export interface TurnChannel {
   obstacle(): Promise<string | null>;
   /** Writes a message. `beforeFirstByte` is called once nothing can refuse it without side effect. */
   write(turn: { id: string; text: string }, beforeFirstByte: () => void): Promise<void>;
-  interrupt(key: string): Promise<void>;
+  interrupt(turn: { key: string; text: string }): Promise<void>;
 }
 
 export interface AgentWatcher {

@@ -70,9 +70,9 @@ export class Approvals {
 
   /** Takes a request, or the same one again when its asker reconnects. */
   async ask(session: LiveSession, incoming: IncomingRequest): Promise<void> {
-    const { binding } = session;
     const { request, channel } = incoming;
-    if (!binding) return channel.reply(null);
+    if (!session.binding) return channel.reply(null);
+    const binding = { ...session.binding, nativeId: request.nativeId ?? session.binding.nativeId };
     const cwd = request.cwd ?? session.cwd;
     const fingerprint = sha256(
       JSON.stringify([session.id, binding.process, binding.nativeId, request.id, cwd, request.tool, request.input]),

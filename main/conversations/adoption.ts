@@ -3,7 +3,7 @@ import { isRunning } from '../../shared/model/session';
 import type { Launch } from '../agents/adapter';
 import { isSameProcess } from '../identity/processes';
 import type { Launcher } from '../sessions/launcher';
-import { applyEnd, freshProcess } from '../sessions/rules';
+import { freshProcess } from '../sessions/rules';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
@@ -11,8 +11,6 @@ import { serial } from '../system/serial';
 import type { BorrowedPanes } from '../terminals/borrowed-panes';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Discovery, Sighted } from './discovery';
-
-const RELEASED = 'Released, and left running in your tmux';
 
 /** Brings agents in the user's own tmux into the rail, and lets go of them again. */
 export class Adoption {
@@ -68,13 +66,8 @@ export class Adoption {
     if (!session.launch.adopted)
       throw new CockpitError('NOT_ADOPTED', 'Wheelhouse started that session, so it can only be stopped or archived.');
     await session.saveScreen();
-    session.detach();
-    await session.terminal.remove();
-    return this.store.update(row.id, {
-      ...applyEnd(row, { kind: 'lost', cause: RELEASED }),
-      stopCause: RELEASED,
-      unread: false,
-    });
+    await session.release('Released, and left running in your tmux');
+    return this.store.select(row.id);
   }
 
   /** Takes the operator's word for which candidate a session holds. */

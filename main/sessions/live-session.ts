@@ -1,10 +1,12 @@
 import type { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../shared/errors';
 import type { HookCall } from '../../shared/model/hook';
 import type { AgentAdapter, Launch } from '../agents/adapter';
 import { isFromBinding } from '../agents/hooks/hook-origin';
 import { adapterOf } from '../agents/registry';
 import type { IncomingRequest } from '../agents/requests';
+import { readTurnsFrom } from '../agents/turn-log';
 import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../agents/watcher';
 import type { ProcessInfo } from '../identity/process-info';
 import { endProcessTree, members, type ProcessTree } from '../identity/process-tree';
@@ -26,6 +28,8 @@ import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 
 const STOP_GRACE_MS = 3_000;
+// An agent whose pane was closed has exited by then; one whose pane was moved has not.
+const HANG_UP_MS = 2_000;
 const CTRL_Z = '\x1a';
 
 /** What running sessions tell the features above them. */
@@ -74,7 +78,7 @@ export class LiveSession implements WatchedSession {
       this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
     inBackground(
       'record the end of a session',
-      terminal.ended.then((end) => this.#recordEnd(end)),
+      terminal.ended.then((end) => this.#onTerminalEnded(end)),
     );
   }
 
@@ -116,6 +120,10 @@ export class LiveSession implements WatchedSession {
     if (finding.identity.outcome !== 'verified' && launch.adopted && !(await isAlive(launch.adopted))) {
       this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
     }
+    // What the last conversation did before the switch, perhaps while the app was closed, is read before it is left.
+    const switched = binding && finding.binding && finding.binding.nativeId !== binding.nativeId;
+    const reader = switched ? this.adapter.conversations?.newTurnReader?.() : undefined;
+    for (const turn of reader ? await readTurnsFrom(this.recordsCursor, reader) : []) this.reportTurn(turn);
     if (this.#watching)
       this.binding = this.store.update(this.id, {
         identity: finding.identity,
@@ -195,6 +203,18 @@ export class LiveSession implements WatchedSession {
     this.#recordEnd(adopted ? { kind: 'exited', code: null, screen: '' } : await this.terminal.ended);
   }
 
+  /** Lets go of an adopted agent, which runs on. */
+  async release(cause: string): Promise<void> {
+    if (!this.#watching) return;
+    this.detach();
+    this.store.update(this.id, {
+      ...applyEnd(this.store.select(this.id), { kind: 'lost', cause }),
+      stopCause: cause,
+      unread: false,
+    });
+    await this.terminal.remove();
+  }
+
   /** Stops watching, and leaves the process as it is. */
   detach(): void {
     if (!this.#watching) return;
@@ -234,6 +254,15 @@ export class LiveSession implements WatchedSession {
   async #noteOwnProcesses(): Promise<void> {
     const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
     if (this.#watching) this.store.update(this.id, { ownProcesses });
+  }
+
+  async #onTerminalEnded(end: TerminalEnd): Promise<void> {
+    const { adopted } = this.launch;
+    if (adopted && end.kind === 'lost') {
+      await delay(HANG_UP_MS);
+      if (await isAlive(adopted)) return this.release('Released, since its pane left its tmux session. Adopt it again');
+    }
+    this.#recordEnd(end);
   }
 
   #recordEnd(end: TerminalEnd): void {

@@ -2,6 +2,7 @@ import { CockpitError } from '../../shared/errors';
 import { MAX_TURN_BYTES } from '../../shared/model/turn';
 import { revealInvisible } from '../../shared/text';
 import type { AgentAdapter } from '../agents/adapter';
+import { comparable } from '../agents/paste-turn';
 
 /** The text of a turn as it will be written, or a refusal that says why it could not arrive as the operator's words. */
 export function checkMessage(given: string, { label, conversations }: AgentAdapter): string {
@@ -10,6 +11,7 @@ export function checkMessage(given: string, { label, conversations }: AgentAdapt
   const text = given.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   if (Buffer.byteLength(text) > MAX_TURN_BYTES)
     throw new CockpitError('TOO_LARGE', 'A message is at most 100 KB. Put the text in a file, and name the file.');
+  if (comparable(text) === '') throw new CockpitError('TEXT_REFUSED', 'That message has nothing visible in it.');
   const control = /(?![\t\n])\p{Cc}/u.exec(text)?.[0];
   const refusal = control
     ? `It holds the control character ${revealInvisible(control)}, which a terminal would take as a key. Remove it.`

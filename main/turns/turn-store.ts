@@ -15,6 +15,8 @@ const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
 /** The stored side of turns. A change commits with its event, its ledger entry and any callback that it causes. */
 export class TurnStore {
+  /** Called for every change, also one that clients cannot see. */
+  onChange: () => void = () => undefined;
   readonly #rows: Table<TurnRow>;
 
   constructor(
@@ -76,6 +78,7 @@ export class TurnStore {
     if (isDeepStrictEqual({ ...before, ...patch }, before)) return before;
     return this.events.commit(() => {
       const row = this.#rows.update(before.id, patch);
+      this.onChange();
       if (row.origin === 'cockpit' && row.sentAt !== null) {
         this.ledger.mark(
           row.id,

@@ -43,6 +43,7 @@ export class TurnTracker {
 
   start(events: EventLog): void {
     this.#unsubscribe = events.subscribe(({ event }) => this.#onEvent(event));
+    this.turns.onChange = () => this.#clock.start(0);
     const open = this.turns.open();
     // One that was being written when the app died gets its time for a receipt from now.
     for (const { id } of open) this.turns.apply(id, { kind: 'written' });
@@ -59,9 +60,7 @@ export class TurnTracker {
   #onEvent(event: CockpitEvent): void {
     if (event.type === 'session.saved') this.#onSessionChanged(event.session.id);
     if (event.type === 'approval.saved') this.#onSessionChanged(event.approval.sessionId);
-    if (event.type !== 'turn.saved') return;
-    this.writer.advance(event.turn.sessionId);
-    this.#clock.start(0);
+    if (event.type === 'turn.saved') this.writer.advance(event.turn.sessionId);
   }
 
   #onSessionChanged(id: string): void {
@@ -69,6 +68,15 @@ export class TurnTracker {
     if (open.length === 0) return;
     const session = this.sessionStore.select(id);
     if (!isRunning(session)) return inBackground('end a session’s turns', this.#onSessionEnded(session, open));
+    for (const turn of open.filter(
+      ({ nativeKey, nativeId }) => nativeKey !== null && nativeId !== conversationOf(session),
+    )) {
+      this.turns.apply(turn.id, {
+        kind: 'ended',
+        state: 'closed',
+        reason: 'The session moved on to another conversation',
+      });
+    }
     const { activity, reason } = toSession(session);
     const pending = this.approvals.unsettledOf(id).find(({ state }) => state === 'pending');
     const waits = activity === 'waiting' && (pending !== undefined || session.request === null);
@@ -82,14 +90,16 @@ export class TurnTracker {
     const reader = adapterOf(session.launch).conversations?.newTurnReader?.();
     for (const recorded of reader ? await readTurnsFrom(session.recordsCursor, reader) : [])
       this.#onRecord(session, recorded);
-    const stopped = session.stopCause !== null && session.process !== 'reaped';
+    const { stopCause: reason, process } = session;
     for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {
-      this.turns.apply(
-        id,
-        stopped && state === 'queued'
-          ? { kind: 'ended', state: 'cancelled', reason: session.stopCause ?? '' }
-          : { kind: 'session-ended' },
-      );
+      if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
+      else if (state === 'queued') this.turns.apply(id, { kind: 'ended', state: 'cancelled', reason });
+      // A released agent works on; we only stop following it.
+      else
+        this.turns.apply(
+          id,
+          process === 'lost' ? { kind: 'ended', state: 'closed', reason } : { kind: 'session-ended' },
+        );
     }
     this.writer.advance(session.id);
   }

@@ -99,7 +99,7 @@ export class Turns {
     const current = store.get(id);
     if (current.endedAt !== null) return current;
     store.update(current, { cancelRequestedAt: Date.now() });
-    await session.watcher.turns?.interrupt(turn.nativeKey).catch((error: unknown) => {
+    await session.watcher.turns?.interrupt({ key: turn.nativeKey, text: turn.text }).catch((error: unknown) => {
       store.update(store.get(id), { cancelRequestedAt: null });
       throw error;
     });

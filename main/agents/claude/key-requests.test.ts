@@ -16,7 +16,7 @@ function screen({
 
 test('keys are picked by label, for the one pending call that the screen shows', () => {
   const options = ['❯ 1. Yes, and switch to auto mode', '2. No', '3. Yes'];
-  expect(callOnScreen([call('touch b'), call('touch a')], screen({ options }))).toEqual({
+  expect(callOnScreen([call('touch b'), call('touch a')], screen({ options }), '/')).toEqual({
     call: call('touch a'),
     keys: { allow: '3', deny: '2' },
   });
@@ -31,7 +31,15 @@ test.each([
   ['has no numbers', [call('touch a')], { options: ['❯ No', 'Yes'] }],
   ['is above a draft, or only quoted', [call('touch a')], { below: [RULE, '❯\u00a0my draft', RULE] }],
 ])('no key is pressed when the dialog %s', (_case, calls, parts) => {
-  expect(callOnScreen(calls, screen(parts))).toBeNull();
+  expect(callOnScreen(calls, screen(parts), '/')).toBeNull();
+});
+
+test('an edit agrees only with a dialog for that very file', () => {
+  const edit = [{ id: 'e', name: 'Edit', input: { file_path: '/work/a.txt' } }];
+  const agreeing = ['a.txt', 'data.txt', 'other/a.txt'].filter((shown) =>
+    callOnScreen(edit, screen({ heading: `Edit file\n${shown}` }), '/work'),
+  );
+  expect(agreeing).toEqual(['a.txt']);
 });
 
 test('a dim placeholder is not a draft, but one letter under the cursor is', () => {

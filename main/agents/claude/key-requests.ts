@@ -1,6 +1,7 @@
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
 import { CockpitError } from '../../../shared/errors';
 import type { Decision } from '../../../shared/model/approval';
+import { expandHome } from '../../system/files';
 import { inBackground } from '../../system/log';
 import { sha256 } from '../../system/secrets';
 import { describeRequest } from '../hooks/request-detail';
@@ -15,23 +16,24 @@ import type { OpenCall } from './tool-calls';
 /** The options that answer once and change nothing else. Their numbers differ from dialog to dialog. */
 const ONE_TIME_LABELS = { allow: 'Yes', deny: 'No' };
 
-function agrees({ name, input }: OpenCall, { heading, subject, question }: PermissionDialog): boolean {
+function agrees({ name, input }: OpenCall, { heading, subject, caption }: PermissionDialog, cwd: string): boolean {
   const { command, file_path: path } = input;
   if (name === 'Bash')
     return heading === 'Bash command' && typeof command === 'string' && comparable(subject) === comparable(command);
   if (typeof path !== 'string') return false;
   if (name === 'Read') return heading === 'Read file' && comparable(subject) === comparable(`Read(${path})`);
   const headings = name === 'Edit' ? ['Edit file'] : name === 'Write' ? ['Create file', 'Overwrite file'] : [];
-  return headings.includes(heading) && comparable(question).endsWith(comparable(`${basename(path)}?`));
+  return headings.includes(heading) && comparable(resolve(cwd, expandHome(caption))) === comparable(resolve(cwd, path));
 }
 
 /** The one pending call that the dialog on screen is about, if the two agree and it can be answered by a key. */
 export function callOnScreen(
   calls: OpenCall[],
   screen: string,
+  cwd: string,
 ): { call: OpenCall; keys: Record<Decision, string> } | null {
   const dialog = permissionDialog(screen);
-  const [call, ...others] = dialog ? calls.filter((each) => agrees(each, dialog)) : [];
+  const [call, ...others] = dialog ? calls.filter((each) => agrees(each, dialog, cwd)) : [];
   const [allow, deny] = [dialog?.keys.get(ONE_TIME_LABELS.allow), dialog?.keys.get(ONE_TIME_LABELS.deny)];
   return call && others.length === 0 && allow && deny ? { call, keys: { allow, deny } } : null;
 }
@@ -45,7 +47,7 @@ export async function askByKey(
   const readCalls = followCalls(transcript);
   async function look(): Promise<(NonNullable<ReturnType<typeof callOnScreen>> & { file: SessionFile }) | null> {
     const [file, calls] = await Promise.all([readFile(), readCalls()]);
-    const shown = callOnScreen(calls.open(), await session.terminal.read());
+    const shown = callOnScreen(calls.open(), await session.terminal.read(), file?.cwd ?? '');
     return shown && file?.status === 'waiting' ? { ...shown, file } : null;
   }
 

@@ -49,7 +49,8 @@ export interface PermissionDialog {
   heading: string;
   /** What it shows between its dashed rules. */
   subject: string;
-  question: string;
+  /** The lines under its heading: for an edit, the file's path. */
+  caption: string;
   /** The digit of each option, by its label. */
   keys: Map<string, string>;
 }
@@ -70,12 +71,7 @@ export function permissionDialog(screen: string): PermissionDialog | null {
       .slice(opening + 1, closing)
       .map((line) => line.replace(/^│ ?/, ''))
       .join('\n'),
-    question: rest
-      .slice(
-        0,
-        rest.findIndex((line) => OPTION.test(line)),
-      )
-      .join(' '),
+    caption: below.slice(1, opening).join(''),
     keys: new Map(options.map(([, , digit = '', label = '']) => [label, digit])),
   };
 }

@@ -1,9 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { HookCall } from '../../../shared/model/hook';
 import type { IdentitySource } from '../../identity/verify';
 import { watchFolder } from '../../system/watch';
 import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
 import { Timer } from '../../system/timer';
+import type { GuardedInput } from '../../terminals/terminal';
 import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
 import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
@@ -21,6 +23,7 @@ import { ClaudeTurnReader } from './turn-reader';
 
 const PERMISSION_PROMPT = 'permission prompt';
 const SHIFT_TAB = '\x1b[Z';
+const LOOK_MS = 100;
 const REDRAW_MS = 300;
 // The transcript is written a little after the status changes.
 const RECORD_LAG_MS = 1_500;
@@ -109,11 +112,7 @@ export class ClaudeWatcher implements AgentWatcher {
       };
       return pasteTurn(this.session, recipe, beforeFirstByte);
     },
-    interrupt: () =>
-      this.session.typeAutomatically(async (send) => {
-        // When it is idle, Esc would begin a rewind instead.
-        if (!isFree(await this.#readFile())) await send({ keys: '\x1b' });
-      }),
+    interrupt: ({ text }) => this.session.typeAutomatically((send) => this.#interrupt(text, send)),
   };
 
   onHook({ payload }: HookCall): void {
@@ -146,6 +145,21 @@ export class ClaudeWatcher implements AgentWatcher {
   async #readFile(): Promise<SessionFile | null> {
     const { binding, launch } = this.session;
     return binding && readSessionFile(launch.configHome, binding.process);
+  }
+
+  async #interrupt(text: string, send: (input: GuardedInput) => Promise<void>): Promise<void> {
+    const draft = async (): Promise<string> =>
+      typedText(inputBox(await this.session.terminal.read({ styled: true })) ?? '');
+    const hadDraft = (await draft()) !== '';
+    // When it is idle, Esc would begin a rewind instead.
+    if (isFree(await this.#readFile())) return;
+    await send({ keys: '\x1b' });
+    // Before any output, Esc puts the prompt back in the box, where it would hold up every later message.
+    for (let waited = 0; !hadDraft && waited < RECORD_LAG_MS; waited += LOOK_MS) {
+      await delay(LOOK_MS);
+      const restored = comparable(await draft());
+      if (restored !== '' && comparable(text).endsWith(restored)) return send({ keys: '\x03' });
+    }
   }
 
   async #follow(path: string): Promise<void> {

@@ -6,31 +6,29 @@ import { shellQuote } from '../../system/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { findRollout, listPast, lockFile } from './files';
 import { CodexIdentity, isTerminalProgram } from './identity';
+import { modeArguments, MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
 import { Rpc } from './rpc';
 import { CodexWatcher } from './watcher';
-
-function modeSettings(mode: string | null): string[] {
-  if (mode === null) return [];
-  if (mode === 'never') return ['-c', 'approval_policy="never"'];
-  return ['-c', 'approval_policy="on-request"', '-c', `sandbox_mode="${mode}"`];
-}
 
 /** The server runs the thread, so settings given for the terminal program have to reach it too. */
 const settingsIn = (args: string[]): string[] =>
   args.filter((word, index) => [word, args[index - 1]].some((each) => each === '-c' || each === '--config'));
 
-/** A private app-server lives in the pane with its terminal program, so it outlives the app and ends with the session. */
+/**
+ * A private app-server lives in the pane with its terminal program, so it outlives the app and ends with the session.
+ * A resumed thread takes its mode from the server, and a new one from the terminal program, which then refuses to resume.
+ */
 function plan({ command: [program = '', ...extra], cwd, mode, resume, folder }: LaunchRequest): LaunchPlan {
   const thread = resume ? ['resume', resume] : [];
   if (process.platform === 'win32')
-    return { nativeId: resume, argv: [program, ...thread, '--no-daemon', ...modeSettings(mode), ...extra] };
+    return { nativeId: resume, argv: [program, ...thread, '--no-daemon', ...modeArguments(mode), ...extra] };
   const socket = join(folder.sockets, randomBytes(3).toString('hex'));
   const line = (...words: string[]): string => words.map(shellQuote).join(' ');
   const [path, log] = [shellQuote(socket), shellQuote(`${socket}.log`)];
   const script = [
     `(umask 077; : >${log})`,
-    `${line(program, 'app-server', '--listen', `unix://${socket}`, ...settingsIn(extra), ...modeSettings(mode))} </dev/null >${log} 2>&1 &`,
+    `${line(program, 'app-server', '--listen', `unix://${socket}`, ...settingsIn(extra), ...modeArguments(mode))} </dev/null >${log} 2>&1 &`,
     'server=$!',
     `trap ${shellQuote(`kill $server 2>/dev/null; rm -f ${path} ${log}`)} EXIT`,
     'trap exit HUP TERM',
@@ -45,7 +43,7 @@ function plan({ command: [program = '', ...extra], cwd, mode, resume, folder }: 
       `unix://${socket}`,
       '-c',
       'tui.terminal_title=["activity","thread-id"]',
-      ...(resume ? [] : modeSettings(mode)),
+      ...(resume ? [] : modeArguments(mode)),
       ...extra,
     ),
   ];
@@ -58,12 +56,7 @@ export const codex: AgentAdapter = {
   description: 'OpenAI’s coding agent, with your own login and settings.',
   icon: 'hexagon',
   installHint: 'Install it with: npm install -g @openai/codex',
-  modes: {
-    'read-only': 'Asks before acting',
-    'workspace-write': 'Writes in the workspace',
-    'danger-full-access': 'Full access',
-    never: 'Never asks',
-  },
+  modes: MODES,
   askMode: 'read-only',
   markers: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|MANAGED_\w+)$/,
   configHome: { variable: 'CODEX_HOME', folder: '.codex' },

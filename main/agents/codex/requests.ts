@@ -74,7 +74,7 @@ export class CodexRequests {
     }
   }
 
-  watch({ callId }: AgentRequest, onChange: () => void): RequestWatcher {
+  watch({ callId, nativeId }: AgentRequest, onChange: () => void): RequestWatcher {
     const itemId = callId ?? '';
     this.#listeners.add(onChange);
     const verdict = async (): Promise<Verdict | null> => {
@@ -82,7 +82,9 @@ export class CodexRequests {
       const open = this.#open.get(itemId);
       const longAgo = (at = Infinity): boolean => performance.now() - at >= REFUSAL_MS - 10;
       const decision = open?.decision ?? recorded ?? (longAgo(open?.resolvedAt) ? 'allow' : null);
-      const closed = open ? open.resolvedAt !== undefined : longAgo(this.#subscribedAt);
+      // Nothing is replayed for a thread that the terminal has left.
+      const notReplayed = longAgo(this.#subscribedAt) || nativeId !== this.session.binding?.nativeId;
+      const closed = open ? open.resolvedAt !== undefined : notReplayed;
       return decision || closed ? { decision, via: null } : null;
     };
     return {
@@ -123,6 +125,7 @@ export class CodexRequests {
       // The server numbers its requests from 0, so its own incarnation is part of the id.
       id: sha256(JSON.stringify([asker, binding.process, this.session.startedAt, itemId, rpcId])).slice(0, 32),
       channel: 'server',
+      nativeId: root.id,
       askedAt: asked.startedAtMs ?? Date.now(),
       asker,
       tool: method,

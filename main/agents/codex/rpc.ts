@@ -50,7 +50,11 @@ export class Rpc {
     });
     try {
       await once(socket, 'open');
-      await rpc.call('initialize', { clientInfo: { name: 'wheelhouse', version } }, z.unknown());
+      await rpc.call(
+        'initialize',
+        { clientInfo: { name: 'wheelhouse', version }, capabilities: { experimentalApi: true } },
+        z.unknown(),
+      );
       rpc.#send({ method: 'initialized' });
       return rpc;
     } catch {

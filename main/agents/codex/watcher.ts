@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { CockpitError } from '../../../shared/errors';
@@ -13,6 +14,7 @@ import { TurnLog } from '../turn-log';
 import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../watcher';
 import { findRollout, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
+import { setThreadMode } from './modes';
 import { loadedThreads, readThread, type Thread } from './protocol';
 import { CodexRequests } from './requests';
 import { RolloutReader } from './rollout-reader';
@@ -32,6 +34,7 @@ export class CodexWatcher implements AgentWatcher {
   readonly #connecting = serial();
   readonly #later = new Timer('read Codex’s state', () => this.refresh());
   #rpc: Rpc | null = null;
+  #modeSetOn: string | null = null;
   #subscribedTo: string | null = null;
   #log: TurnLog<RolloutReader> | undefined;
   #waitingSince: number | undefined;
@@ -106,7 +109,7 @@ export class CodexWatcher implements AgentWatcher {
       beforeFirstByte();
       await rpc.call('turn/start', { threadId, clientUserMessageId: id, input: [{ type: 'text', text }] }, z.unknown());
     },
-    interrupt: async (turnId) => {
+    interrupt: async ({ key: turnId }) => {
       if (this.identity.embedded) {
         // When it is idle, Esc would begin a rewind instead.
         return this.session.typeAutomatically(async (send) =>
@@ -136,7 +139,8 @@ export class CodexWatcher implements AgentWatcher {
     if (this.session.launch.socket || this.identity.embedded) return 'own';
     await this.#log?.catchUp();
     const turnId = this.#log?.reader.openTurn;
-    if (turnId && (await this.session.verify()).identity.outcome === 'verified') await this.turns.interrupt(turnId);
+    if (turnId && (await this.session.verify()).identity.outcome === 'verified')
+      await this.turns.interrupt({ key: turnId, text: '' });
     return 'shared';
   }
 
@@ -184,6 +188,7 @@ export class CodexWatcher implements AgentWatcher {
     }
     const thread = this.#rpc ? await readThread(this.#rpc, id).catch(() => undefined) : undefined;
     if (!thread || thread.status.type === 'notLoaded') return { activity: 'unknown' };
+    await this.#keepMode(thread);
     const { type, activeFlags } = thread.status;
     if (activeFlags.length === 0) return { thread, activity: type === 'active' ? 'working' : 'idle' };
     return {
@@ -191,6 +196,14 @@ export class CodexWatcher implements AgentWatcher {
       activity: 'waiting',
       dialog: activeFlags.includes('waitingOnApproval') ? PERMISSION_DIALOG : 'It has a question for you',
     };
+  }
+
+  /** A resumed terminal program could not be given the mode, so after /clear its new thread would fall back to the default. */
+  async #keepMode({ id, path }: Thread): Promise<void> {
+    const { socket, mode, nativeId: resumed } = this.session.launch;
+    if (!this.#rpc || !socket || !mode || !resumed || this.#modeSetOn === id || existsSync(path ?? '')) return;
+    await setThreadMode(this.#rpc, id, mode);
+    this.#modeSetOn = id;
   }
 
   /** Reports the thread's state. False when there is more to pick up in a moment. */
