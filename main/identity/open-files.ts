@@ -72,7 +72,7 @@ export function parseExclusiveFlocks(table: string): Flock[] {
 }
 
 /** A file's device and inode, or null when it is missing. */
-export async function fileKey(path: string): Promise<string | null> {
+async function fileKey(path: string): Promise<string | null> {
   const file = await stat(path, { bigint: true }).catch(() => null);
   if (!file) return null;
   const major = (file.dev >> 8n) & 0xfffn;

@@ -23,6 +23,7 @@ import {
   type Terminal,
   type TerminalEnd,
 } from '../terminals/terminal';
+import { Keyboard } from './keyboard';
 import { applyEnd, applyObservation, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
@@ -50,9 +51,8 @@ export class LiveSession implements WatchedSession {
   binding: Binding | null;
   recordsCursor: string | null;
   readonly #hooksInOrder = serial();
-  readonly #keyboard = serial();
+  readonly #keyboard = new Keyboard();
   readonly #stopWatchingPane: (() => void) | undefined;
-  #typingAutomatically = 0;
   #watching = true;
   #stopping = false;
 
@@ -133,8 +133,7 @@ export class LiveSession implements WatchedSession {
   });
 
   typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result> {
-    this.#typingAutomatically += 1;
-    const typing = this.#keyboard(async () => {
+    return this.#keyboard.take(async () => {
       // Read before the identity, so that tmux can refuse the write if another program has the keyboard by then.
       const { foreground, takesInput } = await this.terminal.inspect();
       const { identity } = await this.verify();
@@ -147,7 +146,6 @@ export class LiveSession implements WatchedSession {
         );
       return write((input) => this.terminal.guarded(input, foreground));
     });
-    return typing.finally(() => (this.#typingAutomatically -= 1));
   }
 
   /** Checks that a hook is the bound agent's own, and lets it count. */
@@ -168,14 +166,14 @@ export class LiveSession implements WatchedSession {
   async type(keys: string, encoding: 'utf8' | 'latin1'): Promise<void> {
     // An agent that we launched has no shell behind it to bring it back.
     if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
-    await this.#afterAutomaticKeys(() => this.terminal.write(Buffer.from(keys, encoding)));
+    await this.#keyboard.pass(() => this.terminal.write(Buffer.from(keys, encoding)));
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
     if (keys.endsWith('\r')) this.store.update(this.id, { lastActivityAt: Date.now() });
   }
 
   paste(text: string): Promise<void> {
-    return this.#afterAutomaticKeys(() => this.terminal.guarded({ paste: text }));
+    return this.#keyboard.pass(() => this.terminal.guarded({ paste: text }));
   }
 
   listProcesses(): Promise<ProcessInfo[]> {
@@ -242,13 +240,6 @@ export class LiveSession implements WatchedSession {
 
   #readScreen(): Promise<string> {
     return this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
-  }
-
-  // Keys that were held count too, so that later ones do not overtake them.
-  #afterAutomaticKeys(write: () => Promise<void>): Promise<void> {
-    if (this.#typingAutomatically === 0) return write();
-    this.#typingAutomatically += 1;
-    return this.#keyboard(write).finally(() => (this.#typingAutomatically -= 1));
   }
 
   async #noteOwnProcesses(): Promise<void> {
