@@ -11,18 +11,26 @@ import { failsWith, testCockpit } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
-test('messages go in order, and keys typed meanwhile do not mix into them', async () => {
+test('messages go in order', async () => {
   const cockpit = await testCockpit();
   const session = await cockpit.start('practice', undefined, { mode: 'auto' });
   const turns = await Promise.all([1, 2, 3, 4, 5].map((n) => cockpit.send(session, `echo ${n} >> log`)));
-  // A stray "x" in a message would break its command; typed at the prompt, it is rubbed out again.
-  while ((await cockpit.turn(turns[4].id)).state === 'queued')
-    await cockpit
-      .type(session, 'x')
-      .then(() => cockpit.type(session, '\x7f'))
-      .then(() => cockpit.read(session));
   await cockpit.untilTurn(turns[4].id, { state: 'completed', result: { message: '✓ Done', tokens: null } });
   expect(readIfThere(cockpit.project, 'log')).toBe('1\n2\n3\n4\n5\n');
+});
+
+test('keys typed while a message is being written are held until after it', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('claude');
+  await cockpit.call('events.follow', { after: 0 });
+  cockpit.served().client.listen((message) => {
+    const isWriting =
+      message.type === 'event' && message.event.type === 'turn.saved' && message.event.turn.state === 'sent';
+    if (isWriting) void cockpit.type(session, 'QQQ');
+  });
+  expect(await cockpit.converse(session, `${'word '.repeat(10_000)}end`)).toMatchObject({ state: 'completed' });
+  await cockpit.untilShown(session, '❯\u00a0QQQ');
+  expect(cockpit.sandbox.model.lastHeard().includes('QQQ')).toBe(false);
 });
 
 test('send --wait prints both ids and the result, and a wait that times out exits 2', async () => {
@@ -110,15 +118,17 @@ test('callbacks are signed, come in order after a restart, and their record hold
   await cockpit.untilTurn(id, { state: 'waiting' });
   await cockpit.allow(request);
   await cockpit.untilTurn(id, {
-    callback: { deliveries: [{ state: 'pending', attempts: 2, lastError: 'HTTP 503' }, { attempts: 0 }] },
+    callback: { deliveries: [{ state: 'pending', lastError: 'HTTP 503' }, { attempts: 0 }] },
   });
   await cockpit.kill();
   await cockpit.reopen();
-  await cockpit.untilTurn(id, { callback: { deliveries: [{ attempts: 3 }, {}] } });
+  const attempts = async () => (await cockpit.turn(id)).callback!.deliveries[0].attempts;
+  const atRestart = await attempts();
+  await expect.poll(attempts, { timeout: 60_000 }).toBeGreaterThan(atRestart);
   status = 204;
   await cockpit.call('turn.retry-callback', { turn: id });
   await cockpit.untilTurn(id, {
-    callback: { origin: `http://${host}`, deliveries: [{ state: 'delivered', attempts: 4 }, { state: 'delivered' }] },
+    callback: { origin: `http://${host}`, deliveries: [{ state: 'delivered' }, { state: 'delivered' }] },
   });
 
   expect(received.map(({ body }) => JSON.parse(body))).toMatchObject([

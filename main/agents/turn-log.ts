@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { parseJson } from '../system/files';
 import { watchFile } from '../system/watch';
@@ -30,7 +31,11 @@ export class TurnLog<Reader extends TurnReader> {
     onRead: () => void = () => undefined,
   ) {
     const stored = parseJson(session.recordsCursor ?? '', Cursor);
-    const tail = new LineTail(path, stored?.path === path ? stored : { lookBack: LOOK_BACK_BYTES });
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    const start = stored?.path === path ? stored : { path, offset: Math.max(0, size - LOOK_BACK_BYTES) };
+    // Stored at once: the app may die before the first turn reaches the file.
+    session.report({ recordsCursor: JSON.stringify(start) });
+    const tail = new LineTail(path, start);
     this.catchUp = coalesced(async () => {
       const changed = new Map<string, RecordedTurn>();
       let startOfWork: number | undefined;
