@@ -5,6 +5,7 @@ import { watchFile } from '../system/watch';
 import { LineTail } from '../system/line-tail';
 import { inBackground } from '../system/log';
 import { coalesced } from '../system/serial';
+import type { AgentAdapter } from './adapter';
 import type { RecordedTurn, WatchedSession } from './watcher';
 
 const LOOK_BACK_BYTES = 2 * 1024 * 1024;
@@ -52,13 +53,12 @@ export class TurnLog<Reader extends TurnReader> {
   }
 }
 
-/** The turns from a stored cursor on, for a process that has ended. */
-export async function readTurnsFrom(cursor: string | null, reader: TurnReader): Promise<RecordedTurn[]> {
+/** The turns from a stored cursor on, in a record that is no longer followed. None for an agent that keeps no record. */
+export async function readTurnsFrom(cursor: string | null, { conversations }: AgentAdapter): Promise<RecordedTurn[]> {
   const stored = parseJson(cursor ?? '', Cursor);
+  const reader = conversations?.newTurnReader?.();
+  if (!stored || !reader) return [];
   const turns = new Map<string, RecordedTurn>();
-  if (stored)
-    await new LineTail(stored.path, stored).read((line) =>
-      reader.add(line).forEach((turn) => turns.set(turn.key, turn)),
-    );
+  await new LineTail(stored.path, stored).read((line) => reader.add(line).forEach((turn) => turns.set(turn.key, turn)));
   return [...turns.values()];
 }

@@ -1,6 +1,7 @@
 import type { HookCall } from '../../shared/model/hook';
 import type { Activity } from '../../shared/model/session';
 import type { TurnResult } from '../../shared/model/turn';
+import type { Incarnation } from '../identity/process-info';
 import type { Binding, Finding, IdentitySource } from '../identity/verify';
 import type { GuardedInput, Terminal } from '../terminals/terminal';
 import type { Launch } from './adapter';
@@ -34,6 +35,8 @@ export interface RecordedTurn {
 export interface WatchedSession {
   readonly terminal: Terminal;
   readonly launch: Launch;
+  /** The outermost process that is the session's: in a pane of the user's the agent, else the terminal's first. */
+  readonly top: Incarnation;
   /** When this process was started or adopted. */
   readonly startedAt: number;
   readonly binding: Binding | null;

@@ -90,8 +90,8 @@ export class Resumer {
 
     const blockers: Blocker[] = [];
     for (const session of this.sessions.all()) {
-      const { launch, cwd, terminal, binding } = session;
-      let how = holdsBeneath(launch.adopted ?? terminal.incarnation.root) ? 'has it open' : null;
+      const { launch, cwd, top, binding } = session;
+      let how = holdsBeneath(top) ? 'has it open' : null;
       if (!how && isKin(launch)) {
         // One of ours that is still starting can hold only what it was told to.
         const starting = !binding && !launch.adopted;

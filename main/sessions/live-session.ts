@@ -8,7 +8,7 @@ import { adapterOf } from '../agents/registry';
 import type { IncomingRequest } from '../agents/requests';
 import { readTurnsFrom } from '../agents/turn-log';
 import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../agents/watcher';
-import type { ProcessInfo } from '../identity/process-info';
+import type { Incarnation, ProcessInfo } from '../identity/process-info';
 import { endProcessTree, members, type ProcessTree } from '../identity/process-tree';
 import { isAlive } from '../identity/processes';
 import { type Binding, type Finding, notVerified, verifyIdentity } from '../identity/verify';
@@ -82,6 +82,10 @@ export class LiveSession implements WatchedSession {
     );
   }
 
+  get top(): Incarnation {
+    return this.launch.adopted ?? this.terminal.incarnation.root;
+  }
+
   get isLive(): boolean {
     return this.#watching;
   }
@@ -121,9 +125,9 @@ export class LiveSession implements WatchedSession {
       this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
     }
     // What the last conversation did before the switch, perhaps while the app was closed, is read before it is left.
-    const switched = binding && finding.binding && finding.binding.nativeId !== binding.nativeId;
-    const reader = switched ? this.adapter.conversations?.newTurnReader?.() : undefined;
-    for (const turn of reader ? await readTurnsFrom(this.recordsCursor, reader) : []) this.reportTurn(turn);
+    if (binding && finding.binding && finding.binding.nativeId !== binding.nativeId) {
+      for (const turn of await readTurnsFrom(this.recordsCursor, this.adapter)) this.reportTurn(turn);
+    }
     if (this.#watching)
       this.binding = this.store.update(this.id, {
         identity: finding.identity,
@@ -177,7 +181,7 @@ export class LiveSession implements WatchedSession {
   }
 
   listProcesses(): Promise<ProcessInfo[]> {
-    return members(this.#tree, [this.#tree.root]);
+    return members(this.#tree, [this.top]);
   }
 
   async stop(cause: string): Promise<void> {
@@ -233,9 +237,7 @@ export class LiveSession implements WatchedSession {
   }
 
   get #tree(): ProcessTree {
-    return this.launch.adopted
-      ? { root: this.launch.adopted }
-      : { root: this.terminal.incarnation.root, marker: `WHEELHOUSE_SESSION_ID=${this.id}` };
+    return { root: this.top, marker: this.launch.adopted ? undefined : `WHEELHOUSE_SESSION_ID=${this.id}` };
   }
 
   #readScreen(): Promise<string> {

@@ -97,9 +97,7 @@ export class Sessions {
 
   /** The session that a process runs in, given its lineage. In a pane of the user's, only the agent counts. */
   holding(lineage: ProcessInfo[]): LiveSession | undefined {
-    return this.all().find(({ launch, terminal }) =>
-      lineage.some((each) => isSameProcess(each, launch.adopted ?? terminal.incarnation.root)),
-    );
+    return this.all().find(({ top }) => lineage.some((each) => isSameProcess(each, top)));
   }
 
   async stop(id: string, cause = 'Stopped by you'): Promise<SessionRow> {

@@ -18,7 +18,7 @@ import type { TurnStore } from './turn-store';
 import type { TurnWriter } from './turn-writer';
 
 /** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
-export function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
+function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
   if (!prompt || row.sentAt === null || row.nativeKey !== null || row.nativeId !== nativeId) return false;
   return (
     prompt.clientId === row.id ||
@@ -87,8 +87,7 @@ export class TurnTracker {
 
   async #onSessionEnded(session: SessionRow, open: TurnRow[]): Promise<void> {
     // It may have finished its work before it went, even while the app was closed.
-    const reader = adapterOf(session.launch).conversations?.newTurnReader?.();
-    for (const recorded of reader ? await readTurnsFrom(session.recordsCursor, reader) : [])
+    for (const recorded of await readTurnsFrom(session.recordsCursor, adapterOf(session.launch)))
       this.#onRecord(session, recorded);
     const { stopCause: reason, process } = session;
     for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {

@@ -56,8 +56,8 @@ export class ClaudeWatcher implements AgentWatcher {
   #disposed = false;
 
   constructor(private readonly session: WatchedSession) {
-    const { configHome, adopted } = session.launch;
-    this.identity = claudeIdentity(configHome, adopted ?? session.terminal.incarnation.root);
+    const { configHome } = session.launch;
+    this.identity = claudeIdentity(configHome, session.top);
     this.#startUp = new StartUp(session, menuOnScreen);
     this.#stopWatching = watchFolder(sessionsFolder(configHome), (name) => {
       const pid = session.binding?.process.pid;

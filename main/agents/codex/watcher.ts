@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import { watchFolder } from '../../system/watch';
@@ -48,7 +48,7 @@ export class CodexWatcher implements AgentWatcher {
       get confirmed() {
         return session.launch.confirmed;
       },
-      top: launch.adopted ?? terminal.incarnation.root,
+      top: session.top,
       title: async () => (await terminal.inspect()).title,
       connect: (socket) => this.#connect(socket),
     });
@@ -64,11 +64,12 @@ export class CodexWatcher implements AgentWatcher {
       if (title !== lastTitle) this.#expectChange();
       lastTitle = title;
     };
-    this.#stopWatching = [terminal.watchState(() => inBackground('read a title', onTitle()))];
-    if (!launch.socket)
-      this.#stopWatching.push(watchFolder(locksFolder(launch.configHome), () => this.#expectChange()));
-    if (launch.socket)
-      this.#stopWatching.push(watchFolder(join(launch.socket, '..'), () => this.#rpc ?? this.#expectChange()));
+    this.#stopWatching = [
+      terminal.watchState(() => inBackground('read a title', onTitle())),
+      launch.socket
+        ? watchFolder(dirname(launch.socket), () => this.#rpc ?? this.#expectChange())
+        : watchFolder(locksFolder(launch.configHome), () => this.#expectChange()),
+    ];
     this.#expectChange();
   }
 

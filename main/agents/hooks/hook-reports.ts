@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { HookCall } from '../../../shared/model/hook';
+import { Timer } from '../../system/timer';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import type { WatchedSession } from '../watcher';
 
@@ -14,7 +15,9 @@ export class HookReports {
   isAsking = false;
   readonly #verdicts = new Map<string | null, Verdict>();
   readonly #news = new EventEmitter<{ verdict: [] }>().setMaxListeners(0);
-  #dialogTimer: NodeJS.Timeout | undefined;
+  readonly #dialogTimer = new Timer('show a dialog', () =>
+    this.session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG }),
+  );
 
   constructor(private readonly session: WatchedSession) {}
 
@@ -34,7 +37,7 @@ export class HookReports {
       )
     )
       return;
-    clearTimeout(this.#dialogTimer);
+    this.#dialogTimer.cancel();
     this.isAsking = event === 'PermissionRequest';
 
     if (event === 'UserPromptSubmit') {
@@ -47,10 +50,7 @@ export class HookReports {
       });
       session.report({ mode, activity: 'working', recordsCursor: id });
     } else if (event === 'PermissionRequest') {
-      this.#dialogTimer = setTimeout(
-        () => session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG }),
-        CARD_ALLOWANCE_MS,
-      );
+      this.#dialogTimer.start(CARD_ALLOWANCE_MS);
     } else if (event === 'PermissionResult') {
       session.report({ activity: 'working' });
       if (callId && behavior)
@@ -80,7 +80,7 @@ export class HookReports {
   }
 
   dispose(): void {
-    clearTimeout(this.#dialogTimer);
+    this.#dialogTimer.dispose();
   }
 
   #record(callId: string, verdict: Verdict): void {

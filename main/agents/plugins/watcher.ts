@@ -49,12 +49,7 @@ export class PluginWatcher implements AgentWatcher {
       // Until a new process shows its prompt, its arguments may still be those of a wrapper that is about to exec.
       const starting = this.manifest.identity.source === 'arguments' && !launch.adopted;
       if (starting && !(await terminal.read()).includes(this.manifest.ready ?? '')) return null;
-      return findBehindWrappers(
-        this.manifest,
-        launch.configHome,
-        launch.adopted ?? terminal.incarnation.root,
-        !launch.adopted && HAS_KEEPER,
-      );
+      return findBehindWrappers(this.manifest, launch.configHome, this.session.top, !launch.adopted && HAS_KEEPER);
     },
     readClaim: (agent) => {
       const announced =
