@@ -10,8 +10,8 @@ const LAYERS = [
   ['events', 'terminals', 'api'],
   ['agents', 'workspaces', 'preferences'],
   ['sessions', 'profiles'],
-  ['approvals', 'conversations'],
-  ['turns'],
+  ['approvals', 'conversations', 'transcripts'],
+  ['turns', 'rules', 'history'],
   ['cockpit'],
   ['cli', 'desktop'],
 ];

@@ -6,6 +6,9 @@ const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
   onMessage: (listener) => void ipcRenderer.on(CHANNELS.message, (_event, message: unknown) => listener(message)),
   pickFolders: () => ipcRenderer.invoke(CHANNELS.pickFolders) as Promise<string[]>,
   pathOf: (file) => webUtils.getPathForFile(file),
+  setWaiting: (count) => ipcRenderer.send(CHANNELS.waiting, count),
+  showWindow: () => ipcRenderer.send(CHANNELS.show),
+  quit: () => ipcRenderer.send(CHANNELS.quit),
 };
 
 contextBridge.exposeInMainWorld('wheelhouse', bridge);

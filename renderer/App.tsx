@@ -1,9 +1,10 @@
 import './app.css';
 import { type ReactElement, useEffect } from 'react';
-import { cockpit } from './cockpit/connection';
+import { cockpit, desktop } from './cockpit/connection';
 import { Offline } from './cockpit/Offline';
 import { useCockpit } from './cockpit/store';
 import { useShortcuts } from './palette/app-actions';
+import { announceArrivals } from './queue/announce';
 import { Queue } from './queue/Queue';
 import { useWaitingCount } from './queue/store';
 import { Rail } from './rail/Rail';
@@ -27,7 +28,9 @@ function Cockpit(): ReactElement {
   }, []);
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
+    desktop?.setWaiting(waiting);
   }, [waiting]);
+  useEffect(announceArrivals, []);
 
   return (
     <>

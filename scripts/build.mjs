@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'esbuild';
 import { build as buildPage } from 'vite';
@@ -31,7 +31,11 @@ await Promise.all([
   bundle({
     ...FOR_NODE,
     outExtension: { '.js': '.mjs' },
-    entryPoints: { hook: 'main/agents/hooks/program.ts', 'practice-agent': 'main/agents/practice/program.ts' },
+    entryPoints: {
+      hook: 'main/agents/hooks/program.ts',
+      'practice-agent': 'main/agents/practice/program.ts',
+      'acp-holder': 'main/agents/acp/holder/program.ts',
+    },
   }),
   // A sandboxed preload script cannot be a module.
   bundle({
@@ -57,4 +61,5 @@ await Promise.all([
     },
   }),
 ]);
+cpSync(join(ROOT, 'assets'), join(DIST, 'assets'), { recursive: true });
 chmodSync(join(DIST, 'main', 'cli.js'), 0o755);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Approval } from './model/approval';
-import { Preferences } from './model/preferences';
+import { StoredPreferences } from './model/preferences';
+import { Rule } from './model/rule';
 import { Session } from './model/session';
 import { Turn } from './model/turn';
 import { Workspace } from './model/workspace';
@@ -13,8 +14,10 @@ export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session.removed'), id: z.string() }),
   z.object({ type: z.literal('approval.saved'), approval: Approval }),
   z.object({ type: z.literal('turn.saved'), turn: Turn }),
+  z.object({ type: z.literal('rule.saved'), rule: Rule }),
+  z.object({ type: z.literal('rule.removed'), id: z.string() }),
   z.object({ type: z.literal('agents.changed') }),
-  z.object({ type: z.literal('preferences.saved'), preferences: Preferences }),
+  z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }),
 ]);
 export type CockpitEvent = z.infer<typeof CockpitEvent>;
 

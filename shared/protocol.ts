@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TerminalSize } from './commands/terminals';
 import { LoggedEvent } from './events';
+import { Entry } from './model/transcript';
 
 /** The first message on a socket. */
 export const Hello = z.object({
@@ -34,6 +35,7 @@ export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('output'), view: z.string(), bytes: Bytes }),
   /** Replaces all that the view shows. Without a size, it is the last screen of an ended session. */
   z.object({ type: z.literal('screen'), view: z.string(), size: TerminalSize.nullable(), bytes: Bytes }),
+  z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(Entry) }),
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
   /** With no id, the connection itself is refused and closes. */
   z.object({ type: z.literal('error'), id: z.int().optional(), error: Failure }),

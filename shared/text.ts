@@ -9,6 +9,20 @@ export function revealInvisible(text: string): string {
   });
 }
 
+/** JSON with the same characters as escapes, so that it is both exact and safe to print. */
+export function inertJson(value: unknown): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(INVISIBLE, (character) => character.split('').map(escape).join(''));
+}
+
+/** A length of time in its two largest units, as "3 min 20 s". */
+export function duration(ms: number): string {
+  const seconds = Math.round(ms / 1_000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} s`;
+  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
 /** One line of at most `limit` characters, ending in an ellipsis when something was cut. */
 export function oneLine(text: string, limit: number): string {
   const characters = Array.from(

@@ -4,6 +4,8 @@ import { expect, onTestFinished } from 'vitest';
 import { createSandbox, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
 
+type Exact = { id: string; fingerprint: string };
+
 export async function testSandbox() {
   const sandbox = await createSandbox();
   onTestFinished(() => sandbox.dispose());
@@ -32,8 +34,8 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     read: async (session: string) => (await call('session.read', { session })).text,
     type: (session: string, text: string) => call('session.type', { session, text }),
     approval: (id: string) => call('approval.show', { id }),
-    allow: ({ id, fingerprint }: { id: string; fingerprint: string }) => call('approval.allow', { id, fingerprint }),
-    deny: ({ id, fingerprint }: { id: string; fingerprint: string }) => call('approval.deny', { id, fingerprint }),
+    allow: ({ id, fingerprint }: Exact, extras = {}) => call('approval.allow', { id, fingerprint, ...extras }),
+    deny: ({ id, fingerprint }: Exact, extras = {}) => call('approval.deny', { id, fingerprint, ...extras }),
 
     /** Starts a session that asks before acting, and gives its id. */
     start: async (agent: string, prompt?: string, options = {}) =>
@@ -93,7 +95,7 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
       const terminal = new xterm.Terminal({ ...size, scrollback: 10_000, allowProposedApi: true });
       const received = { bytes: 0 };
       client.listen((message) => {
-        if (message.type === 'event' || message.view !== view) return;
+        if (!('bytes' in message) || message.view !== view) return;
         const bytes = message.bytes.length;
         received.bytes += bytes;
         if (message.type === 'output')

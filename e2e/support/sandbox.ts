@@ -24,6 +24,10 @@ const CLAUDE = join(
   `e2e/agents/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
 );
 const CODEX = join(ROOT, 'e2e/agents/node_modules/@openai/codex/bin/codex.js');
+const GEMINI = join(ROOT, 'e2e/agents/node_modules/@google/gemini-cli/bundle/gemini.js');
+const OPENCODE = join(ROOT, `e2e/agents/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`);
+export const ODD_ACP_AGENT = join(ROOT, 'e2e/support/odd-acp-agent.mjs');
+export const MCP_SERVER = join(ROOT, 'e2e/support/mcp-server.mjs');
 const NO_PROCESS = { pid: -1, start: '' };
 const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
 
@@ -33,7 +37,7 @@ export async function isRunning(pid: number) {
   return (await incarnationOf(pid)) !== null;
 }
 
-/** A throw-away home with an environment built from nothing, real Claude Code, and a scripted model behind it. */
+/** A throw-away home with an environment built from nothing, the real agents, and a scripted model behind them. */
 export async function createSandbox() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'wh-')));
   const data = join(home, 'data');
@@ -52,16 +56,45 @@ export async function createSandbox() {
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: model.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    GEMINI_API_KEY: DUMMY_KEY,
+    GEMINI_MODEL: 'gemini-2.5-flash',
+    GOOGLE_GEMINI_BASE_URL: model.url,
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    // It sets no permissions, so OpenCode asks only because it was launched to.
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      model: 'mock/m',
+      enabled_providers: ['mock'],
+      provider: {
+        mock: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${model.url}/v1`, apiKey: DUMMY_KEY },
+          models: Object.fromEntries(
+            ['m', 'large'].map((name) => [name, { tool_call: true, limit: { context: 100_000, output: 4_000 } }]),
+          ),
+        },
+      },
+    }),
     HTTPS_PROXY: model.url,
     HTTP_PROXY: model.url,
     NO_PROXY: '127.0.0.1',
   };
 
   // As after a desktop launch: only a talkative profile knows where the agent is.
-  for (const name of ['tools', 'tmp', '.codex']) mkdirSync(join(home, name));
+  for (const name of ['tools', 'tmp', '.codex', '.gemini']) mkdirSync(join(home, name));
   symlinkSync(CODEX, join(home, 'tools/codex'));
   symlinkSync(process.execPath, join(home, 'tools/node'));
   symlinkSync(CLAUDE, join(home, 'tools/claude'));
+  symlinkSync(GEMINI, join(home, 'tools/gemini'));
+  symlinkSync(OPENCODE, join(home, 'tools/opencode'));
+  const geminiSettings = {
+    privacy: { usageStatisticsEnabled: false },
+    general: { enableAutoUpdate: false },
+    security: { folderTrust: { enabled: false } },
+  };
+  writeFileSync(join(home, '.gemini/settings.json'), JSON.stringify(geminiSettings));
   writeFileSync(join(home, '.bash_profile'), 'echo "Welcome back"\nexport PATH="$HOME/tools:$PATH"\nPS1="\\W \\$ "\n');
   const claudeSettings = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] } };
   writeFileSync(join(home, '.claude.json'), JSON.stringify({ ...claudeSettings, projects: {} }));

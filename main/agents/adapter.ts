@@ -6,6 +6,7 @@ import type { AgentProcess, IdentitySource } from '../identity/verify';
 import type { DataFolder } from '../system/data-folder';
 import type { Environment } from '../system/run';
 import { Manifest } from './plugins/manifest';
+import type { Extra } from './requests';
 import type { TurnReader } from './turn-log';
 import type { AgentWatcher, WatchedSession } from './watcher';
 
@@ -27,6 +28,10 @@ export const Launch = z.object({
   adopted: Incarnation.nullable(),
   /** The operator's word on its conversation, and the candidates that they chose from. */
   confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
+  /** The file that its conversation is written to, for an agent with no terminal interface. */
+  transcript: z.string().optional(),
+  /** The values that the operator has chosen for the agent's own options. */
+  options: z.record(z.string(), z.string()).optional(),
 });
 export type Launch = z.infer<typeof Launch>;
 
@@ -37,14 +42,17 @@ export interface LaunchRequest {
   mode: string | null;
   /** The conversation to resume; null starts a new one. */
   resume: string | null;
+  /** How it was last started, when it is resumed. */
+  previous: Launch | null;
   /** Only for an agent that takes no turns. */
   prompt: string | null;
   configHome: string;
   folder: DataFolder;
 }
 
-export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'socket'>> {
+export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'socket' | 'transcript'>> {
   argv: string[];
+  environment?: Environment;
 }
 
 /** An agent in a pane that is not a session, as far as its identity can be read from outside. */
@@ -58,9 +66,9 @@ export interface Sighting {
 export interface Conversations {
   /** Why a message could not arrive as written, or null. */
   refuseText(text: string): string | null;
-  /** Whether a process is this agent's own, and not a wrapper or helper of it. */
-  recognises(candidate: AgentProcess): boolean;
-  identify(sighting: Sighting): IdentitySource & { dispose?(): void };
+  /** Whether a process is this agent's own, and not a wrapper or helper of it. Absent when it cannot be adopted. */
+  recognises?(candidate: AgentProcess): boolean;
+  identify?(sighting: Sighting): IdentitySource & { dispose?(): void };
   /** Null when it cannot be resumed. */
   resuming: {
     /** Whether there is anything to resume. */
@@ -96,10 +104,18 @@ export interface AgentAdapter {
   /** The variable that moves its settings, and their usual folder under home. */
   configHome: { variable: string; folder: string } | null;
   stopSignals: NodeJS.Signals[];
+  /** The files and folders in a project that configure or instruct it. No rule allows touching them. */
+  projectSettings?: string[];
+  /** What it acts on in the reply of a permission hook. */
+  hookTakes?: Extra[];
+  /** It has no program or modes of its own: a profile names both. */
+  needsProfile?: boolean;
   /** A name to look up on the PATH, or a path. */
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
   watch(session: WatchedSession): AgentWatcher;
+  /** Why it ended, if its last screen says. */
+  explainExit?(screen: string): string | undefined;
   /** Absent for a plain terminal. */
   conversations?: Conversations;
   userHooks?: UserHooks;

@@ -7,6 +7,7 @@ import type { ProcessInfo } from '../identity/process-info';
 import type { DataFolder } from '../system/data-folder';
 import { expandHome } from '../system/files';
 import { type Environment, parseEnvironment } from '../system/run';
+import { anyAcpAgent, gemini, opencode } from './acp/agents';
 import type { AgentAdapter, Launch } from './adapter';
 import { claude } from './claude/adapter';
 import { codex } from './codex/adapter';
@@ -16,10 +17,11 @@ import { Manifest } from './plugins/manifest';
 import practiceManifest from './practice/manifest.json';
 import { shell } from './shell/adapter';
 
-const BUILT_IN = [claude, codex, pluginAdapter(Manifest.parse(practiceManifest)), shell];
+const BUILT_IN = [claude, codex, gemini, opencode, pluginAdapter(Manifest.parse(practiceManifest)), shell, anyAcpAgent];
 const SELECTOR_WORDS = ['only', 'latest'];
 
 export const AGENT_MARKERS = BUILT_IN.flatMap((adapter) => adapter.markers ?? []);
+export const AGENT_SETTINGS = BUILT_IN.flatMap((adapter) => adapter.projectSettings ?? []);
 
 /** An agent with the profile, if any, that it was chosen by. */
 export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
@@ -42,7 +44,7 @@ export const nameOf = (choice: AgentChoice): string => choice.profile?.name ?? a
 export function resolveMode(adapter: AgentAdapter, requested: string | undefined): string | null {
   if (!requested) return null;
   if (requested === ASK_MODE) return adapter.askMode;
-  if (Object.hasOwn(adapter.modes, requested)) return requested;
+  if (adapter.needsProfile || Object.hasOwn(adapter.modes, requested)) return requested;
   const names = [...new Set([ASK_MODE, ...Object.keys(adapter.modes)])].join(', ');
   throw new CockpitError('MODE_UNKNOWN', `${adapter.label} has no mode "${requested}". Choose one of: ${names}.`);
 }
@@ -108,6 +110,7 @@ export class AgentRegistry {
   async locate(choice: AgentChoice): Promise<string | null> {
     const environment = this.environmentFor(choice);
     const program = expandHome(choice.profile?.command || adapterOf(choice).program(environment, this.folder));
+    if (!program) return null;
     // Written at each start, so it may not be there yet when `doctor` asks.
     return program === this.folder.launcher ? program : which(program, { path: environment.PATH, nothrow: true });
   }
@@ -124,6 +127,7 @@ export class AgentRegistry {
         kind: profile ? 'profile' : typeof choice.adapter === 'string' ? 'built-in' : 'plugin',
         icon: adapter.icon,
         hooksInstalled: (await adapter.userHooks?.isInstalled(configHome, this.folder)) ?? null,
+        needsProfile: !profile && Boolean(adapter.needsProfile),
         installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
         modes: adapter.modes,
         program: await this.locate(choice),

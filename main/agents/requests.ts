@@ -1,11 +1,15 @@
 import { z } from 'zod';
-import type { Decision, RequestDetail } from '../../shared/model/approval';
+import { type Approval, type Decision, Grant, type RequestDetail } from '../../shared/model/approval';
 import { Incarnation } from '../identity/process-info';
+
+/** What an answer can carry besides its decision, where the agent allows. */
+export const Extra = z.enum(['reason', 'stop', 'edit']);
+export type Extra = z.infer<typeof Extra>;
 
 /** A request for permission, as stored: enough to follow it again after a restart. */
 export const AgentRequest = z.object({
   id: z.string(),
-  channel: z.enum(['hook', 'server', 'keys']),
+  channel: z.enum(['hook', 'server', 'keys', 'acp']),
   /** The conversation that asks, when that may not be the one that the session holds now. */
   nativeId: z.string().optional(),
   askedAt: z.number(),
@@ -17,21 +21,23 @@ export const AgentRequest = z.object({
   subagent: z.object({ id: z.string(), type: z.string() }).nullable(),
   callId: z.string().nullable(),
   transcript: z.string().nullable(),
+  takes: z.array(Extra).default([]),
+  grants: z.array(Grant).default([]),
 });
 export type AgentRequest = z.infer<typeof AgentRequest>;
 
-export interface Answer {
-  decision: Decision;
-  reason: string | null;
-  /** For a question; they go with `allow`. */
-  answers: string[] | null;
-}
+/** A question's `answers` go with `allow`. */
+export type Answer = Pick<Approval, 'reason' | 'answers' | 'editedCommand' | 'stop' | 'grant'> & { decision: Decision };
+
+const NO_EXTRAS = { reason: null, answers: null, editedCommand: null, stop: false, grant: null };
+export const ALLOW: Answer = { decision: 'allow', ...NO_EXTRAS };
+export const DENY: Answer = { decision: 'deny', ...NO_EXTRAS };
 
 /** The way back to the process that asks. */
 export interface ReplyChannel {
   readonly closed: AbortSignal;
   /** Throws when an answer could not be given just now, so that none is saved. */
-  check?(): Promise<void>;
+  check?(answer: Answer): Promise<void> | void;
   /** Null leaves the matter to the agent's own dialog. */
   reply(answer: Answer | null): void;
 }
@@ -48,6 +54,8 @@ export interface Verdict {
   decision: Decision | null;
   /** Null when they do not say where the answer came from. */
   via: 'channel' | 'terminal' | null;
+  /** Why nobody waits for an answer any more, when none was given. */
+  withdrawn?: string;
 }
 
 export interface SentDecision {

@@ -1,5 +1,6 @@
 import type { HookCall } from '../../shared/model/hook';
 import type { Activity } from '../../shared/model/session';
+import type { AgentOption } from '../../shared/model/transcript';
 import type { TurnResult } from '../../shared/model/turn';
 import type { Incarnation } from '../identity/process-info';
 import type { Binding, Finding, IdentitySource } from '../identity/verify';
@@ -35,6 +36,7 @@ export interface RecordedTurn {
 export interface WatchedSession {
   readonly terminal: Terminal;
   readonly launch: Launch;
+  readonly cwd: string;
   /** The outermost process that is the session's: in a pane of the user's the agent, else the terminal's first. */
   readonly top: Incarnation;
   /** When this process was started or adopted. */
@@ -58,10 +60,16 @@ export interface TurnChannel {
   interrupt(turn: { key: string; text: string }): Promise<void>;
 }
 
+export interface OptionChannel {
+  list(): Promise<AgentOption[]>;
+  set(id: string, value: string): Promise<AgentOption[]>;
+}
+
 export interface AgentWatcher {
   /** Absent for a plain terminal. */
   readonly identity?: IdentitySource;
   readonly turns?: TurnChannel;
+  readonly options?: OptionChannel;
   /** Reads the agent's state now and reports it. A hook that has not been checked yet may come along as evidence. */
   refresh(hook?: HookCall): Promise<void>;
   /** A hook from the bound process and conversation. */

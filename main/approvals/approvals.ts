@@ -1,37 +1,30 @@
 import { CockpitError } from '../../shared/errors';
+import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
 import { isRunning } from '../../shared/model/session';
-import { plural } from '../../shared/text';
-import type { Answer, IncomingRequest } from '../agents/requests';
+import { ALLOW, type Answer, type IncomingRequest } from '../agents/requests';
 import type { Binding } from '../identity/verify';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
 import { inBackground } from '../system/log';
 import { sha256 } from '../system/secrets';
-import { type ApprovalRow, toApproval } from './approval-store';
+import { type ApprovalRow, toApproval } from './approval-row';
+import { checkAnswer } from './check-answer';
 import { applyNews, type ApprovalsContext, OpenRequest } from './open-request';
 import { type News, transition } from './transition';
 
 const SESSION_ENDED: News = { kind: 'abandoned', why: 'The session ended' };
 
-function alreadySettled(row: ApprovalRow): CockpitError {
-  const what = row.outcome ?? `It was already ${row.decision === 'allow' ? 'allowed' : 'denied'}`;
-  return new CockpitError('ALREADY_SETTLED', `${what}. Nothing more was sent.`, { approval: toApproval(row) });
+/** Says what deserves a second look in a request, and which rule, if any, allows it. */
+export interface Screening {
+  hints(detail: RequestDetail, cwd: string, session: LiveSession): Promise<string[]>;
+  allowingRule(detail: RequestDetail, cwd: string, session: LiveSession): Promise<DecidingRule | null>;
 }
 
-function checkAnswer({ id, fingerprint, detail }: ApprovalRow, given: string, { decision, answers }: Answer): void {
-  if (fingerprint !== given) {
-    throw new CockpitError(
-      'FINGERPRINT_MISMATCH',
-      `That fingerprint is not this request’s. Read it again with: wheelhouse approval show ${id}`,
-    );
-  }
-  const needed = detail.kind === 'question' ? detail.questions.length : 0;
-  if (decision === 'deny' || (answers?.length ?? 0) === needed) return;
-  const advice =
-    needed === 0
-      ? 'It is not a question. Allow or deny it.'
-      : `It needs ${plural(needed, 'answer')}. Use: wheelhouse approval answer`;
-  throw new CockpitError('INVALID_INPUT', advice);
+function alreadySettled(row: ApprovalRow): CockpitError {
+  const by = row.rule ? ' by a rule' : '';
+  const done = `It was already ${row.decision === 'allow' ? 'allowed' : 'denied'}${by}`;
+  const what = row.state === 'decided' || row.state === 'delivered' ? done : row.outcome;
+  return new CockpitError('ALREADY_SETTLED', `${what}. Nothing more was sent.`, { approval: toApproval(row) });
 }
 
 /** The queue: takes requests from agents and decisions from the operator. */
@@ -42,6 +35,7 @@ export class Approvals {
   constructor(
     private readonly context: ApprovalsContext,
     private readonly sessions: Sessions,
+    private readonly screening: Screening,
   ) {
     sessions.news.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
   }
@@ -89,23 +83,26 @@ export class Approvals {
   }
 
   async decide(id: string, fingerprint: string, answer: Answer): Promise<ApprovalRow> {
-    const { store, ledger, events } = this.context;
-    checkAnswer(store.get(id), fingerprint, answer);
+    const { store } = this.context;
+    checkAnswer(toApproval(store.get(id)), fingerprint, answer);
     const refusal = await this.#open
       .get(id)
-      ?.checkAnswerable()
+      ?.checkAnswerable(answer)
       .catch((error: Error) => error);
 
     // Nothing waits from here on, so of two decisions only the first finds it pending.
     const row = store.get(id);
     if (row.state !== 'pending') throw alreadySettled(row);
     if (refusal) throw refusal;
-    const decided = events.commit(() => {
-      ledger.prepare(id, 'decision');
-      return store.update(id, { state: 'decided', ...answer, decidedAt: Date.now() });
-    });
+    const decided = this.context.events.commit(() => store.update(id, this.#prepare(id, answer)));
     this.#open.get(id)?.deliver();
     return decided;
+  }
+
+  setAside(id: string, setAside: boolean): ApprovalRow {
+    const row = this.context.store.get(id);
+    if (row.state !== 'pending') throw alreadySettled(row);
+    return this.context.store.update(id, { setAside });
   }
 
   close(): void {
@@ -113,12 +110,30 @@ export class Approvals {
     for (const open of this.#open.values()) open.dispose(false);
   }
 
+  /** Puts a decision in the ledger, and gives the fields that must be stored in the same transaction. */
+  #prepare(id: string, answer: Answer): Partial<ApprovalRow> {
+    this.context.ledger.prepare(id, 'decision');
+    return { state: 'decided', ...answer, decidedAt: Date.now() };
+  }
+
   async #record(
     session: LiveSession,
-    { request, detail }: IncomingRequest,
+    { request, detail, channel }: IncomingRequest,
     bound: { binding: Binding; cwd: string; fingerprint: string },
   ): Promise<void> {
-    const { store } = this.context;
+    const { store, events } = this.context;
+    const [{ identity, evidence: checks }, hints] = await Promise.all([
+      session.verify(),
+      this.screening.hints(detail, bound.cwd, session),
+    ]);
+    const isProven = identity.outcome === 'verified' && identity.nativeId === bound.binding.nativeId;
+    let rule = isProven ? await this.screening.allowingRule(detail, bound.cwd, session) : null;
+    try {
+      if (rule) await channel.check?.(ALLOW);
+    } catch {
+      rule = null;
+    }
+
     // It may have been answered in the terminal while the app was closed, and is then never shown.
     const records = session.watcher.watchRequest?.(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());
@@ -128,16 +143,21 @@ export class Approvals {
     if (!session.isLive || isDouble || store.find(request.id)) return;
     const settled =
       verdict && transition({ state: 'pending', decision: null, dispatched: false }, { kind: 'verdict', verdict });
-    const standing = settled ? { ...settled, settledAt: Date.now() } : { state: 'pending' as const };
-    store.insert({
-      id: request.id,
-      sessionId: session.id,
-      request,
-      detail,
-      createdAt: Math.round(request.askedAt),
-      ...bound,
-      ...standing,
-    });
+    events.commit(() =>
+      store.insert({
+        id: request.id,
+        sessionId: session.id,
+        request,
+        detail,
+        hints,
+        evidence: { identity, checks },
+        createdAt: Math.round(request.askedAt),
+        state: 'pending',
+        ...bound,
+        // One that a rule allows is never pending, so it is never shown or announced.
+        ...(settled ? { ...settled, settledAt: Date.now() } : rule && { ...this.#prepare(request.id, ALLOW), rule }),
+      }),
+    );
   }
 
   #follow(asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>, session: LiveSession): OpenRequest {

@@ -1,11 +1,13 @@
 import type { approvalCommands } from '../../shared/commands/approvals';
 import { CockpitError } from '../../shared/errors';
-import type { Answer } from '../agents/requests';
+import type { Approval } from '../../shared/model/approval';
+import { ALLOW, type Answer, DENY } from '../agents/requests';
 import { hookReply, requestFromHook } from '../agents/hooks/permission-hook';
 import { describeRequest } from '../agents/hooks/request-detail';
 import type { HandlersFor } from '../api/handlers';
 import type { Sessions } from '../sessions/sessions';
-import { type ApprovalStore, toApproval } from './approval-store';
+import { toApproval } from './approval-row';
+import type { ApprovalStore } from './approval-store';
 import type { Approvals } from './approvals';
 
 export function approvalHandlers(
@@ -13,21 +15,24 @@ export function approvalHandlers(
   store: ApprovalStore,
   sessions: Sessions,
 ): HandlersFor<typeof approvalCommands> {
+  const decide = async ({ id, fingerprint }: Pick<Approval, 'id' | 'fingerprint'>, answer: Answer): Promise<Approval> =>
+    toApproval(await approvals.decide(id, fingerprint, answer));
+
   return {
     'approval.list': ({ all = false }) => store.list(all),
-    'approval.show': ({ id }) => toApproval(store.get(id)),
-    'approval.allow': async ({ id, fingerprint }) =>
-      toApproval(await approvals.decide(id, fingerprint, { decision: 'allow', reason: null, answers: null })),
-    'approval.deny': async ({ id, fingerprint, reason = null }) =>
-      toApproval(await approvals.decide(id, fingerprint, { decision: 'deny', reason, answers: null })),
-    'approval.answer': async ({ id, fingerprint, answer }) =>
-      toApproval(await approvals.decide(id, fingerprint, { decision: 'allow', reason: null, answers: answer })),
+    'approval.show': ({ id }) => store.toRecord(store.get(id)),
+    'approval.allow': ({ command = null, grant = null, ...request }) =>
+      decide(request, { ...ALLOW, editedCommand: command, grant }),
+    'approval.deny': ({ reason = null, stop = false, ...request }) => decide(request, { ...DENY, reason, stop }),
+    'approval.answer': ({ answer, ...request }) => decide(request, { ...ALLOW, answers: answer }),
+    'approval.set-aside': ({ id }) => toApproval(approvals.setAside(id, true)),
+    'approval.bring-back': ({ id }) => toApproval(approvals.setAside(id, false)),
 
     'hook.report': async (hook, { caller, peer }) => {
       if (caller.kind !== 'agent') throw new CockpitError('FORBIDDEN', 'Only an agent reports hooks.');
       const session = await sessions.requireLive(caller.sessionId);
       await session.acceptHook(hook);
-      const request = await requestFromHook(hook);
+      const request = await requestFromHook(hook, session.adapter);
       if (!request) return { reply: null };
       const detail = await describeRequest(request, request.cwd ?? session.cwd);
       const answer = await new Promise<Answer | null>((reply, fail) => {

@@ -5,7 +5,8 @@ import type { LiveSession } from '../sessions/live-session';
 import type { Ledger } from '../store/ledger';
 import { inBackground } from '../system/log';
 import { coalesced } from '../system/serial';
-import type { ApprovalRow, ApprovalStore } from './approval-store';
+import type { ApprovalRow } from './approval-row';
+import type { ApprovalStore } from './approval-store';
 import { type News, transition } from './transition';
 
 const CONFIRMATION_MS = 10_000;
@@ -75,9 +76,9 @@ export class OpenRequest {
   }
 
   /** Throws when a decision could not be passed on just now. */
-  async checkAnswerable(): Promise<void> {
+  async checkAnswerable(answer: Answer): Promise<void> {
     await this.checkStillOpen();
-    await this.#channel?.check?.();
+    await this.#channel?.check?.(answer);
   }
 
   /** After a restart: the hook will be back if it still waits. */
@@ -106,11 +107,11 @@ export class OpenRequest {
    * reply, and acts on one at most, so answering it again can never deliver twice.
    */
   deliver(): void {
-    const { state, decision, reason, answers } = this.context.store.get(this.#id);
+    const { state, decision, reason, answers, editedCommand, stop, grant } = this.context.store.get(this.#id);
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
     this.context.ledger.mark(this.#id, 'dispatched');
-    this.#reply({ decision, reason, answers });
+    this.#reply({ decision, reason, answers, editedCommand, stop, grant });
     this.#awaitConfirmation();
   }
 

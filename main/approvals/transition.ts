@@ -40,7 +40,10 @@ function afterVerdict({ state, decision, dispatched }: Standing, verdict: Verdic
 export function transition(standing: Standing, news: News): Settlement | null {
   const { state, decision, dispatched } = standing;
   if (state === 'delivered') return null;
-  if (news.kind === 'verdict') return afterVerdict(standing, news.verdict);
+  if (news.kind === 'verdict') {
+    const { withdrawn: why } = news.verdict;
+    return why ? transition(standing, { kind: 'abandoned', why }) : afterVerdict(standing, news.verdict);
+  }
   if (state !== 'pending' && state !== 'decided') return null;
   if (news.kind === 'abandoned' && !dispatched) return { state: 'withdrawn', outcome: news.why };
   if (decision === null || !dispatched) return null;

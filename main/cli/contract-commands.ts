@@ -3,16 +3,17 @@ import { text } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
 import { z } from 'zod';
 import { type CommandName, commands, type InputOf, isCommandName } from '../../shared/commands';
-import type { Command } from '../../shared/commands/define';
+import { type Command, ExportedFile } from '../../shared/commands/define';
 import { dataFolder } from '../system/data-folder';
 import { withCockpit } from './connect';
-import { print } from './output';
+import { print, wantsJson } from './output';
 import { present } from './present';
 
 const GROUPS: Record<string, string> = {
   workspace: 'Folders that agents work in.',
   session: 'Agents and shells, each in a terminal.',
-  approval: 'The permission queue.',
+  approval: 'The permission queue and its history.',
+  rule: 'What is allowed without asking.',
   turn: 'Messages to agents, and what came of them.',
   profile: 'Named ways of launching an agent.',
   plugin: 'Agents added by a manifest.',
@@ -28,12 +29,14 @@ const Field = z.object({
   default: z.unknown().optional(),
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
-  cli: z.enum(['path', 'idOrPath', 'text', 'keys']).optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch']).optional(),
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
 
-async function toValue(given: unknown, { type, cli }: Field): Promise<unknown> {
+async function toValue(given: unknown, field: Field): Promise<unknown> {
+  const { type, cli } = field;
+  if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
   if (typeof given !== 'string') return given;
   if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
   const isPath = cli === 'path' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
@@ -62,13 +65,23 @@ export function subcommand(program: Program, name: string): Program {
   }, program);
 }
 
-function addCommand(program: Program, name: CommandName, { summary, input, writes, cli = [] }: Command): void {
+function addCommand(
+  program: Program,
+  name: CommandName,
+  { summary, input, output: result, writes, cli = [] }: Command,
+): void {
   const { properties, required } = Fields.parse(z.toJSONSchema(input, { io: 'input' }));
   const command = subcommand(program, name).description(summary);
-  for (const field of cli) command.argument(`<${field}>`, properties[field]?.description);
+  for (const field of cli)
+    command.argument(
+      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}>`,
+      properties[field]?.description,
+    );
   for (const [field, schema] of Object.entries(properties)) {
-    if (!cli.includes(field) && schema.type !== 'object')
-      command.addOption(toOption(field, schema, required.includes(field)));
+    if (cli.includes(field) || schema.type === 'object') continue;
+    const option = toOption(field, schema, required.includes(field));
+    command.addOption(option);
+    if (schema.cli === 'switch') command.option(option.flags.replace('--', '--no-'), 'Turn that off');
   }
   if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
 
@@ -82,17 +95,19 @@ function addCommand(program: Program, name: CommandName, { summary, input, write
     const given: Record<string, unknown> = {};
     for (const [field, schema] of Object.entries(properties)) {
       given[field] = await toValue(
-        cli.includes(field) ? command.args[cli.indexOf(field)] : options[schema.flag ?? field],
+        cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
         schema,
       );
     }
-    const result = await withCockpit(dataFolder(), async (client) => {
+    const value = await withCockpit(dataFolder(), async (client) => {
       const output = await client.call(name, given as InputOf<CommandName>, options.key);
       if (!options.wait || !('turnId' in output)) return output;
       const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
       return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout })) };
     });
-    print(program, result, () => present(name, result));
+    // An export is already safe to print, and must not be changed.
+    if (result === ExportedFile && !wantsJson(program)) process.stdout.write(ExportedFile.parse(value).text);
+    else print(program, value, () => present(name, value));
   });
 }
 

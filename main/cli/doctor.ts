@@ -70,9 +70,11 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
     check('git', 'warning', () =>
       which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
     ),
-    ...agents.map(({ label, program, installHint }) =>
-      check(label, 'warning', () => program ?? fail(`Not found on your login shell’s PATH. ${installHint}`)),
-    ),
+    ...agents
+      .filter(({ needsProfile }) => !needsProfile)
+      .map(({ label, program, installHint }) =>
+        check(label, 'warning', () => program ?? fail(`Not found on your login shell’s PATH. ${installHint}`)),
+      ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
       const { pid, readOnly } = await withCockpit(folder, (client) => client.call('status', {}));

@@ -1,5 +1,8 @@
 import type { Command as Program } from 'commander';
+import type { CommandName, OutputOf } from '../../shared/commands';
 import { revealInvisible } from '../../shared/text';
+
+export type Presenters = { [Name in CommandName]?: (output: OutputOf<Name>) => string };
 
 export function wantsJson(program: Program): boolean {
   return program.opts().json === true;
@@ -21,4 +24,12 @@ export function table(cells: string[][]): string {
 /** Labelled values, leaving out the empty ones. */
 export function fields(values: Record<string, string | number | null | undefined>): string {
   return table(Object.entries(values).flatMap(([label, value]) => (value == null ? [] : [[label, String(value)]])));
+}
+
+export function list<Item>(
+  heads: string[],
+  toRow: (item: Item) => string[],
+  whenEmpty: string,
+): (items: Item[]) => string {
+  return (items) => (items.length === 0 ? whenEmpty : table([heads, ...items.map(toRow)]));
 }

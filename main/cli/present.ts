@@ -1,17 +1,14 @@
 import type { CommandName, OutputOf } from '../../shared/commands';
 import type { Verification } from '../../shared/commands/conversations';
-import type { Approval, RequestDetail } from '../../shared/model/approval';
 import type { Preferences } from '../../shared/model/preferences';
 import type { Session } from '../../shared/model/session';
+import type { AgentOption } from '../../shared/model/transcript';
 import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
 import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
-import { fields, table } from './output';
-
-function list<Item>(heads: string[], toRow: (item: Item) => string[], whenEmpty: string): (items: Item[]) => string {
-  return (items) => (items.length === 0 ? whenEmpty : table([heads, ...items.map(toRow)]));
-}
+import { fields, list, type Presenters } from './output';
+import { QUEUE_PRESENTERS } from './present-queue';
 
 const stateText = (session: Session): string =>
   stateOf(session).word + (session.archivedAt === null ? '' : ', archived');
@@ -30,53 +27,16 @@ const showSession = (session: Session): string =>
 
 const showWorkspace = ({ id, path, branch }: Workspace): string => fields({ Workspace: path, Id: id, Branch: branch });
 
-const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes }: Preferences): string =>
+const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...switches }: Preferences): string =>
   fields({
     Theme: theme,
     'Launch agent': launchAgent,
     'Launch mode': launchMode,
     'Stop idle sessions': reapIdleMinutes ? `after ${reapIdleMinutes} minutes` : 'never',
+    Notifications: switches.notifications ? 'on' : 'off',
+    Sound: switches.sound ? 'on' : 'off',
+    Rules: switches.rulesPaused ? 'paused' : 'on',
   });
-
-function showDetail(detail: RequestDetail): string {
-  switch (detail.kind) {
-    case 'command':
-      return [
-        detail.command,
-        ...Object.entries(detail.options).map(([name, value]) => `(${name}: ${JSON.stringify(value)})`),
-      ].join('\n');
-    case 'edit':
-      return detail.files.flatMap(({ change, path, diff }) => [`${change} ${path}`, ...diff]).join('\n');
-    case 'question':
-      return detail.questions
-        .flatMap(({ text, options }) => [
-          text,
-          ...options.map(({ label, description }) => `  ${label}: ${description}`),
-        ])
-        .join('\n');
-    case 'plan':
-      return detail.text;
-    case 'tool':
-      return `${detail.tool} ${JSON.stringify(detail.input, null, 2)}`;
-  }
-}
-
-function showApproval({ id, sessionId, cwd, state, outcome, reason, fingerprint, detail }: Approval): string {
-  const head = fields({
-    Request: id,
-    Session: sessionId,
-    Folder: cwd,
-    State: state,
-    Outcome: outcome,
-    Reason: reason,
-    Fingerprint: fingerprint,
-  });
-  const next =
-    state === 'pending'
-      ? `\n\nTo answer: wheelhouse approval ${detail.kind === 'question' ? 'answer --answer TEXT' : 'allow|deny'} ${id} --fingerprint ${fingerprint}`
-      : '';
-  return `${head}\n\n${showDetail(detail)}${next}`;
-}
 
 function showTurn({ id, state, reason, origin, result, callback }: Turn): string {
   const tokens =
@@ -119,7 +79,13 @@ const listSessions = (whenEmpty: string): ((sessions: Session[]) => string) =>
     whenEmpty,
   );
 
-const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string } = {
+const listOptions = list<AgentOption>(
+  ['OPTION', 'VALUE', 'CHOICES'],
+  ({ id, value, choices }) => [id, value, choices.map((choice) => choice.value).join(', ')],
+  'It offers no options.',
+);
+
+const PRESENTERS: Presenters = {
   status: (status) =>
     fields({
       Wheelhouse: `${status.version}, pid ${status.pid}`,
@@ -130,7 +96,11 @@ const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string }
     }),
   'agent.list': list(
     ['NAME', 'AGENT', 'PROGRAM'],
-    (agent) => [agent.name, agent.label, agent.program ?? `Not found. ${agent.installHint}`],
+    (agent) => [
+      agent.name,
+      agent.label,
+      agent.program ?? `${agent.needsProfile ? '' : 'Not found. '}${agent.installHint}`,
+    ],
     '',
   ),
   'preferences.show': showPreferences,
@@ -200,7 +170,6 @@ const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string }
     ({ file, name, errors }) => [file, name ?? '', errors.join('; ')],
     'The plugins folder of the data folder has no manifest.',
   ),
-  'approval.answer': ({ summary }) => `Your answer was saved for: ${summary}`,
   'session.new': showSession,
   'session.show': showSession,
   'session.stop': showSession,
@@ -209,14 +178,9 @@ const PRESENTERS: { [Name in CommandName]?: (output: OutputOf<Name>) => string }
   'session.rename': showSession,
   'session.delete': ({ ref }) => `Deleted ${ref}.`,
   'session.read': ({ text }) => text,
-  'approval.list': list(
-    ['ID', 'STATE', 'KIND', 'REQUEST'],
-    ({ id, state, kind, summary }) => [id, state, kind, summary],
-    'Nothing is waiting.',
-  ),
-  'approval.show': showApproval,
-  'approval.allow': ({ summary }) => `Allow was saved for: ${summary}`,
-  'approval.deny': ({ summary }) => `Deny was saved for: ${summary}`,
+  'session.options': listOptions,
+  'session.set-option': listOptions,
+  ...QUEUE_PRESENTERS,
 };
 
 /** A command's result in words; empty when there is nothing to say. */

@@ -48,7 +48,7 @@ function claimDataFolder(folder: DataFolder, defer: Defer): void {
 
 async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer): Promise<Omit<Cockpit, 'stop'>> {
   claimDataFolder(folder, defer);
-  logTo(folder.logs);
+  logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => log.error({ err: error }, 'Uncaught'));
   const { db, readOnly } = await openStore(folder.database, MIGRATIONS);

@@ -2,17 +2,23 @@ import type { Status } from '../../shared/commands/cockpit';
 import { drainSpool } from '../agents/hooks/spool';
 import { AgentRegistry } from '../agents/registry';
 import type { Handlers } from '../api/handlers';
-import { ApprovalStore, toApproval } from '../approvals/approval-store';
+import { toApproval } from '../approvals/approval-row';
+import { ApprovalStore } from '../approvals/approval-store';
 import { Approvals } from '../approvals/approvals';
 import { approvalHandlers } from '../approvals/handlers';
+import { hintsFor } from '../approvals/hints';
 import { Adoption } from '../conversations/adoption';
 import { Discovery } from '../conversations/discovery';
 import { conversationHandlers } from '../conversations/handlers';
 import { PastConversations } from '../conversations/past';
 import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
+import { historyHandlers } from '../history/handlers';
+import { History } from '../history/history';
 import { PreferenceStore } from '../preferences/preferences';
 import { agentHandlers, listProfiles, profilesTable } from '../profiles/profiles';
+import { ruleHandlers } from '../rules/handlers';
+import { Rules } from '../rules/rules';
 import { sessionHandlers } from '../sessions/handlers';
 import { Launcher } from '../sessions/launcher';
 import { SessionStore } from '../sessions/session-store';
@@ -25,6 +31,7 @@ import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { TerminalHost } from '../terminals/terminal';
+import { transcriptHandlers } from '../transcripts/handlers';
 import { Callbacks } from '../turns/callbacks';
 import { Deliveries } from '../turns/deliveries';
 import { turnHandlers } from '../turns/handlers';
@@ -73,7 +80,12 @@ export function assembleFeatures(foundations: Foundations): Features {
   const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, agents, terminals, folder });
 
   const approvalStore = new ApprovalStore(db, events, sessionStore);
-  const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions);
+  const history = new History(db, approvalStore);
+  const rules = new Rules(db, events, preferences, sessionStore, folder);
+  const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions, {
+    hints: (detail, cwd, session) => hintsFor(detail, cwd, workspaces.containing(session.cwd)?.path ?? session.cwd),
+    allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),
+  });
   const discovery = new Discovery(agents, sessions, environment, folder);
   const adoption = new Adoption(discovery, borrowed, launcher, sessions, sessionStore);
   const resumer = new Resumer(discovery, launcher, sessions, sessionStore);
@@ -103,9 +115,10 @@ export function assembleFeatures(foundations: Foundations): Features {
   });
 
   async function catchUp(defer: Defer): Promise<void> {
-    for (const part of [workspaces, callbacks, approvals, sessions, tracker, reaper]) defer(() => part.close());
+    for (const part of [workspaces, rules, callbacks, approvals, sessions, tracker, reaper]) defer(() => part.close());
     events.prune();
     await sessions.restore();
+    rules.start();
     approvals.restore();
     defer(
       await drainSpool(folder.spool, async (token, hook) =>
@@ -130,6 +143,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       sessions: sessionStore.list(),
       approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
       turns: turnStore.open().map((row) => turnStore.toTurn(row)),
+      rules: rules.list(),
       preferences: preferences.get(),
     }),
     'events.follow': ({ after }, { peer }) => {
@@ -153,7 +167,10 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
+    ...transcriptHandlers(sessions, sessionStore),
     ...approvalHandlers(approvals, approvalStore, sessions),
+    ...historyHandlers(history, sessionStore),
+    ...ruleHandlers({ rules, history, approvalStore, sessionStore, agents, workspaces, preferences }),
     ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
   };

@@ -114,4 +114,26 @@ export const MIGRATIONS = [
   CREATE INDEX deliveriesByTurn ON deliveries (turnId);
   CREATE INDEX deliveriesDue ON deliveries (nextAttemptAt) WHERE nextAttemptAt IS NOT NULL;
   `,
+  `
+  ALTER TABLE approvals ADD COLUMN hints TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE approvals ADD COLUMN evidence TEXT;
+  ALTER TABLE approvals ADD COLUMN setAside TEXT NOT NULL DEFAULT 'false';
+  ALTER TABLE approvals ADD COLUMN rule TEXT;
+  ALTER TABLE approvals ADD COLUMN stop TEXT NOT NULL DEFAULT 'false';
+  ALTER TABLE approvals ADD COLUMN editedCommand TEXT;
+  ALTER TABLE approvals ADD COLUMN grant TEXT;
+  UPDATE approvals SET request = json_set(request, '$.takes', json('["reason"]')) WHERE request ->> 'channel' = 'hook';
+  CREATE INDEX approvalsByAge ON approvals (createdAt);
+
+  CREATE TABLE rules (
+    id TEXT PRIMARY KEY,
+    decision TEXT NOT NULL,
+    agents TEXT NOT NULL,
+    roots TEXT NOT NULL,
+    match TEXT NOT NULL,
+    sessionId TEXT REFERENCES sessions (id) ON DELETE CASCADE,
+    expiresAt INTEGER,
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+  `,
 ];

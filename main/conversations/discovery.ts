@@ -63,9 +63,9 @@ export class Discovery {
     const [root] = tree;
     for (const info of tree) {
       const args = await readArguments(info.pid);
-      const choice = choices.find((each) => adapterOf(each).conversations?.recognises({ ...info, args }));
+      const choice = choices.find((each) => adapterOf(each).conversations?.recognises?.({ ...info, args }));
       const adapter = choice && adapterOf(choice);
-      if (!root || !choice || !adapter?.conversations) continue;
+      if (!root || !choice || !adapter?.conversations?.identify) continue;
 
       const own = await readEnvironment(info.pid);
       const configHome = configHomeIn(adapter, own.HOME ? own : this.environment);

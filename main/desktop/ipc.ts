@@ -1,11 +1,12 @@
-import { type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { app, type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import { CHANNELS } from '../../shared/bridge';
 import type { Dispatcher } from '../api/dispatcher';
 import type { Peer } from '../api/handlers';
 import { PAGE_URL } from './page-protocol';
+import type { Presence } from './tray';
 
 /** Makes the window's page the operator. Its credential is being that page: the top frame, at our own address. */
-export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher): void {
+export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher, presence: Presence): void {
   const page = window.webContents;
   const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
     senderFrame === page.mainFrame && senderFrame.url === PAGE_URL;
@@ -30,6 +31,9 @@ export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher): vo
     connection ??= connect();
     void dispatcher.receive(message, { caller: { kind: 'operator' }, peer: connection.peer });
   });
+  page.ipc.on(CHANNELS.waiting, (event, count: unknown) => isOurPage(event) && presence.setWaiting(Number(count) || 0));
+  page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence.showWindow());
+  page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
   page.ipc.handle(CHANNELS.pickFolders, async (event) => {
     if (!isOurPage(event)) return [];
     const options = { title: 'Add workspaces', buttonLabel: 'Add' };

@@ -7,6 +7,7 @@ import { dataFolder, prepareDataFolder } from '../system/data-folder';
 import { connectWindow } from './ipc';
 import { installMenu } from './menu';
 import { registerPageScheme, servePage } from './page-protocol';
+import { stayInTray } from './tray';
 import { createWindow } from './window';
 
 const folder = dataFolder();
@@ -38,11 +39,7 @@ async function run(): Promise<void> {
   installMenu();
   servePage(join(appFolder, 'renderer'));
   const window = createWindow(appFolder);
-  connectWindow(window, cockpit.dispatcher);
-  app.on('second-instance', () => {
-    if (window.isMinimized()) window.restore();
-    window.show();
-  });
+  connectWindow(window, cockpit.dispatcher, stayInTray(window, appFolder));
 }
 
 run().catch(async (error: unknown) => {

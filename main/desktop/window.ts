@@ -27,7 +27,7 @@ export function createWindow(appFolder: string): BrowserWindow {
   page.setWindowOpenHandler(() => ({ action: 'deny' }));
   page.on('will-navigate', (event) => event.preventDefault());
   page.session.setPermissionRequestHandler((_page, permission, answer) =>
-    answer(permission === 'clipboard-sanitized-write'),
+    answer(permission === 'clipboard-sanitized-write' || permission === 'notifications'),
   );
   let reloadedAt = -Infinity;
   page.on('render-process-gone', (_event, { reason }) => {

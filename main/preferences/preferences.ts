@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEFAULT_PREFERENCES, Preferences } from '../../shared/model/preferences';
+import { type Preferences, StoredPreferences } from '../../shared/model/preferences';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
@@ -18,7 +18,7 @@ export class PreferenceStore {
 
   get(): Preferences {
     const stored = Object.fromEntries(this.#entries.select('').map(({ id, value }) => [id, value]));
-    return Preferences.parse({ ...DEFAULT_PREFERENCES, ...stored });
+    return StoredPreferences.parse(stored);
   }
 
   set(changes: Partial<Preferences>): Preferences {

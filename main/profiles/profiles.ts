@@ -62,6 +62,8 @@ export function agentHandlers(
         throw new CockpitError('INVALID_INPUT', `"${profile.agent}" is a profile. Name the agent itself.`);
       if (profile.configHome && !adapter.configHome)
         throw new CockpitError('INVALID_INPUT', `${adapter.label} has no config home to move.`);
+      if (adapter.needsProfile && !profile.command)
+        throw new CockpitError('INVALID_INPUT', `A profile of "${adapter.name}" needs a command.`);
       resolveMode(adapter, profile.mode);
       announce(() => rows.replace({ id: profile.name, profile }));
       return profile;

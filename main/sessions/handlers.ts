@@ -25,9 +25,9 @@ export function sessionHandlers(
     'session.unarchive': ({ session }) => change(session, { archivedAt: null }),
     'session.rename': ({ session, title }) => change(session, { title, titleSource: 'operator' }),
     'session.mark-read': ({ session }) => change(session, { unread: false }),
-    'session.delete': ({ session }) => {
+    'session.delete': async ({ session }) => {
       const row = store.select(session);
-      sessions.delete(row);
+      await sessions.delete(row);
       return { ...toSession(row), actions: [] };
     },
     'session.read': async ({ session, lines }) => {

@@ -31,8 +31,7 @@ interface Wish {
   mode: string | null;
   resume: string | null;
   prompt: string | null;
-  /** Where a conversation to resume is kept. */
-  configHome?: string;
+  previous: Launch | null;
 }
 
 /** A checked launch: `fields` go on record first, and `open` then starts it. */
@@ -54,7 +53,13 @@ export class Launcher {
     const { store, events, workspaces } = this.context;
     const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
     const cwd = await canonicalFolder(input.cwd);
-    const prepared = await this.#prepare(choice, { cwd, mode, resume: null, prompt: input.prompt ?? null });
+    const prepared = await this.#prepare(choice, {
+      cwd,
+      mode,
+      resume: null,
+      previous: null,
+      prompt: input.prompt ?? null,
+    });
 
     const hadWorkspace = workspaces.containing(cwd) !== undefined;
     // The row comes first: if the app dies next, the terminal is found again by its id.
@@ -102,7 +107,7 @@ export class Launcher {
   async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
     const { store } = this.context;
     const { launch } = row;
-    const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, prompt: null, configHome: launch.configHome };
+    const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
     // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
     const seen =
       row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
@@ -117,14 +122,16 @@ export class Launcher {
     return store.select(row.id);
   }
 
-  async #prepare(choice: AgentChoice, { cwd, configHome: storedHome, ...wish }: Wish): Promise<Prepared> {
+  async #prepare(choice: AgentChoice, { cwd, ...wish }: Wish): Promise<Prepared> {
     const { agents, folder, sessions, terminals } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
     const environment = agents.environmentFor(choice);
-    const configHome = storedHome ?? configHomeIn(adapter, environment);
+    const configHome = wish.previous?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
+    if (adapter.needsProfile && !profile)
+      throw new CockpitError('AGENT_NOT_FOUND', `${adapter.installHint} See: wheelhouse profile add --help`);
     const program = await agents.locate(choice);
     if (!program) {
       const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
@@ -136,7 +143,7 @@ export class Launcher {
     if (profile) await checkHealth(profile, environment, cwd);
 
     const plan = await adapter.plan({ ...wish, cwd, command: [program, ...(profile?.args ?? [])], configHome, folder });
-    const { argv, nativeId = null, socket = null } = plan;
+    const { argv, nativeId = null, socket = null, transcript } = plan;
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -146,6 +153,7 @@ export class Launcher {
       socket,
       adopted: null,
       confirmed: null,
+      ...(transcript && { transcript, options: wish.previous?.options ?? {} }),
     };
     const token = newToken();
     return {
@@ -160,7 +168,7 @@ export class Launcher {
         const PATH = [environment.PATH, folder.bin].join(delimiter);
         return sessions.attach(
           id,
-          terminals.open({ name: id, argv, cwd, environment: { ...environment, ...own, PATH } }),
+          terminals.open({ name: id, argv, cwd, environment: { ...environment, ...plan.environment, ...own, PATH } }),
         );
       },
     };

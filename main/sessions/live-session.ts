@@ -168,6 +168,8 @@ export class LiveSession implements WatchedSession {
 
   /** The operator's own keys, which need no proof of identity. */
   async type(keys: string, encoding: 'utf8' | 'latin1'): Promise<void> {
+    if (this.launch.transcript)
+      throw new CockpitError('NOT_SUPPORTED', 'That agent takes no keys. Give it a message with: wheelhouse send');
     // An agent that we launched has no shell behind it to bring it back.
     if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
     await this.#keyboard.pass(() => this.terminal.write(Buffer.from(keys, encoding)));

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../../shared/text';
+import { adapterOf } from '../agents/registry';
 import type { Observation } from '../agents/watcher';
 import type { TerminalEnd } from '../terminals/terminal';
 import { activityOf, type SessionRow } from './session-row';
@@ -64,7 +65,9 @@ export function applyEnd(row: SessionRow, end: TerminalEnd): Patch {
   return {
     process: row.stopCause === REAPED ? 'reaped' : exited || row.stopCause !== null ? 'exited' : 'lost',
     exitCode: exited ? end.code : null,
-    exitCause: row.stopCause ?? (exited ? describeExit(end.code) : end.cause),
+    exitCause:
+      row.stopCause ??
+      (exited ? (adapterOf(row.launch).explainExit?.(end.screen) ?? describeExit(end.code)) : end.cause),
     dialog: null,
     request: null,
     unread: row.stopCause === null,

@@ -110,6 +110,7 @@ export function toSession(row: SessionRow): Session {
     waitingSince,
     mode,
     identity: identityOf(row),
+    shows: row.launch.transcript ? 'transcript' : 'terminal',
     adopted: row.launch.adopted !== null,
     pane: terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null,
     exitCode,

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import type { ProcessInfo } from '../identity/process-info';
@@ -105,9 +106,10 @@ export class Sessions {
     return this.store.select(id);
   }
 
-  delete(row: SessionRow): void {
+  async delete(row: SessionRow): Promise<void> {
     if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
     this.store.delete(row.id);
+    if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
   }
 
   /** Sessions in tmux run on; the others cannot, and are stopped in good order. */

@@ -1,6 +1,7 @@
 import type { terminalCommands } from '../../shared/commands/terminals';
 import { CockpitError } from '../../shared/errors';
 import type { HandlersFor, Peer } from '../api/handlers';
+import { PeerViews } from '../api/peer-views';
 import type { View } from '../terminals/broadcast';
 import type { TerminalHost } from '../terminals/terminal';
 import type { LiveSession } from './live-session';
@@ -11,6 +12,7 @@ import type { Sessions } from './sessions';
 interface OpenView {
   session: LiveSession;
   view: View;
+  close(): void;
 }
 
 export function terminalHandlers(
@@ -18,26 +20,15 @@ export function terminalHandlers(
   store: SessionStore,
   terminals: TerminalHost,
 ): HandlersFor<typeof terminalCommands> {
-  const viewsByPeer = new WeakMap<Peer, Map<string, OpenView>>();
-
-  function viewsOf(peer: Peer): Map<string, OpenView> {
-    const known = viewsByPeer.get(peer);
-    if (known) return known;
-    const views = new Map<string, OpenView>();
-    viewsByPeer.set(peer, views);
-    peer.closed.addEventListener('abort', () => views.forEach(({ view }) => view.close()));
-    return views;
-  }
+  const views = new PeerViews<OpenView>();
 
   function close(peer: Peer, name: string): void {
-    const open = viewsOf(peer).get(name);
-    open?.view.close();
-    open?.session.saveScreenSoon();
-    viewsOf(peer).delete(name);
+    views.get(peer, name)?.session.saveScreenSoon();
+    views.close(peer, name);
   }
 
   function shownIn(peer: Peer, name: string): LiveSession {
-    const session = viewsOf(peer).get(name)?.session;
+    const session = views.get(peer, name)?.session;
     if (!session?.isLive) throw new CockpitError('SESSION_ENDED', 'That view shows no running session.');
     return session;
   }
@@ -58,7 +49,7 @@ export function terminalHandlers(
         screen: (screen) => peer.send({ type: 'screen', view: name, size: screen.size, bytes: screen.bytes }),
         output: (bytes) => peer.send({ type: 'output', view: name, bytes }),
       });
-      viewsOf(peer).set(name, { session, view });
+      views.open(peer, name, { session, view, close: () => view.close() });
       await resized;
       return {};
     },
@@ -67,7 +58,7 @@ export function terminalHandlers(
       return {};
     },
     'terminal.ack': ({ view, bytes }, { peer }) => {
-      viewsOf(peer).get(view)?.view.acknowledge(bytes);
+      views.get(peer, view)?.view.acknowledge(bytes);
       return {};
     },
     'terminal.resize': async ({ view, size }, { peer }) => {

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { createHash } from 'node:crypto';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { CockpitError } from '../../shared/errors';
 
@@ -13,6 +13,7 @@ export interface DataFolder {
   hookToken: string;
   callbackSecret: string;
   plugins: string;
+  transcripts: string;
   /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
   sockets: string;
   apiSocket: string;
@@ -20,7 +21,7 @@ export interface DataFolder {
   tmuxServerRecord: string;
   launcher: string;
   bin: string;
-  logs: string;
+  log: string;
   spool: string;
 }
 
@@ -35,6 +36,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     hookToken: join(home, 'hook.token'),
     callbackSecret: join(home, 'callback.secret'),
     plugins: join(home, 'plugins'),
+    transcripts: join(home, 'transcripts'),
     sockets: join(home, 'io'),
     apiSocket: windows
       ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
@@ -43,7 +45,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     tmuxServerRecord: join(home, 'tmux-server.json'),
     launcher: join(home, 'bin', windows ? 'wheelhouse.cmd' : 'wheelhouse'),
     bin: join(home, 'bin'),
-    logs: join(home, 'logs'),
+    log: join(home, 'logs', 'wheelhouse.log'),
     spool: join(home, 'spool'),
   };
 }
@@ -63,7 +65,8 @@ export function checkSocketPath(folder: DataFolder): void {
 export function prepareDataFolder(folder: DataFolder): void {
   checkSocketPath(folder);
   try {
-    for (const path of [folder.home, folder.bin, folder.logs, folder.spool, folder.plugins, folder.sockets]) {
+    const { home, bin, log, spool, plugins, transcripts, sockets } = folder;
+    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, sockets]) {
       mkdirSync(path, { recursive: true });
       chmodSync(path, 0o700);
     }

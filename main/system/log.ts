@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import pino from 'pino';
 
-/** Silent until `logTo` names a folder. */
+/** Silent until `logTo` names a file. */
 export let log: pino.Logger = pino({ enabled: false });
 
-export function logTo(folder: string): void {
-  log = pino({ base: undefined }, pino.destination({ dest: join(folder, 'wheelhouse.log'), mode: 0o600, sync: true }));
+export function logTo(path: string): void {
+  log = pino({ base: undefined }, pino.destination({ dest: path, mode: 0o600, sync: true }));
 }
 
 /** For work that nobody awaits. */

@@ -2,6 +2,7 @@ import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import { adapterOf, type AgentRegistry } from '../agents/registry';
+import { ALLOW } from '../agents/requests';
 import type { ApprovalStore } from '../approvals/approval-store';
 import type { Approvals } from '../approvals/approvals';
 import type { Resumer } from '../conversations/resumer';
@@ -74,7 +75,7 @@ export class Turns {
     const turn = store.get(id);
     const request = turn.approvalId === null ? undefined : approvalStore.find(turn.approvalId);
     if (request?.detail.kind !== 'question') throw refusal(turn, 'it has no question that can be answered from here');
-    await approvals.decide(request.id, request.fingerprint, { decision: 'allow', reason: null, answers: [text] });
+    await approvals.decide(request.id, request.fingerprint, { ...ALLOW, answers: [text] });
     return store.get(id);
   }
 

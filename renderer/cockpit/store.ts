@@ -4,6 +4,7 @@ import type { CockpitEvent } from '../../shared/events';
 import type { Agent } from '../../shared/model/agent';
 import type { Approval } from '../../shared/model/approval';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/model/preferences';
+import type { Rule } from '../../shared/model/rule';
 import type { Session } from '../../shared/model/session';
 import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
@@ -22,6 +23,7 @@ export interface Replica {
   approvals: Record<string, Approval>;
   /** Those that are not over, and each session's latest to end while this page was open. */
   turns: Record<string, Turn>;
+  rules: Record<string, Rule>;
   preferences: Preferences;
 }
 
@@ -34,6 +36,7 @@ export const useCockpit = create<Replica>(() => ({
   sessions: {},
   approvals: {},
   turns: {},
+  rules: {},
   preferences: DEFAULT_PREFERENCES,
 }));
 
@@ -55,6 +58,7 @@ export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]
     sessions: byId(snapshot.sessions),
     approvals: byId(snapshot.approvals),
     turns: byId(snapshot.turns),
+    rules: byId(snapshot.rules),
     preferences: snapshot.preferences,
   }));
 }
@@ -83,6 +87,10 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
         turns: { ...(turn.endedAt === null ? state.turns : without(state.turns, superseded)), [turn.id]: turn },
       };
     }
+    case 'rule.saved':
+      return { rules: { ...state.rules, [event.rule.id]: event.rule } };
+    case 'rule.removed':
+      return { rules: without(state.rules, ({ id }) => id === event.id) };
     case 'agents.changed':
       return {};
     case 'preferences.saved':

@@ -1,8 +1,13 @@
 import {
   ArrowLeft,
   ArrowRight,
+  BellRing,
   Command,
   FolderPlus,
+  History,
+  ListChecks,
+  Pause,
+  Power,
   Inbox,
   Link,
   MessageSquare,
@@ -16,10 +21,13 @@ import {
 } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Preferences } from '../../shared/model/preferences';
-import { cockpit } from '../cockpit/connection';
+import { cockpit, desktop } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import { resumeAll } from '../conversations/resume';
-import { focusQueue } from '../queue/focus';
+import { openHistory } from '../history/HistoryDialog';
+import { focusQueue, showNextWaiting } from '../queue/focus';
+import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { focusNeighbour } from '../stage/store';
 import { openSettings } from '../settings/SettingsDialog';
@@ -31,13 +39,16 @@ import { attempt } from '../ui/Toasts';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
 
-type Shortcut = Required<Action>;
+type Shortcut = Action & { shortcut: string };
 
 export const FILTER_ID = 'rail-filter';
 export const NEW_SESSION: Shortcut = { label: 'New session…', icon: Plus, shortcut: 'L', run: () => openNewSession() };
 export const ADD_FOLDER: Shortcut = { label: 'Add a folder…', icon: FolderPlus, shortcut: 'O', run: pickFolders };
 export const GO_TO_QUEUE: Shortcut = { label: 'Go to the queue', icon: Inbox, shortcut: 'J', run: focusQueue };
 
+export const HISTORY: Shortcut = { label: 'History…', icon: History, shortcut: 'Y', run: () => openHistory() };
+
+export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
 export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
 export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: openSettings };
 
@@ -51,19 +62,29 @@ const APP_ACTIONS: Action[] = [
   { label: 'Write a message', icon: MessageSquare, shortcut: 'E', run: focusComposer },
   SETTINGS,
   GO_TO_QUEUE,
+  { label: 'Next session that needs you', icon: BellRing, shortcut: 'G', run: showNextWaiting },
+  HISTORY,
+  RULES,
   { label: 'Filter sessions', icon: Search, shortcut: 'F', run: () => document.getElementById(FILTER_ID)?.focus() },
   { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },
   { label: 'Previous panel', icon: ArrowLeft, shortcut: '[', run: () => focusNeighbour(-1) },
   { label: 'Theme: light', icon: Sun, run: setTheme('light') },
   { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
   { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
+  ...(desktop ? [{ label: 'Quit Wheelhouse', icon: Power, run: () => desktop?.quit() }] : []),
 ];
+
+function pauseAction(): Action {
+  return useCockpit.getState().preferences.rulesPaused
+    ? { label: 'Resume the rules', icon: Play, run: () => cockpit.call('rule.resume', {}) }
+    : { label: 'Pause all rules', icon: Pause, run: () => cockpit.call('rule.pause', {}) };
+}
 
 export const OPEN_PALETTE: Shortcut = {
   label: 'Commands',
   icon: Command,
   shortcut: 'K',
-  run: () => openDialog(<Palette appActions={APP_ACTIONS} />),
+  run: () => openDialog(<Palette appActions={[...APP_ACTIONS, pauseAction()]} />),
 };
 
 export function useShortcuts(): void {

@@ -1,5 +1,6 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Session } from '../../shared/model/session';
+import { revealInvisible } from '../../shared/text';
 import { useAgent } from '../cockpit/store';
 import { showSession } from '../stage/store';
 import { WaitingTime } from '../ui/time';
@@ -9,18 +10,24 @@ interface Props {
   subagent?: string | null;
   /** Null once it no longer waits. */
   since: number | null;
+  children?: ReactNode;
 }
 
 /** Who asks, and for how long. */
-export function CardHeader({ session, subagent, since }: Props): ReactElement {
+export function CardHeader({ session, subagent, since, children }: Props): ReactElement {
   const label = useAgent(session.agent)?.label ?? session.agent;
   return (
     <header className="card-header">
-      <button className="card-session truncate" title="Show its terminal" onClick={() => showSession(session.id)}>
+      {children}
+      <button
+        className="card-session truncate"
+        title={`Show its ${session.shows}`}
+        onClick={() => showSession(session.id)}
+      >
         {session.title}
       </button>
       <span className="muted truncate">
-        {subagent ? `${subagent} subagent` : session.title.startsWith(label) ? '' : label}
+        {subagent ? `${revealInvisible(subagent)} subagent` : session.title.startsWith(label) ? '' : label}
       </span>
       {since !== null && <WaitingTime since={since} />}
     </header>

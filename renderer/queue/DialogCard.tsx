@@ -15,6 +15,7 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
     <article
       className="card"
       aria-label={`Answer in the terminal: ${question}`}
+      data-id={session.id}
       data-waiting={waiting}
       tabIndex={0}
       onKeyDown={(event) => {

@@ -1,54 +1,106 @@
 import './queue.css';
-import { Inbox } from 'lucide-react';
+import { Inbox, Layers, ListFilter, Folder } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { GO_TO_QUEUE } from '../palette/app-actions';
+import { GO_TO_QUEUE, HISTORY, RULES } from '../palette/app-actions';
+import type { Action } from '../ui/action';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
+import { IconButton } from '../ui/IconButton';
+import { MenuButton } from '../ui/Menu';
 import { shortcutLabel } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
 import { DialogCard } from './DialogCard';
 import { returnToTerminal } from './focus';
 import { Recent } from './Recent';
 import { RequestCard } from './RequestCard';
-import { type Entry, setPointerInside, useQueue, useWaitingCount } from './store';
+import { SelectionBar } from './SelectionBar';
+import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
 
-function Card({ kind, id }: Entry): ReactElement | null {
+function Card({ kind, id, sessionId }: Entry): ReactElement | null {
   const approval = useCockpit((state) => state.approvals[id]);
-  const session = useCockpit((state) => state.sessions[approval?.sessionId ?? id]);
+  const session = useCockpit((state) => state.sessions[sessionId]);
   if (!session) return null;
   if (kind === 'dialog') return <DialogCard session={session} />;
   return approval ? <RequestCard approval={approval} session={session} /> : null;
 }
 
+function filterChoices(): Action[] {
+  const workspaces = Object.values(useCockpit.getState().workspaces);
+  return [
+    { label: 'All workspaces', icon: Layers, run: () => filterBy(null) },
+    ...workspaces.map(({ id, name }) => ({ label: name, icon: Folder, run: () => filterBy(id) })),
+  ];
+}
+
+function Note({ text, action, run }: { text: string; action: string; run: () => unknown }): ReactElement {
+  return (
+    <p className="notice queue-note">
+      <span>{text}</span>
+      <button className="button quiet" onClick={() => attempt(run)}>
+        {action}
+      </button>
+    </p>
+  );
+}
+
 export function Queue(): ReactElement {
   const entries = useQueue((state) => state.entries);
+  const workspaceId = useQueue((state) => state.workspaceId);
+  const workspace = useCockpit((state) => state.workspaces[workspaceId ?? '']);
+  const sessions = useCockpit((state) => state.sessions);
+  const rulesPaused = useCockpit((state) => state.preferences.rulesPaused);
   const waiting = useWaitingCount();
+  const shown = entries.filter(({ sessionId }) => !workspace || sessions[sessionId]?.workspaceId === workspace.id);
+  const elsewhere = waiting - shown.filter(({ doneAt }) => doneAt === null).length;
+
   return (
     <aside className="queue" aria-label="Queue">
       <header className="bar">
-        <h2>Queue</h2>
+        <h2 title={shortcutLabel(GO_TO_QUEUE.shortcut)}>Queue</h2>
         <span aria-live="polite">{waiting > 0 && <span className="count">{waiting} waiting</span>}</span>
-        {waiting > 0 && <kbd className="push-right">{shortcutLabel(GO_TO_QUEUE.shortcut)}</kbd>}
+        <div className="panel-buttons push-right">
+          <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
+          <IconButton {...RULES} />
+          <IconButton {...HISTORY} />
+        </div>
       </header>
       <div
         className="queue-list"
         onPointerEnter={() => setPointerInside(true)}
         onPointerLeave={() => setPointerInside(false)}
-        onKeyDown={(event) => (event.key === 'Escape' ? returnToTerminal() : moveFocusWithArrows(event, '.card'))}
+        onKeyDown={(event) => {
+          // An open menu's keys come here too.
+          if (!event.currentTarget.contains(event.target as Node) || event.defaultPrevented) return;
+          if (event.key === 'Escape') returnToTerminal();
+          else moveFocusWithArrows(event, '.card');
+        }}
       >
-        {entries.length === 0 ? (
-          <EmptyState icon={Inbox} title="Nothing is waiting">
+        {shown.length === 0 ? (
+          <EmptyState icon={Inbox} title={workspace ? `Nothing is waiting in ${workspace.name}` : 'Nothing is waiting'}>
             <p>When an agent asks for permission, you answer it here.</p>
           </EmptyState>
         ) : (
           <div className="cards">
-            {entries.map((entry) => (
+            {shown.map((entry) => (
               <Card key={entry.id} {...entry} />
             ))}
           </div>
         )}
-        <Recent />
+        <div className="queue-foot">
+          <Recent />
+        </div>
       </div>
+      {workspace && (
+        <Note
+          text={`Only ${workspace.name}${elsewhere > 0 ? ` · ${elsewhere} waiting elsewhere` : ''}`}
+          action="Show all"
+          run={() => filterBy(null)}
+        />
+      )}
+      {rulesPaused && <Note text="Rules are paused" action="Resume" run={() => cockpit.call('rule.resume', {})} />}
+      <SelectionBar />
     </aside>
   );
 }

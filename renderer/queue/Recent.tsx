@@ -1,41 +1,65 @@
 import type { ReactElement } from 'react';
+import type { Approval } from '../../shared/model/approval';
 import { oneLine } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { showSession } from '../stage/store';
+import { openRequest } from '../history/RequestDialog';
 import { TimeAgo } from '../ui/time';
+import { attempt } from '../ui/Toasts';
 import { outcomeOf } from './outcome';
 import { useQueue } from './store';
 
 const SHOWN = 5;
 
-/** The last few requests that have left the queue, each with what became of it. */
-export function Recent(): ReactElement | null {
-  const approvals = useCockpit((state) => state.approvals);
+const timeOf = ({ decidedAt, settledAt, createdAt }: Approval): number => decidedAt ?? settledAt ?? createdAt;
+
+function Rows(props: { name: string; approvals: Approval[]; onChoose: (id: string) => unknown }): ReactElement | null {
   const sessions = useCockpit((state) => state.sessions);
-  const entries = useQueue((state) => state.entries);
-  const recent = Object.values(approvals)
-    .filter(({ id, state }) => state !== 'pending' && !entries.some((entry) => entry.id === id))
-    .map((approval) => ({ approval, at: approval.decidedAt ?? approval.settledAt ?? 0, ...outcomeOf(approval) }))
-    .sort((a, b) => b.at - a.at)
-    .slice(0, SHOWN);
-  if (recent.length === 0) return null;
+  if (props.approvals.length === 0) return null;
   return (
-    <section className="recent" aria-label="Recent">
-      <h3>Recent</h3>
+    <section className="recent" aria-label={props.name}>
+      <h3>{props.name}</h3>
       <ul>
-        {recent.map(({ approval, at, icon: Icon, text, tone }) => (
-          <li key={approval.id}>
-            <button title={approval.summary} onClick={() => showSession(approval.sessionId)}>
-              <Icon className={tone} />
-              <code className="truncate">{approval.summary}</code>
-              <TimeAgo at={at} />
-              <span>
-                {text} · {oneLine(sessions[approval.sessionId]?.title ?? '', 30)}
-              </span>
-            </button>
-          </li>
-        ))}
+        {props.approvals.map((approval) => {
+          const { icon: Icon, text, tone } = outcomeOf(approval);
+          return (
+            <li key={approval.id}>
+              <button title={approval.summary} onClick={() => attempt(() => props.onChoose(approval.id))}>
+                <Icon className={tone} />
+                <code className="truncate">{approval.summary}</code>
+                <TimeAgo at={timeOf(approval)} />
+                <span>
+                  {approval.state === 'pending' ? 'Bring back' : oneLine(text, 100)} ·{' '}
+                  {oneLine(sessions[approval.sessionId]?.title ?? '', 30)}
+                </span>
+              </button>
+            </li>
+          );
+        })}
       </ul>
     </section>
+  );
+}
+
+/** The requests that have left the cards: those set aside, and the last few to be settled. */
+export function Recent(): ReactElement {
+  const approvals = useCockpit((state) => state.approvals);
+  const entries = useQueue((state) => state.entries);
+  const gone = Object.values(approvals)
+    .filter(({ id }) => !entries.some((entry) => entry.id === id))
+    .sort((a, b) => timeOf(b) - timeOf(a));
+  return (
+    <>
+      <Rows
+        name="Not now"
+        approvals={gone.filter(({ state }) => state === 'pending').reverse()}
+        onChoose={(id) => cockpit.call('approval.bring-back', { id })}
+      />
+      <Rows
+        name="Recent"
+        approvals={gone.filter(({ state }) => state !== 'pending').slice(0, SHOWN)}
+        onChoose={openRequest}
+      />
+    </>
   );
 }

@@ -1,71 +1,97 @@
-import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useRef } from 'react';
 import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
-import { toFailure } from '../../shared/errors';
 import type { Approval, Decision } from '../../shared/model/approval';
 import type { Session } from '../../shared/model/session';
-import { cockpit } from '../cockpit/connection';
-import { showSession } from '../stage/store';
+import { MenuButton } from '../ui/Menu';
+import { attempt } from '../ui/Toasts';
+import { moreActions } from './card-actions';
 import { CardHeader } from './CardHeader';
 import { focusAfter } from './focus';
 import { outcomeOf } from './outcome';
 import { Questions } from './Questions';
 import { RequestDetail } from './RequestDetail';
+import { decideSelected } from './SelectionBar';
+import { select, useQueue } from './store';
+import { useAnswer } from './use-answer';
 import { useSteady } from './use-steady';
 
 // A key that comes this soon after the focus moved here was meant for the card before.
 const AFTER_FOCUS_MS = 300;
+const LABELS: Record<string, [allow: string, deny: string]> = {
+  question: ['Answer', 'Decline'],
+  plan: ['Approve', 'Send back'],
+};
+const DECIDING_KEYS: Record<string, Decision> = { A: 'allow', D: 'deny' };
 
 export function RequestCard({ approval, session }: { approval: Approval; session: Session }): ReactElement {
-  const { id, fingerprint } = approval;
+  const { id, detail } = approval;
   const card = useRef<HTMLElement>(null);
   const focusedAt = useRef(0);
-  const [reason, setReason] = useState<string | null>(null);
-  const [sending, setSending] = useState(false);
-  const [error, setError] = useState<string | null>(null);
-  const pending = approval.state === 'pending';
-  const ready = useSteady(card) && pending && !sending;
+  const answer = useAnswer(approval);
+  const isSelected = useQueue(({ selected }) => selected.some((each) => each.id === id));
+  const waiting = approval.state === 'pending' && !approval.setAside;
+  const ready = useSteady(card) && waiting && !answer.isSending;
+  const selectable = ready && detail.kind !== 'question' && answer.command === null;
+  const denying = Boolean(answer.reason?.trim());
+  const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];
   const outcome = outcomeOf(approval);
 
-  const questions = approval.detail.kind === 'question' ? approval.detail.questions : null;
-  const [answers, setAnswers] = useState(questions?.map(() => '') ?? []);
-  const canAllow = ready && answers.every((answer) => answer.trim() !== '');
-  const denying = reason !== null && reason.trim() !== '';
-
   function decide(decision: Decision, byKey: boolean): void {
-    if (decision === 'allow' ? !canAllow : !ready) return;
-    setSending(true);
-    const call =
-      decision === 'deny'
-        ? cockpit.call('approval.deny', { id, fingerprint, reason: reason?.trim() || undefined })
-        : questions
-          ? cockpit.call('approval.answer', { id, fingerprint, answer: answers })
-          : cockpit.call('approval.allow', { id, fingerprint });
-    call.catch((failure: unknown) => {
-      setError(toFailure(failure).message);
-      setSending(false);
-    });
+    if (!ready || (decision === 'allow' && !answer.isComplete)) return;
+    answer[decision]();
     if (byKey && card.current) focusAfter(card.current);
   }
 
-  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
-    if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey || event.repeat)
-      return;
-    const key = event.key.toLowerCase();
-    const deliberate = event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
-    if (key === 'a' && deliberate) decide('allow', true);
-    else if (key === 'd' && deliberate) decide('deny', true);
-    else if (key === 'r' && approval.takesReason) setReason(reason ?? '');
-    else if (key === 't') showSession(session.id);
-    else return;
+  /** In a field, Enter decides and Esc puts the field away. */
+  function onFieldKey(event: KeyboardEvent, decision: Decision): void {
+    if (event.nativeEvent.isComposing || event.shiftKey || !['Enter', 'Escape'].includes(event.key)) return;
     event.preventDefault();
+    if (event.key === 'Enter') return decide(decision, true);
+    answer.change(decision === 'allow' ? { command: null } : { reason: null });
+    card.current?.focus();
   }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const isTyping = (event.target as Element).closest('textarea, input:not([type="checkbox"]), [role="menu"]');
+    if (isTyping || !waiting || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const letter = event.key.toUpperCase();
+    const decision = DECIDING_KEYS[letter];
+    const action = moreActions(approval, session, answer).find((each) => each.letter === letter);
+    if (!decision && !action && letter !== 'X') return;
+    event.preventDefault();
+    const deliberate = ready && event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
+    if (letter === 'X' && selectable) select(approval, !isSelected);
+    else if (decision && event.shiftKey) decideSelected(decision);
+    else if (decision && deliberate) decide(decision, true);
+    else if (action && (deliberate || !action.settles)) {
+      attempt(action.run);
+      if (action.settles) focusAfter(event.currentTarget);
+    }
+  }
+
+  const editor = answer.command !== null && (
+    <textarea
+      className="input command-editor"
+      aria-label="Command"
+      title="Enter allows it. Esc goes back to the agent’s own."
+      autoFocus
+      spellCheck={false}
+      readOnly={!waiting}
+      value={answer.command}
+      onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+      onChange={({ target }) => answer.change({ command: target.value })}
+      onKeyDown={(event) => onFieldKey(event, 'allow')}
+    />
+  );
 
   return (
     <article
       ref={card}
       className="card"
       aria-label={`Request: ${approval.summary}`}
-      data-waiting={pending}
+      data-id={id}
+      data-waiting={waiting}
+      data-selected={isSelected}
       tabIndex={0}
       onKeyDown={onKeyDown}
       onFocus={(event) => {
@@ -73,38 +99,49 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           focusedAt.current = event.timeStamp;
       }}
     >
-      <CardHeader session={session} subagent={approval.subagent} since={pending ? approval.createdAt : null} />
-      <RequestDetail approval={approval} />
-      {questions && (
+      <CardHeader session={session} subagent={approval.subagent} since={waiting ? approval.createdAt : null}>
+        {detail.kind !== 'question' && (
+          <input
+            type="checkbox"
+            aria-label="Select"
+            title="Select (X)"
+            aria-disabled={!selectable}
+            checked={isSelected}
+            onChange={() => selectable && select(approval, !isSelected)}
+          />
+        )}
+      </CardHeader>
+      <RequestDetail approval={approval} editor={editor} />
+      {detail.kind === 'question' && (
         <Questions
-          questions={questions}
-          answers={answers}
-          onChange={setAnswers}
+          questions={detail.questions}
+          answers={answer.answers}
+          onChange={(answers) => answer.change({ answers })}
           onSubmit={() => decide('allow', true)}
         />
       )}
-      {reason !== null && (
+      {answer.reason !== null && (
         <input
           className="input"
-          aria-label="Reason for denying"
-          placeholder="Tell the agent why. Enter denies."
+          aria-label="Guidance"
+          placeholder="Tell the agent what to do instead, then Enter"
           autoFocus
-          readOnly={!pending}
+          readOnly={!waiting}
           maxLength={MAX_REASON_LENGTH}
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
-          onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && decide('deny', true)}
+          value={answer.reason}
+          onChange={({ target }) => answer.change({ reason: target.value })}
+          onKeyDown={(event) => onFieldKey(event, 'deny')}
         />
       )}
-      {pending ? (
+      {waiting ? (
         <footer>
           <button
             className={denying ? 'button' : 'button primary'}
-            aria-disabled={!canAllow}
+            aria-disabled={!ready || !answer.isComplete}
             aria-keyshortcuts="A"
             onClick={() => decide('allow', false)}
           >
-            {questions ? 'Answer' : 'Allow'} <kbd aria-hidden>A</kbd>
+            {editor ? 'Allow as edited' : allowLabel} <kbd aria-hidden>A</kbd>
           </button>
           <button
             className={denying ? 'button primary' : 'button'}
@@ -112,13 +149,10 @@ export function RequestCard({ approval, session }: { approval: Approval; session
             aria-keyshortcuts="D"
             onClick={() => decide('deny', false)}
           >
-            {questions ? 'Decline' : 'Deny'} <kbd aria-hidden>D</kbd>
+            {denyLabel} <kbd aria-hidden>D</kbd>
           </button>
-          {reason === null && approval.takesReason && !questions && (
-            <button className="button quiet push-right" aria-keyshortcuts="R" onClick={() => setReason('')}>
-              Reason… <kbd aria-hidden>R</kbd>
-            </button>
-          )}
+          <span className="push-right" />
+          <MenuButton label="More" actions={() => moreActions(approval, session, answer)} />
         </footer>
       ) : (
         <footer className={outcome.tone} role="status">
@@ -128,9 +162,9 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           </span>
         </footer>
       )}
-      {error && pending && (
+      {answer.error && waiting && (
         <p className="error" role="alert">
-          {error}
+          {answer.error}
         </p>
       )}
     </article>

@@ -1,80 +1,13 @@
-import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import { type Approval, CHANGE_VERBS, type FileChange } from '../../shared/model/approval';
-import { plural, revealInvisible } from '../../shared/text';
-import { displayPath, pathWithin } from '../ui/paths';
-
-const DIFF_LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'gap', '\\': 'gap' };
-const FIRST_LINES = 200;
-
-/** A long text starts folded, and says so, so that no part of it can be overlooked. */
-function Foldable({
-  lineCount,
-  children,
-}: {
-  lineCount: number;
-  children: (unfolded: boolean) => ReactNode;
-}): ReactElement {
-  const box = useRef<HTMLPreElement>(null);
-  const [overflows, setOverflows] = useState(false);
-  const [unfolded, setUnfolded] = useState(false);
-  useLayoutEffect(() => {
-    const element = box.current;
-    if (!element || unfolded) return;
-    const measure = (): void => setOverflows(element.scrollHeight > element.clientHeight);
-    const resizes = new ResizeObserver(measure);
-    resizes.observe(element);
-    measure();
-    return () => resizes.disconnect();
-  }, [unfolded]);
-
-  return (
-    <div className="code-box" data-folded={!unfolded}>
-      <pre ref={box}>{children(unfolded)}</pre>
-      {overflows && (
-        <button className="unfold" onClick={() => setUnfolded(!unfolded)}>
-          {unfolded ? 'Show less' : `There is more: show all${lineCount > 1 ? ` ${lineCount} lines` : ''}`}
-        </button>
-      )}
-    </div>
-  );
-}
-
-function Text({ text }: { text: string }): ReactElement {
-  return <Foldable lineCount={text.split('\n').length}>{() => <code>{revealInvisible(text)}</code>}</Foldable>;
-}
-
-function Diff({ file: { path, change, diff }, cwd }: { file: FileChange; cwd: string }): ReactElement {
-  const count = (sign: string): number => diff.filter((line) => line.startsWith(sign)).length;
-  const inside = pathWithin(cwd, path);
-  const lines = change === 'edit' ? diff : diff.slice(1);
-  return (
-    <>
-      <p className="file-name">
-        <span className="muted">{CHANGE_VERBS[change]}</span>
-        <code>{inside === null ? displayPath(path) : revealInvisible(inside)}</code>
-        <span className="push-right added" title={plural(count('+'), 'added line')}>
-          +{count('+')}
-        </span>
-        <span className="removed" title={plural(count('-'), 'removed line')}>
-          −{count('-')}
-        </span>
-      </p>
-      <Foldable lineCount={lines.length}>
-        {(unfolded) =>
-          lines.length === 0 ? (
-            <code className="muted">{change === 'edit' ? 'No change' : 'An empty file'}</code>
-          ) : (
-            (unfolded ? lines : lines.slice(0, FIRST_LINES)).map((line, index) => (
-              <div key={index} className={`diff-line ${DIFF_LINE_KINDS[line.charAt(0)] ?? ''}`}>
-                {revealInvisible(line.replace(/\r$/, ''))}
-              </div>
-            ))
-          )
-        }
-      </Foldable>
-    </>
-  );
-}
+import { TriangleAlert } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { Approval } from '../../shared/model/approval';
+import { revealInvisible } from '../../shared/text';
+import { CodeBlock } from '../text/Code';
+import { Diff } from '../text/Diff';
+import { Foldable } from '../text/Foldable';
+import { Markdown } from '../text/Markdown';
+import { Visible } from '../text/Visible';
+import { displayPath } from '../ui/paths';
 
 function Lead({ verb, cwd }: { verb: string; cwd: string }): ReactElement {
   return (
@@ -84,28 +17,32 @@ function Lead({ verb, cwd }: { verb: string; cwd: string }): ReactElement {
   );
 }
 
-/** Exactly what is asked. The agent's own description comes after it, and never in its place. */
-export function RequestDetail({ approval: { detail, cwd } }: { approval: Approval }): ReactElement {
+interface Props {
+  approval: Approval;
+  /** Takes the place of a command. */
+  editor?: ReactNode;
+}
+
+function Subject({ approval: { detail, cwd }, editor }: Props): ReactElement {
   switch (detail.kind) {
     case 'command':
       return (
         <>
           <Lead verb="Run" cwd={cwd} />
-          <Text text={detail.command} />
+          {editor || <CodeBlock text={detail.command} language="bash" />}
           {Object.entries(detail.options).map(([name, value]) => (
             <code key={name} className="card-note">
-              {revealInvisible(`${name}: ${JSON.stringify(value)}`)}
+              <Visible text={`${name}: ${JSON.stringify(value)}`} />
             </code>
           ))}
-          {detail.description && <p className="card-note">{revealInvisible(detail.description)}</p>}
         </>
       );
     case 'edit':
       return (
         <>
           <Lead verb="Working" cwd={cwd} />
-          {detail.files.map((file) => (
-            <Diff key={file.path} file={file} cwd={cwd} />
+          {detail.files.map((file, index) => (
+            <Diff key={index} file={file} cwd={cwd} />
           ))}
         </>
       );
@@ -115,15 +52,39 @@ export function RequestDetail({ approval: { detail, cwd } }: { approval: Approva
       return (
         <>
           <Lead verb="Carry out this plan" cwd={cwd} />
-          <Text text={detail.text} />
+          <Foldable lineCount={1}>{() => <Markdown text={detail.text} />}</Foldable>
         </>
       );
     case 'tool':
       return (
         <>
-          <Lead verb={`Use ${revealInvisible(detail.tool)}`} cwd={cwd} />
-          <Text text={JSON.stringify(detail.input, null, 2)} />
+          <Lead
+            verb={revealInvisible(`Use ${detail.tool}${detail.server ? ` from the MCP server ${detail.server}` : ''}`)}
+            cwd={cwd}
+          />
+          <CodeBlock text={JSON.stringify(detail.input, null, 2)} language="json" />
         </>
       );
   }
+}
+
+/** Exactly what is asked. The agent's own description comes after it, and never in its place. */
+export function RequestDetail(props: Props): ReactElement {
+  const { detail, hints } = props.approval;
+  return (
+    <>
+      <Subject {...props} />
+      {hints.map((hint) => (
+        <p key={hint} className="hint">
+          <TriangleAlert />
+          {hint}
+        </p>
+      ))}
+      {'description' in detail && detail.description && (
+        <p className="card-note">
+          <Visible text={detail.description} />
+        </p>
+      )}
+    </>
+  );
 }

@@ -1,14 +1,37 @@
+import { flushSync } from 'react-dom';
+import { useCockpit } from '../cockpit/store';
 import { showSession, useStage } from '../stage/store';
 import { showToast } from '../ui/Toasts';
+import { outcomeOf } from './outcome';
+import { filterBy, useQueue } from './store';
 
 const BACK_TO_WORK_MS = 800;
 
-export const WAITING_CARD = '.card[data-waiting="true"]';
+const WAITING_CARD = '.card[data-waiting="true"]';
 
 export function focusQueue(): void {
+  if (!document.querySelector(WAITING_CARD)) flushSync(() => filterBy(null));
   const oldest = document.querySelector<HTMLElement>(WAITING_CARD);
   if (oldest) oldest.focus();
   else showToast('note', 'Nothing is waiting.');
+}
+
+/** Goes to one card, or says what has become of it. */
+export function focusCard(id: string): void {
+  const find = (): HTMLElement | null => document.querySelector(`${WAITING_CARD}[data-id="${CSS.escape(id)}"]`);
+  flushSync(() => find() ?? filterBy(null));
+  const approval = useCockpit.getState().approvals[id];
+  if (find()) find()?.focus();
+  else showToast('note', approval ? `${outcomeOf(approval).text}: ${approval.summary}` : 'That no longer waits.');
+}
+
+/** Shows the session that has waited longest, and on each repeat the one after it. */
+export function showNextWaiting(): void {
+  const waiting = useQueue.getState().entries.filter(({ doneAt }) => doneAt === null);
+  const sessions = [...new Set(waiting.map(({ sessionId }) => sessionId))];
+  const next = sessions[(sessions.indexOf(useStage.getState().layout.focused ?? '') + 1) % sessions.length];
+  if (next) showSession(next);
+  else showToast('note', 'No session needs you.');
 }
 
 export function returnToTerminal(): void {

@@ -1,17 +1,23 @@
-import { Check, CircleHelp, Ellipsis, type LucideIcon, SquareTerminal, Undo2, X } from 'lucide-react';
+import { Check, CircleHelp, Clock, Ellipsis, type LucideIcon, SquareTerminal, Undo2, X } from 'lucide-react';
 import type { Approval } from '../../shared/model/approval';
 
-/** What became of a request that no longer waits. */
-export function outcomeOf({ state, decision, outcome, answers }: Approval): {
-  icon: LucideIcon;
-  text: string;
-  tone: string;
-} {
-  const text =
-    (answers && state === 'delivered' ? `Answered: ${answers.join('; ')}` : outcome) ??
-    `Sending your ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
+function describe({ state, decision, outcome, answers, rule, editedCommand, stop, setAside, kind }: Approval): string {
+  if (state === 'pending') return setAside ? 'Set aside' : 'Waiting';
+  if (state !== 'delivered')
+    return outcome ?? `Sending ${rule ? 'a rule’s' : 'your'} ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
+  if (answers) return `Answered: ${answers.join('; ')}`;
+  if (stop) return 'Denied and stopped';
+  if (kind === 'plan') return decision === 'allow' ? 'Approved' : 'Sent back';
+  return `${outcome}${rule ? ' by a rule' : ''}${editedCommand === null ? '' : `, edited to: ${editedCommand}`}`;
+}
+
+/** What became of a request. */
+export function outcomeOf(approval: Approval): { icon: LucideIcon; text: string; tone: string } {
+  const { state, decision } = approval;
+  const text = describe(approval);
   switch (state) {
     case 'pending':
+      return { icon: Clock, text, tone: 'muted' };
     case 'decided':
       return { icon: Ellipsis, text, tone: 'muted' };
     case 'delivered':

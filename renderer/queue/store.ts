@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Approval } from '../../shared/model/approval';
 import { type Replica, useCockpit } from '../cockpit/store';
 
 // Long enough to read what became of a card.
@@ -8,37 +9,54 @@ const LINGER_MS = 1_200;
 export interface Entry {
   kind: 'request' | 'dialog';
   id: string;
+  sessionId: string;
   /** When it stopped waiting; null while it waits. */
   doneAt: number | null;
+}
+
+interface QueueState {
+  entries: Entry[];
+  pointerInside: boolean;
+  /** The only workspace whose cards show, or null for all. */
+  workspaceId: string | null;
+  /** As they were when selected, so that each is decided by the fingerprint that the operator saw. */
+  selected: Approval[];
 }
 
 /**
  * Cards in the order they appeared. A finished one keeps its place for a moment, and for as long as the pointer is
  * over the list, so that no other card's button slides under a second click.
  */
-export const useQueue = create<{ entries: Entry[]; pointerInside: boolean }>(() => ({
+export const useQueue = create<QueueState>(() => ({
   entries: [],
   pointerInside: false,
+  workspaceId: null,
+  selected: [],
 }));
 
 export const useWaitingCount = (): number =>
   useQueue(({ entries }) => entries.filter((entry) => entry.doneAt === null).length);
 
 function waitingNow({ approvals, sessions }: Replica): Entry[] {
-  const requests = Object.values(approvals).filter(({ state }) => state === 'pending');
+  const requests = Object.values(approvals).filter(({ state, setAside }) => state === 'pending' && !setAside);
   const dialogs = Object.values(sessions).filter(({ dialog }) => dialog !== null);
   return [
-    ...requests.map(({ id, createdAt }) => ({ kind: 'request' as const, id, since: createdAt })),
-    ...dialogs.map(({ id, waitingSince }) => ({ kind: 'dialog' as const, id, since: waitingSince ?? 0 })),
+    ...requests.map(({ id, sessionId, createdAt }) => ({ kind: 'request' as const, id, sessionId, since: createdAt })),
+    ...dialogs.map(({ id, waitingSince }) => ({
+      kind: 'dialog' as const,
+      id,
+      sessionId: id,
+      since: waitingSince ?? 0,
+    })),
   ]
     .sort((a, b) => a.since - b.since)
-    .map(({ kind, id }) => ({ kind, id, doneAt: null }));
+    .map(({ kind, id, sessionId }) => ({ kind, id, sessionId, doneAt: null }));
 }
 
 let sweepTimer: number | undefined;
 
 function update(): void {
-  const { entries: before, pointerInside } = useQueue.getState();
+  const { entries: before, pointerInside, selected, workspaceId } = useQueue.getState();
   const waiting = waitingNow(useCockpit.getState());
   const now = performance.now();
   const kept = before
@@ -50,6 +68,8 @@ function update(): void {
     });
   const entries = [...kept, ...waiting.filter(({ id }) => !before.some((entry) => entry.id === id))];
   if (JSON.stringify(entries) !== JSON.stringify(before)) useQueue.setState({ entries });
+  for (const approval of selected) if (!waiting.some(({ id }) => id === approval.id)) select(approval, false);
+  if (workspaceId !== null && !useCockpit.getState().workspaces[workspaceId]) filterBy(null);
   clearTimeout(sweepTimer);
   if (entries.some(({ doneAt }) => doneAt !== null && now - doneAt < LINGER_MS))
     sweepTimer = setTimeout(update, LINGER_MS / 4);
@@ -58,6 +78,14 @@ function update(): void {
 export function setPointerInside(pointerInside: boolean): void {
   useQueue.setState({ pointerInside });
   update();
+}
+
+/** The selection goes, so that no card is decided unseen. */
+export const filterBy = (workspaceId: string | null): void => useQueue.setState({ workspaceId, selected: [] });
+
+export function select(approval: Approval, isSelected: boolean): void {
+  const others = useQueue.getState().selected.filter(({ id }) => id !== approval.id);
+  useQueue.setState({ selected: isSelected ? [...others, approval] : others });
 }
 
 useCockpit.subscribe(update);

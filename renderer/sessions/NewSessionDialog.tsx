@@ -85,23 +85,25 @@ function NewSessionDialog(preset: Preset): ReactElement {
       <fieldset className="field">
         <legend>Agent</legend>
         <div className="options">
-          {agents.map(({ name, label, description, program, installHint }) => (
-            <Option
-              key={name}
-              group="agent"
-              label={label}
-              hint={program === null ? `Not on your login shell’s PATH. ${installHint ?? ''}` : description}
-              icon={agentIcon(name)}
-              checked={name === agent?.name}
-              autoFocus={name === agent?.name}
-              disabled={program === null}
-              onChoose={() => setAgentName(name)}
-            />
-          ))}
+          {agents
+            .filter(({ needsProfile }) => !needsProfile)
+            .map(({ name, label, description, program, installHint }) => (
+              <Option
+                key={name}
+                group="agent"
+                label={label}
+                hint={program === null ? `Not on your login shell’s PATH. ${installHint ?? ''}` : description}
+                icon={agentIcon(name)}
+                checked={name === agent?.name}
+                autoFocus={name === agent?.name}
+                disabled={program === null}
+                onChoose={() => setAgentName(name)}
+              />
+            ))}
         </div>
       </fieldset>
       <fieldset className="field" disabled={!asks}>
-        <legend>Permissions{asks ? '' : ' (this one never asks)'}</legend>
+        <legend>Permissions{asks ? '' : ' (not for Wheelhouse to set)'}</legend>
         <div className="options">
           <Option
             group="mode"

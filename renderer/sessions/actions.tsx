@@ -1,13 +1,27 @@
-import { Archive, ArchiveRestore, Columns2, Pencil, Play, ShieldCheck, CircleStop, Trash2, Unlink } from 'lucide-react';
+import {
+  Archive,
+  ArchiveRestore,
+  Columns2,
+  Download,
+  SquareTerminal,
+  Pencil,
+  Play,
+  ShieldCheck,
+  CircleStop,
+  Trash2,
+  Unlink,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
 import { canDo, isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
 import { closePanel, showSession, useStage } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
+import { saveFile } from '../ui/save-file';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
   const [title, setTitle] = useState(session.title);
@@ -57,7 +71,9 @@ function confirmDelete({ id, title }: Session): Promise<void> {
   const run = (): Promise<unknown> => cockpit.call('session.delete', { session: id });
   return openDialog(
     <FormDialog title={`Delete “${title}”?`} submit={{ label: 'Delete', danger: true, run }}>
-      <p className="muted">Its last screen and the history of its requests are deleted. No file of yours is touched.</p>
+      <p className="muted">
+        Its last screen or transcript and the history of its requests are deleted. No file of yours is touched.
+      </p>
     </FormDialog>,
   );
 }
@@ -79,6 +95,25 @@ export function archiveAction(session: Session): Action {
     : { label: 'Archive', icon: Archive, run: () => archive(session, false) };
 }
 
+/** The shell that was opened for it before is used again while it runs. */
+export async function openShellBeside({ ref, cwd }: Session): Promise<void> {
+  const title = `Shell for ${ref}`;
+  const existing = Object.values(useCockpit.getState().sessions).find(
+    (each) => each.title === title && isRunning(each),
+  );
+  const shell = existing ?? (await cockpit.call('session.new', { agent: 'shell', cwd, title }));
+  showSession(shell.id, { beside: true });
+}
+
+function transcriptActions(session: Session): Action[] {
+  const exportIt = async (): Promise<void> =>
+    saveFile(await cockpit.call('session.transcript', { session: session.id }));
+  return [
+    { label: 'Open a shell beside it', icon: SquareTerminal, run: () => openShellBeside(session) },
+    { label: 'Export its transcript…', icon: Download, run: exportIt },
+  ];
+}
+
 export function sessionActions(session: Session): Action[] {
   const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
   return [
@@ -90,6 +125,7 @@ export function sessionActions(session: Session): Action[] {
     ...(canDo(session, 'release')
       ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
       : []),
+    ...(session.shows === 'transcript' ? transcriptActions(session) : []),
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     archiveAction(session),
     isRunning(session)

@@ -1,4 +1,14 @@
-import { Asterisk, Bot, GraduationCap, Hexagon, type LucideIcon, Sparkles, SquareTerminal, Wrench } from 'lucide-react';
+import {
+  Asterisk,
+  Bot,
+  CodeXml,
+  GraduationCap,
+  Hexagon,
+  type LucideIcon,
+  Sparkles,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
 import type { AGENT_ICONS } from '../../shared/model/agent';
 import { useCockpit } from '../cockpit/store';
 
@@ -10,6 +20,7 @@ const ICONS: Record<string, LucideIcon> = {
   terminal: SquareTerminal,
   sparkles: Sparkles,
   wrench: Wrench,
+  code: CodeXml,
 } satisfies Record<(typeof AGENT_ICONS)[number], LucideIcon>;
 
 export function agentIcon(name: string): LucideIcon {

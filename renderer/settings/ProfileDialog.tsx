@@ -20,6 +20,7 @@ const BLANK: Profile = {
 export function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
   const agents = useCockpit((state) => state.agents).filter(({ kind }) => kind !== 'profile');
   const [profile, setProfile] = useState(existing ?? BLANK);
+  const base = agents.find(({ name }) => name === profile.agent);
   const change = (changes: Partial<Profile>): void => setProfile({ ...profile, ...changes });
   const words = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(Boolean);
   const run = (): Promise<unknown> =>
@@ -89,14 +90,11 @@ export function ProfileDialog({ existing }: { existing?: Profile }): ReactElemen
           'Agent',
           agents.map(({ name, label }) => [name, label]),
         )}
-        {line('command', 'Command', 'The agent’s usual one')}
+        {line('command', 'Command', base?.needsProfile ? 'The program that speaks ACP' : 'The agent’s usual one')}
         {line('configHome', 'Config home', 'The agent’s usual one')}
         {lines('args', 'Arguments, one a line', '--model\nopus')}
         {lines('env', 'Environment, one a line', 'NAME=value')}
-        {choice('mode', 'Default mode', [
-          ['', 'Pass none'],
-          ...Object.entries(agents.find(({ name }) => name === profile.agent)?.modes ?? {}),
-        ])}
+        {choice('mode', 'Default mode', [['', 'Pass none'], ...Object.entries(base?.modes ?? {})])}
         {line('notes', 'Notes', 'What it is good for')}
         {lines('check', 'Health check, one word a line', 'aws\nsts')}
         {line('advice', 'Advice when it fails', 'Log in again')}

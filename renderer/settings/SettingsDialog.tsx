@@ -1,13 +1,15 @@
 import './settings.css';
-import { type ReactElement, type ReactNode, useCallback } from 'react';
+import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import type { Profile } from '../../shared/model/agent';
 import type { Preferences } from '../../shared/model/preferences';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { chime } from '../queue/chime';
 import { agentIcon } from '../sessions/agent-icon';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
+import { Switch } from '../ui/Switch';
 import { attempt, showToast } from '../ui/Toasts';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { ProfileDialog } from './ProfileDialog';
@@ -39,8 +41,9 @@ function profileActions(profile: Profile): Record<string, () => unknown> {
 }
 
 function SettingsDialog(): ReactElement {
-  const { theme, reapIdleMinutes } = useCockpit((state) => state.preferences);
+  const { theme, reapIdleMinutes, notifications, sound } = useCockpit((state) => state.preferences);
   const agents = useCockpit((state) => state.agents);
+  const [permission, setPermission] = useState(Notification.permission);
   const home = useCockpit((state) => state.status?.home ?? '');
   const lists = useLoaded(
     useCallback(() => Promise.all([cockpit.call('profile.list', {}), cockpit.call('plugin.list', {})]), []),
@@ -77,6 +80,26 @@ function SettingsDialog(): ReactElement {
           </select>
         </label>
       </div>
+      <Section title="When an agent needs you">
+        <div className="two-columns">
+          <Switch
+            label={permission === 'denied' ? 'Notify me (blocked by this browser)' : 'Notify me'}
+            on={notifications && permission === 'granted'}
+            onChange={(on) => {
+              setPreferences({ notifications: on });
+              if (on) void Notification.requestPermission().then(setPermission);
+            }}
+          />
+          <Switch
+            label="Play a sound"
+            on={sound}
+            onChange={(on) => {
+              setPreferences({ sound: on });
+              if (on) chime();
+            }}
+          />
+        </div>
+      </Section>
       <Section title="Adopted agents">
         <ul className="options">
           {agents
@@ -116,7 +139,7 @@ function SettingsDialog(): ReactElement {
                 ))}
                 <ListRow
                   title="New profile"
-                  detail="An agent with its own command, arguments, environment or account."
+                  detail="An agent with its own command, environment or account, or any ACP agent."
                   actions={{ 'Add…': () => editProfile() }}
                 />
               </ul>

@@ -1,4 +1,4 @@
-import { Columns2, Info, Plus, X } from 'lucide-react';
+import { Columns2, Info, Plus, SquareTerminal, X } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
 import { canDo, isRunning, type Session } from '../../shared/model/session';
@@ -6,12 +6,13 @@ import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { resume } from '../conversations/resume';
-import { archiveAction, sessionActions } from '../sessions/actions';
+import { archiveAction, openShellBeside, sessionActions } from '../sessions/actions';
 import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { byLastActivity } from '../sessions/order';
 import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
+import { TranscriptPanel } from '../transcript/TranscriptPanel';
 import { Composer } from '../turns/Composer';
 import { useOpenTurns } from '../turns/use-turns';
 import type { Action } from '../ui/action';
@@ -65,6 +66,9 @@ function Header({ session }: { session: Session }): ReactElement {
           .join(' · ')}
       </span>
       <div className="panel-buttons push-right">
+        {canSplit && session.shows === 'transcript' && (
+          <IconButton label="Open a shell beside it" icon={SquareTerminal} run={() => openShellBeside(session)} />
+        )}
         {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
         <MenuButton label="Session actions" actions={() => sessionActions(session)} />
         <IconButton label="Close panel" icon={X} run={() => closePanel(session.id, { passKeyboard: true })} />
@@ -80,7 +84,9 @@ function Notice({ session }: { session: Session }): ReactElement | null {
     return (
       <p className="notice">
         <Info />
-        <span>This terminal ends when Wheelhouse quits. {withoutTmux}</span>
+        <span>
+          This {session.shows === 'terminal' ? 'terminal' : 'agent'} ends when Wheelhouse quits. {withoutTmux}
+        </span>
       </p>
     );
   }
@@ -108,12 +114,17 @@ function Content({ session }: { session: Session }): ReactElement {
   const focused = useStage((state) => state.layout.focused === id);
   const wantsKeyboard = useStage((state) => state.wantsKeyboard === id);
   const hasTurns = useOpenTurns(id).length > 0;
+  const composes = canDo(session, 'verify') || process === 'reaped' || hasTurns;
+  const hasTerminal = session.shows === 'terminal';
   useMarkRead(session);
   return (
     <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
       <Header session={session} />
       <Notice session={session} />
-      {process !== 'starting' && (
+      {!hasTerminal && (
+        <TranscriptPanel session={session} composes={composes} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
+      )}
+      {hasTerminal && process !== 'starting' && (
         <SessionTerminal
           key={process}
           sessionId={id}
@@ -122,7 +133,7 @@ function Content({ session }: { session: Session }): ReactElement {
           onFocused={keyboardTaken}
         />
       )}
-      {(canDo(session, 'verify') || process === 'reaped' || hasTurns) && <Composer session={session} />}
+      {hasTerminal && composes && <Composer session={session} />}
     </section>
   );
 }

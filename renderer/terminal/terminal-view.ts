@@ -109,7 +109,7 @@ export class TerminalView {
   }
 
   #receive(message: PushedMessage): void {
-    if (message.type === 'event' || message.view !== this.#name) return;
+    if (!('bytes' in message) || message.view !== this.#name) return;
     const xterm = this.#xterm;
     if (message.type === 'output') return xterm.write(message.bytes, () => this.#acknowledge(message.bytes.length));
     this.#live = message.size !== null;

@@ -1,6 +1,6 @@
 import './turns.css';
 import { ArrowUp, CircleStop } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
 import { isRunning, type Session } from '../../shared/model/session';
@@ -33,7 +33,8 @@ function summarise(turns: Turn[]): { text: string; needsYou: boolean } {
     : { text: 'Turns', needsYou: false };
 }
 
-export function Composer({ session }: { session: Session }): ReactElement {
+/** `settings` takes the place of the mode. */
+export function Composer({ session, settings }: { session: Session; settings?: ReactNode }): ReactElement {
   const { id } = session;
   const agent = useAgent(session.agent);
   const draft = useDrafts((drafts) => drafts[id] ?? '');
@@ -90,7 +91,8 @@ export function Composer({ session }: { session: Session }): ReactElement {
       </div>
       <div className="composer-status">
         {isRunning(session) && <IdentityBadge session={session} />}
-        {isRunning(session) && (
+        {settings}
+        {isRunning(session) && !settings && (
           <span className="composer-mode truncate" title={`Permission mode: ${mode}`}>
             {mode}
           </span>

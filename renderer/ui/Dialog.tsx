@@ -30,7 +30,7 @@ export function DialogHost(): ReactElement | null {
   return open && <Fragment key={open.key}>{open.element}</Fragment>;
 }
 
-export function Modal({ label, children }: { label: string; children: ReactNode }): ReactElement {
+export function Modal({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactElement {
   const [opener] = useState(() => document.activeElement);
   // Back to where the operator was, unless what they chose has put the focus somewhere.
   function restoreFocus(event: Event): void {
@@ -41,7 +41,11 @@ export function Modal({ label, children }: { label: string; children: ReactNode 
     <Dialog.Root open onOpenChange={closeDialog}>
       <Dialog.Portal>
         <Dialog.Overlay className="scrim" />
-        <Dialog.Content className="floating dialog" aria-describedby={undefined} onCloseAutoFocus={restoreFocus}>
+        <Dialog.Content
+          className={`floating dialog ${wide ? 'wide' : ''}`}
+          aria-describedby={undefined}
+          onCloseAutoFocus={restoreFocus}
+        >
           <Dialog.Title hidden>{label}</Dialog.Title>
           {children}
         </Dialog.Content>
@@ -51,10 +55,20 @@ export function Modal({ label, children }: { label: string; children: ReactNode 
 }
 
 /** A dialog to read or to act within, with nothing to submit. */
-export function InfoDialog({ title, children }: { title: string; children: ReactNode }): ReactElement {
-  const done = useCallback((element: HTMLElement | null) => element?.focus({ preventScroll: true }), []);
+export function InfoDialog({
+  title,
+  wide,
+  children,
+}: {
+  title: string;
+  wide?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  const done = useCallback((element: HTMLElement | null) => {
+    if (!document.activeElement?.closest('.dialog')) element?.focus({ preventScroll: true });
+  }, []);
   return (
-    <Modal label={title}>
+    <Modal label={title} wide={wide}>
       <div className="dialog-body">
         <h2>{title}</h2>
         {children}

@@ -14,7 +14,14 @@ function Items({ kit, actions, onChoose }: ContentProps & { onChoose: (action: A
   return actions().map((action, index) => (
     <kit.Item key={index} className="menu-item" onSelect={() => onChoose(action)}>
       <action.icon />
-      <span className="truncate">{action.label}</span>
+      <span className="truncate" title={action.label}>
+        {action.label}
+      </span>
+      {action.letter && (
+        <kbd className="push-right" aria-hidden>
+          {action.letter}
+        </kbd>
+      )}
     </kit.Item>
   ));
 }

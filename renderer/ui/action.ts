@@ -5,5 +5,7 @@ export interface Action {
   label: string;
   icon: LucideIcon;
   shortcut?: string;
+  /** A key, which works without a modifier where it is offered. */
+  letter?: string;
   run: () => unknown;
 }

@@ -5,7 +5,7 @@ export function moveFocusWithArrows(event: KeyboardEvent<HTMLElement>, selector:
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const items = [...event.currentTarget.querySelectorAll<HTMLElement>(selector)];
   const current = items.findIndex((item) => item.contains(event.target as Node));
-  if (!step || current < 0 || event.defaultPrevented) return;
+  if (!step || event.target instanceof HTMLTextAreaElement || current < 0 || event.defaultPrevented) return;
   event.preventDefault();
   items[current + step]?.focus();
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Approval } from '../model/approval';
 import { Preferences } from '../model/preferences';
+import { Rule } from '../model/rule';
 import { Session } from '../model/session';
 import { Turn } from '../model/turn';
 import { Workspace } from '../model/workspace';
@@ -29,6 +30,7 @@ export const Snapshot = z.object({
   approvals: z.array(Approval),
   /** Every turn that is not over. */
   turns: z.array(Turn),
+  rules: z.array(Rule),
   preferences: Preferences,
 });
 export type Snapshot = z.infer<typeof Snapshot>;

@@ -23,6 +23,9 @@ export function defineCommand<Input extends z.ZodObject, Output extends z.ZodTyp
 
 export const NoInput = z.strictObject({});
 export const Done = z.object({});
+/** The window saves it under this name, and the CLI prints it. */
+export const ExportedFile = z.object({ name: z.string(), text: z.string() });
+export type ExportedFile = z.infer<typeof ExportedFile>;
 
 /** The CLI resolves a `path` against its own folder, and reads `text` or `keys` from standard input when given `-`. */
 export const pathField = (description: string): z.ZodString =>

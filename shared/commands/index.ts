@@ -3,8 +3,11 @@ import { agentCommands } from './agents';
 import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
+import { historyCommands } from './history';
+import { ruleCommands } from './rules';
 import { sessionCommands } from './sessions';
 import { terminalCommands } from './terminals';
+import { transcriptCommands } from './transcripts';
 import { turnCommands } from './turns';
 import { workspaceCommands } from './workspaces';
 
@@ -14,8 +17,11 @@ export const commands = {
   ...workspaceCommands,
   ...sessionCommands,
   ...conversationCommands,
+  ...transcriptCommands,
   ...turnCommands,
   ...approvalCommands,
+  ...historyCommands,
+  ...ruleCommands,
   ...agentCommands,
   ...terminalCommands,
 };

@@ -3,7 +3,16 @@ import { z } from 'zod';
 /** The mode that every agent takes to mean "ask me before acting". */
 export const ASK_MODE = 'ask';
 
-export const AGENT_ICONS = ['bot', 'asterisk', 'hexagon', 'graduation-cap', 'terminal', 'sparkles', 'wrench'] as const;
+export const AGENT_ICONS = [
+  'bot',
+  'asterisk',
+  'hexagon',
+  'graduation-cap',
+  'terminal',
+  'sparkles',
+  'wrench',
+  'code',
+] as const;
 
 export const AgentName = z
   .string()
@@ -20,6 +29,8 @@ export const Agent = z.object({
   hooksInstalled: z.boolean().nullable(),
   /** Where the program was found, or null when it is not on the login shell's PATH. */
   program: z.string().nullable(),
+  /** It is only a base for profiles, each of which names its program. */
+  needsProfile: z.boolean(),
   installHint: z.string().nullable(),
   /** The agent's own mode names and their labels. Empty when it never asks for permission. */
   modes: z.record(z.string(), z.string()),

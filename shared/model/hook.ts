@@ -14,6 +14,7 @@ export const HookPayload = z.object({
   tool_name: z.string().optional(),
   tool_input: z.record(z.string(), z.unknown()).optional(),
   tool_use_id: z.string().optional(),
+  permission_suggestions: z.array(z.unknown()).optional(),
   agent_id: z.string().optional(),
   agent_type: z.string().optional(),
   behavior: z.enum(['allow', 'deny']).optional(),

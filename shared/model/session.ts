@@ -81,6 +81,8 @@ export const Session = z.object({
   /** The permission mode in force, by the agent's own name for it. */
   mode: z.string().nullable(),
   identity: Identity,
+  /** What its panel shows. */
+  shows: z.enum(['terminal', 'transcript']).default('terminal'),
   /** It runs, or last ran, in the user's own tmux. */
   adopted: z.boolean(),
   pane: z.object({ socket: z.string(), id: z.string(), pid: z.number() }).nullable(),

@@ -75,6 +75,8 @@ export async function askByKey(
     subagent: null,
     callId: call.id,
     transcript,
+    takes: [],
+    grants: [],
   };
   session.ask({
     request,

@@ -61,6 +61,7 @@ export const codex: AgentAdapter = {
   markers: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|MANAGED_\w+)$/,
   configHome: { variable: 'CODEX_HOME', folder: '.codex' },
   stopSignals: ['SIGTERM'],
+  projectSettings: ['.codex', '.agents', 'AGENTS.md', 'AGENTS.override.md'],
   program: () => 'codex',
   plan,
   isSharedServer: async ({ name, pid }) => name === 'codex' && (await readArguments(pid)).includes('--managed-daemon'),

@@ -8,6 +8,9 @@ export const Item = z.object({
   type: z.string(),
   id: z.string(),
   status: z.string().optional(),
+  tool: z.string().optional(),
+  arguments: z.unknown().optional(),
+  error: z.object({ message: z.string() }).nullish().catch(null),
   changes: z
     .array(
       z.object({

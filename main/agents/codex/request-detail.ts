@@ -19,14 +19,24 @@ const Questions = z.object({
   ),
 });
 
+/** Other elicitations are forms, which are left to the terminal. */
+const McpCall = z.object({
+  serverName: z.string(),
+  _meta: z.object({
+    codex_approval_kind: z.literal('mcp_tool_call'),
+    tool_name: z.string(),
+    tool_params: z.unknown().optional(),
+  }),
+});
+
+export const MCP = 'mcpServer/elicitation/request';
 export const COMMAND = 'item/commandExecution/requestApproval';
 export const PATCH = 'item/fileChange/requestApproval';
 export const QUESTION = 'item/tool/requestUserInput';
 
 function toFileChange({ path, kind, diff }: NonNullable<Item['changes']>[number]): FileChange {
   const lines = diff === '' ? [] : diff.replace(/\n$/, '').split('\n');
-  if (kind.type === 'update')
-    return { path, change: 'edit', diff: kind.move_path ? [`\\ Moved to ${kind.move_path}`, ...lines] : lines };
+  if (kind.type === 'update') return { path, change: 'edit', movedTo: kind.move_path ?? undefined, diff: lines };
   // For a whole file Codex gives the content, not a diff.
   const added = kind.type === 'add';
   const range = added ? `-0,0 +1,${lines.length}` : `-1,${lines.length} +0,0`;
@@ -44,7 +54,18 @@ export function describeRequest(
   item: Item | undefined,
 ): RequestDetail | null {
   if (method === PATCH)
-    return item?.changes && !params.grantRoot ? { kind: 'edit', files: item.changes.map(toFileChange) } : null;
+    return item?.changes && !params.grantRoot
+      ? {
+          kind: 'edit',
+          files: item.changes.map(toFileChange),
+          description: Command.shape.reason.safeParse(params.reason).data ?? undefined,
+        }
+      : null;
+  if (method === MCP) {
+    const call = McpCall.safeParse(params).data;
+    if (!call) return null;
+    return { kind: 'tool', tool: call._meta.tool_name, server: call.serverName, input: call._meta.tool_params ?? {} };
+  }
   if (method === QUESTION) {
     const questions = Questions.safeParse(params).data?.questions;
     return questions
@@ -70,9 +91,10 @@ export function describeRequest(
   };
 }
 
-/** `decline` refuses the call and lets the turn go on. */
-export function replyFor(detail: RequestDetail, { decision, answers }: Answer): object {
-  if (detail.kind !== 'question') return { decision: decision === 'allow' ? 'accept' : 'decline' };
+/** `decline` refuses the call and lets the turn go on; `cancel` ends the turn too. */
+export function replyFor(detail: RequestDetail, { decision, answers, stop }: Answer): object {
+  if (detail.kind === 'tool') return decision === 'allow' ? { action: 'accept', content: {} } : { action: 'decline' };
+  if (detail.kind !== 'question') return { decision: decision === 'allow' ? 'accept' : stop ? 'cancel' : 'decline' };
   return {
     answers: Object.fromEntries(
       answers?.map((answer, index) => [detail.questions[index]?.id, { answers: [answer] }]) ?? [],

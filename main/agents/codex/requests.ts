@@ -1,24 +1,33 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Decision } from '../../../shared/model/approval';
+import type { Decision, RequestDetail } from '../../../shared/model/approval';
 import { flockHolder } from '../../identity/open-files';
 import { incarnationOf } from '../../identity/processes';
+import { inBackground } from '../../system/log';
 import { sha256 } from '../../system/secrets';
 import { Timer } from '../../system/timer';
-import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
+import type { AgentRequest, Answer, Extra, RequestWatcher, Verdict } from '../requests';
 import type { WatchedSession } from '../watcher';
 import { lockFile } from './files';
 import { Item, readThread, ThreadReply } from './protocol';
-import { COMMAND, describeRequest, PATCH, QUESTION, replyFor } from './request-detail';
+import { COMMAND, describeRequest, MCP, PATCH, QUESTION, replyFor } from './request-detail';
 import { decisionIn } from './rollout-reader';
 import type { Rpc, ServerCall } from './rpc';
 
 // A refusal is recorded at once, while a command is recorded only when it has finished.
 const REFUSAL_MS = 1_000;
 
+const TAKES: Record<string, Extra[]> = {
+  [COMMAND]: ['reason', 'stop'],
+  [PATCH]: ['reason', 'stop'],
+  [MCP]: ['reason'],
+  [QUESTION]: [],
+};
+
 const Asked = z.looseObject({
   threadId: z.string(),
   turnId: z.string(),
-  itemId: z.string(),
+  itemId: z.string().optional(),
   cwd: z.string().nullish(),
   startedAtMs: z.number().nullish(),
 });
@@ -31,8 +40,17 @@ const News = z.object({
 interface Open {
   rpcId: ServerCall['id'];
   turnId: string;
+  detail?: RequestDetail | null;
   resolvedAt?: number;
   decision?: Decision;
+}
+
+/** A request about an MCP call does not name its item, and a refused call only shows as failed. */
+function mcpDecision({ detail, resolvedAt }: Open, item: Item): Decision | undefined {
+  const isIt =
+    detail?.kind === 'tool' && detail.tool === item.tool && isDeepStrictEqual(detail.input, item.arguments ?? {});
+  if (!isIt || resolvedAt === undefined) return undefined;
+  return /^user (rejected|cancelled)/.test(item.error?.message ?? '') ? 'deny' : 'allow';
 }
 
 /** The approvals and questions that an app-server sends for a thread and its subagents, and what becomes of them. */
@@ -56,8 +74,7 @@ export class CodexRequests {
   }
 
   async onCall({ id, method, params }: ServerCall, rpc: Rpc): Promise<void> {
-    if (id !== undefined)
-      return [COMMAND, PATCH, QUESTION].includes(method) ? this.#ask({ id, method, params }, rpc) : undefined;
+    if (id !== undefined) return method in TAKES ? this.#ask({ id, method, params }, rpc) : undefined;
     const { requestId, item, turn } = News.safeParse(params).data ?? {};
     if (method === 'item/started' && item?.changes) this.#patches.set(item.id, item);
     if (method === 'item/completed' && item) this.#patches.delete(item.id);
@@ -65,6 +82,7 @@ export class CodexRequests {
       if (method === 'serverRequest/resolved' && open.rpcId === requestId) open.resolvedAt = performance.now();
       else if (method === 'item/completed' && item?.id === itemId && item.status)
         open.decision ??= decisionIn(item.status);
+      else if (method === 'item/completed' && item?.tool) open.decision ??= mcpDecision(open, item);
       // "No" in the terminal ends the turn, and records nothing about the call.
       else if (method === 'turn/completed' && turn?.id === open.turnId)
         open.decision ??= turn.status === 'interrupted' ? 'deny' : 'allow';
@@ -104,8 +122,9 @@ export class CodexRequests {
     const asked = Asked.safeParse(params).data;
     const { binding, launch } = this.session;
     if (!asked || !binding) return;
-    const { threadId, turnId, itemId } = asked;
-    this.#open.set(itemId, { rpcId, turnId });
+    const { threadId, turnId, itemId = `${turnId}/${rpcId}` } = asked;
+    const open: Open = { rpcId, turnId };
+    this.#open.set(itemId, open);
 
     const thread = await readThread(rpc, threadId);
     let root = thread;
@@ -118,6 +137,7 @@ export class CodexRequests {
       method === PATCH ? await this.#patch(rpc, threadId, itemId) : undefined,
     );
     if (!detail) return;
+    open.detail = detail;
 
     const server = await flockHolder(lockFile(launch.configHome, root.id));
     const asker = (server !== null && (await incarnationOf(server))) || binding.process;
@@ -134,12 +154,17 @@ export class CodexRequests {
       subagent: thread === root ? null : { id: threadId, type: thread.agentRole ?? 'Codex' },
       callId: itemId,
       transcript: null,
+      takes: TAKES[method] ?? [],
+      grants: [],
     };
-    this.session.ask({
-      request,
-      detail,
-      channel: { closed: rpc.closed, reply: (answer) => answer && rpc.respond(rpcId, replyFor(detail, answer)) },
-    });
+    const reply = (answer: Answer): void => {
+      // A refusal has no room for a reason, so that joins the turn as a message, which the model reads next.
+      const steer = { threadId, expectedTurnId: turnId, input: [{ type: 'text', text: answer.reason }] };
+      if (answer.reason !== null && !answer.stop)
+        inBackground('give a reason', rpc.call('turn/steer', steer, z.unknown()));
+      rpc.respond(rpcId, replyFor(detail, answer));
+    };
+    this.session.ask({ request, detail, channel: { closed: rpc.closed, reply: (answer) => answer && reply(answer) } });
   }
 
   /** The request carries no diff. For one that began before we subscribed, only the whole history has it. */

@@ -17,6 +17,7 @@ const Line = z.object({
         type: z.string(),
         id: z.string(),
         status: z.string().nullish(),
+        text: z.string().optional().catch(undefined),
         client_id: z.string().nullish(),
         content: z.array(z.looseObject({ text: z.string().optional() })).catch([]),
       })
@@ -34,9 +35,18 @@ const Line = z.object({
 /** What an item's final status says was decided about it. */
 export const decisionIn = (status: string): Decision => (status === 'declined' ? 'deny' : 'allow');
 
+export interface ProposedPlan {
+  id: string;
+  text: string;
+  at: number;
+  /** What the next message made of it. */
+  decision: Decision | null;
+}
+
 /** Reads turns, the mode in force and the fate of calls from a thread's rollout file. */
 export class RolloutReader implements TurnReader {
   mode: string | undefined;
+  plan: ProposedPlan | null = null;
   readonly decisions = new Map<string, Decision>();
   #current: RecordedTurn | null = null;
 
@@ -71,6 +81,9 @@ export class RolloutReader implements TurnReader {
     const text = item?.content.map((part) => part.text ?? '').join('\n') ?? '';
     // A later message steers the same turn.
     if (item?.type === 'UserMessage') turn.prompt ??= { text, by: 'person', at, clientId: item.client_id ?? undefined };
+    if (item?.type === 'UserMessage' && this.plan)
+      this.plan.decision ??= text === 'Implement the plan.' ? 'allow' : 'deny';
+    if (item?.type === 'Plan') this.plan = { id: item.id, text: item.text ?? '', at, decision: null };
     if (item?.type === 'AgentMessage') turn.result.message = text;
     if (usage) {
       const { input = 0, cached = 0, output = 0 } = turn.result.tokens ?? {};

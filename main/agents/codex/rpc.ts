@@ -5,6 +5,7 @@ import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { version } from '../../../package.json';
 import { CockpitError } from '../../../shared/errors';
+import { MAX_MESSAGE_BYTES } from '../../../shared/limits';
 import { parseJson } from '../../system/files';
 import { log } from '../../system/log';
 
@@ -43,8 +44,8 @@ export class Rpc {
     const rpc = new Rpc(socket);
     socket.on('error', () => undefined).on('close', () => rpc.close());
     socket.on('message', (data: Buffer) => {
-      const message = parseJson(data.toString(), Message);
-      if (!message) log.warn('Skipped a malformed message from Codex');
+      const message = data.length > MAX_MESSAGE_BYTES ? null : parseJson(data.toString(), Message);
+      if (!message) log.warn('Refused a message from Codex that was malformed or larger than 16 MB');
       else if (message.method) onCall({ ...message, method: message.method }, rpc);
       else rpc.#waiters.get(message.id)?.(message);
     });

@@ -1,3 +1,4 @@
+import type { Decision } from '../../../shared/model/approval';
 import { stripVTControlCharacters } from 'node:util';
 import { typedText } from '../typed-text';
 
@@ -56,4 +57,12 @@ export function threadsFitting<Thread extends NamedThread>(threads: Thread[], ti
   if (named.length > 0) return named;
   const showsAnId = title.parts.some((part) => /^[0-9a-f]{8}-[0-9a-f-]{12}/.test(part));
   return showsAnId ? [] : title.parts.length === 1 ? threads.filter(({ name }) => !name) : threads;
+}
+
+/** The keys of the menu that follows a proposed plan, when it is the last thing on the screen. */
+export function planKeys(screen: string): Record<Decision, string> | null {
+  const menu = /Implement this plan\?\n((?:(?!Implement this plan\?)[^])*)esc back\s*$/.exec(screen)?.[1] ?? '';
+  const allow = /(\d)\. Yes, implement this plan/.exec(menu)?.[1];
+  const deny = /(\d)\. No, stay in Plan mode/.exec(menu)?.[1];
+  return allow && deny ? { allow, deny } : null;
 }

@@ -15,6 +15,7 @@ import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../
 import { findRollout, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
 import { setThreadMode } from './modes';
+import { CodexPlans, PLAN } from './plans';
 import { loadedThreads, readThread, type Thread } from './protocol';
 import { CodexRequests } from './requests';
 import { RolloutReader } from './rollout-reader';
@@ -29,6 +30,7 @@ const CHANGES_OF_STATE = ['thread/started', 'thread/status/changed', 'thread/nam
 export class CodexWatcher implements AgentWatcher {
   readonly identity: CodexIdentity;
   readonly #requests: CodexRequests;
+  readonly #plans: CodexPlans;
   readonly #startUp: StartUp;
   readonly #stopWatching: (() => void)[];
   readonly #connecting = serial();
@@ -55,6 +57,14 @@ export class CodexWatcher implements AgentWatcher {
     this.#requests = new CodexRequests(session, async (itemId) => {
       await this.#log?.catchUp();
       return this.#log?.reader.decisions.get(itemId);
+    });
+    this.#plans = new CodexPlans(session, {
+      latestPlan: async () => {
+        await this.#log?.catchUp();
+        return this.#log?.reader.plan ?? null;
+      },
+      hasServer: () => !this.identity.embedded,
+      startTurn: (text) => this.#startTurn(text),
     });
     this.#startUp = new StartUp(session, menuOnScreen);
     let lastTitle = '';
@@ -106,9 +116,7 @@ export class CodexWatcher implements AgentWatcher {
         };
         return pasteTurn(this.session, recipe, beforeFirstByte);
       }
-      const [rpc, threadId] = this.#channel();
-      beforeFirstByte();
-      await rpc.call('turn/start', { threadId, clientUserMessageId: id, input: [{ type: 'text', text }] }, z.unknown());
+      await this.#startTurn(text, id, beforeFirstByte);
     },
     interrupt: async ({ key: turnId }) => {
       if (this.identity.embedded) {
@@ -124,10 +132,11 @@ export class CodexWatcher implements AgentWatcher {
 
   onKeys(): void {
     this.#startUp.look();
+    if (this.#log?.reader.plan?.decision === null) this.#plans.look();
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
-    return this.#requests.watch(request, onChange);
+    return (request.tool === PLAN ? this.#plans : this.#requests).watch(request, onChange);
   }
 
   async hasUnsavedState(): Promise<boolean> {
@@ -148,7 +157,7 @@ export class CodexWatcher implements AgentWatcher {
   dispose(): void {
     this.#disposed = true;
     for (const stop of this.#stopWatching) stop();
-    for (const part of [this.#later, this.#startUp, this.#requests, this.#log]) part?.dispose();
+    for (const part of [this.#later, this.#startUp, this.#requests, this.#plans, this.#log]) part?.dispose();
     this.#rpc?.close();
   }
 
@@ -160,6 +169,12 @@ export class CodexWatcher implements AgentWatcher {
   #channel(): [Rpc, string] {
     if (this.#rpc && this.session.binding) return [this.#rpc, this.session.binding.nativeId];
     throw new CockpitError('AGENT_NOT_READY', 'Its app-server does not answer');
+  }
+
+  async #startTurn(text: string, clientUserMessageId?: string, beforeFirstByte?: () => void): Promise<void> {
+    const [rpc, threadId] = this.#channel();
+    beforeFirstByte?.();
+    await rpc.call('turn/start', { threadId, clientUserMessageId, input: [{ type: 'text', text }] }, z.unknown());
   }
 
   #connect(socket: string): Promise<Rpc | null> {
@@ -222,10 +237,14 @@ export class CodexWatcher implements AgentWatcher {
     if (path) {
       const reader = new RolloutReader();
       let wasBusy = false;
+      let lastPlan = '';
       this.#log = new TurnLog(path, reader, session, () => {
         session.report({ mode: reader.mode });
         if (this.identity.embedded && reader.isBusy !== wasBusy) this.#expectChange();
         wasBusy = reader.isBusy;
+        const plan = JSON.stringify([reader.plan?.id, reader.plan?.decision, reader.isBusy]);
+        if (reader.plan && plan !== lastPlan) this.#plans.look();
+        lastPlan = plan;
       });
       await this.#log.catchUp();
     }

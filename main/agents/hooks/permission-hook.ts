@@ -1,11 +1,24 @@
+import { z } from 'zod';
 import { CockpitError } from '../../../shared/errors';
+import type { Grant } from '../../../shared/model/approval';
 import type { HookCall } from '../../../shared/model/hook';
 import { incarnationOf } from '../../identity/processes';
+import type { AgentAdapter } from '../adapter';
 import type { AgentRequest, Answer } from '../requests';
 import { Questions } from './request-detail';
 
+const ModeChange = z.object({ type: z.literal('setMode'), mode: z.string(), destination: z.literal('session') });
+
+/** Of an agent's suggestions, only a change of this session's mode is offered. The others would write its settings. */
+function grantsIn(suggestions: unknown[], { modes }: AgentAdapter): Grant[] {
+  return suggestions
+    .flatMap((suggestion) => ModeChange.safeParse(suggestion).data?.mode ?? [])
+    .filter((mode) => Object.hasOwn(modes, mode))
+    .map((mode) => ({ id: mode, label: `Switch its mode to “${modes[mode]}”` }));
+}
+
 /** Null when the hook is not a request that a card can answer. */
-export async function requestFromHook(hook: HookCall): Promise<AgentRequest | null> {
+export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Promise<AgentRequest | null> {
   const { payload } = hook;
   if (payload.hook_event_name !== 'PermissionRequest') return null;
   if (!payload.tool_name || !payload.tool_input) {
@@ -24,11 +37,15 @@ export async function requestFromHook(hook: HookCall): Promise<AgentRequest | nu
     subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type ?? 'subagent' } : null,
     callId: payload.tool_use_id ?? null,
     transcript: payload.transcript_path ?? null,
+    takes: adapter.hookTakes ?? [],
+    grants: grantsIn(payload.permission_suggestions ?? [], adapter),
   };
 }
 
-/** Claude Code ignores a plain allow for a plan or a question. */
-function updatedInput({ tool, input }: AgentRequest, { answers }: Answer): object | undefined {
+function updatedInput({ tool, input }: AgentRequest, { answers, editedCommand }: Answer): object | undefined {
+  // The agent's description was of its own command.
+  if (editedCommand !== null) return { ...input, command: editedCommand, description: undefined };
+  // Claude Code ignores a plain allow for a plan or a question.
   const questions = Questions.safeParse(input).data?.questions;
   if (!answers || !questions) return tool === 'ExitPlanMode' ? input : undefined;
   return { ...input, answers: Object.fromEntries(questions.map(({ question }, index) => [question, answers[index]])) };
@@ -36,9 +53,14 @@ function updatedInput({ tool, input }: AgentRequest, { answers }: Answer): objec
 
 /** What the hook prints. */
 export function hookReply(request: AgentRequest, answer: Answer): Record<string, unknown> {
+  const { reason, stop, grant: mode } = answer;
   const decision =
     answer.decision === 'deny'
-      ? { behavior: 'deny', message: answer.reason ?? 'The operator denied this request.' }
-      : { behavior: 'allow', updatedInput: updatedInput(request, answer) };
+      ? { behavior: 'deny', message: reason ?? 'The operator denied this request.', ...(stop && { interrupt: true }) }
+      : {
+          behavior: 'allow',
+          updatedInput: updatedInput(request, answer),
+          ...(mode !== null && { updatedPermissions: [{ type: 'setMode', mode, destination: 'session' }] }),
+        };
   return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
 }

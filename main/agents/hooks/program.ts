@@ -1,9 +1,8 @@
 // `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { appendFile, readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../../shared/limits';
 import type { HookCall, HookPayload } from '../../../shared/model/hook';
@@ -14,6 +13,8 @@ import { replaceFile } from '../../system/files';
 const RETRY_MS = 250;
 // A subagent shows no dialog while its hook waits, so nobody could answer it.
 const SUBAGENT_PATIENCE_MS = 3_000;
+
+const TOO_LARGE = 'the message is larger than 16 MB';
 
 const folder = dataFolder();
 // A hook in the user's own settings runs for every agent of theirs, and must stay out of the way of those that are not adopted.
@@ -42,7 +43,7 @@ function exchange(request: string): Promise<ServerMessage | null> {
 
 async function deliver(call: HookCall): Promise<ServerMessage | null> {
   const request = JSON.stringify({ type: 'call', id: 1, name: 'hook.report', input: call } satisfies Call);
-  if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error('the message is larger than 16 MB');
+  if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
   let response = await exchange(request);
   if (!everConnected && !process.env.WHEELHOUSE_TOKEN) return null;
   if (call.payload.hook_event_name !== 'PermissionRequest') {
@@ -59,15 +60,34 @@ async function deliver(call: HookCall): Promise<ServerMessage | null> {
   return response;
 }
 
+/** The cockpit checks the payload; this only routes it. */
+async function readPayload(): Promise<HookPayload> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
+    chunks.push(chunk);
+  }
+  return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))) as HookPayload;
+}
+
 try {
-  // The cockpit checks the payload; this only routes it.
-  const payload = (await json(process.stdin)) as HookPayload;
+  const payload = await readPayload();
   const startedAt = performance.timeOrigin;
   const response = await deliver({ id: randomUUID(), startedAt, pid: process.pid, parentPid: process.ppid, payload });
   if (response?.type === 'error' && !fromUserSettings) throw new Error(response.error.message);
   const reply = response?.type === 'result' ? (response.value as { reply: unknown }).reply : null;
   if (reply) console.log(JSON.stringify(reply));
 } catch (error) {
-  console.error(`wheelhouse hook: ${(error as Error).message}`);
+  const { message } = error as Error;
+  console.error(`wheelhouse hook: ${message}`);
+  // The cockpit may never have seen it, and the agent shows a hook's error only in passing.
+  const line = {
+    level: 40,
+    time: Date.now(),
+    sessionId: process.env.WHEELHOUSE_SESSION_ID,
+    msg: `A hook failed: ${message}`,
+  };
+  await appendFile(folder.log, `${JSON.stringify(line)}\n`, { mode: 0o600 }).catch(() => undefined);
   process.exitCode = 1;
 }

@@ -1,13 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { z } from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
+import { fileChange } from '../file-change';
 import type { AgentRequest } from '../requests';
 
 const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
-// Files that differ too much to compare in this time are shown as wholly replaced.
-const DIFF_TIMEOUT_MS = 30;
 
 // Strict: input that we do not understand is shown as it is, never summarised.
 const Command = z.looseObject({ command: z.string(), description: z.string().optional() });
@@ -39,28 +37,6 @@ async function currentText(path: string): Promise<string | null | undefined> {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : undefined;
   }
-}
-
-function wholeFileHunk(before: string, after: string): StructuredPatchHunk {
-  const marked = (sign: string, text: string): string[] =>
-    text === ''
-      ? []
-      : text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line) => sign + line);
-  const [removed, added] = [marked('-', before), marked('+', after)];
-  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
-}
-
-function fileChange(path: string, before: string | null, after: string): FileChange {
-  const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
-  const hunks = patch?.hunks ?? [wholeFileHunk(before ?? '', after)];
-  const diff = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines,
-  ]);
-  return { path, change: before === null ? 'create' : 'edit', diff };
 }
 
 async function describeChange(tool: string, input: unknown, cwd: string): Promise<FileChange | null> {
@@ -101,5 +77,7 @@ export async function describeRequest(
     return { kind: 'question', questions };
   }
   const change = await describeChange(tool, input, cwd);
-  return change ? { kind: 'edit', files: [change] } : { kind: 'tool', tool, input };
+  if (change) return { kind: 'edit', files: [change] };
+  const [, server, name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  return { kind: 'tool', tool: name, server, input };
 }

@@ -38,6 +38,7 @@ export function pluginAdapter(manifest: Manifest): AgentAdapter {
     markers: null,
     configHome: null,
     stopSignals: ['SIGTERM'],
+    hookTakes: ['reason', ...manifest.answers],
     program: (_environment, folder) => (program === WHEELHOUSE ? folder.launcher : program),
 
     plan({ command: [located = '', ...extra], mode, resume: resumed, folder }) {

@@ -36,6 +36,8 @@ export const Manifest = z
     ]),
     /** Whether it reports through `wheelhouse hook`. */
     hooks: z.boolean().default(false),
+    /** What it acts on in a hook's reply: `updatedInput` with an allow, and `interrupt` with a denial. */
+    answers: z.array(z.enum(['edit', 'stop'])).default([]),
     /** What the last line of its screen ends with when it waits for a message, and nothing is typed yet. */
     ready: z.string().trim().min(1).max(200).optional(),
     interrupt: z.enum(['ctrl-c', 'escape']).optional(),

@@ -8,6 +8,7 @@ type Fields = Omit<HookPayload, 'session_id'>;
 export interface HookDecision {
   behavior: 'allow' | 'deny';
   message?: string;
+  updatedInput?: { command: string };
 }
 
 /** An agent's side of the public hook protocol: JSON in to `wheelhouse hook`, and a decision out. */

@@ -92,10 +92,13 @@ async function runCommand(command: string): Promise<string> {
 async function takeTurn(command: string): Promise<void> {
   interrupted = false;
   hooks.report({ hook_event_name: 'UserPromptSubmit', prompt: command });
-  const { behavior, message }: HookDecision =
+  const { behavior, message, updatedInput }: HookDecision =
     options.mode === 'auto' ? { behavior: 'allow' } : await askPermission(command);
+  if (updatedInput) say(paint(2, `Edited to: ${revealInvisible(updatedInput.command)}`));
   const report =
-    behavior === 'allow' ? await runCommand(command) : `✗ Denied${message ? `: ${revealInvisible(message)}` : ''}`;
+    behavior === 'allow'
+      ? await runCommand(updatedInput?.command ?? command)
+      : `✗ Denied${message ? `: ${revealInvisible(message)}` : ''}`;
   say(`${paint(report.startsWith('✓') ? 32 : 31, report)}\n`);
   hooks.report({ hook_event_name: 'Stop', last_assistant_message: report, interrupted });
 }

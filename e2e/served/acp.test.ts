@@ -1,0 +1,150 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { failsWith, testCockpit } from '../support/cockpit';
+import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
+import { bash, write } from '../support/scripted-model';
+
+describe.each(['gemini', 'opencode'])('%s', (agent) => {
+  test('its pending request survives a crash, and commands and edits are answered, ruled and stopped', async () => {
+    const cockpit = await testCockpit();
+    const { sandbox, project } = cockpit;
+    writeFileSync(join(project, 'notes.txt'), 'alpha\n');
+    sandbox.model.script(
+      'first job',
+      [bash('mkdir made', 'Make it')],
+      [write(join(project, 'notes.txt'), 'beta\n')],
+      ['All **done**.'],
+    );
+    const session = await cockpit.start(agent, 'first job');
+    const [command] = await cockpit.pending();
+    expect(command).toMatchObject({ detail: { kind: 'command', command: 'mkdir made', options: {} }, grants: [] });
+    await cockpit.until(session, { shows: 'transcript', activity: 'waiting', identity: { outcome: 'verified' } });
+    await cockpit.kill();
+    await cockpit.reopen();
+
+    expect(await cockpit.pending()).toMatchObject([{ id: command.id, fingerprint: command.fingerprint }]);
+    await cockpit.allow(command);
+    await cockpit.untilSettled(command.id, { state: 'delivered', decidedBy: 'operator' });
+    const [edit] = await cockpit.pending();
+    expect(existsSync(join(project, 'made'))).toBe(true);
+    expect(edit.detail).toMatchObject({ files: [{ change: 'edit', diff: ['@@ -1,1 +1,1 @@', '-alpha', '+beta'] }] });
+    await cockpit.allow(edit);
+    await expect
+      .poll(() => cockpit.call('turn.list', { session }))
+      .toMatchObject([{ state: 'completed', result: { message: 'All **done**.' } }]);
+    expect(readIfThere(project, 'notes.txt')).toBe('beta\n');
+
+    await cockpit.call('rule.add', { cwd: project, argv: ['mkdir', 'ruled'] });
+    sandbox.model.script('second job', [bash('mkdir ruled')], [bash('mkdir refused')], 'hang');
+    const turn = await cockpit.send(session, 'second job');
+    const [refused] = await cockpit.pending();
+    await cockpit.deny(refused, { stop: true });
+    await cockpit.untilTurn(turn.id, { state: 'interrupted' });
+    await cockpit.untilSettled(refused.id, { state: 'delivered', outcome: 'Denied' });
+
+    sandbox.model.script('third job', [bash('mkdir cancelled')]);
+    const third = await cockpit.send(session, 'third job');
+    const [cancelled] = await cockpit.pending();
+    await cockpit.call('turn.cancel', { turn: third.id });
+    await cockpit.untilSettled(cancelled.id, { state: 'withdrawn' });
+    await cockpit.untilTurn(third.id, { state: 'cancelled' });
+    expect(readdirSync(project).sort()).toEqual(['made', 'notes.txt', 'ruled']);
+  });
+
+  test('a resume loads the conversation, applies the mode again, and adds nothing of the replay', async () => {
+    const cockpit = await testCockpit();
+    const { sandbox } = cockpit;
+    sandbox.model.script('remember marmalade', ['I will <b>remember</b>.']);
+    sandbox.model.script('now break', 'fail');
+    const session = await cockpit.start(agent);
+    await cockpit.converse(session, 'remember marmalade');
+    const nativeId = await cockpit.nativeId(session);
+    expect(await sandbox.cli('session', 'set-option', session, 'mode', 'wild')).toMatchObject(
+      failsWith('AGENT_FAILED', 'plan'),
+    );
+    await sandbox.cli('session', 'set-option', session, 'mode', 'plan');
+    await cockpit.until(session, { mode: 'plan' });
+    await cockpit.call('session.stop', { session });
+
+    await cockpit.call('session.resume', { session });
+    await cockpit.until(session, { activity: 'idle', mode: 'plan', unread: false, identity: { nativeId } });
+    expect(await cockpit.call('turn.list', { session })).toHaveLength(1);
+    expect(await cockpit.converse(session, 'now break')).toMatchObject({
+      state: 'failed',
+      reason: expect.stringContaining('scripted failure'),
+    });
+    expect(sandbox.model.lastHeard()).toContain('marmalade');
+    const { stdout } = await sandbox.run(['session', 'transcript', session]);
+    expect(stdout.match(/```markdown\nI will <b>remember<\/b>\.\n```/g)).toHaveLength(1);
+
+    await cockpit.call('session.stop', { session });
+    await cockpit.call('session.delete', { session });
+    expect([...readdirSync(join(sandbox.data, 'transcripts')), ...readdirSync(join(sandbox.data, 'io'))]).toEqual([]);
+  });
+});
+
+test('Gemini CLI with no login says so, and holds the first message', async () => {
+  const cockpit = await testCockpit(({ env }) => delete env.GEMINI_API_KEY && delete env.GOOGLE_GEMINI_BASE_URL);
+  const session = await cockpit.start('gemini', 'hello');
+  await cockpit.until(session, {
+    process: 'exited',
+    reason: expect.stringContaining('It needs a login. Run "gemini"'),
+  });
+  expect(await cockpit.call('turn.list', { session })).toMatchObject([{ state: 'queued' }]);
+});
+
+async function withOddAgent(...args: string[]) {
+  const cockpit = await testCockpit();
+  await cockpit.call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args });
+  return { cockpit, session: await cockpit.start('odd') };
+}
+
+test.each([
+  [['-e', 'console.log("Usage: thing")'], 'ended with code 0 before it had finished the ACP handshake'],
+  [[ODD_ACP_AGENT, 'future'], 'The ACP handshake failed: it speaks version 99'],
+  [[ODD_ACP_AGENT, 'login'], 'It needs a login'],
+])('a custom command that cannot start says why: %j', async (args, cause) => {
+  const { cockpit, session } = await withOddAgent(...args);
+  await cockpit.until(session, { process: 'exited', exitCode: 1, reason: expect.stringContaining(cause) });
+});
+
+test('a crash names its cause, and a conversation that comes back empty is lost, not ready', async () => {
+  const { cockpit, session } = await withOddAgent(ODD_ACP_AGENT);
+  await cockpit.converse(session, 'say this');
+  await cockpit.send(session, 'crash');
+  await cockpit.until(session, { exitCode: 7, reason: 'The agent ended with code 7: out of cheese' });
+  await cockpit.call('session.resume', { session });
+  await cockpit.until(session, { process: 'exited', reason: expect.stringContaining('Its context is lost') });
+});
+
+test('a lasting option is chosen only by name, and a title is never taken for a command', async () => {
+  const { cockpit, session } = await withOddAgent(ODD_ACP_AGENT);
+  await cockpit.call('rule.add', { cwd: cockpit.project, argv: ['npm', 'test'] });
+  expect((await cockpit.converse(session, 'ask')).result?.message).toBe('Heard: id-allow_once');
+
+  const prose = await cockpit.send(session, 'prose');
+  const [described] = await cockpit.pending();
+  expect(described.kind).toBe('tool');
+  await cockpit.deny(described);
+  await cockpit.untilTurn(prose.id, { result: { message: 'Heard: id-reject_once' } });
+
+  // The rule matches, but could only be acted on by a lasting grant.
+  const lasting = await cockpit.send(session, 'lasting');
+  const [request] = await cockpit.pending();
+  await expect(cockpit.allow(request)).rejects.toMatchObject({ code: 'NOT_SUPPORTED' });
+  await cockpit.allow(request, { grant: request.grants[0].id });
+  await cockpit.untilTurn(lasting.id, { result: { message: 'Heard: id-allow_always' } });
+});
+
+test('a malformed, foreign or oversized request is refused and logged, and raises no card', async () => {
+  const { cockpit, session } = await withOddAgent(ODD_ACP_AGENT);
+  const log = () => readIfThere(cockpit.sandbox.data, 'logs/wheelhouse.log');
+  await cockpit.call('rule.add', { cwd: cockpit.project, argv: ['npm', 'test'] });
+  expect((await cockpit.converse(session, 'malformed')).result?.message).toBe('Heard: -32602');
+  expect((await cockpit.converse(session, 'stranger')).result?.message).toBe('Heard: cancelled');
+  await cockpit.send(session, 'huge');
+  await cockpit.until(session, { process: 'exited', reason: expect.stringContaining('larger than 16 MB') });
+  expect(log()).toMatch(/A malformed message[^]*another conversation[^]*larger than 16 MB/);
+  expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
+});

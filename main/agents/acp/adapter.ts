@@ -1,0 +1,75 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { ASK_MODE } from '../../../shared/model/agent';
+import type { Environment } from '../../system/run';
+import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
+import { FAILURE_MARK, type HolderSettings, SETTINGS_VARIABLE } from './holder-protocol';
+import { fromStart, readEntries, TranscriptReader } from './transcript-reader';
+import { AcpWatcher } from './watcher';
+
+type Particulars = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
+
+/** What sets one ACP agent apart. */
+export interface AcpAgent extends Pick<AgentAdapter, Particulars | 'projectSettings' | 'markers'> {
+  /** Null when a profile has to name it. */
+  program: string | null;
+  args: string[];
+  loginHint: string;
+  /** How to make it ask, when no mode of its own does. */
+  askEnvironment?: Environment;
+}
+
+const CANNOT_MAKE_IT_ASK = 'Wheelhouse cannot make this agent ask. Its own mode and settings decide when it does.';
+
+/** A conversation in which the agent has done nothing may not be on its disk, and has nothing to lose. */
+async function hasHistory(transcript: string): Promise<boolean> {
+  return (await readEntries(fromStart(transcript))).some(({ type }) => type === 'message' || type === 'tool');
+}
+
+async function plan(agent: AcpAgent, { command, mode, resume, previous, folder }: LaunchRequest): Promise<LaunchPlan> {
+  const [program = '', ...extra] = command;
+  const transcript = previous?.transcript ?? join(folder.transcripts, `${randomUUID()}.jsonl`);
+  const socket =
+    process.platform === 'win32'
+      ? `\\\\.\\pipe\\wheelhouse-${randomUUID()}`
+      : join(folder.sockets, randomBytes(3).toString('hex'));
+  const settings: HolderSettings = {
+    argv: [program, ...agent.args, ...extra],
+    socket,
+    transcript,
+    load: resume !== null && (await hasHistory(transcript)) ? resume : null,
+    mode: mode === ASK_MODE ? null : mode,
+    options: previous?.options ?? {},
+    loginHint: agent.loginHint,
+    caution: agent.askMode === null && previous === null ? CANNOT_MAKE_IT_ASK : null,
+  };
+  return {
+    argv: [folder.launcher, 'acp-holder'],
+    environment: { ...(mode === ASK_MODE && agent.askEnvironment), [SETTINGS_VARIABLE]: JSON.stringify(settings) },
+    nativeId: settings.load,
+    socket,
+    transcript,
+  };
+}
+
+export function acpAdapter(agent: AcpAgent): AgentAdapter {
+  return {
+    ...agent,
+    configHome: null,
+    stopSignals: ['SIGTERM'],
+    needsProfile: agent.program === null,
+    program: () => agent.program ?? '',
+    plan: (request) => plan(agent, request),
+    watch: (session) => new AcpWatcher(session),
+    explainExit(screen) {
+      const lastLine = stripVTControlCharacters(screen).trimEnd().split('\n').at(-1);
+      return lastLine?.startsWith(FAILURE_MARK) ? lastLine.slice(FAILURE_MARK.length) : undefined;
+    },
+    conversations: {
+      refuseText: () => null,
+      resuming: { exists: () => Promise.resolve(true), holders: () => Promise.resolve([]) },
+      newTurnReader: () => new TranscriptReader(),
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { ASK_MODE } from '../../../shared/model/agent';
+import { acpAdapter } from './adapter';
+
+export const gemini = acpAdapter({
+  name: 'gemini',
+  label: 'Gemini CLI',
+  description: 'Google’s coding agent, over ACP, with your own login and settings.',
+  icon: 'sparkles',
+  installHint: 'Install it with: npm install -g @google/gemini-cli',
+  modes: { default: 'Asks before acting', autoEdit: 'Accepts edits', plan: 'Plan mode', yolo: 'Never asks' },
+  askMode: 'default',
+  markers: /^GEMINI_CLI(_NO_RELAUNCH)?$/,
+  projectSettings: ['.gemini', 'GEMINI.md'],
+  program: 'gemini',
+  args: ['--acp'],
+  loginHint: 'Run "gemini" in a shell and log in',
+});
+
+export const opencode = acpAdapter({
+  name: 'opencode',
+  label: 'OpenCode',
+  description: 'The open-source coding agent, over ACP, with your own providers and settings.',
+  icon: 'code',
+  installHint: 'Install it with: npm install -g opencode-ai',
+  modes: { [ASK_MODE]: 'Asks before acting', build: 'Build', plan: 'Plan mode' },
+  askMode: ASK_MODE,
+  askEnvironment: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }) },
+  markers: /^OPENCODE(_PID|_CLIENT)?$/,
+  projectSettings: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  program: 'opencode',
+  args: ['acp'],
+  loginHint: 'Run "opencode auth login" in a shell',
+});
+
+export const anyAcpAgent = acpAdapter({
+  name: 'acp',
+  label: 'ACP agent',
+  description: 'Any program that speaks the Agent Client Protocol.',
+  icon: 'bot',
+  installHint: 'Add a launch profile that gives its command.',
+  modes: {},
+  askMode: null,
+  markers: null,
+  program: null,
+  args: [],
+  loginHint: 'Log in with its own command in a shell',
+});

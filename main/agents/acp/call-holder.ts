@@ -1,0 +1,17 @@
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
+import type { z } from 'zod';
+import { CockpitError } from '../../../shared/errors';
+import { parseJson } from '../../system/files';
+import { type HolderCall, HolderReply } from './holder-protocol';
+
+const PATIENCE_MS = 15_000;
+
+export async function callHolder<Value>(socket: string, call: HolderCall, schema: z.ZodType<Value>): Promise<Value> {
+  const connection = connect({ path: socket, signal: AbortSignal.timeout(PATIENCE_MS) });
+  connection.write(`${JSON.stringify(call)}\n`);
+  const reply = parseJson(await text(connection).catch(() => ''), HolderReply);
+  if (!reply) throw new CockpitError('AGENT_NOT_READY', 'The process that holds the agent does not answer.');
+  if (reply.error !== undefined) throw new CockpitError('AGENT_FAILED', reply.error);
+  return schema.parse(reply.value);
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import type { FileChange } from '../../../shared/model/approval';
+import { fileChange } from '../file-change';
+
+const Diff = z.object({
+  type: z.literal('diff'),
+  path: z.string(),
+  oldText: z.string().nullish(),
+  newText: z.string(),
+});
+const Text = z.object({ type: z.literal('content'), content: z.object({ text: z.string() }) });
+
+/** The diffs and the text in a tool call's content. Both agents give a new file an empty old text. */
+export function readContent(content: unknown[]): { files: FileChange[]; text: string } {
+  const diffs = content.flatMap((part) => Diff.safeParse(part).data ?? []);
+  return {
+    files: diffs.map(({ path, oldText, newText }) => fileChange(path, oldText || null, newText)),
+    text: content.flatMap((part) => Text.safeParse(part).data?.content.text ?? []).join('\n'),
+  };
+}

@@ -1,0 +1,41 @@
+import { openSync, writeFileSync } from 'node:fs';
+import type { Entry } from '../../../../shared/model/transcript';
+import { revealInvisible } from '../../../../shared/text';
+
+/** Writes the transcript file, and the gist of it to the terminal for `session read` and `session attach`. */
+export class Journal {
+  readonly #file: number;
+  readonly #titles = new Map<string, string>();
+  #midLine = false;
+
+  constructor(path: string) {
+    this.#file = openSync(path, 'a', 0o600);
+    // The last holder may have died in mid-line.
+    writeFileSync(this.#file, '\n');
+  }
+
+  add(entry: Entry): void {
+    writeFileSync(this.#file, `${JSON.stringify(entry)}\n`);
+    if (entry.type === 'message') this.#write(entry.text);
+    else if (entry.type === 'prompt') this.printLine(`\n❯ ${entry.text}`);
+    else if (entry.type === 'notice') this.printLine(entry.text);
+    else if (entry.type === 'end') this.printLine(`(${entry.error ?? entry.status})`);
+    else if (entry.type === 'tool') this.#printCall(entry);
+    if (entry.type === 'end') this.#titles.clear();
+  }
+
+  printLine(text: string): void {
+    this.#write(`${this.#midLine ? '\n' : ''}${text}\n`);
+  }
+
+  #printCall({ call: { id, title, status, permission } }: Extract<Entry, { type: 'tool' }>): void {
+    if (title) this.#titles.set(id, title);
+    if (permission === 'asked') this.printLine(`? ${this.#titles.get(id)} (answer in Wheelhouse)`);
+    else if (status === 'completed' || status === 'failed') this.printLine(`• ${this.#titles.get(id)} (${status})`);
+  }
+
+  #write(text: string): void {
+    process.stdout.write(revealInvisible(text));
+    this.#midLine = !text.endsWith('\n');
+  }
+}

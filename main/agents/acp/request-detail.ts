@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { CockpitError } from '../../../shared/errors';
+import type { Grant, RequestDetail } from '../../../shared/model/approval';
+import type { Answer } from '../requests';
+import { readContent } from './content';
+import type { HeldRequest } from './holder-protocol';
+
+const Command = z.looseObject({
+  command: z.string(),
+  description: z.string().optional(),
+  workdir: z.string().optional(),
+  cwd: z.string().optional(),
+});
+const Plan = z.looseObject({ plan: z.string() });
+/** OpenCode's patches, whose diffs do not show that a file is deleted or moved. */
+const Patch = z.object({ files: z.array(z.object({ type: z.string() })) });
+
+type Described = { detail: RequestDetail; cwd: string };
+
+function describeCommand({ title, rawInput }: HeldRequest['toolCall'], text: string, cwd: string): Described | null {
+  const run = Command.safeParse(rawInput).data;
+  if (run) {
+    const { command, description = null, workdir, cwd: named, ...options } = run;
+    return { detail: { kind: 'command', command, description, options }, cwd: resolve(cwd, workdir ?? named ?? '') };
+  }
+  // A title is prose, except from Gemini CLI, which gives the command there and its folder in a note like these.
+  if (!title || rawInput !== undefined) return null;
+  const here = `[current working directory ${cwd}]`;
+  const [plain, description = null] = (text.startsWith(here) && /^(?: \((.*)\))?$/.exec(text.slice(here.length))) || [];
+  if (plain !== undefined) return { detail: { kind: 'command', command: title, description, options: {} }, cwd };
+  if (!text.startsWith(here) && !text.startsWith('[in ')) return null;
+  return { detail: { kind: 'command', command: title, description: null, options: { where: text } }, cwd };
+}
+
+/** What a card shows. A call that is not wholly a command, an edit or a plan is shown as the agent gave it. */
+export function describeRequest({ toolCall }: HeldRequest, cwd: string): Described {
+  const { kind, title, rawInput, locations, content } = toolCall;
+  const { files, text } = readContent(content ?? []);
+  const command = kind === 'execute' && describeCommand(toolCall, text, cwd);
+  if (command) return command;
+
+  const paths = (locations ?? []).map(({ path }) => resolve(cwd, path));
+  const changes = files.map((file) => ({ ...file, path: resolve(cwd, file.path) }));
+  const showsAll =
+    paths.every((path) => changes.some((change) => change.path === path)) &&
+    !Patch.safeParse(rawInput).data?.files.some(({ type }) => type !== 'add' && type !== 'update');
+  const description = text || undefined;
+  if (kind === 'edit' && changes.length > 0 && showsAll)
+    return { detail: { kind: 'edit', files: changes, description }, cwd };
+
+  const plan = kind === 'switch_mode' && (Plan.safeParse(rawInput).data?.plan ?? text);
+  if (plan) return { detail: { kind: 'plan', text: plan }, cwd };
+  const input = rawInput ?? { ...(paths.length > 0 && { paths }), ...(files.length > 0 && { files }) };
+  return { detail: { kind: 'tool', tool: title || kind || 'a tool', input, description }, cwd };
+}
+
+/**
+ * An agent's "always" does not say what it changes, and Gemini CLI's switches its mode. So they are offered only where
+ * the request is itself about the mode, or cannot be allowed just once.
+ */
+export function grantsIn({ toolCall, options }: HeldRequest): Grant[] {
+  if (toolCall.kind !== 'switch_mode' && options.some(({ kind }) => kind === 'allow_once')) return [];
+  return options
+    .filter(({ kind }) => kind === 'allow_always')
+    .map(({ optionId, name }) => ({ id: optionId, label: `Choose its lasting option “${name}”` }));
+}
+
+/** By kind, never by place or id. With no one-time refusal on offer, the request is cancelled instead. */
+export function optionFor({ options }: HeldRequest, { decision, grant }: Answer): string | null {
+  const once = options.find(({ kind }) => kind === (decision === 'allow' ? 'allow_once' : 'reject_once'));
+  const optionId = grant ?? once?.optionId ?? null;
+  if (optionId !== null || decision === 'deny') return optionId;
+  throw new CockpitError(
+    'NOT_SUPPORTED',
+    'The agent offers no way to allow this just once. Choose its offer, or deny it.',
+  );
+}

@@ -1,0 +1,48 @@
+import { Entry } from '../../../shared/model/transcript';
+import { parseJson } from '../../system/files';
+import { LineTail } from '../../system/line-tail';
+import type { TurnReader } from '../turn-log';
+import type { RecordedTurn } from '../watcher';
+
+/** Reads turns from the transcript that a holder writes. */
+export class TranscriptReader implements TurnReader {
+  #turn: RecordedTurn | null = null;
+  /** Whether the next piece of text goes on with the last message. */
+  #inMessage = false;
+
+  constructor(private readonly onEntry: (entry: Entry) => void = () => undefined) {}
+
+  get isBusy(): boolean {
+    return this.#turn !== null;
+  }
+
+  add(line: string): RecordedTurn[] {
+    const entry = parseJson(line, Entry);
+    if (!entry) return [];
+    this.onEntry(entry);
+    if (entry.type === 'prompt') {
+      const { turnId: key, text, at } = entry;
+      const prompt = { text, by: 'person' as const, at, clientId: key };
+      this.#turn = { key, prompt, status: 'working', result: { message: null, tokens: null }, updatedAt: at };
+    }
+    const turn = this.#turn;
+    if (!turn) return [];
+    if (entry.type === 'message') turn.result.message = (this.#inMessage ? turn.result.message : '') + entry.text;
+    if (entry.type !== 'usage') this.#inMessage = entry.type === 'message';
+    if (entry.type === 'start') turn.status = 'interrupted';
+    if (entry.type === 'end') [turn.status, turn.error, turn.result.tokens] = [entry.status, entry.error, entry.tokens];
+    if (turn.status !== 'working') this.#turn = null;
+    turn.updatedAt = Date.now();
+    // A turn is stored each time that it is reported, which is too much for every piece of a message.
+    return entry.type === 'message' || entry.type === 'thought' ? [] : [turn];
+  }
+}
+
+/** The entries that were added since the last read. */
+export async function readEntries(tail: LineTail): Promise<Entry[]> {
+  const entries: (Entry | null)[] = [];
+  await tail.read((line) => entries.push(parseJson(line, Entry)));
+  return entries.filter((entry) => entry !== null);
+}
+
+export const fromStart = (path: string): LineTail => new LineTail(path, { offset: 0 });

@@ -1,0 +1,28 @@
+import { structuredPatch, type StructuredPatchHunk } from 'diff';
+import type { FileChange } from '../../shared/model/approval';
+
+// Files that differ too much to compare in this time are shown as wholly replaced.
+const DIFF_TIMEOUT_MS = 30;
+
+function wholeFileHunk(before: string, after: string): StructuredPatchHunk {
+  const marked = (sign: string, text: string): string[] =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => sign + line);
+  const [removed, added] = [marked('-', before), marked('+', after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+}
+
+/** The change with three lines around each part of it. `before` is null for a new file. */
+export function fileChange(path: string, before: string | null, after: string): FileChange {
+  const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
+  const hunks = patch?.hunks ?? [wholeFileHunk(before ?? '', after)];
+  const diff = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
+  return { path, change: before === null ? 'create' : 'edit', diff };
+}

@@ -1,0 +1,94 @@
+import { relative } from 'node:path';
+import type { z } from 'zod';
+import {
+  Approval,
+  type ApprovalRecord,
+  CHANGE_VERBS,
+  type FileChange,
+  type RequestDetail,
+  RequestEvidence,
+} from '../../shared/model/approval';
+import { oneLine, revealInvisible } from '../../shared/text';
+import { AgentRequest } from '../agents/requests';
+import { Binding } from '../identity/verify';
+import type { SessionRow } from '../sessions/session-row';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import { isWithin } from '../system/files';
+import { unwrapShell } from './command-line';
+
+const SUMMARY_LENGTH = 200;
+
+const ApprovalRow = Approval.omit({
+  kind: true,
+  summary: true,
+  subagent: true,
+  takesReason: true,
+  takesStop: true,
+  takesEdit: true,
+  grants: true,
+}).extend({ binding: Binding, request: AgentRequest, evidence: RequestEvidence.nullable() });
+export type ApprovalRow = z.infer<typeof ApprovalRow>;
+
+export function approvalsTable(db: Database): Table<ApprovalRow> {
+  const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
+  return new Table(db, 'approvals', ApprovalRow, [...json]);
+}
+
+function describeFile({ change, path }: FileChange, cwd: string): string {
+  return `${CHANGE_VERBS[change]} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
+}
+
+function describe(detail: RequestDetail, cwd: string): string {
+  switch (detail.kind) {
+    case 'command':
+      return unwrapShell(detail.command);
+    case 'edit':
+      return detail.files.map((file) => describeFile(file, cwd)).join(', ');
+    case 'question':
+      return detail.questions.map(({ text }) => text).join(' ');
+    case 'plan':
+      return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
+    case 'tool':
+      return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input)}`;
+  }
+}
+
+export function summarise({ detail, cwd }: Pick<ApprovalRow, 'detail' | 'cwd'>): string {
+  return oneLine(revealInvisible(describe(detail, cwd).slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
+}
+
+export function toApproval(row: ApprovalRow): Approval {
+  const { subagent, takes, grants } = row.request;
+  const { kind } = row.detail;
+  return Approval.parse({
+    ...row,
+    kind,
+    summary: summarise(row),
+    subagent: subagent?.type ?? null,
+    takesReason: takes.includes('reason'),
+    takesStop: takes.includes('stop'),
+    takesEdit: takes.includes('edit') && kind === 'command',
+    grants,
+  });
+}
+
+function decidedBy({ state, rule, decision }: ApprovalRow): ApprovalRecord['decidedBy'] {
+  if (state === 'answered_elsewhere') return 'terminal';
+  return rule ? 'rule' : decision && 'operator';
+}
+
+export function toRecord(row: ApprovalRow, { agent, title }: SessionRow): ApprovalRecord {
+  const { channel, tool, input } = row.request;
+  return {
+    ...toApproval(row),
+    agent,
+    sessionTitle: title,
+    decidedBy: decidedBy(row),
+    channel,
+    pid: row.binding.process.pid,
+    tool,
+    input,
+    evidence: row.evidence,
+  };
+}

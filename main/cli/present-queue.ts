@@ -1,0 +1,151 @@
+import type { Statistics } from '../../shared/commands/history';
+import type { Approval, ApprovalRecord, RequestDetail } from '../../shared/model/approval';
+import { asCommandLine, describeMatch, type Rule } from '../../shared/model/rule';
+import { duration, oneLine, plural } from '../../shared/text';
+import { fields, list, type Presenters, table } from './output';
+
+const when = (at: number): string => new Date(at).toLocaleString('sv');
+
+function showDetail(detail: RequestDetail): string {
+  switch (detail.kind) {
+    case 'command':
+      return [
+        detail.command,
+        ...Object.entries(detail.options).map(([name, value]) => `(${name}: ${JSON.stringify(value)})`),
+      ].join('\n');
+    case 'edit':
+      return detail.files
+        .flatMap(({ change, path, movedTo, diff }) => [
+          `${change} ${path}${movedTo ? ` (moves to ${movedTo})` : ''}`,
+          ...diff,
+        ])
+        .join('\n');
+    case 'question':
+      return detail.questions
+        .flatMap(({ text, options }) => [
+          text,
+          ...options.map(({ label, description }) => `  ${label}: ${description}`),
+        ])
+        .join('\n');
+    case 'plan':
+      return detail.text;
+    case 'tool':
+      return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input, null, 2)}`;
+  }
+}
+
+function howToAnswer({ id, fingerprint, detail, grants }: Approval): string[] {
+  const verb = detail.kind === 'question' ? 'answer --answer TEXT' : 'allow|deny';
+  return [
+    `To answer: wheelhouse approval ${verb} ${id} --fingerprint ${fingerprint}`,
+    ...grants.map((grant) => `With --grant ${grant.id}: ${grant.label}`),
+  ];
+}
+
+function showApproval(record: ApprovalRecord): string {
+  const { state, detail, hints, rule, evidence } = record;
+  const head = fields({
+    Request: record.id,
+    Session: `${oneLine(record.sessionTitle, 80)} (${record.agent}${record.subagent ? `, ${record.subagent} subagent` : ''})`,
+    Identity: evidence && `${evidence.identity.outcome}, pid ${record.pid}`,
+    Folder: record.cwd,
+    Asked: when(record.createdAt),
+    Why: 'description' in detail ? detail.description : null,
+    State: state + (record.setAside && state === 'pending' ? ', set aside' : ''),
+    'Decided by': rule ? `the rule ${rule.text}` : record.decidedBy,
+    Outcome: record.outcome,
+    Reason: record.reason,
+    Answers: record.answers?.join('; '),
+    'Edited to': record.editedCommand,
+    Fingerprint: record.fingerprint,
+  });
+  const parts = [
+    [head, ...hints.map((hint) => `! ${hint}`)],
+    [showDetail(detail)],
+    ...(state === 'pending' ? [howToAnswer(record)] : []),
+  ];
+  return parts.map((lines) => lines.join('\n')).join('\n\n');
+}
+
+function showStatistics({ days, repeated }: Statistics): string {
+  const perDay = days.map(({ start, asked, byRule, waitedMs }) => [
+    when(start).slice(0, 10),
+    String(asked),
+    String(byRule),
+    duration(waitedMs),
+  ]);
+  const repeats = repeated.map(({ count, waitedMs, summary, id }) => [String(count), duration(waitedMs), id, summary]);
+  return [
+    table([['DAY', 'ASKED', 'BY RULE', 'WAITED'], ...perDay]),
+    ...(repeats.length > 0
+      ? [table([['TIMES', 'WAITED', 'LATEST', 'REQUEST'], ...repeats]), 'To make a rule: wheelhouse rule draft LATEST']
+      : []),
+  ].join('\n\n');
+}
+
+const listRules = list<Rule>(
+  ['ID', 'DECISION', 'MATCHES', 'AGENTS', 'IN', 'UNTIL'],
+  ({ id, decision, match, agents, roots, sessionId, expiresAt }) => [
+    id,
+    decision,
+    describeMatch(match),
+    agents.join(', ') || 'all',
+    roots.join(', '),
+    [expiresAt && when(expiresAt), sessionId && 'its session ends'].filter(Boolean).join(' or '),
+  ],
+  'No rules, so every request comes to the queue. See: wheelhouse rule add --help',
+);
+
+export const QUEUE_PRESENTERS: Presenters = {
+  'approval.list': list(
+    ['ID', 'STATE', 'KIND', 'REQUEST'],
+    ({ id, state, setAside, kind, summary }) => [
+      id,
+      setAside && state === 'pending' ? 'set aside' : state,
+      kind,
+      summary,
+    ],
+    'Nothing is waiting.',
+  ),
+  'approval.show': showApproval,
+  'approval.allow': ({ summary, editedCommand }) => `Allow was saved for: ${editedCommand ?? summary}`,
+  'approval.deny': ({ summary }) => `Deny was saved for: ${summary}`,
+  'approval.answer': ({ summary }) => `Your answer was saved for: ${summary}`,
+  'approval.set-aside': ({ summary }) => `Set aside, and still pending: ${summary}`,
+  'approval.bring-back': ({ summary }) => `Back in the queue: ${summary}`,
+  'approval.history': list(
+    ['ID', 'ASKED', 'AGENT', 'OUTCOME', 'BY', 'REQUEST'],
+    ({ id, createdAt, agent, outcome, state, decidedBy, summary }) => [
+      id,
+      when(createdAt),
+      agent,
+      outcome ?? state,
+      decidedBy ?? '',
+      oneLine(summary, 80),
+    ],
+    'No request was found.',
+  ),
+  'approval.stats': showStatistics,
+  'rule.add': (rule) => listRules([rule]),
+  'rule.list': listRules,
+  'rule.remove': ({ match }) => `Removed the rule: ${describeMatch(match)}`,
+  'rule.test': ({ decision, reason }) => `${decision}: ${reason}`,
+  'rule.pause': () => 'The rules are paused. Every request comes to the queue.',
+  'rule.resume': () => 'The rules apply again.',
+  'rule.draft': ({ root, agent, match }) =>
+    asCommandLine([
+      'wheelhouse',
+      'rule',
+      'add',
+      '--cwd',
+      root,
+      '--agent',
+      agent,
+      ...(match.kind === 'edit' ? ['--edit', match.pattern] : ['--', ...match.argv]),
+    ]),
+  'rule.preview': ({ examined, matched, latest }) =>
+    [
+      `It matches ${matched} of the last ${plural(examined, 'request')}.`,
+      ...latest.map(({ createdAt, summary }) => `${when(createdAt)}  ${summary}`),
+    ].join('\n'),
+};

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { app, type BrowserWindow, Menu, nativeImage, type NativeImage, Tray } from 'electron';
+
+/** How the cockpit shows itself outside its window. */
+export interface Presence {
+  setWaiting(count: number): void;
+  showWindow(): void;
+}
+
+/** Closing the window only hides it, so that requests still arrive and rules still answer. */
+export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
+  const icon = (name: string): NativeImage => nativeImage.createFromPath(join(appFolder, 'assets', `${name}.png`));
+  const [calm, waiting] = [icon('tray'), icon('tray-waiting')];
+  const tray = new Tray(calm);
+
+  function showWindow(): void {
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  function setWaiting(count: number): void {
+    const state = count > 0 ? `${count} waiting` : 'Nothing is waiting';
+    tray.setImage(count > 0 ? waiting : calm);
+    tray.setToolTip(`Wheelhouse: ${state}`);
+    tray.setContextMenu(
+      Menu.buildFromTemplate([
+        { label: state, enabled: count > 0, click: showWindow },
+        { label: 'Open Wheelhouse', click: showWindow },
+        { type: 'separator' },
+        { label: 'Quit Wheelhouse', role: 'quit' },
+      ]),
+    );
+    app.setBadgeCount(count);
+    if (process.platform === 'darwin') tray.setTitle(count > 0 ? String(count) : '');
+  }
+
+  let quitting = false;
+  app.on('before-quit', () => (quitting = true));
+  window.on('close', (event) => {
+    if (quitting) return;
+    event.preventDefault();
+    window.hide();
+  });
+  // Where a desktop has no tray, starting the app again is the way back.
+  app.on('second-instance', showWindow).on('activate', showWindow);
+  tray.on('click', showWindow);
+  setWaiting(0);
+  return { setWaiting, showWindow };
+}

@@ -1,0 +1,54 @@
+import { isAbsolute } from 'node:path';
+import { escape } from 'minimatch';
+import type { ParsedInputOf } from '../../shared/commands';
+import { CockpitError } from '../../shared/errors';
+import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
+import { readCommandLine } from '../approvals/command-line';
+import { realLocation } from '../approvals/reach';
+import { actOf, type Asked, filesFrom, objectionTo } from './judge';
+import { Scope } from './scope';
+
+const SHELL_OPERATOR = /^(&&|\|\|?|;|&|\d?>>?|<)$/;
+
+const invalid = (message: string): CockpitError => new CockpitError('INVALID_INPUT', message);
+const neverAllowed = (why: string): CockpitError =>
+  new CockpitError('ALWAYS_ASKS', `${why}. Such a request always comes to you, so no rule can allow it.`);
+
+function editMatch(given: string): RuleMatch {
+  const pattern = given
+    .trim()
+    .replace(/^(\.\/)+/, '')
+    .replace(/\/$/, '/**');
+  if (isAbsolute(pattern) || /^~|^$|(^|\/)\.\.(\/|$)/.test(pattern))
+    throw invalid('A pattern starts at the rule’s folder and stays in it, as in "src/**/*.ts".');
+  return { kind: 'edit', pattern };
+}
+
+/** What the operator typed as a rule's match, or why it could never match. */
+export function matchFrom({ argv: given, prefix, edit }: ParsedInputOf<'rule.add'>): RuleMatch {
+  if (edit !== undefined) {
+    if (given.length > 0 || prefix) throw invalid('A rule is for a command or for edits, not both.');
+    return editMatch(edit);
+  }
+  if (given.length === 0) throw invalid('Give the command after "--", or a pattern with --edit.');
+  const operator = given.find((word) => SHELL_OPERATOR.test(word));
+  if (operator) throw neverAllowed(`The command has "${operator}"`);
+  // No program has a whole command line for a name, so a single word is read as one.
+  const isLine = given.length === 1;
+  const { argv, obstacle } = readCommandLine(isLine ? given.join('') : asCommandLine(given));
+  if (!argv) throw neverAllowed(`The command ${obstacle}`);
+  return { kind: prefix ? 'prefix' : 'exact', argv };
+}
+
+/** The narrowest match that would allow a request in that root. */
+export async function draftMatch(asked: Asked, root: string): Promise<RuleMatch> {
+  const act = actOf(asked.detail);
+  if (typeof act === 'string') throw neverAllowed(act);
+  const cwd = await realLocation(asked.cwd);
+  const objection = await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders));
+  if (objection) throw neverAllowed(objection);
+  if ('argv' in act) return { kind: 'exact', argv: act.argv };
+  const files = (await filesFrom(root, act.paths, cwd)).map((file) => escape(file, { magicalBraces: true }));
+  const pattern = files.length > 1 ? `{${files.map((file) => file.replaceAll(',', '\\,')).join()}}` : files.join('');
+  return { kind: 'edit', pattern };
+}

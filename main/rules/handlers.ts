@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import type { ParsedInputOf } from '../../shared/commands';
+import type { ruleCommands } from '../../shared/commands/rules';
+import { CockpitError } from '../../shared/errors';
+import type { Rule } from '../../shared/model/rule';
+import { isRunning } from '../../shared/model/session';
+import { adapterOf, type AgentRegistry, configHomeIn, nameOf } from '../agents/registry';
+import type { HandlersFor } from '../api/handlers';
+import { type ApprovalRow, toApproval } from '../approvals/approval-row';
+import type { ApprovalStore } from '../approvals/approval-store';
+import type { History } from '../history/history';
+import type { PreferenceStore } from '../preferences/preferences';
+import type { SessionStore } from '../sessions/session-store';
+import { canonicalFolder } from '../workspaces/folders';
+import type { Workspaces } from '../workspaces/workspaces';
+import { draftMatch, matchFrom } from './draft';
+import { judge } from './judge';
+import type { Rules } from './rules';
+
+const PREVIEW_EXAMINES = 1_000;
+const PREVIEW_SHOWS = 20;
+
+interface Context {
+  rules: Rules;
+  history: History;
+  approvalStore: ApprovalStore;
+  sessionStore: SessionStore;
+  agents: AgentRegistry;
+  workspaces: Workspaces;
+  preferences: PreferenceStore;
+}
+
+export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands> {
+  const { rules, history, approvalStore, sessionStore, agents, workspaces, preferences } = context;
+
+  async function ruleFrom(input: ParsedInputOf<'rule.add'>): Promise<Rule> {
+    const match = matchFrom(input);
+    const roots = await Promise.all(input.cwd.map(canonicalFolder));
+    const names = await Promise.all(input.agent.map(async (name) => nameOf(await agents.choose(name))));
+    const session = input.session === undefined ? null : sessionStore.select(input.session);
+    if (session && !isRunning(session)) throw new CockpitError('SESSION_ENDED', 'That session has ended.');
+    const now = Date.now();
+    return {
+      id: randomUUID(),
+      decision: input.ask ? 'ask' : 'allow',
+      agents: [...new Set(names)],
+      roots: [...new Set(roots)],
+      match,
+      sessionId: session?.id ?? null,
+      expiresAt: input.minutes ? now + Math.round(input.minutes * 60_000) : null,
+      createdAt: now,
+    };
+  }
+
+  return {
+    'rule.list': () => rules.list(),
+    'rule.remove': ({ id }) => rules.remove(id),
+    'rule.pause': () => ({ paused: preferences.set({ rulesPaused: true }).rulesPaused }),
+    'rule.resume': () => ({ paused: preferences.set({ rulesPaused: false }).rulesPaused }),
+    'rule.add': async (input) => {
+      const rule = rules.add(await ruleFrom(input));
+      for (const root of rule.roots) if (!workspaces.containing(root)) await workspaces.add(root);
+      return rule;
+    },
+    'rule.preview': async (input) => {
+      const rule = await ruleFrom(input);
+      const past = history.page({ search: '' }, PREVIEW_EXAMINES);
+      const matched: ApprovalRow[] = [];
+      for (const row of past) {
+        const { ruleId } = await judge([rule], rules.asked(row.detail, row.cwd, row.sessionId), rule.createdAt);
+        if (ruleId) matched.push(row);
+      }
+      return {
+        examined: past.length,
+        matched: matched.length,
+        latest: matched.slice(0, PREVIEW_SHOWS).map(toApproval),
+      };
+    },
+    'rule.draft': async ({ id }) => {
+      const { detail, cwd, sessionId } = approvalStore.get(id);
+      const session = sessionStore.select(sessionId);
+      const root = workspaces.containing(session.cwd)?.path ?? session.cwd;
+      return { root, agent: session.agent, match: await draftMatch(rules.asked(detail, cwd, sessionId), root) };
+    },
+    'rule.test': async ({ commandLine, cwd, agent, session }) => {
+      const choice = await agents.choose(agent);
+      return rules.judge({
+        detail: { kind: 'command', command: commandLine, description: null, options: {} },
+        cwd: await canonicalFolder(cwd),
+        agent: nameOf(choice),
+        sessionId: session === undefined ? null : sessionStore.select(session).id,
+        settingsFolders: rules.settingsFolders(configHomeIn(adapterOf(choice), agents.environmentFor(choice))),
+      });
+    },
+  };
+}

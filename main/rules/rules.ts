@@ -1,0 +1,102 @@
+import { CockpitError } from '../../shared/errors';
+import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
+import { describeMatch, type Judgement, Rule } from '../../shared/model/rule';
+import { isRunning } from '../../shared/model/session';
+import type { EventLog } from '../events/event-log';
+import type { PreferenceStore } from '../preferences/preferences';
+import type { SessionStore } from '../sessions/session-store';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import type { DataFolder } from '../system/data-folder';
+import { Timer } from '../system/timer';
+import { type Asked, judge } from './judge';
+
+/** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
+export class Rules {
+  readonly #rows: Table<Rule>;
+  readonly #expiry = new Timer('remove expired rules', () => this.#removeLapsed());
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly preferences: PreferenceStore,
+    private readonly sessions: SessionStore,
+    private readonly folder: DataFolder,
+  ) {
+    this.#rows = new Table(db, 'rules', Rule, ['agents', 'roots', 'match']);
+  }
+
+  start(): void {
+    this.#removeLapsed();
+    this.#unsubscribe = this.events.subscribe(({ event }) => {
+      if (event.type === 'rule.saved' || (event.type === 'session.saved' && !isRunning(event.session)))
+        this.#removeLapsed();
+    });
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#expiry.dispose();
+  }
+
+  list(): Rule[] {
+    return this.#rows.select('ORDER BY createdAt, rowid');
+  }
+
+  add(rule: Rule): Rule {
+    const terms = ({ decision, agents, roots, match, sessionId, expiresAt }: Rule): string =>
+      JSON.stringify([decision, agents, roots, match, sessionId, expiresAt]);
+    return (
+      this.list().find((each) => terms(each) === terms(rule)) ??
+      this.events.commit((emit) => {
+        emit({ type: 'rule.saved', rule });
+        return this.#rows.insert(rule);
+      })
+    );
+  }
+
+  remove(id: string): Rule {
+    const rule = this.#rows.get(id);
+    if (!rule) throw new CockpitError('RULE_NOT_FOUND', `There is no rule "${id}". See: wheelhouse rule list`);
+    this.events.commit((emit) => {
+      this.#rows.delete(id);
+      emit({ type: 'rule.removed', id });
+    });
+    return rule;
+  }
+
+  /** A session's request as the rules see it. */
+  asked(detail: RequestDetail, cwd: string, sessionId: string): Asked {
+    const { agent, launch } = this.sessions.select(sessionId);
+    return { detail, cwd, agent, sessionId, settingsFolders: this.settingsFolders(launch.configHome) };
+  }
+
+  settingsFolders(configHome: string): string[] {
+    return [this.folder.home, configHome];
+  }
+
+  async judge(asked: Asked): Promise<Judgement> {
+    const judgement = await judge(this.list(), asked, Date.now());
+    // Read last, so that a pause holds from the moment that it is saved.
+    return this.preferences.get().rulesPaused
+      ? { decision: 'ask', reason: 'The rules are paused.', ruleId: null }
+      : judgement;
+  }
+
+  async allowing(detail: RequestDetail, cwd: string, sessionId: string): Promise<DecidingRule | null> {
+    const { decision, ruleId } = await this.judge(this.asked(detail, cwd, sessionId));
+    const rule = decision === 'allow' ? this.#rows.get(ruleId ?? '') : undefined;
+    return rule ? { id: rule.id, text: describeMatch(rule.match) } : null;
+  }
+
+  #removeLapsed(): void {
+    const now = Date.now();
+    for (const { id, sessionId, expiresAt } of this.list()) {
+      const sessionEnded = sessionId !== null && !isRunning(this.sessions.select(sessionId));
+      if (sessionEnded || (expiresAt ?? Infinity) <= now) this.remove(id);
+    }
+    const expiries = this.list().flatMap(({ expiresAt }) => expiresAt ?? []);
+    if (expiries.length > 0) this.#expiry.start(Math.min(...expiries) - now);
+  }
+}

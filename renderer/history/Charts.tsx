@@ -1,0 +1,76 @@
+import { type ReactElement, useState } from 'react';
+import type { Statistics } from '../../shared/commands/history';
+import { toFailure } from '../../shared/errors';
+import { duration } from '../../shared/text';
+
+const dayName = (start: number): string => new Date(start).toLocaleDateString([], { month: 'short', day: 'numeric' });
+
+export function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
+  const longest = Math.max(1, ...days.map(({ waitedMs }) => waitedMs));
+  const total = (field: 'waitedMs' | 'asked' | 'byRule'): number => days.reduce((sum, day) => sum + day[field], 0);
+  return (
+    <section className="field" aria-label="Time spent waiting">
+      <span>Time that agents waited for you</span>
+      <p>
+        <strong className="figure">{duration(total('waitedMs'))}</strong>
+        <span className="muted">
+          {total('asked')} asked · {total('byRule')} allowed by rules
+        </span>
+      </p>
+      <div className="bars">
+        {days.map(({ start, waitedMs, asked }) => {
+          const label = `${dayName(start)}: ${duration(waitedMs)}, ${asked} asked`;
+          return (
+            <div key={start} role="img" aria-label={label} title={label}>
+              <div style={{ height: `${(100 * waitedMs) / longest}%` }} />
+            </div>
+          );
+        })}
+      </div>
+      <p className="axis">
+        <span>{dayName(days[0]?.start ?? 0)}</span>
+        <span>Today</span>
+      </p>
+    </section>
+  );
+}
+
+export function Repeated({
+  repeated,
+  onMakeRule,
+}: Pick<Statistics, 'repeated'> & { onMakeRule: (id: string) => Promise<void> }): ReactElement {
+  const [error, setError] = useState<string | null>(null);
+  const most = repeated[0]?.count ?? 1;
+  return (
+    <section className="field" aria-label="Most repeated">
+      <span>Most repeated</span>
+      {repeated.length === 0 && (
+        <p className="muted">Requests that you get more than once show here, ready to become rules.</p>
+      )}
+      <ul className="repeated">
+        {repeated.map(({ id, summary, count, waitedMs }) => (
+          <li key={id}>
+            <span
+              title={`${summary}\nWaited ${duration(waitedMs)} in all`}
+              style={{ backgroundSize: `${(100 * count) / most}% 100%` }}
+            >
+              <code className="truncate">{summary}</code>
+              <span className="muted">{count}×</span>
+            </span>
+            <button
+              className="button quiet"
+              onClick={() => void onMakeRule(id).catch((failure: unknown) => setError(toFailure(failure).message))}
+            >
+              Make a rule
+            </button>
+          </li>
+        ))}
+      </ul>
+      {error && (
+        <p className="error" role="alert">
+          {error}
+        </p>
+      )}
+    </section>
+  );
+}

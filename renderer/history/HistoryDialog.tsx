@@ -1,0 +1,113 @@
+import './history.css';
+import { type ReactElement, useCallback, useDeferredValue, useState } from 'react';
+import type { ApprovalRecord } from '../../shared/model/approval';
+import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { outcomeOf } from '../queue/outcome';
+import { draftRule } from '../rules/RuleDialog';
+import { InfoDialog, openDialog } from '../ui/Dialog';
+import { saveFile } from '../ui/save-file';
+import { TimeAgo } from '../ui/time';
+import { attempt } from '../ui/Toasts';
+import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import { Repeated, WaitingChart } from './Charts';
+import { RequestRecord } from './RequestDialog';
+
+const PAGE = 50;
+
+const loadStatistics = () => cockpit.call('approval.stats', {});
+
+function Row({ record }: { record: ApprovalRecord }): ReactElement {
+  const [open, setOpen] = useState(false);
+  const { icon: Icon, tone, text } = outcomeOf(record);
+  return (
+    <li>
+      <button className="history-row" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Icon className={tone} />
+        <code className="truncate">{record.summary}</code>
+        <span className="truncate">{record.sessionTitle}</span>
+        <span className="truncate">{text}</span>
+        <TimeAgo at={record.createdAt} />
+      </button>
+      {open && <RequestRecord record={record} />}
+    </li>
+  );
+}
+
+/** One page, and on request the pages after it. */
+function Page({ search, before }: { search: string; before?: string }): ReactElement {
+  const [showsMore, setShowsMore] = useState(false);
+  const approvals = useCockpit((state) => state.approvals);
+  const load = useCallback(() => cockpit.call('approval.history', { search, before, limit: PAGE }), [search, before]);
+  return (
+    <WhenLoaded loaded={useLoaded(load, before ?? approvals)} meanwhile="Loading…">
+      {(records) => (
+        <>
+          {records.length === 0 && !before && (
+            <li className="muted">
+              {search ? 'Nothing matches. Try fewer words.' : 'Every request that an agent makes is kept here.'}
+            </li>
+          )}
+          {records.map((record) => (
+            <Row key={record.id} record={record} />
+          ))}
+          {records.length === PAGE &&
+            (showsMore ? (
+              <Page search={search} before={records.at(-1)?.id} />
+            ) : (
+              <li>
+                <button className="unfold" onClick={() => setShowsMore(true)}>
+                  Show earlier requests
+                </button>
+              </li>
+            ))}
+        </>
+      )}
+    </WhenLoaded>
+  );
+}
+
+function HistoryDialog(): ReactElement {
+  const [typed, setTyped] = useState('');
+  const search = useDeferredValue(typed.trim());
+  const statistics = useLoaded(loadStatistics);
+  const exportAs = (format: 'jsonl' | 'csv') => (): void =>
+    attempt(async () => saveFile(await cockpit.call('approval.export', { search, format })));
+  return (
+    <InfoDialog title="History" wide>
+      <div className="charts">
+        <WhenLoaded loaded={statistics} meanwhile="Counting…">
+          {({ days, repeated }) => (
+            <>
+              <WaitingChart days={days} />
+              <Repeated repeated={repeated} onMakeRule={(id) => draftRule(id).then(openHistory)} />
+            </>
+          )}
+        </WhenLoaded>
+      </div>
+      <div className="inline-form">
+        <input
+          className="input"
+          type="search"
+          aria-label="Search the history"
+          placeholder="Search commands, files, sessions and outcomes"
+          autoFocus
+          maxLength={1_000}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <button className="button" onClick={exportAs('csv')}>
+          Export CSV
+        </button>
+        <button className="button" onClick={exportAs('jsonl')}>
+          Export JSON Lines
+        </button>
+      </div>
+      <ul className="history-list" aria-label="Requests">
+        <Page search={search} />
+      </ul>
+    </InfoDialog>
+  );
+}
+
+export const openHistory = (): Promise<void> => openDialog(<HistoryDialog />);

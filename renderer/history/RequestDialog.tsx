@@ -1,0 +1,78 @@
+import './history.css';
+import { Fragment, type ReactElement } from 'react';
+import type { ApprovalRecord } from '../../shared/model/approval';
+import { duration } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { outcomeOf } from '../queue/outcome';
+import { RequestDetail } from '../queue/RequestDetail';
+import { CodeBlock } from '../text/Code';
+import { Visible } from '../text/Visible';
+import { InfoDialog, openDialog } from '../ui/Dialog';
+
+const DECIDERS = { operator: 'You', terminal: 'Someone at its terminal', rule: 'A rule' };
+
+function factsOf(record: ApprovalRecord): [string, string | null | undefined][] {
+  const { sessionTitle, agent, subagent, createdAt, decidedBy, rule, grants, grant, evidence } = record;
+  const answeredAt = record.decidedAt ?? record.settledAt;
+  return [
+    ['Session', `${sessionTitle} (${agent}${subagent ? `, ${subagent} subagent` : ''})`],
+    ['Asked', new Date(createdAt).toLocaleString()],
+    ['Waited', answeredAt && !rule ? duration(answeredAt - createdAt) : null],
+    ['Decided by', rule ? `The rule: ${rule.text}` : decidedBy && DECIDERS[decidedBy]],
+    ['Guidance', record.reason],
+    ['Also chosen', grants.find(({ id }) => id === grant)?.label],
+    ['Outcome', outcomeOf(record).text],
+    ['Identity', evidence && (evidence.identity.reason ?? 'Verified')],
+  ];
+}
+
+/** All that is known of one request. */
+export function RequestRecord({ record }: { record: ApprovalRecord }): ReactElement {
+  const { id, fingerprint, channel, pid, tool, input, evidence, detail } = record;
+  return (
+    <div className="record">
+      <RequestDetail approval={record} />
+      {detail.kind === 'question' && <p>{record.summary}</p>}
+      <dl>
+        {factsOf(record).map(
+          ([name, value]) =>
+            value && (
+              <Fragment key={name}>
+                <dt>{name}</dt>
+                <dd>
+                  <Visible text={value} />
+                </dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+      <details>
+        <summary>Evidence and exact input</summary>
+        <ul>
+          {evidence?.checks.map(({ holds, text }) => (
+            <li key={text}>
+              {holds === null ? '?' : holds ? '✓' : '✗'} {text}
+            </li>
+          ))}
+        </ul>
+        <CodeBlock
+          language="json"
+          text={JSON.stringify(
+            { tool, input, id, fingerprint, channel, pid, conversation: evidence?.identity.nativeId },
+            null,
+            2,
+          )}
+        />
+      </details>
+    </div>
+  );
+}
+
+export async function openRequest(id: string): Promise<void> {
+  const record = await cockpit.call('approval.show', { id });
+  return openDialog(
+    <InfoDialog title="Request" wide>
+      <RequestRecord record={record} />
+    </InfoDialog>,
+  );
+}

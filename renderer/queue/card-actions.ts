@@ -1,0 +1,56 @@
+import { CircleStop, Clock, Info, KeyRound, ListChecks, MessageSquare, Pencil, SquareTerminal } from 'lucide-react';
+import type { Approval } from '../../shared/model/approval';
+import type { Session } from '../../shared/model/session';
+import { revealInvisible } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { openRequest } from '../history/RequestDialog';
+import { draftRule } from '../rules/RuleDialog';
+import { showSession } from '../stage/store';
+import type { Action } from '../ui/action';
+import { select } from './store';
+import type { Answering } from './use-answer';
+
+/** `settles` for one that takes the card out of the queue. */
+export type CardAction = Action & { settles?: true };
+
+/** What can be done with a card besides Allow and Deny, as far as its agent goes along. */
+export function moreActions(approval: Approval, session: Session, answer: Answering): CardAction[] {
+  const { id, detail, takesEdit, takesReason, takesStop, grants } = approval;
+  function edit(): void {
+    // A selection would allow the original. And what runs must be what the field shows, hidden characters included.
+    select(approval, false);
+    if (detail.kind === 'command') answer.change({ command: answer.command ?? revealInvisible(detail.command) });
+  }
+  const offered: (CardAction | false)[] = [
+    takesEdit && { label: 'Edit the command', icon: Pencil, letter: 'E', run: edit },
+    (detail.kind === 'command' || detail.kind === 'edit') &&
+      answer.command === null && {
+        label: 'Always allow this…',
+        icon: ListChecks,
+        letter: 'W',
+        run: () => answer.attempt(draftRule(id)),
+      },
+    ...grants.map(({ id: grant, label }) => ({
+      label: `Allow, and: ${revealInvisible(label)}`,
+      icon: KeyRound,
+      run: () => answer.allow(grant),
+    })),
+    takesReason && {
+      label: `${detail.kind === 'plan' ? 'Send back' : 'Deny'} with guidance`,
+      icon: MessageSquare,
+      letter: 'R',
+      run: () => answer.change({ reason: answer.reason ?? '' }),
+    },
+    takesStop && { label: 'Deny and stop', icon: CircleStop, letter: 'S', settles: true, run: () => answer.deny(true) },
+    {
+      label: 'Not now',
+      icon: Clock,
+      letter: 'N',
+      settles: true,
+      run: () => answer.attempt(cockpit.call('approval.set-aside', { id })),
+    },
+    { label: `Show its ${session.shows}`, icon: SquareTerminal, letter: 'T', run: () => showSession(session.id) },
+    { label: 'Details…', icon: Info, letter: 'I', run: () => openRequest(id) },
+  ];
+  return offered.filter((action) => action !== false);
+}

@@ -1,0 +1,174 @@
+import './rules.css';
+import { type ReactElement, useCallback, useState } from 'react';
+import type { OutputOf } from '../../shared/commands';
+import type { RuleInput } from '../../shared/commands/rules';
+import type { Approval } from '../../shared/model/approval';
+import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
+import { plural } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { outcomeOf } from '../queue/outcome';
+import { currentWorkspaceId } from '../stage/store';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { displayPath } from '../ui/paths';
+import { Select } from '../ui/Select';
+import { TimeAgo } from '../ui/time';
+import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+
+const KINDS: [RuleMatch['kind'], string][] = [
+  ['exact', 'Exactly this command'],
+  ['prefix', 'Commands that begin so'],
+  ['edit', 'Edits to these files'],
+];
+const LIFETIMES: [string, string][] = [
+  ['', 'Until I remove it'],
+  ['60', 'For an hour'],
+  ['1440', 'For a day'],
+  ['10080', 'For a week'],
+];
+const THIS_SESSION = 'session';
+
+function Preview({ rule }: { rule: RuleInput }): ReactElement {
+  const asJson = JSON.stringify(rule);
+  const preview = useLoaded(useCallback(() => cockpit.call('rule.preview', JSON.parse(asJson) as RuleInput), [asJson]));
+  return (
+    <WhenLoaded loaded={preview} meanwhile="Looking through the history…">
+      {({ examined, matched, latest }) => (
+        <>
+          <p className="muted">
+            It would have matched {matched} of the last {plural(examined, 'request')}.
+          </p>
+          <ul className="matches">
+            {latest.map((approval) => {
+              const { icon: Icon, tone, text } = outcomeOf(approval);
+              return (
+                <li key={approval.id} title={text}>
+                  <Icon className={tone} aria-label={text} />
+                  <code className="truncate">{approval.summary}</code>
+                  <TimeAgo at={approval.createdAt} />
+                </li>
+              );
+            })}
+          </ul>
+        </>
+      )}
+    </WhenLoaded>
+  );
+}
+
+interface Props {
+  draft?: OutputOf<'rule.draft'>;
+  /** The request that the draft is from, if it still waits. */
+  request?: Approval;
+}
+
+function RuleDialog({ draft, request }: Props): ReactElement {
+  const { workspaces, agents } = useCockpit.getState();
+  const [form, setForm] = useState({
+    kind: draft?.match.kind ?? 'exact',
+    text: !draft ? '' : draft.match.kind === 'edit' ? draft.match.pattern : asCommandLine(draft.match.argv),
+    cwd: draft?.root ?? workspaces[currentWorkspaceId() ?? '']?.path ?? '',
+    agent: draft?.agent ?? '',
+    lifetime: '',
+    decision: 'allow',
+  });
+  const change = (changes: Partial<typeof form>): void => setForm({ ...form, ...changes });
+  const { kind, text, cwd, agent, lifetime, decision } = form;
+  const roots = [...new Set([cwd, ...Object.values(workspaces).map(({ path }) => path)])].filter(Boolean);
+  const isComplete = text.trim() !== '' && cwd !== '';
+  const rule: RuleInput = {
+    ...(kind === 'edit' ? { edit: text } : { argv: [text], prefix: kind === 'prefix' }),
+    cwd,
+    agent: agent ? [agent] : [],
+    ask: decision === 'ask',
+    session: lifetime === THIS_SESSION ? request?.sessionId : undefined,
+    minutes: Number(lifetime) || undefined,
+  };
+
+  const save = { label: 'Save rule', run: () => cockpit.call('rule.add', rule), disabled: !isComplete };
+  const saveAndAllow = request && {
+    ...save,
+    label: 'Save and allow',
+    run: () =>
+      save.run().then(() => cockpit.call('approval.allow', { id: request.id, fingerprint: request.fingerprint })),
+  };
+
+  return (
+    <FormDialog
+      title={draft ? 'Always allow this' : 'New rule'}
+      submit={saveAndAllow ?? save}
+      alternative={saveAndAllow && save}
+    >
+      <div className="field">
+        <Select label="What" value={kind} choices={KINDS} onChange={(kind) => change({ kind })} />
+        <textarea
+          className="input command-editor"
+          aria-label={kind === 'edit' ? 'Pattern' : 'Command'}
+          placeholder={kind === 'edit' ? 'src/**/*.ts' : 'npm test'}
+          rows={1}
+          spellCheck={false}
+          value={text}
+          onChange={({ target }) => change({ text: target.value })}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            event.currentTarget.form?.requestSubmit();
+          }}
+        />
+        {kind === 'prefix' && decision === 'allow' && (
+          <p className="card-note">Any arguments may follow, and many programs have one that runs other programs.</p>
+        )}
+      </div>
+      <div className="two-columns">
+        <Select
+          label="In"
+          value={cwd}
+          choices={roots.map((root) => [root, displayPath(root)])}
+          onChange={(cwd) => change({ cwd })}
+        />
+        <Select
+          label="For"
+          value={agent}
+          choices={[
+            ['', 'Every agent'],
+            ...agents.filter((each) => !each.needsProfile).map(({ name, label }): [string, string] => [name, label]),
+          ]}
+          onChange={(agent) => change({ agent })}
+        />
+        <Select
+          label="How long"
+          value={lifetime}
+          choices={request ? LIFETIMES.toSpliced(1, 0, [THIS_SESSION, 'For this session only']) : LIFETIMES}
+          onChange={(lifetime) => change({ lifetime })}
+        />
+        {!draft && (
+          <Select
+            label="Then"
+            value={decision}
+            choices={[
+              ['allow', 'Allow it'],
+              ['ask', 'Ask, despite other rules'],
+            ]}
+            onChange={(decision) => change({ decision })}
+          />
+        )}
+      </div>
+      <section className="field" aria-label="Past requests">
+        {isComplete ? (
+          <Preview rule={rule} />
+        ) : (
+          <p className="muted">{cwd ? 'Past requests that it matches show here.' : 'Add a workspace first.'}</p>
+        )}
+      </section>
+    </FormDialog>
+  );
+}
+
+export const newRule = (): Promise<void> => openDialog(<RuleDialog />);
+
+/** Fails with the reason when no rule could allow that request. */
+export async function draftRule(id: string): Promise<void> {
+  const draft = await cockpit.call('rule.draft', { id });
+  const request = useCockpit.getState().approvals[id];
+  return openDialog(<RuleDialog draft={draft} request={request?.state === 'pending' ? request : undefined} />);
+}

@@ -1,0 +1,63 @@
+import { Check, Hand } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { describeMatch, type Rule } from '../../shared/model/rule';
+import { revealInvisible } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { type Replica, useCockpit } from '../cockpit/store';
+import { InfoDialog, openDialog } from '../ui/Dialog';
+import { ListRow } from '../ui/ListRow';
+import { displayPath } from '../ui/paths';
+import { Switch } from '../ui/Switch';
+import { attempt } from '../ui/Toasts';
+import { newRule } from './RuleDialog';
+
+function termsOf(
+  { decision, agents: names, roots, sessionId, expiresAt }: Rule,
+  { agents, sessions }: Replica,
+): string {
+  const labels = names.map((name) => agents.find((agent) => agent.name === name)?.label ?? name);
+  return [
+    decision === 'allow' ? 'Allow' : 'Always ask',
+    labels.join(', ') || 'Every agent',
+    roots.map(displayPath).join(', '),
+    sessionId && `Only in “${sessions[sessionId]?.title}”`,
+    expiresAt && `Until ${new Date(expiresAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function RulesDialog(): ReactElement {
+  const replica = useCockpit();
+  return (
+    <InfoDialog title="Rules">
+      <p className="muted">
+        A rule answers for you when an agent’s identity is verified. Chains, pipes, redirects, globs, paths outside its
+        folder and agents’ settings always come to you.
+      </p>
+      <ul className="options rule-list">
+        {Object.values(replica.rules).map((rule) => (
+          <ListRow
+            key={rule.id}
+            icon={rule.decision === 'allow' ? Check : Hand}
+            title={revealInvisible(describeMatch(rule.match))}
+            detail={termsOf(rule, replica)}
+            actions={{ Remove: () => cockpit.call('rule.remove', { id: rule.id }) }}
+          />
+        ))}
+        <ListRow
+          title="New rule"
+          detail="Or choose “Always allow this” in a card’s menu."
+          actions={{ 'Add…': () => void newRule().then(openRules) }}
+        />
+      </ul>
+      <Switch
+        label="Pause all rules"
+        on={replica.preferences.rulesPaused}
+        onChange={(paused) => attempt(() => cockpit.call(paused ? 'rule.pause' : 'rule.resume', {}))}
+      />
+    </InfoDialog>
+  );
+}
+
+export const openRules = (): Promise<void> => openDialog(<RulesDialog />);

@@ -1,0 +1,58 @@
+import type { ReactElement } from 'react';
+import { CHANGE_VERBS, type FileChange } from '../../shared/model/approval';
+import { plural, revealInvisible } from '../../shared/text';
+import { displayPath, pathWithin } from '../ui/paths';
+import { Highlighted } from './Code';
+import { Foldable } from './Foldable';
+
+const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
+// More than a folded box can show.
+const FIRST_LINES = 40;
+const HIGHLIGHTED_LINES = 2_000;
+
+function Line({ line, language }: { line: string; language?: string }): ReactElement {
+  const sign = line.charAt(0);
+  const start = /^@@ -\S+ \+(\d+)/.exec(line)?.[1];
+  if (sign === '@' || sign === '\\')
+    return <div className="diff-line gap">{start ? ` Line ${start}` : revealInvisible(line)}</div>;
+  return (
+    <div className="diff-line" data-kind={LINE_KINDS[sign]}>
+      <span className={LINE_KINDS[sign]}>{sign}</span>
+      <Highlighted text={line.slice(1).replace(/\r$/, '')} language={language} />
+    </div>
+  );
+}
+
+export function Diff({ file: { path, change, movedTo, diff }, cwd }: { file: FileChange; cwd: string }): ReactElement {
+  const count = (sign: string): number => diff.filter((line) => line.startsWith(sign)).length;
+  const name = (full: string): string => revealInvisible(pathWithin(cwd, full) ?? displayPath(full));
+  const lines = change === 'edit' ? diff : diff.slice(1);
+  const extension = path
+    .split(/[./\\]/)
+    .at(-1)
+    ?.toLowerCase();
+  return (
+    <>
+      <p className="file-name">
+        <span className="muted">{movedTo ? 'Move' : CHANGE_VERBS[change]}</span>
+        <code>{movedTo ? `${name(path)} → ${name(movedTo)}` : name(path)}</code>
+        <span className="push-right added" title={plural(count('+'), 'added line')}>
+          +{count('+')}
+        </span>
+        <span className="removed" title={plural(count('-'), 'removed line')}>
+          −{count('-')}
+        </span>
+      </p>
+      <Foldable lineCount={lines.length}>
+        {(unfolded) => (
+          <pre>
+            {lines.length === 0 && <code className="muted">{change === 'edit' ? 'No change' : 'An empty file'}</code>}
+            {(unfolded ? lines : lines.slice(0, FIRST_LINES)).map((line, index) => (
+              <Line key={index} line={line} language={index < HIGHLIGHTED_LINES ? extension : undefined} />
+            ))}
+          </pre>
+        )}
+      </Foldable>
+    </>
+  );
+}

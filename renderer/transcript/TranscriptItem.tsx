@@ -1,0 +1,116 @@
+import {
+  Circle,
+  CircleAlert,
+  CircleCheck,
+  CircleDot,
+  FileText,
+  Globe,
+  Info,
+  type LucideIcon,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
+import { memo, type ReactElement, useState } from 'react';
+import type { PlanStep, ToolCall } from '../../shared/model/transcript';
+import { callState, type Item } from '../../shared/transcript';
+import { focusQueue } from '../queue/focus';
+import { CodeBlock } from '../text/Code';
+import { Diff } from '../text/Diff';
+import { Markdown } from '../text/Markdown';
+import { Visible } from '../text/Visible';
+
+const TOOL_ICONS: Record<string, LucideIcon> = {
+  execute: SquareTerminal,
+  edit: Pencil,
+  read: FileText,
+  search: Search,
+  fetch: Globe,
+};
+const STEP_ICONS = { pending: Circle, in_progress: CircleDot, completed: CircleCheck };
+const TONES: Record<string, string> = { 'Needs you': 'state-waiting', Failed: 'removed', Denied: 'removed' };
+
+interface Props<Shown> {
+  item: Shown;
+  cwd: string;
+  /** It belongs to a turn that is still running. */
+  isCurrent: boolean;
+}
+
+function Call({ item: call, cwd, isCurrent }: Props<ToolCall>): ReactElement {
+  const { kind = '', title = 'A tool', files = [], output } = call;
+  const [open, setOpen] = useState(false);
+  const Icon = TOOL_ICONS[kind] ?? Wrench;
+  const state = callState(call, isCurrent);
+  return (
+    <div className="call">
+      <div>
+        <button aria-expanded={open} onClick={() => setOpen(!open)}>
+          <Icon />
+          <code className={open ? '' : 'truncate'}>
+            <Visible text={title} />
+          </code>
+        </button>
+        <span className={TONES[state] ?? 'muted'}>
+          {state === 'Needs you' ? <button onClick={focusQueue}>{state}</button> : state}
+        </span>
+      </div>
+      {files.map((file, index) => (
+        <Diff key={index} file={file} cwd={cwd} />
+      ))}
+      {open && (output ? <CodeBlock text={output.trimEnd()} /> : <p className="card-note">No output.</p>)}
+    </div>
+  );
+}
+
+function Plan({ steps }: { steps: PlanStep[] }): ReactElement {
+  return (
+    <ul className="plan" aria-label="Plan">
+      {steps.map(({ text, status }, index) => {
+        const Icon = STEP_ICONS[status];
+        return (
+          <li key={index} data-status={status}>
+            <Icon aria-label={status.replace('_', ' ')} />
+            <span>
+              <Visible text={text} />
+            </span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export const TranscriptItem = memo(function TranscriptItem({ item, ...context }: Props<Item>): ReactElement {
+  switch (item.type) {
+    case 'prompt':
+      return (
+        <p className="prompt" title={new Date(item.at).toLocaleString()}>
+          <Visible text={item.text} />
+        </p>
+      );
+    case 'message':
+      return <Markdown text={item.text} />;
+    case 'thought':
+      return (
+        <details className="muted">
+          <summary>Thinking</summary>
+          <Markdown text={item.text} />
+        </details>
+      );
+    case 'tool':
+      return <Call item={item.call} {...context} />;
+    case 'plan':
+      return <Plan steps={item.steps} />;
+    case 'notice':
+      return (
+        <p className={`transcript-notice ${item.level === 'error' ? 'error' : 'muted'}`}>
+          {item.level === 'error' ? <CircleAlert /> : <Info />}
+          <span>
+            <Visible text={item.text} />
+          </span>
+        </p>
+      );
+  }
+});

@@ -1,0 +1,24 @@
+import { useEffect, useState } from 'react';
+import { EMPTY_TRANSCRIPT, type Transcript, withEntries } from '../../shared/transcript';
+import { cockpit } from '../cockpit/connection';
+import { attempt } from '../ui/Toasts';
+
+/** Follows a session's transcript for as long as it is on show. */
+export function useTranscript(sessionId: string): Transcript {
+  const [transcript, setTranscript] = useState(EMPTY_TRANSCRIPT);
+  useEffect(() => {
+    const client = cockpit;
+    const view = crypto.randomUUID();
+    let latest = EMPTY_TRANSCRIPT;
+    const stopListening = client.listen((message) => {
+      if (message.type === 'transcript' && message.view === view)
+        setTranscript((latest = withEntries(latest, message.entries)));
+    });
+    attempt(() => client.call('transcript.open', { view, sessionId }));
+    return () => {
+      stopListening();
+      client.notify('transcript.close', { view });
+    };
+  }, [sessionId]);
+  return transcript;
+}
