@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve } from './serve';
@@ -155,6 +156,27 @@ export class CockpitWindow {
 
   shortcut(key: string) {
     return this.page.keyboard.press(`${process.platform === 'darwin' ? 'Meta' : 'Control+Shift'}+${key}`);
+  }
+
+  /** Chooses from the menu of the oldest card. */
+  async chooseFromCard(item: string) {
+    await this.cards.first().getByRole('button', { name: 'More', exact: true }).click();
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+
+  /** Gives the path of the file that `start` saves. */
+  async download(start: () => Promise<void>) {
+    if (!this.isDesktop) return (await Promise.all([this.page.waitForEvent('download'), start()]))[0].path();
+    const path = join(this.sandbox.home, 'download');
+    const saved = this.electron.evaluate(
+      ({ session }, to) =>
+        new Promise((done) =>
+          session.defaultSession.once('will-download', (_event, item) => item.once('done', done).setSavePath(to)),
+        ).then(() => true),
+      path,
+    );
+    await Promise.all([saved, start()]);
+    return path;
   }
 
   async chooseFromMenu(title: string, item: string) {

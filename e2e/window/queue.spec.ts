@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import type { Sandbox } from '../support/sandbox';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { type CockpitWindow, desktopOnly, expect, test } from '../support/window';
 
 async function raise(app: CockpitWindow, sandbox: Sandbox, commands: string[]) {
   const project = sandbox.folder();
@@ -65,4 +65,157 @@ test('a long command says that there is more, and hides no character', async ({ 
   await app.cards.getByRole('button', { name: 'There is more: show all 41 lines' }).click();
   expect(await app.cards.locator('pre').evaluate((text) => text.scrollHeight - text.clientHeight)).toBe(0);
   await expect(app.cards).toContainText('rm -rf precious');
+});
+
+test('a command is edited before it is allowed, and a dangerous one is flagged', async ({ app, sandbox }) => {
+  const project = await raise(app, sandbox, ['rm -rf /usr/share/precious']);
+  await expect(app.cards.locator('.hint')).toHaveText([
+    /Deletes folders/,
+    /Outside the workspace: \/usr\/share\/precious/,
+  ]);
+  await app.chooseFromCard('Edit the command');
+  await app.cards.getByLabel('Command').fill('touch harmless');
+  await app.cards.getByRole('button', { name: 'Allow as edited' }).click();
+  await expect.poll(() => readdirSync(project)).toEqual(['harmless']);
+  await expect(app.queue).toContainText('Allowed, edited to: touch harmless');
+});
+
+test('the queue is filtered, a card is set aside and brought back, and the next session is a key away', async ({
+  app,
+  sandbox,
+}) => {
+  await raise(app, sandbox, ['touch one', 'touch two']);
+  await sandbox.cli(
+    'session',
+    'new',
+    '--agent',
+    'practice',
+    '--cwd',
+    sandbox.folder('other'),
+    '--prompt',
+    'touch three',
+  );
+  await expect(app.cards).toHaveCount(3);
+  await app.cards.first().getByRole('checkbox').check();
+  await app.queue.getByRole('button', { name: 'Filter by workspace' }).click();
+  await app.page.getByRole('menuitem', { name: 'other' }).click();
+  await expect(app.cards).toHaveText([/touch three/]);
+  await expect(app.queue).toContainText('2 waiting elsewhere');
+  await expect(app.queue.getByRole('toolbar')).toBeHidden();
+  await app.queue.getByRole('button', { name: 'Show all' }).click();
+
+  await app.chooseFromCard('Not now');
+  await expect(app.page).toHaveTitle('(2) Wheelhouse');
+  for (const title of ['touch two', 'touch three', 'touch two']) {
+    await app.shortcut('G');
+    await expect(app.panels).toHaveAttribute('aria-label', title);
+  }
+  await app.page.mouse.move(0, 0);
+  await app.queue.getByRole('region', { name: 'Not now' }).getByRole('button').click();
+  await expect(app.cards).toHaveCount(3);
+});
+
+test('a rule is made from a card and from the history, and one switch pauses them', async ({ app, sandbox }) => {
+  const project = await raise(app, sandbox, ['touch one', 'touch one']);
+  await app.chooseFromCard('Always allow this');
+  await expect(app.dialog).toContainText('matched 2 of the last 2');
+  await app.dialog.getByLabel('Command', { exact: true }).fill('touch one > x');
+  await expect(app.dialog.getByRole('alert')).toContainText('has a redirect');
+  await app.dialog.getByLabel('What').selectOption('prefix');
+  await app.dialog.getByLabel('Command', { exact: true }).fill('touch');
+  await app.dialog.getByRole('button', { name: 'Save and allow' }).click();
+  await expect(app.cards).toHaveCount(1);
+  await sandbox.cli('session', 'new', '--agent', 'practice', '--cwd', project, '--prompt', 'touch ruled');
+  await expect(app.recent).toContainText('Allowed by a rule');
+
+  await app.shortcut('Y');
+  await app.page.keyboard.type('RULED');
+  const requests = app.dialog.getByRole('list', { name: 'Requests' });
+  await expect(requests.getByRole('button')).toHaveCount(1);
+  await requests.getByRole('button').click();
+  await expect(requests).toContainText('The rule: touch …');
+  const csv = await app.download(() => app.dialog.getByRole('button', { name: 'Export CSV' }).click());
+  expect(readFileSync(csv, 'utf8').trim().split('\r\n')).toHaveLength(2);
+  await app.dialog.getByRole('button', { name: 'Make a rule' }).click();
+  await app.dialog.getByRole('button', { name: 'Save rule' }).click();
+  await app.dialog.getByRole('button', { name: 'Done' }).click();
+
+  await app.queue.getByRole('button', { name: 'Rules…' }).click();
+  await expect(app.dialog.getByRole('button', { name: 'Remove' })).toHaveCount(2);
+  await app.dialog.getByLabel('Pause all rules').click();
+  await expect(app.page.getByText('Rules are paused')).toBeVisible();
+});
+
+test('a plan is Markdown that hides nothing, and is sent back with guidance', async ({ app, sandbox }) => {
+  const plan =
+    '# Steps\n\n1. **Read** <i>it</i> &#x202e;\n\n[x]: delete-everything\n\n![logo](https://example.com/a.png)';
+  sandbox.model.script('plan it', [`<proposed_plan>\n${plan}\n</proposed_plan>`]);
+  const { id } = await sandbox.cli(
+    'session',
+    'new',
+    '--agent',
+    'codex',
+    '--cwd',
+    sandbox.folder(),
+    '--title',
+    'Planner',
+  );
+  await app.row('Planner').click();
+  await expect(app.row('Planner')).toContainText('Idle');
+  await app.page.keyboard.press('Shift+Tab');
+  await expect(app.screen).toContainText(/plan mode/i);
+  await sandbox.cli('send', id, 'plan it');
+  await expect(app.cards.getByRole('heading')).toHaveText('Steps');
+  await expect(app.cards).toContainText(
+    'Read <i>it</i> &#x202e; [x]: delete-everything !logo (https://example.com/a.png)',
+  );
+  await app.chooseFromCard('Send back with guidance');
+  await app.cards.getByLabel('Guidance').fill('Fewer steps');
+  await app.cards.getByRole('button', { name: 'Send back' }).click();
+  await expect.poll(sandbox.model.lastHeard).toContain('Fewer steps');
+});
+
+test.describe(() => {
+  desktopOnly();
+
+  test('a closed window stays in the tray, and one notification leads to the card', async ({ app, sandbox }) => {
+    // There is no desktop here to show a notification, or to take the focus away.
+    await app.page.evaluate(() => {
+      const shown = new Set<object>();
+      class Recorded {
+        static permission = Notification.permission;
+        constructor(title: string, options: object) {
+          shown.add(Object.assign(this, { title, ...options }));
+        }
+        close = () => shown.delete(this);
+      }
+      Object.assign(window, { shown, Notification: Recorded });
+      document.hasFocus = () => false;
+    });
+    const shown = () => app.page.evaluate('[...shown].map(({ title, body }) => [title, body])');
+    const isVisible = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible());
+    await app.electron.evaluate(({ app, BrowserWindow }) => {
+      app.setBadgeCount = (count) => Boolean(Object.assign(globalThis, { badge: count }));
+      BrowserWindow.getAllWindows()[0].close();
+    });
+    await expect.poll(isVisible).toBe(false);
+
+    const project = sandbox.folder();
+    const ask = (title: string, command: string) =>
+      sandbox.cli('session', 'new', '--agent', 'practice', '--cwd', project, '--title', title, '--prompt', command);
+    await ask('First', 'cat <b');
+    await expect.poll(shown).toEqual([['First needs you', 'cat ‹b']]);
+    await ask('Second', 'ls');
+    await expect.poll(shown).toEqual([['2 requests are waiting', 'First: cat ‹b\nSecond: ls']]);
+    expect(await app.electron.evaluate('badge')).toBe(2);
+    await app.page.evaluate('[...shown][0].onclick()');
+    await expect.poll(isVisible).toBe(true);
+    await expect(app.cards.first()).toBeFocused();
+
+    for (const { id, fingerprint } of await sandbox.cli('approval', 'list'))
+      await sandbox.cli('approval', 'deny', id, '--fingerprint', fingerprint);
+    await expect.poll(shown).toEqual([]);
+    await ask('Third', 'pwd');
+    await expect.poll(shown).toEqual([['Third needs you', 'pwd']]);
+  });
 });

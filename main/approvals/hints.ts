@@ -1,4 +1,5 @@
 import { access } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, parse, sep } from 'node:path';
 import type { RequestDetail } from '../../shared/model/approval';
 import { oneLine, revealInvisible } from '../../shared/text';
@@ -74,7 +75,10 @@ export async function hintsFor(detail: RequestDetail, cwd: string, root: string)
     if (isWithin(root, path) || outside.some((named) => isWithin(named, path))) continue;
     if (detail.kind !== 'command' || (await couldExist(path))) outside.push(path);
   }
-  const named = outside.slice(0, NAMED_PATHS).map((path) => revealInvisible(oneLine(path, 200)));
+  const named = outside
+    .slice(0, NAMED_PATHS)
+    .map((path) => (isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path))
+    .map((path) => revealInvisible(oneLine(path, 200)));
   const more = outside.length > NAMED_PATHS ? ` and ${outside.length - NAMED_PATHS} more` : '';
   return [...new Set(dangers), ...(named.length > 0 ? [`Outside the workspace: ${named.join(', ')}${more}`] : [])];
 }

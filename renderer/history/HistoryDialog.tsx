@@ -1,5 +1,6 @@
 import './history.css';
 import { type ReactElement, useCallback, useDeferredValue, useState } from 'react';
+import type { Statistics } from '../../shared/commands/history';
 import type { ApprovalRecord } from '../../shared/model/approval';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
@@ -15,7 +16,7 @@ import { RequestRecord } from './RequestDialog';
 
 const PAGE = 50;
 
-const loadStatistics = () => cockpit.call('approval.stats', {});
+const loadStatistics = (): Promise<Statistics> => cockpit.call('approval.stats', {});
 
 function Row({ record }: { record: ApprovalRecord }): ReactElement {
   const [open, setOpen] = useState(false);

@@ -20,6 +20,7 @@ import { CodeBlock } from '../text/Code';
 import { Diff } from '../text/Diff';
 import { Markdown } from '../text/Markdown';
 import { Visible } from '../text/Visible';
+import { pathWithin } from '../ui/paths';
 
 const TOOL_ICONS: Record<string, LucideIcon> = {
   execute: SquareTerminal,
@@ -49,7 +50,7 @@ function Call({ item: call, cwd, isCurrent }: Props<ToolCall>): ReactElement {
         <button aria-expanded={open} onClick={() => setOpen(!open)}>
           <Icon />
           <code className={open ? '' : 'truncate'}>
-            <Visible text={title} />
+            <Visible text={(kind !== 'execute' && pathWithin(cwd, title)) || title} />
           </code>
         </button>
         <span className={TONES[state] ?? 'muted'}>

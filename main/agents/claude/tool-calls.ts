@@ -53,7 +53,8 @@ interface ToolCall extends OpenCall {
 
 function verdictInResult({ toolDenialKind, permissionDecision }: Extract<CallRecord, { type: 'user' }>): Verdict {
   const denied = toolDenialKind !== undefined || permissionDecision?.decision === 'reject';
-  const source = permissionDecision?.source ?? toolDenialKind ?? '';
+  // The kind of denial is no guide: a hook's denial that also stops the turn is recorded as the user's.
+  const source = permissionDecision?.source ?? '';
   const via = source === 'hook' ? 'channel' : source.startsWith('user') ? 'terminal' : null;
   return { decision: denied ? 'deny' : 'allow', via };
 }

@@ -13,7 +13,7 @@ export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cance
 interface Request extends RequestState {
   callId: string;
   /** Null once it is no longer open. */
-  waiting: { held: HeldRequest; respond(response: RequestPermissionResponse): void } | null;
+  waiting: { held: HeldRequest; respond: (response: RequestPermissionResponse) => void } | null;
 }
 
 const isObject = (value: unknown): value is object =>

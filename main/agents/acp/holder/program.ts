@@ -20,11 +20,12 @@ const START_PATIENCE_MS = 120_000;
 const EXIT_LAG_MS = 500;
 const REFUSED_AS_MALFORMED = /^\{"jsonrpc":"2\.0","id":[^{]*"error":\{"code":-32(700|600|602),/;
 
-const { [SETTINGS_VARIABLE]: given = '', ELECTRON_RUN_AS_NODE: _, ...environment } = process.env;
-const settings = HolderSettings.parse(JSON.parse(given));
+const settings = HolderSettings.parse(JSON.parse(process.env[SETTINGS_VARIABLE] ?? ''));
+// These were meant for this program, and not for the agent.
+for (const name of [SETTINGS_VARIABLE, 'ELECTRON_RUN_AS_NODE']) delete process.env[name];
 const journal = new Journal(settings.transcript);
 const [program = '', ...args] = settings.argv;
-const agent = spawn.spawn(program, args, { env: environment });
+const agent = spawn.spawn(program, args);
 let lastComplaint = '';
 
 function fail(cause: string, code = 1): never {
