@@ -10,8 +10,8 @@ const LAYERS = [
   ['events', 'terminals', 'api'],
   ['agents', 'workspaces', 'preferences'],
   ['sessions', 'profiles'],
-  ['approvals', 'conversations', 'transcripts'],
-  ['turns', 'rules', 'history'],
+  ['approvals', 'conversations', 'transcripts', 'search'],
+  ['turns', 'rules', 'history', 'outside'],
   ['cockpit'],
   ['cli', 'desktop'],
 ];

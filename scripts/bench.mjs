@@ -1,8 +1,13 @@
-import { installForTests } from './dependencies.mjs';
-import { run, withoutNetwork } from './shell.mjs';
+import { findElectron, installForTests } from './dependencies.mjs';
+import { fail, run, withoutNetwork } from './shell.mjs';
+import { virtualDisplay } from './system-packages.mjs';
 
+if (process.platform !== 'linux') fail('The benchmark reads /proc, so it runs on Linux only.');
 await installForTests();
 run(['npm', 'run', '--silent', 'build']);
-run([...withoutNetwork(), 'npx', 'vitest', 'run', '--no-file-parallelism'], {
-  env: { ...process.env, TEST_BENCH: '1' },
+
+const electron = findElectron() ?? fail('The benchmark needs Electron, whose binary cannot be had.');
+const vitest = ['npx', 'vitest', 'run', '--no-file-parallelism', ...process.argv.slice(2)];
+run([...withoutNetwork(), ...(await virtualDisplay()), ...vitest], {
+  env: { ...process.env, TEST_BENCH: '1', TEST_ELECTRON: electron },
 });

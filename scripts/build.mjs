@@ -27,6 +27,7 @@ await prepareNativeModules();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   bundle({ ...FOR_NODE, splitting: true, entryPoints: { cli: 'main/cli/main.ts', desktop: 'main/desktop/main.ts' } }),
+  bundle({ ...FOR_NODE, entryPoints: { 'search-worker': 'main/search/worker.ts' } }),
   // Each is one file, since it is copied to the data folder.
   bundle({
     ...FOR_NODE,

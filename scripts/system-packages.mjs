@@ -57,3 +57,13 @@ export async function ensurePrograms(programs) {
   }
   for (const step of steps) run(step, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
+
+/**
+ * On Linux, the prefix that gives a command a display of its own.
+ * @returns {Promise<string[]>}
+ */
+export async function virtualDisplay() {
+  if (process.platform !== 'linux') return [];
+  await ensurePrograms(['xvfb-run', 'xauth']);
+  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24'];
+}

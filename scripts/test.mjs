@@ -1,8 +1,6 @@
 import { findElectron, installForTests } from './dependencies.mjs';
 import { fail, findProgram, run, withoutNetwork } from './shell.mjs';
-import { ensurePrograms } from './system-packages.mjs';
-
-const linux = process.platform === 'linux';
+import { ensurePrograms, virtualDisplay } from './system-packages.mjs';
 
 /** @returns {string | null} */
 function findChromium() {
@@ -25,11 +23,10 @@ const electron = findElectron();
 if (!electron && process.env.WHEELHOUSE_REQUIRE_ELECTRON) fail('Electron is required, and its binary cannot be had.');
 if (!electron)
   console.log('Electron’s binary cannot be had: window specs run in Chromium, and desktop-only ones are skipped.');
-const needsXvfb = linux && electron !== null;
-await ensurePrograms([...(findChromium() ? [] : ['chromium']), ...(needsXvfb ? ['xvfb-run', 'xauth'] : [])]);
+if (!findChromium()) await ensurePrograms(['chromium']);
 
 const isolated = withoutNetwork();
-const display = needsXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24'] : [];
+const display = electron ? await virtualDisplay() : [];
 const env = { ...process.env, TEST_ELECTRON: electron ?? '', TEST_CHROMIUM: findChromium() ?? '' };
 run([...isolated, 'npx', 'vitest', 'run'], { env });
 run([...isolated, ...display, 'npx', 'playwright', 'test', '--config=e2e'], { env });

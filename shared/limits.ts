@@ -4,3 +4,6 @@ export const PROTOCOL_VERSION = 1;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
 export const SCROLLBACK_LINES = 10_000;
+
+/** As base64 it still fits in a message. */
+export const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;

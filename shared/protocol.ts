@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WidthRules } from './cell-widths';
 import { TerminalSize } from './commands/terminals';
 import { LoggedEvent } from './events';
 import { Entry } from './model/transcript';
@@ -34,7 +35,13 @@ const Bytes = z.union([
 export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('output'), view: z.string(), bytes: Bytes }),
   /** Replaces all that the view shows. Without a size, it is the last screen of an ended session. */
-  z.object({ type: z.literal('screen'), view: z.string(), size: TerminalSize.nullable(), bytes: Bytes }),
+  z.object({
+    type: z.literal('screen'),
+    view: z.string(),
+    size: TerminalSize.nullable(),
+    widths: WidthRules.default('unicode'),
+    bytes: Bytes,
+  }),
   z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(Entry) }),
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
   /** With no id, the connection itself is refused and closes. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { testCockpit } from '../support/cockpit';
 import { addPlugin, LOCKER_MANIFEST } from '../support/locker';
+import { median, percentile, report } from './support/report';
 
 const ROUNDS = 300;
 
@@ -28,9 +29,6 @@ test('one identity verification, with its round trip over the socket', async () 
       expect(outcome).toBe('verified');
     }
   }
-  const at = (all: number[], share: number) =>
-    Number(all.toSorted((a, b) => a - b)[Math.floor(all.length * share)].toFixed(1));
-  console.table(
-    Object.fromEntries([...times].map(([name, all]) => [name, { 'median ms': at(all, 0.5), 'p95 ms': at(all, 0.95) }])),
-  );
+  for (const [name, all] of times)
+    report(`Verifying ${name}, ms`, `median ${median(all).toFixed(1)}, p95 ${percentile(all, 0.95).toFixed(1)}`);
 });

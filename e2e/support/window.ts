@@ -1,22 +1,17 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from './desktop';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve } from './serve';
 
-export const ELECTRON = process.env.TEST_ELECTRON;
-export const ELECTRON_ARGS = [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+export const ELECTRON_ARGS = [ROOT, ...ROOT_FLAGS];
 
 interface Running {
   page: Page;
   electron?: ElectronApplication;
   quit(): Promise<void>;
   kill(): Promise<void>;
-}
-
-export function desktopEnvironment(sandbox: Sandbox) {
-  const display = Object.entries(process.env).filter(([name]) => ['DISPLAY', 'XAUTHORITY'].includes(name));
-  return { ...sandbox.env, ...(Object.fromEntries(display) as Record<string, string>) };
 }
 
 async function launchDesktop(sandbox: Sandbox): Promise<Running> {

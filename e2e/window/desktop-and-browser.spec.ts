@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { desktopEnvironment, ELECTRON } from '../support/desktop';
 import { readIfThere } from '../support/sandbox';
-import { desktopEnvironment, desktopOnly, ELECTRON, ELECTRON_ARGS, expect, test } from '../support/window';
+import { desktopOnly, ELECTRON_ARGS, expect, test } from '../support/window';
 
 test.describe('the desktop app', () => {
   desktopOnly();

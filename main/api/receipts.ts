@@ -6,12 +6,14 @@ import { sha256 } from '../system/secrets';
 
 const Receipt = z.object({ id: z.string(), contentHash: z.string(), result: z.unknown(), createdAt: z.number() });
 
+const ERASED = 'erased';
+
 /** Idempotency keys: the same key returns the first result, and never runs a write twice. */
 export class Receipts {
   readonly #rows: Table<z.infer<typeof Receipt>>;
   readonly #running = new Map<string, Promise<unknown>>();
 
-  constructor(db: Database) {
+  constructor(private readonly db: Database) {
     this.#rows = new Table(db, 'receipts', Receipt, ['result']);
   }
 
@@ -23,6 +25,8 @@ export class Receipts {
         throw new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
       }
       const result = receipt.result ?? (await this.#running.get(id));
+      if (result === ERASED)
+        throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for a session that has since been deleted.');
       if (result !== undefined) return result;
       const advice = 'Check whether it took effect, and if not, repeat it with a new key.';
       throw new CockpitError('OUTCOME_UNKNOWN', `The first request with that key was cut off. ${advice}`);
@@ -32,6 +36,11 @@ export class Receipts {
     const running = this.#record(id, write);
     this.#running.set(id, running);
     return running.finally(() => this.#running.delete(id));
+  }
+
+  /** Results hold titles and messages, which go with their session. The keys stay used. */
+  erase(sessionId: string): void {
+    this.db.prepare('UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);
   }
 
   async #record(id: string, write: () => unknown): Promise<unknown> {

@@ -18,7 +18,7 @@ const GROUPS: Record<string, string> = {
   profile: 'Named ways of launching an agent.',
   plugin: 'Agents added by a manifest.',
   agent: 'The agents that can be started.',
-  preferences: 'Theme and remembered choices.',
+  preferences: 'Appearance, your programs, retention and remembered choices.',
 };
 
 /** An input field, as its JSON Schema describes it. */

@@ -27,15 +27,21 @@ const showSession = (session: Session): string =>
 
 const showWorkspace = ({ id, path, branch }: Workspace): string => fields({ Workspace: path, Id: id, Branch: branch });
 
-const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...switches }: Preferences): string =>
+const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...rest }: Preferences): string =>
   fields({
     Theme: theme,
     'Launch agent': launchAgent,
     'Launch mode': launchMode,
     'Stop idle sessions': reapIdleMinutes ? `after ${reapIdleMinutes} minutes` : 'never',
-    Notifications: switches.notifications ? 'on' : 'off',
-    Sound: switches.sound ? 'on' : 'off',
-    Rules: switches.rulesPaused ? 'paused' : 'on',
+    Notifications: rest.notifications ? 'on' : 'off',
+    Sound: rest.sound ? 'on' : 'off',
+    Rules: rest.rulesPaused ? 'paused' : 'on',
+    'Terminal theme': rest.terminalTheme,
+    Font: `${rest.fontFamily || 'bundled'}, ${rest.fontSize} px`,
+    Renderer: rest.renderer,
+    Editor: rest.editor || 'automatic',
+    'Terminal app': rest.terminalApp || 'automatic',
+    'Delete archived sessions': rest.retentionDays ? `after ${rest.retentionDays} days` : 'never',
   });
 
 function showTurn({ id, state, reason, origin, result, callback }: Turn): string {
@@ -180,6 +186,17 @@ const PRESENTERS: Presenters = {
   'session.read': ({ text }) => text,
   'session.options': listOptions,
   'session.set-option': listOptions,
+  'session.open-file': ({ sessionId }) => (sessionId ? `Your editor runs in the session ${sessionId}.` : ''),
+  search: list(
+    ['REF', 'SESSION', 'IN', 'TEXT'],
+    ({ sessionRef, sessionTitle, kind, snippet }) => [
+      sessionRef,
+      oneLine(sessionTitle, 30),
+      kind,
+      oneLine(snippet, 200),
+    ],
+    'Nothing matches.',
+  ),
   ...QUEUE_PRESENTERS,
 };
 

@@ -5,7 +5,6 @@ import type { Status } from '../../shared/commands/cockpit';
 import { CockpitError } from '../../shared/errors';
 import { AGENT_MARKERS } from '../agents/registry';
 import { Dispatcher } from '../api/dispatcher';
-import { Receipts } from '../api/receipts';
 import { serveSocket } from '../api/socket-server';
 import { serveWeb } from '../api/web-server';
 import { openStore } from '../store/database';
@@ -68,13 +67,14 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     readOnly,
     url: null,
   };
-  const features = assembleFeatures({ db, folder, environment, terminals, status: () => status });
+  const programs = join(appFolder, 'main');
+  const features = assembleFeatures({ db, folder, programs, environment, terminals, status: () => status });
   if (!readOnly) {
-    await installLauncher(folder, join(appFolder, 'main'));
+    await installLauncher(folder, programs);
     await features.catchUp(defer);
   }
 
-  const dispatcher = new Dispatcher(features.handlers, new Receipts(db), readOnly);
+  const dispatcher = new Dispatcher(features.handlers, features.receipts, readOnly);
   if (port !== undefined) {
     const web = await serveWeb(port, join(appFolder, 'renderer'), dispatcher);
     status.url = web.url;

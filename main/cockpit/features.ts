@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import type { Status } from '../../shared/commands/cockpit';
 import { drainSpool } from '../agents/hooks/spool';
 import { AgentRegistry } from '../agents/registry';
 import type { Handlers } from '../api/handlers';
+import { Receipts } from '../api/receipts';
 import { toApproval } from '../approvals/approval-row';
 import { ApprovalStore } from '../approvals/approval-store';
 import { Approvals } from '../approvals/approvals';
@@ -15,12 +17,16 @@ import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
+import { outsideHandlers } from '../outside/handlers';
 import { PreferenceStore } from '../preferences/preferences';
 import { agentHandlers, listProfiles, profilesTable } from '../profiles/profiles';
 import { ruleHandlers } from '../rules/handlers';
 import { Rules } from '../rules/rules';
+import { searchHandlers } from '../search/handlers';
+import { Search } from '../search/search';
 import { sessionHandlers } from '../sessions/handlers';
 import { Launcher } from '../sessions/launcher';
+import { Retention } from '../sessions/retention';
 import { SessionStore } from '../sessions/session-store';
 import { Sessions } from '../sessions/sessions';
 import { terminalHandlers } from '../sessions/terminal-views';
@@ -45,6 +51,8 @@ import { Workspaces } from '../workspaces/workspaces';
 export interface Foundations {
   db: Database;
   folder: DataFolder;
+  /** The folder of the built programs. */
+  programs: string;
   environment: Environment;
   terminals: TerminalHost;
   status(): Status;
@@ -59,6 +67,7 @@ export interface Features {
   sessionStore: SessionStore;
   sessions: Sessions;
   handlers: Handlers;
+  receipts: Receipts;
   /** Observes everything that the store remembers as running, before any client can see it. */
   catchUp(defer: Defer): Promise<void>;
 }
@@ -76,11 +85,18 @@ export function assembleFeatures(foundations: Foundations): Features {
   const sessionStore = new SessionStore(db, events);
   workspaces.onChange = () => sessionStore.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
   const borrowed = new BorrowedPanes(environment);
-  const sessions = new Sessions(sessionStore, terminals, borrowed);
+  const sessions = new Sessions(sessionStore, terminals, borrowed, folder);
+  const retention = new Retention(sessions, sessionStore, preferences);
+  const search = new Search(join(foundations.programs, 'search-worker.js'), {
+    store: folder.database,
+    index: foundations.status().readOnly ? null : folder.searchIndex,
+  });
+  const receipts = new Receipts(db);
+  events.subscribe(({ event }) => event.type === 'session.removed' && receipts.erase(event.id));
   const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, agents, terminals, folder });
 
   const approvalStore = new ApprovalStore(db, events, sessionStore);
-  const history = new History(db, approvalStore);
+  const history = new History(db, approvalStore, search);
   const rules = new Rules(db, events, preferences, sessionStore, folder);
   const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions, {
     hints: (detail, cwd, session) => hintsFor(detail, cwd, workspaces.containing(session.cwd)?.path ?? session.cwd),
@@ -115,8 +131,8 @@ export function assembleFeatures(foundations: Foundations): Features {
   });
 
   async function catchUp(defer: Defer): Promise<void> {
-    for (const part of [workspaces, rules, callbacks, approvals, sessions, tracker, reaper]) defer(() => part.close());
-    events.prune();
+    for (const part of [workspaces, rules, callbacks, approvals, sessions, tracker, reaper, retention, search])
+      defer(() => part.close());
     await sessions.restore();
     rules.start();
     approvals.restore();
@@ -128,7 +144,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     await approvals.checkAll();
     await callbacks.start(folder.callbackSecret);
     tracker.start(events);
-    reaper.start(events);
+    for (const part of [reaper, search, retention]) part.start(events);
     for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
   }
 
@@ -137,15 +153,18 @@ export function assembleFeatures(foundations: Foundations): Features {
       ...foundations.status(),
       ...(caller.kind !== 'operator' && { url: undefined }),
     }),
-    snapshot: () => ({
-      seq: events.lastSeq,
-      workspaces: workspaces.list(),
-      sessions: sessionStore.list(),
-      approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
-      turns: turnStore.open().map((row) => turnStore.toTurn(row)),
-      rules: rules.list(),
-      preferences: preferences.get(),
-    }),
+    snapshot: ({ archived }) => {
+      const parts = {
+        seq: events.lastSeq,
+        workspaces: workspaces.list(),
+        approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
+        turns: turnStore.open().map((row) => turnStore.toTurn(row)),
+        rules: rules.list(),
+        preferences: preferences.get(),
+      };
+      const named = [...parts.preferences.layout.panels, ...parts.approvals.map(({ sessionId }) => sessionId)];
+      return { ...parts, sessions: archived ? sessionStore.list() : sessionStore.current(named) };
+    },
     'events.follow': ({ after }, { peer }) => {
       const stop = events.follow(after, (logged) => peer.send({ type: 'event', ...logged }));
       peer.closed.addEventListener('abort', stop);
@@ -169,10 +188,12 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...terminalHandlers(sessions, sessionStore, terminals),
     ...transcriptHandlers(sessions, sessionStore),
     ...approvalHandlers(approvals, approvalStore, sessions),
+    ...searchHandlers(search, sessions, sessionStore),
+    ...outsideHandlers({ sessions, store: sessionStore, launcher, agents, preferences, folder, environment }),
     ...historyHandlers(history, sessionStore),
     ...ruleHandlers({ rules, history, approvalStore, sessionStore, agents, workspaces, preferences }),
     ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
   };
-  return { events, preferences, sessionStore, sessions, handlers, catchUp };
+  return { events, preferences, sessionStore, sessions, handlers, receipts, catchUp };
 }

@@ -136,4 +136,11 @@ export const MIGRATIONS = [
     createdAt INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE lastScreens ADD COLUMN savedAt INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX lastScreensByAge ON lastScreens (savedAt);
+  CREATE INDEX sessionsByFolder ON sessions (cwd, workspaceId);
+  CREATE INDEX currentSessions ON sessions (lastActivityAt) WHERE archivedAt IS NULL;
+  CREATE INDEX archivedSessions ON sessions (lastActivityAt) WHERE archivedAt IS NOT NULL;
+  `,
 ];

@@ -3,7 +3,8 @@ import { CockpitError } from '../../shared/errors';
 import { CockpitEvent, type LoggedEvent } from '../../shared/events';
 import type { Database } from '../store/database';
 
-const KEPT_EVENTS = 100_000;
+export const KEPT_EVENTS = 100_000;
+const PRUNE_EVERY = 200;
 
 /** `subject` is the session that the event is about, if any. */
 export type Emit = (event: CockpitEvent, subject?: string) => void;
@@ -31,6 +32,7 @@ export class EventLog {
         const at = Date.now();
         const seq = Number(this.#append.run(at, subject ?? null, JSON.stringify(event)).lastInsertRowid);
         this.#unpublished.push({ seq, at, event });
+        if (seq % PRUNE_EVERY === 0) this.#prune(seq);
       });
     } catch (error) {
       this.#unpublished.length = before;
@@ -65,8 +67,11 @@ export class EventLog {
     this.#db.prepare('DELETE FROM events WHERE subject = ?').run(subject);
   }
 
-  prune(): void {
-    this.#db.prepare('DELETE FROM events WHERE seq <= ?').run(this.lastSeq - KEPT_EVENTS);
+  // A few at a time, so that no one change waits long, and faster than they come.
+  #prune(latest: number): void {
+    this.#db
+      .prepare('DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE seq <= ? LIMIT ?)')
+      .run(latest - KEPT_EVENTS, 2 * PRUNE_EVERY);
   }
 
   // A listener may commit in turn; its events wait, so that everyone hears them in order.

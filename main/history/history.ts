@@ -1,7 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { ApprovalRecord } from '../../shared/model/approval';
+import { wordsOf } from '../../shared/search-text';
 import { type ApprovalRow, approvalsTable } from '../approvals/approval-row';
 import type { ApprovalStore } from '../approvals/approval-store';
+import type { Search } from '../search/search';
 import type { Database } from '../store/database';
 import type { Table } from '../store/table';
 
@@ -13,44 +15,59 @@ export interface Filter {
   since?: number;
 }
 
-const SEARCHED = `json_array(json(detail), json(answers), json(rule), cwd, state, reason, editedCommand, outcome,
-  (SELECT json_array(title, agent) FROM sessions WHERE id = sessionId))`;
-const HAS_WORD = `EXISTS (SELECT 1 FROM json_tree(${SEARCHED}) WHERE type = 'text' AND instr(folded(atom), folded(?)))`;
-
 /** Reads past requests, newest first. */
 export class History {
   readonly #rows: Table<ApprovalRow>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly store: ApprovalStore,
+    private readonly search: Search,
   ) {
     this.#rows = approvalsTable(db);
-    // SQLite's own `lower` knows only ASCII.
-    db.function('folded', { deterministic: true }, (text) => String(text).normalize().toLowerCase());
   }
 
-  page({ search, sessionId, since = 0 }: Filter, limit: number, before?: string): ApprovalRow[] {
+  latest({ sessionId, since = 0 }: Omit<Filter, 'search'>, limit: number, before?: string): ApprovalRow[] {
     const conditions: [sql: string, value: string | number | undefined][] = [
       ['createdAt >= ?', since],
       ['sessionId = ?', sessionId],
       ['(createdAt, rowid) < (SELECT createdAt, rowid FROM approvals WHERE id = ?)', before],
-      ...(search.match(/\S+/g) ?? []).map((word): [string, string] => [HAS_WORD, word]),
     ];
     const where = conditions.flatMap(([sql, value]) => (value === undefined ? [] : sql)).join(' AND ');
     const values = conditions.flatMap(([, value]) => value ?? []);
     return this.#rows.select(`WHERE ${where} ORDER BY createdAt DESC, rowid DESC LIMIT ?`, ...values, limit);
   }
 
-  records(...query: Parameters<History['page']>): ApprovalRecord[] {
-    return this.page(...query).map((row) => this.store.toRecord(row));
+  async records(filter: Filter, limit: number, before?: string): Promise<ApprovalRecord[]> {
+    const words = wordsOf(filter.search);
+    const rows =
+      words.length === 0 ? this.latest(filter, limit, before) : await this.#matching(words, filter, limit, before);
+    return rows.map((row) => this.store.toRecord(row));
   }
 
   /** A page at a time, so that a long history does not hold up the terminals. */
   async *all(filter: Filter): AsyncGenerator<ApprovalRecord> {
-    for (let page = this.records(filter, PAGE); page.length > 0; page = this.records(filter, PAGE, page.at(-1)?.id)) {
+    for (
+      let page = await this.records(filter, PAGE);
+      page.length > 0;
+      page = await this.records(filter, PAGE, page.at(-1)?.id)
+    ) {
       yield* page;
       await breathe();
     }
+  }
+
+  async #matching(
+    words: string[],
+    { sessionId, since = 0 }: Filter,
+    limit: number,
+    beforeId?: string,
+  ): Promise<ApprovalRow[]> {
+    const position = this.db.prepare<[string], number>('SELECT rowid FROM approvals WHERE id = ?').pluck();
+    const before = beforeId === undefined ? undefined : (position.get(beforeId) ?? 0);
+    const [found = []] = await this.search.find([
+      { kind: 'approval', words, withContext: true, sessionId, before, limit },
+    ]);
+    return found.flatMap(({ sourceId, at }) => (at >= since && this.#rows.get(sourceId)) || []);
   }
 }

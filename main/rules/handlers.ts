@@ -64,7 +64,7 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
     },
     'rule.preview': async (input) => {
       const rule = await ruleFrom(input);
-      const past = history.page({ search: '' }, PREVIEW_EXAMINES);
+      const past = history.latest({}, PREVIEW_EXAMINES);
       const matched: ApprovalRow[] = [];
       for (const row of past) {
         const { ruleId } = await judge([rule], rules.asked(row.detail, row.cwd, row.sessionId), rule.createdAt);

@@ -15,6 +15,7 @@ export function sessionHandlers(
 
   return {
     'session.list': () => store.list(),
+    'session.archived': ({ filter, limit }) => store.archived(filter, limit),
     'session.show': ({ session }) => toSession(store.select(session)),
     'session.stop': async ({ session }) => toSession(await sessions.stop(store.select(session).id)),
     'session.archive': async ({ session, stop }) => {
@@ -37,7 +38,7 @@ export function sessionHandlers(
         // It may have ended since the look-up.
         if (await sessions.whenStarted(id)) throw error;
       });
-      const screen = text ?? stripVTControlCharacters(store.lastScreen(id)).trimEnd();
+      const screen = text ?? stripVTControlCharacters(store.screens.get(id)).trimEnd();
       return { text: screen.split('\n').slice(-lines).join('\n') };
     },
     'session.type': async ({ session, text }) => {

@@ -14,6 +14,7 @@ import { isAlive } from '../identity/processes';
 import { type Binding, type Finding, notVerified, verifyIdentity } from '../identity/verify';
 import { inBackground } from '../system/log';
 import { coalesced, serial } from '../system/serial';
+import { Timer } from '../system/timer';
 import { Broadcast } from '../terminals/broadcast';
 import { HAS_KEEPER, STAY_SIGNAL } from '../terminals/keeper';
 import {
@@ -31,6 +32,8 @@ import type { SessionStore } from './session-store';
 const STOP_GRACE_MS = 3_000;
 // An agent whose pane was closed has exited by then; one whose pane was moved has not.
 const HANG_UP_MS = 2_000;
+// Capturing holds tmux up, and the view that replaces a closed one is waiting for its first screen.
+const SAVE_AFTER_VIEW_MS = 1_000;
 const CTRL_Z = '\x1a';
 
 /** What running sessions tell the features above them. */
@@ -53,6 +56,8 @@ export class LiveSession implements WatchedSession {
   readonly #hooksInOrder = serial();
   readonly #keyboard = new Keyboard();
   readonly #stopWatchingPane: (() => void) | undefined;
+  readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
+  #screenReadAt = 0;
   #watching = true;
   #stopping = false;
 
@@ -96,7 +101,7 @@ export class LiveSession implements WatchedSession {
     const after = this.store.update(this.id, applyObservation(before, observation));
     this.recordsCursor = after.recordsCursor;
     if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
-    this.saveScreenSoon();
+    this.#saveTimer.start(0);
     if (after.ownProcesses === null) inBackground('list a session’s processes', this.#noteOwnProcesses());
   }
 
@@ -224,18 +229,23 @@ export class LiveSession implements WatchedSession {
     if (!this.#watching) return;
     this.#watching = false;
     this.#stopWatchingPane?.();
+    this.#saveTimer.dispose();
     this.watcher.dispose();
     this.broadcast.dispose();
   }
 
   /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
   async saveScreen(): Promise<void> {
+    const now = Date.now();
+    if ((await this.terminal.inspect()).quietSince <= this.#screenReadAt) return;
     const text = await this.#readScreen();
-    if (this.#watching && !this.#stopping) this.store.saveScreen(this.id, text);
+    if (!this.#watching || this.#stopping) return;
+    this.store.screens.save(this.id, text);
+    this.#screenReadAt = now;
   }
 
   saveScreenSoon(): void {
-    if (this.#watching) inBackground('save a screen', this.saveScreen());
+    this.#saveTimer.start(SAVE_AFTER_VIEW_MS);
   }
 
   get #tree(): ProcessTree {
@@ -264,9 +274,9 @@ export class LiveSession implements WatchedSession {
     if (!this.#watching) return;
     this.detach();
     if (end.kind === 'exited' && !this.#stopping) {
-      this.store.saveScreen(
+      this.store.screens.save(
         this.id,
-        lastScreenOf(end, this.adapter.conversations ? this.store.lastScreen(this.id) : ''),
+        lastScreenOf(end, this.adapter.conversations ? this.store.screens.get(this.id) : ''),
       );
     }
     this.store.update(this.id, applyEnd(this.store.select(this.id), end));

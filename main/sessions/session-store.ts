@@ -2,16 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { BindingRecord, type Session } from '../../shared/model/session';
+import { fold, wordsOf } from '../../shared/search-text';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import { sha256 } from '../system/secrets';
+import { LastScreens } from './last-screens';
 import { effectiveChange } from './rules';
 import { selectSession } from './selector';
 import { SessionRow, toSession } from './session-row';
 
-const LastScreen = z.object({ id: z.string(), text: z.string() });
-
+const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
 export function sessionsTable(db: Database): Table<SessionRow> {
@@ -20,25 +21,56 @@ export function sessionsTable(db: Database): Table<SessionRow> {
 
 /** The stored side of sessions. Every change goes out as an event. */
 export class SessionStore {
+  readonly screens: LastScreens;
   readonly #rows: Table<SessionRow>;
   readonly #bindings: Table<z.infer<typeof BindingRow>>;
-  readonly #screens: Table<z.infer<typeof LastScreen>>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly events: EventLog,
   ) {
     this.#rows = sessionsTable(db);
     this.#bindings = new Table(db, 'bindings', BindingRow);
-    this.#screens = new Table(db, 'lastScreens', LastScreen);
+    this.screens = new LastScreens(db);
+    db.function('folded', { deterministic: true }, (text) => fold(String(text)));
   }
 
   select(selector: string): SessionRow {
     return selectSession(this.#rows, selector);
   }
 
+  find(id: string): SessionRow | undefined {
+    return this.#rows.get(id);
+  }
+
   list(): Session[] {
-    return this.#rows.select('ORDER BY lastActivityAt DESC, number DESC').map(toSession);
+    return this.#rows.select(LATEST_FIRST).map(toSession);
+  }
+
+  /** Those that run or are not archived, and any others among `ids`. */
+  current(ids: string[]): Session[] {
+    const wanted = `SELECT number FROM sessions INDEXED BY currentSessions WHERE archivedAt IS NULL
+      UNION SELECT number FROM sessions WHERE process IN ('starting', 'live')
+      UNION SELECT number FROM sessions WHERE id IN (SELECT value FROM json_each(?))`;
+    return this.#rows.select(`WHERE number IN (${wanted}) ${LATEST_FIRST}`, JSON.stringify(ids)).map(toSession);
+  }
+
+  archived(filter: string, limit: number): { total: number; sessions: Session[] } {
+    const words = wordsOf(filter);
+    const shown = `concat_ws(' ', title, '@' || number, agent, exitCause,
+      (SELECT concat_ws(' ', path, branch) FROM workspaces WHERE id = workspaceId))`;
+    const where = ['archivedAt IS NOT NULL', ...words.map(() => `instr(folded(${shown}), ?)`)].join(' AND ');
+    return {
+      total:
+        this.db.prepare<[], number>('SELECT count(*) FROM sessions WHERE archivedAt IS NOT NULL').pluck().get() ?? 0,
+      sessions: this.#rows.select(`WHERE ${where} ${LATEST_FIRST} LIMIT ?`, ...words, limit).map(toSession),
+    };
+  }
+
+  /** The oldest session that was archived, and had ended, before that time. */
+  oldestArchived(before: number): SessionRow | undefined {
+    const where = "archivedAt < ? AND lastActivityAt < ? AND process NOT IN ('starting', 'live')";
+    return this.#rows.select(`WHERE ${where} ORDER BY lastActivityAt LIMIT 1`, before, before)[0];
   }
 
   running(): SessionRow[] {
@@ -103,10 +135,10 @@ export class SessionStore {
 
   /** Puts every session in the workspace that now holds its folder. */
   regroup(workspaceOf: (cwd: string) => string | null): void {
-    const workspaceIds = new Map<string, string | null>();
-    for (const { id, cwd, workspaceId } of this.#rows.select('')) {
-      if (!workspaceIds.has(cwd)) workspaceIds.set(cwd, workspaceOf(cwd));
-      if (workspaceIds.get(cwd) !== workspaceId) this.update(id, { workspaceId: workspaceIds.get(cwd) });
+    for (const cwd of this.db.prepare<[], string>('SELECT DISTINCT cwd FROM sessions').pluck().all()) {
+      const workspaceId = workspaceOf(cwd);
+      for (const { id } of this.#rows.select('WHERE cwd = ? AND workspaceId IS NOT ?', cwd, workspaceId))
+        this.update(id, { workspaceId });
     }
   }
 
@@ -116,14 +148,6 @@ export class SessionStore {
       this.events.forget(id);
       emit({ type: 'session.removed', id });
     });
-  }
-
-  lastScreen(id: string): string {
-    return this.#screens.get(id)?.text ?? '';
-  }
-
-  saveScreen(id: string, text: string): void {
-    this.#screens.replace({ id, text });
   }
 
   #announce(row: SessionRow): SessionRow {

@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import type { ProcessInfo } from '../identity/process-info';
 import { isSameProcess } from '../identity/processes';
+import type { DataFolder } from '../system/data-folder';
 import { inBackground } from '../system/log';
 import type { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { Terminal, TerminalHost } from '../terminals/terminal';
@@ -31,6 +33,7 @@ export class Sessions {
     private readonly store: SessionStore,
     private readonly terminals: TerminalHost,
     private readonly borrowed: BorrowedPanes,
+    private readonly folder: DataFolder,
   ) {}
 
   /** Finds out what became of the sessions that were running when the app last ran. */
@@ -110,6 +113,7 @@ export class Sessions {
     if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
     this.store.delete(row.id);
     if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
+    await rm(join(this.folder.attachments, row.id), { force: true, recursive: true });
   }
 
   /** Sessions in tmux run on; the others cannot, and are stopped in good order. */

@@ -2,16 +2,23 @@ import type { terminalCommands } from '../../shared/commands/terminals';
 import { CockpitError } from '../../shared/errors';
 import type { HandlersFor, Peer } from '../api/handlers';
 import { PeerViews } from '../api/peer-views';
+import { inBackground } from '../system/log';
+import { shellQuote } from '../system/run';
 import type { View } from '../terminals/broadcast';
 import type { TerminalHost } from '../terminals/terminal';
 import type { LiveSession } from './live-session';
 import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
 
+const PREVIEW_LINES = 60;
+
+const quotePath = (path: string): string => (process.platform === 'win32' ? `"${path}"` : shellQuote(path));
+
 /** A view is tied to the very process that it shows, so its keys can never reach another. */
 interface OpenView {
   session: LiveSession;
   view: View;
+  focused: boolean;
   close(): void;
 }
 
@@ -22,9 +29,18 @@ export function terminalHandlers(
 ): HandlersFor<typeof terminalCommands> {
   const views = new PeerViews<OpenView>();
 
-  function close(peer: Peer, name: string): void {
-    views.get(peer, name)?.session.saveScreenSoon();
-    views.close(peer, name);
+  async function setFocused(open: OpenView | undefined, focused: boolean): Promise<void> {
+    if (!open?.session.isLive || open.focused === focused) return;
+    open.focused = focused;
+    await open.session.terminal.setFocused(focused);
+  }
+
+  async function preview(id: string): Promise<[string, string]> {
+    const screen = await sessions
+      .find(id)
+      ?.terminal.read({ styled: true })
+      .catch(() => undefined);
+    return [id, (screen ?? store.screens.get(id)).split('\n').slice(-PREVIEW_LINES).join('\n')];
   }
 
   function shownIn(peer: Peer, name: string): LiveSession {
@@ -35,26 +51,36 @@ export function terminalHandlers(
 
   return {
     'terminal.open': async ({ view: name, sessionId, size }, { peer }) => {
-      close(peer, name);
+      views.close(peer, name);
       const { id } = store.select(sessionId);
       const session = sessions.find(id);
       if (!session) {
-        const bytes = Buffer.from(store.lastScreen(id).replaceAll('\n', '\r\n'));
-        peer.send({ type: 'screen', view: name, size: null, bytes });
+        const bytes = Buffer.from(store.screens.get(id).replaceAll('\n', '\r\n'));
+        peer.send({ type: 'screen', view: name, size: null, widths: 'unicode', bytes });
         return {};
       }
       // Asked for first, so that the first screen already has this size.
       const resized = session.terminal.resize(size);
       const view = session.broadcast.open({
-        screen: (screen) => peer.send({ type: 'screen', view: name, size: screen.size, bytes: screen.bytes }),
+        screen: ({ size, widths, bytes }) => peer.send({ type: 'screen', view: name, size, widths, bytes }),
         output: (bytes) => peer.send({ type: 'output', view: name, bytes }),
       });
-      views.open(peer, name, { session, view, close: () => view.close() });
+      const open: OpenView = {
+        session,
+        view,
+        focused: false,
+        close() {
+          view.close();
+          session.saveScreenSoon();
+          inBackground('take the focus away', setFocused(open, false));
+        },
+      };
+      views.open(peer, name, open);
       await resized;
       return {};
     },
     'terminal.close': ({ view }, { peer }) => {
-      close(peer, view);
+      views.close(peer, view);
       return {};
     },
     'terminal.ack': ({ view, bytes }, { peer }) => {
@@ -73,6 +99,15 @@ export function terminalHandlers(
       await shownIn(peer, view).paste(text);
       return {};
     },
+    'terminal.paste-paths': async ({ view, paths }, { peer }) => {
+      await shownIn(peer, view).paste(paths.map((path) => `${quotePath(path)} `).join(''));
+      return {};
+    },
+    'terminal.focus': async ({ view, focused }, { peer }) => {
+      await setFocused(views.get(peer, view), focused);
+      return {};
+    },
+    'terminal.previews': async ({ sessionIds }) => Object.fromEntries(await Promise.all(sessionIds.map(preview))),
     'terminal.colours': async (colours) => {
       await terminals.setColours(colours);
       return {};

@@ -16,7 +16,7 @@ export interface Store {
 }
 
 /** SQLite gives its journal files the mode of the database, so that is made first. */
-function openPrivately(path: string): Database {
+export function openPrivately(path: string): Database {
   closeSync(openSync(path, 'a', 0o600));
   return new Sqlite(path);
 }
@@ -62,6 +62,8 @@ export async function openStore(path: string, migrations: string[]): Promise<Sto
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
   db.pragma('foreign_keys = ON');
+  // Deleted text is overwritten, not left in free pages.
+  db.pragma('secure_delete = ON');
   await migrate(db, path, migrations);
   return { db, readOnly: null };
 }

@@ -7,6 +7,9 @@ import { CockpitError } from '../../shared/errors';
 export interface DataFolder {
   home: string;
   database: string;
+  searchIndex: string;
+  /** Pasted images, in a folder for each session. */
+  attachments: string;
   writerLock: string;
   operatorToken: string;
   /** For hooks in the user's own agent settings, which run in terminals that we did not start. */
@@ -31,6 +34,8 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
   return {
     home,
     database: join(home, 'wheelhouse.db'),
+    searchIndex: join(home, 'search.db'),
+    attachments: join(home, 'attachments'),
     writerLock: join(home, 'writer.lock'),
     operatorToken: join(home, 'operator.token'),
     hookToken: join(home, 'hook.token'),

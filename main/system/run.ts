@@ -1,4 +1,6 @@
-import { execFile } from 'node:child_process';
+import { type ChildProcess, execFile } from 'node:child_process';
+import { closeSync, openSync, readdirSync } from 'node:fs';
+import spawn from 'cross-spawn';
 
 export type Environment = Record<string, string>;
 
@@ -20,6 +22,17 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
       else reject(error);
     });
   });
+}
+
+/** Starts a program that may outlive the app: in a process session of its own, holding nothing of ours. */
+export function startApart(program: string, args: string[], options: Pick<RunOptions, 'cwd' | 'env'>): ChildProcess {
+  if (process.platform === 'win32') return spawn(program, args, { ...options, detached: true, stdio: 'ignore' });
+  // Electron leaves descriptors open across exec, and the program would hold them for good: cover each with /dev/null.
+  const nowhere = openSync('/dev/null', 'r+');
+  const descriptors = Math.max(...readdirSync('/dev/fd').map(Number)) + 1;
+  const child = spawn(program, args, { ...options, detached: true, stdio: Array<number>(descriptors).fill(nowhere) });
+  closeSync(nowhere);
+  return child;
 }
 
 /** One word for a POSIX shell. */

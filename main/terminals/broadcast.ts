@@ -1,10 +1,16 @@
 import { inBackground } from '../system/log';
+import { Timer } from '../system/timer';
 import type { Follower, Screen, Terminal } from './terminal';
 
 // xterm.js turns unresponsive near 500 kB of unparsed input.
 const BEHIND_ABOVE_BYTES = 256 * 1024;
 // History is slow to capture, so it waits until a flood or a resize has let up.
 const HISTORY_DELAY_MS = 250;
+// Nobody reads a megabyte a second, and passing it on would make tmux, and so the program, two to three times slower.
+const FLOOD = { bytes: 100 * 1024, withinMs: 100 };
+const SKIM_EVERY_MS = 50;
+// A paused pane does not tell how fast it prints, so the stream is tried again now and then.
+const SKIM_FOR_MS = 2_000;
 
 export interface ViewSink {
   screen(screen: Screen): void;
@@ -24,13 +30,16 @@ interface Viewer {
 }
 
 /**
- * Shows one terminal to its views. The program never waits for them: a view that falls behind skips ahead to a
- * snapshot, and with no view keeping up the terminal sends nothing at all.
+ * Shows one terminal to its views. The program never waits for them: a flood is skimmed in snapshots, a view that
+ * falls behind skips ahead to one, and with no view keeping up the terminal sends nothing at all.
  */
 export class Broadcast implements Follower {
   readonly #viewers = new Set<Viewer>();
-  #historyTimer: NodeJS.Timeout | undefined;
+  readonly #historyTimer = new Timer('restore a history', () => this.#stream(true));
+  readonly #skimTimer = new Timer('skim a flood', () => this.#skim());
   #following = false;
+  #burst = { since: 0, bytes: 0 };
+  #skimming: { until: number; shown?: Uint8Array } | null = null;
 
   constructor(private readonly terminal: Terminal) {}
 
@@ -41,30 +50,25 @@ export class Broadcast implements Follower {
   open(sink: ViewSink): View {
     const viewer: Viewer = { sink, undrawnBytes: 0, state: 'waiting' };
     this.#viewers.add(viewer);
-    this.#refresh(false);
+    this.#stream(false);
     return {
       acknowledge: (bytes) => {
         viewer.undrawnBytes = Math.max(0, viewer.undrawnBytes - bytes);
         if (viewer.state !== 'behind' || viewer.undrawnBytes > 0) return;
         viewer.state = 'waiting';
-        this.#refresh(false);
+        if (!this.#skimming) this.#stream(false);
       },
       close: () => {
-        this.#viewers.delete(viewer);
-        this.#pauseIfUnwatched();
+        if (!this.#viewers.delete(viewer)) return;
+        if (!this.#isWatched()) this.#pause();
+        if (!this.hasViews) inBackground('release a size', this.terminal.releaseSize());
       },
     };
   }
 
   screen(screen: Screen): void {
-    for (const viewer of this.#viewers) {
-      if (viewer.state === 'behind') continue;
-      viewer.state = 'streaming';
-      viewer.sink.screen(screen);
-    }
-    if (!screen.historyLeftOut) return;
-    clearTimeout(this.#historyTimer);
-    this.#historyTimer = setTimeout(() => this.#refresh(true), HISTORY_DELAY_MS);
+    this.#show(screen);
+    if (screen.historyLeftOut) this.#historyTimer.start(HISTORY_DELAY_MS);
   }
 
   output(bytes: Uint8Array): void {
@@ -73,16 +77,23 @@ export class Broadcast implements Follower {
       viewer.sink.output(bytes);
       if ((viewer.undrawnBytes += bytes.length) > BEHIND_ABOVE_BYTES) viewer.state = 'behind';
     }
-    this.#pauseIfUnwatched();
+    const now = performance.now();
+    if (now - this.#burst.since > FLOOD.withinMs) this.#burst = { since: now, bytes: 0 };
+    if (!this.#isWatched()) return this.#pause();
+    if ((this.#burst.bytes += bytes.length) <= FLOOD.bytes) return;
+    this.#pause();
+    this.#skimming = { until: now + SKIM_FOR_MS };
+    this.#skimTimer.start(0);
   }
 
   outdated(): void {
-    this.#refresh(false);
+    this.#stream(false);
   }
 
   /** The terminal has ended, and is not to be asked anything more. */
   dispose(): void {
-    clearTimeout(this.#historyTimer);
+    this.#historyTimer.dispose();
+    this.#skimTimer.dispose();
     this.#following = false;
     this.#viewers.clear();
   }
@@ -91,17 +102,42 @@ export class Broadcast implements Follower {
     return [...this.#viewers].some((viewer) => viewer.state !== 'behind');
   }
 
-  #refresh(withHistory: boolean): void {
-    clearTimeout(this.#historyTimer);
+  #show(screen: Screen): void {
+    for (const viewer of this.#viewers) {
+      if (viewer.state === 'behind') continue;
+      viewer.state = 'streaming';
+      viewer.sink.screen(screen);
+    }
+  }
+
+  #stream(withHistory: boolean): void {
+    this.#cancelPlans();
     if (!this.#isWatched()) return;
     this.#following = true;
+    this.#burst.bytes = 0;
     inBackground('take a snapshot', this.terminal.follow(this, withHistory));
   }
 
-  #pauseIfUnwatched(): void {
-    if (!this.#following || this.#isWatched()) return;
-    clearTimeout(this.#historyTimer);
+  async #skim(): Promise<void> {
+    const skimming = this.#skimming;
+    const screen = await this.terminal.snapshot().catch(() => null);
+    if (!skimming || skimming !== this.#skimming) return;
+    const isStill = screen && skimming.shown && Buffer.compare(screen.bytes, skimming.shown) === 0;
+    if (!screen || isStill || performance.now() > skimming.until) return this.#stream(false);
+    skimming.shown = screen.bytes;
+    this.#show(screen);
+    this.#skimTimer.start(SKIM_EVERY_MS);
+  }
+
+  #pause(): void {
+    this.#cancelPlans();
+    if (this.#following) this.terminal.unfollow();
     this.#following = false;
-    this.terminal.unfollow();
+  }
+
+  #cancelPlans(): void {
+    this.#historyTimer.cancel();
+    this.#skimTimer.cancel();
+    this.#skimming = null;
   }
 }

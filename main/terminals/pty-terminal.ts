@@ -1,7 +1,7 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
-import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { IPty } from 'node-pty';
+import { registerWidthRules } from '../../shared/cell-widths';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { CockpitError } from '../../shared/errors';
 import { SCROLLBACK_LINES } from '../../shared/limits';
@@ -11,6 +11,7 @@ import {
   type TerminalState,
   LAST_SCREEN_HISTORY_LINES,
   pasteable,
+  type Screen,
   type Terminal,
   type TerminalEnd,
   type TerminalIncarnation,
@@ -35,14 +36,15 @@ export class PtyTerminal implements Terminal {
   #unparsed = 0;
   #exited = false;
   #title = '';
+  #quietSince = 0;
 
   constructor(private readonly pty: IPty) {
     this.incarnation = { root: { pid: pty.pid, start: '' }, pane: null };
     const { cols, rows } = pty;
     this.#screen = new xterm.Terminal({ cols, rows, scrollback: SCROLLBACK_LINES, allowProposedApi: true });
     this.#screen.loadAddon(this.#serializer);
-    this.#screen.loadAddon(new Unicode11Addon());
-    this.#screen.unicode.activeVersion = '11';
+    registerWidthRules(this.#screen.unicode);
+    this.#screen.unicode.activeVersion = 'unicode';
     for (const final of ['h', 'l']) {
       this.#screen.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
         for (const mode of UNSERIALIZED_MODES) {
@@ -79,7 +81,14 @@ export class PtyTerminal implements Terminal {
 
   inspect(): Promise<TerminalState> {
     const present = !this.#exited;
-    return Promise.resolve({ present, takesInput: present, shownOutside: false, foreground: '', title: this.#title });
+    return Promise.resolve({
+      present,
+      takesInput: present,
+      shownOutside: false,
+      foreground: '',
+      title: this.#title,
+      quietSince: this.#quietSince,
+    });
   }
 
   watchState(onChange: () => void): () => void {
@@ -96,6 +105,18 @@ export class PtyTerminal implements Terminal {
     return Promise.resolve();
   }
 
+  releaseSize(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  async setFocused(focused: boolean): Promise<void> {
+    if (this.#screen.modes.sendFocusMode) await this.write(Buffer.from(focused ? '\x1b[I' : '\x1b[O'));
+  }
+
+  folder(): Promise<null> {
+    return Promise.resolve(null);
+  }
+
   /** Always without styles: xterm's serialized form only fits a terminal of the same size. */
   read({ historyLines = 0 } = {}): Promise<string> {
     return Promise.resolve(this.#text(historyLines));
@@ -103,13 +124,7 @@ export class PtyTerminal implements Terminal {
 
   follow(follower: Follower, withHistory: boolean): Promise<void> {
     this.#follower = follower;
-    const { cols, rows, buffer } = this.#screen;
-    const content = this.#serializer.serialize({ scrollback: withHistory ? undefined : 0 });
-    follower.screen({
-      size: { cols, rows },
-      bytes: Buffer.from([content, ...this.#modeSequences.values()].join('')),
-      historyLeftOut: !withHistory && buffer.normal.baseY > 0,
-    });
+    follower.screen(this.#serialize(withHistory));
     return Promise.resolve();
   }
 
@@ -117,9 +132,24 @@ export class PtyTerminal implements Terminal {
     this.#follower = null;
   }
 
+  snapshot(): Promise<Screen> {
+    return Promise.resolve(this.#serialize(false));
+  }
+
   remove(): Promise<void> {
     if (!this.#exited) this.pty.kill();
     return Promise.resolve();
+  }
+
+  #serialize(withHistory: boolean): Screen {
+    const { cols, rows, buffer } = this.#screen;
+    const content = this.#serializer.serialize({ scrollback: withHistory ? undefined : 0 });
+    return {
+      size: { cols, rows },
+      widths: 'unicode',
+      bytes: Buffer.from([content, ...this.#modeSequences.values()].join('')),
+      historyLeftOut: !withHistory && buffer.normal.baseY > 0,
+    };
   }
 
   #onData(text: string): void {
@@ -127,6 +157,7 @@ export class PtyTerminal implements Terminal {
     // Passed on only once parsed, so that a snapshot and the output after it never overlap.
     this.#screen.write(text, () => {
       if ((this.#unparsed -= text.length) < RESUME_BELOW) this.pty.resume();
+      this.#quietSince = Date.now() + 1;
       this.#follower?.output(Buffer.from(text));
     });
   }

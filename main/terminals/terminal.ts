@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { WidthRules } from '../../shared/cell-widths';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { Incarnation } from '../identity/process-info';
 import { isAlive } from '../identity/processes';
@@ -22,6 +23,7 @@ export interface TerminalSpec {
 
 export interface Screen {
   size: TerminalSize;
+  widths: WidthRules;
   bytes: Uint8Array;
   historyLeftOut: boolean;
 }
@@ -46,6 +48,8 @@ export interface TerminalState {
   /** Stands for the program that has the keyboard. */
   foreground: string;
   title: string;
+  /** It has printed nothing since then. */
+  quietSince: number;
 }
 
 export type GuardedInput = { paste: string } | { keys: string };
@@ -65,11 +69,18 @@ export interface Terminal {
   /** Reports, within about a second, a change of title or of the program in the foreground. */
   watchState(onChange: () => void): () => void;
   resize(size: TerminalSize): Promise<void>;
+  /** No view of ours shows it any more, so a terminal outside that does may set its size. */
+  releaseSize(): Promise<void>;
+  setFocused(focused: boolean): Promise<void>;
+  /** The folder of the program in the foreground, where that is known. */
+  folder(): Promise<string | null>;
   /** The screen and up to `historyLines` above it, with wrapped lines joined. */
   read(options?: { historyLines?: number; styled?: boolean }): Promise<string>;
   /** Sends the screen, then exactly the output that comes after it, to the one follower. */
   follow(follower: Follower, withHistory: boolean): Promise<void>;
   unfollow(): void;
+  /** The screen, without history and with no output after it. */
+  snapshot(): Promise<Screen>;
   /** Frees an ended terminal, once its end is on record. */
   remove(): Promise<void>;
 }
@@ -82,7 +93,7 @@ export interface TerminalHost {
   close(): Promise<void>;
 }
 
-export const LAST_SCREEN_HISTORY_LINES = 500;
+export const LAST_SCREEN_HISTORY_LINES = 2_000;
 
 /** Line ends become the Enter key's, and no escape can close the paste's brackets early. */
 export function pasteable(text: string): string {

@@ -3,6 +3,7 @@ import type { TerminalSize } from '../../shared/commands/terminals';
 import { CockpitError } from '../../shared/errors';
 import { inBackground } from '../system/log';
 import type { ControlConnection } from '../tmux/control-connection';
+import { SESSION_NAME } from '../tmux/private-server';
 import { commandLine, type TmuxCommand } from '../tmux/quote';
 import { buildSnapshot, snapshotCommands } from '../tmux/snapshot';
 import {
@@ -10,6 +11,7 @@ import {
   type GuardedInput,
   type TerminalState,
   pasteable,
+  type Screen,
   type Terminal,
   type TerminalEnd,
   type TerminalIncarnation,
@@ -89,9 +91,9 @@ export class TmuxTerminal implements Terminal {
   }
 
   async inspect(): Promise<TerminalState> {
-    const format = `#{pane_id} #{pane_pid} #{pane_dead} ${REFUSES_INPUT} #{window_linked} ${FOREGROUND} #{pane_title}`;
+    const format = `#{pane_id} #{pane_pid} #{pane_dead} ${REFUSES_INPUT} #{window_linked} #{window_activity} ${FOREGROUND} #{pane_title}`;
     const [line = ''] = await this.tmux().run('display', '-p', '-t', this.#pane, format);
-    const [id, pid, dead, refusals, linked, foreground = '', ...title] = line.split(' ');
+    const [id, pid, dead, refusals, linked, activeSecond, foreground = '', ...title] = line.split(' ');
     const present = id === this.#pane && Number(pid) === this.incarnation.root.pid && dead === '0';
     return {
       present,
@@ -99,6 +101,7 @@ export class TmuxTerminal implements Terminal {
       shownOutside: linked === '1',
       foreground,
       title: title.join(' '),
+      quietSince: (Number(activeSecond) + 1) * 1_000,
     };
   }
 
@@ -124,6 +127,22 @@ export class TmuxTerminal implements Terminal {
     await this.tmux().run('resize-window', '-t', this.windowId, '-x', String(cols), '-y', String(rows));
   }
 
+  async releaseSize(): Promise<void> {
+    if (this.borrowed) return;
+    const unpin = commandLine(['set', '-wu', '-t', this.windowId, 'window-size']);
+    await this.tmux().run('if-shell', '-F', '-t', this.windowId, '#{window_linked}', unpin);
+  }
+
+  /** tmux tells the program in its current window that it has the focus. The first window holds none. */
+  async setFocused(focused: boolean): Promise<void> {
+    if (this.borrowed) return;
+    await this.tmux().run('select-window', '-t', `=${SESSION_NAME}:${focused ? this.windowId : '^'}`);
+  }
+
+  async folder(): Promise<string | null> {
+    return (await this.tmux().run('display', '-p', '-t', this.#pane, '#{pane_current_path}')).join('\n') || null;
+  }
+
   async read({ historyLines = 0, styled = false } = {}): Promise<string> {
     const flags = ['-p', '-J', '-S', String(-historyLines), ...(styled ? ['-e'] : [])];
     const lines = await this.tmux().run('capture-pane', '-t', this.#pane, ...flags);
@@ -137,7 +156,8 @@ export class TmuxTerminal implements Terminal {
     this.#follower = follower;
     this.#snapshotsInFlight += 1;
     try {
-      await this.tmux().request(snapshotCommands(this.#pane, withHistory), (replies) => {
+      const resume = ['refresh-client', '-A', `${this.#pane}:continue`];
+      await this.tmux().request([...snapshotCommands(this.#pane, withHistory), resume], (replies) => {
         this.#snapshotsInFlight -= 1;
         this.#follower?.screen(buildSnapshot(replies, withHistory));
       });
@@ -151,6 +171,10 @@ export class TmuxTerminal implements Terminal {
     this.#follower = null;
     // Never `off`, which blocks the program on tmux 3.4 and later.
     inBackground('pause a pane', this.tmux().run('refresh-client', '-A', `${this.#pane}:pause`));
+  }
+
+  async snapshot(): Promise<Screen> {
+    return buildSnapshot(await this.tmux().request(snapshotCommands(this.#pane, false)), false);
   }
 
   async remove(): Promise<void> {

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readdirSync } from 'node:fs';
 import { CockpitError } from '../../shared/errors';
 import { SCROLLBACK_LINES } from '../../shared/limits';
-import { type Environment, run } from '../system/run';
+import { type Environment, run, startApart } from '../system/run';
 import type { TmuxAddress } from './control-connection';
 import type { TmuxCommand } from './quote';
 
@@ -32,17 +30,11 @@ export async function ensurePrivateServer({ program, socket }: TmuxAddress, envi
   }
   // The first window stays, dead and with no process, so that the session exists when it has no terminals.
   const start = ['set', '-g', 'remain-on-exit', 'on', ';', 'new-session', '-d', '-s', SESSION_NAME, 'sh', '-c', ':'];
-  // Electron leaves descriptors open across exec, and the server would hold them for good: cover each with /dev/null.
-  const nowhere = openSync('/dev/null', 'r+');
-  const descriptors = Math.max(...readdirSync('/dev/fd').map(Number)) + 1;
-  const client = spawn(program, ['-u', '-f', '/dev/null', '-S', socket, ...start], {
+  const client = startApart(program, ['-u', '-f', '/dev/null', '-S', socket, ...start], {
     cwd: '/',
-    detached: true,
     // Panes inherit the server's environment, and this one may outlast many logins.
     env: { PATH: environment.PATH, SHELL: environment.SHELL, LANG: environment.LANG },
-    stdio: Array<number>(descriptors).fill(nowhere),
   });
-  closeSync(nowhere);
   const [code] = (await once(client, 'exit')) as [number | null];
   if (code !== 0) throw new CockpitError('TMUX_FAILED', `tmux could not start a server at ${socket} (exit ${code}).`);
 }

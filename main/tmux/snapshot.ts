@@ -1,3 +1,4 @@
+import type { WidthRules } from '../../shared/cell-widths';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { unescapeCapture } from './control-parser';
 import type { TmuxCommand } from './quote';
@@ -28,17 +29,21 @@ const FIELDS = [
   'scroll_region_upper',
   'scroll_region_lower',
   'insert_flag',
+  'cursor_shape',
+  'cursor_blinking',
+  'version',
   ...Object.keys(PRIVATE_MODES),
 ];
 
 export interface PaneSnapshot {
   size: TerminalSize;
+  widths: WidthRules;
   /** Redraws the pane on a freshly reset terminal of that size. */
   bytes: Uint8Array;
   historyLeftOut: boolean;
 }
 
-/** Sent as one request, these stop the pane's output, read it, and start the output again exactly there. */
+/** Sent as one request, these stop the pane's output and read it. */
 export function snapshotCommands(pane: string, withHistory: boolean): TmuxCommand[] {
   const capture = (...flags: string[]): TmuxCommand => ['capture-pane', '-p', '-t', pane, ...flags];
   return [
@@ -48,21 +53,31 @@ export function snapshotCommands(pane: string, withHistory: boolean): TmuxComman
     capture('-e', '-J'),
     capture('-e', '-J', '-a', '-q'),
     capture('-P', '-C'),
-    ['refresh-client', '-A', `${pane}:continue`],
   ];
 }
 
 const CSI = '\x1b[';
 const moveTo = (x: number, y: number): string => `${CSI}${y + 1};${x + 1}H`;
-const draw = (lines: string[]): string => `${lines.join('\r\n')}${CSI}m`;
+const draw = (lines: string[]): string => `${lines.join('\r\n')}\x0f${CSI}m`;
+
+/** Only tmux 3.6 and later report a shape. Each has a blinking form, numbered one lower. */
+const STEADY_CURSORS: Record<string, number> = { block: 2, underline: 4, bar: 6 };
+
+function widthRulesOf(version: string): WidthRules {
+  const minor = /\b3\.([345])(?!\d)/.exec(version)?.[1];
+  return minor === undefined ? 'tmux-3.6' : minor === '3' ? 'tmux-3.3' : 'tmux-3.4';
+}
 
 export function buildSnapshot(replies: string[][], withHistory: boolean): PaneSnapshot {
   const [, state = [], history = [], shown = [], behindAlternate = [], unfinishedEscape = []] = replies;
   const values = state.join().split(' ');
-  const field = (name: string): number => Number(values[FIELDS.indexOf(name)]);
+  const word = (name: string): string => values[FIELDS.indexOf(name)] ?? '';
+  const field = (name: string): number => Number(word(name));
   const hasHistory = field('history_size') > 0;
 
-  let text = withHistory && hasHistory ? `${draw(history)}\r\n` : '';
+  // It is shown only when whole. Captures switch to the line-drawing set without saying which that is.
+  let text = `${CSI}?2026h\x1b)0`;
+  if (withHistory && hasHistory) text += `${draw(history)}\r\n`;
   if (field('alternate_on')) {
     text += draw(behindAlternate) + moveTo(field('alternate_saved_x'), field('alternate_saved_y'));
     text += `${CSI}?1049h${moveTo(0, 0)}`;
@@ -74,11 +89,14 @@ export function buildSnapshot(replies: string[][], withHistory: boolean): PaneSn
     if (on !== ON_AFTER_RESET.has(mode)) text += `${CSI}?${mode}${on ? 'h' : 'l'}`;
   }
   if (field('insert_flag')) text += `${CSI}4h`;
+  const cursor = STEADY_CURSORS[word('cursor_shape')];
+  if (cursor) text += `${CSI}${cursor - field('cursor_blinking')} q`;
   text += moveTo(field('cursor_x'), field('cursor_y') - (field('origin_flag') ? field('scroll_region_upper') : 0));
 
   return {
     size: { cols: field('pane_width'), rows: field('pane_height') },
-    bytes: Buffer.concat([Buffer.from(text), unescapeCapture(unfinishedEscape.join(''))]),
+    widths: widthRulesOf(word('version')),
+    bytes: Buffer.concat([Buffer.from(`${text}\x1b)B${CSI}?2026l`), unescapeCapture(unfinishedEscape.join(''))]),
     historyLeftOut: hasHistory && !withHistory,
   };
 }

@@ -53,7 +53,9 @@ export const cockpitCommands = {
   }),
   snapshot: defineCommand({
     summary: 'Everything a client shows, with the number of the last event that it includes.',
-    input: NoInput,
+    input: z.strictObject({
+      archived: z.boolean().default(true).describe('False leaves out the archived sessions that nothing else names'),
+    }),
     output: Snapshot,
   }),
   'events.follow': defineCommand({

@@ -4,7 +4,9 @@ import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { historyCommands } from './history';
+import { outsideCommands } from './outside';
 import { ruleCommands } from './rules';
+import { searchCommands } from './search';
 import { sessionCommands } from './sessions';
 import { terminalCommands } from './terminals';
 import { transcriptCommands } from './transcripts';
@@ -18,9 +20,11 @@ export const commands = {
   ...sessionCommands,
   ...conversationCommands,
   ...transcriptCommands,
+  ...outsideCommands,
   ...turnCommands,
   ...approvalCommands,
   ...historyCommands,
+  ...searchCommands,
   ...ruleCommands,
   ...agentCommands,
   ...terminalCommands,

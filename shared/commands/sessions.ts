@@ -33,6 +33,14 @@ export const sessionCommands = {
     input: NoInput,
     output: z.array(Session),
   }),
+  'session.archived': defineCommand({
+    summary: 'List archived sessions, most recently active first, and count them all.',
+    input: z.strictObject({
+      filter: z.string().max(1_000).default('').describe('Words that its title, ref, agent, state or workspace has'),
+      limit: z.int().min(0).max(100_000),
+    }),
+    output: z.object({ total: z.number(), sessions: z.array(Session) }),
+  }),
   'session.show': defineCommand({ summary: 'Show a session.', cli: ['session'], input: OneSession, output: Session }),
   'session.stop': changeSession('End a session’s whole process tree.'),
   'session.archive': defineCommand({

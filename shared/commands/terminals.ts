@@ -4,6 +4,8 @@ import { defineCommand, Done } from './define';
 export const TerminalSize = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
 export type TerminalSize = z.infer<typeof TerminalSize>;
 
+export const MAX_PREVIEWS = 100;
+
 /** A view is one client's window on a terminal. The client names it, and it closes with the connection. */
 const OneView = z.strictObject({ view: z.string().min(1).max(100) });
 const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
@@ -36,6 +38,32 @@ export const terminalCommands = {
     writes: true,
     input: OneView.extend({ text: z.string().min(1).max(1_000_000) }),
     output: Done,
+  }),
+  'terminal.paste-paths': defineCommand({
+    summary: 'Paste the paths of files, each quoted for a shell.',
+    writes: true,
+    input: OneView.extend({
+      paths: z
+        .array(
+          z
+            .string()
+            .max(4096)
+            .regex(/^\P{Cc}+$/u, 'must not hold a line end or another control character'),
+        )
+        .min(1)
+        .max(100),
+    }),
+    output: Done,
+  }),
+  'terminal.focus': defineCommand({
+    summary: 'Say that a view got or lost the keyboard. A program that asked to know is told.',
+    input: OneView.extend({ focused: z.boolean() }),
+    output: Done,
+  }),
+  'terminal.previews': defineCommand({
+    summary: 'The screens of some sessions as they are now, with their colours as escape sequences.',
+    input: z.strictObject({ sessionIds: z.array(z.string().max(100)).max(MAX_PREVIEWS) }),
+    output: z.record(z.string(), z.string()),
   }),
   'terminal.colours': defineCommand({
     summary: 'Set the colours that programs are told of when they ask.',

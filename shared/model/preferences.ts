@@ -2,11 +2,27 @@ import { z } from 'zod';
 
 export const MAX_PANELS = 6;
 
+export const FONT_SIZES = { least: 8, usual: 13, most: 32 };
+export const TERMINAL_THEMES = [
+  'window',
+  'light',
+  'dark',
+  'solarized-light',
+  'solarized-dark',
+  'high-contrast',
+] as const;
+
+const Shares = z.array(z.number().min(0).max(100)).max(MAX_PANELS);
+
 export const Layout = z.object({
-  /** Session ids, left to right. */
+  /** Session ids, column by column from the left, each from the top. */
   panels: z.array(z.string().max(100)).max(MAX_PANELS),
-  /** Each panel's share of the stage, in percent, in the same order. */
-  sizes: z.array(z.number().min(0).max(100)).max(MAX_PANELS),
+  /** How many panels each column holds; one, where it is not given. */
+  stacks: z.array(z.int().min(1).max(MAX_PANELS)).max(MAX_PANELS).default([]),
+  /** Each column's share of the stage, in percent. */
+  sizes: Shares,
+  /** Each panel's share of its column. */
+  heights: Shares.default([]),
   focused: z.string().max(100).nullable(),
 });
 export type Layout = z.infer<typeof Layout>;
@@ -25,6 +41,17 @@ export const Preferences = z.object({
   notifications: toggle('Notify when an agent needs you and the window is not in front'),
   sound: toggle('Play a sound when an agent needs you'),
   rulesPaused: toggle('Send every request to the queue, whatever the rules say'),
+  terminalTheme: z.enum(TERMINAL_THEMES).describe('Colours of the terminals'),
+  fontFamily: z.string().trim().max(200).describe('An installed font for the terminals; empty for the bundled one'),
+  fontSize: z.int().min(FONT_SIZES.least).max(FONT_SIZES.most).describe('Size of the terminals’ text, in pixels'),
+  renderer: z.enum(['auto', 'webgl', 'dom']).describe('How terminals are drawn; auto uses WebGL if a GPU does it'),
+  editor: z
+    .string()
+    .trim()
+    .max(1_000)
+    .describe('The command that opens files; empty for $VISUAL, $EDITOR or a known one'),
+  terminalApp: z.string().trim().max(1_000).describe('Your terminal, up to the command it runs, as "alacritty -e"'),
+  retentionDays: z.int().min(0).max(36_500).describe('Delete sessions archived and ended this long ago; 0 never does'),
   layout: Layout,
 });
 export type Preferences = z.infer<typeof Preferences>;
@@ -37,7 +64,14 @@ export const DEFAULT_PREFERENCES: Preferences = {
   notifications: true,
   sound: false,
   rulesPaused: false,
-  layout: { panels: [], sizes: [], focused: null },
+  terminalTheme: 'window',
+  fontFamily: '',
+  fontSize: FONT_SIZES.usual,
+  renderer: 'auto',
+  editor: '',
+  terminalApp: '',
+  retentionDays: 0,
+  layout: { panels: [], stacks: [], sizes: [], heights: [], focused: null },
 };
 
 /** For stored preferences, which lack those that were added since. */

@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+const TICK_MS = 10;
+
+function readStat(pid: string) {
+  try {
+    const [, name, rest] = /\((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))!;
+    const fields = rest.split(' ').map(Number);
+    // A child's time and page faults are added to its parent's when it ends.
+    const cpuMs = (fields[11] + fields[12] + fields[13] + fields[14]) * TICK_MS;
+    return [{ pid: Number(pid), name, parent: fields[1], cpuMs, endedChildrenFaults: fields[8] }];
+  } catch {
+    return [];
+  }
+}
+
+/** What an app's processes use: all beneath it but the floor's shell, and its tmux server with each pane's keeper. */
+export function usage(app: number, tmuxServer?: number) {
+  const all = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap(readStat);
+  const counted = all.filter(({ pid }) => pid === app);
+  for (const { pid } of counted) counted.push(...all.filter(({ parent, name }) => parent === pid && name !== 'bash'));
+  counted.push(...all.filter(({ pid, parent }) => pid === tmuxServer || parent === tmuxServer));
+
+  const sum = (amount: (process: (typeof all)[number]) => number) =>
+    counted.reduce((total, each) => total + amount(each), 0);
+  const kilobytes = (pid: number) =>
+    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))![1]);
+  return {
+    cpuMs: sum(({ cpuMs }) => cpuMs),
+    /** Changes when any process is started, however briefly it lives. */
+    family: counted.map(({ pid, endedChildrenFaults }) => `${pid}:${endedChildrenFaults}`).join(),
+    megabytes: () => sum(({ pid }) => kilobytes(pid)) / 1024,
+    /** In megabytes, by process name. */
+    shares: () =>
+      counted.reduce<Record<string, number>>((shares, { pid, name }) => {
+        const role = /--type=([\w-]+)/.exec(readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.[1] ?? name;
+        return { ...shares, [role]: Math.round(((shares[role] ?? 0) + kilobytes(pid) / 1024) * 10) / 10 };
+      }, {}),
+    descriptors: () => sum(({ pid }) => readdirSync(`/proc/${pid}/fd`).length),
+  };
+}
