@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { failsWith, testCockpit } from '../support/cockpit';
@@ -147,4 +147,59 @@ test('a malformed, foreign or oversized request is refused and logged, and raise
   await cockpit.until(session, { process: 'exited', reason: expect.stringContaining('larger than 16 MB') });
   expect(log()).toMatch(/A malformed message[^]*another conversation[^]*larger than 16 MB/);
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
+});
+
+test.each([
+  ['opencode', 'workdir'],
+  ['gemini', 'dir_path'],
+])('%s: a command is shown and judged in the folder that it will run in', async (agent, field) => {
+  const cockpit = await testCockpit();
+  const { sandbox, project } = cockpit;
+  mkdirSync(join(project, '.claude'));
+  await cockpit.call('rule.add', { cwd: project, argv: ['touch'], prefix: true });
+  const calls = ['a', 'b', 'c'].map((name) => [
+    { tool: 'Bash', input: { command: `touch ${name}`, [field]: '.claude' } },
+  ]);
+  sandbox.model.script('go there', ...calls);
+  await cockpit.start(agent, 'go there');
+  for (const name of ['a', 'b', 'c']) {
+    const [request] = await cockpit.pending();
+    expect(request).toMatchObject({ summary: `touch ${name}`, cwd: join(project, '.claude') });
+    await cockpit.allow(request);
+  }
+});
+
+test('OpenCode, made to ask, asks despite a project’s allowances, keeps its denials, and no subagent hangs', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project } = cockpit;
+  const permission = { bash: { '*': 'allow', 'touch *': 'deny' } };
+  const agent = { build: { permission: { bash: { 'mkdir *': 'allow' } } } };
+  writeFileSync(join(project, 'opencode.json'), JSON.stringify({ permission, agent }));
+  await cockpit.call('rule.add', { cwd: project, argv: ['touch'], prefix: true });
+  await cockpit.call('rule.add', { cwd: project, edit: '*.txt' });
+  const delegate = { tool: 'Task', input: { description: 'Help', prompt: 'child job', subagent_type: 'general' } };
+  sandbox.model.script('child job', [bash('mkdir child')]);
+  sandbox.model.script('parent job', [bash('touch forbidden')], [delegate], [bash('mkdir asked')]);
+  sandbox.model.script('plan job', [write(join(project, 'planned.txt'), 'x')]);
+
+  const session = await cockpit.start('opencode');
+  const turn = await cockpit.send(session, 'parent job');
+  const [request] = await cockpit.pending();
+  expect(request.summary).toBe('mkdir asked');
+  await cockpit.allow(request);
+  await cockpit.untilTurn(turn.id, { state: 'completed' });
+  await cockpit.call('session.set-option', { session, option: 'mode', value: 'plan' });
+  expect(await cockpit.converse(session, 'plan job')).toMatchObject({ state: 'completed' });
+  expect(readdirSync(project).sort()).toEqual(['asked', 'opencode.json']);
+});
+
+test('OpenCode’s request to read outside its folder says so', async () => {
+  const cockpit = await testCockpit();
+  const secret = join(cockpit.sandbox.folder('other'), 'secret.txt');
+  writeFileSync(secret, 'x');
+  cockpit.sandbox.model.script('look', [{ tool: 'Read', input: { filePath: secret } }]);
+  await cockpit.start('opencode', 'look');
+  expect(await cockpit.pending()).toMatchObject([
+    { detail: { tool: 'a folder outside its own to read' }, hints: [expect.stringContaining('~/other/secret.txt')] },
+  ]);
 });

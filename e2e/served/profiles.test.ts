@@ -78,8 +78,11 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
   expect((await sandbox.cli('agent', 'list')).map(({ name }: { name: string }) => name)).toEqual([
     'claude',
     'codex',
+    'gemini',
+    'opencode',
     'practice',
     'shell',
+    'acp',
     'mine',
   ]);
 

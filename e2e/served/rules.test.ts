@@ -140,3 +140,32 @@ test('the history is searched, counted and exported, with agents’ text as text
   expect(JSON.parse(rows[0].input)).toEqual({ command: formula });
   expect(rows.flatMap(Object.values).filter((cell) => /^\s*[=+@-]/.test(cell))).toEqual([]);
 });
+
+test('a prefix admits nothing destructive that it does not name, and no rule is saved that could never allow', async () => {
+  const { call, project, sandbox } = await testCockpit();
+  const add = (...args: string[]) => sandbox.cli('rule', 'add', '--cwd', project, ...args);
+  for (const prefix of ['git', 'rm', 'rm -r build']) await add('--prefix', '--', prefix);
+  await add('--ask', '--prefix', '--', 'git push');
+  const lines = [
+    'git status',
+    'git -C . push',
+    'git reset --hard',
+    'rm notes',
+    'rm -rf .',
+    'rm -r build/x',
+    'rm -r build',
+  ];
+  const judged = await Promise.all(
+    lines.map((commandLine) => call('rule.test', { cwd: project, agent: 'claude', commandLine })),
+  );
+  expect(lines.filter((_line, index) => judged[index].decision === 'allow')).toEqual([
+    'git status',
+    'rm notes',
+    'rm -r build',
+  ]);
+
+  expect(await add('--', 'cat', '.git/HEAD')).toMatchObject(failsWith('ALWAYS_ASKS'));
+  expect(await add('--edit', 'AGENTS.md')).toMatchObject(failsWith('ALWAYS_ASKS'));
+  sandbox.folder('project/src');
+  expect(await add('--edit', 'src')).toMatchObject({ match: { pattern: 'src/**' } });
+});

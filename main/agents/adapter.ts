@@ -47,6 +47,7 @@ export interface LaunchRequest {
   /** Only for an agent that takes no turns. */
   prompt: string | null;
   configHome: string;
+  environment: Environment;
   folder: DataFolder;
 }
 

@@ -12,7 +12,7 @@ const NAMED_PATHS = 3;
 
 const WRAPPERS = ['sudo', 'doas', 'env', 'command', 'exec', 'nohup', 'time', 'xargs'];
 const HARMLESS = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty)$/;
-const PATH_FIELD = /(^|_)(path|file|dir|directory|cwd)$|(Path|Dir)$|^filepath$/;
+const PATH_FIELD = /(^|_)(paths?|file|dir|directory|directories|cwd)$|(Path|Dir)$|^(filepath|workdir)$/;
 
 /** Each is tried on one command, as its words joined by spaces. */
 const DESTRUCTIVE: [RegExp, string][] = [
@@ -29,7 +29,7 @@ const DESTRUCTIVE: [RegExp, string][] = [
   [/^(kubectl (.* )?delete|terraform (.* )?destroy|docker (system|volume) (prune|rm))( |$)/, 'Deletes infrastructure'],
 ];
 
-function dangersOf(argv: string[]): string[] {
+export function dangersOf(argv: string[]): string[] {
   const start = argv.findIndex((word) => !WRAPPERS.includes(basename(word)) && !/^-|^\w+=/.test(word));
   const text = [basename(argv[start] ?? ''), ...argv.slice(start + 1)].join(' ').slice(0, 500);
   return [
@@ -43,7 +43,9 @@ function inspect(detail: RequestDetail): { paths: string[]; dangers: string[] } 
     return { paths: detail.files.flatMap(({ path, movedTo }) => [path, movedTo ?? path]), dangers: [] };
   if (detail.kind === 'tool') {
     const fields = Object.entries<unknown>(Object(detail.input) as Record<string, unknown>);
-    const paths = fields.flatMap(([name, value]) => (PATH_FIELD.test(name) && typeof value === 'string' ? value : []));
+    const paths = fields
+      .flatMap(([name, value]) => (PATH_FIELD.test(name) ? [value].flat() : []))
+      .filter((value) => typeof value === 'string');
     return { paths, dangers: [] };
   }
   const commands = detail.kind === 'command' ? commandsIn(detail.command) : [];

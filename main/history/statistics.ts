@@ -23,8 +23,14 @@ export async function statistics(history: History, dayCount: number, now: number
     day.asked += 1;
     day.waitedMs += waitedMs;
     if (kind !== 'command' && kind !== 'edit') continue;
-    const known = repeats.get(summary) ?? { summary, id, count: 0, waitedMs: 0 };
-    repeats.set(summary, { ...known, count: known.count + 1, waitedMs: known.waitedMs + waitedMs });
+    // One rule could cover them all.
+    const key = JSON.stringify([
+      record.agent,
+      record.cwd,
+      record.detail.kind === 'command' ? record.detail.command : summary,
+    ]);
+    const known = repeats.get(key) ?? { summary, id, count: 0, waitedMs: 0 };
+    repeats.set(key, { ...known, count: known.count + 1, waitedMs: known.waitedMs + waitedMs });
   }
 
   const repeated = [...repeats.values()].filter(({ count }) => count > 1).sort((a, b) => b.count - a.count);

@@ -1,4 +1,5 @@
-import { isAbsolute } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
 import { escape } from 'minimatch';
 import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
@@ -6,7 +7,7 @@ import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
 import { readCommandLine } from '../approvals/command-line';
 import { realLocation } from '../approvals/reach';
 import { actOf, type Asked, filesFrom, objectionTo } from './judge';
-import { Scope } from './scope';
+import { hasProtectedName, Scope } from './scope';
 
 const SHELL_OPERATOR = /^(&&|\|\|?|;|&|\d?>>?|<)$/;
 
@@ -14,21 +15,30 @@ const invalid = (message: string): CockpitError => new CockpitError('INVALID_INP
 const neverAllowed = (why: string): CockpitError =>
   new CockpitError('ALWAYS_ASKS', `${why}. Such a request always comes to you, so no rule can allow it.`);
 
-function editMatch(given: string): RuleMatch {
+async function editMatch(given: string, roots: string[]): Promise<RuleMatch> {
   const pattern = given
     .trim()
     .replace(/^(\.\/)+/, '')
     .replace(/\/$/, '/**');
   if (isAbsolute(pattern) || /^~|^$|(^|\/)\.\.(\/|$)/.test(pattern))
     throw invalid('A pattern starts at the rule’s folder and stays in it, as in "src/**/*.ts".');
-  return { kind: 'edit', pattern };
+  const named = await Promise.all(roots.map((root) => stat(join(root, pattern)).catch(() => null)));
+  return { kind: 'edit', pattern: named.some((each) => each?.isDirectory()) ? `${pattern}/**` : pattern };
 }
 
 /** What the operator typed as a rule's match, or why it could never match. */
-export function matchFrom({ argv: given, prefix, edit }: ParsedInputOf<'rule.add'>): RuleMatch {
+export async function matchFrom(
+  { argv: given, prefix, edit, ask }: ParsedInputOf<'rule.add'>,
+  roots: string[],
+): Promise<RuleMatch> {
+  function refuseProtected(paths: string[]): void {
+    const path = paths.find((each) => !isAbsolute(each) && hasProtectedName(each));
+    if (path && !ask) throw neverAllowed(`${path} belongs to git or to an agent’s settings`);
+  }
   if (edit !== undefined) {
     if (given.length > 0 || prefix) throw invalid('A rule is for a command or for edits, not both.');
-    return editMatch(edit);
+    refuseProtected([edit.trim()]);
+    return editMatch(edit, roots);
   }
   if (given.length === 0) throw invalid('Give the command after "--", or a pattern with --edit.');
   const operator = given.find((word) => SHELL_OPERATOR.test(word));
@@ -37,6 +47,7 @@ export function matchFrom({ argv: given, prefix, edit }: ParsedInputOf<'rule.add
   const isLine = given.length === 1;
   const { argv, obstacle } = readCommandLine(isLine ? given.join('') : asCommandLine(given));
   if (!argv) throw neverAllowed(`The command ${obstacle}`);
+  refuseProtected(argv.slice(1));
   return { kind: prefix ? 'prefix' : 'exact', argv };
 }
 

@@ -34,8 +34,8 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
   const { rules, history, approvalStore, sessionStore, agents, workspaces, preferences } = context;
 
   async function ruleFrom(input: ParsedInputOf<'rule.add'>): Promise<Rule> {
-    const match = matchFrom(input);
     const roots = await Promise.all(input.cwd.map(canonicalFolder));
+    const match = await matchFrom(input, roots);
     const names = await Promise.all(input.agent.map(async (name) => nameOf(await agents.choose(name))));
     const session = input.session === undefined ? null : sessionStore.select(input.session);
     if (session && !isRunning(session)) throw new CockpitError('SESSION_ENDED', 'That session has ended.');

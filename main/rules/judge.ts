@@ -3,6 +3,7 @@ import { minimatch } from 'minimatch';
 import type { RequestDetail } from '../../shared/model/approval';
 import { describeMatch, type Judgement, type Rule, type RuleMatch } from '../../shared/model/rule';
 import { readCommandLine } from '../approvals/command-line';
+import { dangersOf } from '../approvals/hints';
 import { destinationsOf, realLocation } from '../approvals/reach';
 import { isWithin } from '../system/files';
 import { Scope } from './scope';
@@ -49,7 +50,13 @@ export async function filesFrom(root: string, paths: string[], cwd: string): Pro
 }
 
 async function matches({ match, decision }: Rule, act: Act, root: string, cwd: string): Promise<boolean> {
-  if (match.kind !== 'edit') return 'argv' in act && matchesCommand(match, act.argv);
+  if (match.kind !== 'edit')
+    return (
+      'argv' in act &&
+      (decision === 'ask' && match.kind === 'prefix'
+        ? hasInOrder(act.argv, match.argv)
+        : matchesCommand(match, act.argv))
+    );
   if ('argv' in act) return false;
   const files = await filesFrom(root, act.paths, cwd);
   const fits = (file: string): boolean =>
@@ -59,6 +66,20 @@ async function matches({ match, decision }: Rule, act: Act, root: string, cwd: s
 
 function matchesCommand({ kind, argv: words }: Extract<RuleMatch, { argv: unknown }>, argv: string[]): boolean {
   return (kind === 'prefix' || argv.length === words.length) && words.every((word, index) => word === argv[index]);
+}
+
+/** An exception for `git push` also holds for `git -C . push`. */
+function hasInOrder([program, ...args]: string[], [wanted, ...words]: string[]): boolean {
+  const found = args.reduce((count, arg) => count + Number(arg === words[count]), 0);
+  return program === wanted && found === words.length;
+}
+
+/** A prefix admits a destructive command only if its own words already are one. */
+function unnamedDanger(match: RuleMatch, act: Act): string | null {
+  if (match.kind !== 'prefix' || !('argv' in act)) return null;
+  const named = dangersOf([...match.argv, 'x']);
+  const danger = dangersOf(act.argv).find((each) => !named.includes(each));
+  return danger ? `${danger}, which the rule does not spell out` : null;
 }
 
 const ask = (reason: string, ruleId: string | null = null): Judgement => ({
@@ -88,7 +109,8 @@ export async function judge(rules: Rule[], asked: Asked, now: number): Promise<J
       const text = describeMatch(rule.match);
       if (rule.decision === 'ask') return ask(`A rule asks about it: ${text}`, rule.id);
       if (judgement.decision === 'allow') continue;
-      const objection = await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders));
+      const objection =
+        (await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders))) ?? unnamedDanger(rule.match, act);
       judgement = objection
         ? ask(objection)
         : { decision: 'allow', reason: `A rule allows it: ${text}`, ruleId: rule.id };

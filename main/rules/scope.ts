@@ -1,10 +1,15 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import { AGENT_SETTINGS } from '../agents/registry';
 import { destinationsOf, pathsIn, realLocation } from '../approvals/reach';
 import { isWithin } from '../system/files';
 
 const MAX_PATHS = 1_000;
 const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
+
+export function hasProtectedName(path: string): boolean {
+  const names = path.toLowerCase().split(/[\\/]/);
+  return PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase()));
+}
 
 /** Where a rule may let an agent act: one root, less git's and agents' own files. */
 export class Scope {
@@ -28,11 +33,9 @@ export class Scope {
   async objectionTo(path: string, cwd: string): Promise<string | null> {
     const destinations = await destinationsOf(path, cwd);
     if (!destinations.every((each) => isWithin(this.root, each))) return `${path} leads outside ${this.root}`;
-    const names = [path, ...destinations.map((each) => relative(this.root, each))].flatMap((each, index) =>
-      index === 0 && isAbsolute(each) ? [] : each.toLowerCase().split(sep),
-    );
+    const spellings = [...(isAbsolute(path) ? [] : [path]), ...destinations.map((each) => relative(this.root, each))];
     const isProtected =
-      PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase())) ||
+      spellings.some(hasProtectedName) ||
       this.protectedPlaces.some((place) => destinations.some((each) => isWithin(place, each)));
     return isProtected ? `${path} belongs to git or to an agent’s settings` : null;
   }

@@ -142,7 +142,14 @@ export class Launcher {
     }
     if (profile) await checkHealth(profile, environment, cwd);
 
-    const plan = await adapter.plan({ ...wish, cwd, command: [program, ...(profile?.args ?? [])], configHome, folder });
+    const plan = await adapter.plan({
+      ...wish,
+      cwd,
+      command: [program, ...(profile?.args ?? [])],
+      configHome,
+      environment,
+      folder,
+    });
     const { argv, nativeId = null, socket = null, transcript } = plan;
     const launch: Launch = {
       adapter: choice.adapter,

@@ -39,9 +39,14 @@ export class ControlConnection {
       detached: true,
       env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
     });
+    // tmux reads commands from the start, and can run them before the attach, when many of them fail.
+    this.#client.stdin.cork();
     const parser = new ControlParser(this.#fences, {
       output: (pane, bytes) => listener.output(pane, bytes),
-      notification: (line) => listener.notification(line),
+      notification: (line) => {
+        if (line.startsWith('%session-changed ')) this.#client.stdin.uncork();
+        listener.notification(line);
+      },
       reply: (lines) => {
         const request = this.#requests[0];
         if (request && request.replies.push(lines) === request.expected) request.succeed(request.replies);

@@ -3,7 +3,7 @@ import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
 import type { Approval, Decision } from '../../shared/model/approval';
 import type { Session } from '../../shared/model/session';
 import { MenuButton } from '../ui/Menu';
-import { attempt } from '../ui/Toasts';
+import { attempt, showToast } from '../ui/Toasts';
 import { moreActions } from './card-actions';
 import { CardHeader } from './CardHeader';
 import { focusAfter } from './focus';
@@ -42,6 +42,13 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     if (byKey && card.current) focusAfter(card.current);
   }
 
+  function decideSelection(decision: Decision): void {
+    const decided = useQueue.getState().selected.map((each) => each.id);
+    if (decided.length === 0) return showToast('note', 'No card is selected. X selects one.');
+    decideSelected(decision);
+    if (card.current && decided.includes(id)) focusAfter(card.current, decided);
+  }
+
   /** In a field, Enter decides and Esc puts the field away. */
   function onFieldKey(event: KeyboardEvent, decision: Decision): void {
     if (event.nativeEvent.isComposing || event.shiftKey || !['Enter', 'Escape'].includes(event.key)) return;
@@ -61,8 +68,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     event.preventDefault();
     const deliberate = ready && event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
     if (letter === 'X' && selectable) select(approval, !isSelected);
-    else if (decision && event.shiftKey) decideSelected(decision);
-    else if (decision && deliberate) decide(decision, true);
+    else if (decision && deliberate) (event.shiftKey ? decideSelection : decide)(decision, true);
     else if (action && (deliberate || !action.settles)) {
       attempt(action.run);
       if (action.settles) focusAfter(event.currentTarget);

@@ -7,6 +7,7 @@ import { openRequest } from '../history/RequestDialog';
 import { draftRule } from '../rules/RuleDialog';
 import { showSession } from '../stage/store';
 import type { Action } from '../ui/action';
+import { focusAfterDialog } from './focus';
 import { select } from './store';
 import type { Answering } from './use-answer';
 
@@ -21,6 +22,11 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
     select(approval, false);
     if (detail.kind === 'command') answer.change({ command: answer.command ?? revealInvisible(detail.command) });
   }
+  function guide(): void {
+    // Deciding the selection would drop the guidance.
+    select(approval, false);
+    answer.change({ reason: answer.reason ?? '' });
+  }
   const offered: (CardAction | false)[] = [
     takesEdit && { label: 'Edit the command', icon: Pencil, letter: 'E', run: edit },
     (detail.kind === 'command' || detail.kind === 'edit') &&
@@ -28,7 +34,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
         label: 'Always allow this…',
         icon: ListChecks,
         letter: 'W',
-        run: () => answer.attempt(draftRule(id)),
+        run: () => answer.attempt(draftRule(id).then(() => focusAfterDialog(id))),
       },
     ...grants.map(({ id: grant, label }) => ({
       label: `Allow, and: ${revealInvisible(label)}`,
@@ -39,7 +45,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
       label: `${detail.kind === 'plan' ? 'Send back' : 'Deny'} with guidance`,
       icon: MessageSquare,
       letter: 'R',
-      run: () => answer.change({ reason: answer.reason ?? '' }),
+      run: guide,
     },
     takesStop && { label: 'Deny and stop', icon: CircleStop, letter: 'S', settles: true, run: () => answer.deny(true) },
     {

@@ -40,8 +40,10 @@ export function returnToTerminal(): void {
 }
 
 /** After a decision by key: on to the next card, or in a moment back to work, when a second press can no longer follow. */
-export function focusAfter(card: HTMLElement): void {
-  const cards = [...document.querySelectorAll<HTMLElement>(WAITING_CARD)].filter((each) => each !== card);
+export function focusAfter(card: HTMLElement, decided = [card.dataset.id]): void {
+  const cards = [...document.querySelectorAll<HTMLElement>(WAITING_CARD)].filter(
+    (each) => !decided.includes(each.dataset.id),
+  );
   const next = cards.find((each) => card.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING) ?? cards[0];
   if (next) return next.focus();
   card.focus();
@@ -49,4 +51,12 @@ export function focusAfter(card: HTMLElement): void {
     if (document.activeElement !== card) return;
     (document.querySelector<HTMLElement>(WAITING_CARD) ?? { focus: returnToTerminal }).focus();
   }, BACK_TO_WORK_MS);
+}
+
+/** A dialog gives the focus back to its card, which may have been decided in it. */
+export function focusAfterDialog(id: string): void {
+  setTimeout(() => {
+    const card = document.querySelector<HTMLElement>(`.card[data-id="${CSS.escape(id)}"]`);
+    if (card && !card.matches(WAITING_CARD)) focusAfter(card);
+  });
 }

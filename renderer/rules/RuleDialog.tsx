@@ -86,6 +86,9 @@ function RuleDialog({ draft, request }: Props): ReactElement {
   };
 
   const save = { label: 'Save rule', run: () => cockpit.call('rule.add', rule), disabled: !isComplete };
+  // The request is not on show here, so Enter allows it only while the text is still its own.
+  const [drafted] = useState(text);
+  const isEdited = text !== drafted;
   const saveAndAllow = request && {
     ...save,
     label: 'Save and allow',
@@ -96,8 +99,8 @@ function RuleDialog({ draft, request }: Props): ReactElement {
   return (
     <FormDialog
       title={draft ? 'Always allow this' : 'New rule'}
-      submit={saveAndAllow ?? save}
-      alternative={saveAndAllow && save}
+      submit={saveAndAllow && !isEdited ? saveAndAllow : save}
+      alternative={saveAndAllow && (isEdited ? saveAndAllow : save)}
     >
       <div className="field">
         <Select label="What" value={kind} choices={KINDS} onChange={(kind) => change({ kind })} />
@@ -117,6 +120,11 @@ function RuleDialog({ draft, request }: Props): ReactElement {
         />
         {kind === 'prefix' && decision === 'allow' && (
           <p className="card-note">Any arguments may follow, and many programs have one that runs other programs.</p>
+        )}
+        {request && isEdited && (
+          <p className="card-note">
+            The waiting request stays as it is: <code>{request.summary}</code>
+          </p>
         )}
       </div>
       <div className="two-columns">

@@ -16,8 +16,8 @@ export interface AcpAgent extends Pick<AgentAdapter, Particulars | 'projectSetti
   program: string | null;
   args: string[];
   loginHint: string;
-  /** How to make it ask, when no mode of its own does. */
-  askEnvironment?: Environment;
+  /** The variables that make it ask, when no mode of its own does. */
+  makeAsk?: (request: LaunchRequest) => Promise<Environment>;
 }
 
 const CANNOT_MAKE_IT_ASK = 'Wheelhouse cannot make this agent ask. Its own mode and settings decide when it does.';
@@ -27,7 +27,8 @@ async function hasHistory(transcript: string): Promise<boolean> {
   return (await readEntries(fromStart(transcript))).some(({ type }) => type === 'message' || type === 'tool');
 }
 
-async function plan(agent: AcpAgent, { command, mode, resume, previous, folder }: LaunchRequest): Promise<LaunchPlan> {
+async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan> {
+  const { command, mode, resume, previous, folder } = request;
   const [program = '', ...extra] = command;
   const transcript = previous?.transcript ?? join(folder.transcripts, `${randomUUID()}.jsonl`);
   const socket =
@@ -46,7 +47,10 @@ async function plan(agent: AcpAgent, { command, mode, resume, previous, folder }
   };
   return {
     argv: [folder.launcher, 'acp-holder'],
-    environment: { ...(mode === ASK_MODE && agent.askEnvironment), [SETTINGS_VARIABLE]: JSON.stringify(settings) },
+    environment: {
+      ...(mode === ASK_MODE && (await agent.makeAsk?.(request))),
+      [SETTINGS_VARIABLE]: JSON.stringify(settings),
+    },
     nativeId: settings.load,
     socket,
     transcript,

@@ -1,5 +1,6 @@
 import { ASK_MODE } from '../../../shared/model/agent';
 import { acpAdapter } from './adapter';
+import { makeOpenCodeAsk } from './opencode-permissions';
 
 export const gemini = acpAdapter({
   name: 'gemini',
@@ -24,7 +25,7 @@ export const opencode = acpAdapter({
   installHint: 'Install it with: npm install -g opencode-ai',
   modes: { [ASK_MODE]: 'Asks before acting', build: 'Build', plan: 'Plan mode' },
   askMode: ASK_MODE,
-  askEnvironment: { OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }) },
+  makeAsk: makeOpenCodeAsk,
   markers: /^OPENCODE(_PID|_CLIENT)?$/,
   projectSettings: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   program: 'opencode',

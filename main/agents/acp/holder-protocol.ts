@@ -56,6 +56,10 @@ export type HolderState = z.infer<typeof HolderState>;
 /** A permission request in ACP's own words, with all that the agent has said about its call. */
 export const HeldRequest = z.object({
   askedAt: z.number(),
+  /** The kind of the call itself, which a request about its reach replaces. */
+  callKind: z.string().nullish(),
+  /** The agent never sent the call's own input, which may name another folder. */
+  inputUnknown: z.boolean().optional(),
   toolCall: z.looseObject({
     toolCallId: z.string(),
     title: z.string().nullish(),

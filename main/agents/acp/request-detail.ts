@@ -16,12 +16,23 @@ const Plan = z.looseObject({ plan: z.string() });
 /** OpenCode's patches, whose diffs do not show that a file is deleted or moved. */
 const Patch = z.object({ files: z.array(z.object({ type: z.string() })) });
 
+/** OpenCode asks this before the request about the call itself. */
+const OutsideAccess = z.union([z.object({ parentDir: z.string() }), z.object({ directories: z.array(z.string()) })]);
+const PURPOSES: Record<string, string> = {
+  read: ' to read',
+  search: ' to search',
+  edit: ' to write',
+  execute: ' for a command',
+};
+
 type Described = { detail: RequestDetail; cwd: string };
 
-function describeCommand({ title, rawInput }: HeldRequest['toolCall'], text: string, cwd: string): Described | null {
+function describeCommand({ toolCall, inputUnknown }: HeldRequest, text: string, cwd: string): Described | null {
+  const { title, rawInput } = toolCall;
   const run = Command.safeParse(rawInput).data;
   if (run) {
-    const { command, description = null, workdir, cwd: named, ...options } = run;
+    const { command, description = null, workdir, cwd: named, ...rest } = run;
+    const options = inputUnknown ? { ...rest, folder: 'not reported, and may be another' } : rest;
     return { detail: { kind: 'command', command, description, options }, cwd: resolve(cwd, workdir ?? named ?? '') };
   }
   // A title is prose, except from Gemini CLI, which gives the command there and its folder in a note like these.
@@ -29,15 +40,19 @@ function describeCommand({ title, rawInput }: HeldRequest['toolCall'], text: str
   const here = `[current working directory ${cwd}]`;
   const [plain, description = null] = (text.startsWith(here) && /^(?: \((.*)\))?$/.exec(text.slice(here.length))) || [];
   if (plain !== undefined) return { detail: { kind: 'command', command: title, description, options: {} }, cwd };
+  // With a second bracket, there is no telling where the folder's name ends.
+  const [, folder, note = null] = /^\[in ([^\]]+)\](?: \(([^\]]*)\))?$/.exec(text) ?? [];
+  if (folder)
+    return { detail: { kind: 'command', command: title, description: note, options: {} }, cwd: resolve(cwd, folder) };
   if (!text.startsWith(here) && !text.startsWith('[in ')) return null;
-  return { detail: { kind: 'command', command: title, description: null, options: { where: text } }, cwd };
+  return { detail: { kind: 'command', command: title, description: null, options: { folder: text } }, cwd };
 }
 
 /** What a card shows. A call that is not wholly a command, an edit or a plan is shown as the agent gave it. */
-export function describeRequest({ toolCall }: HeldRequest, cwd: string): Described {
-  const { kind, title, rawInput, locations, content } = toolCall;
+export function describeRequest(held: HeldRequest, cwd: string): Described {
+  const { kind, title, rawInput, locations, content } = held.toolCall;
   const { files, text } = readContent(content ?? []);
-  const command = kind === 'execute' && describeCommand(toolCall, text, cwd);
+  const command = kind === 'execute' && describeCommand(held, text, cwd);
   if (command) return command;
 
   const paths = (locations ?? []).map(({ path }) => resolve(cwd, path));
@@ -51,8 +66,15 @@ export function describeRequest({ toolCall }: HeldRequest, cwd: string): Describ
 
   const plan = kind === 'switch_mode' && (Plan.safeParse(rawInput).data?.plan ?? text);
   if (plan) return { detail: { kind: 'plan', text: plan }, cwd };
-  const input = rawInput ?? { ...(paths.length > 0 && { paths }), ...(files.length > 0 && { files }) };
-  return { detail: { kind: 'tool', tool: title || kind || 'a tool', input, description }, cwd };
+  if (kind === 'other' && OutsideAccess.safeParse(rawInput).success) {
+    const purpose = PURPOSES[held.callKind ?? ''] ?? '';
+    return { detail: { kind: 'tool', tool: `a folder outside its own${purpose}`, input: rawInput, description }, cwd };
+  }
+  if (rawInput !== undefined)
+    return { detail: { kind: 'tool', tool: title || kind || 'a tool', input: rawInput, description }, cwd };
+  // With no input, the title is all that says what it does, and may be a whole sentence.
+  const input = { title, ...(paths.length > 0 && { paths }), ...(files.length > 0 && { files }) };
+  return { detail: { kind: 'tool', tool: kind && kind !== 'other' ? kind : 'a tool', input, description }, cwd };
 }
 
 /**

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../shared/model/transcript';
@@ -7,6 +8,7 @@ import type { HeldRequest, RequestState } from '../holder-protocol';
 import type { Journal } from './journal';
 
 const REMEMBERED_REQUESTS = 200;
+const INPUT_WAIT_MS = 3_000;
 
 export const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 
@@ -19,9 +21,16 @@ interface Request extends RequestState {
 const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** OpenCode announces a command with only the session's folder. Its request has only the command. */
+const lacksInput = (call?: ToolCallUpdate): boolean =>
+  call?.kind === 'execute' && isObject(call.rawInput) && 'cwd' in call.rawInput && !('command' in call.rawInput);
+
 /** The tool calls of the current turn, and the permission requests about them. A request takes one answer. */
 export class Calls {
   readonly #calls = new Map<string, ToolCallUpdate>();
+  readonly #updates = new EventEmitter();
+  /** Calls whose diff was asked about. The one that comes with the result can be a mere fragment. */
+  readonly #diffShown = new Set<string>();
   #requests: Request[] = [];
 
   constructor(private readonly journal: Journal) {}
@@ -46,6 +55,7 @@ export class Calls {
     if (isObject(known?.rawInput) && isObject(changes.rawInput))
       call.rawInput = { ...known.rawInput, ...changes.rawInput };
     this.#calls.set(id, call);
+    this.#updates.emit(`call ${id}`);
 
     const isOver = call.status === 'completed' || call.status === 'failed';
     for (const request of this.#requests.filter(({ callId }) => callId === id)) this.#onHeardOf(request, isOver);
@@ -58,13 +68,23 @@ export class Calls {
       kind: kind ?? undefined,
       status: status ?? undefined,
       output: text,
-      ...(files.length > 0 && { files }),
+      ...(files.length > 0 && !this.#diffShown.has(id) && { files }),
     });
     return call;
   }
 
+  /** The update that says where a command runs can come just after the request. */
+  async untilInputKnown(id: string): Promise<void> {
+    const signal = AbortSignal.timeout(INPUT_WAIT_MS);
+    while (lacksInput(this.#calls.get(id)) && !signal.aborted)
+      await once(this.#updates, `call ${id}`, { signal }).catch(() => undefined);
+  }
+
   ask({ toolCall, options }: RequestPermissionRequest, cancelled: AbortSignal): Promise<RequestPermissionResponse> {
-    const held = { askedAt: Date.now(), toolCall: this.update(toolCall), options };
+    const known = this.#calls.get(toolCall.toolCallId);
+    const before = { callKind: known?.kind, inputUnknown: lacksInput(known) };
+    const held = { askedAt: Date.now(), ...before, toolCall: this.update(toolCall), options };
+    if (readContent(toolCall.content ?? []).files.length > 0) this.#diffShown.add(toolCall.toolCallId);
     return new Promise((respond) => {
       const callId = toolCall.toolCallId;
       const request: Request = { id: randomUUID(), callId, state: 'open', decision: null, waiting: { held, respond } };
@@ -95,6 +115,7 @@ export class Calls {
   endTurn(): void {
     for (const request of this.#requests) this.#onHeardOf(request, true);
     this.#calls.clear();
+    this.#diffShown.clear();
   }
 
   #onHeardOf(request: Request, isOver: boolean): void {

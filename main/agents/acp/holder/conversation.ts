@@ -60,9 +60,12 @@ export class Conversation {
     this.#options = new Options(journal);
     this.connection = client({ name: 'wheelhouse' })
       .onNotification(methods.client.session.update, ({ params }) => this.#onUpdate(params))
-      .onRequest(methods.client.session.requestPermission, ({ params, signal }) => {
-        if (params.sessionId === this.#nativeId)
-          return this.#turn?.cancelled ? CANCELLED : this.calls.ask(params, signal);
+      .onRequest(methods.client.session.requestPermission, async ({ params, signal }) => {
+        if (params.sessionId === this.#nativeId) {
+          const turn = this.#turn;
+          await this.calls.untilInputKnown(params.toolCall.toolCallId);
+          return turn?.cancelled || turn !== this.#turn || signal.aborted ? CANCELLED : this.calls.ask(params, signal);
+        }
         journal.add({ type: 'notice', level: 'error', text: 'A request for another conversation was refused.' });
         return CANCELLED;
       })
