@@ -106,6 +106,10 @@ test('sessions', async ({ app, sandbox }) => {
   addPlugin(sandbox, 'helper.json', { ...LOCKER_MANIFEST, launch: 'helper --go' });
   await app.rail.getByRole('button', { name: 'Settings' }).click();
   await shoot('settings');
+  await app.dialog.getByRole('tab', { name: 'Terminals' }).click();
+  await shoot('settings-terminals');
+  await app.dialog.getByRole('tab', { name: 'Agents' }).click();
+  await shoot('settings-agents');
   await app.dialog.getByRole('button', { name: 'Edit' }).click();
   await shootAndDismiss('profile');
   await expect(app.dialog).toContainText('Launch profiles');

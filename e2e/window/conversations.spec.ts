@@ -89,6 +89,7 @@ test('settings make a profile that can be started, and show what is wrong with a
   addPlugin(sandbox, 'broken.json', { name: 'broken' });
   await app.addFolder(project);
   await app.rail.getByRole('button', { name: 'Settings' }).click();
+  await app.dialog.getByRole('tab', { name: 'Agents' }).click();
   await expect(app.dialog.getByRole('region', { name: 'Plugins' })).toContainText('Skipped. launch:');
   await app.dialog.getByRole('button', { name: 'Install' }).click();
   await expect.poll(() => readIfThere(sandbox.home, '.claude/settings.json')).toContain('--adopted');

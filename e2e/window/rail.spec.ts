@@ -15,7 +15,7 @@ test('the rail orders by activity, marks finished work, filters and renames', as
   await app.row('older').click();
   await expect(app.row('older').getByLabel('Unread')).toHaveCount(0);
 
-  await app.shortcut('F');
+  await app.shortcut('P');
   await app.page.keyboard.type('project NEW');
   await expect(titles).toHaveText(['newer']);
   await app.page.keyboard.press('Escape');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { inBackground } from '../system/log';
 import { PAGE_URL } from './page-protocol';
 
@@ -24,10 +24,13 @@ export function createWindow(appFolder: string): BrowserWindow {
     },
   });
   const page = window.webContents;
-  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  page.setWindowOpenHandler(({ url }) => {
+    if (/^https?:\/\//.test(url)) inBackground('open a link', shell.openExternal(url));
+    return { action: 'deny' };
+  });
   page.on('will-navigate', (event) => event.preventDefault());
   page.session.setPermissionRequestHandler((_page, permission, answer) =>
-    answer(permission === 'clipboard-sanitized-write' || permission === 'notifications'),
+    answer(['clipboard-read', 'clipboard-sanitized-write', 'notifications'].includes(permission)),
   );
   let reloadedAt = -Infinity;
   page.on('render-process-gone', (_event, { reason }) => {

@@ -22,7 +22,7 @@ async function synchronise(client: Client): Promise<void> {
   });
   try {
     const [snapshot, status, agents] = await Promise.all([
-      client.call('snapshot', {}),
+      client.call('snapshot', { archived: false }),
       client.call('status', {}),
       client.call('agent.list', {}),
     ]);

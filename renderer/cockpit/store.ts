@@ -19,7 +19,10 @@ export interface Replica {
   generation: number;
   agents: Agent[];
   workspaces: Record<string, Workspace>;
+  /** Of the archived ones that have ended, only those that have been on show. */
   sessions: Record<string, Session>;
+  /** Rises with each event that may have changed the archive. */
+  archiveRevision: number;
   approvals: Record<string, Approval>;
   /** Those that are not over, and each session's latest to end while this page was open. */
   turns: Record<string, Turn>;
@@ -34,6 +37,7 @@ export const useCockpit = create<Replica>(() => ({
   agents: [],
   workspaces: {},
   sessions: {},
+  archiveRevision: 0,
   approvals: {},
   turns: {},
   rules: {},
@@ -63,6 +67,12 @@ export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]
   }));
 }
 
+/** For sessions that the snapshot left out. Events keep them up to date from then on. */
+export function addSessions(fetched: Session[]): void {
+  const missing = fetched.filter(({ id }) => !useCockpit.getState().sessions[id]);
+  if (missing.length > 0) useCockpit.setState(({ sessions }) => ({ sessions: { ...sessions, ...byId(missing) } }));
+}
+
 export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
   switch (event.type) {
     case 'workspace.saved':
@@ -70,10 +80,15 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
     case 'workspace.removed':
       return { workspaces: without(state.workspaces, ({ id }) => id === event.id) };
     case 'session.saved':
-      return { sessions: { ...state.sessions, [event.session.id]: event.session } };
+      return {
+        sessions: { ...state.sessions, [event.session.id]: event.session },
+        archiveRevision:
+          state.archiveRevision + Number(state.sessions[event.session.id]?.archivedAt !== event.session.archivedAt),
+      };
     case 'session.removed':
       return {
         sessions: without(state.sessions, ({ id }) => id === event.id),
+        archiveRevision: state.archiveRevision + 1,
         turns: without(state.turns, ({ sessionId }) => sessionId === event.id),
         approvals: without(state.approvals, ({ sessionId }) => sessionId === event.id),
       };

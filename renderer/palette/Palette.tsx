@@ -1,15 +1,18 @@
 import './palette.css';
 import { Command } from 'cmdk';
-import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { stateOf } from '../../shared/session-state';
 import { useCockpit } from '../cockpit/store';
+import { Hit } from '../search/Hit';
+import { jumpTo } from '../search/jump';
+import { useSearch } from '../search/use-search';
 import { sessionActions } from '../sessions/actions';
 import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { byLastActivity } from '../sessions/order';
-import { closePanel, showSession, useStage } from '../stage/store';
+import { closeAction, moveActions } from '../stage/panel-actions';
+import { focusedSessionId, showSession } from '../stage/store';
 import type { Action } from '../ui/action';
 import { closeDialog, Modal } from '../ui/Dialog';
 import { shortcutLabel } from '../ui/shortcuts';
@@ -23,9 +26,8 @@ type Item = Action & { note?: string };
 /** `searching` adds the items that would swamp the list before anything is typed. */
 function itemsByGroup(appActions: Action[], searching: boolean): Record<string, Item[]> {
   const { sessions, workspaces } = useCockpit.getState();
-  const { layout, overview } = useStage.getState();
-  const focused = overview === null ? sessions[layout.focused ?? ''] : undefined;
-  const listed = byLastActivity(Object.values(sessions)).filter(({ archivedAt }) => searching || archivedAt === null);
+  const focused = sessions[focusedSessionId() ?? ''];
+  const listed = byLastActivity(Object.values(sessions)).filter(({ archivedAt }) => archivedAt === null);
   const open = (beside: boolean): Item[] =>
     listed.map((session) => ({
       label: beside ? `Open beside: ${session.title}` : session.title,
@@ -39,7 +41,8 @@ function itemsByGroup(appActions: Action[], searching: boolean): Record<string, 
       ? [
           ...sessionActions(focused),
           { label: 'New session beside…', icon: agentIcon(focused.agent), run: () => openNewSession({ beside: true }) },
-          { label: 'Close panel', icon: X, run: () => closePanel(focused.id, { passKeyboard: true }) },
+          ...moveActions(focused.id),
+          closeAction(focused.id),
         ]
       : [],
     Sessions: [...open(false), ...(searching && focused ? open(true) : [])],
@@ -58,7 +61,19 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
     .map(([heading, items]) => ({ heading, items: items.filter(matches).slice(0, PER_GROUP) }))
     .filter(({ items }) => items.length > 0);
 
-  function choose({ run }: Item): void {
+  const found = useSearch(query);
+  const searching = found.query !== query;
+  // Sessions that are not archived are listed by their titles above.
+  const hits = found.hits.filter(({ kind, archived }) => kind !== 'title' || archived);
+  const values = [
+    ...groups.flatMap(({ heading, items }) => items.map((_item, index) => `${heading} ${index}`)),
+    ...hits.map((_hit, index) => `hit ${index}`),
+  ];
+  // Hits come later than the key that asked for them, and the first must then be ready for Enter.
+  const [chosen, setChosen] = useState('');
+  const selected = values.includes(chosen) ? chosen : values[0];
+
+  function choose(run: () => unknown): void {
     // Gone first, or it would hold on to the focus.
     flushSync(closeDialog);
     attempt(run);
@@ -66,10 +81,17 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
 
   return (
     <Modal label="Commands">
-      <Command className="palette" label="Commands" shouldFilter={false} loop>
-        <Command.Input placeholder="Type a command or a session’s name" value={query} onValueChange={setQuery} />
+      <Command
+        className="palette"
+        label="Commands"
+        shouldFilter={false}
+        loop
+        value={selected}
+        onValueChange={setChosen}
+      >
+        <Command.Input placeholder="Type a command, or search all sessions" value={query} onValueChange={setQuery} />
         <Command.List>
-          <Command.Empty>Nothing matches. Try fewer words.</Command.Empty>
+          <Command.Empty>{searching ? 'Searching…' : 'Nothing matches. Try fewer words.'}</Command.Empty>
           {groups.map(({ heading, items }) => (
             <Command.Group key={heading} heading={heading}>
               {items.map((item, index) => (
@@ -77,7 +99,7 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
                   key={index}
                   value={`${heading} ${index}`}
                   className="menu-item"
-                  onSelect={() => choose(item)}
+                  onSelect={() => choose(item.run)}
                 >
                   <item.icon />
                   <span className="truncate">{item.label}</span>
@@ -87,6 +109,25 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
               ))}
             </Command.Group>
           ))}
+          {hits.length > 0 && (
+            <Command.Group heading="Found in sessions">
+              {hits.map((hit, index) => (
+                <Command.Item
+                  key={index}
+                  value={`hit ${index}`}
+                  className="menu-item hit"
+                  onSelect={() => choose(() => jumpTo(hit, found.query))}
+                >
+                  <Hit hit={hit} query={found.query} />
+                </Command.Item>
+              ))}
+            </Command.Group>
+          )}
+          {found.error && (
+            <p className="error" role="alert">
+              {found.error}
+            </p>
+          )}
         </Command.List>
       </Command>
     </Modal>

@@ -9,7 +9,9 @@ import {
   Pause,
   Power,
   Inbox,
+  LayoutGrid,
   Link,
+  ListFilter,
   MessageSquare,
   Monitor,
   Moon,
@@ -18,6 +20,9 @@ import {
   Search,
   Settings,
   Sun,
+  Type,
+  ZoomIn,
+  ZoomOut,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Preferences } from '../../shared/model/preferences';
@@ -29,8 +34,11 @@ import { openHistory } from '../history/HistoryDialog';
 import { focusQueue, showNextWaiting } from '../queue/focus';
 import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
-import { focusNeighbour } from '../stage/store';
+import { maximiseAction } from '../stage/panel-actions';
+import { focusedSessionId, focusNeighbour, toggleGrid, useStage } from '../stage/store';
 import { openSettings } from '../settings/SettingsDialog';
+import { zoom } from '../terminal/appearance';
+import { findIn } from '../terminal/find';
 import { focusComposer } from '../turns/Composer';
 import type { Action } from '../ui/action';
 import { openDialog, useIsDialogOpen } from '../ui/Dialog';
@@ -48,11 +56,23 @@ export const GO_TO_QUEUE: Shortcut = { label: 'Go to the queue', icon: Inbox, sh
 
 export const HISTORY: Shortcut = { label: 'History…', icon: History, shortcut: 'Y', run: () => openHistory() };
 
+export const OVERVIEW: Shortcut = {
+  label: 'Overview of all sessions',
+  icon: LayoutGrid,
+  shortcut: 'D',
+  run: toggleGrid,
+};
 export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
 export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
-export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: openSettings };
+export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };
 
 const setTheme = (theme: Preferences['theme']) => () => cockpit.call('preferences.set', { theme });
+
+function find(): unknown {
+  const session = useCockpit.getState().sessions[focusedSessionId() ?? ''];
+  // With no terminal to look in, the palette searches everything.
+  return session?.shows === 'terminal' ? findIn(session.id) : OPEN_PALETTE.run();
+}
 
 const APP_ACTIONS: Action[] = [
   NEW_SESSION,
@@ -65,9 +85,14 @@ const APP_ACTIONS: Action[] = [
   { label: 'Next session that needs you', icon: BellRing, shortcut: 'G', run: showNextWaiting },
   HISTORY,
   RULES,
-  { label: 'Filter sessions', icon: Search, shortcut: 'F', run: () => document.getElementById(FILTER_ID)?.focus() },
+  OVERVIEW,
+  { label: 'Find in the terminal', icon: Search, shortcut: 'F', run: find },
+  { label: 'Filter sessions', icon: ListFilter, shortcut: 'P', run: () => document.getElementById(FILTER_ID)?.focus() },
   { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },
   { label: 'Previous panel', icon: ArrowLeft, shortcut: '[', run: () => focusNeighbour(-1) },
+  { label: 'Larger terminal text', icon: ZoomIn, shortcut: '+', run: () => zoom(1) },
+  { label: 'Smaller terminal text', icon: ZoomOut, shortcut: '-', run: () => zoom(-1) },
+  { label: 'Usual size of terminal text', icon: Type, shortcut: '0', run: () => zoom(0) },
   { label: 'Theme: light', icon: Sun, run: setTheme('light') },
   { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
   { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
@@ -80,11 +105,16 @@ function pauseAction(): Action {
     : { label: 'Pause all rules', icon: Pause, run: () => cockpit.call('rule.pause', {}) };
 }
 
+function currentActions(): Action[] {
+  const { layout, maximised } = useStage.getState();
+  return [...APP_ACTIONS, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
+}
+
 export const OPEN_PALETTE: Shortcut = {
   label: 'Commands',
   icon: Command,
   shortcut: 'K',
-  run: () => openDialog(<Palette appActions={[...APP_ACTIONS, pauseAction()]} />),
+  run: () => openDialog(<Palette appActions={currentActions()} />),
 };
 
 export function useShortcuts(): void {
@@ -93,7 +123,8 @@ export function useShortcuts(): void {
     if (covered) return;
     function onKeyDown(event: KeyboardEvent): void {
       const action =
-        isShortcut(event) && [OPEN_PALETTE, ...APP_ACTIONS].find(({ shortcut }) => shortcut === shortcutKey(event));
+        isShortcut(event) &&
+        [OPEN_PALETTE, ...currentActions()].find(({ shortcut }) => shortcut === shortcutKey(event));
       if (!action) return;
       event.preventDefault();
       event.stopPropagation();

@@ -5,7 +5,7 @@ import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
-import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, SETTINGS } from '../palette/app-actions';
+import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, OVERVIEW, SETTINGS } from '../palette/app-actions';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { useStage } from '../stage/store';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
@@ -16,7 +16,8 @@ import { attempt } from '../ui/Toasts';
 import { workspaceActions } from '../workspaces/actions';
 import { Branch } from '../workspaces/Branch';
 import { groupSessions } from './groups';
-import { RailGroup } from './RailGroup';
+import { PAGE_SIZE, RailGroup } from './RailGroup';
+import { useArchive } from './use-archive';
 
 function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filtering: boolean }): ReactElement {
   const { workspace, ...group } = props;
@@ -48,7 +49,11 @@ export function Rail(): ReactElement {
     [workspaces, sessions, filter],
   );
   const filtering = filter.trim() !== '';
-  const nothingShown = groups.workspaces.length + groups.homeless.length + groups.archived.length === 0;
+  const [archivedShown, setArchivedShown] = useState(0);
+  // One more than shows tells whether there are more.
+  const archived = useArchive(filter, Math.max(archivedShown, filtering ? PAGE_SIZE : 0) + 1);
+  const archivedCount = filtering ? groups.archived.length : archived;
+  const nothingShown = groups.workspaces.length + groups.homeless.length + archivedCount === 0;
 
   return (
     <nav
@@ -90,7 +95,8 @@ export function Rail(): ReactElement {
         {(filtering ? groups.archived.length > 0 : !nothingShown) && (
           <RailGroup
             name="Archived"
-            aside={<span className="branch">{groups.archived.length}</span>}
+            aside={!filtering && <span className="branch">{archived}</span>}
+            paged={{ total: archived, onNeeded: setArchivedShown }}
             sessions={groups.archived}
             whenEmpty="Archive a session from its menu."
             filtering={filtering}
@@ -102,7 +108,10 @@ export function Rail(): ReactElement {
         <button className="button quiet" onClick={() => attempt(OPEN_PALETTE.run)}>
           Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
         </button>
-        <IconButton {...SETTINGS} />
+        <div className="panel-buttons">
+          <IconButton {...OVERVIEW} />
+          <IconButton {...SETTINGS} />
+        </div>
       </footer>
     </nav>
   );

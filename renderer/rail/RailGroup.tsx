@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import { SessionRow } from './SessionRow';
 
-const PAGE_SIZE = 100;
+export const PAGE_SIZE = 100;
 
 interface Props {
   name: string;
@@ -16,6 +16,8 @@ interface Props {
   filtering: boolean;
   startsClosed?: boolean;
   selected?: boolean;
+  /** For a group whose sessions are fetched as they are needed. */
+  paged?: { total: number; onNeeded: (count: number) => void };
 }
 
 export function RailGroup({
@@ -27,16 +29,28 @@ export function RailGroup({
   filtering,
   startsClosed,
   selected,
+  paged,
 }: Props): ReactElement {
   const [closed, setClosed] = useState(startsClosed ?? false);
   const [limit, setLimit] = useState(PAGE_SIZE);
   const open = filtering || !closed;
+  const left = (paged && !filtering ? paged.total : sessions.length) - limit;
+  function show(count: number): void {
+    setClosed(count === 0);
+    setLimit(count || PAGE_SIZE);
+    paged?.onNeeded(count);
+  }
   const waiting = sessions.filter((session) => session.activity === 'waiting').length;
 
   return (
     <section className="rail-group" aria-label={name}>
       <header className="rail-row group-row">
-        <button className="rail-target" aria-expanded={open} aria-current={selected} onClick={() => setClosed(!closed)}>
+        <button
+          className="rail-target"
+          aria-expanded={open}
+          aria-current={selected}
+          onClick={() => show(closed ? PAGE_SIZE : 0)}
+        >
           {open ? <ChevronDown /> : <ChevronRight />}
           <span className="group-name truncate">{name}</span>
           {aside}
@@ -53,10 +67,10 @@ export function RailGroup({
           {sessions.slice(0, limit).map((session) => (
             <SessionRow key={session.id} session={session} />
           ))}
-          {sessions.length === 0 && <li className="rail-note">{whenEmpty}</li>}
-          {sessions.length > limit && (
+          {sessions.length === 0 && !paged?.total && <li className="rail-note">{whenEmpty}</li>}
+          {left > 0 && (
             <li className="rail-note">
-              <button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more ({sessions.length - limit} left)</button>
+              <button onClick={() => show(limit + PAGE_SIZE)}>Show more{!filtering && ` (${left} left)`}</button>
             </li>
           )}
         </ul>

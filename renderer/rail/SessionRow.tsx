@@ -4,15 +4,16 @@ import { stateOf } from '../../shared/session-state';
 import { useAgent } from '../cockpit/store';
 import { renameSession, sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
-import { showSession, useStage } from '../stage/store';
+import { dragsSession } from '../stage/dragging';
+import { focusedSessionId, showSession, useStage } from '../stage/store';
 import { MenuButton, RightClickMenu } from '../ui/Menu';
 import { TimeAgo, WaitingTime } from '../ui/time';
 
 export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
   const { id, title, reason, waitingSince, unread } = session;
   const agent = useAgent(session.agent);
-  const onStage = useStage(({ layout, overview }) => overview === null && layout.panels.includes(id));
-  const focused = useStage(({ layout }) => layout.focused === id) && onStage;
+  const onStage = useStage((stage) => focusedSessionId(stage) !== null && stage.layout.panels.includes(id));
+  const focused = useStage((stage) => focusedSessionId(stage) === id);
   const { kind, word } = stateOf(session);
   const detail =
     session.dialog || (kind !== 'ended' && !reason?.startsWith('Exited') && reason) || (agent?.label ?? session.agent);
@@ -23,6 +24,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
         <button
           className="rail-target"
           aria-current={focused}
+          {...dragsSession(id)}
           title={[title, reason].filter(Boolean).join('\n')}
           onClick={(event) => showSession(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
           onDoubleClick={() => void renameSession(session)}

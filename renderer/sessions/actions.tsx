@@ -3,6 +3,7 @@ import {
   ArchiveRestore,
   Columns2,
   Download,
+  ExternalLink,
   SquareTerminal,
   Pencil,
   Play,
@@ -72,7 +73,8 @@ function confirmDelete({ id, title }: Session): Promise<void> {
   return openDialog(
     <FormDialog title={`Delete “${title}”?`} submit={{ label: 'Delete', danger: true, run }}>
       <p className="muted">
-        Its last screen or transcript and the history of its requests are deleted. No file of yours is touched.
+        Its terminal text or transcript, its turns and the history of its requests are deleted. No file of yours is
+        touched.
       </p>
     </FormDialog>,
   );
@@ -126,6 +128,15 @@ export function sessionActions(session: Session): Action[] {
       ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
       : []),
     ...(session.shows === 'transcript' ? transcriptActions(session) : []),
+    ...(session.shows === 'terminal' && session.pane && isRunning(session) && !session.adopted
+      ? [
+          {
+            label: 'Open in my own terminal',
+            icon: ExternalLink,
+            run: () => cockpit.call('session.open-terminal', { session: session.id }),
+          },
+        ]
+      : []),
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     archiveAction(session),
     isRunning(session)

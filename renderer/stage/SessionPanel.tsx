@@ -1,4 +1,4 @@
-import { Columns2, Info, Plus, SquareTerminal, X } from 'lucide-react';
+import { Columns2, Info, SquareTerminal } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
 import { canDo, isRunning, type Session } from '../../shared/model/session';
@@ -7,38 +7,17 @@ import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { resume } from '../conversations/resume';
 import { archiveAction, openShellBeside, sessionActions } from '../sessions/actions';
-import { agentIcon } from '../sessions/agent-icon';
-import { openNewSession } from '../sessions/NewSessionDialog';
-import { byLastActivity } from '../sessions/order';
 import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
 import { TranscriptPanel } from '../transcript/TranscriptPanel';
 import { Composer } from '../turns/Composer';
 import { useOpenTurns } from '../turns/use-turns';
-import type { Action } from '../ui/action';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
-import { closePanel, keyboardTaken, markFocused, showSession, useStage } from './store';
-
-const OFFERED_BESIDE = 12;
-
-function splitActions(): Action[] {
-  const { panels } = useStage.getState().layout;
-  const hidden = Object.values(useCockpit.getState().sessions).filter(
-    (session) => session.archivedAt === null && !panels.includes(session.id),
-  );
-  return [
-    { label: 'New session…', icon: Plus, run: () => openNewSession({ beside: true }) },
-    ...byLastActivity(hidden)
-      .slice(0, OFFERED_BESIDE)
-      .map(({ id, title, agent }) => ({
-        label: title,
-        icon: agentIcon(agent),
-        run: () => showSession(id, { beside: true }),
-      })),
-  ];
-}
+import { dragsSession, DropTarget } from './dragging';
+import { closeAction, maximiseAction, moveActions, splitActions } from './panel-actions';
+import { keyboardTaken, markFocused, useStage } from './store';
 
 /** Work counts as seen once its panel is on the stage of a window that has the focus. */
 function useMarkRead({ id, unread }: Session): void {
@@ -54,8 +33,18 @@ function useMarkRead({ id, unread }: Session): void {
 function Header({ session }: { session: Session }): ReactElement {
   const label = useAgent(session.agent)?.label ?? session.agent;
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
+  const hasOthers = useStage((state) => state.layout.panels.length > 1);
+  const maximise = maximiseAction(useStage((state) => state.maximised));
+  function maximiseThis(): void {
+    markFocused(session.id);
+    maximise.run();
+  }
   return (
-    <header className="bar">
+    <header
+      className="bar"
+      {...dragsSession(session.id)}
+      onDoubleClick={({ target }) => (target as Element).closest('button') ?? maximiseThis()}
+    >
       <StateIcon session={session} />
       <h2 className="truncate" title={session.title}>
         {session.title}
@@ -70,8 +59,9 @@ function Header({ session }: { session: Session }): ReactElement {
           <IconButton label="Open a shell beside it" icon={SquareTerminal} run={() => openShellBeside(session)} />
         )}
         {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
-        <MenuButton label="Session actions" actions={() => sessionActions(session)} />
-        <IconButton label="Close panel" icon={X} run={() => closePanel(session.id, { passKeyboard: true })} />
+        {hasOthers && <IconButton {...maximise} run={maximiseThis} />}
+        <MenuButton label="Session actions" actions={() => [...sessionActions(session), ...moveActions(session.id)]} />
+        <IconButton {...closeAction(session.id)} />
       </div>
     </header>
   );
@@ -119,21 +109,23 @@ function Content({ session }: { session: Session }): ReactElement {
   useMarkRead(session);
   return (
     <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
-      <Header session={session} />
+      {/* Only the terminal is handed on from one session to the next. */}
+      <Header key={`header ${id}`} session={session} />
       <Notice session={session} />
       {!hasTerminal && (
-        <TranscriptPanel session={session} composes={composes} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
-      )}
-      {hasTerminal && process !== 'starting' && (
-        <SessionTerminal
-          key={process}
-          sessionId={id}
-          borrowed={session.adopted && isRunning(session)}
+        <TranscriptPanel
+          key={id}
+          session={session}
+          composes={composes}
           wantsFocus={wantsKeyboard}
           onFocused={keyboardTaken}
         />
       )}
-      {hasTerminal && composes && <Composer session={session} />}
+      {hasTerminal && process !== 'starting' && (
+        <SessionTerminal session={session} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
+      )}
+      {hasTerminal && composes && <Composer key={id} session={session} />}
+      <DropTarget id={id} />
     </section>
   );
 }

@@ -1,32 +1,43 @@
 import './stage.css';
-import { Fragment, type ReactElement } from 'react';
+import { Fragment, lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useCockpit } from '../cockpit/store';
 import { Welcome } from '../workspaces/Welcome';
 import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
+import { columnsOf } from './layout';
 import { SessionPanel } from './SessionPanel';
 import { resizePanels, useStage } from './store';
 
-const MIN_PANEL_WIDTH = 240;
+const SessionGrid = lazy(() => import('../grid/SessionGrid'));
 
-function Panels(): ReactElement {
-  const { panels, sizes } = useStage((state) => state.layout);
-  // The group knows panels by place, so that one keeps its width when it shows another session.
-  const places = panels.map((_id, index) => `place-${index}`);
+const MIN_SIZES = { horizontal: 240, vertical: 96 };
+
+interface SplitProps {
+  orientation: keyof typeof MIN_SIZES;
+  shares: number[];
+  onResized: (shares: number[]) => void;
+  parts: ReactNode[];
+}
+
+function Split({ orientation, shares, onResized, parts }: SplitProps): ReactNode {
+  if (parts.length === 1) return parts[0];
+  // The group knows parts by place, so that one keeps its size when it shows another session.
+  const places = parts.map((_part, index) => `${orientation}-${index}`);
   return (
     <Group
-      key={panels.length}
-      style={{ minWidth: panels.length * MIN_PANEL_WIDTH }}
-      defaultLayout={Object.fromEntries(places.map((place, index) => [place, sizes[index] ?? 100 / panels.length]))}
-      onLayoutChanged={(shares, { isUserInteraction }) => {
-        if (isUserInteraction) resizePanels(places.map((place) => shares[place] ?? 0));
+      key={parts.length}
+      orientation={orientation}
+      style={orientation === 'horizontal' ? { minWidth: parts.length * MIN_SIZES.horizontal } : undefined}
+      defaultLayout={Object.fromEntries(places.map((place, index) => [place, shares[index] ?? 100 / parts.length]))}
+      onLayoutChanged={(resized, { isUserInteraction }) => {
+        if (isUserInteraction) onResized(places.map((place) => resized[place] ?? 0));
       }}
     >
-      {panels.map((id, index) => (
+      {parts.map((part, index) => (
         <Fragment key={places[index]}>
-          {index > 0 && <Separator className="divider" aria-label="Resize panels" />}
-          <Panel id={places[index]} minSize={MIN_PANEL_WIDTH - 1}>
-            <SessionPanel key={id} id={id} />
+          {index > 0 && <Separator className={`divider ${orientation}`} aria-label="Resize panels" />}
+          <Panel id={places[index]} minSize={MIN_SIZES[orientation] - 1}>
+            {part}
           </Panel>
         </Fragment>
       ))}
@@ -34,15 +45,50 @@ function Panels(): ReactElement {
   );
 }
 
-export function Stage(): ReactElement {
+function Panels(): ReactElement {
+  const layout = useStage((state) => state.layout);
+  const maximised = useStage((state) => state.maximised);
+  const { panels, sizes, heights, focused } = layout;
+  const columns = (maximised && focused ? [[focused]] : columnsOf(layout)).map((column) => {
+    const first = panels.indexOf(column[0] ?? '');
+    const replace = (shares: number[]): number[] =>
+      panels.map((_id, index) => shares[index - first] ?? heights[index] ?? 100);
+    return (
+      <Split
+        orientation="vertical"
+        shares={heights.slice(first)}
+        onResized={(shares) => resizePanels({ heights: replace(shares) })}
+        parts={column.map((id) => (
+          <SessionPanel id={id} />
+        ))}
+      />
+    );
+  });
+  return (
+    <Split orientation="horizontal" shares={sizes} onResized={(sizes) => resizePanels({ sizes })} parts={columns} />
+  );
+}
+
+function Scene(): ReactElement {
   const hasPanels = useStage((state) => state.layout.panels.length > 0);
   const overview = useStage((state) => state.overview);
+  const grid = useStage((state) => state.grid);
   const workspace = useCockpit(
     ({ workspaces }) => workspaces[overview ?? ''] ?? (hasPanels ? undefined : Object.values(workspaces)[0]),
   );
+  if (grid)
+    return (
+      <Suspense>
+        <SessionGrid />
+      </Suspense>
+    );
+  return workspace ? <WorkspaceOverview workspace={workspace} /> : hasPanels ? <Panels /> : <Welcome />;
+}
+
+export function Stage(): ReactElement {
   return (
     <main className="stage">
-      {workspace ? <WorkspaceOverview workspace={workspace} /> : hasPanels ? <Panels /> : <Welcome />}
+      <Scene />
     </main>
   );
 }

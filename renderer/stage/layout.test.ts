@@ -1,21 +1,39 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_PREFERENCES, Layout } from '../../shared/model/preferences';
-import { withoutSession, withSession } from './layout';
+import { columnsOf, type Side, withoutSession, withSession, withSessionAt } from './layout';
 
-test('after any opening and closing, the layout can be stored, shows no session twice and has a focused panel', () => {
-  const step = fc.tuple(fc.constantFrom('show', 'beside', 'beside', 'close'), fc.constantFrom(...'abcdefghij'));
+const SIDES: Side[] = ['left', 'right', 'above', 'below', 'instead'];
+
+test('after any opening, moving and closing, the layout can be stored, shows no session twice and has a focused panel', () => {
+  const verbs = fc.constantFrom('show', 'beside', 'beside', 'close', ...SIDES);
+  const step = fc.tuple(verbs, fc.constantFrom(...'abcdefghij'), fc.nat());
   fc.assert(
     fc.property(fc.array(step, { size: 'medium' }), (steps) => {
       let layout = DEFAULT_PREFERENCES.layout;
-      for (const [verb, id] of steps) {
-        layout = Layout.parse(
-          verb === 'close' ? withoutSession(layout, id) : withSession(layout, id, verb === 'beside'),
-        );
-        expect(layout.panels.filter((panel) => panel === id)).toHaveLength(verb === 'close' ? 0 : 1);
-        expect(layout.sizes).toHaveLength(layout.panels.length);
-        expect(layout.panels.length > 0 ? layout.panels : [null]).toContain(verb === 'close' ? layout.focused : id);
+      for (const [verb, id, choice] of steps) {
+        const before = layout.panels;
+        const target = before[choice % before.length];
+        const side = SIDES.find((each) => each === verb);
+        if (verb === 'close') layout = withoutSession(layout, id);
+        else
+          layout =
+            side && target ? withSessionAt(layout, id, target, side) : withSession(layout, id, verb === 'beside');
+        expect(Layout.parse(layout).panels.filter((panel) => panel === id)).toHaveLength(verb === 'close' ? 0 : 1);
+        if (verb !== 'close' && before.includes(id)) expect(layout.panels.toSorted()).toEqual(before.toSorted());
+        expect(layout.sizes).toHaveLength(columnsOf(layout).length);
+        expect(layout.heights).toHaveLength(layout.panels.length);
+        expect(layout.panels.length > 0 ? layout.panels : [null]).toContain(layout.focused);
       }
     }),
   );
+});
+
+test('a layout stored without stacks has a column for each panel', () => {
+  const stored = Layout.parse({ panels: ['a', 'b'], sizes: [30, 70], focused: 'a' });
+  expect(withSessionAt(stored, 'c', 'b', 'above')).toMatchObject({
+    panels: ['a', 'c', 'b'],
+    stacks: [1, 2],
+    sizes: [30, 70],
+  });
 });

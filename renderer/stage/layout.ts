@@ -1,22 +1,65 @@
 import { type Layout, MAX_PANELS } from '../../shared/model/preferences';
 
-const evenly = (panels: string[]): number[] => panels.map(() => 100 / panels.length);
+/** Where a session goes, as seen from a panel. */
+export type Side = 'left' | 'right' | 'above' | 'below' | 'instead';
+
+export function columnsOf({ panels, stacks }: Layout): string[][] {
+  const rest = [...panels];
+  const columns: string[][] = [];
+  while (rest.length > 0) columns.push(rest.splice(0, stacks[columns.length] ?? 1));
+  return columns;
+}
+
+const evenly = (parts: unknown[]): number[] => parts.map(() => 100 / parts.length);
+
+/** Widths stay while the number of columns does, and heights while the whole shape does. */
+function arranged(before: Layout, given: string[][], focused: string | null): Layout {
+  const columns = given.filter((column) => column.length > 0);
+  const [panels, stacks] = [columns.flat(), columns.map((column) => column.length)];
+  const sameShape = stacks.join() === before.stacks.join();
+  return {
+    panels,
+    stacks,
+    sizes: before.sizes.length === columns.length ? before.sizes : evenly(columns),
+    heights: sameShape ? before.heights : columns.flatMap(evenly),
+    focused,
+  };
+}
+
+const columnsWithout = (layout: Layout, id: string): string[][] =>
+  columnsOf(layout).map((column) => column.filter((each) => each !== id));
+
+/** Puts a session at a panel, from the stage or from elsewhere. Taking the place of a panel from the stage swaps the two. */
+export function withSessionAt(layout: Layout, id: string, target: string, side: Side): Layout {
+  if (id === target || !layout.panels.includes(target)) return layout;
+  const isFull = layout.panels.length >= MAX_PANELS && !layout.panels.includes(id);
+  if (side === 'instead' || isFull) {
+    const swapped = (each: string): string => (each === target ? id : each === id ? target : each);
+    return arranged(
+      layout,
+      columnsOf(layout).map((column) => column.map(swapped)),
+      id,
+    );
+  }
+  const columns = columnsWithout(layout, id).flatMap((column) => {
+    const row = column.indexOf(target);
+    if (row < 0) return [column];
+    if (side === 'left' || side === 'right') return side === 'left' ? [[id], column] : [column, [id]];
+    return [column.toSpliced(side === 'above' ? row : row + 1, 0, id)];
+  });
+  return arranged(layout, columns, id);
+}
 
 /** Focuses a session's panel. Without one it gets a new panel beside the focused one, or takes that one over. */
 export function withSession(layout: Layout, id: string, beside: boolean): Layout {
   if (layout.panels.includes(id)) return { ...layout, focused: id };
-  const index = Math.max(0, layout.panels.indexOf(layout.focused ?? ''));
-  if (layout.panels.length > 0 && (!beside || layout.panels.length >= MAX_PANELS)) {
-    return { ...layout, panels: layout.panels.with(index, id), focused: id };
-  }
-  const panels = layout.panels.toSpliced(index + 1, 0, id);
-  return { panels, sizes: evenly(panels), focused: id };
+  const target = layout.panels.find((each) => each === layout.focused) ?? layout.panels[0];
+  return target ? withSessionAt(layout, id, target, beside ? 'right' : 'instead') : arranged(layout, [[id]], id);
 }
 
 export function withoutSession(layout: Layout, id: string): Layout {
   const index = layout.panels.indexOf(id);
   if (index < 0) return layout;
-  const panels = layout.panels.toSpliced(index, 1);
-  const neighbour = panels[Math.max(0, index - 1)] ?? null;
-  return { panels, sizes: evenly(panels), focused: layout.focused === id ? neighbour : layout.focused };
+  const neighbour = layout.panels[index === 0 ? 1 : index - 1] ?? null;
+  return arranged(layout, columnsWithout(layout, id), layout.focused === id ? neighbour : layout.focused);
 }

@@ -2,12 +2,21 @@ import { create } from 'zustand';
 import { DEFAULT_PREFERENCES, type Layout } from '../../shared/model/preferences';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { withoutSession, withSession } from './layout';
+import { type Side, withoutSession, withSession, withSessionAt } from './layout';
+
+// Saving waits for the disk, and the terminal that has just been opened should not.
+const SAVE_DELAY_MS = 100;
 
 interface StageState {
   layout: Layout;
   /** A workspace whose overview covers the panels. */
   overview: string | null;
+  /** The grid of all sessions covers the panels. */
+  grid: boolean;
+  /** The focused panel has the stage to itself. */
+  maximised: boolean;
+  /** The session that is being dragged. */
+  dragged: string | null;
   /** The session whose terminal is to take the keyboard next. */
   wantsKeyboard: string | null;
 }
@@ -15,26 +24,58 @@ interface StageState {
 export const useStage = create<StageState>(() => ({
   layout: DEFAULT_PREFERENCES.layout,
   overview: null,
+  grid: false,
+  maximised: false,
+  dragged: null,
   wantsKeyboard: null,
 }));
+
+let saveTimer: number | undefined;
 
 function changeLayout(change: (layout: Layout) => Layout): void {
   const before = useStage.getState().layout;
   const layout = change(before);
   if (JSON.stringify(layout) === JSON.stringify(before)) return;
-  useStage.setState({ layout });
-  cockpit.notify('preferences.set', { layout });
+  useStage.setState({ layout, ...(layout.panels.length !== before.panels.length && { maximised: false }) });
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(() => cockpit.notify('preferences.set', { layout }), SAVE_DELAY_MS);
 }
 
 export function showSession(id: string, { beside = false } = {}): void {
   changeLayout((layout) => withSession(layout, id, beside));
-  useStage.setState({ overview: null, wantsKeyboard: id });
+  useStage.setState({ overview: null, grid: false, wantsKeyboard: id });
+}
+
+export function placeSession(id: string, target: string, side: Side): void {
+  changeLayout((layout) => withSessionAt(layout, id, target, side));
+  useStage.setState({ maximised: false, dragged: null, wantsKeyboard: id });
+}
+
+export function toggleMaximised(): void {
+  useStage.setState(({ maximised, layout }) => ({
+    maximised: !maximised && layout.panels.length > 1,
+    wantsKeyboard: layout.focused,
+  }));
+}
+
+export function toggleGrid(): void {
+  useStage.setState(({ grid, layout }) => ({
+    grid: !grid,
+    overview: null,
+    wantsKeyboard: grid ? layout.focused : null,
+  }));
+}
+
+/** The session in the focused panel, unless something covers the panels. */
+export function focusedSessionId({ overview, grid, layout }: StageState = useStage.getState()): string | null {
+  return overview === null && !grid ? layout.focused : null;
 }
 
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
-export const showWorkspace = (id: string): void => useStage.setState({ overview: id });
+export const showWorkspace = (id: string): void => useStage.setState({ overview: id, grid: false });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
-export const resizePanels = (sizes: number[]): void => changeLayout((layout) => ({ ...layout, sizes }));
+export const resizePanels = (shares: Partial<Pick<Layout, 'sizes' | 'heights'>>): void =>
+  changeLayout((layout) => ({ ...layout, ...shares }));
 
 export function closePanel(id: string, { passKeyboard = false } = {}): void {
   changeLayout((layout) => withoutSession(layout, id));

@@ -1,40 +1,96 @@
 import '@xterm/xterm/css/xterm.css';
 import './terminal.css';
-import { type ReactElement, useEffect, useRef } from 'react';
+import { ClipboardPaste, Copy, Search, TextSelect } from 'lucide-react';
+import {
+  type DragEvent,
+  lazy,
+  type ReactElement,
+  Suspense,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useState,
+} from 'react';
+import { isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
+import type { Action } from '../ui/action';
 import { useIsDialogOpen } from '../ui/Dialog';
-import { useTheme } from '../ui/theme';
-import { TERMINAL_THEMES } from './appearance';
+import { RightClickMenu } from '../ui/Menu';
+import { attempt } from '../ui/Toasts';
+import { useIsWindowVisible } from '../ui/visibility';
+import { useAppearance } from './appearance';
+import { copySelection, readClipboard } from './clipboard';
+import { findIn, useFinding } from './find';
 import { TerminalView } from './terminal-view';
 
+const FindBar = lazy(() => import('./FindBar'));
+
 interface Props {
-  sessionId: string;
-  borrowed: boolean;
+  session: Session;
   /** It takes the keyboard while this is true, and then calls `onFocused`. */
   wantsFocus: boolean;
   onFocused: () => void;
 }
 
-export function SessionTerminal({ sessionId, borrowed, wantsFocus, onFocused }: Props): ReactElement {
-  const container = useRef<HTMLDivElement>(null);
-  const view = useRef<TerminalView>(null);
-  const theme = useTheme();
-  const covered = useIsDialogOpen();
+function menuOf(view: TerminalView, session: Session): Action[] {
+  const { xterm } = view;
+  const offered: (Action | false)[] = [
+    xterm.hasSelection() && { label: 'Copy', icon: Copy, run: () => copySelection(xterm) },
+    isRunning(session) && { label: 'Paste', icon: ClipboardPaste, run: () => view.paste(readClipboard()) },
+    { label: 'Select all', icon: TextSelect, run: () => xterm.selectAll() },
+    { label: 'Find…', icon: Search, run: () => findIn(session.id, xterm.getSelection() || undefined) },
+  ];
+  return offered.filter((action) => action !== false);
+}
 
+export function SessionTerminal({ session, wantsFocus, onFocused }: Props): ReactElement {
+  const { id, process } = session;
+  const [view, setView] = useState<TerminalView>();
+  const appearance = useAppearance();
+  const covered = useIsDialogOpen();
+  const visible = useIsWindowVisible();
+  const finding = useFinding(({ sessionId }) => sessionId === id);
+  const [firstAppearance] = useState(appearance);
+
+  const mount = useCallback(
+    (container: HTMLDivElement) => {
+      const made = new TerminalView(container, cockpit, firstAppearance);
+      setView(made);
+      return () => made.dispose();
+    },
+    [firstAppearance],
+  );
+  // A session that ends or is resumed has another screen, and another process to take keys.
+  useLayoutEffect(() => (visible ? view?.show(id) : undefined), [view, id, process, visible]);
+  useEffect(() => view?.setAppearance(appearance), [view, appearance]);
   useEffect(() => {
-    const opened = (view.current = new TerminalView(container.current!, cockpit, sessionId));
-    return () => opened.dispose();
-  }, [sessionId]);
-  useEffect(() => view.current?.setTheme(TERMINAL_THEMES[theme]), [sessionId, theme]);
-  useEffect(() => {
-    if (!wantsFocus || covered) return;
-    view.current?.focus();
+    if (!view || !wantsFocus || covered) return;
+    view.xterm.focus();
     onFocused();
-  }, [wantsFocus, covered, onFocused]);
+  }, [view, wantsFocus, covered, onFocused]);
+
+  /** Folders alone are left to the window, which makes them workspaces. */
+  function onDrop(event: DragEvent): void {
+    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === 'file');
+    if (!view || !isRunning(session) || items.every((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    event.preventDefault();
+    view.xterm.focus();
+    attempt(() => view.paste({ files: [...event.dataTransfer.files] }));
+  }
 
   return (
-    <div className="terminal-frame" data-borrowed={borrowed}>
-      <div ref={container} />
+    <div
+      className="terminal-area"
+      data-takes-files={isRunning(session)}
+      style={{ background: appearance.theme.background }}
+      onDrop={onDrop}
+    >
+      <RightClickMenu actions={() => (view ? menuOf(view, session) : [])}>
+        <div className="terminal-frame" data-borrowed={session.adopted && isRunning(session)}>
+          <div ref={mount} />
+        </div>
+      </RightClickMenu>
+      <Suspense>{view && finding && <FindBar view={view} />}</Suspense>
     </div>
   );
 }

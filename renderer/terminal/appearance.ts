@@ -1,62 +1,46 @@
-import type { ITheme } from '@xterm/xterm';
-import { useEffect } from 'react';
+import { useEffect, useMemo } from 'react';
+import { FONT_SIZES, type Preferences } from '../../shared/model/preferences';
 import { cockpit } from '../cockpit/connection';
-import { type Theme, useTheme } from '../ui/theme';
+import { useCockpit } from '../cockpit/store';
+import { useTheme } from '../ui/theme';
+import { type TerminalTheme, THEMES } from './themes';
 
 export const TERMINAL_FONT = '"JetBrains Mono Variable", ui-monospace, monospace';
 
-/** xterm.js cannot read CSS variables; the first two colours are `--canvas` and `--text`. */
-export const TERMINAL_THEMES = {
-  light: {
-    background: '#ffffff',
-    foreground: '#1b1c20',
-    cursor: '#1b1c20',
-    cursorAccent: '#ffffff',
-    selectionBackground: '#3d63dd40',
-    black: '#1b1c20',
-    red: '#c42b32',
-    green: '#1a7543',
-    yellow: '#8a6100',
-    blue: '#3558c9',
-    magenta: '#8e3fb5',
-    cyan: '#0d7285',
-    white: '#c4c6cc',
-    brightBlack: '#6b6e78',
-    brightRed: '#d93a41',
-    brightGreen: '#218a50',
-    brightYellow: '#a07200',
-    brightBlue: '#3d63dd',
-    brightMagenta: '#a04fc9',
-    brightCyan: '#12869c',
-    brightWhite: '#f4f5f7',
-  },
-  dark: {
-    background: '#111214',
-    foreground: '#e8e9ec',
-    cursor: '#e8e9ec',
-    cursorAccent: '#111214',
-    selectionBackground: '#8fa8ff40',
-    black: '#27292e',
-    red: '#f2858a',
-    green: '#63cf92',
-    yellow: '#e5c574',
-    blue: '#8fa8ff',
-    magenta: '#cf9bf0',
-    cyan: '#6cccdd',
-    white: '#c9cbd1',
-    brightBlack: '#7c808b',
-    brightRed: '#ffa1a5',
-    brightGreen: '#86e3ae',
-    brightYellow: '#f5dc9a',
-    brightBlue: '#adc0ff',
-    brightMagenta: '#e0b8fa',
-    brightCyan: '#93e0ed',
-    brightWhite: '#ffffff',
-  },
-} satisfies Record<Theme, ITheme>;
+export interface Appearance extends Pick<Preferences, 'fontFamily' | 'fontSize' | 'renderer'> {
+  theme: TerminalTheme;
+}
+
+/** Names are parted by commas, in quotes or not. The bundled font stands in for any that is missing. */
+function fontStack(chosen: string): string {
+  const names = chosen.split(',').map((name) => name.replace(/[^\p{L}\p{N} ._+-]/gu, '').trim());
+  return [...names.filter(Boolean).map((name) => `"${name}"`), TERMINAL_FONT].join(', ');
+}
+
+export function useAppearance(): Appearance {
+  const windowTheme = useTheme();
+  const theme = useCockpit(
+    ({ preferences: { terminalTheme } }) => THEMES[terminalTheme === 'window' ? windowTheme : terminalTheme],
+  );
+  const fontFamily = useCockpit(({ preferences }) => fontStack(preferences.fontFamily));
+  const fontSize = useCockpit(({ preferences }) => preferences.fontSize);
+  const renderer = useCockpit(({ preferences }) => preferences.renderer);
+  return useMemo(() => ({ theme, fontFamily, fontSize, renderer }), [theme, fontFamily, fontSize, renderer]);
+}
 
 /** Programs ask for the background colour to choose their own theme. */
 export function useTerminalColours(): void {
-  const { foreground, background } = TERMINAL_THEMES[useTheme()];
+  const { foreground, background } = useAppearance().theme;
   useEffect(() => cockpit.notify('terminal.colours', { foreground, background }), [foreground, background]);
+}
+
+let zooming: Promise<unknown> = Promise.resolve();
+
+/** A step of zero goes back to the usual size. Each step starts from the one before, however fast they come. */
+export function zoom(step: number): Promise<unknown> {
+  const apply = (): Promise<unknown> => {
+    const wanted = step === 0 ? FONT_SIZES.usual : useCockpit.getState().preferences.fontSize + step;
+    return cockpit.call('preferences.set', { fontSize: Math.min(Math.max(wanted, FONT_SIZES.least), FONT_SIZES.most) });
+  };
+  return (zooming = zooming.then(apply, apply));
 }

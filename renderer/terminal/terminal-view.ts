@@ -1,49 +1,46 @@
 import { FitAddon } from '@xterm/addon-fit';
-import { Unicode11Addon } from '@xterm/addon-unicode11';
-import { type ITheme, Terminal } from '@xterm/xterm';
+import { Terminal } from '@xterm/xterm';
+import { registerWidthRules } from '../../shared/cell-widths';
 import type { Client } from '../../shared/client';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { SCROLLBACK_LINES } from '../../shared/limits';
-import type { PushedMessage } from '../../shared/protocol';
-import { IS_MAC, isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
-import { TERMINAL_FONT } from './appearance';
+import type { Appearance } from './appearance';
+import { letProgramsCopy, type Pasted, pastedIn, pathOf } from './clipboard';
+import { Feed } from './feed';
+import { GpuRenderer } from './gpu';
+import { routeKeys } from './keys';
+import { addLinks } from './links';
 import { silenceQueries } from './silence-queries';
 
 const RESIZE_DELAY_MS = 50;
-const ACKNOWLEDGE_DELAY_MS = 20;
-// Cancels any unfinished escape sequence, then resets everything.
-const RESET = '\x18\x1bc';
-const HIDE_CURSOR = '\x1b[?25l';
-/** What agents take for a new line within a message. */
-const ALT_ENTER = '\x1b\r';
+const JUST_USED_MS = 3_000;
+// A snapshot cannot tell xterm.js whether the program wants these, so the cockpit's side sends them.
+const FOCUS_REPORTS = ['\x1b[I', '\x1b[O'];
 
-let viewCount = 0;
-
-/** One xterm.js showing one session. Bytes go straight to it, past React and the stores. */
+/** One panel's xterm.js. Making one takes longer than all the rest of a switch, so it shows one session after another. */
 export class TerminalView {
-  readonly #name = `view-${++viewCount}`;
-  readonly #xterm: Terminal;
+  readonly xterm: Terminal;
+  /** Sends `screen` whenever all that is shown has been replaced. */
+  readonly news = new EventTarget();
   readonly #fit = new FitAddon();
+  readonly #gpu: GpuRenderer;
   readonly #resizes: ResizeObserver;
   readonly #disposal = new AbortController();
-  /** False for the last screen of an ended session, which takes no keys and has no size of its own. */
-  #live = true;
-  #drawnBytes = 0;
-  #heldKey = '';
-  /** How far the operator had scrolled up when a screen without its history came. */
-  #scrolledUp = 0;
+  readonly #forgetHeldKey: () => void;
+  #feed: Feed | undefined;
+  #usedAt = -Infinity;
   #resizeTimer: number | undefined;
 
   constructor(
-    container: HTMLElement,
+    private readonly container: HTMLElement,
     private readonly cockpit: Client,
-    sessionId: string,
+    { theme, fontFamily, fontSize }: Appearance,
   ) {
-    const view = this.#name;
-    const xterm = (this.#xterm = new Terminal({
-      fontFamily: TERMINAL_FONT,
-      fontSize: 13,
+    const xterm = (this.xterm = new Terminal({
+      theme,
+      fontFamily,
+      fontSize,
       scrollback: SCROLLBACK_LINES,
       // Keeps a program that assumes a dark background readable on a light one.
       minimumContrastRatio: 4.5,
@@ -51,115 +48,102 @@ export class TerminalView {
       allowProposedApi: true,
     }));
     xterm.loadAddon(this.#fit);
-    xterm.loadAddon(new Unicode11Addon());
-    xterm.unicode.activeVersion = '11';
+    registerWidthRules(xterm.unicode);
     silenceQueries(xterm);
+    addLinks(xterm, () => this.#feed?.sessionId ?? '');
+    letProgramsCopy(xterm, () => performance.now() - this.#usedAt < JUST_USED_MS);
     xterm.open(container);
-
-    xterm.onData((keys) => cockpit.notify('terminal.write', { view, keys }));
-    xterm.onBinary((keys) => cockpit.notify('terminal.write', { view, keys, encoding: 'latin1' }));
-    xterm.attachCustomKeyEventHandler((event) => this.#leaveToTerminal(event));
-    const { signal } = this.#disposal;
-    container.addEventListener('paste', (event) => this.#paste(event), { capture: true, signal });
-    // Another view may have resized it meanwhile.
-    container.addEventListener('focusin', () => this.#fitToContainer(), { signal });
-    container.addEventListener('focusout', () => (this.#heldKey = ''), { signal });
+    xterm.onData((keys) => FOCUS_REPORTS.includes(keys) || this.#type(keys, 'utf8'));
+    xterm.onBinary((keys) => this.#type(keys, 'latin1'));
+    this.#forgetHeldKey = routeKeys(xterm);
+    this.#gpu = new GpuRenderer(xterm, () => this.#fitToContainer());
     this.#resizes = new ResizeObserver(() => {
       clearTimeout(this.#resizeTimer);
       this.#resizeTimer = setTimeout(() => this.#fitToContainer(), RESIZE_DELAY_MS);
     });
     this.#resizes.observe(container);
-
-    signal.addEventListener(
-      'abort',
-      cockpit.listen((message) => this.#receive(message)),
-    );
-    // A failure here means that the session has just ended, and the panel then opens its last screen.
-    cockpit.notify('terminal.open', { view, sessionId, size: this.#fittingSize() });
+    this.#listen();
   }
 
-  setTheme(theme: ITheme): void {
-    this.#xterm.options.theme = theme;
+  /** Returns the way to stop showing it. */
+  show(sessionId: string): () => void {
+    const feed = (this.#feed = new Feed(this.xterm, this.cockpit, sessionId, this.#fittingSize(), this.news));
+    this.#forgetHeldKey();
+    this.#usedAt = -Infinity;
+    if (document.hasFocus() && this.container.contains(document.activeElement)) feed.setFocused(true);
+    return () => feed.close();
   }
 
-  focus(): void {
-    this.#xterm.focus();
+  setAppearance({ renderer, ...options }: Appearance): void {
+    this.xterm.options = options;
+    this.#gpu.choose(renderer);
+    this.#fitToContainer();
+  }
+
+  /** It goes to the session that is shown now, or nowhere if that is gone by the time it has been read. */
+  async paste(reading: Pasted | Promise<Pasted>): Promise<void> {
+    const feed = this.#feed;
+    if (!feed?.isLive) return;
+    const { name: view, sessionId } = feed;
+    // Text is sent at once, ahead of any key that follows.
+    const pasted = reading instanceof Promise ? await reading : reading;
+    if ('text' in pasted) {
+      await this.cockpit.call('terminal.paste', { view, text: pasted.text });
+    } else if (pasted.files.length > 0) {
+      const paths = await Promise.all(pasted.files.map((file) => pathOf(file, sessionId)));
+      await this.cockpit.call('terminal.paste-paths', { view, paths });
+    }
+    this.xterm.scrollToBottom();
   }
 
   dispose(): void {
     this.#disposal.abort();
     this.#resizes.disconnect();
     clearTimeout(this.#resizeTimer);
-    this.cockpit.notify('terminal.close', { view: this.#name });
-    this.#xterm.dispose();
+    this.#feed?.close();
+    this.#gpu.dispose();
+    this.xterm.dispose();
+  }
+
+  #listen(): void {
+    const on = <Type extends keyof HTMLElementEventMap>(
+      type: Type,
+      handle: (event: HTMLElementEventMap[Type]) => void,
+    ): void => this.container.addEventListener(type, handle, { capture: true, signal: this.#disposal.signal });
+    // Only the cockpit's side knows whether the program wants a paste in brackets.
+    on('paste', (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      attempt(() => this.paste(pastedIn(event)));
+    });
+    on('focusin', () => {
+      // Another view may have resized it meanwhile.
+      this.#fitToContainer();
+      this.#feed?.setFocused(true);
+    });
+    on('focusout', () => {
+      this.#forgetHeldKey();
+      this.#feed?.setFocused(false);
+    });
+    on('contextmenu', (event) => {
+      if (this.xterm.modes.mouseTrackingMode === 'none' || event.shiftKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+    });
+    for (const type of ['keydown', 'pointerup'] as const) on(type, () => (this.#usedAt = performance.now()));
+  }
+
+  #type(keys: string, encoding: 'utf8' | 'latin1'): void {
+    if (this.#feed?.isLive) this.cockpit.notify('terminal.write', { view: this.#feed.name, keys, encoding });
   }
 
   #fittingSize(): TerminalSize {
-    const { cols, rows } = this.#fit.proposeDimensions() ?? this.#xterm;
+    const { cols, rows } = this.#fit.proposeDimensions() ?? this.xterm;
     const within = (count: number, least: number): number => Math.min(Math.max(count || 0, least), 1000);
     return { cols: within(cols, 20), rows: within(rows, 5) };
   }
 
-  // A live terminal changes size only with a new screen, so that ours never differs from the one the program sees.
   #fitToContainer(): void {
-    const size = this.#fittingSize();
-    if (size.cols === this.#xterm.cols && size.rows === this.#xterm.rows) return;
-    if (this.#live) this.cockpit.notify('terminal.resize', { view: this.#name, size });
-    else this.#xterm.resize(size.cols, size.rows);
-  }
-
-  #receive(message: PushedMessage): void {
-    if (!('bytes' in message) || message.view !== this.#name) return;
-    const xterm = this.#xterm;
-    if (message.type === 'output') return xterm.write(message.bytes, () => this.#acknowledge(message.bytes.length));
-    this.#live = message.size !== null;
-    const { cols, rows } = message.size ?? this.#fittingSize();
-    xterm.write('', () => (this.#scrolledUp ||= xterm.buffer.active.baseY - xterm.buffer.active.viewportY));
-    xterm.write(RESET, () => xterm.resize(cols, rows));
-    xterm.write(message.bytes, () => {
-      if (xterm.buffer.active.baseY === 0 || this.#scrolledUp === 0) return;
-      xterm.scrollToLine(Math.max(0, xterm.buffer.active.baseY - this.#scrolledUp));
-      this.#scrolledUp = 0;
-    });
-    if (!this.#live) xterm.write(HIDE_CURSOR);
-  }
-
-  #acknowledge(bytes: number): void {
-    const alreadyDue = this.#drawnBytes > 0;
-    this.#drawnBytes += bytes;
-    if (alreadyDue) return;
-    setTimeout(() => {
-      this.cockpit.notify('terminal.ack', { view: this.#name, bytes: this.#drawnBytes });
-      this.#drawnBytes = 0;
-    }, ACKNOWLEDGE_DELAY_MS);
-  }
-
-  // Only the cockpit's side knows whether the program wants a paste in brackets.
-  #paste(event: ClipboardEvent): void {
-    event.preventDefault();
-    event.stopPropagation();
-    const text = event.clipboardData?.getData('text/plain');
-    if (text && this.#live) attempt(() => this.cockpit.call('terminal.paste', { view: this.#name, text }));
-  }
-
-  #leaveToTerminal(event: KeyboardEvent): boolean {
-    const pressed = event.type === 'keydown';
-    // A key that is still held from somewhere else, such as Enter on a card, must not answer a dialog here.
-    if (pressed && !event.repeat) this.#heldKey = event.code;
-    if (event.repeat && event.code !== this.#heldKey) {
-      event.preventDefault();
-      return false;
-    }
-    if (event.key === 'Enter' && event.shiftKey && !event.isComposing) {
-      event.preventDefault();
-      if (pressed) this.#xterm.input(ALT_ENTER);
-      return false;
-    }
-    if (IS_MAC || !isShortcut(event)) return true;
-    if (pressed && shortcutKey(event) === 'C') {
-      event.preventDefault();
-      if (this.#xterm.hasSelection()) attempt(() => navigator.clipboard.writeText(this.#xterm.getSelection()));
-    }
-    return !['C', 'V'].includes(shortcutKey(event));
+    this.#feed?.resize(this.#fittingSize());
   }
 }

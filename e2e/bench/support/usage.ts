@@ -2,16 +2,25 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 const TICK_MS = 10;
 
-function readStat(pid: string) {
+/** A process can end between being listed and being read. */
+function unlessGone<Value>(read: () => Value, otherwise: Value) {
   try {
-    const [, name, rest] = /\((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))!;
-    const fields = rest.split(' ').map(Number);
-    // A child's time and page faults are added to its parent's when it ends.
-    const cpuMs = (fields[11] + fields[12] + fields[13] + fields[14]) * TICK_MS;
-    return [{ pid: Number(pid), name, parent: fields[1], cpuMs, endedChildrenFaults: fields[8] }];
+    return read();
   } catch {
-    return [];
+    return otherwise;
   }
+}
+
+const readProc = (pid: number | string, file: string) =>
+  unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'), '');
+
+function readStat(pid: string) {
+  const [, name, rest] = /\((.*)\) (.*)/s.exec(readProc(pid, 'stat')) ?? [];
+  if (!rest) return [];
+  const fields = rest.split(' ').map(Number);
+  // A child's time and page faults are added to its parent's when it ends.
+  const cpuMs = (fields[11] + fields[12] + fields[13] + fields[14]) * TICK_MS;
+  return [{ pid: Number(pid), name, parent: fields[1], cpuMs, endedChildrenFaults: fields[8] }];
 }
 
 /** What an app's processes use: all beneath it but the floor's shell, and its tmux server with each pane's keeper. */
@@ -25,8 +34,7 @@ export function usage(app: number, tmuxServer?: number) {
 
   const sum = (amount: (process: (typeof all)[number]) => number) =>
     counted.reduce((total, each) => total + amount(each), 0);
-  const kilobytes = (pid: number) =>
-    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))![1]);
+  const kilobytes = (pid: number) => Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0);
   return {
     cpuMs: sum(({ cpuMs }) => cpuMs),
     /** Changes when any process is started, however briefly it lives. */
@@ -35,9 +43,9 @@ export function usage(app: number, tmuxServer?: number) {
     /** In megabytes, by process name. */
     shares: () =>
       counted.reduce<Record<string, number>>((shares, { pid, name }) => {
-        const role = /--type=([\w-]+)/.exec(readFileSync(`/proc/${pid}/cmdline`, 'utf8'))?.[1] ?? name;
+        const role = /--type=([\w-]+)/.exec(readProc(pid, 'cmdline'))?.[1] ?? name;
         return { ...shares, [role]: Math.round(((shares[role] ?? 0) + kilobytes(pid) / 1024) * 10) / 10 };
       }, {}),
-    descriptors: () => sum(({ pid }) => readdirSync(`/proc/${pid}/fd`).length),
+    descriptors: () => sum(({ pid }) => unlessGone(() => readdirSync(`/proc/${pid}/fd`).length, 0)),
   };
 }

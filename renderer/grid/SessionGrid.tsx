@@ -1,0 +1,119 @@
+import './grid.css';
+import { LayoutGrid, X } from 'lucide-react';
+import { type KeyboardEvent, memo, type ReactElement, type RefCallback, useCallback } from 'react';
+import type { Session } from '../../shared/model/session';
+import { stateOf } from '../../shared/session-state';
+import { oneLine } from '../../shared/text';
+import { useCockpit } from '../cockpit/store';
+import { sessionActions } from '../sessions/actions';
+import { StateIcon } from '../sessions/StateIcon';
+import { showSession, toggleGrid } from '../stage/store';
+import { useAppearance } from '../terminal/appearance';
+import { useTranscript } from '../transcript/use-transcript';
+import { EmptyState } from '../ui/EmptyState';
+import { IconButton } from '../ui/IconButton';
+import { RightClickMenu } from '../ui/Menu';
+import { StyledText } from './StyledText';
+import { usePreviews } from './use-previews';
+
+const PREVIEW_ITEMS = 12;
+
+function TranscriptPreview({ id }: { id: string }): ReactElement {
+  const lines = useTranscript(id)
+    .items.slice(-PREVIEW_ITEMS)
+    .flatMap((item) => {
+      if (item.type === 'tool') return `· ${oneLine(item.call.title ?? '', 200)}`;
+      return item.type === 'plan' || item.type === 'thought'
+        ? []
+        : `${item.type === 'prompt' ? '> ' : ''}${item.text.slice(-1_000)}`;
+    });
+  return <span className="wraps">{lines.join('\n')}</span>;
+}
+
+interface TileProps {
+  session: Session;
+  /** Undefined while it is out of sight. */
+  screen: string | undefined;
+  watchTile: RefCallback<HTMLElement>;
+}
+
+const Tile = memo(function Tile({ session, screen, watchTile }: TileProps): ReactElement {
+  const { id, title } = session;
+  const { theme, fontFamily } = useAppearance();
+  const workspace = useCockpit((state) => state.workspaces[session.workspaceId ?? '']?.name);
+  const { kind, word } = stateOf(session);
+  return (
+    <RightClickMenu actions={() => sessionActions(session)}>
+      <button
+        ref={watchTile}
+        className="tile"
+        data-id={id}
+        data-state-kind={kind}
+        aria-label={`${title}: ${word}`}
+        onClick={(event) => showSession(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
+      >
+        <span className="tile-head">
+          <StateIcon session={session} />
+          <strong className="truncate">{title}</strong>
+          <span className="muted truncate">{workspace}</span>
+          <span className={`push-right state-${kind}`}>{word}</span>
+        </span>
+        <span className="tile-screen" style={{ background: theme.background, color: theme.foreground, fontFamily }}>
+          <span>
+            {screen !== undefined &&
+              (session.shows === 'transcript' ? (
+                <TranscriptPreview id={id} />
+              ) : (
+                <StyledText text={screen} theme={theme} />
+              ))}
+          </span>
+        </span>
+      </button>
+    </RightClickMenu>
+  );
+});
+
+function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+  const tiles = [...event.currentTarget.querySelectorAll<HTMLElement>('.tile')];
+  const index = tiles.indexOf(event.target as HTMLElement);
+  if (event.key === 'Escape' && !event.defaultPrevented) return toggleGrid();
+  const perRow = tiles.filter((tile) => tile.offsetTop === tiles[0]?.offsetTop).length;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perRow, ArrowDown: perRow }[event.key];
+  if (!step || index < 0) return;
+  event.preventDefault();
+  tiles[index + step]?.focus();
+}
+
+/** Every session that is not archived. They stand in the order they began, so that no tile moves under the pointer. */
+export default function SessionGrid(): ReactElement {
+  const all = useCockpit((state) => state.sessions);
+  const sessions = Object.values(all)
+    .filter(({ archivedAt }) => archivedAt === null)
+    .sort((a, b) => a.createdAt - b.createdAt);
+  const { screens, watchTile } = usePreviews();
+  const focusFirst = useCallback(
+    (grid: HTMLElement | null) => (grid?.querySelector<HTMLElement>('.tile') ?? grid)?.focus(),
+    [],
+  );
+  return (
+    <section ref={focusFirst} className="session-grid" aria-label="Overview" tabIndex={-1} onKeyDown={onKeyDown}>
+      <header className="bar">
+        <h2>Overview</h2>
+        <span className="muted">{sessions.length}</span>
+        <span className="push-right" />
+        <IconButton label="Close the overview" icon={X} run={toggleGrid} />
+      </header>
+      {sessions.length === 0 ? (
+        <EmptyState icon={LayoutGrid} title="No sessions">
+          <p>Start some, and watch them all at once here.</p>
+        </EmptyState>
+      ) : (
+        <div className="tiles">
+          {sessions.map((session) => (
+            <Tile key={session.id} session={session} screen={screens[session.id]} watchTile={watchTile} />
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

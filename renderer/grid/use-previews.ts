@@ -1,0 +1,60 @@
+import { type RefCallback, useCallback, useEffect, useState } from 'react';
+import { MAX_PREVIEWS } from '../../shared/commands/terminals';
+import { cockpit } from '../cockpit/connection';
+import { useIsWindowVisible } from '../ui/visibility';
+
+const REFRESH_MS = 1_000;
+
+interface Previews {
+  /** By session, for the tiles that are in sight. */
+  screens: Record<string, string>;
+  /** For each tile, whose `data-id` names its session. */
+  watchTile: RefCallback<HTMLElement>;
+}
+
+/** One call a second fetches every screen in sight, and nothing is fetched for the rest. */
+export function usePreviews(): Previews {
+  const [screens, setScreens] = useState<Previews['screens']>({});
+  const [inSight, setInSight] = useState<string[]>([]);
+  const visible = useIsWindowVisible();
+  const [observer] = useState(
+    () =>
+      new IntersectionObserver((changes) => {
+        const now = new Map(
+          changes.map(({ target, isIntersecting }) => [target.getAttribute('data-id') ?? '', isIntersecting]),
+        );
+        setInSight((before) => [...new Set([...before, ...now.keys()])].filter((id) => now.get(id) ?? true));
+      }),
+  );
+
+  useEffect(() => {
+    if (!visible) return;
+    let timer: number | undefined;
+    let current = true;
+    async function refresh(): Promise<void> {
+      const fresh = await cockpit
+        .call('terminal.previews', { sessionIds: inSight.slice(-MAX_PREVIEWS) })
+        .catch(() => null);
+      if (!current) return;
+      if (fresh) setScreens(fresh);
+      timer = setTimeout(() => void refresh(), REFRESH_MS);
+    }
+    void refresh();
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [inSight, visible]);
+
+  const watchTile = useCallback(
+    (tile: HTMLElement) => {
+      observer.observe(tile);
+      return () => {
+        observer.unobserve(tile);
+        setInSight((before) => before.filter((id) => id !== tile.dataset.id));
+      };
+    },
+    [observer],
+  );
+  return { screens, watchTile };
+}

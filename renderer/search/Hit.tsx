@@ -1,0 +1,28 @@
+import { Bot, Heading, Inbox, type LucideIcon, MessageSquare, SquareTerminal } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { SearchHit, TextKind } from '../../shared/commands/search';
+import { TimeAgo } from '../ui/time';
+import { Marked } from './Marked';
+
+const KINDS: Record<TextKind, [word: string, icon: LucideIcon]> = {
+  title: ['Title', Heading],
+  prompt: ['Prompt', MessageSquare],
+  reply: ['Reply', Bot],
+  approval: ['Request', Inbox],
+  terminal: ['Terminal', SquareTerminal],
+};
+
+export function Hit({ hit, query }: { hit: SearchHit; query: string }): ReactElement {
+  const [word, Icon] = KINDS[hit.kind];
+  const place = [word, hit.kind !== 'title' && hit.sessionTitle, hit.archived && 'archived'].filter(Boolean);
+  return (
+    <>
+      <Icon />
+      <span className="truncate">
+        <Marked text={hit.snippet} query={query} />
+      </span>
+      <TimeAgo at={hit.at} />
+      <small className="truncate">{place.join(' · ')}</small>
+    </>
+  );
+}

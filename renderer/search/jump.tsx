@@ -1,0 +1,49 @@
+import { type ReactElement, useCallback } from 'react';
+import type { SearchHit } from '../../shared/commands/search';
+import type { Turn } from '../../shared/model/turn';
+import { cockpit } from '../cockpit/connection';
+import { addSessions } from '../cockpit/store';
+import { openRequest } from '../history/RequestDialog';
+import { keyboardTaken, showSession } from '../stage/store';
+import { findIn } from '../terminal/find';
+import { InfoDialog, openDialog } from '../ui/Dialog';
+import { Marked } from './Marked';
+
+function FoundTurn({ turn, hit, query }: { turn: Turn; hit: SearchHit; query: string }): ReactElement {
+  const scrollToMatch = useCallback(
+    (part: HTMLElement | null) => part?.querySelector('.match')?.scrollIntoView({ block: 'center' }),
+    [],
+  );
+  const parts = [
+    { kind: 'prompt', heading: `Prompt, ${new Date(turn.createdAt).toLocaleString()}`, text: turn.text },
+    { kind: 'reply', heading: 'Reply', text: turn.result?.message },
+  ];
+  return (
+    <InfoDialog title={hit.sessionTitle} wide>
+      {parts.map(
+        ({ kind, heading, text }) =>
+          text && (
+            <section key={kind} className="field" ref={kind === hit.kind ? scrollToMatch : undefined}>
+              <span>{heading}</span>
+              <p className="found-text">
+                <Marked text={text} query={query} />
+              </p>
+            </section>
+          ),
+      )}
+    </InfoDialog>
+  );
+}
+
+/** Shows the session, and in it the line, the turn or the request that was found. */
+export async function jumpTo(hit: SearchHit, query: string): Promise<void> {
+  const { kind, sessionId, id, snippet } = hit;
+  addSessions([await cockpit.call('session.show', { session: sessionId })]);
+  showSession(sessionId);
+  if (kind === 'approval') return openRequest(id);
+  if (kind === 'prompt' || kind === 'reply')
+    return openDialog(<FoundTurn turn={await cockpit.call('turn.show', { turn: id })} hit={hit} query={query} />);
+  if (kind !== 'terminal') return;
+  keyboardTaken();
+  findIn(sessionId, snippet.replace(/^…|…$/g, ''));
+}

@@ -1,0 +1,92 @@
+import { type ReactElement, useState } from 'react';
+import type { Preferences } from '../../shared/model/preferences';
+import { plural } from '../../shared/text';
+import { useCockpit } from '../cockpit/store';
+import { chime } from '../queue/chime';
+import { Select } from '../ui/Select';
+import { Switch } from '../ui/Switch';
+import { Section, setPreferences } from './Section';
+
+const THEMES: [Preferences['theme'], string][] = [
+  ['system', 'As the system'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+];
+
+/** The usual amounts, and the one that is set, which the CLI may have chosen. Zero is never. */
+function amounts(usual: number[], current: number, inWords: (amount: number) => string): [string, string][] {
+  return [...new Set([0, ...usual, current])].map((amount) => [
+    String(amount),
+    amount === 0 ? 'Never' : `After ${inWords(amount)}`,
+  ]);
+}
+
+/** A shorter time deletes at once, so it takes a second step. */
+function Retention(): ReactElement {
+  const saved = useCockpit((state) => state.preferences.retentionDays);
+  const [proposed, setProposed] = useState<number | null>(null);
+  function choose(retentionDays: number, confirmed: boolean): void {
+    const deletesMore = retentionDays > 0 && (saved === 0 || retentionDays < saved);
+    setProposed(deletesMore && !confirmed ? retentionDays : null);
+    if (confirmed || !deletesMore) setPreferences({ retentionDays });
+  }
+  return (
+    <>
+      <Select
+        label="Delete archived sessions"
+        value={String(proposed ?? saved)}
+        choices={amounts([7, 30, 90, 365], saved, (days) => plural(days, 'day'))}
+        onChange={(days) => choose(Number(days), false)}
+      />
+      {proposed !== null && (
+        <div className="inline-form whole-row" role="alert">
+          <span className="muted">Those archived longer ago are deleted now, with their text and requests.</span>
+          <button className="button danger push-right" onClick={() => choose(proposed, true)}>
+            Confirm
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function GeneralSettings(): ReactElement {
+  const { theme, reapIdleMinutes, notifications, sound } = useCockpit((state) => state.preferences);
+  const [permission, setPermission] = useState(Notification.permission);
+  return (
+    <>
+      <div className="two-columns">
+        <Select label="Theme" value={theme} choices={THEMES} onChange={(theme) => setPreferences({ theme })} />
+        <Select
+          label="Stop hidden, idle agents until needed"
+          value={String(reapIdleMinutes)}
+          choices={amounts([15, 60, 240, 1440], reapIdleMinutes, (minutes) =>
+            minutes > 60 ? plural(minutes / 60, 'hour') : plural(minutes, 'minute'),
+          )}
+          onChange={(minutes) => setPreferences({ reapIdleMinutes: Number(minutes) })}
+        />
+        <Retention />
+      </div>
+      <Section title="When an agent needs you">
+        <div className="two-columns">
+          <Switch
+            label={permission === 'denied' ? 'Notify me (blocked by this browser)' : 'Notify me'}
+            on={notifications && permission === 'granted'}
+            onChange={(on) => {
+              setPreferences({ notifications: on });
+              if (on) void Notification.requestPermission().then(setPermission);
+            }}
+          />
+          <Switch
+            label="Play a sound"
+            on={sound}
+            onChange={(on) => {
+              setPreferences({ sound: on });
+              if (on) chime();
+            }}
+          />
+        </div>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Preferences } from '../../shared/model/preferences';
+import { cockpit } from '../cockpit/connection';
+import { attempt } from '../ui/Toasts';
+
+export const setPreferences = (changes: Partial<Preferences>): void =>
+  attempt(() => cockpit.call('preferences.set', changes));
+
+export function Section({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  return (
+    <section className="field" aria-label={title}>
+      <span>{title}</span>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,59 @@
+import { ArrowLeftToLine, ArrowRightToLine, Columns2, Maximize2, Minimize2, Plus, Rows2, X } from 'lucide-react';
+import { useCockpit } from '../cockpit/store';
+import { agentIcon } from '../sessions/agent-icon';
+import { openNewSession } from '../sessions/NewSessionDialog';
+import { byLastActivity } from '../sessions/order';
+import type { Action } from '../ui/action';
+import { columnsOf, type Side } from './layout';
+import { closePanel, placeSession, showSession, toggleMaximised, useStage } from './store';
+
+const OFFERED_BESIDE = 12;
+
+export function splitActions(): Action[] {
+  const { panels } = useStage.getState().layout;
+  const hidden = Object.values(useCockpit.getState().sessions).filter(
+    (session) => session.archivedAt === null && !panels.includes(session.id),
+  );
+  return [
+    { label: 'New session…', icon: Plus, run: () => openNewSession({ beside: true }) },
+    ...byLastActivity(hidden)
+      .slice(0, OFFERED_BESIDE)
+      .map(({ id, title, agent }) => ({
+        label: title,
+        icon: agentIcon(agent),
+        run: () => showSession(id, { beside: true }),
+      })),
+  ];
+}
+
+export const maximiseAction = (maximised: boolean): Action => ({
+  label: maximised ? 'Show all panels again' : 'Maximise panel',
+  icon: maximised ? Minimize2 : Maximize2,
+  shortcut: 'B',
+  run: toggleMaximised,
+});
+
+export const closeAction = (id: string): Action => ({
+  label: 'Close panel',
+  icon: X,
+  run: () => closePanel(id, { passKeyboard: true }),
+});
+
+/** What dragging does, for the keyboard. */
+export function moveActions(id: string): Action[] {
+  const { layout } = useStage.getState();
+  const index = layout.panels.indexOf(id);
+  const [previous, next] = [layout.panels[index - 1], layout.panels[index + 1]];
+  const above = columnsOf(layout)
+    .find((column) => column.includes(id))
+    ?.find((each) => each !== id);
+  const moves: [string, Action['icon'], string | undefined, Side][] = [
+    ['Swap with the previous panel', ArrowLeftToLine, previous, 'instead'],
+    ['Swap with the next panel', ArrowRightToLine, next, 'instead'],
+    ['Move under the previous panel', Rows2, above ? undefined : previous, 'below'],
+    ['Move to a column of its own', Columns2, above, 'right'],
+  ];
+  return moves.flatMap(([label, icon, target, side]) =>
+    target ? [{ label, icon, run: () => placeSession(id, target, side) }] : [],
+  );
+}

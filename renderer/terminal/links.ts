@@ -1,0 +1,66 @@
+import { WebLinksAddon } from '@xterm/addon-web-links';
+import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
+import { MAX_FILES_SOUGHT } from '../../shared/commands/outside';
+import { revealInvisible } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { showSession } from '../stage/store';
+import { IS_MAC } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
+import { fileReferencesIn } from './file-references';
+
+const MAX_WRAPPED_ROWS = 4;
+const HOW_TO_OPEN = `${IS_MAC ? '⌘' : 'Ctrl'}+click to open`;
+
+/** A plain click selects, or belongs to the program. */
+const asksToOpen = (event: MouseEvent): boolean => event.button === 0 && (IS_MAC ? event.metaKey : event.ctrlKey);
+
+/** The text of the line that a row is part of, and the cell of each of its code units. Rows count from 1. */
+function lineAt({ buffer: { active }, cols }: Terminal, row: number): { text: string; cells: IBufferCellPosition[] } {
+  let y = row;
+  while (y > Math.max(1, row - MAX_WRAPPED_ROWS) && active.getLine(y - 1)?.isWrapped) y -= 1;
+  let text = '';
+  const cells: IBufferCellPosition[] = [];
+  do {
+    for (let x = 1; x <= cols; x++) {
+      const cell = active.getLine(y - 1)?.getCell(x - 1);
+      if (cell?.getWidth()) text += cell.getChars() || ' ';
+      while (cells.length < text.length) cells.push({ x, y });
+    }
+  } while (active.getLine(y++)?.isWrapped && y <= row + MAX_WRAPPED_ROWS);
+  return { text, cells };
+}
+
+/** Makes web addresses and existing files clickable. */
+export function addLinks(xterm: Terminal, shownSession: () => string): void {
+  // A program can give a link any text, so where it really leads is shown.
+  const hover = (target: string): void =>
+    xterm.element?.setAttribute('title', `${revealInvisible(target)}\n${HOW_TO_OPEN}`);
+  const leave = (): void => xterm.element?.removeAttribute('title');
+  const web = { hover: (_event: MouseEvent, address: string) => hover(address), leave };
+
+  function openAddress(event: MouseEvent, address: string): void {
+    if (asksToOpen(event) && /^https?:\/\//i.test(address)) open(address, '_blank', 'noopener');
+  }
+
+  async function fileLinks(row: number): Promise<ILink[]> {
+    const session = shownSession();
+    const { text, cells } = lineAt(xterm, row);
+    const references = fileReferencesIn(text).slice(0, MAX_FILES_SOUGHT);
+    if (references.length === 0) return [];
+    const files = await cockpit.call('session.find-files', { session, paths: references.map(({ path }) => path) });
+    return references.flatMap(({ line, column, ...span }, index): ILink[] => {
+      const [path, start, end] = [files[index], cells[span.start], cells[span.end - 1]];
+      if (!path || !start || !end) return [];
+      async function openFile(): Promise<void> {
+        const { sessionId } = await cockpit.call('session.open-file', { session, path: path ?? '', line, column });
+        if (sessionId) showSession(sessionId, { beside: true });
+      }
+      const activate = (event: MouseEvent): void => void (asksToOpen(event) && attempt(openFile));
+      return [{ text: path, range: { start, end }, activate, hover: () => hover(path), leave }];
+    });
+  }
+
+  xterm.options.linkHandler = { ...web, activate: openAddress };
+  xterm.loadAddon(new WebLinksAddon(openAddress, web));
+  xterm.registerLinkProvider({ provideLinks: (row, give) => void fileLinks(row).then(give, () => give([])) });
+}
