@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ROOT, run, tryRun } from './shell.mjs';
+import { CACHE, ROOT, run, tryRun } from './shell.mjs';
 import { ensurePrograms } from './system-packages.mjs';
 
 const MODULES = join(ROOT, 'node_modules');
@@ -55,7 +54,7 @@ async function compileSqlite() {
   if (existsSync(binary)) return;
   const manifest = createHash('sha256').update(readFileSync(join(folder, 'package.json')));
   const name = `better-sqlite3-${manifest.digest('hex').slice(0, 12)}-${process.platform}-${process.arch}.node`;
-  const cached = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'wheelhouse', name);
+  const cached = join(CACHE, name);
   if (!existsSync(cached)) {
     console.log('Compiling SQLite for this Node. That takes a few minutes, once; Node 22.14 or later skips it.');
     await ensureCompiler();
@@ -92,7 +91,8 @@ export function hasDisplay() {
  * @returns {Promise<void>}
  */
 export async function installForTests() {
-  await ensurePrograms(['git', 'tmux', 'python3', ...(process.platform === 'linux' ? ['ip', 'ps'] : [])]);
+  const onLinux = process.platform === 'linux' ? ['ip', 'ps'] : [];
+  await ensurePrograms(['git', 'tmux', 'python3', 'vim', 'less', 'htop', ...onLinux]);
   await installPackages(ROOT);
   await installPackages(join(ROOT, 'e2e', 'agents'), ['--ignore-scripts']);
 }

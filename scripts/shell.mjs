@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'wheelhouse');
 
 /**
  * @param {string} message

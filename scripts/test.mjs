@@ -1,6 +1,8 @@
+import { delimiter } from 'node:path';
 import { findElectron, installForTests } from './dependencies.mjs';
 import { fail, findProgram, run, withoutNetwork } from './shell.mjs';
 import { ensurePrograms, virtualDisplay } from './system-packages.mjs';
+import { tmuxVersions } from './tmux-versions.mjs';
 
 /** @returns {string | null} */
 function findChromium() {
@@ -27,6 +29,6 @@ if (!findChromium()) await ensurePrograms(['chromium']);
 
 const isolated = withoutNetwork();
 const display = electron ? await virtualDisplay() : [];
-const env = { ...process.env, TEST_ELECTRON: electron ?? '', TEST_CHROMIUM: findChromium() ?? '' };
+const env = { ...process.env, TEST_ELECTRON: electron ?? '', TEST_CHROMIUM: findChromium() ?? '', TEST_TMUXES: tmuxVersions().join(delimiter) };
 run([...isolated, 'npx', 'vitest', 'run'], { env });
 run([...isolated, ...display, 'npx', 'playwright', 'test', '--config=e2e'], { env });

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { join } from 'node:path';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
+import { Feed } from '../../renderer/terminal/feed';
+import { registerWidthRules } from '../../shared/cell-widths';
 import { createSandbox, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
 
@@ -91,27 +94,22 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     /** Opens a view as the window does, into a headless xterm.js. */
     async view(sessionId: string, size = { cols: 80, rows: 24 }) {
       const { client } = served;
-      const view = crypto.randomUUID();
       const terminal = new xterm.Terminal({ ...size, scrollback: 10_000, allowProposedApi: true });
+      registerWidthRules(terminal.unicode);
+      const news = new EventTarget();
+      const feed = new Feed(terminal as never, client, sessionId, size, news);
       const received = { bytes: 0 };
       client.listen((message) => {
-        if (!('bytes' in message) || message.view !== view) return;
-        const bytes = message.bytes.length;
-        received.bytes += bytes;
-        if (message.type === 'output')
-          return terminal.write(message.bytes, () => client.notify('terminal.ack', { view, bytes }));
-        const { cols, rows } = message.size ?? size;
-        terminal.write('\x18\x1bc', () => terminal.resize(cols, rows));
-        terminal.write(message.bytes);
+        if ('bytes' in message && message.view === feed.name) received.bytes += message.bytes.length;
       });
-      await call('terminal.open', { view, sessionId, size });
+      await once(news, 'screen');
       const lines = () => {
         const buffer = terminal.buffer.active;
         return Array.from({ length: buffer.length }, (_line, row) =>
           buffer.getLine(row)!.translateToString(true).trimEnd(),
         );
       };
-      return { view, terminal, received, lines };
+      return { view: feed.name, feed, terminal, received, lines };
     },
   };
   return cockpit;
