@@ -29,6 +29,11 @@ if (!findChromium()) await ensurePrograms(['chromium']);
 
 const isolated = withoutNetwork();
 const display = electron ? await virtualDisplay() : [];
-const env = { ...process.env, TEST_ELECTRON: electron ?? '', TEST_CHROMIUM: findChromium() ?? '', TEST_TMUXES: tmuxVersions().join(delimiter) };
+const env = {
+  ...process.env,
+  TEST_ELECTRON: electron ?? '',
+  TEST_CHROMIUM: findChromium() ?? '',
+  TEST_TMUXES: tmuxVersions().join(delimiter),
+};
 run([...isolated, 'npx', 'vitest', 'run'], { env });
 run([...isolated, ...display, 'npx', 'playwright', 'test', '--config=e2e'], { env });

@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CACHE, findProgram, run } from './shell.mjs';
 
-/** Versions differ in how they capture a screen and in how wide they take emoji to be. */
-const VERSIONS = ['3.3a', '3.4', '3.6a'];
+/** Versions differ in how they capture a screen and in how wide they take emoji to be. Debian 12's own is 3.3a. */
+const VERSIONS = ['3.4', '3.6a'];
 
 /**
- * The programs that terminals are compared with: conda-forge's builds, or the installed tmux without micromamba.
+ * conda-forge's builds, which terminals are compared with besides the installed tmux.
  * @returns {string[]}
  */
 export function tmuxVersions() {
   if (!findProgram('micromamba')) {
-    console.log(`Without micromamba, terminals are compared with the installed tmux, not ${VERSIONS.join(', ')}.`);
+    console.log(`Without micromamba, terminals are compared with the installed tmux only.`);
     return [];
   }
   return VERSIONS.map((version) => {

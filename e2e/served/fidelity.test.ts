@@ -6,8 +6,8 @@ import { ourCells, tmuxCells } from '../support/cells';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
 import { readIfThere, TMUX } from '../support/sandbox';
 
-const VERSIONS = (process.env.TEST_TMUXES || TMUX)
-  .split(delimiter)
+const VERSIONS = [TMUX, ...(process.env.TEST_TMUXES?.split(delimiter) ?? [])]
+  .filter(Boolean)
   .map((program) => [execFileSync(program, ['-V'], { encoding: 'utf8' }).trim(), program]);
 
 const EMOJI = ['😀', '🫠', '❤️', '⚠️', '1️⃣', '👍🏽', '👨‍👩‍👧', '🏳️‍🌈', '🇯🇵', '☝', '漢字', '한글', 'ｆｕｌｌ', 'e\u0301'];
@@ -120,8 +120,13 @@ describe.each(VERSIONS)('on %s', (_version, program) => {
     const { cockpit, watched, type } = await run('echo ready', /^ready/m);
     await watched.throughEverything(async (step) => {
       // The counter goes to a fixed column, so the gap before it shows how wide the rest was taken to be.
-      const lines = EMOJI.map((emoji) => `\r${emoji} was\x1b[20G0\r${emoji} \x1b[38;2;9;99;199mnow\x1b[m\x1b[20G${step}\n`);
-      writeFileSync(join(cockpit.project, 'emoji'), `${lines.join('')}\x1b[44mbar\x1b[K\x1b[m\nround ${step} ${EMOJI[2]}`);
+      const lines = EMOJI.map(
+        (emoji) => `\r${emoji} was\x1b[20G0\r${emoji} \x1b[38;2;9;99;199mnow\x1b[m\x1b[20G${step}\n`,
+      );
+      writeFileSync(
+        join(cockpit.project, 'emoji'),
+        `${lines.join('')}\x1b[44mbar\x1b[K\x1b[m\nround ${step} ${EMOJI[2]}`,
+      );
       await type('seq 60000; cat emoji\r');
       return `round ${step}`;
     });

@@ -34,7 +34,9 @@ export function ourCells(terminal: Terminal) {
 export async function tmuxCells(sandbox: Sandbox, pane: string, widths: string) {
   const format = '#{pane_width} #{pane_height} #{cursor_x} #{cursor_y} #{alternate_on}';
   const capture = [';', 'capture-pane', '-p', '-t', pane];
-  const [state, ...lines] = sandbox.tmux('display', '-p', '-t', pane, format, ...capture, ...capture, '-e', '-N', ';', 'display', '-p', 'end').split('\n');
+  const [state, ...lines] = sandbox
+    .tmux('display', '-p', '-t', pane, format, ...capture, ...capture, '-e', '-N', ';', 'display', '-p', 'end')
+    .split('\n');
   const [cols, rows, x, y, alternate] = state.split(' ').map(Number);
   const reader = new xterm.Terminal({ cols, rows, allowProposedApi: true });
   registerWidthRules(reader.unicode);

@@ -125,7 +125,11 @@ export async function createSandbox() {
     /** Runs `wheelhouse --json` and gives what it printed, whether a result or an error. */
     cli: async (...args: string[]) => JSON.parse((await run(['--json', ...args])).stdout),
     tmux: (...args: string[]) =>
-      execFileSync(env.WHEELHOUSE_TMUX, ['-u', '-N', '-S', join(data, 'tmux.sock'), ...args], { env, encoding: 'utf8', maxBuffer: Infinity }).replace(/\n+$/, ''),
+      execFileSync(env.WHEELHOUSE_TMUX, ['-u', '-N', '-S', join(data, 'tmux.sock'), ...args], {
+        env,
+        encoding: 'utf8',
+        maxBuffer: Infinity,
+      }).replace(/\n+$/, ''),
 
     /** The user's own tmux server, with a shell's environment and the default socket. */
     userTmux: (...args: string[]) =>
