@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { ourCells, tmuxCells } from '../support/cells';
+import { bothCells } from '../support/cells';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
 import { readIfThere, TMUX } from '../support/sandbox';
 
@@ -24,9 +24,7 @@ async function watch(cockpit: TestCockpit, session: string) {
     matches: (text: string | RegExp) =>
       vi.waitFor(
         async () => {
-          const { terminal } = watched.shown;
-          const ours = ourCells(terminal);
-          const theirs = await tmuxCells(cockpit.sandbox, pane, terminal.unicode.activeVersion);
+          const { ours, theirs } = await bothCells(watched.shown.terminal, cockpit.sandbox, pane);
           expect(theirs.text.join('\n')).toMatch(text);
           expect(ours).toEqual(theirs);
         },

@@ -70,7 +70,7 @@ test('any script is found, and punctuation is text like any other', async () => 
     unit: fc.oneof(fc.constantFrom(...'"\'*^:(){}+-%_\\ \0'), fc.string({ unit: 'binary' })),
   });
   const findsNothing = async (text: string) =>
-    expect(await cockpit.call('search', { text: `absent ${text}`, quick: true })).toEqual([]);
+    (await cockpit.call('search', { text: `absent ${text}`, quick: true })).length === 0;
   await fc.assert(fc.asyncProperty(awkward, findsNothing));
 });
 

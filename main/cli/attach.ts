@@ -65,7 +65,7 @@ export async function attach(folder: DataFolder, selector: string): Promise<void
     ['new-session', '-s', view, 'sleep 5'],
     ['set', 'destroy-unattached', 'on'],
     ['link-window', '-k', '-s', window, '-t', `${view}:0`],
-    ['set', '-wu', '-t', window, 'window-size'],
+    ['set', '-w', '-t', window, 'window-size', 'latest'],
     ['display', '-d', '3000', 'Ctrl-b then d leaves this session running'],
   ];
   const args = [...server, ...commands.flatMap((command) => [...command, ';']).slice(0, -1)];

@@ -22,7 +22,7 @@ async function rewind(path: string, migrations: number) {
 
 test.each(MIGRATIONS.slice(1).map((_sql, index) => index + 1))('a store after migration %i opens whole', async (n) => {
   const cockpit = await testCockpit();
-  const ended = await cockpit.start('shell', 'echo last words; exit 3');
+  const ended = await cockpit.start('shell', 'echo last words; exit 3', { title: 'ended' });
   await cockpit.until(ended, { exitCode: 3 });
   const asking = await cockpit.start('practice', 'echo ran-$((1+1))');
   const [request] = await cockpit.pending();
@@ -30,7 +30,9 @@ test.each(MIGRATIONS.slice(1).map((_sql, index) => index + 1))('a store after mi
   await rewind(join(cockpit.sandbox.data, 'wheelhouse.db'), n);
 
   await cockpit.reopen();
-  expect(await cockpit.call('search', { text: 'last words' })).toMatchObject([{ kind: 'terminal', sessionId: ended }]);
+  expect(await cockpit.call('search', { text: 'last words' })).toMatchObject([
+    { kind: 'terminal', sessionId: ended, at: expect.closeTo(Date.now(), -6) },
+  ]);
   expect(await cockpit.pending()).toMatchObject([{ id: request.id, detail: request.detail }]);
   await expect.poll(() => cockpit.allow(request).then(Boolean, () => false)).toBe(true);
   await cockpit.untilShown(asking, 'ran-2');

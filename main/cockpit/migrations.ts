@@ -138,6 +138,7 @@ export const MIGRATIONS = [
   `,
   `
   ALTER TABLE lastScreens ADD COLUMN savedAt INTEGER NOT NULL DEFAULT 0;
+  UPDATE lastScreens SET savedAt = (SELECT lastActivityAt FROM sessions WHERE sessions.id = lastScreens.id);
   CREATE INDEX lastScreensByAge ON lastScreens (savedAt);
   CREATE INDEX sessionsByFolder ON sessions (cwd, workspaceId);
   CREATE INDEX currentSessions ON sessions (lastActivityAt) WHERE archivedAt IS NULL;

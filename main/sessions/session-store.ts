@@ -148,6 +148,8 @@ export class SessionStore {
       this.events.forget(id);
       emit({ type: 'session.removed', id });
     });
+    // The log would keep its text until it is next written over.
+    this.db.pragma('wal_checkpoint(TRUNCATE)');
   }
 
   #announce(row: SessionRow): SessionRow {

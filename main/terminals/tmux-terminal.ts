@@ -5,7 +5,8 @@ import { inBackground } from '../system/log';
 import type { ControlConnection } from '../tmux/control-connection';
 import { SESSION_NAME } from '../tmux/private-server';
 import { commandLine, type TmuxCommand } from '../tmux/quote';
-import { buildSnapshot, snapshotCommands } from '../tmux/snapshot';
+import { buildRepaint, buildSnapshot, repaintCommands, snapshotCommands } from '../tmux/snapshot';
+import { FullScreenRepair } from './full-screen-repair';
 import {
   type Follower,
   type GuardedInput,
@@ -34,6 +35,7 @@ export class TmuxTerminal implements Terminal {
   end: (end: TerminalEnd) => void = () => undefined;
   #follower: Follower | null = null;
   #snapshotsInFlight = 0;
+  #repair: FullScreenRepair | undefined;
   readonly #pane: string;
   readonly #stateListeners = new Set<() => void>();
 
@@ -129,7 +131,7 @@ export class TmuxTerminal implements Terminal {
 
   async releaseSize(): Promise<void> {
     if (this.borrowed) return;
-    const unpin = commandLine(['set', '-wu', '-t', this.windowId, 'window-size']);
+    const unpin = commandLine(['set', '-w', '-t', this.windowId, 'window-size', 'latest']);
     await this.tmux().run('if-shell', '-F', '-t', this.windowId, '#{window_linked}', unpin);
   }
 
@@ -159,7 +161,15 @@ export class TmuxTerminal implements Terminal {
       const resume = ['refresh-client', '-A', `${this.#pane}:continue`];
       await this.tmux().request([...snapshotCommands(this.#pane, withHistory), resume], (replies) => {
         this.#snapshotsInFlight -= 1;
-        this.#follower?.screen(buildSnapshot(replies, withHistory));
+        const screen = buildSnapshot(replies, withHistory);
+        this.#repair?.dispose();
+        this.#repair = screen.isFullScreen
+          ? new FullScreenRepair(
+              () => this.#repaint(),
+              () => this.onOutdated(),
+            )
+          : undefined;
+        this.#follower?.screen(screen);
       });
     } catch (error) {
       this.#snapshotsInFlight -= 1;
@@ -183,7 +193,9 @@ export class TmuxTerminal implements Terminal {
   }
 
   onOutput(bytes: Uint8Array): void {
-    if (this.#snapshotsInFlight === 0) this.#follower?.output(bytes);
+    if (this.#snapshotsInFlight > 0) return;
+    this.#follower?.output(bytes);
+    if (this.#follower) this.#repair?.notice(bytes);
   }
 
   onOutdated(): void {
@@ -192,6 +204,14 @@ export class TmuxTerminal implements Terminal {
 
   onStateChanged(): void {
     for (const listener of this.#stateListeners) listener();
+  }
+
+  async #repaint(): Promise<void> {
+    if (!this.#follower) return;
+    await this.tmux().request(repaintCommands(this.#pane), (replies) => {
+      const bytes = buildRepaint(replies);
+      if (bytes && this.#snapshotsInFlight === 0) this.#follower?.output(bytes);
+    });
   }
 
   // Hex, so that no text can be taken for a key name.

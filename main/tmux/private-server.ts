@@ -13,6 +13,8 @@ export const SERVER_OPTIONS: TmuxCommand[] = Object.entries({
   'remain-on-exit-format': '',
   'history-limit': String(SCROLLBACK_LINES),
   'default-size': '120x32',
+  // With `latest`, a new window takes the size of any outside client, even one that shows another window.
+  'window-size': 'largest',
   'automatic-rename': 'off',
   'allow-rename': 'off',
   'escape-time': '10',

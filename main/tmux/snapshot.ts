@@ -41,6 +41,7 @@ export interface PaneSnapshot {
   /** Redraws the pane on a freshly reset terminal of that size. */
   bytes: Uint8Array;
   historyLeftOut: boolean;
+  isFullScreen: boolean;
 }
 
 /** Sent as one request, these stop the pane's output and read it. */
@@ -51,6 +52,7 @@ export function snapshotCommands(pane: string, withHistory: boolean): TmuxComman
     ['display', '-p', '-t', pane, FIELDS.map((field) => `#{${field}}`).join(' ')],
     capture('-e', '-J', '-S', withHistory ? '-' : '-1', '-E', '-1'),
     capture('-e', '-J'),
+    capture('-e', '-N'),
     capture('-e', '-J', '-a', '-q'),
     capture('-P', '-C'),
   ];
@@ -58,7 +60,13 @@ export function snapshotCommands(pane: string, withHistory: boolean): TmuxComman
 
 const CSI = '\x1b[';
 const moveTo = (x: number, y: number): string => `${CSI}${y + 1};${x + 1}H`;
-const draw = (lines: string[]): string => `${lines.join('\r\n')}\x0f${CSI}m`;
+const PLAIN = `\x0f${CSI}m`;
+// Colours carry over from line to line, and a row that scrolls in is filled with the background of the moment.
+const CLEAR_REST = `\x1b7${CSI}m${CSI}K\x1b8`;
+const draw = (lines: string[]): string => lines.map((line) => line + CLEAR_REST).join('\r\n') + PLAIN;
+
+const drawOver = (rows: string[]): string => rows.map((row, y) => moveTo(0, y) + row).join('') + PLAIN;
+const hasBackground = (row: string): boolean => /\x1b\[(4[0-8]|10\d)/.test(row);
 
 /** Only tmux 3.6 and later report a shape. Each has a blinking form, numbered one lower. */
 const STEADY_CURSORS: Record<string, number> = { block: 2, underline: 4, bar: 6 };
@@ -69,7 +77,7 @@ function widthRulesOf(version: string): WidthRules {
 }
 
 export function buildSnapshot(replies: string[][], withHistory: boolean): PaneSnapshot {
-  const [, state = [], history = [], shown = [], behindAlternate = [], unfinishedEscape = []] = replies;
+  const [, state = [], history = [], shown = [], rows = [], behindAlternate = [], unfinishedEscape = []] = replies;
   const values = state.join().split(' ');
   const word = (name: string): string => values[FIELDS.indexOf(name)] ?? '';
   const field = (name: string): number => Number(word(name));
@@ -82,7 +90,10 @@ export function buildSnapshot(replies: string[][], withHistory: boolean): PaneSn
     text += draw(behindAlternate) + moveTo(field('alternate_saved_x'), field('alternate_saved_y'));
     text += `${CSI}?1049h${moveTo(0, 0)}`;
   }
-  text += `${draw(shown)}${CSI}${field('scroll_region_upper') + 1};${field('scroll_region_lower') + 1}r`;
+  text += draw(shown);
+  // Only a capture that does not join wrapped rows has the background beyond a row's text, and only from tmux 3.4.
+  if (rows.some(hasBackground)) text += drawOver(rows);
+  text += `${CSI}${field('scroll_region_upper') + 1};${field('scroll_region_lower') + 1}r`;
   for (const [format, mode] of Object.entries(PRIVATE_MODES)) {
     const on = field(format) === 1;
     // Only the differences: switching one mouse mode off would switch off the others.
@@ -98,5 +109,16 @@ export function buildSnapshot(replies: string[][], withHistory: boolean): PaneSn
     widths: widthRulesOf(word('version')),
     bytes: Buffer.concat([Buffer.from(`${text}\x1b)B${CSI}?2026l`), unescapeCapture(unfinishedEscape.join(''))]),
     historyLeftOut: hasHistory && !withHistory,
+    isFullScreen: field('alternate_on') === 1,
   };
+}
+
+export const repaintCommands = (pane: string): TmuxCommand[] => [
+  ['capture-pane', '-p', '-t', pane, '-e', '-N'],
+  ['capture-pane', '-p', '-t', pane, '-P', '-C'],
+];
+
+/** Draws the cells again and leaves all else as it is. Null while the output stands within an escape sequence. */
+export function buildRepaint([rows = [], unfinishedEscape = []]: string[][]): Uint8Array | null {
+  return unfinishedEscape.join('') ? null : Buffer.from(`\x1b7\x1b)0${PLAIN}${drawOver(rows)}\x1b)B\x1b8`);
 }

@@ -7,8 +7,11 @@ import { attempt } from '../ui/Toasts';
 
 export type Pasted = { text: string } | { files: File[] };
 
+/** Programs and tmux pad rows with spaces, which nobody means to copy. */
+export const selectedText = (xterm: Terminal): string => xterm.getSelection().replace(/(?<! ) +$/gm, '');
+
 export async function copySelection(xterm: Terminal): Promise<void> {
-  if (xterm.hasSelection()) await navigator.clipboard.writeText(xterm.getSelection());
+  if (xterm.hasSelection()) await navigator.clipboard.writeText(selectedText(xterm));
 }
 
 /** Text comes first, since a spreadsheet also offers a picture of the cells that were copied. */

@@ -6,7 +6,7 @@ import type { TerminalSize } from '../../shared/commands/terminals';
 import { SCROLLBACK_LINES } from '../../shared/limits';
 import { attempt } from '../ui/Toasts';
 import type { Appearance } from './appearance';
-import { letProgramsCopy, type Pasted, pastedIn, pathOf } from './clipboard';
+import { letProgramsCopy, type Pasted, pastedIn, pathOf, selectedText } from './clipboard';
 import { Feed } from './feed';
 import { GpuRenderer } from './gpu';
 import { routeKeys } from './keys';
@@ -115,6 +115,11 @@ export class TerminalView {
       event.preventDefault();
       event.stopPropagation();
       attempt(() => this.paste(pastedIn(event)));
+    });
+    on('copy', (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      if (this.xterm.hasSelection()) event.clipboardData?.setData('text/plain', selectedText(this.xterm));
     });
     on('focusin', () => {
       // Another view may have resized it meanwhile.
