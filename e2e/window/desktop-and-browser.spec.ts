@@ -25,7 +25,7 @@ test.describe('the desktop app', () => {
       };
     });
     expect(seen).toEqual({
-      bridge: ['send', 'onMessage', 'pickFolders', 'pathOf'],
+      bridge: ['send', 'onMessage', 'pickFolders', 'pathOf', 'setWaiting', 'showWindow', 'quit'],
       node: [],
       injected: false,
       popup: null,

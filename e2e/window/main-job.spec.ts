@@ -36,7 +36,8 @@ test('a denied command does not run, and the agent hears the reason', async ({ a
   sandbox.model.script('make the marker', [bash('touch marker.txt')], ['Understood.']);
   await askClaude(app, project, 'make the marker');
 
-  await app.cards.getByRole('button', { name: 'Reason' }).click();
+  await app.chooseFromCard('Deny with guidance');
+  await expect(app.cards.getByLabel('Guidance')).toBeFocused();
   await app.page.keyboard.type('Not in this folder');
   await app.cards.getByRole('button', { name: 'Deny' }).click();
   await expect(app.screen).toContainText('Understood.');
@@ -74,7 +75,7 @@ test('an edit shows as a diff and is allowed by key', async ({ app, sandbox }) =
   );
   await askClaude(app, project, 'edit the notes');
 
-  await expect(app.cards.locator('.diff-line')).toHaveText(['@@ -1,3 +1,3 @@', ' one', '-two', '+<b>2</b>', ' three']);
+  await expect(app.cards.locator('.diff-line')).toHaveText([' Line 1', ' one', '-two', '+<b>2</b>', ' three']);
   await expect(app.cards.getByRole('button', { name: 'Allow' })).toBeEnabled();
   await app.shortcut('J');
   await app.page.keyboard.press('a');

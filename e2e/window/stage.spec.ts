@@ -22,26 +22,26 @@ test('panels are split and reordered by dragging, and one can be maximised', asy
     }).toPass();
     await mouse.up();
   }
-  const titles = app.panels.locator('h2:visible');
+  const titles = () => app.panels.locator('h2:visible');
   await drag(app.row('b'), 'a', [0.1, 0.5], 'left');
-  await expect(titles).toHaveText(['b', 'a']);
+  await expect(titles()).toHaveText(['b', 'a']);
   await drag(app.row('c'), 'b', [0.5, 0.9], 'below');
-  await expect(titles).toHaveText(['b', 'c', 'a']);
+  await expect(titles()).toHaveText(['b', 'c', 'a']);
   await drag(panel('a').locator('h2'), 'b', [0.5, 0.5], 'instead');
-  await expect(titles).toHaveText(['a', 'c', 'b']);
+  await expect(titles()).toHaveText(['a', 'c', 'b']);
 
   // Keys follow the session, wherever its panel went.
   await panel('c').locator('.xterm').click();
   await app.enter('echo typed-in-c');
   await app.shortcut('B');
-  await expect(titles).toHaveText(['c']);
+  await expect(titles()).toHaveText(['c']);
   await app.shortcut('B');
-  await expect(titles).toHaveText(['a', 'c', 'b']);
+  await expect(titles()).toHaveText(['a', 'c', 'b']);
   expect(await sandbox.cli('search', 'typed-in-c')).toMatchObject([{ sessionTitle: 'c' }]);
 
   await app.close();
   await app.open();
-  await expect(titles).toHaveText(['a', 'c', 'b']);
+  await expect(titles()).toHaveText(['a', 'c', 'b']);
   const [above, below] = [(await panel('a').boundingBox())!, (await panel('c').boundingBox())!];
   expect([below.x, below.y > above.y]).toEqual([above.x, true]);
 });
@@ -50,7 +50,7 @@ test('the overview shows every session as it prints, and leads to one by keyboar
   await shells(app, sandbox, 'first', 'second', 'third');
   await app.shortcut('D');
   const tiles = app.page.getByRole('region', { name: 'Overview' }).locator('.tile');
-  await expect(tiles).toHaveText([/^first.*[$#]/, /^second.*[$#]/, /^third.*[$#]/]);
+  await expect(tiles).toHaveText([/^first.*[$#]/s, /^second.*[$#]/s, /^third.*[$#]/s]);
   await expect(app.page.locator('.xterm')).toHaveCount(0);
   await sandbox.cli('session', 'type', '@2', 'echo "<b>$((1+1))</b>"\r');
   await expect(tiles.nth(1)).toContainText('<b>2</b>');
@@ -62,7 +62,7 @@ test('the overview shows every session as it prints, and leads to one by keyboar
 
 test('the palette finds a line of an archived terminal and a prompt, and jumps to each', async ({ app, sandbox }) => {
   await shells(app, sandbox, 'old build');
-  await app.enter('seq 200; echo 错误: "$((1+1)) quokkas" missing; seq 300; exit');
+  await app.enter('seq 200; echo 错误: \\"$((1+1)) quokkas\\" missing; seq 300; exit');
   await expect(app.panels).toContainText('exit code 0');
   await app.panels.getByRole('button', { name: 'Archive' }).click();
   await app.startSession('Practice agent');
