@@ -15,9 +15,9 @@ async function run(app: App, command: string, lastLine: string) {
 /** Pages up through the scrollback as a person would, until the line is drawn. */
 async function scrollBackTo(app: App, line: number) {
   const found = app.untilDrawn(`^0*${line} `).then(() => true);
-  const pageUp = { type: 'rawKeyDown', key: 'PageUp', windowsVirtualKeyCode: 33, modifiers: 8 };
+  const pageUp = { key: 'PageUp', windowsVirtualKeyCode: 33, modifiers: 8 };
   const frame = () => app.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
-  while (!(await Promise.race([found, frame()]))) await app.send('Input.dispatchKeyEvent', pageUp);
+  while (!(await Promise.race([found, frame()]))) for (const type of ['rawKeyDown', 'keyUp']) await app.send('Input.dispatchKeyEvent', { type, ...pageUp });
 }
 
 test('echo', async () => {
