@@ -12,6 +12,9 @@ const FOR_NODE = {
   absWorkingDir: ROOT,
   outdir: join(DIST, 'main'),
   bundle: true,
+  // Names stay, for the stacks in the log.
+  minifyWhitespace: true,
+  minifySyntax: true,
   platform: 'node',
   target: 'node20',
   format: 'esm',

@@ -17,7 +17,8 @@ async function scrollBackTo(app: App, line: number) {
   const found = app.untilDrawn(`^0*${line} `).then(() => true);
   const pageUp = { key: 'PageUp', windowsVirtualKeyCode: 33, modifiers: 8 };
   const frame = () => app.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
-  while (!(await Promise.race([found, frame()]))) for (const type of ['rawKeyDown', 'keyUp']) await app.send('Input.dispatchKeyEvent', { type, ...pageUp });
+  while (!(await Promise.race([found, frame()])))
+    for (const type of ['rawKeyDown', 'keyUp']) await app.send('Input.dispatchKeyEvent', { type, ...pageUp });
 }
 
 test('echo', async () => {

@@ -33,7 +33,6 @@ import { terminalHandlers } from '../sessions/terminal-views';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import type { DataFolder } from '../system/data-folder';
-import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { TerminalHost } from '../terminals/terminal';
@@ -145,7 +144,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     await callbacks.start(folder.callbackSecret);
     tracker.start(events);
     for (const part of [reaper, search, retention]) part.start(events);
-    for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
+    workspaces.start();
   }
 
   const handlers: Handlers = {

@@ -5,9 +5,15 @@ import type { Peer } from '../api/handlers';
 import { PAGE_URL } from './page-protocol';
 import type { Presence } from './tray';
 
-/** Makes the window's page the operator. Its credential is being that page: the top frame, at our own address. */
-export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher, presence: Presence): void {
+/**
+ * Makes the window's page the operator. Its credential is being that page: the top frame, at our own address.
+ * Its calls wait until the function that this gives is called.
+ */
+export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, presence: Presence) => void {
   const page = window.webContents;
+  const early: Parameters<Dispatcher['receive']>[] = [];
+  let receive = (...call: Parameters<Dispatcher['receive']>): unknown => early.push(call);
+  let presence: Presence | undefined;
   const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
     senderFrame === page.mainFrame && senderFrame.url === PAGE_URL;
 
@@ -29,10 +35,13 @@ export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher, pre
   page.ipc.on(CHANNELS.call, (event, message: unknown) => {
     if (!isOurPage(event)) return;
     connection ??= connect();
-    void dispatcher.receive(message, { caller: { kind: 'operator' }, peer: connection.peer });
+    receive(message, { caller: { kind: 'operator' }, peer: connection.peer });
   });
-  page.ipc.on(CHANNELS.waiting, (event, count: unknown) => isOurPage(event) && presence.setWaiting(Number(count) || 0));
-  page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence.showWindow());
+  page.ipc.on(
+    CHANNELS.waiting,
+    (event, count: unknown) => isOurPage(event) && presence?.setWaiting(Number(count) || 0),
+  );
+  page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence?.showWindow());
   page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
   page.ipc.handle(CHANNELS.pickFolders, async (event) => {
     if (!isOurPage(event)) return [];
@@ -40,4 +49,10 @@ export function connectWindow(window: BrowserWindow, dispatcher: Dispatcher, pre
     return (await dialog.showOpenDialog(window, { ...options, properties: ['openDirectory', 'multiSelections'] }))
       .filePaths;
   });
+
+  return (dispatcher, given) => {
+    presence = given;
+    receive = (...call) => dispatcher.receive(...call);
+    for (const call of early.splice(0)) receive(...call);
+  };
 }

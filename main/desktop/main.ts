@@ -8,7 +8,7 @@ import { connectWindow } from './ipc';
 import { installMenu } from './menu';
 import { registerPageScheme, servePage } from './page-protocol';
 import { stayInTray } from './tray';
-import { createWindow } from './window';
+import { createWindow, showWindow } from './window';
 
 const folder = dataFolder();
 const appFolder = fileURLToPath(new URL('..', import.meta.url));
@@ -29,17 +29,22 @@ async function run(): Promise<void> {
     return app.exit(1);
   }
   registerPageScheme();
-  const [cockpit] = await Promise.all([startCockpit({ folder, appFolder }), app.whenReady()]);
+  // The page loads, out of sight, while the cockpit finds its sessions.
+  const opening = app.whenReady().then(() => {
+    installMenu();
+    servePage(join(appFolder, 'renderer'));
+    const window = createWindow(appFolder);
+    return { window, serve: connectWindow(window) };
+  });
+  const [cockpit, { window, serve }] = await Promise.all([startCockpit({ folder, appFolder }), opening]);
   app.once('will-quit', (event) => {
     event.preventDefault();
     void cockpit.stop().then(() => app.exit(0));
   });
 
   followTheme(cockpit);
-  installMenu();
-  servePage(join(appFolder, 'renderer'));
-  const window = createWindow(appFolder);
-  connectWindow(window, cockpit.dispatcher, stayInTray(window, appFolder));
+  serve(cockpit.dispatcher, stayInTray(window, appFolder));
+  showWindow(window);
 }
 
 run().catch(async (error: unknown) => {

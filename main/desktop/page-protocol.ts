@@ -9,7 +9,9 @@ export const PAGE_URL = `${SCHEME}://app/index.html`;
 
 /** Must run before Electron is ready. */
 export function registerPageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 /** Unlike `file://`, a scheme of our own gives the page an origin, and no way to other files. */

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow, Menu, nativeImage, type NativeImage, Tray } from 'electron';
 
+// Making it holds up the main process, which the first terminal is waiting for.
+const TRAY_DELAY_MS = 1_000;
+
 /** How the cockpit shows itself outside its window. */
 export interface Presence {
   setWaiting(count: number): void;
@@ -10,8 +13,8 @@ export interface Presence {
 /** Closing the window only hides it, so that requests still arrive and rules still answer. */
 export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   const icon = (name: string): NativeImage => nativeImage.createFromPath(join(appFolder, 'assets', `${name}.png`));
-  const [calm, waiting] = [icon('tray'), icon('tray-waiting')];
-  const tray = new Tray(calm);
+  let tray: Tray | undefined;
+  let waitingCount = 0;
 
   function showWindow(): void {
     if (window.isMinimized()) window.restore();
@@ -19,8 +22,10 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   }
 
   function setWaiting(count: number): void {
+    waitingCount = count;
+    if (!tray) return;
     const state = count > 0 ? `${count} waiting` : 'Nothing is waiting';
-    tray.setImage(count > 0 ? waiting : calm);
+    tray.setImage(icon(count > 0 ? 'tray-waiting' : 'tray'));
     tray.setToolTip(`Wheelhouse: ${state}`);
     tray.setContextMenu(
       Menu.buildFromTemplate([
@@ -43,7 +48,9 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   });
   // Where a desktop has no tray, starting the app again is the way back.
   app.on('second-instance', showWindow).on('activate', showWindow);
-  tray.on('click', showWindow);
-  setWaiting(0);
+  setTimeout(() => {
+    tray = new Tray(icon('tray')).on('click', showWindow);
+    setWaiting(waitingCount);
+  }, TRAY_DELAY_MS);
   return { setWaiting, showWindow };
 }

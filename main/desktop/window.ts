@@ -14,7 +14,7 @@ export function createWindow(appFolder: string): BrowserWindow {
     minWidth: 900,
     minHeight: 560,
     autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111214' : '#ffffff',
+    show: false,
     webPreferences: {
       preload: join(appFolder, 'main', 'preload.cjs'),
       sandbox: true,
@@ -41,4 +41,10 @@ export function createWindow(appFolder: string): BrowserWindow {
   });
   inBackground('load the page', window.loadURL(PAGE_URL));
   return window;
+}
+
+/** Call it once the theme is known. */
+export function showWindow(window: BrowserWindow): void {
+  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#111214' : '#ffffff');
+  window.show();
 }

@@ -64,6 +64,8 @@ export class Sessions {
 
   /** Gives a `starting` session the terminal that is being opened for it. */
   async attach(id: string, opening: Promise<Terminal>): Promise<LiveSession> {
+    // Lets go of those that have ended.
+    this.all();
     const attached = opening.then(async (terminal) => {
       try {
         return this.#watch(this.store.select(id), terminal);
@@ -128,9 +130,12 @@ export class Sessions {
     this.borrowed.close();
   }
 
-  #watch({ id, terminal: known }: SessionRow, terminal: Terminal): LiveSession {
-    this.all();
-    const row = this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
+  #watch(stored: SessionRow, terminal: Terminal): LiveSession {
+    const { id, process, terminal: known } = stored;
+    const row =
+      process === 'live' && known
+        ? stored
+        : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
     const session = new LiveSession(row, terminal, this.store, this.news);
     this.#live.set(id, session);
     return session;

@@ -37,13 +37,16 @@ export class TmuxHost implements TerminalHost {
   static async start(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
     const host = new TmuxHost(program, folder, environment);
     const panes = await host.#attached();
-    for (const pane of await panes.list()) {
-      const name = pane.name.slice(NAME_PREFIX.length);
-      // A resumed session may have left a dead window of the same name.
-      if (pane.name.startsWith(NAME_PREFIX) && !(pane.dead && host.recovered.has(name))) {
-        host.recovered.set(name, await panes.track(pane));
-      }
-    }
+    const ours = (await panes.list()).filter(({ name }) => name.startsWith(NAME_PREFIX));
+    // A resumed session may have left a dead window of the same name, which the living one replaces.
+    const named = new Map(
+      [...ours.filter(({ dead }) => dead), ...ours.filter(({ dead }) => !dead)].map((pane) => [pane.name, pane]),
+    );
+    await Promise.all(
+      [...named].map(async ([name, pane]) =>
+        host.recovered.set(name.slice(NAME_PREFIX.length), await panes.track(pane)),
+      ),
+    );
     await panes.checkForEnds();
     return host;
   }
@@ -78,10 +81,11 @@ export class TmuxHost implements TerminalHost {
   #attached(): Promise<TmuxPanes> {
     return this.#oneAtATime(async () => {
       if (this.#panes?.isOpen) return this.#panes;
-      const program = (await runningServerProgram(this.folder)) ?? this.installedProgram;
-      const address = { program, socket: this.folder.tmuxSocket };
-      await ensurePrivateServer(address, this.environment);
-      const panes = await TmuxPanes.attach(address, SESSION);
+      const running = await runningServerProgram(this.folder);
+      const address = { program: running ?? this.installedProgram, socket: this.folder.tmuxSocket };
+      const attach = (): Promise<TmuxPanes> => TmuxPanes.attach(address, SESSION);
+      const startAndAttach = (): Promise<TmuxPanes> => ensurePrivateServer(address, this.environment).then(attach);
+      const panes = await (running ? attach().catch(startAndAttach) : startAndAttach());
       await panes.connection.request([...SERVER_OPTIONS, ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`]]);
       await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
       return (this.#panes = panes);

@@ -12,6 +12,10 @@ import { watchFolder } from '../system/watch';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { canonicalFolder } from './folders';
+import { Timer } from '../system/timer';
+
+// Each run of git holds up the main process, so the stored branches do until the first terminal is up.
+const FIRST_READ_MS = 1_000;
 
 const Row = Workspace.omit({ name: true });
 type Row = z.infer<typeof Row>;
@@ -23,6 +27,9 @@ export class Workspaces {
   onChange: () => void = () => undefined;
   readonly #rows: Table<Row>;
   readonly #watches = new Map<string, { folder: string; stop(): void }>();
+  readonly #firstRead = new Timer('read the branches', () =>
+    Promise.all(this.list().map(({ id }) => this.followBranch(id))),
+  );
   #closed = false;
 
   constructor(
@@ -101,8 +108,13 @@ export class Workspaces {
     await this.followBranch(id);
   }
 
+  start(): void {
+    this.#firstRead.start(FIRST_READ_MS);
+  }
+
   close(): void {
     this.#closed = true;
+    this.#firstRead.dispose();
     for (const watch of this.#watches.values()) watch.stop();
   }
 

@@ -1,9 +1,12 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useDeferredValue, useEffect, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import { SessionRow } from './SessionRow';
 
 export const PAGE_SIZE = 100;
+// About a screenful. The rest follow once the terminal is up.
+const FIRST_ROWS = 20;
+const REST_AFTER_MS = 300;
 
 interface Props {
   name: string;
@@ -33,6 +36,12 @@ export function RailGroup({
 }: Props): ReactElement {
   const [closed, setClosed] = useState(startsClosed ?? false);
   const [limit, setLimit] = useState(PAGE_SIZE);
+  const [isNew, setIsNew] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsNew(false), REST_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const drawn = useDeferredValue(isNew ? FIRST_ROWS : limit);
   const open = filtering || !closed;
   const left = (paged && !filtering ? paged.total : sessions.length) - limit;
   function show(count: number): void {
@@ -64,7 +73,7 @@ export function RailGroup({
       </header>
       {open && (
         <ul>
-          {sessions.slice(0, limit).map((session) => (
+          {sessions.slice(0, drawn).map((session) => (
             <SessionRow key={session.id} session={session} />
           ))}
           {sessions.length === 0 && !paged?.total && <li className="rail-note">{whenEmpty}</li>}

@@ -37,7 +37,7 @@ function TextSetting(props: {
         className="input"
         placeholder={placeholder}
         spellCheck={false}
-        maxLength={200}
+        maxLength={1_000}
         value={text}
         onChange={({ target }) => {
           setText(target.value);

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type PointerEvent, type ReactElement, useEffect, useState } from 'react';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -19,17 +19,24 @@ function roughly(elapsed: number): string {
   return `${Math.floor(elapsed / size)}${unit}`;
 }
 
+// Formatting a date is slow, and few are ever pointed at.
+const titled =
+  (lead: string, at: number) =>
+  (event: PointerEvent<HTMLElement>): void => {
+    event.currentTarget.title = lead + new Date(at).toLocaleString();
+  };
+
 /** How long something has waited, to the second for its first hour. */
 export function WaitingTime({ since }: { since: number }): ReactElement {
   const elapsed = useElapsed(since, 1_000);
   const seconds = String(Math.floor(elapsed / 1_000) % 60).padStart(2, '0');
   return (
-    <time title={`Waiting since ${new Date(since).toLocaleString()}`}>
+    <time onPointerEnter={titled('Waiting since ', since)}>
       {elapsed < HOUR ? `${Math.floor(elapsed / MINUTE)}:${seconds}` : roughly(elapsed)}
     </time>
   );
 }
 
 export function TimeAgo({ at }: { at: number }): ReactElement {
-  return <time title={new Date(at).toLocaleString()}>{roughly(useElapsed(at, MINUTE))}</time>;
+  return <time onPointerEnter={titled('', at)}>{roughly(useElapsed(at, MINUTE))}</time>;
 }
