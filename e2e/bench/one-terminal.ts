@@ -55,7 +55,7 @@ test('hidden flood', async () => {
     return Number(readIfThere(sandbox.home, result)) * 1_000;
   }
   const [open, closed]: number[][] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < 3 * ROUNDS; round++) {
     closed.push(await floodHidden());
     const app = await product();
     await delay(2_000);
