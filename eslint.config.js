@@ -9,11 +9,14 @@ const LAYERS = [
   ['store', 'identity', 'git', 'tmux'],
   ['events', 'terminals', 'api'],
   ['agents', 'workspaces', 'preferences'],
+  ['worktrees'],
   ['sessions', 'profiles'],
   ['approvals', 'conversations', 'transcripts', 'search'],
   ['turns', 'rules', 'history', 'outside'],
+  ['changes', 'tasks', 'integrations'],
+  ['goals'],
   ['cockpit'],
-  ['cli', 'desktop'],
+  ['cli', 'desktop', 'mcp'],
 ];
 const TESTS = ['**/*.test.ts', 'e2e/**', '*.config.*'];
 

@@ -1,25 +1,38 @@
 import { z } from 'zod';
 import { Approval } from './model/approval';
+import { Origin } from './model/origin';
 import { StoredPreferences } from './model/preferences';
 import { Rule } from './model/rule';
 import { Session } from './model/session';
+import { Task, TaskEntry } from './model/task';
 import { Turn } from './model/turn';
 import { Workspace } from './model/workspace';
+import { Worktree } from './model/worktree';
 
 /** A `saved` event carries the whole record, so applying one twice is harmless. */
 export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('workspace.saved'), workspace: Workspace }),
   z.object({ type: z.literal('workspace.removed'), id: z.string() }),
   z.object({ type: z.literal('session.saved'), session: Session }),
-  z.object({ type: z.literal('session.removed'), id: z.string() }),
+  z.object({ type: z.literal('session.removed'), id: z.string(), workspaceId: z.string().nullable().default(null) }),
   z.object({ type: z.literal('approval.saved'), approval: Approval }),
   z.object({ type: z.literal('turn.saved'), turn: Turn }),
   z.object({ type: z.literal('rule.saved'), rule: Rule }),
   z.object({ type: z.literal('rule.removed'), id: z.string() }),
+  z.object({ type: z.literal('worktree.saved'), worktree: Worktree }),
+  z.object({ type: z.literal('task.saved'), task: Task, entry: TaskEntry.nullable() }),
+  z.object({ type: z.literal('task.removed'), id: z.string(), workspaceId: z.string().nullable() }),
+  z.object({ type: z.literal('integrations.changed') }),
   z.object({ type: z.literal('agents.changed') }),
   z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }),
 ]);
 export type CockpitEvent = z.infer<typeof CockpitEvent>;
 
-export const LoggedEvent = z.object({ seq: z.number(), at: z.number(), event: CockpitEvent });
+export const LoggedEvent = z.object({
+  seq: z.number(),
+  at: z.number(),
+  /** Null for one that was stored without. */
+  origin: Origin.nullable().default(null),
+  event: CockpitEvent,
+});
 export type LoggedEvent = z.infer<typeof LoggedEvent>;

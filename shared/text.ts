@@ -9,6 +9,11 @@ export function revealInvisible(text: string): string {
   });
 }
 
+/** For text that goes into a turn, where a terminal would take a control character as a key. */
+export function revealControls(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/\p{Cc}/gu, revealInvisible);
+}
+
 /** JSON with the same characters as escapes, so that it is both exact and safe to print. */
 export function inertJson(value: unknown): string {
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

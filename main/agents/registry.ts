@@ -128,6 +128,7 @@ export class AgentRegistry {
         icon: adapter.icon,
         hooksInstalled: (await adapter.userHooks?.isInstalled(configHome, this.folder)) ?? null,
         needsProfile: !profile && Boolean(adapter.needsProfile),
+        takesTurns: Boolean(adapter.conversations),
         installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
         modes: adapter.modes,
         program: await this.locate(choice),

@@ -6,11 +6,12 @@ import type { Dispatcher } from './dispatcher';
 import type { Caller, Peer } from './handlers';
 
 /** Resolves to the caller that a credential names, or throws. */
-export type Authenticate = (hello: Hello) => Promise<Caller> | Caller;
+export type Authenticate = (hello: Hello, peer: Peer) => Promise<Caller> | Caller;
 
 /** One connection that carries JSON texts. */
 export interface Wire {
   write(text: string): void;
+  drained?(): Promise<void>;
   end(): void;
 }
 
@@ -58,6 +59,10 @@ export class Conversation implements Peer {
     this.close();
   }
 
+  async drained(): Promise<void> {
+    await this.wire.drained?.();
+  }
+
   refuse(error: unknown): void {
     this.send({ type: 'error', error: toFailure(error) });
   }
@@ -75,6 +80,6 @@ export class Conversation implements Peer {
         `This cockpit speaks protocol ${PROTOCOL_VERSION}, not ${hello.protocol}.`,
       );
     }
-    return this.authenticate(hello);
+    return this.authenticate(hello, this);
   }
 }

@@ -1,14 +1,23 @@
 import type { z } from 'zod';
 import { commands, isCommandName } from '../../shared/commands';
-import type { Command } from '../../shared/commands/define';
+import { type Command, mayCall } from '../../shared/commands/define';
 import { CockpitError, describeIssues, toFailure } from '../../shared/errors';
 import { Call } from '../../shared/protocol';
 import { log } from '../system/log';
-import type { CallContext, Handlers } from './handlers';
+import type { CallContext, Caller, Handlers } from './handlers';
 import type { Receipts } from './receipts';
+import type { Permission } from '../../shared/model/integration';
+import { onBehalfOf } from '../events/origin';
 
 const invalid = (error: z.ZodError): CockpitError =>
   new CockpitError('INVALID_INPUT', describeIssues(error).join('; '));
+
+function whyForbidden(name: string, { callers = ['operator'], permission }: Command, { kind }: Caller): string {
+  if (kind === 'integration' && permission) return `This integration lacks the permission ${permission}.`;
+  const who = callers.length > 0 ? `the ${callers.join(' or ')}` : 'an integration';
+  const advice = kind === 'agent' && callers.length > 0 ? ' Run it from a terminal outside Wheelhouse’s sessions.' : '';
+  return `Only ${who} may call ${name}.${advice}`;
+}
 
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {
@@ -17,6 +26,8 @@ export class Dispatcher {
     private readonly receipts: Receipts,
     /** Why writes are refused, or null. */
     private readonly readOnly: string | null,
+    /** What an integration has just now. */
+    private readonly permissionsOf: (id: string) => Permission[],
   ) {}
 
   /** A handler starts before this returns, so one connection's calls start in the order they were sent. */
@@ -36,20 +47,21 @@ export class Dispatcher {
 
   #run({ name, input: given = {}, key }: Call, context: CallContext): unknown {
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
-    const { callers = ['operator'], writes, input: schema } = commands[name] as Command;
+    const command = commands[name] as Command;
+    const { writes, secret, input: schema } = command;
     const { caller } = context;
-    if (!callers.includes(caller.kind)) {
-      const advice = caller.kind === 'agent' ? ' Run it from a terminal outside Wheelhouse’s sessions.' : '';
-      throw new CockpitError('FORBIDDEN', `Only the ${callers.join(' or ')} may call ${name}.${advice}`);
-    }
+    if (!mayCall(command, caller.kind, caller.kind === 'integration' ? this.permissionsOf(caller.id) : []))
+      throw new CockpitError('FORBIDDEN', whyForbidden(name, command, caller));
     const input = schema.safeParse(given);
     if (!input.success) throw invalid(input.error);
     if (writes && this.readOnly) throw new CockpitError('STORE_READ_ONLY', this.readOnly);
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
-    if (!writes || key === undefined) return handler(input.data, context);
+    if (!writes) return handler(input.data, context);
+    const write = (): unknown => onBehalfOf(caller, () => handler(input.data, context));
+    if (key === undefined) return write();
     // Each caller has its own keys.
-    const owner = caller.kind === 'agent' ? caller.sessionId : caller.kind;
-    return this.receipts.once(`${owner}:${key}`, [name, input.data], () => handler(input.data, context));
+    const owner = caller.kind === 'agent' ? caller.sessionId : caller.kind === 'integration' ? caller.id : caller.kind;
+    return this.receipts.once(`${owner}:${key}`, [name, input.data], write, secret);
   }
 }

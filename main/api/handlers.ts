@@ -1,11 +1,14 @@
 import type { CommandName, commands, OutputOf, ParsedInputOf } from '../../shared/commands';
 import type { ServerMessage } from '../../shared/protocol';
+import type { Origin } from '../../shared/model/origin';
 
-export type Caller = { kind: 'operator' } | { kind: 'agent'; sessionId: string };
+export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
 
 /** The other end of one connection. */
 export interface Peer {
   send(message: ServerMessage): void;
+  /** Resolves once what was sent has left. Absent where nothing can pile up. */
+  drained?(): Promise<void>;
   readonly closed: AbortSignal;
 }
 

@@ -17,7 +17,7 @@ export class Receipts {
     this.#rows = new Table(db, 'receipts', Receipt, ['result']);
   }
 
-  async once(id: string, content: unknown, write: () => unknown): Promise<unknown> {
+  async once(id: string, content: unknown, write: () => unknown, secret?: string): Promise<unknown> {
     const contentHash = sha256(JSON.stringify(content));
     const receipt = this.#rows.get(id);
     if (receipt) {
@@ -33,7 +33,7 @@ export class Receipts {
     }
 
     this.#rows.insert({ id, contentHash, createdAt: Date.now() });
-    const running = this.#record(id, write);
+    const running = this.#record(id, write, secret);
     this.#running.set(id, running);
     return running.finally(() => this.#running.delete(id));
   }
@@ -43,10 +43,10 @@ export class Receipts {
     this.db.prepare('UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);
   }
 
-  async #record(id: string, write: () => unknown): Promise<unknown> {
+  async #record(id: string, write: () => unknown, secret?: string): Promise<unknown> {
     try {
       const result = await write();
-      this.#rows.update(id, { result });
+      this.#rows.update(id, { result: secret ? { ...(result as object), [secret]: null } : result });
       return result;
     } catch (error) {
       // A refusal changed nothing, so its key is free again.

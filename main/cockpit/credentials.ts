@@ -2,17 +2,17 @@ import { CockpitError } from '../../shared/errors';
 import { runsAgentCommands } from '../agents/registry';
 import type { Authenticate } from '../api/conversation';
 import { lineage } from '../identity/processes';
-import type { SessionStore } from '../sessions/session-store';
-import type { Sessions } from '../sessions/sessions';
 import { sha256 } from '../system/secrets';
+import type { Features } from './features';
 
 /** Who is calling on the local socket. All callers are one OS user, so this is a guard rail and not a sandbox. */
 export function localCallers(
   tokens: { operator: string; hook: string },
-  sessions: Sessions,
-  store: SessionStore,
+  { sessions, sessionStore: store, integrations }: Features,
 ): Authenticate {
-  return async ({ token, pid }) => {
+  return async ({ token, pid }, peer) => {
+    const integration = integrations.connect(token, peer);
+    if (integration) return integration;
     const session = store.byToken(token);
     if (session) return { kind: 'agent', sessionId: session.id };
     const isOperatorToken = sha256(token) === sha256(tokens.operator);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Status } from '../../shared/commands/cockpit';
 import { drainSpool } from '../agents/hooks/spool';
-import { AgentRegistry } from '../agents/registry';
+import { AgentRegistry, nameOf } from '../agents/registry';
 import type { Handlers } from '../api/handlers';
 import { Receipts } from '../api/receipts';
 import { toApproval } from '../approvals/approval-row';
@@ -9,14 +9,19 @@ import { ApprovalStore } from '../approvals/approval-store';
 import { Approvals } from '../approvals/approvals';
 import { approvalHandlers } from '../approvals/handlers';
 import { hintsFor } from '../approvals/hints';
+import { changeHandlers } from '../changes/handlers';
 import { Adoption } from '../conversations/adoption';
 import { Discovery } from '../conversations/discovery';
 import { conversationHandlers } from '../conversations/handlers';
 import { PastConversations } from '../conversations/past';
 import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
+import { chooseAgent } from '../goals/crew';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
+import { fenceSessions } from '../integrations/fence';
+import { integrationHandlers } from '../integrations/handlers';
+import { Integrations } from '../integrations/integrations';
 import { outsideHandlers } from '../outside/handlers';
 import { PreferenceStore } from '../preferences/preferences';
 import { agentHandlers, listProfiles, profilesTable } from '../profiles/profiles';
@@ -35,6 +40,7 @@ import { Ledger } from '../store/ledger';
 import type { DataFolder } from '../system/data-folder';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
+import { toTask } from '../tasks/task-store';
 import { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { TerminalHost } from '../terminals/terminal';
 import { transcriptHandlers } from '../transcripts/handlers';
@@ -47,6 +53,9 @@ import { TurnTracker } from '../turns/turn-tracker';
 import { TurnWriter } from '../turns/turn-writer';
 import { Turns } from '../turns/turns';
 import { Workspaces } from '../workspaces/workspaces';
+import { forSession, toWorktree, WorktreeStore } from '../worktrees/worktree-store';
+import { Worktrees } from '../worktrees/worktrees';
+import { assembleTasks } from './task-features';
 
 export interface Foundations {
   db: Database;
@@ -66,6 +75,7 @@ export interface Features {
   preferences: PreferenceStore;
   sessionStore: SessionStore;
   sessions: Sessions;
+  integrations: Integrations;
   handlers: Handlers;
   receipts: Receipts;
   /** Observes everything that the store remembers as running, before any client can see it. */
@@ -83,7 +93,12 @@ export function assembleFeatures(foundations: Foundations): Features {
   const agents = new AgentRegistry(environment, folder, () => listProfiles(profiles));
 
   const sessionStore = new SessionStore(db, events);
-  workspaces.onChange = () => sessionStore.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
+  const worktreeStore = new WorktreeStore(db, events);
+  const worktrees = new Worktrees(worktreeStore, workspaces, folder, environment);
+  workspaces.originOf = (path) => worktreeStore.originOf(path);
+  worktreeStore.onChange = (row) => {
+    for (const { id } of sessionStore.inWorktree(row.id)) sessionStore.update(id, { worktree: forSession(row) });
+  };
   const borrowed = new BorrowedPanes(environment);
   const sessions = new Sessions(sessionStore, terminals, borrowed, folder);
   const retention = new Retention(sessions, sessionStore, preferences);
@@ -92,14 +107,14 @@ export function assembleFeatures(foundations: Foundations): Features {
     index: foundations.status().readOnly ? null : folder.searchIndex,
   });
   const receipts = new Receipts(db);
-  events.subscribe(({ event }) => event.type === 'session.removed' && receipts.erase(event.id));
-  const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, agents, terminals, folder });
+  events.subscribe(({ event }) => (event.type === 'session.removed' || event.type === 'task.removed') && receipts.erase(event.id));
+  const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, worktrees, agents, terminals, folder });
 
   const approvalStore = new ApprovalStore(db, events, sessionStore);
   const history = new History(db, approvalStore, search);
-  const rules = new Rules(db, events, preferences, sessionStore, folder);
+  const rules = new Rules(db, events, preferences, sessionStore, folder, worktreeStore);
   const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions, {
-    hints: (detail, cwd, session) => hintsFor(detail, cwd, workspaces.containing(session.cwd)?.path ?? session.cwd),
+    hints: (detail, cwd, session) => hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
     allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),
   });
   const discovery = new Discovery(agents, sessions, environment, folder);
@@ -130,8 +145,15 @@ export function assembleFeatures(foundations: Foundations): Features {
     approvalStore,
   });
 
+  const integrations = new Integrations(db, events);
+  const tasks = assembleTasks({ db, events, workspaces, worktrees, agents, sessionStore, launcher, turns, turnStore, integrations });
+  workspaces.onChange = () => {
+    for (const store of [sessionStore, worktreeStore, tasks.store]) store.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
+    integrations.revokeOutside(workspaces.list().map(({ id }) => id));
+  };
+
   async function catchUp(defer: Defer): Promise<void> {
-    for (const part of [workspaces, rules, callbacks, approvals, sessions, tracker, reaper, retention, search])
+    for (const part of [workspaces, worktrees, rules, callbacks, approvals, sessions, tracker, reaper, retention, search, tasks.loop])
       defer(() => part.close());
     await sessions.restore();
     rules.start();
@@ -144,7 +166,8 @@ export function assembleFeatures(foundations: Foundations): Features {
     await approvals.checkAll();
     await callbacks.start(folder.callbackSecret);
     tracker.start(events);
-    for (const part of [reaper, search, retention]) part.start(events);
+    for (const part of [reaper, search, retention, tasks.loop]) part.start(events);
+    worktrees.start();
     for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
   }
 
@@ -160,6 +183,8 @@ export function assembleFeatures(foundations: Foundations): Features {
         approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
         turns: turnStore.open().map((row) => turnStore.toTurn(row)),
         rules: rules.list(),
+        tasks: tasks.store.list({ status: 'open' }).map(toTask),
+        worktrees: worktreeStore.list().map(toWorktree),
         preferences: preferences.get(),
       };
       const named = [...parts.preferences.layout.panels, ...parts.approvals.map(({ sessionId }) => sessionId)];
@@ -183,6 +208,10 @@ export function assembleFeatures(foundations: Foundations): Features {
       return workspaces.list();
     },
     'workspace.remove': ({ workspace }) => workspaces.remove(workspace),
+    'workspace.configure': async ({ workspace, setup, profiles: names }) => {
+      const choices = names && (await Promise.all(names.filter(Boolean).map((name) => chooseAgent(agents, name))));
+      return workspaces.update((await workspaces.select(workspace)).id, { setup: setup?.replace(/\r\n/g, '\n').trim(), profiles: choices && [...new Set(choices.map(nameOf))] });
+    },
     ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
@@ -194,6 +223,10 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...ruleHandlers({ rules, history, approvalStore, sessionStore, agents, workspaces, preferences }),
     ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
+    ...changeHandlers(worktrees, sessionStore, turns, turnStore),
+    ...tasks.handlers,
+    ...integrationHandlers({ integrations, events, workspaces, agents, sessionStore }),
   };
-  return { events, preferences, sessionStore, sessions, handlers, receipts, catchUp };
+  const fenced = { ...handlers, ...fenceSessions(handlers, integrations, sessionStore, workspaces) };
+  return { events, preferences, sessionStore, sessions, integrations, handlers: fenced, receipts, catchUp };
 }

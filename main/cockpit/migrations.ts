@@ -144,4 +144,103 @@ export const MIGRATIONS = [
   CREATE INDEX currentSessions ON sessions (lastActivityAt) WHERE archivedAt IS NULL;
   CREATE INDEX archivedSessions ON sessions (lastActivityAt) WHERE archivedAt IS NOT NULL;
   `,
+  `
+  ALTER TABLE events ADD COLUMN origin TEXT;
+  ALTER TABLE workspaces ADD COLUMN setup TEXT NOT NULL DEFAULT '';
+  ALTER TABLE workspaces ADD COLUMN profiles TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE sessions ADD COLUMN worktree TEXT;
+  ALTER TABLE sessions ADD COLUMN role TEXT;
+  CREATE INDEX sessionsByWorktree ON sessions (worktree ->> 'id') WHERE worktree IS NOT NULL;
+
+  CREATE TABLE worktrees (
+    id TEXT PRIMARY KEY,
+    workspaceId TEXT,
+    path TEXT NOT NULL UNIQUE,
+    cwd TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    source TEXT NOT NULL,
+    commonFolder TEXT NOT NULL,
+    baseBranch TEXT,
+    baseCommit TEXT NOT NULL,
+    state TEXT NOT NULL,
+    problem TEXT,
+    pullRequest TEXT,
+    taskId TEXT,
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE tasks (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    workspaceId TEXT,
+    cwd TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    purpose TEXT NOT NULL,
+    title TEXT NOT NULL,
+    spec TEXT NOT NULL,
+    constraints TEXT NOT NULL DEFAULT '[]',
+    criteria TEXT NOT NULL DEFAULT '[]',
+    parentId TEXT REFERENCES tasks (id) ON DELETE CASCADE,
+    dependencies TEXT NOT NULL DEFAULT '[]',
+    coordinatorId TEXT,
+    status TEXT NOT NULL DEFAULT 'open',
+    revision INTEGER NOT NULL DEFAULT 1,
+    paused TEXT NOT NULL DEFAULT 'false',
+    attempt TEXT,
+    workers TEXT NOT NULL DEFAULT '[]',
+    result TEXT,
+    review TEXT,
+    rounds INTEGER NOT NULL DEFAULT 0,
+    questions TEXT NOT NULL DEFAULT '[]',
+    plan TEXT,
+    step TEXT,
+    goal TEXT,
+    held TEXT,
+    stalled TEXT,
+    merged TEXT,
+    origin TEXT NOT NULL,
+    createdAt INTEGER NOT NULL,
+    updatedAt INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX tasksByWorkspace ON tasks (workspaceId);
+  CREATE INDEX tasksByParent ON tasks (parentId);
+  CREATE INDEX tasksByStatus ON tasks (status, purpose);
+
+  CREATE TABLE taskEntries (
+    id TEXT PRIMARY KEY,
+    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    text TEXT NOT NULL,
+    replyTo TEXT,
+    at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX taskEntriesByTask ON taskEntries (taskId);
+
+  CREATE TABLE taskMessages (
+    id TEXT PRIMARY KEY,
+    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    text TEXT NOT NULL,
+    turnId TEXT,
+    failure TEXT
+  ) STRICT;
+  CREATE INDEX taskMessagesByTask ON taskMessages (taskId);
+  CREATE INDEX taskMessagesBySession ON taskMessages (sessionId);
+  CREATE INDEX unsentTaskMessages ON taskMessages (taskId) WHERE turnId IS NULL;
+
+  CREATE TABLE integrations (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    workspaceId TEXT NOT NULL,
+    tokenHash TEXT NOT NULL UNIQUE,
+    permissions TEXT NOT NULL,
+    profiles TEXT NOT NULL,
+    cursor INTEGER NOT NULL,
+    createdAt INTEGER NOT NULL,
+    revokedAt INTEGER
+  ) STRICT;
+  `,
 ];

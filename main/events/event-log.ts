@@ -1,26 +1,27 @@
 import type { Statement } from 'better-sqlite3';
 import { CockpitError } from '../../shared/errors';
-import { CockpitEvent, type LoggedEvent } from '../../shared/events';
+import { type CockpitEvent, LoggedEvent } from '../../shared/events';
 import type { Database } from '../store/database';
+import { asCockpit, currentOrigin } from './origin';
 
 export const KEPT_EVENTS = 100_000;
 const PRUNE_EVERY = 200;
 
-/** `subject` is the session that the event is about, if any. */
+/** `subject` is the session or task that the event is about, if any. */
 export type Emit = (event: CockpitEvent, subject?: string) => void;
 type Listener = (logged: LoggedEvent) => void;
 
 /** Every change is committed together with its event, and published only then. */
 export class EventLog {
   readonly #db: Database;
-  readonly #append: Statement<[number, string | null, string]>;
+  readonly #append: Statement<[number, string | null, string, string]>;
   readonly #listeners = new Set<Listener>();
   readonly #unpublished: LoggedEvent[] = [];
   #publishing = false;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#append = db.prepare('INSERT INTO events (at, subject, event) VALUES (?, ?, ?)');
+    this.#append = db.prepare('INSERT INTO events (at, subject, origin, event) VALUES (?, ?, ?, ?)');
   }
 
   /** Runs `change` in one transaction. A commit inside another becomes part of it. */
@@ -30,15 +31,16 @@ export class EventLog {
     try {
       result = this.#db.transaction(change)((event, subject) => {
         const at = Date.now();
-        const seq = Number(this.#append.run(at, subject ?? null, JSON.stringify(event)).lastInsertRowid);
-        this.#unpublished.push({ seq, at, event });
+        const origin = currentOrigin();
+        const seq = Number(this.#append.run(at, subject ?? null, JSON.stringify(origin), JSON.stringify(event)).lastInsertRowid);
+        this.#unpublished.push({ seq, at, origin, event });
         if (seq % PRUNE_EVERY === 0) this.#prune(seq);
       });
     } catch (error) {
       this.#unpublished.length = before;
       throw error;
     }
-    if (!this.#db.inTransaction) this.#publish();
+    if (!this.#db.inTransaction) asCockpit(() => this.#publish());
     return result;
   }
 
@@ -51,15 +53,21 @@ export class EventLog {
     return () => this.#listeners.delete(listener);
   }
 
+  /** The events after `seq`, oldest first. It never skips any: those that are no longer kept are an error. */
+  after(seq: number, limit = -1): LoggedEvent[] {
+    if (seq < this.lastSeq - KEPT_EVENTS) {
+      const message = `Only the last ${KEPT_EVENTS} events are kept. Read the current state again, and go on from there.`;
+      throw new CockpitError('CURSOR_EXPIRED', message, { latest: this.lastSeq });
+    }
+    return this.#db
+      .prepare<[number, number], Record<string, unknown>>('SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?')
+      .all(seq, limit)
+      .map((row) => LoggedEvent.parse({ ...row, origin: JSON.parse(String(row.origin)) as unknown, event: JSON.parse(String(row.event)) as unknown }));
+  }
+
   /** Replays what came after `seq`, then subscribes. */
   follow(seq: number, listener: Listener): () => void {
-    if (seq < this.lastSeq - KEPT_EVENTS) {
-      throw new CockpitError('CURSOR_EXPIRED', `Only the last ${KEPT_EVENTS} events are kept. Take a new snapshot.`);
-    }
-    const missed = this.#db
-      .prepare<[number], { seq: number; at: number; event: string }>('SELECT * FROM events WHERE seq > ? ORDER BY seq')
-      .all(seq);
-    for (const row of missed) listener({ seq: row.seq, at: row.at, event: CockpitEvent.parse(JSON.parse(row.event)) });
+    for (const logged of this.after(seq)) listener(logged);
     return this.subscribe(listener);
   }
 

@@ -14,7 +14,6 @@ import type { SessionStore } from '../sessions/session-store';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
 import { draftMatch, matchFrom } from './draft';
-import { judge } from './judge';
 import type { Rules } from './rules';
 
 const PREVIEW_EXAMINES = 1_000;
@@ -67,7 +66,7 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
       const past = history.latest({}, PREVIEW_EXAMINES);
       const matched: ApprovalRow[] = [];
       for (const row of past) {
-        const { ruleId } = await judge([rule], rules.asked(row.detail, row.cwd, row.sessionId), rule.createdAt);
+        const { ruleId } = await rules.judgeBy([rule], rules.asked(row.detail, row.cwd, row.sessionId), rule.createdAt);
         if (ruleId) matched.push(row);
       }
       return {
@@ -80,7 +79,7 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
       const { detail, cwd, sessionId } = approvalStore.get(id);
       const session = sessionStore.select(sessionId);
       const root = workspaces.containing(session.cwd)?.path ?? session.cwd;
-      return { root, agent: session.agent, match: await draftMatch(rules.asked(detail, cwd, sessionId), root) };
+      return { root, agent: session.agent, match: await draftMatch(rules.asked(detail, cwd, sessionId), rules.rootFor(root, session.cwd)) };
     },
     'rule.test': async ({ commandLine, cwd, agent, session }) => {
       const choice = await agents.choose(agent);

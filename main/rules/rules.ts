@@ -10,6 +10,7 @@ import { Table } from '../store/table';
 import type { DataFolder } from '../system/data-folder';
 import { Timer } from '../system/timer';
 import { type Asked, judge } from './judge';
+import type { WorktreeStore } from '../worktrees/worktree-store';
 
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {
@@ -23,6 +24,7 @@ export class Rules {
     private readonly preferences: PreferenceStore,
     private readonly sessions: SessionStore,
     private readonly folder: DataFolder,
+    private readonly worktrees: WorktreeStore,
   ) {
     this.#rows = new Table(db, 'rules', Rule, ['agents', 'roots', 'match']);
   }
@@ -76,8 +78,18 @@ export class Rules {
     return [this.folder.home, configHome];
   }
 
+  /** In a worktree of ours, a folder's rules hold for its copy. */
+  rootFor(root: string, cwd: string): string {
+    return this.worktrees.counterpartOf(root, cwd);
+  }
+
+  judgeBy(rules: Rule[], asked: Asked, now: number): Promise<Judgement> {
+    const reach = (rule: Rule): string[] => [...new Set(rule.roots.flatMap((root) => [this.rootFor(root, asked.cwd), root]))];
+    return judge(rules.map((rule) => ({ ...rule, roots: reach(rule) })), asked, now);
+  }
+
   async judge(asked: Asked): Promise<Judgement> {
-    const judgement = await judge(this.list(), asked, Date.now());
+    const judgement = await this.judgeBy(this.list(), asked, Date.now());
     // Read last, so that a pause holds from the moment that it is saved.
     return this.preferences.get().rulesPaused
       ? { decision: 'ask', reason: 'The rules are paused.', ruleId: null }

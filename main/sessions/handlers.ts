@@ -25,6 +25,7 @@ export function sessionHandlers(
     },
     'session.unarchive': ({ session }) => change(session, { archivedAt: null }),
     'session.rename': ({ session, title }) => change(session, { title, titleSource: 'operator' }),
+    'session.role': ({ session, role }) => change(session, { role: role || null }),
     'session.mark-read': ({ session }) => change(session, { unread: false }),
     'session.delete': async ({ session }) => {
       const row = store.select(session);

@@ -15,12 +15,15 @@ import { freshProcess } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
+import { forSession } from '../worktrees/worktree-store';
+import type { Worktrees } from '../worktrees/worktrees';
 
 export interface LauncherContext {
   store: SessionStore;
   sessions: Sessions;
   events: EventLog;
   workspaces: Workspaces;
+  worktrees: Worktrees;
   agents: AgentRegistry;
   terminals: TerminalHost;
   folder: DataFolder;
@@ -50,9 +53,26 @@ export class Launcher {
     input: Omit<ParsedInputOf<'session.new'>, 'agent'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
-    const { store, events, workspaces } = this.context;
+    const { worktrees } = this.context;
     const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
     const cwd = await canonicalFolder(input.cwd);
+    if (!input.worktree && !input.branch) return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
+
+    await this.#locate(choice);
+    const worktree = await worktrees.create({ cwd, title: input.title ?? nameOf(choice), branch: input.branch });
+    return this.#startIn(worktree.cwd, choice, { ...input, mode }, alsoRecord).catch(async (error: unknown) => {
+      await worktrees.takeBack(worktree);
+      throw error;
+    });
+  }
+
+  async #startIn(
+    cwd: string,
+    choice: AgentChoice,
+    { mode, ...input }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & { mode: string | null },
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { store, events, workspaces } = this.context;
     const prepared = await this.#prepare(choice, {
       cwd,
       mode,
@@ -67,6 +87,7 @@ export class Launcher {
       const row = this.record({
         ...prepared.fields,
         cwd,
+        role: input.role,
         ...(input.title && { title: input.title, titleSource: 'operator' }),
       });
       alsoRecord?.(row);
@@ -84,15 +105,17 @@ export class Launcher {
 
   /** Stores a new session, and makes its folder a workspace if it is in none. */
   record(fields: Partial<SessionRow> & Pick<SessionRow, 'launch' | 'cwd'>): SessionRow {
-    const { store, events, workspaces } = this.context;
+    const { store, events, workspaces, worktrees } = this.context;
     return events.commit(() => {
-      const { id: workspaceId } = workspaces.containing(fields.cwd) ?? workspaces.insert(fields.cwd);
+      const { id: workspaceId } = workspaces.ensure(fields.cwd);
+      const worktree = worktrees.store.holding(fields.cwd);
       const label = fields.launch.profile?.name ?? adapterOf(fields.launch).label;
       const now = Date.now();
       return store.insert({
         ...freshProcess(now),
         id: randomUUID(),
         workspaceId,
+        worktree: worktree && forSession(worktree),
         agent: nameOf(fields.launch),
         title: store.unusedTitle(label, workspaceId),
         titleSource: 'default',
@@ -105,8 +128,10 @@ export class Launcher {
 
   /** Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it. */
   async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
-    const { store } = this.context;
+    const { store, worktrees } = this.context;
     const { launch } = row;
+    const worktree = worktrees.store.holding(row.cwd);
+    if (worktree) await worktrees.check(worktree);
     const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
     // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
     const seen =
@@ -122,6 +147,22 @@ export class Launcher {
     return store.select(row.id);
   }
 
+  async #locate(choice: AgentChoice): Promise<string> {
+    const adapter = adapterOf(choice);
+    const { profile } = choice;
+    if (adapter.needsProfile && !profile)
+      throw new CockpitError('AGENT_NOT_FOUND', `${adapter.installHint} See: wheelhouse profile add --help`);
+    const program = await this.context.agents.locate(choice);
+    if (!program) {
+      const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
+      throw new CockpitError(
+        'AGENT_NOT_FOUND',
+        `${problem} ${profile?.command ? '' : (adapter.installHint ?? '')}`.trim(),
+      );
+    }
+    return program;
+  }
+
   async #prepare(choice: AgentChoice, { cwd, ...wish }: Wish): Promise<Prepared> {
     const { agents, folder, sessions, terminals } = this.context;
     const adapter = adapterOf(choice);
@@ -130,16 +171,7 @@ export class Launcher {
     const configHome = wish.previous?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
-    if (adapter.needsProfile && !profile)
-      throw new CockpitError('AGENT_NOT_FOUND', `${adapter.installHint} See: wheelhouse profile add --help`);
-    const program = await agents.locate(choice);
-    if (!program) {
-      const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
-      throw new CockpitError(
-        'AGENT_NOT_FOUND',
-        `${problem} ${profile?.command ? '' : (adapter.installHint ?? '')}`.trim(),
-      );
-    }
+    const program = await this.#locate(choice);
     if (profile) await checkHealth(profile, environment, cwd);
 
     const plan = await adapter.plan({

@@ -5,19 +5,20 @@ import type { SessionRow } from './session-row';
 
 const LISTED_CANDIDATES = 10;
 
-function matches(rows: Table<SessionRow>, selector: string): SessionRow[] {
-  const exact = /^@\d{1,15}$/.test(selector)
-    ? rows.select('WHERE number = ?', Number(selector.slice(1)))[0]
-    : rows.get(selector);
-  if (exact) return [exact];
+/** Selects among some of the sessions. */
+type Select = (condition: string, ...parameters: (string | number)[]) => SessionRow[];
+
+function matches(select: Select, selector: string): SessionRow[] {
+  const exact = /^@\d{1,15}$/.test(selector) ? select('number = ?', Number(selector.slice(1))) : select('id = ?', selector);
+  if (exact.length > 0) return exact;
   // The archive counts only when nothing else matches.
-  for (const pool of ['WHERE archivedAt IS NULL', 'WHERE archivedAt IS NOT NULL']) {
+  for (const pool of ['archivedAt IS NULL', 'archivedAt IS NOT NULL']) {
     const found =
       selector === 'latest'
-        ? rows.select(`${pool} ORDER BY number DESC LIMIT 1`)
+        ? select(`${pool} ORDER BY number DESC LIMIT 1`)
         : selector === 'only'
-          ? rows.select(pool)
-          : rows.select(`${pool} AND agent = ?`, selector);
+          ? select(pool)
+          : select(`${pool} AND agent = ?`, selector);
     if (found.length > 0) return found;
   }
   return [];
@@ -32,10 +33,14 @@ function refusal(code: string, problem: string, rows: SessionRow[]): CockpitErro
   return new CockpitError(code, listed ? `${problem} Choose one of ${listed}${more}.` : problem, { candidates });
 }
 
-/** Resolves an id, `@ref`, agent name, `only` or `latest` to exactly one session. */
-export function selectSession(rows: Table<SessionRow>, selector: string): SessionRow {
-  const found = matches(rows, selector);
+/** Resolves an id, `@ref`, agent name, `only` or `latest` to exactly one session, of one workspace if that is given. */
+export function selectSession(rows: Table<SessionRow>, selector: string, workspaceId?: string): SessionRow {
+  const select: Select = (condition, ...parameters) =>
+    workspaceId === undefined
+      ? rows.select(`WHERE ${condition}`, ...parameters)
+      : rows.select(`WHERE workspaceId = ? AND ${condition}`, workspaceId, ...parameters);
+  const found = matches(select, selector);
   if (found.length > 1) throw refusal('SESSION_AMBIGUOUS', `"${selector}" matches ${found.length} sessions.`, found);
   if (found[0]) return found[0];
-  throw refusal('SESSION_NOT_FOUND', `No session matches "${selector}".`, rows.select('WHERE archivedAt IS NULL'));
+  throw refusal('SESSION_NOT_FOUND', `No session${workspaceId === undefined ? '' : ' of this workspace'} matches "${selector}".`, select('archivedAt IS NULL'));
 }

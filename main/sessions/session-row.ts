@@ -6,6 +6,7 @@ import {
   ProcessState,
   type Session,
   type SessionAction,
+  SessionWorktree,
 } from '../../shared/model/session';
 import { Launch } from '../agents/adapter';
 import { adapterOf } from '../agents/registry';
@@ -19,6 +20,8 @@ export const SessionRow = z.object({
   workspaceId: z.string().nullable(),
   agent: z.string(),
   cwd: z.string(),
+  worktree: SessionWorktree.nullable(),
+  role: z.string().nullable(),
   title: z.string(),
   titleSource: z.enum(['default', 'prompt', 'agent', 'operator']),
   launch: Launch,
@@ -103,6 +106,8 @@ export function toSession(row: SessionRow): Session {
     title,
     agent,
     cwd,
+    worktree: row.worktree,
+    role: row.role,
     process,
     activity,
     reason: isRunning(row) ? waitsFor : row.exitCause,

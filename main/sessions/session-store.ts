@@ -16,7 +16,7 @@ const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
 export function sessionsTable(db: Database): Table<SessionRow> {
-  return new Table(db, 'sessions', SessionRow, ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread']);
+  return new Table(db, 'sessions', SessionRow, ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread', 'worktree']);
 }
 
 /** The stored side of sessions. Every change goes out as an event. */
@@ -37,6 +37,10 @@ export class SessionStore {
 
   select(selector: string): SessionRow {
     return selectSession(this.#rows, selector);
+  }
+
+  selectIn(workspaceId: string, selector: string): SessionRow {
+    return selectSession(this.#rows, selector, workspaceId);
   }
 
   find(id: string): SessionRow | undefined {
@@ -93,14 +97,22 @@ export class SessionStore {
     return this.#bindings.select('WHERE sessionId = ? ORDER BY rowid', id).map((row) => BindingRecord.parse(row));
   }
 
+  /** A workspace's group: its sessions that are not archived, oldest first. */
+  membersOf(workspaceId: string): SessionRow[] {
+    return this.#rows.select('WHERE workspaceId = ? AND archivedAt IS NULL ORDER BY number', workspaceId);
+  }
+
+  inWorktree(id: string): SessionRow[] {
+    return this.#rows.select("WHERE worktree IS NOT NULL AND worktree ->> 'id' = ?", id);
+  }
+
   byToken(token: string): SessionRow | undefined {
     return this.#rows.select('WHERE tokenHash = ?', sha256(token))[0];
   }
 
   /** "Shell", then "Shell 2", and so on within a workspace. */
   unusedTitle(label: string, workspaceId: string): string {
-    const siblings = this.#rows.select('WHERE workspaceId = ? AND archivedAt IS NULL', workspaceId);
-    const taken = new Set(siblings.map((row) => row.title));
+    const taken = new Set(this.membersOf(workspaceId).map((row) => row.title));
     let title = label;
     for (let count = 2; taken.has(title); count++) title = `${label} ${count}`;
     return title;
@@ -144,9 +156,10 @@ export class SessionStore {
 
   delete(id: string): void {
     this.events.commit((emit) => {
+      const workspaceId = this.find(id)?.workspaceId ?? null;
       this.#rows.delete(id);
       this.events.forget(id);
-      emit({ type: 'session.removed', id });
+      emit({ type: 'session.removed', id, workspaceId });
     });
     // The log would keep its text until it is next written over.
     this.db.pragma('wal_checkpoint(TRUNCATE)');

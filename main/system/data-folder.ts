@@ -17,6 +17,7 @@ export interface DataFolder {
   callbackSecret: string;
   plugins: string;
   transcripts: string;
+  worktrees: string;
   /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
   sockets: string;
   apiSocket: string;
@@ -42,6 +43,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     callbackSecret: join(home, 'callback.secret'),
     plugins: join(home, 'plugins'),
     transcripts: join(home, 'transcripts'),
+    worktrees: join(home, 'worktrees'),
     sockets: join(home, 'io'),
     apiSocket: windows
       ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
@@ -70,8 +72,8 @@ export function checkSocketPath(folder: DataFolder): void {
 export function prepareDataFolder(folder: DataFolder): void {
   checkSocketPath(folder);
   try {
-    const { home, bin, log, spool, plugins, transcripts, sockets } = folder;
-    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, sockets]) {
+    const { home, bin, log, spool, plugins, transcripts, worktrees, sockets } = folder;
+    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, worktrees, sockets]) {
       mkdirSync(path, { recursive: true });
       chmodSync(path, 0o700);
     }

@@ -17,11 +17,18 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
   const { cwd, env, expectedCodes = [], timeoutMs = 10_000 } = options;
   return new Promise((resolve, reject) => {
     const settings = { cwd, env, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-    execFile(program, args, settings, (error: (Error & { code?: unknown }) | null, stdout) => {
+    execFile(program, args, settings, (error: (Error & { code?: unknown }) | null, stdout, stderr) => {
       if (!error || expectedCodes.some((code) => code === error.code)) resolve(stdout);
-      else reject(error);
-    });
+      else reject(Object.assign(error, { output: (stderr || stdout).trim() }));
+    }).stdin?.end();
   });
+}
+
+/** What a program that `run` rejected for had to say. */
+export function complaintOf(program: string, error: unknown): string {
+  const { output, code, killed } = error as { output?: string; code?: unknown; killed?: boolean };
+  if (code === 'ENOENT') return `${program} is not installed, or its folder is gone`;
+  return killed ? `${program} took too long` : output?.slice(-2_000) || (error as Error).message;
 }
 
 /** Starts a program that may outlive the app: in a process session of its own, holding nothing of ours. */

@@ -16,7 +16,7 @@ export function turnHandlers(
   return {
     'session.new': async (input) => toSession(await turns.startSession(input)),
     send: async ({ session, text, callback }) => {
-      const turn = store.toTurn(await turns.send(sessions.select(session), text, callback));
+      const turn = store.toTurn(await turns.send(sessions.select(session), text, { callbackUrl: callback }));
       return { ...turn, turnId: turn.id };
     },
     'turn.list': ({ session }) => store.of(sessions.select(session).id).map((row) => store.toTurn(row)),

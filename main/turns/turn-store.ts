@@ -79,7 +79,7 @@ export class TurnStore {
     return this.events.commit(() => {
       const row = this.#rows.update(before.id, patch);
       this.onChange();
-      if (row.origin === 'cockpit' && row.sentAt !== null) {
+      if ((row.origin === 'cockpit' || row.origin === 'integration') && row.sentAt !== null) {
         this.ledger.mark(
           row.id,
           row.nativeKey !== null ? 'confirmed' : row.state === 'sent' ? 'dispatched' : 'unknown',

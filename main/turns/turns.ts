@@ -15,6 +15,7 @@ import type { Sessions } from '../sessions/sessions';
 import { checkMessage } from './message';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
+import { currentOrigin } from '../events/origin';
 
 export interface TurnsContext {
   store: TurnStore;
@@ -26,6 +27,11 @@ export interface TurnsContext {
   sessionStore: SessionStore;
   approvals: Approvals;
   approvalStore: ApprovalStore;
+}
+
+interface SendOptions extends Partial<Pick<TurnRow, 'callbackUrl' | 'origin'>> {
+  /** Joins the transaction that makes the turn. */
+  alsoRecord?: (turn: TurnRow) => void;
 }
 
 const refusal = ({ state }: TurnRow, what: string): CockpitError =>
@@ -47,7 +53,7 @@ export class Turns {
     return launcher.start(choice, input, (row) => this.#enqueue(row, { text }));
   }
 
-  async send(selected: SessionRow, given: string, callbackUrl?: string): Promise<TurnRow> {
+  async send(selected: SessionRow, given: string, { alsoRecord, ...fields }: SendOptions = {}): Promise<TurnRow> {
     const { sessions, sessionStore, resumer } = this.context;
     const { id } = selected;
     const text = checkMessage(given, adapterOf(selected.launch));
@@ -67,7 +73,11 @@ export class Turns {
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
     const row = sessionStore.select(id);
-    return this.#enqueue(row, { text, callbackUrl, nativeId: conversationOf(row) });
+    return this.context.events.commit(() => {
+      const turn = this.#enqueue(row, { ...fields, text, nativeId: conversationOf(row) });
+      alsoRecord?.(turn);
+      return turn;
+    });
   }
 
   async respond(id: string, text: string): Promise<TurnRow> {
@@ -152,7 +162,8 @@ export class Turns {
   #enqueue(session: SessionRow, fields: Partial<TurnRow> & { text: string }): TurnRow {
     return this.context.events.commit(() => {
       this.#entitle(session, fields.text);
-      return this.context.store.insert({ sessionId: session.id, origin: 'cockpit', state: 'queued', ...fields });
+      const origin = currentOrigin().kind === 'integration' ? 'integration' : 'cockpit';
+      return this.context.store.insert({ sessionId: session.id, origin, state: 'queued', ...fields });
     });
   }
 

@@ -4,7 +4,8 @@ import type { z } from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { Workspace } from '../../shared/model/workspace';
 import type { EventLog } from '../events/event-log';
-import { readCheckout } from '../git/git';
+import { readCheckout } from '../git/checkout';
+import { Git } from '../git/git';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import { isWithin } from '../system/files';
@@ -21,6 +22,8 @@ const toWorkspace = (row: Row): Workspace => ({ ...row, name: basename(row.path)
 export class Workspaces {
   /** Runs inside the transaction that adds or removes a workspace, so that what belongs to it can follow. */
   onChange: () => void = () => undefined;
+  /** For a path in a worktree of ours, the same place in the checkout that it was made from. */
+  originOf: (path: string) => string = (path) => path;
   readonly #rows: Table<Row>;
   readonly #watches = new Map<string, { folder: string; stop(): void }>();
   #closed = false;
@@ -30,24 +33,25 @@ export class Workspaces {
     private readonly events: EventLog,
     private readonly environment: Environment,
   ) {
-    this.#rows = new Table(db, 'workspaces', Row);
+    this.#rows = new Table(db, 'workspaces', Row, ['profiles']);
   }
 
   list(): Workspace[] {
     return this.#rows.select('ORDER BY rowid').map(toWorkspace);
   }
 
-  /** The innermost workspace that holds a canonical path. */
+  /** The innermost workspace that holds a canonical path. A worktree of ours counts as the folder that it came from. */
   containing(path: string): Workspace | undefined {
-    const holders = this.list().filter((workspace) => isWithin(workspace.path, path));
+    const origin = this.originOf(path);
+    const holders = this.list().filter((workspace) => isWithin(workspace.path, origin));
     return holders.sort((a, b) => b.path.length - a.path.length)[0];
   }
 
   async add(dir: string): Promise<Workspace> {
-    const path = await canonicalFolder(dir);
+    const path = this.originOf(await canonicalFolder(dir));
     const { id } = this.#at(path) ?? this.insert(path);
     await this.followBranch(id);
-    return toWorkspace(this.#find(id));
+    return this.get(id);
   }
 
   /** Adds a canonical path that is not a workspace yet. Its branch follows. */
@@ -62,9 +66,30 @@ export class Workspaces {
     });
   }
 
+  /** The workspace that holds a canonical path, made if there is none. */
+  ensure(path: string): Workspace {
+    return this.containing(path) ?? this.insert(this.originOf(path));
+  }
+
+  get(id: string): Workspace {
+    return toWorkspace(this.#find(id));
+  }
+
+  /** A folder that no longer exists can still be named by the path it had. */
+  async select(idOrPath: string): Promise<Workspace> {
+    return this.get(await canonicalFolder(idOrPath).catch(() => idOrPath));
+  }
+
+  update(id: string, patch: Partial<Row>): Workspace {
+    return this.events.commit((emit) => {
+      const workspace = toWorkspace(this.#rows.update(id, { id, ...patch }));
+      emit({ type: 'workspace.saved', workspace });
+      return workspace;
+    });
+  }
+
   async remove(idOrPath: string): Promise<Workspace> {
-    // A folder that no longer exists can still be removed by the path it had.
-    const row = this.#find(await canonicalFolder(idOrPath).catch(() => idOrPath));
+    const row = await this.select(idOrPath);
     this.events.commit((emit) => {
       this.#rows.delete(row.id);
       this.onChange();
@@ -72,23 +97,19 @@ export class Workspaces {
     });
     this.#watches.get(row.id)?.stop();
     this.#watches.delete(row.id);
-    return toWorkspace(row);
+    return row;
   }
 
   /** Reads the branch now, and again whenever HEAD changes or a repository is made. */
   async followBranch(id: string): Promise<void> {
     const path = this.#rows.get(id)?.path;
     if (path === undefined) return;
-    const checkout = await readCheckout(path, this.environment);
+    const checkout = await readCheckout(new Git(path, this.environment));
     const row = this.#closed ? undefined : this.#rows.get(id);
     if (!row) return;
 
     const branch = checkout?.branch || null;
-    if (branch !== row.branch) {
-      this.events.commit((emit) => {
-        emit({ type: 'workspace.saved', workspace: toWorkspace(this.#rows.update(id, { branch })) });
-      });
-    }
+    if (branch !== row.branch) this.update(id, { branch });
     const folder = checkout?.gitFolder ?? `${path}/.git`;
     if (this.#watches.get(id)?.folder === folder) return;
     this.#watches.get(id)?.stop();

@@ -6,8 +6,10 @@ import type { Approval } from '../../shared/model/approval';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/model/preferences';
 import type { Rule } from '../../shared/model/rule';
 import type { Session } from '../../shared/model/session';
+import type { Task } from '../../shared/model/task';
 import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
+import type { Worktree } from '../../shared/model/worktree';
 
 /** A copy of the cockpit's state: a snapshot, then its events. The page never changes it by itself. */
 export interface Replica {
@@ -27,6 +29,11 @@ export interface Replica {
   /** Those that are not over, and each session's latest to end while this page was open. */
   turns: Record<string, Turn>;
   rules: Record<string, Rule>;
+  /** Of those that are not open, only those that have been on show. */
+  tasks: Record<string, Task>;
+  worktrees: Record<string, Worktree>;
+  /** Rises with each change to the integrations. */
+  integrationsRevision: number;
   preferences: Preferences;
 }
 
@@ -41,6 +48,9 @@ export const useCockpit = create<Replica>(() => ({
   approvals: {},
   turns: {},
   rules: {},
+  tasks: {},
+  worktrees: {},
+  integrationsRevision: 0,
   preferences: DEFAULT_PREFERENCES,
 }));
 
@@ -63,6 +73,8 @@ export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]
     approvals: byId(snapshot.approvals),
     turns: byId(snapshot.turns),
     rules: byId(snapshot.rules),
+    tasks: byId(snapshot.tasks),
+    worktrees: byId(snapshot.worktrees),
     preferences: snapshot.preferences,
   }));
 }
@@ -71,6 +83,11 @@ export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[]
 export function addSessions(fetched: Session[]): void {
   const missing = fetched.filter(({ id }) => !useCockpit.getState().sessions[id]);
   if (missing.length > 0) useCockpit.setState(({ sessions }) => ({ sessions: { ...sessions, ...byId(missing) } }));
+}
+
+/** As `addSessions`. */
+export function addTasks(fetched: Task[]): void {
+  useCockpit.setState(({ tasks }) => ({ tasks: { ...byId(fetched), ...tasks } }));
 }
 
 export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
@@ -106,6 +123,14 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
       return { rules: { ...state.rules, [event.rule.id]: event.rule } };
     case 'rule.removed':
       return { rules: without(state.rules, ({ id }) => id === event.id) };
+    case 'task.saved':
+      return { tasks: { ...state.tasks, [event.task.id]: event.task } };
+    case 'task.removed':
+      return { tasks: without(state.tasks, ({ id }) => id === event.id) };
+    case 'worktree.saved':
+      return { worktrees: without({ ...state.worktrees, [event.worktree.id]: event.worktree }, (each) => each.state === 'removed') };
+    case 'integrations.changed':
+      return { integrationsRevision: state.integrationsRevision + 1 };
     case 'agents.changed':
       return {};
     case 'preferences.saved':

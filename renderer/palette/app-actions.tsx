@@ -19,6 +19,7 @@ import {
   Plus,
   Search,
   Settings,
+  SquareKanban,
   Sun,
   Type,
   ZoomIn,
@@ -35,7 +36,7 @@ import { focusQueue, showNextWaiting } from '../queue/focus';
 import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { maximiseAction } from '../stage/panel-actions';
-import { focusedSessionId, focusNeighbour, toggleGrid, useStage } from '../stage/store';
+import { currentWorkspaceId, showWorkspace, focusedSessionId, focusNeighbour, toggleGrid, useStage } from '../stage/store';
 import { openSettings } from '../settings/SettingsDialog';
 import { zoom } from '../terminal/appearance';
 import { findIn } from '../terminal/find';
@@ -46,6 +47,11 @@ import { isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
+
+function showTasks(): unknown {
+  const id = currentWorkspaceId();
+  return id === undefined ? pickFolders() : showWorkspace(id, { kind: 'tasks' });
+}
 
 type Shortcut = Action & { shortcut: string };
 
@@ -62,6 +68,7 @@ export const OVERVIEW: Shortcut = {
   shortcut: 'D',
   run: toggleGrid,
 };
+export const TASKS: Action = { label: 'Tasks', icon: SquareKanban, run: showTasks };
 export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
 export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
 export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };

@@ -17,10 +17,14 @@ import { Recent } from './Recent';
 import { RequestCard } from './RequestCard';
 import { SelectionBar } from './SelectionBar';
 import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
+import { TaskCard } from './TaskCard';
 
-function Card({ kind, id, sessionId }: Entry): ReactElement | null {
+function Card(entry: Entry): ReactElement | null {
+  const { kind, id, sessionId, taskId = '' } = entry;
+  const task = useCockpit((state) => state.tasks[taskId]);
   const approval = useCockpit((state) => state.approvals[id]);
   const session = useCockpit((state) => state.sessions[sessionId]);
+  if (kind === 'task') return task ? <TaskCard entry={entry} task={task} /> : null;
   if (!session) return null;
   if (kind === 'dialog') return <DialogCard session={session} />;
   return approval ? <RequestCard approval={approval} session={session} /> : null;
@@ -50,9 +54,10 @@ export function Queue(): ReactElement {
   const workspaceId = useQueue((state) => state.workspaceId);
   const workspace = useCockpit((state) => state.workspaces[workspaceId ?? '']);
   const sessions = useCockpit((state) => state.sessions);
+  const tasks = useCockpit((state) => state.tasks);
   const rulesPaused = useCockpit((state) => state.preferences.rulesPaused);
   const waiting = useWaitingCount();
-  const shown = entries.filter(({ sessionId }) => !workspace || sessions[sessionId]?.workspaceId === workspace.id);
+  const shown = entries.filter(({ sessionId, taskId = '' }) => !workspace || (tasks[taskId] ?? sessions[sessionId])?.workspaceId === workspace.id);
   const elsewhere = waiting - shown.filter(({ doneAt }) => doneAt === null).length;
 
   return (

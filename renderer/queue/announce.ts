@@ -4,6 +4,7 @@ import { useCockpit } from '../cockpit/store';
 import { chime } from './chime';
 import { focusCard } from './focus';
 import { type Entry, useQueue } from './store';
+import { standingOf } from '../../shared/task-state';
 
 // Arrivals within this time make one announcement, and one that is settled within it makes none.
 const GATHER_MS = 700;
@@ -14,16 +15,17 @@ const waitingNow = (): Entry[] => useQueue.getState().entries.filter(({ doneAt }
 
 /** A session can show one dialog after another. */
 const keyOf = ({ kind, id }: Entry): string =>
-  kind === 'request' ? id : `${id} ${useCockpit.getState().sessions[id]?.waitingSince}`;
+  kind !== 'dialog' ? id : `${id} ${useCockpit.getState().sessions[id]?.waitingSince}`;
 
 /** Linux notifications read markup, so its two signs become look-alikes. */
 const asText = (text: string, limit: number): string =>
   oneLine(revealInvisible(text), limit).replaceAll('<', '‹').replaceAll('&', '＆');
 
 function notify(first: Entry, entries: Entry[]): Notification {
-  const { sessions, approvals } = useCockpit.getState();
-  const who = ({ sessionId }: Entry): string => asText(sessions[sessionId]?.title ?? '', 40);
-  const what = ({ id }: Entry): string => asText(approvals[id]?.summary ?? sessions[id]?.reason ?? '', 100);
+  const { sessions, approvals, tasks } = useCockpit.getState();
+  const who = ({ sessionId, taskId = '' }: Entry): string => asText((tasks[taskId] ?? sessions[sessionId])?.title ?? '', 40);
+  const what = ({ id, taskId = '' }: Entry): string =>
+    tasks[taskId] ? standingOf(tasks[taskId]).word : asText(approvals[id]?.summary ?? sessions[id]?.reason ?? '', 100);
   const [title, body] =
     entries.length === 1
       ? [`${who(first)} needs you`, what(first)]

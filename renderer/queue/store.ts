@@ -1,15 +1,19 @@
 import { create } from 'zustand';
 import type { Approval } from '../../shared/model/approval';
 import { type Replica, useCockpit } from '../cockpit/store';
+import type { Task } from '../../shared/model/task';
+import { needOf } from '../../shared/task-state';
 
 // Long enough to read what became of a card.
 const LINGER_MS = 1_200;
 
-/** A card: a request by its id, or a session's terminal dialog by the session's id. */
+/** A card: a request by its id, a session's terminal dialog by the session's id, or what a task needs. */
 export interface Entry {
-  kind: 'request' | 'dialog';
+  kind: 'request' | 'dialog' | 'task';
   id: string;
+  /** Empty for a task that has no session. */
   sessionId: string;
+  taskId?: string;
   /** When it stopped waiting; null while it waits. */
   doneAt: number | null;
 }
@@ -37,7 +41,14 @@ export const useQueue = create<QueueState>(() => ({
 export const useWaitingCount = (): number =>
   useQueue(({ entries }) => entries.filter((entry) => entry.doneAt === null).length);
 
-function waitingNow({ approvals, sessions }: Replica): Entry[] {
+/** Names the very question, plan, result or obstacle that a task waits with. */
+export function needIdOf(task: Task): string | null {
+  const need = needOf(task);
+  const ids = { question: task.questions[0]?.id, plan: task.plan?.id, result: task.result?.id, stuck: `${task.revision} ${task.result?.id}` };
+  return need && `${task.id} ${need} ${ids[need]}`;
+}
+
+function waitingNow({ approvals, sessions, tasks }: Replica): Entry[] {
   const requests = Object.values(approvals).filter(({ state, setAside }) => state === 'pending' && !setAside);
   const dialogs = Object.values(sessions).filter(({ dialog }) => dialog !== null);
   return [
@@ -48,9 +59,13 @@ function waitingNow({ approvals, sessions }: Replica): Entry[] {
       sessionId: id,
       since: waitingSince ?? 0,
     })),
+    ...Object.values(tasks).flatMap((task) => {
+      const id = needIdOf(task);
+      return id ? { kind: 'task' as const, id, sessionId: task.attempt?.sessionId ?? '', taskId: task.id, since: task.updatedAt } : [];
+    }),
   ]
     .sort((a, b) => a.since - b.since)
-    .map(({ kind, id, sessionId }) => ({ kind, id, sessionId, doneAt: null }));
+    .map((entry) => ({ ...entry, doneAt: null }));
 }
 
 let sweepTimer: number | undefined;

@@ -5,7 +5,7 @@ import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
-import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, OVERVIEW, SETTINGS } from '../palette/app-actions';
+import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, OVERVIEW, SETTINGS, TASKS } from '../palette/app-actions';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { useStage } from '../stage/store';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
@@ -109,7 +109,8 @@ export function Rail(): ReactElement {
           Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
         </button>
         <div className="panel-buttons">
-          <IconButton {...OVERVIEW} />
+          <IconButton {...TASKS} />
+<IconButton {...OVERVIEW} />
           <IconButton {...SETTINGS} />
         </div>
       </footer>

@@ -10,6 +10,8 @@ import { displayPath } from '../ui/paths';
 import { attempt } from '../ui/Toasts';
 import { pickFolders } from '../workspaces/add-folders';
 import { agentIcon } from './agent-icon';
+import { Switch } from '../ui/Switch';
+import { TextField } from '../ui/TextField';
 
 interface OptionProps {
   group: string;
@@ -50,10 +52,14 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const [mode, setMode] = useState(launchMode);
   const [title, setTitle] = useState('');
 
+  const [wantsWorktree, setWantsWorktree] = useState(false);
+  const [branch, setBranch] = useState('');
+
   const found = agents.filter((each) => each.program !== null);
   const agent = found.find((each) => each.name === agentName) ?? found[0];
   const asks = Object.keys(agent?.modes ?? {}).length > 0;
-  const cwd = workspaces[workspaceId]?.path;
+  const { path: cwd, branch: base, setup } = workspaces[workspaceId] ?? {};
+  const worktree = wantsWorktree && Boolean(base);
 
   async function start(): Promise<void> {
     if (!agent || cwd === undefined) return;
@@ -62,6 +68,8 @@ function NewSessionDialog(preset: Preset): ReactElement {
       cwd,
       title: title.trim() || undefined,
       mode: mode === 'ask' ? ASK_MODE : undefined,
+      worktree,
+      branch: (worktree && branch.trim()) || undefined,
     });
     cockpit.notify('preferences.set', { launchAgent: agent.name, launchMode: mode });
     showSession(session.id, { beside: preset.beside });
@@ -70,7 +78,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
   return (
     <FormDialog
       title="New session"
-      submit={{ label: 'Start', busyLabel: 'Starting…', run: start, disabled: !agent || !cwd }}
+      submit={{ label: 'Start', busyLabel: worktree && setup ? 'Setting up…' : 'Starting…', run: start, disabled: !agent || !cwd }}
     >
       <label className="field">
         <span>Workspace</span>
@@ -121,15 +129,11 @@ function NewSessionDialog(preset: Preset): ReactElement {
           />
         </div>
       </fieldset>
-      <label className="field">
-        <span>Title</span>
-        <input
-          className="input"
-          placeholder="Automatic, from what it works on"
-          value={title}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-      </label>
+      {base && <Switch label={`Work in a new worktree, from ${base}`} on={worktree} onChange={setWantsWorktree} />}
+      <div className={worktree ? 'two-columns' : ''}>
+        <TextField label="Title" placeholder="Automatic, from what it works on" value={title} onChange={setTitle} />
+        {worktree && <TextField label="Branch" placeholder="Automatic" value={branch} onChange={setBranch} />}
+      </div>
     </FormDialog>
   );
 }

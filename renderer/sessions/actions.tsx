@@ -11,6 +11,8 @@ import {
   CircleStop,
   Trash2,
   Unlink,
+  UserRound,
+  FileDiff,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
@@ -19,10 +21,11 @@ import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
-import { closePanel, showSession, useStage } from '../stage/store';
+import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
+import { askForText } from '../ui/TextDialog';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
   const [title, setTitle] = useState(session.title);
@@ -84,6 +87,17 @@ export function renameSession(session: Session): Promise<void> {
   return openDialog(<RenameDialog session={session} />);
 }
 
+function editRole({ id, role: initial }: Session): Promise<void> {
+  const run = (role: string): Promise<unknown> => cockpit.call('session.role', { session: id, role });
+  return askForText({ title: 'Role in its workspace', label: 'Role', placeholder: 'Reviewer, front end, …', initial, optional: true, submit: 'Save', run });
+}
+
+export const changesAction = ({ id, workspaceId }: Session): Action => ({
+  label: 'Changes',
+  icon: FileDiff,
+  run: () => showWorkspace(workspaceId, { kind: 'changes', sessionId: id }),
+});
+
 export function archiveAction(session: Session): Action {
   if (session.archivedAt !== null) {
     return {
@@ -137,6 +151,8 @@ export function sessionActions(session: Session): Action[] {
           },
         ]
       : []),
+    changesAction(session),
+    ...(canDo(session, 'verify') ? [{ label: 'Role…', icon: UserRound, run: () => editRole(session) }] : []),
     { label: 'Rename…', icon: Pencil, run: () => renameSession(session) },
     archiveAction(session),
     isRunning(session)

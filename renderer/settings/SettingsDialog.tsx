@@ -6,6 +6,7 @@ import { AgentSettings } from './AgentSettings';
 import { GeneralSettings } from './GeneralSettings';
 import { ProfileDialog } from './ProfileDialog';
 import { TerminalSettings } from './TerminalSettings';
+import { IntegrationSettings } from './IntegrationSettings';
 
 const editProfile = (existing?: Profile): void =>
   void openDialog(<ProfileDialog existing={existing} />).then(() => openSettings('Agents'));
@@ -14,6 +15,7 @@ const PAGES = {
   General: <GeneralSettings />,
   Terminals: <TerminalSettings />,
   Agents: <AgentSettings editProfile={editProfile} />,
+  Integrations: <IntegrationSettings comeBack={(): unknown => openSettings('Integrations')} />,
 };
 
 export function openSettings(page: keyof typeof PAGES = 'General'): Promise<void> {

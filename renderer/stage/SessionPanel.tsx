@@ -6,7 +6,7 @@ import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { resume } from '../conversations/resume';
-import { archiveAction, openShellBeside, sessionActions } from '../sessions/actions';
+import { archiveAction, changesAction, openShellBeside, sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
 import { TranscriptPanel } from '../transcript/TranscriptPanel';
@@ -18,6 +18,7 @@ import { attempt } from '../ui/Toasts';
 import { dragsSession, DropTarget } from './dragging';
 import { closeAction, maximiseAction, moveActions, splitActions } from './panel-actions';
 import { keyboardTaken, markFocused, useStage } from './store';
+import { Branch } from '../workspaces/Branch';
 
 /** Work counts as seen once its panel is on the stage of a window that has the focus. */
 function useMarkRead({ id, unread }: Session): void {
@@ -35,6 +36,7 @@ function Header({ session }: { session: Session }): ReactElement {
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
   const hasOthers = useStage((state) => state.layout.panels.length > 1);
   const maximise = maximiseAction(useStage((state) => state.maximised));
+  const inRepository = useCockpit(({ workspaces }) => Boolean(workspaces[session.workspaceId ?? '']?.branch));
   function maximiseThis(): void {
     markFocused(session.id);
     maximise.run();
@@ -54,7 +56,9 @@ function Header({ session }: { session: Session }): ReactElement {
           .filter(Boolean)
           .join(' · ')}
       </span>
+      <Branch name={session.worktree?.branch ?? null} />
       <div className="panel-buttons push-right">
+        {inRepository && <IconButton {...changesAction(session)} />}
         {canSplit && session.shows === 'transcript' && (
           <IconButton label="Open a shell beside it" icon={SquareTerminal} run={() => openShellBeside(session)} />
         )}
@@ -111,6 +115,12 @@ function Content({ session }: { session: Session }): ReactElement {
     <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
       {/* Only the terminal is handed on from one session to the next. */}
       <Header key={`header ${id}`} session={session} />
+      {session.worktree?.problem && (
+        <p className="notice" role="status">
+          <TriangleAlert className="error" />
+          <span>Its worktree: {session.worktree.problem}</span>
+        </p>
+      )}
       <Notice session={session} />
       {!hasTerminal && (
         <TranscriptPanel

@@ -10,6 +10,9 @@ import { resizePanels, useStage } from './store';
 
 const SessionGrid = lazy(() => import('../grid/SessionGrid'));
 
+const TaskPage = lazy(() => import('../tasks/TaskPage'));
+const ChangesPage = lazy(() => import('../changes/ChangesPage'));
+
 const MIN_SIZES = { horizontal: 240, vertical: 96 };
 
 interface SplitProps {
@@ -76,19 +79,17 @@ function Scene(): ReactElement {
   const workspace = useCockpit(
     ({ workspaces }) => workspaces[overview ?? ''] ?? (hasPanels ? undefined : Object.values(workspaces)[0]),
   );
-  if (grid)
-    return (
-      <Suspense>
-        <SessionGrid />
-      </Suspense>
-    );
-  return workspace ? <WorkspaceOverview workspace={workspace} /> : hasPanels ? <Panels /> : <Welcome />;
+  const page = useStage((state) => (state.overview === null ? null : state.page));
+  if (grid) return <SessionGrid />;
+  if (page?.kind === 'task') return <TaskPage key={page.id} id={page.id} />;
+  if (page?.kind === 'changes') return <ChangesPage key={page.sessionId} sessionId={page.sessionId} />;
+  return workspace ? <WorkspaceOverview workspace={workspace} tab={page?.kind ?? 'agents'} /> : hasPanels ? <Panels /> : <Welcome />;
 }
 
 export function Stage(): ReactElement {
   return (
     <main className="stage">
-      <Scene />
+      <Suspense><Scene /></Suspense>
     </main>
   );
 }

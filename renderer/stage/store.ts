@@ -7,10 +7,14 @@ import { type Side, withoutSession, withSession, withSessionAt } from './layout'
 // Saving waits for the disk, and the terminal that has just been opened should not.
 const SAVE_DELAY_MS = 100;
 
+/** What shows of a workspace. */
+export type Page = { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string };
+
 interface StageState {
   layout: Layout;
-  /** A workspace whose overview covers the panels. */
+  /** A workspace whose page covers the panels. */
   overview: string | null;
+  page: Page;
   /** The grid of all sessions covers the panels. */
   grid: boolean;
   /** The focused panel has the stage to itself. */
@@ -24,6 +28,7 @@ interface StageState {
 export const useStage = create<StageState>(() => ({
   layout: DEFAULT_PREFERENCES.layout,
   overview: null,
+  page: { kind: 'agents' },
   grid: false,
   maximised: false,
   dragged: null,
@@ -72,7 +77,7 @@ export function focusedSessionId({ overview, grid, layout }: StageState = useSta
 }
 
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
-export const showWorkspace = (id: string): void => useStage.setState({ overview: id, grid: false });
+export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void => useStage.setState({ overview: id ?? '', page, grid: false });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
 export const resizePanels = (shares: Partial<Pick<Layout, 'sizes' | 'heights'>>): void =>
   changeLayout((layout) => ({ ...layout, ...shares }));

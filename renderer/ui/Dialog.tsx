@@ -119,7 +119,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
 
   // A dialog with nothing to fill in is confirmed by Enter, unless that would destroy something.
   const form = useCallback((element: HTMLFormElement | null) => {
-    if (!element?.querySelector('input')) element?.querySelector<HTMLElement>('.primary')?.focus();
+    if (!element?.querySelector('input, textarea, select')) element?.querySelector<HTMLElement>('.primary')?.focus();
   }, []);
 
   return (

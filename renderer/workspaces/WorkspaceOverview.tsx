@@ -1,6 +1,7 @@
 import './workspaces.css';
 import { History, Link } from 'lucide-react';
-import { createElement, type ReactElement } from 'react';
+import { Tabs } from 'radix-ui';
+import { createElement, lazy, type ReactElement, Suspense } from 'react';
 import type { Agent } from '../../shared/model/agent';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
@@ -11,6 +12,7 @@ import { openNewSession } from '../sessions/NewSessionDialog';
 import { displayPath } from '../ui/paths';
 import { attempt } from '../ui/Toasts';
 import { Branch } from './Branch';
+import { showWorkspace } from '../stage/store';
 
 function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string }): ReactElement {
   const { name, label, description, program, installHint } = agent;
@@ -34,17 +36,10 @@ function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string })
   );
 }
 
-export function WorkspaceOverview({ workspace }: { workspace: Workspace }): ReactElement {
+function Agents({ workspace }: { workspace: Workspace }): ReactElement {
   const agents = useCockpit((state) => state.agents);
   return (
-    <section className="page overview" aria-label={`Workspace ${workspace.name}`}>
-      <header>
-        <h1>{workspace.name}</h1>
-        <p className="muted">
-          <span>{displayPath(workspace.path)}</span>
-          <Branch name={workspace.branch} />
-        </p>
-      </header>
+    <>
       <ul className="options" aria-label="Agents">
         {agents.map((agent) => (
           <AgentRow key={agent.name} agent={agent} workspaceId={workspace.id} />
@@ -60,6 +55,42 @@ export function WorkspaceOverview({ workspace }: { workspace: Workspace }): Reac
           Import past conversations…
         </button>
       </div>
-    </section>
+    </>
+  );
+}
+
+const TABS = {
+  agents: { label: 'Agents', Content: Agents },
+  tasks: { label: 'Tasks', Content: lazy(() => import('../tasks/Board')) },
+  worktrees: { label: 'Worktrees', Content: lazy(() => import('../changes/Worktrees')) },
+};
+type Tab = keyof typeof TABS;
+
+export function WorkspaceOverview({ workspace, tab }: { workspace: Workspace; tab: Tab }): ReactElement {
+  const { Content } = TABS[tab];
+  return (
+    <Tabs.Root asChild value={tab} onValueChange={(kind) => showWorkspace(workspace.id, { kind: kind as Tab })}>
+      <section className="page overview" aria-label={`Workspace ${workspace.name}`}>
+        <header>
+          <h1>{workspace.name}</h1>
+          <p className="muted">
+            <span>{displayPath(workspace.path)}</span>
+            <Branch name={workspace.branch} />
+          </p>
+        </header>
+        <Tabs.List className="tabs" aria-label="Workspace">
+          {Object.entries(TABS).map(([name, { label }]) => (
+            <Tabs.Trigger key={name} value={name}>
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value={tab} className={`overview-tab ${tab}-tab`} tabIndex={-1}>
+          <Suspense>
+            <Content key={workspace.id} workspace={workspace} />
+          </Suspense>
+        </Tabs.Content>
+      </section>
+    </Tabs.Root>
   );
 }

@@ -1,4 +1,4 @@
-import { FolderMinus, History, LayoutDashboard, Plus } from 'lucide-react';
+import { GitBranch, ListPlus, SquareKanban, Target, FolderMinus, History, LayoutDashboard, Plus } from 'lucide-react';
 import type { Workspace } from '../../shared/model/workspace';
 import { cockpit } from '../cockpit/connection';
 import { openImport } from '../conversations/ImportDialog';
@@ -6,6 +6,7 @@ import { openNewSession } from '../sessions/NewSessionDialog';
 import { showWorkspace } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
+import { openNewGoal, openNewTask } from '../tasks/NewTaskDialog';
 
 function confirmRemove({ id, name }: Workspace): Promise<void> {
   const run = (): Promise<unknown> => cockpit.call('workspace.remove', { workspace: id });
@@ -23,6 +24,10 @@ export function workspaceActions(workspace: Workspace): Action[] {
     { label: 'New session…', icon: Plus, run: () => openNewSession({ workspaceId: workspace.id }) },
     { label: 'Import past conversations…', icon: History, run: () => openImport(workspace) },
     { label: 'Overview', icon: LayoutDashboard, run: () => showWorkspace(workspace.id) },
+    { label: 'Tasks', icon: SquareKanban, run: () => showWorkspace(workspace.id, { kind: 'tasks' }) },
+    { label: 'New task…', icon: ListPlus, run: () => openNewTask(workspace) },
+    { label: 'New goal…', icon: Target, run: () => openNewGoal(workspace) },
+    { label: 'Worktrees', icon: GitBranch, run: () => showWorkspace(workspace.id, { kind: 'worktrees' }) },
     { label: 'Remove workspace…', icon: FolderMinus, run: () => confirmRemove(workspace) },
   ];
 }

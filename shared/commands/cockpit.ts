@@ -6,6 +6,8 @@ import { Session } from '../model/session';
 import { Turn } from '../model/turn';
 import { Workspace } from '../model/workspace';
 import { defineCommand, Done, NoInput } from './define';
+import { Task } from '../model/task';
+import { Worktree } from '../model/worktree';
 
 export const Status = z.object({
   pid: z.number(),
@@ -31,6 +33,9 @@ export const Snapshot = z.object({
   /** Every turn that is not over. */
   turns: z.array(Turn),
   rules: z.array(Rule),
+  /** Every open one. */
+  tasks: z.array(Task),
+  worktrees: z.array(Worktree),
   preferences: Preferences,
 });
 export type Snapshot = z.infer<typeof Snapshot>;

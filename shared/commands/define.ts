@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Permission } from '../model/integration';
 
-export type CallerKind = 'operator' | 'agent';
+export type CallerKind = 'operator' | 'agent' | 'integration';
 
 export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   /** Also the CLI's help. */
@@ -9,6 +10,10 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends
   output: Output;
   /** Who may call it; the operator alone by default. */
   callers?: CallerKind[];
+  /** An integration that has this may call it too. */
+  permission?: Permission;
+  /** A field of the result that is never stored, and so is null when a key repeats the call. */
+  secret?: string;
   /** It changes something: it takes an idempotency key, and a read-only store refuses it. */
   writes?: true;
   /** The input fields that the CLI takes as arguments; the others are flags. Absent when it has no CLI form. */
@@ -19,6 +24,10 @@ export function defineCommand<Input extends z.ZodObject, Output extends z.ZodTyp
   command: Command<Input, Output>,
 ): Command<Input, Output> {
   return command;
+}
+
+export function mayCall({ callers = ['operator'], permission }: Command, kind: CallerKind, has: Permission[] = []): boolean {
+  return callers.includes(kind) || (permission !== undefined && has.includes(permission));
 }
 
 export const NoInput = z.strictObject({});

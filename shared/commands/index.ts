@@ -4,14 +4,17 @@ import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { historyCommands } from './history';
+import { integrationCommands } from './integrations';
 import { outsideCommands } from './outside';
 import { ruleCommands } from './rules';
 import { searchCommands } from './search';
 import { sessionCommands } from './sessions';
+import { taskCommands } from './tasks';
 import { terminalCommands } from './terminals';
 import { transcriptCommands } from './transcripts';
 import { turnCommands } from './turns';
 import { workspaceCommands } from './workspaces';
+import { worktreeCommands } from './worktrees';
 
 /** The contract: IPC, the sockets and the CLI all derive from it. */
 export const commands = {
@@ -22,6 +25,9 @@ export const commands = {
   ...transcriptCommands,
   ...outsideCommands,
   ...turnCommands,
+  ...worktreeCommands,
+  ...taskCommands,
+  ...integrationCommands,
   ...approvalCommands,
   ...historyCommands,
   ...searchCommands,

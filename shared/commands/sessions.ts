@@ -3,6 +3,7 @@ import { Session } from '../model/session';
 import { type Command, defineCommand, Done, NoInput, pathField, SessionSelector, textField } from './define';
 
 export const MAX_TITLE_LENGTH = 500;
+export const MAX_ROLE_LENGTH = 100;
 
 export const OneSession = z.strictObject({ session: SessionSelector });
 
@@ -12,6 +13,7 @@ export const changeSession = (summary: string): Command<typeof OneSession, typeo
 export const sessionCommands = {
   'session.new': defineCommand({
     summary: 'Start an agent or a shell in a folder.',
+    permission: 'session.create',
     writes: true,
     cli: [],
     input: z.strictObject({
@@ -24,11 +26,15 @@ export const sessionCommands = {
         .optional()
         .describe('"ask", or one of the agent\'s own modes; default: its own setting'),
       prompt: textField('The first message', 100_000).optional(),
+      worktree: z.boolean().optional().describe('Work in a new git worktree, on a branch of its own'),
+      branch: z.string().min(1).max(200).optional().describe('The new branch’s name; implies --worktree'),
+      role: textField('Its part in the workspace’s group', MAX_ROLE_LENGTH).optional(),
     }),
     output: Session,
   }),
   'session.list': defineCommand({
     summary: 'List all sessions, archived ones too, most recently active first.',
+    permission: 'session.read',
     cli: [],
     input: NoInput,
     output: z.array(Session),
@@ -41,7 +47,7 @@ export const sessionCommands = {
     }),
     output: z.object({ total: z.number(), sessions: z.array(Session) }),
   }),
-  'session.show': defineCommand({ summary: 'Show a session.', cli: ['session'], input: OneSession, output: Session }),
+  'session.show': defineCommand({ summary: 'Show a session.', permission: 'session.read', cli: ['session'], input: OneSession, output: Session }),
   'session.stop': changeSession('End a session’s whole process tree.'),
   'session.archive': defineCommand({
     summary: 'Move a session to the archive. It keeps running unless stopped.',
@@ -58,10 +64,18 @@ export const sessionCommands = {
     input: OneSession.extend({ title: textField('The new title', MAX_TITLE_LENGTH) }),
     output: Session,
   }),
+  'session.role': defineCommand({
+    summary: 'Give a session a role in its workspace’s group, for coordinators to choose by.',
+    writes: true,
+    cli: ['session', 'role'],
+    input: OneSession.extend({ role: z.string().trim().max(MAX_ROLE_LENGTH).describe('Empty for none') }),
+    output: Session,
+  }),
   'session.mark-read': changeSession('Clear a session’s unread mark.'),
   'session.delete': changeSession('Delete an ended session and its history. No file of yours is touched.'),
   'session.read': defineCommand({
     summary: 'Print the end of a session’s terminal, or its last screen once it has ended.',
+    permission: 'session.read',
     cli: ['session'],
     input: OneSession.extend({
       lines: z.int().min(1).max(10_000).default(200).describe('How many lines at most'),

@@ -2,6 +2,12 @@ import { z } from 'zod';
 import { Workspace } from '../model/workspace';
 import { defineCommand, NoInput, pathField } from './define';
 
+export const WorkspaceSelector = z
+  .string()
+  .min(1)
+  .max(4096)
+  .meta({ description: 'The workspace’s id or folder', cli: 'idOrPath' });
+
 export const workspaceCommands = {
   'workspace.add': defineCommand({
     summary: 'Add a folder as a workspace. A folder that already is one, by any path, returns it.',
@@ -20,8 +26,26 @@ export const workspaceCommands = {
     summary: 'Remove a workspace. Its files and sessions stay.',
     writes: true,
     cli: ['workspace'],
+    input: z.strictObject({ workspace: WorkspaceSelector }),
+    output: Workspace,
+  }),
+  'workspace.configure': defineCommand({
+    summary: 'Set a workspace’s set-up command and launch profiles.',
+    writes: true,
+    cli: ['workspace'],
     input: z.strictObject({
-      workspace: z.string().min(1).max(4096).meta({ description: 'Its id or folder', cli: 'idOrPath' }),
+      workspace: WorkspaceSelector,
+      setup: z
+        .string()
+        .max(10_000)
+        .regex(/^[^\0]*$/, 'must not hold a NUL character')
+        .optional()
+        .meta({ description: 'A shell command to run in each new worktree; empty for none', cli: 'text' }),
+      profiles: z
+        .array(z.string().max(100))
+        .max(50)
+        .optional()
+        .meta({ description: 'An agent or profile that goals may start; empty for none', flag: 'profile' }),
     }),
     output: Workspace,
   }),

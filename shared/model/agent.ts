@@ -31,6 +31,8 @@ export const Agent = z.object({
   program: z.string().nullable(),
   /** It is only a base for profiles, each of which names its program. */
   needsProfile: z.boolean(),
+  /** False for a plain terminal. */
+  takesTurns: z.boolean(),
   installHint: z.string().nullable(),
   /** The agent's own mode names and their labels. Empty when it never asks for permission. */
   modes: z.record(z.string(), z.string()),

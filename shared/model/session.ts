@@ -63,6 +63,8 @@ export const SessionAction = z.object({
 });
 export type SessionAction = z.infer<typeof SessionAction>;
 
+export const SessionWorktree = z.object({ id: z.string(), branch: z.string(), problem: z.string().nullable() });
+
 export const Session = z.object({
   id: z.string(),
   ref: z.string(),
@@ -71,6 +73,10 @@ export const Session = z.object({
   title: z.string(),
   agent: z.string(),
   cwd: z.string(),
+  /** The worktree of ours that it works in. */
+  worktree: SessionWorktree.nullable().default(null),
+  /** Its part in its workspace's group, such as "reviewer". */
+  role: z.string().nullable().default(null),
   process: ProcessState,
   activity: Activity,
   /** What it waits for, or why it ended. */

@@ -7,6 +7,10 @@ export const Workspace = z.object({
   name: z.string(),
   /** A short commit id when HEAD is detached; null outside a repository. */
   branch: z.string().nullable(),
+  /** The operator's command that prepares each new worktree; empty for none. */
+  setup: z.string().default(''),
+  /** The agents and profiles that a goal's coordinator may start. */
+  profiles: z.array(z.string()).default([]),
   createdAt: z.number(),
 });
 export type Workspace = z.infer<typeof Workspace>;

@@ -1,0 +1,104 @@
+import type { LineComment, worktreeCommands } from '../../shared/commands/worktrees';
+import { CockpitError } from '../../shared/errors';
+import { isRunning } from '../../shared/model/session';
+import { revealControls } from '../../shared/text';
+import type { HandlersFor } from '../api/handlers';
+import { changedFiles, commitAll } from '../git/changes';
+import { requireCommit } from '../git/checkout';
+import type { Git } from '../git/git';
+import { listed, mergeInto } from '../git/merge';
+import type { SessionStore } from '../sessions/session-store';
+import type { TurnStore } from '../turns/turn-store';
+import type { Turns } from '../turns/turns';
+import { forkPoint, requireBaseBranch } from '../worktrees/base';
+import { toWorktree, type WorktreeRow } from '../worktrees/worktree-store';
+import type { Worktrees } from '../worktrees/worktrees';
+import { openPullRequest } from './pull-request';
+
+function asMessage(comments: LineComment[]): string {
+  const parts = comments.map(({ path, line, removed, quote, text }) =>
+    [`${path}:${line}${removed ? ' (a removed line)' : ''}`, ...(quote.trim() ? [`> ${quote.trim()}`] : []), text].join('\n'),
+  );
+  return revealControls(['Please address these comments on your changes.', ...parts].join('\n\n'));
+}
+
+export function changeHandlers(
+  worktrees: Worktrees,
+  sessions: SessionStore,
+  turns: Turns,
+  turnStore: TurnStore,
+): HandlersFor<typeof worktreeCommands> {
+  const { store } = worktrees;
+
+  async function checkoutOf(selector: string): Promise<{ git: Git; head: string; worktree?: WorktreeRow }> {
+    const { cwd } = sessions.select(selector);
+    const worktree = store.holding(cwd);
+    const git = worktree ? await worktrees.open(worktree) : worktrees.git(cwd);
+    const { root, head } = await requireCommit(git);
+    return { git: git.in(root), head, worktree };
+  }
+
+  /** What is not committed would silently be left behind. */
+  async function committedWork(worktree: WorktreeRow): Promise<{ git: Git; head: string; baseBranch: string }> {
+    const baseBranch = requireBaseBranch(worktree);
+    const git = await worktrees.openOnBranch(worktree);
+    const files = await git.uncommitted();
+    if (files.length > 0)
+      throw new CockpitError('UNCOMMITTED_CHANGES', `Commit its changes first: ${listed(files)}`, { files });
+    const { head } = await requireCommit(git);
+    if (await git.contains(`refs/heads/${baseBranch}`, head))
+      throw new CockpitError('NOTHING_TO_MERGE', `${baseBranch} already has every commit of ${worktree.branch}.`);
+    return { git, head, baseBranch };
+  }
+
+  return {
+    'changes.show': async ({ session }) => {
+      const { git, head, worktree } = await checkoutOf(session);
+      const base = worktree ? await forkPoint(git, worktree, head) : head;
+      const [files, commits, uncommitted] = await Promise.all([changedFiles(git, base), git.log(`${base}..${head}`), git.uncommitted()]);
+      return { root: git.cwd, base, head, commits, uncommitted: uncommitted.length, files };
+    },
+    'changes.comment': async ({ session, comments }) =>
+      turnStore.toTurn(await turns.send(sessions.select(session), asMessage(comments))),
+    'changes.commit': async ({ session, message }) => {
+      const { git } = await checkoutOf(session);
+      const commit = await worktrees.oneAtATime(() => commitAll(git, message));
+      if (!commit) throw new CockpitError('NOTHING_TO_COMMIT', 'Nothing has changed since the last commit.');
+      return { commit };
+    },
+    'worktree.list': async () => (await worktrees.checkAll()).map(toWorktree),
+    'worktree.show': async ({ worktree }) => {
+      const row = await worktrees.check(store.select(worktree));
+      return { ...toWorktree(row), losses: await worktrees.losses(row) };
+    },
+    'worktree.merge': ({ worktree, commit: seen = '' }) =>
+      worktrees.oneAtATime(async () => {
+        const row = store.select(worktree);
+        const { git, head, baseBranch } = await committedWork(row);
+        if (!head.startsWith(seen))
+          throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
+        return { branch: baseBranch, commit: await mergeInto(git, baseBranch, head, `Merge branch '${row.branch}'`) };
+      }),
+    'worktree.pr': async (input) => {
+      const row = store.select(input.worktree);
+      const { git, baseBranch } = await committedWork(row);
+      const url = await openPullRequest(git, { ...row, baseBranch }, input);
+      store.update(row.id, { pullRequest: url });
+      return { url };
+    },
+    'worktree.remove': async ({ worktree, discard, keepFiles }) => {
+      const row = store.select(worktree);
+      function checkUnused(): void {
+        const users = sessions.inWorktree(row.id).filter(isRunning).map(({ number }) => `@${number}`);
+        if (users.length > 0) throw new CockpitError('WORKTREE_IN_USE', `Stop the sessions in it first: ${users.join(', ')}.`);
+        if (row.state === 'preparing' && !row.problem) throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
+      }
+      checkUnused();
+      return toWorktree(
+        keepFiles
+          ? store.update(row.id, { state: 'removed', problem: 'Wheelhouse no longer looks after it.' })
+          : await worktrees.remove(row, discard, checkUnused),
+      );
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import type { HandlersFor } from '../api/handlers';
+import type { taskCommands } from '../../shared/commands/tasks';
+import type { EventLog } from '../events/event-log';
+import type { CrewContext } from '../goals/crew';
+import { goalHandlers } from '../goals/handlers';
+import { Loop } from '../goals/loop';
+import type { Integrations } from '../integrations/integrations';
+import type { Database } from '../store/database';
+import { Access } from '../tasks/access';
+import { Outbox } from '../tasks/outbox';
+import { taskRecordHandlers } from '../tasks/record-handlers';
+import { TaskStore } from '../tasks/task-store';
+import { taskVerbHandlers } from '../tasks/verb-handlers';
+import type { TurnStore } from '../turns/turn-store';
+import type { Turns } from '../turns/turns';
+
+interface Below extends Omit<CrewContext, 'store'> {
+  db: Database;
+  events: EventLog;
+  turns: Turns;
+  turnStore: TurnStore;
+  integrations: Integrations;
+}
+
+/** Builds tasks and goals on the features below them. */
+export function assembleTasks(below: Below): { store: TaskStore; loop: Loop; handlers: HandlersFor<typeof taskCommands> } {
+  const { db, events, turnStore, sessionStore, integrations } = below;
+  const store = new TaskStore(db, events, new Outbox(db, turnStore, sessionStore));
+  const context = { ...below, store };
+  const access = new Access(store, sessionStore, (id) => integrations.active(id).workspaceId);
+  const handlers = { ...taskRecordHandlers(context, access), ...taskVerbHandlers(context, access), ...goalHandlers(context, access) };
+  return { store, loop: new Loop(context), handlers };
+}

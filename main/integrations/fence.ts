@@ -1,0 +1,57 @@
+import { CockpitError } from '../../shared/errors';
+import type { Integration } from '../../shared/model/integration';
+import type { CallContext, Handlers } from '../api/handlers';
+import type { SessionRow } from '../sessions/session-row';
+import type { SessionStore } from '../sessions/session-store';
+import { isWithin } from '../system/files';
+import { canonicalFolder } from '../workspaces/folders';
+import type { Workspaces } from '../workspaces/workspaces';
+import type { Integrations } from './integrations';
+
+type SessionHandlers = Pick<Handlers, `session.${'new' | 'list' | 'show' | 'read' | 'resume'}`>;
+
+/** The session commands that integrations may call, kept to their workspace and launch profiles. */
+export function fenceSessions(
+  open: SessionHandlers,
+  integrations: Integrations,
+  store: SessionStore,
+  workspaces: Workspaces,
+): SessionHandlers {
+  const integrationOf = ({ caller }: CallContext): Integration | null =>
+    caller.kind === 'integration' ? integrations.active(caller.id) : null;
+
+  function checkLaunch({ profiles, workspaceId }: Integration, agent: string, cwd: string): void {
+    const roots = profiles.find(({ name }) => name === agent)?.roots ?? [];
+    const origin = workspaces.originOf(cwd);
+    if (roots.some((root) => isWithin(root, origin)) && workspaces.containing(cwd)?.id === workspaceId) return;
+    throw new CockpitError('FORBIDDEN', `This integration may not start "${agent}" there. Its capabilities list what it may.`);
+  }
+
+  function own<Input extends { session: string }>(input: Input, context: CallContext, check?: (integration: Integration, row: SessionRow) => void): Input {
+    const integration = integrationOf(context);
+    if (!integration) return input;
+    const row = store.selectIn(integration.workspaceId, input.session);
+    check?.(integration, row);
+    return { ...input, session: row.id };
+  }
+
+  return {
+    'session.new': async (input, context) => {
+      const integration = integrationOf(context);
+      if (!integration) return open['session.new'](input, context);
+      if (input.mode) throw new CockpitError('FORBIDDEN', 'An integration cannot choose a mode. Its launch profile does.');
+      const cwd = await canonicalFolder(input.cwd);
+      checkLaunch(integration, input.agent, cwd);
+      return open['session.new']({ ...input, cwd }, context);
+    },
+    'session.list': async (input, context) => {
+      const integration = integrationOf(context);
+      const sessions = await open['session.list'](input, context);
+      return integration ? sessions.filter(({ workspaceId }) => workspaceId === integration.workspaceId) : sessions;
+    },
+    'session.show': (input, context) => open['session.show'](own(input, context), context),
+    'session.read': (input, context) => open['session.read'](own(input, context), context),
+    'session.resume': (input, context) =>
+      open['session.resume'](own(input, context, (integration, { agent, cwd }) => checkLaunch(integration, agent, cwd)), context),
+  };
+}

@@ -1,0 +1,39 @@
+import { refOf, type TaskRecord } from '../../shared/model/task';
+import { isInReview, validResult } from '../../shared/task-state';
+import { activityOf } from '../sessions/session-row';
+import type { SessionStore } from '../sessions/session-store';
+import type { TurnStore } from '../turns/turn-store';
+import { asMember, isReachable } from './access';
+import type { TaskStore } from './task-store';
+
+/** The session whose word a task waits for, if any. */
+export function awaitedSession(task: TaskRecord): string | null {
+  const { attempt, review } = task;
+  if (review && isInReview(task)) return review.reviewerId;
+  const waitsForOthers = task.questions.length > 0 || task.plan?.state === 'pending' || task.goal?.split || validResult(task);
+  return !attempt || waitsForOthers || attempt.state === 'blocked' || attempt.state === 'failed' ? null : attempt.sessionId;
+}
+
+/** Why nothing will come of an open task by itself, or null. Silence completes nothing, but it is shown. */
+export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionStore, turns: TurnStore): string | null {
+  const sessionId = awaitedSession(task);
+  if (sessionId === null) {
+    const { dependencies, children } = store.relativesOf(task);
+    const needsIntegration = children.some(({ kind, status }) => kind === 'code' && status !== 'closed');
+    const needed = task.goal ? children.filter(({ kind }) => kind === 'integration' && needsIntegration) : task.attempt ? [] : dependencies;
+    const closed = needed.find(({ status }) => status === 'closed');
+    return closed ? `It needs ${refOf(closed)}, which was closed.` : null;
+  }
+  const session = sessions.find(sessionId);
+  if (!session) return 'Its session was deleted.';
+  const { label } = asMember(session);
+  if (!isReachable(session)) return `${label} has ended. Resume it, or retry.`;
+  const message = store.outbox.latest(task.id, sessionId);
+  if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
+  const turn = turns.get(message.turnId);
+  if (turn.state === 'uncertain') return `It is not known whether ${label} got its message. Look at its terminal.`;
+  const isBusy = turns.open(sessionId).some(({ state }) => state !== 'uncertain') || ['working', 'waiting'].includes(activityOf(session));
+  if (isBusy) return null;
+  if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason}.`;
+  return `${label} ended its turn without ${isInReview(task) ? 'a verdict' : task.goal ? 'splitting the goal' : 'a result'}.`;
+}

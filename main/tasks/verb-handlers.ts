@@ -1,0 +1,137 @@
+import type { taskCommands } from '../../shared/commands/tasks';
+import { CockpitError } from '../../shared/errors';
+import { type Attempt, refOf, type Task, type TaskEntry, type TaskRecord } from '../../shared/model/task';
+import type { Caller, HandlersFor } from '../api/handlers';
+import { changedFiles } from '../git/changes';
+import type { Git } from '../git/git';
+import { mergeInto } from '../git/merge';
+import type { SessionStore } from '../sessions/session-store';
+import { forkPoint, requireBaseBranch } from '../worktrees/base';
+import type { WorktreeRow } from '../worktrees/worktree-store';
+import type { Worktrees } from '../worktrees/worktrees';
+import { type Access, byCaller, sessionIdOf } from './access';
+import type { Change, Relatives } from './change';
+import * as control from './control';
+import * as exchange from './exchange';
+import { type TaskStore, toTask } from './task-store';
+import { captureWork } from './work';
+
+interface Context {
+  store: TaskStore;
+  sessionStore: SessionStore;
+  worktrees: Worktrees;
+}
+type Elsewhere = 'create' | 'configure' | 'delete' | 'list' | 'show' | 'members' | 'split' | 'retry';
+type Commands = Omit<typeof taskCommands, 'goal.create' | `task.${Elsewhere}`>;
+
+/** Checks who calls a verb, and stores what comes of it. */
+export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, access: Access): HandlersFor<Commands> {
+  const apply = (task: TaskRecord, verb: (task: TaskRecord, relatives: Relatives) => Change): Task =>
+    toTask(store.apply(task, verb(task, store.relativesOf(task))));
+
+  function ownAttempt(caller: Caller, input: { task: string; attempt?: string }): [TaskRecord, Attempt] {
+    const task = access.visible(caller, input.task);
+    return [task, exchange.attemptOf(task, sessionIdOf(caller) ?? '', input.attempt)];
+  }
+
+  /** A result that was made before a revision was read does not answer it. */
+  function requireRevisionSeen(task: TaskRecord, seen: number | undefined): void {
+    if (seen === task.revision || store.outbox.unsent(task.id).every(({ kind }) => kind !== 'revision')) return;
+    throw new CockpitError('TASK_CHANGED', `${refOf(task)} was revised while you worked. End your turn: the revision is your next message.`);
+  }
+
+  function committedResult(task: TaskRecord): { commit: string; worktree: WorktreeRow; git: Git } {
+    const worktree = worktrees.store.find(task.result?.worktreeId ?? '');
+    const commit = task.result?.commit;
+    if (!worktree || !commit) throw new CockpitError('NO_RESULT', `${refOf(task)} has no result that was made in a worktree.`);
+    return { commit, worktree, git: worktrees.git(worktree.commonFolder) };
+  }
+
+  const closingOf = (task: TaskRecord): TaskEntry | undefined =>
+    store.timeline(task).findLast(({ kind }) => kind === 'close');
+
+  return {
+    'task.assign': (input, { caller }) =>
+      store.atOnce(() => {
+        const task = access.steered(caller, input);
+        if (task.step) throw new CockpitError('TASK_STATE', `${refOf(task)} is a step, which gets its own session. Retry it instead.`);
+        const member = access.member(task.workspaceId, input.session);
+        for (const step of task.goal ? store.descendantsOf(task) : []) store.apply(step, { patch: { coordinatorId: member.id } });
+        return apply(task, (_task, relatives) => byCaller(caller, control.assign(task, relatives, member)));
+      }),
+    'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
+      apply(access.steered(caller, { task: selector, revision }), (task, relatives) => {
+        if (caller.kind === 'agent' && task.constraints.some((each) => terms.constraints?.includes(each) === false))
+          throw new CockpitError('FORBIDDEN', 'A coordinator may add constraints, but not remove them.');
+        return byCaller(caller, control.revise(task, relatives, terms, caller.kind === 'operator'));
+      }),
+    'task.request-review': (input, { caller }) =>
+      apply(access.steered(caller, input), (task, relatives) => control.requestReview(task, relatives, access.member(task.workspaceId, input.session))),
+    'task.pause': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, true)),
+    'task.resume': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, false)),
+    'task.close': (input, { caller }) =>
+      store.atOnce(() => {
+        const task = access.steered(caller, input);
+        const change = control.close(task, input.note ?? '');
+        for (const child of store.descendantsOf(task).filter(({ status }) => status === 'open'))
+          store.apply(child, control.close(child, `With ${refOf(task)}`, change.entry?.id));
+        return apply(task, () => change);
+      }),
+    'task.reopen': (input, { caller }) =>
+      store.atOnce(() => {
+        const task = apply(access.steered(caller, input), control.reopen);
+        for (const child of store.descendantsOf(task))
+          if (child.status === 'closed' && closingOf(child)?.replyTo === closingOf(task)?.id) apply(child, control.reopen);
+        return task;
+      }),
+    'task.comment': ({ task: selector, text }, { caller }) =>
+      apply(access.managed(caller, selector), (task) => exchange.comment(task, text, sessionIdOf(caller))),
+
+    'task.report': async (input, { caller }) => {
+      function check(): [TaskRecord, Attempt] {
+        const [task, attempt] = ownAttempt(caller, input);
+        exchange.checkReport(task, input);
+        if (input.state === 'complete') requireRevisionSeen(task, input.revision);
+        return [task, attempt];
+      }
+      const [seen, { sessionId }] = check();
+      const work = input.state === 'complete' && (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
+      const [task, attempt] = check();
+      return apply(task, () => (work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input)));
+    },
+    'task.ask': (input, { caller }) => apply(ownAttempt(caller, input)[0], (task) => exchange.ask(task, input.text)),
+    'task.plan': (input, { caller }) => apply(ownAttempt(caller, input)[0], () => exchange.submitPlan(input.text)),
+    'task.respond': (input, { caller }) =>
+      apply(ownAttempt(caller, input)[0], (task) => {
+        if (!store.timeline(task).some(({ id, kind }) => id === input.comment && kind === 'comment'))
+          throw new CockpitError('COMMENT_NOT_FOUND', `${refOf(task)} has no comment "${input.comment}".`);
+        return { entry: { kind: 'respond', text: input.text, replyTo: input.comment } };
+      }),
+    'task.review': (input, { caller }) =>
+      apply(access.visible(caller, input.task), (task) => exchange.giveVerdict(task, sessionIdOf(caller) ?? '', input)),
+
+    'task.answer': ({ task: selector, question, text }, { caller }) =>
+      apply(access.managed(caller, selector), (task) => exchange.answer(task, question, text)),
+    'task.approve-plan': ({ task: selector, plan, note }) => apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'approved', note)),
+    'task.reject-plan': ({ task: selector, plan, note }) => apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'rejected', note)),
+    'task.accept': (input, { caller }) =>
+      apply(access.steered(caller, input), (task, relatives) => control.accept(task, relatives, input.result, input.commit)),
+
+    'task.changes': async ({ task: selector }, { caller }) => {
+      const { git, commit, worktree } = committedResult(access.visible(caller, selector));
+      const fork = await forkPoint(git, worktree, commit);
+      // Once it is merged, its own commit is the fork point.
+      const base = fork === commit ? worktree.baseCommit : fork;
+      return { base, head: commit, files: await changedFiles(git, base, commit) };
+    },
+    'task.merge': ({ task: selector }) =>
+      worktrees.oneAtATime(async () => {
+        const task = store.select(selector);
+        if (task.status !== 'accepted') throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);
+        const { git, commit, worktree } = committedResult(task);
+        const branch = requireBaseBranch(worktree);
+        const merged = { branch, commit: await mergeInto(git, branch, commit, `Merge "${task.title}"`) };
+        return apply(task, () => ({ patch: { merged }, entry: { kind: 'merge', text: `Into ${branch}, now at ${merged.commit}` } }));
+      }),
+  };
+}

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { open, readFile, rm } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { CockpitError } from '../../shared/errors';
+import { incarnationOf } from '../identity/processes';
+import { endProcessTree } from '../identity/process-tree';
+import type { Environment } from '../system/run';
+import type { WorktreeRow } from './worktree-store';
+
+const LIMIT_MINUTES = 20;
+const SHOWN_LINES = 20;
+
+/** Runs the workspace's set-up command in a new worktree. A failure is thrown with the end of its output. */
+export async function runSetUp(command: string, worktree: WorktreeRow, source: string, environment: Environment): Promise<void> {
+  // A file and not a pipe, which a server that it leaves running would keep open.
+  const logPath = `${worktree.path}.log`;
+  const log = await open(logPath, 'w', 0o600);
+  const child = spawn(command, {
+    shell: environment.SHELL ?? true,
+    cwd: worktree.cwd,
+    env: { ...environment, WHEELHOUSE_SOURCE: source },
+    stdio: ['ignore', log.fd, log.fd],
+    windowsHide: true,
+  });
+  let failure: string | null;
+  try {
+    const [code, signal] = (await once(child, 'exit', { signal: AbortSignal.timeout(LIMIT_MINUTES * 60_000) })) as unknown[];
+    failure = code === 0 ? null : `ended with ${signal ? 'signal' : 'exit code'} ${String(signal ?? code)}`;
+  } catch (error) {
+    const root = child.pid === undefined ? null : await incarnationOf(child.pid);
+    if (root) await endProcessTree({ root }, { signals: ['SIGTERM'], graceMs: 3_000 });
+    failure = root ? `took over ${LIMIT_MINUTES} minutes` : `could not start: ${(error as Error).message}`;
+  }
+  await log.close();
+  const output = failure && stripVTControlCharacters(await readFile(logPath, 'utf8')).trim();
+  await rm(logPath, { force: true });
+  if (!failure) return;
+  const end = output?.split('\n').slice(-SHOWN_LINES).join('\n').slice(-4_000);
+  throw new CockpitError('SETUP_FAILED', `The workspace’s set-up command ${failure}, so nothing was started.\n${end}`.trim());
+}

@@ -1,0 +1,79 @@
+import { type ReactElement, useState } from 'react';
+import type { Changes, Losses, Worktree } from '../../shared/model/worktree';
+import { plural, revealInvisible } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { Switch } from '../ui/Switch';
+import { TextField } from '../ui/TextField';
+import { showToast } from '../ui/Toasts';
+
+const LISTED = 200;
+
+function Listed({ heading, items }: { heading: string; items: string[] }): ReactElement | null {
+  if (items.length === 0) return null;
+  const more = items.length > LISTED ? [`and ${items.length - LISTED} more`] : [];
+  return (
+    <section className="field" aria-label={heading}>
+      <span>{heading}</span>
+      <pre className="listed">{revealInvisible([...items.slice(0, LISTED), ...more].join('\n'))}</pre>
+    </section>
+  );
+}
+
+export function confirmMerge({ id, branch, baseBranch }: Worktree, { head, commits }: Changes): Promise<void> {
+  async function run(): Promise<void> {
+    await cockpit.call('worktree.merge', { worktree: id, commit: head });
+    showToast('note', `Merged into ${baseBranch}.`);
+  }
+  return openDialog(
+    <FormDialog title={`Merge into ${baseBranch}?`} submit={{ label: 'Merge', busyLabel: 'Merging…', run }}>
+      <Listed heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
+      <p className="muted">If files conflict, or {baseBranch} has uncommitted changes, nothing is changed.</p>
+    </FormDialog>,
+  );
+}
+
+function PullRequestDialog({ worktree: { id, branch, baseBranch } }: { worktree: Worktree }): ReactElement {
+  const [title, setTitle] = useState('');
+  const [body, setBody] = useState('');
+  const [draft, setDraft] = useState(false);
+  const run = (): Promise<unknown> =>
+    cockpit.call('worktree.pr', { worktree: id, title: title.trim() || undefined, body: body.trim() || undefined, draft });
+  return (
+    <FormDialog title="Open a pull request" submit={{ label: 'Push and open', busyLabel: 'Pushing…', run }}>
+      <p className="muted">This pushes {branch}, and has gh open a pull request for {baseBranch}.</p>
+      <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
+      <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />
+      <Switch label="As a draft" on={draft} onChange={setDraft} />
+    </FormDialog>
+  );
+}
+
+export const openPullRequest = (worktree: Worktree): Promise<void> => openDialog(<PullRequestDialog worktree={worktree} />);
+
+function RemoveDialog({ worktree: { id, branch, problem }, losses }: { worktree: Worktree; losses: Losses | null }): ReactElement {
+  const remove = (how: { discard?: string; keepFiles?: boolean }) => () => cockpit.call('worktree.remove', { worktree: id, ...how });
+  const forget = { label: 'Forget it, keep its files', run: remove({ keepFiles: true }) };
+  const title = `Remove ${branch}?`;
+  if (!losses) return <FormDialog title={title} submit={forget}><p className="muted">{problem}</p></FormDialog>;
+  if (!losses.fingerprint) {
+    return (
+      <FormDialog title={title} submit={{ label: 'Remove', run: remove({}) }}>
+        <p className="muted">Its folder and branch go. Nothing is lost: all of its work is on another branch.</p>
+      </FormDialog>
+    );
+  }
+  return (
+    <FormDialog title={title} alternative={forget} submit={{ label: 'Lose this work', danger: true, run: remove({ discard: losses.fingerprint }) }}>
+      <p className="muted">This exists nowhere else, and would be lost for good.</p>
+      <Listed heading="Unmerged commits" items={losses.commits} />
+      <Listed heading="Uncommitted files" items={losses.uncommitted} />
+      <Listed heading="Ignored files" items={losses.ignored} />
+    </FormDialog>
+  );
+}
+
+export async function confirmRemove({ id }: Worktree): Promise<void> {
+  const { losses, ...worktree } = await cockpit.call('worktree.show', { worktree: id });
+  return openDialog(<RemoveDialog worktree={worktree} losses={losses} />);
+}

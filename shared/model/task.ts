@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { Origin } from './origin';
+import { Merge } from './worktree';
+
+export const MAX_SPEC_LENGTH = 32_000;
+export const MAX_DEPENDENCIES = 32;
+export const MAX_REVIEW_ROUNDS = 3;
+
+export const Purpose = z.enum(['work', 'automation']);
+export const TaskStatus = z.enum(['open', 'accepted', 'closed']);
+export const ReportState = z.enum(['ack', 'working', 'blocked', 'complete', 'failed']);
+
+/** One session's go at a task. Its state comes from its own reports alone. */
+export const Attempt = z.object({
+  id: z.string(),
+  number: z.number(),
+  sessionId: z.string(),
+  state: z.enum(['assigned', ...ReportState.options]),
+  note: z.string().nullable(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+export const TaskResult = z.object({
+  id: z.string(),
+  summary: z.string(),
+  evidence: z.array(z.string()),
+  /** Null outside a repository. */
+  commit: z.string().nullable(),
+  /** The checkout had changes that the commit does not hold. */
+  uncommitted: z.boolean(),
+  /** The worktree of ours that it was made in. */
+  worktreeId: z.string().nullable(),
+  /** Why it can no longer be accepted, or null. */
+  voided: z.string().nullable(),
+});
+export type TaskResult = z.infer<typeof TaskResult>;
+
+export const Review = z.object({
+  reviewerId: z.string(),
+  resultId: z.string(),
+  /** Null while it is open. */
+  verdict: z.enum(['pass', 'changes']).nullable(),
+  findings: z.string().nullable(),
+});
+export type Review = z.infer<typeof Review>;
+
+/** What the loop needs to know of a goal's step. */
+export const Step = z.object({
+  worker: z.string(),
+  reviewer: z.string(),
+  /** The commits of its dependencies when it was last briefed. */
+  builtOn: z.array(z.string()),
+  /** The session that reviews it, once there is one. */
+  reviewerId: z.string().nullable(),
+});
+
+export const Goal = z.object({
+  /** How many steps may be under way at a time. */
+  parallel: z.number(),
+  /** Its coordinator has split it since it was last revised. */
+  split: z.boolean(),
+  /** Where its code steps start, from the first of them on. */
+  base: z.object({ branch: z.string().nullable(), commit: z.string() }).nullable(),
+});
+
+/** What is stored of a task. */
+export const TaskRecord = z.object({
+  id: z.string(),
+  number: z.number(),
+  /** Null once its workspace was removed. */
+  workspaceId: z.string().nullable(),
+  cwd: z.string(),
+  kind: z.enum(['task', 'goal', 'code', 'read-only', 'integration']),
+  purpose: Purpose,
+  title: z.string(),
+  spec: z.string(),
+  constraints: z.array(z.string()),
+  criteria: z.array(z.string()),
+  parentId: z.string().nullable(),
+  dependencies: z.array(z.string()),
+  coordinatorId: z.string().nullable(),
+  status: TaskStatus,
+  /** Rises with each control verb. Reports, questions and comments leave it as it is. */
+  revision: z.number(),
+  paused: z.boolean(),
+  attempt: Attempt.nullable(),
+  /** The session of each attempt so far. */
+  workers: z.array(z.string()),
+  result: TaskResult.nullable(),
+  review: Review.nullable(),
+  /** The reviews that have asked for changes since the operator last assigned, retried or revised it. */
+  rounds: z.number(),
+  /** Those that are not answered yet. */
+  questions: z.array(z.object({ id: z.string(), text: z.string() })),
+  plan: z.object({ id: z.string(), text: z.string(), state: z.enum(['pending', 'approved', 'rejected']) }).nullable(),
+  step: Step.nullable(),
+  goal: Goal.nullable(),
+  /** Why the loop has handed it to the operator. */
+  held: z.string().nullable(),
+  /** Why nothing will happen by itself, as observed now. It proves nothing about the work. */
+  stalled: z.string().nullable(),
+  merged: Merge.nullable(),
+  origin: Origin,
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type TaskRecord = z.infer<typeof TaskRecord>;
+
+export const Task = TaskRecord.extend({
+  ref: z.string(),
+  /** For purpose `automation`: its latest explicit report. */
+  execution: z.enum(['unassigned', ...Attempt.shape.state.options]).nullable(),
+});
+export type Task = z.infer<typeof Task>;
+
+/** One line of a task's timeline. */
+export const TaskEntry = z.object({
+  id: z.string(),
+  taskId: z.string(),
+  /** The verb, or for a report its state. */
+  kind: z.string(),
+  origin: Origin,
+  text: z.string(),
+  /** The entry that it answers. */
+  replyTo: z.string().nullable(),
+  at: z.number(),
+});
+export type TaskEntry = z.infer<typeof TaskEntry>;
+
+export const TaskDetail = Task.extend({ inheritedConstraints: z.array(z.string()), timeline: z.array(TaskEntry) });
+export type TaskDetail = z.infer<typeof TaskDetail>;
+
+export const refOf = ({ number }: Pick<TaskRecord, 'number'>): string => `T${number}`;
