@@ -9,6 +9,9 @@ interface Waiter {
 
 /** The typed side of a connection. The transport feeds `receive` and calls `close`. */
 export class Client {
+  /** Resolves to the reason, once the connection has ended. */
+  readonly closed: Promise<CockpitError>;
+  #onClosed: (reason: CockpitError) => void = () => undefined;
   readonly #send: (call: Call) => void;
   readonly #waiters = new Map<number, Waiter>();
   readonly #listeners = new Set<(message: PushedMessage) => void>();
@@ -17,6 +20,7 @@ export class Client {
 
   constructor(send: (call: Call) => void) {
     this.#send = send;
+    this.closed = new Promise((resolve) => (this.#onClosed = resolve));
   }
 
   get closedBy(): CockpitError | null {
@@ -57,7 +61,7 @@ export class Client {
   }
 
   close(error = new CockpitError('DISCONNECTED', 'The connection to Wheelhouse closed before it answered.')): void {
-    this.#closedBy ??= error;
+    this.#onClosed((this.#closedBy ??= error));
     for (const waiter of this.#waiters.values()) waiter.reject(this.#closedBy);
     this.#waiters.clear();
   }

@@ -39,11 +39,13 @@ const ATTEMPT_WORDS = {
 /** Where a task stands, as a column of the board and a word. */
 export function standingOf(task: TaskRecord): { column: Column; word: string } {
   const { status, attempt } = task;
-  if (status !== 'open') return { column: 'done', word: task.merged ? 'Merged' : status === 'accepted' ? 'Accepted' : 'Closed' };
+  if (status !== 'open')
+    return { column: 'done', word: task.merged ? 'Merged' : status === 'accepted' ? 'Accepted' : 'Closed' };
   const need = needOf(task);
   if (need) return { column: 'operator', word: NEED_WORDS[need] };
   if (task.paused) return { column: 'waiting', word: 'Paused' };
-  if (!attempt) return { column: 'waiting', word: task.step || task.dependencies.length > 0 ? 'Not started' : 'Unassigned' };
+  if (!attempt)
+    return { column: 'waiting', word: task.step || task.dependencies.length > 0 ? 'Not started' : 'Unassigned' };
   if (isInReview(task)) return { column: 'active', word: 'In review' };
   if (task.goal) return { column: 'active', word: task.goal.split ? 'Under way' : 'Planning' };
   const isOver = task.purpose === 'automation' && (attempt.state === 'complete' || attempt.state === 'failed');

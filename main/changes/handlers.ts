@@ -17,7 +17,9 @@ import { openPullRequest } from './pull-request';
 
 function asMessage(comments: LineComment[]): string {
   const parts = comments.map(({ path, line, removed, quote, text }) =>
-    [`${path}:${line}${removed ? ' (a removed line)' : ''}`, ...(quote.trim() ? [`> ${quote.trim()}`] : []), text].join('\n'),
+    [`${path}:${line}${removed ? ' (a removed line)' : ''}`, ...(quote.trim() ? [`> ${quote.trim()}`] : []), text].join(
+      '\n',
+    ),
   );
   return revealControls(['Please address these comments on your changes.', ...parts].join('\n\n'));
 }
@@ -55,7 +57,11 @@ export function changeHandlers(
     'changes.show': async ({ session }) => {
       const { git, head, worktree } = await checkoutOf(session);
       const base = worktree ? await forkPoint(git, worktree, head) : head;
-      const [files, commits, uncommitted] = await Promise.all([changedFiles(git, base), git.log(`${base}..${head}`), git.uncommitted()]);
+      const [files, commits, uncommitted] = await Promise.all([
+        changedFiles(git, base),
+        git.log(`${base}..${head}`),
+        git.uncommitted(),
+      ]);
       return { root: git.cwd, base, head, commits, uncommitted: uncommitted.length, files };
     },
     'changes.comment': async ({ session, comments }) =>
@@ -89,9 +95,14 @@ export function changeHandlers(
     'worktree.remove': async ({ worktree, discard, keepFiles }) => {
       const row = store.select(worktree);
       function checkUnused(): void {
-        const users = sessions.inWorktree(row.id).filter(isRunning).map(({ number }) => `@${number}`);
-        if (users.length > 0) throw new CockpitError('WORKTREE_IN_USE', `Stop the sessions in it first: ${users.join(', ')}.`);
-        if (row.state === 'preparing' && !row.problem) throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
+        const users = sessions
+          .inWorktree(row.id)
+          .filter(isRunning)
+          .map(({ number }) => `@${number}`);
+        if (users.length > 0)
+          throw new CockpitError('WORKTREE_IN_USE', `Stop the sessions in it first: ${users.join(', ')}.`);
+        if (row.state === 'preparing' && !row.problem)
+          throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
       }
       checkUnused();
       return toWorktree(

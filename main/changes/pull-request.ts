@@ -12,7 +12,8 @@ async function remoteFor(git: Git, baseBranch: string): Promise<string> {
   const settings = [`branch.${baseBranch}.pushRemote`, 'remote.pushDefault', `branch.${baseBranch}.remote`];
   const preferred = await Promise.all(settings.map((name) => git.ask('config', name)));
   const remote = [...preferred, 'origin', remotes[0]].find((name) => name && remotes.includes(name));
-  if (!remote) throw new CockpitError('NO_REMOTE', 'The repository has no remote. Add one with: git remote add origin URL');
+  if (!remote)
+    throw new CockpitError('NO_REMOTE', 'The repository has no remote. Add one with: git remote add origin URL');
   return remote;
 }
 
@@ -25,8 +26,12 @@ export async function openPullRequest(
   const program = await which('gh', { path: git.environment.PATH, nothrow: true });
   if (!program) throw new CockpitError('GH_NOT_FOUND', 'GitHub’s gh is not installed. See https://cli.github.com');
   const gh = (args: string[], context: string): Promise<string> =>
-    run(program, args, { cwd: git.cwd, env: { ...git.environment, GH_PROMPT_DISABLED: '1' }, timeoutMs: GH_TIMEOUT_MS }).catch(
-      (error: unknown) => Promise.reject(new CockpitError('GH_FAILED', `${context} ${complaintOf('gh', error)}`)),
+    run(program, args, {
+      cwd: git.cwd,
+      env: { ...git.environment, GH_PROMPT_DISABLED: '1' },
+      timeoutMs: GH_TIMEOUT_MS,
+    }).catch((error: unknown) =>
+      Promise.reject(new CockpitError('GH_FAILED', `${context} ${complaintOf('gh', error)}`)),
     );
   const remote = await remoteFor(git, baseBranch);
   await gh(['repo', 'view', '--json', 'name'], 'Nothing was pushed. gh says:');

@@ -8,11 +8,18 @@ import { dataFolder } from '../system/data-folder';
 import { withCockpit } from './connect';
 import { print, wantsJson } from './output';
 import { present } from './present';
+import { parseJson } from '../system/files';
 
 const GROUPS: Record<string, string> = {
   workspace: 'Folders that agents work in.',
   session: 'Agents and shells, each in a terminal.',
   approval: 'The permission queue and its history.',
+  changes: 'What has changed in a session’s checkout.',
+  worktree: 'The git worktrees that Wheelhouse made.',
+  task: 'Work with a brief, an assignee and a result that you accept.',
+  goal: 'Work that a coordinator splits into reviewed steps.',
+  integration: 'Other programs that may use one workspace.',
+  events: 'What has happened, in order.',
   rule: 'What is allowed without asking.',
   turn: 'Messages to agents, and what came of them.',
   profile: 'Named ways of launching an agent.',
@@ -29,7 +36,7 @@ const Field = z.object({
   default: z.unknown().optional(),
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
-  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch']).optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json']).optional(),
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
@@ -38,13 +45,14 @@ async function toValue(given: unknown, field: Field): Promise<unknown> {
   const { type, cli } = field;
   if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
   if (typeof given !== 'string') return given;
+  if (cli === 'json') return parseJson(given, z.unknown()) ?? given;
   if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
   const isPath = cli === 'path' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
   // An empty or home-relative path is left for the cockpit to refuse or expand.
   if (isPath) return /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
   if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;
   const piped = await text(process.stdin);
-  return cli === 'keys' ? piped : piped.replace(/\r?\n$/, '');
+  return cli === 'keys' ? piped : piped.replace(/\r\n/g, '\n').replace(/\n$/, '');
 }
 
 function toOption(name: string, field: Field, required: boolean): Option {

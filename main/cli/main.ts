@@ -59,6 +59,18 @@ subcommand(program, 'session.attach')
   .argument('<session>', 'An id, @ref, agent name, "only" or "latest"')
   .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session));
 
+subcommand(program, 'events.follow')
+  .description('Print each event as it happens; with --json, one JSON value a line.')
+  .option('--after <seq>', 'Start after this event (default: an integration’s last acknowledged one, else now)', Number)
+  .action(async ({ after }: { after?: number }) =>
+    (await import('./follow-events')).followEvents(program, dataFolder(), after),
+  );
+
+program
+  .command('mcp')
+  .description('For agents: serve the commands that they may call as MCP tools, on standard input and output.')
+  .action(async () => void (await import('../mcp/program')));
+
 program
   .command('hook')
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')

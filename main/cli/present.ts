@@ -9,6 +9,7 @@ import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
 import { fields, list, type Presenters } from './output';
 import { QUEUE_PRESENTERS } from './present-queue';
+import { TASK_PRESENTERS } from './present-tasks';
 
 const stateText = (session: Session): string =>
   stateOf(session).word + (session.archivedAt === null ? '' : ', archived');
@@ -18,14 +19,24 @@ const showSession = (session: Session): string =>
     Session: `${session.ref}  ${oneLine(session.title, 200)}`,
     Id: session.id,
     Agent: session.agent,
+    Role: session.role,
     Folder: session.cwd,
+    Branch: session.worktree?.branch,
+    Worktree: session.worktree?.problem,
     State: stateText(session),
     Reason: session.reason,
     Mode: session.mode,
     Conversation: session.identity.nativeId && `${session.identity.nativeId} (${session.identity.outcome})`,
   });
 
-const showWorkspace = ({ id, path, branch }: Workspace): string => fields({ Workspace: path, Id: id, Branch: branch });
+const showWorkspace = ({ id, path, branch, setup, profiles }: Workspace): string =>
+  fields({
+    Workspace: path,
+    Id: id,
+    Branch: branch,
+    'Set-up': setup || null,
+    'Launch profiles': profiles.join(', ') || null,
+  });
 
 const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...rest }: Preferences): string =>
   fields({
@@ -197,7 +208,10 @@ const PRESENTERS: Presenters = {
     ],
     'Nothing matches.',
   ),
+  'session.role': showSession,
+  'workspace.configure': showWorkspace,
   ...QUEUE_PRESENTERS,
+  ...TASK_PRESENTERS,
 };
 
 /** A command's result in words; empty when there is nothing to say. */

@@ -74,7 +74,12 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     await features.catchUp(defer);
   }
 
-  const dispatcher = new Dispatcher(features.handlers, features.receipts, readOnly, (id) => features.integrations.active(id).permissions);
+  const dispatcher = new Dispatcher(
+    features.handlers,
+    features.receipts,
+    readOnly,
+    (id) => features.integrations.active(id).permissions,
+  );
   if (port !== undefined) {
     const web = await serveWeb(port, join(appFolder, 'renderer'), dispatcher);
     status.url = web.url;
@@ -82,9 +87,7 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
   }
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
-  defer(
-    await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features)),
-  );
+  defer(await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features)));
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, features, status };
 }

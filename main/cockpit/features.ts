@@ -107,14 +107,26 @@ export function assembleFeatures(foundations: Foundations): Features {
     index: foundations.status().readOnly ? null : folder.searchIndex,
   });
   const receipts = new Receipts(db);
-  events.subscribe(({ event }) => (event.type === 'session.removed' || event.type === 'task.removed') && receipts.erase(event.id));
-  const launcher = new Launcher({ store: sessionStore, sessions, events, workspaces, worktrees, agents, terminals, folder });
+  events.subscribe(
+    ({ event }) => (event.type === 'session.removed' || event.type === 'task.removed') && receipts.erase(event.id),
+  );
+  const launcher = new Launcher({
+    store: sessionStore,
+    sessions,
+    events,
+    workspaces,
+    worktrees,
+    agents,
+    terminals,
+    folder,
+  });
 
   const approvalStore = new ApprovalStore(db, events, sessionStore);
   const history = new History(db, approvalStore, search);
   const rules = new Rules(db, events, preferences, sessionStore, folder, worktreeStore);
   const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions, {
-    hints: (detail, cwd, session) => hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
+    hints: (detail, cwd, session) =>
+      hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
     allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),
   });
   const discovery = new Discovery(agents, sessions, environment, folder);
@@ -146,14 +158,38 @@ export function assembleFeatures(foundations: Foundations): Features {
   });
 
   const integrations = new Integrations(db, events);
-  const tasks = assembleTasks({ db, events, workspaces, worktrees, agents, sessionStore, launcher, turns, turnStore, integrations });
+  const tasks = assembleTasks({
+    db,
+    events,
+    workspaces,
+    worktrees,
+    agents,
+    sessionStore,
+    launcher,
+    turns,
+    turnStore,
+    integrations,
+  });
   workspaces.onChange = () => {
-    for (const store of [sessionStore, worktreeStore, tasks.store]) store.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
+    for (const store of [sessionStore, worktreeStore, tasks.store])
+      store.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
     integrations.revokeOutside(workspaces.list().map(({ id }) => id));
   };
 
   async function catchUp(defer: Defer): Promise<void> {
-    for (const part of [workspaces, worktrees, rules, callbacks, approvals, sessions, tracker, reaper, retention, search, tasks.loop])
+    for (const part of [
+      workspaces,
+      worktrees,
+      rules,
+      callbacks,
+      approvals,
+      sessions,
+      tracker,
+      reaper,
+      retention,
+      search,
+      tasks.loop,
+    ])
       defer(() => part.close());
     await sessions.restore();
     rules.start();
@@ -210,7 +246,10 @@ export function assembleFeatures(foundations: Foundations): Features {
     'workspace.remove': ({ workspace }) => workspaces.remove(workspace),
     'workspace.configure': async ({ workspace, setup, profiles: names }) => {
       const choices = names && (await Promise.all(names.filter(Boolean).map((name) => chooseAgent(agents, name))));
-      return workspaces.update((await workspaces.select(workspace)).id, { setup: setup?.replace(/\r\n/g, '\n').trim(), profiles: choices && [...new Set(choices.map(nameOf))] });
+      return workspaces.update((await workspaces.select(workspace)).id, {
+        setup: setup?.replace(/\r\n/g, '\n').trim(),
+        profiles: choices && [...new Set(choices.map(nameOf))],
+      });
     },
     ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),

@@ -23,11 +23,19 @@ interface Below extends Omit<CrewContext, 'store'> {
 }
 
 /** Builds tasks and goals on the features below them. */
-export function assembleTasks(below: Below): { store: TaskStore; loop: Loop; handlers: HandlersFor<typeof taskCommands> } {
+export function assembleTasks(below: Below): {
+  store: TaskStore;
+  loop: Loop;
+  handlers: HandlersFor<typeof taskCommands>;
+} {
   const { db, events, turnStore, sessionStore, integrations } = below;
   const store = new TaskStore(db, events, new Outbox(db, turnStore, sessionStore));
   const context = { ...below, store };
   const access = new Access(store, sessionStore, (id) => integrations.active(id).workspaceId);
-  const handlers = { ...taskRecordHandlers(context, access), ...taskVerbHandlers(context, access), ...goalHandlers(context, access) };
+  const handlers = {
+    ...taskRecordHandlers(context, access),
+    ...taskVerbHandlers(context, access),
+    ...goalHandlers(context, access),
+  };
   return { store, loop: new Loop(context), handlers };
 }

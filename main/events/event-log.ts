@@ -32,7 +32,9 @@ export class EventLog {
       result = this.#db.transaction(change)((event, subject) => {
         const at = Date.now();
         const origin = currentOrigin();
-        const seq = Number(this.#append.run(at, subject ?? null, JSON.stringify(origin), JSON.stringify(event)).lastInsertRowid);
+        const seq = Number(
+          this.#append.run(at, subject ?? null, JSON.stringify(origin), JSON.stringify(event)).lastInsertRowid,
+        );
         this.#unpublished.push({ seq, at, origin, event });
         if (seq % PRUNE_EVERY === 0) this.#prune(seq);
       });
@@ -62,7 +64,13 @@ export class EventLog {
     return this.#db
       .prepare<[number, number], Record<string, unknown>>('SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?')
       .all(seq, limit)
-      .map((row) => LoggedEvent.parse({ ...row, origin: JSON.parse(String(row.origin)) as unknown, event: JSON.parse(String(row.event)) as unknown }));
+      .map((row) =>
+        LoggedEvent.parse({
+          ...row,
+          origin: JSON.parse(String(row.origin)) as unknown,
+          event: JSON.parse(String(row.event)) as unknown,
+        }),
+      );
   }
 
   /** Replays what came after `seq`, then subscribes. */

@@ -78,7 +78,9 @@ export function changedFiles(git: Git, base: string, head?: string): Promise<Cha
 export async function commitAll(git: Git, message: string): Promise<string | null> {
   const conflicts = await git.list('diff', '--name-only', '-z', '--diff-filter=U');
   if (conflicts.length > 0)
-    throw new CockpitError('MERGE_CONFLICT', `Resolve and stage these files first: ${conflicts.join(', ')}`, { conflicts });
+    throw new CockpitError('MERGE_CONFLICT', `Resolve and stage these files first: ${conflicts.join(', ')}`, {
+      conflicts,
+    });
   if ((await git.uncommitted()).length === 0 && !(await git.commitOf('MERGE_HEAD'))) return null;
   await git.withScratchIndex('keep', async (scratch) => {
     await scratch.run(['add', '--all']);

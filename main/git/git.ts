@@ -20,7 +20,12 @@ export class Git {
     const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
     const settings = this.settings.flatMap((setting) => ['-c', setting]);
     try {
-      const output = await run('git', [...settings, ...args], { cwd: this.cwd, env, expectedCodes, timeoutMs: TIMEOUT_MS });
+      const output = await run('git', [...settings, ...args], {
+        cwd: this.cwd,
+        env,
+        expectedCodes,
+        timeoutMs: TIMEOUT_MS,
+      });
       return output.replace(/\n$/, '');
     } catch (error) {
       throw new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${complaintOf('git', error)}`);

@@ -31,7 +31,9 @@ async function requireClean(target: Git, branch: string): Promise<void> {
   if (files.length === 0 && !unfinished.some(Boolean)) return;
   const what = files.length > 0 ? `has uncommitted changes: ${listed(files)}` : 'is in the middle of a merge';
   const advice = 'Commit or stash that, then merge again.';
-  throw new CockpitError('TARGET_DIRTY', `Nothing was merged. ${branch} in ${target.cwd} ${what}. ${advice}`, { files });
+  throw new CockpitError('TARGET_DIRTY', `Nothing was merged. ${branch} in ${target.cwd} ${what}. ${advice}`, {
+    files,
+  });
 }
 
 /** Merges a commit into a branch, and gives the branch's new commit. The result is worked out before anything moves. */
@@ -42,7 +44,11 @@ export async function mergeInto(git: Git, branch: string, commit: string, messag
   const merged = await combine(git, before, commit, message);
   if ('conflicts' in merged) {
     const advice = `Have the agent merge ${branch} into its branch, then merge again.`;
-    throw new CockpitError('MERGE_CONFLICT', `Nothing was merged. These files conflict: ${listed(merged.conflicts)}. ${advice}`, merged);
+    throw new CockpitError(
+      'MERGE_CONFLICT',
+      `Nothing was merged. These files conflict: ${listed(merged.conflicts)}. ${advice}`,
+      merged,
+    );
   }
   if (merged.commit === before) return before;
 

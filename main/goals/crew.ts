@@ -25,13 +25,20 @@ export interface CrewContext {
 
 export function requireGranted({ profiles, path }: Workspace, name?: string): void {
   if (name === undefined ? profiles.length > 0 : profiles.includes(name)) return;
-  const problem = profiles.length > 0 ? `"${name}" is not among the workspace’s launch profiles: ${profiles.join(', ')}.` : 'The workspace has no launch profiles.';
-  throw new CockpitError('PROFILE_NOT_GRANTED', `${problem} The operator sets them in its settings, or with: wheelhouse workspace configure ${path} --profile NAME`);
+  const problem =
+    profiles.length > 0
+      ? `"${name}" is not among the workspace’s launch profiles: ${profiles.join(', ')}.`
+      : 'The workspace has no launch profiles.';
+  throw new CockpitError(
+    'PROFILE_NOT_GRANTED',
+    `${problem} The operator sets them in its settings, or with: wheelhouse workspace configure ${path} --profile NAME`,
+  );
 }
 
 export async function chooseAgent(agents: AgentRegistry, name: string): Promise<AgentChoice> {
   const choice = await agents.choose(name);
-  if (!adapterOf(choice).conversations) throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
+  if (!adapterOf(choice).conversations)
+    throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
   return choice;
 }
 
@@ -74,7 +81,10 @@ export class Crew {
     const { worktrees, sessionStore } = this.context;
     const unused = worktrees.store
       .list()
-      .find(({ id, taskId, state, problem }) => taskId === task.id && state === 'ready' && !problem && sessionStore.inWorktree(id).length === 0);
+      .find(
+        ({ id, taskId, state, problem }) =>
+          taskId === task.id && state === 'ready' && !problem && sessionStore.inWorktree(id).length === 0,
+      );
     if (unused) return unused;
     const base = goal?.base ?? undefined;
     let startAt = base?.commit ?? 'HEAD';
@@ -98,7 +108,8 @@ export class Crew {
     const place = worktree ? { cwd: worktree.cwd } : { cwd: task.cwd, mode: ASK_MODE };
     await launcher.start(choice, { ...place, title, role }, (row) => {
       const now = store.select(task.id);
-      if (now.revision !== task.revision || store.isPaused(now)) throw new CockpitError('TASK_CHANGED', 'It changed meanwhile.');
+      if (now.revision !== task.revision || store.isPaused(now))
+        throw new CockpitError('TASK_CHANGED', 'It changed meanwhile.');
       store.apply(now, change(now, asMember(row)));
     });
   }

@@ -22,19 +22,32 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
   function addSteps(goal: TaskRecord, steps: NewStep[]): void {
     const earlier = store.list({ parentId: goal.id }).filter(({ kind }) => kind !== 'integration');
     if (earlier.length + steps.length === 0) throw new CockpitError('INVALID_INPUT', 'Give at least one step.');
-    if (earlier.length + steps.length > MAX_DEPENDENCIES) throw new CockpitError('TOO_LARGE', `A goal has ${MAX_DEPENDENCIES} steps at most.`);
+    if (earlier.length + steps.length > MAX_DEPENDENCIES)
+      throw new CockpitError('TOO_LARGE', `A goal has ${MAX_DEPENDENCIES} steps at most.`);
     const ids = new Map(steps.map(({ key }) => [key, randomUUID()]));
     if (ids.size < steps.length) throw new CockpitError('INVALID_INPUT', 'Two steps have the same key.');
     function idOf(name: string): string {
       const id = ids.get(name) ?? earlier.find((step) => [step.id, refOf(step)].includes(name))?.id;
       if (id) return id;
-      throw new CockpitError('TASK_NOT_FOUND', `"${name}" is neither a key here nor an earlier step of ${refOf(goal)}.`);
+      throw new CockpitError(
+        'TASK_NOT_FOUND',
+        `"${name}" is neither a key here nor an earlier step of ${refOf(goal)}.`,
+      );
     }
     const { id: parentId, workspaceId, cwd, coordinatorId } = goal;
     const added = steps.map(({ key, dependsOn, worker, reviewer, ...fields }) => {
       for (const name of [worker, reviewer]) requireGranted(workspaces.get(workspaceId ?? ''), name);
       const step = { worker, reviewer, builtOn: [], reviewerId: null };
-      return store.insert({ id: ids.get(key), parentId, workspaceId, cwd, coordinatorId, dependencies: [...new Set(dependsOn.map(idOf))], step, ...fields });
+      return store.insert({
+        id: ids.get(key),
+        parentId,
+        workspaceId,
+        cwd,
+        coordinatorId,
+        dependencies: [...new Set(dependsOn.map(idOf))],
+        step,
+        ...fields,
+      });
     });
     for (const step of added) checkLinks(store, step);
   }
@@ -51,23 +64,36 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
         throw new CockpitError('INVALID_INPUT', 'Name either a coordinator session, or an agent to start as one.');
       const cwd = workspaces.originOf(await canonicalFolder(folder));
       const workspace = workspaces.containing(cwd);
-      if (!workspace) throw new CockpitError('WORKSPACE_NOT_FOUND', `A goal needs a workspace with launch profiles. Add it with: wheelhouse workspace add ${cwd}`);
+      if (!workspace)
+        throw new CockpitError(
+          'WORKSPACE_NOT_FOUND',
+          `A goal needs a workspace with launch profiles. Add it with: wheelhouse workspace add ${cwd}`,
+        );
       requireGranted(workspace);
       const id = randomUUID();
       const record = (member: Member): void =>
         store.atOnce(() => {
-          const goal = store.insert({ id, kind: 'goal', workspaceId: workspace.id, cwd, goal: { parallel, split: false, base: null }, ...fields });
+          const goal = store.insert({
+            id,
+            kind: 'goal',
+            workspaceId: workspace.id,
+            cwd,
+            goal: { parallel, split: false, base: null },
+            ...fields,
+          });
           store.apply(goal, assign(goal, store.relativesOf(goal), member));
         });
       if (coordinator !== undefined) record(access.member(workspace.id, coordinator));
       else {
         // It works in the user's own checkout, and has no business changing it.
         const session = { cwd, mode: ASK_MODE, title: `Coordinate ${fields.title}`, role: 'coordinator' };
-        await launcher.start(await chooseAgent(agents, agent ?? ''), session, (row) => record(asMember(row))).catch((error: unknown) => {
-          const goal = store.find(id);
-          if (goal) store.delete(goal);
-          throw error;
-        });
+        await launcher
+          .start(await chooseAgent(agents, agent ?? ''), session, (row) => record(asMember(row)))
+          .catch((error: unknown) => {
+            const goal = store.find(id);
+            if (goal) store.delete(goal);
+            throw error;
+          });
       }
       return toTask(store.select(id));
     },
@@ -79,7 +105,11 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
       return store.atOnce(() => {
         const task = access.steered(caller, input);
         const { goal, attempt } = task;
-        if (!goal) throw new CockpitError('TASK_STATE', `${refOf(task)} is no goal. Give it children with: task create --parent`);
+        if (!goal)
+          throw new CockpitError(
+            'TASK_STATE',
+            `${refOf(task)} is no goal. Give it children with: task create --parent`,
+          );
         requireOpen(task);
         addSteps(task, input.steps);
         const patch = {
@@ -88,7 +118,9 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
           attempt: attempt && { ...attempt, state: 'working' as const, note: null },
           revision: task.revision + 1,
         };
-        return toTask(store.apply(task, { patch, entry: { kind: 'split', text: plural(input.steps.length, 'new step') } }));
+        return toTask(
+          store.apply(task, { patch, entry: { kind: 'split', text: plural(input.steps.length, 'new step') } }),
+        );
       });
     },
 
@@ -99,9 +131,21 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
         const change = retryStep(task, { worker, reviewer });
         return toTask(store.apply(task, byCaller(caller, change)));
       }
-      if (worker || reviewer) throw new CockpitError('INVALID_INPUT', 'Only a goal’s step has launch profiles. Assign this task to another session.');
+      if (worker || reviewer)
+        throw new CockpitError(
+          'INVALID_INPUT',
+          'Only a goal’s step has launch profiles. Assign this task to another session.',
+        );
       if (!task.attempt) throw new CockpitError('TASK_STATE', `${refOf(task)} has no attempt to repeat. Assign it.`);
-      return toTask(store.apply(task, byCaller(caller, assign(task, store.relativesOf(task), access.member(task.workspaceId, task.attempt.sessionId)))));
+      return toTask(
+        store.apply(
+          task,
+          byCaller(
+            caller,
+            assign(task, store.relativesOf(task), access.member(task.workspaceId, task.attempt.sessionId)),
+          ),
+        ),
+      );
     },
   };
 }

@@ -26,9 +26,16 @@ function goalResult(goal: TaskRecord, steps: TaskRecord[]): Change {
   const accepted = steps.filter(({ status }) => status === 'accepted');
   const report = {
     summary: integrated?.summary ?? `${accepted.length} of ${steps.length} steps were accepted. None changed code.`,
-    evidence: steps.map((step) => `${named(step)}: ${accepted.includes(step) ? oneLine(step.result?.summary ?? '', 300) : 'closed, not done'}`),
+    evidence: steps.map(
+      (step) =>
+        `${named(step)}: ${accepted.includes(step) ? oneLine(step.result?.summary ?? '', 300) : 'closed, not done'}`,
+    ),
   };
-  return complete(goal, goal.attempt, report, { commit: integrated?.commit ?? null, worktreeId: integrated?.worktreeId ?? null, uncommitted: false });
+  return complete(goal, goal.attempt, report, {
+    commit: integrated?.commit ?? null,
+    worktreeId: integrated?.worktreeId ?? null,
+    uncommitted: false,
+  });
 }
 
 /** Keeps tasks moving: drives goals, sends messages and notes what has stalled. It runs only when something changed. */
@@ -97,8 +104,20 @@ export class Loop {
       case 'add-integration': {
         const { id: parentId, workspaceId, cwd, coordinatorId, criteria } = goal;
         const step = move.like.step && { ...move.like.step, builtOn: [], reviewerId: null };
-        const text = { title: oneLine(`Integrate ${goal.title}`, 200), spec: `${INTEGRATION_SPEC} The goal itself is task ${refOf(goal)}.` };
-        return store.insert({ kind: 'integration', parentId, workspaceId, cwd, coordinatorId, criteria, step, ...text });
+        const text = {
+          title: oneLine(`Integrate ${goal.title}`, 200),
+          spec: `${INTEGRATION_SPEC} The goal itself is task ${refOf(goal)}.`,
+        };
+        return store.insert({
+          kind: 'integration',
+          parentId,
+          workspaceId,
+          cwd,
+          coordinatorId,
+          criteria,
+          step,
+          ...text,
+        });
       }
       case 'link-integration':
         return store.apply(move.step, { patch: { dependencies: move.dependencies } });
@@ -117,7 +136,10 @@ export class Loop {
         return this.#whileBusy(move.step, () => this.#crew.startReview(move.step));
       case 'accept': {
         const { step } = move;
-        return store.apply(step, accept(step, store.relativesOf(step), step.result?.id ?? '', step.result?.commit ?? undefined));
+        return store.apply(
+          step,
+          accept(step, store.relativesOf(step), step.result?.id ?? '', step.result?.commit ?? undefined),
+        );
       }
       case 'finish':
         return store.apply(goal, goalResult(goal, steps));

@@ -52,7 +52,9 @@ export function nextMove(goal: TaskRecord, steps: TaskRecord[], busy: ReadonlySe
   if (validResult(goal) && !isDone) return { kind: 'unfinish' };
   if (goal.paused) return null;
   if (integration) return integration;
-  const underWay = steps.filter((step) => step.status === 'open' && step.held === null && (step.attempt !== null || busy.has(step.id)));
+  const underWay = steps.filter(
+    (step) => step.status === 'open' && step.held === null && (step.attempt !== null || busy.has(step.id)),
+  );
   const hasRoom = underWay.length < (goal.goal?.parallel ?? 0);
   for (const step of steps.filter(({ id }) => !busy.has(id))) {
     const move = stepMove(step, steps, hasRoom);

@@ -14,7 +14,9 @@ function concerns({ workspaceId, permissions }: Integration, event: CockpitEvent
   if (event.type === 'task.saved' || event.type === 'task.removed')
     return permissions.includes('task.read') && ('task' in event ? event.task : event).workspaceId === workspaceId;
   if (event.type === 'session.saved' || event.type === 'session.removed')
-    return permissions.includes('session.read') && ('session' in event ? event.session : event).workspaceId === workspaceId;
+    return (
+      permissions.includes('session.read') && ('session' in event ? event.session : event).workspaceId === workspaceId
+    );
   return false;
 }
 
@@ -63,7 +65,8 @@ export class Feed {
         await Promise.all([peer.drained?.(), letOthersRun()]);
       }
     });
-    const pump = (): void => void catchUp().catch((error: unknown) => peer.send({ type: 'error', error: toFailure(error) }));
+    const pump = (): void =>
+      void catchUp().catch((error: unknown) => peer.send({ type: 'error', error: toFailure(error) }));
     peer.closed.addEventListener('abort', this.events.subscribe(pump));
     pump();
   }
@@ -73,6 +76,9 @@ export class Feed {
     if (integration?.permissions.includes('events.read') === false)
       throw new CockpitError('FORBIDDEN', 'This integration no longer has the permission events.read.');
     const page = this.events.after(after, PAGE);
-    return { events: page.filter(({ event }) => !integration || concerns(integration, event)), cursor: page.at(-1)?.seq ?? after };
+    return {
+      events: page.filter(({ event }) => !integration || concerns(integration, event)),
+      cursor: page.at(-1)?.seq ?? after,
+    };
   }
 }

@@ -24,10 +24,17 @@ export function fenceSessions(
     const roots = profiles.find(({ name }) => name === agent)?.roots ?? [];
     const origin = workspaces.originOf(cwd);
     if (roots.some((root) => isWithin(root, origin)) && workspaces.containing(cwd)?.id === workspaceId) return;
-    throw new CockpitError('FORBIDDEN', `This integration may not start "${agent}" there. Its capabilities list what it may.`);
+    throw new CockpitError(
+      'FORBIDDEN',
+      `This integration may not start "${agent}" there. Its capabilities list what it may.`,
+    );
   }
 
-  function own<Input extends { session: string }>(input: Input, context: CallContext, check?: (integration: Integration, row: SessionRow) => void): Input {
+  function own<Input extends { session: string }>(
+    input: Input,
+    context: CallContext,
+    check?: (integration: Integration, row: SessionRow) => void,
+  ): Input {
     const integration = integrationOf(context);
     if (!integration) return input;
     const row = store.selectIn(integration.workspaceId, input.session);
@@ -39,7 +46,8 @@ export function fenceSessions(
     'session.new': async (input, context) => {
       const integration = integrationOf(context);
       if (!integration) return open['session.new'](input, context);
-      if (input.mode) throw new CockpitError('FORBIDDEN', 'An integration cannot choose a mode. Its launch profile does.');
+      if (input.mode)
+        throw new CockpitError('FORBIDDEN', 'An integration cannot choose a mode. Its launch profile does.');
       const cwd = await canonicalFolder(input.cwd);
       checkLaunch(integration, input.agent, cwd);
       return open['session.new']({ ...input, cwd }, context);
@@ -52,6 +60,9 @@ export function fenceSessions(
     'session.show': (input, context) => open['session.show'](own(input, context), context),
     'session.read': (input, context) => open['session.read'](own(input, context), context),
     'session.resume': (input, context) =>
-      open['session.resume'](own(input, context, (integration, { agent, cwd }) => checkLaunch(integration, agent, cwd)), context),
+      open['session.resume'](
+        own(input, context, (integration, { agent, cwd }) => checkLaunch(integration, agent, cwd)),
+        context,
+      ),
   };
 }

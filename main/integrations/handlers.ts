@@ -51,7 +51,9 @@ export function integrationHandlers(context: Context): HandlersFor<typeof integr
         caller: caller.kind,
         protocol: PROTOCOL_VERSION,
         workspace: workspace && { id: workspace.id, path: workspace.path },
-        commands: Object.entries(commands).flatMap(([name, command]) => (mayCall(command as Command, caller.kind, own?.permissions) ? name : [])),
+        commands: Object.entries(commands).flatMap(([name, command]) =>
+          mayCall(command as Command, caller.kind, own?.permissions) ? name : [],
+        ),
         permissions: own?.permissions ?? [],
         profiles: own?.profiles ?? [],
         latest: events.lastSeq,
@@ -61,7 +63,11 @@ export function integrationHandlers(context: Context): HandlersFor<typeof integr
     'integration.create': async ({ name, workspace: selector, permissions, profiles }) => {
       const workspace = await workspaces.select(selector);
       const grants = await grantsFrom(profiles, workspace);
-      return integrations.create(workspace.id, { name: name.trim(), permissions: [...new Set(permissions)], profiles: grants });
+      return integrations.create(workspace.id, {
+        name: name.trim(),
+        permissions: [...new Set(permissions)],
+        profiles: grants,
+      });
     },
     'integration.list': () => integrations.list(),
     'integration.update': async ({ integration, name, permissions, profiles }) => {

@@ -39,7 +39,10 @@ export class Integrations {
   select(idOrName: string): Integration {
     const found = this.list().find(({ id, name, revokedAt }) => revokedAt === null && [id, name].includes(idOrName));
     if (found) return found;
-    throw new CockpitError('INTEGRATION_NOT_FOUND', `No integration "${idOrName}" is in force. See: wheelhouse integration list`);
+    throw new CockpitError(
+      'INTEGRATION_NOT_FOUND',
+      `No integration "${idOrName}" is in force. See: wheelhouse integration list`,
+    );
   }
 
   /** Null when the token is no integration's. */
@@ -55,7 +58,13 @@ export class Integrations {
   create(workspaceId: string, terms: Terms): Integration & { token: string } {
     this.#checkName(terms.name);
     const token = newToken();
-    const fields = { id: randomUUID(), workspaceId, tokenHash: sha256(token), cursor: this.events.lastSeq, createdAt: Date.now() };
+    const fields = {
+      id: randomUUID(),
+      workspaceId,
+      tokenHash: sha256(token),
+      cursor: this.events.lastSeq,
+      createdAt: Date.now(),
+    };
     return { ...this.#save(() => this.#rows.insert({ ...fields, ...terms })), token };
   }
 
@@ -66,7 +75,8 @@ export class Integrations {
 
   revoke(id: string): Integration {
     const integration = this.#save(() => this.#rows.update(id, { revokedAt: Date.now() }));
-    for (const [peer, owner] of this.#connections) if (owner === id) peer.send({ type: 'error', error: toFailure(revoked()) });
+    for (const [peer, owner] of this.#connections)
+      if (owner === id) peer.send({ type: 'error', error: toFailure(revoked()) });
     return integration;
   }
 

@@ -79,7 +79,11 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
       const { detail, cwd, sessionId } = approvalStore.get(id);
       const session = sessionStore.select(sessionId);
       const root = workspaces.containing(session.cwd)?.path ?? session.cwd;
-      return { root, agent: session.agent, match: await draftMatch(rules.asked(detail, cwd, sessionId), rules.rootFor(root, session.cwd)) };
+      return {
+        root,
+        agent: session.agent,
+        match: await draftMatch(rules.asked(detail, cwd, sessionId), rules.rootFor(root, session.cwd)),
+      };
     },
     'rule.test': async ({ commandLine, cwd, agent, session }) => {
       const choice = await agents.choose(agent);

@@ -84,8 +84,14 @@ export class Rules {
   }
 
   judgeBy(rules: Rule[], asked: Asked, now: number): Promise<Judgement> {
-    const reach = (rule: Rule): string[] => [...new Set(rule.roots.flatMap((root) => [this.rootFor(root, asked.cwd), root]))];
-    return judge(rules.map((rule) => ({ ...rule, roots: reach(rule) })), asked, now);
+    const reach = (rule: Rule): string[] => [
+      ...new Set(rule.roots.flatMap((root) => [this.rootFor(root, asked.cwd), root])),
+    ];
+    return judge(
+      rules.map((rule) => ({ ...rule, roots: reach(rule) })),
+      asked,
+      now,
+    );
   }
 
   async judge(asked: Asked): Promise<Judgement> {

@@ -9,7 +9,9 @@ const LISTED_CANDIDATES = 10;
 type Select = (condition: string, ...parameters: (string | number)[]) => SessionRow[];
 
 function matches(select: Select, selector: string): SessionRow[] {
-  const exact = /^@\d{1,15}$/.test(selector) ? select('number = ?', Number(selector.slice(1))) : select('id = ?', selector);
+  const exact = /^@\d{1,15}$/.test(selector)
+    ? select('number = ?', Number(selector.slice(1)))
+    : select('id = ?', selector);
   if (exact.length > 0) return exact;
   // The archive counts only when nothing else matches.
   for (const pool of ['archivedAt IS NULL', 'archivedAt IS NOT NULL']) {
@@ -42,5 +44,9 @@ export function selectSession(rows: Table<SessionRow>, selector: string, workspa
   const found = matches(select, selector);
   if (found.length > 1) throw refusal('SESSION_AMBIGUOUS', `"${selector}" matches ${found.length} sessions.`, found);
   if (found[0]) return found[0];
-  throw refusal('SESSION_NOT_FOUND', `No session${workspaceId === undefined ? '' : ' of this workspace'} matches "${selector}".`, select('archivedAt IS NULL'));
+  throw refusal(
+    'SESSION_NOT_FOUND',
+    `No session${workspaceId === undefined ? '' : ' of this workspace'} matches "${selector}".`,
+    select('archivedAt IS NULL'),
+  );
 }

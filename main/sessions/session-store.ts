@@ -16,7 +16,15 @@ const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
 export function sessionsTable(db: Database): Table<SessionRow> {
-  return new Table(db, 'sessions', SessionRow, ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread', 'worktree']);
+  return new Table(db, 'sessions', SessionRow, [
+    'launch',
+    'terminal',
+    'binding',
+    'identity',
+    'ownProcesses',
+    'unread',
+    'worktree',
+  ]);
 }
 
 /** The stored side of sessions. Every change goes out as an event. */

@@ -10,7 +10,10 @@ import type { Member } from './control';
 import type { TaskStore } from './task-store';
 import { type Change, including } from './change';
 
-export const asMember = ({ id, number, title }: SessionRow): Member => ({ id, label: `@${number} ${oneLine(title, 60)}` });
+export const asMember = ({ id, number, title }: SessionRow): Member => ({
+  id,
+  label: `@${number} ${oneLine(title, 60)}`,
+});
 
 /** A session that was stopped for idling wakes for a message. */
 export const isReachable = (row: SessionRow): boolean => isRunning(row) || row.process === 'reaped';
@@ -18,7 +21,8 @@ export const isReachable = (row: SessionRow): boolean => isRunning(row) || row.p
 export const sessionIdOf = (caller: Caller): string | null => (caller.kind === 'agent' ? caller.sessionId : null);
 
 /** Only the operator's new start gives a task new rounds of review, so that no agent can keep it from them. */
-export const byCaller = ({ kind }: Caller, change: Change): Change => (kind === 'operator' ? including(change, { rounds: 0 }) : change);
+export const byCaller = ({ kind }: Caller, change: Change): Change =>
+  kind === 'operator' ? including(change, { rounds: 0 }) : change;
 
 /** Who may see and steer which task. The contract has already decided which verbs a kind of caller has. */
 export class Access {
@@ -31,8 +35,12 @@ export class Access {
   /** The one workspace that a caller is kept to; undefined for the operator. */
   workspaceOf(caller: Caller): string | undefined {
     if (caller.kind === 'operator') return undefined;
-    const id = caller.kind === 'agent' ? this.sessions.find(caller.sessionId)?.workspaceId : this.workspaceOfIntegration(caller.id);
-    if (!id) throw new CockpitError('FORBIDDEN', 'Wheelhouse cannot tell which session you are, or it is in no workspace.');
+    const id =
+      caller.kind === 'agent'
+        ? this.sessions.find(caller.sessionId)?.workspaceId
+        : this.workspaceOfIntegration(caller.id);
+    if (!id)
+      throw new CockpitError('FORBIDDEN', 'Wheelhouse cannot tell which session you are, or it is in no workspace.');
     return id;
   }
 
@@ -64,7 +72,8 @@ export class Access {
   member(workspaceId: string | null, selector: string): Member {
     const row = this.sessions.selectIn(workspaceId ?? '', selector);
     const member = asMember(row);
-    if (!adapterOf(row.launch).conversations) throw new CockpitError('NOT_SUPPORTED', `${member.label} is no agent, and takes no messages.`);
+    if (!adapterOf(row.launch).conversations)
+      throw new CockpitError('NOT_SUPPORTED', `${member.label} is no agent, and takes no messages.`);
     if (!isReachable(row)) throw new CockpitError('SESSION_ENDED', `${member.label} has ended. Resume it first.`);
     return member;
   }

@@ -10,14 +10,16 @@ export const named = (task: TaskRecord): string => `${refOf(task)} "${task.title
 export const inheritedConstraints = ({ ancestors }: Relatives): string[] =>
   ancestors.toReversed().flatMap(({ constraints }) => constraints);
 
-const TOOLS = 'These are tools of the "wheelhouse" MCP server. Without it, use the command line: wheelhouse task --help';
+const TOOLS =
+  'These are tools of the "wheelhouse" MCP server. Without it, use the command line: wheelhouse task --help';
 
 const KIND_RULES = {
   task: null,
   goal: null,
   code: 'Work only in your current folder, a git worktree of your own. What you leave uncommitted is committed when you report complete.',
   'read-only': 'This step is read-only: change no file. Put what you find in your summary and evidence.',
-  integration: 'Work only in your current folder, a git worktree that brings the steps together. What you leave uncommitted is committed when you report complete.',
+  integration:
+    'Work only in your current folder, a git worktree that brings the steps together. What you leave uncommitted is committed when you report complete.',
 };
 
 function terms(task: TaskRecord, relatives: Relatives): string {
@@ -58,7 +60,12 @@ export function brief(task: TaskRecord, relatives: Relatives, attemptId: string,
   );
 }
 
-export function revisionNotice(task: TaskRecord, relatives: Relatives, note: string | undefined, hasNewTerms: boolean): string {
+export function revisionNotice(
+  task: TaskRecord,
+  relatives: Relatives,
+  note: string | undefined,
+  hasNewTerms: boolean,
+): string {
   return paragraphs(
     `Wheelhouse task ${named(task)} was revised, and any earlier result is void.`,
     note,
@@ -71,7 +78,9 @@ export function changesNotice(task: TaskRecord, findings: string): string {
   return paragraphs(
     `The reviewer of Wheelhouse task ${named(task)} asks for changes:`,
     findings,
-    task.goal ? howToReport(task, task.attempt?.id ?? '') : `Make them, then report "complete" again with task_report (attempt "${task.attempt?.id}").`,
+    task.goal
+      ? howToReport(task, task.attempt?.id ?? '')
+      : `Make them, then report "complete" again with task_report (attempt "${task.attempt?.id}").`,
   );
 }
 

@@ -27,7 +27,10 @@ export interface Relatives {
 }
 
 /** A change that also sets these fields. */
-export const including = (change: Change, patch: Partial<TaskRecord>): Change => ({ ...change, patch: { ...change.patch, ...patch } });
+export const including = (change: Change, patch: Partial<TaskRecord>): Change => ({
+  ...change,
+  patch: { ...change.patch, ...patch },
+});
 
 export const refsOf = (tasks: TaskRecord[]): string => tasks.map(refOf).join(', ');
 
@@ -42,7 +45,10 @@ export function refuseAutomation(task: Pick<TaskRecord, 'purpose'>, what: string
 
 /** The patch that takes a result out of the running, and any review of it. */
 export function voiding({ result, review }: TaskRecord, why: string): Partial<TaskRecord> {
-  return { result: result && { ...result, voided: result.voided ?? why }, review: review?.verdict === 'changes' ? review : null };
+  return {
+    result: result && { ...result, voided: result.voided ?? why },
+    review: review?.verdict === 'changes' ? review : null,
+  };
 }
 
 /** A note for a session, if there is one to tell. */

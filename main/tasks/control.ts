@@ -5,7 +5,16 @@ import { CockpitError } from '../../shared/errors';
 import { refOf, type TaskRecord } from '../../shared/model/task';
 import { isInReview, validResult } from '../../shared/task-state';
 import { brief, reviewBrief, revisionNotice } from './briefs';
-import { ALL_MESSAGES, type Change, including, refsOf, refuseAutomation, type Relatives, requireOpen, voiding } from './change';
+import {
+  ALL_MESSAGES,
+  type Change,
+  including,
+  refsOf,
+  refuseAutomation,
+  type Relatives,
+  requireOpen,
+  voiding,
+} from './change';
 
 export interface Member {
   id: string;
@@ -38,12 +47,29 @@ export function assign(task: TaskRecord, relatives: Relatives, assignee: Member,
   requireOpen(task);
   const awaited = relatives.dependencies.filter(({ status }) => status !== 'accepted');
   if (awaited.length > 0) throw new CockpitError('DEPENDENCY_OPEN', `${refsOf(awaited)} must be accepted first.`);
-  const attempt = { id: shortId(), number: task.workers.length + 1, sessionId: assignee.id, state: 'assigned' as const, note: null };
+  const attempt = {
+    id: shortId(),
+    number: task.workers.length + 1,
+    sessionId: assignee.id,
+    state: 'assigned' as const,
+    note: null,
+  };
   return revised(task, {
-    patch: { ...freshStart(task), attempt, workers: [...task.workers, assignee.id], ...(task.goal && { coordinatorId: assignee.id }) },
+    patch: {
+      ...freshStart(task),
+      attempt,
+      workers: [...task.workers, assignee.id],
+      ...(task.goal && { coordinatorId: assignee.id }),
+    },
     entry: { kind: 'assign', text: `Attempt ${attempt.number}: ${assignee.label}` },
     withdraws: ALL_MESSAGES,
-    messages: [{ sessionId: assignee.id, kind: 'brief', text: brief({ ...task, revision: task.revision + 1 }, relatives, attempt.id, toMerge) }],
+    messages: [
+      {
+        sessionId: assignee.id,
+        kind: 'brief',
+        text: brief({ ...task, revision: task.revision + 1 }, relatives, attempt.id, toMerge),
+      },
+    ],
   });
 }
 
@@ -64,10 +90,17 @@ export function retryStep(task: TaskRecord, profiles: { worker?: string; reviewe
 
 type Revision = Omit<ParsedInputOf<'task.revise'>, 'task' | 'revision'>;
 
-export function revise(task: TaskRecord, relatives: Relatives, { note, ...given }: Revision, mayReopen: boolean): Change {
+export function revise(
+  task: TaskRecord,
+  relatives: Relatives,
+  { note, ...given }: Revision,
+  mayReopen: boolean,
+): Change {
   if (task.status !== 'accepted' || !mayReopen) requireOpen(task);
   requireOpenParent(relatives);
-  const terms = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as Partial<TaskRecord>;
+  const terms = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  ) as Partial<TaskRecord>;
   const changed = Object.keys(terms);
   if (!note && changed.length === 0) throw new CockpitError('INVALID_INPUT', 'Give a note, or the fields to change.');
   const { attempt, goal } = task;
@@ -82,9 +115,20 @@ export function revise(task: TaskRecord, relatives: Relatives, { note, ...given 
       attempt: attempt && { ...attempt, state: 'assigned', note: null },
       goal: goal && { ...goal, split: false },
     },
-    entry: { kind: 'revise', text: [note, changed.length > 0 && `Changed: ${changed.join(', ')}`].filter(Boolean).join('\n\n') },
+    entry: {
+      kind: 'revise',
+      text: [note, changed.length > 0 && `Changed: ${changed.join(', ')}`].filter(Boolean).join('\n\n'),
+    },
     withdraws: ['review'],
-    messages: attempt ? [{ sessionId: attempt.sessionId, kind: 'revision', text: revisionNotice(next, relatives, note, changed.length > 0) }] : [],
+    messages: attempt
+      ? [
+          {
+            sessionId: attempt.sessionId,
+            kind: 'revision',
+            text: revisionNotice(next, relatives, note, changed.length > 0),
+          },
+        ]
+      : [],
   });
 }
 
@@ -99,7 +143,10 @@ export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: 
   const result = validResult(task);
   if (!result) throw new CockpitError('NO_RESULT', `${refOf(task)} has no result to review.`);
   if (authorsOf(task, relatives).includes(reviewer.id))
-    throw new CockpitError('OWN_WORK', `${reviewer.label} has worked on ${refOf(task)}, so another session must review it.`);
+    throw new CockpitError(
+      'OWN_WORK',
+      `${reviewer.label} has worked on ${refOf(task)}, so another session must review it.`,
+    );
   return revised(task, {
     patch: {
       review: { reviewerId: reviewer.id, resultId: result.id, verdict: null, findings: null },
@@ -114,14 +161,18 @@ export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: 
 
 export function setPaused(task: TaskRecord, paused: boolean): Change {
   requireOpen(task);
-  if (task.paused === paused) throw new CockpitError('TASK_STATE', `${refOf(task)} is ${paused ? 'already' : 'not'} paused.`);
+  if (task.paused === paused)
+    throw new CockpitError('TASK_STATE', `${refOf(task)} is ${paused ? 'already' : 'not'} paused.`);
   return revised(task, { patch: { paused }, entry: { kind: paused ? 'pause' : 'resume', text: '' } });
 }
 
 /** `along` is the entry of the parent's closing, when it goes with that. */
 export function close(task: TaskRecord, text: string, along?: string): Change {
   requireOpen(task);
-  return revised(task, { patch: { status: 'closed', stalled: null }, entry: { id: shortId(), kind: 'close', text, replyTo: along } });
+  return revised(task, {
+    patch: { status: 'closed', stalled: null },
+    entry: { id: shortId(), kind: 'close', text, replyTo: along },
+  });
 }
 
 export function reopen(task: TaskRecord, relatives: Relatives): Change {
@@ -133,16 +184,25 @@ export function reopen(task: TaskRecord, relatives: Relatives): Change {
   return revised(task, { patch: { status: 'open' }, entry: { kind: 'reopen', text: '' } });
 }
 
-export function accept(task: TaskRecord, { children }: Relatives, resultId: string, commit: string | undefined): Change {
+export function accept(
+  task: TaskRecord,
+  { children }: Relatives,
+  resultId: string,
+  commit: string | undefined,
+): Change {
   refuseAutomation(task, 'acceptance');
   requireOpen(task);
   const { result } = task;
-  const refusal = (code: string, why: string): CockpitError => new CockpitError(code, `${refOf(task)} was not accepted. ${why}.`);
+  const refusal = (code: string, why: string): CockpitError =>
+    new CockpitError(code, `${refOf(task)} was not accepted. ${why}.`);
   if (!result) throw refusal('NO_RESULT', 'It has no result');
   if (result.id !== resultId) throw refusal('RESULT_NOT_LATEST', `Its latest result is ${result.id}`);
   if (result.voided) throw refusal('REVISION_OPEN', `${result.voided}, so it needs a new result`);
   if (commit ? !result.commit?.startsWith(commit) : result.commit)
-    throw refusal('RESULT_NOT_LATEST', `That result has ${result.commit ? `the commit ${result.commit}` : 'no commit'}`);
+    throw refusal(
+      'RESULT_NOT_LATEST',
+      `That result has ${result.commit ? `the commit ${result.commit}` : 'no commit'}`,
+    );
   if (task.questions.length > 0) throw refusal('QUESTION_OPEN', 'Answer its question first');
   if (isInReview(task)) throw refusal('REVIEW_OPEN', 'Its review has no verdict yet');
   const open = children.filter(({ status }) => status === 'open');

@@ -17,7 +17,9 @@ function asTurn(task: TaskRecord, given: string): string {
   if (Buffer.byteLength(text) <= MAX_TURN_BYTES) return text;
   const gap = `[This is too long for one message. Read all of it with task_show, task "${refOf(task)}".]`;
   const characters = Array.from(text);
-  return [characters.slice(0, KEPT_AT_EACH_END).join(''), gap, characters.slice(-KEPT_AT_EACH_END).join('')].join('\n\n');
+  return [characters.slice(0, KEPT_AT_EACH_END).join(''), gap, characters.slice(-KEPT_AT_EACH_END).join('')].join(
+    '\n\n',
+  );
 }
 
 /** Makes turns of the messages in the outbox, each session's in order. */

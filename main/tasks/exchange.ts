@@ -19,7 +19,10 @@ export function attemptOf(task: TaskRecord, sessionId: string, attemptId: string
   if (attempt?.sessionId !== sessionId || (attemptId ?? attempt.id) !== attempt.id)
     throw new CockpitError('ATTEMPT_SUPERSEDED', `That attempt at ${refOf(task)} was replaced. Stop working on it.`);
   if (own > 1 && attemptId === undefined)
-    throw new CockpitError('ATTEMPT_SUPERSEDED', `You had an earlier attempt at ${refOf(task)}. Name the one in your latest brief.`);
+    throw new CockpitError(
+      'ATTEMPT_SUPERSEDED',
+      `You had an earlier attempt at ${refOf(task)}. Name the one in your latest brief.`,
+    );
   requireOpen(task);
   return attempt;
 }
@@ -29,9 +32,11 @@ function tellCoordinator({ coordinatorId }: TaskRecord, speaker: string, text: s
 }
 
 export function checkReport(task: TaskRecord, { state, summary, evidence }: Report): void {
-  if (!summary && state !== 'ack' && state !== 'working') throw new CockpitError('INVALID_INPUT', `A "${state}" report needs a summary.`);
+  if (!summary && state !== 'ack' && state !== 'working')
+    throw new CockpitError('INVALID_INPUT', `A "${state}" report needs a summary.`);
   if (state !== 'complete') return;
-  if (evidence.length === 0) throw new CockpitError('INVALID_INPUT', 'A "complete" report needs evidence: what you checked.');
+  if (evidence.length === 0)
+    throw new CockpitError('INVALID_INPUT', 'A "complete" report needs evidence: what you checked.');
   if (task.goal) throw new CockpitError('TASK_STATE', 'A goal is complete when its steps are. Split it into steps.');
 }
 
@@ -44,11 +49,22 @@ export function progress(task: TaskRecord, attempt: Attempt, { state, summary = 
       ...(state === 'failed' && voiding(task, 'Its attempt failed')),
     },
     entry: { kind: state, text: summary },
-    messages: isTrouble ? tellCoordinator(task, attempt.sessionId, `Wheelhouse task ${named(task)} (revision ${task.revision}) is reported ${state}: ${summary}`) : [],
+    messages: isTrouble
+      ? tellCoordinator(
+          task,
+          attempt.sessionId,
+          `Wheelhouse task ${named(task)} (revision ${task.revision}) is reported ${state}: ${summary}`,
+        )
+      : [],
   };
 }
 
-export function complete(task: TaskRecord, attempt: Attempt, { summary = '', evidence }: Omit<Report, 'state'>, work: Work): Change {
+export function complete(
+  task: TaskRecord,
+  attempt: Attempt,
+  { summary = '', evidence }: Omit<Report, 'state'>,
+  work: Work,
+): Change {
   const result = { id: shortId(), summary, evidence, ...work, voided: null };
   const text = describeResult(result);
   return {
@@ -56,13 +72,22 @@ export function complete(task: TaskRecord, attempt: Attempt, { summary = '', evi
     entry: { id: result.id, kind: 'complete', text },
     withdraws: ['review', 'revision'],
     // The loop takes a step from here.
-    messages: task.step ? [] : tellCoordinator(task, attempt.sessionId, `Wheelhouse task ${named(task)} (revision ${task.revision}) has a result:\n\n${text}`),
+    messages: task.step
+      ? []
+      : tellCoordinator(
+          task,
+          attempt.sessionId,
+          `Wheelhouse task ${named(task)} (revision ${task.revision}) has a result:\n\n${text}`,
+        ),
   };
 }
 
 export function ask(task: TaskRecord, text: string): Change {
   if (task.questions.length >= MAX_OPEN_QUESTIONS)
-    throw new CockpitError('TOO_LARGE', `${MAX_OPEN_QUESTIONS} of your questions are open. End your turn and wait for answers.`);
+    throw new CockpitError(
+      'TOO_LARGE',
+      `${MAX_OPEN_QUESTIONS} of your questions are open. End your turn and wait for answers.`,
+    );
   const id = shortId();
   return { patch: { questions: [...task.questions, { id, text }] }, entry: { id, kind: 'ask', text } };
 }
@@ -76,10 +101,14 @@ export function answer(task: TaskRecord, questionId: string, text: string): Chan
     patch: {
       questions: task.questions.filter((each) => each !== question),
       // What it was blocked on may be gone. It says so if not.
-      ...(attempt?.state === 'blocked' && task.purpose === 'work' && { attempt: { ...attempt, state: 'working', note: null } }),
+      ...(attempt?.state === 'blocked' &&
+        task.purpose === 'work' && { attempt: { ...attempt, state: 'working', note: null } }),
     },
     entry: { kind: 'answer', text, replyTo: question.id },
-    messages: tell(attempt?.sessionId, `You asked about Wheelhouse task ${named(task)}:\n${question.text}\n\nThe answer:\n${text}`),
+    messages: tell(
+      attempt?.sessionId,
+      `You asked about Wheelhouse task ${named(task)}:\n${question.text}\n\nThe answer:\n${text}`,
+    ),
   };
 }
 
@@ -97,7 +126,10 @@ export function decidePlan(task: TaskRecord, planId: string, state: 'approved' |
   return {
     patch: { plan: { ...plan, state } },
     entry: { kind: state === 'approved' ? 'approve-plan' : 'reject-plan', text: note, replyTo: plan.id },
-    messages: tell(task.attempt?.sessionId, `The operator ${state} your plan for Wheelhouse task ${named(task)}. ${next}\n\n${note}`.trim()),
+    messages: tell(
+      task.attempt?.sessionId,
+      `The operator ${state} your plan for Wheelhouse task ${named(task)}. ${next}\n\n${note}`.trim(),
+    ),
   };
 }
 
@@ -105,25 +137,42 @@ export function comment(task: TaskRecord, text: string, speaker: string | null):
   const id = shortId();
   const listener = task.status === 'open' && task.attempt?.sessionId !== speaker ? task.attempt?.sessionId : null;
   const how = `Respond with task_respond (task "${refOf(task)}", attempt "${task.attempt?.id}", comment "${id}"). It is no revision: any result of yours stands.`;
-  return { entry: { id, kind: 'comment', text }, messages: tell(listener, `A comment on Wheelhouse task ${named(task)}:\n\n${text}\n\n${how}`) };
+  return {
+    entry: { id, kind: 'comment', text },
+    messages: tell(listener, `A comment on Wheelhouse task ${named(task)}:\n\n${text}\n\n${how}`),
+  };
 }
 
-export function giveVerdict(task: TaskRecord, reviewerId: string, input: Omit<ParsedInputOf<'task.review'>, 'task'>): Change {
+export function giveVerdict(
+  task: TaskRecord,
+  reviewerId: string,
+  input: Omit<ParsedInputOf<'task.review'>, 'task'>,
+): Change {
   const { review, attempt, goal } = task;
   const { verdict, findings } = input;
   if (task.workers.includes(reviewerId)) throw new CockpitError('OWN_WORK', 'Nobody reviews their own work.');
   if (review?.reviewerId !== reviewerId || review.verdict !== null)
     throw new CockpitError('FORBIDDEN', `No review of ${refOf(task)} is asked of you now.`);
-  if (review.resultId !== input.result) throw new CockpitError('RESULT_NOT_LATEST', `The result to review is ${review.resultId}.`);
+  if (review.resultId !== input.result)
+    throw new CockpitError('RESULT_NOT_LATEST', `The result to review is ${review.resultId}.`);
   requireOpen(task);
 
   const judged = { review: { ...review, verdict, findings }, rounds: task.rounds + Number(verdict === 'changes') };
   const entry = { kind: verdict, text: findings, replyTo: review.resultId };
-  const news = task.step ? [] : tellCoordinator(task, reviewerId, `The review of Wheelhouse task ${named(task)} says "${verdict}":\n\n${findings}`);
+  const news = task.step
+    ? []
+    : tellCoordinator(
+        task,
+        reviewerId,
+        `The review of Wheelhouse task ${named(task)} says "${verdict}":\n\n${findings}`,
+      );
   if (verdict === 'pass' || !attempt) return { patch: judged, entry, messages: news };
   // The result stands, so that the operator can accept it over the reviewer's word.
   if (judged.rounds >= MAX_REVIEW_ROUNDS)
-    return { patch: { ...judged, held: `${judged.rounds} reviews have asked for changes. The last said: ${findings}` }, entry };
+    return {
+      patch: { ...judged, held: `${judged.rounds} reviews have asked for changes. The last said: ${findings}` },
+      entry,
+    };
   return {
     patch: {
       ...voiding(task, 'Its reviewer asked for changes'),
@@ -132,6 +181,9 @@ export function giveVerdict(task: TaskRecord, reviewerId: string, input: Omit<Pa
       goal: goal && { ...goal, split: false },
     },
     entry,
-    messages: [{ sessionId: attempt.sessionId, kind: 'revision', text: changesNotice(task, findings) }, ...news.filter(({ sessionId }) => sessionId !== attempt.sessionId)],
+    messages: [
+      { sessionId: attempt.sessionId, kind: 'revision', text: changesNotice(task, findings) },
+      ...news.filter(({ sessionId }) => sessionId !== attempt.sessionId),
+    ],
   };
 }

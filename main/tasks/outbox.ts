@@ -35,7 +35,8 @@ export class Outbox {
   }
 
   add(taskId: string, message: Message): void {
-    if (this.sessions.find(message.sessionId)) this.#rows.insert({ id: randomUUID(), taskId, origin: currentOrigin(), ...message });
+    if (this.sessions.find(message.sessionId))
+      this.#rows.insert({ id: randomUUID(), taskId, origin: currentOrigin(), ...message });
   }
 
   find(id: string): MessageRow | undefined {
@@ -49,7 +50,9 @@ export class Outbox {
   /** Those of open tasks that are no turn yet, oldest first. */
   waiting(): MessageRow[] {
     const ofOpenTask = "(SELECT status FROM tasks WHERE tasks.id = taskId) = 'open'";
-    return this.#rows.select(`INDEXED BY unsentTaskMessages WHERE turnId IS NULL AND failure IS NULL AND ${ofOpenTask} ORDER BY rowid`);
+    return this.#rows.select(
+      `INDEXED BY unsentTaskMessages WHERE turnId IS NULL AND failure IS NULL AND ${ofOpenTask} ORDER BY rowid`,
+    );
   }
 
   latest(taskId: string, sessionId: string): MessageRow | undefined {
@@ -58,7 +61,10 @@ export class Outbox {
 
   /** Those that have not left, whether or not they are queued turns already. */
   unsent(taskId: string): MessageRow[] {
-    return this.#rows.select("WHERE taskId = ? AND (turnId IS NULL OR (SELECT state FROM turns WHERE turns.id = turnId) = 'queued')", taskId);
+    return this.#rows.select(
+      "WHERE taskId = ? AND (turnId IS NULL OR (SELECT state FROM turns WHERE turns.id = turnId) = 'queued')",
+      taskId,
+    );
   }
 
   /** Takes a task's messages out of their sessions' queues, to be sent later. */

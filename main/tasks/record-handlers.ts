@@ -26,7 +26,10 @@ interface Context {
 type Commands = Pick<typeof taskCommands, `task.${'create' | 'configure' | 'delete' | 'list' | 'show' | 'members'}`>;
 
 /** Making, linking and reading tasks. */
-export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: Context, access: Access): HandlersFor<Commands> {
+export function taskRecordHandlers(
+  { store, workspaces, sessionStore, agents }: Context,
+  access: Access,
+): HandlersFor<Commands> {
   /** The folder that a caller names, or else its own workspace's. Only the operator may name one elsewhere. */
   async function folderFor(caller: Caller, given: string | undefined): Promise<string | undefined> {
     const own = access.workspaceOf(caller);
@@ -49,7 +52,10 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
 
   function checkCreator(caller: Caller, parent: TaskRecord | null, isLinked: boolean): void {
     if (caller.kind === 'integration' && isLinked)
-      throw new CockpitError('FORBIDDEN', 'An integration creates standalone tasks only: no parent, dependency or coordinator.');
+      throw new CockpitError(
+        'FORBIDDEN',
+        'An integration creates standalone tasks only: no parent, dependency or coordinator.',
+      );
     if (caller.kind === 'agent' && parent?.coordinatorId !== caller.sessionId)
       throw new CockpitError('FORBIDDEN', 'An agent may create only children of a task that it coordinates.');
     if (parent && parent.kind !== 'task')
@@ -84,9 +90,13 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
       store.atOnce(() => {
         const task = access.steered(caller, input);
         const changesLinks = coordinator !== undefined || dependencies !== undefined;
-        if (changesLinks && caller.kind !== 'operator') throw new CockpitError('FORBIDDEN', 'An integration may change only the purpose.');
+        if (changesLinks && caller.kind !== 'operator')
+          throw new CockpitError('FORBIDDEN', 'An integration may change only the purpose.');
         if (changesLinks && task.kind !== 'task')
-          throw new CockpitError('TASK_STATE', 'A goal’s coordinator is its assignee, and its steps keep the order that they were split in.');
+          throw new CockpitError(
+            'TASK_STATE',
+            'A goal’s coordinator is its assignee, and its steps keep the order that they were split in.',
+          );
         const member = coordinator ? access.member(task.workspaceId, coordinator) : null;
         const ids = dependencies && idsOf(dependencies, task.workspaceId);
         const said = [
@@ -94,8 +104,14 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
           coordinator !== undefined && `Coordinator: ${member?.label ?? 'none'}`,
           ids && `Depends on: ${refsOf(ids.map((id) => store.select(id))) || 'nothing'}`,
         ].filter(Boolean);
-        if (said.length === 0) throw new CockpitError('INVALID_INPUT', 'Give a purpose, a coordinator or dependencies.');
-        const patch = { purpose, dependencies: ids, coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null), stalled: null };
+        if (said.length === 0)
+          throw new CockpitError('INVALID_INPUT', 'Give a purpose, a coordinator or dependencies.');
+        const patch = {
+          purpose,
+          dependencies: ids,
+          coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null),
+          stalled: null,
+        };
         const configured = store.apply(task, configure(task, patch, said.join('\n')));
         checkLinks(store, configured);
         return toTask(configured);
@@ -106,7 +122,9 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
       if (task.status === 'open') throw new CockpitError('TASK_STATE', `${refOf(task)} is open. Close it first.`);
       if (task.step) throw new CockpitError('TASK_STATE', `${refOf(task)} is a step, and goes with its goal.`);
       const family = [task, ...store.descendantsOf(task)];
-      const needing = family.flatMap((each) => store.dependantsOf(each)).filter((other) => family.every(({ id }) => id !== other.id));
+      const needing = family
+        .flatMap((each) => store.dependantsOf(each))
+        .filter((other) => family.every(({ id }) => id !== other.id));
       if (needing.length > 0) throw new CockpitError('TASK_STATE', `${refsOf(needing)} still depends on it.`);
       store.delete(task);
       return toTask(task);
@@ -115,21 +133,41 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
     'task.list': async ({ cwd, parent, waiting, ...filter }, { caller }) => {
       const folder = await folderFor(caller, cwd);
       const workspaceId = folder && (workspaces.containing(folder)?.id ?? '');
-      const tasks = store.list({ ...filter, workspaceId, parentId: parent === undefined ? undefined : access.visible(caller, parent).id });
+      const tasks = store.list({
+        ...filter,
+        workspaceId,
+        parentId: parent === undefined ? undefined : access.visible(caller, parent).id,
+      });
       return tasks.filter((task) => !waiting || needOf(task) !== null).map(toTask);
     },
 
     'task.show': ({ task: selector }, { caller }) => {
       const task = access.visible(caller, selector);
-      return { ...toTask(task), inheritedConstraints: inheritedConstraints(store.relativesOf(task)), timeline: store.timeline(task) };
+      return {
+        ...toTask(task),
+        inheritedConstraints: inheritedConstraints(store.relativesOf(task)),
+        timeline: store.timeline(task),
+      };
     },
 
     'task.members': async ({ cwd }, { caller }) => {
       const { id, profiles } = workspaceAt(await folderFor(caller, cwd));
-      const sessions = sessionStore.membersOf(id).filter(({ launch }) => adapterOf(launch).conversations).map(toSession);
+      const sessions = sessionStore
+        .membersOf(id)
+        .filter(({ launch }) => adapterOf(launch).conversations)
+        .map(toSession);
       return {
-        members: sessions.map((each) => ({ id: each.id, ref: each.ref, title: each.title, agent: each.agent, role: each.role, state: stateOf(each).word })),
-        profiles: (await agents.list()).filter(({ name }) => profiles.includes(name)).map(({ name, description }) => ({ name, notes: description })),
+        members: sessions.map((each) => ({
+          id: each.id,
+          ref: each.ref,
+          title: each.title,
+          agent: each.agent,
+          role: each.role,
+          state: stateOf(each).word,
+        })),
+        profiles: (await agents.list())
+          .filter(({ name }) => profiles.includes(name))
+          .map(({ name, description }) => ({ name, notes: description })),
       };
     },
   };

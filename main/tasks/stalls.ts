@@ -10,8 +10,11 @@ import type { TaskStore } from './task-store';
 export function awaitedSession(task: TaskRecord): string | null {
   const { attempt, review } = task;
   if (review && isInReview(task)) return review.reviewerId;
-  const waitsForOthers = task.questions.length > 0 || task.plan?.state === 'pending' || task.goal?.split || validResult(task);
-  return !attempt || waitsForOthers || attempt.state === 'blocked' || attempt.state === 'failed' ? null : attempt.sessionId;
+  const waitsForOthers =
+    task.questions.length > 0 || task.plan?.state === 'pending' || task.goal?.split || validResult(task);
+  return !attempt || waitsForOthers || attempt.state === 'blocked' || attempt.state === 'failed'
+    ? null
+    : attempt.sessionId;
 }
 
 /** Why nothing will come of an open task by itself, or null. Silence completes nothing, but it is shown. */
@@ -20,7 +23,11 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
   if (sessionId === null) {
     const { dependencies, children } = store.relativesOf(task);
     const needsIntegration = children.some(({ kind, status }) => kind === 'code' && status !== 'closed');
-    const needed = task.goal ? children.filter(({ kind }) => kind === 'integration' && needsIntegration) : task.attempt ? [] : dependencies;
+    const needed = task.goal
+      ? children.filter(({ kind }) => kind === 'integration' && needsIntegration)
+      : task.attempt
+        ? []
+        : dependencies;
     const closed = needed.find(({ status }) => status === 'closed');
     return closed ? `It needs ${refOf(closed)}, which was closed.` : null;
   }
@@ -32,7 +39,9 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
   if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
   const turn = turns.get(message.turnId);
   if (turn.state === 'uncertain') return `It is not known whether ${label} got its message. Look at its terminal.`;
-  const isBusy = turns.open(sessionId).some(({ state }) => state !== 'uncertain') || ['working', 'waiting'].includes(activityOf(session));
+  const isBusy =
+    turns.open(sessionId).some(({ state }) => state !== 'uncertain') ||
+    ['working', 'waiting'].includes(activityOf(session));
   if (isBusy) return null;
   if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason}.`;
   return `${label} ended its turn without ${isInReview(task) ? 'a verdict' : task.goal ? 'splitting the goal' : 'a result'}.`;

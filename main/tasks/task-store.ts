@@ -19,7 +19,11 @@ export type NewTask = Pick<TaskRecord, 'workspaceId' | 'cwd' | 'title' | 'spec'>
 type Filter = Pick<ParsedInputOf<'task.list'>, 'purpose' | 'status'> & { workspaceId?: string; parentId?: string };
 
 export function toTask(task: TaskRecord): Task {
-  return { ...task, ref: refOf(task), execution: task.purpose === 'automation' ? (task.attempt?.state ?? 'unassigned') : null };
+  return {
+    ...task,
+    ref: refOf(task),
+    execution: task.purpose === 'automation' ? (task.attempt?.state ?? 'unassigned') : null,
+  };
 }
 
 /** The stored side of tasks. A change commits with its timeline entry, its messages and its event. */
@@ -92,8 +96,17 @@ export class TaskStore {
 
   insert(fields: NewTask): TaskRecord {
     const now = Date.now();
-    const defaults = { id: randomUUID(), kind: 'task', purpose: 'work', origin: currentOrigin(), createdAt: now, updatedAt: now } as const;
-    return this.atOnce(() => this.apply(this.#rows.insert({ ...defaults, ...fields }), { entry: { kind: 'create', text: '' } }));
+    const defaults = {
+      id: randomUUID(),
+      kind: 'task',
+      purpose: 'work',
+      origin: currentOrigin(),
+      createdAt: now,
+      updatedAt: now,
+    } as const;
+    return this.atOnce(() =>
+      this.apply(this.#rows.insert({ ...defaults, ...fields }), { entry: { kind: 'create', text: '' } }),
+    );
   }
 
   apply({ id }: TaskRecord, { patch, entry, messages = [], withdraws }: Change): TaskRecord {
@@ -104,7 +117,8 @@ export class TaskStore {
       if (task.paused || task.status === 'closed')
         for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])]) this.outbox.holdBack(each.id);
       for (const message of messages) this.outbox.add(id, message);
-      const written = entry && this.#entries.insert({ id: shortId(), ...entry, taskId: id, origin: currentOrigin(), at });
+      const written =
+        entry && this.#entries.insert({ id: shortId(), ...entry, taskId: id, origin: currentOrigin(), at });
       emit({ type: 'task.saved', task: toTask(task), entry: written ?? null }, id);
       return task;
     });

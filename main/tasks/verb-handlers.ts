@@ -37,13 +37,17 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
   /** A result that was made before a revision was read does not answer it. */
   function requireRevisionSeen(task: TaskRecord, seen: number | undefined): void {
     if (seen === task.revision || store.outbox.unsent(task.id).every(({ kind }) => kind !== 'revision')) return;
-    throw new CockpitError('TASK_CHANGED', `${refOf(task)} was revised while you worked. End your turn: the revision is your next message.`);
+    throw new CockpitError(
+      'TASK_CHANGED',
+      `${refOf(task)} was revised while you worked. End your turn: the revision is your next message.`,
+    );
   }
 
   function committedResult(task: TaskRecord): { commit: string; worktree: WorktreeRow; git: Git } {
     const worktree = worktrees.store.find(task.result?.worktreeId ?? '');
     const commit = task.result?.commit;
-    if (!worktree || !commit) throw new CockpitError('NO_RESULT', `${refOf(task)} has no result that was made in a worktree.`);
+    if (!worktree || !commit)
+      throw new CockpitError('NO_RESULT', `${refOf(task)} has no result that was made in a worktree.`);
     return { commit, worktree, git: worktrees.git(worktree.commonFolder) };
   }
 
@@ -54,9 +58,14 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     'task.assign': (input, { caller }) =>
       store.atOnce(() => {
         const task = access.steered(caller, input);
-        if (task.step) throw new CockpitError('TASK_STATE', `${refOf(task)} is a step, which gets its own session. Retry it instead.`);
+        if (task.step)
+          throw new CockpitError(
+            'TASK_STATE',
+            `${refOf(task)} is a step, which gets its own session. Retry it instead.`,
+          );
         const member = access.member(task.workspaceId, input.session);
-        for (const step of task.goal ? store.descendantsOf(task) : []) store.apply(step, { patch: { coordinatorId: member.id } });
+        for (const step of task.goal ? store.descendantsOf(task) : [])
+          store.apply(step, { patch: { coordinatorId: member.id } });
         return apply(task, (_task, relatives) => byCaller(caller, control.assign(task, relatives, member)));
       }),
     'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
@@ -66,9 +75,12 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         return byCaller(caller, control.revise(task, relatives, terms, caller.kind === 'operator'));
       }),
     'task.request-review': (input, { caller }) =>
-      apply(access.steered(caller, input), (task, relatives) => control.requestReview(task, relatives, access.member(task.workspaceId, input.session))),
+      apply(access.steered(caller, input), (task, relatives) =>
+        control.requestReview(task, relatives, access.member(task.workspaceId, input.session)),
+      ),
     'task.pause': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, true)),
-    'task.resume': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, false)),
+    'task.resume': (input, { caller }) =>
+      apply(access.steered(caller, input), (task) => control.setPaused(task, false)),
     'task.close': (input, { caller }) =>
       store.atOnce(() => {
         const task = access.steered(caller, input);
@@ -81,7 +93,8 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
       store.atOnce(() => {
         const task = apply(access.steered(caller, input), control.reopen);
         for (const child of store.descendantsOf(task))
-          if (child.status === 'closed' && closingOf(child)?.replyTo === closingOf(task)?.id) apply(child, control.reopen);
+          if (child.status === 'closed' && closingOf(child)?.replyTo === closingOf(task)?.id)
+            apply(child, control.reopen);
         return task;
       }),
     'task.comment': ({ task: selector, text }, { caller }) =>
@@ -95,9 +108,13 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         return [task, attempt];
       }
       const [seen, { sessionId }] = check();
-      const work = input.state === 'complete' && (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
+      const work =
+        input.state === 'complete' &&
+        (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
       const [task, attempt] = check();
-      return apply(task, () => (work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input)));
+      return apply(task, () =>
+        work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input),
+      );
     },
     'task.ask': (input, { caller }) => apply(ownAttempt(caller, input)[0], (task) => exchange.ask(task, input.text)),
     'task.plan': (input, { caller }) => apply(ownAttempt(caller, input)[0], () => exchange.submitPlan(input.text)),
@@ -112,10 +129,14 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
 
     'task.answer': ({ task: selector, question, text }, { caller }) =>
       apply(access.managed(caller, selector), (task) => exchange.answer(task, question, text)),
-    'task.approve-plan': ({ task: selector, plan, note }) => apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'approved', note)),
-    'task.reject-plan': ({ task: selector, plan, note }) => apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'rejected', note)),
+    'task.approve-plan': ({ task: selector, plan, note }) =>
+      apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'approved', note)),
+    'task.reject-plan': ({ task: selector, plan, note }) =>
+      apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'rejected', note)),
     'task.accept': (input, { caller }) =>
-      apply(access.steered(caller, input), (task, relatives) => control.accept(task, relatives, input.result, input.commit)),
+      apply(access.steered(caller, input), (task, relatives) =>
+        control.accept(task, relatives, input.result, input.commit),
+      ),
 
     'task.changes': async ({ task: selector }, { caller }) => {
       const { git, commit, worktree } = committedResult(access.visible(caller, selector));
@@ -127,11 +148,15 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     'task.merge': ({ task: selector }) =>
       worktrees.oneAtATime(async () => {
         const task = store.select(selector);
-        if (task.status !== 'accepted') throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);
+        if (task.status !== 'accepted')
+          throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);
         const { git, commit, worktree } = committedResult(task);
         const branch = requireBaseBranch(worktree);
         const merged = { branch, commit: await mergeInto(git, branch, commit, `Merge "${task.title}"`) };
-        return apply(task, () => ({ patch: { merged }, entry: { kind: 'merge', text: `Into ${branch}, now at ${merged.commit}` } }));
+        return apply(task, () => ({
+          patch: { merged },
+          entry: { kind: 'merge', text: `Into ${branch}, now at ${merged.commit}` },
+        }));
       }),
   };
 }

@@ -18,7 +18,10 @@ export async function captureWork(worktrees: Worktrees, task: TaskRecord, cwd: s
     const commit = (await commitAll(git, `${task.title}\n\n${summary}`)) ?? (await git.run(['rev-parse', 'HEAD']));
     for (const needed of task.step?.builtOn ?? []) {
       if (!(await git.contains(commit, needed)))
-        throw new CockpitError('DEPENDENCY_MISSING', `${refOf(task)} builds on commit ${needed}. Merge it, then report again.`);
+        throw new CockpitError(
+          'DEPENDENCY_MISSING',
+          `${refOf(task)} builds on commit ${needed}. Merge it, then report again.`,
+        );
     }
     return { commit, uncommitted: false, worktreeId: worktree.id };
   });

@@ -11,4 +11,3 @@ export function requireBaseBranch({ baseBranch }: Worktree): string {
   if (baseBranch) return baseBranch;
   throw new CockpitError('NO_BASE_BRANCH', 'It was started from a detached HEAD, so there is no branch to merge into.');
 }
-

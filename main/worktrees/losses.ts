@@ -7,15 +7,26 @@ import { sha256 } from '../system/secrets';
 
 /** What exists only in a worktree or on its branch. `checkout` is null once its folder is gone. */
 export async function lossesOf({ branch, path }: Worktree, repository: Git, checkout: Git | null): Promise<Losses> {
-  const tips = [await repository.commitOf(`refs/heads/${branch}`), await checkout?.commitOf('HEAD')].flatMap((tip) => tip ?? []);
+  const tips = [await repository.commitOf(`refs/heads/${branch}`), await checkout?.commitOf('HEAD')].flatMap(
+    (tip) => tip ?? [],
+  );
   const elsewhere = ['--not', `--exclude=${branch}`, '--branches', '--tags', '--remotes'];
   const commits = tips.length > 0 ? await repository.log(...tips, ...elsewhere) : [];
   const uncommitted = (await checkout?.uncommitted()) ?? [];
-  const ignored = (await checkout?.list('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory')) ?? [];
+  const ignored =
+    (await checkout?.list('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory')) ?? [];
   const files = [...uncommitted, ...ignored];
   // A file that is edited after it was listed is not what the operator agreed to lose.
-  const times = await Promise.all(files.map((file) => lstat(join(path, file)).then(({ mtimeMs }) => mtimeMs, () => null)));
-  const fingerprint = files.length + commits.length > 0 ? sha256(JSON.stringify([path, commits, files, times])).slice(0, 12) : null;
+  const times = await Promise.all(
+    files.map((file) =>
+      lstat(join(path, file)).then(
+        ({ mtimeMs }) => mtimeMs,
+        () => null,
+      ),
+    ),
+  );
+  const fingerprint =
+    files.length + commits.length > 0 ? sha256(JSON.stringify([path, commits, files, times])).slice(0, 12) : null;
   return { uncommitted, ignored, commits, fingerprint };
 }
 

@@ -12,7 +12,12 @@ const LIMIT_MINUTES = 20;
 const SHOWN_LINES = 20;
 
 /** Runs the workspace's set-up command in a new worktree. A failure is thrown with the end of its output. */
-export async function runSetUp(command: string, worktree: WorktreeRow, source: string, environment: Environment): Promise<void> {
+export async function runSetUp(
+  command: string,
+  worktree: WorktreeRow,
+  source: string,
+  environment: Environment,
+): Promise<void> {
   // A file and not a pipe, which a server that it leaves running would keep open.
   const logPath = `${worktree.path}.log`;
   const log = await open(logPath, 'w', 0o600);
@@ -25,7 +30,9 @@ export async function runSetUp(command: string, worktree: WorktreeRow, source: s
   });
   let failure: string | null;
   try {
-    const [code, signal] = (await once(child, 'exit', { signal: AbortSignal.timeout(LIMIT_MINUTES * 60_000) })) as unknown[];
+    const [code, signal] = (await once(child, 'exit', {
+      signal: AbortSignal.timeout(LIMIT_MINUTES * 60_000),
+    })) as unknown[];
     failure = code === 0 ? null : `ended with ${signal ? 'signal' : 'exit code'} ${String(signal ?? code)}`;
   } catch (error) {
     const root = child.pid === undefined ? null : await incarnationOf(child.pid);
@@ -37,5 +44,8 @@ export async function runSetUp(command: string, worktree: WorktreeRow, source: s
   await rm(logPath, { force: true });
   if (!failure) return;
   const end = output?.split('\n').slice(-SHOWN_LINES).join('\n').slice(-4_000);
-  throw new CockpitError('SETUP_FAILED', `The workspace’s set-up command ${failure}, so nothing was started.\n${end}`.trim());
+  throw new CockpitError(
+    'SETUP_FAILED',
+    `The workspace’s set-up command ${failure}, so nothing was started.\n${end}`.trim(),
+  );
 }

@@ -31,7 +31,12 @@ export interface WorktreeWish {
 }
 
 function slugOf(title: string): string {
-  const words = title.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words =
+    title
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
   return words.slice(0, 5).join('-').slice(0, 40) || 'work';
 }
 
@@ -108,14 +113,20 @@ export class Worktrees {
   async open(row: WorktreeRow): Promise<Git> {
     const { state, problem, branch, path } = await this.check(row);
     if (state === 'ready' && !problem) return this.git(path);
-    throw new CockpitError('WORKTREE_DAMAGED', `The worktree of ${branch} cannot be used. ${problem ?? `It is ${state}.`}`);
+    throw new CockpitError(
+      'WORKTREE_DAMAGED',
+      `The worktree of ${branch} cannot be used. ${problem ?? `It is ${state}.`}`,
+    );
   }
 
   /** As `open`, when it is on its own branch. */
   async openOnBranch(row: WorktreeRow): Promise<Git> {
     const git = await this.open(row);
     if ((await git.run(['branch', '--show-current'])) === row.branch) return git;
-    throw new CockpitError('BRANCH_CHANGED', `${row.path} is no longer on its branch. Run there: git switch ${row.branch}`);
+    throw new CockpitError(
+      'BRANCH_CHANGED',
+      `${row.path} is no longer on its branch. Run there: git switch ${row.branch}`,
+    );
   }
 
   /** Null when damage hides them. */
@@ -132,11 +143,18 @@ export class Worktrees {
       checkUnused();
       if (!losses) {
         const advice = 'To leave its files and only forget it, add --keep-files.';
-        throw new CockpitError('WORKTREE_DAMAGED', `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`);
+        throw new CockpitError(
+          'WORKTREE_DAMAGED',
+          `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
+        );
       }
       if (losses.fingerprint === null || losses.fingerprint === discard) return this.#destroy(row);
       const advice = `To lose exactly that, add: --discard ${losses.fingerprint}`;
-      throw new CockpitError('WOULD_LOSE_WORK', `Nothing was removed, since work would be lost.\n${describeLosses(losses)}\n${advice}`, { losses });
+      throw new CockpitError(
+        'WOULD_LOSE_WORK',
+        `Nothing was removed, since work would be lost.\n${describeLosses(losses)}\n${advice}`,
+        { losses },
+      );
     });
   }
 
@@ -192,7 +210,8 @@ export class Worktrees {
     const git = this.git(path);
     const [top, common] = await Promise.all([git.ask('rev-parse', '--show-toplevel'), commonFolder(git)]);
     const registered = common === expected && (await git.list('worktree', 'list', '--porcelain', '-z').catch(() => []));
-    if (registered && registered.some((field) => field === `worktree ${top}`) && (await realpath(top ?? '')) === path) return null;
+    if (registered && registered.some((field) => field === `worktree ${top}`) && (await realpath(top ?? '')) === path)
+      return null;
     return `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
   }
 }

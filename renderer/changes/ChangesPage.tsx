@@ -45,7 +45,11 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
       run: (message) => cockpit.call('changes.commit', { session: session.id, message }),
     });
   const button = (label: string, work: () => unknown, primary = false): ReactElement => (
-    <button className={`button ${primary ? 'primary' : ''}`} aria-disabled={busy} onClick={() => run(() => Promise.resolve(work()).then(reload))}>
+    <button
+      className={`button ${primary ? 'primary' : ''}`}
+      aria-disabled={busy}
+      onClick={() => run(() => Promise.resolve(work()).then(reload))}
+    >
       {label}
     </button>
   );
@@ -53,18 +57,30 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
   return (
     <div className="notice">
       <span>
-        {[plural(files.length, 'file'), worktree && plural(commits.length, 'commit'), uncommitted > 0 && `${uncommitted} uncommitted`].filter(Boolean).join(' · ')}
+        {[
+          plural(files.length, 'file'),
+          worktree && plural(commits.length, 'commit'),
+          uncommitted > 0 && `${uncommitted} uncommitted`,
+        ]
+          .filter(Boolean)
+          .join(' · ')}
         {worktree?.pullRequest && (
           <>
             {' · '}
-            <a href={worktree.pullRequest} target="_blank" rel="noreferrer">Pull request</a>
+            <a href={worktree.pullRequest} target="_blank" rel="noreferrer">
+              Pull request
+            </a>
           </>
         )}
       </span>
       {comments.length > 0 && button(`Send ${plural(comments.length, 'comment')}`, send, true)}
       {uncommitted > 0 && button('Commit…', commit)}
-      {mergeable && (worktree.pullRequest ? button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id })) : button('Pull request…', () => openPullRequest(worktree)))}
-      {mergeable && button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, changes), comments.length === 0)}
+      {mergeable &&
+        (worktree.pullRequest
+          ? button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id }))
+          : button('Pull request…', () => openPullRequest(worktree)))}
+      {mergeable &&
+        button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, changes), comments.length === 0)}
       {failure}
     </div>
   );
@@ -72,22 +88,34 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
 
 function Files({ session, worktree, changes: { files } }: Props): ReactElement {
   const strays = useComments(session.id).filter(
-    (comment) => !numbered(files.find(({ path }) => path === comment.path)?.diff ?? []).some((line) => isOn(comment.path, line)(comment)),
+    (comment) =>
+      !numbered(files.find(({ path }) => path === comment.path)?.diff ?? []).some((line) =>
+        isOn(comment.path, line)(comment),
+      ),
   );
   return (
     <div className="scrolls file-diffs">
       {strays.map((comment) => (
         <section key={`${comment.path} ${comment.line} ${comment.removed}`} className="file-diff">
-          <p className="muted">On a line that has changed since: <code>{revealInvisible(`${comment.path}:${comment.line} ${comment.quote}`)}</code></p>
+          <p className="muted">
+            On a line that has changed since:{' '}
+            <code>{revealInvisible(`${comment.path}:${comment.line} ${comment.quote}`)}</code>
+          </p>
           <CommentBox sessionId={session.id} comment={comment} />
         </section>
       ))}
       {files.length === 0 && (
         <EmptyState icon={CircleCheck} title="No changes">
-          <p>Nothing here differs from {worktree?.baseBranch ?? 'the last commit'}. What the agent changes will show here.</p>
+          <p>
+            Nothing here differs from {worktree?.baseBranch ?? 'the last commit'}. What the agent changes will show
+            here.
+          </p>
         </EmptyState>
       )}
-      <FileDiffs files={files} sessionId={session.actions.some(({ name }) => name === 'verify' || name === 'resume') ? session.id : undefined} />
+      <FileDiffs
+        files={files}
+        sessionId={session.actions.some(({ name }) => name === 'verify' || name === 'resume') ? session.id : undefined}
+      />
     </div>
   );
 }

@@ -26,7 +26,9 @@ export function CommentBox({ sessionId, comment }: { sessionId: string; comment:
         placeholder="What should change here?"
         autoFocus={comment.text === ''}
         value={comment.text}
-        onChange={({ target }) => changeComments(sessionId, (all) => all.map((each) => (isThis(each) ? { ...each, text: target.value } : each)))}
+        onChange={({ target }) =>
+          changeComments(sessionId, (all) => all.map((each) => (isThis(each) ? { ...each, text: target.value } : each)))
+        }
         onBlur={() => comment.text.trim() || remove()}
       />
       <IconButton label="Discard the comment" icon={X} run={remove} />
@@ -34,8 +36,20 @@ export function CommentBox({ sessionId, comment }: { sessionId: string; comment:
   );
 }
 
-const Line = memo(function Line({ path, sessionId, kind, text, line, isFirst }: NumberedLine & { path: string; sessionId?: string; isFirst: boolean }): ReactElement {
-  if (kind === 'gap') return <div className="numbered-line" data-kind="gap"><code>{revealInvisible(text)}</code></div>;
+const Line = memo(function Line({
+  path,
+  sessionId,
+  kind,
+  text,
+  line,
+  isFirst,
+}: NumberedLine & { path: string; sessionId?: string; isFirst: boolean }): ReactElement {
+  if (kind === 'gap')
+    return (
+      <div className="numbered-line" data-kind="gap">
+        <code>{revealInvisible(text)}</code>
+      </div>
+    );
   const comment = { path, line, removed: kind === 'removed', quote: text.slice(0, 2_000), text: '' };
   return (
     <div className="numbered-line" data-kind={kind}>
@@ -57,10 +71,22 @@ const Line = memo(function Line({ path, sessionId, kind, text, line, isFirst }: 
 });
 
 /** A comment stays with its line only while that line reads the same. */
-export const isOn = (path: string, { kind, line, text }: NumberedLine) => (comment: LineComment): boolean =>
-  kind !== 'gap' && isAt({ path, line, removed: kind === 'removed' })(comment) && comment.quote === text.slice(0, 2_000);
+export const isOn =
+  (path: string, { kind, line, text }: NumberedLine) =>
+  (comment: LineComment): boolean =>
+    kind !== 'gap' &&
+    isAt({ path, line, removed: kind === 'removed' })(comment) &&
+    comment.quote === text.slice(0, 2_000);
 
-function FileDiff({ file, sessionId, startsOpen }: { file: ChangedFile; sessionId?: string; startsOpen: boolean }): ReactElement {
+function FileDiff({
+  file,
+  sessionId,
+  startsOpen,
+}: {
+  file: ChangedFile;
+  sessionId?: string;
+  startsOpen: boolean;
+}): ReactElement {
   const { path, movedFrom, change, added, removed, diff } = file;
   const comments = useComments(sessionId).filter((comment) => comment.path === path);
   const [open, setOpen] = useState(startsOpen || comments.length > 0);
@@ -74,14 +100,22 @@ function FileDiff({ file, sessionId, startsOpen }: { file: ChangedFile; sessionI
         <span className="push-right added">+{added}</span>
         <span className="removed">−{removed}</span>
       </button>
-      {open && lines.length === 0 && <p className="muted">{diff ? 'No line differs.' : added + removed > 0 ? 'Too large to show.' : 'A binary or very large file.'}</p>}
+      {open && lines.length === 0 && (
+        <p className="muted">
+          {diff ? 'No line differs.' : added + removed > 0 ? 'Too large to show.' : 'A binary or very large file.'}
+        </p>
+      )}
       {open && (
-        <div onKeyDown={(event) => event.target instanceof HTMLButtonElement && moveFocusWithArrows(event, '.line-number')}>
+        <div
+          onKeyDown={(event) => event.target instanceof HTMLButtonElement && moveFocusWithArrows(event, '.line-number')}
+        >
           {lines.map((line, index) => {
             const comment = comments.find(isOn(path, line));
             return (
               <Fragment key={index}>
-                {index + line.text.length > 0 && <Line {...line} path={path} sessionId={sessionId} isFirst={index === 1} />}
+                {index + line.text.length > 0 && (
+                  <Line {...line} path={path} sessionId={sessionId} isFirst={index === 1} />
+                )}
                 {comment && sessionId && <CommentBox sessionId={sessionId} comment={comment} />}
               </Fragment>
             );

@@ -19,7 +19,15 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
     <ListRow
       icon={GitBranch}
       title={branch}
-      detail={problem ? <span className="error">{problem}</span> : state === 'preparing' ? 'Being set up…' : (session?.title ?? displayPath(path))}
+      detail={
+        problem ? (
+          <span className="error">{problem}</span>
+        ) : state === 'preparing' ? (
+          'Being set up…'
+        ) : (
+          (session?.title ?? displayPath(path))
+        )
+      }
       actions={{ ...(session && { Changes: changesAction(session).run }), 'Remove…': () => confirmRemove(worktree) }}
     />
   );
@@ -36,9 +44,17 @@ function SetUp({ workspace }: { workspace: Workspace }): ReactElement {
         run(() => cockpit.call('workspace.configure', { workspace: workspace.id, setup }));
       }}
     >
-      <TextField label="Set-up command" placeholder={'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .'} rows={2} value={setup} onChange={setSetup} />
+      <TextField
+        label="Set-up command"
+        placeholder={'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .'}
+        rows={2}
+        value={setup}
+        onChange={setSetup}
+      />
       <div className="inline-form">
-        <small className="muted">Your shell runs it in each new worktree, without asking, before the agent starts.</small>
+        <small className="muted">
+          Your shell runs it in each new worktree, without asking, before the agent starts.
+        </small>
         <button className="button push-right" disabled={setup.trim() === workspace.setup}>
           {setup.trim() === workspace.setup && workspace.setup ? 'Approved' : 'Approve'}
         </button>
@@ -49,14 +65,18 @@ function SetUp({ workspace }: { workspace: Workspace }): ReactElement {
 }
 
 export default function Worktrees({ workspace }: { workspace: Workspace }): ReactElement {
-  const worktrees = Object.values(useCockpit((state) => state.worktrees)).filter(({ workspaceId }) => workspaceId === workspace.id);
+  const worktrees = Object.values(useCockpit((state) => state.worktrees)).filter(
+    ({ workspaceId }) => workspaceId === workspace.id,
+  );
   // Listing checks each for damage.
   useEffect(() => cockpit.notify('worktree.list', {}), []);
   return (
     <>
       {worktrees.length === 0 ? (
         <p className="muted">
-          {workspace.branch ? 'None yet. Choose “Work in a new worktree” when you start a session.' : 'Worktrees need a git repository with a commit.'}
+          {workspace.branch
+            ? 'None yet. Choose “Work in a new worktree” when you start a session.'
+            : 'Worktrees need a git repository with a commit.'}
         </p>
       ) : (
         <ul className="options" aria-label="Worktrees">

@@ -38,10 +38,17 @@ function PullRequestDialog({ worktree: { id, branch, baseBranch } }: { worktree:
   const [body, setBody] = useState('');
   const [draft, setDraft] = useState(false);
   const run = (): Promise<unknown> =>
-    cockpit.call('worktree.pr', { worktree: id, title: title.trim() || undefined, body: body.trim() || undefined, draft });
+    cockpit.call('worktree.pr', {
+      worktree: id,
+      title: title.trim() || undefined,
+      body: body.trim() || undefined,
+      draft,
+    });
   return (
     <FormDialog title="Open a pull request" submit={{ label: 'Push and open', busyLabel: 'Pushing…', run }}>
-      <p className="muted">This pushes {branch}, and has gh open a pull request for {baseBranch}.</p>
+      <p className="muted">
+        This pushes {branch}, and has gh open a pull request for {baseBranch}.
+      </p>
       <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
       <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />
       <Switch label="As a draft" on={draft} onChange={setDraft} />
@@ -49,13 +56,26 @@ function PullRequestDialog({ worktree: { id, branch, baseBranch } }: { worktree:
   );
 }
 
-export const openPullRequest = (worktree: Worktree): Promise<void> => openDialog(<PullRequestDialog worktree={worktree} />);
+export const openPullRequest = (worktree: Worktree): Promise<void> =>
+  openDialog(<PullRequestDialog worktree={worktree} />);
 
-function RemoveDialog({ worktree: { id, branch, problem }, losses }: { worktree: Worktree; losses: Losses | null }): ReactElement {
-  const remove = (how: { discard?: string; keepFiles?: boolean }) => () => cockpit.call('worktree.remove', { worktree: id, ...how });
+function RemoveDialog({
+  worktree: { id, branch, problem },
+  losses,
+}: {
+  worktree: Worktree;
+  losses: Losses | null;
+}): ReactElement {
+  const remove = (how: { discard?: string; keepFiles?: boolean }) => () =>
+    cockpit.call('worktree.remove', { worktree: id, ...how });
   const forget = { label: 'Forget it, keep its files', run: remove({ keepFiles: true }) };
   const title = `Remove ${branch}?`;
-  if (!losses) return <FormDialog title={title} submit={forget}><p className="muted">{problem}</p></FormDialog>;
+  if (!losses)
+    return (
+      <FormDialog title={title} submit={forget}>
+        <p className="muted">{problem}</p>
+      </FormDialog>
+    );
   if (!losses.fingerprint) {
     return (
       <FormDialog title={title} submit={{ label: 'Remove', run: remove({}) }}>
@@ -64,7 +84,11 @@ function RemoveDialog({ worktree: { id, branch, problem }, losses }: { worktree:
     );
   }
   return (
-    <FormDialog title={title} alternative={forget} submit={{ label: 'Lose this work', danger: true, run: remove({ discard: losses.fingerprint }) }}>
+    <FormDialog
+      title={title}
+      alternative={forget}
+      submit={{ label: 'Lose this work', danger: true, run: remove({ discard: losses.fingerprint }) }}
+    >
       <p className="muted">This exists nowhere else, and would be lost for good.</p>
       <Listed heading="Unmerged commits" items={losses.commits} />
       <Listed heading="Uncommitted files" items={losses.uncommitted} />

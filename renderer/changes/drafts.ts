@@ -8,10 +8,13 @@ type Place = Pick<LineComment, 'path' | 'line' | 'removed'>;
 const useDrafts = create(persist<Record<string, LineComment[]>>(() => ({}), { name: 'line-comments' }));
 const NONE: LineComment[] = [];
 
-export const isAt = (place: Place) => (other: Place): boolean =>
-  place.path === other.path && place.line === other.line && place.removed === other.removed;
+export const isAt =
+  (place: Place) =>
+  (other: Place): boolean =>
+    place.path === other.path && place.line === other.line && place.removed === other.removed;
 
-export const useComments = (sessionId: string | undefined): LineComment[] => useDrafts((drafts) => drafts[sessionId ?? ''] ?? NONE);
+export const useComments = (sessionId: string | undefined): LineComment[] =>
+  useDrafts((drafts) => drafts[sessionId ?? ''] ?? NONE);
 
 export function changeComments(sessionId: string, change: (comments: LineComment[]) => LineComment[]): void {
   const { [sessionId]: own = NONE, ...others } = useDrafts.getState();

@@ -128,7 +128,12 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
     case 'task.removed':
       return { tasks: without(state.tasks, ({ id }) => id === event.id) };
     case 'worktree.saved':
-      return { worktrees: without({ ...state.worktrees, [event.worktree.id]: event.worktree }, (each) => each.state === 'removed') };
+      return {
+        worktrees: without(
+          { ...state.worktrees, [event.worktree.id]: event.worktree },
+          (each) => each.state === 'removed',
+        ),
+      };
     case 'integrations.changed':
       return { integrationsRevision: state.integrationsRevision + 1 };
     case 'agents.changed':

@@ -36,7 +36,14 @@ import { focusQueue, showNextWaiting } from '../queue/focus';
 import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { maximiseAction } from '../stage/panel-actions';
-import { currentWorkspaceId, showWorkspace, focusedSessionId, focusNeighbour, toggleGrid, useStage } from '../stage/store';
+import {
+  currentWorkspaceId,
+  showWorkspace,
+  focusedSessionId,
+  focusNeighbour,
+  toggleGrid,
+  useStage,
+} from '../stage/store';
 import { openSettings } from '../settings/SettingsDialog';
 import { zoom } from '../terminal/appearance';
 import { findIn } from '../terminal/find';

@@ -57,7 +57,9 @@ export function Queue(): ReactElement {
   const tasks = useCockpit((state) => state.tasks);
   const rulesPaused = useCockpit((state) => state.preferences.rulesPaused);
   const waiting = useWaitingCount();
-  const shown = entries.filter(({ sessionId, taskId = '' }) => !workspace || (tasks[taskId] ?? sessions[sessionId])?.workspaceId === workspace.id);
+  const shown = entries.filter(
+    ({ sessionId, taskId = '' }) => !workspace || (tasks[taskId] ?? sessions[sessionId])?.workspaceId === workspace.id,
+  );
   const elsewhere = waiting - shown.filter(({ doneAt }) => doneAt === null).length;
 
   return (

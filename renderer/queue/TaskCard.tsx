@@ -19,8 +19,15 @@ export function TaskCard({ entry, task: current }: { entry: Entry; task: Task })
   const [since] = useState(current.updatedAt);
   const need = needOf(task);
   return (
-    <article ref={card} className="card" aria-label={`${task.ref}: ${standingOf(task).word}`} data-id={entry.id} data-waiting={waiting} tabIndex={0}
-      onKeyDown={({ key, target }) => key === 'Enter' && target === card.current && showTask(task)}>
+    <article
+      ref={card}
+      className="card"
+      aria-label={`${task.ref}: ${standingOf(task).word}`}
+      data-id={entry.id}
+      data-waiting={waiting}
+      tabIndex={0}
+      onKeyDown={({ key, target }) => key === 'Enter' && target === card.current && showTask(task)}
+    >
       <header className="card-header">
         <button className="card-session truncate" title="Show the task" onClick={() => showTask(task)}>
           <Visible text={task.title} />

@@ -23,7 +23,8 @@ const asText = (text: string, limit: number): string =>
 
 function notify(first: Entry, entries: Entry[]): Notification {
   const { sessions, approvals, tasks } = useCockpit.getState();
-  const who = ({ sessionId, taskId = '' }: Entry): string => asText((tasks[taskId] ?? sessions[sessionId])?.title ?? '', 40);
+  const who = ({ sessionId, taskId = '' }: Entry): string =>
+    asText((tasks[taskId] ?? sessions[sessionId])?.title ?? '', 40);
   const what = ({ id, taskId = '' }: Entry): string =>
     tasks[taskId] ? standingOf(tasks[taskId]).word : asText(approvals[id]?.summary ?? sessions[id]?.reason ?? '', 100);
   const [title, body] =

@@ -28,7 +28,9 @@ export function focusCard(id: string): void {
 /** Shows the session that has waited longest, and on each repeat the one after it. */
 export function showNextWaiting(): void {
   const waiting = useQueue.getState().entries.filter(({ doneAt }) => doneAt === null);
-  const sessions = [...new Set(waiting.map(({ sessionId }) => sessionId))].filter((id) => useCockpit.getState().sessions[id]);
+  const sessions = [...new Set(waiting.map(({ sessionId }) => sessionId))].filter(
+    (id) => useCockpit.getState().sessions[id],
+  );
   const next = sessions[(sessions.indexOf(useStage.getState().layout.focused ?? '') + 1) % sessions.length];
   if (next) showSession(next);
   else showToast('note', 'No session needs you.');

@@ -44,7 +44,12 @@ export const useWaitingCount = (): number =>
 /** Names the very question, plan, result or obstacle that a task waits with. */
 export function needIdOf(task: Task): string | null {
   const need = needOf(task);
-  const ids = { question: task.questions[0]?.id, plan: task.plan?.id, result: task.result?.id, stuck: `${task.revision} ${task.result?.id}` };
+  const ids = {
+    question: task.questions[0]?.id,
+    plan: task.plan?.id,
+    result: task.result?.id,
+    stuck: `${task.revision} ${task.result?.id}`,
+  };
   return need && `${task.id} ${need} ${ids[need]}`;
 }
 
@@ -61,7 +66,15 @@ function waitingNow({ approvals, sessions, tasks }: Replica): Entry[] {
     })),
     ...Object.values(tasks).flatMap((task) => {
       const id = needIdOf(task);
-      return id ? { kind: 'task' as const, id, sessionId: task.attempt?.sessionId ?? '', taskId: task.id, since: task.updatedAt } : [];
+      return id
+        ? {
+            kind: 'task' as const,
+            id,
+            sessionId: task.attempt?.sessionId ?? '',
+            taskId: task.id,
+            since: task.updatedAt,
+          }
+        : [];
     }),
   ]
     .sort((a, b) => a.since - b.since)

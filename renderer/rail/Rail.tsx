@@ -5,7 +5,16 @@ import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
-import { ADD_FOLDER, ADOPT, FILTER_ID, NEW_SESSION, OPEN_PALETTE, OVERVIEW, SETTINGS, TASKS } from '../palette/app-actions';
+import {
+  ADD_FOLDER,
+  ADOPT,
+  FILTER_ID,
+  NEW_SESSION,
+  OPEN_PALETTE,
+  OVERVIEW,
+  SETTINGS,
+  TASKS,
+} from '../palette/app-actions';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { useStage } from '../stage/store';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
@@ -110,7 +119,7 @@ export function Rail(): ReactElement {
         </button>
         <div className="panel-buttons">
           <IconButton {...TASKS} />
-<IconButton {...OVERVIEW} />
+          <IconButton {...OVERVIEW} />
           <IconButton {...SETTINGS} />
         </div>
       </footer>

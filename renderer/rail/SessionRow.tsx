@@ -16,7 +16,9 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   const focused = useStage((stage) => focusedSessionId(stage) === id);
   const { kind, word } = stateOf(session);
   const detail =
-    session.dialog || (kind !== 'ended' && !reason?.startsWith('Exited') && reason) || [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
+    session.dialog ||
+    (kind !== 'ended' && !reason?.startsWith('Exited') && reason) ||
+    [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
 
   return (
     <RightClickMenu actions={() => sessionActions(session)}>

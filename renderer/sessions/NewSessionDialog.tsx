@@ -78,7 +78,12 @@ function NewSessionDialog(preset: Preset): ReactElement {
   return (
     <FormDialog
       title="New session"
-      submit={{ label: 'Start', busyLabel: worktree && setup ? 'Setting up…' : 'Starting…', run: start, disabled: !agent || !cwd }}
+      submit={{
+        label: 'Start',
+        busyLabel: worktree && setup ? 'Setting up…' : 'Starting…',
+        run: start,
+        disabled: !agent || !cwd,
+      }}
     >
       <label className="field">
         <span>Workspace</span>

@@ -89,7 +89,15 @@ export function renameSession(session: Session): Promise<void> {
 
 function editRole({ id, role: initial }: Session): Promise<void> {
   const run = (role: string): Promise<unknown> => cockpit.call('session.role', { session: id, role });
-  return askForText({ title: 'Role in its workspace', label: 'Role', placeholder: 'Reviewer, front end, …', initial, optional: true, submit: 'Save', run });
+  return askForText({
+    title: 'Role in its workspace',
+    label: 'Role',
+    placeholder: 'Reviewer, front end, …',
+    initial,
+    optional: true,
+    submit: 'Save',
+    run,
+  });
 }
 
 export const changesAction = ({ id, workspaceId }: Session): Action => ({

@@ -14,7 +14,9 @@ import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 function TokenDialog({ name, token }: { name: string; token: string }): ReactElement {
   return (
     <InfoDialog title={`The token of ${name}`}>
-      <p className="muted">Copy it now: Wheelhouse keeps only its hash. The program gives it as WHEELHOUSE_TOKEN, or in its hello.</p>
+      <p className="muted">
+        Copy it now: Wheelhouse keeps only its hash. The program gives it as WHEELHOUSE_TOKEN, or in its hello.
+      </p>
       <div className="inline-form">
         <input className="input" aria-label="Token" readOnly value={token} onFocus={({ target }) => target.select()} />
         <IconButton label="Copy the token" icon={Copy} run={() => navigator.clipboard.writeText(token)} />
@@ -23,12 +25,20 @@ function TokenDialog({ name, token }: { name: string; token: string }): ReactEle
   );
 }
 
-function IntegrationDialog({ existing, onToken }: { existing?: Integration; onToken: (dialog: ReactElement) => void }): ReactElement {
+function IntegrationDialog({
+  existing,
+  onToken,
+}: {
+  existing?: Integration;
+  onToken: (dialog: ReactElement) => void;
+}): ReactElement {
   const workspaces = Object.values(useCockpit((state) => state.workspaces));
   const [name, setName] = useState(existing?.name ?? '');
   const [workspace, setWorkspace] = useState(workspaces[0]?.id ?? '');
   const [permissions, setPermissions] = useState(existing?.permissions ?? []);
-  const [profiles, setProfiles] = useState(existing?.profiles.flatMap((grant) => grant.roots.map((root) => `${grant.name}=${root}`)).join('\n') ?? '');
+  const [profiles, setProfiles] = useState(
+    existing?.profiles.flatMap((grant) => grant.roots.map((root) => `${grant.name}=${root}`)).join('\n') ?? '',
+  );
   async function run(): Promise<unknown> {
     const terms = { name, permissions, profiles: linesOf(profiles) };
     if (existing) return cockpit.call('integration.update', { integration: existing.id, ...terms });
@@ -36,13 +46,34 @@ function IntegrationDialog({ existing, onToken }: { existing?: Integration; onTo
     return onToken(<TokenDialog name={name} token={token ?? ''} />);
   }
   return (
-    <FormDialog title={existing ? `Edit ${existing.name}` : 'New integration'} submit={{ label: existing ? 'Save' : 'Create', run, disabled: !name.trim() }}>
+    <FormDialog
+      title={existing ? `Edit ${existing.name}` : 'New integration'}
+      submit={{ label: existing ? 'Save' : 'Create', run, disabled: !name.trim() }}
+    >
       <div className={existing ? '' : 'two-columns'}>
         <TextField label="Name" value={name} onChange={setName} />
-        {!existing && <Select label="Workspace" value={workspace} onChange={setWorkspace} choices={workspaces.map(({ id, name: text }) => [id, text])} />}
+        {!existing && (
+          <Select
+            label="Workspace"
+            value={workspace}
+            onChange={setWorkspace}
+            choices={workspaces.map(({ id, name: text }) => [id, text])}
+          />
+        )}
       </div>
-      <Choices label="It may" choices={Permission.options.map((each) => [each, PERMISSIONS[each]])} chosen={permissions} onChange={setPermissions} />
-      <TextField label="Launch profiles" placeholder={'One a line, with a folder to keep it to:\nclaude\ncodex=packages/api'} rows={3} value={profiles} onChange={setProfiles} />
+      <Choices
+        label="It may"
+        choices={Permission.options.map((each) => [each, PERMISSIONS[each]])}
+        chosen={permissions}
+        onChange={setPermissions}
+      />
+      <TextField
+        label="Launch profiles"
+        placeholder={'One a line, with a folder to keep it to:\nclaude\ncodex=packages/api'}
+        rows={3}
+        value={profiles}
+        onChange={setProfiles}
+      />
     </FormDialog>
   );
 }
@@ -67,26 +98,48 @@ const listIntegrations = (): Promise<Integration[]> => cockpit.call('integration
 /** Its dialogs take the place of the settings, which `comeBack` opens again. */
 export function IntegrationSettings({ comeBack }: { comeBack: () => unknown }): ReactElement {
   const workspaces = useCockpit((state) => state.workspaces);
-  const loaded = useLoaded(listIntegrations, useCockpit((state) => state.integrationsRevision));
-  const describe = ({ workspaceId, permissions }: Integration): string => `${workspaces[workspaceId]?.name} · ${permissions.join(', ') || 'no permissions'}`;
+  const loaded = useLoaded(
+    listIntegrations,
+    useCockpit((state) => state.integrationsRevision),
+  );
+  const describe = ({ workspaceId, permissions }: Integration): string =>
+    `${workspaces[workspaceId]?.name} · ${permissions.join(', ') || 'no permissions'}`;
   return (
     <>
       <p className="muted">
-        An integration is another program, such as a ticket bot, with a token for one workspace. It can never accept a task, report on one or approve a request.
+        An integration is another program, such as a ticket bot, with a token for one workspace. It can never accept a
+        task, report on one or approve a request.
       </p>
       <WhenLoaded loaded={loaded} meanwhile="">
         {(all) =>
           all.some(({ revokedAt }) => revokedAt === null) && (
             <ul className="options" aria-label="Integrations">
-              {all.filter(({ revokedAt }) => revokedAt === null).map((each) => (
-                <ListRow key={each.id} icon={Plug} title={each.name} detail={describe(each)} actions={{ 'Edit…': () => edit(each).then(comeBack), 'Revoke…': () => confirmRevoke(each).then(comeBack) }} />
-              ))}
+              {all
+                .filter(({ revokedAt }) => revokedAt === null)
+                .map((each) => (
+                  <ListRow
+                    key={each.id}
+                    icon={Plug}
+                    title={each.name}
+                    detail={describe(each)}
+                    actions={{
+                      'Edit…': () => edit(each).then(comeBack),
+                      'Revoke…': () => confirmRevoke(each).then(comeBack),
+                    }}
+                  />
+                ))}
             </ul>
           )
         }
       </WhenLoaded>
       <div>
-        <button className="button" disabled={Object.keys(workspaces).length === 0} onClick={() => void edit().then(comeBack)}>New integration…</button>
+        <button
+          className="button"
+          disabled={Object.keys(workspaces).length === 0}
+          onClick={() => void edit().then(comeBack)}
+        >
+          New integration…
+        </button>
       </div>
     </>
   );

@@ -1,4 +1,4 @@
-import { Columns2, Info, SquareTerminal } from 'lucide-react';
+import { Columns2, Info, SquareTerminal, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
 import { canDo, isRunning, type Session } from '../../shared/model/session';

@@ -83,13 +83,21 @@ function Scene(): ReactElement {
   if (grid) return <SessionGrid />;
   if (page?.kind === 'task') return <TaskPage key={page.id} id={page.id} />;
   if (page?.kind === 'changes') return <ChangesPage key={page.sessionId} sessionId={page.sessionId} />;
-  return workspace ? <WorkspaceOverview workspace={workspace} tab={page?.kind ?? 'agents'} /> : hasPanels ? <Panels /> : <Welcome />;
+  return workspace ? (
+    <WorkspaceOverview workspace={workspace} tab={page?.kind ?? 'agents'} />
+  ) : hasPanels ? (
+    <Panels />
+  ) : (
+    <Welcome />
+  );
 }
 
 export function Stage(): ReactElement {
   return (
     <main className="stage">
-      <Suspense><Scene /></Suspense>
+      <Suspense>
+        <Scene />
+      </Suspense>
     </main>
   );
 }

@@ -8,7 +8,8 @@ import { type Side, withoutSession, withSession, withSessionAt } from './layout'
 const SAVE_DELAY_MS = 100;
 
 /** What shows of a workspace. */
-export type Page = { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string };
+export type Page =
+  { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string };
 
 interface StageState {
   layout: Layout;
@@ -77,7 +78,8 @@ export function focusedSessionId({ overview, grid, layout }: StageState = useSta
 }
 
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
-export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void => useStage.setState({ overview: id ?? '', page, grid: false });
+export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void =>
+  useStage.setState({ overview: id ?? '', page, grid: false });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
 export const resizePanels = (shares: Partial<Pick<Layout, 'sizes' | 'heights'>>): void =>
   changeLayout((layout) => ({ ...layout, ...shares }));

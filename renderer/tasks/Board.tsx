@@ -21,16 +21,26 @@ const PAGE_SIZE = 30;
 
 function Tile({ task }: { task: Task }): ReactElement {
   const parent = useCockpit(({ tasks }) => tasks[task.parentId ?? '']);
-  const assignee = useCockpit(({ sessions }) => (task.step || task.goal ? undefined : sessions[task.attempt?.sessionId ?? '']?.title));
+  const assignee = useCockpit(({ sessions }) =>
+    task.step || task.goal ? undefined : sessions[task.attempt?.sessionId ?? '']?.title,
+  );
   return (
     <RightClickMenu actions={() => taskActions(task)}>
       <li>
         <button className="task-tile" onClick={() => showTask(task)}>
-          <small className="truncate">{[task.ref, task.goal && 'Goal', parent && `${task.step ? 'Step' : 'Part'} of ${parent.ref}`].filter(Boolean).join(' · ')}</small>
-          <strong><Visible text={task.title} /></strong>
+          <small className="truncate">
+            {[task.ref, task.goal && 'Goal', parent && `${task.step ? 'Step' : 'Part'} of ${parent.ref}`]
+              .filter(Boolean)
+              .join(' · ')}
+          </small>
+          <strong>
+            <Visible text={task.title} />
+          </strong>
           <small>
             <TaskIcon task={task} />
-            <span className="truncate">{[standingOf(task).word, task.status === 'open' && assignee].filter(Boolean).join(' · ')}</span>
+            <span className="truncate">
+              {[standingOf(task).word, task.status === 'open' && assignee].filter(Boolean).join(' · ')}
+            </span>
           </small>
         </button>
       </li>
@@ -42,29 +52,60 @@ function BoardColumn({ heading, tasks }: { heading: string; tasks: Task[] }): Re
   const [limit, setLimit] = useState(PAGE_SIZE);
   return (
     <section aria-label={heading}>
-      <h3>{heading} <span>{tasks.length}</span></h3>
-      <ul>{tasks.slice(0, limit).map((task) => <Tile key={task.id} task={task} />)}</ul>
-      {tasks.length > limit && <button className="button quiet" onClick={() => setLimit(limit + PAGE_SIZE)}>Show more</button>}
+      <h3>
+        {heading} <span>{tasks.length}</span>
+      </h3>
+      <ul>
+        {tasks.slice(0, limit).map((task) => (
+          <Tile key={task.id} task={task} />
+        ))}
+      </ul>
+      {tasks.length > limit && (
+        <button className="button quiet" onClick={() => setLimit(limit + PAGE_SIZE)}>
+          Show more
+        </button>
+      )}
     </section>
   );
 }
 
 export default function Board({ workspace }: { workspace: Workspace }): ReactElement {
   const [purpose, setPurpose] = useState<Task['purpose']>('work');
-  const load = useCallback(() => cockpit.call('task.list', { cwd: workspace.path, purpose }).then(addTasks), [workspace.path, purpose]);
-  const loaded = useLoaded(load, useCockpit((state) => state.generation));
-  const tasks = Object.values(useCockpit((state) => state.tasks)).filter((task) => task.workspaceId === workspace.id && task.purpose === purpose);
+  const load = useCallback(
+    () => cockpit.call('task.list', { cwd: workspace.path, purpose }).then(addTasks),
+    [workspace.path, purpose],
+  );
+  const loaded = useLoaded(
+    load,
+    useCockpit((state) => state.generation),
+  );
+  const tasks = Object.values(useCockpit((state) => state.tasks)).filter(
+    (task) => task.workspaceId === workspace.id && task.purpose === purpose,
+  );
   const within = (column: string): Task[] =>
-    tasks.filter((task) => standingOf(task).column === column).sort((a, b) => (column === 'done' ? b.updatedAt - a.updatedAt : a.number - b.number));
+    tasks
+      .filter((task) => standingOf(task).column === column)
+      .sort((a, b) => (column === 'done' ? b.updatedAt - a.updatedAt : a.number - b.number));
   return (
     <>
       <div className="row">
-        <select className="input purpose" aria-label="Purpose" value={purpose} onChange={({ target }) => setPurpose(target.value as Task['purpose'])}>
+        <select
+          className="input purpose"
+          aria-label="Purpose"
+          value={purpose}
+          onChange={({ target }) => setPurpose(target.value as Task['purpose'])}
+        >
           <option value="work">Work</option>
           <option value="automation">Automation</option>
         </select>
-        <button className="button push-right" onClick={() => void openNewGoal(workspace)}><Target />New goal…</button>
-        <button className="button primary" onClick={() => void openNewTask(workspace)}><ListPlus />New task…</button>
+        <button className="button push-right" onClick={() => void openNewGoal(workspace)}>
+          <Target />
+          New goal…
+        </button>
+        <button className="button primary" onClick={() => void openNewTask(workspace)}>
+          <ListPlus />
+          New task…
+        </button>
       </div>
       <WhenLoaded loaded={loaded} meanwhile="">
         {() =>
@@ -78,7 +119,9 @@ export default function Board({ workspace }: { workspace: Workspace }): ReactEle
             </EmptyState>
           ) : (
             <div className="board" onKeyDown={(event) => moveFocusWithArrows(event, '.task-tile')}>
-              {Object.entries(HEADINGS).map(([column, heading]) => <BoardColumn key={column} heading={heading} tasks={within(column)} />)}
+              {Object.entries(HEADINGS).map(([column, heading]) => (
+                <BoardColumn key={column} heading={heading} tasks={within(column)} />
+              ))}
             </div>
           )
         }

@@ -22,9 +22,20 @@ function ResultSummary({ task, result }: { task: Task; result: TaskResult }): Re
         {() => <Markdown text={[summary, evidence.map((item) => `- ${item}`).join('\n')].join('\n\n')} />}
       </Foldable>
       <p className="card-note">
-        {commit && <>Commit <code>{commit.slice(0, 8)}</code>{branch && ` on ${branch}`}. </>}
+        {commit && (
+          <>
+            Commit <code>{commit.slice(0, 8)}</code>
+            {branch && ` on ${branch}`}.{' '}
+          </>
+        )}
         {uncommitted && 'It leaves uncommitted changes in your checkout. '}
-        {verdict === 'pass' ? 'It passed its review.' : task.goal ? '' : verdict ? 'Its reviewer asks for changes.' : 'Nobody has reviewed it.'}
+        {verdict === 'pass'
+          ? 'It passed its review.'
+          : task.goal
+            ? ''
+            : verdict
+              ? 'Its reviewer asks for changes.'
+              : 'Nobody has reviewed it.'}
       </p>
     </>
   );
@@ -41,11 +52,20 @@ interface Props {
 export function Need({ task, need, steady = true }: Props): ReactElement {
   const { busy, failure, run } = useWork();
   const [answer, setAnswer] = useState('');
-  const { id, plan, questions: [question] } = task;
+  const {
+    id,
+    plan,
+    questions: [question],
+  } = task;
   const result = validResult(task);
   const act = (work: () => unknown): void => void (steady && run(work));
   const button = ({ label, run: work }: { label: string; run: () => unknown }, primary = false): ReactElement => (
-    <button type="button" className={`button ${primary ? 'primary' : ''}`} aria-disabled={busy || !steady} onClick={() => act(work)}>
+    <button
+      type="button"
+      className={`button ${primary ? 'primary' : ''}`}
+      aria-disabled={busy || !steady}
+      onClick={() => act(work)}
+    >
       {label}
     </button>
   );
@@ -56,13 +76,26 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
         className="need"
         onSubmit={(event) => {
           event.preventDefault();
-          if (answer.trim()) act(() => cockpit.call('task.answer', { task: id, question: question.id, text: answer }).then(() => setAnswer('')));
+          if (answer.trim())
+            act(() =>
+              cockpit.call('task.answer', { task: id, question: question.id, text: answer }).then(() => setAnswer('')),
+            );
         }}
       >
         <Foldable lineCount={1}>{() => <Markdown text={question.text} />}</Foldable>
-        <textarea className="input" rows={2} aria-label="Your answer" placeholder="Your answer" value={answer} onChange={({ target }) => setAnswer(target.value)} onKeyDown={submitOnCommandEnter} />
+        <textarea
+          className="input"
+          rows={2}
+          aria-label="Your answer"
+          placeholder="Your answer"
+          value={answer}
+          onChange={({ target }) => setAnswer(target.value)}
+          onKeyDown={submitOnCommandEnter}
+        />
         <div className="row">
-          <button className="button primary" aria-disabled={busy || !answer.trim()}>Answer</button>
+          <button className="button primary" aria-disabled={busy || !answer.trim()}>
+            Answer
+          </button>
         </div>
         {failure}
       </form>
@@ -71,7 +104,13 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
   if (need === 'plan' && plan) {
     const own = { task: id, plan: plan.id };
     const sendBack = (): Promise<void> =>
-      askForText({ title: 'Send the plan back', label: 'What must change', rows: 4, submit: 'Send back', run: (note) => cockpit.call('task.reject-plan', { ...own, note }) });
+      askForText({
+        title: 'Send the plan back',
+        label: 'What must change',
+        rows: 4,
+        submit: 'Send back',
+        run: (note) => cockpit.call('task.reject-plan', { ...own, note }),
+      });
     return (
       <div className="need">
         <Foldable lineCount={1}>{() => <Markdown text={plan.text} />}</Foldable>
@@ -85,10 +124,18 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
   }
   return (
     <div className="need">
-      {need === 'stuck' && <p className="obstacle"><Visible text={obstacleOf(task) ?? ''} /></p>}
+      {need === 'stuck' && (
+        <p className="obstacle">
+          <Visible text={obstacleOf(task) ?? ''} />
+        </p>
+      )}
       {result && <ResultSummary task={task} result={result} />}
       <div className="row">
-        {result && button({ label: need === 'stuck' ? 'Accept anyway' : 'Accept', run: () => acceptTask(task) }, need === 'result')}
+        {result &&
+          button(
+            { label: need === 'stuck' ? 'Accept anyway' : 'Accept', run: () => acceptTask(task) },
+            need === 'result',
+          )}
         {button(reviseAction(task))}
         {need === 'stuck' && (task.attempt ?? task.step) && button(retryAction(task))}
       </div>

@@ -17,9 +17,16 @@ export function useTerms(initial: Terms = BLANK): { terms: Terms; isWhole: boole
   const [spec, setSpec] = useState(initial.spec);
   const [typed, setTyped] = useState<{ constraints?: string; criteria?: string }>({});
   const list = (name: 'constraints' | 'criteria', label: string): ReactElement => (
-    <TextField label={label} placeholder="One a line" rows={2} value={typed[name] ?? initial[name].join('\n')} onChange={(text) => setTyped({ ...typed, [name]: text })} />
+    <TextField
+      label={label}
+      placeholder="One a line"
+      rows={2}
+      value={typed[name] ?? initial[name].join('\n')}
+      onChange={(text) => setTyped({ ...typed, [name]: text })}
+    />
   );
-  const items = (name: 'constraints' | 'criteria'): string[] => (typed[name] === undefined ? initial[name] : linesOf(typed[name]));
+  const items = (name: 'constraints' | 'criteria'): string[] =>
+    typed[name] === undefined ? initial[name] : linesOf(typed[name]);
   return {
     terms: { title, spec, constraints: items('constraints'), criteria: items('criteria') },
     isWhole: Boolean(title.trim() && spec.trim()),
@@ -38,25 +45,55 @@ export function useTerms(initial: Terms = BLANK): { terms: Terms; isWhole: boole
 
 type Links = Pick<Task, 'purpose' | 'coordinatorId' | 'dependencies'>;
 
-export function useLinks(workspaceId: string | null, initial: Links & { id?: string }): { links: Links; fields: ReactElement } {
+export function useLinks(
+  workspaceId: string | null,
+  initial: Links & { id?: string },
+): { links: Links; fields: ReactElement } {
   const [purpose, setPurpose] = useState(initial.purpose);
   const [coordinatorId, setCoordinatorId] = useState(initial.coordinatorId ?? '');
   const [dependencies, setDependencies] = useState(initial.dependencies);
   const members = useMembers(workspaceId);
   const others = Object.values(useCockpit((state) => state.tasks)).filter(
-    (task) => task.workspaceId === workspaceId && task.id !== initial.id && (dependencies.includes(task.id) || (task.status === 'open' && task.purpose === 'work' && !task.step)),
+    (task) =>
+      task.workspaceId === workspaceId &&
+      task.id !== initial.id &&
+      (dependencies.includes(task.id) || (task.status === 'open' && task.purpose === 'work' && !task.step)),
   );
   const standsAlone = purpose === 'automation';
   return {
-    links: { purpose, coordinatorId: standsAlone ? null : coordinatorId || null, dependencies: standsAlone ? [] : dependencies },
+    links: {
+      purpose,
+      coordinatorId: standsAlone ? null : coordinatorId || null,
+      dependencies: standsAlone ? [] : dependencies,
+    },
     fields: (
       <>
         <div className="two-columns">
-          <Select label="Purpose" value={purpose} onChange={setPurpose} choices={[['work', 'Work that you accept'], ['automation', 'Automation record']]} />
-          {!standsAlone && <Select label="Coordinator" value={coordinatorId} onChange={setCoordinatorId} choices={[['', 'None'], ...members]} />}
+          <Select
+            label="Purpose"
+            value={purpose}
+            onChange={setPurpose}
+            choices={[
+              ['work', 'Work that you accept'],
+              ['automation', 'Automation record'],
+            ]}
+          />
+          {!standsAlone && (
+            <Select
+              label="Coordinator"
+              value={coordinatorId}
+              onChange={setCoordinatorId}
+              choices={[['', 'None'], ...members]}
+            />
+          )}
         </div>
         {!standsAlone && others.length > 0 && (
-          <Choices label="Depends on" choices={others.map(({ id, ref, title }) => [id, `${ref} ${title}`])} chosen={dependencies} onChange={setDependencies} />
+          <Choices
+            label="Depends on"
+            choices={others.map(({ id, ref, title }) => [id, `${ref} ${title}`])}
+            chosen={dependencies}
+            onChange={setDependencies}
+          />
         )}
       </>
     ),
@@ -65,12 +102,28 @@ export function useLinks(workspaceId: string | null, initial: Links & { id?: str
 
 function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: Task }): ReactElement {
   const { terms, isWhole, fields } = useTerms();
-  const { links, fields: linkFields } = useLinks(workspace.id, { id: parent?.id, purpose: 'work', coordinatorId: parent?.coordinatorId ?? null, dependencies: [] });
+  const { links, fields: linkFields } = useLinks(workspace.id, {
+    id: parent?.id,
+    purpose: 'work',
+    coordinatorId: parent?.coordinatorId ?? null,
+    dependencies: [],
+  });
   const { coordinatorId, ...rest } = links;
   const run = async (): Promise<void> =>
-    showTask(await cockpit.call('task.create', { ...terms, ...rest, cwd: workspace.path, parent: parent?.id, coordinator: coordinatorId ?? undefined }));
+    showTask(
+      await cockpit.call('task.create', {
+        ...terms,
+        ...rest,
+        cwd: workspace.path,
+        parent: parent?.id,
+        coordinator: coordinatorId ?? undefined,
+      }),
+    );
   return (
-    <FormDialog title={parent ? `New task within ${parent.ref}` : `New task in ${workspace.name}`} submit={{ label: 'Create', run, disabled: !isWhole }}>
+    <FormDialog
+      title={parent ? `New task within ${parent.ref}` : `New task in ${workspace.name}`}
+      submit={{ label: 'Create', run, disabled: !isWhole }}
+    >
       {fields}
       {linkFields}
     </FormDialog>
@@ -90,16 +143,35 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
     showTask(await cockpit.call('goal.create', { ...terms, ...who, cwd: workspace.path, parallel: Number(parallel) }));
   }
   return (
-    <FormDialog title={`New goal in ${workspace.name}`} submit={{ label: 'Start', busyLabel: 'Starting…', run, disabled: !isWhole || profiles.length === 0 }}>
+    <FormDialog
+      title={`New goal in ${workspace.name}`}
+      submit={{ label: 'Start', busyLabel: 'Starting…', run, disabled: !isWhole || profiles.length === 0 }}
+    >
       {fields}
       <div className="two-columns">
-        <Select label="Coordinator" value={lead} onChange={setLead} choices={[...launchable.map(([name, label]): [string, string] => [name, `A new ${label}`]), ...members]} />
-        <Select label="Steps at a time" value={parallel} onChange={setParallel} choices={['1', '2', '4', '8', '16'].map((count) => [count, count])} />
+        <Select
+          label="Coordinator"
+          value={lead}
+          onChange={setLead}
+          choices={[...launchable.map(([name, label]): [string, string] => [name, `A new ${label}`]), ...members]}
+        />
+        <Select
+          label="Steps at a time"
+          value={parallel}
+          onChange={setParallel}
+          choices={['1', '2', '4', '8', '16'].map((count) => [count, count])}
+        />
       </div>
-      <Choices label="What this workspace’s goals may start without asking (at least one)" choices={launchable} chosen={profiles} onChange={setProfiles} />
+      <Choices
+        label="What this workspace’s goals may start without asking (at least one)"
+        choices={launchable}
+        chosen={profiles}
+        onChange={setProfiles}
+      />
     </FormDialog>
   );
 }
 
-export const openNewTask = (workspace: Workspace, parent?: Task): Promise<void> => openDialog(<NewTaskDialog workspace={workspace} parent={parent} />);
+export const openNewTask = (workspace: Workspace, parent?: Task): Promise<void> =>
+  openDialog(<NewTaskDialog workspace={workspace} parent={parent} />);
 export const openNewGoal = (workspace: Workspace): Promise<void> => openDialog(<NewGoalDialog workspace={workspace} />);

@@ -27,7 +27,11 @@ export function Timeline({ task, entries }: { task: Task; entries: TaskEntry[] }
   return (
     <section aria-label="Timeline">
       <h3>Timeline</h3>
-      <ul className="timeline">{entries.map((entry) => <Entry key={entry.id} entry={entry} />)}</ul>
+      <ul className="timeline">
+        {entries.map((entry) => (
+          <Entry key={entry.id} entry={entry} />
+        ))}
+      </ul>
       <form
         className="inline-form"
         onSubmit={(event) => {
@@ -38,12 +42,18 @@ export function Timeline({ task, entries }: { task: Task; entries: TaskEntry[] }
         <textarea
           className="input"
           aria-label="Comment"
-          placeholder={task.attempt && task.status === 'open' ? 'Comment: the assignee is told, and a result stays valid' : 'Comment'}
+          placeholder={
+            task.attempt && task.status === 'open'
+              ? 'Comment: the assignee is told, and a result stays valid'
+              : 'Comment'
+          }
           value={text}
           onChange={({ target }) => setText(target.value)}
           onKeyDown={submitOnCommandEnter}
         />
-        <button className="button" aria-disabled={busy || !text.trim()}>Comment</button>
+        <button className="button" aria-disabled={busy || !text.trim()}>
+          Comment
+        </button>
       </form>
       {failure}
     </section>

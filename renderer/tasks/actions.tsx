@@ -1,4 +1,16 @@
-import { CirclePause, CirclePlay, CircleX, Eye, GitMerge, ListPlus, PenLine, RotateCcw, Settings2, Trash2, UserRoundPlus } from 'lucide-react';
+import {
+  CirclePause,
+  CirclePlay,
+  CircleX,
+  Eye,
+  GitMerge,
+  ListPlus,
+  PenLine,
+  RotateCcw,
+  Settings2,
+  Trash2,
+  UserRoundPlus,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Task } from '../../shared/model/task';
 import { validResult } from '../../shared/task-state';
@@ -20,16 +32,21 @@ function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-re
   const members = useMembers(task.workspaceId).filter(([id]) => verb === 'assign' || !task.workers.includes(id));
   const [chosen, setChosen] = useState<string>();
   const session = chosen ?? members[0]?.[0];
-  const [title, label] = verb === 'assign' ? [`Assign ${task.ref}`, 'Assign'] : [`Have ${task.ref} reviewed`, 'Request review'];
+  const [title, label] =
+    verb === 'assign' ? [`Assign ${task.ref}`, 'Assign'] : [`Have ${task.ref} reviewed`, 'Request review'];
   const run = (): Promise<unknown> => cockpit.call(`task.${verb}`, { ...asSeen(task), session: session ?? '' });
   return (
     <FormDialog title={title} submit={{ label, run, disabled: !session }}>
       {session ? (
         <Select label="Session" value={session} choices={members} onChange={setChosen} />
       ) : (
-        <p className="muted">No {verb === 'assign' ? '' : 'other '}agent runs in this workspace. Start a session first.</p>
+        <p className="muted">
+          No {verb === 'assign' ? '' : 'other '}agent runs in this workspace. Start a session first.
+        </p>
       )}
-      {verb === 'assign' && task.attempt && <p className="muted">This replaces the present attempt, and voids its result.</p>}
+      {verb === 'assign' && task.attempt && (
+        <p className="muted">This replaces the present attempt, and voids its result.</p>
+      )}
     </FormDialog>
   );
 }
@@ -37,11 +54,21 @@ function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-re
 function ReviseDialog({ task }: { task: Task }): ReactElement {
   const { terms, fields } = useTerms(task);
   const [note, setNote] = useState('');
-  const changed = Object.fromEntries(Object.entries(terms).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(task[name as keyof typeof terms])));
-  const run = (): Promise<unknown> => cockpit.call('task.revise', { ...asSeen(task), ...changed, note: note.trim() || undefined });
+  const changed = Object.fromEntries(
+    Object.entries(terms).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(task[name as keyof typeof terms]),
+    ),
+  );
+  const run = (): Promise<unknown> =>
+    cockpit.call('task.revise', { ...asSeen(task), ...changed, note: note.trim() || undefined });
   return (
-    <FormDialog title={`Revise ${task.ref}`} submit={{ label: 'Revise', run, disabled: !note.trim() && Object.keys(changed).length === 0 }}>
-      {task.result && <p className="muted">This voids its result{task.status === 'accepted' && ', and opens it again'}.</p>}
+    <FormDialog
+      title={`Revise ${task.ref}`}
+      submit={{ label: 'Revise', run, disabled: !note.trim() && Object.keys(changed).length === 0 }}
+    >
+      {task.result && (
+        <p className="muted">This voids its result{task.status === 'accepted' && ', and opens it again'}.</p>
+      )}
       <TextField label="What must change" rows={3} value={note} onChange={setNote} autoFocus />
       {fields}
     </FormDialog>
@@ -53,7 +80,11 @@ function ConfigureDialog({ task }: { task: Task }): ReactElement {
   const { coordinatorId, ...rest } = links;
   const coordinator = coordinatorId === task.coordinatorId ? undefined : (coordinatorId ?? '');
   const run = (): Promise<unknown> => cockpit.call('task.configure', { ...asSeen(task), ...rest, coordinator });
-  return <FormDialog title={`Configure ${task.ref}`} submit={{ label: 'Save', run }}>{fields}</FormDialog>;
+  return (
+    <FormDialog title={`Configure ${task.ref}`} submit={{ label: 'Save', run }}>
+      {fields}
+    </FormDialog>
+  );
 }
 
 function RetryStepDialog({ task, step }: { task: Task; step: NonNullable<Task['step']> }): ReactElement {
@@ -61,12 +92,19 @@ function RetryStepDialog({ task, step }: { task: Task; step: NonNullable<Task['s
   const keepsResult = validResult(task) !== null && task.review?.verdict !== 'changes';
   const [worker, setWorker] = useState(keepsResult ? '' : step.worker);
   const [reviewer, setReviewer] = useState(step.reviewer);
-  const choices = (own: string): [string, string][] => [...new Set([own, ...profiles])].map((name) => [name, `A new ${name}`]);
-  const run = (): Promise<unknown> => cockpit.call('task.retry', { ...asSeen(task), worker: worker || undefined, reviewer });
+  const choices = (own: string): [string, string][] =>
+    [...new Set([own, ...profiles])].map((name) => [name, `A new ${name}`]);
+  const run = (): Promise<unknown> =>
+    cockpit.call('task.retry', { ...asSeen(task), worker: worker || undefined, reviewer });
   return (
     <FormDialog title={`Retry ${task.ref}`} submit={{ label: 'Retry', run }}>
       <div className="two-columns">
-        <Select label="Worker" value={worker} onChange={setWorker} choices={keepsResult ? [['', 'Keep its result'], ...choices(step.worker)] : choices(step.worker)} />
+        <Select
+          label="Worker"
+          value={worker}
+          onChange={setWorker}
+          choices={keepsResult ? [['', 'Keep its result'], ...choices(step.worker)] : choices(step.worker)}
+        />
         <Select label="Reviewer" value={reviewer} onChange={setReviewer} choices={choices(step.reviewer)} />
       </div>
       <p className="muted">A new worker starts afresh. The earlier sessions and their worktree stay.</p>
@@ -86,19 +124,34 @@ function confirmClose(task: Task): Promise<void> {
 }
 
 function confirmDelete({ id, ref, workspaceId }: Task): Promise<void> {
-  const run = (): Promise<void> => cockpit.call('task.delete', { task: id }).then(() => showWorkspace(workspaceId, { kind: 'tasks' }));
+  const run = (): Promise<void> =>
+    cockpit.call('task.delete', { task: id }).then(() => showWorkspace(workspaceId, { kind: 'tasks' }));
   return openDialog(
     <FormDialog title={`Delete ${ref}?`} submit={{ label: 'Delete', danger: true, run }}>
-      <p className="muted">Its record and timeline go, with those of its children. No session, file or worktree is touched.</p>
+      <p className="muted">
+        Its record and timeline go, with those of its children. No session, file or worktree is touched.
+      </p>
     </FormDialog>,
   );
 }
 
 export const acceptTask = (task: Task): Promise<Task> =>
-  cockpit.call('task.accept', { ...asSeen(task), result: task.result?.id ?? '', commit: task.result?.commit ?? undefined });
+  cockpit.call('task.accept', {
+    ...asSeen(task),
+    result: task.result?.id ?? '',
+    commit: task.result?.commit ?? undefined,
+  });
 
-export const assignAction = (task: Task): Action => ({ label: 'Assign…', icon: UserRoundPlus, run: () => openDialog(<MemberDialog task={task} verb="assign" />) });
-export const reviseAction = (task: Task): Action => ({ label: 'Revise…', icon: PenLine, run: () => openDialog(<ReviseDialog task={task} />) });
+export const assignAction = (task: Task): Action => ({
+  label: 'Assign…',
+  icon: UserRoundPlus,
+  run: () => openDialog(<MemberDialog task={task} verb="assign" />),
+});
+export const reviseAction = (task: Task): Action => ({
+  label: 'Revise…',
+  icon: PenLine,
+  run: () => openDialog(<ReviseDialog task={task} />),
+});
 
 export function retryAction(task: Task): Action {
   const { step } = task;
@@ -108,7 +161,10 @@ export function retryAction(task: Task): Action {
 }
 
 /** Null when there is nothing to merge. */
-export function mergeAction({ id, status, result, merged, step }: Task, baseBranch: string | null | undefined): Action | null {
+export function mergeAction(
+  { id, status, result, merged, step }: Task,
+  baseBranch: string | null | undefined,
+): Action | null {
   if (status !== 'accepted' || !result?.worktreeId || !baseBranch || merged || step) return null;
   return { label: `Merge into ${baseBranch}`, icon: GitMerge, run: () => cockpit.call('task.merge', { task: id }) };
 }
@@ -122,11 +178,24 @@ export function taskActions(task: Task): Action[] {
       ? [
           !step && assignAction(task),
           reviseAction(task),
-          purpose === 'work' && validResult(task) && { label: 'Request a review…', icon: Eye, run: () => openDialog(<MemberDialog task={task} verb="request-review" />) },
+          purpose === 'work' &&
+            validResult(task) && {
+              label: 'Request a review…',
+              icon: Eye,
+              run: () => openDialog(<MemberDialog task={task} verb="request-review" />),
+            },
           (attempt ?? step) && retryAction(task),
-          paused ? { label: 'Resume', icon: CirclePlay, run: control('resume') } : { label: 'Pause', icon: CirclePause, run: control('pause') },
-          kind === 'task' && purpose === 'work' && workspace && { label: 'New task within it…', icon: ListPlus, run: () => openNewTask(workspace, task) },
-          kind === 'task' && { label: 'Configure…', icon: Settings2, run: () => openDialog(<ConfigureDialog task={task} />) },
+          paused
+            ? { label: 'Resume', icon: CirclePlay, run: control('resume') }
+            : { label: 'Pause', icon: CirclePause, run: control('pause') },
+          kind === 'task' &&
+            purpose === 'work' &&
+            workspace && { label: 'New task within it…', icon: ListPlus, run: () => openNewTask(workspace, task) },
+          kind === 'task' && {
+            label: 'Configure…',
+            icon: Settings2,
+            run: () => openDialog(<ConfigureDialog task={task} />),
+          },
           { label: 'Close…', icon: CircleX, run: () => confirmClose(task) },
         ]
       : [

@@ -10,7 +10,8 @@ interface Props<Value> {
 
 /** Any number of several. */
 export function Choices<Value extends string>({ label, choices, chosen, onChange }: Props<Value>): ReactElement {
-  const set = (value: Value, on: boolean): void => onChange([...chosen.filter((each) => each !== value), ...(on ? [value] : [])]);
+  const set = (value: Value, on: boolean): void =>
+    onChange([...chosen.filter((each) => each !== value), ...(on ? [value] : [])]);
   return (
     <fieldset className="field">
       <legend>{label}</legend>

@@ -18,7 +18,10 @@ interface Props {
 function TextDialog({ title, note, initial, optional, submit, run, ...field }: Props): ReactElement {
   const [text, setText] = useState(initial ?? '');
   return (
-    <FormDialog title={title} submit={{ label: submit, run: () => run(text.trim()), disabled: !optional && !text.trim() }}>
+    <FormDialog
+      title={title}
+      submit={{ label: submit, run: () => run(text.trim()), disabled: !optional && !text.trim() }}
+    >
       {note && <p className="muted">{note}</p>}
       <TextField {...field} value={text} onChange={setText} autoFocus />
     </FormDialog>

@@ -12,7 +12,10 @@ interface Props {
 
 /** The non-empty lines of a field that takes one item a line, without the bullets that people type. */
 export const linesOf = (text: string): string[] =>
-  text.split('\n').map((line) => line.replace(/^\s*[-*•]\s+/, '').trim()).filter(Boolean);
+  text
+    .split('\n')
+    .map((line) => line.replace(/^\s*[-*•]\s+/, '').trim())
+    .filter(Boolean);
 
 export function submitOnCommandEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.form?.requestSubmit();

@@ -20,6 +20,11 @@ export function useWork(): Work {
       .catch((failure: unknown) => setError(toFailure(failure).message))
       .finally(() => setBusy(false));
   }
-  const failure = error === null ? null : <small className="error" role="alert">{error}</small>;
+  const failure =
+    error === null ? null : (
+      <small className="error" role="alert">
+        {error}
+      </small>
+    );
   return { busy, failure, run };
 }

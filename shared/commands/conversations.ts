@@ -25,7 +25,10 @@ export const conversationCommands = {
     input: OneSession.extend({ conversation: NativeId }),
     output: Session,
   }),
-  'session.resume': { ...changeSession('Start an ended session again, on its exact conversation and with its own settings.'), permission: 'session.restore' as const },
+  'session.resume': {
+    ...changeSession('Start an ended session again, on its exact conversation and with its own settings.'),
+    permission: 'session.restore' as const,
+  },
   'session.resume-all': defineCommand({
     summary: 'Resume every session that was lost, as in a reboot.',
     writes: true,

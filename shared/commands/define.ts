@@ -26,7 +26,11 @@ export function defineCommand<Input extends z.ZodObject, Output extends z.ZodTyp
   return command;
 }
 
-export function mayCall({ callers = ['operator'], permission }: Command, kind: CallerKind, has: Permission[] = []): boolean {
+export function mayCall(
+  { callers = ['operator'], permission }: Command,
+  kind: CallerKind,
+  has: Permission[] = [],
+): boolean {
   return callers.includes(kind) || (permission !== undefined && has.includes(permission));
 }
 

@@ -5,7 +5,10 @@ import { defineCommand, NoInput, textField } from './define';
 import { WorkspaceSelector } from './workspaces';
 
 const Name = textField('What to call it', 100);
-const Permissions = z.array(Permission).max(50).meta({ description: `One of ${Permission.options.join(', ')}`, flag: 'permission' });
+const Permissions = z
+  .array(Permission)
+  .max(50)
+  .meta({ description: `One of ${Permission.options.join(', ')}`, flag: 'permission' });
 const Profiles = z
   .array(z.string().min(1).max(4200))
   .max(100)
@@ -39,15 +42,29 @@ export const integrationCommands = {
     writes: true,
     secret: 'token',
     cli: ['name'],
-    input: z.strictObject({ name: Name, workspace: WorkspaceSelector, permissions: Permissions.default([]), profiles: Profiles.default([]) }),
+    input: z.strictObject({
+      name: Name,
+      workspace: WorkspaceSelector,
+      permissions: Permissions.default([]),
+      profiles: Profiles.default([]),
+    }),
     output: Integration.extend({ token: z.string().nullable() }),
   }),
-  'integration.list': defineCommand({ summary: 'List the integrations.', cli: [], input: NoInput, output: z.array(Integration) }),
+  'integration.list': defineCommand({
+    summary: 'List the integrations.',
+    cli: [],
+    input: NoInput,
+    output: z.array(Integration),
+  }),
   'integration.update': defineCommand({
     summary: 'Change an integration. A list that is given replaces the old one, also for open connections.',
     writes: true,
     cli: ['integration'],
-    input: OneIntegration.extend({ name: Name.optional(), permissions: Permissions.optional(), profiles: Profiles.optional() }),
+    input: OneIntegration.extend({
+      name: Name.optional(),
+      permissions: Permissions.optional(),
+      profiles: Profiles.optional(),
+    }),
     output: Integration,
   }),
   'integration.revoke': defineCommand({

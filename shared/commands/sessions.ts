@@ -47,7 +47,13 @@ export const sessionCommands = {
     }),
     output: z.object({ total: z.number(), sessions: z.array(Session) }),
   }),
-  'session.show': defineCommand({ summary: 'Show a session.', permission: 'session.read', cli: ['session'], input: OneSession, output: Session }),
+  'session.show': defineCommand({
+    summary: 'Show a session.',
+    permission: 'session.read',
+    cli: ['session'],
+    input: OneSession,
+    output: Session,
+  }),
   'session.stop': changeSession('End a session’s whole process tree.'),
   'session.archive': defineCommand({
     summary: 'Move a session to the archive. It keeps running unless stopped.',

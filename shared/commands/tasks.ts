@@ -10,7 +10,10 @@ const id = (description: string): z.ZodString => z.string().min(1).max(100).desc
 const TaskSelector = id('The task’s id or ref, such as T12');
 const lines = (description: string, flag: string): z.ZodArray<z.ZodString> =>
   z.array(textField(description, 1_000)).max(32).meta({ description, flag });
-const Dependencies = z.array(z.string().max(100)).max(MAX_DEPENDENCIES).meta({ description: 'A task that must be accepted first', flag: 'dependsOn' });
+const Dependencies = z
+  .array(z.string().max(100))
+  .max(MAX_DEPENDENCIES)
+  .meta({ description: 'A task that must be accepted first', flag: 'dependsOn' });
 
 const Title = textField('What it is, in a line', 200);
 const Spec = textField('What is to be done', MAX_SPEC_LENGTH);
@@ -118,17 +121,28 @@ export const taskCommands = {
     input: z.strictObject({ cwd: pathField('A folder of the workspace; default: the caller’s own').optional() }),
     output: z.object({
       members: z.array(
-        z.object({ id: z.string(), ref: z.string(), title: z.string(), agent: z.string(), role: z.string().nullable(), state: z.string() }),
+        z.object({
+          id: z.string(),
+          ref: z.string(),
+          title: z.string(),
+          agent: z.string(),
+          role: z.string().nullable(),
+          state: z.string(),
+        }),
       ),
       profiles: z.array(z.object({ name: z.string(), notes: z.string() })),
     }),
   }),
 
-  'task.assign': verb('Give a task to a session, in place of any earlier attempt, and send it the brief.', Control.extend({ session: SessionSelector }), {
-    callers: STEERS,
-    permission: 'task.assign',
-    args: ['session'],
-  }),
+  'task.assign': verb(
+    'Give a task to a session, in place of any earlier attempt, and send it the brief.',
+    Control.extend({ session: SessionSelector }),
+    {
+      callers: STEERS,
+      permission: 'task.assign',
+      args: ['session'],
+    },
+  ),
   'task.revise': verb(
     'Ask for something else or something more. It voids the result; the operator’s reopens an accepted task.',
     Control.extend({
@@ -140,16 +154,26 @@ export const taskCommands = {
     }),
     { callers: STEERS, permission: 'task.revise' },
   ),
-  'task.request-review': verb('Ask a session that has not worked on a task to review its result.', Control.extend({ session: SessionSelector }), {
+  'task.request-review': verb(
+    'Ask a session that has not worked on a task to review its result.',
+    Control.extend({ session: SessionSelector }),
+    {
+      callers: STEERS,
+      args: ['session'],
+    },
+  ),
+  'task.pause': verb('Hold a task’s messages and its steps. An agent finishes the turn that it is in.', Control, {
     callers: STEERS,
-    args: ['session'],
   }),
-  'task.pause': verb('Hold a task’s messages and its steps. An agent finishes the turn that it is in.', Control, { callers: STEERS }),
   'task.resume': verb('Let a paused task go on.', Control, { callers: STEERS }),
-  'task.retry': verb('Begin a new attempt. A step gets a new session, or a new reviewer if it is in review.', Control.extend({
-    worker: id('For a step: another launch profile to do it').optional(),
-    reviewer: id('For a step: another launch profile to review it').optional(),
-  }), { callers: STEERS }),
+  'task.retry': verb(
+    'Begin a new attempt. A step gets a new session, or a new reviewer if it is in review.',
+    Control.extend({
+      worker: id('For a step: another launch profile to do it').optional(),
+      reviewer: id('For a step: another launch profile to review it').optional(),
+    }),
+    { callers: STEERS },
+  ),
   'task.close': verb(
     'Close a task and its open children without accepting them. No terminal is stopped.',
     OneTask.extend({ revision: Revision.optional(), note: textField('Why', MAX_NOTE_LENGTH).optional() }),
@@ -161,22 +185,33 @@ export const taskCommands = {
     Control.extend({
       purpose: Purpose.optional().describe('The new purpose'),
       coordinator: z.string().max(200).optional().describe('A session; empty for none'),
-      dependencies: Dependencies.optional().meta({ description: 'A task that must be accepted first; empty for none', flag: 'dependsOn' }),
+      dependencies: Dependencies.optional().meta({
+        description: 'A task that must be accepted first; empty for none',
+        flag: 'dependsOn',
+      }),
     }),
     { permission: 'task.configure' },
   ),
   'task.split': verb(
     'Add steps to a goal. Wheelhouse starts, reviews and integrates them by itself.',
     Control.extend({
-      steps: z.array(NewStep).max(MAX_DEPENDENCIES).default([]).meta({ description: 'A step, as JSON', flag: 'step', cli: 'json' }),
+      steps: z
+        .array(NewStep)
+        .max(MAX_DEPENDENCIES)
+        .default([])
+        .meta({ description: 'A step, as JSON', flag: 'step', cli: 'json' }),
     }),
     { callers: STEERS },
   ),
-  'task.comment': verb('Comment on a task. Its assignee is told, and its result stays valid.', OneTask.extend({ text: textField('The comment', MAX_NOTE_LENGTH) }), {
-    callers: STEERS,
-    permission: 'task.comment',
-    args: ['text'],
-  }),
+  'task.comment': verb(
+    'Comment on a task. Its assignee is told, and its result stays valid.',
+    OneTask.extend({ text: textField('The comment', MAX_NOTE_LENGTH) }),
+    {
+      callers: STEERS,
+      permission: 'task.comment',
+      args: ['text'],
+    },
+  ),
 
   'task.report': verb(
     'Report on a task that is assigned to you. Only "complete" finishes it; in a worktree that commits your changes.',
@@ -184,22 +219,36 @@ export const taskCommands = {
       state: ReportState.describe('ack, working, blocked, complete or failed'),
       summary: textField('In a few sentences; needed for blocked, complete and failed', MAX_SUMMARY_LENGTH).optional(),
       evidence: lines('A check that you ran, and its outcome; complete needs at least one', 'evidence').default([]),
-      revision: Revision.optional().describe('The revision that you worked to, if you have read a newer one than your brief’s'),
+      revision: Revision.optional().describe(
+        'The revision that you worked to, if you have read a newer one than your brief’s',
+      ),
     }),
     { callers: ['agent'], args: ['state'] },
   ),
-  'task.ask': verb('Ask the operator a question about your task, then end your turn. The answer comes as a message.', OwnAttempt.extend({ text: textField('The question', MAX_NOTE_LENGTH) }), {
-    callers: ['agent'],
-    args: ['text'],
-  }),
-  'task.plan': verb('Submit a plan for your task to the operator, then end your turn. The decision comes as a message.', OwnAttempt.extend({ text: textField('The plan, in Markdown', MAX_SPEC_LENGTH) }), {
-    callers: ['agent'],
-    args: ['text'],
-  }),
-  'task.respond': verb('Respond to a comment on your task.', OwnAttempt.extend({ comment: id('The comment’s id'), text: textField('The response', MAX_NOTE_LENGTH) }), {
-    callers: ['agent'],
-    args: ['comment', 'text'],
-  }),
+  'task.ask': verb(
+    'Ask the operator a question about your task, then end your turn. The answer comes as a message.',
+    OwnAttempt.extend({ text: textField('The question', MAX_NOTE_LENGTH) }),
+    {
+      callers: ['agent'],
+      args: ['text'],
+    },
+  ),
+  'task.plan': verb(
+    'Submit a plan for your task to the operator, then end your turn. The decision comes as a message.',
+    OwnAttempt.extend({ text: textField('The plan, in Markdown', MAX_SPEC_LENGTH) }),
+    {
+      callers: ['agent'],
+      args: ['text'],
+    },
+  ),
+  'task.respond': verb(
+    'Respond to a comment on your task.',
+    OwnAttempt.extend({ comment: id('The comment’s id'), text: textField('The response', MAX_NOTE_LENGTH) }),
+    {
+      callers: ['agent'],
+      args: ['comment', 'text'],
+    },
+  ),
   'task.review': verb(
     'Give your verdict on a result that you were asked to review.',
     OneTask.extend({
@@ -210,16 +259,34 @@ export const taskCommands = {
     { callers: ['agent'], args: ['verdict'] },
   ),
 
-  'task.answer': verb('Answer an assignee’s question.', OneTask.extend({ question: id('The question’s id'), text: textField('The answer', MAX_NOTE_LENGTH) }), {
-    permission: 'task.answer',
-    args: ['question', 'text'],
-  }),
-  'task.approve-plan': verb('Approve an assignee’s plan.', OneTask.extend({ plan: id('The plan’s id'), note: textField('Anything to add', MAX_NOTE_LENGTH).optional() }), { args: ['plan'] }),
-  'task.reject-plan': verb('Send a plan back.', OneTask.extend({ plan: id('The plan’s id'), note: textField('What must change', MAX_NOTE_LENGTH) }), { args: ['plan', 'note'] }),
+  'task.answer': verb(
+    'Answer an assignee’s question.',
+    OneTask.extend({ question: id('The question’s id'), text: textField('The answer', MAX_NOTE_LENGTH) }),
+    {
+      permission: 'task.answer',
+      args: ['question', 'text'],
+    },
+  ),
+  'task.approve-plan': verb(
+    'Approve an assignee’s plan.',
+    OneTask.extend({ plan: id('The plan’s id'), note: textField('Anything to add', MAX_NOTE_LENGTH).optional() }),
+    { args: ['plan'] },
+  ),
+  'task.reject-plan': verb(
+    'Send a plan back.',
+    OneTask.extend({ plan: id('The plan’s id'), note: textField('What must change', MAX_NOTE_LENGTH) }),
+    { args: ['plan', 'note'] },
+  ),
   'task.accept': verb(
     'Accept one result at its commit. It merges nothing.',
-    Control.extend({ result: id('The result’s id'), commit: z.string().min(7).max(64).optional().describe('Its commit, if it has one') }),
+    Control.extend({
+      result: id('The result’s id'),
+      commit: z.string().min(7).max(64).optional().describe('Its commit, if it has one'),
+    }),
   ),
   'task.merge': verb('Merge an accepted task’s commit into the branch that its worktree started from.', OneTask),
-  'task.delete': verb('Delete the record of a task that is not open, and of its children. No file or worktree is touched.', OneTask),
+  'task.delete': verb(
+    'Delete the record of a task that is not open, and of its children. No file or worktree is touched.',
+    OneTask,
+  ),
 };

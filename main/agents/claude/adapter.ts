@@ -9,6 +9,7 @@ import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { ClaudeTurnReader } from './turn-reader';
 import { ClaudeWatcher } from './watcher';
+import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 
 export const claude: AgentAdapter = {
   name: 'claude',
@@ -37,11 +38,21 @@ export const claude: AgentAdapter = {
     const nativeId = resume ?? randomUUID();
     const settings = join(folder.bin, 'claude-settings.json');
     await replaceFile(settings, JSON.stringify(launchSettings(folder)));
+    // The flag takes a list, so only with `=` does it leave the next argument alone.
+    const tools = `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`;
     // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
     const conversation = resume && (await findTranscript(configHome, resume)) ? '--resume' : '--session-id';
     return {
       nativeId,
-      argv: [...command, conversation, nativeId, '--settings', settings, ...(mode ? ['--permission-mode', mode] : [])],
+      argv: [
+        ...command,
+        conversation,
+        nativeId,
+        '--settings',
+        settings,
+        tools,
+        ...(mode ? ['--permission-mode', mode] : []),
+      ],
     };
   },
 

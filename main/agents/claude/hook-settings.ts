@@ -6,6 +6,7 @@ import type { DataFolder } from '../../system/data-folder';
 import { readUserText, replaceFile } from '../../system/files';
 import { shellQuote } from '../../system/run';
 import type { UserHooks } from '../adapter';
+import { MCP_SERVER_NAME } from '../mcp-server';
 
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
 const REQUEST_TIMEOUT_SECONDS = 2_000_000;
@@ -20,7 +21,9 @@ const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'c
 export function launchSettings(folder: DataFolder): object {
   const observer = [entry(hookCommand(folder), { async: true })];
   const PermissionRequest = [entry(hookCommand(folder), { timeout: REQUEST_TIMEOUT_SECONDS })];
-  return { hooks: { PermissionRequest, SessionStart: observer, Stop: observer } };
+  // Our own tools need no card: the cockpit checks each call.
+  const permissions = { allow: [`mcp__${MCP_SERVER_NAME}`] };
+  return { hooks: { PermissionRequest, SessionStart: observer, Stop: observer }, permissions };
 }
 
 const Entry = z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })) });

@@ -10,10 +10,29 @@ import { modeArguments, MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
 import { Rpc } from './rpc';
 import { CodexWatcher } from './watcher';
+import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
+import type { DataFolder } from '../../system/data-folder';
 
 /** The server runs the thread, so settings given for the terminal program have to reach it too. */
 const settingsIn = (args: string[]): string[] =>
   args.filter((word, index) => [word, args[index - 1]].some((each) => each === '-c' || each === '--config'));
+
+// A call waits for as long as the app is closed.
+const TOOL_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
+
+/** Our own tools need no card: the cockpit checks each call. */
+function toolSettings(folder: DataFolder): string[] {
+  const settings = {
+    ...mcpCommand(folder),
+    env_vars: MCP_VARIABLES,
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+    default_tools_approval_mode: 'approve',
+  };
+  return Object.entries(settings).flatMap(([name, value]) => [
+    '-c',
+    `mcp_servers.${MCP_SERVER_NAME}.${name}=${JSON.stringify(value)}`,
+  ]);
+}
 
 /**
  * A private app-server lives in the pane with its terminal program, so it outlives the app and ends with the session.
@@ -22,13 +41,16 @@ const settingsIn = (args: string[]): string[] =>
 function plan({ command: [program = '', ...extra], cwd, mode, resume, folder }: LaunchRequest): LaunchPlan {
   const thread = resume ? ['resume', resume] : [];
   if (process.platform === 'win32')
-    return { nativeId: resume, argv: [program, ...thread, '--no-daemon', ...modeArguments(mode), ...extra] };
+    return {
+      nativeId: resume,
+      argv: [program, ...thread, '--no-daemon', ...toolSettings(folder), ...modeArguments(mode), ...extra],
+    };
   const socket = join(folder.sockets, randomBytes(3).toString('hex'));
   const line = (...words: string[]): string => words.map(shellQuote).join(' ');
   const [path, log] = [shellQuote(socket), shellQuote(`${socket}.log`)];
   const script = [
     `(umask 077; : >${log})`,
-    `${line(program, 'app-server', '--listen', `unix://${socket}`, ...settingsIn(extra), ...modeArguments(mode))} </dev/null >${log} 2>&1 &`,
+    `${line(program, 'app-server', '--listen', `unix://${socket}`, ...toolSettings(folder), ...settingsIn(extra), ...modeArguments(mode))} </dev/null >${log} 2>&1 &`,
     'server=$!',
     `trap ${shellQuote(`kill $server 2>/dev/null; rm -f ${path} ${log}`)} EXIT`,
     'trap exit HUP TERM',

@@ -1,10 +1,17 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
-import { type ClientContext, type InitializeResponse, methods, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import {
+  type ClientContext,
+  type InitializeResponse,
+  type McpServer,
+  methods,
+  PROTOCOL_VERSION,
+} from '@agentclientprotocol/sdk';
 import { version } from '../../../../package.json';
 import type { HolderSettings } from '../holder-protocol';
 import { describeFailure, needsLogin } from './failure';
 import type { Journal } from './journal';
 import type { Options } from './options';
+import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../mcp-server';
 
 const { session } = methods.agent;
 
@@ -15,6 +22,11 @@ export interface Handshake {
   journal: Journal;
   /** Whether the agent has replayed any of a conversation. */
   hasReplayed(): boolean;
+}
+
+function ourTools(): McpServer[] {
+  const env = MCP_VARIABLES.map((name) => ({ name, value: process.env[name] ?? '' }));
+  return [{ name: MCP_SERVER_NAME, ...mcpCommand({ launcher: process.env.WHEELHOUSE_CLI ?? '' }), env }];
 }
 
 /** A step that fails says which it was. A missing login speaks for itself. */
@@ -38,7 +50,7 @@ async function greet({ agent }: Handshake): Promise<{ canLoad: boolean; canResum
 }
 
 async function begin({ agent, options }: Handshake): Promise<string> {
-  const reply = await agent.request(session.new, { cwd: process.cwd(), mcpServers: [] });
+  const reply = await agent.request(session.new, { cwd: process.cwd(), mcpServers: ourTools() });
   if (typeof reply.sessionId !== 'string' || !reply.sessionId) throw new Error('it named none');
   options.take(reply);
   return reply.sessionId;
@@ -46,7 +58,7 @@ async function begin({ agent, options }: Handshake): Promise<string> {
 
 async function load(handshake: Handshake, sessionId: string, can: Awaited<ReturnType<typeof greet>>): Promise<string> {
   if (!can.canLoad && !can.canResume) throw new Error('this agent cannot load conversations');
-  const where = { sessionId, cwd: process.cwd(), mcpServers: [] };
+  const where = { sessionId, cwd: process.cwd(), mcpServers: ourTools() };
   handshake.options.take((await handshake.agent.request(can.canLoad ? session.load : session.resume, where)) ?? {});
   // The SDK hands over notifications a little after the reply that followed them.
   await nextTurnOfLoop();

@@ -1,0 +1,10 @@
+import type { DataFolder } from '../system/data-folder';
+
+export const MCP_SERVER_NAME = 'wheelhouse';
+/** Some agents give an MCP server only the variables that are named. A token is never put in arguments or files. */
+export const MCP_VARIABLES = ['WHEELHOUSE_HOME', 'WHEELHOUSE_TOKEN'];
+
+export const mcpCommand = ({ launcher }: Pick<DataFolder, 'launcher'>): { command: string; args: string[] } => ({
+  command: launcher,
+  args: ['mcp'],
+});
