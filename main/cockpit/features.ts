@@ -38,7 +38,6 @@ import { terminalHandlers } from '../sessions/terminal-views';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import type { DataFolder } from '../system/data-folder';
-import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { toTask } from '../tasks/task-store';
 import { BorrowedPanes } from '../terminals/borrowed-panes';
@@ -202,9 +201,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     await approvals.checkAll();
     await callbacks.start(folder.callbackSecret);
     tracker.start(events);
-    for (const part of [reaper, search, retention, tasks.loop]) part.start(events);
-    worktrees.start();
-    for (const { id } of workspaces.list()) inBackground('read a branch', workspaces.followBranch(id));
+    for (const part of [reaper, search, retention, tasks.loop, workspaces, worktrees]) part.start(events);
   }
 
   const handlers: Handlers = {

@@ -13,6 +13,10 @@ import { watchFolder } from '../system/watch';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { canonicalFolder } from './folders';
+import { Timer } from '../system/timer';
+
+// Each run of git holds up the main process, so the stored branches do until the first terminal is up.
+const FIRST_READ_MS = 1_000;
 
 const Row = Workspace.omit({ name: true });
 type Row = z.infer<typeof Row>;
@@ -26,6 +30,9 @@ export class Workspaces {
   originOf: (path: string) => string = (path) => path;
   readonly #rows: Table<Row>;
   readonly #watches = new Map<string, { folder: string; stop(): void }>();
+  readonly #firstRead = new Timer('read the branches', () =>
+    Promise.all(this.list().map(({ id }) => this.followBranch(id))),
+  );
   #closed = false;
 
   constructor(
@@ -122,8 +129,13 @@ export class Workspaces {
     await this.followBranch(id);
   }
 
+  start(): void {
+    this.#firstRead.start(FIRST_READ_MS);
+  }
+
   close(): void {
     this.#closed = true;
+    this.#firstRead.dispose();
     for (const watch of this.#watches.values()) watch.stop();
   }
 
