@@ -7,6 +7,9 @@ import { type Block, type Body, DIALECTS, type Message } from './model-dialects'
 /** One answer of the model. `'hang'` never answers, which keeps the agent busy; `'fail'` is an API error. */
 export type Reply = Block[] | 'hang' | 'fail';
 
+/** A function is given the prompt, and may make the agent wait. */
+type Line = Reply | ((prompt: string) => Reply | Promise<Reply>);
+
 export const bash = (command: string, description = 'Run a command'): Block => ({
   tool: 'Bash',
   input: { command, description },
@@ -19,11 +22,12 @@ const textOf = (message: Message) => blocksOf(message).reduce((text, block) => t
 
 /** A model for every agent, which answers from scripts. It doubles as a proxy that refuses everything. */
 export async function startScriptedModel() {
-  const scripts = new Map<string, Reply[]>();
+  const scripts = new Map<string, Line[]>();
   const heard: Message[][] = [];
+  const answers = new Map<string, number>();
   let title: string | undefined;
 
-  function replyTo(messages: Message[]): Reply {
+  async function replyTo(messages: Message[]): Promise<Reply> {
     let answered = 0;
     for (const message of messages.toReversed()) {
       if (message.role === 'assistant') answered += 1;
@@ -31,7 +35,11 @@ export async function startScriptedModel() {
       const text = textOf(message);
       const prompts = [...scripts.keys()].filter((prompt) => text.includes(prompt));
       const newest = prompts.sort((a, b) => text.lastIndexOf(b) - text.lastIndexOf(a))[0];
-      if (newest !== undefined) return scripts.get(newest)?.[answered] ?? ['Done.'];
+      if (newest === undefined) continue;
+      const line = scripts.get(newest)?.[answered] ?? ['Done.'];
+      const reply = typeof line === 'function' ? await line(text) : line;
+      answers.set(newest, answered + 1);
+      return reply;
     }
     return ['Done.'];
   }
@@ -40,11 +48,11 @@ export async function startScriptedModel() {
     const dialect = DIALECTS.find(({ path }) => path.test(request.url ?? ''));
     if (!dialect) return void response.writeHead(403).end();
     const { read, stream, titleAsJson } = dialect;
-    void json(request).then((body) => {
+    void json(request).then(async (body) => {
       const conversation = read(body as Body);
       if (!conversation) return stream(response, [titleAsJson ? JSON.stringify({ title }) : (title ?? '')]);
       heard.push(conversation);
-      const reply = replyTo(conversation);
+      const reply = await replyTo(conversation);
       if (reply === 'fail') response.writeHead(400).end(JSON.stringify({ error: { message: 'scripted failure' } }));
       else if (reply !== 'hang') stream(response, reply);
     });
@@ -55,9 +63,11 @@ export async function startScriptedModel() {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     /** Gives `replies`, one after each round of tool results, to a prompt that contains `prompt`. */
-    script(prompt: string, ...replies: Reply[]) {
+    script(prompt: string, ...replies: Line[]) {
       scripts.set(prompt, replies);
     },
+    /** How far that script has got. */
+    answered: (prompt: string) => answers.get(prompt) ?? 0,
     /** Sets the answer to the agent's request for a conversation title. */
     suggestTitle(text: string) {
       title = text;

@@ -115,6 +115,8 @@ export interface AgentAdapter {
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
   watch(session: WatchedSession): AgentWatcher;
+  /** The option that trusts the folder, in its dialog at start-up. Its first group is the mark of the selected one. */
+  trustOption?: RegExp;
   /** Why it ended, if its last screen says. */
   explainExit?(screen: string): string | undefined;
   /** Absent for a plain terminal. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Approval, type Decision, Grant, type RequestDetail } from '../../shared/model/approval';
 import { Incarnation } from '../identity/process-info';
+import type { Binding } from '../identity/verify';
 
 /** What an answer can carry besides its decision, where the agent allows. */
 export const Extra = z.enum(['reason', 'stop', 'edit']);
@@ -9,7 +10,7 @@ export type Extra = z.infer<typeof Extra>;
 /** A request for permission, as stored: enough to follow it again after a restart. */
 export const AgentRequest = z.object({
   id: z.string(),
-  channel: z.enum(['hook', 'server', 'keys', 'acp']),
+  channel: z.enum(['hook', 'server', 'keys', 'acp', 'trust']),
   /** The conversation that asks, when that may not be the one that the session holds now. */
   nativeId: z.string().optional(),
   askedAt: z.number(),
@@ -46,6 +47,8 @@ export interface IncomingRequest {
   request: AgentRequest;
   detail: RequestDetail;
   channel: ReplyChannel;
+  /** For a request that comes before the session has one. */
+  binding?: Binding;
 }
 
 /** What the agent's own records say became of a request. */

@@ -49,6 +49,8 @@ function describe(detail: RequestDetail, cwd: string): string {
       return detail.questions.map(({ text }) => text).join(' ');
     case 'plan':
       return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
+    case 'trust':
+      return 'Trust its worktree?';
     case 'tool':
       return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input)}`;
   }

@@ -1,7 +1,7 @@
 import { CockpitError } from '../../shared/errors';
 import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
 import { isRunning } from '../../shared/model/session';
-import { ALLOW, type Answer, type IncomingRequest } from '../agents/requests';
+import { ALLOW, type Answer, type IncomingRequest, type Verdict } from '../agents/requests';
 import type { Binding } from '../identity/verify';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
@@ -65,8 +65,9 @@ export class Approvals {
   /** Takes a request, or the same one again when its asker reconnects. */
   async ask(session: LiveSession, incoming: IncomingRequest): Promise<void> {
     const { request, channel } = incoming;
-    if (!session.binding) return channel.reply(null);
-    const binding = { ...session.binding, nativeId: request.nativeId ?? session.binding.nativeId };
+    const bound = incoming.binding ?? session.binding;
+    if (!bound) return channel.reply(null);
+    const binding = { ...bound, nativeId: request.nativeId ?? bound.nativeId };
     const cwd = request.cwd ?? session.cwd;
     const fingerprint = sha256(
       JSON.stringify([session.id, binding.process, binding.nativeId, request.id, cwd, request.tool, request.input]),
@@ -97,6 +98,11 @@ export class Approvals {
     const decided = this.context.events.commit(() => store.update(id, this.#prepare(id, answer)));
     this.#open.get(id)?.deliver();
     return decided;
+  }
+
+  /** For a request that the agent keeps no record of. */
+  settle(id: string, verdict: Verdict): void {
+    this.#open.get(id)?.apply({ kind: 'verdict', verdict });
   }
 
   setAside(id: string, setAside: boolean): ApprovalRow {
@@ -135,7 +141,7 @@ export class Approvals {
     }
 
     // It may have been answered in the terminal while the app was closed, and is then never shown.
-    const records = session.watcher.watchRequest?.(request, () => undefined);
+    const records = session.watchRequest(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());
     // A dialog on the screen is the one that a hook has already brought, if there is such a card.
     const isDouble =

@@ -47,9 +47,7 @@ export class OpenRequest {
   ) {
     this.#id = asked.id;
     this.sessionId = session.id;
-    this.#records = session.watcher.watchRequest?.(asked.request, () =>
-      inBackground('review a request', this.review()),
-    );
+    this.#records = session.watchRequest(asked.request, () => inBackground('review a request', this.review()));
   }
 
   /** Reads the agent's records now. */
@@ -89,7 +87,7 @@ export class OpenRequest {
 
   connect(channel: ReplyChannel): void {
     // A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive.
-    if (this.asked.request.channel === 'keys' && this.context.ledger.wasDispatched(this.#id)) return;
+    if (['keys', 'trust'].includes(this.asked.request.channel) && this.context.ledger.wasDispatched(this.#id)) return;
     this.#channel = channel;
     clearTimeout(this.#timer);
     const onClosed = (): void => {

@@ -28,6 +28,7 @@ function showDetail(detail: RequestDetail): string {
         ])
         .join('\n');
     case 'plan':
+    case 'trust':
       return detail.text;
     case 'tool':
       return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input, null, 2)}`;

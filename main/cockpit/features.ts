@@ -9,6 +9,7 @@ import { ApprovalStore } from '../approvals/approval-store';
 import { Approvals } from '../approvals/approvals';
 import { approvalHandlers } from '../approvals/handlers';
 import { hintsFor } from '../approvals/hints';
+import { TrustRequests } from '../approvals/trust';
 import { changeHandlers } from '../changes/handlers';
 import { Adoption } from '../conversations/adoption';
 import { Discovery } from '../conversations/discovery';
@@ -128,6 +129,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
     allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),
   });
+  const trust = new TrustRequests(approvals, sessions, sessionStore);
   const discovery = new Discovery(agents, sessions, environment, folder);
   const adoption = new Adoption(discovery, borrowed, launcher, sessions, sessionStore);
   const resumer = new Resumer(discovery, launcher, sessions, sessionStore);
@@ -182,6 +184,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       rules,
       callbacks,
       approvals,
+      trust,
       sessions,
       tracker,
       reaper,
@@ -201,7 +204,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     await approvals.checkAll();
     await callbacks.start(folder.callbackSecret);
     tracker.start(events);
-    for (const part of [reaper, search, retention, tasks.loop, workspaces, worktrees]) part.start(events);
+    for (const part of [trust, reaper, search, retention, tasks.loop, workspaces, worktrees]) part.start(events);
   }
 
   const handlers: Handlers = {

@@ -5,7 +5,7 @@ import type { HookCall } from '../../shared/model/hook';
 import type { AgentAdapter, Launch } from '../agents/adapter';
 import { isFromBinding } from '../agents/hooks/hook-origin';
 import { adapterOf } from '../agents/registry';
-import type { IncomingRequest } from '../agents/requests';
+import type { AgentRequest, IncomingRequest, RequestWatcher } from '../agents/requests';
 import { readTurnsFrom } from '../agents/turn-log';
 import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../agents/watcher';
 import type { Incarnation, ProcessInfo } from '../identity/process-info';
@@ -142,19 +142,25 @@ export class LiveSession implements WatchedSession {
   });
 
   typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result> {
-    return this.#keyboard.take(async () => {
-      // Read before the identity, so that tmux can refuse the write if another program has the keyboard by then.
-      const { foreground, takesInput } = await this.terminal.inspect();
+    return this.#typeGuarded(write, async () => {
       const { identity } = await this.verify();
       if (identity.outcome !== 'verified')
         throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
-      if (!takesInput)
-        throw new CockpitError(
-          'TERMINAL_NOT_READY',
-          'Its pane is in copy mode, takes no input, or copies keys to other panes',
-        );
-      return write((input) => this.terminal.guarded(input, foreground));
     });
+  }
+
+  /** For the operator's answer to a start-up dialog. With no conversation yet, the process that we started is the proof. */
+  typeAtStartUp(write: (send: (input: GuardedInput) => Promise<void>) => Promise<void>): Promise<void> {
+    return this.#typeGuarded(write, async () => {
+      await this.verify();
+      if (this.binding || this.launch.adopted || !(await isAlive(this.top)))
+        throw new CockpitError('ANSWER_IN_TERMINAL', 'Nothing was typed, since it is past its start-up.');
+    });
+  }
+
+  watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher | undefined {
+    // An agent keeps no record of its start-up dialogs.
+    return request.channel === 'trust' ? undefined : this.watcher.watchRequest?.(request, onChange);
   }
 
   /** Checks that a hook is the bound agent's own, and lets it count. */
@@ -246,6 +252,23 @@ export class LiveSession implements WatchedSession {
 
   saveScreenSoon(): void {
     this.#saveTimer.start(SAVE_AFTER_VIEW_MS);
+  }
+
+  #typeGuarded<Result>(
+    write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>,
+    prove: () => Promise<void>,
+  ): Promise<Result> {
+    return this.#keyboard.take(async () => {
+      // Read before the proof, so that tmux can refuse the write if another program has the keyboard by then.
+      const { foreground, takesInput } = await this.terminal.inspect();
+      await prove();
+      if (!takesInput)
+        throw new CockpitError(
+          'TERMINAL_NOT_READY',
+          'Its pane is in copy mode, takes no input, or copies keys to other panes',
+        );
+      return write((input) => this.terminal.guarded(input, foreground));
+    });
   }
 
   get #tree(): ProcessTree {

@@ -20,6 +20,7 @@ const AFTER_FOCUS_MS = 300;
 const LABELS: Record<string, [allow: string, deny: string]> = {
   question: ['Answer', 'Decline'],
   plan: ['Approve', 'Send back'],
+  trust: ['Trust', 'Stop it'],
 };
 const DECIDING_KEYS: Record<string, Decision> = { A: 'allow', D: 'deny' };
 

@@ -55,6 +55,13 @@ function Subject({ approval: { detail, cwd }, editor }: Props): ReactElement {
           <Foldable lineCount={1}>{() => <Markdown text={detail.text} />}</Foldable>
         </>
       );
+    case 'trust':
+      return (
+        <>
+          <Lead verb="Starting" cwd={cwd} />
+          <CodeBlock text={detail.text} />
+        </>
+      );
     case 'tool':
       return (
         <>

@@ -7,6 +7,7 @@ function describe({ state, decision, outcome, answers, rule, editedCommand, stop
     return outcome ?? `Sending ${rule ? 'a rule’s' : 'your'} ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
   if (answers) return `Answered: ${answers.join('; ')}`;
   if (stop) return 'Denied and stopped';
+  if (kind === 'trust') return decision === 'allow' ? 'Trusted' : 'Stopped';
   if (kind === 'plan') return decision === 'allow' ? 'Approved' : 'Sent back';
   return `${outcome}${rule ? ' by a rule' : ''}${editedCommand === null ? '' : `, edited to: ${editedCommand}`}`;
 }

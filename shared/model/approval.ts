@@ -45,6 +45,8 @@ export const RequestDetail = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('edit'), files: z.array(FileChange), description: z.string().optional() }),
   z.object({ kind: z.literal('question'), questions: z.array(Question) }),
   z.object({ kind: z.literal('plan'), text: z.string() }),
+  /** Its question at start-up whether to trust a worktree, as its screen showed it. */
+  z.object({ kind: z.literal('trust'), text: z.string() }),
   z.object({
     kind: z.literal('tool'),
     tool: z.string(),

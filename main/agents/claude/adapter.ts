@@ -57,6 +57,7 @@ export const claude: AgentAdapter = {
   },
 
   watch: (session) => new ClaudeWatcher(session),
+  trustOption: /^ *(❯)? +Yes, I trust this (?:folder|repository)$/m,
   userHooks,
 
   conversations: {

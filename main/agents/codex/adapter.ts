@@ -88,6 +88,7 @@ export const codex: AgentAdapter = {
   plan,
   isSharedServer: async ({ name, pid }) => name === 'codex' && (await readArguments(pid)).includes('--managed-daemon'),
   watch: (session) => new CodexWatcher(session),
+  trustOption: /^ *(›)? +\d\. Trust and continue$/m,
 
   conversations: {
     refuseText: () => null,

@@ -1,0 +1,271 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Task } from '../../shared/model/task';
+import { writeFiles } from '../support/repository';
+import { readIfThere } from '../support/sandbox';
+import { write } from '../support/scripted-model';
+import { refusal, type Team, testTeam } from '../support/team';
+
+const step = (key: string, fields = {}) => ({
+  key,
+  kind: 'code' as const,
+  title: key,
+  spec: `Do ${key}`,
+  worker: 'puppet',
+  reviewer: 'puppet',
+  ...fields,
+});
+
+/** A goal of puppets, with the steps that its workers and reviewers take. */
+async function goalOf(team: Team, steps: ReturnType<typeof step>[], fields = {}) {
+  const { call, task, untilTask, puppetIn, show, repo } = team;
+  const goal = await call('goal.create', {
+    cwd: repo.path,
+    title: 'Ship',
+    spec: 'Ship it',
+    agent: 'puppet',
+    ...fields,
+  });
+  const coordinator = await puppetIn(goal.coordinatorId!);
+  await coordinator.call('task.split', { task: goal.ref, revision: goal.revision, steps });
+  const list = () => call('task.list', { parent: goal.id });
+  async function find(title: string) {
+    await expect.poll(async () => (await list()).map((each) => each.title)).toContain(title);
+    return (await list()).find((each) => each.title === title)!.id;
+  }
+  async function workerOf(title: string) {
+    const id = await find(title);
+    await untilTask(id, { attempt: { id: expect.any(String) } });
+    const worker = await puppetIn((await task(id)).attempt!.sessionId);
+    return { ...worker, task: id, cwd: (await show(worker.id)).cwd };
+  }
+  async function judge(title: string, verdict: 'pass' | 'changes') {
+    const id = await find(title);
+    await untilTask(id, { review: { verdict: null } });
+    const { reviewerId, resultId } = (await task(id)).review!;
+    return (await puppetIn(reviewerId)).call('task.review', {
+      task: id,
+      result: resultId,
+      verdict,
+      findings: 'Looked at it',
+    });
+  }
+  async function finish(title: string, files = {}) {
+    const worker = await workerOf(title);
+    writeFiles(worker.cwd, files);
+    await worker.complete(worker.task);
+    await judge(title, 'pass');
+    await untilTask(worker.task, { status: 'accepted' });
+  }
+  return { goal, coordinator, list, find, workerOf, judge, finish };
+}
+
+test('real Claude Code builds a goal and real Codex reviews it, through a round of changes and a killed app', async () => {
+  const team = await testTeam();
+  const { sandbox, repo, call, task } = team;
+  const { model } = sandbox;
+  await call('profile.add', { name: 'builder', agent: 'claude', mode: 'acceptEdits', notes: 'Writes code' });
+  await call('workspace.configure', { workspace: repo.path, profiles: ['builder', 'codex'] });
+  const claude = (tool: string, input: object) => ({ tool: `mcp__wheelhouse__${tool}`, input });
+  const codex = (tool: string, input: object) => ({ tool: `mcp__wheelhouse.${tool}`, input });
+  const refIn = (prompt: string) => /task (T\d+)/.exec(prompt)![1];
+  const complete = (prompt: string) => [
+    claude('task_report', { task: refIn(prompt), state: 'complete', summary: 'Written', evidence: ['Read back'] }),
+  ];
+  const crew = { worker: 'builder', reviewer: 'codex' };
+  const steps = [step('greeting', crew), step('farewell', { ...crew, dependsOn: ['greeting'] })];
+  model.script(
+    'You coordinate this goal',
+    [claude('task_members', {})],
+    [claude('task_split', { task: 'T1', revision: 2, steps })],
+  );
+  model.script('"greeting", part of', [write('greeting.txt', 'helo\n')], complete);
+  model.script('"farewell", part of', [write('farewell.txt', 'bye\n')], complete);
+  model.script('"Integrate Manners", part of', complete);
+
+  // The app dies while the worker makes its changes, so its report finds nobody there.
+  let killed = false;
+  model.script('Fix the spelling', [write('greeting.txt', 'hello\n')], async (prompt) => {
+    await team.kill();
+    killed = true;
+    return complete(prompt);
+  });
+  const reviewed: string[] = [];
+  model.script('Give your verdict', (prompt) => {
+    const result = /Review result "(\w+)"/.exec(prompt)![1];
+    const verdict = reviewed.push(refIn(prompt)) === 1 ? 'changes' : 'pass';
+    return [
+      codex('task_review', {
+        task: refIn(prompt),
+        result,
+        verdict,
+        findings: verdict === 'pass' ? 'Good' : 'Fix the spelling',
+      }),
+    ];
+  });
+
+  const { id } = await sandbox.cli(
+    'goal',
+    'create',
+    '--cwd',
+    repo.path,
+    '--title',
+    'Manners',
+    '--spec',
+    'Be polite',
+    '--agent',
+    'claude',
+  );
+  const asked = new Set<string>();
+  /** Codex asks about each new worktree. */
+  async function trustAll() {
+    for (const card of await call('approval.list', {})) await team.allow(card).then(() => asked.add(card.kind));
+  }
+  const patiently = { timeout: 120_000 };
+  await expect
+    .poll(
+      async () =>
+        killed ||
+        trustAll().then(
+          () => false,
+          () => false,
+        ),
+      patiently,
+    )
+    .toBe(true);
+  await expect.poll(() => model.answered('Fix the spelling')).toBe(2);
+  await team.reopen();
+  await expect.poll(() => trustAll().then(() => task(id)), patiently).toMatchObject({ result: { voided: null } });
+
+  expect([reviewed, [...asked]]).toEqual([['T2', 'T2', 'T3', 'T4'], ['trust']]);
+  const done = await call('task.list', { parent: id });
+  expect(done).toMatchObject([
+    { kind: 'code', status: 'accepted', rounds: 1 },
+    { kind: 'code', status: 'accepted', rounds: 0, step: { builtOn: [done[0].result!.commit] } },
+    { kind: 'integration', status: 'accepted' },
+  ]);
+  const turnsOf = async (session: string) => (await call('turn.list', { session })).length;
+  const counts = ({ attempt, review }: Task) => Promise.all([turnsOf(attempt!.sessionId), turnsOf(review!.reviewerId)]);
+  expect(await Promise.all(done.map(counts))).toEqual([
+    [2, 2],
+    [1, 1],
+    [1, 1],
+  ]);
+  expect(await call('session.list', {})).toHaveLength(7);
+
+  expect([(await task(id)).status, repo.git('rev-parse', 'main')]).toEqual(['open', repo.first]);
+  await team.accept(id);
+  expect(repo.git('rev-parse', 'main')).toBe(repo.first);
+  expect(await call('task.merge', { task: id })).toMatchObject({ status: 'accepted', merged: { branch: 'main' } });
+  expect([readIfThere(repo.path, 'greeting.txt'), readIfThere(repo.path, 'farewell.txt')]).toEqual([
+    'hello\n',
+    'bye\n',
+  ]);
+}, 300_000);
+
+test('steps wait for room, and the integration must hold every step, also one that is revised later', async () => {
+  const team = await testTeam();
+  const { repo, steer, task, untilTask } = team;
+  const { goal, list, find, workerOf, judge, finish } = await goalOf(
+    team,
+    [step('a'), step('b'), step('look', { kind: 'read-only' })],
+    { parallel: 2 },
+  );
+  await Promise.all([workerOf('a'), workerOf('b')]);
+  expect((await list()).map(({ attempt }) => attempt !== null)).toEqual([true, true, false, false]);
+  await finish('a', { 'app.txt': 'a\n' });
+  expect(await team.show((await workerOf('look')).id)).toMatchObject({ cwd: repo.path, mode: 'ask' });
+  await finish('look');
+  await finish('b', { 'app.txt': 'b\n' });
+
+  const integrator = await workerOf('Integrate Ship');
+  const commitOf = async (title: string) => (await task(await find(title))).result!.commit!;
+  expect(await integrator.hear()).toContain(`resolve any conflicts:\n- ${await commitOf('b')}`);
+  await expect(integrator.complete(integrator.task)).rejects.toMatchObject(refusal('DEPENDENCY_MISSING'));
+  repo.gitIn(integrator.cwd, 'merge', '--strategy=ours', '--no-edit', await commitOf('b'));
+  await finish('Integrate Ship', { 'app.txt': 'a and b\n' });
+  await untilTask(goal.id, { result: { voided: null, commit: await commitOf('Integrate Ship') } });
+
+  const worker = await workerOf('a');
+  await steer('revise', worker.task, { note: 'Add a file' });
+  await expect(team.accept(goal.id)).rejects.toMatchObject({ code: expect.stringMatching(/CHILD_OPEN|REVISION_OPEN/) });
+  await worker.hear().then(worker.hear);
+  await finish('a', { 'more.txt': 'more\n' });
+  expect(await integrator.hear()).toContain(await commitOf('a'));
+  repo.gitIn(integrator.cwd, 'merge', '--no-edit', await commitOf('a'));
+  await integrator.complete(integrator.task);
+  await judge('Integrate Ship', 'pass');
+  await untilTask(goal.id, { result: { voided: null } });
+  await team.accept(goal.id);
+  await team.call('task.merge', { task: goal.id });
+  expect([readIfThere(repo.path, 'app.txt'), readIfThere(repo.path, 'more.txt')]).toEqual(['a and b\n', 'more\n']);
+});
+
+test('the third request for changes goes to the operator, past the coordinator', async () => {
+  const team = await testTeam();
+  const { coordinator, workerOf, judge } = await goalOf(team, [step('a')]);
+  const worker = await workerOf('a');
+  for (let round = 0; round < 3; round++) {
+    await worker.hear();
+    await worker.complete(worker.task);
+    await judge('a', 'changes');
+  }
+  const { held, revision, id } = await team.task(worker.task);
+  expect(held).toContain('3 reviews have asked for changes');
+  expect(await team.call('task.list', { waiting: true })).toMatchObject([{ id }]);
+  await expect(coordinator.call('task.retry', { task: id, revision })).rejects.toMatchObject(
+    refusal('FORBIDDEN', 'waits for the operator'),
+  );
+  await team.accept(id);
+  await workerOf('Integrate Ship');
+  expect(await team.call('turn.list', { session: worker.id })).toHaveLength(3);
+});
+
+test('a step that cannot start, or whose session ends, says so and can be retried', async () => {
+  const team = await testTeam();
+  const { call, repo, steer, untilTask } = team;
+  await call('workspace.configure', { workspace: repo.path, setup: 'echo no network; false' });
+  const { coordinator, find, workerOf } = await goalOf(team, [step('a')]);
+  const id = await find('a');
+  await untilTask(id, { held: expect.stringContaining('no network'), attempt: null });
+  await call('workspace.configure', { workspace: repo.path, setup: '' });
+  await steer('retry', id);
+  const first = await workerOf('a');
+  await first.call('task.report', { task: id, state: 'blocked', summary: 'No database' });
+  expect(await coordinator.hear().then(coordinator.hear)).toContain('No database');
+  await steer('retry', id);
+  const second = await workerOf('a');
+  expect(second.cwd).not.toBe(first.cwd);
+  await expect(first.complete(id)).rejects.toMatchObject(refusal('ATTEMPT_SUPERSEDED'));
+  await call('session.stop', { session: second.id });
+  await untilTask(id, { stalled: expect.stringContaining('has ended') });
+});
+
+test('a split that is refused adds no step', async () => {
+  const { call, project, puppet, sandbox } = await testTeam();
+  const coordinator = await puppet({ cwd: project });
+  const create = () =>
+    call('goal.create', { cwd: project, title: 'Ship', spec: 'Ship it', coordinator: coordinator.id });
+  await expect(create()).rejects.toMatchObject(refusal('PROFILE_NOT_GRANTED', 'workspace configure'));
+  await call('workspace.configure', { workspace: join(project, '.'), profiles: ['puppet'] });
+  const { id, revision } = await create();
+  expect(await coordinator.call('task.members', {})).toMatchObject({
+    members: [{ id: coordinator.id }],
+    profiles: [{ name: 'puppet', notes: 'Does as it is told' }],
+  });
+  const look = (key: string, fields = {}) => step(key, { kind: 'read-only', ...fields });
+  for (const [code, steps] of [
+    ['NOT_A_REPOSITORY', [look('a'), step('b')]],
+    ['PROFILE_NOT_GRANTED', [look('a'), look('b', { reviewer: 'shell' })]],
+    ['DEPENDENCY_CYCLE', [look('a', { dependsOn: ['b'] }), look('b', { dependsOn: ['a'] })]],
+    ['TASK_NOT_FOUND', [look('a', { dependsOn: ['c'] })]],
+    ['INVALID_INPUT', [look('a'), look('a')]],
+    ['INVALID_INPUT', []],
+  ] as const)
+    await expect(coordinator.call('task.split', { task: id, revision, steps: [...steps] })).rejects.toMatchObject(
+      refusal(code),
+    );
+  expect(await call('task.list', {})).toMatchObject([{ id, revision }]);
+  await sandbox.cli('task', 'split', id, '--revision', String(revision), '--step', JSON.stringify(look('a')));
+  expect(await call('task.list', { parent: id })).toMatchObject([{ kind: 'read-only' }]);
+});
