@@ -1,19 +1,20 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { connectToCockpit } from '../../main/cli/connect';
 import { dataFolder } from '../../main/system/data-folder';
 import type { CommandName } from '../../shared/commands';
 import { testCockpit } from './cockpit';
 import { repository } from './repository';
-import { readIfThere } from './sandbox';
+import { readIfThere, type Sandbox } from './sandbox';
 
-/** The practice agent, which leaves its token for the test to speak with. A message waits there as a request. */
-export const PUPPET = {
-  name: 'puppet',
-  agent: 'practice',
-  command: '/bin/sh',
-  args: ['-c', 'printf %s "$WHEELHOUSE_TOKEN" >~/token-$WHEELHOUSE_SESSION_ID; exec "$WHEELHOUSE_CLI" "$@"', 'sh'],
-  notes: 'Does as it is told',
-};
+/** Adds the profile `puppet`: the practice agent, which leaves its token for the test to speak with. */
+export function addPuppet(sandbox: Sandbox) {
+  const command = join(sandbox.home, 'tools/puppet');
+  const script = '#!/bin/sh\nprintf %s "$WHEELHOUSE_TOKEN" >~/token-$WHEELHOUSE_SESSION_ID\nexec "$WHEELHOUSE_CLI" "$@"\n';
+  writeFileSync(command, script, { mode: 0o755 });
+  return sandbox.cli('profile', 'add', 'puppet', '--agent=practice', `--command=${command}`, '--notes=Does as it is told');
+}
 
 export const refusal = (code: string, message = '') => ({ code, message: expect.stringContaining(message) });
 
@@ -22,7 +23,7 @@ export async function testTeam() {
   const cockpit = await testCockpit();
   const { sandbox, call } = cockpit;
   const repo = repository(sandbox);
-  await call('profile.add', PUPPET);
+  await addPuppet(sandbox);
   const workspace = await call('workspace.add', { dir: repo.path });
   await call('workspace.configure', { workspace: workspace.id, profiles: ['puppet'] });
 
