@@ -1,20 +1,10 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { connectToCockpit } from '../../main/cli/connect';
 import { dataFolder } from '../../main/system/data-folder';
 import type { CommandName } from '../../shared/commands';
 import { testCockpit } from './cockpit';
 import { repository } from './repository';
-import { readIfThere, type Sandbox } from './sandbox';
-
-/** Adds the profile `puppet`: the practice agent, which leaves its token for the test to speak with. */
-export function addPuppet(sandbox: Sandbox) {
-  const command = join(sandbox.home, 'tools/puppet');
-  const script = '#!/bin/sh\nprintf %s "$WHEELHOUSE_TOKEN" >~/token-$WHEELHOUSE_SESSION_ID\nexec "$WHEELHOUSE_CLI" "$@"\n';
-  writeFileSync(command, script, { mode: 0o755 });
-  return sandbox.cli('profile', 'add', 'puppet', '--agent=practice', `--command=${command}`, '--notes=Does as it is told');
-}
+import { addPuppet, tokenOf } from './puppet';
 
 export const refusal = (code: string, message = '') => ({ code, message: expect.stringContaining(message) });
 
@@ -34,8 +24,8 @@ export async function testTeam() {
   }
 
   async function puppetIn(id: string) {
-    await expect.poll(() => readIfThere(sandbox.home, `token-${id}`)).toBeTruthy();
-    const token = readIfThere(sandbox.home, `token-${id}`)!;
+    await expect.poll(() => tokenOf(sandbox, id)).toBeTruthy();
+    const token = tokenOf(sandbox, id)!;
     const client = await connect(token);
     return {
       id,

@@ -23,9 +23,12 @@ async function dialogOf(session: LiveSession): Promise<Dialog> {
     .slice(0, option.index)
     .split('\n')
     .map((line) => line.trim());
-  // Without its frame, and the option that comes first.
+  // Without its frame, its line wraps and the option that comes first.
   return {
-    text: lines.filter((line) => /[^─]/.test(line) && !/^(❯|No, )/.test(line)).join('\n'),
+    text: lines
+      .filter((line) => /[^─]/.test(line) && !/^(❯|No, )/.test(line))
+      .join('\n')
+      .replace(/\n(?=[a-z])/g, ' '),
     isSelected: option[1] !== undefined,
   };
 }

@@ -12,7 +12,7 @@ const SETTINGS = ['core.bigFileThreshold=1m', 'diff.suppressBlankEmpty=false'];
 /** Reads the output of `git diff --raw --numstat -z`: every file's status, then every file's counts. */
 function parseSummary(output: string): ChangedFile[] {
   const words = output.split('\0').values();
-  const next = (): string => (words.next().value as string | undefined) ?? '';
+  const next = (): string => words.next().value ?? '';
   const files: ChangedFile[] = [];
   let word = next();
   for (; word.startsWith(':'); word = next()) {
@@ -59,7 +59,7 @@ async function diffOf(plain: Git, range: string[]): Promise<ChangedFile[]> {
   const exclusions = [...new Set(leftOut)].map((path) => `:(exclude,literal)${path}`);
   const diffs = parsePatch(await git.run([...DIFF, '-U3', ...range, '--', '.', ...exclusions])).values();
   return files.map((file) => {
-    const diff = tooLong.includes(file) ? null : ((diffs.next().value as string[] | undefined) ?? []);
+    const diff = tooLong.includes(file) ? null : (diffs.next().value ?? []);
     return { ...file, diff: file.diff && diff };
   });
 }

@@ -31,7 +31,7 @@ export function requireGranted({ profiles, path }: Workspace, name?: string): vo
       : 'The workspace has no launch profiles.';
   throw new CockpitError(
     'PROFILE_NOT_GRANTED',
-    `${problem} The operator sets them in its settings, or with: wheelhouse workspace configure ${path} --profile NAME`,
+    `${problem} The operator grants them with: wheelhouse workspace configure ${path} --profile NAME`,
   );
 }
 

@@ -40,7 +40,15 @@ export function terminalHandlers(
       .find(id)
       ?.terminal.read({ styled: true })
       .catch(() => undefined);
-    return [id, (screen ?? store.screens.get(id)).split('\n').slice(-PREVIEW_LINES).join('\n')];
+    // An agent keeps its input box at the bottom, far below a short conversation.
+    return [
+      id,
+      (screen ?? store.screens.get(id))
+        .replace(/\n{3,}/g, '\n\n')
+        .split('\n')
+        .slice(-PREVIEW_LINES)
+        .join('\n'),
+    ];
   }
 
   function shownIn(peer: Peer, name: string): LiveSession {

@@ -146,8 +146,8 @@ export class TmuxTerminal implements Terminal {
   }
 
   async read({ historyLines = 0, styled = false } = {}): Promise<string> {
-    const flags = ['-p', '-J', '-S', String(-historyLines), ...(styled ? ['-e'] : [])];
-    const lines = await this.tmux().run('capture-pane', '-t', this.#pane, ...flags);
+    const flags = ['-J', '-S', String(-historyLines), ...(styled ? ['-e'] : [])];
+    const lines = await this.tmux().run('capture-pane', '-p', '-t', this.#pane, ...flags);
     return lines
       .map((line) => line.replace(/ +$/, ''))
       .join('\n')

@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { CockpitError } from '../../shared/errors';
+import { withoutLeak } from './capture';
 import { type ControlEvents, ControlParser } from './control-parser';
 import { commandLine, type TmuxCommand } from './quote';
 
@@ -29,6 +30,7 @@ const DRAINED = '"$@" | { cat; cat >/dev/null; }';
 export class ControlConnection {
   readonly #client: ChildProcessWithoutNullStreams;
   readonly #fences = { command: randomUUID(), request: randomUUID() };
+  readonly #buffer = `wheelhouse-${randomUUID()}`;
   readonly #requests: Request[] = [];
   #closed = false;
   #complaint = '';
@@ -73,12 +75,14 @@ export class ControlConnection {
   request(commands: TmuxCommand[], onReplies?: (replies: string[][]) => void): Promise<string[][]> {
     return new Promise((resolve, reject) => {
       if (this.#closed) return reject(this.#gone());
-      const succeed = (replies: string[][]): void => {
+      const { sent, repliesFrom } = withoutLeak(commands, this.#buffer);
+      const succeed = (raw: string[][]): void => {
+        const replies = repliesFrom(raw);
         onReplies?.(replies);
         resolve(replies);
       };
-      this.#requests.push({ expected: commands.length, replies: [], succeed, fail: reject });
-      const fenced = commands.map((command) => `${commandLine(command)} ; display -p ${this.#fences.command}`);
+      this.#requests.push({ expected: sent.length, replies: [], succeed, fail: reject });
+      const fenced = sent.map((command) => `${commandLine(command)} ; display -p ${this.#fences.command}`);
       // An error ends its line, so the last fence has a line of its own.
       this.#client.stdin.write(`${fenced.join(' ; ')}\ndisplay -p ${this.#fences.request}\n`);
     });

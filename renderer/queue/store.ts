@@ -86,8 +86,14 @@ let sweepTimer: number | undefined;
 function update(): void {
   const { entries: before, pointerInside, selected, workspaceId } = useQueue.getState();
   const waiting = waitingNow(useCockpit.getState());
+  const { approvals } = useCockpit.getState();
   const now = performance.now();
   const kept = before
+    // A dialog that has become a request that can be answered here.
+    .filter(
+      ({ kind, id }) =>
+        kind !== 'dialog' || !waiting.some((entry) => entry.sessionId === id && approvals[entry.id]?.kind === 'trust'),
+    )
     .map((entry) => ({ ...entry, doneAt: waiting.some(({ id }) => id === entry.id) ? null : (entry.doneAt ?? now) }))
     .filter(({ doneAt }, index, all) => {
       // With nothing below it, a card moves no other by leaving.

@@ -39,7 +39,9 @@ function Tile({ task }: { task: Task }): ReactElement {
           <small>
             <TaskIcon task={task} />
             <span className="truncate">
-              {[standingOf(task).word, task.status === 'open' && assignee].filter(Boolean).join(' · ')}
+              {[standingOf(task).word, task.status === 'open' && assignee !== task.title && assignee]
+                .filter(Boolean)
+                .join(' · ')}
             </span>
           </small>
         </button>

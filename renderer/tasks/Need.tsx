@@ -93,7 +93,7 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
           onKeyDown={submitOnCommandEnter}
         />
         <div className="row">
-          <button className="button primary" aria-disabled={busy || !answer.trim()}>
+          <button className="button primary" aria-disabled={busy || !steady || !answer.trim()}>
             Answer
           </button>
         </div>

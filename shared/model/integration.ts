@@ -11,7 +11,7 @@ export const PERMISSIONS = {
   'events.read': 'Follow events',
   'session.create': 'Start sessions from its launch profiles',
   'session.read': 'List sessions and read their terminals',
-  'session.restore': 'Resume sessions of its launch profiles',
+  'session.restore': 'Resume sessions of those profiles',
 };
 export type Permission = keyof typeof PERMISSIONS;
 export const Permission = z.enum(Object.keys(PERMISSIONS) as Permission[]);
