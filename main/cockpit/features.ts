@@ -45,8 +45,10 @@ import { BorrowedPanes } from '../terminals/borrowed-panes';
 import type { TerminalHost } from '../terminals/terminal';
 import { transcriptHandlers } from '../transcripts/handlers';
 import { Callbacks } from '../turns/callbacks';
+import { Courier } from '../turns/courier';
 import { Deliveries } from '../turns/deliveries';
 import { turnHandlers } from '../turns/handlers';
+import { Outbox } from '../turns/outbox';
 import { Reaper } from '../turns/reaper';
 import { TurnStore } from '../turns/turn-store';
 import { TurnTracker } from '../turns/turn-tracker';
@@ -158,6 +160,9 @@ export function assembleFeatures(foundations: Foundations): Features {
     approvalStore,
   });
 
+  const outbox = new Outbox(db, turnStore, sessionStore);
+  const courier = new Courier(outbox, turns, sessionStore);
+
   const integrations = new Integrations(db, events);
   const tasks = assembleTasks({
     db,
@@ -167,10 +172,11 @@ export function assembleFeatures(foundations: Foundations): Features {
     agents,
     sessionStore,
     launcher,
-    turns,
+    outbox,
     turnStore,
     integrations,
   });
+  courier.onFailure = () => tasks.loop.lookAgain();
   workspaces.onChange = () => {
     for (const store of [sessionStore, worktreeStore, tasks.store])
       store.regroup((cwd) => workspaces.containing(cwd)?.id ?? null);
@@ -190,6 +196,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       reaper,
       retention,
       search,
+      courier,
       tasks.loop,
     ])
       defer(() => part.close());
@@ -203,6 +210,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     );
     await approvals.checkAll();
     await callbacks.start(folder.callbackSecret);
+    courier.start(events);
     tracker.start(events);
     for (const part of [trust, reaper, search, retention, tasks.loop, workspaces, worktrees]) part.start(events);
   }

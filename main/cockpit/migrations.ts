@@ -217,19 +217,20 @@ export const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX taskEntriesByTask ON taskEntries (taskId);
 
-  CREATE TABLE taskMessages (
+  CREATE TABLE messages (
     id TEXT PRIMARY KEY,
-    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    subjectId TEXT NOT NULL,
     sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
     kind TEXT NOT NULL,
     origin TEXT NOT NULL,
     text TEXT NOT NULL,
+    held TEXT NOT NULL DEFAULT 'false',
     turnId TEXT,
     failure TEXT
   ) STRICT;
-  CREATE INDEX taskMessagesByTask ON taskMessages (taskId);
-  CREATE INDEX taskMessagesBySession ON taskMessages (sessionId);
-  CREATE INDEX unsentTaskMessages ON taskMessages (taskId) WHERE turnId IS NULL;
+  CREATE INDEX messagesBySubject ON messages (subjectId);
+  CREATE INDEX messagesBySession ON messages (sessionId);
+  CREATE INDEX messagesByTurn ON messages (turnId);
 
   CREATE TABLE integrations (
     id TEXT PRIMARY KEY,

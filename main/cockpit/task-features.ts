@@ -7,17 +7,16 @@ import { Loop } from '../goals/loop';
 import type { Integrations } from '../integrations/integrations';
 import type { Database } from '../store/database';
 import { Access } from '../tasks/access';
-import { Outbox } from '../tasks/outbox';
 import { taskRecordHandlers } from '../tasks/record-handlers';
 import { TaskStore } from '../tasks/task-store';
 import { taskVerbHandlers } from '../tasks/verb-handlers';
 import type { TurnStore } from '../turns/turn-store';
-import type { Turns } from '../turns/turns';
+import type { Outbox } from '../turns/outbox';
 
 interface Below extends Omit<CrewContext, 'store'> {
   db: Database;
   events: EventLog;
-  turns: Turns;
+  outbox: Outbox;
   turnStore: TurnStore;
   integrations: Integrations;
 }
@@ -28,8 +27,8 @@ export function assembleTasks(below: Below): {
   loop: Loop;
   handlers: HandlersFor<typeof taskCommands>;
 } {
-  const { db, events, turnStore, sessionStore, integrations } = below;
-  const store = new TaskStore(db, events, new Outbox(db, turnStore, sessionStore));
+  const { db, events, outbox, sessionStore, integrations } = below;
+  const store = new TaskStore(db, events, outbox);
   const context = { ...below, store };
   const access = new Access(store, sessionStore, (id) => integrations.active(id).workspaceId);
   const handlers = {

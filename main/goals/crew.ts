@@ -1,12 +1,13 @@
 import { CockpitError } from '../../shared/errors';
 import { ASK_MODE } from '../../shared/model/agent';
+import { isReachable } from '../../shared/model/session';
 import { refOf, type TaskRecord } from '../../shared/model/task';
 import type { Workspace } from '../../shared/model/workspace';
 import { adapterOf, type AgentChoice, type AgentRegistry } from '../agents/registry';
 import { combine } from '../git/merge';
 import type { Launcher } from '../sessions/launcher';
 import type { SessionStore } from '../sessions/session-store';
-import { asMember, isReachable } from '../tasks/access';
+import { asMember } from '../tasks/access';
 import { type Change, including } from '../tasks/change';
 import { assign, authorsOf, type Member, requestReview } from '../tasks/control';
 import type { TaskStore } from '../tasks/task-store';

@@ -9,11 +9,9 @@ import { Timer } from '../system/timer';
 import { mergeRequest, named } from '../tasks/briefs';
 import { type Change, including, voiding } from '../tasks/change';
 import { accept, close, retryStep, revise } from '../tasks/control';
-import { Courier } from '../tasks/courier';
 import { complete } from '../tasks/exchange';
 import { awaitedSession, stallOf } from '../tasks/stalls';
 import type { TurnStore } from '../turns/turn-store';
-import type { Turns } from '../turns/turns';
 import { Crew, type CrewContext } from './crew';
 import { commitsFor, type Move, nextMove } from './next-move';
 
@@ -38,19 +36,17 @@ function goalResult(goal: TaskRecord, steps: TaskRecord[]): Change {
   });
 }
 
-/** Keeps tasks moving: drives goals, sends messages and notes what has stalled. It runs only when something changed. */
+/** Keeps tasks moving: drives goals and notes what has stalled. It runs only when something changed. */
 export class Loop {
   readonly #pass = new Timer('advance the tasks', () => this.#advance());
   readonly #crew: Crew;
-  readonly #courier: Courier;
   readonly #busy = new Set<string>();
   /** The sessions that some task waits for. */
   #watched = new Set<string>();
   #unsubscribe: (() => void) | undefined;
 
-  constructor(private readonly context: CrewContext & { turns: Turns; turnStore: TurnStore }) {
+  constructor(private readonly context: CrewContext & { turnStore: TurnStore }) {
     this.#crew = new Crew(context);
-    this.#courier = new Courier(context.store, context.turns, context.sessionStore, () => this.#pass.start(0));
   }
 
   start(events: EventLog): void {
@@ -62,6 +58,10 @@ export class Loop {
         store.apply(task, retryStep(task, isInReview(task) ? {} : { worker: task.step.worker }));
     }
     this.#unsubscribe = events.subscribe(({ event }) => this.#matters(event) && this.#pass.start(0));
+    this.#pass.start(0);
+  }
+
+  lookAgain(): void {
     this.#pass.start(0);
   }
 
@@ -90,7 +90,7 @@ export class Loop {
     const { store, sessionStore, turnStore } = this.context;
     const open = (): TaskRecord[] => store.list({ status: 'open', purpose: 'work' });
     for (const { id, goal } of open()) if (goal) this.#advanceGoal(id);
-    this.#watched = new Set(this.#courier.deliver());
+    this.#watched = new Set();
     for (const task of open()) {
       const stalled = stallOf(task, store, sessionStore, turnStore);
       if (stalled !== task.stalled) store.apply(task, { patch: { stalled } });

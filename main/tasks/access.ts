@@ -1,5 +1,5 @@
 import { CockpitError } from '../../shared/errors';
-import { isRunning } from '../../shared/model/session';
+import { isReachable } from '../../shared/model/session';
 import { refOf, type TaskRecord } from '../../shared/model/task';
 import { oneLine } from '../../shared/text';
 import { adapterOf } from '../agents/registry';
@@ -14,9 +14,6 @@ export const asMember = ({ id, number, title }: SessionRow): Member => ({
   id,
   label: `@${number} ${oneLine(title, 60)}`,
 });
-
-/** A session that was stopped for idling wakes for a message. */
-export const isReachable = (row: SessionRow): boolean => isRunning(row) || row.process === 'reaped';
 
 export const sessionIdOf = (caller: Caller): string | null => (caller.kind === 'agent' ? caller.sessionId : null);
 

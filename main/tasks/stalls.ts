@@ -1,9 +1,10 @@
+import { isReachable } from '../../shared/model/session';
 import { refOf, type TaskRecord } from '../../shared/model/task';
 import { isInReview, validResult } from '../../shared/task-state';
 import { activityOf } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { TurnStore } from '../turns/turn-store';
-import { asMember, isReachable } from './access';
+import { asMember } from './access';
 import type { TaskStore } from './task-store';
 
 /** The session whose word a task waits for, if any. */

@@ -6,9 +6,9 @@ import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
-import { ALL_MESSAGES, type Change, type Relatives } from './change';
+import type { Outbox } from '../turns/outbox';
+import { type Change, type Relatives } from './change';
 import { shortId } from './control';
-import type { Outbox } from './outbox';
 
 const JSON_COLUMNS = [
   ...(['constraints', 'criteria', 'dependencies', 'paused', 'attempt', 'workers', 'result', 'review'] as const),
@@ -114,9 +114,9 @@ export class TaskStore {
       const at = Date.now();
       const task = this.#rows.update(id, { ...patch, updatedAt: at });
       if (withdraws) this.outbox.withdraw(id, withdraws);
-      if (task.paused || task.status === 'closed')
-        for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])]) this.outbox.holdBack(each.id);
       for (const message of messages) this.outbox.add(id, message);
+      for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])])
+        this.outbox.setHeld(each.id, each.status !== 'open' || this.isPaused(each));
       const written =
         entry && this.#entries.insert({ id: shortId(), ...entry, taskId: id, origin: currentOrigin(), at });
       emit({ type: 'task.saved', task: toTask(task), entry: written ?? null }, id);
@@ -128,7 +128,7 @@ export class TaskStore {
   delete(task: TaskRecord): void {
     this.events.commit((emit) => {
       for (const { id, workspaceId } of [task, ...this.descendantsOf(task)].toReversed()) {
-        this.outbox.withdraw(id, ALL_MESSAGES);
+        this.outbox.forget(id);
         this.#rows.delete(id);
         this.events.forget(id);
         emit({ type: 'task.removed', id, workspaceId });

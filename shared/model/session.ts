@@ -107,6 +107,13 @@ export function isRunning(session: { process: ProcessState }): boolean {
   return session.process === 'starting' || session.process === 'live';
 }
 
+/** A session that was stopped for idling wakes for a message. */
+export const isReachable = (session: { process: ProcessState }): boolean =>
+  isRunning(session) || session.process === 'reaped';
+
+/** The `agent` of the session that holds a job's terminal. It is in no list, and no profile can have this name. */
+export const JOB_AGENT = '(job)';
+
 export function canDo(session: Session, action: string): boolean {
   return session.actions.some(({ name }) => name === action);
 }
