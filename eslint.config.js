@@ -13,8 +13,9 @@ const LAYERS = [
   ['sessions', 'profiles'],
   ['approvals', 'conversations', 'transcripts', 'search'],
   ['turns', 'rules', 'history', 'outside'],
-  ['changes', 'tasks', 'integrations'],
-  ['goals'],
+  ['changes', 'tasks', 'integrations', 'background'],
+  ['goals', 'jobs', 'runs', 'operations'],
+  ['schedules'],
   ['cockpit'],
   ['cli', 'desktop', 'mcp'],
 ];

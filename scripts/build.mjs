@@ -38,6 +38,7 @@ await Promise.all([
     entryPoints: {
       hook: 'main/agents/hooks/program.ts',
       'practice-agent': 'main/agents/practice/program.ts',
+      'job-log': 'main/jobs/log-program.ts',
       mcp: 'main/mcp/program.ts',
       'acp-holder': 'main/agents/acp/holder/program.ts',
     },

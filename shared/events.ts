@@ -23,6 +23,7 @@ export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('task.saved'), task: Task, entry: TaskEntry.nullable() }),
   z.object({ type: z.literal('task.removed'), id: z.string(), workspaceId: z.string().nullable() }),
   z.object({ type: z.literal('integrations.changed') }),
+  z.object({ type: z.enum(['job.changed', 'run.changed', 'schedule.changed', 'operation.changed']), id: z.string() }),
   z.object({ type: z.literal('agents.changed') }),
   z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }),
 ]);

@@ -11,6 +11,7 @@ import { anyAcpAgent, gemini, opencode } from './acp/agents';
 import type { AgentAdapter, Launch } from './adapter';
 import { claude } from './claude/adapter';
 import { codex } from './codex/adapter';
+import { job } from './job/adapter';
 import { pluginAdapter } from './plugins/adapter';
 import { loadManifests } from './plugins/load';
 import { Manifest } from './plugins/manifest';
@@ -28,7 +29,7 @@ export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
 
 export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
   if (typeof adapter !== 'string') return pluginAdapter(adapter);
-  const builtIn = BUILT_IN.find(({ name }) => name === adapter);
+  const builtIn = [...BUILT_IN, job].find(({ name }) => name === adapter);
   if (!builtIn) throw new CockpitError('AGENT_UNKNOWN', `This version has no agent "${adapter}".`);
   return builtIn;
 }

@@ -10,7 +10,7 @@ export type Extra = z.infer<typeof Extra>;
 /** A request for permission, as stored: enough to follow it again after a restart. */
 export const AgentRequest = z.object({
   id: z.string(),
-  channel: z.enum(['hook', 'server', 'keys', 'acp', 'trust']),
+  channel: z.enum(['hook', 'server', 'keys', 'acp', 'trust', 'cockpit']),
   /** The conversation that asks, when that may not be the one that the session holds now. */
   nativeId: z.string().optional(),
   askedAt: z.number(),
@@ -49,6 +49,27 @@ export interface IncomingRequest {
   channel: ReplyChannel;
   /** For a request that comes before the session has one. */
   binding?: Binding;
+}
+
+/** A request that the cockpit raises for a session. The agent keeps no record of it, and may hold no conversation yet. */
+export function ownRequest(
+  { top }: { top: Incarnation },
+  fields: Pick<AgentRequest, 'id' | 'tool' | 'input' | 'cwd'> & { channel: 'trust' | 'cockpit' },
+): { request: AgentRequest; binding: Binding } {
+  const takes: Extra[] = fields.channel === 'cockpit' ? ['reason'] : [];
+  return {
+    request: {
+      ...fields,
+      askedAt: Date.now(),
+      asker: top,
+      subagent: null,
+      callId: null,
+      transcript: null,
+      takes,
+      grants: [],
+    },
+    binding: { process: top, args: [], nativeId: '', source: 'launch' },
+  };
 }
 
 /** What the agent's own records say became of a request. */

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
+import { oneLine } from '../../shared/text';
 import { parseJson } from '../system/files';
 import { watchFile } from '../system/watch';
 import { LineTail } from '../system/line-tail';
@@ -18,6 +19,12 @@ export interface TurnReader {
   add(line: string): RecordedTurn[];
   /** Whether any turn is still being worked on. */
   readonly isBusy: boolean;
+}
+
+const KEPT_TOOL_ERRORS = 50;
+
+export function noteToolError({ result }: RecordedTurn, text: string): void {
+  result.toolErrors = [...(result.toolErrors ?? []), oneLine(text, 300)].slice(0, KEPT_TOOL_ERRORS);
 }
 
 /** Follows one conversation's record file, and after a restart takes it up at the oldest turn that was still open. */

@@ -58,10 +58,12 @@ export class Dispatcher {
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
     if (!writes) return handler(input.data, context);
-    const write = (): unknown => onBehalfOf(caller, () => handler(input.data, context));
-    if (key === undefined) return write();
     // Each caller has its own keys.
     const owner = caller.kind === 'agent' ? caller.sessionId : caller.kind === 'integration' ? caller.id : caller.kind;
-    return this.receipts.once(`${owner}:${key}`, [name, input.data], write, secret);
+    const ownKey = key === undefined ? undefined : `${owner}:${key}`;
+    const write = (): unknown => onBehalfOf(caller, () => handler(input.data, { ...context, key: ownKey }));
+    return ownKey === undefined || writes === 'ownKeys'
+      ? write()
+      : this.receipts.once(ownKey, [name, input.data], write, secret);
   }
 }

@@ -4,6 +4,9 @@ import type { Origin } from '../../shared/model/origin';
 
 export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
 
+/** The session that calls; null for anyone else. */
+export const sessionIdOf = (caller: Caller): string | null => (caller.kind === 'agent' ? caller.sessionId : null);
+
 /** The other end of one connection. */
 export interface Peer {
   send(message: ServerMessage): void;
@@ -15,6 +18,8 @@ export interface Peer {
 export interface CallContext {
   caller: Caller;
   peer: Peer;
+  /** For a command with `ownKeys`: the caller's key, made unique among callers. */
+  key?: string;
 }
 
 export type Handler<Name extends CommandName> = (

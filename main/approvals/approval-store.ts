@@ -48,6 +48,13 @@ export class ApprovalStore {
     return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
   }
 
+  deniedOf(sessionId: string): ApprovalRow[] {
+    return this.#rows.select(
+      "WHERE sessionId = ? AND (decision = 'deny' OR outcome LIKE 'Denied%') ORDER BY createdAt",
+      sessionId,
+    );
+  }
+
   recentlySettled(): ApprovalRow[] {
     return this.#rows.select('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT);
   }

@@ -83,7 +83,8 @@ export class Approvals {
     else channel.reply(null);
   }
 
-  async decide(id: string, fingerprint: string, answer: Answer): Promise<ApprovalRow> {
+  /** `alsoRecord` joins the transaction that saves the decision. */
+  async decide(id: string, fingerprint: string, answer: Answer, alsoRecord?: () => void): Promise<ApprovalRow> {
     const { store } = this.context;
     checkAnswer(toApproval(store.get(id)), fingerprint, answer);
     const refusal = await this.#open
@@ -95,7 +96,10 @@ export class Approvals {
     const row = store.get(id);
     if (row.state !== 'pending') throw alreadySettled(row);
     if (refusal) throw refusal;
-    const decided = this.context.events.commit(() => store.update(id, this.#prepare(id, answer)));
+    const decided = this.context.events.commit(() => {
+      alsoRecord?.();
+      return store.update(id, this.#prepare(id, answer));
+    });
     this.#open.get(id)?.deliver();
     return decided;
   }

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../shared/errors';
 import type { Session } from '../../shared/model/session';
-import type { AgentRequest } from '../agents/requests';
+import { ownRequest } from '../agents/requests';
 import type { EventLog } from '../events/event-log';
 import type { LiveSession } from '../sessions/live-session';
 import type { SessionStore } from '../sessions/session-store';
@@ -77,24 +77,15 @@ export class TrustRequests {
   async #ask(session: LiveSession): Promise<void> {
     const dialog = await dialogOf(session);
     if (!dialog) return;
-    const request: AgentRequest = {
-      id: requestIdOf(session),
-      channel: 'trust',
-      askedAt: Date.now(),
-      asker: session.top,
-      tool: 'Trust',
-      input: { folder: session.cwd },
-      cwd: session.cwd,
-      subagent: null,
-      callId: null,
-      transcript: null,
-      takes: [],
-      grants: [],
-    };
     await this.approvals.ask(session, {
-      request,
+      ...ownRequest(session, {
+        id: requestIdOf(session),
+        channel: 'trust',
+        tool: 'Trust',
+        input: { folder: session.cwd },
+        cwd: session.cwd,
+      }),
       detail: { kind: 'trust', text: dialog.text },
-      binding: { process: session.top, args: [], nativeId: '', source: 'launch' },
       channel: {
         closed: new AbortController().signal,
         check: ({ decision }) =>

@@ -18,6 +18,10 @@ const GROUPS: Record<string, string> = {
   worktree: 'The git worktrees that Wheelhouse made.',
   task: 'Work with a brief, an assignee and a result that you accept.',
   goal: 'Work that a coordinator splits into reviewed steps.',
+  job: 'Shell commands that outlive the app.',
+  run: 'Unattended work of an agent.',
+  schedule: 'Runs at set times.',
+  operation: 'Outside changes that can be recovered.',
   integration: 'Other programs that may use one workspace.',
   events: 'What has happened, in order.',
   rule: 'What is allowed without asking.',
@@ -36,18 +40,20 @@ const Field = z.object({
   default: z.unknown().optional(),
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
-  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json']).optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json', 'here', 'environment']).optional(),
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
 
 async function toValue(given: unknown, field: Field): Promise<unknown> {
   const { type, cli } = field;
+  if (cli === 'environment') return process.env;
+  if (cli === 'here' && given === undefined) return process.cwd();
   if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
   if (typeof given !== 'string') return given;
-  if (cli === 'json') return parseJson(given, z.unknown()) ?? given;
+  if (cli === 'json') return parseJson(given === '-' ? await text(process.stdin) : given, z.unknown()) ?? given;
   if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
-  const isPath = cli === 'path' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
+  const isPath = cli === 'path' || cli === 'here' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
   // An empty or home-relative path is left for the cockpit to refuse or expand.
   if (isPath) return /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
   if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;

@@ -6,11 +6,8 @@ import type { ChangedFile, Worktree } from '../../shared/model/worktree';
 import { deedOf, needOf, obstacleOf, standingOf, validResult } from '../../shared/task-state';
 import { oneLine, plural } from '../../shared/text';
 import { describeLosses } from '../worktrees/losses';
-import { fields, list, type Presenters, table } from './output';
+import { bulleted, fields, list, paragraphs, type Presenters, table } from './output';
 
-const paragraphs = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join('\n\n');
-const bulleted = (heading: string, items: string[]): string | false =>
-  items.length > 0 && [heading, ...items.map((item) => `  - ${item}`)].join('\n');
 const speaker = (origin: Origin | null): string =>
   origin?.kind === 'integration' ? origin.name : (origin?.kind ?? 'cockpit');
 

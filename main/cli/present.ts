@@ -8,6 +8,7 @@ import type { Workspace } from '../../shared/model/workspace';
 import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
 import { fields, list, type Presenters } from './output';
+import { BACKGROUND_PRESENTERS } from './present-background';
 import { QUEUE_PRESENTERS } from './present-queue';
 import { TASK_PRESENTERS } from './present-tasks';
 
@@ -49,6 +50,8 @@ const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...r
     Rules: rest.rulesPaused ? 'paused' : 'on',
     'Terminal theme': rest.terminalTheme,
     Font: `${rest.fontFamily || 'bundled'}, ${rest.fontSize} px`,
+    'Runs at once': rest.maxRuns,
+    'Start at login': rest.startAtLogin ? 'on' : 'off',
     Renderer: rest.renderer,
     Editor: rest.editor || 'automatic',
     'Terminal app': rest.terminalApp || 'automatic',
@@ -212,6 +215,7 @@ const PRESENTERS: Presenters = {
   'workspace.configure': showWorkspace,
   ...QUEUE_PRESENTERS,
   ...TASK_PRESENTERS,
+  ...BACKGROUND_PRESENTERS,
 };
 
 /** A command's result in words; empty when there is nothing to say. */

@@ -57,6 +57,7 @@ import { Turns } from '../turns/turns';
 import { Workspaces } from '../workspaces/workspaces';
 import { forSession, toWorktree, WorktreeStore } from '../worktrees/worktree-store';
 import { Worktrees } from '../worktrees/worktrees';
+import { assembleBackground } from './background-features';
 import { assembleTasks } from './task-features';
 
 export interface Foundations {
@@ -164,18 +165,12 @@ export function assembleFeatures(foundations: Foundations): Features {
   const courier = new Courier(outbox, turns, sessionStore);
 
   const integrations = new Integrations(db, events);
-  const tasks = assembleTasks({
-    db,
-    events,
-    workspaces,
-    worktrees,
-    agents,
-    sessionStore,
-    launcher,
-    outbox,
-    turnStore,
-    integrations,
-  });
+  const below = {
+    ...{ db, events, ledger, folder, environment, preferences, workspaces, worktrees, agents, sessions, sessionStore },
+    ...{ launcher, approvals, approvalStore, rules, turns, turnStore, outbox, reaper, integrations },
+  };
+  const tasks = assembleTasks(below);
+  const background = assembleBackground(below, foundations.status().withoutTmux);
   courier.onFailure = () => tasks.loop.lookAgain();
   workspaces.onChange = () => {
     for (const store of [sessionStore, worktreeStore, tasks.store])
@@ -184,21 +179,8 @@ export function assembleFeatures(foundations: Foundations): Features {
   };
 
   async function catchUp(defer: Defer): Promise<void> {
-    for (const part of [
-      workspaces,
-      worktrees,
-      rules,
-      callbacks,
-      approvals,
-      trust,
-      sessions,
-      tracker,
-      reaper,
-      retention,
-      search,
-      courier,
-      tasks.loop,
-    ])
+    const services = [trust, reaper, search, retention, tasks.loop, ...background.parts];
+    for (const part of [workspaces, worktrees, rules, callbacks, approvals, sessions, tracker, courier, ...services])
       defer(() => part.close());
     await sessions.restore();
     rules.start();
@@ -212,7 +194,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     await callbacks.start(folder.callbackSecret);
     courier.start(events);
     tracker.start(events);
-    for (const part of [trust, reaper, search, retention, tasks.loop, workspaces, worktrees]) part.start(events);
+    for (const part of [...services, workspaces, worktrees]) part.start(events);
   }
 
   const handlers: Handlers = {
@@ -272,6 +254,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
     ...changeHandlers(worktrees, sessionStore, turns, turnStore),
     ...tasks.handlers,
+    ...background.handlers,
     ...integrationHandlers({ integrations, events, workspaces, agents, sessionStore }),
   };
   const fenced = { ...handlers, ...fenceSessions(handlers, integrations, sessionStore, workspaces) };

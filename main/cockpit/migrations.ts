@@ -244,4 +244,112 @@ export const MIGRATIONS = [
     revokedAt INTEGER
   ) STRICT;
   `,
+  `
+  CREATE TABLE happenings (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    subjectId TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    action TEXT,
+    actionHash TEXT,
+    at INTEGER NOT NULL,
+    UNIQUE (subjectId, action)
+  ) STRICT;
+
+  CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    requestKey TEXT NOT NULL UNIQUE,
+    requestHash TEXT NOT NULL,
+    askedBy TEXT,
+    command TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    status TEXT NOT NULL,
+    exitCode INTEGER,
+    reason TEXT,
+    sessionId TEXT,
+    waitEndsAt INTEGER NOT NULL,
+    createdAt INTEGER NOT NULL,
+    endedAt INTEGER
+  ) STRICT;
+  CREATE INDEX jobsBySession ON jobs (sessionId) WHERE sessionId IS NOT NULL;
+
+  CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    requestKey TEXT NOT NULL UNIQUE,
+    requestHash TEXT NOT NULL,
+    askedBy TEXT,
+    agent TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    mode TEXT,
+    prompt TEXT NOT NULL,
+    worktree TEXT NOT NULL,
+    minutes REAL,
+    ruleIds TEXT,
+    scheduleId TEXT,
+    state TEXT NOT NULL,
+    reason TEXT,
+    sessionId TEXT UNIQUE,
+    turnId TEXT,
+    takenOver TEXT NOT NULL DEFAULT 'false',
+    spentMs INTEGER NOT NULL DEFAULT 0,
+    runningSince INTEGER,
+    result TEXT,
+    createdAt INTEGER NOT NULL,
+    endedAt INTEGER
+  ) STRICT;
+  CREATE INDEX openRuns ON runs (createdAt) WHERE endedAt IS NULL;
+
+  CREATE TABLE schedules (
+    id TEXT PRIMARY KEY,
+    requestKey TEXT NOT NULL UNIQUE,
+    requestHash TEXT NOT NULL,
+    askedBy TEXT,
+    name TEXT NOT NULL UNIQUE,
+    agent TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    mode TEXT,
+    prompt TEXT NOT NULL,
+    worktree TEXT NOT NULL,
+    minutes REAL,
+    ruleIds TEXT,
+    cron TEXT,
+    everySeconds INTEGER,
+    zone TEXT NOT NULL,
+    whenMissed TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1,
+    nextAt INTEGER,
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE occurrences (
+    id TEXT PRIMARY KEY,
+    scheduleId TEXT NOT NULL REFERENCES schedules (id) ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    dueAt INTEGER NOT NULL,
+    missed INTEGER NOT NULL,
+    merged INTEGER NOT NULL DEFAULT 0,
+    runId TEXT
+  ) STRICT;
+  CREATE INDEX occurrencesBySchedule ON occurrences (scheduleId);
+
+  CREATE TABLE operations (
+    id TEXT PRIMARY KEY,
+    requestKey TEXT NOT NULL UNIQUE,
+    requestHash TEXT NOT NULL,
+    askedBy TEXT,
+    adapter TEXT NOT NULL,
+    adapterDigest TEXT NOT NULL,
+    account TEXT NOT NULL,
+    input TEXT NOT NULL,
+    effect TEXT NOT NULL,
+    cancelled TEXT NOT NULL DEFAULT 'false',
+    reason TEXT,
+    receipt TEXT,
+    calls INTEGER NOT NULL DEFAULT 0,
+    dispatchedAt INTEGER,
+    revision INTEGER NOT NULL DEFAULT 1,
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX operationsByAsker ON operations (askedBy);
+  `,
 ];

@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, dialog, nativeTheme } from 'electron';
 import { toFailure } from '../../shared/errors';
+import type { Preferences } from '../../shared/model/preferences';
 import { type Cockpit, startCockpit } from '../cockpit/cockpit';
 import { dataFolder, prepareDataFolder } from '../system/data-folder';
+import { inBackground } from '../system/log';
 import { connectWindow } from './ipc';
+import { setStartAtLogin } from './login';
 import { installMenu } from './menu';
 import { registerPageScheme, servePage } from './page-protocol';
 import { stayInTray } from './tray';
@@ -13,11 +16,17 @@ import { createWindow, showWindow } from './window';
 const folder = dataFolder();
 const appFolder = fileURLToPath(new URL('..', import.meta.url));
 
-function followTheme({ features }: Cockpit): void {
-  nativeTheme.themeSource = features.preferences.get().theme;
-  features.events.subscribe(({ event }) => {
-    if (event.type === 'preferences.saved') nativeTheme.themeSource = event.preferences.theme;
-  });
+function followPreferences({ features }: Cockpit): void {
+  let startsAtLogin = false;
+  function apply({ theme, startAtLogin }: Preferences): void {
+    nativeTheme.themeSource = theme;
+    // Also at each start while it is on, since the app may have moved.
+    if (startAtLogin !== startsAtLogin)
+      inBackground('set the start at login', setStartAtLogin(startAtLogin, folder.home));
+    startsAtLogin = startAtLogin;
+  }
+  apply(features.preferences.get());
+  features.events.subscribe(({ event }) => event.type === 'preferences.saved' && apply(event.preferences));
 }
 
 async function run(): Promise<void> {
@@ -42,7 +51,7 @@ async function run(): Promise<void> {
     void cockpit.stop().then(() => app.exit(0));
   });
 
-  followTheme(cockpit);
+  followPreferences(cockpit);
   serve(cockpit.dispatcher, stayInTray(window, appFolder));
   showWindow(window);
 }

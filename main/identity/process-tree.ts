@@ -26,7 +26,13 @@ export async function members(tree: ProcessTree, known: Incarnation[]): Promise<
   const all = (await listProcesses()).filter((info) => info.pid !== process.pid);
   const marked = await Promise.all(all.map((info) => carriesMarker(info.pid, tree.marker)));
   const found = all.filter((info, index) => marked[index] || known.some((each) => isSameProcess(each, info)));
-  return tree.rootOnly ? found : withDescendants(found, all);
+  if (tree.rootOnly) return found;
+  // A group's number cannot be taken by another while it has a member. A tree with a marker has the group to itself.
+  const ownsGroup = tree.marker !== undefined && found.some(({ group }) => group === tree.root.pid);
+  return withDescendants(
+    ownsGroup ? all.filter((info) => found.includes(info) || info.group === tree.root.pid) : found,
+    all,
+  );
 }
 
 async function signal(targets: Incarnation[], name: NodeJS.Signals): Promise<void> {

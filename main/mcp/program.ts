@@ -5,19 +5,24 @@ import { version } from '../../package.json';
 import { toFailure } from '../../shared/errors';
 import { MCP_SERVER_NAME } from '../agents/mcp-server';
 import { dataFolder } from '../system/data-folder';
-import { callPatiently, TOOLS } from './tools';
+import { callPatiently, toolInputOf, TOOLS } from './tools';
 
-const instructions = 'Tools for Wheelhouse tasks. Use them when a message assigns you a task, a goal or a review.';
+const instructions =
+  'Tools of Wheelhouse, the cockpit that you run in: for a task, goal or review that you were assigned, and for long commands, unattended runs, schedules and recoverable operations.';
 const server = new McpServer({ name: MCP_SERVER_NAME, version }, { instructions });
 const asText = (value: unknown): { type: 'text'; text: string }[] => [{ type: 'text', text: JSON.stringify(value) }];
 
-for (const { name, command, summary, input: inputSchema, writes } of TOOLS) {
+for (const tool of TOOLS) {
+  const { name, command, summary, writes } = tool;
   const annotations = { readOnlyHint: !writes, destructiveHint: false, openWorldHint: false };
-  server.registerTool(name, { description: summary, inputSchema, annotations }, (input, { mcpReq }) =>
-    callPatiently(dataFolder(), command, input, mcpReq.signal).then(
-      (value) => ({ content: asText(value) }),
-      (error: unknown) => ({ content: asText({ error: toFailure(error) }), isError: true }),
-    ),
+  server.registerTool(
+    name,
+    { description: summary, inputSchema: toolInputOf(tool), annotations },
+    (input, { mcpReq }) =>
+      callPatiently(dataFolder(), command, input, mcpReq.signal).then(
+        (value) => ({ content: asText(value) }),
+        (error: unknown) => ({ content: asText({ error: toFailure(error) }), isError: true }),
+      ),
   );
 }
 // A call that waits for the app would otherwise outlive its agent.

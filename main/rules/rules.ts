@@ -14,6 +14,8 @@ import type { WorktreeStore } from '../worktrees/worktree-store';
 
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {
+  /** The only rules that may allow something for a session; null for all. */
+  grantedTo: (sessionId: string) => string[] | null = () => null;
   readonly #rows: Table<Rule>;
   readonly #expiry = new Timer('remove expired rules', () => this.#removeLapsed());
   #unsubscribe: (() => void) | undefined;
@@ -95,7 +97,9 @@ export class Rules {
   }
 
   async judge(asked: Asked): Promise<Judgement> {
-    const judgement = await this.judgeBy(this.list(), asked, Date.now());
+    const granted = asked.sessionId === null ? null : this.grantedTo(asked.sessionId);
+    const rules = this.list().filter(({ id, decision }) => decision === 'ask' || (granted?.includes(id) ?? true));
+    const judgement = await this.judgeBy(rules, asked, Date.now());
     // Read last, so that a pause holds from the moment that it is saved.
     return this.preferences.get().rulesPaused
       ? { decision: 'ask', reason: 'The rules are paused.', ruleId: null }

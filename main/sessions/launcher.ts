@@ -17,6 +17,7 @@ import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
 import { forSession } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
+import type { Environment } from '../system/run';
 
 export interface LauncherContext {
   store: SessionStore;
@@ -35,6 +36,8 @@ interface Wish {
   resume: string | null;
   prompt: string | null;
   previous: Launch | null;
+  /** In place of the login shell's. It is not stored. */
+  environment?: Environment;
 }
 
 /** A checked launch: `fields` go on record first, and `open` then starts it. */
@@ -50,7 +53,7 @@ export class Launcher {
   /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
   async start(
     choice: AgentChoice,
-    input: Omit<ParsedInputOf<'session.new'>, 'agent'>,
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<Wish, 'environment'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
@@ -69,7 +72,10 @@ export class Launcher {
   async #startIn(
     cwd: string,
     choice: AgentChoice,
-    { mode, ...input }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & { mode: string | null },
+    {
+      mode,
+      ...input
+    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & Pick<Wish, 'mode' | 'environment'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { store, events, workspaces } = this.context;
@@ -79,6 +85,7 @@ export class Launcher {
       resume: null,
       previous: null,
       prompt: input.prompt ?? null,
+      environment: input.environment,
     });
 
     const hadWorkspace = workspaces.containing(cwd) !== undefined;
@@ -167,7 +174,7 @@ export class Launcher {
     const { agents, folder, sessions, terminals } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
-    const environment = agents.environmentFor(choice);
+    const environment = wish.environment ?? agents.environmentFor(choice);
     const configHome = wish.previous?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;

@@ -159,8 +159,9 @@ export class LiveSession implements WatchedSession {
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher | undefined {
-    // An agent keeps no record of its start-up dialogs.
-    return request.channel === 'trust' ? undefined : this.watcher.watchRequest?.(request, onChange);
+    return request.channel === 'trust' || request.channel === 'cockpit'
+      ? undefined
+      : this.watcher.watchRequest?.(request, onChange);
   }
 
   /** Checks that a hook is the bound agent's own, and lets it count. */

@@ -1,9 +1,11 @@
 import { CockpitError } from '../../shared/errors';
+import { JOB_AGENT } from '../../shared/model/session';
 import { oneLine } from '../../shared/text';
 import type { Table } from '../store/table';
 import type { SessionRow } from './session-row';
 
 const LISTED_CANDIDATES = 10;
+const CURRENT = `archivedAt IS NULL AND agent != '${JOB_AGENT}'`;
 
 /** Selects among some of the sessions. */
 type Select = (condition: string, ...parameters: (string | number)[]) => SessionRow[];
@@ -14,7 +16,7 @@ function matches(select: Select, selector: string): SessionRow[] {
     : select('id = ?', selector);
   if (exact.length > 0) return exact;
   // The archive counts only when nothing else matches.
-  for (const pool of ['archivedAt IS NULL', 'archivedAt IS NOT NULL']) {
+  for (const pool of [CURRENT, 'archivedAt IS NOT NULL']) {
     const found =
       selector === 'latest'
         ? select(`${pool} ORDER BY number DESC LIMIT 1`)
@@ -47,6 +49,6 @@ export function selectSession(rows: Table<SessionRow>, selector: string, workspa
   throw refusal(
     'SESSION_NOT_FOUND',
     `No session${workspaceId === undefined ? '' : ' of this workspace'} matches "${selector}".`,
-    select('archivedAt IS NULL'),
+    select(CURRENT),
   );
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { BindingRecord, type Session } from '../../shared/model/session';
+import { BindingRecord, JOB_AGENT, type Session } from '../../shared/model/session';
 import { fold, wordsOf } from '../../shared/search-text';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
@@ -56,7 +56,7 @@ export class SessionStore {
   }
 
   list(): Session[] {
-    return this.#rows.select(LATEST_FIRST).map(toSession);
+    return this.#rows.select(`WHERE agent != ? ${LATEST_FIRST}`, JOB_AGENT).map(toSession);
   }
 
   /** Those that run or are not archived, and any others among `ids`. */
@@ -108,6 +108,10 @@ export class SessionStore {
   /** A workspace's group: its sessions that are not archived, oldest first. */
   membersOf(workspaceId: string): SessionRow[] {
     return this.#rows.select('WHERE workspaceId = ? AND archivedAt IS NULL ORDER BY number', workspaceId);
+  }
+
+  ofAgent(agent: string): SessionRow[] {
+    return this.#rows.select('INDEXED BY currentSessions WHERE archivedAt IS NULL AND agent = ?', agent);
   }
 
   inWorktree(id: string): SessionRow[] {

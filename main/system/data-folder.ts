@@ -18,6 +18,8 @@ export interface DataFolder {
   plugins: string;
   transcripts: string;
   worktrees: string;
+  jobLogs: string;
+  adapters: string;
   /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
   sockets: string;
   apiSocket: string;
@@ -44,6 +46,8 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     plugins: join(home, 'plugins'),
     transcripts: join(home, 'transcripts'),
     worktrees: join(home, 'worktrees'),
+    jobLogs: join(home, 'jobs'),
+    adapters: join(home, 'adapters'),
     sockets: join(home, 'io'),
     apiSocket: windows
       ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
@@ -72,8 +76,8 @@ export function checkSocketPath(folder: DataFolder): void {
 export function prepareDataFolder(folder: DataFolder): void {
   checkSocketPath(folder);
   try {
-    const { home, bin, log, spool, plugins, transcripts, worktrees, sockets } = folder;
-    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, worktrees, sockets]) {
+    const { home, bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets } = folder;
+    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets]) {
       mkdirSync(path, { recursive: true });
       chmodSync(path, 0o700);
     }

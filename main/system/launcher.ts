@@ -5,7 +5,7 @@ import { replaceFile } from './files';
 import { shellQuote } from './run';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'mcp'];
+const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'mcp', 'job-log'];
 
 function posixLauncher(folder: DataFolder, cli: string): string {
   return `#!/bin/sh

@@ -22,6 +22,10 @@ function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): En
   return Object.fromEntries(kept);
 }
 
+/** Without what describes the terminal or app that a caller runs in. */
+export const withoutLauncher = (environment: Environment, markers: RegExp[]): Environment =>
+  withoutMatching(environment, [LAUNCHER_VARIABLES, ...markers]);
+
 // Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
 function askLoginShell(environment: Environment): Promise<Environment> {
   const fence = randomUUID();

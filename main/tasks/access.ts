@@ -15,8 +15,6 @@ export const asMember = ({ id, number, title }: SessionRow): Member => ({
   label: `@${number} ${oneLine(title, 60)}`,
 });
 
-export const sessionIdOf = (caller: Caller): string | null => (caller.kind === 'agent' ? caller.sessionId : null);
-
 /** Only the operator's new start gives a task new rounds of review, so that no agent can keep it from them. */
 export const byCaller = ({ kind }: Caller, change: Change): Change =>
   kind === 'operator' ? including(change, { rounds: 0 }) : change;

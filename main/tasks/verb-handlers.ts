@@ -1,7 +1,7 @@
 import type { taskCommands } from '../../shared/commands/tasks';
 import { CockpitError } from '../../shared/errors';
 import { type Attempt, refOf, type Task, type TaskEntry, type TaskRecord } from '../../shared/model/task';
-import type { Caller, HandlersFor } from '../api/handlers';
+import { type Caller, type HandlersFor, sessionIdOf } from '../api/handlers';
 import { changedFiles } from '../git/changes';
 import type { Git } from '../git/git';
 import { mergeInto } from '../git/merge';
@@ -9,7 +9,7 @@ import type { SessionStore } from '../sessions/session-store';
 import { forkPoint, requireBaseBranch } from '../worktrees/base';
 import type { WorktreeRow } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
-import { type Access, byCaller, sessionIdOf } from './access';
+import { type Access, byCaller } from './access';
 import type { Change, Relatives } from './change';
 import * as control from './control';
 import * as exchange from './exchange';

@@ -34,6 +34,12 @@ export class Reaper {
     this.#timer.dispose();
   }
 
+  /** Stops a session that has done what it was started for, unless someone is using it. */
+  async retire(sessionId: string): Promise<void> {
+    const session = this.sessions.find(sessionId);
+    if (session) await this.#reap(session, 0);
+  }
+
   get #limitMs(): number {
     return this.preferences.get().reapIdleMinutes * 60_000;
   }
@@ -44,23 +50,24 @@ export class Reaper {
 
   async #sweep(): Promise<void> {
     try {
-      for (const session of this.sessions.all()) {
-        // Asked again after the slow checks, with nothing in between that and the stop.
-        if (this.#isDue(session) && (await this.#hasNothingToLose(session)) && this.#isDue(session)) {
-          this.store.update(session.id, { stopCause: REAPED });
-          inBackground('stop an idle session', session.stop(REAPED));
-        }
-      }
+      for (const session of this.sessions.all()) if (this.#limitMs > 0) await this.#reap(session, this.#limitMs);
     } finally {
       this.#schedule();
     }
   }
 
-  #isDue(session: LiveSession): boolean {
-    if (!session.isLive || session.launch.adopted || session.broadcast.hasViews || this.#limitMs === 0) return false;
+  async #reap(session: LiveSession, idleMs: number): Promise<void> {
+    // Asked again after the slow checks, with nothing in between that and the stop.
+    if (!this.#isDue(session, idleMs) || !(await this.#hasNothingToLose(session)) || !this.#isDue(session, idleMs))
+      return;
+    this.store.update(session.id, { stopCause: REAPED });
+    inBackground('stop an idle session', session.stop(REAPED));
+  }
+
+  #isDue(session: LiveSession, idleMs: number): boolean {
+    if (!session.isLive || session.launch.adopted || session.broadcast.hasViews) return false;
     const row = this.store.select(session.id);
-    const idle =
-      activityOf(row) === 'idle' && row.stopCause === null && Date.now() - row.lastActivityAt >= this.#limitMs;
+    const idle = activityOf(row) === 'idle' && row.stopCause === null && Date.now() - row.lastActivityAt >= idleMs;
     return idle && isResumable(row) && this.turns.open(row.id).length === 0;
   }
 

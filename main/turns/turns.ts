@@ -42,7 +42,10 @@ export class Turns {
   constructor(private readonly context: TurnsContext) {}
 
   /** A first prompt is a turn like any other, recorded with its session. */
-  async startSession({ agent, prompt, ...input }: ParsedInputOf<'session.new'>): Promise<SessionRow> {
+  async startSession(
+    { agent, prompt, ...input }: ParsedInputOf<'session.new'>,
+    alsoRecord?: (turn: TurnRow) => void,
+  ): Promise<SessionRow> {
     const { agents, launcher } = this.context;
     const choice = await agents.choose(agent);
     const adapter = adapterOf(choice);
@@ -50,7 +53,10 @@ export class Turns {
     if (!adapter.conversations && !prompt.includes('\0'))
       return launcher.start(choice, { ...input, prompt }, (row) => this.#entitle(row, prompt));
     const text = checkMessage(prompt, adapter);
-    return launcher.start(choice, input, (row) => this.#enqueue(row, { text }));
+    return launcher.start(choice, input, (row) => {
+      const turn = this.#enqueue(row, { text });
+      alsoRecord?.(turn);
+    });
   }
 
   async send(selected: SessionRow, given: string, { alsoRecord, ...fields }: SendOptions = {}): Promise<TurnRow> {

@@ -14,8 +14,11 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends
   permission?: Permission;
   /** A field of the result that is never stored, and so is null when a key repeats the call. */
   secret?: string;
-  /** It changes something: it takes an idempotency key, and a read-only store refuses it. */
-  writes?: true;
+  /**
+   * It changes something: it takes an idempotency key, and a read-only store refuses it.
+   * With `ownKeys` its feature stores the key with its record, so that even a call cut off by a crash is found again.
+   */
+  writes?: true | 'ownKeys';
   /** The input fields that the CLI takes as arguments; the others are flags. Absent when it has no CLI form. */
   cli?: (keyof Input['shape'] & string)[];
 }
@@ -34,6 +37,8 @@ export function mayCall(
   return callers.includes(kind) || (permission !== undefined && has.includes(permission));
 }
 
+export const OPERATOR_OR_AGENT: CallerKind[] = ['operator', 'agent'];
+
 export const NoInput = z.strictObject({});
 export const Done = z.object({});
 /** The window saves it under this name, and the CLI prints it. */
@@ -43,6 +48,14 @@ export type ExportedFile = z.infer<typeof ExportedFile>;
 /** The CLI resolves a `path` against its own folder, and reads `text` or `keys` from standard input when given `-`. */
 export const pathField = (description: string): z.ZodString =>
   z.string().min(1).max(4096).meta({ description, cli: 'path' });
+
+/** The CLI fills in its own folder. */
+export const FolderHere = z
+  .string()
+  .min(1)
+  .max(4096)
+  .optional()
+  .meta({ description: 'The folder; default: the caller’s own', cli: 'here' });
 
 export const textField = (description: string, maxLength: number): z.ZodString =>
   z.string().max(maxLength).regex(/\S/, 'must not be blank').meta({ description, cli: 'text' });

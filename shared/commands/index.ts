@@ -5,8 +5,11 @@ import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { historyCommands } from './history';
 import { integrationCommands } from './integrations';
+import { jobCommands } from './jobs';
+import { operationCommands } from './operations';
 import { outsideCommands } from './outside';
 import { ruleCommands } from './rules';
+import { runCommands, scheduleCommands } from './runs';
 import { searchCommands } from './search';
 import { sessionCommands } from './sessions';
 import { taskCommands } from './tasks';
@@ -27,6 +30,10 @@ export const commands = {
   ...turnCommands,
   ...worktreeCommands,
   ...taskCommands,
+  ...jobCommands,
+  ...runCommands,
+  ...scheduleCommands,
+  ...operationCommands,
   ...integrationCommands,
   ...approvalCommands,
   ...historyCommands,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_DEPENDENCIES, MAX_SPEC_LENGTH, Purpose, ReportState, Task, TaskDetail, TaskStatus } from '../model/task';
 import { ChangedFile } from '../model/worktree';
-import { type CallerKind, type Command, defineCommand, pathField, SessionSelector, textField } from './define';
+import { type Command, defineCommand, OPERATOR_OR_AGENT, pathField, SessionSelector, textField } from './define';
 
 const MAX_NOTE_LENGTH = 8_000;
 const MAX_SUMMARY_LENGTH = 2_000;
@@ -37,8 +37,6 @@ export const NewStep = z.strictObject({
 });
 export type NewStep = z.output<typeof NewStep>;
 
-const STEERS: CallerKind[] = ['operator', 'agent'];
-
 /** A verb: it changes one task, and gives it back. */
 function verb<Input extends z.ZodObject>(
   summary: string,
@@ -52,7 +50,7 @@ function verb<Input extends z.ZodObject>(
 export const taskCommands = {
   'task.create': defineCommand({
     summary: 'Create a task. An agent may create only children of a task that it coordinates.',
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
     permission: 'task.create',
     writes: true,
     cli: [],
@@ -87,7 +85,7 @@ export const taskCommands = {
   }),
   'task.list': defineCommand({
     summary: 'List tasks, oldest first. An agent or integration sees its own workspace’s.',
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
     permission: 'task.read',
     cli: [],
     input: z.strictObject({
@@ -101,7 +99,7 @@ export const taskCommands = {
   }),
   'task.show': defineCommand({
     summary: 'Show a task with its inherited constraints and its timeline.',
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
     permission: 'task.read',
     cli: ['task'],
     input: OneTask,
@@ -109,14 +107,14 @@ export const taskCommands = {
   }),
   'task.changes': defineCommand({
     summary: 'Show what the commit of a task’s latest result changes.',
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
     cli: ['task'],
     input: OneTask,
     output: z.object({ base: z.string(), head: z.string(), files: z.array(ChangedFile) }),
   }),
   'task.members': defineCommand({
     summary: 'List a workspace’s member sessions with their roles, and its launch profiles with their notes.',
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
     cli: [],
     input: z.strictObject({ cwd: pathField('A folder of the workspace; default: the caller’s own').optional() }),
     output: z.object({
@@ -138,7 +136,7 @@ export const taskCommands = {
     'Give a task to a session, in place of any earlier attempt, and send it the brief.',
     Control.extend({ session: SessionSelector }),
     {
-      callers: STEERS,
+      callers: OPERATOR_OR_AGENT,
       permission: 'task.assign',
       args: ['session'],
     },
@@ -152,34 +150,34 @@ export const taskCommands = {
       constraints: Constraints.optional(),
       criteria: Criteria.optional(),
     }),
-    { callers: STEERS, permission: 'task.revise' },
+    { callers: OPERATOR_OR_AGENT, permission: 'task.revise' },
   ),
   'task.request-review': verb(
     'Ask a session that has not worked on a task to review its result.',
     Control.extend({ session: SessionSelector }),
     {
-      callers: STEERS,
+      callers: OPERATOR_OR_AGENT,
       args: ['session'],
     },
   ),
   'task.pause': verb('Hold a task’s messages and its steps. An agent finishes the turn that it is in.', Control, {
-    callers: STEERS,
+    callers: OPERATOR_OR_AGENT,
   }),
-  'task.resume': verb('Let a paused task go on.', Control, { callers: STEERS }),
+  'task.resume': verb('Let a paused task go on.', Control, { callers: OPERATOR_OR_AGENT }),
   'task.retry': verb(
     'Begin a new attempt. A step gets a new session, or a new reviewer if it is in review.',
     Control.extend({
       worker: id('For a step: another launch profile to do it').optional(),
       reviewer: id('For a step: another launch profile to review it').optional(),
     }),
-    { callers: STEERS },
+    { callers: OPERATOR_OR_AGENT },
   ),
   'task.close': verb(
     'Close a task and its open children without accepting them. No terminal is stopped.',
     OneTask.extend({ revision: Revision.optional(), note: textField('Why', MAX_NOTE_LENGTH).optional() }),
-    { callers: STEERS },
+    { callers: OPERATOR_OR_AGENT },
   ),
-  'task.reopen': verb('Open a closed task again.', Control, { callers: STEERS }),
+  'task.reopen': verb('Open a closed task again.', Control, { callers: OPERATOR_OR_AGENT }),
   'task.configure': verb(
     'Change a task’s purpose, coordinator or dependencies. An integration may change only the purpose.',
     Control.extend({
@@ -201,13 +199,13 @@ export const taskCommands = {
         .default([])
         .meta({ description: 'A step, as JSON', flag: 'step', cli: 'json' }),
     }),
-    { callers: STEERS },
+    { callers: OPERATOR_OR_AGENT },
   ),
   'task.comment': verb(
     'Comment on a task. Its assignee is told, and its result stays valid.',
     OneTask.extend({ text: textField('The comment', MAX_NOTE_LENGTH) }),
     {
-      callers: STEERS,
+      callers: OPERATOR_OR_AGENT,
       permission: 'task.comment',
       args: ['text'],
     },

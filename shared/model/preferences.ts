@@ -52,6 +52,8 @@ export const Preferences = z.object({
     .describe('The command that opens files; empty for $VISUAL, $EDITOR or a known one'),
   terminalApp: z.string().trim().max(1_000).describe('Your terminal, up to the command it runs, as "alacritty -e"'),
   retentionDays: z.int().min(0).max(36_500).describe('Delete sessions archived and ended this long ago; 0 never does'),
+  maxRuns: z.int().min(1).max(100).describe('How many runs may be under way at once'),
+  startAtLogin: toggle('Open the desktop app when you log in, so that schedules fire'),
   layout: Layout,
 });
 export type Preferences = z.infer<typeof Preferences>;
@@ -71,6 +73,8 @@ export const DEFAULT_PREFERENCES: Preferences = {
   editor: '',
   terminalApp: '',
   retentionDays: 0,
+  maxRuns: 4,
+  startAtLogin: false,
   layout: { panels: [], stacks: [], sizes: [], heights: [], focused: null },
 };
 

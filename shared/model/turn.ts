@@ -22,6 +22,8 @@ export const TurnResult = z.object({
   message: z.string().nullable(),
   /** Null when the agent does not record them. `input` includes `cached`. */
   tokens: z.object({ input: z.number(), cached: z.number(), output: z.number() }).nullable(),
+  /** What the first tool calls that failed said. Absent when none did. */
+  toolErrors: z.array(z.string()).optional(),
 });
 export type TurnResult = z.infer<typeof TurnResult>;
 

@@ -1,7 +1,7 @@
 import { Entry } from '../../../shared/model/transcript';
 import { parseJson } from '../../system/files';
 import { LineTail } from '../../system/line-tail';
-import type { TurnReader } from '../turn-log';
+import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 
 /** Reads turns from the transcript that a holder writes. */
@@ -28,6 +28,8 @@ export class TranscriptReader implements TurnReader {
     const turn = this.#turn;
     if (!turn) return [];
     if (entry.type === 'message') turn.result.message = (this.#inMessage ? turn.result.message : '') + entry.text;
+    if (entry.type === 'tool' && entry.call.status === 'failed')
+      noteToolError(turn, entry.call.output ?? entry.call.title ?? 'A tool failed.');
     if (entry.type !== 'usage') this.#inMessage = entry.type === 'message';
     if (entry.type === 'start') turn.status = 'interrupted';
     if (entry.type === 'end') [turn.status, turn.error, turn.result.tokens] = [entry.status, entry.error, entry.tokens];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseJson } from '../../system/files';
-import type { TurnReader } from '../turn-log';
+import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 import { Timestamp } from './tool-calls';
 
@@ -49,6 +49,9 @@ const TurnRecord = z.discriminatedUnion('type', [
     pendingBackgroundAgentCount: Count,
   }),
 ]);
+const ToolResults = z.object({
+  message: z.object({ content: z.array(z.object({ is_error: z.boolean().nullish(), content: Content.catch('') })) }),
+});
 const MENTIONS_A_TURN = /"type":"(user|assistant)"|"turn_duration"/;
 
 type Tokens = NonNullable<RecordedTurn['result']['tokens']>;
@@ -91,6 +94,8 @@ export class ClaudeTurnReader implements TurnReader {
     turn.updatedAt = at;
 
     if (record.type === 'user') {
+      const results = line.includes('"is_error":true') ? parseJson(line, ToolResults)?.message.content : [];
+      for (const { is_error: failed, content } of results ?? []) if (failed) noteToolError(turn, content);
       return record.message.content.startsWith('[Request interrupted by user') ? this.#end('interrupted', at) : [turn];
     }
     if (record.type === 'assistant') {
@@ -110,6 +115,7 @@ export class ClaudeTurnReader implements TurnReader {
       const sum = (field: keyof Tokens): number =>
         [...this.#usage.values()].reduce((total, each) => total + each[field], 0);
       turn.result = {
+        ...turn.result,
         message: content || turn.result.message,
         tokens: { input: sum('input'), cached: sum('cached'), output: sum('output') },
       };

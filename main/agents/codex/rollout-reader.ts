@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Decision } from '../../../shared/model/approval';
 import { parseJson } from '../../system/files';
-import type { TurnReader } from '../turn-log';
+import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 
 const REMEMBERED_CALLS = 200;
@@ -18,6 +18,7 @@ const Line = z.object({
         id: z.string(),
         status: z.string().nullish(),
         text: z.string().optional().catch(undefined),
+        aggregated_output: z.string().optional().catch(undefined),
         client_id: z.string().nullish(),
         content: z.array(z.looseObject({ text: z.string().optional() })).catch([]),
       })
@@ -85,6 +86,7 @@ export class RolloutReader implements TurnReader {
       this.plan.decision ??= text === 'Implement the plan.' ? 'allow' : 'deny';
     if (item?.type === 'Plan') this.plan = { id: item.id, text: item.text ?? '', at, decision: null };
     if (item?.type === 'AgentMessage') turn.result.message = text;
+    if (item?.status === 'failed') noteToolError(turn, `${item.type} failed. ${item.aggregated_output ?? ''}`);
     if (usage) {
       const { input = 0, cached = 0, output = 0 } = turn.result.tokens ?? {};
       turn.result.tokens = {

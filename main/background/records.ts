@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { CockpitError } from '../../shared/errors';
+import { type CallContext, type Caller, sessionIdOf } from '../api/handlers';
+import type { EventLog } from '../events/event-log';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import { digestOf } from '../system/canonical';
+
+const LISTED = 200;
+
+/** Ties a record to the request that made it. */
+export const Stamp = z.object({
+  id: z.string(),
+  requestKey: z.string(),
+  requestHash: z.string(),
+  askedBy: z.string().nullable(),
+  createdAt: z.number(),
+});
+export type Stamp = z.infer<typeof Stamp>;
+
+export const keyConflict = (): CockpitError =>
+  new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
+
+/** The records of one kind of background work. Each is found again by its request's key, and an agent sees only its own. */
+export class Records<Row extends Stamp> {
+  readonly rows: Table<Row>;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly kind: 'job' | 'run' | 'schedule' | 'operation',
+    schema: z.ZodType<Row>,
+    jsonColumns: (keyof Row & string)[] = [],
+  ) {
+    this.rows = new Table(db, `${kind}s`, schema, jsonColumns);
+  }
+
+  /** What this key made before, or else what `make` stores with the stamp. */
+  async once(
+    { caller, key = randomUUID() }: CallContext,
+    content: unknown,
+    make: (stamp: Stamp) => Promise<unknown>,
+  ): Promise<Row> {
+    const stamp = {
+      id: randomUUID(),
+      requestKey: key,
+      requestHash: digestOf(content),
+      askedBy: sessionIdOf(caller),
+      createdAt: Date.now(),
+    };
+    const made = (): Row | undefined => this.rows.select('WHERE requestKey = ?', key)[0];
+    // Of two calls at once, the second fails to store its record, and gets the first one's.
+    if (!made())
+      await make(stamp).catch((error: Error) => ((made()?.id ?? stamp.id) === stamp.id ? Promise.reject(error) : null));
+    const row = made();
+    if (row?.requestHash !== stamp.requestHash) throw keyConflict();
+    return row;
+  }
+
+  get(id: string, caller?: Caller): Row {
+    const row = this.rows.get(id);
+    if (row && (caller?.kind !== 'agent' || row.askedBy === caller.sessionId)) return row;
+    throw new CockpitError(
+      `${this.kind.toUpperCase()}_NOT_FOUND`,
+      `There is no ${this.kind} "${id}". See: wheelhouse ${this.kind} list`,
+    );
+  }
+
+  /** Newest first: all that meet `isCurrent`, which is SQL, and the latest others. */
+  list(caller: Caller, isCurrent: string): Row[] {
+    const [own, ...values] = caller.kind === 'agent' ? ['askedBy = ?', caller.sessionId, caller.sessionId] : ['true'];
+    const latest = `SELECT rowid FROM ${this.kind}s WHERE ${own} ORDER BY rowid DESC LIMIT ${LISTED}`;
+    return this.rows.select(`WHERE ${own} AND (${isCurrent} OR rowid IN (${latest})) ORDER BY rowid DESC`, ...values);
+  }
+
+  /** Runs `change` in one transaction with the record's event. */
+  change<Result>(id: string, change: () => Result): Result {
+    return this.events.commit((emit) => {
+      emit({ type: `${this.kind}.changed`, id });
+      return change();
+    });
+  }
+
+  insert(row: Stamp & Partial<Row>): Row {
+    return this.change(row.id, () => this.rows.insert(row));
+  }
+
+  update(id: string, patch: Partial<Row>): Row {
+    return this.change(id, () => this.rows.update(id, patch));
+  }
+
+  /** Resolves to false when the time is up or the caller has left first. */
+  until(
+    id: string,
+    holds: (row: Row) => boolean,
+    seconds: number | undefined,
+    callerLeft: AbortSignal,
+  ): Promise<boolean> {
+    return new Promise((resolve) => {
+      const finish = (outcome: boolean): void => {
+        unsubscribe();
+        clearTimeout(timer);
+        callerLeft.removeEventListener('abort', giveUp);
+        resolve(outcome);
+      };
+      const giveUp = (): void => finish(false);
+      const look = (): unknown => holds(this.get(id)) && finish(true);
+      const unsubscribe = this.events.subscribe(
+        ({ event }) => 'id' in event && event.id === id && this.rows.get(id) && look(),
+      );
+      const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1_000);
+      callerLeft.addEventListener('abort', giveUp);
+      look();
+    });
+  }
+}

@@ -1,0 +1,45 @@
+import type { jobCommands } from '../../shared/commands/jobs';
+import type { operationCommands } from '../../shared/commands/operations';
+import type { runCommands, scheduleCommands } from '../../shared/commands/runs';
+import type { HandlersFor } from '../api/handlers';
+import { Gate } from '../approvals/gate';
+import type { BackgroundContext } from '../background/context';
+import { Journal } from '../background/journal';
+import { jobHandlers } from '../jobs/handlers';
+import { Jobs } from '../jobs/jobs';
+import { operationHandlers } from '../operations/handlers';
+import { Operations } from '../operations/operations';
+import { runHandlers } from '../runs/handlers';
+import { Runs } from '../runs/runs';
+import { scheduleHandlers } from '../schedules/handlers';
+import { Schedules } from '../schedules/schedules';
+
+interface Background {
+  parts: { start(): void; close(): void }[];
+  handlers: HandlersFor<typeof jobCommands & typeof runCommands & typeof scheduleCommands & typeof operationCommands>;
+}
+
+/** Builds jobs, runs, schedules and operations on the features below them. */
+export function assembleBackground(
+  below: Omit<BackgroundContext, 'journal' | 'gate'>,
+  withoutTmux: string | null,
+): Background {
+  const gate = new Gate(below.approvals, below.approvalStore, below.sessions);
+  const context = { ...below, gate, journal: new Journal(below.db) };
+  const jobs = new Jobs(context);
+  const operations = new Operations(context);
+  const runs = new Runs(context, (sessionId) =>
+    operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),
+  );
+  const schedules = new Schedules(context, runs);
+  below.rules.grantedTo = (sessionId) => runs.ofSession(sessionId)?.ruleIds ?? null;
+  return {
+    parts: [gate, jobs, operations, runs, schedules],
+    handlers: {
+      ...jobHandlers(jobs, context, withoutTmux),
+      ...runHandlers(runs, context),
+      ...scheduleHandlers(schedules, runs, context),
+      ...operationHandlers(operations, context),
+    },
+  };
+}

@@ -1,0 +1,155 @@
+import { readFileSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { DEFAULT_WAIT_SECONDS } from '../../shared/commands/jobs';
+import { CockpitError, toFailure } from '../../shared/errors';
+import { Job, type JobWithOutput } from '../../shared/model/background';
+import { isRunning, JOB_AGENT } from '../../shared/model/session';
+import { oneLine } from '../../shared/text';
+import { exitFileOf, JOB_VARIABLES } from '../agents/job/adapter';
+import { type CallContext, sessionIdOf } from '../api/handlers';
+import type { BackgroundContext } from '../background/context';
+import { Records, Stamp } from '../background/records';
+import type { Environment } from '../system/run';
+import { Timer } from '../system/timer';
+import { earlierPartOf, peekAt } from './log';
+
+const KILLED = 'Killed';
+const KEPT_LOGS = 200;
+
+const JobRow = Job.omit({ log: true }).extend({
+  ...Stamp.shape,
+  /** If it ends later than this, nobody is waiting any more, and its agent is told. */
+  waitEndsAt: z.number(),
+});
+export type JobRow = z.infer<typeof JobRow>;
+
+/** Shell commands, each in the terminal of a session that no list shows. */
+export class Jobs {
+  readonly records: Records<JobRow>;
+  readonly #tidying = new Timer('tidy up after jobs', () => this.#tidy());
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(private readonly context: BackgroundContext) {
+    this.records = new Records(context.db, context.events, 'job', JobRow);
+  }
+
+  start(): void {
+    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+      if (event.type === 'session.saved' && event.session.agent === JOB_AGENT) this.#look(event.session.id);
+    });
+    for (const { sessionId } of this.records.rows.select('WHERE sessionId IS NOT NULL')) this.#look(sessionId ?? '');
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#tidying.dispose();
+  }
+
+  toJob(row: JobRow): Job {
+    return Job.parse({ ...row, log: this.#logOf(row.id) });
+  }
+
+  async peek(row: JobRow): Promise<JobWithOutput> {
+    return { ...this.toJob(row), output: await peekAt(this.#logOf(row.id)) };
+  }
+
+  async launch(stamp: Stamp, command: string, cwd: string, given: Environment): Promise<void> {
+    const environment = { ...given, [JOB_VARIABLES.command]: command, [JOB_VARIABLES.log]: this.#logOf(stamp.id) };
+    const createdAt = Date.now();
+    const fields = {
+      ...stamp,
+      command,
+      cwd,
+      status: 'running' as const,
+      createdAt,
+      waitEndsAt: createdAt + DEFAULT_WAIT_SECONDS * 1_000,
+    };
+    try {
+      await this.context.launcher.start(
+        { adapter: JOB_AGENT, profile: null },
+        { cwd, title: oneLine(command, 80), environment },
+        ({ id }) => this.records.insert({ ...fields, sessionId: id }),
+      );
+    } catch (error) {
+      if (this.records.rows.get(stamp.id))
+        this.records.update(stamp.id, {
+          status: 'failed',
+          reason: toFailure(error).message,
+          sessionId: null,
+          endedAt: Date.now(),
+        });
+      throw error;
+    }
+  }
+
+  async wait(id: string, seconds: number, { caller, peer }: CallContext): Promise<JobWithOutput> {
+    const { askedBy, endedAt } = this.records.get(id, caller);
+    const isOwner = askedBy !== null && askedBy === sessionIdOf(caller);
+    const setWaitEnd = (waitEndsAt: number): unknown => isOwner && this.records.rows.update(id, { waitEndsAt });
+    if (endedAt === null) setWaitEnd(Math.round(Date.now() + seconds * 1_000));
+    if (await this.records.until(id, (row) => row.endedAt !== null, seconds, peer.closed)) {
+      // It has the result now.
+      if (isOwner) this.context.outbox.withdraw(id);
+      return this.peek(this.records.get(id));
+    }
+    setWaitEnd(0);
+    const afterwards = isOwner ? ' You get a message when it ends, so you can end your turn.' : '';
+    throw new CockpitError('WAIT_TIMEOUT', `The job is still running.${afterwards}`, {
+      job: await this.peek(this.records.get(id)),
+    });
+  }
+
+  async kill({ id, sessionId }: JobRow): Promise<JobRow> {
+    if (sessionId) await this.context.sessions.stop(sessionId, KILLED);
+    this.context.outbox.withdraw(id);
+    return this.records.get(id);
+  }
+
+  #logOf(id: string): string {
+    return join(this.context.folder.jobLogs, `${id}.log`);
+  }
+
+  #look(sessionId: string): void {
+    const { sessionStore, outbox } = this.context;
+    const session = sessionStore.find(sessionId);
+    const [job] = this.records.rows.select('WHERE sessionId = ?', sessionId);
+    if (!job || (session && isRunning(session))) return;
+    const exitFile = exitFileOf(this.#logOf(job.id));
+    const written = statSync(exitFile, { throwIfNoEntry: false })?.size ? Number(readFileSync(exitFile, 'utf8')) : null;
+    const killed = Boolean(session?.stopCause);
+    const exitCode = killed ? null : (written ?? session?.exitCode ?? null);
+    const status = killed ? 'cancelled' : exitCode === 0 ? 'completed' : 'failed';
+    const reason = exitCode === null ? (session?.exitCause ?? 'Its terminal never opened') : null;
+    this.records.change(job.id, () => {
+      this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt: Date.now() });
+      if (killed || job.askedBy === null || !this.#outlastedItsWait(job)) return;
+      const how = exitCode === null ? `ended without an exit code: ${reason}` : `${status} with exit code ${exitCode}`;
+      const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;
+      outbox.add(job.id, { sessionId: job.askedBy, kind: 'follow-up', text });
+    });
+    this.#tidying.start(0);
+  }
+
+  /** A wait that began before this start of the app was cut off by its end. */
+  #outlastedItsWait({ waitEndsAt, createdAt }: JobRow): boolean {
+    return Date.now() > waitEndsAt || createdAt < performance.timeOrigin;
+  }
+
+  /** An ended job's pane goes once it is off the stage, and only the latest jobs keep their logs. */
+  async #tidy(): Promise<void> {
+    const { sessions, sessionStore, preferences } = this.context;
+    const { panels } = preferences.get().layout;
+    for (const session of sessionStore.ofAgent(JOB_AGENT)) {
+      if (!isRunning(session) && !panels.includes(session.id)) await sessions.delete(session);
+    }
+    for (const { id } of this.records.rows.select(
+      'WHERE endedAt IS NOT NULL ORDER BY endedAt DESC LIMIT 10 OFFSET ?',
+      KEPT_LOGS,
+    )) {
+      const log = this.#logOf(id);
+      await Promise.all([log, earlierPartOf(log), exitFileOf(log)].map((path) => rm(path, { force: true })));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { execFile } from 'node:child_process';
+import { expandHome } from '../system/files';
+import type { Environment } from '../system/run';
+import type { Adapter, Driver } from './adapter';
+
+const MAX_REPLY_BYTES = 1024 * 1024;
+
+/** Each step is a program that reads JSON on standard input and prints JSON. No input becomes an argument. */
+export function commandDriver(steps: NonNullable<Adapter['command']>, cwd: string, env: Environment): Driver {
+  return {
+    close: () => Promise.resolve(),
+    async call(step, input, signal) {
+      const [program = '', ...args] = steps[step];
+      const output = await new Promise<string>((resolve, reject) => {
+        const options = {
+          cwd,
+          env,
+          signal,
+          maxBuffer: MAX_REPLY_BYTES,
+          killSignal: 'SIGKILL' as const,
+          windowsHide: true,
+        };
+        const child = execFile(expandHome(program), args, options, (error, stdout, stderr) => {
+          if (error)
+            reject(
+              new Error(`${program} ended with ${error.signal ?? error.code}. ${stderr.trim().slice(-500)}`.trim()),
+            );
+          else resolve(stdout);
+        });
+        child.stdin?.on('error', () => undefined).end(`${JSON.stringify(input)}\n`);
+      });
+      return JSON.parse(output.trim() || 'null') as unknown;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { version } from '../../package.json';
+import { digestOf } from '../system/canonical';
+import { expandHome, readUserText } from '../system/files';
+import type { Environment } from '../system/run';
+import type { Driver, Mcp } from './adapter';
+
+// The caller's signal is the only limit.
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+async function transportFor({ command = [], url, tokenFile }: Mcp, cwd: string, env: Environment): Promise<Transport> {
+  const [program = '', ...args] = command;
+  if (url === undefined)
+    return new StdioClientTransport({ command: expandHome(program), args, cwd, env, stderr: 'ignore' });
+  const headers: Record<string, string> = {};
+  if (tokenFile) headers.Authorization = `Bearer ${(await readUserText(resolve(cwd, expandHome(tokenFile)))).trim()}`;
+  // A redirect would repeat the call somewhere else.
+  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers, redirect: 'error' } });
+}
+
+/** Connects, and gives the digest of each tool's input schema as the server has it now. */
+export async function mcpDriver(
+  mcp: Mcp,
+  cwd: string,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<{ driver: Driver; digests: Record<string, string> }> {
+  const client = new Client({ name: 'wheelhouse', version });
+  const driver: Driver = {
+    close: () => client.close(),
+    async call(step, input, callSignal) {
+      const request = { method: 'tools/call' as const, params: { name: mcp[step].tool, arguments: { ...input } } };
+      // Not callTool, which may send a call again by itself.
+      const { isError, content, structuredContent } = await client.request(request, {
+        signal: callSignal,
+        timeout: NO_TIMEOUT_MS,
+      });
+      const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
+      if (isError) throw new Error(`the tool reported an error: ${text.slice(0, 500)}`);
+      return structuredContent ?? (JSON.parse(text || 'null') as unknown);
+    },
+  };
+  try {
+    await client.connect(await transportFor(mcp, cwd, env), { signal });
+    const { tools } = await client.listTools(undefined, { signal });
+    return { driver, digests: Object.fromEntries(tools.map(({ name, inputSchema }) => [name, digestOf(inputSchema)])) };
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}

@@ -1,0 +1,17 @@
+import type { Adapter } from './adapter';
+
+export const MAX_CALLS = 2;
+
+/** Why an operation whose effect is unknown may not be called again, or null. */
+export function objectionToReplay(
+  { calls, dispatchedAt }: { calls: number; dispatchedAt: number | null },
+  { replay, retentionSeconds = 0, timeoutSeconds }: Pick<Adapter, 'replay' | 'retentionSeconds' | 'timeoutSeconds'>,
+  now: number,
+): string | null {
+  if (replay === 'never') return 'Its adapter does not declare that a repeat is safe';
+  if (calls >= MAX_CALLS) return `It was already called ${MAX_CALLS} times`;
+  // The repeat must arrive, and not only leave, while the key is remembered.
+  const isForgotten =
+    replay === 'idempotent' && now + timeoutSeconds * 1_000 > (dispatchedAt ?? 0) + retentionSeconds * 1_000;
+  return isForgotten ? 'The other side may no longer remember its key' : null;
+}

@@ -1,0 +1,230 @@
+import { z } from 'zod';
+import { toFailure } from '../../shared/errors';
+import { Run, type RunTerms } from '../../shared/model/background';
+import { plural } from '../../shared/text';
+import { summarise } from '../approvals/approval-row';
+import type { BackgroundContext } from '../background/context';
+import { Records, Stamp } from '../background/records';
+import { toSession } from '../sessions/session-row';
+import { inBackground } from '../system/log';
+import { Timer } from '../system/timer';
+import { isOver, type Standing, standingOf } from './standing';
+
+// Time to open it and go on, before its agent is stopped. A message still wakes it after that.
+const RETIRE_AFTER_MS = 60_000;
+
+const RunRow = Run.omit({ liveness: true, request: true }).extend({
+  ...Stamp.shape,
+  turnId: z.string().nullable(),
+  /** The time that it had been running before `runningSince`, which is null while it waits. */
+  spentMs: z.number(),
+  runningSince: z.number().nullable(),
+});
+export type RunRow = z.infer<typeof RunRow>;
+type Result = NonNullable<Run['result']>;
+
+function reportOf({ id, state, reason, result }: RunRow): string {
+  const issues = [
+    ...(result?.toolErrors ?? []).map((each) => `Tool error: ${each}`),
+    ...(result?.denied ?? []).map((each) => `Denied: ${each}`),
+  ];
+  const parts = [
+    `The Wheelhouse run "${id}" that you asked for is over: ${state}.`,
+    reason,
+    result?.message && `Its last message:\n${result.message}`,
+    issues.join('\n'),
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+const deadlineOf = ({ minutes, spentMs, runningSince, takenOver }: RunRow): number =>
+  minutes === null || runningSince === null || takenOver ? Infinity : runningSince + minutes * 60_000 - spentMs;
+
+/** Unattended turns, each in a session of its own. A run's state follows its turn; nothing is ever started twice. */
+export class Runs {
+  readonly records: Records<RunRow>;
+  readonly #pass = new Timer('advance the runs', () => this.#advance());
+  readonly #starting = new Set<string>();
+  readonly #retiring = new Set<NodeJS.Timeout>();
+  #watched = new Set<string | null>();
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    private readonly context: BackgroundContext,
+    private readonly operationsOf: (sessionId: string) => Result['operations'],
+  ) {
+    this.records = new Records(context.db, context.events, 'run', RunRow, [
+      'worktree',
+      'ruleIds',
+      'takenOver',
+      'result',
+    ]);
+  }
+
+  start(): void {
+    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+      const sessionId =
+        event.type === 'session.saved'
+          ? event.session.id
+          : event.type === 'turn.saved'
+            ? event.turn.sessionId
+            : undefined;
+      const isRelevant = sessionId
+        ? this.#watched.has(sessionId)
+        : ['run.changed', 'preferences.saved', 'session.removed'].includes(event.type);
+      if (isRelevant) this.#pass.start(0);
+    });
+    this.#advance();
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#pass.dispose();
+    this.#retiring.forEach(clearTimeout);
+  }
+
+  toRun(row: RunRow): Run {
+    const { sessions, approvalStore } = this.context;
+    const { sessionId, endedAt } = row;
+    const pending =
+      sessionId && endedAt === null
+        ? approvalStore.unsettledOf(sessionId).find(({ state }) => state === 'pending')
+        : undefined;
+    return Run.parse({
+      ...row,
+      liveness: sessionId === null ? 'none' : sessions.find(sessionId) ? 'live' : 'ended',
+      request: pending ? { id: pending.id, fingerprint: pending.fingerprint, summary: summarise(pending) } : null,
+      // An operation may be reconciled later.
+      result: row.result && { ...row.result, operations: this.operationsOf(sessionId ?? '') },
+    });
+  }
+
+  ofSession(sessionId: string): RunRow | undefined {
+    return this.records.rows.select('WHERE sessionId = ?', sessionId)[0];
+  }
+
+  enqueue(stamp: Stamp, terms: RunTerms, scheduleId: string | null = null): RunRow {
+    return this.records.change(stamp.id, () => {
+      this.context.journal.add(stamp.id, 'queued');
+      return this.records.rows.insert({ ...stamp, ...terms, scheduleId, state: 'queued' });
+    });
+  }
+
+  /** Ends it from outside, and stops its session. */
+  async stop({ id }: RunRow, standing: Standing): Promise<RunRow> {
+    const run = this.records.get(id);
+    if (run.endedAt !== null) return run;
+    this.#set(run, standing);
+    if (run.sessionId) await this.context.sessions.stop(run.sessionId, standing.reason ?? undefined);
+    return this.records.get(id);
+  }
+
+  #advance(): void {
+    const { turnStore, sessionStore, preferences } = this.context;
+    const open = (): RunRow[] =>
+      this.records.rows.select('INDEXED BY openRuns WHERE endedAt IS NULL ORDER BY createdAt');
+    for (const run of open().filter(({ id, state }) => state !== 'queued' && !this.#starting.has(id))) {
+      const session = sessionStore.find(run.sessionId ?? '');
+      const standing = standingOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
+      const now =
+        standing && (standing.state !== run.state || standing.reason !== run.reason) ? this.#set(run, standing) : run;
+      if (standing && Date.now() >= deadlineOf(now))
+        inBackground(
+          'stop a run',
+          this.stop(now, {
+            state: 'failed',
+            reason: `It reached its time limit of ${plural(now.minutes ?? 0, 'minute')}`,
+          }),
+        );
+    }
+    const runs = open();
+    const queued = runs.filter(({ id, state }) => state === 'queued' && !this.#starting.has(id));
+    const room = preferences.get().maxRuns - (runs.length - queued.length);
+    for (const run of queued.slice(0, Math.max(0, room))) inBackground('start a run', this.#launch(run));
+    this.#watched = new Set(runs.map(({ sessionId }) => sessionId));
+    const deadline = Math.min(...runs.map(deadlineOf).filter((at) => at > Date.now()));
+    if (deadline < Infinity) this.#pass.start(deadline - Date.now());
+  }
+
+  async #launch({ id, agent, cwd, mode, prompt, worktree }: RunRow): Promise<void> {
+    this.#starting.add(id);
+    try {
+      await this.context.turns.startSession(
+        { agent, cwd, mode: mode ?? undefined, prompt, worktree, role: 'run' },
+        (turn) => {
+          if (this.records.get(id).endedAt !== null) throw new Error('It was cancelled meanwhile');
+          this.#set(this.records.update(id, { sessionId: turn.sessionId, turnId: turn.id }), {
+            state: 'running',
+            reason: null,
+          });
+        },
+      );
+    } catch (error) {
+      const run = this.records.get(id);
+      if (run.endedAt === null) this.#set(run, { state: 'failed', reason: toFailure(error).message });
+    } finally {
+      this.#starting.delete(id);
+      this.#pass.start(0);
+    }
+  }
+
+  #set(run: RunRow, { state: given, reason }: Standing): RunRow {
+    const { journal, outbox, sessionStore, turnStore } = this.context;
+    const now = Date.now();
+    const result = isOver(given) ? this.#resultOf(run) : null;
+    const hasIssues =
+      result &&
+      result.toolErrors.length +
+        result.denied.length +
+        result.operations.filter(({ effect }) => effect !== 'applied').length >
+        0;
+    const state = given === 'succeeded' && hasIssues ? 'completed_with_issues' : given;
+    // It may have begun to wait while the app was closed.
+    const waitsSince = (state === 'waiting_permission' && this.#askedAt(run)) || now;
+    const spentMs = run.spentMs + Math.max(0, waitsSince - (run.runningSince ?? now));
+    return this.records.change(run.id, () => {
+      const row = this.records.rows.update(run.id, {
+        state,
+        reason,
+        result,
+        spentMs,
+        runningSince: state === 'running' ? now : null,
+        endedAt: result && now,
+      });
+      journal.add(run.id, state, reason ?? '');
+      if (!result) return row;
+      // A prompt that never left must not go out when someone resumes the session.
+      const turn = turnStore.find(run.turnId ?? '');
+      if (turn?.state === 'queued')
+        turnStore.apply(turn.id, { kind: 'ended', state: 'cancelled', reason: 'Its run is over' });
+      if (run.askedBy && state !== 'cancelled')
+        outbox.add(run.id, { sessionId: run.askedBy, kind: 'result', text: reportOf(row) });
+      if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);
+      return row;
+    });
+  }
+
+  #askedAt({ sessionId }: RunRow): number | undefined {
+    return this.context.approvalStore.unsettledOf(sessionId ?? '')[0]?.createdAt;
+  }
+
+  #resultOf({ sessionId, turnId }: RunRow): Result {
+    const { turnStore, approvalStore } = this.context;
+    const { message = null, toolErrors = [] } = turnStore.find(turnId ?? '')?.result ?? {};
+    return {
+      message,
+      toolErrors,
+      denied: approvalStore.deniedOf(sessionId ?? '').map(summarise),
+      operations: this.operationsOf(sessionId ?? ''),
+    };
+  }
+
+  #retireLater(id: string): void {
+    const timer = setTimeout(() => {
+      this.#retiring.delete(timer);
+      const { sessionId, takenOver } = this.records.get(id);
+      if (sessionId && !takenOver) inBackground('retire a run’s session', this.context.reaper.retire(sessionId));
+    }, RETIRE_AFTER_MS);
+    this.#retiring.add(timer);
+  }
+}
