@@ -1,10 +1,12 @@
+const PLAIN_FORMS: Record<string, string> = { ς: 'σ', ı: 'i', ß: 'ss', '‘': "'", '’': "'", '“': '"', '”': '"' };
+
 /** Without case, accents or width. Each character is folded alone, so a match can be traced back to its place. */
 export function fold(text: string): string {
   return text
     .normalize('NFKD')
     .toLowerCase()
-    .replace(/[\u0300-\u036f\ufe0f]/g, '')
-    .replaceAll('ς', 'σ');
+    .replace(/[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670\ufe0f]/g, '')
+    .replace(/[ςıß‘’“”]/g, (letter) => PLAIN_FORMS[letter] ?? letter);
 }
 
 /** A query has no operators: punctuation is text like any other. */

@@ -5,6 +5,9 @@ export const validResult = ({ result }: TaskRecord): TaskResult | null => (resul
 
 export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
 
+/** How the mildest kind of stall ends. */
+export const NO_RESULT_YET = 'ended its turn without a result.';
+
 export type Need = 'question' | 'plan' | 'stuck' | 'result';
 
 /** Why nothing will happen until someone steps in, or null. */
@@ -20,7 +23,8 @@ export function needOf(task: TaskRecord): Need | null {
   if (task.plan?.state === 'pending') return 'plan';
   if (task.purpose === 'automation' || task.paused) return null;
   // Between two reports, a plain task may well be a conversation in its terminal.
-  if (obstacleOf(task.kind === 'task' ? { ...task, stalled: null } : task)) return 'stuck';
+  if (obstacleOf(task.kind === 'task' && task.stalled?.endsWith(NO_RESULT_YET) ? { ...task, stalled: null } : task))
+    return 'stuck';
   return validResult(task) && !task.step && !isInReview(task) ? 'result' : null;
 }
 

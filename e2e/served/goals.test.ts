@@ -231,6 +231,10 @@ test('a step that cannot start, or whose session ends, says so and can be retrie
   await call('workspace.configure', { workspace: repo.path, setup: '' });
   await steer('retry', id);
   const first = await workerOf('a');
+  const selfReview = { task: id, revision: (await team.task(id)).revision, session: coordinator.id };
+  await expect(coordinator.call('task.request-review', selfReview)).rejects.toMatchObject(
+    refusal('FORBIDDEN', 'independent'),
+  );
   await first.call('task.report', { task: id, state: 'blocked', summary: 'No database' });
   expect(await coordinator.hear().then(coordinator.hear)).toContain('No database');
   await steer('retry', id);
@@ -268,4 +272,37 @@ test('a split that is refused adds no step', async () => {
   expect(await call('task.list', {})).toMatchObject([{ id, revision }]);
   await sandbox.cli('task', 'split', id, '--revision', String(revision), '--step', JSON.stringify(look('a')));
   expect(await call('task.list', { parent: id })).toMatchObject([{ kind: 'read-only' }]);
+});
+
+test('the work of a step that is closed does not reach the result, and a goal goes on with a new one', async () => {
+  const team = await testTeam();
+  const { repo, steer, task, untilTask } = team;
+  const { goal, coordinator, find, finish, workerOf } = await goalOf(team, [step('a')]);
+  await finish('a', { 'a.txt': 'a\n' });
+  await finish('Integrate Ship');
+  await steer('revise', await find('a'), { note: 'No' });
+  await steer('close', await find('a'));
+  await untilTask(goal.id, {
+    stalled: expect.stringContaining('All of its steps were closed'),
+    result: { voided: expect.any(String) },
+  });
+
+  const steps = [step('b'), step('c'), step('look', { kind: 'read-only', dependsOn: ['b'] })];
+  await coordinator.call('task.split', { task: goal.id, revision: (await task(goal.id)).revision, steps });
+  const [worker, other] = [await workerOf('b'), await workerOf('c')];
+  await steer('revise', goal.id, { constraints: ['Never touch billing'] });
+  expect(await worker.hear().then(worker.hear)).toContain('Never touch billing');
+  await finish('b', { 'b.txt': 'b\n' });
+  expect(readIfThere((await workerOf('look')).cwd, 'b.txt')).toBe('b\n');
+  await finish('look');
+  await other.hear().then(other.hear);
+  await finish('c', { 'c.txt': 'c\n' });
+  await finish('Integrate Ship');
+  await steer('revise', other.task, { note: 'No' });
+  await steer('close', other.task);
+  await steer('split', goal.id);
+  await untilTask(await find('Integrate Ship'), { attempt: { number: 3 } });
+  await finish('Integrate Ship');
+  await untilTask(goal.id, { result: { voided: null } });
+  expect(repo.git('ls-tree', '--name-only', (await task(goal.id)).result!.commit!)).toBe('.gitignore\napp.txt\nb.txt');
 });

@@ -161,3 +161,13 @@ test('the example in the documentation runs', async () => {
   );
   expect((await team.call('integration.list', {}))[0].cursor).toBeGreaterThan(0);
 });
+
+test('a verb does not show a task to an integration that may not read it', async () => {
+  const team = await testTeam();
+  const bot = await letIn(team, ['task.comment', 'task.revise']);
+  await team.create({ spec: 'Secret', constraints: ['Secret'] });
+  expect(JSON.stringify(await bot.call('task.comment', { task: 'T1', text: 'Hm' }))).not.toContain('Secret');
+  await expect(bot.call('task.revise', { task: 'T1', revision: 1, constraints: [] })).rejects.toMatchObject(
+    refusal('FORBIDDEN'),
+  );
+});

@@ -237,3 +237,28 @@ test('an automation task stands alone, and only reports move it', async () => {
   await expect(steer('configure', job.id, { purpose: 'automation' })).rejects.toMatchObject(alone);
   expect(await accept(job.id)).toMatchObject({ status: 'accepted', execution: null });
 });
+
+test('a revision outwaits a stopped session, and a review that cannot come can be withdrawn', async () => {
+  const { call, puppet, puppetIn, create, steer, pending, accept } = await testTeam();
+  const [{ id: session }, reviewer] = [await puppet(), await puppet()];
+  const { id } = await create();
+  await steer('assign', id, { session });
+  await pending();
+  await steer('revise', id, { note: 'Something else' });
+  await expect.poll(() => call('turn.list', { session })).toHaveLength(2);
+  await call('session.stop', { session });
+  await expect
+    .poll(() => call('task.list', { waiting: true }))
+    .toMatchObject([{ stalled: expect.stringContaining('has ended') }]);
+  await call('session.resume', { session });
+  await pending();
+  const worker = await puppetIn(session);
+  expect(await worker.hear()).toContain('Something else');
+
+  await worker.complete(id);
+  await steer('request-review', id, { session: reviewer.id });
+  await call('session.stop', { session: reviewer.id });
+  await expect.poll(() => call('task.list', { waiting: true })).toHaveLength(1);
+  await steer('retry', id);
+  expect(await accept(id)).toMatchObject({ status: 'accepted' });
+});

@@ -294,3 +294,17 @@ test('trust that is given in the terminal closes its card', async () => {
   await cockpit.type(session, '\r');
   await cockpit.untilSettled(card.id, { state: 'answered_elsewhere' });
 });
+
+test('a repository within a worktree is neither committed as a pointer nor removed unlisted', async () => {
+  const { repo, call, session, cwd, worktree } = await inWorktree();
+  const inner = join(cwd, 'library');
+  repo.gitIn(cwd, 'init', '--quiet', inner);
+  repo.commit({ 'only.txt': 'the only copy\n' }, inner);
+  await expect(call('changes.commit', { session, message: 'Add' })).rejects.toMatchObject(
+    refusal('NESTED_REPOSITORY', 'library/'),
+  );
+  repo.commit({ 'other.txt': 'x\n' }, cwd);
+  await call('worktree.merge', { worktree });
+  await call('session.stop', { session });
+  await expect(call('worktree.remove', { worktree })).rejects.toMatchObject(refusal('WOULD_LOSE_WORK', 'library: '));
+});

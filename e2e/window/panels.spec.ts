@@ -84,3 +84,31 @@ test('without tmux the panel works, and says that it ends with the app', async (
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect(app.screen).toContainText('ran-2');
 });
+
+test('an open find bar does not take the keyboard from another panel', async ({ app, sandbox }) => {
+  for (const title of ['A', 'B'])
+    await sandbox.cli('session', 'new', '--agent=shell', `--cwd=${sandbox.folder()}`, `--title=${title}`);
+  await app.row('A').click();
+  await app.chooseFromMenu('B', 'Open beside');
+  await expect(app.screen).toContainText(/[$#] /);
+  await app.shortcut('F');
+  await expect(app.page.getByRole('search').getByRole('textbox')).toBeFocused();
+  await app.shortcut('D');
+  await app.page.getByRole('button', { name: 'A: Running' }).click();
+  await expect(app.page.getByRole('search')).toBeVisible();
+  await app.enter('echo meant-for-$((1+1))');
+  await expect.poll(async () => (await sandbox.cli('session', 'read', '@1')).text).toContain('meant-for-2');
+});
+
+test('the command works from within a terminal of the app', async ({ app, sandbox }) => {
+  await sandbox.cli(
+    'session',
+    'new',
+    '--agent=shell',
+    `--cwd=${sandbox.folder()}`,
+    '--title=A',
+    '--prompt="$WHEELHOUSE_CLI" capabilities',
+  );
+  await app.row('A').click();
+  await expect(app.screen).toContainText(/Caller +agent/);
+});

@@ -82,14 +82,14 @@ test('a task is assigned on the board, and its question, plan and result are ans
   await submit(app, 'Assign');
   await expect(app.cards).toContainText('You are assigned');
 
-  const card = app.cards.filter({ hasText: 'Task T1 ·' });
+  const card = () => app.cards.filter({ hasText: 'Task T1 ·' });
   await worker('task', 'ask', 'T1', 'In **which** language?');
-  await card.getByLabel('Your answer').fill('Welsh');
-  await card.getByRole('button', { name: 'Answer' }).click();
+  await card().getByLabel('Your answer').fill('Welsh');
+  await card().getByRole('button', { name: 'Answer' }).click();
   await expect(app.page.getByRole('region', { name: 'Timeline' })).toContainText(/Youanswered.*Welsh/);
   await worker('task', 'plan', 'T1', 'Write a file');
-  await card.getByRole('button', { name: 'Approve plan' }).click();
-  await expect(card).toHaveCount(0);
+  await card().getByRole('button', { name: 'Approve plan' }).click();
+  await expect(card()).toHaveCount(0);
   writeFiles(session.cwd, { 'hello.txt': 'Shwmae\n' });
   await worker('task', 'report', 'T1', 'complete', '--summary=Greeted', '--evidence=Read it back');
   await expect(app.page.getByRole('region', { name: 'hello.txt' })).toContainText('Shwmae');
@@ -98,7 +98,7 @@ test('a task is assigned on the board, and its question, plan and result are ans
 
   await app.close('kill');
   await app.open();
-  await card.getByRole('button', { name: 'Accept' }).click();
+  await card().getByRole('button', { name: 'Accept' }).click();
   await app.rail.getByRole('button', { name: 'Tasks', exact: true }).click();
   await app.page.getByRole('region', { name: 'Done' }).getByRole('button').click();
   expect(readIfThere(repo.path, 'hello.txt')).toBe(null);

@@ -28,7 +28,7 @@ export class Receipts {
       if (result === ERASED)
         throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for a session that has since been deleted.');
       if (result !== undefined) return result;
-      const advice = 'Check whether it took effect, and if not, repeat it with a new key.';
+      const advice = 'Check whether it took effect, and if not, repeat it, with a new key if you gave one.';
       throw new CockpitError('OUTCOME_UNKNOWN', `The first request with that key was cut off. ${advice}`);
     }
 

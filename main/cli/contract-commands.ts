@@ -36,6 +36,8 @@ const Field = z.object({
   default: z.unknown().optional(),
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
+  /** Several arguments make one text. */
+  words: z.boolean().optional(),
   cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json']).optional(),
 });
 type Field = z.infer<typeof Field>;
@@ -43,6 +45,7 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 
 async function toValue(given: unknown, field: Field): Promise<unknown> {
   const { type, cli } = field;
+  if (Array.isArray(given) && field.words) return toValue(given.join(' '), field);
   if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
   if (typeof given !== 'string') return given;
   if (cli === 'json') return parseJson(given, z.unknown()) ?? given;
@@ -82,7 +85,7 @@ function addCommand(
   const command = subcommand(program, name).description(summary);
   for (const field of cli)
     command.argument(
-      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}>`,
+      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}${properties[field]?.words ? '...' : ''}>`,
       properties[field]?.description,
     );
   for (const [field, schema] of Object.entries(properties)) {

@@ -92,4 +92,5 @@ function report(error: unknown): void {
   else if (!showedHelp) console.error(`wheelhouse: ${revealInvisible(failure.message)}`);
 }
 
-await program.parseAsync().catch(report);
+// Under Electron's binary the library would take the script's path for a command.
+await program.parseAsync(process.argv, { from: 'node' }).catch(report);

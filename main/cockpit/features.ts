@@ -20,7 +20,7 @@ import { EventLog } from '../events/event-log';
 import { chooseAgent } from '../goals/crew';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
-import { fenceSessions } from '../integrations/fence';
+import { fenceSessions, fenceTasks } from '../integrations/fence';
 import { integrationHandlers } from '../integrations/handlers';
 import { Integrations } from '../integrations/integrations';
 import { outsideHandlers } from '../outside/handlers';
@@ -274,6 +274,10 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...tasks.handlers,
     ...integrationHandlers({ integrations, events, workspaces, agents, sessionStore }),
   };
-  const fenced = { ...handlers, ...fenceSessions(handlers, integrations, sessionStore, workspaces) };
+  const fenced = {
+    ...handlers,
+    ...fenceSessions(handlers, integrations, sessionStore, workspaces),
+    ...fenceTasks(handlers, integrations),
+  };
   return { events, preferences, sessionStore, sessions, integrations, handlers: fenced, receipts, catchUp };
 }

@@ -162,6 +162,7 @@ export const MIGRATIONS = [
     commonFolder TEXT NOT NULL,
     baseBranch TEXT,
     baseCommit TEXT NOT NULL,
+    startCommit TEXT NOT NULL,
     state TEXT NOT NULL,
     problem TEXT,
     pullRequest TEXT,

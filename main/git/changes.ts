@@ -81,9 +81,22 @@ export async function commitAll(git: Git, message: string): Promise<string | nul
     throw new CockpitError('MERGE_CONFLICT', `Resolve and stage these files first: ${conflicts.join(', ')}`, {
       conflicts,
     });
-  if ((await git.uncommitted()).length === 0 && !(await git.commitOf('MERGE_HEAD'))) return null;
+  const [files, isMerging] = [await git.uncommitted(), await git.commitOf('MERGE_HEAD')];
+  if (files.length === 0 && !isMerging) return null;
+  // Git would commit a pointer to it, and none of its files.
+  const nested = files.find((path) => path.endsWith('/'));
+  if (nested)
+    throw new CockpitError(
+      'NESTED_REPOSITORY',
+      `${nested} is a repository of its own. Remove its .git, ignore it, or add it as a submodule.`,
+    );
   await git.withScratchIndex('keep', async (scratch) => {
     await scratch.run(['add', '--all']);
+    if (!isMerging && (await scratch.ask('diff', '--cached', '--quiet')) !== null)
+      throw new CockpitError(
+        'NESTED_REPOSITORY',
+        `The changes are inside a submodule. Commit them there: ${files.join(', ')}`,
+      );
     await scratch.run(['commit', '--quiet', '--cleanup=whitespace', `--message=${message.replaceAll('\0', '')}`]);
   });
   await git.run(['reset', '--quiet']);

@@ -50,10 +50,12 @@ export class Crew {
   async startWorker(goal: TaskRecord, task: TaskRecord, commits: string[]): Promise<void> {
     const { store, worktrees } = this.context;
     const choice = await this.#granted(task, task.step?.worker);
-    const worktree = task.kind === 'read-only' ? null : await this.#worktreeFor(goal, task, commits);
+    const worktree =
+      task.kind === 'read-only' && commits.length === 0 ? null : await this.#worktreeFor(goal, task, commits);
     const toMerge: string[] = [];
     for (const commit of commits) {
-      if (worktree && !(await worktrees.git(worktree.path).contains('HEAD', commit))) toMerge.push(commit);
+      if (worktree && task.kind !== 'read-only' && !(await worktrees.git(worktree.path).contains('HEAD', commit)))
+        toMerge.push(commit);
     }
     await this.#launch(task, choice, worktree, 'worker', (now, member) => {
       const change = assign(now, store.relativesOf(now), member, toMerge);
@@ -68,7 +70,10 @@ export class Crew {
     const known = sessionStore.find(task.step?.reviewerId ?? '');
     if (known && isReachable(known) && !authorsOf(task, store.relativesOf(task)).includes(known.id))
       return void store.apply(task, ask(task, asMember(known)));
-    const worktree = worktrees.store.find(task.result?.worktreeId ?? '') ?? null;
+    const worktree =
+      worktrees.store.find(
+        task.result?.worktreeId ?? sessionStore.find(task.attempt?.sessionId ?? '')?.worktree?.id ?? '',
+      ) ?? null;
     await this.#launch(task, await this.#granted(task, task.step?.reviewer), worktree, 'reviewer', ask);
   }
 
@@ -105,8 +110,7 @@ export class Crew {
   ): Promise<void> {
     const { launcher, store } = this.context;
     const title = `${role === 'worker' ? '' : 'Review '}${refOf(task)} ${task.title}`;
-    // In the user's own checkout, whatever would change a file has to ask.
-    const place = worktree ? { cwd: worktree.cwd } : { cwd: task.cwd, mode: ASK_MODE };
+    const place = { cwd: worktree?.cwd ?? task.cwd, mode: task.kind === 'read-only' ? ASK_MODE : undefined };
     await launcher.start(choice, { ...place, title, role }, (row) => {
       const now = store.select(task.id);
       if (now.revision !== task.revision || store.isPaused(now))

@@ -3,12 +3,13 @@ import type { NewStep, taskCommands } from '../../shared/commands/tasks';
 import { CockpitError } from '../../shared/errors';
 import { ASK_MODE } from '../../shared/model/agent';
 import { MAX_DEPENDENCIES, refOf, type TaskRecord } from '../../shared/model/task';
+import { isInReview } from '../../shared/task-state';
 import { plural } from '../../shared/text';
 import type { HandlersFor } from '../api/handlers';
 import { requireCommit } from '../git/checkout';
 import { type Access, asMember, byCaller } from '../tasks/access';
 import { requireOpen, voiding } from '../tasks/change';
-import { assign, type Member, retryStep } from '../tasks/control';
+import { assign, dropReview, type Member, retryStep } from '../tasks/control';
 import { checkLinks } from '../tasks/graph';
 import { toTask } from '../tasks/task-store';
 import { canonicalFolder } from '../workspaces/folders';
@@ -136,6 +137,7 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
           'INVALID_INPUT',
           'Only a goal’s step has launch profiles. Assign this task to another session.',
         );
+      if (isInReview(task)) return toTask(store.apply(task, dropReview(task)));
       if (!task.attempt) throw new CockpitError('TASK_STATE', `${refOf(task)} has no attempt to repeat. Assign it.`);
       return toTask(
         store.apply(

@@ -119,10 +119,24 @@ export class Loop {
           ...text,
         });
       }
-      case 'link-integration':
-        return store.apply(move.step, { patch: { dependencies: move.dependencies } });
+      case 'link-integration': {
+        const { step, dependencies, afresh } = move;
+        if (!afresh) return store.apply(step, { patch: { dependencies } });
+        return store.apply(
+          step,
+          including(retryStep({ ...step, status: 'open' }, { worker: step.step?.worker }), {
+            status: 'open',
+            dependencies,
+          }),
+        );
+      }
       case 'drop-integration':
-        return store.apply(move.step, close(move.step, 'No code step is left to integrate.'));
+        return store.apply(
+          move.step,
+          including(close({ ...move.step, status: 'open' }, 'No code step is left to integrate.'), {
+            dependencies: [],
+          }),
+        );
       case 'rebuild': {
         const { step } = move;
         const builtOn = commitsFor(step, steps);

@@ -5,7 +5,7 @@ import { validResult } from '../../shared/task-state';
 
 export type Move =
   | { kind: 'add-integration'; like: TaskRecord }
-  | { kind: 'link-integration'; step: TaskRecord; dependencies: string[] }
+  | { kind: 'link-integration'; step: TaskRecord; dependencies: string[]; afresh: boolean }
   | { kind: 'drop-integration' | 'start' | 'review' | 'accept' | 'rebuild'; step: TaskRecord }
   | { kind: 'finish' | 'unfinish' };
 
@@ -21,11 +21,16 @@ function integrationMove(steps: TaskRecord[]): Move | null {
   const step = steps.find(({ kind }) => kind === 'integration');
   const others = steps.filter((each) => each !== step && each.status !== 'closed');
   const firstCode = others.find(({ kind }) => kind === 'code');
-  if (!firstCode) return step?.status === 'open' ? { kind: 'drop-integration', step } : null;
+  if (!firstCode) return step && step.status !== 'closed' ? { kind: 'drop-integration', step } : null;
   if (!step) return { kind: 'add-integration', like: firstCode };
-  if (step.status === 'closed') return null;
+  // One that the loop itself dropped has no dependencies, and comes back.
+  if (step.status === 'closed' && step.dependencies.length > 0) return null;
   const dependencies = others.map(({ id }) => id);
-  if (!isDeepStrictEqual(dependencies, step.dependencies)) return { kind: 'link-integration', step, dependencies };
+  // Its branch may hold the work of a step that has been closed since.
+  const afresh =
+    step.status === 'closed' || (step.attempt !== null && step.dependencies.some((id) => !dependencies.includes(id)));
+  if (!isDeepStrictEqual(dependencies, step.dependencies))
+    return { kind: 'link-integration', step, dependencies, afresh };
   const isOutdated = step.attempt && commitsFor(step, steps).some((commit) => !step.step?.builtOn.includes(commit));
   return isOutdated && others.every(isAccepted) ? { kind: 'rebuild', step } : null;
 }
@@ -47,7 +52,7 @@ export function nextMove(goal: TaskRecord, steps: TaskRecord[], busy: ReadonlySe
   const wanted = steps.filter(({ status }) => status !== 'closed');
   const integration = integrationMove(steps);
   const isIntegrated = wanted.some(({ kind }) => kind === 'integration') || wanted.every(({ kind }) => kind !== 'code');
-  const isDone = integration === null && isIntegrated && wanted.every(isAccepted);
+  const isDone = integration === null && isIntegrated && wanted.length > 0 && wanted.every(isAccepted);
   // Also while it is paused: a result that no longer covers the steps must not be accepted.
   if (validResult(goal) && !isDone) return { kind: 'unfinish' };
   if (goal.paused) return null;

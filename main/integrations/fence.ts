@@ -1,5 +1,6 @@
 import { CockpitError } from '../../shared/errors';
 import type { Integration } from '../../shared/model/integration';
+import type { Task } from '../../shared/model/task';
 import type { CallContext, Handlers } from '../api/handlers';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
@@ -64,5 +65,38 @@ export function fenceSessions(
         own(input, context, (integration, { agent, cwd }) => checkLaunch(integration, agent, cwd)),
         context,
       ),
+  };
+}
+
+type TaskVerbs = Pick<Handlers, `task.${'assign' | 'revise' | 'configure' | 'comment' | 'answer'}`>;
+
+/** A verb gives its task back, which tells an integration that may not read tasks only how the task now stands. */
+export function fenceTasks(open: TaskVerbs, integrations: Integrations): TaskVerbs {
+  const unsaid = {
+    title: '',
+    spec: '',
+    constraints: [],
+    criteria: [],
+    questions: [],
+    plan: null,
+    result: null,
+    review: null,
+    held: null,
+    stalled: null,
+  };
+  const fenced =
+    <Input>(verb: (input: Input, context: CallContext) => Task | Promise<Task>) =>
+    async (input: Input, context: CallContext): Promise<Task> => {
+      const { caller } = context;
+      const mayRead = caller.kind !== 'integration' || integrations.active(caller.id).permissions.includes('task.read');
+      const task = await verb(input, context);
+      return mayRead ? task : { ...task, ...unsaid, attempt: task.attempt && { ...task.attempt, note: null } };
+    };
+  return {
+    'task.assign': fenced(open['task.assign']),
+    'task.revise': fenced(open['task.revise']),
+    'task.configure': fenced(open['task.configure']),
+    'task.comment': fenced(open['task.comment']),
+    'task.answer': fenced(open['task.answer']),
   };
 }

@@ -5,7 +5,7 @@ import type { Database } from '../store/database';
 import type { Passage } from './passages';
 
 /** Raise it when the tables or the folding change. An index of another version is built again. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE progress (seq INTEGER NOT NULL, savedAt INTEGER NOT NULL) STRICT;

@@ -30,11 +30,15 @@ function terms(task: TaskRecord, relatives: Relatives): string {
   );
 }
 
-function howToReport(task: TaskRecord, attemptId: string): string {
+function howToReport(task: TaskRecord, attemptId: string, steps: TaskRecord[]): string {
   const own = `task "${refOf(task)}", attempt "${attemptId}"`;
   if (task.goal) {
     return paragraphs(
-      `You coordinate this goal, and write no code yourself. Read the launch profiles and their notes with task_members. Then call task_split (task "${refOf(task)}", revision ${task.revision}) with small steps, each with a worker and a reviewer chosen by those notes, and end your turn. Wheelhouse starts the steps, has each reviewed and integrates them, and tells you if one is stuck.`,
+      `You coordinate this goal, and write no code yourself. Read the launch profiles and their notes with task_members. Then call task_split (task "${refOf(task)}", revision ${task.revision}) with small steps, each with a worker and a reviewer chosen by those notes, and end your turn. Wheelhouse starts the steps, has each reviewed and integrates them, and tells you if one reports that it is blocked or has failed.`,
+      section(
+        'It has these steps already. Give only new ones, or none to carry on with these',
+        steps.map((step) => `${named(step)}: ${step.status}`),
+      ),
       `If the goal is unclear, ask the operator with task_ask (${own}). ${TOOLS}`,
     );
   }
@@ -56,7 +60,7 @@ export function brief(task: TaskRecord, relatives: Relatives, attemptId: string,
     section('It builds on', earlier),
     KIND_RULES[task.kind],
     mergeRequest(toMerge),
-    howToReport(task, attemptId),
+    howToReport(task, attemptId, relatives.children),
   );
 }
 
@@ -70,7 +74,7 @@ export function revisionNotice(
     `Wheelhouse task ${named(task)} was revised, and any earlier result is void.`,
     note,
     hasNewTerms && paragraphs('It now reads:', terms(task, relatives)),
-    howToReport(task, task.attempt?.id ?? ''),
+    howToReport(task, task.attempt?.id ?? '', relatives.children),
   );
 }
 
@@ -79,7 +83,7 @@ export function changesNotice(task: TaskRecord, findings: string): string {
     `The reviewer of Wheelhouse task ${named(task)} asks for changes:`,
     findings,
     task.goal
-      ? howToReport(task, task.attempt?.id ?? '')
+      ? `Add the steps that make them with task_split (task "${refOf(task)}", revision ${task.revision}).`
       : `Make them, then report "complete" again with task_report (attempt "${task.attempt?.id}").`,
   );
 }

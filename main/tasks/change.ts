@@ -23,6 +23,7 @@ export interface Relatives {
   /** Its parent first. */
   ancestors: TaskRecord[];
   children: TaskRecord[];
+  descendants: TaskRecord[];
   dependencies: TaskRecord[];
 }
 

@@ -133,8 +133,8 @@ export function revise(
 }
 
 /** A parent's result holds its children's work, and an integration's that of every step. */
-export function authorsOf(task: TaskRecord, { children, dependencies }: Relatives): string[] {
-  return [task, ...children, ...(task.kind === 'integration' ? dependencies : [])].flatMap(({ workers }) => workers);
+export function authorsOf(task: TaskRecord, { descendants, dependencies }: Relatives): string[] {
+  return [task, ...descendants, ...(task.kind === 'integration' ? dependencies : [])].flatMap(({ workers }) => workers);
 }
 
 export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: Member): Change {
@@ -156,6 +156,16 @@ export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: 
     entry: { kind: 'request-review', text: reviewer.label },
     withdraws: ['review'],
     messages: [{ sessionId: reviewer.id, kind: 'review', text: reviewBrief(task, relatives, result) }],
+  });
+}
+
+/** For a plain task whose review will not come. Its result stands. */
+export function dropReview(task: TaskRecord): Change {
+  requireOpen(task);
+  return revised(task, {
+    patch: { review: null, stalled: null },
+    entry: { kind: 'retry', text: 'Its review was withdrawn.' },
+    withdraws: ['review'],
   });
 }
 
@@ -204,7 +214,7 @@ export function accept(
       `That result has ${result.commit ? `the commit ${result.commit}` : 'no commit'}`,
     );
   if (task.questions.length > 0) throw refusal('QUESTION_OPEN', 'Answer its question first');
-  if (isInReview(task)) throw refusal('REVIEW_OPEN', 'Its review has no verdict yet');
+  if (isInReview(task)) throw refusal('REVIEW_OPEN', 'Its review has no verdict yet. Retrying withdraws it');
   const open = children.filter(({ status }) => status === 'open');
   if (open.length > 0) throw refusal('CHILD_OPEN', `Accept or close ${refsOf(open)} first`);
   return revised(task, {

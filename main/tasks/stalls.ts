@@ -1,6 +1,6 @@
 import { isReachable } from '../../shared/model/session';
 import { refOf, type TaskRecord } from '../../shared/model/task';
-import { isInReview, validResult } from '../../shared/task-state';
+import { isInReview, NO_RESULT_YET, validResult } from '../../shared/task-state';
 import { activityOf } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { TurnStore } from '../turns/turn-store';
@@ -23,6 +23,8 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
   const sessionId = awaitedSession(task);
   if (sessionId === null) {
     const { dependencies, children } = store.relativesOf(task);
+    if (task.goal?.split && children.every(({ status }) => status === 'closed'))
+      return 'All of its steps were closed. Revise it, or close it.';
     const needsIntegration = children.some(({ kind, status }) => kind === 'code' && status !== 'closed');
     const needed = task.goal
       ? children.filter(({ kind }) => kind === 'integration' && needsIntegration)
@@ -45,5 +47,9 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
     ['working', 'waiting'].includes(activityOf(session));
   if (isBusy) return null;
   if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason}.`;
-  return `${label} ended its turn without ${isInReview(task) ? 'a verdict' : task.goal ? 'splitting the goal' : 'a result'}.`;
+  return isInReview(task)
+    ? `${label} ended its turn without a verdict.`
+    : task.goal
+      ? `${label} ended its turn without splitting the goal.`
+      : `${label} ${NO_RESULT_YET}`;
 }

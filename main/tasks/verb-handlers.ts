@@ -10,7 +10,7 @@ import { forkPoint, requireBaseBranch } from '../worktrees/base';
 import type { WorktreeRow } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
 import { type Access, byCaller, sessionIdOf } from './access';
-import type { Change, Relatives } from './change';
+import { type Change, refsOf, type Relatives } from './change';
 import * as control from './control';
 import * as exchange from './exchange';
 import { type TaskStore, toTask } from './task-store';
@@ -39,7 +39,7 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     if (seen === task.revision || store.outbox.unsent(task.id).every(({ kind }) => kind !== 'revision')) return;
     throw new CockpitError(
       'TASK_CHANGED',
-      `${refOf(task)} was revised while you worked. End your turn: the revision is your next message.`,
+      `${refOf(task)} was revised while you worked. End your turn to get the revision, or read it with task_show and report with its revision.`,
     );
   }
 
@@ -69,21 +69,45 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         return apply(task, (_task, relatives) => byCaller(caller, control.assign(task, relatives, member)));
       }),
     'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
-      apply(access.steered(caller, { task: selector, revision }), (task, relatives) => {
-        if (caller.kind === 'agent' && task.constraints.some((each) => terms.constraints?.includes(each) === false))
-          throw new CockpitError('FORBIDDEN', 'A coordinator may add constraints, but not remove them.');
-        return byCaller(caller, control.revise(task, relatives, terms, caller.kind === 'operator'));
+      store.atOnce(() => {
+        const before = access.steered(caller, { task: selector, revision });
+        if (
+          caller.kind !== 'operator' &&
+          before.constraints.some((each) => terms.constraints?.includes(each) === false)
+        )
+          throw new CockpitError('FORBIDDEN', 'Only the operator may remove a constraint.');
+        const revised = apply(before, (task, relatives) =>
+          byCaller(caller, control.revise(task, relatives, terms, caller.kind === 'operator')),
+        );
+        const added = revised.constraints.filter((each) => !before.constraints.includes(each));
+        const note = `It inherits new constraints from ${revised.ref}:\n${added.map((each) => `- ${each}`).join('\n')}`;
+        for (const child of added.length > 0 ? store.descendantsOf(revised) : [])
+          if (child.status === 'open' && child.attempt && !child.held)
+            apply(child, (task, relatives) => control.revise(task, relatives, { note }, false));
+        return revised;
       }),
     'task.request-review': (input, { caller }) =>
-      apply(access.steered(caller, input), (task, relatives) =>
-        control.requestReview(task, relatives, access.member(task.workspaceId, input.session)),
-      ),
+      apply(access.steered(caller, input), (task, relatives) => {
+        if (task.step && caller.kind !== 'operator')
+          throw new CockpitError(
+            'FORBIDDEN',
+            'A step gets an independent reviewer by itself. For another one, retry it with "reviewer".',
+          );
+        return control.requestReview(task, relatives, access.member(task.workspaceId, input.session));
+      }),
     'task.pause': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, true)),
     'task.resume': (input, { caller }) =>
       apply(access.steered(caller, input), (task) => control.setPaused(task, false)),
     'task.close': (input, { caller }) =>
       store.atOnce(() => {
         const task = access.steered(caller, input);
+        const building = store
+          .dependantsOf(task)
+          .filter(
+            ({ step, kind, status, attempt }) => step && kind !== 'integration' && status !== 'closed' && attempt,
+          );
+        if (building.length > 0)
+          throw new CockpitError('TASK_STATE', `${refsOf(building)} builds on its work. Close that first.`);
         const change = control.close(task, input.note ?? '');
         for (const child of store.descendantsOf(task).filter(({ status }) => status === 'open'))
           store.apply(child, control.close(child, `With ${refOf(task)}`, change.entry?.id));
@@ -139,8 +163,10 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
       ),
 
     'task.changes': async ({ task: selector }, { caller }) => {
-      const { git, commit, worktree } = committedResult(access.visible(caller, selector));
-      const fork = await forkPoint(git, worktree, commit);
+      const task = access.visible(caller, selector);
+      const { git, commit, worktree } = committedResult(task);
+      // A step's own work begins after that of its dependencies.
+      const fork = task.kind === 'code' ? worktree.startCommit : await forkPoint(git, worktree, commit);
       // Once it is merged, its own commit is the fork point.
       const base = fork === commit ? worktree.baseCommit : fork;
       return { base, head: commit, files: await changedFiles(git, base, commit) };

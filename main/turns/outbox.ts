@@ -84,10 +84,12 @@ export class Outbox {
     )[0];
   }
 
-  /** Those that have not left, whether or not they are queued turns already. */
+  /** Those that have not left, whether or not they are turns already. */
   unsent(subjectId: string): MessageRow[] {
-    const isQueued = "(SELECT state FROM turns WHERE turns.id = turnId) = 'queued'";
-    return this.#rows.select(`WHERE subjectId = ? AND (turnId IS NULL OR ${isQueued})`, subjectId);
+    return this.#rows.select(
+      'WHERE subjectId = ? AND (SELECT sentAt FROM turns WHERE turns.id = turnId) IS NULL',
+      subjectId,
+    );
   }
 
   /** Holding takes a subject's messages out of their sessions' queues, to be sent later. */

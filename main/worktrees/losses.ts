@@ -5,6 +5,21 @@ import { listed } from '../git/merge';
 import type { Git } from '../git/git';
 import { sha256 } from '../system/secrets';
 
+/** A submodule's repository is kept with the worktree, and goes with it. */
+async function unpushedWithin(checkout: Git, prefix = ''): Promise<string[]> {
+  const commits = [];
+  for (const entry of await checkout.list('ls-files', '--stage', '-z')) {
+    const path = entry.startsWith('160000') && entry.slice(entry.indexOf('\t') + 1);
+    if (!path || !(await lstat(join(checkout.cwd, path, '.git')).catch(() => null))) continue;
+    const inner = checkout.in(join(checkout.cwd, path));
+    commits.push(
+      ...(await inner.log('HEAD', '--branches', '--not', '--remotes')).map((line) => `${prefix}${path}: ${line}`),
+    );
+    commits.push(...(await unpushedWithin(inner, `${prefix}${path}/`)));
+  }
+  return commits;
+}
+
 /** What exists only in a worktree or on its branch. `checkout` is null once its folder is gone. */
 export async function lossesOf({ branch, path }: Worktree, repository: Git, checkout: Git | null): Promise<Losses> {
   const tips = [await repository.commitOf(`refs/heads/${branch}`), await checkout?.commitOf('HEAD')].flatMap(
@@ -12,6 +27,7 @@ export async function lossesOf({ branch, path }: Worktree, repository: Git, chec
   );
   const elsewhere = ['--not', `--exclude=${branch}`, '--branches', '--tags', '--remotes'];
   const commits = tips.length > 0 ? await repository.log(...tips, ...elsewhere) : [];
+  if (checkout) commits.push(...(await unpushedWithin(checkout)));
   const uncommitted = (await checkout?.uncommitted()) ?? [];
   const ignored =
     (await checkout?.list('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory')) ?? [];

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { open, readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { CockpitError } from '../../shared/errors';
+import type { Incarnation } from '../identity/process-info';
 import { incarnationOf } from '../identity/processes';
 import { endProcessTree } from '../identity/process-tree';
 import type { Environment } from '../system/run';
@@ -10,6 +11,13 @@ import type { WorktreeRow } from './worktree-store';
 
 const LIMIT_MINUTES = 20;
 const SHOWN_LINES = 20;
+
+const MARKER = 'WHEELHOUSE_WORKTREE';
+
+/** Without a root, as after a restart, its processes are known only by their variable. */
+export function endSetUp(worktreeId: string, root: Incarnation = { pid: -1, start: '' }): Promise<unknown> {
+  return endProcessTree({ root, marker: `${MARKER}=${worktreeId}` }, { signals: ['SIGTERM'], graceMs: 3_000 });
+}
 
 /** Runs the workspace's set-up command in a new worktree. A failure is thrown with the end of its output. */
 export async function runSetUp(
@@ -24,7 +32,7 @@ export async function runSetUp(
   const child = spawn(command, {
     shell: environment.SHELL ?? true,
     cwd: worktree.cwd,
-    env: { ...environment, WHEELHOUSE_SOURCE: source },
+    env: { ...environment, WHEELHOUSE_SOURCE: source, [MARKER]: worktree.id },
     stdio: ['ignore', log.fd, log.fd],
     windowsHide: true,
   });
@@ -36,7 +44,7 @@ export async function runSetUp(
     failure = code === 0 ? null : `ended with ${signal ? 'signal' : 'exit code'} ${String(signal ?? code)}`;
   } catch (error) {
     const root = child.pid === undefined ? null : await incarnationOf(child.pid);
-    if (root) await endProcessTree({ root }, { signals: ['SIGTERM'], graceMs: 3_000 });
+    if (root) await endSetUp(worktree.id, root);
     failure = root ? `took over ${LIMIT_MINUTES} minutes` : `could not start: ${(error as Error).message}`;
   }
   await log.close();

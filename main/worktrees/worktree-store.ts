@@ -13,6 +13,8 @@ const WorktreeRow = Worktree.extend({
   cwd: z.string(),
   /** The folder of the repository itself. */
   commonFolder: z.string(),
+  /** The base's commit, or for a step that with its dependencies' commits. */
+  startCommit: z.string(),
   /** The step that it was made for. */
   taskId: z.string().nullable(),
 });

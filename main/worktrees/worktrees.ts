@@ -11,7 +11,7 @@ import type { Environment } from '../system/run';
 import { serial } from '../system/serial';
 import type { Workspaces } from '../workspaces/workspaces';
 import { describeLosses, lossesOf } from './losses';
-import { runSetUp } from './set-up';
+import { endSetUp, runSetUp } from './set-up';
 import type { WorktreeRow, WorktreeStore } from './worktree-store';
 
 const GONE = 'Its folder is gone.';
@@ -67,7 +67,9 @@ export class Worktrees {
 
   start(): void {
     for (const { id, state } of this.store.list()) {
-      if (state === 'preparing') this.store.update(id, { problem: CUT_OFF });
+      if (state !== 'preparing') continue;
+      this.store.update(id, { problem: CUT_OFF });
+      inBackground('end a set-up', endSetUp(id));
     }
     inBackground('check the worktrees', this.checkAll());
   }
@@ -176,6 +178,7 @@ export class Worktrees {
       commonFolder: (await commonFolder(git)) ?? root,
       baseBranch: base ? base.branch : (await git.run(['branch', '--show-current'])) || null,
       baseCommit: base?.commit ?? head,
+      startCommit: startAt ?? base?.commit ?? head,
       state: 'preparing',
       problem: null,
       pullRequest: null,
@@ -184,7 +187,7 @@ export class Worktrees {
     });
     let madeBranch = false;
     try {
-      await git.run(['branch', '--no-track', branch, startAt ?? row.baseCommit]);
+      await git.run(['branch', '--no-track', branch, row.startCommit]);
       madeBranch = true;
       await git.run(['worktree', 'add', '--quiet', path, branch]);
     } catch (error) {

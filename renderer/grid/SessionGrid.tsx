@@ -1,6 +1,6 @@
 import './grid.css';
 import { LayoutGrid, X } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactElement, type RefCallback, useCallback } from 'react';
+import { type KeyboardEvent, memo, type ReactElement, type RefCallback, useEffect, useRef } from 'react';
 import type { Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
@@ -91,12 +91,16 @@ export default function SessionGrid(): ReactElement {
     .filter(({ archivedAt }) => archivedAt === null)
     .sort((a, b) => a.createdAt - b.createdAt);
   const { screens, watchTile } = usePreviews();
-  const focusFirst = useCallback(
-    (grid: HTMLElement | null) => (grid?.querySelector<HTMLElement>('.tile') ?? grid)?.focus(),
-    [],
-  );
+  const grid = useRef<HTMLElement>(null);
+  const hasOpened = useRef(false);
+  // At first, and again when the tile that had the focus has gone.
+  useEffect(() => {
+    if (!hasOpened.current || document.activeElement === document.body)
+      (grid.current?.querySelector<HTMLElement>('.tile') ?? grid.current)?.focus();
+    hasOpened.current = true;
+  }, [sessions.length]);
   return (
-    <section ref={focusFirst} className="session-grid" aria-label="Overview" tabIndex={-1} onKeyDown={onKeyDown}>
+    <section ref={grid} className="session-grid" aria-label="Overview" tabIndex={-1} onKeyDown={onKeyDown}>
       <header className="bar">
         <h2>Overview</h2>
         <span className="muted">{sessions.length}</span>

@@ -116,7 +116,8 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
                   key={index}
                   value={`hit ${index}`}
                   className="menu-item hit"
-                  onSelect={() => choose(() => jumpTo(hit, found.query))}
+                  // Until the answer comes, these are the hits for what was typed before.
+                  onSelect={() => searching || choose(() => jumpTo(hit, found.query))}
                 >
                   <Hit hit={hit} query={found.query} />
                 </Command.Item>

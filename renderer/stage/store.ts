@@ -107,5 +107,7 @@ export function currentWorkspaceId(): string | undefined {
 useCockpit.subscribe((state, previous) => {
   const { layout } = state.preferences;
   if (state.generation !== previous.generation) useStage.setState({ layout, wantsKeyboard: layout.focused });
-  for (const id of useStage.getState().layout.panels) if (!state.sessions[id]) closePanel(id);
+  const { panels, focused } = useStage.getState().layout;
+  for (const id of panels.filter((each) => !state.sessions[each]))
+    closePanel(id, { passKeyboard: id !== focused && Boolean(document.activeElement?.closest('.xterm')) });
 });

@@ -1,7 +1,7 @@
 import './tasks.css';
 import { type ReactElement, useState } from 'react';
 import type { Task, TaskResult } from '../../shared/model/task';
-import { type Need as NeedKind, obstacleOf, validResult } from '../../shared/task-state';
+import { isInReview, type Need as NeedKind, obstacleOf, validResult } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { Foldable } from '../text/Foldable';
@@ -132,6 +132,7 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
       {result && <ResultSummary task={task} result={result} />}
       <div className="row">
         {result &&
+          !isInReview(task) &&
           button(
             { label: need === 'stuck' ? 'Accept anyway' : 'Accept', run: () => acceptTask(task) },
             need === 'result',

@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Task } from '../../shared/model/task';
-import { validResult } from '../../shared/task-state';
+import { isInReview, validResult } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
@@ -157,7 +157,11 @@ export function retryAction(task: Task): Action {
   const { step } = task;
   return step
     ? { label: 'Retry…', icon: RotateCcw, run: () => openDialog(<RetryStepDialog task={task} step={step} />) }
-    : { label: 'Retry', icon: RotateCcw, run: () => cockpit.call('task.retry', asSeen(task)) };
+    : {
+        label: isInReview(task) ? 'Withdraw the review' : 'Retry',
+        icon: RotateCcw,
+        run: () => cockpit.call('task.retry', asSeen(task)),
+      };
 }
 
 /** Null when there is nothing to merge. */

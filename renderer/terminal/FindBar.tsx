@@ -14,15 +14,15 @@ const DECORATIONS: ISearchOptions['decorations'] = {
   activeMatchColorOverviewRuler: '#3d63dd',
 };
 
-function describe({ resultIndex, resultCount }: ISearchResultChangeEvent): string {
-  if (resultCount === 0) return 'No match';
+function describe({ resultIndex, resultCount }: ISearchResultChangeEvent, isFullScreen: boolean): string {
+  if (resultCount === 0) return isFullScreen ? 'Not on this screen' : 'No match';
   const total = `${resultCount}${resultCount >= MOST_COUNTED ? '+' : ''}`;
   return resultIndex < 0 ? total : `${resultIndex + 1} of ${total}`;
 }
 
 /** Searches from the newest line upwards. */
 export default function FindBar({ view }: { view: TerminalView }): ReactElement {
-  const { text, asked } = useFinding();
+  const { text, wantsFocus } = useFinding();
   const [caseSensitive, setCaseSensitive] = useState(false);
   const [results, setResults] = useState<ISearchResultChangeEvent>({ resultIndex: -1, resultCount: 0 });
   const search = useRef<SearchAddon>(null);
@@ -48,9 +48,11 @@ export default function FindBar({ view }: { view: TerminalView }): ReactElement 
   }, [view, text, caseSensitive]);
 
   useEffect(() => {
+    if (!wantsFocus) return;
     input.current?.focus();
     input.current?.select();
-  }, [asked]);
+    useFinding.setState({ wantsFocus: false });
+  }, [wantsFocus]);
 
   const step = (way: 'findPrevious' | 'findNext'): unknown =>
     search.current?.[way](text, { caseSensitive, decorations: DECORATIONS });
@@ -77,7 +79,7 @@ export default function FindBar({ view }: { view: TerminalView }): ReactElement 
         onChange={({ target }) => useFinding.setState({ text: target.value })}
       />
       <span className="muted" role="status">
-        {text && describe(results)}
+        {text && describe(results, view.xterm.buffer.active.type === 'alternate')}
       </span>
       <button
         className="icon-button"

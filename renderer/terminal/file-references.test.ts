@@ -7,6 +7,7 @@ test.each([
   ['    at run (/app/lib/x.js:3:14)', [{ path: '/app/lib/x.js', line: 3, column: 14 }]],
   ['a.ts(7,2): error TS2339', [{ path: 'a.ts', line: 7, column: 2 }]],
   ['  File "my app/main.py", line 40, in go', [{ path: 'my app/main.py', line: 40 }]],
+  ['(app/(shop)/[id]/$tab.tsx:2)', [{ path: 'app/(shop)/[id]/$tab.tsx', line: 2 }]],
   ['Makefile:9: *** stop', [{ path: 'Makefile', line: 9 }]],
   ['See docs/größe.md.', [{ path: 'docs/größe.md', start: 4, end: 17 }]],
   ['C:\\code\\a.cs:4', [{ path: 'C:\\code\\a.cs', line: 4 }]],

@@ -4,12 +4,12 @@ interface Finding {
   /** The one terminal whose find bar is open. */
   sessionId: string | null;
   text: string;
-  /** Counts the times that it was asked for, since each takes the keyboard again. */
-  asked: number;
+  /** It was just asked for, and is to take the keyboard once. */
+  wantsFocus: boolean;
 }
 
-export const useFinding = create<Finding>(() => ({ sessionId: null, text: '', asked: 0 }));
+export const useFinding = create<Finding>(() => ({ sessionId: null, text: '', wantsFocus: false }));
 
 export function findIn(sessionId: string | null, text?: string): void {
-  useFinding.setState((before) => ({ sessionId, text: text ?? before.text, asked: before.asked + 1 }));
+  useFinding.setState((before) => ({ sessionId, text: text ?? before.text, wantsFocus: sessionId !== null }));
 }

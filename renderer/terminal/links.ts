@@ -1,9 +1,12 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { MAX_FILES_SOUGHT } from '../../shared/commands/outside';
+import type { InputOf } from '../../shared/commands';
+import { isRunning } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
-import { showSession } from '../stage/store';
+import { useCockpit } from '../cockpit/store';
+import { closePanel, showSession } from '../stage/store';
 import { IS_MAC } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { fileReferencesIn } from './file-references';
@@ -30,6 +33,20 @@ function lineAt({ buffer: { active }, cols }: Terminal, row: number): { text: st
   return { text, cells };
 }
 
+/** A terminal editor gets a panel, which goes again when the editor is left in good order. */
+async function openFile(input: InputOf<'session.open-file'>): Promise<void> {
+  const { sessionId } = await cockpit.call('session.open-file', input);
+  if (!sessionId) return;
+  showSession(sessionId, { beside: true });
+  const unsubscribe = useCockpit.subscribe(({ sessions: { [sessionId]: editor } }) => {
+    if (editor && isRunning(editor)) return;
+    unsubscribe();
+    if (editor?.exitCode !== 0) return;
+    closePanel(sessionId, { passKeyboard: true });
+    cockpit.notify('session.delete', { session: sessionId });
+  });
+}
+
 /** Makes web addresses and existing files clickable. */
 export function addLinks(xterm: Terminal, shownSession: () => string): void {
   // A program can give a link any text, so where it really leads is shown.
@@ -39,7 +56,10 @@ export function addLinks(xterm: Terminal, shownSession: () => string): void {
   const web = { hover: (_event: MouseEvent, address: string) => hover(address), leave };
 
   function openAddress(event: MouseEvent, address: string): void {
-    if (asksToOpen(event) && /^https?:\/\//i.test(address)) open(address, '_blank', 'noopener');
+    if (!asksToOpen(event)) return;
+    if (/^https?:\/\//i.test(address)) open(address, '_blank', 'noopener');
+    if (/^file:\/\//i.test(address))
+      attempt(() => openFile({ session: shownSession(), path: decodeURIComponent(new URL(address).pathname) }));
   }
 
   async function fileLinks(row: number): Promise<ILink[]> {
@@ -51,16 +71,13 @@ export function addLinks(xterm: Terminal, shownSession: () => string): void {
     return references.flatMap(({ line, column, ...span }, index): ILink[] => {
       const [path, start, end] = [files[index], cells[span.start], cells[span.end - 1]];
       if (!path || !start || !end) return [];
-      async function openFile(): Promise<void> {
-        const { sessionId } = await cockpit.call('session.open-file', { session, path: path ?? '', line, column });
-        if (sessionId) showSession(sessionId, { beside: true });
-      }
-      const activate = (event: MouseEvent): void => void (asksToOpen(event) && attempt(openFile));
+      const activate = (event: MouseEvent): void =>
+        void (asksToOpen(event) && attempt(() => openFile({ session, path, line, column })));
       return [{ text: path, range: { start, end }, activate, hover: () => hover(path), leave }];
     });
   }
 
-  xterm.options.linkHandler = { ...web, activate: openAddress };
+  xterm.options.linkHandler = { ...web, activate: openAddress, allowNonHttpProtocols: true };
   xterm.loadAddon(new WebLinksAddon(openAddress, web));
   xterm.registerLinkProvider({ provideLinks: (row, give) => void fileLinks(row).then(give, () => give([])) });
 }

@@ -25,7 +25,7 @@ export const searchCommands = {
     summary: 'Search the titles, prompts, replies, requests and terminal text of all sessions.',
     cli: ['text'],
     input: z.strictObject({
-      text: textField('Words that must all occur, in any order', MAX_QUERY_LENGTH),
+      text: textField('Words that must all occur, in any order', MAX_QUERY_LENGTH).meta({ words: true }),
       session: SessionSelector.optional().describe('Only in this session'),
       limit: z.int().min(1).max(200).default(30).describe('How many at most'),
       quick: z.boolean().optional().describe('Do not first save what running terminals have printed since'),

@@ -167,7 +167,7 @@ export const taskCommands = {
   }),
   'task.resume': verb('Let a paused task go on.', Control, { callers: STEERS }),
   'task.retry': verb(
-    'Begin a new attempt. A step gets a new session, or a new reviewer if it is in review.',
+    'Begin a new attempt. A task in review has its review withdrawn instead, and a step gets a new reviewer.',
     Control.extend({
       worker: id('For a step: another launch profile to do it').optional(),
       reviewer: id('For a step: another launch profile to review it').optional(),

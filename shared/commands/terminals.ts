@@ -36,7 +36,12 @@ export const terminalCommands = {
   'terminal.paste': defineCommand({
     summary: 'Paste text, in brackets if the program asked for them.',
     writes: true,
-    input: OneView.extend({ text: z.string().min(1).max(1_000_000) }),
+    input: OneView.extend({
+      text: z
+        .string()
+        .min(1)
+        .max(1_000_000, 'Nothing was pasted: a paste is at most 1,000,000 characters. Drop a file instead'),
+    }),
     output: Done,
   }),
   'terminal.paste-paths': defineCommand({

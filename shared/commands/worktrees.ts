@@ -6,13 +6,16 @@ import { OneSession } from './sessions';
 
 const OneWorktree = z.strictObject({ worktree: z.string().min(1).max(300).describe('Its id or branch') });
 
-const LineComment = z.strictObject({
-  path: z.string().min(1).max(4096),
-  line: z.int().min(1),
-  removed: z.boolean().default(false).describe('The line is counted in the base'),
-  quote: z.string().max(2_000).default(''),
-  text: textField('The comment', 10_000),
-});
+const LineComment = z.strictObject(
+  {
+    path: z.string().min(1).max(4096),
+    line: z.int().min(1),
+    removed: z.boolean().default(false).describe('The line is counted in the base'),
+    quote: z.string().max(2_000).default(''),
+    text: textField('The comment', 10_000),
+  },
+  { error: ({ input }) => (typeof input === 'string' ? 'must be written as FILE:LINE: TEXT' : undefined) },
+);
 export type LineComment = z.output<typeof LineComment>;
 
 const TYPED_COMMENT = /^(.+?):(\d+):\s*([^]+)$/;
