@@ -106,9 +106,9 @@ export async function createSandbox() {
     `model = "mock-model"\nmodel_provider = "mock"\ncheck_for_update_on_startup = false\nmodel_providers.mock = ${provider}\n`,
   );
 
-  const run = (args: string[], { input = '', cwd = home, extraEnv = {} } = {}) =>
+  const run = (args: string[], { input = '', cwd = home, extraEnv = {}, timeoutMs = 60_000 } = {}) =>
     new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-      const options = { cwd, env: { ...env, ...extraEnv }, timeout: 60_000 };
+      const options = { cwd, env: { ...env, ...extraEnv }, timeout: timeoutMs };
       const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
         resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       );

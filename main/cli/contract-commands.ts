@@ -41,6 +41,8 @@ const Field = z.object({
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
   cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json', 'here', 'environment']).optional(),
+  /** Several arguments make one text. */
+  words: z.boolean().optional(),
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
@@ -49,6 +51,7 @@ async function toValue(given: unknown, field: Field): Promise<unknown> {
   const { type, cli } = field;
   if (cli === 'environment') return process.env;
   if (cli === 'here' && given === undefined) return process.cwd();
+  if (Array.isArray(given) && field.words) return toValue(given.join(' '), field);
   if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
   if (typeof given !== 'string') return given;
   if (cli === 'json') return parseJson(given === '-' ? await text(process.stdin) : given, z.unknown()) ?? given;
@@ -88,7 +91,7 @@ function addCommand(
   const command = subcommand(program, name).description(summary);
   for (const field of cli)
     command.argument(
-      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}>`,
+      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}${properties[field]?.words ? '...' : ''}>`,
       properties[field]?.description,
     );
   for (const [field, schema] of Object.entries(properties)) {

@@ -34,6 +34,8 @@ export interface Replica {
   worktrees: Record<string, Worktree>;
   /** Rises with each change to the integrations. */
   integrationsRevision: number;
+  /** Rises with each change to a job, a run, a schedule or an operation. */
+  backgroundRevision: number;
   preferences: Preferences;
 }
 
@@ -51,6 +53,7 @@ export const useCockpit = create<Replica>(() => ({
   tasks: {},
   worktrees: {},
   integrationsRevision: 0,
+  backgroundRevision: 0,
   preferences: DEFAULT_PREFERENCES,
 }));
 
@@ -136,6 +139,11 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
       };
     case 'integrations.changed':
       return { integrationsRevision: state.integrationsRevision + 1 };
+    case 'job.changed':
+    case 'run.changed':
+    case 'schedule.changed':
+    case 'operation.changed':
+      return { backgroundRevision: state.backgroundRevision + 1 };
     case 'agents.changed':
       return {};
     case 'preferences.saved':

@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   ArrowRight,
   BellRing,
+  CalendarClock,
   Command,
   FolderPlus,
   History,
@@ -38,7 +39,7 @@ import { openNewSession } from '../sessions/NewSessionDialog';
 import { maximiseAction } from '../stage/panel-actions';
 import {
   currentWorkspaceId,
-  showWorkspace,
+  showBackground, showWorkspace,
   focusedSessionId,
   focusNeighbour,
   toggleGrid,
@@ -76,6 +77,7 @@ export const OVERVIEW: Shortcut = {
   run: toggleGrid,
 };
 export const TASKS: Action = { label: 'Tasks', icon: SquareKanban, run: showTasks };
+export const BACKGROUND: Action = { label: 'Jobs, runs, schedules and operations', icon: CalendarClock, run: () => showBackground('jobs') };
 export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
 export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
 export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };
@@ -100,6 +102,7 @@ const APP_ACTIONS: Action[] = [
   HISTORY,
   RULES,
   OVERVIEW,
+  BACKGROUND,
   { label: 'Find in the terminal', icon: Search, shortcut: 'F', run: find },
   { label: 'Filter sessions', icon: ListFilter, shortcut: 'P', run: () => document.getElementById(FILTER_ID)?.focus() },
   { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },

@@ -1,5 +1,5 @@
 import './rail.css';
-import { Plus, Search } from 'lucide-react';
+import { Command, Plus, Search } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
@@ -7,8 +7,7 @@ import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
 import {
   ADD_FOLDER,
-  ADOPT,
-  FILTER_ID,
+  ADOPT, BACKGROUND, FILTER_ID,
   NEW_SESSION,
   OPEN_PALETTE,
   OVERVIEW,
@@ -114,12 +113,14 @@ export function Rail(): ReactElement {
         )}
       </div>
       <footer className="rail-footer">
-        <button className="button quiet" onClick={() => attempt(OPEN_PALETTE.run)}>
-          Commands <kbd>{shortcutLabel(OPEN_PALETTE.shortcut)}</kbd>
+        <button className="button quiet" title={shortcutLabel(OPEN_PALETTE.shortcut)} onClick={() => attempt(OPEN_PALETTE.run)}>
+          <Command />
+          Commands
         </button>
         <div className="panel-buttons">
           <IconButton {...TASKS} />
-          <IconButton {...OVERVIEW} />
+          <IconButton {...BACKGROUND} />
+<IconButton {...OVERVIEW} />
           <IconButton {...SETTINGS} />
         </div>
       </footer>

@@ -16,7 +16,7 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
-import { canDo, isRunning, type Session } from '../../shared/model/session';
+import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
@@ -139,6 +139,7 @@ function transcriptActions(session: Session): Action[] {
 }
 
 export function sessionActions(session: Session): Action[] {
+  if (!isListed(session)) return isRunning(session) ? [{ label: 'Kill…', icon: CircleStop, run: () => confirmStop(session) }] : [];
   const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
   return [
     ...(useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),

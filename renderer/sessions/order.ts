@@ -1,5 +1,6 @@
-import type { Session } from '../../shared/model/session';
+import { isListed, type Session } from '../../shared/model/session';
 
+/** Jobs' terminals are left out. */
 export function byLastActivity(sessions: Session[]): Session[] {
-  return sessions.toSorted((a, b) => b.lastActivityAt - a.lastActivityAt);
+  return sessions.filter(isListed).sort((a, b) => b.lastActivityAt - a.lastActivityAt);
 }

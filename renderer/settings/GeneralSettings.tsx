@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { Preferences } from '../../shared/model/preferences';
 import { plural } from '../../shared/text';
+import { desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { chime } from '../queue/chime';
 import { Select } from '../ui/Select';
@@ -19,6 +20,12 @@ function amounts(usual: number[], current: number, inWords: (amount: number) => 
     String(amount),
     amount === 0 ? 'Never' : `After ${inWords(amount)}`,
   ]);
+}
+
+/** Schedules fire only while Wheelhouse runs. A browser cannot start it. */
+export function StartAtLogin(): ReactElement | undefined {
+  const on = useCockpit((state) => state.preferences.startAtLogin);
+  return desktop && <Switch label="Start Wheelhouse when I log in, so that schedules fire" on={on} onChange={(startAtLogin) => setPreferences({ startAtLogin })} />;
 }
 
 /** A shorter time deletes at once, so it takes a second step. */
@@ -51,7 +58,7 @@ function Retention(): ReactElement {
 }
 
 export function GeneralSettings(): ReactElement {
-  const { theme, reapIdleMinutes, notifications, sound } = useCockpit((state) => state.preferences);
+  const { theme, reapIdleMinutes, notifications, sound, maxRuns } = useCockpit((state) => state.preferences);
   const [permission, setPermission] = useState(Notification.permission);
   return (
     <>
@@ -65,8 +72,15 @@ export function GeneralSettings(): ReactElement {
           )}
           onChange={(minutes) => setPreferences({ reapIdleMinutes: Number(minutes) })}
         />
+        <Select
+          label="Runs at once"
+          value={String(maxRuns)}
+          choices={[...new Set([1, 2, 4, 8, 16, maxRuns])].map((count) => [String(count), String(count)])}
+          onChange={(count) => setPreferences({ maxRuns: Number(count) })}
+        />
         <Retention />
       </div>
+      <StartAtLogin />
       <Section title="When an agent needs you">
         <div className="two-columns">
           <Switch

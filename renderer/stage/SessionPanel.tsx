@@ -1,7 +1,7 @@
 import { Columns2, Info, SquareTerminal, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
-import { canDo, isRunning, type Session } from '../../shared/model/session';
+import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
@@ -32,7 +32,7 @@ function useMarkRead({ id, unread }: Session): void {
 }
 
 function Header({ session }: { session: Session }): ReactElement {
-  const label = useAgent(session.agent)?.label ?? session.agent;
+  const label = useAgent(session.agent)?.label ?? (isListed(session) ? session.agent : 'Job');
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
   const hasOthers = useStage((state) => state.layout.panels.length > 1);
   const maximise = maximiseAction(useStage((state) => state.maximised));
@@ -84,7 +84,7 @@ function Notice({ session }: { session: Session }): ReactElement | null {
       </p>
     );
   }
-  const archive = archiveAction(session);
+  const archive = isListed(session) ? archiveAction(session) : closeAction(session.id);
   return (
     <div className="notice" role="status">
       <span>

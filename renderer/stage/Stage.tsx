@@ -11,6 +11,7 @@ import { resizePanels, useStage } from './store';
 const SessionGrid = lazy(() => import('../grid/SessionGrid'));
 
 const TaskPage = lazy(() => import('../tasks/TaskPage'));
+const BackgroundPage = lazy(() => import('../background/BackgroundPage'));
 const ChangesPage = lazy(() => import('../changes/ChangesPage'));
 
 const MIN_SIZES = { horizontal: 240, vertical: 96 };
@@ -81,6 +82,7 @@ function Scene(): ReactElement {
   );
   const page = useStage((state) => (state.overview === null ? null : state.page));
   if (grid) return <SessionGrid />;
+  if (page?.kind === 'background') return <BackgroundPage tab={page.tab} id={page.id} />;
   if (page?.kind === 'task') return <TaskPage key={page.id} id={page.id} />;
   if (page?.kind === 'changes') return <ChangesPage key={page.sessionId} sessionId={page.sessionId} />;
   return workspace ? (

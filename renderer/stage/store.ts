@@ -7,9 +7,11 @@ import { type Side, withoutSession, withSession, withSessionAt } from './layout'
 // Saving waits for the disk, and the terminal that has just been opened should not.
 const SAVE_DELAY_MS = 100;
 
-/** What shows of a workspace. */
+export type BackgroundTab = 'jobs' | 'runs' | 'schedules' | 'operations';
+
+/** What covers the panels. */
 export type Page =
-  { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string };
+  { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string } | { kind: 'background'; tab: BackgroundTab; id?: string };
 
 interface StageState {
   layout: Layout;
@@ -80,6 +82,7 @@ export function focusedSessionId({ overview, grid, layout }: StageState = useSta
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
 export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void =>
   useStage.setState({ overview: id ?? '', page, grid: false });
+export const showBackground = (tab: BackgroundTab, id?: string): void => showWorkspace(null, { kind: 'background', tab, id });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
 export const resizePanels = (shares: Partial<Pick<Layout, 'sizes' | 'heights'>>): void =>
   changeLayout((layout) => ({ ...layout, ...shares }));
@@ -107,5 +110,7 @@ export function currentWorkspaceId(): string | undefined {
 useCockpit.subscribe((state, previous) => {
   const { layout } = state.preferences;
   if (state.generation !== previous.generation) useStage.setState({ layout, wantsKeyboard: layout.focused });
-  for (const id of useStage.getState().layout.panels) if (!state.sessions[id]) closePanel(id);
+  const { panels, focused } = useStage.getState().layout;
+  for (const id of panels.filter((each) => !state.sessions[each]))
+    closePanel(id, { passKeyboard: id !== focused && Boolean(document.activeElement?.closest('.xterm')) });
 });

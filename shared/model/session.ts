@@ -114,6 +114,8 @@ export const isReachable = (session: { process: ProcessState }): boolean =>
 /** The `agent` of the session that holds a job's terminal. It is in no list, and no profile can have this name. */
 export const JOB_AGENT = '(job)';
 
+export const isListed = ({ agent }: Pick<Session, 'agent'>): boolean => agent !== JOB_AGENT;
+
 export function canDo(session: Session, action: string): boolean {
   return session.actions.some(({ name }) => name === action);
 }

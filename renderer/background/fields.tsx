@@ -1,0 +1,53 @@
+import { type ReactElement, useState } from 'react';
+import type { InputOf } from '../../shared/commands';
+import { ASK_MODE } from '../../shared/model/agent';
+import { useAgent, useCockpit } from '../cockpit/store';
+import { currentWorkspaceId } from '../stage/store';
+import { useLaunchable } from '../tasks/members';
+import { Select } from '../ui/Select';
+import { Switch } from '../ui/Switch';
+import { TextField } from '../ui/TextField';
+
+export function useAsker(): (sessionId: string | null) => string {
+  const sessions = useCockpit((state) => state.sessions);
+  return (sessionId) => (sessionId === null ? 'You' : (sessions[sessionId]?.title ?? 'An agent'));
+}
+
+export function useFolder(): { cwd: string | undefined; field: ReactElement } {
+  const workspaces = useCockpit((state) => state.workspaces);
+  const [id, setId] = useState(() => currentWorkspaceId() ?? '');
+  const choices = Object.values(workspaces).map((each): [string, string] => [each.id, each.name]);
+  return { cwd: workspaces[id]?.path, field: <Select label="Workspace" value={id} onChange={setId} choices={choices.length > 0 ? choices : [['', 'Add a folder first']]} /> };
+}
+
+export function useModes(agent: string): [string, string][] {
+  return [[ASK_MODE, 'Ask me before acting'], ...Object.entries(useAgent(agent)?.modes ?? {}).filter(([name]) => name !== ASK_MODE)];
+}
+
+export function useRunTerms(): { terms: InputOf<'run.submit'>; isWhole: boolean; fields: ReactElement } {
+  const { cwd, field } = useFolder();
+  const launchable = useLaunchable();
+  const [agent, setAgent] = useState(launchable[0]?.[0] ?? '');
+  const modes = useModes(agent);
+  const [chosen, setMode] = useState(ASK_MODE);
+  const [prompt, setPrompt] = useState('');
+  const [minutes, setMinutes] = useState('60');
+  const [worktree, setWorktree] = useState(false);
+  const mode = modes.some(([name]) => name === chosen) ? chosen : ASK_MODE;
+  return {
+    terms: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
+    isWhole: Boolean(prompt.trim() && cwd),
+    fields: (
+      <>
+        <TextField label="Prompt" rows={3} value={prompt} onChange={setPrompt} />
+        <div className="two-columns">
+          {field}
+          <Select label="Agent" value={agent} onChange={setAgent} choices={launchable} />
+          <Select label="Permissions" value={mode} onChange={setMode} choices={modes} />
+          <Select label="Time limit" value={minutes} onChange={setMinutes} choices={[['15', '15 minutes'], ['60', '1 hour'], ['240', '4 hours'], ['0', 'None']]} />
+        </div>
+        <Switch label="Work in a new worktree" on={worktree} onChange={setWorktree} />
+      </>
+    ),
+  };
+}

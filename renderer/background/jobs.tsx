@@ -1,0 +1,57 @@
+import { SquareTerminal } from 'lucide-react';
+import { type ReactElement, useCallback, useState } from 'react';
+import { jobWord } from '../../shared/background-text';
+import type { Job } from '../../shared/model/background';
+import { duration } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { showBackground } from '../stage/store';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { displayPath } from '../ui/paths';
+import { TextField } from '../ui/TextField';
+import { WhenLoaded } from '../ui/use-loaded';
+import { useAsker, useFolder } from './fields';
+import { Output } from './Output';
+import { Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
+
+const TONES = { running: 'active', completed: 'good', failed: 'bad', cancelled: 'off' } as const;
+const asItem = (job: Job): Item => ({ id: job.id, title: job.command, word: jobWord(job), tone: TONES[job.status], at: job.createdAt });
+
+function NewJobDialog(): ReactElement {
+  const { cwd, field } = useFolder();
+  const [command, setCommand] = useState('');
+  const run = async (): Promise<void> => showBackground('jobs', (await cockpit.call('job.start', { command, cwd })).id);
+  return (
+    <FormDialog title="New job" submit={{ label: 'Start', run, disabled: !command.trim() || !cwd }}>
+      <TextField label="Command" placeholder="npm test" value={command} onChange={setCommand} />
+      {field}
+    </FormDialog>
+  );
+}
+
+function Detail({ id }: { id: string }): ReactElement {
+  const loaded = useFresh(useCallback(() => cockpit.call('job.peek', { job: id }), [id]), ({ status }) => status === 'running');
+  const asker = useAsker();
+  return (
+    <WhenLoaded loaded={loaded} meanwhile="">
+      {(job) => (
+        <>
+          <Head
+            item={asItem(job)}
+            actions={{ 'Watch its terminal': job.sessionId && (() => openSession(job.sessionId ?? '')), Kill: job.sessionId && (() => cockpit.call('job.kill', { job: id })) }}
+            facts={{ Folder: displayPath(job.cwd), 'Asked by': asker(job.askedBy), Took: job.endedAt !== null && duration(job.endedAt - job.createdAt), Reason: job.reason, Log: displayPath(job.log) }}
+          />
+          <Part heading="Output"><Output text={job.output} /></Part>
+        </>
+      )}
+    </WhenLoaded>
+  );
+}
+
+export const jobs: Kind = {
+  label: 'Jobs',
+  icon: SquareTerminal,
+  whenEmpty: 'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the queue.',
+  list: async () => (await cockpit.call('job.list', {})).map(asItem),
+  create: { label: 'New job…', run: () => openDialog(<NewJobDialog />) },
+  Detail,
+};

@@ -1,0 +1,87 @@
+import { Bot } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import { RUN_WORDS } from '../../shared/background-text';
+import type { Run, RunState } from '../../shared/model/background';
+import { plural } from '../../shared/text';
+import { cockpit } from '../cockpit/connection';
+import { focusCard } from '../queue/focus';
+import { showBackground } from '../stage/store';
+import { Markdown } from '../text/Markdown';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { displayPath } from '../ui/paths';
+import { WhenLoaded } from '../ui/use-loaded';
+import { useAsker, useRunTerms } from './fields';
+import { Output } from './Output';
+import { Bullets, Head, History, type Item, type Kind, openSession, Part, type Tone, useFresh } from './parts';
+
+export const RUN_TONES: Record<RunState, Tone> = {
+  queued: 'waiting',
+  running: 'active',
+  waiting_permission: 'attention',
+  succeeded: 'good',
+  completed_with_issues: 'good',
+  failed: 'bad',
+  interrupted: 'bad',
+  cancelled: 'off',
+};
+const LIVENESS = { none: 'Not started', live: 'Its agent is running', ended: 'Its agent is not running' };
+
+const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({ id, title: prompt, word: RUN_WORDS[state], tone: RUN_TONES[state], at: createdAt });
+
+function NewRunDialog(): ReactElement {
+  const { terms, isWhole, fields } = useRunTerms();
+  const run = async (): Promise<void> => showBackground('runs', (await cockpit.call('run.submit', terms)).id);
+  return <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>{fields}</FormDialog>;
+}
+
+async function withScreen(id: string): Promise<Run & { screen: string }> {
+  const run = await cockpit.call('run.show', { run: id });
+  const sessionIds = run.endedAt === null && run.sessionId ? [run.sessionId] : [];
+  return { ...run, screen: Object.values(await cockpit.call('terminal.previews', { sessionIds })).join() };
+}
+
+function Body({ run }: { run: Run & { screen: string } }): ReactElement {
+  const { id, sessionId, endedAt, request, result, takenOver, minutes } = run;
+  const asker = useAsker();
+  const open = (): Promise<void> => openSession(sessionId ?? '');
+  return (
+    <>
+      <Head
+        item={asItem(run)}
+        actions={{
+          'Show the request': request && (() => focusCard(request.id)),
+          'Open its session': sessionId && open,
+          'Take over': endedAt === null && !takenOver && sessionId && (() => cockpit.call('run.take-over', { run: id }).then(open)),
+          Cancel: endedAt === null && (() => cockpit.call('run.cancel', { run: id })),
+        }}
+        facts={{
+          Reason: run.reason,
+          Liveness: LIVENESS[run.liveness],
+          Agent: `${run.agent} in ${displayPath(run.cwd)}${run.worktree ? ', in a worktree' : ''}`,
+          'Asked by': run.scheduleId ? 'A schedule' : asker(run.askedBy),
+          'Time limit': takenOver ? 'None, since you took it over' : minutes !== null && plural(minutes, 'minute'),
+        }}
+      />
+      {run.screen && <Part heading="Output"><Output text={run.screen} /></Part>}
+      {result?.message && <Part heading="Result"><Markdown text={result.message} /></Part>}
+      <Bullets heading="Tool errors" items={result?.toolErrors ?? []} />
+      <Bullets heading="Denied" items={result?.denied ?? []} />
+      <Bullets heading="Operations" items={result?.operations.map(({ adapter, effect }) => `${adapter}: ${effect.replace('_', ' ')}`) ?? []} />
+      <History of="run" id={id} />
+    </>
+  );
+}
+
+function Detail({ id }: { id: string }): ReactElement {
+  const loaded = useFresh(useCallback(() => withScreen(id), [id]), ({ liveness }) => liveness === 'live');
+  return <WhenLoaded loaded={loaded} meanwhile="">{(run) => <Body run={run} />}</WhenLoaded>;
+}
+
+export const runs: Kind = {
+  label: 'Runs',
+  icon: Bot,
+  whenEmpty: 'A run gives an agent one prompt, unattended. What it needs permission for waits in your queue.',
+  list: async () => (await cockpit.call('run.list', {})).map(asItem),
+  create: { label: 'New run…', run: () => openDialog(<NewRunDialog />) },
+  Detail,
+};
