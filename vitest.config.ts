@@ -5,7 +5,7 @@ export default defineConfig({
     include: [process.env.TEST_BENCH ? 'e2e/bench/*.ts' : '{shared,main,renderer,e2e}/**/*.test.ts'],
     setupFiles: ['e2e/support/seed.ts'],
     // Limits for something that hangs, not measures of speed.
-    testTimeout: process.env.TEST_BENCH ? 1_800_000 : 120_000,
+    testTimeout: process.env.TEST_BENCH ? 600_000 : 120_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,

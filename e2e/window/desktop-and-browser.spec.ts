@@ -1,3 +1,4 @@
+import { readdirSync, readlinkSync } from 'node:fs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { desktopEnvironment, ELECTRON } from '../support/desktop';
@@ -84,4 +85,12 @@ test.describe('a browser', () => {
     await app.page.reload();
     await expect(app.page.getByRole('alert')).toContainText(/link is incomplete.*wheelhouse status/);
   });
+});
+
+test('the tmux client holds no descriptor of the app’s', async ({ app, sandbox }) => {
+  test.skip(process.platform !== 'linux', 'Reads /proc');
+  await expect(app.rail).toBeVisible();
+  const folder = `/proc/${sandbox.tmux('list-clients', '-F', '#{client_pid}')}/fd`;
+  const held = readdirSync(folder).map((name) => readlinkSync(`${folder}/${name}`));
+  expect(held.filter((target) => !/^(\/dev\/null|socket:|pipe:)/.test(target))).toEqual([]);
 });

@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { delimiter } from 'node:path';
-import { type Environment, parseEnvironment } from './run';
+import { type Environment, parseEnvironment, startClean } from './run';
 
 const PROFILE_TIMEOUT_MS = 10_000;
 
@@ -25,7 +24,7 @@ function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): En
 // Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
 function askLoginShell(environment: Environment): Promise<Environment> {
   const fence = randomUUID();
-  const shell = spawn(loginShell(environment), ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`], {
+  const shell = startClean(loginShell(environment), ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`], {
     cwd: homedir(),
     env: environment,
     detached: true,
@@ -35,7 +34,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
     let output = '';
     const finish = (entries: string[]): void => {
       clearTimeout(timer);
-      shell.stdout.destroy();
+      shell.stdout?.destroy();
       resolve(parseEnvironment(entries));
     };
     const timer = setTimeout(() => {
@@ -43,7 +42,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
       finish([]);
     }, PROFILE_TIMEOUT_MS);
     // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
-    shell.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    shell.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
       const [, answer = '', after] = (output += chunk).split(fence);
       if (after !== undefined) finish(answer.split('\0'));
     });

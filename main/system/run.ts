@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile } from 'node:child_process';
+import { type ChildProcess, execFile, type IOType, type SpawnOptions } from 'node:child_process';
 import { closeSync, openSync, readdirSync } from 'node:fs';
 import spawn from 'cross-spawn';
 
@@ -31,15 +31,29 @@ export function complaintOf(program: string, error: unknown): string {
   return killed ? `${program} took too long` : output?.slice(-2_000) || (error as Error).message;
 }
 
-/** Starts a program that may outlive the app: in a process session of its own, holding nothing of ours. */
-export function startApart(program: string, args: string[], options: Pick<RunOptions, 'cwd' | 'env'>): ChildProcess {
-  if (process.platform === 'win32') return spawn(program, args, { ...options, detached: true, stdio: 'ignore' });
-  // Electron leaves descriptors open across exec, and the program would hold them for good: cover each with /dev/null.
+// Chromium's other threads open more between our look and the fork.
+const SPARE_DESCRIPTORS = 64;
+
+/**
+ * Starts a program that holds nothing of ours. Electron leaves descriptors open across exec, so each is covered with
+ * /dev/null: a program that held the end of a helper's channel would hide that helper's exit, and the window stay blank.
+ */
+export function startClean(
+  program: string,
+  args: string[],
+  { stdio, ...options }: SpawnOptions & { stdio: (IOType | number)[] },
+): ChildProcess {
+  if (process.platform === 'win32') return spawn(program, args, { ...options, stdio });
   const nowhere = openSync('/dev/null', 'r+');
-  const descriptors = Math.max(...readdirSync('/dev/fd').map(Number)) + 1;
-  const child = spawn(program, args, { ...options, detached: true, stdio: Array<number>(descriptors).fill(nowhere) });
+  const covers = Array<number>(Math.max(...readdirSync('/dev/fd').map(Number)) + SPARE_DESCRIPTORS).fill(nowhere);
+  const child = spawn(program, args, { ...options, stdio: [...stdio, ...covers] });
   closeSync(nowhere);
   return child;
+}
+
+/** Starts a program that may outlive the app, in a process session of its own. */
+export function startApart(program: string, args: string[], options: Pick<RunOptions, 'cwd' | 'env'>): ChildProcess {
+  return startClean(program, args, { ...options, detached: true, stdio: ['ignore', 'ignore', 'ignore'] });
 }
 
 /** One word for a POSIX shell. */

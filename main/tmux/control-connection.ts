@@ -1,6 +1,7 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { CockpitError } from '../../shared/errors';
+import { startClean } from '../system/run';
 import { withoutLeak } from './capture';
 import { type ControlEvents, ControlParser } from './control-parser';
 import { commandLine, type TmuxCommand } from './quote';
@@ -37,10 +38,11 @@ export class ControlConnection {
 
   constructor(address: TmuxAddress, session: string, listener: ConnectionListener) {
     const attach = ['-u', '-N', '-S', address.socket, '-C', 'attach', '-E', '-f', 'no-output,ignore-size'];
-    this.#client = spawn('/bin/sh', ['-c', DRAINED, 'sh', address.program, ...attach, '-t', session], {
+    this.#client = startClean('/bin/sh', ['-c', DRAINED, 'sh', address.program, ...attach, '-t', session], {
       detached: true,
       env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
-    });
+      stdio: ['pipe', 'pipe', 'pipe'],
+    }) as ChildProcessWithoutNullStreams;
     // tmux reads commands from the start, and can run them before the attach, when many of them fail.
     this.#client.stdin.cork();
     const parser = new ControlParser(this.#fences, {

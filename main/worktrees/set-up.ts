@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { open, readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
@@ -6,7 +5,7 @@ import { CockpitError } from '../../shared/errors';
 import type { Incarnation } from '../identity/process-info';
 import { incarnationOf } from '../identity/processes';
 import { endProcessTree } from '../identity/process-tree';
-import type { Environment } from '../system/run';
+import { type Environment, startClean } from '../system/run';
 import type { WorktreeRow } from './worktree-store';
 
 const LIMIT_MINUTES = 20;
@@ -29,7 +28,7 @@ export async function runSetUp(
   // A file and not a pipe, which a server that it leaves running would keep open.
   const logPath = `${worktree.path}.log`;
   const log = await open(logPath, 'w', 0o600);
-  const child = spawn(command, {
+  const child = startClean(command, [], {
     shell: environment.SHELL ?? true,
     cwd: worktree.cwd,
     env: { ...environment, WHEELHOUSE_SOURCE: source, [MARKER]: worktree.id },
