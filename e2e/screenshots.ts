@@ -334,7 +334,16 @@ test('background work', async ({ app, sandbox }) => {
   await shoot('jobs');
   sandbox.model.script('Audit', [bash('npm audit fix')]);
   await cli('rule', 'add', cwd, '--', 'npm', 'test');
-  await cli('schedule', 'create', cwd, '--name=Weekly audit', '--cron=0 9 * * 1', '--zone=Europe/Berlin', '--agent=claude', 'Audit the dependencies.');
+  await cli(
+    'schedule',
+    'create',
+    cwd,
+    '--name=Weekly audit',
+    '--cron=0 9 * * 1',
+    '--zone=Europe/Berlin',
+    '--agent=claude',
+    'Audit the dependencies.',
+  );
   await cli('schedule', 'run-now', 'Weekly audit');
   await expect(app.cards).toHaveCount(1);
   for (const name of ['Runs', 'Schedules']) {

@@ -14,23 +14,33 @@ test('a job has its caller’s folder and variables, pipefail, and no secret on 
   const { sandbox, project, call } = await testCockpit();
   const secret = 'hunter2-hunter2';
   const command = `pwd; echo \${#SECRET} >/dev/stderr; ${untilFile('go')}; (exit 3) | cat`;
-  const { id } = JSON.parse((await sandbox.run(['--json', 'job', 'start', command], { cwd: project, extraEnv: { SECRET: secret } })).stdout);
-  await expect.poll(() => call('job.peek', { job: id })).toMatchObject({ status: 'running', output: `${project}\n15\n` });
+  const { id } = JSON.parse(
+    (await sandbox.run(['--json', 'job', 'start', command], { cwd: project, extraEnv: { SECRET: secret } })).stdout,
+  );
+  await expect
+    .poll(() => call('job.peek', { job: id }))
+    .toMatchObject({ status: 'running', output: `${project}\n15\n` });
   expect(await sandbox.run(['job', 'wait', id, '--timeout', '0.1'])).toMatchObject({ code: 2 });
   expect([await sandbox.isRunning(secret), await sandbox.isRunning('SECRET')]).toEqual([false, false]);
   expect(() => execFileSync('grep', ['-rqsF', '-D', 'skip', secret, sandbox.home])).toThrow();
   expect(await call('session.list', {})).toEqual([]);
-  expect((await call('session.read', { session: (await call('job.peek', { job: id })).sessionId! })).text).toContain(project);
+  expect((await call('session.read', { session: (await call('job.peek', { job: id })).sessionId! })).text).toContain(
+    project,
+  );
   writeFiles(sandbox.home, { go: '' });
   expect(await sandbox.cli('job', 'wait', id)).toMatchObject({ status: 'failed', exitCode: 3 });
-  expect(await sandbox.cli('job', 'start', '--cwd', join(project, 'missing'), 'true')).toMatchObject(failsWith('FOLDER_NOT_FOUND'));
+  expect(await sandbox.cli('job', 'start', '--cwd', join(project, 'missing'), 'true')).toMatchObject(
+    failsWith('FOLDER_NOT_FOUND'),
+  );
   expect(await call('job.list', {})).toHaveLength(1);
 });
 
 test('the quickest commands are read rightly, and a key starts one once', async () => {
   const { call, project: cwd } = await testCockpit();
   const codes = Array.from({ length: 12 }, (_code, index) => index % 3);
-  const jobs = await Promise.all(codes.map((code) => call('job.start', { command: `printf ${code}; exit ${code}`, cwd })));
+  const jobs = await Promise.all(
+    codes.map((code) => call('job.start', { command: `printf ${code}; exit ${code}`, cwd })),
+  );
   expect(await Promise.all(jobs.map(({ id }) => call('job.wait', { job: id })))).toMatchObject(
     codes.map((code) => ({ status: code ? 'failed' : 'completed', exitCode: code, output: String(code) })),
   );
@@ -53,20 +63,30 @@ test('a log is capped, and a peek is its end in whole characters', async () => {
 
 test('an exit code is recorded while the app is down, even if tmux goes too', async () => {
   const { sandbox, call, project: cwd, kill, reopen } = await testCockpit();
-  const [ends, hangs] = [await call('job.start', { command: `${untilFile('go')}; exit 7`, cwd }), await call('job.start', { command: 'sleep 1000', cwd })];
+  const [ends, hangs] = [
+    await call('job.start', { command: `${untilFile('go')}; exit 7`, cwd }),
+    await call('job.start', { command: 'sleep 1000', cwd }),
+  ];
   await kill();
   writeFiles(sandbox.home, { go: '' });
   await expect.poll(() => readIfThere(`${ends.log}.exit`)).toBe('7\n');
   sandbox.tmux('kill-server');
   await reopen();
   expect(await call('job.peek', { job: ends.id })).toMatchObject({ status: 'failed', exitCode: 7 });
-  expect(await call('job.peek', { job: hangs.id })).toMatchObject({ status: 'failed', exitCode: null, reason: expect.stringContaining('vanished') });
+  expect(await call('job.peek', { job: hangs.id })).toMatchObject({
+    status: 'failed',
+    exitCode: null,
+    reason: expect.stringContaining('vanished'),
+  });
 });
 
 test('kill ends those that ignore TERM, left their parent or dropped their variables', async () => {
   const { call, project: cwd, kill, reopen } = await testCockpit();
   const stay = `sh -c 'trap "" TERM HUP; echo $$; while :; do sleep 1; done'`;
-  const { id: job } = await call('job.start', { command: `(setsid ${stay} &); (env -i PATH=$PATH ${stay} &); ${stay}`, cwd });
+  const { id: job } = await call('job.start', {
+    command: `(setsid ${stay} &); (env -i PATH=$PATH ${stay} &); ${stay}`,
+    cwd,
+  });
   const pids = async () => (await call('job.peek', { job })).output.match(/^\d+$/gm)?.map(Number) ?? [];
   await expect.poll(pids).toHaveLength(3);
   await kill();
@@ -92,11 +112,16 @@ test('an agent’s job goes through the queue and the rules, and no other agent 
   const environment = { PATH: '/usr/bin:/bin', MINE: 'secret value' };
   const started = agent.call('job.start', { command: 'printenv MINE', environment });
   const [card] = await pending();
-  expect(card.detail).toMatchObject({ kind: 'command', command: 'printenv MINE', description: expect.stringMatching(/MINE$/) });
+  expect(card.detail).toMatchObject({
+    kind: 'command',
+    command: 'printenv MINE',
+    description: expect.stringMatching(/MINE$/),
+  });
   await team.allow(card);
   const { id: job } = await started;
   expect(await agent.call('job.wait', { job })).toMatchObject({ output: 'secret value\n', cwd: repo.path });
-  for (const verb of ['peek', 'wait', 'kill'] as const) await expect(other.call(`job.${verb}`, { job })).rejects.toMatchObject(refusal('JOB_NOT_FOUND'));
+  for (const verb of ['peek', 'wait', 'kill'] as const)
+    await expect(other.call(`job.${verb}`, { job })).rejects.toMatchObject(refusal('JOB_NOT_FOUND'));
   expect(await other.call('job.list', {})).toEqual([]);
 
   await call('rule.add', { cwd: [repo.path], argv: ['printenv', 'MINE'] });
@@ -104,7 +129,10 @@ test('an agent’s job goes through the queue and the rules, and no other agent 
   expect(await agent.call('job.wait', { job: byRule.id })).toMatchObject({ output: '', exitCode: 1 });
 
   // An agent that stops waiting takes its request with it.
-  const leaving = team.sandbox.run(['job', 'start', '--cwd', repo.path, 'sleep 1'], { extraEnv: { WHEELHOUSE_TOKEN: other.token }, timeoutMs: 5_000 });
+  const leaving = team.sandbox.run(['job', 'start', '--cwd', repo.path, 'sleep 1'], {
+    extraEnv: { WHEELHOUSE_TOKEN: other.token },
+    timeoutMs: 5_000,
+  });
   const [abandoned] = await pending();
   await leaving;
   await team.untilSettled(abandoned.id, { state: 'withdrawn' });
@@ -116,14 +144,22 @@ test('real Claude Code gets one follow-up for a job that outlasts its wait and t
   const { sandbox, call, pending } = cockpit;
   const tool = (name: string, input: object) => [{ tool: `mcp__wheelhouse__job_${name}`, input }];
   const waitForLatest = async () => tool('wait', { job: (await call('job.list', {}))[0].id, timeout: 0.1 });
-  sandbox.model.script('Build twice', tool('start', { command: 'sleep 1000' }), waitForLatest, tool('start', { command: `${untilFile('go')}; echo built` }), waitForLatest);
+  sandbox.model.script(
+    'Build twice',
+    tool('start', { command: 'sleep 1000' }),
+    waitForLatest,
+    tool('start', { command: `${untilFile('go')}; echo built` }),
+    waitForLatest,
+  );
   const session = await cockpit.start('claude', 'Build twice');
   // Its first request outlasts the app too.
   const [first] = await pending();
   await cockpit.kill();
   await cockpit.reopen();
   await cockpit.allow(first);
-  await expect.poll(() => call('approval.list', {})).toMatchObject([{ summary: expect.stringContaining('echo built') }]);
+  await expect
+    .poll(() => call('approval.list', {}))
+    .toMatchObject([{ summary: expect.stringContaining('echo built') }]);
   await cockpit.allow((await pending())[0]);
   const turns = () => call('turn.list', { session });
   await expect.poll(turns).toMatchObject([{ state: 'completed' }]);
@@ -135,7 +171,12 @@ test('real Claude Code gets one follow-up for a job that outlasts its wait and t
   writeFiles(sandbox.home, { go: '' });
   await expect.poll(() => readIfThere(`${slow.log}.exit`)).toBe('0\n');
   await cockpit.reopen();
-  await expect.poll(turns).toMatchObject([{}, { state: 'completed', text: expect.stringContaining(`"${slow.id}" completed with exit code 0`) }]);
+  await expect
+    .poll(turns)
+    .toMatchObject([
+      {},
+      { state: 'completed', text: expect.stringContaining(`"${slow.id}" completed with exit code 0`) },
+    ]);
   await cockpit.kill();
   await cockpit.reopen();
   await cockpit.converse(session, 'Anything else?');

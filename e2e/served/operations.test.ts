@@ -8,13 +8,21 @@ import { refusal, testTeam } from '../support/team';
 const TICKET = { adapter: 'desk', input: { title: 'Broken $(lamp)' } };
 let actions = 0;
 const recover = async ({ call }: TestCockpit, verb: 'reconcile' | 'resume', { id }: Operation) =>
-  call(`operation.${verb}`, { operation: id, revision: (await call('operation.get', { operation: id })).revision, action: `${++actions}` });
+  call(`operation.${verb}`, {
+    operation: id,
+    revision: (await call('operation.get', { operation: id })).revision,
+    action: `${++actions}`,
+  });
 
 test.each(WAYS)('by %s, an effect whose reply is lost with the app is found again, and made once', async (way) => {
   const cockpit = await testCockpit();
   const { call, sandbox } = cockpit;
   const desk = await registerDesk(sandbox, way);
-  expect(await call('operation.submit', TICKET, 'whole')).toMatchObject({ effect: 'applied', account: 'shop', receipt: { number: 1, title: 'Broken $(lamp)' } });
+  expect(await call('operation.submit', TICKET, 'whole')).toMatchObject({
+    effect: 'applied',
+    account: 'shop',
+    receipt: { number: 1, title: 'Broken $(lamp)' },
+  });
 
   desk.steer({ fault: 'hang' });
   const lost = call('operation.submit', TICKET, 'lost').catch((error) => error);
@@ -23,21 +31,31 @@ test.each(WAYS)('by %s, an effect whose reply is lost with the app is found agai
   expect(await lost).toMatchObject({ code: 'DISCONNECTED' });
   await cockpit.reopen();
   const operation = await sandbox.cli('operation', 'submit', 'desk', JSON.stringify(TICKET.input), '--key', 'lost');
-  expect(operation).toMatchObject({ effect: 'unknown', active: false, calls: 1, reason: expect.stringContaining('closed before the reply') });
-  await expect(call('operation.submit', { ...TICKET, input: { title: 'Other' } }, 'lost')).rejects.toMatchObject(refusal('KEY_CONFLICT'));
+  expect(operation).toMatchObject({
+    effect: 'unknown',
+    active: false,
+    calls: 1,
+    reason: expect.stringContaining('closed before the reply'),
+  });
+  await expect(call('operation.submit', { ...TICKET, input: { title: 'Other' } }, 'lost')).rejects.toMatchObject(
+    refusal('KEY_CONFLICT'),
+  );
   await expect(recover(cockpit, 'resume', operation)).rejects.toMatchObject(refusal('REPLAY_REFUSED'));
 
   desk.steer({ account: 'someone-else' });
   await expect(recover(cockpit, 'reconcile', operation)).rejects.toMatchObject(refusal('ACCOUNT_CHANGED'));
   desk.steer({ account: 'shop', 'new-schema': 'yes' });
-  if (way !== 'command') await expect(recover(cockpit, 'reconcile', operation)).rejects.toMatchObject(refusal('SCHEMA_CHANGED'));
+  if (way !== 'command')
+    await expect(recover(cockpit, 'reconcile', operation)).rejects.toMatchObject(refusal('SCHEMA_CHANGED'));
   desk.steer({ 'new-schema': '', token: 'refreshed' });
   desk.write({ version: 2 });
   await expect(recover(cockpit, 'reconcile', operation)).rejects.toMatchObject(refusal('ADAPTER_CHANGED'));
   desk.write();
 
   const action = { operation: operation.id, revision: operation.revision, action: 'look' };
-  await expect(call('operation.reconcile', { ...action, revision: 1 })).rejects.toMatchObject(refusal('REVISION_CHANGED'));
+  await expect(call('operation.reconcile', { ...action, revision: 1 })).rejects.toMatchObject(
+    refusal('REVISION_CHANGED'),
+  );
   const found = await call('operation.reconcile', action);
   expect(found).toMatchObject({ effect: 'applied', receipt: { key: operation.id, number: 2 }, calls: 1 });
   expect(await call('operation.reconcile', action)).toEqual(found);
@@ -47,27 +65,37 @@ test.each(WAYS)('by %s, an effect whose reply is lost with the app is found agai
   expect(events.map(({ kind }) => kind)).toEqual(['recorded', 'dispatched', 'unknown', 'reconcile', 'applied']);
 });
 
-test.each(['command', 'stdio'] as const)('by %s, an error, a disconnect, a timeout, a wrong receipt and a cancel are all unknown', async (way) => {
-  const cockpit = await testCockpit();
-  const { call } = cockpit;
-  const desk = await registerDesk(cockpit.sandbox, way);
-  for (const [fault, reason, afterwards] of [['refuse', 'closed', 'unknown'], ['crash', 'failed', 'applied'], ['garble', 'title is not', 'unknown']]) {
-    desk.steer({ fault });
-    const operation = await call('operation.submit', TICKET);
-    expect(operation, fault).toMatchObject({ effect: 'unknown', reason: expect.stringContaining(reason) });
-    expect(await recover(cockpit, 'reconcile', operation), fault).toMatchObject({ effect: afterwards });
-  }
-  desk.steer({ fault: 'hang' });
-  const hanging = call('operation.submit', TICKET);
-  await expect.poll(desk.tickets).toBe(3);
-  await call('operation.cancel', { operation: (await call('operation.list', {}))[0].id });
-  expect(await hanging).toMatchObject({ effect: 'unknown', cancelled: true });
-  expect(await recover(cockpit, 'reconcile', await hanging)).toMatchObject({ effect: 'applied' });
+test.each(['command', 'stdio'] as const)(
+  'by %s, an error, a disconnect, a timeout, a wrong receipt and a cancel are all unknown',
+  async (way) => {
+    const cockpit = await testCockpit();
+    const { call } = cockpit;
+    const desk = await registerDesk(cockpit.sandbox, way);
+    for (const [fault, reason, afterwards] of [
+      ['refuse', 'closed', 'unknown'],
+      ['crash', 'failed', 'applied'],
+      ['garble', 'title is not', 'unknown'],
+    ]) {
+      desk.steer({ fault });
+      const operation = await call('operation.submit', TICKET);
+      expect(operation, fault).toMatchObject({ effect: 'unknown', reason: expect.stringContaining(reason) });
+      expect(await recover(cockpit, 'reconcile', operation), fault).toMatchObject({ effect: afterwards });
+    }
+    desk.steer({ fault: 'hang' });
+    const hanging = call('operation.submit', TICKET);
+    await expect.poll(desk.tickets).toBe(3);
+    await call('operation.cancel', { operation: (await call('operation.list', {}))[0].id });
+    expect(await hanging).toMatchObject({ effect: 'unknown', cancelled: true });
+    expect(await recover(cockpit, 'reconcile', await hanging)).toMatchObject({ effect: 'applied' });
 
-  desk.write({ timeoutSeconds: 8 });
-  desk.steer({ fault: 'hang' });
-  expect(await call('operation.submit', TICKET)).toMatchObject({ effect: 'unknown', reason: expect.stringContaining('within 8 s') });
-});
+    desk.write({ timeoutSeconds: 8 });
+    desk.steer({ fault: 'hang' });
+    expect(await call('operation.submit', TICKET)).toMatchObject({
+      effect: 'unknown',
+      reason: expect.stringContaining('within 8 s'),
+    });
+  },
+);
 
 test('an idempotent adapter is called twice at most, and not once its key may be forgotten', async () => {
   const cockpit = await testCockpit();
@@ -81,7 +109,9 @@ test('an idempotent adapter is called twice at most, and not once its key may be
   expect(await recover(cockpit, 'resume', stubborn)).toMatchObject({ effect: 'unknown', calls: 2 });
   await expect(recover(cockpit, 'resume', stubborn)).rejects.toMatchObject(refusal('REPLAY_REFUSED', '2 times'));
   desk.write({ retentionSeconds: 1 });
-  await expect(recover(cockpit, 'resume', await failing())).rejects.toMatchObject(refusal('REPLAY_REFUSED', 'remember'));
+  await expect(recover(cockpit, 'resume', await failing())).rejects.toMatchObject(
+    refusal('REPLAY_REFUSED', 'remember'),
+  );
   expect([desk.calls(), desk.tickets()]).toEqual([6, 2]);
 });
 
@@ -90,7 +120,8 @@ test('bad adapters and inputs are refused, and record nothing', async () => {
   const submit = (input = '{"title":"x"}') => sandbox.cli('operation', 'submit', 'desk', input);
   expect(await submit()).toMatchObject(failsWith('ADAPTER_NOT_FOUND'));
   const desk = await registerDesk(sandbox, 'stdio');
-  for (const input of ['{}', '[]', 'not json', '{"title":"x","key":"mine"}']) expect(await submit(input), input).toMatchObject(failsWith('INVALID_INPUT'));
+  for (const input of ['{}', '[]', 'not json', '{"title":"x","key":"mine"}'])
+    expect(await submit(input), input).toMatchObject(failsWith('INVALID_INPUT'));
   expect(await submit(JSON.stringify({ title: 'x'.repeat(70_000) }))).toMatchObject(failsWith('TOO_LARGE'));
   desk.steer({ 'new-schema': 'yes' });
   expect(await submit()).toMatchObject(failsWith('SCHEMA_CHANGED', 'operation inspect'));
@@ -119,5 +150,9 @@ test('an agent needs a card for each step, and sees only its own', async () => {
   const reconciled = agent.call('operation.reconcile', { operation, revision, action: 'a' });
   await team.allow((await team.pending())[0]);
   expect(await reconciled).toMatchObject({ effect: 'applied', askedBy: agent.id });
-  expect((await team.call('approval.list', { all: true })).map(({ state }) => state)).toEqual(['delivered', 'delivered', 'delivered']);
+  expect((await team.call('approval.list', { all: true })).map(({ state }) => state)).toEqual([
+    'delivered',
+    'delivered',
+    'delivered',
+  ]);
 });

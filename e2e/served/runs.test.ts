@@ -10,38 +10,61 @@ import { readIfThere, ROOT } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 import { refusal, testTeam } from '../support/team';
 
-const untilRun = ({ call }: TestCockpit, run: string, fields: object) => expect.poll(() => call('run.show', { run })).toMatchObject(fields);
+const untilRun = ({ call }: TestCockpit, run: string, fields: object) =>
+  expect.poll(() => call('run.show', { run })).toMatchObject(fields);
 
-test.each(['claude', 'codex'])('a run of %s lists its tool errors and denied calls, and its key finds it again', async (agent) => {
-  const cockpit = await testCockpit();
-  const { sandbox, project, call, pending } = cockpit;
-  sandbox.model.script('Tidy up', [bash('touch made; echo no space left; exit 9')], [bash('rm -rf everything')], ['Mostly tidy.']);
-  const submit = (prompt = 'Tidy up') => sandbox.cli('run', 'submit', '--key', 'k', '--agent', agent, '--cwd', project, '--mode', 'ask', prompt);
-  const { id: run } = await submit();
-  await untilRun(cockpit, run, { state: 'waiting_permission', liveness: 'live', request: { summary: expect.stringContaining('touch made') } });
-  await cockpit.allow((await pending())[0]);
-  await untilRun(cockpit, run, { request: { summary: 'rm -rf everything' } });
-  await cockpit.deny((await pending())[0]);
-  expect(await call('run.wait', { run })).toMatchObject({
-    state: 'completed_with_issues',
-    result: { message: 'Mostly tidy.', denied: ['rm -rf everything'], toolErrors: expect.arrayContaining([expect.stringContaining('no space left')]) },
-  });
-  expect(await submit()).toMatchObject({ id: run });
-  expect(await submit('Something else')).toMatchObject(failsWith('KEY_CONFLICT'));
+test.each(['claude', 'codex'])(
+  'a run of %s lists its tool errors and denied calls, and its key finds it again',
+  async (agent) => {
+    const cockpit = await testCockpit();
+    const { sandbox, project, call, pending } = cockpit;
+    sandbox.model.script(
+      'Tidy up',
+      [bash('touch made; echo no space left; exit 9')],
+      [bash('rm -rf everything')],
+      ['Mostly tidy.'],
+    );
+    const submit = (prompt = 'Tidy up') =>
+      sandbox.cli('run', 'submit', '--key', 'k', '--agent', agent, '--cwd', project, '--mode', 'ask', prompt);
+    const { id: run } = await submit();
+    await untilRun(cockpit, run, {
+      state: 'waiting_permission',
+      liveness: 'live',
+      request: { summary: expect.stringContaining('touch made') },
+    });
+    await cockpit.allow((await pending())[0]);
+    await untilRun(cockpit, run, { request: { summary: 'rm -rf everything' } });
+    await cockpit.deny((await pending())[0]);
+    expect(await call('run.wait', { run })).toMatchObject({
+      state: 'completed_with_issues',
+      result: {
+        message: 'Mostly tidy.',
+        denied: ['rm -rf everything'],
+        toolErrors: expect.arrayContaining([expect.stringContaining('no space left')]),
+      },
+    });
+    expect(await submit()).toMatchObject({ id: run });
+    expect(await submit('Something else')).toMatchObject(failsWith('KEY_CONFLICT'));
 
-  const { events } = await call('run.events', { run });
-  const first = await call('run.events', { run, limit: 2 });
-  expect([...first.events, ...(await call('run.events', { run, after: first.cursor })).events]).toEqual(events);
-  expect([events[0].kind, events.at(-1)!.kind]).toEqual(['queued', 'completed_with_issues']);
-  await expect(call('run.events', { run, after: 9_999 })).rejects.toMatchObject(refusal('INVALID_CURSOR'));
-});
+    const { events } = await call('run.events', { run });
+    const first = await call('run.events', { run, limit: 2 });
+    expect([...first.events, ...(await call('run.events', { run, after: first.cursor })).events]).toEqual(events);
+    expect([events[0].kind, events.at(-1)!.kind]).toEqual(['queued', 'completed_with_issues']);
+    await expect(call('run.events', { run, after: 9_999 })).rejects.toMatchObject(refusal('INVALID_CURSOR'));
+  },
+);
 
 test('runs wait for room, a wait for permission does not count, and a dead executor is not run again', async () => {
   const cockpit = await testCockpit();
   const { call, project: cwd, pending, sandbox } = cockpit;
   await call('preferences.set', { maxRuns: 1 });
-  const submit = async (prompt: string, more = {}) => (await call('run.submit', { agent: 'practice', cwd, mode: 'auto', prompt, ...more })).id;
-  const [dies, cancelled, slow] = [await submit('echo x >> count; sleep 1000'), await submit('touch cancelled'), await submit('sleep 1000', { minutes: 0.02 })];
+  const submit = async (prompt: string, more = {}) =>
+    (await call('run.submit', { agent: 'practice', cwd, mode: 'auto', prompt, ...more })).id;
+  const [dies, cancelled, slow] = [
+    await submit('echo x >> count; sleep 1000'),
+    await submit('touch cancelled'),
+    await submit('sleep 1000', { minutes: 0.02 }),
+  ];
   await expect.poll(() => readIfThere(cwd, 'count')).toBe('x\n');
   expect(await call('run.cancel', { run: cancelled })).toMatchObject({ state: 'cancelled', liveness: 'none' });
   expect(await call('run.show', { run: slow })).toMatchObject({ state: 'queued' });
@@ -57,7 +80,9 @@ test('runs wait for room, a wait for permission does not count, and a dead execu
   await untilRun(cockpit, patient, { state: 'waiting_permission' });
   await cockpit.kill();
   const db = new Sqlite(join(sandbox.data, 'wheelhouse.db'));
-  db.exec(`UPDATE runs SET createdAt = createdAt - 1e8, runningSince = runningSince - 1e8; UPDATE approvals SET createdAt = createdAt - 1e8`);
+  db.exec(
+    `UPDATE runs SET createdAt = createdAt - 1e8, runningSince = runningSince - 1e8; UPDATE approvals SET createdAt = createdAt - 1e8`,
+  );
   db.close();
   await cockpit.reopen();
   await cockpit.allow(card);
@@ -67,8 +92,16 @@ test('runs wait for room, a wait for permission does not count, and a dead execu
 
 test('a run that cannot be made starts nothing', async () => {
   const { call, project: cwd } = await testCockpit();
-  for (const [code, wish] of [['AGENT_UNKNOWN', { agent: 'nobody' }], ['NOT_SUPPORTED', { agent: 'shell' }], ['MODE_UNKNOWN', { mode: 'wild' }], ['NOT_A_REPOSITORY', { worktree: true }], ['FOLDER_NOT_FOUND', { cwd: '/no/such' }]] as const)
-    await expect(call('run.submit', { agent: 'practice', cwd, prompt: 'true', ...wish })).rejects.toMatchObject(refusal(code));
+  for (const [code, wish] of [
+    ['AGENT_UNKNOWN', { agent: 'nobody' }],
+    ['NOT_SUPPORTED', { agent: 'shell' }],
+    ['MODE_UNKNOWN', { mode: 'wild' }],
+    ['NOT_A_REPOSITORY', { worktree: true }],
+    ['FOLDER_NOT_FOUND', { cwd: '/no/such' }],
+  ] as const)
+    await expect(call('run.submit', { agent: 'practice', cwd, prompt: 'true', ...wish })).rejects.toMatchObject(
+      refusal(code),
+    );
   expect([await call('run.list', {}), await call('session.list', {})]).toEqual([[], []]);
 });
 
@@ -100,10 +133,19 @@ test('the documented worker and reviewer example runs', async () => {
   const repo = repository(sandbox);
   sandbox.model.script('Add a greeting', [write('hello.txt', 'hello\n')], ['I added hello.txt.']);
   sandbox.model.script('Review the uncommitted', (prompt) => [prompt.includes('I added hello.txt.') ? 'PASS' : 'FAIL']);
-  writeFiles(sandbox.home, { 'example.sh': /```bash\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/background.md'), 'utf8'))![1] });
+  writeFiles(sandbox.home, {
+    'example.sh': /```bash\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/background.md'), 'utf8'))![1],
+  });
   const env = { ...sandbox.env, PATH: `${sandbox.data}/bin:${sandbox.home}/tools:${sandbox.env.PATH}` };
-  const example = () => promisify(execFile)('bash', [join(sandbox.home, 'example.sh'), 'ticket-17', 'Add a greeting'], { cwd: repo.path, env });
+  const example = () =>
+    promisify(execFile)('bash', [join(sandbox.home, 'example.sh'), 'ticket-17', 'Add a greeting'], {
+      cwd: repo.path,
+      env,
+    });
   expect([(await example()).stdout, (await example()).stdout]).toEqual(['PASS\n', 'PASS\n']);
-  expect(await call('run.list', {})).toMatchObject([{ agent: 'codex', state: 'succeeded' }, { agent: 'claude', state: 'succeeded' }]);
+  expect(await call('run.list', {})).toMatchObject([
+    { agent: 'codex', state: 'succeeded' },
+    { agent: 'claude', state: 'succeeded' },
+  ]);
   expect(readIfThere(repo.path, 'hello.txt')).toBe('hello\n');
 });

@@ -12,17 +12,29 @@ export async function registerDesk(sandbox: Sandbox, way: (typeof WAYS)[number] 
   const folder = join(sandbox.home, 'desk');
   const steer = (files: Record<string, string>) => writeFiles(folder, files);
   const argv = (last: string) => [process.execPath, join(ROOT, 'e2e/support/ticket-desk.mjs'), folder, last];
-  const steps = <Value>(valueOf: (step: string) => Value) => Object.fromEntries(STEPS.map((step) => [step, valueOf(step)]));
+  const steps = <Value>(valueOf: (step: string) => Value) =>
+    Object.fromEntries(STEPS.map((step) => [step, valueOf(step)]));
   steer({ token: 'first\n' });
   if (way === 'http') spawn(process.execPath, argv('http').slice(1), { env: sandbox.env, stdio: 'ignore' });
   while (way === 'http' && !readIfThere(folder, 'url')) await delay(20);
-  const server = way === 'http' ? { url: readIfThere(folder, 'url'), tokenFile: join(folder, 'token') } : { command: argv('stdio') };
+  const server =
+    way === 'http' ? { url: readIfThere(folder, 'url'), tokenFile: join(folder, 'token') } : { command: argv('stdio') };
 
   let digests: Record<string, string> = {};
   function write(changes = {}) {
-    const reach = way === 'command' ? { command: steps(argv) } : { mcp: { ...server, ...steps((tool) => ({ tool, digest: digests[tool] })) } };
-    const receipts = { account: 'user.login', key: { input: 'key', receipt: 'key' }, receipt: 'ticket', matches: { title: 'title' } };
-    writeFiles(sandbox.data, { 'adapters/desk.json': JSON.stringify({ name: 'desk', version: 1, ...reach, ...receipts, ...terms, ...changes }) });
+    const reach =
+      way === 'command'
+        ? { command: steps(argv) }
+        : { mcp: { ...server, ...steps((tool) => ({ tool, digest: digests[tool] })) } };
+    const receipts = {
+      account: 'user.login',
+      key: { input: 'key', receipt: 'key' },
+      receipt: 'ticket',
+      matches: { title: 'title' },
+    };
+    writeFiles(sandbox.data, {
+      'adapters/desk.json': JSON.stringify({ name: 'desk', version: 1, ...reach, ...receipts, ...terms, ...changes }),
+    });
   }
   write();
   digests = await sandbox.cli('operation', 'inspect', 'desk');

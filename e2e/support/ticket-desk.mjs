@@ -11,7 +11,11 @@ import { z } from 'zod';
 
 const [folder, way] = process.argv.slice(2);
 const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '');
-const tickets = () => read('tickets').split('\n').filter(Boolean).map((line) => JSON.parse(line));
+const tickets = () =>
+  read('tickets')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 
 const STEPS = {
   async execute({ key, title }) {
@@ -34,7 +38,9 @@ function mcpServer() {
   const key = z.string();
   const title = read('new-schema') ? z.string().max(10) : z.string();
   for (const [step, shape] of Object.entries({ execute: { key, title }, query: { key }, identity: {} })) {
-    server.registerTool(step, { inputSchema: z.object(shape) }, async (input) => ({ content: [{ type: 'text', text: JSON.stringify(await STEPS[step](input)) }] }));
+    server.registerTool(step, { inputSchema: z.object(shape) }, async (input) => ({
+      content: [{ type: 'text', text: JSON.stringify(await STEPS[step](input)) }],
+    }));
   }
   return server;
 }

@@ -44,7 +44,9 @@ test('a schedule previews its times, and its run is answered in the queue', asyn
   await app.dialog.getByLabel('Agent').selectOption('practice');
   await submit(app, 'Create');
   await press(app, 'Run now');
-  await main(app).getByRole('button', { name: /Needs you/ }).click();
+  await main(app)
+    .getByRole('button', { name: /Needs you/ })
+    .click();
   await expect(main(app).getByRole('region', { name: 'Output' })).toContainText('echo ran > ran');
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect(main(app).getByRole('status')).toHaveText('Succeeded');

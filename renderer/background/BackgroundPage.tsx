@@ -29,7 +29,12 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
   const shown = id ?? items[0]?.id;
   // Pinned, so that a new arrival does not put its buttons under the pointer.
   useEffect(() => void (shown !== id && showBackground(tab, shown)), [tab, id, shown]);
-  if (!shown) return <EmptyState icon={icon} title={`No ${label.toLowerCase()}`}><p>{whenEmpty}</p></EmptyState>;
+  if (!shown)
+    return (
+      <EmptyState icon={icon} title={`No ${label.toLowerCase()}`}>
+        <p>{whenEmpty}</p>
+      </EmptyState>
+    );
   return (
     <>
       <ul className="background-list" aria-label={label} onKeyDown={(event) => moveFocusWithArrows(event, 'button')}>
@@ -37,20 +42,30 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
           <li key={item.id}>
             <button aria-current={item.id === shown} onClick={() => showBackground(tab, item.id)}>
               <ToneIcon tone={item.tone} />
-              <span className="truncate"><Visible text={oneLine(item.title, 100)} /></span>
+              <span className="truncate">
+                <Visible text={oneLine(item.title, 100)} />
+              </span>
               <TimeAgo at={item.at} />
               <small className="truncate">{item.word}</small>
             </button>
           </li>
         ))}
       </ul>
-      <div className="scrolls"><div className="task-body"><Detail key={shown} id={shown} /></div></div>
+      <div className="scrolls">
+        <div className="task-body">
+          <Detail key={shown} id={shown} />
+        </div>
+      </div>
     </>
   );
 }
 
 function Tab(props: Props): ReactElement {
-  return <WhenLoaded loaded={useFresh(KINDS[props.tab].list)} meanwhile="">{(items) => <Listing {...props} items={items} />}</WhenLoaded>;
+  return (
+    <WhenLoaded loaded={useFresh(KINDS[props.tab].list)} meanwhile="">
+      {(items) => <Listing {...props} items={items} />}
+    </WhenLoaded>
+  );
 }
 
 /** All the work that goes on without the operator. */
@@ -61,11 +76,20 @@ export default function BackgroundPage({ tab, id }: Props): ReactElement {
       <section className="sheet background" aria-label="Background work">
         <header className="bar">
           <Tabs.List className="tabs" aria-label="Background work">
-            {Object.entries(KINDS).map(([name, { label }]) => <Tabs.Trigger key={name} value={name}>{label}</Tabs.Trigger>)}
+            {Object.entries(KINDS).map(([name, { label }]) => (
+              <Tabs.Trigger key={name} value={name}>
+                {label}
+              </Tabs.Trigger>
+            ))}
           </Tabs.List>
-          <button className="button push-right" onClick={() => attempt(create.run)}><Plus />{create.label}</button>
+          <button className="button push-right" onClick={() => attempt(create.run)}>
+            <Plus />
+            {create.label}
+          </button>
         </header>
-        <Tabs.Content value={tab} className="background-tab" tabIndex={-1}><Tab key={tab} tab={tab} id={id} /></Tabs.Content>
+        <Tabs.Content value={tab} className="background-tab" tabIndex={-1}>
+          <Tab key={tab} tab={tab} id={id} />
+        </Tabs.Content>
       </section>
     </Tabs.Root>
   );

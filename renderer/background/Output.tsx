@@ -16,10 +16,16 @@ export function Output({ text }: { text: string }): ReactElement {
       className="background-output"
       tabIndex={0}
       style={{ background: theme.background, color: theme.foreground, fontFamily }}
-      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => (follows.current = scrollHeight - scrollTop - clientHeight < 8)}
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) =>
+        (follows.current = scrollHeight - scrollTop - clientHeight < 8)
+      }
     >
       {/* Of a line that was drawn over, as by a progress bar, the last state shows. */}
-      {text ? <StyledText text={text.replace(/^.*\r(?=[^\n])/gm, '')} theme={theme} /> : <span className="muted">No output.</span>}
+      {text ? (
+        <StyledText text={text.replace(/^.*\r(?=[^\n])/gm, '')} theme={theme} />
+      ) : (
+        <span className="muted">No output.</span>
+      )}
     </pre>
   );
 }

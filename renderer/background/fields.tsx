@@ -17,11 +17,24 @@ export function useFolder(): { cwd: string | undefined; field: ReactElement } {
   const workspaces = useCockpit((state) => state.workspaces);
   const [id, setId] = useState(() => currentWorkspaceId() ?? '');
   const choices = Object.values(workspaces).map((each): [string, string] => [each.id, each.name]);
-  return { cwd: workspaces[id]?.path, field: <Select label="Workspace" value={id} onChange={setId} choices={choices.length > 0 ? choices : [['', 'Add a folder first']]} /> };
+  return {
+    cwd: workspaces[id]?.path,
+    field: (
+      <Select
+        label="Workspace"
+        value={id}
+        onChange={setId}
+        choices={choices.length > 0 ? choices : [['', 'Add a folder first']]}
+      />
+    ),
+  };
 }
 
 export function useModes(agent: string): [string, string][] {
-  return [[ASK_MODE, 'Ask me before acting'], ...Object.entries(useAgent(agent)?.modes ?? {}).filter(([name]) => name !== ASK_MODE)];
+  return [
+    [ASK_MODE, 'Ask me before acting'],
+    ...Object.entries(useAgent(agent)?.modes ?? {}).filter(([name]) => name !== ASK_MODE),
+  ];
 }
 
 export function useRunTerms(): { terms: InputOf<'run.submit'>; isWhole: boolean; fields: ReactElement } {
@@ -44,7 +57,17 @@ export function useRunTerms(): { terms: InputOf<'run.submit'>; isWhole: boolean;
           {field}
           <Select label="Agent" value={agent} onChange={setAgent} choices={launchable} />
           <Select label="Permissions" value={mode} onChange={setMode} choices={modes} />
-          <Select label="Time limit" value={minutes} onChange={setMinutes} choices={[['15', '15 minutes'], ['60', '1 hour'], ['240', '4 hours'], ['0', 'None']]} />
+          <Select
+            label="Time limit"
+            value={minutes}
+            onChange={setMinutes}
+            choices={[
+              ['15', '15 minutes'],
+              ['60', '1 hour'],
+              ['240', '4 hours'],
+              ['0', 'None'],
+            ]}
+          />
         </div>
         <Switch label="Work in a new worktree" on={worktree} onChange={setWorktree} />
       </>

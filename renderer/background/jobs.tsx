@@ -14,7 +14,13 @@ import { Output } from './Output';
 import { Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
 
 const TONES = { running: 'active', completed: 'good', failed: 'bad', cancelled: 'off' } as const;
-const asItem = (job: Job): Item => ({ id: job.id, title: job.command, word: jobWord(job), tone: TONES[job.status], at: job.createdAt });
+const asItem = (job: Job): Item => ({
+  id: job.id,
+  title: job.command,
+  word: jobWord(job),
+  tone: TONES[job.status],
+  at: job.createdAt,
+});
 
 function NewJobDialog(): ReactElement {
   const { cwd, field } = useFolder();
@@ -29,7 +35,10 @@ function NewJobDialog(): ReactElement {
 }
 
 function Detail({ id }: { id: string }): ReactElement {
-  const loaded = useFresh(useCallback(() => cockpit.call('job.peek', { job: id }), [id]), ({ status }) => status === 'running');
+  const loaded = useFresh(
+    useCallback(() => cockpit.call('job.peek', { job: id }), [id]),
+    ({ status }) => status === 'running',
+  );
   const asker = useAsker();
   return (
     <WhenLoaded loaded={loaded} meanwhile="">
@@ -37,10 +46,21 @@ function Detail({ id }: { id: string }): ReactElement {
         <>
           <Head
             item={asItem(job)}
-            actions={{ 'Watch its terminal': job.sessionId && (() => openSession(job.sessionId ?? '')), Kill: job.sessionId && (() => cockpit.call('job.kill', { job: id })) }}
-            facts={{ Folder: displayPath(job.cwd), 'Asked by': asker(job.askedBy), Took: job.endedAt !== null && duration(job.endedAt - job.createdAt), Reason: job.reason, Log: displayPath(job.log) }}
+            actions={{
+              'Watch its terminal': job.sessionId && (() => openSession(job.sessionId ?? '')),
+              Kill: job.sessionId && (() => cockpit.call('job.kill', { job: id })),
+            }}
+            facts={{
+              Folder: displayPath(job.cwd),
+              'Asked by': asker(job.askedBy),
+              Took: job.endedAt !== null && duration(job.endedAt - job.createdAt),
+              Reason: job.reason,
+              Log: displayPath(job.log),
+            }}
           />
-          <Part heading="Output"><Output text={job.output} /></Part>
+          <Part heading="Output">
+            <Output text={job.output} />
+          </Part>
         </>
       )}
     </WhenLoaded>
@@ -50,7 +70,8 @@ function Detail({ id }: { id: string }): ReactElement {
 export const jobs: Kind = {
   label: 'Jobs',
   icon: SquareTerminal,
-  whenEmpty: 'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the queue.',
+  whenEmpty:
+    'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the queue.',
   list: async () => (await cockpit.call('job.list', {})).map(asItem),
   create: { label: 'New job…', run: () => openDialog(<NewJobDialog />) },
   Detail,

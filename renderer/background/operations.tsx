@@ -35,7 +35,13 @@ function NewOperationDialog({ files }: { files: OutputOf<'operation.adapters'> }
   }
   return (
     <FormDialog title="New operation" submit={{ label: 'Submit', busyLabel: 'Submitting…', run, disabled: !adapter }}>
-      {files.flatMap(({ file, errors }) => errors.map((error) => <p key={file + error} className="error">{displayPath(file)}: {error}</p>))}
+      {files.flatMap(({ file, errors }) =>
+        errors.map((error) => (
+          <p key={file + error} className="error">
+            {displayPath(file)}: {error}
+          </p>
+        )),
+      )}
       {adapter ? (
         <>
           <Select label="Adapter" value={adapter} onChange={setAdapter} choices={names.map((name) => [name, name])} />
@@ -51,7 +57,8 @@ function NewOperationDialog({ files }: { files: OutputOf<'operation.adapters'> }
 function Body({ operation }: { operation: Operation }): ReactElement {
   const { id, effect, active, cancelled, revision, calls } = operation;
   const asker = useAsker();
-  const recover = (verb: 'reconcile' | 'resume') => () => cockpit.call(`operation.${verb}`, { operation: id, revision, action: crypto.randomUUID() });
+  const recover = (verb: 'reconcile' | 'resume') => () =>
+    cockpit.call(`operation.${verb}`, { operation: id, revision, action: crypto.randomUUID() });
   const isUnknown = effect === 'unknown' && !active;
   const isOpen = effect !== 'applied' && !cancelled;
   return (
@@ -63,11 +70,26 @@ function Body({ operation }: { operation: Operation }): ReactElement {
           [effect === 'unknown' ? 'Repeat if safe' : 'Dispatch']: isOpen && !active && recover('resume'),
           Cancel: isOpen && (() => cockpit.call('operation.cancel', { operation: id })),
         }}
-        facts={{ Reason: operation.reason, Account: operation.account, Calls: String(calls), 'Asked by': asker(operation.askedBy) }}
+        facts={{
+          Reason: operation.reason,
+          Account: operation.account,
+          Calls: String(calls),
+          'Asked by': asker(operation.askedBy),
+        }}
       />
-      {isUnknown && <p className="task-need">It may or may not have happened. Reconcile asks the other side for its receipt, and changes nothing there.</p>}
-      <Part heading="Input"><CodeBlock text={JSON.stringify(operation.input, null, 2)} language="json" /></Part>
-      {effect === 'applied' && <Part heading="Receipt"><CodeBlock text={JSON.stringify(operation.receipt, null, 2)} language="json" /></Part>}
+      {isUnknown && (
+        <p className="task-need">
+          It may or may not have happened. Reconcile asks the other side for its receipt, and changes nothing there.
+        </p>
+      )}
+      <Part heading="Input">
+        <CodeBlock text={JSON.stringify(operation.input, null, 2)} language="json" />
+      </Part>
+      {effect === 'applied' && (
+        <Part heading="Receipt">
+          <CodeBlock text={JSON.stringify(operation.receipt, null, 2)} language="json" />
+        </Part>
+      )}
       <History of="operation" id={id} />
     </>
   );
@@ -75,14 +97,22 @@ function Body({ operation }: { operation: Operation }): ReactElement {
 
 function Detail({ id }: { id: string }): ReactElement {
   const loaded = useFresh(useCallback(() => cockpit.call('operation.get', { operation: id }), [id]));
-  return <WhenLoaded loaded={loaded} meanwhile="">{(operation) => <Body operation={operation} />}</WhenLoaded>;
+  return (
+    <WhenLoaded loaded={loaded} meanwhile="">
+      {(operation) => <Body operation={operation} />}
+    </WhenLoaded>
+  );
 }
 
 export const operations: Kind = {
   label: 'Operations',
   icon: Send,
-  whenEmpty: 'An operation makes an outside change, such as filing a ticket, through an adapter of yours. If its reply is lost, it can be reconciled.',
+  whenEmpty:
+    'An operation makes an outside change, such as filing a ticket, through an adapter of yours. If its reply is lost, it can be reconciled.',
   list: async () => (await cockpit.call('operation.list', {})).map(asItem),
-  create: { label: 'New operation…', run: async () => openDialog(<NewOperationDialog files={await cockpit.call('operation.adapters', {})} />) },
+  create: {
+    label: 'New operation…',
+    run: async () => openDialog(<NewOperationDialog files={await cockpit.call('operation.adapters', {})} />),
+  },
   Detail,
 };

@@ -12,7 +12,14 @@ import { useIsWindowVisible } from '../ui/visibility';
 
 const REFRESH_MS = 1_000;
 
-const TONES = { waiting: CircleDashed, active: CircleDotDashed, attention: CircleAlert, good: CircleCheck, bad: CircleX, off: Ban };
+const TONES = {
+  waiting: CircleDashed,
+  active: CircleDotDashed,
+  attention: CircleAlert,
+  good: CircleCheck,
+  bad: CircleX,
+  off: Ban,
+};
 export type Tone = keyof typeof TONES;
 
 export function ToneIcon({ tone }: { tone: Tone }): ReactElement {
@@ -39,7 +46,10 @@ export interface Kind {
 }
 
 /** Loads again after each change to the background work, and each second while `isLive` and in sight. */
-export function useFresh<Value>(load: () => Promise<Value>, isLive: (value: Value) => boolean = () => false): Loaded<Value> {
+export function useFresh<Value>(
+  load: () => Promise<Value>,
+  isLive: (value: Value) => boolean = () => false,
+): Loaded<Value> {
   const revision = useCockpit(({ backgroundRevision, generation }) => `${generation} ${backgroundRevision}`);
   const [ticks, setTicks] = useState(0);
   const loaded = useLoaded(load, `${revision} ${ticks}`);
@@ -67,27 +77,64 @@ export function Head({ item: { title, word, tone }, actions, facts }: HeadProps)
   const { busy, failure, run } = useWork();
   return (
     <header>
-      <h1><Visible text={title} /></h1>
+      <h1>
+        <Visible text={title} />
+      </h1>
       <div className="row">
-        <span className="chip" role="status"><ToneIcon tone={tone} />{word}</span>
+        <span className="chip" role="status">
+          <ToneIcon tone={tone} />
+          {word}
+        </span>
         <span className="push-right" />
-        {Object.entries(actions).map(([label, action]) => action && <button key={label} className="button" aria-disabled={busy} onClick={() => run(action)}>{label}</button>)}
+        {Object.entries(actions).map(
+          ([label, action]) =>
+            action && (
+              <button key={label} className="button" aria-disabled={busy} onClick={() => run(action)}>
+                {label}
+              </button>
+            ),
+        )}
       </div>
       {failure}
       <dl className="background-facts">
-        {Object.entries(facts).map(([name, value]) => value && <div key={name}><dt>{name}</dt><dd><Visible text={value} /></dd></div>)}
+        {Object.entries(facts).map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>
+                  <Visible text={value} />
+                </dd>
+              </div>
+            ),
+        )}
       </dl>
     </header>
   );
 }
 
 export function Part({ heading, children }: { heading: string; children: ReactNode }): ReactElement {
-  return <section aria-label={heading}><h3>{heading}</h3>{children}</section>;
+  return (
+    <section aria-label={heading}>
+      <h3>{heading}</h3>
+      {children}
+    </section>
+  );
 }
 
 export function Bullets({ heading, items }: { heading: string; items: string[] }): ReactElement | null {
   if (items.length === 0) return null;
-  return <Part heading={heading}><ul>{items.map((item, index) => <li key={index} className="bullet"><Visible text={item} /></li>)}</ul></Part>;
+  return (
+    <Part heading={heading}>
+      <ul>
+        {items.map((item, index) => (
+          <li key={index} className="bullet">
+            <Visible text={item} />
+          </li>
+        ))}
+      </ul>
+    </Part>
+  );
 }
 
 export function History({ of, id }: { of: 'run' | 'operation'; id: string }): ReactElement {
@@ -95,7 +142,9 @@ export function History({ of, id }: { of: 'run' | 'operation'; id: string }): Re
     const all: Happening[] = [];
     for (;;) {
       const after = all.at(-1)?.seq;
-      const { events } = await (of === 'run' ? cockpit.call('run.events', { run: id, after }) : cockpit.call('operation.events', { operation: id, after }));
+      const { events } = await (of === 'run'
+        ? cockpit.call('run.events', { run: id, after })
+        : cockpit.call('operation.events', { operation: id, after }));
       if (all.length === all.push(...events)) return all;
     }
   }, [of, id]);
@@ -106,8 +155,13 @@ export function History({ of, id }: { of: 'run' | 'operation'; id: string }): Re
           <ul className="timeline">
             {events.map(({ seq, kind, text, at }) => (
               <li key={seq}>
-                <p><strong>{kind.replace('_', ' ').replace(/^./, (letter) => letter.toUpperCase())}</strong><TimeAgo at={at} /></p>
-                <span className="muted"><Visible text={text} /></span>
+                <p>
+                  <strong>{kind.replace('_', ' ').replace(/^./, (letter) => letter.toUpperCase())}</strong>
+                  <TimeAgo at={at} />
+                </p>
+                <span className="muted">
+                  <Visible text={text} />
+                </span>
               </li>
             ))}
           </ul>

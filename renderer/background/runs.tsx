@@ -26,12 +26,22 @@ export const RUN_TONES: Record<RunState, Tone> = {
 };
 const LIVENESS = { none: 'Not started', live: 'Its agent is running', ended: 'Its agent is not running' };
 
-const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({ id, title: prompt, word: RUN_WORDS[state], tone: RUN_TONES[state], at: createdAt });
+const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
+  id,
+  title: prompt,
+  word: RUN_WORDS[state],
+  tone: RUN_TONES[state],
+  at: createdAt,
+});
 
 function NewRunDialog(): ReactElement {
   const { terms, isWhole, fields } = useRunTerms();
   const run = async (): Promise<void> => showBackground('runs', (await cockpit.call('run.submit', terms)).id);
-  return <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>{fields}</FormDialog>;
+  return (
+    <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>
+      {fields}
+    </FormDialog>
+  );
 }
 
 async function withScreen(id: string): Promise<Run & { screen: string }> {
@@ -51,7 +61,11 @@ function Body({ run }: { run: Run & { screen: string } }): ReactElement {
         actions={{
           'Show the request': request && (() => focusCard(request.id)),
           'Open its session': sessionId && open,
-          'Take over': endedAt === null && !takenOver && sessionId && (() => cockpit.call('run.take-over', { run: id }).then(open)),
+          'Take over':
+            endedAt === null &&
+            !takenOver &&
+            sessionId &&
+            (() => cockpit.call('run.take-over', { run: id }).then(open)),
           Cancel: endedAt === null && (() => cockpit.call('run.cancel', { run: id })),
         }}
         facts={{
@@ -62,19 +76,37 @@ function Body({ run }: { run: Run & { screen: string } }): ReactElement {
           'Time limit': takenOver ? 'None, since you took it over' : minutes !== null && plural(minutes, 'minute'),
         }}
       />
-      {run.screen && <Part heading="Output"><Output text={run.screen} /></Part>}
-      {result?.message && <Part heading="Result"><Markdown text={result.message} /></Part>}
+      {run.screen && (
+        <Part heading="Output">
+          <Output text={run.screen} />
+        </Part>
+      )}
+      {result?.message && (
+        <Part heading="Result">
+          <Markdown text={result.message} />
+        </Part>
+      )}
       <Bullets heading="Tool errors" items={result?.toolErrors ?? []} />
       <Bullets heading="Denied" items={result?.denied ?? []} />
-      <Bullets heading="Operations" items={result?.operations.map(({ adapter, effect }) => `${adapter}: ${effect.replace('_', ' ')}`) ?? []} />
+      <Bullets
+        heading="Operations"
+        items={result?.operations.map(({ adapter, effect }) => `${adapter}: ${effect.replace('_', ' ')}`) ?? []}
+      />
       <History of="run" id={id} />
     </>
   );
 }
 
 function Detail({ id }: { id: string }): ReactElement {
-  const loaded = useFresh(useCallback(() => withScreen(id), [id]), ({ liveness }) => liveness === 'live');
-  return <WhenLoaded loaded={loaded} meanwhile="">{(run) => <Body run={run} />}</WhenLoaded>;
+  const loaded = useFresh(
+    useCallback(() => withScreen(id), [id]),
+    ({ liveness }) => liveness === 'live',
+  );
+  return (
+    <WhenLoaded loaded={loaded} meanwhile="">
+      {(run) => <Body run={run} />}
+    </WhenLoaded>
+  );
 }
 
 export const runs: Kind = {

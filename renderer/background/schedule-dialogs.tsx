@@ -13,20 +13,35 @@ import { useModes, useRunTerms } from './fields';
 
 const PREVIEWED = 3;
 
-function useTiming(existing?: Schedule): { timing: InputOf<'schedule.preview'> & Pick<Schedule, 'name' | 'whenMissed'>; fields: ReactElement } {
+function useTiming(existing?: Schedule): {
+  timing: InputOf<'schedule.preview'> & Pick<Schedule, 'name' | 'whenMissed'>;
+  fields: ReactElement;
+} {
   const [name, setName] = useState(existing?.name ?? '');
-  const [when, setWhen] = useState(existing ? (existing.cron ?? intervalText(existing.everySeconds ?? 0)) : '0 9 * * 1-5');
+  const [when, setWhen] = useState(
+    existing ? (existing.cron ?? intervalText(existing.everySeconds ?? 0)) : '0 9 * * 1-5',
+  );
   const [zone, setZone] = useState(existing?.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
   const [whenMissed, setWhenMissed] = useState(existing?.whenMissed ?? 'skip');
   const field = /^\s*\d+\s*[a-z]*\s*$/i.test(when) ? 'every' : 'cron';
-  const preview = useLoaded(useCallback(() => cockpit.call('schedule.preview', { [field]: when, zone }), [field, when, zone]));
+  const preview = useLoaded(
+    useCallback(() => cockpit.call('schedule.preview', { [field]: when, zone }), [field, when, zone]),
+  );
   const zones = [...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
   return {
     timing: { name, [field]: when, zone, whenMissed },
     fields: (
       <div className="two-columns">
         <TextField label="Name" value={name} onChange={setName} />
-        <Select label="If it is missed while off or asleep" value={whenMissed} onChange={setWhenMissed} choices={[['skip', 'Skip it'], ['once', 'Run once afterwards']]} />
+        <Select
+          label="If it is missed while off or asleep"
+          value={whenMissed}
+          onChange={setWhenMissed}
+          choices={[
+            ['skip', 'Skip it'],
+            ['once', 'Run once afterwards'],
+          ]}
+        />
         <TextField label="Cron, or an interval such as 15m" value={when} onChange={setWhen} />
         <Select label="Time zone" value={zone} onChange={setZone} choices={zones.map((each) => [each, each])} />
         <div className="whole-row next-times" role="status">
@@ -42,7 +57,8 @@ function useTiming(existing?: Schedule): { timing: InputOf<'schedule.preview'> &
 export function NewScheduleDialog(): ReactElement {
   const { timing, fields: timingFields } = useTiming();
   const { terms, isWhole, fields } = useRunTerms();
-  const run = async (): Promise<void> => showBackground('schedules', (await cockpit.call('schedule.create', { ...terms, ...timing })).id);
+  const run = async (): Promise<void> =>
+    showBackground('schedules', (await cockpit.call('schedule.create', { ...terms, ...timing })).id);
   return (
     <FormDialog title="New schedule" submit={{ label: 'Create', run, disabled: !isWhole || !timing.name.trim() }}>
       {timingFields}
@@ -69,14 +85,17 @@ export function ReauthorizeDialog({ schedule }: { schedule: Schedule }): ReactEl
   const run = (): Promise<unknown> => cockpit.call('schedule.reauthorize', { schedule: schedule.id, mode });
   return (
     <FormDialog title={`Reauthorize “${schedule.name}”?`} submit={{ label: 'Reauthorize', run }}>
-      <p className="muted">Its future runs get the rules that hold now, and this mode. One that is under way keeps what it has.</p>
+      <p className="muted">
+        Its future runs get the rules that hold now, and this mode. One that is under way keeps what it has.
+      </p>
       <Select label="Permissions" value={mode} onChange={setMode} choices={useModes(schedule.agent)} />
     </FormDialog>
   );
 }
 
 export function RemoveScheduleDialog({ schedule: { id, name } }: { schedule: Schedule }): ReactElement {
-  const run = (): Promise<void> => cockpit.call('schedule.remove', { schedule: id }).then(() => showBackground('schedules'));
+  const run = (): Promise<void> =>
+    cockpit.call('schedule.remove', { schedule: id }).then(() => showBackground('schedules'));
   return (
     <FormDialog title={`Remove “${name}”?`} submit={{ label: 'Remove', danger: true, run }}>
       <p className="muted">It fires no more. Its runs go on, and stay in the list of runs.</p>

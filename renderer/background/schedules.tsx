@@ -17,7 +17,13 @@ import { EditScheduleDialog, NewScheduleDialog, ReauthorizeDialog, RemoveSchedul
 
 function asItem(schedule: Schedule): Item {
   const { id, name, nextAt, createdAt } = schedule;
-  return { id, title: name, word: nextAt === null ? 'Paused' : timingText(schedule), tone: nextAt === null ? 'off' : 'waiting', at: createdAt };
+  return {
+    id,
+    title: name,
+    word: nextAt === null ? 'Paused' : timingText(schedule),
+    tone: nextAt === null ? 'off' : 'waiting',
+    at: createdAt,
+  };
 }
 
 function Body({ schedule }: { schedule: OutputOf<'schedule.show'> }): ReactElement {
@@ -55,7 +61,9 @@ function Body({ schedule }: { schedule: OutputOf<'schedule.show'> }): ReactEleme
               <button className="task-link" disabled={!each.run} onClick={() => showBackground('runs', each.run?.id)}>
                 <ToneIcon tone={each.run ? RUN_TONES[each.run.state] : 'off'} />
                 <span>{timeIn(zone, each.dueAt)}</span>
-                <span className="muted truncate push-right" title={occurrenceText(each)}>{occurrenceText(each)}</span>
+                <span className="muted truncate push-right" title={occurrenceText(each)}>
+                  {occurrenceText(each)}
+                </span>
               </button>
             </li>
           ))}
@@ -67,7 +75,11 @@ function Body({ schedule }: { schedule: OutputOf<'schedule.show'> }): ReactEleme
 
 function Detail({ id }: { id: string }): ReactElement {
   const loaded = useFresh(useCallback(() => cockpit.call('schedule.show', { schedule: id }), [id]));
-  return <WhenLoaded loaded={loaded} meanwhile="">{(schedule) => <Body schedule={schedule} />}</WhenLoaded>;
+  return (
+    <WhenLoaded loaded={loaded} meanwhile="">
+      {(schedule) => <Body schedule={schedule} />}
+    </WhenLoaded>
+  );
 }
 
 export const schedules: Kind = {

@@ -39,7 +39,8 @@ import { openNewSession } from '../sessions/NewSessionDialog';
 import { maximiseAction } from '../stage/panel-actions';
 import {
   currentWorkspaceId,
-  showBackground, showWorkspace,
+  showBackground,
+  showWorkspace,
   focusedSessionId,
   focusNeighbour,
   toggleGrid,
@@ -77,7 +78,11 @@ export const OVERVIEW: Shortcut = {
   run: toggleGrid,
 };
 export const TASKS: Action = { label: 'Tasks', icon: SquareKanban, run: showTasks };
-export const BACKGROUND: Action = { label: 'Jobs, runs, schedules and operations', icon: CalendarClock, run: () => showBackground('jobs') };
+export const BACKGROUND: Action = {
+  label: 'Jobs, runs, schedules and operations',
+  icon: CalendarClock,
+  run: () => showBackground('jobs'),
+};
 export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
 export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
 export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };

@@ -7,7 +7,9 @@ import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
 import {
   ADD_FOLDER,
-  ADOPT, BACKGROUND, FILTER_ID,
+  ADOPT,
+  BACKGROUND,
+  FILTER_ID,
   NEW_SESSION,
   OPEN_PALETTE,
   OVERVIEW,
@@ -113,14 +115,18 @@ export function Rail(): ReactElement {
         )}
       </div>
       <footer className="rail-footer">
-        <button className="button quiet" title={shortcutLabel(OPEN_PALETTE.shortcut)} onClick={() => attempt(OPEN_PALETTE.run)}>
+        <button
+          className="button quiet"
+          title={shortcutLabel(OPEN_PALETTE.shortcut)}
+          onClick={() => attempt(OPEN_PALETTE.run)}
+        >
           <Command />
           Commands
         </button>
         <div className="panel-buttons">
           <IconButton {...TASKS} />
           <IconButton {...BACKGROUND} />
-<IconButton {...OVERVIEW} />
+          <IconButton {...OVERVIEW} />
           <IconButton {...SETTINGS} />
         </div>
       </footer>

@@ -139,7 +139,8 @@ function transcriptActions(session: Session): Action[] {
 }
 
 export function sessionActions(session: Session): Action[] {
-  if (!isListed(session)) return isRunning(session) ? [{ label: 'Kill…', icon: CircleStop, run: () => confirmStop(session) }] : [];
+  if (!isListed(session))
+    return isRunning(session) ? [{ label: 'Kill…', icon: CircleStop, run: () => confirmStop(session) }] : [];
   const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
   return [
     ...(useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),

@@ -25,7 +25,15 @@ function amounts(usual: number[], current: number, inWords: (amount: number) => 
 /** Schedules fire only while Wheelhouse runs. A browser cannot start it. */
 export function StartAtLogin(): ReactElement | undefined {
   const on = useCockpit((state) => state.preferences.startAtLogin);
-  return desktop && <Switch label="Start Wheelhouse when I log in, so that schedules fire" on={on} onChange={(startAtLogin) => setPreferences({ startAtLogin })} />;
+  return (
+    desktop && (
+      <Switch
+        label="Start Wheelhouse when I log in, so that schedules fire"
+        on={on}
+        onChange={(startAtLogin) => setPreferences({ startAtLogin })}
+      />
+    )
+  );
 }
 
 /** A shorter time deletes at once, so it takes a second step. */

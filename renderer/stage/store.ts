@@ -11,7 +11,10 @@ export type BackgroundTab = 'jobs' | 'runs' | 'schedules' | 'operations';
 
 /** What covers the panels. */
 export type Page =
-  { kind: 'agents' | 'tasks' | 'worktrees' } | { kind: 'task'; id: string } | { kind: 'changes'; sessionId: string } | { kind: 'background'; tab: BackgroundTab; id?: string };
+  | { kind: 'agents' | 'tasks' | 'worktrees' }
+  | { kind: 'task'; id: string }
+  | { kind: 'changes'; sessionId: string }
+  | { kind: 'background'; tab: BackgroundTab; id?: string };
 
 interface StageState {
   layout: Layout;
@@ -82,7 +85,8 @@ export function focusedSessionId({ overview, grid, layout }: StageState = useSta
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
 export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void =>
   useStage.setState({ overview: id ?? '', page, grid: false });
-export const showBackground = (tab: BackgroundTab, id?: string): void => showWorkspace(null, { kind: 'background', tab, id });
+export const showBackground = (tab: BackgroundTab, id?: string): void =>
+  showWorkspace(null, { kind: 'background', tab, id });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
 export const resizePanels = (shares: Partial<Pick<Layout, 'sizes' | 'heights'>>): void =>
   changeLayout((layout) => ({ ...layout, ...shares }));
