@@ -132,7 +132,7 @@ test('the documented worker and reviewer example runs', async () => {
   const { sandbox, call } = await testCockpit();
   const repo = repository(sandbox);
   sandbox.model.script('Add a greeting', [write('hello.txt', 'hello\n')], ['I added hello.txt.']);
-  sandbox.model.script('Review the uncommitted', (prompt) => [prompt.includes('I added hello.txt.') ? 'PASS' : 'FAIL']);
+  sandbox.model.script('Its author says', (prompt) => [prompt.includes('I added hello.txt.') ? 'PASS' : 'FAIL']);
   writeFiles(sandbox.home, {
     'example.sh': /```bash\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/background.md'), 'utf8'))![1],
   });

@@ -12,6 +12,7 @@ import { type CallContext, sessionIdOf } from '../api/handlers';
 import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';
 import type { Environment } from '../system/run';
+import { serial } from '../system/serial';
 import { Timer } from '../system/timer';
 import { earlierPartOf, peekAt } from './log';
 
@@ -28,7 +29,8 @@ export type JobRow = z.infer<typeof JobRow>;
 /** Shell commands, each in the terminal of a session that no list shows. */
 export class Jobs {
   readonly records: Records<JobRow>;
-  readonly #tidying = new Timer('tidy up after jobs', () => this.#tidy());
+  readonly #tidying = new Timer('tidy up after jobs', () => this.#inOrder(() => this.#tidy()));
+  readonly #inOrder = serial();
   #unsubscribe: (() => void) | undefined;
 
   constructor(private readonly context: BackgroundContext) {
@@ -102,7 +104,9 @@ export class Jobs {
   }
 
   async kill({ id, sessionId }: JobRow): Promise<JobRow> {
-    if (sessionId) await this.context.sessions.stop(sessionId, KILLED);
+    // In turn with the tidying, since its pane can end before its last descendant does.
+    if (sessionId)
+      await this.#inOrder(async () => this.records.get(id).sessionId && this.context.sessions.stop(sessionId, KILLED));
     this.context.outbox.withdraw(id);
     return this.records.get(id);
   }
