@@ -34,14 +34,14 @@ test('a schedule previews its times, and its run is answered in the queue', asyn
   await app.addFolder(project);
   await openTab(app, 'Schedules');
   await press(app, 'New schedule…');
-  await app.dialog.getByLabel('Name').fill('Morning');
+  await app.dialog.getByRole('textbox', { name: 'Name' }).fill('Morning');
   await app.dialog.getByLabel('Cron').fill('99 * * * *');
   await expect(app.dialog.getByRole('alert')).toContainText('no usable cron');
   await app.dialog.getByLabel('Cron').fill('30 7 1 1 *');
   await app.dialog.getByLabel('Time zone').selectOption('Asia/Tokyo');
   await expect(app.dialog.getByRole('status')).toContainText(/Jan 1.*07:30.*GMT\+9/);
   await app.dialog.getByLabel('Prompt').fill('echo ran > ran');
-  await app.dialog.getByLabel('Agent').selectOption('practice');
+  await app.dialog.getByRole('combobox', { name: 'Agent' }).selectOption('practice');
   await submit(app, 'Create');
   await press(app, 'Run now');
   await main(app)

@@ -85,7 +85,8 @@ export function Head({ item: { title, word, tone }, actions, facts }: HeadProps)
           <ToneIcon tone={tone} />
           {word}
         </span>
-        <span className="push-right" />
+      </div>
+      <div className="row">
         {Object.entries(actions).map(
           ([label, action]) =>
             action && (
