@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Status } from '../../shared/commands/cockpit';
 import { drainSpool } from '../agents/hooks/spool';
-import { AgentRegistry, nameOf } from '../agents/registry';
+import { AgentRegistry } from '../agents/registry';
 import type { Handlers } from '../api/handlers';
 import { Receipts } from '../api/receipts';
 import { toApproval } from '../approvals/approval-row';
@@ -17,7 +17,6 @@ import { conversationHandlers } from '../conversations/handlers';
 import { PastConversations } from '../conversations/past';
 import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
-import { chooseAgent } from '../goals/crew';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
 import { fenceSessions, fenceTasks } from '../integrations/fence';
@@ -59,6 +58,7 @@ import { forSession, toWorktree, WorktreeStore } from '../worktrees/worktree-sto
 import { Worktrees } from '../worktrees/worktrees';
 import { assembleBackground } from './background-features';
 import { assembleTasks } from './task-features';
+import { workspaceHandlers } from './workspace-handlers';
 
 export interface Foundations {
   db: Database;
@@ -226,21 +226,7 @@ export function assembleFeatures(foundations: Foundations): Features {
       if (changes.launchAgent) await agents.choose(changes.launchAgent);
       return preferences.set(changes);
     },
-    'workspace.add': ({ dir }) => workspaces.add(dir),
-    'workspace.list': async () => {
-      // A folder may have been replaced, which its watch does not notice.
-      if (!foundations.status().readOnly)
-        await Promise.all(workspaces.list().map(({ id }) => workspaces.followBranch(id)));
-      return workspaces.list();
-    },
-    'workspace.remove': ({ workspace }) => workspaces.remove(workspace),
-    'workspace.configure': async ({ workspace, setup, profiles: names }) => {
-      const choices = names && (await Promise.all(names.filter(Boolean).map((name) => chooseAgent(agents, name))));
-      return workspaces.update((await workspaces.select(workspace)).id, {
-        setup: setup?.replace(/\r\n/g, '\n').trim(),
-        profiles: choices && [...new Set(choices.map(nameOf))],
-      });
-    },
+    ...workspaceHandlers(workspaces, agents, foundations.status().readOnly !== null),
     ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
