@@ -182,3 +182,17 @@ test('real Claude Code gets one follow-up for a job that outlasts its wait and t
   await cockpit.converse(session, 'Anything else?');
   expect(await turns()).toHaveLength(3);
 });
+
+test('a card is for exactly its variables, and an agent’s job acts as that agent', async () => {
+  const team = await testTeam();
+  const agent = await team.puppet();
+  const start = (environment: Record<string, string>) =>
+    agent.call('job.start', { command: '"$WHEELHOUSE_CLI" --json job list; printenv EXTRA', environment }, 'key');
+  const started = start({ PATH: '/usr/bin:/bin', EXTRA: 'shown' });
+  const [card] = await team.pending();
+  start({ PATH: '/usr/bin:/bin', EXTRA: 'swapped' }).catch(() => undefined);
+  await team.pending(2);
+  await team.allow(card);
+  const { id: job } = await started;
+  expect((await agent.call('job.wait', { job })).output).toMatch(new RegExp(`"id":"${job}".*\\nshown\\n$`));
+});

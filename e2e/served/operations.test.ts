@@ -3,6 +3,7 @@ import type { Operation } from '../../shared/model/background';
 import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
 import { registerDesk, WAYS } from '../support/desk';
 import { writeFiles } from '../support/repository';
+import { readIfThere } from '../support/sandbox';
 import { refusal, testTeam } from '../support/team';
 
 const TICKET = { adapter: 'desk', input: { title: 'Broken $(lamp)' } };
@@ -155,4 +156,17 @@ test('an agent needs a card for each step, and sees only its own', async () => {
     'delivered',
     'delivered',
   ]);
+});
+
+test('a token is never quoted, and a repeat does not go to another place', async () => {
+  const cockpit = await testCockpit();
+  const desk = await registerDesk(cockpit.sandbox, 'http', { replay: 'read_only' });
+  desk.steer({ token: 'sekret\n# expires in May' });
+  const { code, message } = await cockpit.call('operation.submit', TICKET).catch((error) => error);
+  expect([code, message.includes('sekret')]).toEqual(['ADAPTER_FAILED', false]);
+  desk.steer({ token: 'sekret', fault: 'refuse' });
+  const operation = await cockpit.call('operation.submit', TICKET);
+  const { mcp } = JSON.parse(readIfThere(cockpit.sandbox.data, 'adapters/desk.json')!);
+  desk.write({ mcp: { ...mcp, url: `${mcp.url}other` } });
+  await expect(recover(cockpit, 'resume', operation)).rejects.toMatchObject(refusal('ADAPTER_CHANGED'));
 });

@@ -149,3 +149,27 @@ test('the documented worker and reviewer example runs', async () => {
   ]);
   expect(readIfThere(repo.path, 'hello.txt')).toBe('hello\n');
 });
+
+test('a run whose agent awaits a job ends with the follow-up', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project: cwd, call } = cockpit;
+  const tool = (name: string, input: object) => [{ tool: `mcp__wheelhouse__job_${name}`, input }];
+  const waitBriefly = async () => tool('wait', { job: (await call('job.list', {}))[0].id, timeout: 0 });
+  sandbox.model.script('Build it', tool('start', { command: 'until [ -e go ]; do sleep 0.05; done' }), waitBriefly, [
+    'Waiting.',
+  ]);
+  sandbox.model.script('Your Wheelhouse job', ['It is built.']);
+  const { id: run } = await call('run.submit', { agent: 'claude', mode: 'ask', cwd, prompt: 'Build it' });
+  await cockpit.allow((await cockpit.pending())[0]);
+  await untilRun(cockpit, run, { state: 'running', reason: 'It waits for a job of its own' });
+  writeFiles(cwd, { go: '' });
+  expect(await call('run.wait', { run })).toMatchObject({ state: 'succeeded', result: { message: 'It is built.' } });
+});
+
+test('an agent hears that the operator cancelled its run', async () => {
+  const team = await testTeam();
+  const asker = await team.puppet();
+  const { id: run } = await asker.call('run.submit', { agent: 'puppet', prompt: 'true' });
+  await team.call('run.cancel', { run });
+  expect(await asker.hear()).toContain('is over: cancelled');
+});

@@ -27,6 +27,7 @@ export type Passage = 'operator' | 'card' | 'rule';
 /** Puts what an agent asks the cockpit to do through the queue and the rules, as any request of its own. */
 export class Gate {
   readonly #sweep = new Timer('withdraw requests', () => this.#withdrawAbandoned());
+  /** The calls that wait, by their request. */
   readonly #askers = new Map<string, AbortSignal>();
 
   constructor(
@@ -58,6 +59,11 @@ export class Gate {
       );
     const { key, tool, input, cwd = session.cwd, detail } = question;
     const id = digestOf([session.id, key, tool, input, cwd]).slice(0, 32);
+    if (this.#askers.get(id)?.aborted === false)
+      throw new CockpitError(
+        'REQUEST_PENDING',
+        'A call with that key already waits for the operator. Repeat this one once that has its answer.',
+      );
     this.#askers.set(id, peer.closed);
     // Not at once: a connection also closes when the app quits, and its request then stands.
     peer.closed.addEventListener('abort', () => this.#askers.has(id) && this.#sweep.start(AFTER_LEAVING_MS));
@@ -76,13 +82,13 @@ export class Gate {
       });
       const request = this.store.find(id);
       if (answer?.decision === 'deny') this.approvals.settle(id, { decision: 'deny', via: 'channel' });
-      if (answer?.decision !== 'allow') {
-        const what =
-          request?.decision === 'deny'
-            ? `The operator denied it. ${request.reason ?? ''}`
-            : 'That request is no longer open. Ask again with a new key.';
-        throw new CockpitError('DENIED', what.trim());
-      }
+      if (request?.decision === 'deny')
+        throw new CockpitError('DENIED', `The operator denied it. ${request.reason ?? ''}`.trim());
+      if (!answer)
+        throw new CockpitError(
+          'REQUEST_CLOSED',
+          'Nothing came of the request with that key, and it is closed. It is safe to ask again with a new key.',
+        );
       // Only once its record is stored, so that after a crash the request is either still allowed or done.
       return await Promise.resolve<Passage>(request?.rule ? 'rule' : 'card')
         .then(act)

@@ -16,6 +16,8 @@ import { Schedules } from '../schedules/schedules';
 
 interface Background {
   parts: { start(): void; close(): void }[];
+  /** The session that a call from within this one counts for. */
+  callerIn: (sessionId: string) => string;
   handlers: HandlersFor<typeof jobCommands & typeof runCommands & typeof scheduleCommands & typeof operationCommands>;
 }
 
@@ -28,12 +30,14 @@ export function assembleBackground(
   const context = { ...below, gate, journal: new Journal(below.db) };
   const jobs = new Jobs(context);
   const operations = new Operations(context);
-  const runs = new Runs(context, (sessionId) =>
-    operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),
-  );
+  const runs = new Runs(context, {
+    operationsOf: (sessionId) => operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),
+    awaitsJob: (sessionId) => jobs.isAwaitedBy(sessionId),
+  });
   const schedules = new Schedules(context, runs);
   below.rules.grantedTo = (sessionId) => runs.ofSession(sessionId)?.ruleIds ?? null;
   return {
+    callerIn: (sessionId) => jobs.callerIn(sessionId),
     parts: [gate, jobs, operations, runs, schedules],
     handlers: {
       ...jobHandlers(jobs, context, withoutTmux),

@@ -8,19 +8,19 @@ import type { Features } from './features';
 /** Who is calling on the local socket. All callers are one OS user, so this is a guard rail and not a sandbox. */
 export function localCallers(
   tokens: { operator: string; hook: string },
-  { sessions, sessionStore: store, integrations }: Features,
+  { sessions, sessionStore: store, integrations, callerIn }: Features,
 ): Authenticate {
   return async ({ token, pid }, peer) => {
     const integration = integrations.connect(token, peer);
     if (integration) return integration;
     const session = store.byToken(token);
-    if (session) return { kind: 'agent', sessionId: session.id };
+    if (session) return { kind: 'agent', sessionId: callerIn(session.id) };
     const isOperatorToken = sha256(token) === sha256(tokens.operator);
     const ancestors =
       pid !== undefined && (isOperatorToken || sha256(token) === sha256(tokens.hook)) ? await lineage(pid) : [];
     // Dropping its own token, or having none as an adopted agent, does not make a program the operator.
     const holder = sessions.holding(ancestors);
-    if (holder) return { kind: 'agent', sessionId: holder.id };
+    if (holder) return { kind: 'agent', sessionId: callerIn(holder.id) };
     if (!isOperatorToken)
       throw new CockpitError(
         'UNAUTHORIZED',

@@ -79,6 +79,7 @@ export interface Features {
   sessionStore: SessionStore;
   sessions: Sessions;
   integrations: Integrations;
+  callerIn: (sessionId: string) => string;
   handlers: Handlers;
   receipts: Receipts;
   /** Observes everything that the store remembers as running, before any client can see it. */
@@ -248,5 +249,15 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...fenceSessions(handlers, integrations, sessionStore, workspaces),
     ...fenceTasks(handlers, integrations),
   };
-  return { events, preferences, sessionStore, sessions, integrations, handlers: fenced, receipts, catchUp };
+  return {
+    events,
+    preferences,
+    sessionStore,
+    sessions,
+    integrations,
+    callerIn: background.callerIn,
+    handlers: fenced,
+    receipts,
+    catchUp,
+  };
 }

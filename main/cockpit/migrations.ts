@@ -340,6 +340,7 @@ export const MIGRATIONS = [
     askedBy TEXT,
     adapter TEXT NOT NULL,
     adapterDigest TEXT NOT NULL,
+    targetDigest TEXT NOT NULL,
     account TEXT NOT NULL,
     input TEXT NOT NULL,
     effect TEXT NOT NULL,

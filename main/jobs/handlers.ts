@@ -3,6 +3,7 @@ import { CockpitError } from '../../shared/errors';
 import { AGENT_MARKERS } from '../agents/registry';
 import type { HandlersFor } from '../api/handlers';
 import { type BackgroundContext, folderOf } from '../background/context';
+import { digestOf } from '../system/canonical';
 import { withoutLauncher } from '../system/login-environment';
 import type { Jobs } from './jobs';
 
@@ -26,8 +27,9 @@ export function jobHandlers(
         const set = Object.keys(environment).filter((name) => environment[name] !== usual[name]);
         const description = `As a background job${set.length > 0 ? `, with its own values for ${set.join(', ')}` : ''}`;
         const detail = { kind: 'command' as const, command, description, options: {} };
+        const input = { command, variables: given ? digestOf(given) : null };
         // A rule vouches for a command, and not for variables that could make it run something else.
-        await gate.pass(call, { key: stamp.requestKey, tool: 'Job', input: { command }, cwd, detail }, (passage) =>
+        await gate.pass(call, { key: stamp.requestKey, tool: 'Job', input, cwd, detail }, (passage) =>
           jobs.launch(stamp, command, cwd, passage === 'rule' ? usual : environment),
         );
       });

@@ -53,6 +53,18 @@ export class Jobs {
     return Job.parse({ ...row, log: this.#logOf(row.id) });
   }
 
+  /** What an agent's job does, the agent does. */
+  callerIn(sessionId: string): string {
+    return this.records.rows.select('WHERE sessionId = ?', sessionId)[0]?.askedBy ?? sessionId;
+  }
+
+  /** Whether a session was told to end its turn and await a job's follow-up. */
+  isAwaitedBy(sessionId: string): boolean {
+    return (
+      this.records.rows.select('WHERE sessionId IS NOT NULL AND askedBy = ? AND waitEndsAt = 0', sessionId).length > 0
+    );
+  }
+
   async peek(row: JobRow): Promise<JobWithOutput> {
     return { ...this.toJob(row), output: await peekAt(this.#logOf(row.id)) };
   }

@@ -21,7 +21,10 @@ for (const tool of TOOLS) {
     (input, { mcpReq }) =>
       callPatiently(dataFolder(), command, input, mcpReq.signal).then(
         (value) => ({ content: asText(value) }),
-        (error: unknown) => ({ content: asText({ error: toFailure(error) }), isError: true }),
+        (error: unknown) => ({
+          content: asText({ error: toFailure(error) }),
+          isError: toFailure(error).code !== 'WAIT_TIMEOUT',
+        }),
       ),
   );
 }

@@ -98,3 +98,7 @@ export function digestOfAdapter({
     retentionSeconds,
   ]);
 }
+
+/** Where its calls go. Another place would not know a key that it has never seen. */
+export const digestOfTarget = ({ command, mcp }: Adapter): string =>
+  digestOf([command?.execute, mcp?.command, mcp?.url]);

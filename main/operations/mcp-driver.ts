@@ -10,12 +10,19 @@ import type { Driver, Mcp } from './adapter';
 // The caller's signal is the only limit.
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
+async function readToken(file: string): Promise<string> {
+  const token = (await readUserText(file)).trim();
+  // The HTTP library would quote a bad one in its error.
+  if (!/^[!-~]+$/.test(token)) throw new Error(`${file} must hold the token alone, as one word.`);
+  return token;
+}
+
 async function transportFor({ command = [], url, tokenFile }: Mcp, cwd: string, env: Environment): Promise<Transport> {
   const [program = '', ...args] = command;
   if (url === undefined)
     return new StdioClientTransport({ command: expandHome(program), args, cwd, env, stderr: 'ignore' });
   const headers: Record<string, string> = {};
-  if (tokenFile) headers.Authorization = `Bearer ${(await readUserText(resolve(cwd, expandHome(tokenFile)))).trim()}`;
+  if (tokenFile) headers.Authorization = `Bearer ${await readToken(resolve(cwd, expandHome(tokenFile)))}`;
   // A redirect would repeat the call somewhere else.
   return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers, redirect: 'error' } });
 }

@@ -4,7 +4,7 @@ import { Operation } from '../../shared/model/background';
 import type { BackgroundContext } from '../background/context';
 import type { Action } from '../background/journal';
 import { Records, Stamp } from '../background/records';
-import { type Adapter, digestOfAdapter } from './adapter';
+import { type Adapter, digestOfAdapter, digestOfTarget } from './adapter';
 import { Adapters, type Link } from './adapters';
 import { receiptIn, withValueAt } from './receipt';
 import { objectionToReplay } from './replay';
@@ -14,6 +14,7 @@ const UNANSWERED = 'It was dispatched, and no reply has come';
 const OperationRow = Operation.omit({ active: true }).extend({
   ...Stamp.shape,
   adapterDigest: z.string(),
+  targetDigest: z.string(),
   /** Of its first call. */
   dispatchedAt: z.number().nullable(),
 });
@@ -57,7 +58,13 @@ export class Operations {
   submit(stamp: Stamp, adapter: Adapter, input: Operation['input'], recorded: () => void): Promise<void> {
     return this.#exclusively(stamp.id, (cancelled) =>
       this.adapters.use(adapter, async (link) => {
-        const fields = { adapter: adapter.name, adapterDigest: digestOfAdapter(adapter), account: link.account, input };
+        const fields = {
+          adapter: adapter.name,
+          adapterDigest: digestOfAdapter(adapter),
+          targetDigest: digestOfTarget(adapter),
+          account: link.account,
+          input,
+        };
         this.records.change(stamp.id, () => {
           this.records.rows.insert({ ...stamp, ...fields, effect: 'not_dispatched' });
           this.context.ledger.prepare(stamp.id, 'operation');
@@ -78,9 +85,9 @@ export class Operations {
     recorded: () => void,
   ): Promise<void> {
     return this.#exclusively(id, async (cancelled) => {
-      const { adapter: name, adapterDigest, account } = this.records.get(id);
+      const { adapter: name, adapterDigest, targetDigest, account } = this.records.get(id);
       const adapter = await this.adapters.get(name);
-      if (digestOfAdapter(adapter) !== adapterDigest)
+      if (digestOfAdapter(adapter) !== adapterDigest || (verb === 'resume' && digestOfTarget(adapter) !== targetDigest))
         throw new CockpitError(
           'ADAPTER_CHANGED',
           `The adapter "${name}" has another version or other terms than when this operation was made.`,

@@ -61,10 +61,13 @@ export function runHandlers(runs: Runs, context: BackgroundContext): HandlersFor
       ),
     'run.list': (_input, { caller }) => records.list(caller, 'endedAt IS NULL').map((row) => runs.toRun(row)),
     'run.show': ({ run }, { caller }) => runs.toRun(records.get(run, caller)),
-    'run.wait': async ({ run, timeout }, { peer }) => {
-      const { id } = records.get(run);
-      if (await records.until(id, ({ endedAt }) => endedAt !== null, timeout, peer.closed))
+    'run.wait': async ({ run, timeout }, { caller, peer }) => {
+      const { id } = records.get(run, caller);
+      if (await records.until(id, ({ endedAt }) => endedAt !== null, timeout, peer.closed)) {
+        // It has the result now.
+        if (caller.kind === 'agent') context.outbox.withdraw(id);
         return runs.toRun(records.get(id));
+      }
       throw new CockpitError('WAIT_TIMEOUT', `The run is still ${records.get(id).state}. It was left as it is.`);
     },
     'run.events': ({ run, after, limit }, { caller }) => journal.page(records.get(run, caller).id, after, limit),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { toFailure } from '../../shared/errors';
 import { Run, type RunTerms } from '../../shared/model/background';
+import { isReachable } from '../../shared/model/session';
 import { plural } from '../../shared/text';
 import { summarise } from '../approvals/approval-row';
 import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';
+import { currentOrigin } from '../events/origin';
 import { toSession } from '../sessions/session-row';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
@@ -51,7 +53,10 @@ export class Runs {
 
   constructor(
     private readonly context: BackgroundContext,
-    private readonly operationsOf: (sessionId: string) => Result['operations'],
+    private readonly others: {
+      operationsOf(sessionId: string): Result['operations'];
+      awaitsJob(sessionId: string): boolean;
+    },
   ) {
     this.records = new Records(context.db, context.events, 'run', RunRow, [
       'worktree',
@@ -71,9 +76,17 @@ export class Runs {
             : undefined;
       const isRelevant = sessionId
         ? this.#watched.has(sessionId)
-        : ['run.changed', 'preferences.saved', 'session.removed'].includes(event.type);
+        : ['run.changed', 'job.changed', 'preferences.saved', 'session.removed'].includes(event.type);
       if (isRelevant) this.#pass.start(0);
     });
+    // What a crash cut short: the stop of a run that was ended from outside, or the wait before a session is retired.
+    for (const { id, startedAt } of this.context.sessions.all()) {
+      const run = this.ofSession(id);
+      if (!run?.endedAt || run.endedAt < startedAt || run.takenOver) continue;
+      const worksOn = this.context.turnStore.find(run.turnId ?? '')?.endedAt === null;
+      if (worksOn) inBackground('stop a run', this.context.sessions.stop(id, run.reason ?? undefined));
+      else this.#retireLater(run.id);
+    }
     this.#advance();
   }
 
@@ -95,7 +108,7 @@ export class Runs {
       liveness: sessionId === null ? 'none' : sessions.find(sessionId) ? 'live' : 'ended',
       request: pending ? { id: pending.id, fingerprint: pending.fingerprint, summary: summarise(pending) } : null,
       // An operation may be reconciled later.
-      result: row.result && { ...row.result, operations: this.operationsOf(sessionId ?? '') },
+      result: row.result && { ...row.result, operations: this.others.operationsOf(sessionId ?? '') },
     });
   }
 
@@ -120,12 +133,11 @@ export class Runs {
   }
 
   #advance(): void {
-    const { turnStore, sessionStore, preferences } = this.context;
+    const { preferences } = this.context;
     const open = (): RunRow[] =>
       this.records.rows.select('INDEXED BY openRuns WHERE endedAt IS NULL ORDER BY createdAt');
     for (const run of open().filter(({ id, state }) => state !== 'queued' && !this.#starting.has(id))) {
-      const session = sessionStore.find(run.sessionId ?? '');
-      const standing = standingOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
+      const standing = this.#standingOf(run);
       const now =
         standing && (standing.state !== run.state || standing.reason !== run.reason) ? this.#set(run, standing) : run;
       if (standing && Date.now() >= deadlineOf(now))
@@ -144,6 +156,22 @@ export class Runs {
     this.#watched = new Set(runs.map(({ sessionId }) => sessionId));
     const deadline = Math.min(...runs.map(deadlineOf).filter((at) => at > Date.now()));
     if (deadline < Infinity) this.#pass.start(deadline - Date.now());
+  }
+
+  /** An agent that ends its turn to await a job is not done: the run goes on with that job's follow-up. */
+  #standingOf(run: RunRow): Standing | null {
+    const { turnStore, sessionStore, outbox } = this.context;
+    const session = sessionStore.find(run.sessionId ?? '');
+    const standing = standingOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
+    if (standing?.state !== 'succeeded' || !session) return standing;
+    const followUp = outbox.latestTo(session.id, 'follow-up');
+    const isNew = followUp !== undefined && followUp.turnId !== run.turnId && followUp.failure === null;
+    if (isNew && turnStore.find(followUp.turnId ?? '')?.sentAt)
+      return this.#standingOf(this.records.update(run.id, { turnId: followUp.turnId }));
+    if (!isNew && !this.others.awaitsJob(session.id)) return standing;
+    return isReachable(session)
+      ? { state: 'running', reason: 'It waits for a job of its own' }
+      : { state: 'interrupted', reason: session.exitCause };
   }
 
   async #launch({ id, agent, cwd, mode, prompt, worktree }: RunRow): Promise<void> {
@@ -169,7 +197,7 @@ export class Runs {
   }
 
   #set(run: RunRow, { state: given, reason }: Standing): RunRow {
-    const { journal, outbox, sessionStore, turnStore } = this.context;
+    const { journal, sessionStore, turnStore } = this.context;
     const now = Date.now();
     const result = isOver(given) ? this.#resultOf(run) : null;
     const hasIssues =
@@ -197,25 +225,35 @@ export class Runs {
       const turn = turnStore.find(run.turnId ?? '');
       if (turn?.state === 'queued')
         turnStore.apply(turn.id, { kind: 'ended', state: 'cancelled', reason: 'Its run is over' });
-      if (run.askedBy && state !== 'cancelled')
-        outbox.add(run.id, { sessionId: run.askedBy, kind: 'result', text: reportOf(row) });
+      this.#report(row);
       if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);
       return row;
     });
+  }
+
+  #report(run: RunRow): void {
+    const { outbox } = this.context;
+    const origin = currentOrigin();
+    if (!run.askedBy || (origin.kind === 'agent' && origin.sessionId === run.askedBy)) return;
+    // A session that is away gets a schedule's latest result, and not every one.
+    const subject = run.scheduleId ?? run.id;
+    outbox.withdraw(subject);
+    outbox.add(subject, { sessionId: run.askedBy, kind: 'result', text: reportOf(run) });
   }
 
   #askedAt({ sessionId }: RunRow): number | undefined {
     return this.context.approvalStore.unsettledOf(sessionId ?? '')[0]?.createdAt;
   }
 
-  #resultOf({ sessionId, turnId }: RunRow): Result {
+  #resultOf({ id, sessionId }: RunRow): Result {
     const { turnStore, approvalStore } = this.context;
-    const { message = null, toolErrors = [] } = turnStore.find(turnId ?? '')?.result ?? {};
+    const message = turnStore.find(this.records.get(id).turnId ?? '')?.result?.message ?? null;
+    const toolErrors = turnStore.of(sessionId ?? '').flatMap(({ result }) => result?.toolErrors ?? []);
     return {
       message,
       toolErrors,
       denied: approvalStore.deniedOf(sessionId ?? '').map(summarise),
-      operations: this.operationsOf(sessionId ?? ''),
+      operations: this.others.operationsOf(sessionId ?? ''),
     };
   }
 

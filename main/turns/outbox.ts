@@ -84,6 +84,10 @@ export class Outbox {
     )[0];
   }
 
+  latestTo(sessionId: string, kind: string): MessageRow | undefined {
+    return this.#rows.select('WHERE sessionId = ? AND kind = ? ORDER BY rowid DESC LIMIT 1', sessionId, kind)[0];
+  }
+
   /** Those that have not left, whether or not they are turns already. */
   unsent(subjectId: string): MessageRow[] {
     return this.#rows.select(

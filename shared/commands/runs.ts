@@ -69,6 +69,7 @@ export const runCommands = {
   }),
   'run.wait': defineCommand({
     summary: 'Wait until a run is over.',
+    callers,
     cli: ['run'],
     input: OneRun.extend({
       timeout: z.number().positive().max(2_000_000).optional().describe('Seconds; then exit code 2'),

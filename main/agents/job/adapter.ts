@@ -11,7 +11,7 @@ log=$${JOB_VARIABLES.log}
 {
   "$1" -o pipefail -c 'eval "unset ${JOB_VARIABLES.command} ${JOB_VARIABLES.log}; $${JOB_VARIABLES.command}"' bash </dev/null
   echo $? >"$log.exit"
-} 2>&1 | "$WHEELHOUSE_CLI" job-log "$log"
+} 2>&1 | NODE_OPTIONS= "$WHEELHOUSE_CLI" job-log "$log"
 read -r code <"$log.exit"
 exit "\${code:-1}"`;
 
