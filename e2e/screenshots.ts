@@ -203,7 +203,8 @@ test('the queue, rules, history and a transcript', async ({ app, sandbox }) => {
   ]);
   const planner = await sandbox.cli('session', 'new', '--agent', 'codex', '--cwd', shop, '--title', 'Refunds');
   await app.row('Refunds').click();
-  await expect(app.row('Refunds')).toContainText('Idle');
+  await sandbox.cli('send', planner.id, 'Hello', '--wait');
+  await expect(app.screen).toContainText('Done.');
   await page.keyboard.press('Shift+Tab');
   await expect(app.screen).toContainText(/plan mode/i);
   await sandbox.cli('send', planner.id, 'Plan it');
