@@ -113,11 +113,7 @@ test('Codex’s plan is sent back with guidance, survives a crash, and is approv
   model.script('be bolder', ['<proposed_plan>\n# Second try\n</proposed_plan>']);
   model.script('Implement the plan.', [bash('touch built')]);
   const session = await cockpit.start('codex');
-  // Codex ignores the key until its MCP servers have started, as they have after a turn.
-  await cockpit.converse(session, 'hello');
-  await cockpit.untilShown(session, /Done\.[^]*Ask Codex/);
-  await cockpit.type(session, '\x1b[Z');
-  await cockpit.untilShown(session, /plan mode/i);
+  await cockpit.enterPlanMode(session);
   await cockpit.enter(session, 'plan it');
 
   const [first] = await cockpit.pending();

@@ -65,9 +65,7 @@ test('a question is answered within its turn', async () => {
   const input = { questions: [{ id: 'colour', header: 'Colour', question: 'Which colour?', options }] };
   cockpit.sandbox.model.script('ask me', [{ tool: 'message_user.request_user_input', input }]);
   const session = await cockpit.start('codex');
-  await cockpit.until(session, { activity: 'idle' });
-  await cockpit.type(session, '\x1b[Z');
-  await cockpit.untilShown(session, /plan mode/i);
+  await cockpit.enterPlanMode(session);
   await cockpit.enter(session, 'ask me');
 
   await cockpit.pending();

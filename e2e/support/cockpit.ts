@@ -69,6 +69,14 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
       await cockpit.type(session, '\r');
     },
 
+    /** Codex ignores Shift+Tab while it starts its MCP servers or works, so a turn is seen through first. */
+    async enterPlanMode(session: string) {
+      await cockpit.converse(session, 'hello');
+      await cockpit.untilShown(session, /Done\.(?![^]*esc to interrupt)[^]*Ask Codex/);
+      await cockpit.type(session, '\x1b[Z');
+      await cockpit.untilShown(session, /plan mode/i);
+    },
+
     /** Starts a command from a shell in the user's own tmux, and waits until an agent is found there. */
     async inUserTmux(command: string, found: object = {}) {
       const pane = sandbox.userTmux(

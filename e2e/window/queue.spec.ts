@@ -161,7 +161,9 @@ test('a plan is Markdown that hides nothing, and is sent back with guidance', as
     'Planner',
   );
   await app.row('Planner').click();
-  await expect(app.row('Planner')).toContainText('Idle');
+  // Codex ignores Shift+Tab while it starts its MCP servers or works.
+  await sandbox.cli('send', id, 'hello', '--wait');
+  await expect(app.screen).toContainText(/Done\.(?!.*esc to interrupt).*Ask Codex/);
   await app.page.keyboard.press('Shift+Tab');
   await expect(app.screen).toContainText(/plan mode/i);
   await sandbox.cli('send', id, 'plan it');
