@@ -71,8 +71,8 @@ test('a question is answered within its turn', async () => {
   await cockpit.pending();
   await expect
     .poll(() => cockpit.call('turn.list', { session }))
-    .toMatchObject([{ state: 'waiting', reason: 'Which colour?' }]);
-  const [{ id }] = await cockpit.call('turn.list', { session });
+    .toMatchObject([{}, { state: 'waiting', reason: 'Which colour?' }]);
+  const [, { id }] = await cockpit.call('turn.list', { session });
   await cockpit.call('turn.respond', { turn: id, text: 'Blue' });
   await cockpit.untilTurn(id, { state: 'completed' });
   expect(cockpit.sandbox.model.lastHeard()).toContain('Blue');
