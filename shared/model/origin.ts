@@ -1,8 +1,13 @@
 import { z } from 'zod';
 
+/** A paired device under the name that it had then, since it may be revoked later. */
+export const NamedDevice = z.object({ id: z.string(), name: z.string() });
+export type NamedDevice = z.infer<typeof NamedDevice>;
+
 /** Who caused something. `cockpit` is Wheelhouse itself: what it observed, or did by a rule or a goal's loop. */
 export const Origin = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('operator') }),
+  /** With `device`, the operator on a paired device. The dispatcher has then already applied that device's limits. */
+  z.object({ kind: z.literal('operator'), device: NamedDevice.optional() }),
   z.object({ kind: z.literal('cockpit') }),
   z.object({ kind: z.literal('agent'), sessionId: z.string() }),
   z.object({ kind: z.literal('integration'), id: z.string(), name: z.string() }),
@@ -10,3 +15,5 @@ export const Origin = z.discriminatedUnion('kind', [
 export type Origin = z.infer<typeof Origin>;
 
 export const COCKPIT: Origin = { kind: 'cockpit' };
+
+export const deviceOf = (origin: Origin): NamedDevice | null => (origin.kind === 'operator' && origin.device) || null;
