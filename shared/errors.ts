@@ -15,6 +15,9 @@ export class CockpitError extends Error {
   }
 }
 
+export const keyConflict = (): CockpitError =>
+  new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof CockpitError) return { code: error.code, message: error.message, details: error.details };
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };

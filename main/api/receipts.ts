@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CockpitError } from '../../shared/errors';
+import { CockpitError, keyConflict } from '../../shared/errors';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import { sha256 } from '../system/secrets';
@@ -21,9 +21,7 @@ export class Receipts {
     const contentHash = sha256(JSON.stringify(content));
     const receipt = this.#rows.get(id);
     if (receipt) {
-      if (receipt.contentHash !== contentHash) {
-        throw new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
-      }
+      if (receipt.contentHash !== contentHash) throw keyConflict();
       const result = receipt.result ?? (await this.#running.get(id));
       if (result === ERASED)
         throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for a session that has since been deleted.');

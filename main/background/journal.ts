@@ -1,8 +1,7 @@
-import { CockpitError } from '../../shared/errors';
+import { CockpitError, keyConflict } from '../../shared/errors';
 import { Happening } from '../../shared/model/background';
 import type { Database } from '../store/database';
 import { digestOf } from '../system/canonical';
-import { keyConflict } from './records';
 
 /** A caller's id for something that it does, and what exactly that is. */
 export interface Action {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { CockpitError } from '../../shared/errors';
+import { CockpitError, keyConflict } from '../../shared/errors';
 import { type CallContext, type Caller, sessionIdOf } from '../api/handlers';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
@@ -18,9 +18,6 @@ export const Stamp = z.object({
   createdAt: z.number(),
 });
 export type Stamp = z.infer<typeof Stamp>;
-
-export const keyConflict = (): CockpitError =>
-  new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
 
 /** The records of one kind of background work. Each is found again by its request's key, and an agent sees only its own. */
 export class Records<Row extends Stamp> {
@@ -97,21 +94,10 @@ export class Records<Row extends Stamp> {
     seconds: number | undefined,
     callerLeft: AbortSignal,
   ): Promise<boolean> {
-    return new Promise((resolve) => {
-      const finish = (outcome: boolean): void => {
-        unsubscribe();
-        clearTimeout(timer);
-        callerLeft.removeEventListener('abort', giveUp);
-        resolve(outcome);
-      };
-      const giveUp = (): void => finish(false);
-      const look = (): unknown => holds(this.get(id)) && finish(true);
-      const unsubscribe = this.events.subscribe(
-        ({ event }) => 'id' in event && event.id === id && this.rows.get(id) && look(),
-      );
-      const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1_000);
-      callerLeft.addEventListener('abort', giveUp);
-      look();
-    });
+    const look = (): boolean => {
+      const row = this.rows.get(id);
+      return row !== undefined && holds(row);
+    };
+    return this.events.until(look, seconds, callerLeft);
   }
 }

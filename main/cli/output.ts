@@ -34,8 +34,5 @@ export function list<Item>(
   return (items) => (items.length === 0 ? whenEmpty : table([heads, ...items.map(toRow)]));
 }
 
-export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
-  parts.filter(Boolean).join('\n\n');
-
 export const bulleted = (heading: string, items: string[]): string | false =>
   items.length > 0 && [heading, ...items.map((item) => `  - ${item}`)].join('\n');

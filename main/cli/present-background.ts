@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { jobWord, occurrenceText, operationWord, RUN_WORDS, timeIn, timingText } from '../../shared/background-text';
 import type { Happening, JobWithOutput, Operation, Run, Schedule } from '../../shared/model/background';
-import { oneLine, plural } from '../../shared/text';
-import { bulleted, fields, list, paragraphs, type Presenters, table } from './output';
+import { oneLine, paragraphs, plural } from '../../shared/text';
+import { bulleted, fields, list, type Presenters, table } from './output';
 
 const showJob = (job: JobWithOutput): string =>
   paragraphs(

@@ -4,9 +4,9 @@ import type { Origin } from '../../shared/model/origin';
 import type { Task, TaskDetail } from '../../shared/model/task';
 import type { ChangedFile, Worktree } from '../../shared/model/worktree';
 import { deedOf, needOf, obstacleOf, standingOf, validResult } from '../../shared/task-state';
-import { oneLine, plural } from '../../shared/text';
+import { oneLine, paragraphs, plural } from '../../shared/text';
 import { describeLosses } from '../worktrees/losses';
-import { bulleted, fields, list, paragraphs, type Presenters, table } from './output';
+import { bulleted, fields, list, type Presenters, table } from './output';
 
 const speaker = (origin: Origin | null): string =>
   origin?.kind === 'integration' ? origin.name : (origin?.kind ?? 'cockpit');

@@ -79,6 +79,24 @@ export class EventLog {
     return this.subscribe(listener);
   }
 
+  /** Asks `holds` now and after each event. Resolves to false when the time is up or the caller has left first. */
+  until(holds: () => boolean, seconds: number | undefined, callerLeft: AbortSignal): Promise<boolean> {
+    if (holds()) return Promise.resolve(true);
+    if (callerLeft.aborted) return Promise.resolve(false);
+    return new Promise((resolve) => {
+      const finish = (outcome: boolean): void => {
+        unsubscribe();
+        clearTimeout(timer);
+        callerLeft.removeEventListener('abort', giveUp);
+        resolve(outcome);
+      };
+      const giveUp = (): void => finish(false);
+      const unsubscribe = this.subscribe(() => holds() && finish(true));
+      const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1_000);
+      callerLeft.addEventListener('abort', giveUp);
+    });
+  }
+
   forget(subject: string): void {
     this.#db.prepare('DELETE FROM events WHERE subject = ?').run(subject);
   }

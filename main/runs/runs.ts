@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { toFailure } from '../../shared/errors';
 import { Run, type RunTerms } from '../../shared/model/background';
 import { isReachable } from '../../shared/model/session';
-import { plural } from '../../shared/text';
+import { paragraphs, plural } from '../../shared/text';
 import { summarise } from '../approvals/approval-row';
 import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';
@@ -30,13 +30,12 @@ function reportOf({ id, state, reason, result }: RunRow): string {
     ...(result?.toolErrors ?? []).map((each) => `Tool error: ${each}`),
     ...(result?.denied ?? []).map((each) => `Denied: ${each}`),
   ];
-  const parts = [
+  return paragraphs(
     `The Wheelhouse run "${id}" that you asked for is over: ${state}.`,
     reason,
     result?.message && `Its last message:\n${result.message}`,
     issues.join('\n'),
-  ];
-  return parts.filter(Boolean).join('\n\n');
+  );
 }
 
 const deadlineOf = ({ minutes, spentMs, runningSince, takenOver }: RunRow): number =>

@@ -1,7 +1,7 @@
 import { refOf, type TaskRecord, type TaskResult } from '../../shared/model/task';
+import { paragraphs } from '../../shared/text';
 import type { Relatives } from './change';
 
-const paragraphs = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const section = (heading: string, items: string[]): string | false =>
   items.length > 0 && [`${heading}:`, ...items.map((item) => `- ${item}`)].join('\n');
 

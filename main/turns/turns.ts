@@ -137,32 +137,19 @@ export class Turns {
   }
 
   /** Resolves once there is something for the caller to do, or nothing more to wait for. */
-  wait(id: string, timeoutSeconds: number | undefined, callerLeft: AbortSignal): Promise<TurnRow> {
+  async wait(id: string, timeoutSeconds: number | undefined, callerLeft: AbortSignal): Promise<TurnRow> {
     const { store, events, approvalStore } = this.context;
     const needsCaller = ({ state, endedAt, approvalId }: TurnRow): boolean =>
       endedAt !== null ||
       state === 'stalled' ||
       state === 'uncertain' ||
       approvalStore.find(approvalId ?? '')?.detail.kind === 'question';
-    const cleanUps: (() => void)[] = [];
-    const waiting = new Promise<TurnRow>((resolve, reject) => {
-      function look(): void {
-        const turn = store.find(id);
-        if (!turn) reject(new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}".`));
-        else if (needsCaller(turn)) resolve(turn);
-      }
-      const giveUp = (): void =>
-        reject(new CockpitError('WAIT_TIMEOUT', `Turn ${id} is still ${store.find(id)?.state}. It was left as it is.`));
-      const timer = timeoutSeconds === undefined ? undefined : setTimeout(giveUp, timeoutSeconds * 1000);
-      callerLeft.addEventListener('abort', giveUp);
-      cleanUps.push(
-        events.subscribe(look),
-        () => clearTimeout(timer),
-        () => callerLeft.removeEventListener('abort', giveUp),
-      );
-      look();
-    });
-    return waiting.finally(() => cleanUps.forEach((cleanUp) => cleanUp()));
+    let turn: TurnRow | undefined;
+    const look = (): boolean => (turn = store.find(id)) === undefined || needsCaller(turn);
+    const isDue = await events.until(look, timeoutSeconds, callerLeft);
+    if (!turn) throw new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}".`);
+    if (!isDue) throw new CockpitError('WAIT_TIMEOUT', `Turn ${id} is still ${turn.state}. It was left as it is.`);
+    return turn;
   }
 
   #enqueue(session: SessionRow, fields: Partial<TurnRow> & { text: string }): TurnRow {
