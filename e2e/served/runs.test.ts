@@ -150,7 +150,8 @@ test('the documented worker and reviewer example runs', async () => {
   expect(readIfThere(repo.path, 'hello.txt')).toBe('hello\n');
 });
 
-test('a run whose agent awaits a job ends with the follow-up', async () => {
+/** Its job ends once there is a file named `go`. */
+async function runAwaitingJob() {
   const cockpit = await testCockpit();
   const { sandbox, project: cwd, call } = cockpit;
   const tool = (name: string, input: object) => [{ tool: `mcp__wheelhouse__job_${name}`, input }];
@@ -162,8 +163,31 @@ test('a run whose agent awaits a job ends with the follow-up', async () => {
   const { id: run } = await call('run.submit', { agent: 'claude', mode: 'ask', cwd, prompt: 'Build it' });
   await cockpit.allow((await cockpit.pending())[0]);
   await untilRun(cockpit, run, { state: 'running', reason: 'It waits for a job of its own' });
-  writeFiles(cwd, { go: '' });
+  return { ...cockpit, run };
+}
+
+test('a run whose agent awaits a job ends with the follow-up', async () => {
+  const { call, project, run } = await runAwaitingJob();
+  writeFiles(project, { go: '' });
   expect(await call('run.wait', { run })).toMatchObject({ state: 'succeeded', result: { message: 'It is built.' } });
+});
+
+test('cancelling the queued follow-up of its job cancels a run', async () => {
+  const { sandbox, call, send, pending, project, run } = await runAwaitingJob();
+  const session = (await call('run.show', { run })).sessionId!;
+  // A turn that waits for permission keeps the follow-up in the queue.
+  sandbox.model.script('Meanwhile', [bash('touch other')], ['Done.']);
+  await send(session, 'Meanwhile');
+  await pending();
+  writeFiles(project, { go: '' });
+  const queued = async () => (await call('turn.list', { session })).find(({ state }) => state === 'queued');
+  await expect.poll(queued).toBeDefined();
+  await call('turn.cancel', { turn: (await queued())!.id });
+  expect(await call('run.wait', { run, timeout: 20 })).toMatchObject({
+    state: 'cancelled',
+    reason: 'Cancelled before it was sent',
+    result: { message: 'Waiting.' },
+  });
 });
 
 test('an agent hears that the operator cancelled its run', async () => {

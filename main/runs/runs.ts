@@ -163,11 +163,14 @@ export class Runs {
     const session = sessionStore.find(run.sessionId ?? '');
     const standing = standingOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
     if (standing?.state !== 'succeeded' || !session) return standing;
-    const followUp = outbox.latestTo(session.id, 'follow-up');
-    const isNew = followUp !== undefined && followUp.turnId !== run.turnId && followUp.failure === null;
-    if (isNew && turnStore.find(followUp.turnId ?? '')?.sentAt)
-      return this.#standingOf(this.records.update(run.id, { turnId: followUp.turnId }));
-    if (!isNew && !this.others.awaitsJob(session.id)) return standing;
+    // Undefined for one that is not a turn yet.
+    const followUps = outbox.allTo(session.id, 'follow-up').map(({ turnId }) => turnStore.find(turnId ?? ''));
+    const later = followUps.slice(followUps.findIndex((turn) => turn?.id === run.turnId) + 1);
+    const sent = later.findLast((turn) => turn?.sentAt);
+    if (sent) return this.#standingOf(this.records.update(run.id, { turnId: sent.id }));
+    if (later.every((turn) => turn?.endedAt) && !this.others.awaitsJob(session.id))
+      // One that was cancelled in the queue will never come, and the agent has not seen how its job ended.
+      return later[0] ? standingOf(later[0], toSession(session)) : standing;
     return isReachable(session)
       ? { state: 'running', reason: 'It waits for a job of its own' }
       : { state: 'interrupted', reason: session.exitCause };

@@ -84,8 +84,9 @@ export class Outbox {
     )[0];
   }
 
-  latestTo(sessionId: string, kind: string): MessageRow | undefined {
-    return this.#rows.select('WHERE sessionId = ? AND kind = ? ORDER BY rowid DESC LIMIT 1', sessionId, kind)[0];
+  /** Oldest first, without those that could not become turns. */
+  allTo(sessionId: string, kind: string): MessageRow[] {
+    return this.#rows.select('WHERE sessionId = ? AND kind = ? AND failure IS NULL ORDER BY rowid', sessionId, kind);
   }
 
   /** Those that have not left, whether or not they are turns already. */
