@@ -5,6 +5,7 @@ import { ALLOW, type Answer, DENY } from '../agents/requests';
 import { hookReply, requestFromHook } from '../agents/hooks/permission-hook';
 import { describeRequest } from '../agents/hooks/request-detail';
 import type { HandlersFor } from '../api/handlers';
+import { doneWriting } from '../events/origin';
 import type { Sessions } from '../sessions/sessions';
 import { toApproval } from './approval-row';
 import type { ApprovalStore } from './approval-store';
@@ -36,7 +37,8 @@ export function approvalHandlers(
       if (!request) return { reply: null };
       const detail = await describeRequest(request, request.cwd ?? session.cwd);
       const answer = await new Promise<Answer | null>((reply, fail) => {
-        approvals.ask(session, { request, detail, channel: { closed: peer.closed, reply } }).catch(fail);
+        // The card may wait for hours.
+        approvals.ask(session, { request, detail, channel: { closed: peer.closed, reply } }).then(doneWriting, fail);
       });
       return { reply: answer && hookReply(request, answer) };
     },
