@@ -36,7 +36,7 @@ test('whatever happens to its steps, a goal keeps to its limits and ends with ev
       const relatives = ({ dependencies }: TaskRecord) => ({
         ancestors: [goal],
         children: [],
-        descendants: [],
+        descendants: () => [],
         dependencies: steps.filter(({ id }) => dependencies.includes(id)),
       });
       const apply = (task: TaskRecord, { patch }: Change) => Object.assign(task, patch);

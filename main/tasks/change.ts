@@ -23,7 +23,8 @@ export interface Relatives {
   /** Its parent first. */
   ancestors: TaskRecord[];
   children: TaskRecord[];
-  descendants: TaskRecord[];
+  /** Read only when asked for, since that walks the whole tree. */
+  descendants: () => TaskRecord[];
   dependencies: TaskRecord[];
 }
 

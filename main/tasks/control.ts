@@ -134,7 +134,8 @@ export function revise(
 
 /** A parent's result holds its children's work, and an integration's that of every step. */
 export function authorsOf(task: TaskRecord, { descendants, dependencies }: Relatives): string[] {
-  return [task, ...descendants, ...(task.kind === 'integration' ? dependencies : [])].flatMap(({ workers }) => workers);
+  const merged = task.kind === 'integration' ? dependencies : [];
+  return [task, ...descendants(), ...merged].flatMap(({ workers }) => workers);
 }
 
 export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: Member): Change {

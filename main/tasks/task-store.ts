@@ -76,7 +76,7 @@ export class TaskStore {
     return {
       ancestors: this.ancestorsOf(task),
       children: this.list({ parentId: task.id }),
-      descendants: this.descendantsOf(task),
+      descendants: () => this.descendantsOf(task),
       dependencies: task.dependencies.flatMap((id) => this.find(id) ?? []),
     };
   }
