@@ -8,7 +8,7 @@ const LAYERS = [
   ['system'],
   ['store', 'identity', 'git', 'tmux'],
   ['events', 'terminals', 'api'],
-  ['agents', 'workspaces', 'preferences'],
+  ['agents', 'workspaces', 'preferences', 'devices'],
   ['worktrees'],
   ['sessions', 'profiles'],
   ['approvals', 'conversations', 'transcripts', 'search'],

@@ -25,6 +25,7 @@ export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('integrations.changed') }),
   z.object({ type: z.enum(['job.changed', 'run.changed', 'schedule.changed', 'operation.changed']), id: z.string() }),
   z.object({ type: z.literal('agents.changed') }),
+  z.object({ type: z.literal('phone.changed') }),
   z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }),
 ]);
 export type CockpitEvent = z.infer<typeof CockpitEvent>;

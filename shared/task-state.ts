@@ -28,6 +28,18 @@ export function needOf(task: TaskRecord): Need | null {
   return validResult(task) && !task.step && !isInReview(task) ? 'result' : null;
 }
 
+/** Names the very question, plan, result or obstacle that a task waits with. */
+export function needIdOf(task: TaskRecord): string | null {
+  const need = needOf(task);
+  const ids = {
+    question: task.questions[0]?.id,
+    plan: task.plan?.id,
+    result: task.result?.id,
+    stuck: `${task.revision} ${task.result?.id}`,
+  };
+  return need && `${task.id} ${need} ${ids[need]}`;
+}
+
 export type Column = 'waiting' | 'active' | 'operator' | 'done';
 
 const NEED_WORDS = { question: 'Has a question', plan: 'Has a plan', stuck: 'Stuck', result: 'Ready to accept' };

@@ -1,9 +1,11 @@
 import type { z } from 'zod';
-import { commands, isCommandName } from '../../shared/commands';
+import { type CommandName, commands, isCommandName } from '../../shared/commands';
 import { type Command, mayCall } from '../../shared/commands/define';
 import { CockpitError, describeIssues, toFailure } from '../../shared/errors';
+import { deviceOf } from '../../shared/model/origin';
 import { Call } from '../../shared/protocol';
 import { log } from '../system/log';
+import type { DeviceLimits } from './device-limits';
 import type { CallContext, Caller, Handlers } from './handlers';
 import type { Receipts } from './receipts';
 import type { Permission } from '../../shared/model/integration';
@@ -19,6 +21,12 @@ function whyForbidden(name: string, { callers = ['operator'], permission }: Comm
   return `Only ${who} may call ${name}.${advice}`;
 }
 
+/** Each caller has its own idempotency keys. */
+function ownerOf(caller: Caller): string {
+  if (caller.kind === 'agent') return caller.sessionId;
+  return caller.kind === 'integration' ? caller.id : (caller.device?.id ?? caller.kind);
+}
+
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {
   constructor(
@@ -28,6 +36,7 @@ export class Dispatcher {
     private readonly readOnly: string | null,
     /** What an integration has just now. */
     private readonly permissionsOf: (id: string) => Permission[],
+    private readonly deviceLimits: DeviceLimits,
   ) {}
 
   /** A handler starts before this returns, so one connection's calls start in the order they were sent. */
@@ -48,19 +57,25 @@ export class Dispatcher {
   #run({ name, input: given = {}, key }: Call, context: CallContext): unknown {
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
     const command = commands[name] as Command;
-    const { writes, secret, input: schema } = command;
     const { caller } = context;
     if (!mayCall(command, caller.kind, caller.kind === 'integration' ? this.permissionsOf(caller.id) : []))
       throw new CockpitError('FORBIDDEN', whyForbidden(name, command, caller));
+    const device = deviceOf(caller);
+    if (!device) return this.#handle(name, given, key, context);
+    const { peer, result } = this.deviceLimits.admit(device.id, name, given, context.peer);
+    return Promise.resolve(this.#handle(name, given, key, { ...context, peer })).then(result);
+  }
+
+  #handle(name: CommandName, given: unknown, key: string | undefined, context: CallContext): unknown {
+    const { writes, secret, input: schema } = commands[name] as Command;
+    const { caller } = context;
     const input = schema.safeParse(given);
     if (!input.success) throw invalid(input.error);
     if (writes && this.readOnly) throw new CockpitError('STORE_READ_ONLY', this.readOnly);
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
     if (!writes) return handler(input.data, context);
-    // Each caller has its own keys.
-    const owner = caller.kind === 'agent' ? caller.sessionId : caller.kind === 'integration' ? caller.id : caller.kind;
-    const ownKey = key === undefined ? undefined : `${owner}:${key}`;
+    const ownKey = key === undefined ? undefined : `${ownerOf(caller)}:${key}`;
     const write = (): unknown => onBehalfOf(caller, () => handler(input.data, { ...context, key: ownKey }));
     return ownKey === undefined || writes === 'ownKeys'
       ? write()

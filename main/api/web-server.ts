@@ -1,69 +1,142 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import sirv from 'sirv';
-import { WebSocketServer } from 'ws';
+import { type WebSocket, WebSocketServer } from 'ws';
 import { CockpitError } from '../../shared/errors';
 import { MAX_MESSAGE_BYTES } from '../../shared/limits';
 import { newToken, sha256 } from '../system/secrets';
 import { PAGE_HEADERS } from './content-policy';
 import { type Authenticate, Conversation } from './conversation';
 import type { Dispatcher } from './dispatcher';
+import { isOurs } from './host-check';
+import { Strangers } from './strangers';
 
-const LOOPBACK = '127.0.0.1';
+export const LOOPBACK = '127.0.0.1';
+
+// What a connection is given before it has shown a credential.
+const GREETING = { ms: 10_000, bytes: 4_096 };
+const IDLE_MS = 30_000;
+// A phone that leaves the network closes nothing. Pings also keep a proxy from ending a quiet connection.
+const PING_MS = 30_000;
+const HTTP_LIMITS = { headersTimeout: GREETING.ms, requestTimeout: GREETING.ms, connectionsCheckingInterval: 1_000 };
+
+export interface WebOptions {
+  address: string;
+  /** 0 takes any free one. */
+  port: number;
+  tls?: { cert: Buffer; key: Buffer };
+  /** What a browser opens, where that is not the address itself. */
+  publicUrl?: string;
+  pageFolder: string;
+  dispatcher: Dispatcher;
+  /** Must not wait for anything, since what follows a hello counts against the greeting until it has returned. */
+  authenticate: (...greeting: Parameters<Authenticate>) => Awaited<ReturnType<Authenticate>>;
+  /** Handlers by method and path, as `POST /pair`. */
+  routes?: Record<string, RequestListener>;
+}
 
 export interface WebServer {
-  /** Holds the token in its fragment, which browsers send to no server. */
   url: string;
+  port: number;
   close(): void;
 }
 
-/** A foreign Host is a site that has pointed its own name at loopback; a foreign Origin is one that calls us. */
-function isOurs({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) && (origin === undefined || origin === `http://${host}`);
+function keepAlive(socket: WebSocket): void {
+  let answered = true;
+  const pings = setInterval(() => {
+    if (!answered) return socket.terminate();
+    answered = false;
+    socket.ping();
+  }, PING_MS);
+  socket.on('pong', () => (answered = true)).on('close', () => clearInterval(pings));
 }
 
-/** Serves the page and the protocol to a browser on this machine. Port 0 takes any free one. */
-export async function serveWeb(port: number, pageFolder: string, dispatcher: Dispatcher): Promise<WebServer> {
-  // New at each start, so that a page left open cannot hand a good token to whoever takes the port next.
-  const token = newToken();
-  const authenticate: Authenticate = (hello) => {
-    if (sha256(hello.token) === sha256(token)) return { kind: 'operator' };
-    throw new CockpitError('UNAUTHORIZED', 'This link is incomplete, or from an earlier start of Wheelhouse.');
-  };
+function converse(socket: WebSocket, transport: Socket, options: WebOptions, onAdmitted: () => void): void {
+  // The library would gather a whole message first, so the bytes are counted beneath it.
+  let allowance = GREETING.bytes;
+  const count = ({ length }: Buffer): unknown => (allowance -= length) < 0 && socket.terminate();
+  const deadline = setTimeout(() => socket.terminate(), GREETING.ms);
+  transport.on('data', count);
 
-  const files = sirv(pageFolder, { etag: true, dev: true });
-  const server = createServer((request, response) => {
-    if (!isOurs(request)) return void response.writeHead(403).end('Forbidden: unexpected Host or Origin.\n');
-    for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
-    files(request, response);
+  const wire = { write: (text: string) => socket.send(text), end: () => socket.close() };
+  const conversation = new Conversation(wire, options.dispatcher, (hello, peer) => {
+    const caller = options.authenticate(hello, peer);
+    allowance = Infinity;
+    clearTimeout(deadline);
+    onAdmitted();
+    keepAlive(socket);
+    return caller;
   });
-  try {
-    await once(server.listen(port, LOOPBACK), 'listening');
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === 'EADDRINUSE' ? 'it is in use' : message;
-    throw new CockpitError('PORT_UNAVAILABLE', `Cannot serve on port ${port}: ${cause}. Choose another with --port.`);
-  }
+  socket.on('message', (data: Buffer) => conversation.receive(data.toString()));
+  // An error is followed by `close`.
+  socket.on('error', () => undefined);
+  socket.on('close', () => {
+    clearTimeout(deadline);
+    conversation.close();
+  });
+}
 
+function cannotListen({ code, message }: NodeJS.ErrnoException, { address, port }: WebOptions): CockpitError {
+  if (code === 'EADDRNOTAVAIL')
+    return new CockpitError('ADDRESS_UNAVAILABLE', `This machine does not have the address ${address}.`);
+  const cause = code === 'EADDRINUSE' ? 'it is in use' : message;
+  return new CockpitError('PORT_UNAVAILABLE', `Cannot serve on port ${port}: ${cause}. Choose another with --port.`);
+}
+
+/** Serves the page and the protocol to browsers. */
+export async function serveWeb(options: WebOptions): Promise<WebServer> {
+  const { address, tls, routes = {} } = options;
+  const server = tls
+    ? createTlsServer({ ...HTTP_LIMITS, ...tls, handshakeTimeout: GREETING.ms })
+    : createServer(HTTP_LIMITS);
+  const strangers = new Strangers();
+  server.setTimeout(IDLE_MS).on('connection', (socket: Socket) => strangers.add(socket));
+  await once(server.listen(options.port, address), 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw cannotListen(error, options);
+  });
+
+  const { port } = server.address() as AddressInfo;
+  const scheme = tls ? 'https' : 'http';
+  const url = new URL(options.publicUrl ?? `${scheme}://${isIPv6(address) ? `[${address}]` : address}:${port}`);
+  const accepts = ({ headers }: IncomingMessage): boolean => isOurs(headers, scheme, url);
+
+  const files = sirv(options.pageFolder, { etag: true, dev: true });
+  server.on('request', (request, response) => {
+    if (!accepts(request)) return void response.writeHead(403).end('Forbidden: unexpected Host or Origin.\n');
+    for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
+    (routes[`${request.method} ${request.url}`] ?? files)(request, response);
+  });
   const sockets = new WebSocketServer({
     server,
     path: '/api',
     maxPayload: MAX_MESSAGE_BYTES,
-    verifyClient: ({ req }, done) => done(isOurs(req), 403),
+    verifyClient: ({ req }, done) => done(accepts(req), 403),
   });
-  sockets.on('connection', (socket) => {
-    const wire = { write: (text: string) => socket.send(text), end: () => socket.close() };
-    const conversation = new Conversation(wire, dispatcher, authenticate);
-    socket.on('message', (data: Buffer) => conversation.receive(data.toString()));
-    socket.on('error', () => undefined).on('close', () => conversation.close());
-  });
+  sockets.on('connection', (socket, request) =>
+    converse(socket, request.socket, options, () => strangers.admit(request.socket)),
+  );
 
   return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/#token=${token}`,
+    url: url.origin,
+    port,
     close() {
       for (const socket of sockets.clients) socket.terminate();
-      server.close().closeAllConnections();
+      server.close();
+      strangers.close();
     },
   };
+}
+
+/** For a browser on this machine. The URL holds the token in its fragment, which browsers send to no server. */
+export async function serveOperator(port: number, pageFolder: string, dispatcher: Dispatcher): Promise<WebServer> {
+  // New at each start, so that a page left open cannot hand a good token to whoever takes the port next.
+  const token = newToken();
+  const authenticate: WebOptions['authenticate'] = (hello) => {
+    if (sha256(hello.token) === sha256(token)) return { kind: 'operator' };
+    throw new CockpitError('UNAUTHORIZED', 'This link is incomplete, or from an earlier start of Wheelhouse.');
+  };
+  const server = await serveWeb({ address: LOOPBACK, port, pageFolder, dispatcher, authenticate });
+  return { ...server, url: `${server.url}/#token=${token}` };
 }

@@ -32,7 +32,7 @@ export type ApprovalRow = z.infer<typeof ApprovalRow>;
 
 export function approvalsTable(db: Database): Table<ApprovalRow> {
   const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
-  return new Table(db, 'approvals', ApprovalRow, [...json]);
+  return new Table(db, 'approvals', ApprovalRow, [...json, 'device']);
 }
 
 function describeFile({ change, path }: FileChange, cwd: string): string {

@@ -1,7 +1,9 @@
 import { CockpitError } from '../../shared/errors';
 import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
+import { deviceOf } from '../../shared/model/origin';
 import { isRunning } from '../../shared/model/session';
 import { ALLOW, type Answer, type IncomingRequest, type Verdict } from '../agents/requests';
+import { currentOrigin } from '../events/origin';
 import type { Binding } from '../identity/verify';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
@@ -98,7 +100,7 @@ export class Approvals {
     if (refusal) throw refusal;
     const decided = this.context.events.commit(() => {
       alsoRecord?.();
-      return store.update(id, this.#prepare(id, answer));
+      return store.update(id, { ...this.#prepare(id, answer), device: deviceOf(currentOrigin()) });
     });
     this.#open.get(id)?.deliver();
     return decided;

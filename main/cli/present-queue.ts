@@ -54,6 +54,7 @@ function showApproval(record: ApprovalRecord): string {
     Why: 'description' in detail ? detail.description : null,
     State: state + (record.setAside && state === 'pending' ? ', set aside' : ''),
     'Decided by': rule ? `the rule ${rule.text}` : record.decidedBy,
+    'On the device': record.device?.name,
     Outcome: record.outcome,
     Reason: record.reason,
     Answers: record.answers?.join('; '),
@@ -116,12 +117,12 @@ export const QUEUE_PRESENTERS: Presenters = {
   'approval.bring-back': ({ summary }) => `Back in the queue: ${summary}`,
   'approval.history': list(
     ['ID', 'ASKED', 'AGENT', 'OUTCOME', 'BY', 'REQUEST'],
-    ({ id, createdAt, agent, outcome, state, decidedBy, summary }) => [
+    ({ id, createdAt, agent, outcome, state, decidedBy, device, summary }) => [
       id,
       when(createdAt),
       agent,
       outcome ?? state,
-      decidedBy ?? '',
+      device ? `${decidedBy} on ${device.name}` : (decidedBy ?? ''),
       oneLine(summary, 80),
     ],
     'No request was found.',

@@ -8,8 +8,10 @@ import { oneLine, paragraphs, plural } from '../../shared/text';
 import { describeLosses } from '../worktrees/losses';
 import { bulleted, fields, list, type Presenters, table } from './output';
 
-const speaker = (origin: Origin | null): string =>
-  origin?.kind === 'integration' ? origin.name : (origin?.kind ?? 'cockpit');
+function speaker(origin: Origin | null): string {
+  if (origin?.kind === 'operator' && origin.device) return `operator on ${origin.device.name}`;
+  return origin?.kind === 'integration' ? origin.name : (origin?.kind ?? 'cockpit');
+}
 
 /** The command that answers what a task waits with. */
 function nextStep(task: Task): string | null {

@@ -9,6 +9,7 @@ import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
 import { fields, list, type Presenters } from './output';
 import { BACKGROUND_PRESENTERS } from './present-background';
+import { PHONE_PRESENTERS } from './present-phone';
 import { QUEUE_PRESENTERS } from './present-queue';
 import { TASK_PRESENTERS } from './present-tasks';
 
@@ -213,6 +214,7 @@ const PRESENTERS: Presenters = {
   ),
   'session.role': showSession,
   'workspace.configure': showWorkspace,
+  ...PHONE_PRESENTERS,
   ...QUEUE_PRESENTERS,
   ...TASK_PRESENTERS,
   ...BACKGROUND_PRESENTERS,

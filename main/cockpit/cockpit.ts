@@ -4,9 +4,10 @@ import { version } from '../../package.json';
 import type { Status } from '../../shared/commands/cockpit';
 import { CockpitError } from '../../shared/errors';
 import { AGENT_MARKERS } from '../agents/registry';
+import { DeviceLimits } from '../api/device-limits';
 import { Dispatcher } from '../api/dispatcher';
 import { serveSocket } from '../api/socket-server';
-import { serveWeb } from '../api/web-server';
+import { serveOperator } from '../api/web-server';
 import { openStore } from '../store/database';
 import { takeWriterLock } from '../store/writer-lock';
 import { type DataFolder, prepareDataFolder } from '../system/data-folder';
@@ -79,12 +80,16 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     features.receipts,
     readOnly,
     (id) => features.integrations.active(id).permissions,
+    new DeviceLimits((id) => features.phone.devices.active(id)),
   );
+  const pageFolder = join(appFolder, 'renderer');
   if (port !== undefined) {
-    const web = await serveWeb(port, join(appFolder, 'renderer'), dispatcher);
+    const web = await serveOperator(port, pageFolder, dispatcher);
     status.url = web.url;
     defer(() => web.close());
   }
+  defer(() => features.phone.close());
+  if (!readOnly) await features.phone.start({ dispatcher, pageFolder });
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
   defer(await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features)));

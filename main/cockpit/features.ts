@@ -16,6 +16,7 @@ import { Discovery } from '../conversations/discovery';
 import { conversationHandlers } from '../conversations/handlers';
 import { PastConversations } from '../conversations/past';
 import { Resumer } from '../conversations/resumer';
+import { assemblePhone, type Phone } from '../devices/phone';
 import { EventLog } from '../events/event-log';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
@@ -79,6 +80,7 @@ export interface Features {
   sessionStore: SessionStore;
   sessions: Sessions;
   integrations: Integrations;
+  phone: Phone;
   callerIn: (sessionId: string) => string;
   handlers: Handlers;
   receipts: Receipts;
@@ -166,6 +168,7 @@ export function assembleFeatures(foundations: Foundations): Features {
   const courier = new Courier(outbox, turns, sessionStore);
 
   const integrations = new Integrations(db, events);
+  const phone = assemblePhone(db, events);
   const below = {
     ...{ db, events, ledger, folder, environment, preferences, workspaces, worktrees, agents, sessions, sessionStore },
     ...{ launcher, approvals, approvalStore, rules, turns, turnStore, outbox, reaper, integrations },
@@ -240,6 +243,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
     ...changeHandlers(worktrees, sessionStore, turns, turnStore),
+    ...phone.handlers,
     ...tasks.handlers,
     ...background.handlers,
     ...integrationHandlers({ integrations, events, workspaces, agents, sessionStore }),
@@ -255,6 +259,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     sessionStore,
     sessions,
     integrations,
+    phone,
     callerIn: background.callerIn,
     handlers: fenced,
     receipts,

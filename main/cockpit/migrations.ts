@@ -354,4 +354,19 @@ export const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX operationsByAsker ON operations (askedBy);
   `,
+  `
+  CREATE TABLE devices (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    approvalsOnly TEXT NOT NULL,
+    tokenHash TEXT NOT NULL UNIQUE,
+    pairedAt INTEGER NOT NULL,
+    lastSeenAt INTEGER NOT NULL,
+    revokedAt INTEGER
+  ) STRICT;
+
+  CREATE TABLE phoneSettings (id TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  ALTER TABLE approvals ADD COLUMN device TEXT;
+  `,
 ];

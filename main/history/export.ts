@@ -31,6 +31,7 @@ const COLUMNS: Record<string, (record: ApprovalRecord) => string | null | undefi
   outcome: ({ outcome }) => outcome,
   settledAt: ({ settledAt }) => time(settledAt),
   fingerprint: ({ fingerprint }) => fingerprint,
+  device: ({ device }) => device?.name,
 };
 
 /** A spreadsheet may trim a cell before it looks for a formula, so the cell is trimmed before it is defused. */

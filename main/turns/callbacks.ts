@@ -2,41 +2,21 @@ import { createHmac } from 'node:crypto';
 import { CockpitError } from '../../shared/errors';
 import type { EventLog } from '../events/event-log';
 import { inBackground } from '../system/log';
+import { post } from '../system/post';
 import { lastingSecret } from '../system/secrets';
 import { Timer } from '../system/timer';
 import type { Deliveries, DeliveryRow } from './deliveries';
 import type { TurnStore } from './turn-store';
 
-const TIMEOUT_MS = 10_000;
-
-/** Resolves to what went wrong, in words that hold nothing of the URL; null when it was delivered. */
-async function post(address: string, { id, body }: DeliveryRow, secret: string): Promise<string | null> {
-  const url = new URL(address);
+function postSigned(address: string, { id, body }: DeliveryRow, secret: string): Promise<string | null> {
   const timestamp = String(Math.floor(Date.now() / 1000));
-  const headers: Record<string, string> = {
+  const headers = {
     'Content-Type': 'application/json',
     'Wheelhouse-Delivery': id,
     'Wheelhouse-Timestamp': timestamp,
     'Wheelhouse-Signature': `sha256=${createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex')}`,
   };
-  try {
-    if (url.username || url.password) {
-      headers.Authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64')}`;
-      url.username = url.password = '';
-    }
-    const response = await fetch(url, {
-      method: 'POST',
-      headers,
-      body,
-      redirect: 'manual',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    await response.body?.cancel();
-    return response.ok ? null : `HTTP ${response.status}`;
-  } catch (error) {
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    return cause?.code ?? name;
-  }
+  return post(address, headers, body);
 }
 
 /** Posts the outbox: each turn's events in order, at least once, and no receiver holding up another. */
@@ -91,7 +71,7 @@ export class Callbacks {
   async #attempt(delivery: DeliveryRow): Promise<void> {
     const { turnId } = delivery;
     this.#busyTurns.add(turnId);
-    const error = await post(this.turns.get(turnId).callbackUrl ?? '', delivery, this.#secret);
+    const error = await postSigned(this.turns.get(turnId).callbackUrl ?? '', delivery, this.#secret);
     this.#busyTurns.delete(turnId);
     const turn = this.#unsubscribe && this.turns.find(turnId);
     if (!turn) return;

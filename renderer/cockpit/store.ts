@@ -145,6 +145,7 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
     case 'operation.changed':
       return { backgroundRevision: state.backgroundRevision + 1 };
     case 'agents.changed':
+    case 'phone.changed':
       return {};
     case 'preferences.saved':
       return { preferences: event.preferences };

@@ -19,6 +19,7 @@ function factsOf(record: ApprovalRecord): [string, string | null | undefined][] 
     ['Asked', new Date(createdAt).toLocaleString()],
     ['Waited', answeredAt && !rule ? duration(answeredAt - createdAt) : null],
     ['Decided by', rule ? `The rule: ${rule.text}` : decidedBy && DECIDERS[decidedBy]],
+    ['Device', record.device?.name],
     ['Guidance', record.reason],
     ['Also chosen', grants.find(({ id }) => id === grant)?.label],
     ['Outcome', outcomeOf(record).text],

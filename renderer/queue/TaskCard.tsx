@@ -1,11 +1,11 @@
 import { type ReactElement, useRef, useState } from 'react';
 import type { Task } from '../../shared/model/task';
-import { needOf, standingOf } from '../../shared/task-state';
+import { needIdOf, needOf, standingOf } from '../../shared/task-state';
 import { Need } from '../tasks/Need';
 import { showTask } from '../tasks/members';
 import { Visible } from '../text/Visible';
 import { WaitingTime } from '../ui/time';
-import { type Entry, needIdOf } from './store';
+import type { Entry } from './store';
 import { useSteady } from './use-steady';
 
 /** One question, plan or result. The next one is another card, so none is answered in its place. */

@@ -15,7 +15,7 @@ function describe({ state, decision, outcome, answers, rule, editedCommand, stop
 /** What became of a request. */
 export function outcomeOf(approval: Approval): { icon: LucideIcon; text: string; tone: string } {
   const { state, decision } = approval;
-  const text = describe(approval);
+  const text = describe(approval) + (state === 'delivered' && approval.device ? ` on ${approval.device.name}` : '');
   switch (state) {
     case 'pending':
       return { icon: Clock, text, tone: 'muted' };

@@ -1,8 +1,7 @@
 import { create } from 'zustand';
 import type { Approval } from '../../shared/model/approval';
 import { type Replica, useCockpit } from '../cockpit/store';
-import type { Task } from '../../shared/model/task';
-import { needOf } from '../../shared/task-state';
+import { needIdOf } from '../../shared/task-state';
 
 // Long enough to read what became of a card.
 const LINGER_MS = 1_200;
@@ -40,18 +39,6 @@ export const useQueue = create<QueueState>(() => ({
 
 export const useWaitingCount = (): number =>
   useQueue(({ entries }) => entries.filter((entry) => entry.doneAt === null).length);
-
-/** Names the very question, plan, result or obstacle that a task waits with. */
-export function needIdOf(task: Task): string | null {
-  const need = needOf(task);
-  const ids = {
-    question: task.questions[0]?.id,
-    plan: task.plan?.id,
-    result: task.result?.id,
-    stuck: `${task.revision} ${task.result?.id}`,
-  };
-  return need && `${task.id} ${need} ${ids[need]}`;
-}
 
 function waitingNow({ approvals, sessions, tasks }: Replica): Entry[] {
   const requests = Object.values(approvals).filter(({ state, setAside }) => state === 'pending' && !setAside);

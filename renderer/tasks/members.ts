@@ -25,5 +25,6 @@ export function useLaunchable(): [name: string, label: string][] {
 export function useSpeaker(origin: Origin): string {
   const title = useCockpit(({ sessions }) => (origin.kind === 'agent' ? sessions[origin.sessionId]?.title : undefined));
   if (origin.kind === 'integration') return origin.name;
+  if (origin.kind === 'operator' && origin.device) return `You on ${origin.device.name}`;
   return { operator: 'You', cockpit: 'Wheelhouse', agent: title ?? 'An agent' }[origin.kind];
 }

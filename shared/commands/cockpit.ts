@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Approval } from '../model/approval';
+import { OwnDevice } from '../model/device';
 import { Preferences } from '../model/preferences';
 import { Rule } from '../model/rule';
 import { Session } from '../model/session';
@@ -21,6 +22,8 @@ export const Status = z.object({
   readOnly: z.string().nullable(),
   /** Only for the operator. Null unless the cockpit is served. */
   url: z.string().nullable().optional(),
+  /** Only for a paired device. */
+  device: OwnDevice.optional(),
 });
 export type Status = z.infer<typeof Status>;
 

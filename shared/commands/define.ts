@@ -12,6 +12,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends
   callers?: CallerKind[];
   /** An integration that has this may call it too. */
   permission?: Permission;
+  /** With `none`, the operator may not call it from a paired device. */
+  devices?: 'none';
   /** A field of the result that is never stored, and so is null when a key repeats the call. */
   secret?: string;
   /**

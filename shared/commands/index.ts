@@ -3,6 +3,7 @@ import { agentCommands } from './agents';
 import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
+import { deviceCommands } from './devices';
 import { historyCommands } from './history';
 import { integrationCommands } from './integrations';
 import { jobCommands } from './jobs';
@@ -35,6 +36,7 @@ export const commands = {
   ...scheduleCommands,
   ...operationCommands,
   ...integrationCommands,
+  ...deviceCommands,
   ...approvalCommands,
   ...historyCommands,
   ...searchCommands,

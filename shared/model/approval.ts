@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { NamedDevice } from './origin';
 import { Evidence, Identity } from './session';
 
 export const ApprovalState = z.enum([
@@ -86,6 +87,8 @@ export const Approval = z.object({
   decision: Decision.nullable(),
   /** The rule that decided; null when the operator did, or nobody. */
   rule: DecidingRule.nullable().default(null),
+  /** The paired device that the operator decided on, or null. */
+  device: NamedDevice.nullable().default(null),
   /** What the operator told the agent along with a denial. */
   reason: z.string().nullable(),
   /** Whether this agent can be told a reason. */

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { CommandName, OutputOf } from '../../shared/commands';
+import type { CockpitEvent } from '../../shared/events';
+import type { Approval } from '../../shared/model/approval';
+import { DEFAULT_PREFERENCES } from '../../shared/model/preferences';
+import type { Session } from '../../shared/model/session';
+import type { ServerMessage } from '../../shared/protocol';
+import type { Peer } from './handlers';
+
+type Views = { [Name in CommandName]?: (output: OutputOf<Name>) => OutputOf<Name> };
+
+const PlainAllow = z.strictObject({ id: z.unknown().optional(), fingerprint: z.unknown().optional() });
+
+/** What a rule allowed was never in the queue, and would tell of all that the agents do. */
+const wasAsked = ({ rule }: Approval): boolean => rule === null;
+
+/** An edited command is any command, and a grant outlasts the request, so neither is offered. */
+const withoutOffers = <Request extends Approval>(request: Request): Request => ({
+  ...request,
+  takesEdit: false,
+  grants: [],
+});
+
+/** As much as a card says of who asks. Each field is named, so that a new one is not shown by accident. */
+function asker({ id, ref, title, agent, cwd, shows, createdAt }: Session): Session {
+  return {
+    ...{ id, ref, title, agent, cwd, shows, createdAt, lastActivityAt: createdAt },
+    ...{ process: 'live', activity: 'unknown', adopted: false, stopped: false, unread: false, actions: [] },
+    ...{ workspaceId: null, worktree: null, role: null, reason: null, dialog: null, waitingSince: null },
+    ...{ mode: null, pane: null, exitCode: null, archivedAt: null },
+    identity: { outcome: 'unavailable', nativeId: null, source: null, reason: null, candidates: [] },
+  };
+}
+
+/**
+ * One connection of a device that is limited to approvals. Commands, results and pushed messages are each listed
+ * here, and whatever is not listed is withheld.
+ */
+export class ApprovalsOnly implements Peer {
+  readonly closed: AbortSignal;
+  /** The sessions whose requests it has been shown. */
+  readonly #askers = new Set<string>();
+
+  readonly #views: Views = {
+    status: ({ version, userHome, readOnly, device }) => ({
+      ...{ version, userHome, readOnly, device },
+      ...{ pid: 0, home: '', tmuxSocket: null, withoutTmux: null },
+    }),
+    snapshot: ({ seq, approvals, sessions, preferences: { theme } }) => ({
+      seq,
+      approvals: approvals.filter(wasAsked).map((approval) => this.#show(approval)),
+      sessions: sessions.filter(({ id }) => this.#askers.has(id)).map(asker),
+      preferences: { ...DEFAULT_PREFERENCES, theme },
+      ...{ workspaces: [], turns: [], rules: [], tasks: [], worktrees: [] },
+    }),
+    'events.follow': () => ({}),
+    'approval.show': withoutOffers,
+    'approval.allow': withoutOffers,
+    'approval.deny': withoutOffers,
+    'approval.answer': withoutOffers,
+    'approval.set-aside': withoutOffers,
+    'approval.bring-back': withoutOffers,
+  };
+
+  constructor(private readonly peer: Peer) {
+    this.closed = peer.closed;
+  }
+
+  /** Why it may not make this call, or null. */
+  refusal(name: CommandName, given: unknown): string | null {
+    if (!this.#views[name]) return `This device is limited to approvals, and may not call ${name}.`;
+    return name === 'approval.allow' && !PlainAllow.safeParse(given).success
+      ? 'This device is limited to approvals. It allows a request only as it was asked, and only once.'
+      : null;
+  }
+
+  result<Name extends CommandName>(name: Name, output: OutputOf<Name>): unknown {
+    return this.#views[name]?.(output);
+  }
+
+  send(message: ServerMessage): void {
+    if (message.type !== 'event') return;
+    const event = this.#event(message.event);
+    if (event) this.peer.send({ type: 'event', seq: message.seq, at: message.at, origin: null, event });
+  }
+
+  #event(event: CockpitEvent): CockpitEvent | null {
+    const { type } = event;
+    if (type === 'approval.saved' && wasAsked(event.approval)) return { type, approval: this.#show(event.approval) };
+    // A request's event comes just before the one that shows it on its session.
+    if (type === 'session.saved' && this.#askers.has(event.session.id)) return { type, session: asker(event.session) };
+    if (type === 'session.removed' && this.#askers.delete(event.id)) return { type, id: event.id, workspaceId: null };
+    return null;
+  }
+
+  #show(approval: Approval): Approval {
+    this.#askers.add(approval.sessionId);
+    return withoutOffers(approval);
+  }
+}
