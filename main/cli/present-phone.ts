@@ -1,6 +1,7 @@
 import { renderUnicodeCompact } from 'uqr';
 import { type Device, PAIRING_MINUTES, type PhoneAccess, type Webhook } from '../../shared/model/device';
-import { fields, list, paragraphs, type Presenters } from './output';
+import { paragraphs } from '../../shared/text';
+import { fields, list, type Presenters } from './output';
 
 const showAccess = ({ enabled, url, problem, address, port, publicUrl, tlsCert }: PhoneAccess): string =>
   paragraphs(
