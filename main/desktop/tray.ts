@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow, Menu, nativeImage, type NativeImage, Tray } from 'electron';
+import { Timer } from '../system/timer';
 
 // Making it holds up the main process, which the first terminal is waiting for.
 const TRAY_DELAY_MS = 1_000;
+// On Linux, Electron 33 never frees an image that the tray was given (18 kB), so the icon changes only once it has to.
+const ICON_DELAY_MS = 700;
 
 /** How the cockpit shows itself outside its window. */
 export interface Presence {
@@ -15,6 +18,11 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   const icon = (name: string): NativeImage => nativeImage.createFromPath(join(appFolder, 'assets', `${name}.png`));
   let tray: Tray | undefined;
   let waitingCount = 0;
+  let showsWaiting = false;
+  const iconTimer = new Timer('change the tray’s icon', () => {
+    showsWaiting = waitingCount > 0;
+    tray?.setImage(icon(showsWaiting ? 'tray-waiting' : 'tray'));
+  });
 
   function showWindow(): void {
     if (window.isMinimized()) window.restore();
@@ -25,7 +33,8 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
     waitingCount = count;
     if (!tray) return;
     const state = count > 0 ? `${count} waiting` : 'Nothing is waiting';
-    tray.setImage(icon(count > 0 ? 'tray-waiting' : 'tray'));
+    if (showsWaiting === count > 0) iconTimer.cancel();
+    else iconTimer.start(ICON_DELAY_MS);
     tray.setToolTip(`Wheelhouse: ${state}`);
     tray.setContextMenu(
       Menu.buildFromTemplate([
