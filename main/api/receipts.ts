@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CockpitError, keyConflict } from '../../shared/errors';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { Table } from '../store/table';
 import { sha256 } from '../system/secrets';
 
@@ -38,7 +39,7 @@ export class Receipts {
 
   /** Results hold titles and messages, which go with their session. The keys stay used. */
   erase(sessionId: string): void {
-    this.db.prepare('UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);
+    prepared(this.db, 'UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);
   }
 
   async #record(id: string, write: () => unknown, secret?: string): Promise<unknown> {

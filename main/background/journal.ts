@@ -1,6 +1,7 @@
 import { CockpitError, keyConflict } from '../../shared/errors';
 import { Happening } from '../../shared/model/background';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { digestOf } from '../system/canonical';
 
 /** A caller's id for something that it does, and what exactly that is. */
@@ -14,15 +15,15 @@ export class Journal {
   constructor(private readonly db: Database) {}
 
   add(subjectId: string, kind: string, text = '', action?: Action): void {
-    this.db
-      .prepare('INSERT INTO happenings (subjectId, kind, text, action, actionHash, at) VALUES (?, ?, ?, ?, ?, ?)')
-      .run(subjectId, kind, text, action?.id ?? null, action ? digestOf(action.content) : null, Date.now());
+    prepared(
+      this.db,
+      'INSERT INTO happenings (subjectId, kind, text, action, actionHash, at) VALUES (?, ?, ?, ?, ?, ?)',
+    ).run(subjectId, kind, text, action?.id ?? null, action ? digestOf(action.content) : null, Date.now());
   }
 
   /** Whether this very action was taken. Its id with other content is a conflict. */
   has(subjectId: string, { id, content }: Action): boolean {
-    const hash = this.db
-      .prepare('SELECT actionHash FROM happenings WHERE subjectId = ? AND action = ?')
+    const hash = prepared(this.db, 'SELECT actionHash FROM happenings WHERE subjectId = ? AND action = ?')
       .pluck()
       .get(subjectId, id);
     if (hash !== undefined && hash !== digestOf(content)) throw keyConflict();
@@ -30,9 +31,10 @@ export class Journal {
   }
 
   page(subjectId: string, after: number, limit: number): { events: Happening[]; cursor: number } {
-    const rows = this.db
-      .prepare('SELECT * FROM happenings WHERE subjectId = ? AND seq >= ? ORDER BY seq LIMIT ?')
-      .all(subjectId, after, limit + 1);
+    const rows = prepared(
+      this.db,
+      'SELECT * FROM happenings WHERE subjectId = ? AND seq >= ? ORDER BY seq LIMIT ?',
+    ).all(subjectId, after, limit + 1);
     const from = Happening.array().parse(rows);
     if (after > 0 && from.shift()?.seq !== after)
       throw new CockpitError(

@@ -2,6 +2,7 @@ import type { Statement } from 'better-sqlite3';
 import { CockpitError } from '../../shared/errors';
 import { type CockpitEvent, LoggedEvent } from '../../shared/events';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { asCockpit, currentOrigin } from './origin';
 
 export const KEPT_EVENTS = 100_000;
@@ -47,7 +48,7 @@ export class EventLog {
   }
 
   get lastSeq(): number {
-    return this.#db.prepare<[], number>('SELECT max(seq) FROM events').pluck().get() ?? 0;
+    return prepared<[], number>(this.#db, 'SELECT max(seq) FROM events').pluck().get() ?? 0;
   }
 
   subscribe(listener: Listener): () => void {
@@ -61,8 +62,10 @@ export class EventLog {
       const message = `Only the last ${KEPT_EVENTS} events are kept. Read the current state again, and go on from there.`;
       throw new CockpitError('CURSOR_EXPIRED', message, { latest: this.lastSeq });
     }
-    return this.#db
-      .prepare<[number, number], Record<string, unknown>>('SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?')
+    return prepared<[number, number], Record<string, unknown>>(
+      this.#db,
+      'SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?',
+    )
       .all(seq, limit)
       .map((row) =>
         LoggedEvent.parse({
@@ -98,14 +101,15 @@ export class EventLog {
   }
 
   forget(subject: string): void {
-    this.#db.prepare('DELETE FROM events WHERE subject = ?').run(subject);
+    prepared(this.#db, 'DELETE FROM events WHERE subject = ?').run(subject);
   }
 
   // A few at a time, so that no one change waits long, and faster than they come.
   #prune(latest: number): void {
-    this.#db
-      .prepare('DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE seq <= ? LIMIT ?)')
-      .run(latest - KEPT_EVENTS, 2 * PRUNE_EVERY);
+    prepared(this.#db, 'DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE seq <= ? LIMIT ?)').run(
+      latest - KEPT_EVENTS,
+      2 * PRUNE_EVERY,
+    );
   }
 
   // A listener may commit in turn; its events wait, so that everyone hears them in order.

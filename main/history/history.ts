@@ -5,6 +5,7 @@ import { type ApprovalRow, approvalsTable } from '../approvals/approval-row';
 import type { ApprovalStore } from '../approvals/approval-store';
 import type { Search } from '../search/search';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import type { Table } from '../store/table';
 
 const PAGE = 200;
@@ -63,7 +64,7 @@ export class History {
     limit: number,
     beforeId?: string,
   ): Promise<ApprovalRow[]> {
-    const position = this.db.prepare<[string], number>('SELECT rowid FROM approvals WHERE id = ?').pluck();
+    const position = prepared<[string], number>(this.db, 'SELECT rowid FROM approvals WHERE id = ?').pluck();
     const before = beforeId === undefined ? undefined : (position.get(beforeId) ?? 0);
     const [found = []] = await this.search.find([
       { kind: 'approval', words, withContext: true, sessionId, before, limit },

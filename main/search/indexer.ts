@@ -1,5 +1,6 @@
 import { KEPT_EVENTS } from '../events/event-log';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { type Passage, piecesOf, type RecordKind, SOURCES } from './passages';
 import type { TextIndex } from './text-index';
 
@@ -38,12 +39,12 @@ export class Indexer {
     // The store is read as of one moment, and the index changes whole or not at all.
     const erased = this.store.transaction(() => this.db.transaction(() => this.#apply())())();
     // The journal would keep a deleted session's text until it is next overwritten.
-    if (erased) this.db.pragma('wal_checkpoint(TRUNCATE)');
+    if (erased) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   #apply(): boolean {
     const done = this.#progress();
-    const changes = done ? this.store.prepare<[number], { type: string; id: string }>(CHANGES).all(done.seq) : [];
+    const changes = done ? prepared<[number], { type: string; id: string }>(this.store, CHANGES).all(done.seq) : [];
     const removed = changes.filter(({ type }) => type === 'session.removed');
     // First, since a later row can take the position of a deleted one.
     for (const { id } of removed) this.index.removeSession(id);
@@ -51,7 +52,8 @@ export class Indexer {
       const ids = changes.filter(({ type }) => CHANGED_BY[type]?.includes(kind)).map(({ id }) => id);
       this.#read(kind, 'sourceId', done ? ids : undefined);
     }
-    const screens = this.store.prepare<[number], { id: string; text: string; savedAt: number }>(
+    const screens = prepared<[number], { id: string; text: string; savedAt: number }>(
+      this.store,
       // An agent that has a transcript shows nothing of its own in its terminal.
       `SELECT id, text, savedAt FROM lastScreens JOIN sessions USING (id)
        WHERE savedAt > ? AND launch ->> 'transcript' IS NULL ORDER BY savedAt`,
@@ -62,7 +64,7 @@ export class Indexer {
       progress.savedAt = savedAt;
     }
     if (progress.seq !== done?.seq || progress.savedAt !== done.savedAt)
-      this.db.prepare('REPLACE INTO progress (rowid, seq, savedAt) VALUES (1, @seq, @savedAt)').run(progress);
+      prepared(this.db, 'REPLACE INTO progress (rowid, seq, savedAt) VALUES (1, @seq, @savedAt)').run(progress);
     return removed.length > 0;
   }
 
@@ -70,7 +72,8 @@ export class Indexer {
   #read(kind: RecordKind, field: 'sourceId' | 'sessionId', ids?: string[]): void {
     if (ids?.length === 0) return;
     const where = ids ? `WHERE ${field} IN (SELECT value FROM json_each(?))` : '';
-    const passages = this.store.prepare<string[], Passage>(
+    const passages = prepared<string[], Passage>(
+      this.store,
       `SELECT * FROM (${SOURCES[kind]}) ${where} ORDER BY position`,
     );
     const changed: string[] = [];
@@ -82,10 +85,10 @@ export class Indexer {
   }
 
   #progress(): Progress | undefined {
-    return this.db.prepare<[], Progress>('SELECT * FROM progress').get();
+    return prepared<[], Progress>(this.db, 'SELECT * FROM progress').get();
   }
 
   #latestSeq(): number {
-    return this.store.prepare<[], number>('SELECT max(seq) FROM events').pluck().get() ?? 0;
+    return prepared<[], number>(this.store, 'SELECT max(seq) FROM events').pluck().get() ?? 0;
   }
 }

@@ -2,6 +2,7 @@ import type { Statement } from 'better-sqlite3';
 import { TextKind } from '../../shared/commands/search';
 import { fold } from '../../shared/search-text';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import type { Passage } from './passages';
 
 /** Raise it when the tables or the folding change. An index of another version is built again. */
@@ -42,8 +43,6 @@ const indexed = (text: string): string => pad(fold(text.replace(/[\0\x01]/g, ' '
 
 /** Passages, and the trigram index that finds any part of them. */
 export class TextIndex {
-  readonly #statements = new Map<string, Statement>();
-
   constructor(private readonly db: Database) {}
 
   /** Adds or replaces it. True if it was there with other text. */
@@ -93,7 +92,7 @@ export class TextIndex {
     const given = conditions.filter(([, value]) => value !== undefined);
     const sql = `SELECT sessionId, sourceId, at, passages.text FROM words CROSS JOIN passages ON id = words.rowid
       WHERE ${given.map(([condition]) => condition).join(' AND ')} ORDER BY words.rowid DESC LIMIT ?`;
-    return this.db.prepare<unknown[], Found>(sql).all(...given.map(([, value]) => value), limit);
+    return prepared<unknown[], Found>(this.db, sql).all(...given.map(([, value]) => value), limit);
   }
 
   #remove(id: number): void {
@@ -102,8 +101,6 @@ export class TextIndex {
   }
 
   #sql(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.db.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return prepared(this.db, sql);
   }
 }

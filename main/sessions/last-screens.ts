@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { Table } from '../store/table';
 
 const LastScreen = z.object({ id: z.string(), text: z.string(), savedAt: z.number() });
@@ -19,7 +20,7 @@ export class LastScreens {
   save(id: string, text: string): void {
     if (text === this.get(id)) return;
     // The search index follows these times, so they rise even if the clock is set back.
-    const latest = this.db.prepare<[], number>('SELECT max(savedAt) FROM lastScreens').pluck().get() ?? 0;
+    const latest = prepared<[], number>(this.db, 'SELECT max(savedAt) FROM lastScreens').pluck().get() ?? 0;
     this.#rows.replace({ id, text, savedAt: Math.max(Date.now(), latest + 1) });
   }
 }

@@ -5,6 +5,7 @@ import { BindingRecord, JOB_AGENT, type Session } from '../../shared/model/sessi
 import { fold, wordsOf } from '../../shared/search-text';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
+import { prepared } from '../store/prepared';
 import { Table } from '../store/table';
 import { sha256 } from '../system/secrets';
 import { LastScreens } from './last-screens';
@@ -74,7 +75,7 @@ export class SessionStore {
     const where = ['archivedAt IS NOT NULL', ...words.map(() => `instr(folded(${shown}), ?)`)].join(' AND ');
     return {
       total:
-        this.db.prepare<[], number>('SELECT count(*) FROM sessions WHERE archivedAt IS NOT NULL').pluck().get() ?? 0,
+        prepared<[], number>(this.db, 'SELECT count(*) FROM sessions WHERE archivedAt IS NOT NULL').pluck().get() ?? 0,
       sessions: this.#rows.select(`WHERE ${where} ${LATEST_FIRST} LIMIT ?`, ...words, limit).map(toSession),
     };
   }
@@ -159,7 +160,7 @@ export class SessionStore {
 
   /** Puts every session in the workspace that now holds its folder. */
   regroup(workspaceOf: (cwd: string) => string | null): void {
-    for (const cwd of this.db.prepare<[], string>('SELECT DISTINCT cwd FROM sessions').pluck().all()) {
+    for (const cwd of prepared<[], string>(this.db, 'SELECT DISTINCT cwd FROM sessions').pluck().all()) {
       const workspaceId = workspaceOf(cwd);
       for (const { id } of this.#rows.select('WHERE cwd = ? AND workspaceId IS NOT ?', cwd, workspaceId))
         this.update(id, { workspaceId });
@@ -174,7 +175,7 @@ export class SessionStore {
       emit({ type: 'session.removed', id, workspaceId });
     });
     // The log would keep its text until it is next written over.
-    this.db.pragma('wal_checkpoint(TRUNCATE)');
+    this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   #announce(row: SessionRow): SessionRow {

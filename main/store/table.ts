@@ -1,13 +1,12 @@
 import type { Statement } from 'better-sqlite3';
 import type { z } from 'zod';
 import type { Database } from './database';
+import { prepared } from './prepared';
 
 type Value = string | number | null;
 
 /** Typed access to a table whose columns are the fields of `schema`. `jsonColumns` hold JSON text. */
 export class Table<Row extends { id: string }> {
-  readonly #statements = new Map<string, Statement<Value[]>>();
-
   constructor(
     private readonly db: Database,
     private readonly name: string,
@@ -50,9 +49,7 @@ export class Table<Row extends { id: string }> {
   }
 
   #prepare(sql: string): Statement<Value[]> {
-    const statement = this.#statements.get(sql) ?? this.db.prepare<Value[]>(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return prepared<Value[]>(this.db, sql);
   }
 
   #encode(row: Partial<Row>): [columns: string[], values: Value[]] {
