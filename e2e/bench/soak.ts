@@ -43,19 +43,31 @@ test(
 
     let rounds = 0;
     for (let minute = 2; minute <= MINUTES; minute += 2) {
-      const samples: { megabytes: number; descriptors: number }[] = [];
+      const samples: Record<string, number>[] = [];
       for (const end = Date.now() + 120_000; Date.now() < end;) {
         await churn(++rounds);
         const now = usage(app.pid, tmuxServer);
-        samples.push({ megabytes: now.megabytes(), descriptors: now.descriptors() });
+        // The libraries' part of PSS moves with whatever else runs on the machine, and the anonymous part does not.
+        const anonymous = now.shares('Pss_Anon');
+        samples.push({
+          'PSS, MB': now.megabytes(),
+          anonymous: Object.values(anonymous).reduce((total, share) => total + share),
+          'of that the page': anonymous.renderer,
+          'the main process': anonymous.electron,
+          tmux: anonymous['tmux: server'],
+          descriptors: now.descriptors(),
+        });
       }
-      const middle = (field: keyof (typeof samples)[number]) => Math.round(median(samples.map((each) => each[field])));
-      const shares = JSON.stringify(usage(app.pid, tmuxServer).shares());
-      report(
-        `Soak, minute ${minute}`,
-        `${rounds} rounds, ${middle('megabytes')} MB, ${middle('descriptors')} descriptors, ${shares}`,
+      const medians = Object.keys(samples[0]).map(
+        (field) => `${field} ${Number(median(samples.map((each) => each[field])).toFixed(1))}`,
       );
+      report(`Soak, minute ${minute}`, [`${rounds} rounds`, ...medians].join('; '));
     }
+
+    // Only after the last sample, so that no figure above gains from it.
+    await app.send('HeapProfiler.collectGarbage');
+    const [{ usedSize }, { nodes }] = [await app.send('Runtime.getHeapUsage'), await app.send('Memory.getDOMCounters')];
+    report('The page after a collection', `${(usedSize / 2 ** 20).toFixed(1)} MB of heap, ${nodes} DOM nodes`);
   },
   2 * MINUTES * 60_000,
 );

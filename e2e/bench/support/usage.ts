@@ -34,17 +34,18 @@ export function usage(app: number, tmuxServer?: number) {
 
   const sum = (amount: (process: (typeof all)[number]) => number) =>
     counted.reduce((total, each) => total + amount(each), 0);
-  const kilobytes = (pid: number) => Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0);
+  const kilobytes = (pid: number, field = 'Pss') =>
+    Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0);
   return {
     cpuMs: sum(({ cpuMs }) => cpuMs),
     /** Changes when any process is started, however briefly it lives. */
     family: counted.map(({ pid, endedChildrenFaults }) => `${pid}:${endedChildrenFaults}`).join(),
     megabytes: () => sum(({ pid }) => kilobytes(pid)) / 1024,
     /** In megabytes, by process name. */
-    shares: () =>
+    shares: (field: 'Pss' | 'Pss_Anon' = 'Pss') =>
       counted.reduce<Record<string, number>>((shares, { pid, name }) => {
         const role = /--type=([\w-]+)/.exec(readProc(pid, 'cmdline'))?.[1] ?? name;
-        return { ...shares, [role]: Math.round(((shares[role] ?? 0) + kilobytes(pid) / 1024) * 10) / 10 };
+        return { ...shares, [role]: Math.round(((shares[role] ?? 0) + kilobytes(pid, field) / 1024) * 10) / 10 };
       }, {}),
     descriptors: () => sum(({ pid }) => unlessGone(() => readdirSync(`/proc/${pid}/fd`).length, 0)),
   };
