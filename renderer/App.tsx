@@ -1,9 +1,16 @@
 import './app.css';
+import './phone/phone.css';
+import './phone/touch.css';
 import { type ReactElement, useEffect } from 'react';
 import { cockpit, desktop } from './cockpit/connection';
+import { pairingCode } from './cockpit/credential';
 import { Offline } from './cockpit/Offline';
 import { useCockpit } from './cockpit/store';
 import { useShortcuts } from './palette/app-actions';
+import { useIsPhone } from './phone/form-factor';
+import { PairPage } from './phone/PairPage';
+import { PhoneCockpit } from './phone/PhoneCockpit';
+import { useIsLimited } from './phone/this-device';
 import { announceArrivals } from './queue/announce';
 import { Queue } from './queue/Queue';
 import { useWaitingCount } from './queue/store';
@@ -15,9 +22,7 @@ import { useApplyTheme } from './ui/theme';
 import { Toasts } from './ui/Toasts';
 import { DropZone } from './workspaces/DropZone';
 
-function Cockpit(): ReactElement {
-  const readOnly = useCockpit((state) => state.status?.readOnly);
-  const waiting = useWaitingCount();
+function Columns(): ReactElement {
   useShortcuts();
   useTerminalColours();
   useEffect(() => {
@@ -26,21 +31,34 @@ function Cockpit(): ReactElement {
     addEventListener('focus', onFocus);
     return () => removeEventListener('focus', onFocus);
   }, []);
-  useEffect(() => {
-    document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
-    desktop?.setWaiting(waiting);
-  }, [waiting]);
   useEffect(announceArrivals, []);
-
   return (
     <>
-      {readOnly && <p className="notice attention">{readOnly}</p>}
       <div className="cockpit">
         <Rail />
         <Stage />
         <Queue />
       </div>
       <DropZone />
+    </>
+  );
+}
+
+function Cockpit(): ReactElement {
+  const readOnly = useCockpit((state) => state.status?.readOnly);
+  const waiting = useWaitingCount();
+  const phone = useIsPhone();
+  const limited = useIsLimited();
+  useEffect(() => {
+    document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
+    desktop?.setWaiting(waiting);
+    return () => void (document.title = 'Wheelhouse');
+  }, [waiting]);
+
+  return (
+    <>
+      {readOnly && <p className="notice attention">{readOnly}</p>}
+      {phone || limited ? <PhoneCockpit /> : <Columns />}
       <DialogHost />
       <Toasts />
     </>
@@ -51,6 +69,8 @@ export function App(): ReactElement | null {
   const offline = useCockpit((state) => state.offline);
   const ready = useCockpit((state) => state.status !== null);
   useApplyTheme();
+  const code = pairingCode();
+  if (code !== null) return <PairPage code={code} />;
   if (offline) return <Offline cause={offline} />;
   return ready ? <Cockpit /> : null;
 }

@@ -10,7 +10,7 @@ test('a device pairs once, decides under its name, outlasts a restart and is cut
   const { sandbox, call, url, redeem } = cockpit;
   const { stdout } = await sandbox.run(['device', 'pair', 'Pixel']);
   expect(stdout).toMatch(/^[█▀▄ ]{30,}$/m);
-  const code = codeOf(stdout.trim().split('\n').at(-1)!);
+  const code = codeOf(stdout.match(/^http.*/m)![0]);
   const { token } = await redeem(code);
   expect(await redeem(code)).toMatchObject({ status: 403, ...failsWith('CODE_REFUSED') });
   expect(await sandbox.cli('device', 'pair', 'Pixel')).toMatchObject(failsWith('NAME_TAKEN'));

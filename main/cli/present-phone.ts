@@ -1,5 +1,5 @@
 import { renderUnicodeCompact } from 'uqr';
-import { type Device, PAIRING_MINUTES, type PhoneAccess, type Webhook } from '../../shared/model/device';
+import { adviceOn, type Device, PAIRING_MINUTES, type PhoneAccess, type Webhook } from '../../shared/model/device';
 import { paragraphs } from '../../shared/text';
 import { fields, list, type Presenters } from './output';
 
@@ -45,6 +45,7 @@ export const PHONE_PRESENTERS: Presenters = {
       : paragraphs(
           renderUnicodeCompact(url, { border: 3 }),
           `Scan this on "${name}", or open the link there. It works once, within ${PAIRING_MINUTES} minutes.\n${url}`,
+          adviceOn(url),
         ),
   'device.cancel-pairing': () => 'No pairing code is open now.',
   'device.list': listDevices,

@@ -68,7 +68,7 @@ export function terminalHandlers(
         return {};
       }
       // Asked for first, so that the first screen already has this size.
-      const resized = session.terminal.resize(size);
+      const resized = size && session.terminal.resize(size);
       const view = session.broadcast.open({
         screen: ({ size, widths, bytes }) => peer.send({ type: 'screen', view: name, size, widths, bytes }),
         output: (bytes) => peer.send({ type: 'output', view: name, bytes }),

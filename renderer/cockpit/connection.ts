@@ -1,17 +1,24 @@
+import { create } from 'zustand';
 import type { DesktopBridge } from '../../shared/bridge';
 import { Client } from '../../shared/client';
 import { toFailure } from '../../shared/errors';
 import { PROTOCOL_VERSION } from '../../shared/limits';
 import type { Hello } from '../../shared/protocol';
+import { isPaired, pairingCode, takeToken } from './credential';
 import { applyEvent, loadSnapshot, useCockpit } from './store';
 
 const RECONNECT_MS = 1_000;
+const PROBE_EVERY_MS = 20_000;
+const PROBE_MS = 10_000;
 
 /** Absent in a browser. */
 export const desktop = (window as { wheelhouse?: DesktopBridge<File> }).wheelhouse;
 
 /** The current connection. */
 export let cockpit: Client;
+
+/** The code with which the cockpit turned this page away, or null. */
+export const useRefusal = create<string | null>(() => null);
 
 async function synchronise(client: Client): Promise<void> {
   cockpit = client;
@@ -24,45 +31,64 @@ async function synchronise(client: Client): Promise<void> {
     const [snapshot, status, agents] = await Promise.all([
       client.call('snapshot', { archived: false }),
       client.call('status', {}),
-      client.call('agent.list', {}),
+      // A device that is limited to approvals is refused this.
+      client.call('agent.list', {}).catch((error: unknown) => {
+        if (toFailure(error).code !== 'FORBIDDEN') throw error;
+        return [];
+      }),
     ]);
     loadSnapshot(snapshot, status, agents);
     await client.call('events.follow', { after: snapshot.seq });
   } catch (error) {
-    useCockpit.setState({ offline: toFailure(error).message });
+    if (!client.closedBy) useCockpit.setState({ offline: toFailure(error).message });
   }
-}
-
-/** Moves the token out of the address, where it would stay in the history and show in screenshots. */
-function takeToken(): string {
-  const given = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (given) {
-    sessionStorage.setItem('token', given);
-    history.replaceState(null, '', location.pathname);
-  }
-  return sessionStorage.getItem('token') ?? '';
 }
 
 function connectOverWebSocket(): void {
   const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/api`);
   const send = (message: object): void => socket.send(JSON.stringify(message));
   const client = new Client(send);
-  socket.onmessage = ({ data }: MessageEvent<string>) => client.receive(JSON.parse(data));
+  const ended = new AbortController();
+  const { signal } = ended;
+
+  /** A phone that slept or changed networks may hold a dead connection, and show an old queue as if it were live. */
+  function probe(): void {
+    if (document.hidden) return;
+    const deadline = setTimeout(() => client.close(), PROBE_MS);
+    const answered = (): void => clearTimeout(deadline);
+    client.call('status', {}).then(answered, answered);
+  }
+
+  socket.onmessage = ({ data }: MessageEvent<string>) => client.closedBy ?? client.receive(JSON.parse(data));
+  socket.onclose = () => client.close();
   socket.onopen = () => {
     send({ type: 'hello', protocol: PROTOCOL_VERSION, token: takeToken() } satisfies Hello);
     void synchronise(client);
+    if (!isPaired()) return;
+    const probes = setInterval(probe, PROBE_EVERY_MS);
+    signal.addEventListener('abort', () => clearInterval(probes));
+    document.addEventListener('visibilitychange', probe, { signal });
   };
-  socket.onclose = () => {
-    const refusal = client.closedBy;
-    client.close();
-    useCockpit.setState({ offline: refusal?.message ?? 'Wheelhouse is not running. Agents in tmux go on without it.' });
-    if (refusal) addEventListener('hashchange', connectOverWebSocket, { once: true });
+  void client.closed.then(({ code, message }) => {
+    ended.abort();
+    socket.close();
+    const isRefused = code !== 'DISCONNECTED' && code !== 'DEVICE_CHANGED';
+    const gone = isPaired()
+      ? 'Wheelhouse cannot be reached. This page keeps trying.'
+      : 'Wheelhouse is not running. Agents in tmux go on without it.';
+    useRefusal.setState(isRefused ? code : null, true);
+    useCockpit.setState({ offline: isRefused ? message : gone });
+    if (isRefused) addEventListener('hashchange', connectOverWebSocket, { once: true });
     else setTimeout(connectOverWebSocket, RECONNECT_MS);
-  };
+  });
 }
 
 export function connect(): void {
-  if (!desktop) return connectOverWebSocket();
+  if (!desktop) {
+    // A link that differs only in its fragment loads no page.
+    addEventListener('hashchange', () => pairingCode() !== null && location.reload());
+    return pairingCode() === null ? connectOverWebSocket() : undefined;
+  }
   const client = new Client((call) => desktop.send(call));
   desktop.onMessage((message) => client.receive(message));
   void synchronise(client);

@@ -15,7 +15,7 @@ const BRIGHT_NAMES = [
 ] as const;
 
 /** One of the 256 numbered colours: the theme's sixteen, a cube of six levels, then greys. */
-function numbered(index: number, theme: TerminalTheme): string | undefined {
+export function numbered(index: number, theme: TerminalTheme): string | undefined {
   const name = [...NAMES, ...BRIGHT_NAMES][index];
   if (name) return theme[name];
   const levels =

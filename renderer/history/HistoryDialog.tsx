@@ -4,6 +4,7 @@ import type { Statistics } from '../../shared/commands/history';
 import type { ApprovalRecord } from '../../shared/model/approval';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { isPhone } from '../phone/form-factor';
 import { outcomeOf } from '../queue/outcome';
 import { draftRule } from '../rules/RuleDialog';
 import { InfoDialog, openDialog } from '../ui/Dialog';
@@ -92,7 +93,7 @@ function HistoryDialog(): ReactElement {
           type="search"
           aria-label="Search the history"
           placeholder="Search commands, files, sessions and outcomes"
-          autoFocus
+          autoFocus={!isPhone()}
           maxLength={1_000}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}

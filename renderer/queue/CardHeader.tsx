@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Session } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
 import { useAgent } from '../cockpit/store';
+import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';
 import { WaitingTime } from '../ui/time';
 
@@ -16,12 +17,14 @@ interface Props {
 /** Who asks, and for how long. */
 export function CardHeader({ session, subagent, since, children }: Props): ReactElement {
   const label = useAgent(session.agent)?.label ?? session.agent;
+  const limited = useIsLimited();
   return (
     <header className="card-header">
       {children}
       <button
         className="card-session truncate"
-        title={`Show its ${session.shows}`}
+        title={limited ? undefined : `Show its ${session.shows}`}
+        disabled={limited}
         onClick={() => showSession(session.id)}
       >
         {session.title}

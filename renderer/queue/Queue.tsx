@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { GO_TO_QUEUE, HISTORY, RULES } from '../palette/app-actions';
+import { useIsLimited } from '../phone/this-device';
 import type { Action } from '../ui/action';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
@@ -57,6 +58,7 @@ export function Queue(): ReactElement {
   const tasks = useCockpit((state) => state.tasks);
   const rulesPaused = useCockpit((state) => state.preferences.rulesPaused);
   const waiting = useWaitingCount();
+  const limited = useIsLimited();
   const shown = entries.filter(
     ({ sessionId, taskId = '' }) => !workspace || (tasks[taskId] ?? sessions[sessionId])?.workspaceId === workspace.id,
   );
@@ -67,11 +69,15 @@ export function Queue(): ReactElement {
       <header className="bar">
         <h2 title={shortcutLabel(GO_TO_QUEUE.shortcut)}>Queue</h2>
         <span aria-live="polite">{waiting > 0 && <span className="count">{waiting} waiting</span>}</span>
-        <div className="panel-buttons push-right">
-          <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
-          <IconButton {...RULES} />
-          <IconButton {...HISTORY} />
-        </div>
+        {limited ? (
+          <span className="chip push-right queue-limit">Approvals only</span>
+        ) : (
+          <div className="panel-buttons push-right">
+            <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
+            <IconButton {...RULES} />
+            <IconButton {...HISTORY} />
+          </div>
+        )}
       </header>
       <div
         className="queue-list"

@@ -11,6 +11,10 @@ const GATHER_MS = 700;
 const QUIET_MS = 5_000;
 const LISTED = 3;
 
+/** Safari on a phone or a tablet has no notifications at all. */
+export const notificationPermission = (): NotificationPermission =>
+  'Notification' in window ? Notification.permission : 'denied';
+
 const waitingNow = (): Entry[] => useQueue.getState().entries.filter(({ doneAt }) => doneAt === null);
 
 /** A session can show one dialog after another. */
@@ -69,7 +73,7 @@ export function announceArrivals(): () => void {
     const { sound, notifications } = useCockpit.getState().preferences;
     if (sound) chime();
     takeDown();
-    if (notifications && !document.hasFocus() && Notification.permission === 'granted')
+    if (notifications && !document.hasFocus() && notificationPermission() === 'granted')
       shown = { notification: notify(entries[0], entries), keys };
   }
 

@@ -4,6 +4,7 @@ import type { Session } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { openRequest } from '../history/RequestDialog';
+import { isLimited } from '../phone/this-device';
 import { draftRule } from '../rules/RuleDialog';
 import { showSession } from '../stage/store';
 import type { Action } from '../ui/action';
@@ -30,6 +31,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
   const offered: (CardAction | false)[] = [
     takesEdit && { label: 'Edit the command', icon: Pencil, letter: 'E', run: edit },
     (detail.kind === 'command' || detail.kind === 'edit') &&
+      !isLimited() &&
       answer.command === null && {
         label: 'Always allow this…',
         icon: ListChecks,
@@ -55,7 +57,12 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
       settles: true,
       run: () => answer.attempt(cockpit.call('approval.set-aside', { id })),
     },
-    { label: `Show its ${session.shows}`, icon: SquareTerminal, letter: 'T', run: () => showSession(session.id) },
+    !isLimited() && {
+      label: `Show its ${session.shows}`,
+      icon: SquareTerminal,
+      letter: 'T',
+      run: () => showSession(session.id),
+    },
     { label: 'Details…', icon: Info, letter: 'I', run: () => openRequest(id) },
   ];
   return offered.filter((action) => action !== false);

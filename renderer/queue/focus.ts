@@ -1,5 +1,7 @@
 import { flushSync } from 'react-dom';
 import { useCockpit } from '../cockpit/store';
+import { isPhone } from '../phone/form-factor';
+import { goTo } from '../phone/screens';
 import { showSession, useStage } from '../stage/store';
 import { showToast } from '../ui/Toasts';
 import { outcomeOf } from './outcome';
@@ -10,6 +12,7 @@ const BACK_TO_WORK_MS = 800;
 const WAITING_CARD = '.card[data-waiting="true"]';
 
 export function focusQueue(): void {
+  if (isPhone()) return goTo('queue');
   if (!document.querySelector(WAITING_CARD)) flushSync(() => filterBy(null));
   const oldest = document.querySelector<HTMLElement>(WAITING_CARD);
   if (oldest) oldest.focus();
@@ -37,6 +40,7 @@ export function showNextWaiting(): void {
 }
 
 export function returnToTerminal(): void {
+  if (isPhone()) return;
   const { focused } = useStage.getState().layout;
   if (focused) showSession(focused);
 }

@@ -21,6 +21,7 @@ import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
+import { isPhone } from '../phone/form-factor';
 import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -143,7 +144,7 @@ export function sessionActions(session: Session): Action[] {
     return isRunning(session) ? [{ label: 'Kill…', icon: CircleStop, run: () => confirmStop(session) }] : [];
   const beside = { label: 'Open beside', icon: Columns2, run: () => showSession(session.id, { beside: true }) };
   return [
-    ...(useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),
+    ...(isPhone() || useStage.getState().layout.panels.includes(session.id) ? [] : [beside]),
     ...(canDo(session, 'resume') ? [{ label: 'Resume', icon: Play, run: () => resume(session) }] : []),
     ...(canDo(session, 'verify')
       ? [{ label: 'Identity…', icon: ShieldCheck, run: () => openIdentity(session.id) }]
@@ -152,7 +153,7 @@ export function sessionActions(session: Session): Action[] {
       ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
       : []),
     ...(session.shows === 'transcript' ? transcriptActions(session) : []),
-    ...(session.shows === 'terminal' && session.pane && isRunning(session) && !session.adopted
+    ...(session.shows === 'terminal' && session.pane && isRunning(session) && !session.adopted && !isPhone()
       ? [
           {
             label: 'Open in my own terminal',

@@ -3,6 +3,8 @@ import type { Preferences } from '../../shared/model/preferences';
 import { plural } from '../../shared/text';
 import { desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { isPhone } from '../phone/form-factor';
+import { notificationPermission } from '../queue/announce';
 import { chime } from '../queue/chime';
 import { Select } from '../ui/Select';
 import { Switch } from '../ui/Switch';
@@ -67,7 +69,7 @@ function Retention(): ReactElement {
 
 export function GeneralSettings(): ReactElement {
   const { theme, reapIdleMinutes, notifications, sound, maxRuns } = useCockpit((state) => state.preferences);
-  const [permission, setPermission] = useState(Notification.permission);
+  const [permission, setPermission] = useState(notificationPermission);
   return (
     <>
       <div className="two-columns">
@@ -89,26 +91,28 @@ export function GeneralSettings(): ReactElement {
         <Retention />
       </div>
       <StartAtLogin />
-      <Section title="When an agent needs you">
-        <div className="two-columns">
-          <Switch
-            label={permission === 'denied' ? 'Notify me (blocked by this browser)' : 'Notify me'}
-            on={notifications && permission === 'granted'}
-            onChange={(on) => {
-              setPreferences({ notifications: on });
-              if (on) void Notification.requestPermission().then(setPermission);
-            }}
-          />
-          <Switch
-            label="Play a sound"
-            on={sound}
-            onChange={(on) => {
-              setPreferences({ sound: on });
-              if (on) chime();
-            }}
-          />
-        </div>
-      </Section>
+      {!isPhone() && (
+        <Section title="When an agent needs you">
+          <div className="two-columns">
+            <Switch
+              label={permission === 'denied' ? 'Notify me (blocked by this browser)' : 'Notify me'}
+              on={notifications && permission === 'granted'}
+              onChange={(on) => {
+                setPreferences({ notifications: on });
+                if (on && permission !== 'denied') void Notification.requestPermission().then(setPermission);
+              }}
+            />
+            <Switch
+              label="Play a sound"
+              on={sound}
+              onChange={(on) => {
+                setPreferences({ sound: on });
+                if (on) chime();
+              }}
+            />
+          </div>
+        </Section>
+      )}
     </>
   );
 }

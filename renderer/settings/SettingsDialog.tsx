@@ -1,6 +1,7 @@
 import './settings.css';
 import { Tabs } from 'radix-ui';
 import type { Profile } from '../../shared/model/agent';
+import { PhoneSettings } from '../phone/PhoneSettings';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
 import { GeneralSettings } from './GeneralSettings';
@@ -16,6 +17,7 @@ const PAGES = {
   Terminals: <TerminalSettings />,
   Agents: <AgentSettings editProfile={editProfile} />,
   Integrations: <IntegrationSettings comeBack={(): unknown => openSettings('Integrations')} />,
+  Phone: <PhoneSettings comeBack={(): unknown => openSettings('Phone')} />,
 };
 
 export function openSettings(page: keyof typeof PAGES = 'General'): Promise<void> {

@@ -6,6 +6,8 @@ import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { resume } from '../conversations/resume';
+import { useIsPhone } from '../phone/form-factor';
+import { PhoneTerminal } from '../phone/PhoneTerminal';
 import { archiveAction, changesAction, openShellBeside, sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
@@ -33,8 +35,9 @@ function useMarkRead({ id, unread }: Session): void {
 
 function Header({ session }: { session: Session }): ReactElement {
   const label = useAgent(session.agent)?.label ?? (isListed(session) ? session.agent : 'Job');
-  const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS);
-  const hasOthers = useStage((state) => state.layout.panels.length > 1);
+  const phone = useIsPhone();
+  const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS) && !phone;
+  const hasOthers = useStage((state) => state.layout.panels.length > 1) && !phone;
   const maximise = maximiseAction(useStage((state) => state.maximised));
   const inRepository = useCockpit(({ workspaces }) => Boolean(workspaces[session.workspaceId ?? '']?.branch));
   function maximiseThis(): void {
@@ -65,7 +68,7 @@ function Header({ session }: { session: Session }): ReactElement {
         {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
         {hasOthers && <IconButton {...maximise} run={maximiseThis} />}
         <MenuButton label="Session actions" actions={() => [...sessionActions(session), ...moveActions(session.id)]} />
-        <IconButton {...closeAction(session.id)} />
+        {!phone && <IconButton {...closeAction(session.id)} />}
       </div>
     </header>
   );
@@ -110,6 +113,7 @@ function Content({ session }: { session: Session }): ReactElement {
   const hasTurns = useOpenTurns(id).length > 0;
   const composes = canDo(session, 'verify') || process === 'reaped' || hasTurns;
   const hasTerminal = session.shows === 'terminal';
+  const phone = useIsPhone();
   useMarkRead(session);
   return (
     <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
@@ -131,7 +135,10 @@ function Content({ session }: { session: Session }): ReactElement {
           onFocused={keyboardTaken}
         />
       )}
-      {hasTerminal && process !== 'starting' && (
+      {hasTerminal && process !== 'starting' && phone && (
+        <PhoneTerminal key={`terminal ${id}`} session={session} composes={composes} />
+      )}
+      {hasTerminal && process !== 'starting' && !phone && (
         <SessionTerminal session={session} wantsFocus={wantsKeyboard} onFocused={keyboardTaken} />
       )}
       {hasTerminal && composes && <Composer key={id} session={session} />}

@@ -2,6 +2,7 @@ import './stage.css';
 import { Fragment, lazy, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useCockpit } from '../cockpit/store';
+import { useIsPhone } from '../phone/form-factor';
 import { Welcome } from '../workspaces/Welcome';
 import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
 import { columnsOf } from './layout';
@@ -51,7 +52,8 @@ function Split({ orientation, shares, onResized, parts }: SplitProps): ReactNode
 
 function Panels(): ReactElement {
   const layout = useStage((state) => state.layout);
-  const maximised = useStage((state) => state.maximised);
+  const phone = useIsPhone();
+  const maximised = useStage((state) => state.maximised) || phone;
   const { panels, sizes, heights, focused } = layout;
   const columns = (maximised && focused ? [[focused]] : columnsOf(layout)).map((column) => {
     const first = panels.indexOf(column[0] ?? '');

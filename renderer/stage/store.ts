@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { DEFAULT_PREFERENCES, type Layout } from '../../shared/model/preferences';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { isPhone } from '../phone/form-factor';
 import { type Side, withoutSession, withSession, withSessionAt } from './layout';
 
 // Saving waits for the disk, and the terminal that has just been opened should not.
@@ -29,6 +30,8 @@ interface StageState {
   dragged: string | null;
   /** The session whose terminal is to take the keyboard next. */
   wantsKeyboard: string | null;
+  /** Rises each time that something is asked to be shown, even what already is. */
+  visits: number;
 }
 
 export const useStage = create<StageState>(() => ({
@@ -39,6 +42,7 @@ export const useStage = create<StageState>(() => ({
   maximised: false,
   dragged: null,
   wantsKeyboard: null,
+  visits: 0,
 }));
 
 let saveTimer: number | undefined;
@@ -49,12 +53,17 @@ function changeLayout(change: (layout: Layout) => Layout): void {
   if (JSON.stringify(layout) === JSON.stringify(before)) return;
   useStage.setState({ layout, ...(layout.panels.length !== before.panels.length && { maximised: false }) });
   clearTimeout(saveTimer);
-  saveTimer = setTimeout(() => cockpit.notify('preferences.set', { layout }), SAVE_DELAY_MS);
+  // The stored layout is the desktop's.
+  if (!isPhone()) saveTimer = setTimeout(() => cockpit.notify('preferences.set', { layout }), SAVE_DELAY_MS);
 }
 
+const visit = (changes: Partial<StageState>): void =>
+  useStage.setState(({ visits }) => ({ ...changes, visits: visits + 1 }));
+
 export function showSession(id: string, { beside = false } = {}): void {
-  changeLayout((layout) => withSession(layout, id, beside));
-  useStage.setState({ overview: null, grid: false, wantsKeyboard: id });
+  changeLayout((layout) => withSession(isPhone() ? DEFAULT_PREFERENCES.layout : layout, id, beside));
+  // A touch keyboard would cover what was asked for.
+  visit({ overview: null, grid: false, wantsKeyboard: isPhone() ? null : id });
 }
 
 export function placeSession(id: string, target: string, side: Side): void {
@@ -70,11 +79,8 @@ export function toggleMaximised(): void {
 }
 
 export function toggleGrid(): void {
-  useStage.setState(({ grid, layout }) => ({
-    grid: !grid,
-    overview: null,
-    wantsKeyboard: grid ? layout.focused : null,
-  }));
+  const { grid, layout } = useStage.getState();
+  visit({ grid: !grid || isPhone(), overview: null, wantsKeyboard: grid ? layout.focused : null });
 }
 
 /** The session in the focused panel, unless something covers the panels. */
@@ -84,7 +90,7 @@ export function focusedSessionId({ overview, grid, layout }: StageState = useSta
 
 export const keyboardTaken = (): void => useStage.setState({ wantsKeyboard: null });
 export const showWorkspace = (id: string | null, page: Page = { kind: 'agents' }): void =>
-  useStage.setState({ overview: id ?? '', page, grid: false });
+  visit({ overview: id ?? '', page, grid: false });
 export const showBackground = (tab: BackgroundTab, id?: string): void =>
   showWorkspace(null, { kind: 'background', tab, id });
 export const markFocused = (id: string): void => changeLayout((layout) => ({ ...layout, focused: id }));
@@ -113,7 +119,8 @@ export function currentWorkspaceId(): string | undefined {
 // The stored layout is taken once per connection, so that two windows do not rearrange each other.
 useCockpit.subscribe((state, previous) => {
   const { layout } = state.preferences;
-  if (state.generation !== previous.generation) useStage.setState({ layout, wantsKeyboard: layout.focused });
+  if (state.generation !== previous.generation && !isPhone())
+    useStage.setState({ layout, wantsKeyboard: layout.focused });
   const { panels, focused } = useStage.getState().layout;
   for (const id of panels.filter((each) => !state.sessions[each]))
     closePanel(id, { passKeyboard: id !== focused && Boolean(document.activeElement?.closest('.xterm')) });

@@ -26,16 +26,18 @@ export class Feed {
     private readonly xterm: Terminal,
     private readonly cockpit: Client,
     readonly sessionId: string,
-    private size: TerminalSize,
+    /** Null leaves the terminal the size that it has. */
+    private size: TerminalSize | null,
     private readonly news: EventTarget,
   ) {
     this.#stopListening = cockpit.listen((message) => this.#receive(message));
     // A failure here means that the session has just ended, and the panel then opens its last screen.
-    cockpit.notify('terminal.open', { view: this.name, sessionId, size });
+    cockpit.notify('terminal.open', { view: this.name, sessionId, size: size ?? undefined });
   }
 
   // A live terminal changes size only with a new screen, so that ours never differs from the one the program sees.
   resize(size: TerminalSize): void {
+    if (!this.size) return;
     const { cols, rows } = this.#hasScreen ? this.xterm : this.size;
     const isSame = (other: TerminalSize): boolean => size.cols === other.cols && size.rows === other.rows;
     if (!this.#open || (isSame({ cols, rows }) && isSame(this.size))) return;
@@ -62,7 +64,7 @@ export class Feed {
     const { xterm } = this;
     if (message.type === 'output') return xterm.write(message.bytes, () => this.#acknowledge(message.bytes.length));
     this.isLive = message.size !== null;
-    const { cols, rows } = message.size ?? this.size;
+    const { cols, rows } = message.size ?? this.size ?? xterm;
     xterm.write('', () => (this.#scrolledUp ||= xterm.buffer.active.baseY - xterm.buffer.active.viewportY));
     xterm.write(RESET, () => {
       xterm.unicode.activeVersion = message.widths;

@@ -12,8 +12,8 @@ const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
 
 export const terminalCommands = {
   'terminal.open': defineCommand({
-    summary: 'Start receiving a session’s screen and output.',
-    input: OneView.extend({ sessionId: z.string().max(100), size: TerminalSize }),
+    summary: 'Start receiving a session’s screen and output. With no size, the terminal keeps the one it has.',
+    input: OneView.extend({ sessionId: z.string().max(100), size: TerminalSize.optional() }),
     output: Done,
   }),
   'terminal.close': defineCommand({ summary: 'Stop receiving.', input: OneView, output: Done }),

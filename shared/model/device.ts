@@ -4,6 +4,12 @@ import { NamedDevice } from './origin';
 export const DEFAULT_PHONE_PORT = 7433;
 export const PAIRING_MINUTES = 5;
 
+/** What to say of a link that a phone would take to mean itself. */
+export const adviceOn = (url: string): string | null =>
+  /^https?:\/\/(127\.|localhost[:/]|\[::1\])/.test(url)
+    ? 'On a phone, this link needs an SSH tunnel to this computer. For a proxy or a VPN, set the public URL first.'
+    : null;
+
 /** What a device is told of itself. */
 export const OwnDevice = NamedDevice.extend({ approvalsOnly: z.boolean() });
 export type OwnDevice = z.infer<typeof OwnDevice>;

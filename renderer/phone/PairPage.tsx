@@ -1,0 +1,31 @@
+import { Smartphone } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { PairingReply } from '../../shared/model/device';
+import { keepDeviceToken } from '../cockpit/credential';
+import { EmptyState } from '../ui/EmptyState';
+import { useWork } from '../ui/use-work';
+
+async function pair(code: string): Promise<void> {
+  const reply = await fetch('/pair', { method: 'POST', body: JSON.stringify({ code }) })
+    .then(async (response) => PairingReply.parse(await response.json()))
+    .catch(() => ({ error: { message: 'Wheelhouse did not answer. Check that phone access is on, and try again.' } }));
+  if ('error' in reply) throw new Error(reply.error.message);
+  keepDeviceToken(reply.token);
+  location.replace(location.pathname);
+}
+
+/** It waits for a tap, so that a scanner's preview of the link does not use up the code. */
+export function PairPage({ code }: { code: string }): ReactElement {
+  const { busy, failure, run } = useWork();
+  return (
+    <main className="offline">
+      <EmptyState icon={Smartphone} title="Pair with Wheelhouse">
+        <p>This browser will be able to answer your agents’ requests, until you revoke it on the computer.</p>
+        <button className="button primary" aria-disabled={busy} onClick={() => run(() => pair(code))}>
+          Pair this device
+        </button>
+        <p>{failure}</p>
+      </EmptyState>
+    </main>
+  );
+}

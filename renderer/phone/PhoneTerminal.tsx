@@ -1,0 +1,82 @@
+import { ArrowDown, ArrowUp, CornerDownLeft, Keyboard, WrapText } from 'lucide-react';
+import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
+import { isRunning, type Session } from '../../shared/model/session';
+import { useAppearance } from '../terminal/appearance';
+import { attempt } from '../ui/Toasts';
+import { TerminalLines } from './TerminalLines';
+import { useWatched, type Watched } from './use-watched';
+
+/** What a touch keyboard lacks, and an agent's dialogs need. */
+const KEYS: [name: string, face: ReactNode, keys: string][] = [
+  ['Escape', 'esc', '\x1b'],
+  ['Tab', 'tab', '\t'],
+  ['Ctrl+C', '^C', '\x03'],
+  ['Up', <ArrowUp />, '\x1b[A'],
+  ['Down', <ArrowDown />, '\x1b[B'],
+  ['Enter', <CornerDownLeft />, '\r'],
+];
+
+function TypingField({ type, takesFocus }: Pick<Watched, 'type'> & { takesFocus: boolean }): ReactElement {
+  const [text, setText] = useState('');
+  async function send(thenEnter: boolean): Promise<void> {
+    setText('');
+    if (text) await type(text);
+    if (thenEnter) await type('\r');
+  }
+  function onSubmit(event: FormEvent): void {
+    event.preventDefault();
+    attempt(() => send(true));
+  }
+  return (
+    <form className="inline-form typing-field" onSubmit={onSubmit}>
+      <input
+        className="input"
+        aria-label="Type in the terminal"
+        placeholder="Type in the terminal…"
+        autoFocus={takesFocus}
+        autoCapitalize="off"
+        autoCorrect="off"
+        spellCheck={false}
+        enterKeyHint="enter"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <button type="button" className="button" title="Without Enter" onClick={() => attempt(() => send(false))}>
+        Type
+      </button>
+    </form>
+  );
+}
+
+/** Shows a terminal as text that wraps, and so leaves its size to the desktop. `composes` if a composer is below. */
+export function PhoneTerminal({ session, composes }: { session: Session; composes: boolean }): ReactElement {
+  const [wraps, setWraps] = useState(true);
+  const [typing, setTyping] = useState<boolean | null>(null);
+  const { lines, type } = useWatched(session, wraps);
+  const { theme } = useAppearance();
+  const running = isRunning(session);
+  const showsField = running && (typing ?? !composes);
+  return (
+    <>
+      <TerminalLines lines={lines} theme={theme} wraps={wraps} />
+      {/* A key must not take the focus, or the touch keyboard would close. */}
+      <div className="terminal-keys" role="toolbar" aria-label="Keys" onMouseDown={(event) => event.preventDefault()}>
+        {running &&
+          KEYS.map(([name, face, keys]) => (
+            <button key={name} aria-label={name} onClick={() => attempt(() => type(keys))}>
+              {face}
+            </button>
+          ))}
+        <button aria-label="Wrap lines" aria-pressed={wraps} onClick={() => setWraps(!wraps)}>
+          <WrapText />
+        </button>
+        {running && (
+          <button aria-label="Keyboard" aria-pressed={showsField} onClick={() => setTyping(!showsField)}>
+            <Keyboard />
+          </button>
+        )}
+      </div>
+      {showsField && <TypingField type={type} takesFocus={typing === true} />}
+    </>
+  );
+}

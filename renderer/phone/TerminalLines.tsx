@@ -1,0 +1,82 @@
+import { type CSSProperties, memo, type ReactElement } from 'react';
+import { numbered } from '../grid/StyledText';
+import type { TerminalTheme } from '../terminal/themes';
+import { type Colour, type Line, type Run, textOf, withoutEnd } from './rows';
+
+// A line drawn across the terminal, which would wrap into several.
+const RULE = /[─━═╌▀▄▔▁]{20}/;
+// The far side of a box, which would land on a row of its own.
+const BOX_EDGE = /(?<! ) {2,}[│┃║]$/;
+const INDENT = /^ {0,10}(?:[●•⏺❯›*-] )?/;
+
+function styleOf({ foreground, background, bold, dim, inverse }: Run, theme: TerminalTheme): CSSProperties {
+  const css = (colour: Colour): string | undefined =>
+    typeof colour === 'number' ? numbered(colour, theme) : (colour ?? undefined);
+  const ink = css(foreground) ?? theme.foreground;
+  const paper = css(background) ?? theme.background;
+  const [color, under] = inverse ? [paper, ink] : [ink, paper];
+  return {
+    // As in the window, a program that assumes another background stays readable.
+    color: `oklch(from ${color} ${isLight(under) ? 'min(l, 0.55)' : 'max(l, 0.65)'} c h)`,
+    background: under === theme.background ? undefined : under,
+    fontWeight: bold ? 700 : undefined,
+    opacity: dim ? 0.65 : undefined,
+  };
+}
+
+/** For `#rrggbb` and `rgb(r,g,b)`. */
+function isLight(colour: string): boolean {
+  const isHex = colour.startsWith('#');
+  const [red = 0, green = 0, blue = 0] = (colour.match(isHex ? /\w\w/g : /\d+/g) ?? []).map((part) =>
+    parseInt(part, isHex ? 16 : 10),
+  );
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 128;
+}
+
+interface RowProps {
+  line: Line;
+  theme: TerminalTheme;
+}
+
+const Row = memo(
+  function Row({ line, theme }: RowProps): ReactElement {
+    const text = textOf(line);
+    const indent = { '--indent': `${INDENT.exec(text)?.[0].length ?? 0}ch` } as CSSProperties;
+    return (
+      <div data-rule={RULE.test(text)} style={indent}>
+        {line.map((run, index) => (
+          <span key={index} style={styleOf(run, theme)}>
+            {run.text}
+          </span>
+        ))}
+      </div>
+    );
+  },
+  (before, now) => before.theme === now.theme && JSON.stringify(before.line) === JSON.stringify(now.line),
+);
+
+export function TerminalLines(props: { lines: Line[]; theme: TerminalTheme; wraps: boolean }): ReactElement {
+  const { lines, theme, wraps } = props;
+  // An agent keeps its input box at the bottom, far below a short conversation.
+  const shown = wraps
+    ? lines
+        .filter((line, index) => line.length > 0 || lines[index - 1]?.length)
+        .map((line) => withoutEnd(line, BOX_EDGE))
+    : lines;
+  return (
+    <div
+      className="terminal-lines"
+      role="log"
+      aria-label="Terminal"
+      aria-live="off"
+      data-wraps={wraps}
+      style={{ background: theme.background, color: theme.foreground }}
+    >
+      <div>
+        {shown.map((line, index) => (
+          <Row key={index} line={line} theme={theme} />
+        ))}
+      </div>
+    </div>
+  );
+}
