@@ -21,6 +21,8 @@ const PACKAGES = {
   python3: { pacman: 'python' },
   'xvfb-run': { 'apt-get': 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' },
   xauth: { dnf: 'xorg-x11-xauth', pacman: 'xorg-xauth' },
+  ssh: { 'apt-get': 'openssh-client', dnf: 'openssh-clients', pacman: 'openssh' },
+  '/usr/sbin/sshd': { 'apt-get': 'openssh-server', dnf: 'openssh-server', pacman: 'openssh' },
   ip: { 'apt-get': 'iproute2', dnf: 'iproute', pacman: 'iproute2' },
   ps: { 'apt-get': 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
 };

@@ -27,12 +27,24 @@ export class Client {
     return this.#closedBy;
   }
 
-  async call<Name extends CommandName>(name: Name, input: InputOf<Name>, key?: string): Promise<OutputOf<Name>> {
+  call<Name extends CommandName>(name: Name, input: InputOf<Name>, key?: string): Promise<OutputOf<Name>> {
+    return this.request(name, { input, key });
+  }
+
+  /** For calls that are to run on a host though no id names it, such as those about a folder. */
+  at(host: string | undefined): Pick<Client, 'call'> {
+    return { call: (name, input, key) => this.request(name, { input, key, host }) };
+  }
+
+  async request<Name extends CommandName>(
+    name: Name,
+    rest: Pick<Call, 'input' | 'key' | 'host' | 'device'>,
+  ): Promise<OutputOf<Name>> {
     if (this.#closedBy) throw this.#closedBy;
     const id = this.#nextId++;
     const value = await new Promise((resolve, reject) => {
       this.#waiters.set(id, { resolve, reject });
-      this.#send({ type: 'call', id, name, input, key });
+      this.#send({ type: 'call', id, name, ...rest });
     });
     return commands[name].output.parse(value) as OutputOf<Name>;
   }

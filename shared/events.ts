@@ -8,22 +8,25 @@ import { Task, TaskEntry } from './model/task';
 import { Turn } from './model/turn';
 import { Workspace } from './model/workspace';
 import { Worktree } from './model/worktree';
+import { RecordId } from './model/host';
 
 /** A `saved` event carries the whole record, so applying one twice is harmless. */
 export const CockpitEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('workspace.saved'), workspace: Workspace }),
-  z.object({ type: z.literal('workspace.removed'), id: z.string() }),
+  z.object({ type: z.literal('workspace.removed'), id: RecordId }),
   z.object({ type: z.literal('session.saved'), session: Session }),
-  z.object({ type: z.literal('session.removed'), id: z.string(), workspaceId: z.string().nullable().default(null) }),
+  z.object({ type: z.literal('session.removed'), id: RecordId, workspaceId: RecordId.nullable().default(null) }),
   z.object({ type: z.literal('approval.saved'), approval: Approval }),
   z.object({ type: z.literal('turn.saved'), turn: Turn }),
   z.object({ type: z.literal('rule.saved'), rule: Rule }),
-  z.object({ type: z.literal('rule.removed'), id: z.string() }),
+  z.object({ type: z.literal('rule.removed'), id: RecordId }),
   z.object({ type: z.literal('worktree.saved'), worktree: Worktree }),
   z.object({ type: z.literal('task.saved'), task: Task, entry: TaskEntry.nullable() }),
-  z.object({ type: z.literal('task.removed'), id: z.string(), workspaceId: z.string().nullable() }),
+  z.object({ type: z.literal('task.removed'), id: RecordId, workspaceId: RecordId.nullable() }),
   z.object({ type: z.literal('integrations.changed') }),
-  z.object({ type: z.enum(['job.changed', 'run.changed', 'schedule.changed', 'operation.changed']), id: z.string() }),
+  z.object({ type: z.enum(['job.changed', 'run.changed', 'schedule.changed', 'operation.changed']), id: RecordId }),
+  /** A session has something to report on a task of another cockpit. */
+  z.object({ type: z.literal('relay.changed'), sessionId: RecordId }),
   z.object({ type: z.literal('agents.changed') }),
   z.object({ type: z.literal('phone.changed') }),
   z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }),

@@ -7,3 +7,9 @@ export const SCROLLBACK_LINES = 10_000;
 
 /** As base64 it still fits in a message. */
 export const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
+
+/** Rises when a cockpit and its host can no longer work together across the change. */
+export const LINK_VERSION = 1;
+
+/** The line after which `wheelhouse pipe` speaks the protocol. */
+export const PIPE_BANNER = 'wheelhouse pipe ready';

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { WidthRules } from './cell-widths';
+import { Snapshot } from './commands/cockpit';
 import { TerminalSize } from './commands/terminals';
-import { LoggedEvent } from './events';
+import { CockpitEvent, LoggedEvent } from './events';
+import { Host } from './model/host';
+import { NamedDevice } from './model/origin';
 import { Entry } from './model/transcript';
 
 /** The first message on a socket. */
@@ -21,6 +24,10 @@ export const Call = z.object({
   input: z.unknown().optional(),
   /** The idempotency key of a write. */
   key: z.string().min(1).max(200).optional(),
+  /** The host to run it on, where no id in the input names one. Empty keeps a list to this cockpit's own records. */
+  host: z.string().max(100).optional(),
+  /** From a cockpit to its host: the paired device that the operator is on, for the history. */
+  device: NamedDevice.optional(),
 });
 export type Call = z.infer<typeof Call>;
 
@@ -31,6 +38,10 @@ const Bytes = z.union([
   z.custom<Uint8Array>((value) => value instanceof Uint8Array),
   z.string().transform((base64) => z.util.base64ToUint8Array(base64)),
 ]);
+
+/** What the window shows of a host. */
+export const HostRecords = Snapshot.omit({ seq: true, preferences: true });
+export type HostRecords = z.infer<typeof HostRecords>;
 
 export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('output'), view: z.string(), bytes: Bytes }),
@@ -47,6 +58,9 @@ export const ServerMessage = z.discriminatedUnion('type', [
   /** With no id, the connection itself is refused and closes. */
   z.object({ type: z.literal('error'), id: z.int().optional(), error: Failure }),
   LoggedEvent.extend({ type: z.literal('event') }),
+  /** `records` replaces all of that host's. A null `host` was removed. */
+  z.object({ type: z.literal('host'), name: z.string(), host: Host.nullable(), records: HostRecords.optional() }),
+  z.object({ type: z.literal('host-event'), name: z.string(), event: CockpitEvent }),
 ]);
 export type ServerMessage = z.infer<typeof ServerMessage>;
 export type PushedMessage = Exclude<ServerMessage, { type: 'result' | 'error' }>;

@@ -3,6 +3,10 @@ import type { TaskEntry, TaskRecord, TaskResult } from './model/task';
 /** Its result, unless that was voided. */
 export const validResult = ({ result }: TaskRecord): TaskResult | null => (result?.voided === null ? result : null);
 
+/** Its commit has a known base, so that its changes can be shown and merged. */
+export const hasOwnCommit = (result: TaskResult | null): boolean =>
+  Boolean(result?.commit && (result.worktreeId ?? result.base));
+
 export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
 
 /** How the mildest kind of stall ends. */
@@ -91,6 +95,7 @@ const DEEDS: Record<string, string> = {
   pause: 'paused it',
   resume: 'resumed it',
   retry: 'retried it',
+  refused: 'reported, but that was not taken',
   held: 'handed it to you',
   configure: 'configured it',
   accept: 'accepted it',

@@ -4,7 +4,7 @@ import type { CockpitEvent } from '../../shared/events';
 import type { Approval } from '../../shared/model/approval';
 import { DEFAULT_PREFERENCES } from '../../shared/model/preferences';
 import type { Session } from '../../shared/model/session';
-import type { ServerMessage } from '../../shared/protocol';
+import type { HostRecords, ServerMessage } from '../../shared/protocol';
 import type { Peer } from './handlers';
 
 type Views = { [Name in CommandName]?: (output: OutputOf<Name>) => OutputOf<Name> };
@@ -22,9 +22,9 @@ const withoutOffers = <Request extends Approval>(request: Request): Request => (
 });
 
 /** As much as a card says of who asks. Each field is named, so that a new one is not shown by accident. */
-function asker({ id, ref, title, agent, cwd, shows, createdAt }: Session): Session {
+function asker({ id, ref, host, title, agent, cwd, shows, createdAt }: Session): Session {
   return {
-    ...{ id, ref, title, agent, cwd, shows, createdAt, lastActivityAt: createdAt },
+    ...{ id, ref, host, title, agent, cwd, shows, createdAt, lastActivityAt: createdAt },
     ...{ process: 'live', activity: 'unknown', adopted: false, stopped: false, unread: false, actions: [] },
     ...{ workspaceId: null, worktree: null, role: null, reason: null, dialog: null, waitingSince: null },
     ...{ mode: null, pane: null, exitCode: null, archivedAt: null },
@@ -46,14 +46,13 @@ export class ApprovalsOnly implements Peer {
       ...{ version, userHome, readOnly, device },
       ...{ pid: 0, home: '', tmuxSocket: null, withoutTmux: null },
     }),
-    snapshot: ({ seq, approvals, sessions, preferences: { theme } }) => ({
+    snapshot: ({ seq, preferences: { theme }, ...records }) => ({
       seq,
-      approvals: approvals.filter(wasAsked).map((approval) => this.#show(approval)),
-      sessions: sessions.filter(({ id }) => this.#askers.has(id)).map(asker),
       preferences: { ...DEFAULT_PREFERENCES, theme },
-      ...{ workspaces: [], turns: [], rules: [], tasks: [], worktrees: [] },
+      ...this.#records(records),
     }),
     'events.follow': () => ({}),
+    'host.follow': (hosts) => hosts,
     'approval.show': withoutOffers,
     'approval.allow': withoutOffers,
     'approval.deny': withoutOffers,
@@ -79,9 +78,22 @@ export class ApprovalsOnly implements Peer {
   }
 
   send(message: ServerMessage): void {
-    if (message.type !== 'event') return;
+    if (message.type === 'host') {
+      const { host, records } = message;
+      const state = host && { ...host, problem: null, prompt: '' };
+      return this.peer.send({ ...message, host: state, records: records && this.#records(records) });
+    }
+    if (message.type !== 'event' && message.type !== 'host-event') return;
     const event = this.#event(message.event);
-    if (event) this.peer.send({ type: 'event', seq: message.seq, at: message.at, origin: null, event });
+    if (event) this.peer.send(message.type === 'event' ? { ...message, origin: null, event } : { ...message, event });
+  }
+
+  #records({ approvals, sessions }: HostRecords): HostRecords {
+    return {
+      approvals: approvals.filter(wasAsked).map((approval) => this.#show(approval)),
+      sessions: sessions.filter(({ id }) => this.#askers.has(id)).map(asker),
+      ...{ workspaces: [], turns: [], rules: [], tasks: [], worktrees: [] },
+    };
   }
 
   #event(event: CockpitEvent): CockpitEvent | null {

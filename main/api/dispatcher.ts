@@ -27,10 +27,21 @@ function ownerOf(caller: Caller): string {
   return caller.kind === 'integration' ? caller.id : (caller.device?.id ?? caller.kind);
 }
 
+/** A call that was authorised, with its input parsed. */
+export interface ParsedCall extends Pick<Call, 'key' | 'host'> {
+  name: CommandName;
+  input: object;
+  isAwaited: boolean;
+}
+
+/** Decides where a call runs: `here`, on a host, or for a list both. */
+export type Route = (call: ParsedCall, context: CallContext, here: () => unknown) => unknown;
+
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {
   constructor(
     private readonly handlers: Handlers,
+    private readonly route: Route,
     private readonly receipts: Receipts,
     /** Why writes are refused, or null. */
     private readonly readOnly: string | null,
@@ -54,31 +65,38 @@ export class Dispatcher {
     }
   }
 
-  #run({ name, input: given = {}, key }: Call, context: CallContext): unknown {
+  #run(call: Call, context: CallContext): unknown {
+    const { name } = call;
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
     const command = commands[name] as Command;
     const { caller } = context;
     if (!mayCall(command, caller.kind, caller.kind === 'integration' ? this.permissionsOf(caller.id) : []))
       throw new CockpitError('FORBIDDEN', whyForbidden(name, command, caller));
     const device = deviceOf(caller);
-    if (!device) return this.#handle(name, given, key, context);
-    const { peer, result } = this.deviceLimits.admit(device.id, name, given, context.peer);
-    return Promise.resolve(this.#handle(name, given, key, { ...context, peer })).then(result);
+    if (!device) return this.#handle(name, call, context);
+    const { peer, result } = this.deviceLimits.admit(device.id, name, call.input ?? {}, context.peer);
+    return Promise.resolve(this.#handle(name, call, { ...context, peer })).then(result);
   }
 
-  #handle(name: CommandName, given: unknown, key: string | undefined, context: CallContext): unknown {
-    const { writes, secret, input: schema } = commands[name] as Command;
-    const { caller } = context;
-    const input = schema.safeParse(given);
+  #handle(name: CommandName, { id, input: given = {}, key, host, device }: Call, context: CallContext): unknown {
+    const input = (commands[name] as Command).input.safeParse(given);
     if (!input.success) throw invalid(input.error);
+    const call = { name, input: input.data, key, host, isAwaited: id !== undefined };
+    return this.route(call, context, () => this.#runHere(call, context, device));
+  }
+
+  #runHere({ name, input, key }: ParsedCall, context: CallContext, device: Call['device']): unknown {
+    const { writes, secret } = commands[name] as Command;
+    const { caller } = context;
     if (writes && this.readOnly) throw new CockpitError('STORE_READ_ONLY', this.readOnly);
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
-    if (!writes) return handler(input.data, context);
+    if (!writes) return handler(input, context);
     const ownKey = key === undefined ? undefined : `${ownerOf(caller)}:${key}`;
-    const write = (): unknown => onBehalfOf(caller, () => handler(input.data, { ...context, key: ownKey }));
+    const origin = device && caller.kind === 'operator' ? { device, ...caller } : caller;
+    const write = (): unknown => onBehalfOf(origin, () => handler(input, { ...context, key: ownKey }));
     return ownKey === undefined || writes === 'ownKeys'
       ? write()
-      : this.receipts.once(ownKey, [name, input.data], write, secret);
+      : this.receipts.once(ownKey, [name, input], write, secret);
   }
 }

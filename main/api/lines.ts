@@ -1,19 +1,19 @@
-import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 
 /** Calls `onLine` for each line, or `onOversize` once instead of buffering a line past the limit. */
 export function readLines(
-  socket: Socket,
+  stream: Readable,
   onLine: (line: string) => void,
   limit?: { bytes: number; onOversize(): void },
 ): void {
   let partial = '';
   let partialBytes = 0;
-  socket.setEncoding('utf8').on('data', function onData(chunk: string): void {
+  stream.setEncoding('utf8').on('data', function onData(chunk: string): void {
     const pieces = chunk.split('\n');
     for (const [index, piece] of pieces.entries()) {
       partial += piece;
       if (limit && (partialBytes += Buffer.byteLength(piece)) > limit.bytes) {
-        socket.off('data', onData);
+        stream.off('data', onData);
         return limit.onOversize();
       }
       if (index === pieces.length - 1) return;

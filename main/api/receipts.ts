@@ -37,6 +37,15 @@ export class Receipts {
     return running.finally(() => this.#running.delete(id));
   }
 
+  /** What came of a key, once any write that is running under it has ended. */
+  async lookUp(id: string): Promise<{ outcome: 'done' | 'absent' | 'unknown'; result?: unknown }> {
+    await this.#running.get(id)?.catch(() => undefined);
+    const receipt = this.#rows.get(id);
+    if (!receipt) return { outcome: 'absent' };
+    const { result } = receipt;
+    return result === null || result === ERASED ? { outcome: 'unknown' } : { outcome: 'done', result };
+  }
+
   /** Results hold titles and messages, which go with their session. The keys stay used. */
   erase(sessionId: string): void {
     prepared(this.db, 'UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { CockpitError } from '../../shared/errors';
+import { ownId } from '../../shared/model/host';
 import { isRunning, type Session } from '../../shared/model/session';
 import { selectSession } from '../sessions/selector';
 import { toSession } from '../sessions/session-row';
@@ -14,12 +15,12 @@ import { runningServerProgram, windowName } from '../terminals/tmux-host';
 import { withCockpit } from './connect';
 
 /** Agents outlive the app, so the operator can reach them with no cockpit running. */
-async function findSession(folder: DataFolder, selector: string): Promise<Session> {
+async function findSession(folder: DataFolder, selector: string, host: string | undefined): Promise<Session> {
   try {
-    return await withCockpit(folder, (client) => client.call('session.show', { session: selector }));
+    return await withCockpit(folder, (client) => client.at(host).call('session.show', { session: selector }));
   } catch (error) {
     const closed = error instanceof CockpitError && error.code === 'NOT_RUNNING';
-    if (!closed || process.env.WHEELHOUSE_TOKEN || !existsSync(folder.database)) throw error;
+    if (!closed || host || process.env.WHEELHOUSE_TOKEN || !existsSync(folder.database)) throw error;
     const db = openStoreForReading(folder.database);
     try {
       return toSession(selectSession(sessionsTable(db), selector));
@@ -30,8 +31,12 @@ async function findSession(folder: DataFolder, selector: string): Promise<Sessio
 }
 
 /** Shows a session in this terminal, through a tmux session of its own that ends when the operator leaves. */
-export async function attach(folder: DataFolder, selector: string): Promise<void> {
-  const session = await findSession(folder, selector);
+export async function attach(folder: DataFolder, selector: string, host?: string): Promise<void> {
+  const session = await findSession(folder, selector, host);
+  if (session.host) {
+    const command = `ssh -t ${session.host} wheelhouse session attach ${ownId(session.ref)}`;
+    throw new CockpitError('NOT_SUPPORTED', `That session is on ${session.host}. Attach to it there: ${command}`);
+  }
   const ended = new CockpitError(
     'SESSION_ENDED',
     `That session has ended. Its last screen: wheelhouse session read ${session.ref}`,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
+import { finished } from 'node:stream';
 import { Client } from '../../shared/client';
 import { CockpitError } from '../../shared/errors';
 import { PROTOCOL_VERSION } from '../../shared/limits';
@@ -13,21 +14,27 @@ export interface Connection {
   close(): void;
 }
 
-/** Connects to the running cockpit: with a session's token as that agent, and otherwise as the operator. */
-export async function connectToCockpit(folder: DataFolder, sessionToken?: string): Promise<Connection> {
+/** Opens the running cockpit's socket and says hello: with a session's token as that agent, and otherwise as the operator. */
+export async function openSocket(folder: DataFolder, sessionToken?: string): Promise<Socket> {
   checkSocketPath(folder);
   const socket = connect(folder.apiSocket);
   await once(socket, 'connect').catch(() => {
     const advice = 'Open the app, or run: wheelhouse serve';
     throw new CockpitError('NOT_RUNNING', `Wheelhouse is not running on ${folder.home}. ${advice}`);
   });
-  const send = (message: object): void => void socket.write(`${JSON.stringify(message)}\n`);
-  const client = new Client(send);
-  readLines(socket, (line) => client.receive(JSON.parse(line)));
-  socket.on('error', () => undefined).on('close', () => client.close());
-
+  // An error is followed by `close`.
+  socket.on('error', () => undefined);
   const token = sessionToken || (await readFile(folder.operatorToken, 'utf8').catch(() => ''));
-  send({ type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid } satisfies Hello);
+  const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid };
+  socket.write(`${JSON.stringify(hello)}\n`);
+  return socket;
+}
+
+export async function connectToCockpit(folder: DataFolder, sessionToken?: string): Promise<Connection> {
+  const socket = await openSocket(folder, sessionToken);
+  const client = new Client((call) => socket.write(`${JSON.stringify(call)}\n`));
+  readLines(socket, (line) => client.receive(JSON.parse(line)));
+  finished(socket, () => client.close());
   return { client, close: () => socket.destroy() };
 }
 

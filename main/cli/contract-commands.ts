@@ -2,13 +2,15 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
 import { z } from 'zod';
-import { type CommandName, commands, type InputOf, isCommandName } from '../../shared/commands';
+import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
+import { ownId } from '../../shared/model/host';
 import { dataFolder } from '../system/data-folder';
 import { withCockpit } from './connect';
-import { print, wantsJson } from './output';
+import { hostGiven, print, wantsJson } from './output';
 import { present } from './present';
 import { parseJson } from '../system/files';
+import { answeringSsh } from './ssh-questions';
 
 const GROUPS: Record<string, string> = {
   workspace: 'Folders that agents work in.',
@@ -23,6 +25,7 @@ const GROUPS: Record<string, string> = {
   schedule: 'Runs at set times.',
   operation: 'Outside changes that can be recovered.',
   integration: 'Other programs that may use one workspace.',
+  host: 'Other machines, reached over SSH.',
   events: 'What has happened, in order.',
   phone: 'Serving the cockpit to paired devices.',
   device: 'Paired phones and other browsers.',
@@ -43,25 +46,27 @@ const Field = z.object({
   default: z.unknown().optional(),
   /** For a list, the flag that gives one item. */
   flag: z.string().optional(),
-  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json', 'here', 'environment']).optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json', 'here', 'environment', 'terminal']).optional(),
   /** Several arguments make one text. */
   words: z.boolean().optional(),
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
 
-async function toValue(given: unknown, field: Field): Promise<unknown> {
+/** On a host, this process's folder and variables mean nothing. */
+async function toValue(given: unknown, field: Field, isHere: boolean): Promise<unknown> {
   const { type, cli } = field;
-  if (cli === 'environment') return process.env;
-  if (cli === 'here' && given === undefined) return process.cwd();
-  if (Array.isArray(given) && field.words) return toValue(given.join(' '), field);
-  if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field)));
+  if (cli === 'terminal') return process.stdin.isTTY;
+  if (cli === 'environment') return isHere ? process.env : undefined;
+  if (cli === 'here' && given === undefined) return isHere ? process.cwd() : undefined;
+  if (Array.isArray(given) && field.words) return toValue(given.join(' '), field, isHere);
+  if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field, isHere)));
   if (typeof given !== 'string') return given;
   if (cli === 'json') return parseJson(given === '-' ? await text(process.stdin) : given, z.unknown()) ?? given;
   if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
-  const isPath = cli === 'path' || cli === 'here' || (cli === 'idOrPath' && !z.uuid().safeParse(given).success);
+  const isPath = cli === 'path' || cli === 'here' || (cli === 'idOrPath' && !z.uuid().safeParse(ownId(given)).success);
   // An empty or home-relative path is left for the cockpit to refuse or expand.
-  if (isPath) return /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
+  if (isPath) return !isHere || /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
   if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;
   const piped = await text(process.stdin);
   return cli === 'keys' ? piped : piped.replace(/\r\n/g, '\n').replace(/\n$/, '');
@@ -98,7 +103,7 @@ function addCommand(
       properties[field]?.description,
     );
   for (const [field, schema] of Object.entries(properties)) {
-    if (cli.includes(field) || schema.type === 'object') continue;
+    if (cli.includes(field) || schema.type === 'object' || schema.cli === 'terminal') continue;
     const option = toOption(field, schema, required.includes(field));
     command.addOption(option);
     if (schema.cli === 'switch') command.option(option.flags.replace('--', '--no-'), 'Turn that off');
@@ -112,16 +117,20 @@ function addCommand(
 
   command.action(async () => {
     const options = command.opts<Record<string, unknown> & { key?: string }>();
+    const host = hostGiven(program);
     const given: Record<string, unknown> = {};
     for (const [field, schema] of Object.entries(properties)) {
       given[field] = await toValue(
         cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
         schema,
+        !host,
       );
     }
     const value = await withCockpit(dataFolder(), async (client) => {
-      const output = await client.call(name, given as InputOf<CommandName>, options.key);
-      if (!options.wait || !('turnId' in output)) return output;
+      const call = (): Promise<OutputOf<CommandName>> =>
+        client.at(host).call(name, given as InputOf<CommandName>, options.key);
+      const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
+      if (!options.wait || !output || !('turnId' in output)) return output;
       const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
       return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout })) };
     });

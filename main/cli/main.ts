@@ -6,7 +6,7 @@ import { CockpitError, toFailure } from '../../shared/errors';
 import { revealInvisible } from '../../shared/text';
 import { dataFolder } from '../system/data-folder';
 import { addContractCommands, subcommand } from './contract-commands';
-import { print, table, wantsJson } from './output';
+import { hostGiven, print, table, wantsJson } from './output';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
@@ -17,6 +17,7 @@ const program = new Program('wheelhouse')
   .description('A cockpit for people who run many coding agents. WHEELHOUSE_HOME names its data folder.')
   .version(version)
   .option('--json', 'Print one JSON value')
+  .option('--host <name>', 'Run the command on this host. An id or ref such as build:@3 names its host itself')
   .configureHelp({ showGlobalOptions: true })
   // Failures are printed below, in one form.
   .configureOutput({ outputError: () => undefined })
@@ -57,7 +58,7 @@ addContractCommands(program);
 subcommand(program, 'session.attach')
   .description('Show a session in this terminal, even while the app is closed. Ctrl-b then d leaves it.')
   .argument('<session>', 'An id, @ref, agent name, "only" or "latest"')
-  .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session));
+  .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session, hostGiven(program)));
 
 subcommand(program, 'events.follow')
   .description('Print each event as it happens; with --json, one JSON value a line.')
@@ -65,6 +66,13 @@ subcommand(program, 'events.follow')
   .action(async ({ after }: { after?: number }) =>
     (await import('./follow-events')).followEvents(program, dataFolder(), after),
   );
+
+program
+  .command('pipe')
+  .description(
+    'For another cockpit, over ssh: carry the protocol on standard input and output, starting "serve" if need be.',
+  )
+  .action(async () => (await import('./pipe')).pipe(dataFolder(), fileURLToPath(import.meta.url)));
 
 program
   .command('mcp')

@@ -101,9 +101,9 @@ const listRules = list<Rule>(
 export const QUEUE_PRESENTERS: Presenters = {
   'approval.list': list(
     ['ID', 'STATE', 'KIND', 'REQUEST'],
-    ({ id, state, setAside, kind, summary }) => [
+    ({ id, state, setAside, stale, kind, summary }) => [
       id,
-      setAside && state === 'pending' ? 'set aside' : state,
+      (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : ''),
       kind,
       summary,
     ],

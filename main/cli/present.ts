@@ -9,12 +9,13 @@ import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
 import { fields, list, type Presenters } from './output';
 import { BACKGROUND_PRESENTERS } from './present-background';
+import { HOST_PRESENTERS } from './present-hosts';
 import { PHONE_PRESENTERS } from './present-phone';
 import { QUEUE_PRESENTERS } from './present-queue';
 import { TASK_PRESENTERS } from './present-tasks';
 
 const stateText = (session: Session): string =>
-  stateOf(session).word + (session.archivedAt === null ? '' : ', archived');
+  stateOf(session).word + (session.archivedAt === null ? '' : ', archived') + (session.stale ? ' (stale)' : '');
 
 const showSession = (session: Session): string =>
   fields({
@@ -217,6 +218,7 @@ const PRESENTERS: Presenters = {
   ...PHONE_PRESENTERS,
   ...QUEUE_PRESENTERS,
   ...TASK_PRESENTERS,
+  ...HOST_PRESENTERS,
   ...BACKGROUND_PRESENTERS,
 };
 

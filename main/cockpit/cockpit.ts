@@ -77,6 +77,7 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
 
   const dispatcher = new Dispatcher(
     features.handlers,
+    features.route,
     features.receipts,
     readOnly,
     (id) => features.integrations.active(id).permissions,

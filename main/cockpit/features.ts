@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Status } from '../../shared/commands/cockpit';
+import { asLists } from '../../shared/replica';
 import { drainSpool } from '../agents/hooks/spool';
 import { AgentRegistry } from '../agents/registry';
+import type { Route } from '../api/dispatcher';
 import type { Handlers } from '../api/handlers';
 import { Receipts } from '../api/receipts';
 import { toApproval } from '../approvals/approval-row';
@@ -58,6 +60,7 @@ import { Workspaces } from '../workspaces/workspaces';
 import { forSession, toWorktree, WorktreeStore } from '../worktrees/worktree-store';
 import { Worktrees } from '../worktrees/worktrees';
 import { assembleBackground } from './background-features';
+import { assembleHosts } from './host-features';
 import { assembleTasks } from './task-features';
 import { workspaceHandlers } from './workspace-handlers';
 
@@ -83,6 +86,7 @@ export interface Features {
   phone: Phone;
   callerIn: (sessionId: string) => string;
   handlers: Handlers;
+  route: Route;
   receipts: Receipts;
   /** Observes everything that the store remembers as running, before any client can see it. */
   catchUp(defer: Defer): Promise<void>;
@@ -168,12 +172,13 @@ export function assembleFeatures(foundations: Foundations): Features {
   const courier = new Courier(outbox, turns, sessionStore);
 
   const integrations = new Integrations(db, events);
-  const phone = assemblePhone(db, events);
+  const phone = assemblePhone(db, events, () => linked.hosts.all().map(({ replica }) => asLists(replica.records)));
   const below = {
     ...{ db, events, ledger, folder, environment, preferences, workspaces, worktrees, agents, sessions, sessionStore },
     ...{ launcher, approvals, approvalStore, rules, turns, turnStore, outbox, reaper, integrations },
   };
   const tasks = assembleTasks(below);
+  const linked = assembleHosts({ ...below, receipts }, tasks);
   const background = assembleBackground(below, foundations.status().withoutTmux);
   courier.onFailure = () => tasks.loop.lookAgain();
   workspaces.onChange = () => {
@@ -199,6 +204,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     courier.start(events);
     tracker.start(events);
     for (const part of [...services, workspaces, worktrees]) part.start(events);
+    await linked.start(defer);
   }
 
   const handlers: Handlers = {
@@ -244,7 +250,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
     ...changeHandlers(worktrees, sessionStore, turns, turnStore),
     ...phone.handlers,
-    ...tasks.handlers,
+    ...linked.handlers,
     ...background.handlers,
     ...integrationHandlers({ integrations, events, workspaces, agents, sessionStore }),
   };
@@ -262,6 +268,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     phone,
     callerIn: background.callerIn,
     handlers: fenced,
+    route: linked.route,
     receipts,
     catchUp,
   };

@@ -369,4 +369,43 @@ export const MIGRATIONS = [
 
   ALTER TABLE approvals ADD COLUMN device TEXT;
   `,
+  `
+  CREATE TABLE cockpit (id TEXT PRIMARY KEY) STRICT;
+  CREATE TABLE hosts (id TEXT PRIMARY KEY, program TEXT) STRICT;
+
+  CREATE TABLE relays (id TEXT PRIMARY KEY, taskId TEXT NOT NULL, memberId TEXT NOT NULL, resting TEXT NOT NULL) STRICT;
+  CREATE INDEX relaysByTask ON relays (taskId);
+  CREATE INDEX relaysByMember ON relays (memberId);
+
+  CREATE TABLE awayMembers (
+    id TEXT PRIMARY KEY,
+    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    base TEXT,
+    taken INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE awayMessages (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    sessionId TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX awayMessagesByTask ON awayMessages (taskId);
+
+  CREATE TABLE guestTasks (
+    id TEXT PRIMARY KEY,
+    sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    member TEXT NOT NULL,
+    copy TEXT NOT NULL,
+    heard INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX guestTasksBySession ON guestTasks (sessionId);
+  CREATE TABLE guestReports (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    guestId TEXT NOT NULL REFERENCES guestTasks (id) ON DELETE CASCADE,
+    report TEXT NOT NULL
+  ) STRICT;
+
+  CREATE INDEX waitingMessages ON messages (held) WHERE turnId IS NULL AND failure IS NULL;
+  `,
 ];

@@ -24,6 +24,7 @@ interface Below extends Omit<CrewContext, 'store'> {
 /** Builds tasks and goals on the features below them. */
 export function assembleTasks(below: Below): {
   store: TaskStore;
+  access: Access;
   loop: Loop;
   handlers: HandlersFor<typeof taskCommands>;
 } {
@@ -36,5 +37,5 @@ export function assembleTasks(below: Below): {
     ...taskVerbHandlers(context, access),
     ...goalHandlers(context, access),
   };
-  return { store, loop: new Loop(context), handlers };
+  return { store, access, loop: new Loop(context), handlers };
 }

@@ -12,6 +12,7 @@ import { Listener } from './listener';
 import { Pairing } from './pairing';
 import { pairingRoute } from './pairing-route';
 import { WebhookSender } from './webhook';
+import type { HostRecords } from '../../shared/protocol';
 
 interface Door {
   dispatcher: Dispatcher;
@@ -30,7 +31,7 @@ export interface Phone {
 const changed = (given: string | undefined, current: string | null): string | null => (given ?? current) || null;
 
 /** Paired devices, the port that serves them, and the webhook. */
-export function assemblePhone(db: Database, events: EventLog): Phone {
+export function assemblePhone(db: Database, events: EventLog, onHosts: () => HostRecords[]): Phone {
   let door: Door;
   const devices = new Devices(db, events);
   const pairing = new Pairing();
@@ -46,6 +47,7 @@ export function assemblePhone(db: Database, events: EventLog): Phone {
     db,
     events,
     () => ownClient(door.dispatcher),
+    onHosts,
     () => listener.show().url,
   );
 

@@ -1,5 +1,4 @@
-import type { Snapshot } from '../../shared/commands/cockpit';
-import type { PushedMessage } from '../../shared/protocol';
+import type { HostRecords, PushedMessage } from '../../shared/protocol';
 import { needIdOf, standingOf } from '../../shared/task-state';
 import { oneLine, revealInvisible } from '../../shared/text';
 
@@ -14,7 +13,7 @@ export interface Waiting {
   what: string;
 }
 
-export function waitingIn({ approvals, sessions, tasks }: Snapshot): Waiting[] {
+export function waitingIn({ approvals, sessions, tasks }: HostRecords): Waiting[] {
   const titles = new Map(sessions.map(({ id, title }) => [id, title]));
   return [
     ...approvals
@@ -32,7 +31,7 @@ export function waitingIn({ approvals, sessions, tasks }: Snapshot): Waiting[] {
 
 /** False only for a message that cannot have brought a card. */
 export function mayBringCard(message: PushedMessage): boolean {
-  if (message.type !== 'event') return true;
+  if (message.type !== 'event' && message.type !== 'host-event') return message.type === 'host' && message.records !== undefined;
   const { event } = message;
   if (event.type === 'approval.saved') return event.approval.state === 'pending';
   return event.type === 'session.saved' ? event.session.dialog !== null : event.type === 'task.saved';

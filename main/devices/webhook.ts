@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Client } from '../../shared/client';
 import { CockpitError } from '../../shared/errors';
 import type { Webhook } from '../../shared/model/device';
+import type { HostRecords } from '../../shared/protocol';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { inBackground, log } from '../system/log';
@@ -37,6 +38,7 @@ export class WebhookSender {
     db: Database,
     private readonly events: EventLog,
     private readonly connect: () => Client,
+    private readonly onHosts: () => HostRecords[],
     /** What a tap on the notification opens. */
     private readonly pageUrl: () => string | null,
   ) {
@@ -54,6 +56,7 @@ export class WebhookSender {
     const client = (this.#client = this.connect());
     client.listen((message) => mayBringCard(message) && this.#lookSoon());
     inBackground('follow the queue', client.call('events.follow', { after: this.events.lastSeq }));
+    inBackground('follow the hosts’ queues', client.call('host.follow', {}));
     this.#lookSoon();
   }
 
@@ -108,7 +111,7 @@ export class WebhookSender {
     if (!client || !this.#hasNews) return;
     this.#hasNews = false;
     try {
-      const waiting = waitingIn(await client.call('snapshot', { archived: false }));
+      const waiting = [await client.call('snapshot', { archived: false }), ...this.onHosts()].flatMap(waitingIn);
       const fresh = waiting.filter(({ key }) => !this.#announced.has(key));
       const error = fresh[0] && (await this.#post(announcement(waiting.length, this.show().details ? fresh : [])));
       if (client !== this.#client) return;

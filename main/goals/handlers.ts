@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { NewStep, taskCommands } from '../../shared/commands/tasks';
 import { CockpitError } from '../../shared/errors';
 import { ASK_MODE } from '../../shared/model/agent';
-import { MAX_DEPENDENCIES, refOf, type TaskRecord } from '../../shared/model/task';
+import { hostOf } from '../../shared/model/host';
+import { MAX_DEPENDENCIES, refOf, type TaskBase, type TaskRecord } from '../../shared/model/task';
 import { isInReview } from '../../shared/task-state';
 import { plural } from '../../shared/text';
 import type { HandlersFor } from '../api/handlers';
 import { requireCommit } from '../git/checkout';
 import { type Access, asMember, byCaller } from '../tasks/access';
+import { isAway } from '../tasks/away';
 import { requireOpen, voiding } from '../tasks/change';
 import { assign, dropReview, type Member, retryStep } from '../tasks/control';
 import { checkLinks } from '../tasks/graph';
@@ -53,7 +55,7 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
     for (const step of added) checkLinks(store, step);
   }
 
-  async function baseOf({ cwd }: TaskRecord): Promise<{ branch: string | null; commit: string }> {
+  async function baseOf({ cwd }: TaskRecord): Promise<TaskBase> {
     const git = worktrees.git(cwd);
     const { head } = await requireCommit(git);
     return { branch: (await git.run(['branch', '--show-current'])) || null, commit: head };
@@ -139,15 +141,11 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
         );
       if (isInReview(task)) return toTask(store.apply(task, dropReview(task)));
       if (!task.attempt) throw new CockpitError('TASK_STATE', `${refOf(task)} has no attempt to repeat. Assign it.`);
-      return toTask(
-        store.apply(
-          task,
-          byCaller(
-            caller,
-            assign(task, store.relativesOf(task), access.member(task.workspaceId, task.attempt.sessionId)),
-          ),
-        ),
-      );
+      const { sessionId: id } = task.attempt;
+      const member = isAway(id)
+        ? { id, label: `the same session on ${hostOf(id)}` }
+        : access.member(task.workspaceId, id);
+      return toTask(store.apply(task, byCaller(caller, assign(task, store.relativesOf(task), member))));
     },
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  actionOn,
   Activity,
   Identity,
   isRunning,
@@ -85,13 +86,7 @@ function actionsOf(row: SessionRow): SessionAction[] {
     archive: row.archivedAt === null,
     unarchive: row.archivedAt !== null,
   };
-  const verbs = Object.entries(possible).flatMap(([verb, allowed]) => (allowed ? [verb] : []));
-  return verbs.map((verb) => ({
-    name: verb,
-    command: `session.${verb}`,
-    input: { session: row.id },
-    argv: ['session', verb, row.id],
-  }));
+  return Object.entries(possible).flatMap(([verb, allowed]) => (allowed ? actionOn(row.id, verb) : []));
 }
 
 export function toSession(row: SessionRow): Session {

@@ -20,6 +20,10 @@ export interface DataFolder {
   worktrees: string;
   jobLogs: string;
   adapters: string;
+  /** The replicas of hosts' records. */
+  hosts: string;
+  /** Git bundles on their way. */
+  bundles: string;
   /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
   sockets: string;
   apiSocket: string;
@@ -48,6 +52,8 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     worktrees: join(home, 'worktrees'),
     jobLogs: join(home, 'jobs'),
     adapters: join(home, 'adapters'),
+    hosts: join(home, 'hosts'),
+    bundles: join(home, 'bundles'),
     sockets: join(home, 'io'),
     apiSocket: windows
       ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`

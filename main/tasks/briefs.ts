@@ -1,6 +1,7 @@
 import { refOf, type TaskRecord, type TaskResult } from '../../shared/model/task';
 import { paragraphs } from '../../shared/text';
 import type { Relatives } from './change';
+import { hasOwnCommit } from '../../shared/task-state';
 
 const section = (heading: string, items: string[]): string | false =>
   items.length > 0 && [`${heading}:`, ...items.map((item) => `- ${item}`)].join('\n');
@@ -98,7 +99,7 @@ export function reviewBrief(task: TaskRecord, relatives: Relatives, result: Task
     terms(task, relatives),
     'What its assignee claims, for you to check:',
     describeResult(result),
-    result.worktreeId && 'task_changes gives the diff of that commit.',
+    hasOwnCommit(result) && 'task_changes gives the diff of that commit.',
     `Give your verdict with task_review (task "${refOf(task)}", result "${result.id}"): "pass", or "changes" with exactly what must change. ${TOOLS}`,
   );
 }

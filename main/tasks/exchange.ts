@@ -1,7 +1,14 @@
 // What assignees and reviewers say, and the replies to it. Pure functions, as in control.ts; none raises the revision.
 import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
-import { type Attempt, MAX_REVIEW_ROUNDS, refOf, type TaskRecord, type TaskResult } from '../../shared/model/task';
+import {
+  type Attempt,
+  MAX_REVIEW_ROUNDS,
+  refOf,
+  type TaskEntry,
+  type TaskRecord,
+  type TaskResult,
+} from '../../shared/model/task';
 import { changesNotice, describeResult, named } from './briefs';
 import { type Change, type Message, requireOpen, tell, voiding } from './change';
 import { shortId } from './control';
@@ -9,7 +16,7 @@ import { shortId } from './control';
 const MAX_OPEN_QUESTIONS = 10;
 
 type Report = Pick<ParsedInputOf<'task.report'>, 'state' | 'summary' | 'evidence'>;
-export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId'>;
+export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base'>;
 
 /** The attempt that a session acts for. One that had several must name it, or a late report would count for the new. */
 export function attemptOf(task: TaskRecord, sessionId: string, attemptId: string | undefined): Attempt {
@@ -39,6 +46,13 @@ export function checkReport(task: TaskRecord, { state, summary, evidence }: Repo
     throw new CockpitError('INVALID_INPUT', 'A "complete" report needs evidence: what you checked.');
   if (task.goal) throw new CockpitError('TASK_STATE', 'A goal is complete when its steps are. Split it into steps.');
 }
+
+/** A result that was made before a revision was read does not answer it. */
+export const revisedMeanwhile = (task: TaskRecord): CockpitError =>
+  new CockpitError(
+    'TASK_CHANGED',
+    `${refOf(task)} was revised while you worked. End your turn to get the revision, or read it with task_show and report with its revision.`,
+  );
 
 export function progress(task: TaskRecord, attempt: Attempt, { state, summary = '' }: Report): Change {
   const isTrouble = state === 'blocked' || state === 'failed';
@@ -141,6 +155,12 @@ export function comment(task: TaskRecord, text: string, speaker: string | null):
     entry: { id, kind: 'comment', text },
     messages: tell(listener, `A comment on Wheelhouse task ${named(task)}:\n\n${text}\n\n${how}`),
   };
+}
+
+export function respond(task: TaskRecord, timeline: TaskEntry[], input: { comment: string; text: string }): Change {
+  if (!timeline.some(({ id, kind }) => id === input.comment && kind === 'comment'))
+    throw new CockpitError('COMMENT_NOT_FOUND', `${refOf(task)} has no comment "${input.comment}".`);
+  return { entry: { kind: 'respond', text: input.text, replyTo: input.comment } };
 }
 
 export function giveVerdict(

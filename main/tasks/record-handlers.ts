@@ -11,7 +11,7 @@ import type { SessionStore } from '../sessions/session-store';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
 import type { Access } from './access';
-import { inheritedConstraints } from './briefs';
+import { isAway } from './away';
 import { refsOf, refuseAutomation } from './change';
 import { configure } from './control';
 import { checkLinks } from './graph';
@@ -112,6 +112,8 @@ export function taskRecordHandlers(
           coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null),
           stalled: null,
         };
+        if (purpose === 'automation' && isAway(task.attempt?.sessionId ?? ''))
+          refuseAutomation({ purpose }, 'assignee on another host');
         const configured = store.apply(task, configure(task, patch, said.join('\n')));
         checkLinks(store, configured);
         return toTask(configured);
@@ -141,14 +143,7 @@ export function taskRecordHandlers(
       return tasks.filter((task) => !waiting || needOf(task) !== null).map(toTask);
     },
 
-    'task.show': ({ task: selector }, { caller }) => {
-      const task = access.visible(caller, selector);
-      return {
-        ...toTask(task),
-        inheritedConstraints: inheritedConstraints(store.relativesOf(task)),
-        timeline: store.timeline(task),
-      };
-    },
+    'task.show': ({ task }, { caller }) => store.detailOf(access.visible(caller, task)),
 
     'task.members': async ({ cwd }, { caller }) => {
       const { id, profiles } = workspaceAt(await folderFor(caller, cwd));

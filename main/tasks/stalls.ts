@@ -3,8 +3,10 @@ import { refOf, type TaskRecord } from '../../shared/model/task';
 import { isInReview, NO_RESULT_YET, validResult } from '../../shared/task-state';
 import { activityOf } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
+import type { Outbox } from '../turns/outbox';
 import type { TurnStore } from '../turns/turn-store';
 import { asMember } from './access';
+import { isAway } from './away';
 import type { TaskStore } from './task-store';
 
 /** The session whose word a task waits for, if any. */
@@ -34,11 +36,23 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
     const closed = needed.find(({ status }) => status === 'closed');
     return closed ? `It needs ${refOf(closed)}, which was closed.` : null;
   }
+  // Of an assignee elsewhere only its own host can tell.
+  return isAway(sessionId) ? task.stalled : stallOfSession(task, sessionId, store.outbox, sessions, turns);
+}
+
+/** Why the session that a task waits for will not speak by itself, or null. */
+export function stallOfSession(
+  task: TaskRecord,
+  sessionId: string,
+  outbox: Outbox,
+  sessions: SessionStore,
+  turns: TurnStore,
+): string | null {
   const session = sessions.find(sessionId);
   if (!session) return 'Its session was deleted.';
   const { label } = asMember(session);
   if (!isReachable(session)) return `${label} has ended. Resume it, or retry.`;
-  const message = store.outbox.latest(task.id, sessionId);
+  const message = outbox.latest(task.id, sessionId);
   if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
   const turn = turns.get(message.turnId);
   if (turn.state === 'uncertain') return `It is not known whether ${label} got its message. Look at its terminal.`;

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
-import { refOf, type Task, TaskEntry, TaskRecord } from '../../shared/model/task';
+import { refOf, type Task, type TaskDetail, TaskEntry, TaskRecord } from '../../shared/model/task';
 import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import type { Outbox } from '../turns/outbox';
+import { Away, isAway } from './away';
+import { inheritedConstraints } from './briefs';
 import { type Change, type Relatives } from './change';
 import { shortId } from './control';
 
@@ -28,6 +30,7 @@ export function toTask(task: TaskRecord): Task {
 
 /** The stored side of tasks. A change commits with its timeline entry, its messages and its event. */
 export class TaskStore {
+  readonly away: Away;
   readonly #rows: Table<TaskRecord>;
   readonly #entries: Table<TaskEntry>;
 
@@ -37,6 +40,7 @@ export class TaskStore {
     readonly outbox: Outbox,
   ) {
     this.#rows = new Table(db, 'tasks', TaskRecord, JSON_COLUMNS);
+    this.away = new Away(db);
     this.#entries = new Table(db, 'taskEntries', TaskEntry, ['origin']);
   }
 
@@ -90,6 +94,11 @@ export class TaskStore {
     return this.#entries.select('WHERE taskId = ? ORDER BY rowid', id);
   }
 
+  detailOf(task: TaskRecord): TaskDetail {
+    const inherited = inheritedConstraints(this.relativesOf(task));
+    return { ...toTask(task), inheritedConstraints: inherited, timeline: this.timeline(task) };
+  }
+
   /** Several changes that stand or fall together. */
   atOnce<Result>(change: () => Result): Result {
     return this.events.commit(change);
@@ -114,8 +123,8 @@ export class TaskStore {
     return this.events.commit((emit) => {
       const at = Date.now();
       const task = this.#rows.update(id, { ...patch, updatedAt: at });
-      if (withdraws) this.outbox.withdraw(id, withdraws);
-      for (const message of messages) this.outbox.add(id, message);
+      if (withdraws) for (const box of [this.outbox, this.away]) box.withdraw(id, withdraws);
+      for (const message of messages) (isAway(message.sessionId) ? this.away : this.outbox).add(id, message);
       for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])])
         this.outbox.setHeld(each.id, each.status !== 'open' || this.isPaused(each));
       const written =

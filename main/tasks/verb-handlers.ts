@@ -6,8 +6,7 @@ import { changedFiles } from '../git/changes';
 import type { Git } from '../git/git';
 import { mergeInto } from '../git/merge';
 import type { SessionStore } from '../sessions/session-store';
-import { forkPoint, requireBaseBranch } from '../worktrees/base';
-import type { WorktreeRow } from '../worktrees/worktree-store';
+import { type Base, forkPoint, requireBaseBranch } from '../worktrees/base';
 import type { Worktrees } from '../worktrees/worktrees';
 import { type Access, byCaller } from './access';
 import { type Change, refsOf, type Relatives } from './change';
@@ -34,21 +33,19 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     return [task, exchange.attemptOf(task, sessionIdOf(caller) ?? '', input.attempt)];
   }
 
-  /** A result that was made before a revision was read does not answer it. */
   function requireRevisionSeen(task: TaskRecord, seen: number | undefined): void {
-    if (seen === task.revision || store.outbox.unsent(task.id).every(({ kind }) => kind !== 'revision')) return;
-    throw new CockpitError(
-      'TASK_CHANGED',
-      `${refOf(task)} was revised while you worked. End your turn to get the revision, or read it with task_show and report with its revision.`,
-    );
+    if (seen !== task.revision && store.outbox.unsent(task.id).some(({ kind }) => kind === 'revision'))
+      throw exchange.revisedMeanwhile(task);
   }
 
-  function committedResult(task: TaskRecord): { commit: string; worktree: WorktreeRow; git: Git } {
-    const worktree = worktrees.store.find(task.result?.worktreeId ?? '');
-    const commit = task.result?.commit;
-    if (!worktree || !commit)
+  function committedResult(task: TaskRecord): { commit: string; start: Base & { startCommit: string }; git: Git } {
+    const { commit, worktreeId, base } = task.result ?? {};
+    const worktree = worktrees.store.find(worktreeId ?? '');
+    if (commit && worktree) return { commit, start: worktree, git: worktrees.git(worktree.commonFolder) };
+    if (!commit || !base)
       throw new CockpitError('NO_RESULT', `${refOf(task)} has no result that was made in a worktree.`);
-    return { commit, worktree, git: worktrees.git(worktree.commonFolder) };
+    const start = { baseBranch: base.branch, baseCommit: base.commit, startCommit: base.commit };
+    return { commit, start, git: worktrees.git(task.cwd) };
   }
 
   const closingOf = (task: TaskRecord): TaskEntry | undefined =>
@@ -143,11 +140,7 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     'task.ask': (input, { caller }) => apply(ownAttempt(caller, input)[0], (task) => exchange.ask(task, input.text)),
     'task.plan': (input, { caller }) => apply(ownAttempt(caller, input)[0], () => exchange.submitPlan(input.text)),
     'task.respond': (input, { caller }) =>
-      apply(ownAttempt(caller, input)[0], (task) => {
-        if (!store.timeline(task).some(({ id, kind }) => id === input.comment && kind === 'comment'))
-          throw new CockpitError('COMMENT_NOT_FOUND', `${refOf(task)} has no comment "${input.comment}".`);
-        return { entry: { kind: 'respond', text: input.text, replyTo: input.comment } };
-      }),
+      apply(ownAttempt(caller, input)[0], (task) => exchange.respond(task, store.timeline(task), input)),
     'task.review': (input, { caller }) =>
       apply(access.visible(caller, input.task), (task) => exchange.giveVerdict(task, sessionIdOf(caller) ?? '', input)),
 
@@ -164,11 +157,11 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
 
     'task.changes': async ({ task: selector }, { caller }) => {
       const task = access.visible(caller, selector);
-      const { git, commit, worktree } = committedResult(task);
+      const { git, commit, start } = committedResult(task);
       // A step's own work begins after that of its dependencies.
-      const fork = task.kind === 'code' ? worktree.startCommit : await forkPoint(git, worktree, commit);
+      const fork = task.kind === 'code' ? start.startCommit : await forkPoint(git, start, commit);
       // Once it is merged, its own commit is the fork point.
-      const base = fork === commit ? worktree.baseCommit : fork;
+      const base = fork === commit ? start.baseCommit : fork;
       return { base, head: commit, files: await changedFiles(git, base, commit) };
     },
     'task.merge': ({ task: selector }) =>
@@ -176,8 +169,8 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         const task = store.select(selector);
         if (task.status !== 'accepted')
           throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);
-        const { git, commit, worktree } = committedResult(task);
-        const branch = requireBaseBranch(worktree);
+        const { git, commit, start } = committedResult(task);
+        const branch = requireBaseBranch(start);
         const merged = { branch, commit: await mergeInto(git, branch, commit, `Merge "${task.title}"`) };
         return apply(task, () => ({
           patch: { merged },

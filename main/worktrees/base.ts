@@ -2,12 +2,14 @@ import { CockpitError } from '../../shared/errors';
 import type { Worktree } from '../../shared/model/worktree';
 import type { Git } from '../git/git';
 
+export type Base = Pick<Worktree, 'baseBranch' | 'baseCommit'>;
+
 /** Where its own work begins: the base may have moved on, and been merged in. */
-export async function forkPoint(git: Git, { baseBranch, baseCommit }: Worktree, head: string): Promise<string> {
+export async function forkPoint(git: Git, { baseBranch, baseCommit }: Base, head: string): Promise<string> {
   return (baseBranch && (await git.ask('merge-base', `refs/heads/${baseBranch}`, head))) || baseCommit;
 }
 
-export function requireBaseBranch({ baseBranch }: Worktree): string {
+export function requireBaseBranch({ baseBranch }: Base): string {
   if (baseBranch) return baseBranch;
   throw new CockpitError('NO_BASE_BRANCH', 'It was started from a detached HEAD, so there is no branch to merge into.');
 }

@@ -5,7 +5,7 @@ import { toFailure } from '../../shared/errors';
 import { PROTOCOL_VERSION } from '../../shared/limits';
 import type { Hello } from '../../shared/protocol';
 import { isPaired, pairingCode, takeToken } from './credential';
-import { applyEvent, loadSnapshot, useCockpit } from './store';
+import { applyEvent, applyHost, loadSnapshot, useCockpit } from './store';
 
 const RECONNECT_MS = 1_000;
 const PROBE_EVERY_MS = 20_000;
@@ -23,12 +23,17 @@ export const useRefusal = create<string | null>(() => null);
 async function synchronise(client: Client): Promise<void> {
   cockpit = client;
   client.listen((message) => {
-    if (message.type !== 'event') return;
+    if (message.type === 'host') {
+      useCockpit.setState((state) => applyHost(state, message.name, message.host, message.records));
+      if (message.host?.state === 'connected') refreshAgents(message.name).catch(() => undefined);
+    }
+    if (message.type !== 'event' && message.type !== 'host-event') return;
     useCockpit.setState((state) => applyEvent(state, message.event));
     if (message.event.type === 'agents.changed') void refreshAgents();
   });
   try {
-    const [snapshot, status, agents] = await Promise.all([
+    const [{ names }, snapshot, status, agents] = await Promise.all([
+      client.call('host.follow', {}),
       client.call('snapshot', { archived: false }),
       client.call('status', {}),
       // A device that is limited to approvals is refused this.
@@ -37,7 +42,7 @@ async function synchronise(client: Client): Promise<void> {
         return [];
       }),
     ]);
-    loadSnapshot(snapshot, status, agents);
+    loadSnapshot(snapshot, status, agents, names);
     await client.call('events.follow', { after: snapshot.seq });
   } catch (error) {
     if (!client.closedBy) useCockpit.setState({ offline: toFailure(error).message });
@@ -95,6 +100,7 @@ export function connect(): void {
 }
 
 /** An agent may have been installed since the last look. */
-export async function refreshAgents(): Promise<void> {
-  useCockpit.setState({ agents: await cockpit.call('agent.list', {}) });
+export async function refreshAgents(host?: string): Promise<void> {
+  const agents = await cockpit.at(host).call('agent.list', {});
+  useCockpit.setState(({ hostAgents }) => (host ? { hostAgents: { ...hostAgents, [host]: agents } } : { agents }));
 }

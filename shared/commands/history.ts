@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ApprovalRecord } from '../model/approval';
 import { defineCommand, ExportedFile, SessionSelector } from './define';
+import { RecordId } from '../model/host';
 
 const Filter = z.strictObject({
   search: z.string().max(1_000).default('').describe('Words that must all occur in a request'),
@@ -11,7 +12,7 @@ export const Statistics = z.object({
   /** Oldest first, by the cockpit's own time zone. A wait counts for the day on which it began. */
   days: z.array(z.object({ start: z.number(), asked: z.number(), byRule: z.number(), waitedMs: z.number() })),
   /** The commands and edits that the operator was asked most often, each with its latest request. */
-  repeated: z.array(z.object({ summary: z.string(), count: z.number(), waitedMs: z.number(), id: z.string() })),
+  repeated: z.array(z.object({ summary: z.string(), count: z.number(), waitedMs: z.number(), id: RecordId })),
 });
 export type Statistics = z.infer<typeof Statistics>;
 

@@ -5,10 +5,12 @@ import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { deviceCommands } from './devices';
 import { historyCommands } from './history';
+import { hostCommands, linkCommands } from './hosts';
 import { integrationCommands } from './integrations';
 import { jobCommands } from './jobs';
 import { operationCommands } from './operations';
 import { outsideCommands } from './outside';
+import { bundleCommands, guestCommands, keeperCommands } from './relay';
 import { ruleCommands } from './rules';
 import { runCommands, scheduleCommands } from './runs';
 import { searchCommands } from './search';
@@ -43,6 +45,11 @@ export const commands = {
   ...ruleCommands,
   ...agentCommands,
   ...terminalCommands,
+  ...hostCommands,
+  ...linkCommands,
+  ...keeperCommands,
+  ...guestCommands,
+  ...bundleCommands,
 };
 
 export type CommandName = keyof typeof commands;

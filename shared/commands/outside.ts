@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_ATTACHMENT_BYTES } from '../limits';
 import { defineCommand, Done, pathField } from './define';
 import { OneSession } from './sessions';
+import { RecordId } from '../model/host';
 
 export const MAX_FILES_SOUGHT = 50;
 
@@ -27,7 +28,7 @@ export const outsideCommands = {
       line: z.int().min(0).default(1).describe('The line to go to'),
       column: z.int().min(0).default(1).describe('The column to go to'),
     }),
-    output: z.object({ sessionId: z.string().nullable() }),
+    output: z.object({ sessionId: RecordId.nullable() }),
   }),
   'session.keep-file': defineCommand({
     summary: 'Save something that has no path, such as a pasted image, for as long as the session is kept.',

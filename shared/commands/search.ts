@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineCommand, SessionSelector, textField } from './define';
+import { FROM_HOST, RecordId } from '../model/host';
 
 export const MAX_QUERY_LENGTH = 1_000;
 
@@ -8,15 +9,16 @@ export type TextKind = z.infer<typeof TextKind>;
 
 export const SearchHit = z.object({
   kind: TextKind,
-  sessionId: z.string(),
+  sessionId: RecordId,
   /** The turn of a prompt or reply, the request of an approval, and otherwise the session. */
-  id: z.string(),
-  sessionRef: z.string(),
+  id: RecordId,
+  sessionRef: RecordId,
   sessionTitle: z.string(),
   archived: z.boolean(),
   /** The line that matches best. An ellipsis marks where it was cut. */
   snippet: z.string(),
   at: z.number(),
+  ...FROM_HOST,
 });
 export type SearchHit = z.infer<typeof SearchHit>;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_DEPENDENCIES, MAX_SPEC_LENGTH, Purpose, ReportState, Task, TaskDetail, TaskStatus } from '../model/task';
 import { ChangedFile } from '../model/worktree';
 import { type Command, defineCommand, OPERATOR_OR_AGENT, pathField, SessionSelector, textField } from './define';
+import { RecordId } from '../model/host';
 
 const MAX_NOTE_LENGTH = 8_000;
 const MAX_SUMMARY_LENGTH = 2_000;
@@ -120,8 +121,8 @@ export const taskCommands = {
     output: z.object({
       members: z.array(
         z.object({
-          id: z.string(),
-          ref: z.string(),
+          id: RecordId,
+          ref: RecordId,
           title: z.string(),
           agent: z.string(),
           role: z.string().nullable(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineCommand, Done } from './define';
+import { RecordId } from '../model/host';
 
 export const TerminalSize = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
 export type TerminalSize = z.infer<typeof TerminalSize>;
@@ -68,7 +69,7 @@ export const terminalCommands = {
   'terminal.previews': defineCommand({
     summary: 'The screens of some sessions as they are now, with their colours as escape sequences.',
     input: z.strictObject({ sessionIds: z.array(z.string().max(100)).max(MAX_PREVIEWS) }),
-    output: z.record(z.string(), z.string()),
+    output: z.record(RecordId, z.string()),
   }),
   'terminal.colours': defineCommand({
     summary: 'Set the colours that programs are told of when they ask.',

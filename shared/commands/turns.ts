@@ -3,6 +3,7 @@ import { MAX_TURN_BYTES, Turn } from '../model/turn';
 import { MAX_REASON_LENGTH } from './approvals';
 import { type Command, defineCommand, textField } from './define';
 import { OneSession } from './sessions';
+import { RecordId } from '../model/host';
 
 const OneTurn = z.strictObject({ turn: z.string().min(1).max(100).describe('The turn’s id') });
 const Timeout = z
@@ -28,7 +29,7 @@ export const turnCommands = {
         .optional()
         .describe('A URL for signed attention and completion events'),
     }),
-    output: Turn.extend({ turnId: z.string() }),
+    output: Turn.extend({ turnId: RecordId }),
   }),
   'turn.list': defineCommand({
     summary: 'List a session’s turns, oldest first.',

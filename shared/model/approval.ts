@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { NamedDevice } from './origin';
 import { Evidence, Identity } from './session';
+import { FROM_HOST, RecordId } from './host';
 
 export const ApprovalState = z.enum([
   'pending',
@@ -64,13 +65,13 @@ export const Grant = z.object({ id: z.string(), label: z.string() });
 export type Grant = z.infer<typeof Grant>;
 
 /** A rule as it read when it decided, since it may be removed later. */
-export const DecidingRule = z.object({ id: z.string(), text: z.string() });
+export const DecidingRule = z.object({ id: RecordId, text: z.string() });
 export type DecidingRule = z.infer<typeof DecidingRule>;
 
 // Stored events are parsed with this too, so a field that earlier ones lack has a default.
 export const Approval = z.object({
-  id: z.string(),
-  sessionId: z.string(),
+  id: RecordId,
+  sessionId: RecordId,
   kind: z.string(),
   summary: z.string(),
   /** Covers the session, the asking process, this one request and its exact input. */
@@ -109,6 +110,7 @@ export const Approval = z.object({
   createdAt: z.number(),
   decidedAt: z.number().nullable(),
   settledAt: z.number().nullable(),
+  ...FROM_HOST,
 });
 export type Approval = z.infer<typeof Approval>;
 

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 
 /** The session that asked for it; null for the operator. */
-const askedBy = z.string().nullable();
+const askedBy = RecordId.nullable();
 
 export const Job = z.object({
-  id: z.string(),
+  id: RecordId,
   command: z.string(),
   cwd: z.string(),
   status: z.enum(['running', 'completed', 'failed', 'cancelled']),
@@ -13,11 +14,12 @@ export const Job = z.object({
   reason: z.string().nullable(),
   askedBy,
   /** Shows its pane, while it runs. */
-  sessionId: z.string().nullable(),
+  sessionId: RecordId.nullable(),
   /** The newest part of its output. The part before is in the same path with `.1` added. */
   log: z.string(),
   createdAt: z.number(),
   endedAt: z.number().nullable(),
+  ...FROM_HOST,
 });
 export type Job = z.infer<typeof Job>;
 
@@ -51,20 +53,20 @@ export const RunTerms = z.object({
   /** Its time limit, which does not count waiting for the operator. */
   minutes: z.number().nullable(),
   /** The only rules that may allow something for it; null for all that are in force. */
-  ruleIds: z.array(z.string()).nullable(),
+  ruleIds: z.array(RecordId).nullable(),
 });
 export type RunTerms = z.infer<typeof RunTerms>;
 
 export const Run = RunTerms.extend({
-  id: z.string(),
+  id: RecordId,
   state: RunState,
   /** Its session's process as observed now, whatever the stored state says. */
   liveness: z.enum(['none', 'live', 'ended']),
   /** What it waits for, or why it ended as it did. */
   reason: z.string().nullable(),
-  sessionId: z.string().nullable(),
+  sessionId: RecordId.nullable(),
   /** The request that it waits on. */
-  request: z.object({ id: z.string(), fingerprint: z.string(), summary: z.string() }).nullable(),
+  request: z.object({ id: RecordId, fingerprint: z.string(), summary: z.string() }).nullable(),
   /** The operator has taken its session over: it has no time limit, and is not stopped afterwards. */
   takenOver: z.boolean(),
   result: z
@@ -72,13 +74,14 @@ export const Run = RunTerms.extend({
       message: z.string().nullable(),
       toolErrors: z.array(z.string()),
       denied: z.array(z.string()),
-      operations: z.array(z.object({ id: z.string(), adapter: z.string(), effect: z.string() })),
+      operations: z.array(z.object({ id: RecordId, adapter: z.string(), effect: z.string() })),
     })
     .nullable(),
   askedBy,
-  scheduleId: z.string().nullable(),
+  scheduleId: RecordId.nullable(),
   createdAt: z.number(),
   endedAt: z.number().nullable(),
+  ...FROM_HOST,
 });
 export type Run = z.infer<typeof Run>;
 
@@ -86,8 +89,8 @@ export const Timing = z.object({ cron: z.string().nullable(), everySeconds: z.nu
 export type Timing = z.infer<typeof Timing>;
 
 export const Occurrence = z.object({
-  id: z.string(),
-  scheduleId: z.string(),
+  id: RecordId,
+  scheduleId: RecordId,
   /** The schedule's, when it fired. */
   revision: z.number(),
   dueAt: z.number(),
@@ -96,14 +99,14 @@ export const Occurrence = z.object({
   /** How many later firings came while its run was not over. */
   merged: z.number(),
   /** Null when missed firings were skipped. */
-  runId: z.string().nullable(),
+  runId: RecordId.nullable(),
 });
 export type Occurrence = z.infer<typeof Occurrence>;
 
 export const Schedule = z.object({
   ...RunTerms.shape,
   ...Timing.shape,
-  id: z.string(),
+  id: RecordId,
   name: z.string(),
   whenMissed: z.enum(['skip', 'once']),
   revision: z.number(),
@@ -111,11 +114,12 @@ export const Schedule = z.object({
   nextAt: z.number().nullable(),
   askedBy,
   createdAt: z.number(),
+  ...FROM_HOST,
 });
 export type Schedule = z.infer<typeof Schedule>;
 
 export const Operation = z.object({
-  id: z.string(),
+  id: RecordId,
   adapter: z.string(),
   input: z.record(z.string(), z.unknown()),
   effect: z.enum(['not_dispatched', 'unknown', 'applied']),
@@ -130,5 +134,6 @@ export const Operation = z.object({
   revision: z.number(),
   askedBy,
   createdAt: z.number(),
+  ...FROM_HOST,
 });
 export type Operation = z.infer<typeof Operation>;

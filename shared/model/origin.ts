@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MemberId } from './host';
 
 /** A paired device under the name that it had then, since it may be revoked later. */
 export const NamedDevice = z.object({ id: z.string(), name: z.string() });
@@ -9,7 +10,7 @@ export const Origin = z.discriminatedUnion('kind', [
   /** With `device`, the operator on a paired device. The dispatcher has then already applied that device's limits. */
   z.object({ kind: z.literal('operator'), device: NamedDevice.optional() }),
   z.object({ kind: z.literal('cockpit') }),
-  z.object({ kind: z.literal('agent'), sessionId: z.string() }),
+  z.object({ kind: z.literal('agent'), sessionId: MemberId }),
   z.object({ kind: z.literal('integration'), id: z.string(), name: z.string() }),
 ]);
 export type Origin = z.infer<typeof Origin>;

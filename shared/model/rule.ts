@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 
 export const RuleMatch = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('exact'), argv: z.array(z.string()) }),
@@ -11,7 +12,7 @@ export type RuleMatch = z.infer<typeof RuleMatch>;
 export const RuleDecision = z.enum(['allow', 'ask']);
 
 export const Rule = z.object({
-  id: z.string(),
+  id: RecordId,
   /** A rule that asks outranks any that allows. */
   decision: RuleDecision,
   /** Empty for every agent. */
@@ -20,13 +21,14 @@ export const Rule = z.object({
   roots: z.array(z.string()),
   match: RuleMatch,
   /** The one session that it is for. It goes when that session ends. */
-  sessionId: z.string().nullable(),
+  sessionId: RecordId.nullable(),
   expiresAt: z.number().nullable(),
   createdAt: z.number(),
+  ...FROM_HOST,
 });
 export type Rule = z.infer<typeof Rule>;
 
-export const Judgement = z.object({ decision: RuleDecision, reason: z.string(), ruleId: z.string().nullable() });
+export const Judgement = z.object({ decision: RuleDecision, reason: z.string(), ruleId: RecordId.nullable() });
 export type Judgement = z.infer<typeof Judgement>;
 
 /** Arguments as they would be typed in a shell. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 
 export const ProcessState = z.enum(['starting', 'live', 'exited', 'reaped', 'lost']);
 export type ProcessState = z.infer<typeof ProcessState>;
@@ -34,7 +35,7 @@ export const FoundAgent = z.object({
   cwd: z.string(),
   identity: Identity,
   /** The session that has adopted it, if any. */
-  sessionId: z.string().nullable(),
+  sessionId: RecordId.nullable(),
 });
 export type FoundAgent = z.infer<typeof FoundAgent>;
 
@@ -63,13 +64,20 @@ export const SessionAction = z.object({
 });
 export type SessionAction = z.infer<typeof SessionAction>;
 
-export const SessionWorktree = z.object({ id: z.string(), branch: z.string(), problem: z.string().nullable() });
+export const actionOn = (session: string, verb: string): SessionAction => ({
+  name: verb,
+  command: `session.${verb}`,
+  input: { session },
+  argv: ['session', verb, session],
+});
+
+export const SessionWorktree = z.object({ id: RecordId, branch: z.string(), problem: z.string().nullable() });
 
 export const Session = z.object({
-  id: z.string(),
-  ref: z.string(),
+  id: RecordId,
+  ref: RecordId,
   /** Null once its workspace was removed. */
-  workspaceId: z.string().nullable(),
+  workspaceId: RecordId.nullable(),
   title: z.string(),
   agent: z.string(),
   cwd: z.string(),
@@ -100,6 +108,7 @@ export const Session = z.object({
   lastActivityAt: z.number(),
   archivedAt: z.number().nullable(),
   actions: z.array(SessionAction),
+  ...FROM_HOST,
 });
 export type Session = z.infer<typeof Session>;
 

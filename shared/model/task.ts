@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Origin } from './origin';
 import { Merge } from './worktree';
+import { FROM_HOST, MemberId, RecordId } from './host';
 
 export const MAX_SPEC_LENGTH = 32_000;
 export const MAX_DEPENDENCIES = 32;
@@ -14,11 +15,15 @@ export const ReportState = z.enum(['ack', 'working', 'blocked', 'complete', 'fai
 export const Attempt = z.object({
   id: z.string(),
   number: z.number(),
-  sessionId: z.string(),
+  sessionId: MemberId,
   state: z.enum(['assigned', ...ReportState.options]),
   note: z.string().nullable(),
 });
 export type Attempt = z.infer<typeof Attempt>;
+
+/** Where work starts, and the branch that it merges into; null for a detached HEAD. */
+export const TaskBase = z.object({ branch: z.string().nullable(), commit: z.string() });
+export type TaskBase = z.infer<typeof TaskBase>;
 
 export const TaskResult = z.object({
   id: z.string(),
@@ -29,14 +34,16 @@ export const TaskResult = z.object({
   /** The checkout had changes that the commit does not hold. */
   uncommitted: z.boolean(),
   /** The worktree of ours that it was made in. */
-  worktreeId: z.string().nullable(),
+  worktreeId: RecordId.nullable(),
+  /** In place of that, for a commit that came from another host: where the task's checkout stood at its assignment. */
+  base: TaskBase.optional(),
   /** Why it can no longer be accepted, or null. */
   voided: z.string().nullable(),
 });
 export type TaskResult = z.infer<typeof TaskResult>;
 
 export const Review = z.object({
-  reviewerId: z.string(),
+  reviewerId: RecordId,
   resultId: z.string(),
   /** Null while it is open. */
   verdict: z.enum(['pass', 'changes']).nullable(),
@@ -51,7 +58,7 @@ export const Step = z.object({
   /** The commits of its dependencies when it was last briefed. */
   builtOn: z.array(z.string()),
   /** The session that reviews it, once there is one. */
-  reviewerId: z.string().nullable(),
+  reviewerId: RecordId.nullable(),
 });
 
 export const Goal = z.object({
@@ -60,15 +67,15 @@ export const Goal = z.object({
   /** Its coordinator has split it since it was last revised. */
   split: z.boolean(),
   /** Where its code steps start, from the first of them on. */
-  base: z.object({ branch: z.string().nullable(), commit: z.string() }).nullable(),
+  base: TaskBase.nullable(),
 });
 
 /** What is stored of a task. */
 export const TaskRecord = z.object({
-  id: z.string(),
+  id: RecordId,
   number: z.number(),
   /** Null once its workspace was removed. */
-  workspaceId: z.string().nullable(),
+  workspaceId: RecordId.nullable(),
   cwd: z.string(),
   kind: z.enum(['task', 'goal', 'code', 'read-only', 'integration']),
   purpose: Purpose,
@@ -76,16 +83,16 @@ export const TaskRecord = z.object({
   spec: z.string(),
   constraints: z.array(z.string()),
   criteria: z.array(z.string()),
-  parentId: z.string().nullable(),
-  dependencies: z.array(z.string()),
-  coordinatorId: z.string().nullable(),
+  parentId: RecordId.nullable(),
+  dependencies: z.array(RecordId),
+  coordinatorId: RecordId.nullable(),
   status: TaskStatus,
   /** Rises with each control verb. Reports, questions and comments leave it as it is. */
   revision: z.number(),
   paused: z.boolean(),
   attempt: Attempt.nullable(),
   /** The session of each attempt so far. */
-  workers: z.array(z.string()),
+  workers: z.array(MemberId),
   result: TaskResult.nullable(),
   review: Review.nullable(),
   /** The reviews that have asked for changes since the operator last assigned, retried or revised it. */
@@ -107,16 +114,17 @@ export const TaskRecord = z.object({
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
 export const Task = TaskRecord.extend({
-  ref: z.string(),
+  ref: RecordId,
   /** For purpose `automation`: its latest explicit report. */
   execution: z.enum(['unassigned', ...Attempt.shape.state.options]).nullable(),
+  ...FROM_HOST,
 });
 export type Task = z.infer<typeof Task>;
 
 /** One line of a task's timeline. */
 export const TaskEntry = z.object({
   id: z.string(),
-  taskId: z.string(),
+  taskId: RecordId,
   /** The verb, or for a report its state. */
   kind: z.string(),
   origin: Origin,

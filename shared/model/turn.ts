@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RecordId } from './host';
 
 export const MAX_TURN_BYTES = 100 * 1024;
 
@@ -38,8 +39,8 @@ export const Delivery = z.object({
 });
 
 export const Turn = z.object({
-  id: z.string(),
-  sessionId: z.string(),
+  id: RecordId,
+  sessionId: RecordId,
   /** Where it came from. That grants it no authority. */
   origin: z.enum(['terminal', 'cockpit', 'integration', 'agent']),
   text: z.string(),
@@ -49,7 +50,7 @@ export const Turn = z.object({
   /** The conversation that it belongs to. */
   nativeId: z.string().nullable(),
   /** The request or question that it waits on. */
-  approvalId: z.string().nullable(),
+  approvalId: RecordId.nullable(),
   result: TurnResult.nullable(),
   callback: z.object({ origin: z.string(), deliveries: z.array(Delivery) }).nullable(),
   createdAt: z.number(),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 
 export const Workspace = z.object({
-  id: z.string(),
+  id: RecordId,
   /** Absolute, with symlinks resolved. */
   path: z.string(),
   name: z.string(),
@@ -12,5 +13,6 @@ export const Workspace = z.object({
   /** The agents and profiles that a goal's coordinator may start. */
   profiles: z.array(z.string()).default([]),
   createdAt: z.number(),
+  ...FROM_HOST,
 });
 export type Workspace = z.infer<typeof Workspace>;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 
 /** A git worktree and branch that Wheelhouse made. */
 export const Worktree = z.object({
-  id: z.string(),
-  workspaceId: z.string().nullable(),
+  id: RecordId,
+  workspaceId: RecordId.nullable(),
   path: z.string(),
   branch: z.string(),
   /** The top folder of the checkout that it was made from. */
@@ -16,6 +17,7 @@ export const Worktree = z.object({
   problem: z.string().nullable(),
   pullRequest: z.string().nullable(),
   createdAt: z.number(),
+  ...FROM_HOST,
 });
 export type Worktree = z.infer<typeof Worktree>;
 

@@ -1,0 +1,43 @@
+import { CockpitError } from '../../shared/errors';
+import type { Git } from './git';
+
+const RECENT_COMMITS = 300;
+const ROOT_COMMITS = 20;
+
+const lines = (text: string): string[] => text.split('\n').filter(Boolean);
+// Outside refs/heads, so that it shows in no list of branches and is never pushed.
+const keptRef = (commit: string): string => `refs/wheelhouse/${commit}`;
+
+/** Commits by which another clone can tell what this one lacks. */
+export async function landmarks(git: Git): Promise<string[]> {
+  const everything = ['HEAD', '--branches', '--remotes', '--glob=refs/wheelhouse', '--'];
+  const recent = await git.run(['rev-list', `--max-count=${RECENT_COMMITS}`, ...everything]);
+  const roots = await git.run(['rev-list', '--max-parents=0', `--max-count=${ROOT_COMMITS}`, 'HEAD', '--']);
+  return [...lines(recent), ...lines(roots)];
+}
+
+/** Writes what a repository with the `known` commits lacks of `commit`. It never gives a stranger the whole history. */
+export async function writeBundle(git: Git, file: string, commit: string, known: string[]): Promise<void> {
+  const shared = lines(await git.run(['rev-list', '--no-walk', '--ignore-missing', ...known, '--']));
+  if (shared.length === 0)
+    throw new CockpitError(
+      'UNRELATED_REPOSITORY',
+      'The two folders are not clones of one repository: they share no commit.',
+    );
+  await git.run(['update-ref', keptRef(commit), commit]);
+  await git.run(['bundle', 'create', '--quiet', file, keptRef(commit), '--not', ...shared]);
+}
+
+/** Takes exactly `commit` and its history from a bundle that another machine made. */
+export async function fetchBundle(git: Git, file: string, commit: string): Promise<void> {
+  await git.run(['bundle', 'verify', '--quiet', file]);
+  await git.run(['bundle', 'unbundle', file]);
+  if (!(await hasWhole(git, commit)))
+    throw new CockpitError('GIT_FAILED', `The bundle does not hold all of ${commit}.`);
+  await git.run(['update-ref', keptRef(commit), commit]);
+}
+
+/** A bundle that failed may have left a commit without all that it needs. */
+export async function hasWhole(git: Git, commit: string): Promise<boolean> {
+  return (await git.ask('rev-list', '--objects', '--quiet', `${commit}^{commit}`, '--not', '--all', '--')) !== null;
+}

@@ -1,0 +1,151 @@
+// The side of the assignee's host. It verifies who reports, and keeps the reports until a relay has passed them on.
+import type { guestCommands } from '../../shared/commands/relay';
+import type { taskCommands } from '../../shared/commands/tasks';
+import { CockpitError } from '../../shared/errors';
+import { type Deed, MAX_WAITING_REPORTS } from '../../shared/model/relay';
+import type { Attempt, Task } from '../../shared/model/task';
+import { type Caller, type HandlersFor, sessionIdOf } from '../api/handlers';
+import type { EventLog } from '../events/event-log';
+import type { SessionStore } from '../sessions/session-store';
+import type { Access } from '../tasks/access';
+import * as exchange from '../tasks/exchange';
+import { awaitedSession, stallOfSession } from '../tasks/stalls';
+import { type TaskStore, toTask } from '../tasks/task-store';
+import { captureWork } from '../tasks/work';
+import type { TurnStore } from '../turns/turn-store';
+import type { Worktrees } from '../worktrees/worktrees';
+import { type Guest, guestId, type GuestStore } from './guest-store';
+
+export interface GuestContext {
+  guests: GuestStore;
+  store: TaskStore;
+  events: EventLog;
+  sessionStore: SessionStore;
+  turnStore: TurnStore;
+  worktrees: Worktrees;
+}
+
+export function guestHandlers(context: GuestContext, access: Access): HandlersFor<typeof guestCommands> {
+  const { guests, events, sessionStore, turnStore } = context;
+  const { outbox } = context.store;
+
+  return {
+    'relay.member': ({ session }) => {
+      const { id, workspaceId, cwd } = sessionStore.select(session);
+      return { ...access.member(workspaceId, id), cwd };
+    },
+
+    'relay.reports': ({ task, session }) => {
+      const cwd = sessionStore.find(session)?.cwd;
+      if (!cwd) return { cwd: '', heard: Number.MAX_SAFE_INTEGER, stalled: 'Its session was deleted.', reports: [] };
+      const guest = guests.rows.get(guestId(task, session));
+      if (!guest) return { cwd, heard: 0, stalled: null, reports: [] };
+      const reports = guests.reports(guest.id);
+      const isAwaited = reports.length === 0 && awaitedSession(guest.copy) === guest.member;
+      const stall =
+        isAwaited && stallOfSession({ ...guest.copy, id: guest.id }, session, outbox, sessionStore, turnStore);
+      return { cwd, heard: guest.heard, stalled: stall ? stall.slice(0, 2_000) : null, reports };
+    },
+
+    'relay.deliver': ({ task, session: sessionId, member, copy, messages, taken }) =>
+      events.commit(() => {
+        const id = guestId(task, sessionId);
+        const before = guests.rows.get(id);
+        if (!copy || !sessionStore.find(sessionId)) {
+          outbox.forget(id);
+          guests.rows.delete(id);
+          return {};
+        }
+        if (before?.copy.attempt?.id !== copy.attempt?.id || copy.status === 'accepted') outbox.withdraw(id);
+        const fresh = messages.filter(({ seq }) => seq > (before?.heard ?? 0));
+        const row = { id, sessionId, member, copy, heard: fresh.at(-1)?.seq ?? before?.heard ?? 0 };
+        if (before) guests.rows.update(id, row);
+        else guests.rows.insert(row);
+        for (const { kind, text } of fresh) outbox.add(id, { sessionId, kind, text });
+        outbox.setHeld(id, copy.status !== 'open' || copy.paused);
+        guests.dropReports(id, taken);
+        return {};
+      }),
+  };
+}
+
+type AssigneeVerbs = Pick<typeof taskCommands, `task.${'show' | 'report' | 'ask' | 'plan' | 'respond'}`>;
+interface Naming {
+  task: string;
+  attempt?: string;
+}
+
+/** Lets an assignee use the same verbs on a task that is kept elsewhere as on one of ours. */
+export function guestVerbs(context: GuestContext, own: HandlersFor<AssigneeVerbs>): HandlersFor<AssigneeVerbs> {
+  const { guests, store, sessionStore, worktrees } = context;
+
+  /** Each cockpit numbers its own tasks, so one ref can mean several. The attempt tells them apart. */
+  function guestFor(caller: Caller, { task, attempt }: Naming): Guest | undefined {
+    const sessionId = sessionIdOf(caller) ?? '';
+    const isMeant = ({ id, ref }: Task): boolean =>
+      [id, ref].includes(task.trim()) || ref === task.trim().toUpperCase();
+    const theirs = guests.of(sessionId).filter(({ copy }) => isMeant(copy));
+    if (theirs.length === 0) return undefined;
+    const ours = store
+      .list({ status: 'open' })
+      .map(toTask)
+      .filter((each) => isMeant(each) && each.workers.includes(sessionId));
+    const all = [...theirs.map(({ copy }) => copy), ...ours];
+    const exact = all.filter((each) => each.attempt?.id === attempt);
+    const open = all.filter(({ status }) => status === 'open');
+    const [meant, other] = [exact, open, all].find((some) => some.length > 0) ?? [];
+    if (!other) return theirs.find(({ copy }) => copy === meant);
+    const ids = all.map(({ id, title }) => `${id} ("${title}")`).join(', ');
+    throw new CockpitError('TASK_AMBIGUOUS', `Several of your tasks are called ${task}. Use the id: ${ids}`);
+  }
+
+  const attemptOf = ({ copy, member }: Guest, input: Naming): Attempt =>
+    exchange.attemptOf(copy, member, input.attempt);
+
+  /** Gives the task as it was last heard of. What the report comes to is for its own cockpit to say. */
+  function pass(guest: Guest, input: Naming, deed: Deed): Task {
+    const { id: attempt } = attemptOf(guest, input);
+    if (guests.reports(guest.id).length >= MAX_WAITING_REPORTS)
+      throw new CockpitError(
+        'TOO_LARGE',
+        `${MAX_WAITING_REPORTS} of your reports wait for the task’s machine. End your turn.`,
+      );
+    guests.addReport(guest, { attempt, heard: guest.heard, deed });
+    return guest.copy;
+  }
+
+  return {
+    'task.show': (input, call) => guestFor(call.caller, input)?.copy ?? own['task.show'](input, call),
+    'task.ask': (input, call) => {
+      const guest = guestFor(call.caller, input);
+      return guest ? pass(guest, input, { verb: 'ask', text: input.text }) : own['task.ask'](input, call);
+    },
+    'task.plan': (input, call) => {
+      const guest = guestFor(call.caller, input);
+      return guest ? pass(guest, input, { verb: 'plan', text: input.text }) : own['task.plan'](input, call);
+    },
+    'task.respond': (input, call) => {
+      const guest = guestFor(call.caller, input);
+      if (!guest) return own['task.respond'](input, call);
+      exchange.respond(guest.copy, guest.copy.timeline, input);
+      return pass(guest, input, { verb: 'respond', comment: input.comment, text: input.text });
+    },
+    'task.report': async (input, call) => {
+      const guest = guestFor(call.caller, input);
+      if (!guest) return own['task.report'](input, call);
+      const { state, summary, evidence } = input;
+      const attempt = attemptOf(guest, input);
+      exchange.checkReport(guest.copy, input);
+      const isComplete = state === 'complete';
+      const isRevised = store.outbox.unsent(guest.id).some(({ kind }) => kind === 'revision');
+      if (isComplete && isRevised && input.revision !== guest.copy.revision)
+        throw exchange.revisedMeanwhile(guest.copy);
+      const { cwd } = sessionStore.select(guest.sessionId);
+      const { commit, uncommitted } = isComplete
+        ? await captureWork(worktrees, guest.copy, cwd, summary ?? '')
+        : { commit: null, uncommitted: false };
+      const copy = pass(guest, input, { verb: 'report', state, summary, evidence, commit, uncommitted });
+      return { ...copy, attempt: { ...attempt, state } };
+    },
+  };
+}

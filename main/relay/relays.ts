@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import type { ParsedInputOf } from '../../shared/commands';
+import { CockpitError } from '../../shared/errors';
+import type { CockpitEvent } from '../../shared/events';
+import { hostOf, ownId, qualified } from '../../shared/model/host';
+import { Task } from '../../shared/model/task';
+import type { EventLog } from '../events/event-log';
+import type { Hosts } from '../hosts/hosts';
+import { CutOff, type Link } from '../hosts/link';
+import { qualify } from '../hosts/qualify';
+import type { Database } from '../store/database';
+import { Table } from '../store/table';
+import { inBackground } from '../system/log';
+import { coalesced, type Serial, serial } from '../system/serial';
+import { type End, ship } from './bundles';
+
+/** The operator's own assignment, with qualified ids. Nothing is relayed that no such row names. */
+const Relay = z.object({
+  id: z.string(),
+  taskId: z.string(),
+  memberId: z.string(),
+  /** Its task was not open when last seen, and nothing has happened to it since. */
+  resting: z.boolean(),
+});
+type Relay = z.infer<typeof Relay>;
+
+const isLinkTrouble = (error: unknown): boolean =>
+  error instanceof CutOff || (error instanceof CockpitError && error.code === 'HOST_OFFLINE');
+
+function subjectOf(event: CockpitEvent): string | null {
+  if (event.type === 'task.saved') return event.task.id;
+  if (event.type === 'session.saved') return event.session.id;
+  if (event.type === 'turn.saved') return event.turn.sessionId;
+  if (event.type === 'relay.changed') return event.sessionId;
+  return event.type === 'task.removed' || event.type === 'session.removed' ? event.id : null;
+}
+
+/**
+ * Carries messages and reports between a task and its assignee on another host, whenever both are connected.
+ * Each side remembers the last one that it took, so a round that is cut anywhere can simply be run again.
+ */
+export class Relays {
+  readonly #rows: Table<Relay>;
+  readonly #queues = new Map<string, { inOrder: Serial; round: () => Promise<void> }>();
+  #closed = false;
+
+  constructor(
+    db: Database,
+    private readonly hosts: Hosts,
+    private readonly here: End,
+  ) {
+    this.#rows = new Table(db, 'relays', Relay, ['resting']);
+  }
+
+  start(events: EventLog): void {
+    events.subscribe(({ event }) => event.type.startsWith('task.') && this.#onEvent(event));
+    this.hosts.on('event', (_link, event) => this.#onEvent(event));
+    this.hosts.on('replaced', (link) => this.#through(link).forEach((relay) => this.#wake(relay)));
+    this.hosts.on('state', (link) => this.#through(link).forEach((relay) => relay.resting || this.#wake(relay)));
+    this.hosts.on('removed', (link) => this.#through(link).forEach(({ id }) => this.#rows.delete(id)));
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  async assign({ task, revision, session }: ParsedInputOf<'task.assign'>): Promise<Task> {
+    const [home, away] = [hostOf(task), hostOf(session)];
+    if (!away) {
+      const message = `A task of ${home} cannot be assigned on this machine, since ${home} could then instruct an agent here. Make it a task of a workspace here.`;
+      throw new CockpitError('FORBIDDEN', message);
+    }
+    const [keeper, guest] = [this.#end(home), this.#end(away)];
+    const offer = await keeper.call('relay.offer', { task: ownId(task), revision });
+    const member = await guest.call('relay.member', { session: ownId(session) });
+    const toMerge: string[] = [];
+    for (const commit of offer.commits)
+      if (await ship(commit, { end: keeper, cwd: offer.cwd }, { end: guest, cwd: member.cwd })) toMerge.push(commit);
+
+    const [taskId, memberId] = [home ? qualified(home, offer.id) : offer.id, qualified(away, member.id)];
+    const relay = { id: `${taskId} ${memberId}`, taskId, memberId, resting: false };
+    const terms = { member: memberId, label: qualified(away, member.label), base: offer.base, toMerge };
+    const assigned = await this.#queueOf(relay.id)
+      .inOrder(() => {
+        this.#rows.replace(relay);
+        return keeper.call('relay.assign', { task: offer.id, revision, ...terms });
+      })
+      .finally(() => this.#wake(relay));
+    return home ? qualify(Task, assigned, home) : assigned;
+  }
+
+  #end(host: string | undefined): End {
+    const link = host === undefined ? null : this.hosts.get(host);
+    return link ? { call: (name, input) => link.callAsIs(name, input) } : this.here;
+  }
+
+  #through({ name }: Link): Relay[] {
+    if (this.#closed) return [];
+    return this.#rows.select('').filter(({ taskId, memberId }) => [hostOf(taskId), hostOf(memberId)].includes(name));
+  }
+
+  #onEvent(event: CockpitEvent): void {
+    const subject = subjectOf(event);
+    if (subject === null || this.#closed) return;
+    for (const relay of this.#rows.select('WHERE taskId = ? OR memberId = ?', subject, subject))
+      if (!relay.resting || relay.taskId === subject || event.type === 'relay.changed') this.#wake(relay);
+  }
+
+  #wake({ id, resting }: Relay): void {
+    if (resting) this.#rows.update(id, { resting: false });
+    const round = this.#queueOf(id).round();
+    inBackground(
+      'relay a task',
+      round.catch((error: unknown) => {
+        if (!isLinkTrouble(error) && !this.#closed) throw error;
+      }),
+    );
+  }
+
+  #queueOf(id: string): { inOrder: Serial; round: () => Promise<void> } {
+    const inOrder = serial();
+    const queue = this.#queues.get(id) ?? { inOrder, round: coalesced(() => inOrder(() => this.#round(id))) };
+    this.#queues.set(id, queue);
+    return queue;
+  }
+
+  async #round(id: string): Promise<void> {
+    const relay = this.#closed ? undefined : this.#rows.get(id);
+    if (!relay) return;
+    const [keeper, guest] = [this.#end(hostOf(relay.taskId)), this.#end(hostOf(relay.memberId))];
+    const [task, member, session] = [ownId(relay.taskId), relay.memberId, ownId(relay.memberId)];
+
+    const { cwd, heard, stalled, reports } = await guest.call('relay.reports', { task, session });
+    for (const report of reports) {
+      const { wantedIn } = await keeper.call('relay.take', { task, member, report });
+      const commit = report.deed.verb === 'report' && report.deed.commit;
+      if (wantedIn === null || !commit) continue;
+      const problem = await ship(commit, { end: guest, cwd }, { end: keeper, cwd: wantedIn }).then(
+        () => 'The task’s folder is no repository any more.',
+        (error: Error) => (isLinkTrouble(error) ? Promise.reject(error) : error.message),
+      );
+      await keeper.call('relay.take', { task, member, report, problem });
+    }
+    const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stalled });
+    await guest.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
+
+    if (copy?.attempt?.sessionId !== member) this.#rows.delete(id);
+    else if (this.#rows.get(id)) this.#rows.update(id, { resting: copy.status !== 'open' });
+  }
+}
