@@ -92,7 +92,19 @@ export function hasDisplay() {
  */
 export async function installForTests() {
   const onLinux = process.platform === 'linux' ? ['ip', 'ps'] : [];
-  await ensurePrograms(['git', 'tmux', 'python3', 'vim', 'less', 'htop', 'gh', 'openssl', ...onLinux]);
+  await ensurePrograms([
+    'git',
+    'tmux',
+    'python3',
+    'vim',
+    'less',
+    'htop',
+    'gh',
+    'openssl',
+    'ssh',
+    '/usr/sbin/sshd',
+    ...onLinux,
+  ]);
   await installPackages(ROOT);
   await installPackages(join(ROOT, 'e2e', 'agents'), ['--ignore-scripts']);
 }

@@ -31,7 +31,8 @@ export function waitingIn({ approvals, sessions, tasks }: HostRecords): Waiting[
 
 /** False only for a message that cannot have brought a card. */
 export function mayBringCard(message: PushedMessage): boolean {
-  if (message.type !== 'event' && message.type !== 'host-event') return message.type === 'host' && message.records !== undefined;
+  if (message.type !== 'event' && message.type !== 'host-event')
+    return message.type === 'host' && message.records !== undefined;
   const { event } = message;
   if (event.type === 'approval.saved') return event.approval.state === 'pending';
   return event.type === 'session.saved' ? event.session.dialog !== null : event.type === 'task.saved';
