@@ -72,7 +72,7 @@ export function assembleHosts(
       ...tasks.handlers,
       ...guestVerbs(context, tasks.handlers),
       'task.assign': (input, call) =>
-        call.caller.kind === 'operator' && hostOf(input.task) !== hostOf(input.session)
+        call.caller.kind === 'operator' && !visitors.includes(call.peer) && hostOf(input.task) !== hostOf(input.session)
           ? relays.assign(input)
           : tasks.handlers['task.assign'](input, call),
     },

@@ -381,6 +381,7 @@ export const MIGRATIONS = [
     id TEXT PRIMARY KEY,
     taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
     base TEXT,
+    toMerge TEXT NOT NULL,
     taken INTEGER NOT NULL
   ) STRICT;
   CREATE TABLE awayMessages (

@@ -145,7 +145,8 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
       const member = isAway(id)
         ? { id, label: `the same session on ${hostOf(id)}` }
         : access.member(task.workspaceId, id);
-      return toTask(store.apply(task, byCaller(caller, assign(task, store.relativesOf(task), member))));
+      const change = assign(task, store.relativesOf(task), member, store.away.member(task.id, id)?.toMerge);
+      return toTask(store.apply(task, byCaller(caller, change)));
     },
   };
 }

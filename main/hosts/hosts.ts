@@ -87,7 +87,8 @@ export class Hosts extends EventEmitter<HostsEvents> {
     if (!known && this.#links.size >= MAX_HOSTS)
       throw new CockpitError('TOO_LARGE', `A cockpit has ${MAX_HOSTS} hosts at most.`);
     const link = known ?? this.#link({ name, program: null });
-    link.destination.program = program ?? link.destination.program;
+    const before = link.destination.program;
+    link.destination.program = program ?? before;
     try {
       const host = await this.connect(link, waiter);
       const row = { id: name, program: link.destination.program };
@@ -95,6 +96,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
       else this.#rows.insert(row);
       return host;
     } catch (error) {
+      link.destination.program = before;
       if (!known && !link.isClosed) await this.remove(name);
       throw error;
     }

@@ -2,7 +2,7 @@
 import type { guestCommands } from '../../shared/commands/relay';
 import type { taskCommands } from '../../shared/commands/tasks';
 import { CockpitError } from '../../shared/errors';
-import { type Deed, MAX_WAITING_REPORTS } from '../../shared/model/relay';
+import { type Deed, HEARD_ALL, MAX_STALL_LENGTH, MAX_WAITING_REPORTS } from '../../shared/model/relay';
 import type { Attempt, Task } from '../../shared/model/task';
 import { type Caller, type HandlersFor, sessionIdOf } from '../api/handlers';
 import type { EventLog } from '../events/event-log';
@@ -37,14 +37,14 @@ export function guestHandlers(context: GuestContext, access: Access): HandlersFo
 
     'relay.reports': ({ task, session }) => {
       const cwd = sessionStore.find(session)?.cwd;
-      if (!cwd) return { cwd: '', heard: Number.MAX_SAFE_INTEGER, stalled: 'Its session was deleted.', reports: [] };
+      if (!cwd) return { cwd: '', heard: HEARD_ALL, stalled: 'Its session was deleted.', reports: [] };
       const guest = guests.rows.get(guestId(task, session));
       if (!guest) return { cwd, heard: 0, stalled: null, reports: [] };
       const reports = guests.reports(guest.id);
       const isAwaited = reports.length === 0 && awaitedSession(guest.copy) === guest.member;
       const stall =
         isAwaited && stallOfSession({ ...guest.copy, id: guest.id }, session, outbox, sessionStore, turnStore);
-      return { cwd, heard: guest.heard, stalled: stall ? stall.slice(0, 2_000) : null, reports };
+      return { cwd, heard: guest.heard, stalled: stall ? stall.slice(0, MAX_STALL_LENGTH) : null, reports };
     },
 
     'relay.deliver': ({ task, session: sessionId, member, copy, messages, taken }) =>
@@ -89,11 +89,14 @@ export function guestVerbs(context: GuestContext, own: HandlersFor<AssigneeVerbs
     const ours = store
       .list({ status: 'open' })
       .map(toTask)
-      .filter((each) => isMeant(each) && each.workers.includes(sessionId));
+      .filter(
+        (each) => isMeant(each) && [...each.workers, each.review?.reviewerId, each.coordinatorId].includes(sessionId),
+      );
     const all = [...theirs.map(({ copy }) => copy), ...ours];
-    const exact = all.filter((each) => each.attempt?.id === attempt);
-    const open = all.filter(({ status }) => status === 'open');
-    const [meant, other] = [exact, open, all].find((some) => some.length > 0) ?? [];
+    const exact = all.filter((each) => attempt !== undefined && each.attempt?.id === attempt);
+    const past = theirs.filter(({ copy, member }) => copy.status !== 'open' || copy.attempt?.sessionId !== member);
+    const current = all.filter((each) => past.every(({ copy }) => copy !== each));
+    const [meant, other] = [exact, current, all].find((some) => some.length > 0) ?? [];
     if (!other) return theirs.find(({ copy }) => copy === meant);
     const ids = all.map(({ id, title }) => `${id} ("${title}")`).join(', ');
     throw new CockpitError('TASK_AMBIGUOUS', `Several of your tasks are called ${task}. Use the id: ${ids}`);
@@ -131,21 +134,30 @@ export function guestVerbs(context: GuestContext, own: HandlersFor<AssigneeVerbs
       return pass(guest, input, { verb: 'respond', comment: input.comment, text: input.text });
     },
     'task.report': async (input, call) => {
-      const guest = guestFor(call.caller, input);
-      if (!guest) return own['task.report'](input, call);
+      const seen = guestFor(call.caller, input);
+      if (!seen) return own['task.report'](input, call);
       const { state, summary, evidence } = input;
-      const attempt = attemptOf(guest, input);
-      exchange.checkReport(guest.copy, input);
       const isComplete = state === 'complete';
-      const isRevised = store.outbox.unsent(guest.id).some(({ kind }) => kind === 'revision');
-      if (isComplete && isRevised && input.revision !== guest.copy.revision)
-        throw exchange.revisedMeanwhile(guest.copy);
-      const { cwd } = sessionStore.select(guest.sessionId);
+      function check(): [Guest, Attempt] {
+        const guest = seen && guests.rows.get(seen.id);
+        if (!guest) throw new CockpitError('TASK_NOT_FOUND', `${input.task} was deleted.`);
+        const attempt = attemptOf(guest, input);
+        exchange.checkReport(guest.copy, input);
+        const isRevised = store.outbox.unsent(guest.id).some(({ kind }) => kind === 'revision');
+        if (isComplete && isRevised && input.revision !== guest.copy.revision)
+          throw exchange.revisedMeanwhile(guest.copy);
+        return [guest, attempt];
+      }
+      check();
       const { commit, uncommitted } = isComplete
-        ? await captureWork(worktrees, guest.copy, cwd, summary ?? '')
+        ? await captureWork(worktrees, seen.copy, sessionStore.select(seen.sessionId).cwd, summary ?? '')
         : { commit: null, uncommitted: false };
-      const copy = pass(guest, input, { verb: 'report', state, summary, evidence, commit, uncommitted });
-      return { ...copy, attempt: { ...attempt, state } };
+      const [guest, attempt] = check();
+      return store.atOnce(() => {
+        const copy = pass(guest, input, { verb: 'report', state, summary, evidence, commit, uncommitted });
+        if (isComplete) store.outbox.withdraw(guest.id, ['revision']);
+        return { ...copy, attempt: { ...attempt, state } };
+      });
     },
   };
 }

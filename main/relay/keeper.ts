@@ -2,7 +2,7 @@
 import type { keeperCommands } from '../../shared/commands/relay';
 import { CockpitError } from '../../shared/errors';
 import type { RelayedReport } from '../../shared/model/relay';
-import { refOf, type TaskRecord } from '../../shared/model/task';
+import { refOf, type TaskDetail, type TaskRecord } from '../../shared/model/task';
 import type { HandlersFor } from '../api/handlers';
 import { onBehalfOf } from '../events/origin';
 import { hasWhole } from '../git/bundle';
@@ -14,6 +14,18 @@ import * as exchange from '../tasks/exchange';
 import { awaitedSession } from '../tasks/stalls';
 import { type TaskStore, toTask } from '../tasks/task-store';
 import type { Worktrees } from '../worktrees/worktrees';
+
+// A call that is too large for the assignee's host would end the link, each time that it was tried.
+const MESSAGES_AT_A_TIME = 10;
+const COPIED_TIMELINE_LENGTH = 250_000;
+
+function withLatestEntries(task: TaskDetail): TaskDetail {
+  let length = 0;
+  const tooOld = task.timeline.findLastIndex(
+    (entry) => (length += JSON.stringify(entry).length) > COPIED_TIMELINE_LENGTH,
+  );
+  return { ...task, timeline: task.timeline.slice(tooOld + 1) };
+}
 
 function requireTravels(task: TaskRecord): void {
   if (task.purpose === 'automation')
@@ -68,8 +80,13 @@ export function keeperHandlers(
     try {
       return changeFor(task, member, report);
     } catch (error) {
-      if (error instanceof CockpitError) return refusal(task, member, error.message);
-      throw error;
+      if (!(error instanceof CockpitError)) throw error;
+      const change = refusal(task, member, error.message);
+      // Word of it would come after the new brief or revision, and seem to be about the work on that.
+      const isOvertaken =
+        ['TASK_CHANGED', 'ATTEMPT_SUPERSEDED'].includes(error.code) &&
+        away.messagesAfter(report.heard, task.id, member).some(({ kind }) => kind === 'brief' || kind === 'revision');
+      return isOvertaken ? { entry: change.entry } : change;
     }
   }
 
@@ -92,7 +109,7 @@ export function keeperHandlers(
       store.atOnce(() => {
         const task = access.steered(caller, input);
         requireTravels(task);
-        away.setMember(task.id, member, { base });
+        away.setMember(task.id, member, { base, toMerge });
         const change = assign(task, store.relativesOf(task), { id: member, label }, toMerge);
         return toTask(store.apply(task, byCaller(caller, change)));
       }),
@@ -125,11 +142,11 @@ export function keeperHandlers(
     'relay.news': ({ task: id, member, heard, stalled }) => {
       let task = store.find(id);
       if (!task || !away.member(id, member)) return { task: null, messages: [] };
-      const messages = away.messagesAfter(heard, id, member);
+      const messages = away.messagesAfter(heard, id, member).slice(0, MESSAGES_AT_A_TIME);
       const stall = messages.length === 0 ? stalled : null;
       if (task.status === 'open' && awaitedSession(task) === member && task.stalled !== stall)
         task = store.apply(task, { patch: { stalled: stall } });
-      return { task: store.detailOf(task), messages };
+      return { task: withLatestEntries(store.detailOf(task)), messages };
     },
   };
 }

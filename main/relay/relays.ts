@@ -3,6 +3,7 @@ import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
 import type { CockpitEvent } from '../../shared/events';
 import { hostOf, ownId, qualified } from '../../shared/model/host';
+import { HEARD_ALL, MAX_STALL_LENGTH } from '../../shared/model/relay';
 import { Task } from '../../shared/model/task';
 import type { EventLog } from '../events/event-log';
 import type { Hosts } from '../hosts/hosts';
@@ -19,13 +20,13 @@ const Relay = z.object({
   id: z.string(),
   taskId: z.string(),
   memberId: z.string(),
-  /** Its task was not open when last seen, and nothing has happened to it since. */
+  /** When last seen its task was not open or had gone to someone else, and nothing has happened to it since. */
   resting: z.boolean(),
 });
 type Relay = z.infer<typeof Relay>;
 
 const isLinkTrouble = (error: unknown): boolean =>
-  error instanceof CutOff || (error instanceof CockpitError && error.code === 'HOST_OFFLINE');
+  error instanceof CutOff || (error instanceof CockpitError && ['HOST_OFFLINE', 'HOST_NOT_FOUND'].includes(error.code));
 
 function subjectOf(event: CockpitEvent): string | null {
   if (event.type === 'task.saved') return event.task.id;
@@ -56,8 +57,9 @@ export class Relays {
     events.subscribe(({ event }) => event.type.startsWith('task.') && this.#onEvent(event));
     this.hosts.on('event', (_link, event) => this.#onEvent(event));
     this.hosts.on('replaced', (link) => this.#through(link).forEach((relay) => this.#wake(relay)));
-    this.hosts.on('state', (link) => this.#through(link).forEach((relay) => relay.resting || this.#wake(relay)));
-    this.hosts.on('removed', (link) => this.#through(link).forEach(({ id }) => this.#rows.delete(id)));
+    const wakeBusy = (link: Link): void => this.#through(link).forEach((relay) => relay.resting || this.#wake(relay));
+    this.hosts.on('state', (link) => link.state === 'connected' && wakeBusy(link));
+    this.hosts.on('removed', wakeBusy);
   }
 
   close(): void {
@@ -127,10 +129,20 @@ export class Relays {
   async #round(id: string): Promise<void> {
     const relay = this.#closed ? undefined : this.#rows.get(id);
     if (!relay) return;
-    const [keeper, guest] = [this.#end(hostOf(relay.taskId)), this.#end(hostOf(relay.memberId))];
+    // The round before may have laid it to rest after this one was asked for.
+    if (relay.resting) this.#rows.update(id, { resting: false });
     const [task, member, session] = [ownId(relay.taskId), relay.memberId, ownId(relay.memberId)];
+    const [keeper, away = ''] = [this.#end(hostOf(relay.taskId)), hostOf(member)];
+    if (!this.hosts.has(away)) {
+      const stalled = `${away} is no longer a host. Add it again, or assign the task to another session.`;
+      const { task: kept } = await keeper.call('relay.news', { task, member, heard: HEARD_ALL, stalled });
+      if (!kept) this.#rows.delete(id);
+      return;
+    }
 
-    const { cwd, heard, stalled, reports } = await guest.call('relay.reports', { task, session });
+    const guest = this.#end(away);
+    const { cwd, heard, stalled: why, reports } = await guest.call('relay.reports', { task, session });
+    const stalled = why && `On ${away}: ${why}`.slice(0, MAX_STALL_LENGTH);
     for (const report of reports) {
       const { wantedIn } = await keeper.call('relay.take', { task, member, report });
       const commit = report.deed.verb === 'report' && report.deed.commit;
@@ -144,7 +156,10 @@ export class Relays {
     const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stalled });
     await guest.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
 
-    if (copy?.attempt?.sessionId !== member) this.#rows.delete(id);
-    else if (this.#rows.get(id)) this.#rows.update(id, { resting: copy.status !== 'open' });
+    if (this.#closed) return;
+    if (!copy) this.#rows.delete(id);
+    // More messages may wait, and a stall shows only once nothing is on its way.
+    else if (messages.length + reports.length > 0) this.#wake({ ...relay, resting: false });
+    else if (copy.status !== 'open' || copy.attempt?.sessionId !== member) this.#rows.update(id, { resting: true });
   }
 }

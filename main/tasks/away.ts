@@ -13,6 +13,8 @@ const AwayMember = z.object({
   taskId: z.string(),
   /** Where the task's checkout stood when it was assigned; null outside a repository. */
   base: TaskBase.nullable(),
+  /** The commits that its own checkout lacked then, for the brief of a retry. */
+  toMerge: z.array(z.string()),
   /** The last of its reports that was applied or refused. */
   taken: z.number(),
 });
@@ -23,16 +25,16 @@ export class Away {
   readonly #members: Table<AwayMember>;
 
   constructor(private readonly db: Database) {
-    this.#members = new Table(db, 'awayMembers', AwayMember, ['base']);
+    this.#members = new Table(db, 'awayMembers', AwayMember, ['base', 'toMerge']);
   }
 
   member(taskId: string, sessionId: string): AwayMember | undefined {
     return this.#members.get(`${taskId} ${sessionId}`);
   }
 
-  setMember(taskId: string, sessionId: string, fields: Partial<Pick<AwayMember, 'base' | 'taken'>>): void {
+  setMember(taskId: string, sessionId: string, fields: Partial<Omit<AwayMember, 'id' | 'taskId'>>): void {
     const id = `${taskId} ${sessionId}`;
-    this.#members.replace({ id, taskId, base: null, taken: 0, ...this.#members.get(id), ...fields });
+    this.#members.replace({ id, taskId, base: null, toMerge: [], taken: 0, ...this.#members.get(id), ...fields });
   }
 
   add(taskId: string, { sessionId, kind, text }: Message): void {

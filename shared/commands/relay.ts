@@ -3,6 +3,7 @@ import {
   BUNDLE_PART_BYTES,
   CommitId,
   MAX_BUNDLE_BYTES,
+  MAX_STALL_LENGTH,
   MAX_WAITING_REPORTS,
   RelayedMessage,
   RelayedReport,
@@ -13,7 +14,7 @@ import { defineCommand, Done, SessionSelector } from './define';
 const Id = z.string().min(1).max(100);
 const Folder = z.string().max(4096);
 const Cursor = z.int().min(0);
-const Stall = z.string().max(2_000).nullable();
+const Stall = z.string().max(MAX_STALL_LENGTH).nullable();
 /** `member` is the assignee's id with its host's name, as the task's record has it. */
 const OnTask = z.strictObject({ task: Id, member: Id });
 const OnSession = z.strictObject({ task: Id, session: Id });

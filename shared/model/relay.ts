@@ -37,6 +37,9 @@ export const RelayedMessage = z.object({
 });
 export type RelayedMessage = z.infer<typeof RelayedMessage>;
 
+/** In place of the last message that was heard, for an assignee that none can reach. */
+export const HEARD_ALL = Number.MAX_SAFE_INTEGER;
+export const MAX_STALL_LENGTH = 2_000;
 export const MAX_WAITING_REPORTS = 100;
 export const MAX_BUNDLE_BYTES = 512 * 1024 * 1024;
 /** Small enough that keys and signs of life get through between two. */
