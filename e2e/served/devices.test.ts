@@ -108,7 +108,7 @@ test('a device that is limited to approvals answers them, and learns and does no
   await cockpit.start('practice', 'echo later', { title: 'second' });
   await expect.poll(() => phone.heard.join()).toMatch(/echo later.*"title":"second"/);
 
-  const allowed = /^(status|snapshot|events\.follow|approval\.(show|allow|deny|answer|set-aside|bring-back))$/;
+  const allowed = /^(status|snapshot|(events|host)\.follow|approval\.(show|allow|deny|answer|set-aside|bring-back))$/;
   for (const name of Object.keys(commands).filter((each) => !allowed.test(each)))
     await expect(phone.call(name as never, {} as never), name).rejects.toMatchObject({ code: 'FORBIDDEN' });
   for (const more of [{ command: 'echo other' }, { grant: 'always' }])
