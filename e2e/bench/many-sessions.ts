@@ -1,12 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { test } from 'vitest';
 import { compareSides, median, percentile, report, spread } from './support/report';
-import { usage } from './support/usage';
+import { idleUsage } from './support/usage';
 import { echoTimes, stage, writeFlood } from './support/workload';
 
 const FRAME_MS = 1_000 / 60;
-const SETTLE_MS = 15_000;
-const IDLE_MS = 30_000;
 
 const fleet = () => stage({ shells: 190, claudes: 8, codexes: 2, archived: 10_000 });
 
@@ -18,19 +16,7 @@ test('launch', async () => {
 
 test('idle', async () => {
   const { alternate, tmuxServer } = await fleet();
-  const results = await alternate(3, async ({ pid }, side) => {
-    const look = () => usage(pid, side === 'product' ? tmuxServer : undefined);
-    await delay(SETTLE_MS);
-    const before = look();
-    await delay(IDLE_MS);
-    const after = look();
-    return {
-      megabytes: after.megabytes(),
-      shares: after.shares(),
-      percent: (100 * (after.cpuMs - before.cpuMs)) / IDLE_MS,
-      spawned: after.family !== before.family,
-    };
-  });
+  const results = await alternate(3, ({ pid }, side) => idleUsage(pid, side === 'product' ? tmuxServer : undefined));
   compareSides('Memory, PSS, MB', results, ({ megabytes }) => megabytes, 1.4);
   for (const [side, rounds] of Object.entries(results)) {
     report(`Memory of the ${side}, MB`, JSON.stringify(rounds[0].shares));

@@ -135,19 +135,28 @@ export async function contenders(sandbox: Sandbox, project: string, shown: strin
   const floor = () => launch(join(FLOOR, 'main.cjs'), { ...env, FLOOR_SIZE: size, FLOOR_FOLDER: project });
   await (await floor()).quit();
 
-  /** Runs one measurement in a fresh start of each, turn about. */
-  async function alternate<Result>(rounds: number, measure: (app: App, side: Side) => Promise<Result>) {
-    const results = { product: [] as Result[], floor: [] as Result[] };
-    for (let round = 0; round < rounds; round++) {
-      for (const side of round % 2 ? (['floor', 'product'] as const) : (['product', 'floor'] as const)) {
-        const app = await { product, floor }[side]();
-        results[side].push(await measure(app, side));
-        await app.quit();
-      }
-    }
-    return results;
-  }
+  const alternate = <Result>(rounds: number, measure: (app: App, side: Side) => Promise<Result>) =>
+    inTurn<Side, App, Result>(rounds, { product, floor }, measure);
   return { product, floor, alternate, size };
 }
 
 type Side = 'product' | 'floor';
+
+/** Runs one measurement in a fresh start of each side, turn about. */
+export async function inTurn<Name extends string, Started extends App, Result>(
+  rounds: number,
+  sides: Record<Name, () => Promise<Started>>,
+  measure: (app: Started, side: Name) => Promise<Result>,
+) {
+  const names = Object.keys(sides) as Name[];
+  const results = Object.fromEntries(names.map((name) => [name, [] as Result[]])) as Record<Name, Result[]>;
+  for (let round = 0; round < rounds; round++) {
+    for (const turn of names.keys()) {
+      const side = names[(round + turn) % names.length];
+      const app = await sides[side]();
+      results[side].push(await measure(app, side));
+      await app.quit();
+    }
+  }
+  return results;
+}

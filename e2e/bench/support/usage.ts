@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 
 const TICK_MS = 10;
 
@@ -48,5 +49,24 @@ export function usage(app: number, tmuxServer?: number) {
         return { ...shares, [role]: Math.round(((shares[role] ?? 0) + kilobytes(pid, field) / 1024) * 10) / 10 };
       }, {}),
     descriptors: () => sum(({ pid }) => unlessGone(() => readdirSync(`/proc/${pid}/fd`).length, 0)),
+  };
+}
+
+const SETTLE_MS = 15_000;
+const IDLE_MS = 30_000;
+
+/** What an app uses while it is left alone. */
+export async function idleUsage(app: number, tmuxServer?: number) {
+  await delay(SETTLE_MS);
+  const before = usage(app, tmuxServer);
+  await delay(IDLE_MS);
+  const after = usage(app, tmuxServer);
+  return {
+    megabytes: after.megabytes(),
+    shares: after.shares(),
+    /** Unlike the rest of PSS, this does not move with what else runs on the machine. */
+    anonymous: Object.values(after.shares('Pss_Anon')).reduce((sum, each) => sum + each),
+    percent: (100 * (after.cpuMs - before.cpuMs)) / IDLE_MS,
+    spawned: after.family !== before.family,
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { testCockpit } from '../../support/cockpit';
+import { addHost } from '../../support/linked';
 import type { Sandbox } from '../../support/sandbox';
 import { type App, contenders, PROMPT } from './apps';
 
@@ -60,8 +61,8 @@ export function addArchived(db: Sqlite.Database, model: string, count: number) {
   });
 }
 
-/** A data folder with that many sessions running in tmux and no cockpit. The first shell is on the stage. */
-export async function stage({ shells = 1, claudes = 0, codexes = 0, archived = 0 } = {}) {
+/** A data folder with that many sessions running in tmux, its hosts added, and no cockpit. The first shell is on the stage. */
+export async function stage({ shells = 1, claudes = 0, codexes = 0, archived = 0, hosts = 0, shellsPerHost = 1 } = {}) {
   const cockpit = await testCockpit();
   const { sandbox, project } = cockpit;
   const ids: string[] = [];
@@ -69,6 +70,12 @@ export async function stage({ shells = 1, claudes = 0, codexes = 0, archived = 0
     ids.push(await cockpit.start('shell', undefined, { title: `sh${count}` }));
   for (const agent of [...Array(claudes).fill('claude'), ...Array(codexes).fill('codex')])
     await cockpit.until(await cockpit.start(agent), { activity: 'idle', identity: { outcome: 'verified' } });
+  for (let number = 0; number < hosts; number++) {
+    const host = await addHost(cockpit, `host${number}`, { direct: true });
+    const cwd = host.sandbox.folder('remote');
+    for (let count = 0; count < shellsPerHost; count++)
+      await host.start('shell', undefined, { cwd, title: `${host.name}-sh${count}` });
+  }
   await cockpit.call('preferences.set', { layout: { panels: [ids[0]], sizes: [100], focused: ids[0] } });
   const panes = await Promise.all(ids.map(async (id) => (await cockpit.show(id)).pane!.id));
   await cockpit.served().stop();
