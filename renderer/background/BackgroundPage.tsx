@@ -16,6 +16,7 @@ import { operations } from './operations';
 import { type Item, ToneIcon, useFresh } from './parts';
 import { runs } from './runs';
 import { schedules } from './schedules';
+import { hostOf } from '../../shared/model/host';
 
 const KINDS = { jobs, runs, schedules, operations };
 
@@ -46,7 +47,7 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
                 <Visible text={oneLine(item.title, 100)} />
               </span>
               <TimeAgo at={item.at} />
-              <small className="truncate">{item.word}</small>
+              <small className="truncate">{[item.word, hostOf(item.id)].filter(Boolean).join(' · ')}</small>
             </button>
           </li>
         ))}

@@ -7,18 +7,20 @@ import { useLaunchable } from '../tasks/members';
 import { Select } from '../ui/Select';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
+import { withHost } from '../hosts/state';
 
 export function useAsker(): (sessionId: string | null) => string {
   const sessions = useCockpit((state) => state.sessions);
   return (sessionId) => (sessionId === null ? 'You' : (sessions[sessionId]?.title ?? 'An agent'));
 }
 
-export function useFolder(): { cwd: string | undefined; field: ReactElement } {
+export function useFolder(): { cwd: string | undefined; host: string | undefined; field: ReactElement } {
   const workspaces = useCockpit((state) => state.workspaces);
   const [id, setId] = useState(() => currentWorkspaceId() ?? '');
-  const choices = Object.values(workspaces).map((each): [string, string] => [each.id, each.name]);
+  const choices = Object.values(workspaces).map((each): [string, string] => [each.id, withHost(each.name, each)]);
   return {
     cwd: workspaces[id]?.path,
+    host: workspaces[id]?.host,
     field: (
       <Select
         label="Workspace"
@@ -30,18 +32,24 @@ export function useFolder(): { cwd: string | undefined; field: ReactElement } {
   };
 }
 
-export function useModes(agent: string): [string, string][] {
+export function useModes(agent: string, host: string | undefined): [string, string][] {
   return [
     [ASK_MODE, 'Ask me before acting'],
-    ...Object.entries(useAgent(agent)?.modes ?? {}).filter(([name]) => name !== ASK_MODE),
+    ...Object.entries(useAgent(agent, host)?.modes ?? {}).filter(([name]) => name !== ASK_MODE),
   ];
 }
 
-export function useRunTerms(): { terms: InputOf<'run.submit'>; isWhole: boolean; fields: ReactElement } {
-  const { cwd, field } = useFolder();
-  const launchable = useLaunchable();
-  const [agent, setAgent] = useState(launchable[0]?.[0] ?? '');
-  const modes = useModes(agent);
+export function useRunTerms(): {
+  terms: InputOf<'run.submit'>;
+  host: string | undefined;
+  isWhole: boolean;
+  fields: ReactElement;
+} {
+  const { cwd, host, field } = useFolder();
+  const launchable = useLaunchable(host);
+  const [wanted, setAgent] = useState('');
+  const agent = (launchable.find(([name]) => name === wanted) ?? launchable[0])?.[0] ?? '';
+  const modes = useModes(agent, host);
   const [chosen, setMode] = useState(ASK_MODE);
   const [prompt, setPrompt] = useState('');
   const [minutes, setMinutes] = useState('60');
@@ -49,6 +57,7 @@ export function useRunTerms(): { terms: InputOf<'run.submit'>; isWhole: boolean;
   const mode = modes.some(([name]) => name === chosen) ? chosen : ASK_MODE;
   return {
     terms: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
+    host,
     isWhole: Boolean(prompt.trim() && cwd),
     fields: (
       <>

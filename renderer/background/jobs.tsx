@@ -23,9 +23,10 @@ const asItem = (job: Job): Item => ({
 });
 
 function NewJobDialog(): ReactElement {
-  const { cwd, field } = useFolder();
+  const { cwd, host, field } = useFolder();
   const [command, setCommand] = useState('');
-  const run = async (): Promise<void> => showBackground('jobs', (await cockpit.call('job.start', { command, cwd })).id);
+  const run = async (): Promise<void> =>
+    showBackground('jobs', (await cockpit.at(host).call('job.start', { command, cwd })).id);
   return (
     <FormDialog title="New job" submit={{ label: 'Start', run, disabled: !command.trim() || !cwd }}>
       <TextField label="Command" placeholder="npm test" value={command} onChange={setCommand} />
@@ -51,11 +52,11 @@ function Detail({ id }: { id: string }): ReactElement {
               Kill: job.sessionId && (() => cockpit.call('job.kill', { job: id })),
             }}
             facts={{
-              Folder: displayPath(job.cwd),
+              Folder: displayPath(job.cwd, job.host),
               'Asked by': asker(job.askedBy),
               Took: job.endedAt !== null && duration(job.endedAt - job.createdAt),
               Reason: job.reason,
-              Log: displayPath(job.log),
+              Log: displayPath(job.log, job.host),
             }}
           />
           <Part heading="Output">

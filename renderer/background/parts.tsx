@@ -9,6 +9,8 @@ import { TimeAgo } from '../ui/time';
 import { type Loaded, useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { useIsWindowVisible } from '../ui/visibility';
+import { HostLabel } from '../hosts/HostLabel';
+import { hostOf } from '../../shared/model/host';
 
 const REFRESH_MS = 1_000;
 
@@ -73,7 +75,7 @@ interface HeadProps {
   facts: Record<string, string | false | null>;
 }
 
-export function Head({ item: { title, word, tone }, actions, facts }: HeadProps): ReactElement {
+export function Head({ item: { id, title, word, tone }, actions, facts }: HeadProps): ReactElement {
   const { busy, failure, run } = useWork();
   return (
     <header>
@@ -85,6 +87,7 @@ export function Head({ item: { title, word, tone }, actions, facts }: HeadProps)
           <ToneIcon tone={tone} />
           {word}
         </span>
+        <HostLabel host={hostOf(id)} />
       </div>
       <div className="row">
         {Object.entries(actions).map(

@@ -35,8 +35,8 @@ const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
 });
 
 function NewRunDialog(): ReactElement {
-  const { terms, isWhole, fields } = useRunTerms();
-  const run = async (): Promise<void> => showBackground('runs', (await cockpit.call('run.submit', terms)).id);
+  const { terms, host, isWhole, fields } = useRunTerms();
+  const run = async (): Promise<void> => showBackground('runs', (await cockpit.at(host).call('run.submit', terms)).id);
   return (
     <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>
       {fields}
@@ -71,7 +71,7 @@ function Body({ run }: { run: Run & { screen: string } }): ReactElement {
         facts={{
           Reason: run.reason,
           Liveness: LIVENESS[run.liveness],
-          Agent: `${run.agent} in ${displayPath(run.cwd)}${run.worktree ? ', in a worktree' : ''}`,
+          Agent: `${run.agent} in ${displayPath(run.cwd, run.host)}${run.worktree ? ', in a worktree' : ''}`,
           'Asked by': run.scheduleId ? 'A schedule' : asker(run.askedBy),
           'Time limit': takenOver ? 'None, since you took it over' : minutes !== null && plural(minutes, 'minute'),
         }}

@@ -56,9 +56,9 @@ function useTiming(existing?: Schedule): {
 
 export function NewScheduleDialog(): ReactElement {
   const { timing, fields: timingFields } = useTiming();
-  const { terms, isWhole, fields } = useRunTerms();
+  const { terms, host, isWhole, fields } = useRunTerms();
   const run = async (): Promise<void> =>
-    showBackground('schedules', (await cockpit.call('schedule.create', { ...terms, ...timing })).id);
+    showBackground('schedules', (await cockpit.at(host).call('schedule.create', { ...terms, ...timing })).id);
   return (
     <FormDialog title="New schedule" submit={{ label: 'Create', run, disabled: !isWhole || !timing.name.trim() }}>
       {timingFields}
@@ -88,7 +88,7 @@ export function ReauthorizeDialog({ schedule }: { schedule: Schedule }): ReactEl
       <p className="muted">
         Its future runs get the rules that hold now, and this mode. One that is under way keeps what it has.
       </p>
-      <Select label="Permissions" value={mode} onChange={setMode} choices={useModes(schedule.agent)} />
+      <Select label="Permissions" value={mode} onChange={setMode} choices={useModes(schedule.agent, schedule.host)} />
     </FormDialog>
   );
 }

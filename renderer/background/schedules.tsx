@@ -45,7 +45,7 @@ function Body({ schedule }: { schedule: OutputOf<'schedule.show'> }): ReactEleme
         }}
         facts={{
           Prompt: schedule.prompt,
-          Agent: `${schedule.agent} in ${displayPath(schedule.cwd)}`,
+          Agent: `${schedule.agent} in ${displayPath(schedule.cwd, schedule.host)}`,
           Mode: schedule.mode,
           Rules: granted.join('\n') || 'None',
           'If missed': schedule.whenMissed === 'skip' ? 'Skipped' : 'Run once afterwards',

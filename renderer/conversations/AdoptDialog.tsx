@@ -9,34 +9,37 @@ import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { IDENTITY_WORDS } from './Identity';
+import { withHost } from '../hosts/state';
 
 /** One that is adopted already is just shown. */
-export async function adopt(socket: string, pane: string): Promise<void> {
-  const { id } = await cockpit.call('session.adopt', { socket, pane });
+export async function adopt(socket: string, pane: string, host?: string): Promise<void> {
+  const { id } = await cockpit.at(host).call('session.adopt', { socket, pane });
   closeDialog();
   showSession(id);
 }
 
 function FoundRow({
   found: { agent, cwd, place, identity, socket, paneId, sessionId },
+  host,
 }: {
   found: FoundAgent;
+  host?: string;
 }): ReactElement {
   return (
     <ListRow
       icon={agentIcon(agent)}
-      title={`${useAgent(agent)?.label ?? agent} in ${displayPath(cwd)}`}
+      title={`${useAgent(agent)?.label ?? agent} in ${displayPath(cwd, host)}`}
       detail={`tmux ${place} · ${IDENTITY_WORDS[identity.outcome]}`}
-      actions={{ [sessionId ? 'Show' : 'Adopt']: () => adopt(socket, paneId) }}
+      actions={{ [sessionId ? 'Show' : 'Adopt']: () => adopt(socket, paneId, host) }}
     />
   );
 }
 
-function AdoptDialog(): ReactElement {
+function AdoptDialog({ host }: { host?: string }): ReactElement {
   const [search, setSearch] = useState<{ socket?: string }>({});
-  const found = useLoaded(useCallback(() => cockpit.call('session.discover', search), [search]));
+  const found = useLoaded(useCallback(() => cockpit.at(host).call('session.discover', search), [host, search]));
   return (
-    <InfoDialog title="Adopt from your tmux">
+    <InfoDialog title={withHost('Adopt from your tmux', { host })}>
       <p className="muted">
         An adopted agent joins the rail without restarting. Your tmux is not changed, and releasing it leaves it
         running.
@@ -48,7 +51,7 @@ function AdoptDialog(): ReactElement {
           ) : (
             <ul className="options">
               {agents.map((each) => (
-                <FoundRow key={each.socket + each.paneId} found={each} />
+                <FoundRow key={each.socket + each.paneId} found={each} host={host} />
               ))}
             </ul>
           )
@@ -68,4 +71,4 @@ function AdoptDialog(): ReactElement {
   );
 }
 
-export const openAdoption = (): Promise<void> => openDialog(<AdoptDialog />);
+export const openAdoption = (host?: string): Promise<void> => openDialog(<AdoptDialog host={host} />);

@@ -2,18 +2,18 @@ import { type ReactElement, useCallback, useState } from 'react';
 import type { Workspace } from '../../shared/model/workspace';
 import { plural } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
-import { useCockpit } from '../cockpit/store';
+import { useAgents } from '../cockpit/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 
-function ImportDialog({ workspace: { path: cwd, name } }: { workspace: Workspace }): ReactElement {
-  const agents = useCockpit((state) => state.agents);
-  const past = useLoaded(useCallback(() => cockpit.call('session.past', { cwd }), [cwd]));
+function ImportDialog({ workspace: { path: cwd, name, host } }: { workspace: Workspace }): ReactElement {
+  const agents = useAgents(host);
+  const past = useLoaded(useCallback(() => cockpit.at(host).call('session.past', { cwd }), [cwd, host]));
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const conversation = (past && 'value' in past ? past.value : [])
     .map(({ nativeId }) => nativeId)
     .filter((id) => !leftOut.includes(id));
-  const run = (): Promise<unknown> => cockpit.call('session.import', { cwd, conversation });
+  const run = (): Promise<unknown> => cockpit.at(host).call('session.import', { cwd, conversation });
 
   return (
     <FormDialog

@@ -52,7 +52,9 @@ export async function resume({ id, title }: Session): Promise<void> {
 }
 
 export async function resumeAll(): Promise<void> {
-  const results = await cockpit.call('session.resume-all', {});
+  const connected = Object.values(useCockpit.getState().hosts).filter(({ state }) => state === 'connected');
+  const places = [undefined, ...connected.map(({ name }) => name)];
+  const results = (await Promise.all(places.map((host) => cockpit.at(host).call('session.resume-all', {})))).flat();
   for (const { session, error } of results) if (error) showToast('error', `${session.title}: ${error}`);
   if (results.length === 0) showToast('note', 'No lost session can be resumed.');
 }

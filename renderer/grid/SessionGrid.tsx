@@ -15,6 +15,7 @@ import { IconButton } from '../ui/IconButton';
 import { RightClickMenu } from '../ui/Menu';
 import { StyledText } from './StyledText';
 import { usePreviews } from './use-previews';
+import { HostLabel } from '../hosts/HostLabel';
 
 const PREVIEW_ITEMS = 12;
 
@@ -55,6 +56,7 @@ const Tile = memo(function Tile({ session, screen, watchTile }: TileProps): Reac
         <span className="tile-head">
           <StateIcon session={session} />
           <strong className="truncate">{title}</strong>
+          <HostLabel host={session.host} />
           <span className="muted truncate">{workspace}</span>
           <span className={`push-right state-${kind}`}>{word}</span>
         </span>

@@ -1,6 +1,5 @@
 import './history.css';
 import { type ReactElement, useCallback, useDeferredValue, useState } from 'react';
-import type { Statistics } from '../../shared/commands/history';
 import type { ApprovalRecord } from '../../shared/model/approval';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
@@ -14,10 +13,9 @@ import { attempt } from '../ui/Toasts';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { Repeated, WaitingChart } from './Charts';
 import { RequestRecord } from './RequestDialog';
+import { HostChoice } from '../hosts/HostChoice';
 
 const PAGE = 50;
-
-const loadStatistics = (): Promise<Statistics> => cockpit.call('approval.stats', {});
 
 function Row({ record }: { record: ApprovalRecord }): ReactElement {
   const [open, setOpen] = useState(false);
@@ -37,10 +35,13 @@ function Row({ record }: { record: ApprovalRecord }): ReactElement {
 }
 
 /** One page, and on request the pages after it. */
-function Page({ search, before }: { search: string; before?: string }): ReactElement {
+function Page({ search, host, before }: { search: string; host?: string; before?: string }): ReactElement {
   const [showsMore, setShowsMore] = useState(false);
   const approvals = useCockpit((state) => state.approvals);
-  const load = useCallback(() => cockpit.call('approval.history', { search, before, limit: PAGE }), [search, before]);
+  const load = useCallback(
+    () => cockpit.at(host).call('approval.history', { search, before, limit: PAGE }),
+    [host, search, before],
+  );
   return (
     <WhenLoaded loaded={useLoaded(load, before ?? approvals)} meanwhile="Loading…">
       {(records) => (
@@ -55,7 +56,7 @@ function Page({ search, before }: { search: string; before?: string }): ReactEle
           ))}
           {records.length === PAGE &&
             (showsMore ? (
-              <Page search={search} before={records.at(-1)?.id} />
+              <Page search={search} host={host} before={records.at(-1)?.id} />
             ) : (
               <li>
                 <button className="unfold" onClick={() => setShowsMore(true)}>
@@ -72,9 +73,10 @@ function Page({ search, before }: { search: string; before?: string }): ReactEle
 function HistoryDialog(): ReactElement {
   const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed.trim());
-  const statistics = useLoaded(loadStatistics);
+  const [host, setHost] = useState<string>();
+  const statistics = useLoaded(useCallback(() => cockpit.at(host).call('approval.stats', {}), [host]));
   const exportAs = (format: 'jsonl' | 'csv') => (): void =>
-    attempt(async () => saveFile(await cockpit.call('approval.export', { search, format })));
+    attempt(async () => saveFile(await cockpit.at(host).call('approval.export', { search, format })));
   return (
     <InfoDialog title="History" wide>
       <div className="charts">
@@ -88,6 +90,7 @@ function HistoryDialog(): ReactElement {
         </WhenLoaded>
       </div>
       <div className="inline-form">
+        <HostChoice host={host} onChange={setHost} />
         <input
           className="input"
           type="search"
@@ -106,7 +109,7 @@ function HistoryDialog(): ReactElement {
         </button>
       </div>
       <ul className="history-list" aria-label="Requests">
-        <Page search={search} />
+        <Page key={host} search={search} host={host} />
       </ul>
     </InfoDialog>
   );

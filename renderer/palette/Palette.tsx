@@ -18,6 +18,7 @@ import { closeDialog, Modal } from '../ui/Dialog';
 import { shortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { workspaceActions } from '../workspaces/actions';
+import { withHost } from '../hosts/state';
 
 const PER_GROUP = 30;
 
@@ -30,7 +31,7 @@ function itemsByGroup(appActions: Action[], searching: boolean): Record<string, 
   const listed = byLastActivity(Object.values(sessions)).filter(({ archivedAt }) => archivedAt === null);
   const open = (beside: boolean): Item[] =>
     listed.map((session) => ({
-      label: beside ? `Open beside: ${session.title}` : session.title,
+      label: withHost(beside ? `Open beside: ${session.title}` : session.title, session),
       icon: agentIcon(session.agent),
       note: [workspaces[session.workspaceId ?? '']?.name, stateOf(session).word].filter(Boolean).join(' · '),
       run: () => showSession(session.id, { beside }),

@@ -19,6 +19,7 @@ import {
   Play,
   Plus,
   Search,
+  Server,
   Settings,
   SquareKanban,
   Sun,
@@ -56,6 +57,8 @@ import { isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
+import { hostActions } from '../hosts/actions';
+import { openAddHost } from '../hosts/dialogs';
 
 function showTasks(): unknown {
   const id = currentWorkspaceId();
@@ -84,7 +87,8 @@ export const BACKGROUND: Action = {
   run: () => showBackground('jobs'),
 };
 export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
-export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: openAdoption };
+export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: () => openAdoption() };
+export const ADD_HOST: Action = { label: 'Add a host…', icon: Server, run: openAddHost };
 export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };
 
 const setTheme = (theme: Preferences['theme']) => () => cockpit.call('preferences.set', { theme });
@@ -98,6 +102,7 @@ function find(): unknown {
 const APP_ACTIONS: Action[] = [
   NEW_SESSION,
   ADD_FOLDER,
+  ADD_HOST,
   ADOPT,
   { label: 'Resume all lost sessions', icon: Play, run: resumeAll },
   { label: 'Write a message', icon: MessageSquare, shortcut: 'E', run: focusComposer },
@@ -129,7 +134,8 @@ function pauseAction(): Action {
 
 function currentActions(): Action[] {
   const { layout, maximised } = useStage.getState();
-  return [...APP_ACTIONS, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
+  const forHosts = Object.values(useCockpit.getState().hosts).flatMap(hostActions);
+  return [...APP_ACTIONS, ...forHosts, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
 }
 
 export const OPEN_PALETTE: Shortcut = {

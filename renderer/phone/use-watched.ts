@@ -6,6 +6,7 @@ import { cockpit } from '../cockpit/connection';
 import { Feed } from '../terminal/feed';
 import { useIsWindowVisible } from '../ui/visibility';
 import { type Line, readLines } from './rows';
+import { useConnections } from '../hosts/state';
 
 const SHOWN_ROWS = 500;
 const DRAW_EVERY_MS = 100;
@@ -18,9 +19,10 @@ export interface Watched {
 }
 
 /** Follows a terminal at the size that it has, in an xterm.js that is never on the page. */
-export function useWatched({ id, process }: Session, joined: boolean): Watched {
+export function useWatched({ id, process, host }: Session, joined: boolean): Watched {
   const [lines, setLines] = useState<Line[]>([]);
   const open = useRef<{ xterm: Terminal; feed: Feed }>(null);
+  const connections = useConnections(host);
   const visible = useIsWindowVisible();
 
   useEffect(() => {
@@ -44,7 +46,7 @@ export function useWatched({ id, process }: Session, joined: boolean): Watched {
       xterm.write('', () => xterm.dispose());
     };
     // A session that ends or is resumed has another screen, and another process to take keys.
-  }, [id, process, visible, joined]);
+  }, [id, process, visible, joined, connections]);
 
   async function type(keys: string): Promise<unknown> {
     if (!open.current) return;

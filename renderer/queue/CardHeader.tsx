@@ -5,6 +5,7 @@ import { useAgent } from '../cockpit/store';
 import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';
 import { WaitingTime } from '../ui/time';
+import { HostLabel } from '../hosts/HostLabel';
 
 interface Props {
   session: Session;
@@ -16,7 +17,7 @@ interface Props {
 
 /** Who asks, and for how long. */
 export function CardHeader({ session, subagent, since, children }: Props): ReactElement {
-  const label = useAgent(session.agent)?.label ?? session.agent;
+  const label = useAgent(session.agent, session.host)?.label ?? session.agent;
   const limited = useIsLimited();
   return (
     <header className="card-header">
@@ -29,6 +30,7 @@ export function CardHeader({ session, subagent, since, children }: Props): React
       >
         {session.title}
       </button>
+      <HostLabel host={session.host} />
       <span className="muted truncate">
         {subagent ? `${revealInvisible(subagent)} subagent` : session.title.startsWith(label) ? '' : label}
       </span>

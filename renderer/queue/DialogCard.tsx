@@ -27,7 +27,7 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
     >
       <CardHeader session={session} since={waiting ? session.waitingSince : null} />
       <p className="card-lead">
-        In <span>{displayPath(session.cwd)}</span>
+        In <span>{displayPath(session.cwd, session.host)}</span>
       </p>
       <p>{question}</p>
       <footer className={waiting ? '' : 'muted'}>

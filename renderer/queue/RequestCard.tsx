@@ -14,6 +14,7 @@ import { decideSelected } from './SelectionBar';
 import { select, useQueue } from './store';
 import { useAnswer } from './use-answer';
 import { useSteady } from './use-steady';
+import { useIsStale } from '../hosts/state';
 
 // A key that comes this soon after the focus moved here was meant for the card before.
 const AFTER_FOCUS_MS = 300;
@@ -31,7 +32,8 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const answer = useAnswer(approval);
   const isSelected = useQueue(({ selected }) => selected.some((each) => each.id === id));
   const waiting = approval.state === 'pending' && !approval.setAside;
-  const ready = useSteady(card) && waiting && !answer.isSending;
+  const stale = useIsStale(approval.host);
+  const ready = useSteady(card) && waiting && !stale && !answer.isSending;
   const selectable = ready && detail.kind !== 'question' && answer.command === null;
   const denying = Boolean(answer.reason?.trim());
   const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];
@@ -168,6 +170,13 @@ export function RequestCard({ approval, session }: { approval: Approval; session
             {outcome.text}
           </span>
         </footer>
+      )}
+      {stale && waiting && (
+        <p className="card-note" role="status">
+          {answer.isSending
+            ? `The link was cut. Asking ${approval.host} whether your answer arrived…`
+            : `${approval.host} is not connected. You can answer once it is back.`}
+        </p>
       )}
       {answer.error && waiting && (
         <p className="error" role="alert">

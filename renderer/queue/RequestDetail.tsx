@@ -9,10 +9,10 @@ import { Markdown } from '../text/Markdown';
 import { Visible } from '../text/Visible';
 import { displayPath } from '../ui/paths';
 
-function Lead({ verb, cwd }: { verb: string; cwd: string }): ReactElement {
+function Lead({ verb, approval: { cwd, host } }: { verb: string; approval: Approval }): ReactElement {
   return (
     <p className="card-lead">
-      {verb} in <span>{displayPath(cwd)}</span>
+      {verb} in <span>{displayPath(cwd, host)}</span>
     </p>
   );
 }
@@ -23,12 +23,13 @@ interface Props {
   editor?: ReactNode;
 }
 
-function Subject({ approval: { detail, cwd }, editor }: Props): ReactElement {
+function Subject({ approval, editor }: Props): ReactElement {
+  const { detail, cwd } = approval;
   switch (detail.kind) {
     case 'command':
       return (
         <>
-          <Lead verb="Run" cwd={cwd} />
+          <Lead verb="Run" approval={approval} />
           {editor || <CodeBlock text={detail.command} language="bash" />}
           {Object.entries(detail.options).map(([name, value]) => (
             <code key={name} className="card-note">
@@ -40,25 +41,25 @@ function Subject({ approval: { detail, cwd }, editor }: Props): ReactElement {
     case 'edit':
       return (
         <>
-          <Lead verb="Working" cwd={cwd} />
+          <Lead verb="Working" approval={approval} />
           {detail.files.map((file, index) => (
             <Diff key={index} file={file} cwd={cwd} />
           ))}
         </>
       );
     case 'question':
-      return <Lead verb="Working" cwd={cwd} />;
+      return <Lead verb="Working" approval={approval} />;
     case 'plan':
       return (
         <>
-          <Lead verb="Carry out this plan" cwd={cwd} />
+          <Lead verb="Carry out this plan" approval={approval} />
           <Foldable lineCount={1}>{() => <Markdown text={detail.text} />}</Foldable>
         </>
       );
     case 'trust':
       return (
         <>
-          <Lead verb="Starting" cwd={cwd} />
+          <Lead verb="Starting" approval={approval} />
           <CodeBlock text={detail.text} />
         </>
       );
@@ -67,7 +68,7 @@ function Subject({ approval: { detail, cwd }, editor }: Props): ReactElement {
         <>
           <Lead
             verb={revealInvisible(`Use ${detail.tool}${detail.server ? ` from the MCP server ${detail.server}` : ''}`)}
-            cwd={cwd}
+            approval={approval}
           />
           <CodeBlock text={JSON.stringify(detail.input, null, 2)} language="json" />
         </>

@@ -7,6 +7,7 @@ import { Visible } from '../text/Visible';
 import { WaitingTime } from '../ui/time';
 import type { Entry } from './store';
 import { useSteady } from './use-steady';
+import { HostLabel } from '../hosts/HostLabel';
 
 /** One question, plan or result. The next one is another card, so none is answered in its place. */
 export function TaskCard({ entry, task: current }: { entry: Entry; task: Task }): ReactElement {
@@ -32,6 +33,7 @@ export function TaskCard({ entry, task: current }: { entry: Entry; task: Task })
         <button className="card-session truncate" title="Show the task" onClick={() => showTask(task)}>
           <Visible text={task.title} />
         </button>
+        <HostLabel host={task.host} />
         {waiting && <WaitingTime since={since} />}
       </header>
       <p className="card-lead">

@@ -7,6 +7,7 @@ import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
 import {
   ADD_FOLDER,
+  ADD_HOST,
   ADOPT,
   BACKGROUND,
   FILTER_ID,
@@ -28,6 +29,7 @@ import { Branch } from '../workspaces/Branch';
 import { groupSessions } from './groups';
 import { PAGE_SIZE, RailGroup } from './RailGroup';
 import { useArchive } from './use-archive';
+import { HostGroup } from '../hosts/HostGroup';
 
 function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filtering: boolean }): ReactElement {
   const { workspace, ...group } = props;
@@ -53,6 +55,7 @@ function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filt
 export function Rail(): ReactElement {
   const workspaces = useCockpit((state) => state.workspaces);
   const sessions = useCockpit((state) => state.sessions);
+  const hosts = useCockpit((state) => state.hosts);
   const [filter, setFilter] = useState('');
   const groups = useMemo(
     () => groupSessions(Object.values(workspaces), Object.values(sessions), filter),
@@ -61,9 +64,15 @@ export function Rail(): ReactElement {
   const filtering = filter.trim() !== '';
   const [archivedShown, setArchivedShown] = useState(0);
   // One more than shows tells whether there are more.
-  const archived = useArchive(filter, Math.max(archivedShown, filtering ? PAGE_SIZE : 0) + 1);
+  const archivedHere = useArchive(filter, Math.max(archivedShown, filtering ? PAGE_SIZE : 0) + 1);
+  const archived = archivedHere + groups.archived.filter(({ host }) => host).length;
   const archivedCount = filtering ? groups.archived.length : archived;
-  const nothingShown = groups.workspaces.length + groups.homeless.length + archivedCount === 0;
+  const workspacesOn = (host: string | undefined): ReactElement[] =>
+    groups.workspaces
+      .filter(({ workspace }) => workspace.host === host)
+      .map((group) => <WorkspaceGroup key={group.workspace.id} {...group} filtering={filtering} />);
+  const shownHosts = Object.values(hosts).filter(({ name }) => !filtering || workspacesOn(name).length > 0);
+  const nothingShown = shownHosts.length + groups.workspaces.length + groups.homeless.length + archivedCount === 0;
 
   return (
     <nav
@@ -85,14 +94,18 @@ export function Rail(): ReactElement {
         </label>
         <div className="panel-buttons">
           <IconButton {...ADOPT} />
+          <IconButton {...ADD_HOST} />
           <IconButton {...ADD_FOLDER} />
           <IconButton {...NEW_SESSION} />
         </div>
       </div>
       <ResumeAllNotice />
       <div className="rail-list">
-        {groups.workspaces.map((group) => (
-          <WorkspaceGroup key={group.workspace.id} {...group} filtering={filtering} />
+        {workspacesOn(undefined)}
+        {shownHosts.map((host) => (
+          <HostGroup key={host.name} host={host}>
+            {workspacesOn(host.name)}
+          </HostGroup>
         ))}
         {groups.homeless.length > 0 && (
           <RailGroup name="No workspace" sessions={groups.homeless} whenEmpty="" filtering={filtering} />

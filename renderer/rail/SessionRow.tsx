@@ -11,10 +11,12 @@ import { TimeAgo, WaitingTime } from '../ui/time';
 
 export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
   const { id, title, reason, waitingSince, unread } = session;
-  const agent = useAgent(session.agent);
+  const agent = useAgent(session.agent, session.host);
   const onStage = useStage((stage) => focusedSessionId(stage) !== null && stage.layout.panels.includes(id));
   const focused = useStage((stage) => focusedSessionId(stage) === id);
   const { kind, word } = stateOf(session);
+  // Elsewhere it is listed under its host.
+  const isApart = session.host !== undefined && (session.archivedAt !== null || session.workspaceId === null);
   const detail =
     session.dialog ||
     (kind !== 'ended' && !reason?.startsWith('Exited') && reason) ||
@@ -38,7 +40,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
             {waitingSince === null ? <TimeAgo at={session.lastActivityAt} /> : <WaitingTime since={waitingSince} />}
           </span>
           <span className="session-detail truncate">
-            <span className={`state-${kind}`}>{word}</span> · {detail}
+            <span className={`state-${kind}`}>{word}</span> · {isApart && `${session.host} · `}
+            {detail}
           </span>
         </button>
         <div className="rail-buttons">

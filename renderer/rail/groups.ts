@@ -24,6 +24,7 @@ export function groupSessions(workspaces: Workspace[], sessions: Session[], filt
       session.title,
       session.ref,
       session.agent,
+      session.host,
       session.reason,
       stateOf(session).word,
       home?.name,
@@ -34,7 +35,9 @@ export function groupSessions(workspaces: Workspace[], sessions: Session[], filt
   return {
     workspaces: workspaces
       .map((workspace) => ({ workspace, sessions: current.filter((session) => session.workspaceId === workspace.id) }))
-      .filter(({ workspace, sessions }) => sessions.length > 0 || matches(workspace.name, workspace.branch)),
+      .filter(
+        ({ workspace, sessions }) => sessions.length > 0 || matches(workspace.name, workspace.branch, workspace.host),
+      ),
     homeless: current.filter((session) => !homes.has(session.workspaceId ?? '')),
     archived: shown.filter((session) => session.archivedAt !== null),
   };

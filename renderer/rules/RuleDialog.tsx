@@ -6,7 +6,7 @@ import type { Approval } from '../../shared/model/approval';
 import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
 import { plural } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
-import { useCockpit } from '../cockpit/store';
+import { useAgents, useCockpit } from '../cockpit/store';
 import { outcomeOf } from '../queue/outcome';
 import { currentWorkspaceId } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -14,6 +14,8 @@ import { displayPath } from '../ui/paths';
 import { Select } from '../ui/Select';
 import { TimeAgo } from '../ui/time';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import { withHost } from '../hosts/state';
+import { hostOf } from '../../shared/model/host';
 
 const KINDS: [RuleMatch['kind'], string][] = [
   ['exact', 'Exactly this command'],
@@ -28,9 +30,11 @@ const LIFETIMES: [string, string][] = [
 ];
 const THIS_SESSION = 'session';
 
-function Preview({ rule }: { rule: RuleInput }): ReactElement {
+function Preview({ rule, host }: { rule: RuleInput; host?: string }): ReactElement {
   const asJson = JSON.stringify(rule);
-  const preview = useLoaded(useCallback(() => cockpit.call('rule.preview', JSON.parse(asJson) as RuleInput), [asJson]));
+  const preview = useLoaded(
+    useCallback(() => cockpit.at(host).call('rule.preview', JSON.parse(asJson) as RuleInput), [asJson, host]),
+  );
   return (
     <WhenLoaded loaded={preview} meanwhile="Looking through the history…">
       {({ examined, matched, latest }) => (
@@ -60,10 +64,13 @@ interface Props {
   draft?: OutputOf<'rule.draft'>;
   /** The request that the draft is from, if it still waits. */
   request?: Approval;
+  /** The machine that is to keep the rule. */
+  host?: string;
 }
 
-function RuleDialog({ draft, request }: Props): ReactElement {
-  const { workspaces, agents } = useCockpit.getState();
+function RuleDialog({ draft, request, host }: Props): ReactElement {
+  const { workspaces } = useCockpit.getState();
+  const agents = useAgents(host);
   const [form, setForm] = useState({
     kind: draft?.match.kind ?? 'exact',
     text: !draft ? '' : draft.match.kind === 'edit' ? draft.match.pattern : asCommandLine(draft.match.argv),
@@ -74,7 +81,9 @@ function RuleDialog({ draft, request }: Props): ReactElement {
   });
   const change = (changes: Partial<typeof form>): void => setForm({ ...form, ...changes });
   const { kind, text, cwd, agent, lifetime, decision } = form;
-  const roots = [...new Set([cwd, ...Object.values(workspaces).map(({ path }) => path)])].filter(Boolean);
+  const roots = [
+    ...new Set([cwd, ...Object.values(workspaces).flatMap((each) => (each.host === host ? each.path : []))]),
+  ].filter(Boolean);
   const isComplete = text.trim() !== '' && cwd !== '';
   const rule: RuleInput = {
     ...(kind === 'edit' ? { edit: text } : { argv: [text], prefix: kind === 'prefix' }),
@@ -85,7 +94,7 @@ function RuleDialog({ draft, request }: Props): ReactElement {
     minutes: Number(lifetime) || undefined,
   };
 
-  const save = { label: 'Save rule', run: () => cockpit.call('rule.add', rule), disabled: !isComplete };
+  const save = { label: 'Save rule', run: () => cockpit.at(host).call('rule.add', rule), disabled: !isComplete };
   // The request is not on show here, so Enter allows it only while the text is still its own.
   const [drafted] = useState(text);
   const isEdited = text !== drafted;
@@ -98,7 +107,7 @@ function RuleDialog({ draft, request }: Props): ReactElement {
 
   return (
     <FormDialog
-      title={draft ? 'Always allow this' : 'New rule'}
+      title={withHost(draft ? 'Always allow this' : 'New rule', { host })}
       submit={saveAndAllow && !isEdited ? saveAndAllow : save}
       alternative={saveAndAllow && (isEdited ? saveAndAllow : save)}
     >
@@ -131,7 +140,7 @@ function RuleDialog({ draft, request }: Props): ReactElement {
         <Select
           label="In"
           value={cwd}
-          choices={roots.map((root) => [root, displayPath(root)])}
+          choices={roots.map((root) => [root, displayPath(root, host)])}
           onChange={(cwd) => change({ cwd })}
         />
         <Select
@@ -163,7 +172,7 @@ function RuleDialog({ draft, request }: Props): ReactElement {
       </div>
       <section className="field" aria-label="Past requests">
         {isComplete ? (
-          <Preview rule={rule} />
+          <Preview rule={rule} host={host} />
         ) : (
           <p className="muted">{cwd ? 'Past requests that it matches show here.' : 'Add a workspace first.'}</p>
         )}
@@ -172,11 +181,13 @@ function RuleDialog({ draft, request }: Props): ReactElement {
   );
 }
 
-export const newRule = (): Promise<void> => openDialog(<RuleDialog />);
+export const newRule = (): Promise<void> => openDialog(<RuleDialog host={hostOf(currentWorkspaceId() ?? '')} />);
 
 /** Fails with the reason when no rule could allow that request. */
 export async function draftRule(id: string): Promise<void> {
   const draft = await cockpit.call('rule.draft', { id });
   const request = useCockpit.getState().approvals[id];
-  return openDialog(<RuleDialog draft={draft} request={request?.state === 'pending' ? request : undefined} />);
+  return openDialog(
+    <RuleDialog host={hostOf(id)} draft={draft} request={request?.state === 'pending' ? request : undefined} />,
+  );
 }

@@ -10,16 +10,17 @@ import { displayPath } from '../ui/paths';
 import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';
 import { newRule } from './RuleDialog';
+import { withHost } from '../hosts/state';
 
 function termsOf(
-  { decision, agents: names, roots, sessionId, expiresAt }: Rule,
+  { decision, agents: names, roots, sessionId, expiresAt, host }: Rule,
   { agents, sessions }: Replica,
 ): string {
   const labels = names.map((name) => agents.find((agent) => agent.name === name)?.label ?? name);
   return [
     decision === 'allow' ? 'Allow' : 'Always ask',
     labels.join(', ') || 'Every agent',
-    roots.map(displayPath).join(', '),
+    withHost(roots.map((root) => displayPath(root, host)).join(', '), { host }),
     sessionId && `Only in “${sessions[sessionId]?.title}”`,
     expiresAt && `Until ${new Date(expiresAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}`,
   ]
@@ -52,7 +53,7 @@ function RulesDialog(): ReactElement {
         />
       </ul>
       <Switch
-        label="Pause all rules"
+        label={Object.keys(replica.hosts).length > 0 ? 'Pause all rules on this machine' : 'Pause all rules'}
         on={replica.preferences.rulesPaused}
         onChange={(paused) => attempt(() => cockpit.call(paused ? 'rule.pause' : 'rule.resume', {}))}
       />

@@ -14,7 +14,7 @@ const KINDS: Record<TextKind, [word: string, icon: LucideIcon]> = {
 
 export function Hit({ hit, query }: { hit: SearchHit; query: string }): ReactElement {
   const [word, Icon] = KINDS[hit.kind];
-  const place = [word, hit.kind !== 'title' && hit.sessionTitle, hit.archived && 'archived'].filter(Boolean);
+  const place = [word, hit.kind !== 'title' && hit.sessionTitle, hit.host, hit.archived && 'archived'].filter(Boolean);
   return (
     <>
       <Icon />

@@ -2,8 +2,10 @@ import { useEffect, useRef, useState } from 'react';
 import { MAX_QUERY_LENGTH, type SearchHit } from '../../shared/commands/search';
 import { toFailure } from '../../shared/errors';
 import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
 
 const TYPING_PAUSE_MS = 120;
+const HERE = '';
 
 interface Answer {
   /** What it answers, which lags behind what has been typed. */
@@ -18,20 +20,23 @@ export function useSearch(query: string): Answer {
   useEffect(() => {
     if (query.trim() === '') return;
     let current = true;
-    async function search(): Promise<Answer> {
+    const found = new Map<string, Answer>();
+    // Each machine answers by itself, so that a slow one holds up no other.
+    async function search(host: string): Promise<void> {
       // Terminals are read once for each opening of the palette, not for each key.
-      const hits = await cockpit.call('search', { text: query.slice(0, MAX_QUERY_LENGTH), quick: hasSaved.current });
-      hasSaved.current = true;
-      return { query, hits };
+      const input = { text: query.slice(0, MAX_QUERY_LENGTH), quick: hasSaved.current };
+      try {
+        found.set(host, { query, hits: await cockpit.at(host).call('search', input) });
+        hasSaved.current = true;
+      } catch (error) {
+        found.set(host, { query, hits: [], error: toFailure(error).message });
+      }
+      // What comes later goes below, so that no hit moves from under the selection.
+      const [here, answers] = [found.get(HERE), [...found.values()]];
+      if (current && here) setAnswer({ ...here, hits: [...new Set([here, ...answers])].flatMap(({ hits }) => hits) });
     }
-    const failed = (error: unknown): Answer => ({ query, hits: [], error: toFailure(error).message });
-    const timer = setTimeout(
-      () =>
-        void search()
-          .catch(failed)
-          .then((found) => current && setAnswer(found)),
-      TYPING_PAUSE_MS,
-    );
+    const places = [HERE, ...Object.keys(useCockpit.getState().hosts)];
+    const timer = setTimeout(() => places.forEach((host) => void search(host)), TYPING_PAUSE_MS);
     return () => {
       current = false;
       clearTimeout(timer);

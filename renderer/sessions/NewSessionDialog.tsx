@@ -3,15 +3,16 @@ import type { LucideIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { ASK_MODE } from '../../shared/model/agent';
 import { cockpit, refreshAgents } from '../cockpit/connection';
-import { useCockpit } from '../cockpit/store';
+import { useAgents, useCockpit } from '../cockpit/store';
 import { currentWorkspaceId, showSession } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
-import { attempt } from '../ui/Toasts';
 import { pickFolders } from '../workspaces/add-folders';
 import { agentIcon } from './agent-icon';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
+import { withHost } from '../hosts/state';
+import { hostOf } from '../../shared/model/host';
 
 interface OptionProps {
   group: string;
@@ -44,7 +45,6 @@ interface Preset {
 }
 
 function NewSessionDialog(preset: Preset): ReactElement {
-  const agents = useCockpit((state) => state.agents);
   const workspaces = useCockpit((state) => state.workspaces);
   const { launchAgent, launchMode } = useCockpit.getState().preferences;
   const [workspaceId, setWorkspaceId] = useState(preset.workspaceId ?? '');
@@ -55,15 +55,16 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const [wantsWorktree, setWantsWorktree] = useState(false);
   const [branch, setBranch] = useState('');
 
+  const { path: cwd, branch: base, setup, host } = workspaces[workspaceId] ?? {};
+  const agents = useAgents(host);
   const found = agents.filter((each) => each.program !== null);
   const agent = found.find((each) => each.name === agentName) ?? found[0];
   const asks = Object.keys(agent?.modes ?? {}).length > 0;
-  const { path: cwd, branch: base, setup } = workspaces[workspaceId] ?? {};
   const worktree = wantsWorktree && Boolean(base);
 
   async function start(): Promise<void> {
     if (!agent || cwd === undefined) return;
-    const session = await cockpit.call('session.new', {
+    const session = await cockpit.at(host).call('session.new', {
       agent: agent.name,
       cwd,
       title: title.trim() || undefined,
@@ -71,7 +72,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
       worktree,
       branch: (worktree && branch.trim()) || undefined,
     });
-    cockpit.notify('preferences.set', { launchAgent: agent.name, launchMode: mode });
+    cockpit.notify('preferences.set', { launchAgent: host ? undefined : agent.name, launchMode: mode });
     showSession(session.id, { beside: preset.beside });
   }
 
@@ -88,9 +89,9 @@ function NewSessionDialog(preset: Preset): ReactElement {
       <label className="field">
         <span>Workspace</span>
         <select className="input" value={workspaceId} onChange={(event) => setWorkspaceId(event.target.value)}>
-          {Object.values(workspaces).map(({ id, name, path }) => (
-            <option key={id} value={id}>
-              {name} — {displayPath(path)}
+          {Object.values(workspaces).map((each) => (
+            <option key={each.id} value={each.id}>
+              {withHost(each.name, each)} — {displayPath(each.path, each.host)}
             </option>
           ))}
         </select>
@@ -147,6 +148,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
 export function openNewSession(preset: Preset = {}): Promise<void> {
   const workspaceId = preset.workspaceId ?? currentWorkspaceId();
   if (workspaceId === undefined) return pickFolders();
-  attempt(refreshAgents);
+  // A host that is away says so when the session is started.
+  refreshAgents(hostOf(workspaceId)).catch(() => undefined);
   return openDialog(<NewSessionDialog {...preset} workspaceId={workspaceId} />);
 }

@@ -121,12 +121,12 @@ export function archiveAction(session: Session): Action {
 }
 
 /** The shell that was opened for it before is used again while it runs. */
-export async function openShellBeside({ ref, cwd }: Session): Promise<void> {
+export async function openShellBeside({ ref, cwd, host }: Session): Promise<void> {
   const title = `Shell for ${ref}`;
   const existing = Object.values(useCockpit.getState().sessions).find(
     (each) => each.title === title && isRunning(each),
   );
-  const shell = existing ?? (await cockpit.call('session.new', { agent: 'shell', cwd, title }));
+  const shell = existing ?? (await cockpit.at(host).call('session.new', { agent: 'shell', cwd, title }));
   showSession(shell.id, { beside: true });
 }
 
@@ -153,7 +153,12 @@ export function sessionActions(session: Session): Action[] {
       ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
       : []),
     ...(session.shows === 'transcript' ? transcriptActions(session) : []),
-    ...(session.shows === 'terminal' && session.pane && isRunning(session) && !session.adopted && !isPhone()
+    ...(session.shows === 'terminal' &&
+    session.pane &&
+    isRunning(session) &&
+    !session.adopted &&
+    !session.host &&
+    !isPhone()
       ? [
           {
             label: 'Open in my own terminal',

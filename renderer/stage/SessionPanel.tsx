@@ -21,6 +21,8 @@ import { dragsSession, DropTarget } from './dragging';
 import { closeAction, maximiseAction, moveActions, splitActions } from './panel-actions';
 import { keyboardTaken, markFocused, useStage } from './store';
 import { Branch } from '../workspaces/Branch';
+import { HostLabel } from '../hosts/HostLabel';
+import { StaleNotice } from '../hosts/StaleNotice';
 
 /** Work counts as seen once its panel is on the stage of a window that has the focus. */
 function useMarkRead({ id, unread }: Session): void {
@@ -34,7 +36,7 @@ function useMarkRead({ id, unread }: Session): void {
 }
 
 function Header({ session }: { session: Session }): ReactElement {
-  const label = useAgent(session.agent)?.label ?? (isListed(session) ? session.agent : 'Job');
+  const label = useAgent(session.agent, session.host)?.label ?? (isListed(session) ? session.agent : 'Job');
   const phone = useIsPhone();
   const canSplit = useStage((state) => state.layout.panels.length < MAX_PANELS) && !phone;
   const hasOthers = useStage((state) => state.layout.panels.length > 1) && !phone;
@@ -54,6 +56,7 @@ function Header({ session }: { session: Session }): ReactElement {
       <h2 className="truncate" title={session.title}>
         {session.title}
       </h2>
+      <HostLabel host={session.host} />
       <span className="panel-agent muted truncate">
         {[session.title !== label && label, session.adopted && 'in your tmux', stateOf(session).word]
           .filter(Boolean)
@@ -77,7 +80,7 @@ function Header({ session }: { session: Session }): ReactElement {
 function Notice({ session }: { session: Session }): ReactElement | null {
   const withoutTmux = useCockpit((state) => state.status?.withoutTmux);
   if (isRunning(session)) {
-    if (!withoutTmux || session.adopted) return null;
+    if (!withoutTmux || session.adopted || session.host) return null;
     return (
       <p className="notice">
         <Info />
@@ -125,6 +128,7 @@ function Content({ session }: { session: Session }): ReactElement {
           <span>Its worktree: {session.worktree.problem}</span>
         </p>
       )}
+      <StaleNotice host={session.host} />
       <Notice session={session} />
       {!hasTerminal && (
         <TranscriptPanel

@@ -15,6 +15,7 @@ import { taskActions } from './actions';
 import { showTask } from './members';
 import { openNewGoal, openNewTask } from './NewTaskDialog';
 import { TaskIcon } from './TaskIcon';
+import { useIsStale } from '../hosts/state';
 
 const HEADINGS: Record<Column, string> = { waiting: 'To do', active: 'Under way', operator: 'Needs you', done: 'Done' };
 const PAGE_SIZE = 30;
@@ -73,9 +74,13 @@ function BoardColumn({ heading, tasks }: { heading: string; tasks: Task[] }): Re
 
 export default function Board({ workspace }: { workspace: Workspace }): ReactElement {
   const [purpose, setPurpose] = useState<Task['purpose']>('work');
+  const stale = useIsStale(workspace.host);
   const load = useCallback(
-    () => cockpit.call('task.list', { cwd: workspace.path, purpose }).then(addTasks),
-    [workspace.path, purpose],
+    () =>
+      stale
+        ? Promise.resolve()
+        : cockpit.at(workspace.host).call('task.list', { cwd: workspace.path, purpose }).then(addTasks),
+    [workspace.host, workspace.path, purpose, stale],
   );
   const loaded = useLoaded(
     load,

@@ -111,7 +111,7 @@ function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: T
   const { coordinatorId, ...rest } = links;
   const run = async (): Promise<void> =>
     showTask(
-      await cockpit.call('task.create', {
+      await cockpit.at(workspace.host).call('task.create', {
         ...terms,
         ...rest,
         cwd: workspace.path,
@@ -132,7 +132,7 @@ function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: T
 
 function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
   const { terms, isWhole, fields } = useTerms();
-  const launchable = useLaunchable();
+  const launchable = useLaunchable(workspace.host);
   const members = useMembers(workspace.id);
   const [lead, setLead] = useState(launchable[0]?.[0] ?? '');
   const [profiles, setProfiles] = useState(workspace.profiles);
@@ -140,7 +140,11 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
   async function run(): Promise<void> {
     await cockpit.call('workspace.configure', { workspace: workspace.id, profiles });
     const who = members.some(([id]) => id === lead) ? { coordinator: lead } : { agent: lead };
-    showTask(await cockpit.call('goal.create', { ...terms, ...who, cwd: workspace.path, parallel: Number(parallel) }));
+    showTask(
+      await cockpit
+        .at(workspace.host)
+        .call('goal.create', { ...terms, ...who, cwd: workspace.path, parallel: Number(parallel) }),
+    );
   }
   return (
     <FormDialog

@@ -2,7 +2,7 @@ import './tasks.css';
 import { ArrowLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback } from 'react';
 import type { Task, TaskDetail } from '../../shared/model/task';
-import { needIdOf, needOf, standingOf, validResult } from '../../shared/task-state';
+import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../shared/task-state';
 import { FileDiffs } from '../changes/FileDiff';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, addTasks, useCockpit } from '../cockpit/store';
@@ -140,7 +140,7 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
         <Part heading={task.goal ? 'Steps' : 'Tasks within it'}>
           {links(all.filter(({ parentId }) => parentId === task.id))}
         </Part>
-        {validResult(task)?.worktreeId && <ResultChanges task={task} />}
+        {hasOwnCommit(validResult(task)) && <ResultChanges task={task} />}
         <Timeline task={task} entries={detail.timeline} />
       </div>
     </div>
@@ -149,7 +149,9 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
 
 export default function TaskPage({ id }: { id: string }): ReactElement {
   const task = useCockpit(({ tasks }) => tasks[id]);
-  const baseBranch = useCockpit(({ worktrees }) => worktrees[task?.result?.worktreeId ?? '']?.baseBranch);
+  const baseBranch = useCockpit(
+    ({ worktrees }) => worktrees[task?.result?.worktreeId ?? '']?.baseBranch ?? task?.result?.base?.branch,
+  );
   const loaded = useLoaded(
     useCallback(() => loadWhole(id), [id]),
     task,

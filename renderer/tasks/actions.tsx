@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Task } from '../../shared/model/task';
-import { isInReview, validResult } from '../../shared/task-state';
+import { hasOwnCommit, isInReview, validResult } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
@@ -22,14 +22,15 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 import { Select } from '../ui/Select';
 import { askForText } from '../ui/TextDialog';
 import { TextField } from '../ui/TextField';
-import { useMembers } from './members';
+import { useMembers, useMembersElsewhere } from './members';
 import { openNewTask, useLinks, useTerms } from './NewTaskDialog';
 
 /** Names the task as the operator saw it, so that nothing is done to one that has changed since. */
 export const asSeen = ({ id, revision }: Task): { task: string; revision: number } => ({ task: id, revision });
 
 function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-review' }): ReactElement {
-  const members = useMembers(task.workspaceId).filter(([id]) => verb === 'assign' || !task.workers.includes(id));
+  const [here, elsewhere] = [useMembers(task.workspaceId), useMembersElsewhere(task)];
+  const members = verb === 'assign' ? [...here, ...elsewhere] : here.filter(([id]) => !task.workers.includes(id));
   const [chosen, setChosen] = useState<string>();
   const session = chosen ?? members[0]?.[0];
   const [title, label] =
@@ -43,6 +44,9 @@ function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-re
         <p className="muted">
           No {verb === 'assign' ? '' : 'other '}agent runs in this workspace. Start a session first.
         </p>
+      )}
+      {elsewhere.some(([id]) => id === session) && (
+        <p className="muted">The commits that its clone lacks are sent there, and its result’s commits come back.</p>
       )}
       {verb === 'assign' && task.attempt && (
         <p className="muted">This replaces the present attempt, and voids its result.</p>
@@ -169,7 +173,7 @@ export function mergeAction(
   { id, status, result, merged, step }: Task,
   baseBranch: string | null | undefined,
 ): Action | null {
-  if (status !== 'accepted' || !result?.worktreeId || !baseBranch || merged || step) return null;
+  if (status !== 'accepted' || !hasOwnCommit(result) || !baseBranch || merged || step) return null;
   return { label: `Merge into ${baseBranch}`, icon: GitMerge, run: () => cockpit.call('task.merge', { task: id }) };
 }
 

@@ -1,8 +1,9 @@
 import type { Origin } from '../../shared/model/origin';
 import { canDo, type Session } from '../../shared/model/session';
 import type { Task } from '../../shared/model/task';
-import { useCockpit } from '../cockpit/store';
+import { useAgents, useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
+import { withHost } from '../hosts/state';
 
 export const showTask = ({ id, workspaceId }: Task): void => showWorkspace(workspaceId, { kind: 'task', id });
 
@@ -15,9 +16,19 @@ export function useMembers(workspaceId: string | null): [id: string, label: stri
     .map(({ id, title, role }) => [id, role ? `${title} (${role})` : title]);
 }
 
+/** The agents on other hosts that can be assigned a task. */
+export function useMembersElsewhere({ host, kind, purpose }: Task): [id: string, label: string][] {
+  const { sessions, workspaces, hosts } = useCockpit();
+  if (kind !== 'task' || purpose !== 'work') return [];
+  return Object.values(sessions)
+    .filter((each) => each.host !== host && hosts[each.host ?? '']?.state === 'connected')
+    .filter((each) => each.archivedAt === null && takesMessages(each))
+    .map((each) => [each.id, `${withHost(each.title, each)}, in ${workspaces[each.workspaceId ?? '']?.name}`]);
+}
+
 /** The agents and profiles that can be started to take messages. */
-export function useLaunchable(): [name: string, label: string][] {
-  return useCockpit((state) => state.agents)
+export function useLaunchable(host: string | undefined): [name: string, label: string][] {
+  return useAgents(host)
     .filter(({ program, needsProfile, takesTurns }) => program !== null && !needsProfile && takesTurns)
     .map(({ name, label }) => [name, label]);
 }

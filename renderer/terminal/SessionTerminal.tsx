@@ -22,6 +22,7 @@ import { useAppearance } from './appearance';
 import { copySelection, readClipboard } from './clipboard';
 import { findIn, useFinding } from './find';
 import { TerminalView } from './terminal-view';
+import { useConnections } from '../hosts/state';
 
 const FindBar = lazy(() => import('./FindBar'));
 
@@ -46,6 +47,7 @@ function menuOf(view: TerminalView, session: Session): Action[] {
 export function SessionTerminal({ session, wantsFocus, onFocused }: Props): ReactElement {
   const { id, process } = session;
   const [view, setView] = useState<TerminalView>();
+  const connections = useConnections(session.host);
   const appearance = useAppearance();
   const covered = useIsDialogOpen();
   const visible = useIsWindowVisible();
@@ -61,7 +63,8 @@ export function SessionTerminal({ session, wantsFocus, onFocused }: Props): Reac
     [firstAppearance],
   );
   // A session that ends or is resumed has another screen, and another process to take keys.
-  useLayoutEffect(() => (visible ? view?.show(id) : undefined), [view, id, process, visible]);
+  // While its host is away, what was last drawn stays.
+  useLayoutEffect(() => (visible ? view?.show(id) : undefined), [view, id, process, visible, connections]);
   useEffect(() => view?.setAppearance(appearance), [view, appearance]);
   useEffect(() => {
     if (!view || !wantsFocus || covered) return;

@@ -4,6 +4,7 @@ import { CockpitError } from '../../shared/errors';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits';
 import { cockpit, desktop } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
+import { hostOf } from '../../shared/model/host';
 
 export type Pasted = { text: string } | { files: File[] };
 
@@ -30,10 +31,10 @@ export async function readClipboard(): Promise<Pasted> {
   return { files: item ? [new File([await item.getType('image/png')], 'image.png')] : [] };
 }
 
-/** A pasted image has no path, and a browser hides a file's, so those are saved with the session. */
+/** A pasted image has no path, a browser hides a file's, and a host cannot read ours, so those are saved with the session. */
 export async function pathOf(file: File, session: string): Promise<string> {
   const known = desktop?.pathOf(file);
-  if (known) return known;
+  if (known && !hostOf(session)) return known;
   if (file.size > MAX_ATTACHMENT_BYTES)
     throw new CockpitError(
       'INVALID_INPUT',

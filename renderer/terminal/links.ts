@@ -10,6 +10,7 @@ import { closePanel, showSession } from '../stage/store';
 import { IS_MAC } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { fileReferencesIn } from './file-references';
+import { hostOf } from '../../shared/model/host';
 
 const MAX_WRAPPED_ROWS = 4;
 const HOW_TO_OPEN = `${IS_MAC ? '⌘' : 'Ctrl'}+click to open`;
@@ -66,7 +67,8 @@ export function addLinks(xterm: Terminal, shownSession: () => string): void {
     const session = shownSession();
     const { text, cells } = lineAt(xterm, row);
     const references = fileReferencesIn(text).slice(0, MAX_FILES_SOUGHT);
-    if (references.length === 0) return [];
+    // Your editor cannot open a host's files.
+    if (references.length === 0 || hostOf(session)) return [];
     const files = await cockpit.call('session.find-files', { session, paths: references.map(({ path }) => path) });
     return references.flatMap(({ line, column, ...span }, index): ILink[] => {
       const [path, start, end] = [files[index], cells[span.start], cells[span.end - 1]];

@@ -2,10 +2,13 @@ import { useEffect, useState } from 'react';
 import { EMPTY_TRANSCRIPT, type Transcript, withEntries } from '../../shared/transcript';
 import { cockpit } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
+import { useConnections } from '../hosts/state';
+import { hostOf } from '../../shared/model/host';
 
 /** Follows a session's transcript for as long as it is on show. */
 export function useTranscript(sessionId: string): Transcript {
   const [transcript, setTranscript] = useState(EMPTY_TRANSCRIPT);
+  const connections = useConnections(hostOf(sessionId));
   useEffect(() => {
     const client = cockpit;
     const view = crypto.randomUUID();
@@ -19,6 +22,6 @@ export function useTranscript(sessionId: string): Transcript {
       stopListening();
       client.notify('transcript.close', { view });
     };
-  }, [sessionId]);
+  }, [sessionId, connections]);
   return transcript;
 }

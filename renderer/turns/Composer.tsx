@@ -36,7 +36,7 @@ function summarise(turns: Turn[]): { text: string; needsYou: boolean } {
 /** `settings` takes the place of the mode. */
 export function Composer({ session, settings }: { session: Session; settings?: ReactNode }): ReactElement {
   const { id } = session;
-  const agent = useAgent(session.agent);
+  const agent = useAgent(session.agent, session.host);
   const draft = useDrafts((drafts) => drafts[id] ?? '');
   const [sending, setSending] = useState(false);
   const [error, setError] = useState<string | null>(null);

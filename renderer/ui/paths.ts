@@ -7,8 +7,9 @@ export function pathWithin(folder: string, path: string): string | null {
 }
 
 /** A path as people write it, with the home folder as `~`. */
-export function displayPath(path: string): string {
-  const home = useCockpit.getState().status?.userHome;
+export function displayPath(path: string, host?: string): string {
+  const { status, hosts } = useCockpit.getState();
+  const home = (host ? hosts[host]?.userHome : status?.userHome) ?? undefined;
   const fromHome = home !== undefined && (path === home || pathWithin(home, path) !== null);
   return revealInvisible(fromHome ? `~${path.slice(home.length)}` : path);
 }

@@ -4,7 +4,7 @@ import { Tabs } from 'radix-ui';
 import { createElement, lazy, type ReactElement, Suspense } from 'react';
 import type { Agent } from '../../shared/model/agent';
 import type { Workspace } from '../../shared/model/workspace';
-import { useCockpit } from '../cockpit/store';
+import { useAgents } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import { openImport } from '../conversations/ImportDialog';
 import { agentIcon } from '../sessions/agent-icon';
@@ -13,6 +13,7 @@ import { displayPath } from '../ui/paths';
 import { attempt } from '../ui/Toasts';
 import { Branch } from './Branch';
 import { showWorkspace } from '../stage/store';
+import { HostLabel } from '../hosts/HostLabel';
 
 function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string }): ReactElement {
   const { name, label, description, program, installHint } = agent;
@@ -37,7 +38,7 @@ function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string })
 }
 
 function Agents({ workspace }: { workspace: Workspace }): ReactElement {
-  const agents = useCockpit((state) => state.agents);
+  const agents = useAgents(workspace.host);
   return (
     <>
       <ul className="options" aria-label="Agents">
@@ -46,7 +47,7 @@ function Agents({ workspace }: { workspace: Workspace }): ReactElement {
         ))}
       </ul>
       <div className="overview-more">
-        <button className="button quiet" onClick={() => attempt(openAdoption)}>
+        <button className="button quiet" onClick={() => attempt(() => openAdoption(workspace.host))}>
           <Link />
           Adopt from your tmux…
         </button>
@@ -74,7 +75,8 @@ export function WorkspaceOverview({ workspace, tab }: { workspace: Workspace; ta
         <header>
           <h1>{workspace.name}</h1>
           <p className="muted">
-            <span>{displayPath(workspace.path)}</span>
+            <HostLabel host={workspace.host} />
+            <span>{displayPath(workspace.path, workspace.host)}</span>
             <Branch name={workspace.branch} />
           </p>
         </header>

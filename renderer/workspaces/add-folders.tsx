@@ -7,12 +7,13 @@ import { useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { showToast } from '../ui/Toasts';
+import { withHost } from '../hosts/state';
 
 const OfferedFolder = z.object({ folder: z.string() });
 
-async function addFolder(dir: string): Promise<void> {
+async function addFolder(dir: string, host?: string): Promise<void> {
   const before = useCockpit.getState().workspaces;
-  const { id, name } = await cockpit.call('workspace.add', { dir });
+  const { id, name } = await cockpit.at(host).call('workspace.add', { dir });
   if (before[id]) showToast('note', `${name} is already a workspace.`);
   showWorkspace(id);
 }
@@ -38,21 +39,21 @@ export async function addPaths(paths: string[]): Promise<void> {
     });
   }
   for (const folder of offers) {
-    const known = Object.values(useCockpit.getState().workspaces).some(({ path }) => path === folder);
+    const known = Object.values(useCockpit.getState().workspaces).some(({ path, host }) => path === folder && !host);
     await (known ? addFolder(folder) : offerFolder(folder));
   }
 }
 
-/** A browser tells a page no paths, so there the folder is typed. */
-function FolderPathDialog(): ReactElement {
+/** A browser tells a page no paths, and a host has no picker, so there the folder is typed. */
+function FolderPathDialog({ host }: { host?: string }): ReactElement {
   const [path, setPath] = useState('');
   return (
     <FormDialog
-      title="Add a folder"
-      submit={{ label: 'Add folder', run: () => addFolder(path.trim()), disabled: !path.trim() }}
+      title={withHost('Add a folder', { host })}
+      submit={{ label: 'Add folder', run: () => addFolder(path.trim(), host), disabled: !path.trim() }}
     >
       <label className="field">
-        <span>Its path, on the machine where Wheelhouse runs</span>
+        <span>Its path, on {host ?? 'the machine where Wheelhouse runs'}</span>
         <input
           className="input"
           placeholder="~/code/my-project"
@@ -68,3 +69,5 @@ function FolderPathDialog(): ReactElement {
 export async function pickFolders(): Promise<void> {
   await (desktop ? addPaths(await desktop.pickFolders()) : openDialog(<FolderPathDialog />));
 }
+
+export const addFolderOn = (host: string): Promise<void> => openDialog(<FolderPathDialog host={host} />);

@@ -1,0 +1,39 @@
+import { Terminal } from '@xterm/xterm';
+import { type ReactElement, useCallback } from 'react';
+import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { TERMINAL_FONT, useAppearance } from '../terminal/appearance';
+import { silenceQueries } from '../terminal/silence-queries';
+
+const SIZE = { cols: 72, rows: 9 };
+
+/** The terminal in which ssh asks about a host key or for a passphrase. */
+export function SshTerminal({ name }: { name: string }): ReactElement {
+  const { theme } = useAppearance();
+  const mount = useCallback(
+    (container: HTMLDivElement) => {
+      const xterm = new Terminal({ ...SIZE, theme, fontFamily: TERMINAL_FONT, fontSize: 11, screenReaderMode: true });
+      silenceQueries(xterm);
+      xterm.open(container);
+      xterm.onData((keys) => cockpit.notify('host.type', { name, keys }));
+      xterm.attachCustomKeyEventHandler(({ key }) => key !== 'Tab' && key !== 'Escape');
+      xterm.focus();
+      let shown = '';
+      function draw(): void {
+        const prompt = useCockpit.getState().hosts[name]?.prompt ?? '';
+        xterm.write(prompt.startsWith(shown) ? prompt.slice(shown.length) : `\x1bc${prompt}`);
+        shown = prompt;
+      }
+      draw();
+      const unsubscribe = useCockpit.subscribe(draw);
+      return () => {
+        unsubscribe();
+        xterm.dispose();
+      };
+    },
+    [name, theme],
+  );
+  return (
+    <div ref={mount} className="ssh-terminal" role="group" aria-label="ssh" style={{ background: theme.background }} />
+  );
+}

@@ -1,0 +1,25 @@
+import type { Host } from '../../shared/model/host';
+import { useCockpit } from '../cockpit/store';
+
+export const HOST_WORDS: Record<Host['state'], string> = {
+  connected: 'Connected',
+  connecting: 'Connecting…',
+  prompting: 'ssh asks',
+  offline: 'Offline',
+  blocked: 'Cannot connect',
+};
+
+export const useHost = (name: string | undefined): Host | undefined => useCockpit(({ hosts }) => hosts[name ?? '']);
+
+export const useHostNames = (): string[] => Object.keys(useCockpit(({ hosts }) => hosts));
+
+/** What is shown of it may be out of date, and nothing can be sent to it. */
+export const useIsStale = (name: string | undefined): boolean =>
+  useCockpit(({ hosts }) => name !== undefined && hosts[name]?.state !== 'connected');
+
+/** Rises whenever the views on a host must be opened again. */
+export const useConnections = (name: string | undefined): number =>
+  useCockpit(({ hosts }) => hosts[name ?? '']?.connections ?? 0);
+
+/** For where there is room only for text. */
+export const withHost = (text: string, { host }: { host?: string }): string => (host ? `${text} on ${host}` : text);
