@@ -5,14 +5,14 @@ import { useCockpit } from '../cockpit/store';
 import { TERMINAL_FONT, useAppearance } from '../terminal/appearance';
 import { silenceQueries } from '../terminal/silence-queries';
 
-const SIZE = { cols: 72, rows: 9 };
+const SIZE = { cols: 80, rows: 8 };
 
 /** The terminal in which ssh asks about a host key or for a passphrase. */
 export function SshTerminal({ name }: { name: string }): ReactElement {
   const { theme } = useAppearance();
   const mount = useCallback(
     (container: HTMLDivElement) => {
-      const xterm = new Terminal({ ...SIZE, theme, fontFamily: TERMINAL_FONT, fontSize: 11, screenReaderMode: true });
+      const xterm = new Terminal({ ...SIZE, theme, fontFamily: TERMINAL_FONT, fontSize: 10, screenReaderMode: true });
       silenceQueries(xterm);
       xterm.open(container);
       xterm.onData((keys) => cockpit.notify('host.type', { name, keys }));

@@ -8,6 +8,7 @@ import { addFolderOn } from '../workspaces/add-folders';
 import { SshTerminal } from './SshTerminal';
 import { useHost } from './state';
 import { useCockpit } from '../cockpit/store';
+import { Advice } from '../ui/Advice';
 
 const SUGGESTED = 12;
 
@@ -56,7 +57,7 @@ function AddHostDialog(): ReactElement {
         {suggested && 'value' in suggested && suggested.value.length > 0 && (
           <div className="host-names" role="group" aria-label="From your SSH config">
             {suggested.value
-              .filter((each) => each.toLowerCase().includes(name.trim().toLowerCase()))
+              .filter((each) => each !== name && each.toLowerCase().includes(name.trim().toLowerCase()))
               .slice(0, SUGGESTED)
               .map((each) => (
                 <button key={each} type="button" className="chip" onClick={() => setName(each)}>
@@ -88,8 +89,8 @@ function ConnectDialog({ name }: { name: string }): ReactElement {
   const connect = (): void => cockpit.notify('host.connect', { name, interactive: true });
   return (
     <InfoDialog title={`Connect to ${name}`}>
-      {host?.prompt ? <SshTerminal name={name} /> : <p className="host-problem">{host?.problem?.message}</p>}
-      <div className="inline-form">
+      {host?.prompt ? <SshTerminal name={name} /> : <Advice text={host?.problem?.message ?? ''} />}
+      <div className="inline-form" hidden={Boolean(host?.prompt)}>
         <p className="muted host-advice">
           {host?.state === 'blocked' ? 'Wheelhouse does not try again by itself.' : 'Wheelhouse keeps trying.'} Agents
           there go on meanwhile.

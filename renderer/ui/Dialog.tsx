@@ -2,6 +2,7 @@ import { Dialog } from 'radix-ui';
 import { Fragment, type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
+import { Advice } from './Advice';
 
 interface OpenDialog {
   key: number;
@@ -135,9 +136,9 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
         <h2>{title}</h2>
         {children}
         {error && (
-          <p className="error" role="alert">
-            {error}
-          </p>
+          <div className="error" role="alert">
+            <Advice text={error} />
+          </div>
         )}
         <footer>
           <Dialog.Close className="button quiet">Cancel</Dialog.Close>
