@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { inBackground } from '../system/log';
+import { Timer } from '../system/timer';
 import { PAGE_URL } from './page-protocol';
 
 const RELOAD_INTERVAL_MS = 3_000;
@@ -33,11 +34,13 @@ export function createWindow(appFolder: string): BrowserWindow {
     answer(['clipboard-read', 'clipboard-sanitized-write', 'notifications'].includes(permission)),
   );
   let reloadedAt = -Infinity;
-  page.on('render-process-gone', (_event, { reason }) => {
-    // A page that crashes as it loads is not reloaded without end.
-    if (reason === 'clean-exit' || performance.now() - reloadedAt < RELOAD_INTERVAL_MS) return;
+  const reload = new Timer('reload the page', () => {
     reloadedAt = performance.now();
-    page.reload();
+    if (!page.isDestroyed()) page.reload();
+  });
+  page.on('render-process-gone', (_event, { reason }) => {
+    // A page that crashes as it loads must not keep a core busy.
+    if (reason !== 'clean-exit') reload.start(reloadedAt + RELOAD_INTERVAL_MS - performance.now());
   });
   inBackground('load the page', window.loadURL(PAGE_URL));
   return window;

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { revealInvisible } from '../../../shared/text';
 import { type HookDecision, Hooks } from './hooks';
@@ -28,6 +29,12 @@ const hooks = new Hooks(options.launcher, {
   cwd: process.cwd(),
   permission_mode: options.mode,
 });
+
+/** Its own account of what it heard and ran, in the file that PRACTICE_LOG names. */
+function note(did: 'heard' | 'ran', text: string): void {
+  const { PRACTICE_LOG: file, WHEELHOUSE_SESSION_ID: session } = process.env;
+  if (file) appendFileSync(file, `${JSON.stringify({ session, did, text })}\n`);
+}
 
 let interrupted = false;
 /** Takes the next line; null stands for Ctrl-C. */
@@ -80,6 +87,7 @@ async function askPermission(command: string): Promise<HookDecision> {
 }
 
 async function runCommand(command: string): Promise<string> {
+  note('ran', command);
   editor.release();
   try {
     const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
@@ -90,6 +98,7 @@ async function runCommand(command: string): Promise<string> {
 }
 
 async function takeTurn(command: string): Promise<void> {
+  note('heard', command);
   interrupted = false;
   hooks.report({ hook_event_name: 'UserPromptSubmit', prompt: command });
   const { behavior, message, updatedInput }: HookDecision =

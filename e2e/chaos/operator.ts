@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import type { Client } from '../../shared/client';
+import { toFailure } from '../../shared/errors';
+import type { Random } from './random';
+import type { Victim } from './victim';
+
+export const MARK = /mark-\d+/;
+
+/** Something that the operator asked for, and what it was told. */
+export interface Order {
+  /** The one session that it is for; null for a job of the operator's. */
+  sessionId: string | null;
+  wanted: boolean;
+  /** An Allow for it has left, whatever came of that. */
+  allowed: boolean;
+  turnId?: string;
+  /** The task that it briefs, or that it reports on. */
+  taskId?: string;
+  jobId?: string;
+  reports?: boolean;
+}
+
+/** Keeps agents busy through turns, requests, tasks and jobs, and notes every promise that it is given. */
+export function operatorOf(victim: Victim, random: Random, cwd: string, repeating: number) {
+  const orders = new Map<string, Order>();
+  const decisions = new Map<string, string>();
+  const sessions = new Set<string>();
+  const bugs: string[] = [];
+  const toReport = new Map<string, string>();
+
+  /** As a careful script does: a write that was cut off is repeated with its key, as is a share of the others. Null for a refusal. */
+  const call = async <Result>(send: (client: Client, key: string) => Promise<Result>): Promise<Result | null> => {
+    const key = randomUUID();
+    for (let repeats = random.fraction() < repeating ? 1 : 0; ;) {
+      const client = await victim.client();
+      try {
+        const result = await send(client, key);
+        if (repeats-- === 0) return result;
+      } catch (error) {
+        if (client.closedBy) continue;
+        const { code, message } = toFailure(error);
+        if (code === 'INTERNAL') bugs.push(message);
+        return null;
+      }
+    }
+  };
+
+  function order(sessionId: string | null, fields: Partial<Order> = {}) {
+    const mark = `mark-${orders.size + 1}`;
+    orders.set(mark, { sessionId, wanted: random.fraction() < 0.8, allowed: false, ...fields });
+    return [mark, orders.get(mark)!] as const;
+  }
+
+  async function send(session: string, command: (mark: string) => string, fields: Partial<Order> = {}) {
+    const [mark, made] = order(session, fields);
+    made.turnId = (await call((client, key) => client.call('send', { session, text: command(mark) }, key)))?.id;
+    return made;
+  }
+  const effect = (mark: string) => `echo ${mark} >> ${cwd}/effects`;
+
+  const work = {
+    message: (session: string) => send(session, effect),
+    async job() {
+      const [mark, made] = order(null, { wanted: true, allowed: true });
+      made.jobId = (await call((client, key) => client.call('job.start', { command: effect(mark), cwd }, key)))?.id;
+    },
+    async task(session: string) {
+      const open = toReport.get(session);
+      if (open && toReport.delete(session)) {
+        const report = `"$WHEELHOUSE_CLI" task report ${open} complete --summary done --evidence none`;
+        return send(session, (mark) => `${report} && ${effect(mark)}`, { taskId: open, reports: true });
+      }
+      // A brief is no command, so its request is denied.
+      const [mark, made] = order(session, { wanted: false });
+      const task = await call((client, key) => client.call('task.create', { cwd, title: 'Chaos', spec: mark }, key));
+      const assigned =
+        task && (await call((client, key) => client.call('task.assign', { task: task.id, revision: 1, session }, key)));
+      if (assigned) toReport.set(session, (made.taskId = assigned.id));
+    },
+  };
+
+  async function answer({ id, fingerprint, detail }: { id: string; fingerprint: string; detail: object }) {
+    const asked = orders.get(MARK.exec(JSON.stringify(detail))?.[0] ?? '');
+    const verb = asked?.wanted ? 'allow' : 'deny';
+    if (asked?.wanted) asked.allowed = true;
+    if (await call((client, key) => client.call(`approval.${verb}`, { id, fingerprint }, key))) decisions.set(id, verb);
+  }
+
+  /** One look at everything. Gives how much is still under way. */
+  async function round(agents: number, addsWork: boolean) {
+    const now = await call((client) => client.call('snapshot', { archived: false }));
+    if (!now) return Infinity;
+    const steps: Promise<unknown>[] = now.approvals.filter(({ state }) => state === 'pending').map(answer);
+    const own = now.sessions.filter(({ agent }) => agent === 'practice');
+    if (own.length < agents) {
+      const started = call((client, key) => client.call('session.new', { agent: 'practice', cwd, mode: 'ask' }, key));
+      steps.push(started.then((session) => session && sessions.add(session.id)));
+    }
+    for (const { id: turn, state } of now.turns)
+      if (state === 'uncertain') steps.push(call((client) => client.call('turn.close', { turn })));
+    for (const { id: session, process, actions } of own) {
+      if (process === 'exited' || process === 'lost') {
+        const verb = actions.some(({ name }) => name === 'resume') ? 'resume' : 'archive';
+        steps.push(call((client, key) => client.call(`session.${verb}`, { session }, key)));
+      } else if (addsWork && now.turns.filter(({ sessionId }) => sessionId === session).length < 2) {
+        steps.push(work[random.weighted({ message: 7, task: 2, job: 1 })](session));
+      }
+    }
+    await Promise.all(steps);
+    return steps.length + now.turns.length;
+  }
+
+  return {
+    orders,
+    decisions,
+    sessions,
+    bugs,
+    call,
+    round,
+    greet: (session: string) => send(session, effect, { wanted: true }),
+  };
+}
+
+export type Operator = ReturnType<typeof operatorOf>;

@@ -1,0 +1,85 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { connectToCockpit } from '../../main/cli/connect';
+import { Incarnation } from '../../main/identity/process-info';
+import { incarnationOf, isAlive, listTree, readArguments } from '../../main/identity/processes';
+import { dataFolder } from '../../main/system/data-folder';
+import { readJsonFile } from '../../main/system/files';
+import type { Client } from '../../shared/client';
+import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from '../support/desktop';
+import { ROOT, type Sandbox } from '../support/sandbox';
+
+/** A copy of the build in which a repeated key no longer finds its first result. */
+function buildWithoutKeys(root: string) {
+  mkdirSync(root);
+  for (const name of ['dist', 'package.json']) cpSync(join(ROOT, name), join(root, name), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'));
+  const pattern = /async once\((\w+),([^)]*)\)\{/;
+  const files = readdirSync(join(root, 'dist/main')).map((name) => join(root, 'dist/main', name));
+  const holding = files.filter((file) => file.endsWith('.js') && pattern.test(readFileSync(file, 'utf8')));
+  if (holding.length === 0) throw new Error('Receipts.once is not in the build');
+  for (const file of holding) writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, '$&$1+=Math.random();'));
+  return root;
+}
+
+/** The app, or `serve` where there is no Electron, and the ways to kill parts of it. Each says whether it hit. */
+export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
+  const root = withoutKeys ? buildWithoutKeys(join(sandbox.home, 'app')) : ROOT;
+  let app: ChildProcess | undefined;
+  let exited: Promise<unknown> = Promise.resolve();
+  let connecting: Promise<Client> | undefined;
+
+  async function connect(): Promise<Client> {
+    for (const end = Date.now() + 60_000; Date.now() < end; await pause(30)) {
+      const client = (await connectToCockpit(dataFolder(sandbox.env)).catch(() => null))?.client;
+      if (client && (await client.call('status', {}).catch(() => null))) return client;
+    }
+    throw new Error('The app did not come back');
+  }
+
+  async function killWithin(top: Incarnation | null, word: string, choose: (pids: number[]) => number) {
+    const pids = [];
+    for (const { pid } of top ? await listTree(top) : [])
+      if ((await readArguments(pid)).join(' ').includes(word)) pids.push(pid);
+    try {
+      return pids.length > 0 && process.kill(choose(pids), 'SIGKILL');
+    } catch {
+      return false;
+    }
+  }
+  const tmuxServer = () => readJsonFile(join(sandbox.data, 'tmux-server.json'), Incarnation);
+
+  return {
+    start() {
+      const [program, args] = ELECTRON
+        ? [ELECTRON, [root, ...ROOT_FLAGS]]
+        : [process.execPath, [join(root, 'dist/main/cli.js'), 'serve']];
+      app = spawn(program, args, { env: desktopEnvironment(sandbox), stdio: 'ignore' });
+      exited = once(app, 'exit');
+    },
+    async client(): Promise<Client> {
+      const tried = (connecting ??= connect());
+      const client = await tried;
+      if (!client.closedBy) return client;
+      if (connecting === tried) connecting = undefined;
+      return this.client();
+    },
+    async killApp() {
+      const hit = app!.kill('SIGKILL');
+      await exited;
+      return hit;
+    },
+    killRenderer: async () => killWithin(await incarnationOf(app!.pid!), '--type=renderer', ([pid]) => pid),
+    killInPanes: async (word: string, choose: (pids: number[]) => number) =>
+      killWithin(await tmuxServer(), word, choose),
+    async killTmux() {
+      const server = await tmuxServer();
+      return server !== null && (await isAlive(server)) && process.kill(server.pid, 'SIGKILL');
+    },
+  };
+}
+
+export type Victim = ReturnType<typeof victimIn>;

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { judge } from '../chaos/judge';
+import { operatorOf } from '../chaos/operator';
+import { seeded } from '../chaos/random';
+import { victimIn } from '../chaos/victim';
+import type { Sandbox } from '../support/sandbox';
+import { expect, test } from '../support/window';
+
+const SEED = Number(process.env.TEST_SEED ?? 3);
+const KILLS = Number(process.env.CHAOS_KILLS ?? 12);
+const AGENTS = 3;
+const LONGEST_CALM_MS = 1_000;
+const ROUND_MS = 40;
+
+async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }, withoutKeys = false) {
+  const [cwd, log] = [sandbox.folder(), join(sandbox.home, 'agents.log')];
+  sandbox.env.PRACTICE_LOG = log;
+  const victim = victimIn(sandbox, withoutKeys);
+  const operator = operatorOf(victim, seeded(SEED), cwd, withoutKeys ? 1 : 0.15);
+  const random = seeded(SEED + 1);
+  const kills = { app: 0, renderer: 0, agent: 0, tmux: 0 };
+  const strikes = {
+    app: () => victim.killApp().finally(victim.start),
+    renderer: victim.killRenderer,
+    agent: () => victim.killInPanes('practice-agent.mjs', random.oneOf),
+    tmux: victim.killTmux,
+  };
+  const total = () => Object.values(kills).reduce((sum, count) => sum + count);
+
+  async function strike() {
+    while (total() < wanted.kills) {
+      // Now and then it strikes while the app is still starting.
+      if (random.fraction() < 0.9) await victim.client();
+      await pause(random.fraction() * LONGEST_CALM_MS);
+      const part = random.weighted({ app: 30, renderer: 20, agent: 35, tmux: 10 });
+      if (await strikes[part]()) kills[part] += 1;
+    }
+  }
+  async function operate() {
+    while (total() < wanted.kills || operator.orders.size < wanted.orders)
+      await operator.round(AGENTS, true).then(() => pause(ROUND_MS));
+  }
+  const settle = () => expect.poll(() => operator.round(AGENTS, false), { intervals: [100], timeout: 60_000 }).toBe(0);
+
+  victim.start();
+  try {
+    await Promise.all([strike(), operate()]);
+    // Nothing is stuck: all comes to an end, and each agent still takes a message.
+    await settle();
+    const client = await victim.client();
+    const living = (await client.call('session.list', {})).filter(({ process }) => process === 'live');
+    const greetings = await Promise.all(living.map(({ id }) => operator.greet(id)));
+    await settle();
+    for (const { turnId } of greetings)
+      expect(await client.call('turn.show', { turn: turnId! })).toMatchObject({ state: 'completed' });
+    return { kills, ...(await judge(operator, client, log, cwd)) };
+  } finally {
+    await victim.killApp();
+  }
+}
+
+test('under random kills nothing runs undecided, twice or in the wrong agent, and no write is lost', async ({
+  sandbox,
+}) => {
+  test.setTimeout(180_000 + KILLS * 10_000);
+  const { violations, kills, work } = await chaos(sandbox, { kills: KILLS, orders: 12 });
+  console.log(`Seed ${SEED}`, kills, work);
+  expect(violations).toEqual([]);
+  expect(work.effects).toBeGreaterThan(0);
+});
+
+test('the same check fails on a build whose idempotency keys do nothing', async ({ sandbox }) => {
+  const { violations } = await chaos(sandbox, { kills: 0, orders: 6 }, true);
+  expect(violations.join('\n')).toContain('arrived or ran twice');
+});
