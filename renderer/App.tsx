@@ -6,6 +6,7 @@ import { cockpit, desktop } from './cockpit/connection';
 import { pairingCode } from './cockpit/credential';
 import { Offline } from './cockpit/Offline';
 import { useCockpit } from './cockpit/store';
+import { StoreNotice } from './cockpit/StoreNotice';
 import { useShortcuts } from './palette/app-actions';
 import { useIsPhone } from './phone/form-factor';
 import { PairPage } from './phone/PairPage';
@@ -45,7 +46,6 @@ function Columns(): ReactElement {
 }
 
 function Cockpit(): ReactElement {
-  const readOnly = useCockpit((state) => state.status?.readOnly);
   const waiting = useWaitingCount();
   const phone = useIsPhone();
   const limited = useIsLimited();
@@ -57,7 +57,7 @@ function Cockpit(): ReactElement {
 
   return (
     <>
-      {readOnly && <p className="notice attention">{readOnly}</p>}
+      <StoreNotice />
       {phone || limited ? <PhoneCockpit /> : <Columns />}
       <DialogHost />
       <Toasts />

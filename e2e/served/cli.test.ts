@@ -136,8 +136,6 @@ test('a store from a newer writer is only read, and one of an unknown format is 
   const before = readFileSync(file);
   expect(await cockpit.sandbox.cli('serve')).toMatchObject(failsWith('STORE_UNKNOWN', 'format 99'));
   expect(readFileSync(file).equals(before)).toBe(true);
-  writeFileSync(file, 'not a database, but long enough to be read as one'.repeat(10));
-  expect(await cockpit.sandbox.cli('serve')).toMatchObject(failsWith('STORE_UNKNOWN', 'not a database'));
 });
 
 test('while the app is closed, attach shows a session and its question can be answered', async () => {

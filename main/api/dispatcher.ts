@@ -37,14 +37,20 @@ export interface ParsedCall extends Pick<Call, 'key' | 'host'> {
 /** Decides where a call runs: `here`, on a host, or for a list both. */
 export type Route = (call: ParsedCall, context: CallContext, here: () => unknown) => unknown;
 
+export interface StoreHealth {
+  /** Throws why this write may not begin. */
+  checkWritable(name: CommandName): void;
+  /** Puts a failure of the disk or the store into words. Any other is given back. */
+  explain(error: unknown): unknown;
+}
+
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {
   constructor(
     private readonly handlers: Handlers,
     private readonly route: Route,
     private readonly receipts: Receipts,
-    /** Why writes are refused, or null. */
-    private readonly readOnly: string | null,
+    private readonly store: StoreHealth,
     /** What an integration has just now. */
     private readonly permissionsOf: (id: string) => Permission[],
     private readonly deviceLimits: DeviceLimits,
@@ -61,7 +67,7 @@ export class Dispatcher {
     } catch (error) {
       if (!(error instanceof CockpitError)) log.error({ err: error, command: name }, 'A command failed');
       else if (context.caller.kind === 'agent') log.warn({ command: name, ...context.caller }, error.message);
-      if (id !== undefined) context.peer.send({ type: 'error', id, error: toFailure(error) });
+      if (id !== undefined) context.peer.send({ type: 'error', id, error: toFailure(this.store.explain(error)) });
     }
   }
 
@@ -88,7 +94,7 @@ export class Dispatcher {
   #runHere({ name, input, key }: ParsedCall, context: CallContext, device: Call['device']): unknown {
     const { writes, secret } = commands[name] as Command;
     const { caller } = context;
-    if (writes && this.readOnly) throw new CockpitError('STORE_READ_ONLY', this.readOnly);
+    if (writes) this.store.checkWritable(name);
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
     if (!writes) return handler(input, context);

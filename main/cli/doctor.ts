@@ -77,8 +77,9 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
-      const { pid, readOnly } = await withCockpit(folder, (client) => client.call('status', {}));
-      return readOnly ? fail(readOnly) : `running, pid ${pid}`;
+      const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));
+      const problem = readOnly ?? notice;
+      return problem ? fail(problem) : `running, pid ${pid}`;
     }),
   ]);
 }

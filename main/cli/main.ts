@@ -36,6 +36,7 @@ program
       process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
     }
     const { url, withoutTmux, readOnly } = cockpit.status;
+    if (cockpit.status.notice) console.error(cockpit.status.notice);
     const afterwards = withoutTmux ? `Its sessions end with it: ${withoutTmux}` : 'Agents keep running.';
     print(program, cockpit.status, () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? afterwards}`);
   });

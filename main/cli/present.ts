@@ -114,6 +114,7 @@ const PRESENTERS: Presenters = {
       'Data folder': status.home,
       tmux: status.tmuxSocket ?? status.withoutTmux,
       'Read-only': status.readOnly,
+      Notice: status.notice,
       Browser: status.url,
     }),
   'agent.list': list(

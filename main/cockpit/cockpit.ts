@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { version } from '../../package.json';
@@ -8,6 +9,7 @@ import { DeviceLimits } from '../api/device-limits';
 import { Dispatcher } from '../api/dispatcher';
 import { serveSocket } from '../api/socket-server';
 import { serveOperator } from '../api/web-server';
+import { isDamage, isMarkedDamaged, keepAside } from '../store/damage';
 import { openStore } from '../store/database';
 import { takeWriterLock } from '../store/writer-lock';
 import { type DataFolder, prepareDataFolder } from '../system/data-folder';
@@ -20,6 +22,7 @@ import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
 import { localCallers } from './credentials';
 import { assembleFeatures, type Defer, type Features } from './features';
 import { MIGRATIONS } from './migrations';
+import { storeHealth } from './store-health';
 
 export interface CockpitOptions {
   folder: DataFolder;
@@ -46,11 +49,20 @@ function claimDataFolder(folder: DataFolder, defer: Defer): void {
   defer(release);
 }
 
-async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer): Promise<Omit<Cockpit, 'stop'>> {
+async function start(
+  { folder, appFolder, port }: CockpitOptions,
+  isDamaged: boolean,
+  defer: Defer,
+): Promise<Omit<Cockpit, 'stop'>> {
   claimDataFolder(folder, defer);
   logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => log.error({ err: error }, 'Uncaught'));
+  const aside = isDamaged || isMarkedDamaged(folder.database) ? keepAside(folder.database) : null;
+  if (aside) {
+    log.error({ aside }, 'The store was damaged, and is kept aside');
+    await rm(folder.searchIndex, { force: true });
+  }
   const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
   defer(() => db.close());
   const environment = await loginEnvironment(process.env, AGENT_MARKERS);
@@ -66,6 +78,9 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     tmuxSocket,
     withoutTmux,
     readOnly,
+    notice:
+      aside &&
+      `The store was damaged, and is kept as ${aside}. Running sessions were found again; history, rules and settings start anew.`,
     url: null,
   };
   const programs = join(appFolder, 'main');
@@ -79,7 +94,7 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
     features.handlers,
     features.route,
     features.receipts,
-    readOnly,
+    storeHealth(folder, readOnly),
     (id) => features.integrations.active(id).permissions,
     new DeviceLimits((id) => features.phone.devices.active(id)),
   );
@@ -99,7 +114,7 @@ async function start({ folder, appFolder, port }: CockpitOptions, defer: Defer):
 }
 
 /** Starts everything but a window. If that fails, what was started is stopped again. */
-export async function startCockpit(options: CockpitOptions): Promise<Cockpit> {
+export async function startCockpit(options: CockpitOptions, isDamaged = false): Promise<Cockpit> {
   const cleanUps: (() => unknown)[] = [];
   async function stop(): Promise<void> {
     for (const cleanUp of cleanUps.splice(0).reverse()) {
@@ -111,9 +126,10 @@ export async function startCockpit(options: CockpitOptions): Promise<Cockpit> {
     }
   }
   try {
-    return { ...(await start(options, (cleanUp) => cleanUps.push(cleanUp))), stop };
+    return { ...(await start(options, isDamaged, (cleanUp) => cleanUps.push(cleanUp))), stop };
   } catch (error) {
     await stop();
+    if (isDamage(error) && !isDamaged) return startCockpit(options, true);
     throw error;
   }
 }

@@ -191,6 +191,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     const services = [trust, reaper, search, retention, tasks.loop, ...background.parts];
     for (const part of [workspaces, worktrees, rules, callbacks, approvals, sessions, tracker, courier, ...services])
       defer(() => part.close());
+    await launcher.recordStrays();
     await sessions.restore();
     rules.start();
     approvals.restore();

@@ -5,6 +5,7 @@ import { Timer } from '../system/timer';
 import { PAGE_URL } from './page-protocol';
 
 const RELOAD_INTERVAL_MS = 3_000;
+const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write', 'notifications'];
 
 /** The page shows text that agents wrote and can type into shells, so it gets nothing but its bridge. */
 export function createWindow(appFolder: string): BrowserWindow {
@@ -30,9 +31,9 @@ export function createWindow(appFolder: string): BrowserWindow {
     return { action: 'deny' };
   });
   page.on('will-navigate', (event) => event.preventDefault());
-  page.session.setPermissionRequestHandler((_page, permission, answer) =>
-    answer(['clipboard-read', 'clipboard-sanitized-write', 'notifications'].includes(permission)),
-  );
+  page.on('will-attach-webview', (event) => event.preventDefault());
+  page.session.setPermissionRequestHandler((_page, permission, answer) => answer(PERMISSIONS.includes(permission)));
+  page.session.setPermissionCheckHandler((_page, permission) => PERMISSIONS.includes(permission));
   let reloadedAt = -Infinity;
   const reload = new Timer('reload the page', () => {
     reloadedAt = performance.now();

@@ -11,6 +11,7 @@ import { newToken, sha256 } from '../system/secrets';
 import type { TerminalHost } from '../terminals/terminal';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
+import { noteFor, readNote } from './pane-note';
 import { freshProcess } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
@@ -133,6 +134,15 @@ export class Launcher {
     });
   }
 
+  /** Makes sessions again of the running panes that the store does not know, as after it was lost. */
+  async recordStrays(): Promise<void> {
+    const { store, terminals } = this.context;
+    for (const [id, terminal] of terminals.recovered) {
+      const note = terminal.incarnation.root.start !== '' && !store.find(id) && (await readNote(terminal));
+      if (note) this.record({ id, ...note });
+    }
+  }
+
   /** Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it. */
   async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
     const { store, worktrees } = this.context;
@@ -171,7 +181,7 @@ export class Launcher {
   }
 
   async #prepare(choice: AgentChoice, { cwd, ...wish }: Wish): Promise<Prepared> {
-    const { agents, folder, sessions, terminals } = this.context;
+    const { agents, folder, sessions, store, terminals } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
     const environment = wish.environment ?? agents.environmentFor(choice);
@@ -214,7 +224,13 @@ export class Launcher {
         const PATH = [environment.PATH, folder.bin].join(delimiter);
         return sessions.attach(
           id,
-          terminals.open({ name: id, argv, cwd, environment: { ...environment, ...plan.environment, ...own, PATH } }),
+          terminals.open({
+            name: id,
+            note: noteFor(store.select(id)),
+            argv,
+            cwd,
+            environment: { ...environment, ...plan.environment, ...own, PATH },
+          }),
         );
       },
     };

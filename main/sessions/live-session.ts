@@ -187,7 +187,9 @@ export class LiveSession implements WatchedSession {
     await this.#keyboard.pass(() => this.terminal.write(Buffer.from(keys, encoding)));
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
-    if (keys.endsWith('\r')) this.store.update(this.id, { lastActivityAt: Date.now() });
+    // The keys have arrived, so a full disk must not make it look as if they had not.
+    const note = (): unknown => this.store.update(this.id, { lastActivityAt: Date.now() });
+    if (keys.endsWith('\r')) inBackground('note a session’s activity', new Promise((done) => done(note())));
   }
 
   paste(text: string): Promise<void> {

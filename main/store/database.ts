@@ -1,6 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { CockpitError } from '../../shared/errors';
+import { isDamage } from './damage';
 
 export type Database = Sqlite.Database;
 
@@ -31,6 +32,7 @@ function readVersions(db: Database, path: string): { format: number; writerProto
     throw new Error(`it has format ${versions?.format}, and this version knows format ${FORMAT}. Update Wheelhouse`);
   } catch (error) {
     db.close();
+    if (isDamage(error)) throw error;
     throw new CockpitError('STORE_UNKNOWN', `${path} was left untouched: ${(error as Error).message}.`);
   }
 }
@@ -64,7 +66,10 @@ export async function openStore(path: string, migrations: string[]): Promise<Sto
   db.pragma('foreign_keys = ON');
   // Deleted text is overwritten, not left in free pages.
   db.pragma('secure_delete = ON');
-  await migrate(db, path, migrations);
+  await migrate(db, path, migrations).catch((error: unknown) => {
+    db.close();
+    throw error;
+  });
   return { db, readOnly: null };
 }
 

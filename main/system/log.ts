@@ -1,10 +1,11 @@
 import pino from 'pino';
+import { appendToLog } from './log-file';
 
 /** Silent until `logTo` names a file. */
 export let log: pino.Logger = pino({ enabled: false });
 
 export function logTo(path: string): void {
-  log = pino({ base: undefined }, pino.destination({ dest: path, mode: 0o600, sync: true }));
+  log = pino({ base: undefined }, { write: (line) => appendToLog(path, line) });
 }
 
 /** For work that nobody awaits. */

@@ -1,7 +1,7 @@
 import { inBackground } from './log';
 
-// The longest delay that a JavaScript timer holds; a longer one would fire at once.
-const MAX_DELAY_MS = 2 ** 31 - 1;
+// A JavaScript timer stands still while the machine sleeps, so a long one looks at the wall clock now and then.
+const LONGEST_NAP_MS = 30_000;
 
 /** One piece of work that can be put off, again and again, until it is disposed of. */
 export class Timer {
@@ -13,14 +13,17 @@ export class Timer {
     private readonly work: () => unknown,
   ) {}
 
-  /** Replaces any earlier start. */
+  /** Replaces any earlier start. It is due when that long has passed by either clock. */
   start(delayMs: number): void {
     this.cancel();
     if (this.#disposed) return;
-    this.#timeout = setTimeout(
-      () => inBackground(this.what, Promise.resolve().then(this.work)),
-      Math.min(Math.max(delayMs, 0), MAX_DELAY_MS),
-    );
+    const dueAt = Date.now() + delayMs;
+    const nap = Math.min(Math.max(delayMs, 0), LONGEST_NAP_MS);
+    this.#timeout = setTimeout(() => {
+      const left = Math.min(delayMs - nap, dueAt - Date.now());
+      if (left > 0) this.start(left);
+      else inBackground(this.what, Promise.resolve().then(this.work));
+    }, nap);
   }
 
   cancel(): void {

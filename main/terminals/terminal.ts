@@ -19,6 +19,8 @@ export interface TerminalSpec {
   argv: string[];
   cwd: string;
   environment: Environment;
+  /** Stays with a terminal that outlives the app. */
+  note?: string;
 }
 
 export interface Screen {
@@ -81,6 +83,8 @@ export interface Terminal {
   unfollow(): void;
   /** The screen, without history and with no output after it. */
   snapshot(): Promise<Screen>;
+  /** The one that it was opened with. */
+  note?(): Promise<string>;
   /** Frees an ended terminal, once its end is on record. */
   remove(): Promise<void>;
 }

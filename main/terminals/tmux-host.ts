@@ -59,6 +59,7 @@ export class TmuxHost implements TerminalHost {
     const [line = ''] = await panes.connection.run('new-window', ...window, ...variables, '--', ...keptArgv(spec));
     const terminal = await panes.track(parsePane(line));
     terminal.unfollow();
+    if (spec.note) inBackground('leave a note in a pane', terminal.setNote(spec.note));
     inBackground('check a new pane', panes.checkForEnds());
     return terminal;
   }

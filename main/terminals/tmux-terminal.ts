@@ -18,6 +18,8 @@ import {
   type TerminalIncarnation,
 } from './terminal';
 
+const NOTE_OPTION = '@wheelhouse-note';
+
 // tmux slows sharply with the argument count: 1,000 bytes take 12 ms, and 5,000 take 330 ms.
 const BYTES_PER_COMMAND = 500;
 
@@ -139,6 +141,16 @@ export class TmuxTerminal implements Terminal {
   async setFocused(focused: boolean): Promise<void> {
     if (this.borrowed) return;
     await this.tmux().run('select-window', '-t', `=${SESSION_NAME}:${focused ? this.windowId : '^'}`);
+  }
+
+  /** As base64, since some versions of tmux escape what they print. */
+  async setNote(note: string): Promise<void> {
+    await this.tmux().run('set', '-w', '-t', this.windowId, NOTE_OPTION, Buffer.from(note).toString('base64'));
+  }
+
+  async note(): Promise<string> {
+    const [base64 = ''] = await this.tmux().run('display', '-p', '-t', this.#pane, `#{${NOTE_OPTION}}`);
+    return Buffer.from(base64, 'base64').toString();
   }
 
   async folder(): Promise<string | null> {

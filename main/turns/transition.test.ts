@@ -50,3 +50,8 @@ test('a turn is sent once, completes only on record, is never ended by the clock
     { numRuns: 2000 },
   );
 });
+
+test('a clock that is set back does not lengthen the wait for a receipt', () => {
+  const sent: TurnRow = { ...QUEUED, state: 'sent', sentAt: AGE_LIMIT_MS, quietSince: AGE_LIMIT_MS };
+  expect(deadlineOf({ ...sent, ...transition(sent, { kind: 'clock' }, 5) })).toBe(5 + RECEIPT_MS);
+});

@@ -80,6 +80,8 @@ export function transition(row: TurnRow, news: TurnNews, now: number): Patch {
       if (news.reason !== null) return { state: 'waiting', reason: news.reason, approvalId: news.approvalId };
       return state === 'waiting' ? running(row, now, now) : {};
     case 'clock':
+      // The clock was set back, and the wait would grow by as much.
+      if (now < (row.quietSince ?? 0)) return { quietSince: now };
       if (now < (deadlineOf(row) ?? Infinity)) return {};
       return state === 'sent'
         ? { state: 'uncertain', reason: 'The agent gave no receipt for it. It is not sent again' }

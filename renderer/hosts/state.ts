@@ -23,3 +23,7 @@ export const useConnections = (name: string | undefined): number =>
 
 /** For where there is room only for text. */
 export const withHost = (text: string, { host }: { host?: string }): string => (host ? `${text} on ${host}` : text);
+
+/** For what could be taken to cover the hosts too. */
+export const onThisMachine = (text: string): string =>
+  Object.keys(useCockpit.getState().hosts).length > 0 ? `${text} on this machine` : text;

@@ -59,6 +59,7 @@ import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
 import { hostActions } from '../hosts/actions';
 import { openAddHost } from '../hosts/dialogs';
+import { onThisMachine } from '../hosts/state';
 
 function showTasks(): unknown {
   const id = currentWorkspaceId();
@@ -129,7 +130,7 @@ const APP_ACTIONS: Action[] = [
 function pauseAction(): Action {
   return useCockpit.getState().preferences.rulesPaused
     ? { label: 'Resume the rules', icon: Play, run: () => cockpit.call('rule.resume', {}) }
-    : { label: 'Pause all rules', icon: Pause, run: () => cockpit.call('rule.pause', {}) };
+    : { label: onThisMachine('Pause all rules'), icon: Pause, run: () => cockpit.call('rule.pause', {}) };
 }
 
 function currentActions(): Action[] {

@@ -10,7 +10,7 @@ import { displayPath } from '../ui/paths';
 import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';
 import { newRule } from './RuleDialog';
-import { withHost } from '../hosts/state';
+import { onThisMachine, withHost } from '../hosts/state';
 
 function termsOf(
   { decision, agents: names, roots, sessionId, expiresAt, host }: Rule,
@@ -53,7 +53,7 @@ function RulesDialog(): ReactElement {
         />
       </ul>
       <Switch
-        label={Object.keys(replica.hosts).length > 0 ? 'Pause all rules on this machine' : 'Pause all rules'}
+        label={onThisMachine('Pause all rules')}
         on={replica.preferences.rulesPaused}
         onChange={(paused) => attempt(() => cockpit.call(paused ? 'rule.pause' : 'rule.resume', {}))}
       />

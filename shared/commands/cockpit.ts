@@ -20,6 +20,8 @@ export const Status = z.object({
   withoutTmux: z.string().nullable(),
   /** Why every change is refused, or null. */
   readOnly: z.string().nullable(),
+  /** Something that went wrong at this start and that the operator should know. */
+  notice: z.string().nullable().optional(),
   /** Only for the operator. Null unless the cockpit is served. */
   url: z.string().nullable().optional(),
   /** Only for a paired device. */

@@ -1,6 +1,6 @@
 // `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
 import { randomUUID } from 'node:crypto';
-import { appendFile, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -9,6 +9,7 @@ import type { HookCall, HookPayload } from '../../../shared/model/hook';
 import type { Call, Hello, ServerMessage } from '../../../shared/protocol';
 import { dataFolder } from '../../system/data-folder';
 import { replaceFile } from '../../system/files';
+import { appendToLog } from '../../system/log-file';
 
 const RETRY_MS = 250;
 // A subagent shows no dialog while its hook waits, so nobody could answer it.
@@ -88,6 +89,6 @@ try {
     sessionId: process.env.WHEELHOUSE_SESSION_ID,
     msg: `A hook failed: ${message}`,
   };
-  await appendFile(folder.log, `${JSON.stringify(line)}\n`, { mode: 0o600 }).catch(() => undefined);
+  appendToLog(folder.log, `${JSON.stringify(line)}\n`);
   process.exitCode = 1;
 }

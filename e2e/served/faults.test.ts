@@ -1,0 +1,98 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { type TestCockpit, testCockpit } from '../support/cockpit';
+import { readIfThere } from '../support/sandbox';
+import { bash } from '../support/scripted-model';
+import { refusal } from '../support/team';
+
+const storeOf = ({ sandbox }: TestCockpit) => join(sandbox.data, 'wheelhouse.db');
+
+function scribbleOver(file: string, table: string) {
+  const db = new Sqlite(file);
+  const page = db.prepare('SELECT rootpage FROM sqlite_schema WHERE name = ?').pluck().get(table) as number;
+  const size = db.pragma('page_size', { simple: true }) as number;
+  db.close();
+  const descriptor = openSync(file, 'r+');
+  writeSync(descriptor, Buffer.alloc(size, 0xff), 0, size, (page - 1) * size);
+  closeSync(descriptor);
+}
+
+test.each([
+  [
+    'is no database',
+    (file: string) => writeFileSync(file, 'not a database, but long enough to be read as one'.repeat(10)),
+  ],
+  ['has a broken page', (file: string) => scribbleOver(file, 'sessions')],
+])('a store that %s is kept aside and reported, and running agents are found again', async (_how, damage) => {
+  const cockpit = await testCockpit();
+  const { sandbox, project } = cockpit;
+  sandbox.model.script('append a line', [bash('echo once >> ran.txt')]);
+  const claude = await cockpit.start('claude', 'append a line', { title: 'Asking' });
+  const shell = await cockpit.start('shell');
+  await cockpit.pending();
+  const before = await cockpit.show(claude);
+  await cockpit.served().stop();
+  damage(storeOf(cockpit));
+  const damaged = readFileSync(storeOf(cockpit));
+
+  await cockpit.reopen();
+  const aside = readdirSync(sandbox.data).find((name) => /^wheelhouse\.db\.damaged-\w+$/.test(name))!;
+  expect(readFileSync(join(sandbox.data, aside)).equals(damaged)).toBe(true);
+  expect((await cockpit.call('status', {})).notice).toContain(aside);
+  expect(await cockpit.show(shell)).toMatchObject({ process: 'live', cwd: project });
+  await cockpit.until(claude, { title: 'Asking', pane: before.pane, identity: before.identity });
+  await cockpit.allow((await cockpit.pending())[0]);
+  await expect.poll(() => readIfThere(project, 'ran.txt')).toBe('once\n');
+});
+
+test('damage that shows only later is named, and dealt with at the next start', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('practice');
+  await cockpit.until(session, { activity: 'idle' });
+  await cockpit.served().stop();
+  scribbleOver(storeOf(cockpit), 'integrations');
+  await cockpit.reopen();
+  await expect(cockpit.call('integration.list', {})).rejects.toMatchObject(refusal('STORE_DAMAGED', 'Restart'));
+
+  await cockpit.served().stop();
+  await cockpit.reopen();
+  expect(await cockpit.call('integration.list', {})).toEqual([]);
+  expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
+});
+
+const canMount = spawnSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
+
+test.skipIf(!canMount)(
+  'a full disk refuses before any effect, leaves the terminals working, and loses nothing',
+  async () => {
+    const cockpit = await testCockpit(({ data }) => {
+      mkdirSync(data);
+      execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64m', 'tmpfs', data]);
+      onTestFinished(() => void execFileSync('umount', ['--lazy', data]));
+    });
+    const { sandbox, project, call } = cockpit;
+    const [agent, shell] = [await cockpit.start('practice', 'touch allowed'), await cockpit.start('shell')];
+    const [request] = await cockpit.pending();
+    const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');
+    const before = panes();
+    expect(() => writeFileSync(join(sandbox.data, 'filler'), Buffer.alloc(64 * 1024 * 1024))).toThrow('ENOSPC');
+
+    for (const write of [
+      () => cockpit.allow(request),
+      () => cockpit.send(agent, 'touch sent'),
+      () => cockpit.start('shell'),
+      () => call('job.start', { command: 'touch job', cwd: project }),
+    ])
+      await expect(write()).rejects.toMatchObject(refusal('DISK_FULL', 'nothing was done'));
+    await cockpit.type(shell, 'touch typed\r');
+    await expect.poll(() => readdirSync(project)).toEqual(['typed']);
+    expect(panes()).toBe(before);
+
+    rmSync(join(sandbox.data, 'filler'));
+    await cockpit.allow(request);
+    await expect.poll(() => readdirSync(project)).toEqual(['allowed', 'typed']);
+  },
+);
