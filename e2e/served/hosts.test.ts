@@ -8,6 +8,7 @@ import { addPuppet, tokenOf } from '../support/puppet';
 import { readIfThere } from '../support/sandbox';
 import { refusal } from '../support/team';
 import { bash } from '../support/scripted-model';
+import { serve } from '../support/serve';
 
 const APPEND = 'echo once >> ran.txt';
 
@@ -39,6 +40,13 @@ test('two hosts show beside this machine, and keys reach only the terminal that 
   ]);
   expect(await cli('search', 'tee marker')).toMatchObject([{ host: 'build', sessionId: there.id }]);
   expect(await cli('task', 'request-review', 'T1', 'build:@1', '--revision', '1')).toEqual(failsWith('HOSTS_MIXED'));
+
+  expect(await cli('send', 'biuld:latest', 'hello')).toEqual(failsWith('HOST_NOT_FOUND'));
+  expect(await cli('job', 'start', '--host', '', 'true')).toEqual(failsWith('INVALID_COMMAND', 'blank'));
+  expect(await cli('doctor', '--host', 'build')).toEqual(failsWith('NOT_SUPPORTED', 'ssh build wheelhouse doctor'));
+  expect(await cli('rule', 'add', '--session', 'build:@1', '--cwd', '.', '--', 'ls')).toEqual(
+    failsWith('INVALID_INPUT', 'full path'),
+  );
 
   await cli('host', 'remove', 'build');
   expect(ids(await cli('session', 'list'))).toEqual([here, elsewhere].sort());
@@ -103,6 +111,7 @@ test('while a host is offline its records are stale, nothing is queued, and its 
 
   await cockpit.reopen();
   expect(await cockpit.pending()).toMatchObject([{ id: request.id, stale: true }]);
+  expect((await cockpit.sandbox.run(['search', 'once'])).stderr).toContain('build is not connected');
   expect(await cockpit.show(asking)).toMatchObject({ stale: true, actions: [] });
   const heard: string[] = [];
   cockpit
@@ -139,6 +148,28 @@ test('a frozen host holds up no other, and is found out', async () => {
   await expect.poll(() => answer).toMatchObject(refusal('HOST_UNREACHABLE', 'stopped answering'));
   process.kill(pid, 'SIGCONT');
   await frozen.until({ state: 'connected' });
+});
+
+test('a job whose reply is lost is found, and not started again', async () => {
+  const cockpit = await testCockpit();
+  const build = await addHost(cockpit, 'build');
+  build.wire.loseReplies();
+  const starting = build.call('job.start', { command: APPEND, cwd: build.project });
+  await expect.poll(() => readIfThere(build.project, 'ran.txt')).toBe('once\n');
+  build.wire.cut();
+  const { id } = await starting;
+  expect(await build.call('job.list', {})).toMatchObject([{ id }]);
+});
+
+test('the cockpit that a link started gives way to one that the host’s user starts', async () => {
+  const cockpit = await testCockpit();
+  const build = await addHost(cockpit, 'build');
+  const session = await build.start('shell');
+  const own = await serve(build.sandbox);
+  await build.until({ state: 'connected', connections: 2 });
+  expect(await build.call('status', {})).toMatchObject({ pid: own.pid });
+  expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
+  expect(await build.sandbox.cli('serve')).toEqual(failsWith('ALREADY_RUNNING'));
 });
 
 test('a host whose cockpit dies gets a new one, with its sessions and its runs', async () => {

@@ -32,6 +32,21 @@ export class Receipts {
     }
 
     this.#rows.insert({ id, contentHash, createdAt: Date.now() });
+    return this.#run(id, write, secret);
+  }
+
+  /** For a write that minds its own keys: records for `lookUp` that it was done, and never stands in its way. */
+  async note(id: string, write: () => unknown): Promise<unknown> {
+    this.#rows.replace({ id, contentHash: '', result: null, createdAt: Date.now() });
+    let result: unknown;
+    await this.#run(id, async () => {
+      result = await write();
+      return {};
+    });
+    return result;
+  }
+
+  #run(id: string, write: () => unknown, secret?: string): Promise<unknown> {
     const running = this.#record(id, write, secret);
     this.#running.set(id, running);
     return running.finally(() => this.#running.delete(id));

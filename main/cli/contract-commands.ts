@@ -2,9 +2,11 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
 import { z } from 'zod';
+import type { Client } from '../../shared/client';
 import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
 import { ownId } from '../../shared/model/host';
+import { unqualify } from '../hosts/qualify';
 import { dataFolder } from '../system/data-folder';
 import { withCockpit } from './connect';
 import { hostGiven, print, wantsJson } from './output';
@@ -90,6 +92,11 @@ export function subcommand(program: Program, name: string): Program {
   }, program);
 }
 
+async function warnOfAbsentHosts(client: Client): Promise<void> {
+  const absent = (await client.call('host.list', {})).filter(({ state }) => state !== 'connected');
+  for (const { name } of absent) console.error(`wheelhouse: ${name} is not connected, and was not searched.`);
+}
+
 function addCommand(
   program: Program,
   name: CommandName,
@@ -118,18 +125,20 @@ function addCommand(
   command.action(async () => {
     const options = command.opts<Record<string, unknown> & { key?: string }>();
     const host = hostGiven(program);
+    const typed = Object.entries(properties).map(([field, schema]): [string, unknown] => [
+      field,
+      cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
+    ]);
+    // One letter before a colon is a drive.
+    const isHere =
+      !host && !unqualify(Object.fromEntries(typed), (each) => /^[\w.@-]{2,}$/.test(each)).hosts.some(Boolean);
     const given: Record<string, unknown> = {};
-    for (const [field, schema] of Object.entries(properties)) {
-      given[field] = await toValue(
-        cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
-        schema,
-        !host,
-      );
-    }
+    for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
     const value = await withCockpit(dataFolder(), async (client) => {
       const call = (): Promise<OutputOf<CommandName>> =>
         client.at(host).call(name, given as InputOf<CommandName>, options.key);
       const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
+      if (name === 'search' && isHere) await warnOfAbsentHosts(client);
       if (!options.wait || !output || !('turnId' in output)) return output;
       const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
       return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout })) };

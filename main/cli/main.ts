@@ -1,26 +1,51 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
-import { Command as Program, CommanderError, InvalidArgumentError } from 'commander';
+import { Argument, Command as Program, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { CockpitError, toFailure } from '../../shared/errors';
+import { HostName } from '../../shared/model/host';
 import { revealInvisible } from '../../shared/text';
 import { dataFolder } from '../system/data-folder';
+import { COMPLETION_SCRIPTS, completions } from './completion';
 import { addContractCommands, subcommand } from './contract-commands';
+import { liveValues } from './live-values';
 import { hostGiven, print, table, wantsJson } from './output';
+import { reference } from './reference';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
 }
 
-const program = new Program('wheelhouse')
+function parseHost(text: string): string {
+  const { data, error } = HostName.safeParse(text);
+  if (error) throw new InvalidArgumentError(`A host’s name ${error.issues[0]?.message}.`);
+  return data;
+}
+
+/** These never ask a cockpit to pass them on. */
+const ONLY_HERE = ['serve', 'doctor', 'follow', 'pipe', 'mcp', 'hook'];
+
+function refuseHost(_program: Program, command: Program): void {
+  const host = hostGiven(program);
+  if (!host || !ONLY_HERE.includes(command.name())) return;
+  const words = [command.parent === program ? [] : command.parent?.name(), command.name()].flat().join(' ');
+  throw new CockpitError('NOT_SUPPORTED', `That runs only where it is typed. Try: ssh ${host} wheelhouse ${words}`);
+}
+
+const program: Program = new Program('wheelhouse')
   .description('A cockpit for people who run many coding agents. WHEELHOUSE_HOME names its data folder.')
   .version(version)
   .option('--json', 'Print one JSON value')
-  .option('--host <name>', 'Run the command on this host. An id or ref such as build:@3 names its host itself')
+  .option(
+    '--host <name>',
+    'Run the command on this host. An id or ref such as build:@3 names its host itself',
+    parseHost,
+  )
   .configureHelp({ showGlobalOptions: true })
   // Failures are printed below, in one form.
   .configureOutput({ outputError: () => undefined })
+  .hook('preAction', refuseHost)
   .exitOverride();
 
 // The parts below load only when asked for, so that everyday commands start quickly.
@@ -28,10 +53,11 @@ program
   .command('serve')
   .description('Run the cockpit without a window, for a browser on this machine.')
   .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
-  .action(async ({ port = 0 }: { port?: number }) => {
+  .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
+  .action(async ({ port = 0, standIn }: { port?: number; standIn?: boolean }) => {
     const { startCockpit } = await import('../cockpit/cockpit');
     const appFolder = fileURLToPath(new URL('..', import.meta.url));
-    const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port });
+    const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port, standIn });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
     }
@@ -85,6 +111,19 @@ program
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')
   .option('--adopted', 'Stay silent unless the agent is an adopted session')
   .action(async () => void (await import('../agents/hooks/program')));
+
+program
+  .command('completion')
+  .description('Print the script that makes a shell complete commands, flags, sessions, tasks, agents and hosts.')
+  .addArgument(new Argument('<shell>', 'The shell').choices(Object.keys(COMPLETION_SCRIPTS)))
+  .action((shell: keyof typeof COMPLETION_SCRIPTS) => console.log(COMPLETION_SCRIPTS[shell]));
+
+program
+  .command('complete', { hidden: true })
+  .argument('[words...]')
+  .action(async (words: string[]) => console.log((await completions(program, words, liveValues)).join('\n')));
+
+program.command('reference', { hidden: true }).action(() => console.log(reference(program)));
 
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -18,7 +18,7 @@ const Refusal = z.object({ error: z.object({ code: z.string(), message: z.string
 
 /** Starts `serve` so that it outlives this login. One that someone else is starting just now does as well. */
 async function startServing(cli: string): Promise<void> {
-  const server = startClean(process.execPath, [cli, 'serve', '--json'], {
+  const server = startClean(process.execPath, [cli, 'serve', '--stand-in', '--json'], {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });

@@ -3,7 +3,7 @@ import { oneLine } from '../../shared/text';
 import { list, type Presenters } from './output';
 
 const connected = ({ name, version }: Host): string =>
-  `Connected to ${name}, which has Wheelhouse ${version}. Start an agent there with: wheelhouse session new --host ${name}`;
+  `Connected to ${name}, which has Wheelhouse ${version}. Start an agent there with: wheelhouse session new --host ${name} --agent claude --cwd '~/my-project'`;
 
 export const HOST_PRESENTERS: Presenters = {
   'host.add': connected,

@@ -3,7 +3,6 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import type { Status } from '../../shared/commands/cockpit';
-import { CockpitError } from '../../shared/errors';
 import { AGENT_MARKERS } from '../agents/registry';
 import { DeviceLimits } from '../api/device-limits';
 import { Dispatcher } from '../api/dispatcher';
@@ -11,14 +10,14 @@ import { serveSocket } from '../api/socket-server';
 import { serveOperator } from '../api/web-server';
 import { isDamage, isMarkedDamaged, keepAside } from '../store/damage';
 import { openStore } from '../store/database';
-import { takeWriterLock } from '../store/writer-lock';
-import { type DataFolder, prepareDataFolder } from '../system/data-folder';
+import type { DataFolder } from '../system/data-folder';
 import { replaceFile } from '../system/files';
 import { installLauncher } from '../system/launcher';
 import { log, logTo } from '../system/log';
 import { loginEnvironment } from '../system/login-environment';
 import { lastingSecret, newToken } from '../system/secrets';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
+import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
 import { assembleFeatures, type Defer, type Features } from './features';
 import { MIGRATIONS } from './migrations';
@@ -30,6 +29,8 @@ export interface CockpitOptions {
   appFolder: string;
   /** Also serve a browser, on this port of loopback; 0 takes any. */
   port?: number;
+  /** It gives way when someone starts a cockpit here. */
+  standIn?: boolean;
 }
 
 export interface Cockpit {
@@ -39,22 +40,12 @@ export interface Cockpit {
   stop(): Promise<void>;
 }
 
-function claimDataFolder(folder: DataFolder, defer: Defer): void {
-  prepareDataFolder(folder);
-  const release = takeWriterLock(folder.writerLock);
-  if (!release) {
-    const advice = 'Use that one ("wheelhouse status" shows it), or set WHEELHOUSE_HOME to another folder.';
-    throw new CockpitError('ALREADY_RUNNING', `Wheelhouse is already running on ${folder.home}. ${advice}`);
-  }
-  defer(release);
-}
-
 async function start(
-  { folder, appFolder, port }: CockpitOptions,
+  { folder, appFolder, port, standIn = false }: CockpitOptions,
   isDamaged: boolean,
   defer: Defer,
 ): Promise<Omit<Cockpit, 'stop'>> {
-  claimDataFolder(folder, defer);
+  defer(await claimDataFolder(folder, standIn));
   logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => log.error({ err: error }, 'Uncaught'));
@@ -109,6 +100,8 @@ async function start(
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
   defer(await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features)));
+  // Without tmux its sessions would end with it.
+  if (standIn && tmuxSocket) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, features, status };
 }

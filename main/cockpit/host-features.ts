@@ -53,7 +53,7 @@ export function assembleHosts(
 ): { hosts: Hosts; route: Route; handlers: HandlersFor<Commands>; start(defer: Defer): Promise<void> } {
   const { db, events, folder, environment, receipts, worktrees } = below;
   const hosts = new Hosts(db, folder, environment);
-  const visitors = new Visitors();
+  const visitors = new Visitors(receipts);
   const context = { ...below, store: tasks.store, guests: new GuestStore(db, events) };
   const relayHandlers = {
     ...keeperHandlers(tasks.store, tasks.access, worktrees),
@@ -67,7 +67,7 @@ export function assembleHosts(
     route: new Router(hosts, visitors).route,
     handlers: {
       ...hostHandlers(hosts),
-      ...visitors.handlers(hosts, events, receipts),
+      ...visitors.handlers(hosts, events),
       ...relayHandlers,
       ...tasks.handlers,
       ...guestVerbs(context, tasks.handlers),

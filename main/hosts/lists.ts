@@ -56,6 +56,10 @@ export const MERGES: Merges = {
       (a, b) => a.createdAt - b.createdAt,
     );
   },
+  'rule.list': async (own, _input, links) => [
+    ...(await own()),
+    ...gather(links, ({ records }) => Object.values(records.rules)),
+  ],
   'task.list': async (own, { cwd, parent, purpose, status, waiting }, links) => {
     const theirs = gather(cwd || parent ? [] : links, ({ records }) => Object.values(records.tasks)).filter(
       (task) =>

@@ -31,12 +31,15 @@ export class Router {
   readonly route: Route = (call, context, here) => {
     // An agent, an integration or another cockpit never reaches a host through this one.
     if (context.caller.kind !== 'operator' || this.visitors.includes(context.peer)) {
-      if (!call.host) return here();
+      if (!call.host) return context.caller.kind === 'operator' ? this.visitors.serve(call, here) : here();
       throw new CockpitError('FORBIDDEN', 'Only this cockpit’s own operator may reach its hosts.');
     }
     if ('view' in call.input) return this.#routeView(call, context, here);
 
     const { name, host } = call;
+    const meant = hostOf('session' in call.input ? String(call.input.session) : '');
+    // A mistyped host is named as such, and not as a session that is missing.
+    if (meant) this.hosts.get(meant);
     const merge = MERGES[name] as Merge | undefined;
     const { input, hosts: named } = unqualify(call.input, (each) => this.hosts.has(each));
     const places = host ? [...new Set([host, ...named.map((each) => each ?? host)])] : named;

@@ -1,28 +1,41 @@
 import { homedir } from 'node:os';
 import { version } from '../../package.json';
+import { commands } from '../../shared/commands';
+import type { Command } from '../../shared/commands/define';
 import type { linkCommands } from '../../shared/commands/hosts';
 import { LINK_VERSION } from '../../shared/limits';
+import type { ParsedCall } from '../api/dispatcher';
 import type { HandlersFor, Peer } from '../api/handlers';
 import type { Receipts } from '../api/receipts';
 import type { EventLog } from '../events/event-log';
 import type { Hosts } from './hosts';
+
+const receiptOf = (key: string): string => `operator:${key}`;
 
 /** A host's side: the cockpits that have this one as a host. */
 export class Visitors {
   readonly #byCockpit = new Map<string, Peer>();
   readonly #peers = new WeakSet<Peer>();
 
+  constructor(private readonly receipts: Receipts) {}
+
+  /** Runs a visitor's call so that it can be looked up, also if its command keeps no receipt. */
+  serve({ name, key }: ParsedCall, run: () => unknown): unknown {
+    const keepsNone = (commands[name] as Command).writes === 'ownKeys';
+    return keepsNone && key !== undefined ? this.receipts.note(receiptOf(key), run) : run();
+  }
+
   includes(peer: Peer): boolean {
     return this.#peers.has(peer);
   }
 
-  handlers(hosts: Hosts, events: EventLog, receipts: Receipts): HandlersFor<typeof linkCommands> {
+  handlers(hosts: Hosts, events: EventLog): HandlersFor<typeof linkCommands> {
     return {
       'link.greet': ({ cockpit }, { peer }) => {
         this.#admit(cockpit, peer);
         return { link: LINK_VERSION, version, cockpit: hosts.cockpitId, userHome: homedir(), seq: events.lastSeq };
       },
-      'link.look-up': ({ key }) => receipts.lookUp(`operator:${key}`),
+      'link.look-up': ({ key }) => this.receipts.lookUp(receiptOf(key)),
     };
   }
 

@@ -38,7 +38,9 @@ export async function writeOnce<Name extends CommandName>(
   } catch (error) {
     if (!(error instanceof CutOff)) throw error;
   }
-  const found = writes === true ? await lookUp(link, key) : null;
+  const found = await lookUp(link, key);
+  // Its record is there, so the same key only fetches that.
+  if (found?.outcome === 'done' && writes === 'ownKeys') return link.call(name, input, { key, device });
   const result = found?.outcome === 'done' && output.safeParse(found.result);
   if (result && result.success) return qualify(output, result.data, link.name);
   const cut = `The link to ${link.name} was cut`;

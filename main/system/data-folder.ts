@@ -29,6 +29,7 @@ export interface DataFolder {
   apiSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
+  standInRecord: string;
   launcher: string;
   bin: string;
   log: string;
@@ -60,6 +61,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
       : join(home, 'api.sock'),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
+    standInRecord: join(home, 'stand-in.json'),
     launcher: join(home, 'bin', windows ? 'wheelhouse.cmd' : 'wheelhouse'),
     bin: join(home, 'bin'),
     log: join(home, 'logs', 'wheelhouse.log'),

@@ -17,6 +17,8 @@ import { type Item, ToneIcon, useFresh } from './parts';
 import { runs } from './runs';
 import { schedules } from './schedules';
 import { hostOf } from '../../shared/model/host';
+import { StaleNotice } from '../hosts/StaleNotice';
+import { useCockpit } from '../cockpit/store';
 
 const KINDS = { jobs, runs, schedules, operations };
 
@@ -27,6 +29,8 @@ interface Props {
 
 function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
   const { Detail, label, icon, whenEmpty } = KINDS[tab];
+  const hosts = useCockpit((state) => state.hosts);
+  const isStale = (each: string): boolean => (hosts[hostOf(each) ?? '']?.state ?? 'connected') !== 'connected';
   const shown = id ?? items[0]?.id;
   // Pinned, so that a new arrival does not put its buttons under the pointer.
   useEffect(() => void (shown !== id && showBackground(tab, shown)), [tab, id, shown]);
@@ -47,14 +51,17 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
                 <Visible text={oneLine(item.title, 100)} />
               </span>
               <TimeAgo at={item.at} />
-              <small className="truncate">{[item.word, hostOf(item.id)].filter(Boolean).join(' · ')}</small>
+              <small className="truncate">
+                {[item.word, hostOf(item.id), isStale(item.id) && 'stale'].filter(Boolean).join(' · ')}
+              </small>
             </button>
           </li>
         ))}
       </ul>
       <div className="scrolls">
         <div className="task-body">
-          <Detail key={shown} id={shown} />
+          <StaleNotice host={hostOf(shown)} effect="Its work there goes on." />
+          {!isStale(shown) && <Detail key={shown} id={shown} />}
         </div>
       </div>
     </>

@@ -24,9 +24,11 @@ const asItem = (job: Job): Item => ({
 
 function NewJobDialog(): ReactElement {
   const { cwd, host, field } = useFolder();
+  // One key for the dialog, so that pressing again after a lost reply starts nothing twice.
+  const [key] = useState(() => crypto.randomUUID());
   const [command, setCommand] = useState('');
   const run = async (): Promise<void> =>
-    showBackground('jobs', (await cockpit.at(host).call('job.start', { command, cwd })).id);
+    showBackground('jobs', (await cockpit.at(host).call('job.start', { command, cwd }, key)).id);
   return (
     <FormDialog title="New job" submit={{ label: 'Start', run, disabled: !command.trim() || !cwd }}>
       <TextField label="Command" placeholder="npm test" value={command} onChange={setCommand} />

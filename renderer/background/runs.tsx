@@ -1,5 +1,5 @@
 import { Bot } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
+import { type ReactElement, useCallback, useState } from 'react';
 import { RUN_WORDS } from '../../shared/background-text';
 import type { Run, RunState } from '../../shared/model/background';
 import { plural } from '../../shared/text';
@@ -36,7 +36,9 @@ const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
 
 function NewRunDialog(): ReactElement {
   const { terms, host, isWhole, fields } = useRunTerms();
-  const run = async (): Promise<void> => showBackground('runs', (await cockpit.at(host).call('run.submit', terms)).id);
+  const [key] = useState(() => crypto.randomUUID());
+  const run = async (): Promise<void> =>
+    showBackground('runs', (await cockpit.at(host).call('run.submit', terms, key)).id);
   return (
     <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>
       {fields}

@@ -17,6 +17,7 @@ import { confirmMerge, confirmRemove, openPullRequest } from './dialogs';
 import { changeComments, useComments } from './drafts';
 import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { numbered } from './numbered';
+import { HostLabel } from '../hosts/HostLabel';
 
 interface Props {
   session: Session;
@@ -134,6 +135,7 @@ export default function ChangesPage({ sessionId }: { sessionId: string }): React
       <header className="bar">
         <IconButton label="Back to the session" icon={ArrowLeft} run={() => showSession(sessionId)} />
         <h2 className="truncate">Changes of {session.title}</h2>
+        <HostLabel host={session.host} />
         <Branch name={worktree?.branch ?? null} />
         <div className="panel-buttons push-right">
           <IconButton label="Read again" icon={RefreshCw} run={reload} />

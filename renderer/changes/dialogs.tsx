@@ -6,6 +6,8 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
 import { showToast } from '../ui/Toasts';
+import { withHost } from '../hosts/state';
+import { hostOf } from '../../shared/model/host';
 
 const LISTED = 200;
 
@@ -26,7 +28,10 @@ export function confirmMerge({ id, branch, baseBranch }: Worktree, { head, commi
     showToast('note', `Merged into ${baseBranch}.`);
   }
   return openDialog(
-    <FormDialog title={`Merge into ${baseBranch}?`} submit={{ label: 'Merge', busyLabel: 'Merging…', run }}>
+    <FormDialog
+      title={`${withHost(`Merge into ${baseBranch}`, { host: hostOf(id) })}?`}
+      submit={{ label: 'Merge', busyLabel: 'Merging…', run }}
+    >
       <Listed heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
       <p className="muted">If files conflict, or {baseBranch} has uncommitted changes, nothing is changed.</p>
     </FormDialog>,

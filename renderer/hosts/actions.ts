@@ -4,6 +4,7 @@ import { openAdoption } from '../conversations/AdoptDialog';
 import type { Action } from '../ui/action';
 import { addFolderOn } from '../workspaces/add-folders';
 import { confirmRemoveHost, openConnect } from './dialogs';
+import { useCockpit } from '../cockpit/store';
 
 export function hostActions({ name, state }: Host): Action[] {
   return [
@@ -13,6 +14,8 @@ export function hostActions({ name, state }: Host): Action[] {
           { label: `Adopt from your tmux on ${name}…`, icon: Link, run: () => openAdoption(name) },
         ]
       : [{ label: `Connect to ${name}…`, icon: PlugZap, run: () => openConnect(name) }]),
-    { label: `Remove ${name}…`, icon: ServerOff, run: () => confirmRemoveHost(name) },
+    ...(useCockpit.getState().status?.device
+      ? []
+      : [{ label: `Remove ${name}…`, icon: ServerOff, run: () => confirmRemoveHost(name) }]),
   ];
 }

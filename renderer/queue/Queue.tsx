@@ -19,6 +19,7 @@ import { RequestCard } from './RequestCard';
 import { SelectionBar } from './SelectionBar';
 import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
 import { TaskCard } from './TaskCard';
+import { onThisMachine } from '../hosts/state';
 
 function Card(entry: Entry): ReactElement | null {
   const { kind, id, sessionId, taskId = '' } = entry;
@@ -112,7 +113,9 @@ export function Queue(): ReactElement {
           run={() => filterBy(null)}
         />
       )}
-      {rulesPaused && <Note text="Rules are paused" action="Resume" run={() => cockpit.call('rule.resume', {})} />}
+      {rulesPaused && (
+        <Note text={onThisMachine('Rules are paused')} action="Resume" run={() => cockpit.call('rule.resume', {})} />
+      )}
       <SelectionBar />
     </aside>
   );

@@ -8,6 +8,7 @@ import { TimeAgo } from '../ui/time';
 import { attempt } from '../ui/Toasts';
 import { outcomeOf } from './outcome';
 import { useQueue } from './store';
+import { withHost } from '../hosts/state';
 
 const SHOWN = 5;
 
@@ -30,7 +31,7 @@ function Rows(props: { name: string; approvals: Approval[]; onChoose: (id: strin
                 <TimeAgo at={timeOf(approval)} />
                 <span>
                   {approval.state === 'pending' ? 'Bring back' : oneLine(text, 100)} ·{' '}
-                  {oneLine(sessions[approval.sessionId]?.title ?? '', 30)}
+                  {withHost(oneLine(sessions[approval.sessionId]?.title ?? '', 30), approval)}
                 </span>
               </button>
             </li>

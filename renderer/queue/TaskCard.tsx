@@ -8,6 +8,7 @@ import { WaitingTime } from '../ui/time';
 import type { Entry } from './store';
 import { useSteady } from './use-steady';
 import { HostLabel } from '../hosts/HostLabel';
+import { hostOf } from '../../shared/model/host';
 
 /** One question, plan or result. The next one is another card, so none is answered in its place. */
 export function TaskCard({ entry, task: current }: { entry: Entry; task: Task }): ReactElement {
@@ -33,7 +34,7 @@ export function TaskCard({ entry, task: current }: { entry: Entry; task: Task })
         <button className="card-session truncate" title="Show the task" onClick={() => showTask(task)}>
           <Visible text={task.title} />
         </button>
-        <HostLabel host={task.host} />
+        <HostLabel host={hostOf(task.attempt?.sessionId ?? task.id)} />
         {waiting && <WaitingTime since={since} />}
       </header>
       <p className="card-lead">

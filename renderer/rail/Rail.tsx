@@ -56,6 +56,7 @@ export function Rail(): ReactElement {
   const workspaces = useCockpit((state) => state.workspaces);
   const sessions = useCockpit((state) => state.sessions);
   const hosts = useCockpit((state) => state.hosts);
+  const isDevice = useCockpit(({ status }) => Boolean(status?.device));
   const [filter, setFilter] = useState('');
   const groups = useMemo(
     () => groupSessions(Object.values(workspaces), Object.values(sessions), filter),
@@ -94,7 +95,7 @@ export function Rail(): ReactElement {
         </label>
         <div className="panel-buttons">
           <IconButton {...ADOPT} />
-          <IconButton {...ADD_HOST} />
+          {!isDevice && <IconButton {...ADD_HOST} />}
           <IconButton {...ADD_FOLDER} />
           <IconButton {...NEW_SESSION} />
         </div>

@@ -11,6 +11,7 @@ import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';
 import { newRule } from './RuleDialog';
 import { onThisMachine, withHost } from '../hosts/state';
+import { PauseRules } from '../hosts/PauseRules';
 
 function termsOf(
   { decision, agents: names, roots, sessionId, expiresAt, host }: Rule,
@@ -57,6 +58,9 @@ function RulesDialog(): ReactElement {
         on={replica.preferences.rulesPaused}
         onChange={(paused) => attempt(() => cockpit.call(paused ? 'rule.pause' : 'rule.resume', {}))}
       />
+      {Object.keys(replica.hosts).map((host) => (
+        <PauseRules key={host} host={host} />
+      ))}
     </InfoDialog>
   );
 }

@@ -13,6 +13,7 @@ import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
 import { withHost } from '../hosts/state';
 import { hostOf } from '../../shared/model/host';
+import { StaleNotice } from '../hosts/StaleNotice';
 
 interface OptionProps {
   group: string;
@@ -96,7 +97,8 @@ function NewSessionDialog(preset: Preset): ReactElement {
           ))}
         </select>
       </label>
-      <fieldset className="field">
+      <StaleNotice host={host} effect="Nothing can be started there." />
+      <fieldset className="field" hidden={agents.length === 0}>
         <legend>Agent</legend>
         <div className="options">
           {agents
@@ -116,7 +118,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
             ))}
         </div>
       </fieldset>
-      <fieldset className="field" disabled={!asks}>
+      <fieldset className="field" disabled={!asks} hidden={agents.length === 0}>
         <legend>Permissions{asks ? '' : ' (not for Wheelhouse to set)'}</legend>
         <div className="options">
           <Option

@@ -27,6 +27,7 @@ import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
 import { askForText } from '../ui/TextDialog';
+import { withHost } from '../hosts/state';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
   const [title, setTitle] = useState(session.title);
@@ -52,7 +53,7 @@ async function archive({ id }: Session, stop: boolean): Promise<void> {
 function confirmArchive(session: Session): Promise<void> {
   return openDialog(
     <FormDialog
-      title={`Archive “${session.title}”?`}
+      title={`${withHost(`Archive “${session.title}”`, session)}?`}
       submit={{ label: 'Stop and archive', busyLabel: 'Stopping…', run: () => archive(session, true) }}
       alternative={{ label: 'Keep it running', run: () => archive(session, false) }}
     >
@@ -63,19 +64,22 @@ function confirmArchive(session: Session): Promise<void> {
   );
 }
 
-function confirmStop({ id, title }: Session): Promise<void> {
+function confirmStop({ id, title, host }: Session): Promise<void> {
   const run = (): Promise<unknown> => cockpit.call('session.stop', { session: id });
   return openDialog(
-    <FormDialog title={`Stop “${title}”?`} submit={{ label: 'Stop', busyLabel: 'Stopping…', run }}>
+    <FormDialog
+      title={`${withHost(`Stop “${title}”`, { host })}?`}
+      submit={{ label: 'Stop', busyLabel: 'Stopping…', run }}
+    >
       <p className="muted">This ends it and everything that it started. Its last screen stays.</p>
     </FormDialog>,
   );
 }
 
-function confirmDelete({ id, title }: Session): Promise<void> {
+function confirmDelete({ id, title, host }: Session): Promise<void> {
   const run = (): Promise<unknown> => cockpit.call('session.delete', { session: id });
   return openDialog(
-    <FormDialog title={`Delete “${title}”?`} submit={{ label: 'Delete', danger: true, run }}>
+    <FormDialog title={`${withHost(`Delete “${title}”`, { host })}?`} submit={{ label: 'Delete', danger: true, run }}>
       <p className="muted">
         Its terminal text or transcript, its turns and the history of its requests are deleted. No file of yours is
         touched.
@@ -124,7 +128,8 @@ export function archiveAction(session: Session): Action {
 export async function openShellBeside({ ref, cwd, host }: Session): Promise<void> {
   const title = `Shell for ${ref}`;
   const existing = Object.values(useCockpit.getState().sessions).find(
-    (each) => each.title === title && isRunning(each),
+    (each) =>
+      each.title === title && each.host === host && each.cwd === cwd && each.agent === 'shell' && isRunning(each),
   );
   const shell = existing ?? (await cockpit.at(host).call('session.new', { agent: 'shell', cwd, title }));
   showSession(shell.id, { beside: true });

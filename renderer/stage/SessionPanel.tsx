@@ -128,7 +128,7 @@ function Content({ session }: { session: Session }): ReactElement {
           <span>Its worktree: {session.worktree.problem}</span>
         </p>
       )}
-      <StaleNotice host={session.host} />
+      <StaleNotice host={session.host} effect="Keys are not sent." />
       <Notice session={session} />
       {!hasTerminal && (
         <TranscriptPanel

@@ -18,6 +18,9 @@ import { showTask } from './members';
 import { Need } from './Need';
 import { TaskIcon } from './TaskIcon';
 import { Timeline } from './Timeline';
+import { HostLabel } from '../hosts/HostLabel';
+import { StaleNotice } from '../hosts/StaleNotice';
+import { hostOf } from '../../shared/model/host';
 
 const KINDS = {
   task: 'Task',
@@ -103,6 +106,7 @@ function ResultChanges({ task }: { task: Task }): ReactElement {
 function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElement {
   const all = Object.values(useCockpit((state) => state.tasks)).sort((a, b) => a.number - b.number);
   const need = needOf(task);
+  const workerHost = hostOf(task.attempt?.sessionId ?? task.id);
   return (
     <div className="scrolls">
       <div className="task-body">
@@ -116,10 +120,12 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
               {standingOf(task).word}
             </span>
             <Member role="Assignee" id={task.goal ? null : task.attempt?.sessionId} />
+            <HostLabel host={workerHost} />
             <Member role="Reviewer" id={task.review?.reviewerId} />
             <Member role="Coordinator" id={task.coordinatorId} />
           </div>
         </header>
+        <StaleNotice host={task.status === 'open' ? workerHost : task.host} effect="Messages and reports wait." />
         {need && (
           <section className="task-need" aria-label="Needs you">
             <Need key={needIdOf(task)} task={task} need={need} />

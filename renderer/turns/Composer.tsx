@@ -12,6 +12,7 @@ import { showSession } from '../stage/store';
 import { IconButton } from '../ui/IconButton';
 import { openTurns, stateWord } from './TurnsDialog';
 import { useKnownTurns } from './use-turns';
+import { useIsStale } from '../hosts/state';
 
 /** Unsent text by session, so that it outlasts a look at another panel. */
 const useDrafts = create<Record<string, string>>(() => ({}));
@@ -36,6 +37,7 @@ function summarise(turns: Turn[]): { text: string; needsYou: boolean } {
 /** `settings` takes the place of the mode. */
 export function Composer({ session, settings }: { session: Session; settings?: ReactNode }): ReactElement {
   const { id } = session;
+  const stale = useIsStale(session.host);
   const agent = useAgent(session.agent, session.host);
   const draft = useDrafts((drafts) => drafts[id] ?? '');
   const [sending, setSending] = useState(false);
@@ -90,7 +92,7 @@ export function Composer({ session, settings }: { session: Session; settings?: R
         <IconButton label="Send" icon={ArrowUp} run={send} />
       </div>
       <div className="composer-status">
-        {isRunning(session) && <IdentityBadge session={session} />}
+        {isRunning(session) && !stale && <IdentityBadge session={session} />}
         {settings}
         {isRunning(session) && !settings && (
           <span className="composer-mode truncate" title={`Permission mode: ${mode}`}>

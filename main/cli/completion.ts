@@ -1,0 +1,55 @@
+import type { Command as Program, Option } from 'commander';
+
+// The shell only passes its words on, so a script that was saved once stays right after an update.
+export const COMPLETION_SCRIPTS = {
+  bash: `_wheelhouse() {
+  local IFS=$'\\n'
+  COMPREPLY=($(wheelhouse complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}"))
+}
+complete -o default -F _wheelhouse wheelhouse`,
+  zsh: `_wheelhouse() {
+  local -a found=(\${(f)"$(wheelhouse complete -- "\${(@)words[2,CURRENT]}")"})
+  if (( $#found )); then compadd -a found; else _files; fi
+}
+compdef _wheelhouse wheelhouse`,
+  fish: `complete -c wheelhouse -a '(wheelhouse complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
+};
+
+/** Values that only the running cockpit knows, by the name of their argument or flag. */
+export type LiveValues = (name: string, host: string | undefined) => Promise<string[]>;
+
+const takesValue = (option: Option | undefined): option is Option => option?.required ?? false;
+
+/** What the last of `words` could be. */
+export async function completions(program: Program, words: string[], live: LiveValues): Promise<string[]> {
+  const before = words.slice(0, -1);
+  const partial = words.at(-1) ?? '';
+  let command = program;
+  let position = 0;
+  let awaiting: Option | undefined;
+  let host: string | undefined;
+  const options = (): Option[] => [...new Set([...command.options, ...program.options])];
+  for (const word of before) {
+    const child = command.commands.find((each) => each.name() === word);
+    if (takesValue(awaiting)) {
+      if (awaiting.name() === 'host') host = word;
+      awaiting = undefined;
+    } else if (word.startsWith('-')) awaiting = options().find(({ long }) => long === word);
+    else if (child) command = child;
+    else position += 1;
+  }
+
+  async function candidates(): Promise<string[]> {
+    if (!takesValue(awaiting) && partial.startsWith('-'))
+      return [...options().flatMap(({ long }) => long ?? []), '--help'];
+    if (!takesValue(awaiting) && command.commands.length > 0)
+      return command
+        .createHelp()
+        .visibleCommands(command)
+        .map((each) => each.name());
+    const wanted = takesValue(awaiting) ? awaiting : command.registeredArguments[position];
+    return wanted ? (wanted.argChoices ?? live(wanted.name(), host).catch(() => [])) : [];
+  }
+  // A shell puts these on the command line as they are.
+  return (await candidates()).filter((each) => each.startsWith(partial) && /^[\w@:.-]+$/.test(each));
+}

@@ -1,0 +1,35 @@
+import type { Command as Program } from 'commander';
+
+const cell = (text: string): string => text.replace(/[\\|*<_]/g, '\\$&');
+const pathOf = (command: Program): string[] => (command.parent ? [...pathOf(command.parent), command.name()] : []);
+
+function entry(command: Program): string {
+  const help = command.createHelp();
+  const usage = [...pathOf(command), ...command.registeredArguments.map((each) => each.name().toUpperCase())];
+  const rows = [
+    ...command.registeredArguments.map((each) => [each.name().toUpperCase(), help.argumentDescription(each)]),
+    ...command.options
+      .filter(({ long, negate }) => long !== '--key' && !negate)
+      .map((each) => [each.flags, `${each.mandatory ? 'Required. ' : ''}${help.optionDescription(each)}`]),
+  ];
+  const list = rows.map(([name, text = '']) => `- \`${name}\`${text && `: ${cell(text)}`}`).join('\n');
+  return [`### \`${usage.join(' ')}\``, cell(command.description()), list].filter(Boolean).join('\n\n');
+}
+
+/** docs/commands.md, from the same declarations as the help. */
+export function reference(program: Program): string {
+  const shown = program
+    .createHelp()
+    .visibleCommands(program)
+    .filter((each) => each.name() !== 'help');
+  const groups = shown.filter(({ commands }) => commands.length > 0);
+  return [
+    '# Command reference',
+    'Made by `wheelhouse reference > docs/commands.md`. [Command line](cli.md) has what all commands share, such as `--json`,\n`--key` and `--host`, and their fields and error codes.',
+    '## On their own',
+    ...shown.filter((each) => !groups.includes(each)).map(entry),
+    ...groups.flatMap((group) => [`## ${group.name()}`, cell(group.description()), ...group.commands.map(entry)]),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,29 @@
+import { CockpitError } from '../../shared/errors';
+import { Incarnation } from '../identity/process-info';
+import { incarnationOf, isAlive } from '../identity/processes';
+import { takeWriterLock } from '../store/writer-lock';
+import { type DataFolder, prepareDataFolder } from '../system/data-folder';
+import { readJsonFile, replaceFile } from '../system/files';
+
+const HAND_OVER_MS = 15_000;
+
+/** Takes the data folder, and gives the way to release it. A stand-in that has it is asked to leave. */
+export async function claimDataFolder(folder: DataFolder, isStandIn: boolean): Promise<() => void> {
+  prepareDataFolder(folder);
+  let release = takeWriterLock(folder.writerLock);
+  const standIn = release || isStandIn ? null : await readJsonFile(folder.standInRecord, Incarnation);
+  if (standIn && (await isAlive(standIn))) {
+    process.kill(standIn.pid, 'SIGTERM');
+    // Each try waits for the lock, so this is there before its link can start the next stand-in.
+    for (const end = performance.now() + HAND_OVER_MS; !release && performance.now() < end;)
+      release = takeWriterLock(folder.writerLock);
+  }
+  if (release) return release;
+  const advice = 'Use that one ("wheelhouse status" shows it), or set WHEELHOUSE_HOME to another folder.';
+  throw new CockpitError('ALREADY_RUNNING', `Wheelhouse is already running on ${folder.home}. ${advice}`);
+}
+
+/** A stand-in is a cockpit that only another machine's link asked for. It must not lock this machine's own user out. */
+export async function offerToLeave(folder: DataFolder): Promise<void> {
+  await replaceFile(folder.standInRecord, JSON.stringify(await incarnationOf(process.pid)));
+}
