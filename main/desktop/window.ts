@@ -3,6 +3,7 @@ import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
 import { PAGE_URL } from './page-protocol';
+import { rememberPlace } from './window-state';
 
 const RELOAD_INTERVAL_MS = 3_000;
 const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write', 'notifications'];
@@ -25,6 +26,7 @@ export function createWindow(appFolder: string): BrowserWindow {
       spellcheck: false,
     },
   });
+  rememberPlace(window);
   const page = window.webContents;
   page.setWindowOpenHandler(({ url }) => {
     if (/^https?:\/\//.test(url)) inBackground('open a link', shell.openExternal(url));
