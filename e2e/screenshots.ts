@@ -1,6 +1,7 @@
-// Takes a picture of every screen, light and dark, into the folder that TEST_SCREENSHOTS names.
+// Takes a picture of every screen, light and dark, into the folder that TEST_SCREENSHOTS names, and has axe check it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkAccessibility } from './support/axe';
 import { registerDesk } from './support/desk';
 import { addPlugin, LOCKER_MANIFEST } from './support/locker';
 import { openPhone } from './support/phone';
@@ -15,12 +16,15 @@ const SESSION_CODE = `export function isExpired(session: Session): boolean {
 }
 `;
 
+test.describe.configure({ timeout: 300_000 });
+
 function camera({ page }: Pick<CockpitWindow, 'page'>, sandbox: Sandbox) {
   async function shoot(name: string) {
     for (const theme of ['light', 'dark']) {
       await sandbox.cli('preferences', 'set', '--theme', theme);
       await expect(page.locator('html')).toHaveAttribute('data-theme', theme);
       await page.screenshot({ path: join(process.env.TEST_SCREENSHOTS!, `${name}-${theme}.png`) });
+      await checkAccessibility(page, `${name}, ${theme}`, { coloursOnly: theme === 'dark' });
     }
   }
   async function shootAndDismiss(name: string) {
@@ -239,6 +243,18 @@ test('terminals', async ({ app, sandbox }) => {
   await app.shortcut('D');
   await expect(page.getByRole('main')).toContainText('GET /session/60');
   await shoot('grid');
+  await app.shortcut('Slash');
+  await shootAndDismiss('shortcuts');
+  await app.shortcut('K');
+  await app.dialog.getByRole('option', { name: 'Token use' }).click();
+  await expect(app.dialog).toContainText('Fix login expiry');
+  await shootAndDismiss('usage');
+  await app.shortcut('K');
+  await app.dialog.getByRole('option', { name: 'one-minute guide' }).click();
+  await expect(app.cards).toHaveCount(1);
+  await shoot('guide');
+  await app.cards.getByRole('button', { name: 'Allow' }).click();
+  await shoot('guide-done');
 });
 
 test('tasks, changes and integrations', async ({ app, sandbox }) => {
@@ -362,7 +378,6 @@ test('background work', async ({ app, sandbox }) => {
 });
 
 test('phone', async ({ app, sandbox }) => {
-  test.setTimeout(300_000);
   const phone = await openPhone();
   const desktop = camera(app, sandbox);
   const { page, shoot, shootAndDismiss, start } = camera(phone, sandbox);

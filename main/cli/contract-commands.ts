@@ -37,6 +37,7 @@ const GROUPS: Record<string, string> = {
   profile: 'Named ways of launching an agent.',
   plugin: 'Agents added by a manifest.',
   agent: 'The agents that can be started.',
+  shortcut: 'The keys of the window’s actions.',
   preferences: 'Appearance, your programs, retention and remembered choices.',
 };
 

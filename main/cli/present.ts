@@ -13,6 +13,7 @@ import { HOST_PRESENTERS } from './present-hosts';
 import { PHONE_PRESENTERS } from './present-phone';
 import { QUEUE_PRESENTERS } from './present-queue';
 import { TASK_PRESENTERS } from './present-tasks';
+import { WINDOW_PRESENTERS } from './present-window';
 
 const stateText = (session: Session): string =>
   stateOf(session).word + (session.archivedAt === null ? '' : ', archived') + (session.stale ? ' (stale)' : '');
@@ -221,6 +222,7 @@ const PRESENTERS: Presenters = {
   ...TASK_PRESENTERS,
   ...HOST_PRESENTERS,
   ...BACKGROUND_PRESENTERS,
+  ...WINDOW_PRESENTERS,
 };
 
 /** A command's result in words; empty when there is nothing to say. */

@@ -22,11 +22,13 @@ import { assemblePhone, type Phone } from '../devices/phone';
 import { EventLog } from '../events/event-log';
 import { historyHandlers } from '../history/handlers';
 import { History } from '../history/history';
+import { usageHandlers } from '../history/usage';
 import { fenceSessions, fenceTasks } from '../integrations/fence';
 import { integrationHandlers } from '../integrations/handlers';
 import { Integrations } from '../integrations/integrations';
 import { outsideHandlers } from '../outside/handlers';
 import { PreferenceStore } from '../preferences/preferences';
+import { shortcutHandlers } from '../preferences/shortcut-handlers';
 import { agentHandlers, listProfiles, profilesTable } from '../profiles/profiles';
 import { ruleHandlers } from '../rules/handlers';
 import { Rules } from '../rules/rules';
@@ -62,6 +64,7 @@ import { Worktrees } from '../worktrees/worktrees';
 import { assembleBackground } from './background-features';
 import { assembleHosts } from './host-features';
 import { assembleTasks } from './task-features';
+import { guideHandlers } from './guide-handlers';
 import { workspaceHandlers } from './workspace-handlers';
 
 export interface Foundations {
@@ -246,6 +249,9 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...searchHandlers(search, sessions, sessionStore),
     ...outsideHandlers({ sessions, store: sessionStore, launcher, agents, preferences, folder, environment }),
     ...historyHandlers(history, sessionStore),
+    ...usageHandlers(db, sessionStore),
+    ...shortcutHandlers(preferences),
+    ...guideHandlers(folder, turns),
     ...ruleHandlers({ rules, history, approvalStore, sessionStore, agents, workspaces, preferences }),
     ...conversationHandlers({ store: sessionStore, sessions, discovery, adoption, resumer, past }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),

@@ -1,14 +1,11 @@
 import type { Statistics } from '../../shared/commands/history';
+import { dayStarts } from './days';
 import type { History } from './history';
 
 const MOST_REPEATED = 5;
 
 export async function statistics(history: History, dayCount: number, now: number): Promise<Statistics> {
-  const days = Array.from({ length: dayCount }, (_day, index) => {
-    const midnight = new Date(new Date(now).setHours(0, 0, 0, 0));
-    const start = midnight.setDate(midnight.getDate() - (dayCount - 1 - index));
-    return { start, asked: 0, byRule: 0, waitedMs: 0 };
-  });
+  const days = dayStarts(dayCount, now).map((start) => ({ start, asked: 0, byRule: 0, waitedMs: 0 }));
   const repeats = new Map<string, Statistics['repeated'][number]>();
 
   for await (const record of history.all({ search: '', since: days[0]?.start })) {

@@ -2,11 +2,9 @@ import { type ReactElement, useState } from 'react';
 import type { Statistics } from '../../shared/commands/history';
 import { toFailure } from '../../shared/errors';
 import { duration } from '../../shared/text';
-
-const dayName = (start: number): string => new Date(start).toLocaleDateString([], { month: 'short', day: 'numeric' });
+import { DayBars } from './DayBars';
 
 export function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
-  const longest = Math.max(1, ...days.map(({ waitedMs }) => waitedMs));
   const total = (field: 'waitedMs' | 'asked' | 'byRule'): number => days.reduce((sum, day) => sum + day[field], 0);
   return (
     <section className="field" aria-label="Time spent waiting">
@@ -17,20 +15,13 @@ export function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
           {total('asked')} asked · {total('byRule')} allowed by rules
         </span>
       </p>
-      <div className="bars">
-        {days.map(({ start, waitedMs, asked }) => {
-          const label = `${dayName(start)}: ${duration(waitedMs)}, ${asked} asked`;
-          return (
-            <div key={start} role="img" aria-label={label} title={label}>
-              <div style={{ height: `${(100 * waitedMs) / longest}%` }} />
-            </div>
-          );
-        })}
-      </div>
-      <p className="axis">
-        <span>{dayName(days[0]?.start ?? 0)}</span>
-        <span>Today</span>
-      </p>
+      <DayBars
+        days={days.map(({ start, waitedMs, asked }) => ({
+          start,
+          value: waitedMs,
+          text: `${duration(waitedMs)}, ${asked} asked`,
+        }))}
+      />
     </section>
   );
 }

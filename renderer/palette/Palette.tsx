@@ -15,7 +15,7 @@ import { closeAction, moveActions } from '../stage/panel-actions';
 import { focusedSessionId, showSession } from '../stage/store';
 import type { Action } from '../ui/action';
 import { closeDialog, Modal } from '../ui/Dialog';
-import { shortcutLabel } from '../ui/shortcuts';
+import { Keys } from '../ui/Keys';
 import { attempt } from '../ui/Toasts';
 import { workspaceActions } from '../workspaces/actions';
 import { withHost } from '../hosts/state';
@@ -105,7 +105,7 @@ export function Palette({ appActions }: { appActions: Action[] }): ReactElement 
                   <item.icon />
                   <span className="truncate">{item.label}</span>
                   {item.note && <span className="muted truncate">{item.note}</span>}
-                  {item.shortcut && <kbd className="push-right">{shortcutLabel(item.shortcut)}</kbd>}
+                  <Keys id={item.id} className="push-right" />
                 </Command.Item>
               ))}
             </Command.Group>

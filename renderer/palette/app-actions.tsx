@@ -3,9 +3,12 @@ import {
   ArrowRight,
   BellRing,
   CalendarClock,
+  ChartColumn,
   Command,
   FolderPlus,
+  GraduationCap,
   History,
+  Keyboard,
   ListChecks,
   Pause,
   Power,
@@ -13,6 +16,7 @@ import {
   LayoutGrid,
   Link,
   ListFilter,
+  Maximize2,
   MessageSquare,
   Monitor,
   Moon,
@@ -27,16 +31,18 @@ import {
   ZoomIn,
   ZoomOut,
 } from 'lucide-react';
-import { useEffect } from 'react';
+import { ACTION_IDS, type ActionId, ACTIONS } from '../../shared/actions';
 import type { Preferences } from '../../shared/model/preferences';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import { resumeAll } from '../conversations/resume';
+import { startGuide } from '../guide/store';
 import { openHistory } from '../history/HistoryDialog';
 import { focusQueue, showNextWaiting } from '../queue/focus';
 import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
+import { openShortcuts } from '../shortcuts/ShortcutSheet';
 import { maximiseAction } from '../stage/panel-actions';
 import {
   currentWorkspaceId,
@@ -45,6 +51,7 @@ import {
   focusedSessionId,
   focusNeighbour,
   toggleGrid,
+  toggleMaximised,
   useStage,
 } from '../stage/store';
 import { openSettings } from '../settings/SettingsDialog';
@@ -52,9 +59,8 @@ import { zoom } from '../terminal/appearance';
 import { findIn } from '../terminal/find';
 import { focusComposer } from '../turns/Composer';
 import type { Action } from '../ui/action';
-import { openDialog, useIsDialogOpen } from '../ui/Dialog';
-import { isShortcut, shortcutKey } from '../ui/shortcuts';
-import { attempt } from '../ui/Toasts';
+import { openDialog } from '../ui/Dialog';
+import { openUsage } from '../usage/UsageDialog';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
 import { hostActions } from '../hosts/actions';
@@ -66,31 +72,7 @@ function showTasks(): unknown {
   return id === undefined ? pickFolders() : showWorkspace(id, { kind: 'tasks' });
 }
 
-type Shortcut = Action & { shortcut: string };
-
 export const FILTER_ID = 'rail-filter';
-export const NEW_SESSION: Shortcut = { label: 'New session…', icon: Plus, shortcut: 'L', run: () => openNewSession() };
-export const ADD_FOLDER: Shortcut = { label: 'Add a folder…', icon: FolderPlus, shortcut: 'O', run: pickFolders };
-export const GO_TO_QUEUE: Shortcut = { label: 'Go to the queue', icon: Inbox, shortcut: 'J', run: focusQueue };
-
-export const HISTORY: Shortcut = { label: 'History…', icon: History, shortcut: 'Y', run: () => openHistory() };
-
-export const OVERVIEW: Shortcut = {
-  label: 'Overview of all sessions',
-  icon: LayoutGrid,
-  shortcut: 'D',
-  run: toggleGrid,
-};
-export const TASKS: Action = { label: 'Tasks', icon: SquareKanban, run: showTasks };
-export const BACKGROUND: Action = {
-  label: 'Jobs, runs, schedules and operations',
-  icon: CalendarClock,
-  run: () => showBackground('jobs'),
-};
-export const RULES: Action = { label: 'Rules…', icon: ListChecks, run: () => openRules() };
-export const ADOPT: Action = { label: 'Adopt from your tmux…', icon: Link, run: () => openAdoption() };
-export const ADD_HOST: Action = { label: 'Add a host…', icon: Server, run: openAddHost };
-export const SETTINGS: Action = { label: 'Settings…', icon: Settings, run: () => openSettings() };
 
 const setTheme = (theme: Preferences['theme']) => () => cockpit.call('preferences.set', { theme });
 
@@ -100,27 +82,54 @@ function find(): unknown {
   return session?.shows === 'terminal' ? findIn(session.id) : OPEN_PALETTE.run();
 }
 
+const BEHAVIOUR: Record<ActionId, [icon: Action['icon'], run: Action['run']]> = {
+  'new-session': [Plus, () => openNewSession()],
+  'add-folder': [FolderPlus, pickFolders],
+  'add-host': [Server, openAddHost],
+  adopt: [Link, () => openAdoption()],
+  'resume-all': [Play, resumeAll],
+  message: [MessageSquare, focusComposer],
+  rules: [ListChecks, () => openRules()],
+  settings: [Settings, () => openSettings()],
+  commands: [Command, () => openDialog(<Palette appActions={currentActions()} />)],
+  queue: [Inbox, focusQueue],
+  'next-waiting': [BellRing, showNextWaiting],
+  filter: [ListFilter, () => document.getElementById(FILTER_ID)?.focus()],
+  find: [Search, find],
+  'next-panel': [ArrowRight, () => focusNeighbour(1)],
+  'previous-panel': [ArrowLeft, () => focusNeighbour(-1)],
+  overview: [LayoutGrid, toggleGrid],
+  tasks: [SquareKanban, showTasks],
+  background: [CalendarClock, () => showBackground('jobs')],
+  history: [History, () => openHistory()],
+  usage: [ChartColumn, openUsage],
+  maximise: [Maximize2, toggleMaximised],
+  'zoom-in': [ZoomIn, () => zoom(1)],
+  'zoom-out': [ZoomOut, () => zoom(-1)],
+  'zoom-reset': [Type, () => zoom(0)],
+  shortcuts: [Keyboard, openShortcuts],
+  guide: [GraduationCap, startGuide],
+};
+
+export function appAction(id: ActionId): Action {
+  const [icon, run] = BEHAVIOUR[id];
+  return { id, label: ACTIONS[id].label, icon, run };
+}
+
+export const OPEN_PALETTE = appAction('commands');
+export const NEW_SESSION = appAction('new-session');
+export const ADD_FOLDER = appAction('add-folder');
+export const ADD_HOST = appAction('add-host');
+export const ADOPT = appAction('adopt');
+export const HISTORY = appAction('history');
+export const OVERVIEW = appAction('overview');
+export const TASKS = appAction('tasks');
+export const BACKGROUND = appAction('background');
+export const RULES = appAction('rules');
+export const SETTINGS = appAction('settings');
+
 const APP_ACTIONS: Action[] = [
-  NEW_SESSION,
-  ADD_FOLDER,
-  ADD_HOST,
-  ADOPT,
-  { label: 'Resume all lost sessions', icon: Play, run: resumeAll },
-  { label: 'Write a message', icon: MessageSquare, shortcut: 'E', run: focusComposer },
-  SETTINGS,
-  GO_TO_QUEUE,
-  { label: 'Next session that needs you', icon: BellRing, shortcut: 'G', run: showNextWaiting },
-  HISTORY,
-  RULES,
-  OVERVIEW,
-  BACKGROUND,
-  { label: 'Find in the terminal', icon: Search, shortcut: 'F', run: find },
-  { label: 'Filter sessions', icon: ListFilter, shortcut: 'P', run: () => document.getElementById(FILTER_ID)?.focus() },
-  { label: 'Next panel', icon: ArrowRight, shortcut: ']', run: () => focusNeighbour(1) },
-  { label: 'Previous panel', icon: ArrowLeft, shortcut: '[', run: () => focusNeighbour(-1) },
-  { label: 'Larger terminal text', icon: ZoomIn, shortcut: '+', run: () => zoom(1) },
-  { label: 'Smaller terminal text', icon: ZoomOut, shortcut: '-', run: () => zoom(-1) },
-  { label: 'Usual size of terminal text', icon: Type, shortcut: '0', run: () => zoom(0) },
+  ...ACTION_IDS.filter((id) => id !== 'commands' && id !== 'maximise').map(appAction),
   { label: 'Theme: light', icon: Sun, run: setTheme('light') },
   { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
   { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
@@ -137,30 +146,4 @@ function currentActions(): Action[] {
   const { layout, maximised } = useStage.getState();
   const forHosts = Object.values(useCockpit.getState().hosts).flatMap(hostActions);
   return [...APP_ACTIONS, ...forHosts, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
-}
-
-export const OPEN_PALETTE: Shortcut = {
-  label: 'Commands',
-  icon: Command,
-  shortcut: 'K',
-  run: () => openDialog(<Palette appActions={currentActions()} />),
-};
-
-export function useShortcuts(): void {
-  const covered = useIsDialogOpen();
-  useEffect(() => {
-    if (covered) return;
-    function onKeyDown(event: KeyboardEvent): void {
-      const action =
-        isShortcut(event) &&
-        [OPEN_PALETTE, ...currentActions()].find(({ shortcut }) => shortcut === shortcutKey(event));
-      if (!action) return;
-      event.preventDefault();
-      event.stopPropagation();
-      attempt(action.run);
-    }
-    // Captured, so that a terminal never sees the key.
-    addEventListener('keydown', onKeyDown, true);
-    return () => removeEventListener('keydown', onKeyDown, true);
-  }, [covered]);
 }

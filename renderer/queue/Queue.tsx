@@ -3,14 +3,15 @@ import { Inbox, Layers, ListFilter, Folder } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { GO_TO_QUEUE, HISTORY, RULES } from '../palette/app-actions';
+import { Guide } from '../guide/Guide';
+import { HISTORY, RULES } from '../palette/app-actions';
 import { useIsLimited } from '../phone/this-device';
 import type { Action } from '../ui/action';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
-import { shortcutLabel } from '../ui/shortcuts';
+import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { DialogCard } from './DialogCard';
 import { returnToTerminal } from './focus';
@@ -68,7 +69,7 @@ export function Queue(): ReactElement {
   return (
     <aside className="queue" aria-label="Queue">
       <header className="bar">
-        <h2 title={shortcutLabel(GO_TO_QUEUE.shortcut)}>Queue</h2>
+        <h2 title={useShortcutLabel('queue')}>Queue</h2>
         <span aria-live="polite">{waiting > 0 && <span className="count">{waiting} waiting</span>}</span>
         {limited ? (
           <span className="chip push-right queue-limit">Approvals only</span>
@@ -106,6 +107,7 @@ export function Queue(): ReactElement {
           <Recent />
         </div>
       </div>
+      <Guide />
       {workspace && (
         <Note
           text={`Only ${workspace.name}${elsewhere > 0 ? ` · ${elsewhere} waiting elsewhere` : ''}`}

@@ -22,7 +22,7 @@ import { useStage } from '../stage/store';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
-import { shortcutLabel } from '../ui/shortcuts';
+import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { workspaceActions } from '../workspaces/actions';
 import { Branch } from '../workspaces/Branch';
@@ -129,11 +129,7 @@ export function Rail(): ReactElement {
         )}
       </div>
       <footer className="rail-footer">
-        <button
-          className="button quiet"
-          title={shortcutLabel(OPEN_PALETTE.shortcut)}
-          onClick={() => attempt(OPEN_PALETTE.run)}
-        >
+        <button className="button quiet" title={useShortcutLabel('commands')} onClick={() => attempt(OPEN_PALETTE.run)}>
           <Command />
           Commands
         </button>

@@ -29,7 +29,7 @@ export function splitActions(): Action[] {
 export const maximiseAction = (maximised: boolean): Action => ({
   label: maximised ? 'Show all panels again' : 'Maximise panel',
   icon: maximised ? Minimize2 : Maximize2,
-  shortcut: 'B',
+  id: 'maximise',
   run: toggleMaximised,
 });
 

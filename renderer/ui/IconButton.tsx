@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import type { Action } from './action';
-import { shortcutLabel } from './shortcuts';
+import { useShortcutLabel } from './shortcuts';
 import { attempt } from './Toasts';
 
-export function IconButton({ label, icon: Icon, shortcut, run }: Action): ReactElement {
-  const title = shortcut ? `${label} (${shortcutLabel(shortcut)})` : label;
+export function IconButton({ label, icon: Icon, id, run }: Action): ReactElement {
+  const shortcut = useShortcutLabel(id);
+  const title = shortcut ? `${label} (${shortcut})` : label;
   return (
     <button type="button" className="icon-button" aria-label={label} title={title} onClick={() => attempt(run)}>
       <Icon />

@@ -1,8 +1,14 @@
+import type { ActionId } from '../../shared/actions';
+import { keyFor, keyLabel } from '../../shared/shortcuts';
+import { useCockpit } from '../cockpit/store';
+
 export const IS_MAC = navigator.userAgent.includes('Mac');
 export const IS_WINDOWS = navigator.userAgent.includes('Windows');
 
-/** These go without Shift, as in browsers and other terminals. Ctrl+Shift+- is a shell's undo. */
 const ZOOM_KEYS: Record<string, string> = { '=': '+', '+': '+', '-': '-', '0': '0' };
+
+/** With Ctrl these are control characters, wherever the layout has them. */
+const SHELL_KEYS = ['_', '@', '^'];
 
 /** Shortcuts are ⌘ and a key on macOS and Ctrl+Shift and a key elsewhere, neither of which reaches a terminal program. */
 export function isShortcut(event: KeyboardEvent): boolean {
@@ -10,16 +16,29 @@ export function isShortcut(event: KeyboardEvent): boolean {
   if (event.key in ZOOM_KEYS) return IS_MAC ? event.metaKey : event.ctrlKey;
   return IS_MAC
     ? event.metaKey && !event.ctrlKey && !event.shiftKey
-    : event.ctrlKey && event.shiftKey && !event.metaKey;
+    : event.ctrlKey && event.shiftKey && !event.metaKey && !SHELL_KEYS.includes(event.key);
 }
 
-const PUNCTUATION: Record<string, string> = { BracketLeft: '[', BracketRight: ']' };
+const PUNCTUATION: Record<string, string> = {
+  BracketLeft: '[',
+  BracketRight: ']',
+  Comma: ',',
+  Period: '.',
+  Slash: '/',
+  Semicolon: ';',
+  Quote: "'",
+  Backslash: '\\',
+};
 
 /** The key of a shortcut: a letter as the layout has it, or else by its place on the keyboard. */
 export function shortcutKey({ key, code }: KeyboardEvent): string {
-  return /^[a-z]$/i.test(key) ? key.toUpperCase() : (ZOOM_KEYS[key] ?? PUNCTUATION[code] ?? code.replace('Key', ''));
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
+  // Ctrl+Shift+0 is not the zoom key: Windows switches layouts with it.
+  return ZOOM_KEYS[key] ?? PUNCTUATION[code] ?? code.replace(/^Key|^Digit(?!0)/, '');
 }
 
-export function shortcutLabel(key: string): string {
-  return IS_MAC ? `⌘${key}` : key in ZOOM_KEYS ? `Ctrl ${key}` : `Ctrl+Shift+${key}`;
+/** Undefined for an action that has no key. */
+export function useShortcutLabel(id: ActionId | undefined): string | undefined {
+  const key = useCockpit(({ preferences }) => id && keyFor(id, preferences.shortcuts));
+  return key ? keyLabel(key, IS_MAC) : undefined;
 }

@@ -3,6 +3,7 @@ import { FolderPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
 import { desktop } from '../cockpit/connection';
+import { GuideOffer } from '../guide/GuideOffer';
 import { attempt } from '../ui/Toasts';
 import { pickFolders } from './add-folders';
 
@@ -19,6 +20,7 @@ export function Welcome(): ReactElement {
         <FolderPlus />
         Choose a folder…
       </button>
+      <GuideOffer />
     </div>
   );
 }

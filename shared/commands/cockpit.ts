@@ -58,7 +58,8 @@ export const cockpitCommands = {
     summary: 'Change preferences.',
     writes: true,
     cli: [],
-    input: Preferences.partial().strict(),
+    // `shortcut.set` changes those, and checks them.
+    input: Preferences.omit({ shortcuts: true }).partial().strict(),
     output: Preferences,
   }),
   snapshot: defineCommand({

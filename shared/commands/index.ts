@@ -4,6 +4,7 @@ import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { deviceCommands } from './devices';
+import { guideCommands } from './guide';
 import { historyCommands } from './history';
 import { hostCommands, linkCommands } from './hosts';
 import { integrationCommands } from './integrations';
@@ -15,16 +16,20 @@ import { ruleCommands } from './rules';
 import { runCommands, scheduleCommands } from './runs';
 import { searchCommands } from './search';
 import { sessionCommands } from './sessions';
+import { shortcutCommands } from './shortcuts';
 import { taskCommands } from './tasks';
 import { terminalCommands } from './terminals';
 import { transcriptCommands } from './transcripts';
 import { turnCommands } from './turns';
+import { usageCommands } from './usage';
 import { workspaceCommands } from './workspaces';
 import { worktreeCommands } from './worktrees';
 
 /** The contract: IPC, the sockets and the CLI all derive from it. */
 export const commands = {
   ...cockpitCommands,
+  ...shortcutCommands,
+  ...guideCommands,
   ...workspaceCommands,
   ...sessionCommands,
   ...conversationCommands,
@@ -41,6 +46,7 @@ export const commands = {
   ...deviceCommands,
   ...approvalCommands,
   ...historyCommands,
+  ...usageCommands,
   ...searchCommands,
   ...ruleCommands,
   ...agentCommands,

@@ -54,6 +54,9 @@ export const Preferences = z.object({
   retentionDays: z.int().min(0).max(36_500).describe('Delete sessions archived and ended this long ago; 0 never does'),
   maxRuns: z.int().min(1).max(100).describe('How many runs may be under way at once'),
   startAtLogin: toggle('Open the desktop app when you log in, so that schedules fire'),
+  guide: toggle('Offer the one-minute guide while there is no workspace'),
+  /** The keys that differ from the defaults, by action; null for none. */
+  shortcuts: z.record(z.string(), z.string().nullable()),
   layout: Layout,
 });
 export type Preferences = z.infer<typeof Preferences>;
@@ -75,6 +78,8 @@ export const DEFAULT_PREFERENCES: Preferences = {
   retentionDays: 0,
   maxRuns: 4,
   startAtLogin: false,
+  guide: true,
+  shortcuts: {},
   layout: { panels: [], stacks: [], sizes: [], heights: [], focused: null },
 };
 

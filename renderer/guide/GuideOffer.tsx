@@ -1,0 +1,27 @@
+import './guide.css';
+import { GraduationCap, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCockpit } from '../cockpit/store';
+import { IconButton } from '../ui/IconButton';
+import { useWork } from '../ui/use-work';
+import { declineGuide, startGuide } from './store';
+
+export function GuideOffer(): ReactElement | null {
+  const offered = useCockpit((state) => state.preferences.guide);
+  const { busy, failure, run } = useWork();
+  if (!offered) return null;
+  return (
+    <section className="guide-offer" aria-label="Guide">
+      <GraduationCap />
+      <div>
+        <h2>New here? It takes a minute</h2>
+        <p className="muted">Answer a first request from the practice agent. It needs no account.</p>
+        {failure}
+      </div>
+      <button className="button" aria-disabled={busy} onClick={() => run(startGuide)}>
+        {busy ? 'Starting…' : 'Try it'}
+      </button>
+      <IconButton label="Dismiss the guide" icon={X} run={declineGuide} />
+    </section>
+  );
+}

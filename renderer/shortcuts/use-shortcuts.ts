@@ -1,0 +1,24 @@
+import { useEffect } from 'react';
+import { actionFor } from '../../shared/shortcuts';
+import { useCockpit } from '../cockpit/store';
+import { appAction } from '../palette/app-actions';
+import { useIsDialogOpen } from '../ui/Dialog';
+import { isShortcut, shortcutKey } from '../ui/shortcuts';
+import { attempt } from '../ui/Toasts';
+
+export function useShortcuts(): void {
+  const covered = useIsDialogOpen();
+  useEffect(() => {
+    if (covered) return;
+    function onKeyDown(event: KeyboardEvent): void {
+      const id = isShortcut(event) && actionFor(shortcutKey(event), useCockpit.getState().preferences.shortcuts);
+      if (!id) return;
+      event.preventDefault();
+      event.stopPropagation();
+      attempt(appAction(id).run);
+    }
+    // Captured, so that a terminal never sees the key.
+    addEventListener('keydown', onKeyDown, true);
+    return () => removeEventListener('keydown', onKeyDown, true);
+  }, [covered]);
+}
