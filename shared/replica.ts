@@ -39,7 +39,7 @@ const without = <Item extends { id: string }>(
 export const NO_RECORDS = forEachKind(() => ({})) as Records;
 
 export const asLists = (records: Records): HostRecords =>
-  forEachKind((kind) => Object.values(records[kind])) as HostRecords;
+  forEachKind((kind) => Object.values<unknown>(records[kind])) as HostRecords;
 
 /** Puts `lists` in the place of the records whose id `isReplaced`. */
 export function replacing(records: Records, isReplaced: (id: string) => boolean, lists?: HostRecords): Records {

@@ -49,7 +49,10 @@ async function startWire(target: number) {
         size: () => held.flatMap(({ bytes }) => bytes).reduce((sum, { length }) => sum + length, 0),
         late() {
           pairs.clear();
-          for (const { client, host } of held) host.unpipe(client).resume() && client.destroy();
+          for (const { client, host } of held) {
+            host.unpipe(client).resume();
+            client.destroy();
+          }
           return () =>
             Promise.all(
               held.map(

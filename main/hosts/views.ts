@@ -1,4 +1,3 @@
-import type { CommandName, InputOf } from '../../shared/commands';
 import type { PushedMessage } from '../../shared/protocol';
 import type { Peer } from '../api/handlers';
 import { PeerViews } from '../api/peer-views';
@@ -27,7 +26,7 @@ export class RemoteViews {
     }
     function close(): void {
       link.off('pushed', pass);
-      link.notify<CommandName>(`${kind}.close`, { view: name } as InputOf<CommandName>);
+      link.notify(`${kind}.close`, { view: name });
     }
     const opened = { link, name, close };
     this.#views.open(peer, view, opened);

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { composer, parseTitle, threadsFitting } from './screen';
+import { composer, menuOnScreen, parseTitle, planKeys, threadsFitting } from './screen';
 
 const threads = [
   { id: '01a2ade7-8c83-7981-82f5-763b5010e9cc', name: 'Fix a | b' },
@@ -25,4 +26,15 @@ test.each([
   ['› an earlier prompt\n› 1. Yes, proceed (y)\n  2. No', 'absent'],
 ])('the composer of %j is %s', (screen, expected) => {
   expect(composer(screen)).toBe(expected);
+});
+
+test('a menu that is only quoted above the composer gives no keys', () => {
+  const plan = 'Implement this plan?\n› 1. Yes, implement this plan\n  2. No, stay in Plan mode\nesc back';
+  fc.assert(
+    fc.property(fc.array(fc.oneof(fc.string(), fc.constant(plan))), (above) => {
+      const screen = [...above, '› a draft'].join('\n');
+      expect([composer(screen), menuOnScreen(screen), planKeys(screen)]).toEqual(['draft', undefined, null]);
+      expect(planKeys([...above, plan].join('\n'))).toEqual({ allow: '1', deny: '2' });
+    }),
+  );
 });
