@@ -20,8 +20,8 @@ test.describe.configure({ timeout: 300_000 });
 
 function camera({ page }: Pick<CockpitWindow, 'page'>, sandbox: Sandbox) {
   async function shoot(name: string) {
-    for (const theme of ['light', 'dark']) {
-      await sandbox.cli('preferences', 'set', '--theme', theme);
+    for (const theme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme: theme });
       await expect(page.locator('html')).toHaveAttribute('data-theme', theme);
       await page.screenshot({ path: join(process.env.TEST_SCREENSHOTS!, `${name}-${theme}.png`) });
       await checkAccessibility(page, `${name}, ${theme}`, { coloursOnly: theme === 'dark' });

@@ -15,7 +15,7 @@ export function GuideOffer(): ReactElement | null {
       <GraduationCap />
       <div>
         <h2>New here? It takes a minute</h2>
-        <p className="muted">Answer a first request from the practice agent. It needs no account.</p>
+        <p className="muted">Answer a practice agent’s request. No account needed.</p>
         {failure}
       </div>
       <button className="button" aria-disabled={busy} onClick={() => run(startGuide)}>
