@@ -1,4 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { ActionId } from '../shared/actions';
 import { CHANNELS, type DesktopBridge } from '../shared/bridge';
 
 const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
@@ -9,6 +10,12 @@ const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
   setWaiting: (count) => ipcRenderer.send(CHANNELS.waiting, count),
   showWindow: () => ipcRenderer.send(CHANNELS.show),
   quit: () => ipcRenderer.send(CHANNELS.quit),
+  showMenu: (at) => ipcRenderer.send(CHANNELS.menu, at),
+  onAction(listener) {
+    const pass = (_event: unknown, id: ActionId): void => listener(id);
+    ipcRenderer.on(CHANNELS.action, pass);
+    return () => void ipcRenderer.off(CHANNELS.action, pass);
+  },
 };
 
 contextBridge.exposeInMainWorld('wheelhouse', bridge);

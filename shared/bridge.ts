@@ -1,3 +1,4 @@
+import type { ActionId } from './actions';
 import type { Call } from './protocol';
 
 export const CHANNELS = {
@@ -7,6 +8,8 @@ export const CHANNELS = {
   waiting: 'desktop:waiting',
   show: 'desktop:show',
   quit: 'desktop:quit',
+  menu: 'desktop:menu',
+  action: 'desktop:action',
 };
 
 /** All that the preload script gives the page, as `window.wheelhouse`. */
@@ -19,4 +22,8 @@ export interface DesktopBridge<DroppedFile> {
   setWaiting(count: number): void;
   showWindow(): void;
   quit(): void;
+  /** Opens the native menu under the page's menu button. */
+  showMenu(at: { x: number; y: number }): void;
+  /** Tells of choices from the native menu, until the function that it gives is called. */
+  onAction(listener: (id: ActionId) => void): () => void;
 }

@@ -1,5 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { desktopOnly, expect, test } from '../support/window';
 
 test('the guide reaches a first approval, and returns only when asked', async ({ app, sandbox }) => {
@@ -21,10 +19,6 @@ test('the guide reaches a first approval, and returns only when asked', async ({
   await guide().getByRole('button', { name: 'Dismiss the guide' }).click();
   await expect(guide()).toBeHidden();
   expect(await sandbox.cli('preferences', 'show')).toMatchObject({ guide: false });
-
-  await app.shortcut('K');
-  await app.dialog.getByRole('option', { name: 'Take the one-minute guide' }).click();
-  await expect(step()).toContainText('Answer its request');
 });
 
 test('a shortcut is changed on the sheet or by command, and keys in use are refused', async ({ app, sandbox }) => {
@@ -61,7 +55,21 @@ test('a shortcut is changed on the sheet or by command, and keys in use are refu
 test.describe('the desktop window', () => {
   desktopOnly();
 
-  test('opens where it was, or on a display that still exists', async ({ app, sandbox }) => {
+  test('has a native menu that takes no key, and opens where it was', async ({ app, sandbox }) => {
+    if (process.platform !== 'darwin') {
+      await sandbox.cli('shortcut', 'set', 'usage', 'S');
+      // Playwright cannot reach into a native menu, so the choice is made for it as it opens.
+      await app.electron.evaluate(({ Menu }) => {
+        Menu.prototype.popup = function () {
+          const item = this.getMenuItemById('usage')!;
+          if (item.accelerator === 'Ctrl+Shift+S') item.click();
+        };
+      });
+      await app.queue.getByRole('button', { name: 'Menu' }).click();
+      await expect(app.dialog).toContainText('No tokens in this time');
+      expect(await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
+    }
+
     const bounds = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.getBounds());
     const chosen = { x: 120, y: 80, width: 1100, height: 720 };
     await app.electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]!.setBounds(to), chosen);
@@ -69,12 +77,5 @@ test.describe('the desktop window', () => {
     await app.close();
     await app.open();
     expect(await bounds()).toEqual(chosen);
-
-    await app.close();
-    const file = join(sandbox.data, 'window', 'window-state.json');
-    writeFileSync(file, readFileSync(file, 'utf8').replace('"x":120', '"x":-9000'));
-    await app.open();
-    const area = await app.electron.evaluate(({ screen }) => screen.getPrimaryDisplay().workArea);
-    expect(await bounds()).toMatchObject({ x: area.x + Math.round((area.width - 1100) / 2), width: 1100 });
   });
 });

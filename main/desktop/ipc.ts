@@ -2,6 +2,7 @@ import { app, type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeE
 import { CHANNELS } from '../../shared/bridge';
 import type { Dispatcher } from '../api/dispatcher';
 import type { Peer } from '../api/handlers';
+import { showMenu } from './menu';
 import { PAGE_URL } from './page-protocol';
 import type { Presence } from './tray';
 
@@ -43,6 +44,7 @@ export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, p
   );
   page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence?.showWindow());
   page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
+  page.ipc.on(CHANNELS.menu, (event, at: unknown) => isOurPage(event) && showMenu(window, at));
   page.ipc.handle(CHANNELS.pickFolders, async (event) => {
     if (!isOurPage(event)) return [];
     const options = { title: 'Add workspaces', buttonLabel: 'Add' };

@@ -8,7 +8,7 @@ import { dataFolder, prepareDataFolder } from '../system/data-folder';
 import { inBackground } from '../system/log';
 import { connectWindow } from './ipc';
 import { setStartAtLogin } from './login';
-import { installMenu } from './menu';
+import { installMenu, showKeysInMenu } from './menu';
 import { registerPageScheme, servePage } from './page-protocol';
 import { stayInTray } from './tray';
 import { createWindow, showWindow } from './window';
@@ -18,8 +18,9 @@ const appFolder = fileURLToPath(new URL('..', import.meta.url));
 
 function followPreferences({ features }: Cockpit): void {
   let startsAtLogin = false;
-  function apply({ theme, startAtLogin }: Preferences): void {
+  function apply({ theme, startAtLogin, shortcuts }: Preferences): void {
     nativeTheme.themeSource = theme;
+    showKeysInMenu(shortcuts);
     // Also at each start while it is on, since the app may have moved.
     if (startAtLogin !== startsAtLogin)
       inBackground('set the start at login', setStartAtLogin(startAtLogin, folder.home));

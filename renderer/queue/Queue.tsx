@@ -6,6 +6,7 @@ import { useCockpit } from '../cockpit/store';
 import { Guide } from '../guide/Guide';
 import { HISTORY, RULES } from '../palette/app-actions';
 import { useIsLimited } from '../phone/this-device';
+import { AppMenuButton } from '../shortcuts/AppMenuButton';
 import type { Action } from '../ui/action';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
@@ -78,6 +79,7 @@ export function Queue(): ReactElement {
             <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
             <IconButton {...RULES} />
             <IconButton {...HISTORY} />
+            <AppMenuButton />
           </div>
         )}
       </header>

@@ -1,11 +1,13 @@
 import { useEffect } from 'react';
 import { actionFor } from '../../shared/shortcuts';
+import { desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { appAction } from '../palette/app-actions';
 import { useIsDialogOpen } from '../ui/Dialog';
 import { isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 
+/** Runs the actions that keys and the native menu ask for, unless a dialog is open. */
 export function useShortcuts(): void {
   const covered = useIsDialogOpen();
   useEffect(() => {
@@ -19,6 +21,10 @@ export function useShortcuts(): void {
     }
     // Captured, so that a terminal never sees the key.
     addEventListener('keydown', onKeyDown, true);
-    return () => removeEventListener('keydown', onKeyDown, true);
+    const leaveMenu = desktop?.onAction((id) => attempt(appAction(id).run));
+    return () => {
+      removeEventListener('keydown', onKeyDown, true);
+      leaveMenu?.();
+    };
   }, [covered]);
 }
