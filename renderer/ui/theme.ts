@@ -1,18 +1,18 @@
-import { useLayoutEffect, useSyncExternalStore } from 'react';
+import { useLayoutEffect } from 'react';
+import { create } from 'zustand';
 import { useCockpit } from '../cockpit/store';
 
-const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+const DARK = matchMedia('(prefers-color-scheme: dark)');
 
-function subscribe(onChange: () => void): () => void {
-  systemIsDark.addEventListener('change', onChange);
-  return () => systemIsDark.removeEventListener('change', onChange);
-}
+// Kept here, because Chromium sends no event for a change that a render has already read from the query.
+const useSystemIsDark = create<boolean>(() => DARK.matches);
+DARK.addEventListener('change', ({ matches }) => useSystemIsDark.setState(matches, true));
 
 export type Theme = 'light' | 'dark';
 
 export function useTheme(): Theme {
   const chosen = useCockpit((state) => state.preferences.theme);
-  const dark = useSyncExternalStore(subscribe, () => systemIsDark.matches);
+  const dark = useSystemIsDark();
   return chosen !== 'system' ? chosen : dark ? 'dark' : 'light';
 }
 
