@@ -24,8 +24,8 @@ function Steps({ sessionId }: { sessionId: string }): ReactElement {
     [
       'Answer its request',
       <p>
-        It waits until you decide. Read the command on the card above, then click Allow
-        {toQueue && `, or press ${toQueue} and then A`}.
+        It waits until you decide. Read the command on the Practice card above, then click Allow.
+        {toQueue && ` By keyboard, ${toQueue} goes to the cards and A allows one.`}
       </p>,
     ],
     [

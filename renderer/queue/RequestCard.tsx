@@ -133,7 +133,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
         <input
           className="input"
           aria-label="Guidance"
-          placeholder="Tell the agent what to do instead, then Enter"
+          placeholder="What to do instead, then Enter"
           autoFocus
           readOnly={!waiting}
           maxLength={MAX_REASON_LENGTH}

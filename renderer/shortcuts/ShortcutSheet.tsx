@@ -13,19 +13,21 @@ const MODIFIERS = ['Control', 'Shift', 'Alt', 'AltGraph', 'Meta'];
 const HOLD = IS_MAC ? '⌘' : 'Ctrl+Shift';
 
 const ON_A_CARD = {
-  'Allow or deny': 'A  D',
+  Allow: 'A',
+  Deny: 'D',
   'Edit the command': 'E',
   'Deny with guidance': 'R',
   'Deny and stop': 'S',
   'Always allow this': 'W',
   'Not now': 'N',
   Select: 'X',
-  'Show its session or details': 'T  I',
+  'Show its session': 'T',
+  Details: 'I',
 };
 const IN_A_TERMINAL = {
   Copy: keyLabel('C', IS_MAC),
   Paste: keyLabel('V', IS_MAC),
-  'New line in a message': 'Shift+Enter',
+  'New line': 'Shift+Enter',
 };
 
 function Group({ title, children }: { title: string; children: ReactNode }): ReactElement {

@@ -13,7 +13,7 @@ import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 
 const PERIODS = [7, 14, 30, 90];
 const MOST_ROWS = 200;
-const COLUMNS = { turns: 'Turns', input: 'Input', cached: 'Of which cached', output: 'Output' };
+const COLUMNS = { turns: 'Turns', input: 'Input', cached: 'Cached input', output: 'Output' };
 const FIELDS = Object.keys(COLUMNS) as (keyof Use)[];
 
 const short = (count: number): string => count.toLocaleString([], { notation: 'compact', maximumFractionDigits: 1 });
