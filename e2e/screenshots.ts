@@ -243,8 +243,6 @@ test('terminals', async ({ app, sandbox }) => {
   await app.shortcut('D');
   await expect(page.getByRole('main')).toContainText('GET /session/60');
   await shoot('grid');
-  await app.shortcut('Slash');
-  await shootAndDismiss('shortcuts');
   await app.shortcut('K');
   await app.dialog.getByRole('option', { name: 'Token use' }).click();
   await expect(app.dialog).toContainText('Fix login expiry');
@@ -253,8 +251,14 @@ test('terminals', async ({ app, sandbox }) => {
   await app.dialog.getByRole('option', { name: 'one-minute guide' }).click();
   await expect(app.cards).toHaveCount(1);
   await shoot('guide');
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setSize(1024, 700));
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1024);
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await shoot('guide-done');
+  await app.shortcut('Slash');
+  await shootAndDismiss('shortcuts');
+  await page.setViewportSize({ width: 2560, height: 1440 });
+  await shoot('large');
 });
 
 test('tasks, changes and integrations', async ({ app, sandbox }) => {

@@ -6,7 +6,7 @@ export async function checkAccessibility(page: Page, view: string, { coloursOnly
   if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
   const options: axe.RunOptions = { resultTypes: ['violations'], ...(coloursOnly && { runOnly: ['color-contrast'] }) };
   const findings = await page.evaluate(async (options) => {
-    // What covers the window makes the rest inert. The colours of a terminal's text are its program's choice.
+    // What covers the window makes the rest inert. xterm.js sees to the contrast of a live terminal's text.
     const cover = document.querySelector('[role="dialog"], [role="menu"]');
     const context = { include: [cover ?? document.documentElement], exclude: ['.xterm-rows'] };
     const { violations } = await (globalThis as unknown as { axe: typeof axe }).axe.run(context, options);

@@ -94,7 +94,10 @@ test('an open find bar does not take the keyboard from another panel', async ({ 
   await app.shortcut('F');
   await expect(app.page.getByRole('search').getByRole('textbox')).toBeFocused();
   await app.shortcut('D');
-  await app.page.getByRole('button', { name: 'A: Running' }).click();
+  await app.page
+    .getByRole('main')
+    .getByRole('button', { name: / A .*Running$/ })
+    .click();
   await expect(app.page.getByRole('search')).toBeVisible();
   await app.enter('echo meant-for-$((1+1))');
   await expect.poll(async () => (await sandbox.cli('session', 'read', '@1')).text).toContain('meant-for-2');

@@ -50,7 +50,6 @@ const Tile = memo(function Tile({ session, screen, watchTile }: TileProps): Reac
         className="tile"
         data-id={id}
         data-state-kind={kind}
-        aria-label={`${title}: ${word}`}
         onClick={(event) => showSession(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
       >
         <span className="tile-head">
@@ -60,7 +59,11 @@ const Tile = memo(function Tile({ session, screen, watchTile }: TileProps): Reac
           <span className="muted truncate">{workspace}</span>
           <span className={`push-right state-${kind}`}>{word}</span>
         </span>
-        <span className="tile-screen" style={{ background: theme.background, color: theme.foreground, fontFamily }}>
+        <span
+          className="tile-screen"
+          aria-hidden
+          style={{ background: theme.background, color: theme.foreground, fontFamily }}
+        >
           <span>
             {screen !== undefined &&
               (session.shows === 'transcript' ? (

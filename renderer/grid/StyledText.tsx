@@ -1,6 +1,7 @@
 import Anser from 'anser';
 import { type CSSProperties, memo, type ReactElement } from 'react';
 import type { TerminalTheme } from '../terminal/themes';
+import { readable } from './readable';
 
 const NAMES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'] as const;
 const BRIGHT_NAMES = [
@@ -44,11 +45,12 @@ export const StyledText = memo(function StyledText({
 }): ReactElement[] {
   const coloursOnly = text.replace(/\x1b\][^\x07\x1b]*(\x07|\x1b\\)|[\x0e\x0f]/g, '');
   return Anser.ansiToJson(coloursOnly, { use_classes: true, remove_empty: true }).map((part, index) => {
+    const colour = colourOf(part.fg, part.fg_truecolor, theme) ?? theme.foreground;
+    const background = colourOf(part.bg, part.bg_truecolor, theme);
     const style: CSSProperties = {
-      color: colourOf(part.fg, part.fg_truecolor, theme),
-      background: colourOf(part.bg, part.bg_truecolor, theme),
+      color: readable(colour, background ?? theme.background, part.decorations.includes('dim')),
+      background,
       fontWeight: part.decorations.includes('bold') ? 700 : undefined,
-      opacity: part.decorations.includes('dim') ? 0.6 : undefined,
     };
     return (
       <span key={index} style={style}>

@@ -8,7 +8,7 @@ import { useWatched, type Watched } from './use-watched';
 
 /** What a touch keyboard lacks, and an agent's dialogs need. */
 const KEYS: [name: string, face: ReactNode, keys: string][] = [
-  ['Escape', 'esc', '\x1b'],
+  ['Esc', 'esc', '\x1b'],
   ['Tab', 'tab', '\t'],
   ['Ctrl+C', '^C', '\x03'],
   ['Up', <ArrowUp />, '\x1b[A'],

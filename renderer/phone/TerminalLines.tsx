@@ -67,6 +67,7 @@ export function TerminalLines(props: { lines: Line[]; theme: TerminalTheme; wrap
     <div
       className="terminal-lines"
       role="log"
+      tabIndex={0}
       aria-label="Terminal"
       aria-live="off"
       data-wraps={wraps}
