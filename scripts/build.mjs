@@ -26,7 +26,8 @@ const FOR_NODE = {
   logLevel: 'warning',
 };
 
-await prepareNativeModules();
+// A tarball holds none: they are built where it is installed.
+if (!process.argv.includes('--no-native-modules')) await prepareNativeModules();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   bundle({ ...FOR_NODE, splitting: true, entryPoints: { cli: 'main/cli/main.ts', desktop: 'main/desktop/main.ts' } }),

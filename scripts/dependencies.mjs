@@ -1,12 +1,20 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { CACHE, ROOT, run, tryRun } from './shell.mjs';
 import { ensurePrograms } from './system-packages.mjs';
 
-const MODULES = join(ROOT, 'node_modules');
 /** What better-sqlite3's own binaries need. An older runtime crashes on loading them. */
 const PREBUILT_NODE_API = 10;
+
+/**
+ * @param {string} name
+ * @returns {string} Wherever npm has put that package.
+ */
+function folderOf(name) {
+  return dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+}
 
 /** @returns {Promise<void>} */
 function ensureCompiler() {
@@ -49,7 +57,7 @@ function electronNodeApi(electron) {
 
 /** @returns {Promise<void>} */
 async function compileSqlite() {
-  const folder = join(MODULES, 'better-sqlite3');
+  const folder = folderOf('better-sqlite3');
   const binary = join(folder, 'build', 'Release', 'better_sqlite3.node');
   if (existsSync(binary)) return;
   const manifest = createHash('sha256').update(readFileSync(join(folder, 'package.json')));
@@ -76,8 +84,12 @@ export async function prepareNativeModules() {
   const substitute = process.env.ELECTRON_OVERRIDE_DIST_PATH ? findElectron() : null;
   const nodeApi = Math.min(Number(process.versions.napi), substitute ? electronNodeApi(substitute) : Infinity);
   if (nodeApi < PREBUILT_NODE_API) await compileSqlite();
+  if (tryRun([process.execPath, '-e', 'require("node-pty")']) === null) {
+    await ensureCompiler();
+    run(['npm', 'run', '--silent', 'install'], { cwd: folderOf('node-pty'), stdio: ['ignore', 'ignore', 'inherit'] });
+  }
   // node-pty's package leaves its macOS helper without the execute bit.
-  const helper = join(MODULES, 'node-pty', 'prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
+  const helper = join(folderOf('node-pty'), 'prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
   if (existsSync(helper)) chmodSync(helper, 0o755);
 }
 

@@ -1,7 +1,7 @@
 import { access, constants } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { toFailure } from '../../shared/errors';
 import { AGENT_MARKERS, AgentRegistry } from '../agents/registry';
@@ -44,9 +44,11 @@ async function checkDataFolder(folder: DataFolder): Promise<string> {
 
 /** In a process of its own, since a native module that was built for another runtime crashes its host. */
 async function checkNativeModule(name: string, use: string): Promise<string> {
-  const script = `const loaded = require(${JSON.stringify(name)}); ${use}`;
-  await run(process.execPath, ['-e', script], { cwd: fileURLToPath(new URL('.', import.meta.url)) }).catch(() =>
-    fail(`${name} does not load on Node ${process.version}. In Wheelhouse’s folder, run: npm run build`),
+  const script = `const loaded = require(${JSON.stringify(createRequire(import.meta.url).resolve(name))}); ${use}`;
+  await run(process.execPath, ['-e', script]).catch(() =>
+    fail(
+      `${name} does not load on Node ${process.version}. In Wheelhouse’s folder, run: node scripts/native-modules.mjs`,
+    ),
   );
   return 'loads';
 }

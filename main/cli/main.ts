@@ -55,8 +55,9 @@ program
   .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
   .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
   .action(async ({ port = 0, standIn }: { port?: number; standIn?: boolean }) => {
-    const { startCockpit } = await import('../cockpit/cockpit');
     const appFolder = fileURLToPath(new URL('..', import.meta.url));
+    (await import('../system/native-modules')).requireNativeModules(appFolder);
+    const { startCockpit } = await import('../cockpit/cockpit');
     const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port, standIn });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
