@@ -10,7 +10,9 @@ const quote = (word: string): string =>
 
 export async function setStartAtLogin(on: boolean, home: string): Promise<void> {
   const args = app.isPackaged ? [] : [app.getAppPath()];
-  if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin: on, args });
+  if (process.platform !== 'linux')
+    // Windows joins the arguments as they are.
+    return app.setLoginItemSettings({ openAtLogin: on, args: args.map((path) => `"${path}"`) });
   // Each data folder is a cockpit of its own.
   const entry = join(app.getPath('appData'), 'autostart', `wheelhouse-${sha256(home).slice(0, 8)}.desktop`);
   if (!on) return rm(entry, { force: true });

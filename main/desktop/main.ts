@@ -38,6 +38,8 @@ async function run(): Promise<void> {
     console.error(`Wheelhouse is already running on ${folder.home}. Its window was brought to the front.`);
     return app.exit(1);
   }
+  // Windows shows notifications only for the id on the installer's shortcut: `appId` in electron-builder.yml.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath);
   registerPageScheme();
   // The page loads, out of sight, while the cockpit finds its sessions.
   const opening = app.whenReady().then(() => {

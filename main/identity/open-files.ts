@@ -13,9 +13,13 @@ export interface OpenFile {
   handle: string;
 }
 
+/** An app that Finder starts has no locale, and lsof then writes each byte beyond ASCII as `\xNN`. */
+const unescapeBytes = (name: string): string =>
+  name.replace(/(\\x[89a-f][0-9a-f])+/g, (bytes) => Buffer.from(bytes.replaceAll('\\x', ''), 'hex').toString());
+
 /** The names in the output of `lsof -Fn`. */
 export function parseLsofNames(output: string): string[] {
-  return output.split('\n').flatMap((line) => (line.startsWith('n') ? [line.slice(1)] : []));
+  return output.split('\n').flatMap((line) => (line.startsWith('n') ? [unescapeBytes(line.slice(1))] : []));
 }
 
 async function lsof(pid: number, ...selection: string[]): Promise<string[]> {

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseProcStat, parsePsLine, parseWindowsLine, PS_COLUMNS } from './process-info';
+import { parseLsofNames } from './open-files';
+import { isParentOf, parseProcStat, parsePsLine, parseWindowsLine, PS_COLUMNS } from './process-info';
 
 test('no process name can shift the fields of /proc/PID/stat', () => {
   const name = fc.array(fc.constantFrom(')', '(', ' ', 'Z', '1', '\n', ') S 9')).map((parts) => parts.join(''));
@@ -45,4 +46,23 @@ test('names with spaces survive in the forms of macOS and Windows', () => {
     parentPid: 4,
     name: 'My App.exe',
   });
+});
+
+test('a login shell on macOS has its plain name', () => {
+  expect(parsePsLine('20872 20870 20872 20872 S+   Fri Dec  4 09:05:01 2026     -zsh')?.name).toBe('zsh');
+});
+
+test('on Windows, a process that took a dead parent’s pid is not the parent', () => {
+  const [parent, orphan, newcomer] = [
+    '4120 900 639000000000000001 cmd.exe',
+    '5008 4120 639000000000000002 Code.exe',
+    '4120 700 639000000000000003 claude.exe',
+  ].map((line) => parseWindowsLine(line)!);
+  expect(isParentOf(parent, orphan, 'win32')).toBe(true);
+  expect(isParentOf(newcomer, orphan, 'win32')).toBe(false);
+});
+
+test('lsof’s names are read whole when it has no locale', () => {
+  const output = 'p812\nfcwd\nn/Users/me/\\xe4\\xbb\\xa3\\xe7\\xa0\\x81\nf12\nn127.0.0.1:4100\n';
+  expect(parseLsofNames(output)).toEqual(['/Users/me/代码', '127.0.0.1:4100']);
 });

@@ -40,7 +40,8 @@ export function parsePsLine(line: string): ProcessInfo | null {
   return {
     pid: Number(pid),
     start,
-    name: command.slice(command.lastIndexOf('/') + 1),
+    // macOS shows the first argument here, which for a login shell starts with a dash.
+    name: command.slice(command.lastIndexOf('/') + 1).replace(/^-/, ''),
     parentPid: Number(parentPid),
     group: Number(group),
     foregroundGroup: Number(foregroundGroup),
@@ -53,4 +54,12 @@ export function parseWindowsLine(line: string): ProcessInfo | null {
   const [, pid, parentPid, start, name = ''] = /^(\d+) (\d+) (\d+) (.*?)\r?$/.exec(line) ?? [];
   if (start === undefined) return null;
   return { pid: Number(pid), start, name, parentPid: Number(parentPid), group: 0, foregroundGroup: 0, zombie: false };
+}
+
+/**
+ * Windows keeps a dead parent's pid in its children and gives it to new processes, so a parent must also be the older.
+ * Elsewhere an orphan gets a new parent.
+ */
+export function isParentOf(parent: ProcessInfo, child: ProcessInfo, platform = process.platform): boolean {
+  return child.parentPid === parent.pid && (platform !== 'win32' || BigInt(parent.start) <= BigInt(child.start));
 }

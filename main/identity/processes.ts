@@ -3,6 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { type Environment, parseEnvironment, run } from '../system/run';
 import {
   type Incarnation,
+  isParentOf,
   parseProcStat,
   parsePsLine,
   parseWindowsLine,
@@ -27,8 +28,9 @@ export function readProcFileNow(pid: number, name: string): string {
 }
 
 async function ps(...args: string[]): Promise<string[]> {
+  // Without -ww, macOS cuts the last column, a program's whole path, and with it the name.
   // It exits with 1 when no process matches. A fixed zone keeps start times comparable when a laptop travels.
-  const output = await run('/bin/ps', args, { env: { LC_ALL: 'C', TZ: 'UTC' }, expectedCodes: [1] });
+  const output = await run('/bin/ps', ['-ww', ...args], { env: { LC_ALL: 'C', TZ: 'UTC' }, expectedCodes: [1] });
   return output.split('\n');
 }
 
@@ -41,9 +43,11 @@ async function query(pid?: number): Promise<(ProcessInfo | null)[]> {
   if (process.platform !== 'win32') {
     return (await ps(...(pid === undefined ? ['-A'] : ['-p', String(pid)]), '-o', PS_COLUMNS)).map(parsePsLine);
   }
+  // CreationDate is in local time, which would change with the zone, and some system processes have none.
   const script =
-    `Get-CimInstance Win32_Process ${pid === undefined ? '' : `-Filter 'ProcessId=${pid}'`} | ForEach-Object ` +
-    "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.Ticks, $_.Name }";
+    `Get-CimInstance Win32_Process ${pid === undefined ? '' : `-Filter 'ProcessId=${pid}'`} | ` +
+    'Where-Object CreationDate | ForEach-Object ' +
+    "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToUniversalTime().Ticks, $_.Name }";
   return (await run('powershell.exe', ['-NoProfile', '-Command', script])).split('\n').map(parseWindowsLine);
 }
 
@@ -73,8 +77,9 @@ export async function isAlive(incarnation: Incarnation): Promise<boolean> {
 export async function lineage(pid: number): Promise<ProcessInfo[]> {
   const chain: ProcessInfo[] = [];
   for (let info = await readProcess(pid); info; info = await readProcess(info.parentPid)) {
-    // Windows keeps a dead parent's pid, so a reused one can close a loop.
-    if (chain.some((seen) => seen.pid === info?.pid)) break;
+    const child = chain.at(-1);
+    // Pid 0 is its own parent on macOS and Windows.
+    if (child && (child.pid === info.pid || !isParentOf(info, child))) break;
     chain.push(info);
   }
   return chain;
@@ -91,7 +96,7 @@ export async function pathToRoot(pid: number, root: Incarnation): Promise<Proces
 export async function readArguments(pid: number): Promise<string[]> {
   if (linux) return readProcFileNow(pid, 'cmdline').split('\0').slice(0, -1);
   if (process.platform === 'win32') return [];
-  return (await ps('-ww', '-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [];
+  return (await ps('-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [];
 }
 
 /** Null where the system does not say. */
@@ -112,7 +117,7 @@ export async function readEnvironment(pid: number): Promise<Environment> {
 export function withDescendants(roots: ProcessInfo[], all: ProcessInfo[]): ProcessInfo[] {
   const found = new Set(roots);
   // A set's iterator visits what is added meanwhile, so this reaches every generation.
-  for (const parent of found) for (const info of all) if (info.parentPid === parent.pid) found.add(info);
+  for (const parent of found) for (const info of all) if (isParentOf(parent, info)) found.add(info);
   return [...found];
 }
 

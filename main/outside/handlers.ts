@@ -91,6 +91,9 @@ export function outsideHandlers(parts: Parts): HandlersFor<typeof outsideCommand
         await openWindow(argv, cwd, environment);
         return { sessionId: null };
       }
+      // The line below is for a POSIX shell, and cmd.exe would act on characters in the file's name.
+      if (process.platform === 'win32')
+        throw new CockpitError('NOT_SUPPORTED', 'On Windows, set an editor with a window of its own in Settings.');
       const prompt = `exec ${argv.map(shellQuote).join(' ')}`;
       return {
         sessionId: (await launcher.start(await agents.choose('shell'), { cwd, title: basename(path), prompt })).id,

@@ -7,7 +7,7 @@ const PROFILE_TIMEOUT_MS = 10_000;
 
 /** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
 const LAUNCHER_VARIABLES =
-  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
 
 export function loginShell(environment: NodeJS.ProcessEnv): string {
   if (process.platform === 'win32') return environment.ComSpec ?? 'cmd.exe';
@@ -67,5 +67,7 @@ export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: Re
   const login = withoutMatching(await askLoginShell(own), [LAUNCHER_VARIABLES]);
   // Some system profiles replace PATH, which would lose what the app was started with.
   const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
-  return { ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
+  // Terminal sets the locale on macOS, not the profile. Without one, shells garble all but ASCII.
+  const locale = process.platform === 'darwin' ? { LANG: 'en_US.UTF-8' } : null;
+  return { ...locale, ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node-pty';
 import { incarnationOf } from '../identity/processes';
 import { keptArgv } from './keeper';
+import { ptyCommand } from './pty-command';
 import { PtyTerminal } from './pty-terminal';
 import type { Terminal, TerminalHost, TerminalSpec } from './terminal';
 
@@ -10,7 +11,7 @@ export class PtyHost implements TerminalHost {
   readonly #open = new Set<Terminal>();
 
   async open(spec: TerminalSpec): Promise<Terminal> {
-    const [program = '', ...args] = keptArgv(spec);
+    const { program, args } = ptyCommand(keptArgv(spec));
     const pty = spawn(program, args, { cwd: spec.cwd, env: spec.environment, cols: 120, rows: 32 });
     const terminal = new PtyTerminal(pty);
     this.#open.add(terminal);
