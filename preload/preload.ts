@@ -16,6 +16,7 @@ const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
     ipcRenderer.on(CHANNELS.action, pass);
     return () => void ipcRenderer.off(CHANNELS.action, pass);
   },
+  offerCommand: () => ipcRenderer.send(CHANNELS.offerCommand),
 };
 
 contextBridge.exposeInMainWorld('wheelhouse', bridge);

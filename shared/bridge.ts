@@ -10,6 +10,7 @@ export const CHANNELS = {
   quit: 'desktop:quit',
   menu: 'desktop:menu',
   action: 'desktop:action',
+  offerCommand: 'desktop:offer-command',
 };
 
 /** All that the preload script gives the page, as `window.wheelhouse`. */
@@ -26,4 +27,6 @@ export interface DesktopBridge<DroppedFile> {
   showMenu(at: { x: number; y: number }): void;
   /** Tells of choices from the native menu, until the function that it gives is called. */
   onAction(listener: (id: ActionId) => void): () => void;
+  /** Asks, in a dialog of the system's, whether to install or remove the `wheelhouse` command. */
+  offerCommand(): void;
 }

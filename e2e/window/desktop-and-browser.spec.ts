@@ -26,7 +26,18 @@ test.describe('the desktop app', () => {
       };
     });
     expect(seen).toEqual({
-      bridge: ['send', 'onMessage', 'pickFolders', 'pathOf', 'setWaiting', 'showWindow', 'quit'],
+      bridge: [
+        'send',
+        'onMessage',
+        'pickFolders',
+        'pathOf',
+        'setWaiting',
+        'showWindow',
+        'quit',
+        'showMenu',
+        'onAction',
+        'offerCommand',
+      ],
       node: [],
       injected: false,
       popup: null,

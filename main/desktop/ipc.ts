@@ -3,6 +3,7 @@ import { CHANNELS } from '../../shared/bridge';
 import type { Dispatcher } from '../api/dispatcher';
 import type { Peer } from '../api/handlers';
 import { showMenu } from './menu';
+import { offerCommand } from './install-command';
 import { PAGE_URL } from './page-protocol';
 import type { Presence } from './tray';
 
@@ -45,6 +46,7 @@ export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, p
   page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence?.showWindow());
   page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
   page.ipc.on(CHANNELS.menu, (event, at: unknown) => isOurPage(event) && showMenu(window, at));
+  page.ipc.on(CHANNELS.offerCommand, (event) => isOurPage(event) && offerCommand());
   page.ipc.handle(CHANNELS.pickFolders, async (event) => {
     if (!isOurPage(event)) return [];
     const options = { title: 'Add workspaces', buttonLabel: 'Add' };

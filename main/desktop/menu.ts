@@ -5,9 +5,11 @@ import type { ActionGroup, ActionId } from '../../shared/actions';
 import { CHANNELS } from '../../shared/bridge';
 import type { ChosenKeys } from '../../shared/shortcuts';
 import { actionItems } from './action-menus';
+import { offerCommand } from './install-command';
 
 const IS_MAC = process.platform === 'darwin';
 const Point = z.object({ x: z.int32(), y: z.int32() });
+const COMMAND_ITEM = { label: 'Install or remove the wheelhouse command…', click: offerCommand };
 
 let chosenKeys: ChosenKeys = {};
 
@@ -28,7 +30,7 @@ function buildMenu(): Menu {
     { label: 'View', submenu: items('View') },
     { label: 'Go', submenu: items('Go') },
     ...onMac({ role: 'windowMenu' }),
-    { label: 'Help', role: 'help', submenu: items('Help') },
+    { label: 'Help', role: 'help', submenu: [...items('Help'), { type: 'separator' }, COMMAND_ITEM] },
     ...(IS_MAC ? [] : ([{ type: 'separator' }, { label: 'Quit Wheelhouse', role: 'quit' }] as const)),
   ]);
 }

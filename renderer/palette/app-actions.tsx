@@ -26,6 +26,7 @@ import {
   Server,
   Settings,
   SquareKanban,
+  SquareTerminal,
   Sun,
   Type,
   ZoomIn,
@@ -133,6 +134,9 @@ const APP_ACTIONS: Action[] = [
   { label: 'Theme: light', icon: Sun, run: setTheme('light') },
   { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
   { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
+  ...(desktop
+    ? [{ label: 'Install or remove the wheelhouse command…', icon: SquareTerminal, run: () => desktop?.offerCommand() }]
+    : []),
   ...(desktop ? [{ label: 'Quit Wheelhouse', icon: Power, run: () => desktop?.quit() }] : []),
 ];
 
