@@ -36,7 +36,7 @@ const layering = LAYERS.flatMap((layer, index) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'test-results', '**/node_modules'] },
+  { ignores: ['dist', 'release', 'test-results', '**/node_modules'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -1,7 +1,9 @@
 import { defineConfig } from '@playwright/test';
 
+const specs = process.env.TEST_PACKAGED ? ['main-job.spec.ts', 'install/app.ts'] : '*.spec.ts';
+
 export default defineConfig({
-  testMatch: process.env.TEST_SCREENSHOTS ? 'screenshots.ts' : '*.spec.ts',
+  testMatch: process.env.TEST_SCREENSHOTS ? 'screenshots.ts' : specs,
   outputDir: '../test-results',
   reporter: 'list',
   // Windows on one display would take the keyboard from each other.

@@ -109,7 +109,8 @@ export async function createSandbox() {
   const run = (args: string[], { input = '', cwd = home, extraEnv = {}, timeoutMs = 60_000 } = {}) =>
     new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
       const options = { cwd, env: { ...env, ...extraEnv }, timeout: timeoutMs };
-      const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
+      const [program, ...first] = process.env.TEST_PACKAGED ? [join(data, 'bin/wheelhouse')] : [process.execPath, CLI];
+      const child = execFile(program!, [...first, ...args], options, (_error, stdout, stderr) =>
         resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       );
       child.stdin?.on('error', () => undefined).end(input);

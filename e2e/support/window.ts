@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from './desktop';
+import { launchPackaged, PACKAGED, preparePackaged } from './packaged';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve } from './serve';
 
@@ -85,7 +86,7 @@ export class CockpitWindow {
   }
 
   async open() {
-    this.#running = await (this.isDesktop ? launchDesktop : launchBrowser)(this.sandbox);
+    this.#running = await (PACKAGED ? launchPackaged : this.isDesktop ? launchDesktop : launchBrowser)(this.sandbox);
     this.page.on('pageerror', (error) => this.pageErrors.push(error.message));
     await expect(this.rail).toBeVisible();
   }
@@ -181,10 +182,11 @@ export class CockpitWindow {
 }
 
 export const test = base.extend<{ sandbox: Sandbox; app: CockpitWindow; inBrowser: boolean }>({
-  inBrowser: [!ELECTRON, { option: true }],
+  inBrowser: [!ELECTRON && !PACKAGED, { option: true }],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   async sandbox({}, use) {
     const sandbox = await createSandbox();
+    if (PACKAGED) preparePackaged(sandbox);
     await use(sandbox);
     await sandbox.dispose();
   },
