@@ -39,7 +39,7 @@ export class Router {
     const { name, host } = call;
     const meant = hostOf('session' in call.input ? String(call.input.session) : '');
     // A mistyped host is named as such, and not as a session that is missing.
-    if (meant) this.hosts.get(meant);
+    if (meant && !host) this.hosts.get(meant);
     const merge = MERGES[name] as Merge | undefined;
     const { input, hosts: named } = unqualify(call.input, (each) => this.hosts.has(each));
     const places = host ? [...new Set([host, ...named.map((each) => each ?? host)])] : named;
