@@ -6,7 +6,7 @@ import { Records, Stamp } from '../background/records';
 import type { Runs } from '../runs/runs';
 import { Table } from '../store/table';
 import { Timer } from '../system/timer';
-import { dueBy } from './timing';
+import { dueBy, replanned } from './timing';
 
 // A timer stands still while the machine sleeps, so the clock is read at least this often.
 const LOOK_EVERY_MS = 30_000;
@@ -87,6 +87,10 @@ export class Schedules {
 
   #tick(): void {
     const now = Date.now();
+    for (const schedule of this.records.rows.select('WHERE nextAt > ?', now)) {
+      const nextAt = replanned(schedule, schedule.nextAt ?? now, now);
+      if (nextAt !== schedule.nextAt) this.records.update(schedule.id, { nextAt });
+    }
     for (const schedule of this.records.rows.select('WHERE nextAt <= ?', now)) {
       const dueAt = schedule.nextAt ?? now;
       const { count, next } = dueBy(schedule, dueAt, now);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dueBy, firingsFrom, nextAfter, timingFrom } from './timing';
+import { dueBy, firingsFrom, nextAfter, replanned, timingFrom } from './timing';
 
 test.each([
   [
@@ -74,4 +74,14 @@ test('however the clock is read around a change, each firing is counted once', (
     ),
     { numRuns: 60 },
   );
+});
+
+test.each([
+  ['an interval, by a day', { every: '15m' }, '03-10T09:15', '03-09T09:01', '03-09T09:16'],
+  ['an interval, not at all', { every: '15m' }, '03-10T09:15', '03-10T09:01', '03-10T09:15'],
+  ['a cron, by a month', { cron: '0 9 * * *' }, '04-11T09:00', '03-10T12:00', '03-11T09:00'],
+  ['a cron, to just before its last firing', { cron: '0 9 * * *' }, '03-11T09:00', '03-10T08:58', '03-11T09:00'],
+])('the clock is set back for %s', (_name, given, planned, now, expected) => {
+  const at = (time: string) => Date.parse(`2026-${time}Z`);
+  expect(replanned(timingFrom({ ...given, zone: 'UTC' }), at(planned), at(now))).toBe(at(expected));
 });

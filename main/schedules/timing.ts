@@ -5,6 +5,8 @@ import type { Timing } from '../../shared/model/background';
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3_600, d: 86_400 };
 const MAX_INTERVAL_SECONDS = 366 * 86_400;
 const COUNTED_FIRINGS = 1_000;
+/** A cron waits out a clock that went back by less than this, so that a small correction repeats no firing. */
+const SMALL_SETBACK_MS = 3_600_000;
 
 function zoneFrom(given: string | undefined): string {
   try {
@@ -66,4 +68,10 @@ export function dueBy(timing: Timing, first: number, now: number): { count: numb
     return { count: firingsFrom(timing, first, COUNTED_FIRINGS, now).length, next: nextAfter(timing, now) };
   const count = Math.floor((now - first) / (timing.everySeconds * 1_000)) + 1;
   return { count, next: first + count * timing.everySeconds * 1_000 };
+}
+
+/** The firing that was planned, or an earlier one if the clock has been set back since. */
+export function replanned(timing: Timing, planned: number, now: number): number | null {
+  const latest = nextAfter(timing, timing.cron === null ? now : now + SMALL_SETBACK_MS);
+  return latest !== null && planned > latest ? nextAfter(timing, now) : planned;
 }

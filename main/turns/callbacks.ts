@@ -5,7 +5,7 @@ import { inBackground } from '../system/log';
 import { post } from '../system/post';
 import { lastingSecret } from '../system/secrets';
 import { Timer } from '../system/timer';
-import type { Deliveries, DeliveryRow } from './deliveries';
+import { type Deliveries, type DeliveryRow, dueIn } from './deliveries';
 import type { TurnStore } from './turn-store';
 
 function postSigned(address: string, { id, body }: DeliveryRow, secret: string): Promise<string | null> {
@@ -61,8 +61,8 @@ export class Callbacks {
     for (const delivery of this.deliveries.pending()) {
       if (seen.has(delivery.turnId)) continue;
       seen.add(delivery.turnId);
-      const dueIn = (delivery.nextAttemptAt ?? 0) - Date.now();
-      if (dueIn > 0) soonest = Math.min(soonest, dueIn);
+      const waitMs = dueIn(delivery, Date.now());
+      if (waitMs > 0) soonest = Math.min(soonest, waitMs);
       else inBackground('send a callback', this.#attempt(delivery));
     }
     if (soonest < Infinity) this.#timer.start(soonest);

@@ -10,6 +10,12 @@ const RETRY_DELAYS_MS = [1_000, 5_000, 30_000, 120_000, 600_000, 3_600_000];
 const DeliveryRow = Delivery.extend({ turnId: z.string(), body: z.string() });
 export type DeliveryRow = z.infer<typeof DeliveryRow>;
 
+/** A wait longer than the one it was given means that the clock was set back, and is over. */
+export function dueIn({ attempts, nextAttemptAt }: Pick<DeliveryRow, 'attempts' | 'nextAttemptAt'>, now: number): number {
+  const left = (nextAttemptAt ?? now) - now;
+  return left > (RETRY_DELAYS_MS[attempts - 1] ?? 0) ? 0 : left;
+}
+
 /** The outbox of callback events. */
 export class Deliveries {
   readonly #rows: Table<DeliveryRow>;
