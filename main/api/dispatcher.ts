@@ -39,7 +39,7 @@ export type Route = (call: ParsedCall, context: CallContext, here: () => unknown
 
 export interface StoreHealth {
   /** Throws why this write may not begin. */
-  checkWritable(name: CommandName): void;
+  checkWritable(command: Command): void;
   /** Puts a failure of the disk or the store into words. Any other is given back. */
   explain(error: unknown): unknown;
 }
@@ -92,9 +92,10 @@ export class Dispatcher {
   }
 
   #runHere({ name, input, key }: ParsedCall, context: CallContext, device: Call['device']): unknown {
-    const { writes, secret } = commands[name] as Command;
+    const command = commands[name] as Command;
+    const { writes, secret } = command;
     const { caller } = context;
-    if (writes) this.store.checkWritable(name);
+    if (writes) this.store.checkWritable(command);
 
     const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
     if (!writes) return handler(input, context);

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Client } from '../../shared/client';
 import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
-import { ownId } from '../../shared/model/host';
+import { HostName, ownId } from '../../shared/model/host';
 import { unqualify } from '../hosts/qualify';
 import { dataFolder } from '../system/data-folder';
 import { withCockpit } from './connect';
@@ -55,6 +55,10 @@ const Field = z.object({
 });
 type Field = z.infer<typeof Field>;
 const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
+
+/** On Windows, one letter before a colon is a drive. */
+const couldBeHost = (name: string): boolean =>
+  HostName.safeParse(name).success && (process.platform !== 'win32' || name.length > 1);
 
 /** On a host, this process's folder and variables mean nothing. */
 async function toValue(given: unknown, field: Field, isHere: boolean): Promise<unknown> {
@@ -130,9 +134,7 @@ function addCommand(
       field,
       cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
     ]);
-    // One letter before a colon is a drive.
-    const isHere =
-      !host && !unqualify(Object.fromEntries(typed), (each) => /^[\w.@-]{2,}$/.test(each)).hosts.some(Boolean);
+    const isHere = !host && !unqualify(Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
     const value = await withCockpit(dataFolder(), async (client) => {

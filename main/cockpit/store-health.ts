@@ -1,5 +1,5 @@
 import { statfsSync } from 'node:fs';
-import type { CommandName } from '../../shared/commands';
+import type { Command } from '../../shared/commands/define';
 import { CockpitError } from '../../shared/errors';
 import type { StoreHealth } from '../api/dispatcher';
 import { isDamage, markDamaged } from '../store/damage';
@@ -8,16 +8,13 @@ import type { DataFolder } from '../system/data-folder';
 /** What is under way must still be able to record how it ends. */
 const RESERVED_BYTES = 32 * 1024 * 1024;
 
-/** These store nothing, only report, or are how the operator makes room. */
-const EVEN_WHEN_FULL = /^(terminal\.|hook\.|session\.(type|stop|delete)|job\.kill|worktree\.remove)/;
-
 export function storeHealth({ home, database }: DataFolder, readOnly: string | null): StoreHealth {
   const full = (outcome: string): CockpitError =>
     new CockpitError('DISK_FULL', `The disk that holds ${home} is full, so ${outcome}. Free 32 MB, then try again.`);
   return {
-    checkWritable(name: CommandName): void {
+    checkWritable({ evenWhenFull }: Command): void {
       if (readOnly) throw new CockpitError('STORE_READ_ONLY', readOnly);
-      if (EVEN_WHEN_FULL.test(name)) return;
+      if (evenWhenFull) return;
       const { bavail, bsize } = statfsSync(home);
       if (bavail * bsize < RESERVED_BYTES) throw full('nothing was done');
     },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { HostLabel, hostOf, MemberId, ownId, qualified, RecordId } from '../../shared/model/host';
-import { actionOn, Session } from '../../shared/model/session';
+import { actionOn, Session, SESSION_VERBS } from '../../shared/model/session';
 
 /**
  * Puts a host's name on a value that it sent, which `schema` has parsed, and in front of every id in it.
@@ -34,11 +34,9 @@ function visit(schema: z.core.$ZodType, value: unknown, host: string): unknown {
   return schema === Session ? withOwnActions(fields as Session) : fields;
 }
 
-const SESSION_VERBS = ['read', 'verify', 'stop', 'release', 'resume', 'delete', 'archive', 'unarchive'];
-
 /** Scripts run these as they are, so a host says only which verbs apply. */
 function withOwnActions(session: Session): Session {
-  const verbs = session.actions.map(({ name }) => name).filter((name) => SESSION_VERBS.includes(name));
+  const verbs = SESSION_VERBS.filter((verb) => session.actions.some(({ name }) => name === verb));
   return { ...session, actions: verbs.map((verb) => actionOn(session.id, verb)) };
 }
 

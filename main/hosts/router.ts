@@ -16,9 +16,6 @@ import { writeOnce } from './write';
 type AnyInput = InputOf<CommandName>;
 type Merge = (own: () => Promise<unknown>, input: object, links: Link[]) => Promise<unknown>;
 
-/** These would act on the link itself, or open a window on a screen that nobody is looking at. */
-const ONLY_HERE = /^(host\.|link\.|events\.(follow|stream)|snapshot|session\.open-)/;
-
 /** Sends each of the operator's calls to the one cockpit that has authority over what it names. */
 export class Router {
   readonly #views = new RemoteViews();
@@ -57,14 +54,15 @@ export class Router {
   };
 
   #forward(link: Link, { name, key, input: given }: ParsedCall, input: object, device?: NamedDevice): unknown {
-    if (ONLY_HERE.test(name))
+    const { hosts, writes } = commands[name] as Command;
+    if (hosts === 'none')
       throw new CockpitError(
         'NOT_SUPPORTED',
         `${name.replace('.', ' ')} works only on this machine, not on ${link.name}.`,
       );
     const copy = name === 'session.show' && link.replica.records.sessions[(given as { session: string }).session];
     if (copy && link.state !== 'connected') return marked(link, copy);
-    return (commands[name] as Command).writes
+    return writes
       ? writeOnce(link, this.hosts.cockpitId, name, input as AnyInput, { key, device })
       : link.call(name, input as AnyInput);
   }

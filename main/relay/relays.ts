@@ -120,8 +120,10 @@ export class Relays {
   }
 
   #queueOf(id: string): { inOrder: Serial; round: () => Promise<void> } {
+    const known = this.#queues.get(id);
+    if (known) return known;
     const inOrder = serial();
-    const queue = this.#queues.get(id) ?? { inOrder, round: coalesced(() => inOrder(() => this.#round(id))) };
+    const queue = { inOrder, round: coalesced(() => inOrder(() => this.#round(id))) };
     this.#queues.set(id, queue);
     return queue;
   }

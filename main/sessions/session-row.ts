@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import {
   actionOn,
+  SESSION_VERBS,
+  type SessionVerb,
   Activity,
   Identity,
   isRunning,
@@ -76,7 +78,7 @@ function identityOf(row: SessionRow): Identity {
 function actionsOf(row: SessionRow): SessionAction[] {
   const running = isRunning(row);
   const converses = Boolean(adapterOf(row.launch).conversations);
-  const possible = {
+  const possible: Record<SessionVerb, boolean> = {
     read: true,
     verify: running && converses,
     stop: running,
@@ -86,7 +88,7 @@ function actionsOf(row: SessionRow): SessionAction[] {
     archive: row.archivedAt === null,
     unarchive: row.archivedAt !== null,
   };
-  return Object.entries(possible).flatMap(([verb, allowed]) => (allowed ? actionOn(row.id, verb) : []));
+  return SESSION_VERBS.filter((verb) => possible[verb]).map((verb) => actionOn(row.id, verb));
 }
 
 export function toSession(row: SessionRow): Session {

@@ -6,11 +6,15 @@ const MAX_BYTES = 5 * 1024 * 1024;
 const KEPT_MS = 14 * 24 * 60 * 60_000;
 const KEPT_FILES = 40;
 
-/** Begins a new file each day and at 5 MB, and deletes the old ones. Hooks append to the same path, so it is not held open. */
-export function rotate(path: string, now = new Date()): void {
+/** Begins a new file each day and at 5 MB. Hooks append to the same path, so it is not held open. */
+function rotate(path: string, now = new Date()): void {
   const current = statSync(path, { throwIfNoEntry: false });
-  if (current && (current.size >= MAX_BYTES || current.mtime.toDateString() !== now.toDateString()))
-    renameSync(path, `${path}.${current.mtime.toISOString().replace(/\W/g, '')}`);
+  if (current && current.size < MAX_BYTES && current.mtime.toDateString() === now.toDateString()) return;
+  if (current) renameSync(path, `${path}.${current.mtime.toISOString().replace(/\W/g, '')}`);
+  deleteOld(path, now);
+}
+
+function deleteOld(path: string, now: Date): void {
   const earlier = readdirSync(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.`));
   for (const [index, name] of earlier.sort().reverse().entries()) {
     const file = join(dirname(path), name);

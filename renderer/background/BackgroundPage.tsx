@@ -18,6 +18,7 @@ import { runs } from './runs';
 import { schedules } from './schedules';
 import { hostOf } from '../../shared/model/host';
 import { StaleNotice } from '../hosts/StaleNotice';
+import { isStale } from '../hosts/state';
 import { useCockpit } from '../cockpit/store';
 
 const KINDS = { jobs, runs, schedules, operations };
@@ -30,7 +31,6 @@ interface Props {
 function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
   const { Detail, label, icon, whenEmpty } = KINDS[tab];
   const hosts = useCockpit((state) => state.hosts);
-  const isStale = (each: string): boolean => (hosts[hostOf(each) ?? '']?.state ?? 'connected') !== 'connected';
   const shown = id ?? items[0]?.id;
   // Pinned, so that a new arrival does not put its buttons under the pointer.
   useEffect(() => void (shown !== id && showBackground(tab, shown)), [tab, id, shown]);
@@ -52,7 +52,7 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
               </span>
               <TimeAgo at={item.at} />
               <small className="truncate">
-                {[item.word, hostOf(item.id), isStale(item.id) && 'stale'].filter(Boolean).join(' · ')}
+                {[item.word, hostOf(item.id), isStale(hosts, hostOf(item.id)) && 'stale'].filter(Boolean).join(' · ')}
               </small>
             </button>
           </li>
@@ -61,7 +61,7 @@ function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
       <div className="scrolls">
         <div className="task-body">
           <StaleNotice host={hostOf(shown)} effect="Its work there goes on." />
-          {!isStale(shown) && <Detail key={shown} id={shown} />}
+          {!isStale(hosts, hostOf(shown)) && <Detail key={shown} id={shown} />}
         </div>
       </div>
     </>

@@ -100,5 +100,6 @@ export const useAgents = (host: string | undefined): Agent[] => useCockpit((stat
 
 /** Until a host has said which it has, its agents go by the labels of ours. */
 export function useAgent(name: string, host?: string): Agent | undefined {
-  return useCockpit((state) => [...agentsOn(state, host), ...state.agents].find((agent) => agent.name === name));
+  const isMeant = (agent: Agent): boolean => agent.name === name;
+  return useCockpit((state) => agentsOn(state, host).find(isMeant) ?? state.agents.find(isMeant));
 }

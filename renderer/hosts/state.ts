@@ -14,8 +14,10 @@ export const useHost = (name: string | undefined): Host | undefined => useCockpi
 export const useHostNames = (): string[] => Object.keys(useCockpit(({ hosts }) => hosts));
 
 /** What is shown of it may be out of date, and nothing can be sent to it. */
-export const useIsStale = (name: string | undefined): boolean =>
-  useCockpit(({ hosts }) => name !== undefined && hosts[name]?.state !== 'connected');
+export const isStale = (hosts: Record<string, Host>, name: string | undefined): boolean =>
+  name !== undefined && hosts[name]?.state !== 'connected';
+
+export const useIsStale = (name: string | undefined): boolean => useCockpit(({ hosts }) => isStale(hosts, name));
 
 /** Rises whenever the views on a host must be opened again. */
 export const useConnections = (name: string | undefined): number =>

@@ -71,6 +71,7 @@ export const approvalCommands = {
     summary: 'Report an agent’s hook. For a permission request, the result comes when it is settled.',
     callers: ['agent'],
     writes: true,
+    evenWhenFull: true,
     input: HookCall,
     output: z.object({ reply: z.record(z.string(), z.unknown()).nullable() }),
   }),

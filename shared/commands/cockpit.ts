@@ -64,6 +64,7 @@ export const cockpitCommands = {
   }),
   snapshot: defineCommand({
     summary: 'Everything a client shows, with the number of the last event that it includes.',
+    hosts: 'none',
     input: z.strictObject({
       archived: z.boolean().default(true).describe('False leaves out the archived sessions that nothing else names'),
     }),
@@ -71,6 +72,7 @@ export const cockpitCommands = {
   }),
   'events.follow': defineCommand({
     summary: 'Send every event after the given one, then each new one, until the connection closes.',
+    hosts: 'none',
     input: z.strictObject({ after: z.int().min(0) }),
     output: Done,
   }),

@@ -14,6 +14,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends
   permission?: Permission;
   /** With `none`, the operator may not call it from a paired device. */
   devices?: 'none';
+  /** With `none`, it is never passed on to a host: it acts on a link, or opens a window on this machine's screen. */
+  hosts?: 'none';
   /** A field of the result that is never stored, and so is null when a key repeats the call. */
   secret?: string;
   /**
@@ -21,6 +23,8 @@ export interface Command<Input extends z.ZodObject = z.ZodObject, Output extends
    * With `ownKeys` its feature stores the key with its record, so that even a call cut off by a crash is found again.
    */
   writes?: true | 'ownKeys';
+  /** A nearly full disk does not refuse this write: it stores nothing, only reports, or makes room. */
+  evenWhenFull?: true;
   /** The input fields that the CLI takes as arguments; the others are flags. Absent when it has no CLI form. */
   cli?: (keyof Input['shape'] & string)[];
 }

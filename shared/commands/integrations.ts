@@ -83,6 +83,7 @@ export const integrationCommands = {
   }),
   'events.stream': defineCommand({
     summary: 'Send the events after a cursor, then each new one, as fast as the caller reads them.',
+    hosts: 'none',
     permission: 'events.read',
     input: z.strictObject({ after: After }),
     output: z.object({ after: z.number() }),

@@ -54,6 +54,7 @@ export const jobCommands = {
     summary: 'End a job and everything that it started.',
     callers,
     writes: true,
+    evenWhenFull: true,
     cli: ['job'],
     input: OneJob,
     output: JobWithOutput,

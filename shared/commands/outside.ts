@@ -9,6 +9,7 @@ export const MAX_FILES_SOUGHT = 50;
 export const outsideCommands = {
   'session.open-terminal': defineCommand({
     summary: 'Show a session in a new window of your own terminal app.',
+    hosts: 'none',
     writes: true,
     cli: ['session'],
     input: OneSession,
@@ -21,6 +22,7 @@ export const outsideCommands = {
   }),
   'session.open-file': defineCommand({
     summary: 'Open a file in your editor. One that needs a terminal gets a session of its own.',
+    hosts: 'none',
     writes: true,
     cli: ['session', 'path'],
     input: OneSession.extend({

@@ -54,7 +54,7 @@ export const sessionCommands = {
     input: OneSession,
     output: Session,
   }),
-  'session.stop': changeSession('End a session’s whole process tree.'),
+  'session.stop': { ...changeSession('End a session’s whole process tree.'), evenWhenFull: true },
   'session.archive': defineCommand({
     summary: 'Move a session to the archive. It keeps running unless stopped.',
     writes: true,
@@ -78,7 +78,7 @@ export const sessionCommands = {
     output: Session,
   }),
   'session.mark-read': changeSession('Clear a session’s unread mark.'),
-  'session.delete': changeSession('Delete an ended session and its history. No file of yours is touched.'),
+  'session.delete': { ...changeSession('Delete an ended session and its history. No file of yours is touched.'), evenWhenFull: true },
   'session.read': defineCommand({
     summary: 'Print the end of a session’s terminal, or its last screen once it has ended.',
     permission: 'session.read',
@@ -91,6 +91,7 @@ export const sessionCommands = {
   'session.type': defineCommand({
     summary: 'Type raw keys into a session’s terminal. Enter is a carriage return.',
     writes: true,
+    evenWhenFull: true,
     cli: ['session', 'text'],
     input: OneSession.extend({ text: z.string().min(1).max(100_000).meta({ description: 'The keys', cli: 'keys' }) }),
     output: Done,

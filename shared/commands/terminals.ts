@@ -31,12 +31,14 @@ export const terminalCommands = {
   'terminal.write': defineCommand({
     summary: 'Type keys.',
     writes: true,
+    evenWhenFull: true,
     input: OneView.extend({ keys: z.string().max(100_000), encoding: z.enum(['utf8', 'latin1']).default('utf8') }),
     output: Done,
   }),
   'terminal.paste': defineCommand({
     summary: 'Paste text, in brackets if the program asked for them.',
     writes: true,
+    evenWhenFull: true,
     input: OneView.extend({
       text: z
         .string()
@@ -48,6 +50,7 @@ export const terminalCommands = {
   'terminal.paste-paths': defineCommand({
     summary: 'Paste the paths of files, each quoted for a shell.',
     writes: true,
+    evenWhenFull: true,
     input: OneView.extend({
       paths: z
         .array(

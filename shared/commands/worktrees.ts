@@ -82,6 +82,7 @@ export const worktreeCommands = {
   'worktree.remove': defineCommand({
     summary: 'Remove a worktree and its branch. If work would be lost, list it and remove nothing.',
     writes: true,
+    evenWhenFull: true,
     cli: ['worktree'],
     input: OneWorktree.extend({
       discard: z.string().max(100).optional().describe('The fingerprint of the listed work, to lose exactly that'),

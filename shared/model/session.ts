@@ -64,7 +64,10 @@ export const SessionAction = z.object({
 });
 export type SessionAction = z.infer<typeof SessionAction>;
 
-export const actionOn = (session: string, verb: string): SessionAction => ({
+export const SESSION_VERBS = ['read', 'verify', 'stop', 'release', 'resume', 'delete', 'archive', 'unarchive'] as const;
+export type SessionVerb = (typeof SESSION_VERBS)[number];
+
+export const actionOn = (session: string, verb: SessionVerb): SessionAction => ({
   name: verb,
   command: `session.${verb}`,
   input: { session },
