@@ -19,7 +19,8 @@ import { lastingSecret, newToken } from '../system/secrets';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
 import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
-import { assembleFeatures, type Defer, type Features } from './features';
+import { assembleFeatures, type Features } from './features';
+import type { Defer } from './foundations';
 import { MIGRATIONS } from './migrations';
 import { storeHealth } from './store-health';
 

@@ -20,7 +20,7 @@ import type { Database } from '../store/database';
 import type { DataFolder } from '../system/data-folder';
 import type { Environment } from '../system/run';
 import type { Access } from '../tasks/access';
-import type { Defer } from './features';
+import type { Defer } from './foundations';
 
 interface Below extends Omit<GuestContext, 'guests' | 'store'> {
   db: Database;

@@ -1,0 +1,41 @@
+import type { cockpitCommands } from '../../shared/commands/cockpit';
+import type { HandlersFor } from '../api/handlers';
+import { toApproval } from '../approvals/approval-row';
+import { type TaskStore, toTask } from '../tasks/task-store';
+import { toWorktree } from '../worktrees/worktree-store';
+import type { Core } from './core';
+
+export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<typeof cockpitCommands> {
+  const { events, workspaces, approvalStore, turnStore, rules, worktreeStore } = core;
+  const { preferences, sessionStore, agents } = core;
+  return {
+    status: (_input, { caller }) => ({
+      ...core.status(),
+      ...(caller.kind !== 'operator' && { url: undefined }),
+    }),
+    snapshot: ({ archived }) => {
+      const parts = {
+        seq: events.lastSeq,
+        workspaces: workspaces.list(),
+        approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
+        turns: turnStore.open().map((row) => turnStore.toTurn(row)),
+        rules: rules.list(),
+        tasks: taskStore.list({ status: 'open' }).map(toTask),
+        worktrees: worktreeStore.list().map(toWorktree),
+        preferences: preferences.get(),
+      };
+      const named = [...parts.preferences.layout.panels, ...parts.approvals.map(({ sessionId }) => sessionId)];
+      return { ...parts, sessions: archived ? sessionStore.list() : sessionStore.current(named) };
+    },
+    'events.follow': ({ after }, { peer }) => {
+      const stop = events.follow(after, (logged) => peer.send({ type: 'event', ...logged }));
+      peer.closed.addEventListener('abort', stop);
+      return {};
+    },
+    'preferences.show': () => preferences.get(),
+    'preferences.set': async (changes) => {
+      if (changes.launchAgent) await agents.choose(changes.launchAgent);
+      return preferences.set(changes);
+    },
+  };
+}
