@@ -50,8 +50,8 @@ export class Client {
   }
 
   /** For keystrokes and acknowledgements, where a reply would double the traffic. */
-  notify<Name extends CommandName>(name: Name, input: InputOf<Name>): void {
-    if (!this.#closedBy) this.#send({ type: 'call', name, input });
+  notify<Name extends CommandName>(name: Name, input: InputOf<Name>, host?: string): void {
+    if (!this.#closedBy) this.#send({ type: 'call', name, input, host });
   }
 
   listen(listener: (message: PushedMessage) => void): () => void {

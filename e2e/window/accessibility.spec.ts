@@ -1,4 +1,4 @@
-// The views that need no real agent to reach. e2e/screenshots.ts runs the same check on all of them.
+// The views that need no real agent to reach. e2e/tour runs the same check on all of them.
 import { checkAccessibility } from '../support/axe';
 import { repository, writeFiles } from '../support/repository';
 import { expect, test } from '../support/window';

@@ -1,32 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startHost, type TestHost } from '../support/hosts';
+import { registerDesk } from '../support/desk';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
-import { type CockpitWindow, expect, test as base } from '../support/window';
-
-const test = base.extend<{ host: typeof startHost }>({
-  async host({ app }, use) {
-    const started: TestHost[] = [];
-    await use(async (...args) => started[started.push(await startHost(...args)) - 1]);
-    // First, or its links would start Wheelhouse there again.
-    for (const { wire } of started) wire.down();
-    await Promise.all(started.map((each) => each.dispose()));
-    expect(app.pageErrors).toEqual([]);
-  },
-});
-
-async function connect(app: CockpitWindow, name: string) {
-  await app.rail.getByRole('button', { name: 'Add a host…' }).click();
-  await app.dialog.getByRole('group', { name: 'From your SSH config' }).getByRole('button', { name }).click();
-  await app.dialog.getByRole('button', { name: 'Connect' }).click();
-}
-
-async function addProject(app: CockpitWindow, name: string) {
-  await app.dialog.getByLabel(`Its path, on ${name}`).fill('~/project');
-  await app.page.keyboard.press('Enter');
-  await expect(app.page.getByRole('region', { name: 'Workspace project' })).toContainText(name);
-}
+import { expect } from '../support/window';
+import { addProject, connect, test } from '../support/window-hosts';
 
 test('a host is added through ssh’s own questions, and Claude Code there is typed to and allowed', async ({
   app,
@@ -111,6 +89,36 @@ test('while a host is away its card cannot be answered and keys are dropped; the
   await app.dialog.getByRole('button', { name: 'Remove host' }).click();
   await expect(app.rail.locator('.session-row')).toHaveText([/local/]);
   await expect(app.panels).toHaveCount(0);
+});
+
+test('a host gets the terminals’ colours, a task and an operation', async ({ app, sandbox, host }) => {
+  const { page, dialog } = app;
+  const build = await host(sandbox, 'build');
+  await connect(app, 'build');
+  await addProject(app, 'build');
+  await app.startSession('Practice agent', 'far worker');
+  await sandbox.cli('preferences', 'set', '--terminal-theme=solarized-dark');
+  await expect.poll(() => build.sandbox.tmux('show', '-gv', 'window-style')).toContain('bg=#002b36');
+
+  await app.addFolder(sandbox.folder('shop'));
+  await sandbox.cli('task', 'create', `--cwd=${sandbox.folder('shop')}`, '--title=Add an index', '--spec=It is slow.');
+  await page.getByRole('tab', { name: 'Tasks' }).click();
+  await page.getByRole('button', { name: /Add an index/ }).click();
+  await page.getByRole('button', { name: 'Assign…' }).click();
+  await expect(dialog.getByLabel('Session')).toContainText(/far worker.*build/);
+  await dialog.getByRole('button', { name: 'Assign' }).click();
+  await expect(app.cards).toContainText('You are assigned');
+
+  const desk = await registerDesk(build.sandbox);
+  await app.rail.getByRole('button', { name: /^Jobs, runs/ }).click();
+  await page.getByRole('tab', { name: 'Operations' }).click();
+  await page.getByRole('button', { name: 'New operation…' }).click();
+  await expect(dialog).toContainText('No adapter is registered');
+  await dialog.getByLabel('Machine').selectOption('build');
+  await dialog.getByLabel('Input').fill('{"title":"Broken lamp"}');
+  await dialog.getByRole('button', { name: 'Submit' }).click();
+  await expect(page.getByRole('region', { name: 'Receipt' })).toContainText('Broken lamp');
+  expect(desk.tickets()).toBe(1);
 });
 
 test('a host without Wheelhouse is not added, and the dialog says how to install it', async ({

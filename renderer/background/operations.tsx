@@ -1,17 +1,18 @@
 import { Send } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import { operationWord } from '../../shared/background-text';
 import type { OutputOf } from '../../shared/commands';
 import type { Operation } from '../../shared/model/background';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { HostChoice } from '../hosts/HostChoice';
 import { showBackground } from '../stage/store';
 import { CodeBlock } from '../text/Code';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
 import { Select } from '../ui/Select';
 import { TextField } from '../ui/TextField';
-import { WhenLoaded } from '../ui/use-loaded';
+import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useAsker } from './fields';
 import { Head, History, type Item, type Kind, Part, useFresh } from './parts';
 
@@ -22,35 +23,45 @@ function asItem(operation: Operation): Item {
   return { id, title: [adapter, ...values].join(' · '), word: operationWord(operation), tone, at: createdAt };
 }
 
-function NewOperationDialog({ files }: { files: OutputOf<'operation.adapters'> }): ReactElement {
-  const home = useCockpit((state) => state.status?.home) ?? '';
-  const names = files.flatMap(({ name }) => name ?? []);
-  const [adapter, setAdapter] = useState(names[0] ?? '');
+function NewOperationDialog(): ReactElement {
+  const [host, setHost] = useState<string>();
+  const loaded = useLoaded(useCallback(() => cockpit.at(host).call('operation.adapters', {}), [host]));
+  const names = loaded && 'value' in loaded ? loaded.value.flatMap(({ name }) => name ?? []) : [];
+  const [chosen, setChosen] = useState('');
+  const adapter = names.includes(chosen) ? chosen : (names[0] ?? '');
   const [text, setText] = useState('{}');
   // A second click after a lost reply finds the first operation.
   const [key] = useState(() => crypto.randomUUID());
   async function run(): Promise<void> {
     const input = JSON.parse(text) as Operation['input'];
-    showBackground('operations', (await cockpit.call('operation.submit', { adapter, input }, key)).id);
+    showBackground('operations', (await cockpit.at(host).call('operation.submit', { adapter, input }, key)).id);
   }
   return (
     <FormDialog title="New operation" submit={{ label: 'Submit', busyLabel: 'Submitting…', run, disabled: !adapter }}>
-      {files.flatMap(({ file, errors }) =>
-        errors.map((error) => (
-          <p key={file + error} className="error">
-            {displayPath(file)}: {error}
-          </p>
-        )),
-      )}
-      {adapter ? (
+      <HostChoice host={host} onChange={setHost} />
+      <WhenLoaded loaded={loaded} meanwhile="">
+        {(files) => <AdapterProblems files={files} host={host} />}
+      </WhenLoaded>
+      {adapter && (
         <>
-          <Select label="Adapter" value={adapter} onChange={setAdapter} choices={names.map((name) => [name, name])} />
+          <Select label="Adapter" value={adapter} onChange={setChosen} choices={names.map((name) => [name, name])} />
           <TextField label="Input, as JSON" rows={5} value={text} onChange={setText} />
         </>
-      ) : (
-        <p className="muted">No adapter is registered. Put an adapter’s file in {displayPath(home)}/adapters.</p>
       )}
     </FormDialog>
+  );
+}
+
+function AdapterProblems({ files, host }: { files: OutputOf<'operation.adapters'>; host?: string }): ReactNode {
+  const home = useCockpit((state) => state.status?.home) ?? '';
+  const folder = host ? `the data folder’s adapters folder on ${host}` : `${displayPath(home)}/adapters`;
+  if (files.length === 0) return <p className="muted">No adapter is registered. Put an adapter’s file in {folder}.</p>;
+  return files.flatMap(({ file, errors }) =>
+    errors.map((error) => (
+      <p key={file + error} className="error">
+        {displayPath(file, host)}: {error}
+      </p>
+    )),
   );
 }
 
@@ -110,9 +121,6 @@ export const operations: Kind = {
   whenEmpty:
     'An operation makes an outside change, such as filing a ticket, through an adapter of yours. If its reply is lost, it can be reconciled.',
   list: async () => (await cockpit.call('operation.list', {})).map(asItem),
-  create: {
-    label: 'New operation…',
-    run: async () => openDialog(<NewOperationDialog files={await cockpit.call('operation.adapters', {})} />),
-  },
+  create: { label: 'New operation…', run: () => openDialog(<NewOperationDialog />) },
   Detail,
 };

@@ -148,6 +148,8 @@ function pauseAction(): Action {
 
 function currentActions(): Action[] {
   const { layout, maximised } = useStage.getState();
-  const forHosts = Object.values(useCockpit.getState().hosts).flatMap(hostActions);
-  return [...APP_ACTIONS, ...forHosts, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
+  const { hosts, status } = useCockpit.getState();
+  const allowed = APP_ACTIONS.filter(({ id }) => !status?.device || id !== 'add-host');
+  const forHosts = Object.values(hosts).flatMap(hostActions);
+  return [...allowed, ...forHosts, ...(layout.panels.length > 1 ? [maximiseAction(maximised)] : []), pauseAction()];
 }

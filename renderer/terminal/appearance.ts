@@ -1,4 +1,5 @@
 import { useEffect, useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { FONT_SIZES, type Preferences } from '../../shared/model/preferences';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
@@ -31,7 +32,12 @@ export function useAppearance(): Appearance {
 /** Programs ask for the background colour to choose their own theme. */
 export function useTerminalColours(): void {
   const { foreground, background } = useAppearance().theme;
-  useEffect(() => cockpit.notify('terminal.colours', { foreground, background }), [foreground, background]);
+  const connected = useCockpit(
+    useShallow(({ hosts }) => Object.keys(hosts).filter((name) => hosts[name]?.state === 'connected')),
+  );
+  useEffect(() => {
+    for (const host of [undefined, ...connected]) cockpit.notify('terminal.colours', { foreground, background }, host);
+  }, [foreground, background, connected]);
 }
 
 let zooming: Promise<unknown> = Promise.resolve();
