@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Approval } from './model/approval';
+import { RecordId } from './model/host';
 import { Origin } from './model/origin';
 import { StoredPreferences } from './model/preferences';
 import { Rule } from './model/rule';
@@ -8,7 +9,6 @@ import { Task, TaskEntry } from './model/task';
 import { Turn } from './model/turn';
 import { Workspace } from './model/workspace';
 import { Worktree } from './model/worktree';
-import { RecordId } from './model/host';
 
 /** A `saved` event carries the whole record, so applying one twice is harmless. */
 export const CockpitEvent = z.discriminatedUnion('type', [

@@ -6,9 +6,9 @@ import { failsWith, testCockpit } from '../support/cockpit';
 import { addHost } from '../support/linked';
 import { addPuppet, tokenOf } from '../support/puppet';
 import { readIfThere } from '../support/sandbox';
-import { refusal } from '../support/team';
 import { bash } from '../support/scripted-model';
 import { serve } from '../support/serve';
+import { refusal } from '../support/team';
 
 const APPEND = 'echo once >> ran.txt';
 

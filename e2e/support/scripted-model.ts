@@ -80,5 +80,3 @@ export async function startScriptedModel() {
     },
   };
 }
-
-export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;

@@ -3,8 +3,8 @@ import { connectToCockpit } from '../../main/cli/connect';
 import { dataFolder } from '../../main/system/data-folder';
 import type { CommandName } from '../../shared/commands';
 import { testCockpit } from './cockpit';
-import { repository } from './repository';
 import { addPuppet, tokenOf } from './puppet';
+import { repository } from './repository';
 
 export const refusal = (code: string, message = '') => ({ code, message: expect.stringContaining(message) });
 

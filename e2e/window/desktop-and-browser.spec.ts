@@ -1,6 +1,6 @@
-import { readdirSync, readlinkSync } from 'node:fs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { desktopEnvironment, ELECTRON } from '../support/desktop';
 import { readIfThere } from '../support/sandbox';
 import { desktopOnly, ELECTRON_ARGS, expect, test } from '../support/window';

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { oneLine } from '../../shared/text';
 import { parseJson } from '../system/files';
-import { watchFile } from '../system/watch';
 import { LineTail } from '../system/line-tail';
 import { inBackground } from '../system/log';
 import { coalesced } from '../system/serial';
+import { watchFile } from '../system/watch';
 import type { AgentAdapter } from './adapter';
 import type { RecordedTurn, WatchedSession } from './watcher';
 

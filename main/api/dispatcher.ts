@@ -2,14 +2,14 @@ import type { z } from 'zod';
 import { type CommandName, commands, isCommandName } from '../../shared/commands';
 import { type Command, mayCall } from '../../shared/commands/define';
 import { CockpitError, describeIssues, toFailure } from '../../shared/errors';
+import type { Permission } from '../../shared/model/integration';
 import { deviceOf } from '../../shared/model/origin';
 import { Call } from '../../shared/protocol';
+import { onBehalfOf } from '../events/origin';
 import { log } from '../system/log';
 import type { DeviceLimits } from './device-limits';
 import type { CallContext, Caller, Handlers } from './handlers';
 import type { Receipts } from './receipts';
-import type { Permission } from '../../shared/model/integration';
-import { onBehalfOf } from '../events/origin';
 
 const invalid = (error: z.ZodError): CockpitError =>
   new CockpitError('INVALID_INPUT', describeIssues(error).join('; '));

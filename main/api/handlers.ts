@@ -1,6 +1,6 @@
 import type { CommandName, commands, OutputOf, ParsedInputOf } from '../../shared/commands';
-import type { ServerMessage } from '../../shared/protocol';
 import type { Origin } from '../../shared/model/origin';
+import type { ServerMessage } from '../../shared/protocol';
 
 export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
 

@@ -1,9 +1,9 @@
 import type { approvalCommands } from '../../shared/commands/approvals';
 import { CockpitError } from '../../shared/errors';
 import type { Approval } from '../../shared/model/approval';
-import { ALLOW, type Answer, DENY } from '../agents/requests';
 import { hookReply, requestFromHook } from '../agents/hooks/permission-hook';
 import { describeRequest } from '../agents/hooks/request-detail';
+import { ALLOW, type Answer, DENY } from '../agents/requests';
 import type { HandlersFor } from '../api/handlers';
 import { doneWriting } from '../events/origin';
 import type { Sessions } from '../sessions/sessions';

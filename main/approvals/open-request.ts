@@ -1,6 +1,6 @@
 import type { Answer, ReplyChannel, RequestWatcher } from '../agents/requests';
-import { isAlive } from '../identity/processes';
 import type { EventLog } from '../events/event-log';
+import { isAlive } from '../identity/processes';
 import type { LiveSession } from '../sessions/live-session';
 import type { Ledger } from '../store/ledger';
 import { inBackground } from '../system/log';

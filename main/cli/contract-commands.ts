@@ -8,10 +8,10 @@ import { type Command, ExportedFile } from '../../shared/commands/define';
 import { HostName, ownId } from '../../shared/model/host';
 import { unqualify } from '../hosts/qualify';
 import { dataFolder } from '../system/data-folder';
+import { parseJson } from '../system/files';
 import { withCockpit } from './connect';
 import { hostGiven, print, wantsJson } from './output';
 import { present } from './present';
-import { parseJson } from '../system/files';
 import { answeringSsh } from './ssh-questions';
 
 const GROUPS: Record<string, string> = {

@@ -1,5 +1,5 @@
-import { access, constants } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import which from 'which';

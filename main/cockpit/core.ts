@@ -12,7 +12,7 @@ import { Resumer } from '../conversations/resumer';
 import { EventLog } from '../events/event-log';
 import { History } from '../history/history';
 import { PreferenceStore } from '../preferences/preferences';
-import { listProfiles, profilesTable } from '../profiles/profiles';
+import { listProfiles, profilesTable, type ProfileTable } from '../profiles/profiles';
 import { Rules } from '../rules/rules';
 import { Search } from '../search/search';
 import { Launcher } from '../sessions/launcher';
@@ -37,7 +37,7 @@ import type { Foundations } from './foundations';
 
 /** Workspaces, sessions, requests and turns: what every other feature is built on. */
 export interface Core extends Foundations {
-  profiles: ReturnType<typeof profilesTable>;
+  profiles: ProfileTable;
   events: EventLog;
   ledger: Ledger;
   preferences: PreferenceStore;

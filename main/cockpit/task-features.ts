@@ -1,5 +1,5 @@
-import type { HandlersFor } from '../api/handlers';
 import type { taskCommands } from '../../shared/commands/tasks';
+import type { HandlersFor } from '../api/handlers';
 import type { EventLog } from '../events/event-log';
 import type { CrewContext } from '../goals/crew';
 import { goalHandlers } from '../goals/handlers';
@@ -10,8 +10,8 @@ import { Access } from '../tasks/access';
 import { taskRecordHandlers } from '../tasks/record-handlers';
 import { TaskStore } from '../tasks/task-store';
 import { taskVerbHandlers } from '../tasks/verb-handlers';
-import type { TurnStore } from '../turns/turn-store';
 import type { Outbox } from '../turns/outbox';
+import type { TurnStore } from '../turns/turn-store';
 
 interface Below extends Omit<CrewContext, 'store'> {
   db: Database;

@@ -2,8 +2,8 @@ import { app, type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeE
 import { CHANNELS } from '../../shared/bridge';
 import type { Dispatcher } from '../api/dispatcher';
 import type { Peer } from '../api/handlers';
-import { showMenu } from './menu';
 import { offerCommand } from './install-command';
+import { showMenu } from './menu';
 import { PAGE_URL } from './page-protocol';
 import type { Presence } from './tray';
 

@@ -3,7 +3,7 @@ import { CockpitError } from '../../shared/errors';
 import { type OwnDevice, PAIRING_MINUTES } from '../../shared/model/device';
 import { sha256 } from '../system/secrets';
 
-export const MAX_WRONG_CODES = 5;
+const MAX_WRONG_CODES = 5;
 
 /**
  * The one pairing code that is open, held in memory only. Wrong tries count against the code and not against an

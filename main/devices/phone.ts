@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { deviceCommands } from '../../shared/commands/devices';
 import { CockpitError } from '../../shared/errors';
+import type { HostRecords } from '../../shared/protocol';
 import type { Dispatcher } from '../api/dispatcher';
 import type { HandlersFor } from '../api/handlers';
 import { ownClient } from '../api/own-client';
@@ -12,7 +13,6 @@ import { Listener } from './listener';
 import { Pairing } from './pairing';
 import { pairingRoute } from './pairing-route';
 import { WebhookSender } from './webhook';
-import type { HostRecords } from '../../shared/protocol';
 
 interface Door {
   dispatcher: Dispatcher;

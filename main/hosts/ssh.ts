@@ -24,7 +24,7 @@ interface NativePty {
 // The first terminal that a session's leader opens becomes its controlling one, which is where ssh asks.
 const WITH_TERMINAL = ': <>"$0"; exec "$@"';
 
-export function remoteCommand({ program }: Destination, ...words: string[]): string[] {
+function remoteCommand({ program }: Destination, ...words: string[]): string[] {
   const [, home = '', path = ''] = /^(~\/)?(.*)$/.exec(program ?? '') ?? [];
   return [program === null ? 'wheelhouse' : home + shellQuote(path), ...words];
 }

@@ -6,7 +6,7 @@ import { locksHeldIn } from './open-files';
 import type { Incarnation } from './process-info';
 import type { Claim } from './verify';
 
-export const FLOCK_OWNER = 'linux-flock-owner';
+const FLOCK_OWNER = 'linux-flock-owner';
 const MAX_OWNER_BYTES = 4096;
 const WRITABLE_BY_OTHERS = 0o022;
 

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 
 /** A log is at most two parts of this size: the newest output, and what came before it. */
 export const LOG_PART_BYTES = 5 * 1024 * 1024;
-export const PEEK_BYTES = 32 * 1024;
+const PEEK_BYTES = 32 * 1024;
 
 export const earlierPartOf = (log: string): string => `${log}.1`;
 

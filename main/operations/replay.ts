@@ -1,6 +1,6 @@
 import type { Adapter } from './adapter';
 
-export const MAX_CALLS = 2;
+const MAX_CALLS = 2;
 
 /** Why an operation whose effect is unknown may not be called again, or null. */
 export function objectionToReplay(

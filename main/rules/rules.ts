@@ -9,8 +9,8 @@ import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import type { DataFolder } from '../system/data-folder';
 import { Timer } from '../system/timer';
-import { type Asked, judge } from './judge';
 import type { WorktreeStore } from '../worktrees/worktree-store';
+import { type Asked, judge } from './judge';
 
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {

@@ -7,18 +7,18 @@ import { checkHealth } from '../agents/health-check';
 import { adapterOf, type AgentChoice, type AgentRegistry, configHomeIn, nameOf, resolveMode } from '../agents/registry';
 import type { EventLog } from '../events/event-log';
 import type { DataFolder } from '../system/data-folder';
+import type { Environment } from '../system/run';
 import { newToken, sha256 } from '../system/secrets';
 import type { TerminalHost } from '../terminals/terminal';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
+import { forSession } from '../worktrees/worktree-store';
+import type { Worktrees } from '../worktrees/worktrees';
 import { noteFor, readNote } from './pane-note';
 import { freshProcess } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
-import { forSession } from '../worktrees/worktree-store';
-import type { Worktrees } from '../worktrees/worktrees';
-import type { Environment } from '../system/run';
 
 export interface LauncherContext {
   store: SessionStore;

@@ -6,9 +6,9 @@ import { isDamage } from './damage';
 export type Database = Sqlite.Database;
 
 /** Changes when an older version could no longer read the store. */
-export const FORMAT = 1;
+const FORMAT = 1;
 /** Changes when an older version could still read the store but would damage it by writing. */
-export const WRITER_PROTOCOL = 1;
+const WRITER_PROTOCOL = 1;
 
 export interface Store {
   db: Database;

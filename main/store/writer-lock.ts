@@ -1,5 +1,5 @@
-import Sqlite from 'better-sqlite3';
 import { existsSync, writeFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
 
 /**
  * Takes the data folder for this process, and returns the function that releases it; null when another has it.

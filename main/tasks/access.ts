@@ -6,9 +6,9 @@ import { adapterOf } from '../agents/registry';
 import type { Caller } from '../api/handlers';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
+import { type Change, including } from './change';
 import type { Member } from './control';
 import type { TaskStore } from './task-store';
-import { type Change, including } from './change';
 
 export const asMember = ({ id, number, title }: SessionRow): Member => ({
   id,

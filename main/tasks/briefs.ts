@@ -1,7 +1,7 @@
 import { refOf, type TaskRecord, type TaskResult } from '../../shared/model/task';
+import { hasOwnCommit } from '../../shared/task-state';
 import { paragraphs } from '../../shared/text';
 import type { Relatives } from './change';
-import { hasOwnCommit } from '../../shared/task-state';
 
 const section = (heading: string, items: string[]): string | false =>
   items.length > 0 && [`${heading}:`, ...items.map((item) => `- ${item}`)].join('\n');

@@ -7,6 +7,7 @@ import type { ApprovalStore } from '../approvals/approval-store';
 import type { Approvals } from '../approvals/approvals';
 import type { Resumer } from '../conversations/resumer';
 import type { EventLog } from '../events/event-log';
+import { currentOrigin } from '../events/origin';
 import type { Launcher } from '../sessions/launcher';
 import { applyObservation, REAPED } from '../sessions/rules';
 import { conversationOf, type SessionRow } from '../sessions/session-row';
@@ -15,7 +16,6 @@ import type { Sessions } from '../sessions/sessions';
 import { checkMessage } from './message';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
-import { currentOrigin } from '../events/origin';
 
 export interface TurnsContext {
   store: TurnStore;

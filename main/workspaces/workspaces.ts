@@ -9,11 +9,11 @@ import { Git } from '../git/git';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import { isWithin } from '../system/files';
-import { watchFolder } from '../system/watch';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
-import { canonicalFolder } from './folders';
 import { Timer } from '../system/timer';
+import { watchFolder } from '../system/watch';
+import { canonicalFolder } from './folders';
 
 // Each run of git holds up the main process, so the stored branches do until the first terminal is up.
 const FIRST_READ_MS = 1_000;

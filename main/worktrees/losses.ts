@@ -1,8 +1,8 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Losses, Worktree } from '../../shared/model/worktree';
-import { listed } from '../git/merge';
 import type { Git } from '../git/git';
+import { listed } from '../git/merge';
 import { sha256 } from '../system/secrets';
 
 /** A submodule's repository is kept with the worktree, and goes with it. */

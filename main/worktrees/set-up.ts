@@ -3,8 +3,8 @@ import { open, readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { CockpitError } from '../../shared/errors';
 import type { Incarnation } from '../identity/process-info';
-import { incarnationOf } from '../identity/processes';
 import { endProcessTree } from '../identity/process-tree';
+import { incarnationOf } from '../identity/processes';
 import { type Environment, startClean } from '../system/run';
 import type { WorktreeRow } from './worktree-store';
 

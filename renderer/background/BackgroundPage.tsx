@@ -3,7 +3,11 @@ import './background.css';
 import { Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactElement, useEffect } from 'react';
+import { hostOf } from '../../shared/model/host';
 import { oneLine } from '../../shared/text';
+import { useCockpit } from '../cockpit/store';
+import { StaleNotice } from '../hosts/StaleNotice';
+import { isStale } from '../hosts/state';
 import { type BackgroundTab, showBackground } from '../stage/store';
 import { Visible } from '../text/Visible';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
@@ -16,10 +20,6 @@ import { operations } from './operations';
 import { type Item, ToneIcon, useFresh } from './parts';
 import { runs } from './runs';
 import { schedules } from './schedules';
-import { hostOf } from '../../shared/model/host';
-import { StaleNotice } from '../hosts/StaleNotice';
-import { isStale } from '../hosts/state';
-import { useCockpit } from '../cockpit/store';
 
 const KINDS = { jobs, runs, schedules, operations };
 

@@ -2,12 +2,12 @@ import { type ReactElement, useState } from 'react';
 import type { InputOf } from '../../shared/commands';
 import { ASK_MODE } from '../../shared/model/agent';
 import { useAgent, useCockpit } from '../cockpit/store';
+import { withHost } from '../hosts/state';
 import { currentWorkspaceId } from '../stage/store';
 import { useLaunchable } from '../tasks/members';
 import { Select } from '../ui/Select';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
-import { withHost } from '../hosts/state';
 
 export function useAsker(): (sessionId: string | null) => string {
   const sessions = useCockpit((state) => state.sessions);

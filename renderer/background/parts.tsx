@@ -1,16 +1,16 @@
 import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDotDashed, CircleX, type LucideIcon } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { Happening } from '../../shared/model/background';
+import { hostOf } from '../../shared/model/host';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, useCockpit } from '../cockpit/store';
+import { HostLabel } from '../hosts/HostLabel';
 import { showSession } from '../stage/store';
 import { Visible } from '../text/Visible';
 import { TimeAgo } from '../ui/time';
 import { type Loaded, useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { useIsWindowVisible } from '../ui/visibility';
-import { HostLabel } from '../hosts/HostLabel';
-import { hostOf } from '../../shared/model/host';
 
 const REFRESH_MS = 1_000;
 

@@ -5,6 +5,7 @@ import type { Changes, Worktree } from '../../shared/model/worktree';
 import { plural, revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { HostLabel } from '../hosts/HostLabel';
 import { showSession } from '../stage/store';
 import { EmptyState } from '../ui/EmptyState';
 import { IconButton } from '../ui/IconButton';
@@ -17,7 +18,6 @@ import { confirmMerge, confirmRemove, openPullRequest } from './dialogs';
 import { changeComments, useComments } from './drafts';
 import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { numbered } from './numbered';
-import { HostLabel } from '../hosts/HostLabel';
 
 interface Props {
   session: Session;

@@ -1,13 +1,13 @@
 import { type ReactElement, useState } from 'react';
+import { hostOf } from '../../shared/model/host';
 import type { Changes, Losses, Worktree } from '../../shared/model/worktree';
 import { plural, revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
+import { withHost } from '../hosts/state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
 import { showToast } from '../ui/Toasts';
-import { withHost } from '../hosts/state';
-import { hostOf } from '../../shared/model/host';
 
 const LISTED = 200;
 

@@ -93,7 +93,7 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
   };
 }
 
-export const agentsOn = ({ agents, hostAgents }: Replica, host: string | undefined): Agent[] =>
+const agentsOn = ({ agents, hostAgents }: Replica, host: string | undefined): Agent[] =>
   host === undefined ? agents : (hostAgents[host] ?? NO_AGENTS);
 
 export const useAgents = (host: string | undefined): Agent[] => useCockpit((state) => agentsOn(state, host));

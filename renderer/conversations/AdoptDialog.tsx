@@ -2,6 +2,7 @@ import { type ReactElement, useCallback, useState } from 'react';
 import type { FoundAgent } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
+import { withHost } from '../hosts/state';
 import { agentIcon } from '../sessions/agent-icon';
 import { showSession } from '../stage/store';
 import { closeDialog, InfoDialog, openDialog } from '../ui/Dialog';
@@ -9,7 +10,6 @@ import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { IDENTITY_WORDS } from './Identity';
-import { withHost } from '../hosts/state';
 
 /** One that is adopted already is just shown. */
 export async function adopt(socket: string, pane: string, host?: string): Promise<void> {

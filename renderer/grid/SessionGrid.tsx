@@ -5,6 +5,7 @@ import { isListed, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
 import { oneLine } from '../../shared/text';
 import { useCockpit } from '../cockpit/store';
+import { HostLabel } from '../hosts/HostLabel';
 import { sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
 import { showSession, toggleGrid } from '../stage/store';
@@ -15,7 +16,6 @@ import { IconButton } from '../ui/IconButton';
 import { RightClickMenu } from '../ui/Menu';
 import { StyledText } from './StyledText';
 import { usePreviews } from './use-previews';
-import { HostLabel } from '../hosts/HostLabel';
 
 const PREVIEW_ITEMS = 12;
 

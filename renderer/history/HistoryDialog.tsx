@@ -3,6 +3,7 @@ import { type ReactElement, useCallback, useDeferredValue, useState } from 'reac
 import type { ApprovalRecord } from '../../shared/model/approval';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { HostChoice } from '../hosts/HostChoice';
 import { isPhone } from '../phone/form-factor';
 import { outcomeOf } from '../queue/outcome';
 import { draftRule } from '../rules/RuleDialog';
@@ -13,7 +14,6 @@ import { attempt } from '../ui/Toasts';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { Repeated, WaitingChart } from './Charts';
 import { RequestRecord } from './RequestDialog';
-import { HostChoice } from '../hosts/HostChoice';
 
 const PAGE = 50;
 

@@ -1,10 +1,10 @@
 import { FolderPlus, Link, PlugZap, ServerOff } from 'lucide-react';
 import type { Host } from '../../shared/model/host';
+import { useCockpit } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import type { Action } from '../ui/action';
 import { addFolderOn } from '../workspaces/add-folders';
 import { confirmRemoveHost, openConnect } from './dialogs';
-import { useCockpit } from '../cockpit/store';
 
 export function hostActions({ name, state }: Host): Action[] {
   return [

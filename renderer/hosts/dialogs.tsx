@@ -1,14 +1,14 @@
 import './hosts.css';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { cockpit } from '../cockpit/connection';
+import { useCockpit } from '../cockpit/store';
+import { Advice } from '../ui/Advice';
 import { closeDialog, FormDialog, InfoDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/TextField';
 import { useLoaded } from '../ui/use-loaded';
 import { addFolderOn } from '../workspaces/add-folders';
 import { SshTerminal } from './SshTerminal';
 import { useHost } from './state';
-import { useCockpit } from '../cockpit/store';
-import { Advice } from '../ui/Advice';
 
 const SUGGESTED = 12;
 

@@ -4,6 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { stateOf } from '../../shared/session-state';
 import { useCockpit } from '../cockpit/store';
+import { withHost } from '../hosts/state';
 import { Hit } from '../search/Hit';
 import { jumpTo } from '../search/jump';
 import { useSearch } from '../search/use-search';
@@ -18,7 +19,6 @@ import { closeDialog, Modal } from '../ui/Dialog';
 import { Keys } from '../ui/Keys';
 import { attempt } from '../ui/Toasts';
 import { workspaceActions } from '../workspaces/actions';
-import { withHost } from '../hosts/state';
 
 const PER_GROUP = 30;
 

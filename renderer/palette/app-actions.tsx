@@ -40,9 +40,13 @@ import { openAdoption } from '../conversations/AdoptDialog';
 import { resumeAll } from '../conversations/resume';
 import { startGuide } from '../guide/store';
 import { openHistory } from '../history/HistoryDialog';
+import { hostActions } from '../hosts/actions';
+import { openAddHost } from '../hosts/dialogs';
+import { onThisMachine } from '../hosts/state';
 import { focusQueue, showNextWaiting } from '../queue/focus';
 import { openRules } from '../rules/RulesDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
+import { openSettings } from '../settings/SettingsDialog';
 import { openShortcuts } from '../shortcuts/ShortcutSheet';
 import { maximiseAction } from '../stage/panel-actions';
 import {
@@ -55,7 +59,6 @@ import {
   toggleMaximised,
   useStage,
 } from '../stage/store';
-import { openSettings } from '../settings/SettingsDialog';
 import { zoom } from '../terminal/appearance';
 import { findIn } from '../terminal/find';
 import { focusComposer } from '../turns/Composer';
@@ -64,9 +67,6 @@ import { openDialog } from '../ui/Dialog';
 import { openUsage } from '../usage/UsageDialog';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';
-import { hostActions } from '../hosts/actions';
-import { openAddHost } from '../hosts/dialogs';
-import { onThisMachine } from '../hosts/state';
 
 function showTasks(): unknown {
   const id = currentWorkspaceId();

@@ -3,10 +3,10 @@ import { useEffect, useRef, useState } from 'react';
 import { registerWidthRules } from '../../shared/cell-widths';
 import type { Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
+import { useConnections } from '../hosts/state';
 import { Feed } from '../terminal/feed';
 import { useIsWindowVisible } from '../ui/visibility';
 import { type Line, readLines } from './rows';
-import { useConnections } from '../hosts/state';
 
 const SHOWN_ROWS = 500;
 const DRAW_EVERY_MS = 100;

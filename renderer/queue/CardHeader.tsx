@@ -2,10 +2,10 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Session } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
 import { useAgent } from '../cockpit/store';
+import { HostLabel } from '../hosts/HostLabel';
 import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';
 import { WaitingTime } from '../ui/time';
-import { HostLabel } from '../hosts/HostLabel';
 
 interface Props {
   session: Session;

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { Guide } from '../guide/Guide';
+import { onThisMachine } from '../hosts/state';
 import { HISTORY, RULES } from '../palette/app-actions';
 import { useIsLimited } from '../phone/this-device';
 import { AppMenuButton } from '../shortcuts/AppMenuButton';
@@ -21,7 +22,6 @@ import { RequestCard } from './RequestCard';
 import { SelectionBar } from './SelectionBar';
 import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
 import { TaskCard } from './TaskCard';
-import { onThisMachine } from '../hosts/state';
 
 function Card(entry: Entry): ReactElement | null {
   const { kind, id, sessionId, taskId = '' } = entry;

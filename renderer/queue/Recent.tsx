@@ -4,11 +4,11 @@ import { oneLine } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openRequest } from '../history/RequestDialog';
+import { withHost } from '../hosts/state';
 import { TimeAgo } from '../ui/time';
 import { attempt } from '../ui/Toasts';
 import { outcomeOf } from './outcome';
 import { useQueue } from './store';
-import { withHost } from '../hosts/state';
 
 const SHOWN = 5;
 

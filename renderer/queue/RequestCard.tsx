@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactElement, useRef } from 'react';
 import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
 import type { Approval, Decision } from '../../shared/model/approval';
 import type { Session } from '../../shared/model/session';
+import { useIsStale } from '../hosts/state';
 import { MenuButton } from '../ui/Menu';
 import { attempt, showToast } from '../ui/Toasts';
 import { moreActions } from './card-actions';
@@ -14,7 +15,6 @@ import { decideSelected } from './SelectionBar';
 import { select, useQueue } from './store';
 import { useAnswer } from './use-answer';
 import { useSteady } from './use-steady';
-import { useIsStale } from '../hosts/state';
 
 // A key that comes this soon after the focus moved here was meant for the card before.
 const AFTER_FOCUS_MS = 300;

@@ -1,14 +1,14 @@
 import { type ReactElement, useRef, useState } from 'react';
+import { hostOf } from '../../shared/model/host';
 import type { Task } from '../../shared/model/task';
 import { needIdOf, needOf, standingOf } from '../../shared/task-state';
-import { Need } from '../tasks/Need';
+import { HostLabel } from '../hosts/HostLabel';
 import { showTask } from '../tasks/members';
+import { Need } from '../tasks/Need';
 import { Visible } from '../text/Visible';
 import { WaitingTime } from '../ui/time';
 import type { Entry } from './store';
 import { useSteady } from './use-steady';
-import { HostLabel } from '../hosts/HostLabel';
-import { hostOf } from '../../shared/model/host';
 
 /** One question, plan or result. The next one is another card, so none is answered in its place. */
 export function TaskCard({ entry, task: current }: { entry: Entry; task: Task }): ReactElement {

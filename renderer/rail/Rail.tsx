@@ -5,6 +5,7 @@ import type { Session } from '../../shared/model/session';
 import type { Workspace } from '../../shared/model/workspace';
 import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
+import { HostGroup } from '../hosts/HostGroup';
 import {
   ADD_FOLDER,
   ADD_HOST,
@@ -29,7 +30,6 @@ import { Branch } from '../workspaces/Branch';
 import { groupSessions } from './groups';
 import { PAGE_SIZE, RailGroup } from './RailGroup';
 import { useArchive } from './use-archive';
-import { HostGroup } from '../hosts/HostGroup';
 
 function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filtering: boolean }): ReactElement {
   const { workspace, ...group } = props;

@@ -3,10 +3,12 @@ import { type ReactElement, useCallback, useState } from 'react';
 import type { OutputOf } from '../../shared/commands';
 import type { RuleInput } from '../../shared/commands/rules';
 import type { Approval } from '../../shared/model/approval';
+import { hostOf } from '../../shared/model/host';
 import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
 import { plural } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
+import { withHost } from '../hosts/state';
 import { outcomeOf } from '../queue/outcome';
 import { currentWorkspaceId } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -14,8 +16,6 @@ import { displayPath } from '../ui/paths';
 import { Select } from '../ui/Select';
 import { TimeAgo } from '../ui/time';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
-import { withHost } from '../hosts/state';
-import { hostOf } from '../../shared/model/host';
 
 const KINDS: [RuleMatch['kind'], string][] = [
   ['exact', 'Exactly this command'],

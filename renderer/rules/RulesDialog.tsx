@@ -4,14 +4,14 @@ import { describeMatch, type Rule } from '../../shared/model/rule';
 import { revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { type Replica, useCockpit } from '../cockpit/store';
+import { PauseRules } from '../hosts/PauseRules';
+import { onThisMachine, withHost } from '../hosts/state';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
 import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';
 import { newRule } from './RuleDialog';
-import { onThisMachine, withHost } from '../hosts/state';
-import { PauseRules } from '../hosts/PauseRules';
 
 function termsOf(
   { decision, agents: names, roots, sessionId, expiresAt, host }: Rule,

@@ -2,18 +2,18 @@ import './sessions.css';
 import type { LucideIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { ASK_MODE } from '../../shared/model/agent';
+import { hostOf } from '../../shared/model/host';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
+import { StaleNotice } from '../hosts/StaleNotice';
+import { withHost } from '../hosts/state';
 import { currentWorkspaceId, showSession } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
-import { pickFolders } from '../workspaces/add-folders';
-import { agentIcon } from './agent-icon';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
-import { withHost } from '../hosts/state';
-import { hostOf } from '../../shared/model/host';
-import { StaleNotice } from '../hosts/StaleNotice';
+import { pickFolders } from '../workspaces/add-folders';
+import { agentIcon } from './agent-icon';
 
 interface OptionProps {
   group: string;

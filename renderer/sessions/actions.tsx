@@ -21,13 +21,13 @@ import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
+import { withHost } from '../hosts/state';
 import { isPhone } from '../phone/form-factor';
 import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
 import { askForText } from '../ui/TextDialog';
-import { withHost } from '../hosts/state';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
   const [title, setTitle] = useState(session.title);

@@ -5,9 +5,9 @@ import { PhoneSettings } from '../phone/PhoneSettings';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
 import { GeneralSettings } from './GeneralSettings';
+import { IntegrationSettings } from './IntegrationSettings';
 import { ProfileDialog } from './ProfileDialog';
 import { TerminalSettings } from './TerminalSettings';
-import { IntegrationSettings } from './IntegrationSettings';
 
 const editProfile = (existing?: Profile): void =>
   void openDialog(<ProfileDialog existing={existing} />).then(() => openSettings('Agents'));

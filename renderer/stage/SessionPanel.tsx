@@ -6,6 +6,8 @@ import { stateOf } from '../../shared/session-state';
 import { cockpit } from '../cockpit/connection';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { resume } from '../conversations/resume';
+import { HostLabel } from '../hosts/HostLabel';
+import { StaleNotice } from '../hosts/StaleNotice';
 import { useIsPhone } from '../phone/form-factor';
 import { PhoneTerminal } from '../phone/PhoneTerminal';
 import { archiveAction, changesAction, openShellBeside, sessionActions } from '../sessions/actions';
@@ -17,12 +19,10 @@ import { useOpenTurns } from '../turns/use-turns';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
+import { Branch } from '../workspaces/Branch';
 import { dragsSession, DropTarget } from './dragging';
 import { closeAction, maximiseAction, moveActions, splitActions } from './panel-actions';
 import { keyboardTaken, markFocused, useStage } from './store';
-import { Branch } from '../workspaces/Branch';
-import { HostLabel } from '../hosts/HostLabel';
-import { StaleNotice } from '../hosts/StaleNotice';
 
 /** Work counts as seen once its panel is on the stage of a window that has the focus. */
 function useMarkRead({ id, unread }: Session): void {

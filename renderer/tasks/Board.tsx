@@ -6,6 +6,7 @@ import type { Workspace } from '../../shared/model/workspace';
 import { type Column, standingOf } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
 import { addTasks, useCockpit } from '../cockpit/store';
+import { useIsStale } from '../hosts/state';
 import { Visible } from '../text/Visible';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
@@ -15,7 +16,6 @@ import { taskActions } from './actions';
 import { showTask } from './members';
 import { openNewGoal, openNewTask } from './NewTaskDialog';
 import { TaskIcon } from './TaskIcon';
-import { useIsStale } from '../hosts/state';
 
 const HEADINGS: Record<Column, string> = { waiting: 'To do', active: 'Under way', operator: 'Needs you', done: 'Done' };
 const PAGE_SIZE = 30;

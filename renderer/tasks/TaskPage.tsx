@@ -1,11 +1,14 @@
 import './tasks.css';
 import { ArrowLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback } from 'react';
+import { hostOf } from '../../shared/model/host';
 import type { Task, TaskDetail } from '../../shared/model/task';
 import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../shared/task-state';
 import { FileDiffs } from '../changes/FileDiff';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, addTasks, useCockpit } from '../cockpit/store';
+import { HostLabel } from '../hosts/HostLabel';
+import { StaleNotice } from '../hosts/StaleNotice';
 import { showSession, showWorkspace } from '../stage/store';
 import { Markdown } from '../text/Markdown';
 import { Visible } from '../text/Visible';
@@ -18,9 +21,6 @@ import { showTask } from './members';
 import { Need } from './Need';
 import { TaskIcon } from './TaskIcon';
 import { Timeline } from './Timeline';
-import { HostLabel } from '../hosts/HostLabel';
-import { StaleNotice } from '../hosts/StaleNotice';
-import { hostOf } from '../../shared/model/host';
 
 const KINDS = {
   task: 'Task',

@@ -26,7 +26,7 @@ import { useMembers, useMembersElsewhere } from './members';
 import { openNewTask, useLinks, useTerms } from './NewTaskDialog';
 
 /** Names the task as the operator saw it, so that nothing is done to one that has changed since. */
-export const asSeen = ({ id, revision }: Task): { task: string; revision: number } => ({ task: id, revision });
+const asSeen = ({ id, revision }: Task): { task: string; revision: number } => ({ task: id, revision });
 
 function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-review' }): ReactElement {
   const [here, elsewhere] = [useMembers(task.workspaceId), useMembersElsewhere(task)];

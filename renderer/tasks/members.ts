@@ -2,8 +2,8 @@ import type { Origin } from '../../shared/model/origin';
 import { canDo, type Session } from '../../shared/model/session';
 import type { Task } from '../../shared/model/task';
 import { useAgents, useCockpit } from '../cockpit/store';
-import { showWorkspace } from '../stage/store';
 import { withHost } from '../hosts/state';
+import { showWorkspace } from '../stage/store';
 
 export const showTask = ({ id, workspaceId }: Task): void => showWorkspace(workspaceId, { kind: 'task', id });
 

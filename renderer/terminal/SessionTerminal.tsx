@@ -13,6 +13,7 @@ import {
 } from 'react';
 import { isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
+import { useConnections } from '../hosts/state';
 import type { Action } from '../ui/action';
 import { useIsDialogOpen } from '../ui/Dialog';
 import { RightClickMenu } from '../ui/Menu';
@@ -22,7 +23,6 @@ import { useAppearance } from './appearance';
 import { copySelection, readClipboard } from './clipboard';
 import { findIn, useFinding } from './find';
 import { TerminalView } from './terminal-view';
-import { useConnections } from '../hosts/state';
 
 const FindBar = lazy(() => import('./FindBar'));
 

@@ -2,9 +2,9 @@ import type { Terminal } from '@xterm/xterm';
 import { z } from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits';
+import { hostOf } from '../../shared/model/host';
 import { cockpit, desktop } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
-import { hostOf } from '../../shared/model/host';
 
 export type Pasted = { text: string } | { files: File[] };
 

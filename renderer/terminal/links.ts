@@ -1,7 +1,8 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
-import { MAX_FILES_SOUGHT } from '../../shared/commands/outside';
 import type { InputOf } from '../../shared/commands';
+import { MAX_FILES_SOUGHT } from '../../shared/commands/outside';
+import { hostOf } from '../../shared/model/host';
 import { isRunning } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
@@ -10,7 +11,6 @@ import { closePanel, showSession } from '../stage/store';
 import { IS_MAC } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { fileReferencesIn } from './file-references';
-import { hostOf } from '../../shared/model/host';
 
 const MAX_WRAPPED_ROWS = 4;
 const HOW_TO_OPEN = `${IS_MAC ? '⌘' : 'Ctrl'}+click to open`;

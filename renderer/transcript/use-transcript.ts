@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
+import { hostOf } from '../../shared/model/host';
 import { EMPTY_TRANSCRIPT, type Transcript, withEntries } from '../../shared/transcript';
 import { cockpit } from '../cockpit/connection';
-import { attempt } from '../ui/Toasts';
 import { useConnections } from '../hosts/state';
-import { hostOf } from '../../shared/model/host';
+import { attempt } from '../ui/Toasts';
 
 /** Follows a session's transcript for as long as it is on show. */
 export function useTranscript(sessionId: string): Transcript {

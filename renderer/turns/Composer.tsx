@@ -8,11 +8,11 @@ import type { Turn } from '../../shared/model/turn';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
 import { IdentityBadge } from '../conversations/Identity';
+import { useIsStale } from '../hosts/state';
 import { showSession } from '../stage/store';
 import { IconButton } from '../ui/IconButton';
 import { openTurns, stateWord } from './TurnsDialog';
 import { useKnownTurns } from './use-turns';
-import { useIsStale } from '../hosts/state';
 
 /** Unsent text by session, so that it outlasts a look at another panel. */
 const useDrafts = create<Record<string, string>>(() => ({}));

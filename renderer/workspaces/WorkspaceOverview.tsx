@@ -7,13 +7,13 @@ import type { Workspace } from '../../shared/model/workspace';
 import { useAgents } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import { openImport } from '../conversations/ImportDialog';
+import { HostLabel } from '../hosts/HostLabel';
 import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
+import { showWorkspace } from '../stage/store';
 import { displayPath } from '../ui/paths';
 import { attempt } from '../ui/Toasts';
 import { Branch } from './Branch';
-import { showWorkspace } from '../stage/store';
-import { HostLabel } from '../hosts/HostLabel';
 
 function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string }): ReactElement {
   const { name, label, description, program, installHint } = agent;

@@ -4,9 +4,9 @@ import { cockpit } from '../cockpit/connection';
 import { openImport } from '../conversations/ImportDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { showWorkspace } from '../stage/store';
+import { openNewGoal, openNewTask } from '../tasks/NewTaskDialog';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { openNewGoal, openNewTask } from '../tasks/NewTaskDialog';
 
 function confirmRemove({ id, name }: Workspace): Promise<void> {
   const run = (): Promise<unknown> => cockpit.call('workspace.remove', { workspace: id });

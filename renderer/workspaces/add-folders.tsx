@@ -4,10 +4,10 @@ import { toFailure } from '../../shared/errors';
 import { revealInvisible } from '../../shared/text';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { withHost } from '../hosts/state';
 import { showWorkspace } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { showToast } from '../ui/Toasts';
-import { withHost } from '../hosts/state';
 
 const OfferedFolder = z.object({ folder: z.string() });
 

@@ -4,11 +4,11 @@ import { OwnDevice } from '../model/device';
 import { Preferences } from '../model/preferences';
 import { Rule } from '../model/rule';
 import { Session } from '../model/session';
+import { Task } from '../model/task';
 import { Turn } from '../model/turn';
 import { Workspace } from '../model/workspace';
-import { defineCommand, Done, NoInput } from './define';
-import { Task } from '../model/task';
 import { Worktree } from '../model/worktree';
+import { defineCommand, Done, NoInput } from './define';
 
 export const Status = z.object({
   pid: z.number(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ApprovalRecord } from '../model/approval';
-import { defineCommand, ExportedFile, SessionSelector } from './define';
 import { RecordId } from '../model/host';
+import { defineCommand, ExportedFile, SessionSelector } from './define';
 
 const Filter = z.strictObject({
   search: z.string().max(1_000).default('').describe('Words that must all occur in a request'),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MAX_ATTACHMENT_BYTES } from '../limits';
+import { RecordId } from '../model/host';
 import { defineCommand, Done, pathField } from './define';
 import { OneSession } from './sessions';
-import { RecordId } from '../model/host';
 
 export const MAX_FILES_SOUGHT = 50;
 

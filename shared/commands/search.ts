@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { defineCommand, SessionSelector, textField } from './define';
 import { FROM_HOST, RecordId } from '../model/host';
+import { defineCommand, SessionSelector, textField } from './define';
 
 export const MAX_QUERY_LENGTH = 1_000;
 

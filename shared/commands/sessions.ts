@@ -3,7 +3,7 @@ import { Session } from '../model/session';
 import { type Command, defineCommand, Done, NoInput, pathField, SessionSelector, textField } from './define';
 
 export const MAX_TITLE_LENGTH = 500;
-export const MAX_ROLE_LENGTH = 100;
+const MAX_ROLE_LENGTH = 100;
 
 export const OneSession = z.strictObject({ session: SessionSelector });
 

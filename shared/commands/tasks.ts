@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { RecordId } from '../model/host';
 import { MAX_DEPENDENCIES, MAX_SPEC_LENGTH, Purpose, ReportState, Task, TaskDetail, TaskStatus } from '../model/task';
 import { ChangedFile } from '../model/worktree';
 import { type Command, defineCommand, OPERATOR_OR_AGENT, pathField, SessionSelector, textField } from './define';
-import { RecordId } from '../model/host';
 
 const MAX_NOTE_LENGTH = 8_000;
 const MAX_SUMMARY_LENGTH = 2_000;

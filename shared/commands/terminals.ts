@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { defineCommand, Done } from './define';
 import { RecordId } from '../model/host';
+import { defineCommand, Done } from './define';
 
 export const TerminalSize = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
 export type TerminalSize = z.infer<typeof TerminalSize>;

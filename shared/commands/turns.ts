@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { RecordId } from '../model/host';
 import { MAX_TURN_BYTES, Turn } from '../model/turn';
 import { MAX_REASON_LENGTH } from './approvals';
 import { type Command, defineCommand, textField } from './define';
 import { OneSession } from './sessions';
-import { RecordId } from '../model/host';
 
 const OneTurn = z.strictObject({ turn: z.string().min(1).max(100).describe('The turn’s id') });
 const Timeout = z

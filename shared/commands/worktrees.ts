@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Changes, Losses, Merge, Worktree } from '../model/worktree';
 import { Turn } from '../model/turn';
+import { Changes, Losses, Merge, Worktree } from '../model/worktree';
 import { defineCommand, NoInput, textField } from './define';
 import { OneSession } from './sessions';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { FROM_HOST, RecordId } from './host';
 import { NamedDevice } from './origin';
 import { Evidence, Identity } from './session';
-import { FROM_HOST, RecordId } from './host';
 
 export const ApprovalState = z.enum([
   'pending',

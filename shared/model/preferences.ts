@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const MAX_PANELS = 6;
 
 export const FONT_SIZES = { least: 8, usual: 13, most: 32 };
-export const TERMINAL_THEMES = [
+const TERMINAL_THEMES = [
   'window',
   'light',
   'dark',

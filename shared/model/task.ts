@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { FROM_HOST, MemberId, RecordId } from './host';
 import { Origin } from './origin';
 import { Merge } from './worktree';
-import { FROM_HOST, MemberId, RecordId } from './host';
 
 export const MAX_SPEC_LENGTH = 32_000;
 export const MAX_DEPENDENCIES = 32;

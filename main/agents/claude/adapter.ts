@@ -3,13 +3,13 @@ import { basename, join } from 'node:path';
 import { isShell } from '../../identity/processes';
 import { replaceFile } from '../../system/files';
 import type { AgentAdapter } from '../adapter';
+import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 import { findTranscript, listPast } from './conversations';
 import { launchSettings, userHooks } from './hook-settings';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { ClaudeTurnReader } from './turn-reader';
 import { ClaudeWatcher } from './watcher';
-import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 
 export const claude: AgentAdapter = {
   name: 'claude',

@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { HookCall } from '../../../shared/model/hook';
 import type { IdentitySource } from '../../identity/verify';
-import { watchFolder } from '../../system/watch';
 import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
 import { Timer } from '../../system/timer';
+import { watchFolder } from '../../system/watch';
 import type { GuardedInput } from '../../terminals/terminal';
 import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
 import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';

@@ -2,16 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { flockHolder } from '../../identity/open-files';
 import { readArguments } from '../../identity/processes';
+import type { DataFolder } from '../../system/data-folder';
 import { shellQuote } from '../../system/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
+import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
 import { findRollout, listPast, lockFile } from './files';
 import { CodexIdentity, isTerminalProgram } from './identity';
 import { modeArguments, MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
 import { Rpc } from './rpc';
 import { CodexWatcher } from './watcher';
-import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
-import type { DataFolder } from '../../system/data-folder';
 
 /** The server runs the thread, so settings given for the terminal program have to reach it too. */
 const settingsIn = (args: string[]): string[] =>

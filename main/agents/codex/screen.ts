@@ -1,5 +1,5 @@
-import type { Decision } from '../../../shared/model/approval';
 import { stripVTControlCharacters } from 'node:util';
+import type { Decision } from '../../../shared/model/approval';
 import { typedText } from '../typed-text';
 
 /**

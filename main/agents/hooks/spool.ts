@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { HookCall } from '../../../shared/model/hook';
 import { readJsonFile } from '../../system/files';
-import { watchFolder } from '../../system/watch';
 import { inBackground, log } from '../../system/log';
 import { coalesced } from '../../system/serial';
+import { watchFolder } from '../../system/watch';
 
 const Spooled = z.object({ token: z.string(), call: HookCall });
 

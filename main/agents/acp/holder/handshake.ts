@@ -7,11 +7,11 @@ import {
   PROTOCOL_VERSION,
 } from '@agentclientprotocol/sdk';
 import { version } from '../../../../package.json';
+import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../mcp-server';
 import type { HolderSettings } from '../holder-protocol';
 import { describeFailure, needsLogin } from './failure';
 import type { Journal } from './journal';
 import type { Options } from './options';
-import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../mcp-server';
 
 const { session } = methods.agent;
 
