@@ -76,6 +76,7 @@ test.each(['command', 'stdio'] as const)(
       ['refuse', 'closed', 'unknown'],
       ['crash', 'failed', 'applied'],
       ['garble', 'title is not', 'unknown'],
+      ['flood', 'larger than 1 MB', 'applied'],
     ]) {
       desk.steer({ fault });
       const operation = await call('operation.submit', TICKET);
@@ -84,7 +85,7 @@ test.each(['command', 'stdio'] as const)(
     }
     desk.steer({ fault: 'hang' });
     const hanging = call('operation.submit', TICKET);
-    await expect.poll(desk.tickets).toBe(3);
+    await expect.poll(desk.tickets).toBe(4);
     await call('operation.cancel', { operation: (await call('operation.list', {}))[0].id });
     expect(await hanging).toMatchObject({ effect: 'unknown', cancelled: true });
     expect(await recover(cockpit, 'reconcile', await hanging)).toMatchObject({ effect: 'applied' });

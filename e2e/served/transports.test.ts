@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { failsWith, testCockpit, testSandbox } from '../support/cockpit';
+import { readIfThere } from '../support/sandbox';
 
 const hello = (token: string, protocol = 1) => JSON.stringify({ type: 'hello', protocol, token });
 const STATUS = JSON.stringify({ type: 'call', id: 1, name: 'status' });
@@ -55,6 +56,17 @@ test('the local socket refuses what is not the protocol, and goes on serving', a
     code: 'UNKNOWN_COMMAND',
   });
   await expect(call('session.list', { extra: 1 } as never)).rejects.toMatchObject({ code: 'INVALID_INPUT' });
+});
+
+test('a caller that never reads is dropped, and others are served', async () => {
+  const { sandbox, call, project } = await testCockpit();
+  const { id } = await call('task.create', { cwd: project, title: 'Long', spec: 'x'.repeat(32_000) });
+  const socket = connect(join(sandbox.data, 'api.sock')).on('error', () => undefined);
+  const show = JSON.stringify({ type: 'call', id: 1, name: 'task.show', input: { task: id } });
+  socket.write(`${hello(readFileSync(join(sandbox.data, 'operator.token'), 'utf8'))}\n${`${show}\n`.repeat(4_500)}`);
+  await expect.poll(() => readIfThere(sandbox.data, 'logs/wheelhouse.log')).toContain('does not read');
+  await once(socket.resume(), 'close');
+  expect(await call('task.list', {})).toHaveLength(1);
 });
 
 test('a client that follows from its snapshot misses nothing in between', async () => {

@@ -176,3 +176,13 @@ test('only an idle, hidden session with no background work is reaped, and a mess
   await cockpit.until(idle, { process: 'reaped' });
   for (const session of spared) expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
 });
+
+test('a message that is too long, or a wait that is no number, sends nothing', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('practice');
+  await expect(cockpit.send(session, 'x'.repeat(200_000))).rejects.toMatchObject({ code: 'TOO_LARGE' });
+  expect(await cockpit.sandbox.cli('send', session, 'true', '--wait', '--timeout=soon')).toMatchObject(
+    failsWith('INVALID_INPUT', '--timeout'),
+  );
+  expect(await cockpit.call('turn.list', { session })).toEqual([]);
+});

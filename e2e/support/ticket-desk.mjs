@@ -27,7 +27,7 @@ const STEPS = {
     appendFileSync(join(folder, 'tickets'), `${JSON.stringify(ticket)}\n`);
     if (fault === 'crash') process.exit(1);
     if (fault === 'hang') await new Promise(() => globalThis.setInterval(() => undefined, 1_000));
-    return { ticket };
+    return { ticket, ...(fault === 'flood' && { padding: 'x'.repeat(1_100_000) }) };
   },
   query: ({ key }) => ({ ticket: tickets().find((each) => each.key === key) ?? null }),
   identity: () => ({ user: { login: read('account') || 'shop' } }),

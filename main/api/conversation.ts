@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { PROTOCOL_VERSION } from '../../shared/limits';
 import { Hello, type ServerMessage } from '../../shared/protocol';
@@ -5,14 +6,16 @@ import { log } from '../system/log';
 import type { Dispatcher } from './dispatcher';
 import type { Caller, Peer } from './handlers';
 
+const MAX_UNSENT_BYTES = 128 * 1024 * 1024;
+
 /** Resolves to the caller that a credential names, or throws. */
 export type Authenticate = (hello: Hello, peer: Peer) => Promise<Caller> | Caller;
 
 /** One connection that carries JSON texts. */
-export interface Wire {
+interface Wire {
   write(text: string): void;
-  drained?(): Promise<void>;
   end(): void;
+  transport: Socket;
 }
 
 function encode(message: ServerMessage): string {
@@ -52,6 +55,11 @@ export class Conversation implements Peer {
 
   send(message: ServerMessage): void {
     if (this.closed.aborted) return;
+    if (this.wire.transport.writableLength > MAX_UNSENT_BYTES) {
+      log.warn('Dropped a connection that does not read');
+      this.wire.transport.destroy();
+      return this.close();
+    }
     this.wire.write(encode(message));
     if (message.type !== 'error' || message.id !== undefined) return;
     log.warn(message.error, 'Refused a connection');
@@ -59,8 +67,8 @@ export class Conversation implements Peer {
     this.close();
   }
 
-  async drained(): Promise<void> {
-    await this.wire.drained?.();
+  drained(): Promise<void> {
+    return new Promise((resolve) => this.wire.transport.write('', () => resolve()));
   }
 
   refuse(error: unknown): void {

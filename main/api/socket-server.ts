@@ -15,11 +15,7 @@ export async function serveSocket(
 ): Promise<() => void> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
-    const wire = {
-      write: (text: string) => socket.write(`${text}\n`),
-      drained: () => new Promise<void>((resolve) => socket.write('', () => resolve())),
-      end: () => socket.end(),
-    };
+    const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end(), transport: socket };
     const conversation = new Conversation(wire, dispatcher, authenticate);
     sockets.add(socket);
     readLines(socket, (line) => conversation.receive(line), {

@@ -60,7 +60,7 @@ function converse(socket: WebSocket, transport: Socket, options: WebOptions, onA
   const deadline = setTimeout(() => socket.terminate(), GREETING.ms);
   transport.on('data', count);
 
-  const wire = { write: (text: string) => socket.send(text), end: () => socket.close() };
+  const wire = { write: (text: string) => socket.send(text), end: () => socket.close(), transport };
   const conversation = new Conversation(wire, options.dispatcher, (hello, peer) => {
     const caller = options.authenticate(hello, peer);
     allowance = Infinity;

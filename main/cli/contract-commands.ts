@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Client } from '../../shared/client';
 import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
+import { CockpitError, describeIssues } from '../../shared/errors';
 import { HostName, ownId } from '../../shared/model/host';
 import { unqualify } from '../hosts/qualify';
 import { dataFolder } from '../system/data-folder';
@@ -97,6 +98,13 @@ export function subcommand(program: Program, name: string): Program {
   }, program);
 }
 
+/** Checked before the message is sent, since a failure after that would invite sending it again. */
+function parseTimeout(seconds: string): number | undefined {
+  const { data, error } = commands['turn.wait'].input.shape.timeout.safeParse(Number(seconds));
+  if (error) throw new CockpitError('INVALID_INPUT', `--timeout: ${describeIssues(error).join('; ')}`);
+  return data;
+}
+
 async function warnOfAbsentHosts(client: Client): Promise<void> {
   const absent = (await client.call('host.list', {})).filter(({ state }) => state !== 'connected');
   for (const { name } of absent) console.error(`wheelhouse: ${name} is not connected, and was not searched.`);
@@ -124,11 +132,11 @@ function addCommand(
 
   if (name === 'send') {
     command.option('--wait', 'Then wait, as "turn wait" does');
-    command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2');
+    command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
   }
 
   command.action(async () => {
-    const options = command.opts<Record<string, unknown> & { key?: string }>();
+    const options = command.opts<Record<string, unknown> & { key?: string; timeout?: number }>();
     const host = hostGiven(program);
     const typed = Object.entries(properties).map(([field, schema]): [string, unknown] => [
       field,
@@ -143,8 +151,7 @@ function addCommand(
       const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
       if (name === 'search' && isHere) await warnOfAbsentHosts(client);
       if (!options.wait || !output || !('turnId' in output)) return output;
-      const timeout = options.timeout === undefined ? undefined : Number(options.timeout);
-      return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout })) };
+      return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout: options.timeout })) };
     });
     // An export is already safe to print, and must not be changed.
     if (result === ExportedFile && !wantsJson(program)) process.stdout.write(ExportedFile.parse(value).text);

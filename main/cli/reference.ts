@@ -1,4 +1,4 @@
-import type { Command as Program } from 'commander';
+import type { Command as Program, Option } from 'commander';
 
 const cell = (text: string): string => text.replace(/[\\|*<_]/g, '\\$&');
 const pathOf = (command: Program): string[] => (command.parent ? [...pathOf(command.parent), command.name()] : []);
@@ -6,11 +6,13 @@ const pathOf = (command: Program): string[] => (command.parent ? [...pathOf(comm
 function entry(command: Program): string {
   const help = command.createHelp();
   const usage = [...pathOf(command), ...command.registeredArguments.map((each) => each.name().toUpperCase())];
+  const flagsOf = ({ flags }: Option): string =>
+    command.options.some(({ long }) => long === flags.replace('--', '--no-')) ? flags.replace('--', '--[no-]') : flags;
   const rows = [
     ...command.registeredArguments.map((each) => [each.name().toUpperCase(), help.argumentDescription(each)]),
     ...command.options
       .filter(({ long, negate }) => long !== '--key' && !negate)
-      .map((each) => [each.flags, `${each.mandatory ? 'Required. ' : ''}${help.optionDescription(each)}`]),
+      .map((each) => [flagsOf(each), `${each.mandatory ? 'Required. ' : ''}${help.optionDescription(each)}`]),
   ];
   const list = rows.map(([name, text = '']) => `- \`${name}\`${text && `: ${cell(text)}`}`).join('\n');
   return [`### \`${usage.join(' ')}\``, cell(command.description()), list].filter(Boolean).join('\n\n');

@@ -65,6 +65,9 @@ export const Adapter = z
   );
 export type Adapter = z.infer<typeof Adapter>;
 
+export const MAX_REPLY_BYTES = 1024 * 1024;
+export const REPLY_TOO_LARGE = 'its reply is larger than 1 MB';
+
 export const STEPS = ['execute', 'query', 'identity'] as const;
 export type Step = (typeof STEPS)[number];
 

@@ -1,9 +1,7 @@
 import { execFile } from 'node:child_process';
 import { expandHome } from '../system/files';
 import type { Environment } from '../system/run';
-import type { Adapter, Driver } from './adapter';
-
-const MAX_REPLY_BYTES = 1024 * 1024;
+import { type Adapter, type Driver, MAX_REPLY_BYTES, REPLY_TOO_LARGE } from './adapter';
 
 /** Each step is a program that reads JSON on standard input and prints JSON. No input becomes an argument. */
 export function commandDriver(steps: NonNullable<Adapter['command']>, cwd: string, env: Environment): Driver {
@@ -21,7 +19,8 @@ export function commandDriver(steps: NonNullable<Adapter['command']>, cwd: strin
           windowsHide: true,
         };
         const child = execFile(expandHome(program), args, options, (error, stdout, stderr) => {
-          if (error)
+          if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') reject(new Error(REPLY_TOO_LARGE));
+          else if (error)
             reject(
               new Error(`${program} ended with ${error.signal ?? error.code}. ${stderr.trim().slice(-500)}`.trim()),
             );

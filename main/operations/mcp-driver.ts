@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { digestOf } from '../system/canonical';
 import { expandHome, readUserText } from '../system/files';
 import type { Environment } from '../system/run';
-import type { Driver, Mcp } from './adapter';
+import { type Driver, MAX_REPLY_BYTES, type Mcp, REPLY_TOO_LARGE } from './adapter';
 
 // The caller's signal is the only limit.
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -46,7 +46,9 @@ export async function mcpDriver(
       });
       const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
       if (isError) throw new Error(`the tool reported an error: ${text.slice(0, 500)}`);
-      return structuredContent ?? (JSON.parse(text || 'null') as unknown);
+      const reply = structuredContent ? JSON.stringify(structuredContent) : text;
+      if (Buffer.byteLength(reply) > MAX_REPLY_BYTES) throw new Error(REPLY_TOO_LARGE);
+      return JSON.parse(reply || 'null') as unknown;
     },
   };
   try {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { MAX_MESSAGE_BYTES } from '../limits';
 import { RecordId } from '../model/host';
-import { MAX_TURN_BYTES, Turn } from '../model/turn';
+import { Turn } from '../model/turn';
 import { MAX_REASON_LENGTH } from './approvals';
 import { type Command, defineCommand, textField } from './define';
 import { OneSession } from './sessions';
@@ -22,7 +23,8 @@ export const turnCommands = {
     writes: true,
     cli: ['session', 'text'],
     input: OneSession.extend({
-      text: textField('The message', MAX_TURN_BYTES),
+      // Its own limit is in bytes, and is checked once its line ends are plain.
+      text: textField('The message', MAX_MESSAGE_BYTES),
       callback: z
         .url({ protocol: /^https?$/ })
         .max(2_000)

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MemberId } from './host';
 
 /** A paired device under the name that it had then, since it may be revoked later. */
-export const NamedDevice = z.object({ id: z.string(), name: z.string() });
+export const NamedDevice = z.object({ id: z.string().max(200), name: z.string().max(200) });
 export type NamedDevice = z.infer<typeof NamedDevice>;
 
 /** Who caused something. `cockpit` is Wheelhouse itself: what it observed, or did by a rule or a goal's loop. */
