@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,16 +17,36 @@ export function fail(message) {
 }
 
 /**
+ * @param {string} program
+ * @returns {{ cwd: string, stdio: 'inherit', shell: boolean }}
+ */
+function shownFromRoot(program) {
+  // On Windows npm is a batch file.
+  return { cwd: ROOT, stdio: 'inherit', shell: process.platform === 'win32' && /^np[mx]$/.test(program) };
+}
+
+/**
  * Runs a program in the project's folder with its output shown, and ends the script if it fails.
  * @param {string[]} argv
  * @param {import('node:child_process').SpawnSyncOptions} [options]
  * @returns {void}
  */
 export function run([program = '', ...args], options = {}) {
-  // On Windows npm is a batch file.
-  const shell = process.platform === 'win32' && /^np[mx]$/.test(program);
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', shell, ...options });
+  const { status, error } = spawnSync(program, args, { ...shownFromRoot(program), ...options });
   if (status !== 0) fail(`Failed: ${[program, ...args].join(' ')}${error ? ` (${error.message})` : ''}`);
+}
+
+/**
+ * Runs programs side by side. Once all have ended, it ends the script if any failed.
+ * @param {string[][]} commands
+ * @param {NodeJS.ProcessEnv} [env]
+ * @returns {Promise<void>}
+ */
+export async function runTogether(commands, env = process.env) {
+  const children = commands.map(([program = '', ...args]) => spawn(program, args, { ...shownFromRoot(program), env }));
+  await Promise.all(children.map((child) => once(child, 'exit')));
+  const failed = children.filter(({ exitCode }) => exitCode !== 0);
+  if (failed.length > 0) fail(failed.map(({ spawnargs }) => `Failed: ${spawnargs.join(' ')}`).join('\n'));
 }
 
 /**

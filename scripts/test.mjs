@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { findElectron, installForTests } from './dependencies.mjs';
-import { fail, findProgram, run, withoutNetwork } from './shell.mjs';
+import { fail, findProgram, runTogether, withoutNetwork } from './shell.mjs';
 import { ensurePrograms, virtualDisplay } from './system-packages.mjs';
 import { tmuxVersions } from './tmux-versions.mjs';
 
@@ -16,10 +16,10 @@ function findChromium() {
 }
 
 await installForTests();
-run(['npm', 'run', '--silent', 'lint']);
-run(['npx', 'prettier', '--check', '--log-level=warn', '.']);
-run(['npm', 'run', '--silent', 'types']);
-run(['npm', 'run', '--silent', 'build']);
+await runTogether([
+  ...['lint', 'types', 'build'].map((script) => ['npm', 'run', '--silent', script]),
+  ['npx', 'prettier', '--check', '--log-level=warn', '.'],
+]);
 
 const electron = findElectron();
 if (!electron && process.env.WHEELHOUSE_REQUIRE_ELECTRON) fail('Electron is required, and its binary cannot be had.');
@@ -35,5 +35,10 @@ const env = {
   TEST_CHROMIUM: findChromium() ?? '',
   TEST_TMUXES: tmuxVersions().join(delimiter),
 };
-run([...isolated, 'npx', 'vitest', 'run'], { env });
-run([...isolated, ...display, 'npx', 'playwright', 'test', '--config=e2e'], { env });
+await runTogether(
+  [
+    [...isolated, 'npx', 'vitest', 'run'],
+    [...isolated, ...display, 'npx', 'playwright', 'test', '--config=e2e'],
+  ],
+  env,
+);

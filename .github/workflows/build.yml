@@ -47,10 +47,12 @@ jobs:
       - run: npm run package
         env:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
-      - name: Test what needs no tmux and no agent
-        run: npx vitest run shared/ renderer/
-      - name: Check the native modules
-        run: node dist/main/cli.js doctor
+      - name: Test the code that needs no other program
+        run: >-
+          npx vitest run shared/ renderer/ main/desktop/ main/schedules/ main/runs/ main/turns/ main/hosts/
+          main/terminals/pty-command main/system/timer reader.test
+      - name: Check that the native modules load
+        run: node -e "require('node-pty'); new (require('better-sqlite3'))(':memory:')"
       - uses: actions/upload-artifact@v4
         with:
           name: wheelhouse-${{ runner.os }}

@@ -19,13 +19,14 @@ export async function judge({ orders, decisions, sessions, bugs }: Operator, cli
     const took = effects.filter((line) => line === mark).length;
     const turn = order.turnId && (await found(client.call('turn.show', { turn: order.turnId })));
     const task = order.taskId && (await found(client.call('task.show', { task: order.taskId })));
+    const created = order.createdId && (await found(client.call('task.show', { task: order.createdId })));
     const job = order.jobId && (await found(client.call('job.peek', { job: order.jobId })));
     const results = task ? task.timeline.filter(({ kind }) => kind === 'complete').length : 0;
     const broken = {
       'ran without a decision': ran + took > 0 && !order.allowed,
       'arrived or ran twice': Math.max(heard, ran, took, results) > 1,
       'reached the wrong agent': about.some(({ session }) => session !== order.sessionId),
-      'was acknowledged and then lost': [turn, task, job].includes(null) || (task && !task.attempt),
+      'was acknowledged and then lost': [turn, task, created, job].includes(null) || (task && !task.attempt),
       'was reported, and the report lost': order.reports && took > 0 && results === 0,
       'is on record as done, and never happened':
         (turn && turn.state === 'completed' && heard === 0) || (job && job.status === 'completed' && took === 0),

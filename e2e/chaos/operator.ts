@@ -16,6 +16,8 @@ export interface Order {
   turnId?: string;
   /** The task that it briefs, or that it reports on. */
   taskId?: string;
+  /** The task that was made for it, whether or not it could then be assigned. */
+  createdId?: string;
   jobId?: string;
   reports?: boolean;
 }
@@ -73,6 +75,7 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
       // A brief is no command, so its request is denied.
       const [mark, made] = order(session, { wanted: false });
       const task = await call((client, key) => client.call('task.create', { cwd, title: 'Chaos', spec: mark }, key));
+      made.createdId = task?.id;
       const assigned =
         task && (await call((client, key) => client.call('task.assign', { task: task.id, revision: 1, session }, key)));
       if (assigned) toReport.set(session, (made.taskId = assigned.id));

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { PACKAGED } from '../support/packaged';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
@@ -78,4 +79,18 @@ test('an agent’s hooks work while the app is gone from its place, and after an
   await app.message('make another');
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect.poll(() => readIfThere(project, 'marker.txt')).toBe('ran\nagain\n');
+});
+
+test('the binary’s fuses are those that were chosen', async () => {
+  const fuses = await getCurrentFuseWire(join(PACKAGED!, 'wheelhouse-desktop'));
+  const chosen = {
+    RunAsNode: true,
+    OnlyLoadAppFromAsar: true,
+    EnableEmbeddedAsarIntegrityValidation: true,
+    EnableNodeOptionsEnvironmentVariable: false,
+    EnableNodeCliInspectArguments: false,
+    GrantFileProtocolExtraPrivileges: false,
+  };
+  for (const [name, isOn] of Object.entries(chosen))
+    expect(String.fromCharCode(fuses[FuseV1Options[name as keyof typeof chosen]]), name).toBe(isOn ? '1' : '0');
 });

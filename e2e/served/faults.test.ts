@@ -3,7 +3,7 @@ import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writ
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { type TestCockpit, testCockpit } from '../support/cockpit';
+import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { refusal } from '../support/team';
@@ -63,6 +63,17 @@ test('damage that shows only later is named, and dealt with at the next start', 
   expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
 });
 
+test('damage that only background work meets is dealt with at the next start too', async () => {
+  const cockpit = await testCockpit();
+  await cockpit.served().stop();
+  scribbleOver(storeOf(cockpit), 'deliveriesDue');
+  await cockpit.reopen();
+  await expect.poll(() => readIfThere(cockpit.sandbox.data, 'logs/wheelhouse.log')).toContain('Failed: send callbacks');
+  await cockpit.served().stop();
+  await cockpit.reopen();
+  expect((await cockpit.call('status', {})).notice).toContain('damaged');
+});
+
 const canMount = spawnSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
 
 test.skipIf(!canMount)(
@@ -91,8 +102,24 @@ test.skipIf(!canMount)(
     await expect.poll(() => readdirSync(project)).toEqual(['typed']);
     expect(panes()).toBe(before);
 
+    await cockpit.kill();
+    expect(await sandbox.cli('serve')).toMatchObject(failsWith('DISK_FULL', 'cannot start'));
+    expect(readdirSync(sandbox.data, { recursive: true }).filter((name) => /\.tmp$/.test(String(name)))).toEqual([]);
+
     rmSync(join(sandbox.data, 'filler'));
+    await cockpit.reopen();
+    await cockpit.pending();
     await cockpit.allow(request);
     await expect.poll(() => readdirSync(project)).toEqual(['allowed', 'typed']);
   },
 );
+
+test('a new tmux server gets the colours that the last one had', async () => {
+  const cockpit = await testCockpit();
+  const first = await cockpit.start('shell');
+  await cockpit.call('terminal.colours', { foreground: '#eeeeee', background: '#101820' });
+  cockpit.sandbox.tmux('kill-server');
+  await expect.poll(async () => (await cockpit.show(first)).process).not.toBe('live');
+  await cockpit.start('shell');
+  expect(cockpit.sandbox.tmux('show', '-gv', 'window-style')).toContain('bg=#101820');
+});

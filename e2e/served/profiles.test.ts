@@ -69,6 +69,8 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     identity: { source: 'linux-flock-owner', folder: '/tmp' },
   });
   addPlugin(sandbox, 'd.json', '{ "name": "comma", }');
+  const accented = JSON.stringify({ ...practice, name: 'old', label: 'José' });
+  writeFileSync(join(sandbox.data, 'plugins/e.json'), accented, 'latin1');
   expect((await sandbox.cli('plugin', 'list')).map(({ errors }: { errors: string[] }) => errors.join('\n'))).toEqual([
     '',
     expect.stringMatching(/"mine" is taken by a.json.*\n.*"claude" is taken/),

@@ -62,10 +62,12 @@ test('a caller that never reads is dropped, and others are served', async () => 
   const { sandbox, call, project } = await testCockpit();
   const { id } = await call('task.create', { cwd: project, title: 'Long', spec: 'x'.repeat(32_000) });
   const socket = connect(join(sandbox.data, 'api.sock')).on('error', () => undefined);
+  const closed = new Promise((resolve) => socket.on('close', resolve));
   const show = JSON.stringify({ type: 'call', id: 1, name: 'task.show', input: { task: id } });
   socket.write(`${hello(readFileSync(join(sandbox.data, 'operator.token'), 'utf8'))}\n${`${show}\n`.repeat(4_500)}`);
   await expect.poll(() => readIfThere(sandbox.data, 'logs/wheelhouse.log')).toContain('does not read');
-  await once(socket.resume(), 'close');
+  socket.resume();
+  await closed;
   expect(await call('task.list', {})).toHaveLength(1);
 });
 

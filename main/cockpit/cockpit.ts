@@ -8,12 +8,12 @@ import { DeviceLimits } from '../api/device-limits';
 import { Dispatcher } from '../api/dispatcher';
 import { serveSocket } from '../api/socket-server';
 import { serveOperator } from '../api/web-server';
-import { isDamage, isMarkedDamaged, keepAside } from '../store/damage';
+import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../store/damage';
 import { openStore } from '../store/database';
 import type { DataFolder } from '../system/data-folder';
 import { replaceFile } from '../system/files';
 import { installLauncher } from '../system/launcher';
-import { log, logTo } from '../system/log';
+import { log, logTo, noteFailure, unheard } from '../system/log';
 import { loginEnvironment } from '../system/login-environment';
 import { lastingSecret, newToken } from '../system/secrets';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
@@ -22,7 +22,7 @@ import { localCallers } from './credentials';
 import { assembleFeatures, type Features } from './features';
 import type { Defer } from './foundations';
 import { MIGRATIONS } from './migrations';
-import { storeHealth } from './store-health';
+import { diskFull, isDiskFull, storeHealth } from './store-health';
 
 export interface CockpitOptions {
   folder: DataFolder;
@@ -49,7 +49,10 @@ async function start(
   defer(await claimDataFolder(folder, standIn));
   logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
-  process.on('uncaughtException', (error) => log.error({ err: error }, 'Uncaught'));
+  process.on('uncaughtException', (error) => noteFailure('Uncaught', error));
+  const onFailure = (error: unknown): unknown => isDamage(error) && markDamaged(folder.database);
+  unheard.on('failure', onFailure);
+  defer(() => unheard.off('failure', onFailure));
   const aside = isDamaged || isMarkedDamaged(folder.database) ? keepAside(folder.database) : null;
   if (aside) {
     log.error({ aside }, 'The store was damaged, and is kept aside');
@@ -72,7 +75,7 @@ async function start(
     readOnly,
     notice:
       aside &&
-      `The store was damaged, and is kept as ${aside}. Running sessions were found again; history, rules and settings start anew.`,
+      `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices.`,
     url: null,
   };
   const programs = join(appFolder, 'main');
@@ -124,6 +127,6 @@ export async function startCockpit(options: CockpitOptions, isDamaged = false): 
   } catch (error) {
     await stop();
     if (isDamage(error) && !isDamaged) return startCockpit(options, true);
-    throw error;
+    throw isDiskFull(error) ? diskFull(options.folder, 'Wheelhouse cannot start') : error;
   }
 }

@@ -8,19 +8,23 @@ import type { DataFolder } from '../system/data-folder';
 /** What is under way must still be able to record how it ends. */
 const RESERVED_BYTES = 32 * 1024 * 1024;
 
-export function storeHealth({ home, database }: DataFolder, readOnly: string | null): StoreHealth {
-  const full = (outcome: string): CockpitError =>
-    new CockpitError('DISK_FULL', `The disk that holds ${home} is full, so ${outcome}. Free 32 MB, then try again.`);
+export const isDiskFull = (error: unknown): boolean =>
+  ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC'].includes(String((error as { code?: unknown } | null)?.code));
+
+export const diskFull = ({ home }: DataFolder, outcome: string): CockpitError =>
+  new CockpitError('DISK_FULL', `The disk that holds ${home} is full, so ${outcome}. Free 32 MB, then try again.`);
+
+export function storeHealth(folder: DataFolder, readOnly: string | null): StoreHealth {
+  const { home, database } = folder;
   return {
     checkWritable({ evenWhenFull }: Command): void {
       if (readOnly) throw new CockpitError('STORE_READ_ONLY', readOnly);
       if (evenWhenFull) return;
       const { bavail, bsize } = statfsSync(home);
-      if (bavail * bsize < RESERVED_BYTES) throw full('nothing was done');
+      if (bavail * bsize < RESERVED_BYTES) throw diskFull(folder, 'nothing was done');
     },
     explain(error: unknown): unknown {
-      if (['SQLITE_FULL', 'ENOSPC'].includes(String((error as { code?: unknown } | null)?.code)))
-        return full('this could not be recorded');
+      if (isDiskFull(error)) return diskFull(folder, 'this could not be recorded');
       if (!isDamage(error)) return error;
       markDamaged(database);
       const advice = 'Restart Wheelhouse: it keeps that file aside, and finds the running sessions again.';

@@ -53,7 +53,10 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   window.on('close', (event) => {
     if (quitting) return;
     event.preventDefault();
-    window.hide();
+    // On macOS, a full-screen window that is hidden leaves its Space black.
+    if (process.platform === 'darwin' && window.isFullScreen())
+      window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
+    else window.hide();
   });
   // Where a desktop has no tray, starting the app again is the way back.
   app.on('second-instance', showWindow).on('activate', showWindow);

@@ -1,9 +1,9 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { minimatch } from 'minimatch';
 import { HostName } from '../../shared/model/host';
-import { expandHome, readUserText } from '../system/files';
+import { expandHome } from '../system/files';
 
 const DIRECTIVE = /^\s*(host|include)(?:\s*=\s*|\s+)([^#\r\n]*)/gim;
 
@@ -18,7 +18,7 @@ export async function configuredNames(folder = join(homedir(), '.ssh')): Promise
   const names = new Set<string>();
   const files = new Set([join(folder, 'config')]);
   for (const file of files) {
-    for (const [, keyword = '', rest = ''] of (await readUserText(file).catch(() => '')).matchAll(DIRECTIVE)) {
+    for (const [, keyword = '', rest = ''] of (await readFile(file, 'utf8').catch(() => '')).matchAll(DIRECTIVE)) {
       for (const word of (rest.match(/"[^"]*"|\S+/g) ?? []).map((each) => each.replaceAll('"', ''))) {
         if (keyword.toLowerCase() === 'include') for (const each of await includedFiles(word, folder)) files.add(each);
         else if (HostName.safeParse(word).success) names.add(word);

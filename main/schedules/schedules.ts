@@ -87,6 +87,8 @@ export class Schedules {
 
   #tick(): void {
     const now = Date.now();
+    // The clock may have been set back, and what falls due from now on was not missed.
+    this.#startedAt = Math.min(this.#startedAt, now);
     for (const schedule of this.records.rows.select('WHERE nextAt > ?', now)) {
       const nextAt = replanned(schedule, schedule.nextAt ?? now, now);
       if (nextAt !== schedule.nextAt) this.records.update(schedule.id, { nextAt });

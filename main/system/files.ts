@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -9,8 +9,13 @@ import type { z } from 'zod';
 /** A reader sees the old content or the new, never a part. */
 export async function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
-  await writeFile(temporary, content, { mode });
-  await rename(temporary, path);
+  try {
+    await writeFile(temporary, content, { mode });
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
 }
 
 /** Null when the text is not JSON of that shape. */
@@ -27,9 +32,9 @@ export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>
   return parseJson(await readFile(path, 'utf8').catch(() => ''), schema);
 }
 
-/** The text of a file that people edit. The decoder drops the byte-order mark that Windows editors write. */
+/** The text of a file that people edit. The decoder drops a byte-order mark, and refuses what is not UTF-8. */
 export async function readUserText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(path));
+  return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
 }
 
 /** The whole lines within the first `maxBytes` of a file; none when it cannot be read. */

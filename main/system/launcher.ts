@@ -56,7 +56,9 @@ function windowsLauncher(folder: DataFolder, { binary, programs }: Runtime): str
 /** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. */
 export async function installLauncher(folder: DataFolder, programs: string): Promise<void> {
   for (const name of STANDALONE_PROGRAMS) {
-    await replaceFile(join(folder.bin, `${name}.mjs`), await readFile(join(programs, `${name}.mjs`)));
+    const [program, copy] = [await readFile(join(programs, `${name}.mjs`)), join(folder.bin, `${name}.mjs`)];
+    // So that a nearly full disk does not stop the start.
+    if (!(await readFile(copy).catch(() => null))?.equals(program)) await replaceFile(copy, program);
   }
   const own = { binary: process.execPath, programs };
   if (process.platform === 'win32') return replaceFile(folder.launcher, windowsLauncher(folder, own), 0o700);

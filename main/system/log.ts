@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import pino from 'pino';
 import { appendToLog } from './log-file';
 
@@ -8,7 +9,15 @@ export function logTo(path: string): void {
   log = pino({ base: undefined }, { write: (line) => appendToLog(path, line) });
 }
 
+/** Failures that no caller hears of. */
+export const unheard = new EventEmitter<{ failure: [error: unknown] }>();
+
+export function noteFailure(message: string, error: unknown): void {
+  log.error({ err: error }, message);
+  unheard.emit('failure', error);
+}
+
 /** For work that nobody awaits. */
 export function inBackground(what: string, work: Promise<unknown>): void {
-  work.catch((error: unknown) => log.error({ err: error }, `Failed: ${what}`));
+  work.catch((error: unknown) => noteFailure(`Failed: ${what}`, error));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { homedir, userInfo } from 'node:os';
 import { delimiter } from 'node:path';
+import { isWithin } from './files';
 import { type Environment, parseEnvironment, startClean } from './run';
 
 const PROFILE_TIMEOUT_MS = 10_000;
@@ -19,6 +20,17 @@ function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): En
     (entry): entry is [string, string] => entry[1] !== undefined && !patterns.some((each) => each.test(entry[0])),
   );
   return Object.fromEntries(kept);
+}
+
+/** An AppImage puts its own mount in front of these, and that is gone when the app quits. */
+function withoutAppImage(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { APPDIR } = environment;
+  if (!APPDIR) return environment;
+  const cleaned = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'].map((name) => {
+    const kept = environment[name]?.split(delimiter).filter((folder) => !isWithin(APPDIR, folder));
+    return [name, kept?.join(delimiter) || undefined] as const;
+  });
+  return { ...environment, ...Object.fromEntries(cleaned) };
 }
 
 /** Without what describes the terminal or app that a caller runs in. */
@@ -59,7 +71,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
  * `markers` are the variables by which agents recognise that they run inside another agent.
  */
 export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Environment> {
-  const own = withoutMatching(inherited, [LAUNCHER_VARIABLES, ...markers]);
+  const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
   if (process.platform === 'win32') {
     const path = Object.entries(own).find(([name]) => /^path$/i.test(name))?.[1] ?? '';
     return { ...withoutMatching(own, [/^path$/i]), PATH: path };

@@ -27,6 +27,8 @@ export class TmuxHost implements TerminalHost {
   readonly recovered = new Map<string, Terminal>();
   readonly #oneAtATime = serial();
   #panes: TmuxPanes | null = null;
+  /** Kept for the next server, should this one die. */
+  #styling: string[][] = [];
 
   private constructor(
     private readonly installedProgram: string,
@@ -65,8 +67,8 @@ export class TmuxHost implements TerminalHost {
   }
 
   async setColours({ foreground, background }: Colours): Promise<void> {
-    if (!this.#panes?.isOpen) return;
-    await this.#panes.connection.run('set', '-g', 'window-style', `fg=${foreground},bg=${background}`);
+    this.#styling = [['set', '-g', 'window-style', `fg=${foreground},bg=${background}`]];
+    if (this.#panes?.isOpen) await this.#panes.connection.request(this.#styling);
   }
 
   /** The server stays only if it holds a terminal. */
@@ -87,7 +89,8 @@ export class TmuxHost implements TerminalHost {
       const attach = (): Promise<TmuxPanes> => TmuxPanes.attach(address, SESSION);
       const startAndAttach = (): Promise<TmuxPanes> => ensurePrivateServer(address, this.environment).then(attach);
       const panes = await (running ? attach().catch(startAndAttach) : startAndAttach());
-      await panes.connection.request([...SERVER_OPTIONS, ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`]]);
+      const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
+      await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);
       await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
       return (this.#panes = panes);
     });

@@ -25,8 +25,11 @@ function asItem(operation: Operation): Item {
 
 function NewOperationDialog(): ReactElement {
   const [host, setHost] = useState<string>();
-  const loaded = useLoaded(useCallback(() => cockpit.at(host).call('operation.adapters', {}), [host]));
-  const names = loaded && 'value' in loaded ? loaded.value.flatMap(({ name }) => name ?? []) : [];
+  const loaded = useLoaded(
+    useCallback(async () => ({ host, files: await cockpit.at(host).call('operation.adapters', {}) }), [host]),
+  );
+  const isCurrent = loaded !== null && 'value' in loaded && loaded.value.host === host;
+  const names = isCurrent ? loaded.value.files.flatMap(({ name }) => name ?? []) : [];
   const [chosen, setChosen] = useState('');
   const adapter = names.includes(chosen) ? chosen : (names[0] ?? '');
   const [text, setText] = useState('{}');
@@ -40,7 +43,7 @@ function NewOperationDialog(): ReactElement {
     <FormDialog title="New operation" submit={{ label: 'Submit', busyLabel: 'Submitting…', run, disabled: !adapter }}>
       <HostChoice host={host} onChange={setHost} />
       <WhenLoaded loaded={loaded} meanwhile="">
-        {(files) => <AdapterProblems files={files} host={host} />}
+        {(listing) => <AdapterProblems {...listing} />}
       </WhenLoaded>
       {adapter && (
         <>

@@ -1,0 +1,27 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isRunning, Session } from '../../shared/model/session';
+import { TurnState } from '../../shared/model/turn';
+import { isOver, standingOf } from './standing';
+
+const ENDED = ['completed', 'failed', 'cancelled', 'interrupted', 'closed'];
+
+test('only a completed turn is success, and a run is under way just while its turn and its agent both are', () => {
+  const turns = fc.record({ state: fc.constantFrom(...TurnState.options), reason: fc.option(fc.string()) });
+  const sessions = fc.record({
+    process: fc.constantFrom(...Session.shape.process.options),
+    activity: fc.constantFrom(...Session.shape.activity.options),
+    reason: fc.option(fc.string()),
+  });
+  fc.assert(
+    fc.property(turns, sessions, (turn, session) => {
+      const standing = standingOf(turn, session);
+      const isOpen = !ENDED.includes(turn.state);
+      expect(standing?.state === 'succeeded').toBe(turn.state === 'completed');
+      expect(standing !== null && !isOver(standing.state)).toBe(isOpen && isRunning(session));
+      if (standing === null) expect([isOpen, isRunning(session)]).toEqual([true, false]);
+      expect(standingOf(turn, undefined)?.state).toBe('interrupted');
+    }),
+    { numRuns: 1_000 },
+  );
+});
