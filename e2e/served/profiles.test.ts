@@ -76,6 +76,7 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     expect.stringMatching(/"mine" is taken by a.json.*\n.*"claude" is taken/),
     expect.stringMatching(/launch: must be a list of arguments.*\nidentity.folder: must start with ~/),
     expect.stringContaining('JSON'),
+    expect.stringContaining('UTF-8'),
   ]);
   expect((await sandbox.cli('agent', 'list')).map(({ name }: { name: string }) => name)).toEqual([
     'claude',
