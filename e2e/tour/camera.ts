@@ -25,7 +25,15 @@ export function camera({ page }: Pick<CockpitWindow, 'page'>, sandbox: Sandbox) 
     await page.keyboard.press('Escape');
   }
   const start = (agent: string, cwd: string, title: string, prompt: string) =>
-    sandbox.cli('session', 'new', `--agent=${agent}`, `--cwd=${cwd}`, '--mode=ask', `--title=${title}`, `--prompt=${prompt}`);
+    sandbox.cli(
+      'session',
+      'new',
+      `--agent=${agent}`,
+      `--cwd=${cwd}`,
+      '--mode=ask',
+      `--title=${title}`,
+      `--prompt=${prompt}`,
+    );
   async function resize(width: number, height: number) {
     await page.setViewportSize({ width, height });
     await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width);

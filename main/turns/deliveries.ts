@@ -11,7 +11,10 @@ const DeliveryRow = Delivery.extend({ turnId: z.string(), body: z.string() });
 export type DeliveryRow = z.infer<typeof DeliveryRow>;
 
 /** A wait longer than the one it was given means that the clock was set back, and is over. */
-export function dueIn({ attempts, nextAttemptAt }: Pick<DeliveryRow, 'attempts' | 'nextAttemptAt'>, now: number): number {
+export function dueIn(
+  { attempts, nextAttemptAt }: Pick<DeliveryRow, 'attempts' | 'nextAttemptAt'>,
+  now: number,
+): number {
   const left = (nextAttemptAt ?? now) - now;
   return left > (RETRY_DELAYS_MS[attempts - 1] ?? 0) ? 0 : left;
 }

@@ -24,8 +24,13 @@ export const hostCommands = {
     }),
     output: Host,
   }),
-  'host.list': defineCommand({ summary: 'List the hosts.',
-    hosts: 'none', cli: [], input: NoInput, output: z.array(Host) }),
+  'host.list': defineCommand({
+    summary: 'List the hosts.',
+    hosts: 'none',
+    cli: [],
+    input: NoInput,
+    output: z.array(Host),
+  }),
   'host.connect': defineCommand({
     summary: 'Try a host again now, and wait until it is connected.',
     hosts: 'none',

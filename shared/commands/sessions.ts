@@ -78,7 +78,10 @@ export const sessionCommands = {
     output: Session,
   }),
   'session.mark-read': changeSession('Clear a session’s unread mark.'),
-  'session.delete': { ...changeSession('Delete an ended session and its history. No file of yours is touched.'), evenWhenFull: true },
+  'session.delete': {
+    ...changeSession('Delete an ended session and its history. No file of yours is touched.'),
+    evenWhenFull: true,
+  },
   'session.read': defineCommand({
     summary: 'Print the end of a session’s terminal, or its last screen once it has ended.',
     permission: 'session.read',

@@ -3,14 +3,7 @@ import { z } from 'zod';
 export const MAX_PANELS = 6;
 
 export const FONT_SIZES = { least: 8, usual: 13, most: 32 };
-const TERMINAL_THEMES = [
-  'window',
-  'light',
-  'dark',
-  'solarized-light',
-  'solarized-dark',
-  'high-contrast',
-] as const;
+const TERMINAL_THEMES = ['window', 'light', 'dark', 'solarized-light', 'solarized-dark', 'high-contrast'] as const;
 
 const Shares = z.array(z.number().min(0).max(100)).max(MAX_PANELS);
 

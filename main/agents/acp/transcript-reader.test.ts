@@ -27,7 +27,10 @@ test('a turn’s result is its last whole message, however that was cut, and a n
         add({ type: 'message', text: 'outside any turn' });
       });
       expect([...seen.values()].map(({ status, result }) => [status, result.message])).toEqual(
-        turns.map(({ ending, messages }) => [ending === 'restart' ? 'interrupted' : ending, messages.at(-1)?.join('') ?? null]),
+        turns.map(({ ending, messages }) => [
+          ending === 'restart' ? 'interrupted' : ending,
+          messages.at(-1)?.join('') ?? null,
+        ]),
       );
       expect(reader.isBusy).toBe(false);
     }),

@@ -42,8 +42,14 @@ test('each turn gets its own prompt, ending and tokens, whatever else the rollou
       });
       read(line('last', { type: 'task_started' }));
 
-      expect([...seen.values()].map(({ prompt, status, result }) => [prompt.text, status, result.tokens?.output ?? 0])).toEqual(
-        turns.map(({ prompt, ending, requests }) => [prompt, ending === 'abandoned' ? 'interrupted' : ending, requests * 10]),
+      expect(
+        [...seen.values()].map(({ prompt, status, result }) => [prompt.text, status, result.tokens?.output ?? 0]),
+      ).toEqual(
+        turns.map(({ prompt, ending, requests }) => [
+          prompt,
+          ending === 'abandoned' ? 'interrupted' : ending,
+          requests * 10,
+        ]),
       );
     }),
   );
