@@ -8,6 +8,7 @@ test('background work', async ({ app, sandbox }) => {
   const { cli } = sandbox;
   const cwd = `--cwd=${sandbox.folder('shop-api', { branch: 'main' })}`;
   await app.rail.getByRole('button', { name: /^Jobs, runs/ }).click();
+  await expect(app.page.getByRole('tab', { name: 'Jobs' })).toBeVisible();
   await shoot('no-jobs');
   await cli('job', 'start', cwd, 'ls missing');
   await cli('job', 'start', cwd, 'for n in $(seq 300); do printf "\\e[32m✓\\e[m test %s\\n" $n; sleep 0.1; done');

@@ -78,6 +78,7 @@ async function byMouse(app: CockpitWindow, shoot: (name: string) => Promise<void
   for (const title of ['Dev server', 'Tidy the Terraform modules', 'Monitor'])
     await app.chooseFromMenu(title, 'Open beside');
   await expect(app.panels).toHaveCount(4);
+  for (const panel of await app.panels.all()) await expect(panel).toBeInViewport({ ratio: 0.95 });
   await shoot('panels');
   const waiting = await app.cards.count();
   for (const card of [app.cards.nth(-1), app.cards.nth(-2)]) await card.getByRole('checkbox').check();

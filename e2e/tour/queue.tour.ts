@@ -34,6 +34,7 @@ test('the queue, rules, history and a transcript', async ({ app, sandbox }) => {
   await expect(app.cards).toHaveCount(2);
   await app.row('Fix login expiry').click();
   await app.cards.first().getByRole('checkbox').check();
+  await expect(app.panels.getByRole('heading', { name: 'The cause' })).toBeVisible();
   await shoot('transcript');
   await app.cards.last().getByRole('button', { name: 'More' }).click();
   await shootAndDismiss('card-menu');

@@ -38,6 +38,7 @@ test('sessions', async ({ app, sandbox }) => {
   await app.addFolder(shop);
   await shoot('workspace');
   await app.shortcut('L');
+  await expect(app.dialog.getByRole('button', { name: 'Start' })).toBeInViewport();
   await shootAndDismiss('new-session');
 
   await app.addFolder(site);

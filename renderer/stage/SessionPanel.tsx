@@ -1,5 +1,5 @@
 import { Columns2, Info, SquareTerminal, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { MAX_PANELS } from '../../shared/model/preferences';
 import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
@@ -64,11 +64,13 @@ function Header({ session }: { session: Session }): ReactElement {
       </span>
       <Branch name={session.worktree?.branch ?? null} />
       <div className="panel-buttons push-right">
-        {inRepository && <IconButton {...changesAction(session)} />}
-        {canSplit && session.shows === 'transcript' && (
-          <IconButton label="Open a shell beside it" icon={SquareTerminal} run={() => openShellBeside(session)} />
-        )}
-        {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
+        <div className="panel-extras">
+          {inRepository && <IconButton {...changesAction(session)} />}
+          {canSplit && session.shows === 'transcript' && (
+            <IconButton label="Open a shell beside it" icon={SquareTerminal} run={() => openShellBeside(session)} />
+          )}
+          {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
+        </div>
         {hasOthers && <IconButton {...maximise} run={maximiseThis} />}
         <MenuButton label="Session actions" actions={() => [...sessionActions(session), ...moveActions(session.id)]} />
         {!phone && <IconButton {...closeAction(session.id)} />}
@@ -117,9 +119,15 @@ function Content({ session }: { session: Session }): ReactElement {
   const composes = canDo(session, 'verify') || process === 'reaped' || hasTurns;
   const hasTerminal = session.shows === 'terminal';
   const phone = useIsPhone();
+  const panel = useRef<HTMLElement>(null);
+  const isAmongOthers = useStage((state) => state.layout.panels.length > 1);
   useMarkRead(session);
+  // xterm takes the keyboard without scrolling, and keys must not go to a terminal that is out of sight.
+  useEffect(() => {
+    if (focused && isAmongOthers) panel.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [focused, isAmongOthers]);
   return (
-    <section className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
+    <section ref={panel} className="panel" aria-label={title} data-focused={focused} onFocus={() => markFocused(id)}>
       {/* Only the terminal is handed on from one session to the next. */}
       <Header key={`header ${id}`} session={session} />
       {session.worktree?.problem && (

@@ -5,7 +5,7 @@ import { useCockpit } from '../cockpit/store';
 import { useIsPhone } from '../phone/form-factor';
 import { Welcome } from '../workspaces/Welcome';
 import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
-import { columnsOf } from './layout';
+import { columnsOf, MIN_SIZES } from './layout';
 import { SessionPanel } from './SessionPanel';
 import { resizePanels, useStage } from './store';
 
@@ -14,8 +14,6 @@ const SessionGrid = lazy(() => import('../grid/SessionGrid'));
 const TaskPage = lazy(() => import('../tasks/TaskPage'));
 const BackgroundPage = lazy(() => import('../background/BackgroundPage'));
 const ChangesPage = lazy(() => import('../changes/ChangesPage'));
-
-const MIN_SIZES = { horizontal: 240, vertical: 96 };
 
 interface SplitProps {
   orientation: keyof typeof MIN_SIZES;

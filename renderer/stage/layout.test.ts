@@ -18,7 +18,9 @@ test('after any opening, moving and closing, the layout can be stored, shows no 
         if (verb === 'close') layout = withoutSession(layout, id);
         else
           layout =
-            side && target ? withSessionAt(layout, id, target, side) : withSession(layout, id, verb === 'beside');
+            side && target
+              ? withSessionAt(layout, id, target, side)
+              : withSession(layout, id, verb === 'beside', choice % 2000);
         expect(Layout.parse(layout).panels.filter((panel) => panel === id)).toHaveLength(verb === 'close' ? 0 : 1);
         if (verb !== 'close' && before.includes(id)) expect(layout.panels.toSorted()).toEqual(before.toSorted());
         expect(layout.sizes).toHaveLength(columnsOf(layout).length);
@@ -36,4 +38,14 @@ test('a layout stored without stacks has a column for each panel', () => {
     stacks: [1, 2],
     sizes: [30, 70],
   });
+});
+
+test('sessions opened beside each other fill the columns that fit, and then stack evenly', () => {
+  const opened = (width: number) =>
+    columnsOf([...'abcde'].reduce((layout, id) => withSession(layout, id, true, width), DEFAULT_PREFERENCES.layout));
+  expect(opened(1200)).toEqual([['a'], ['b'], ['c'], ['d'], ['e']]);
+  expect(opened(500)).toEqual([
+    ['a', 'd'],
+    ['b', 'c', 'e'],
+  ]);
 });

@@ -3,6 +3,9 @@ import { type Layout, MAX_PANELS } from '../../shared/model/preferences';
 /** Where a session goes, as seen from a panel. */
 export type Side = 'left' | 'right' | 'above' | 'below' | 'instead';
 
+/** The least size of a panel, in pixels. */
+export const MIN_SIZES = { horizontal: 240, vertical: 96 };
+
 export function columnsOf({ panels, stacks }: Layout): string[][] {
   const rest = [...panels];
   const columns: string[][] = [];
@@ -50,11 +53,19 @@ export function withSessionAt(layout: Layout, id: string, target: string, side: 
   return arranged(layout, columns, id);
 }
 
-/** Focuses a session's panel. Without one it gets a new panel beside the focused one, or takes that one over. */
-export function withSession(layout: Layout, id: string, beside: boolean): Layout {
+/**
+ * Focuses a session's panel. Without one it takes over the focused panel, or gets a new one beside that. Where the
+ * stage's width has no room for another column, the new one goes at the foot of the shortest.
+ */
+export function withSession(layout: Layout, id: string, beside: boolean, width: number): Layout {
   if (layout.panels.includes(id)) return { ...layout, focused: id };
   const target = layout.panels.find((each) => each === layout.focused) ?? layout.panels[0];
-  return target ? withSessionAt(layout, id, target, beside ? 'right' : 'instead') : arranged(layout, [[id]], id);
+  if (!target) return arranged(layout, [[id]], id);
+  if (!beside || layout.panels.length >= MAX_PANELS) return withSessionAt(layout, id, target, 'instead');
+  const columns = columnsOf(layout);
+  if ((columns.length + 1) * MIN_SIZES.horizontal <= width) return withSessionAt(layout, id, target, 'right');
+  const shortest = columns.reduce((best, column) => (column.length <= best.length ? column : best));
+  return withSessionAt(layout, id, shortest.at(-1) ?? target, 'below');
 }
 
 export function withoutSession(layout: Layout, id: string): Layout {

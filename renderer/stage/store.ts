@@ -61,7 +61,8 @@ const visit = (changes: Partial<StageState>): void =>
   useStage.setState(({ visits }) => ({ ...changes, visits: visits + 1 }));
 
 export function showSession(id: string, { beside = false } = {}): void {
-  changeLayout((layout) => withSession(isPhone() ? DEFAULT_PREFERENCES.layout : layout, id, beside));
+  const width = beside ? (document.querySelector('.stage')?.clientWidth ?? Infinity) : Infinity;
+  changeLayout((layout) => withSession(isPhone() ? DEFAULT_PREFERENCES.layout : layout, id, beside, width));
   // A touch keyboard would cover what was asked for.
   visit({ overview: null, grid: false, wantsKeyboard: isPhone() ? null : id });
 }

@@ -83,6 +83,8 @@ export function InfoDialog({
   );
 }
 
+const bringIntoView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
 export interface Choice {
   label: string;
   /** Shown while it runs. */
@@ -136,7 +138,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
         <h2>{title}</h2>
         {children}
         {error && (
-          <div className="error" role="alert">
+          <div ref={bringIntoView} className="error" role="alert">
             <Advice text={error} />
           </div>
         )}
