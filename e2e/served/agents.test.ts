@@ -149,7 +149,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     const session = await cockpit.start(agent);
     const long = `${Array.from({ length: 40 }, (_line, n) => `line ${n} é 🚀`).join('\n')}\n${'word '.repeat(19_000)}the end`;
     const image = join(cockpit.project, 'picture.png');
-    copyFileSync(join(ROOT, 'docs/cockpit.png'), image);
+    copyFileSync(join(ROOT, 'docs/images/cockpit.png'), image);
     for (const text of [`${image}\nis a path`, '!touch ran', '/usr/bin is a folder', 'ends in a backslash \\', long]) {
       expect(await cockpit.converse(session, text)).toMatchObject({ state: 'completed' });
       expect(cockpit.sandbox.model.lastHeard().includes(JSON.stringify(text).slice(1, -1))).toBe(true);
