@@ -19,6 +19,8 @@ const FOR_NODE = {
   target: 'node20',
   format: 'esm',
   external: ['electron', 'better-sqlite3', 'node-pty'],
+  // Its usual entry point loads its parts in a way that no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Bundled CommonJS libraries call `require` for Node's own modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

@@ -59,7 +59,7 @@ describe.runIf(process.platform === 'linux')('real processes holding real flocks
     expect(await verify()).toMatchObject(refused('unconfirmed', 'regular file'));
     rmSync(owner);
     expect(await after(`own("${id}"); open(FOLDER + "/${id}.owner.json", "a").write(" " * 4096)`)).toMatchObject(
-      refused('unconfirmed', '4 KiB'),
+      refused('unconfirmed', '4 KB'),
     );
     await restored();
 

@@ -59,7 +59,10 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
   addPlugin(
     sandbox,
     'a.json',
-    `\ufeff${JSON.stringify({ ...practice, name: 'mine' }, null, 2).replaceAll('\n', '\r\n')}`,
+    `\ufeff// Mine\n${JSON.stringify({ ...practice, name: 'mine' }, null, 2).replace(/\n}$/, ',\n}')}`.replaceAll(
+      '\n',
+      '\r\n',
+    ),
   );
   addPlugin(sandbox, 'b.json', { ...practice, name: 'other', aliases: ['mine', 'claude'] });
   addPlugin(sandbox, 'c.json', {
@@ -68,15 +71,19 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     launch: 'agent --go',
     identity: { source: 'linux-flock-owner', folder: '/tmp' },
   });
-  addPlugin(sandbox, 'd.json', '{ "name": "comma", }');
+  addPlugin(sandbox, 'd.json', '{ "name": “curly” }');
+  addPlugin(sandbox, 'f.json.txt', { ...practice, name: 'notepad' });
+  addPlugin(sandbox, 'g.json', { ...practice, name: 'slashes', launch: ['C:\tools\new.exe'] });
   const accented = JSON.stringify({ ...practice, name: 'old', label: 'José' });
   writeFileSync(join(sandbox.data, 'plugins/e.json'), accented, 'latin1');
   expect((await sandbox.cli('plugin', 'list')).map(({ errors }: { errors: string[] }) => errors.join('\n'))).toEqual([
     '',
     expect.stringMatching(/"mine" is taken by a.json.*\n.*"claude" is taken/),
     expect.stringMatching(/launch: must be a list of arguments.*\nidentity.folder: must start with ~/),
-    expect.stringContaining('JSON'),
-    expect.stringContaining('UTF-8'),
+    expect.stringContaining('quotes must be straight'),
+    expect.stringContaining('Save it as UTF-8'),
+    expect.stringContaining('without .txt'),
+    expect.stringContaining('write backslashes twice'),
   ]);
   expect((await sandbox.cli('agent', 'list')).map(({ name }: { name: string }) => name)).toEqual([
     'claude',

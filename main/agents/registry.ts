@@ -88,9 +88,11 @@ export class AgentRegistry {
     const choices = await this.choices();
     const choice = choices.find((each) => namesOf(each).includes(name));
     if (choice) return choice;
+    const skipped = (await this.plugins()).some(({ manifest }) => !manifest);
+    const advice = skipped ? ' A plugin was skipped. See: wheelhouse plugin list' : '';
     throw new CockpitError(
       'AGENT_UNKNOWN',
-      `There is no agent "${name}". Choose one of: ${choices.map(nameOf).join(', ')}.`,
+      `There is no agent "${name}". Choose one of: ${choices.map(nameOf).join(', ')}.${advice}`,
     );
   }
 

@@ -42,7 +42,8 @@ function describeFile({ change, path }: FileChange, cwd: string): string {
 function describe(detail: RequestDetail, cwd: string): string {
   switch (detail.kind) {
     case 'command':
-      return unwrapShell(detail.command);
+      // Two lines must not read as one command.
+      return unwrapShell(detail.command).trim().replaceAll('\n', ' ↵ ');
     case 'edit':
       return detail.files.map((file) => describeFile(file, cwd)).join(', ');
     case 'question':

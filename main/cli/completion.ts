@@ -2,9 +2,13 @@ import type { Command as Program, Option } from 'commander';
 
 // The shell only passes its words on, so a script that was saved once stays right after an update.
 export const COMPLETION_SCRIPTS = {
+  // Bash splits its own words at @, : and =, and replaces only the last piece, which it passes as $2.
   bash: `_wheelhouse() {
-  local IFS=$'\\n'
-  COMPREPLY=($(wheelhouse complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}"))
+  local words
+  read -ra words <<< "\${COMP_LINE:0:COMP_POINT}."
+  local last=\${words[\${#words[@]}-1]%.} IFS=$'\\n'
+  COMPREPLY=($(wheelhouse complete -- "\${words[@]:1:\${#words[@]}-2}" "$last"))
+  COMPREPLY=("\${COMPREPLY[@]#"\${last%"$2"}"}")
 }
 complete -o default -F _wheelhouse wheelhouse`,
   zsh: `_wheelhouse() {
@@ -15,8 +19,8 @@ compdef _wheelhouse wheelhouse`,
   fish: `complete -c wheelhouse -a '(wheelhouse complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
 };
 
-/** Values that only the running cockpit knows, by the name of their argument or flag. */
-export type LiveValues = (name: string, host: string | undefined) => Promise<string[]>;
+/** Values that only the running cockpit knows, by the name of their argument or flag, alone or after its group's. */
+export type LiveValues = (group: string, name: string, host: string | undefined) => Promise<string[]>;
 
 const takesValue = (option: Option | undefined): option is Option => option?.required ?? false;
 
@@ -24,6 +28,8 @@ const takesValue = (option: Option | undefined): option is Option => option?.req
 export async function completions(program: Program, words: string[], live: LiveValues): Promise<string[]> {
   const before = words.slice(0, -1);
   const partial = words.at(-1) ?? '';
+  const [, flag, value = ''] = /^(--[\w-]+)=(.*)/.exec(partial) ?? [];
+  if (flag) return (await completions(program, [...before, flag, value], live)).map((each) => `${flag}=${each}`);
   let command = program;
   let position = 0;
   let awaiting: Option | undefined;
@@ -48,7 +54,7 @@ export async function completions(program: Program, words: string[], live: LiveV
         .visibleCommands(command)
         .map((each) => each.name());
     const wanted = takesValue(awaiting) ? awaiting : command.registeredArguments[position];
-    return wanted ? (wanted.argChoices ?? live(wanted.name(), host).catch(() => [])) : [];
+    return wanted ? (wanted.argChoices ?? live(command.parent?.name() ?? '', wanted.name(), host).catch(() => [])) : [];
   }
   // A shell puts these on the command line as they are.
   return (await candidates()).filter((each) => each.startsWith(partial) && /^[\w@:.-]+$/.test(each));

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/client';
@@ -9,7 +9,7 @@ import { CockpitError, describeIssues } from '../../shared/errors';
 import { HostName, ownId } from '../../shared/model/host';
 import { unqualify } from '../hosts/qualify';
 import { dataFolder } from '../system/data-folder';
-import { parseJson } from '../system/files';
+import { decodeUserText, parseUserJson } from '../system/user-text';
 import { withCockpit } from './connect';
 import { hostGiven, print, wantsJson } from './output';
 import { present } from './present';
@@ -61,6 +61,8 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 const couldBeHost = (name: string): boolean =>
   HostName.safeParse(name).success && (process.platform !== 'win32' || name.length > 1);
 
+const readPiped = async (): Promise<string> => decodeUserText(await buffer(process.stdin), 'Standard input');
+
 /** On a host, this process's folder and variables mean nothing. */
 async function toValue(given: unknown, field: Field, isHere: boolean): Promise<unknown> {
   const { type, cli } = field;
@@ -70,13 +72,13 @@ async function toValue(given: unknown, field: Field, isHere: boolean): Promise<u
   if (Array.isArray(given) && field.words) return toValue(given.join(' '), field, isHere);
   if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field, isHere)));
   if (typeof given !== 'string') return given;
-  if (cli === 'json') return parseJson(given === '-' ? await text(process.stdin) : given, z.unknown()) ?? given;
+  if (cli === 'json') return parseUserJson(given === '-' ? await readPiped() : given, 'The input');
   if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
   const isPath = cli === 'path' || cli === 'here' || (cli === 'idOrPath' && !z.uuid().safeParse(ownId(given)).success);
   // An empty or home-relative path is left for the cockpit to refuse or expand.
   if (isPath) return !isHere || /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
   if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;
-  const piped = await text(process.stdin);
+  const piped = await readPiped();
   return cli === 'keys' ? piped : piped.replace(/\r\n/g, '\n').replace(/\n$/, '');
 }
 
@@ -85,7 +87,10 @@ function toOption(name: string, field: Field, required: boolean): Option {
   const flag = `--${word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const isList = field.type === 'array';
   const note = isList ? ' (repeatable)' : field.default ? ` (default: ${JSON.stringify(field.default)})` : '';
-  const option = new Option(field.type === 'boolean' ? flag : `${flag} <${word}>`, field.description + note);
+  const option = new Option(
+    field.type === 'boolean' ? flag : `${flag} <${word}>`,
+    (required ? 'Required. ' : '') + field.description + note,
+  );
   if (isList) option.argParser((item: string, items: string[] = []) => [...items, item]);
   return (field.enum ? option.choices(field.enum) : option).makeOptionMandatory(required);
 }

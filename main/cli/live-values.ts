@@ -1,3 +1,4 @@
+import { ACTION_IDS } from '../../shared/actions';
 import type { Client } from '../../shared/client';
 import { dataFolder } from '../system/data-folder';
 import type { LiveValues } from './completion';
@@ -8,10 +9,15 @@ const SOURCES: Record<string, (client: Pick<Client, 'call'>) => Promise<string[]
     (await client.call('session.list', {})).flatMap(({ ref, archivedAt }) => (archivedAt === null ? ref : [])),
   task: async (client) => (await client.call('task.list', { status: 'open' })).map(({ ref }) => ref),
   agent: async (client) => (await client.call('agent.list', {})).map(({ name }) => name),
+  mode: async (client) => [
+    ...new Set((await client.call('agent.list', {})).flatMap(({ modes }) => Object.keys(modes))),
+  ],
+  'approval id': async (client) => (await client.call('approval.list', {})).map(({ id }) => id),
+  'shortcut action': () => Promise.resolve([...ACTION_IDS]),
   host: async (client) => (await client.call('host.list', {})).map(({ name }) => name),
 };
 
-export const liveValues: LiveValues = (name, host) => {
-  const source = SOURCES[name];
+export const liveValues: LiveValues = (group, name, host) => {
+  const source = SOURCES[`${group} ${name}`] ?? SOURCES[name];
   return source ? withCockpit(dataFolder(), (client) => source(client.at(host))) : Promise.resolve([]);
 };

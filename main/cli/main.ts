@@ -10,7 +10,7 @@ import { COMPLETION_SCRIPTS, completions } from './completion';
 import { addContractCommands, subcommand } from './contract-commands';
 import { liveValues } from './live-values';
 import { hostGiven, print, table, wantsJson } from './output';
-import { reference } from './reference';
+import { pathOf, reference } from './reference';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
@@ -115,7 +115,7 @@ program
 
 program
   .command('completion')
-  .description('Print the script that makes a shell complete commands, flags, sessions, tasks, agents and hosts.')
+  .description('Print the script that makes a shell complete commands, flags, and names such as sessions and requests.')
   .addArgument(new Argument('<shell>', 'The shell').choices(Object.keys(COMPLETION_SCRIPTS)))
   .action((shell: keyof typeof COMPLETION_SCRIPTS) => console.log(COMPLETION_SCRIPTS[shell]));
 
@@ -126,14 +126,21 @@ program
 
 program.command('reference', { hidden: true }).action(() => console.log(reference(program)));
 
+/** The deepest command that the arguments name. */
+const namedBy = (command: Program): Program => {
+  const child = command.commands.find((each) => each.name() === command.args[0]);
+  return child ? namedBy(child) : command;
+};
+
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   process.exitCode = 1;
   const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
   const usage = showedHelp ? 'Name a command.' : (error as Error).message.replace(/^error: /, '').replace('\n', ' ');
+  const help = ['wheelhouse', ...pathOf(namedBy(program)), '--help'].join(' ');
   const failure = toFailure(
     error instanceof CommanderError
-      ? new CockpitError('INVALID_COMMAND', `${usage.replace(/\.$/, '')}. See: wheelhouse --help`)
+      ? new CockpitError('INVALID_COMMAND', `${usage.replace(/\.$/, '')}. See: ${help}`)
       : error,
   );
   if (failure.code === 'WAIT_TIMEOUT') process.exitCode = 2;

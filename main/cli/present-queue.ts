@@ -1,7 +1,7 @@
 import type { Statistics } from '../../shared/commands/history';
 import type { Approval, ApprovalRecord, RequestDetail } from '../../shared/model/approval';
 import { asCommandLine, describeMatch, type Rule } from '../../shared/model/rule';
-import { duration, oneLine, plural } from '../../shared/text';
+import { duration, oneLine, paragraphs, plural } from '../../shared/text';
 import { fields, list, type Presenters, table } from './output';
 
 const when = (at: number): string => new Date(at).toLocaleString('sv');
@@ -69,6 +69,17 @@ function showApproval(record: ApprovalRecord): string {
   return parts.map((lines) => lines.join('\n')).join('\n\n');
 }
 
+const listApprovals = list<Approval>(
+  ['ID', 'STATE', 'KIND', 'REQUEST'],
+  ({ id, state, setAside, stale, kind, summary }) => [
+    id,
+    (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : ''),
+    kind,
+    summary,
+  ],
+  'Nothing is waiting.',
+);
+
 function showStatistics({ days, repeated }: Statistics): string {
   const perDay = days.map(({ start, asked, byRule, waitedMs }) => [
     when(start).slice(0, 10),
@@ -99,16 +110,11 @@ const listRules = list<Rule>(
 );
 
 export const QUEUE_PRESENTERS: Presenters = {
-  'approval.list': list(
-    ['ID', 'STATE', 'KIND', 'REQUEST'],
-    ({ id, state, setAside, stale, kind, summary }) => [
-      id,
-      (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : ''),
-      kind,
-      summary,
-    ],
-    'Nothing is waiting.',
-  ),
+  'approval.list': (approvals) =>
+    paragraphs(
+      listApprovals(approvals),
+      approvals.some(({ state }) => state === 'pending') && 'To read and answer one: wheelhouse approval show ID',
+    ),
   'approval.show': showApproval,
   'approval.allow': ({ summary, editedCommand }) => `Allow was saved for: ${editedCommand ?? summary}`,
   'approval.deny': ({ summary }) => `Deny was saved for: ${summary}`,

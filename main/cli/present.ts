@@ -192,7 +192,7 @@ const PRESENTERS: Presenters = {
   'plugin.list': list(
     ['FILE', 'NAME', 'ERRORS'],
     ({ file, name, errors }) => [file, name ?? '', errors.join('; ')],
-    'The plugins folder of the data folder has no manifest.',
+    'No manifest is in the data folder’s "plugins". For its place, see: wheelhouse status',
   ),
   'session.new': showSession,
   'session.show': showSession,

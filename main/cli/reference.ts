@@ -1,7 +1,8 @@
 import type { Command as Program, Option } from 'commander';
 
 const cell = (text: string): string => text.replace(/[\\|*<_]/g, '\\$&');
-const pathOf = (command: Program): string[] => (command.parent ? [...pathOf(command.parent), command.name()] : []);
+export const pathOf = (command: Program): string[] =>
+  command.parent ? [...pathOf(command.parent), command.name()] : [];
 
 function entry(command: Program): string {
   const help = command.createHelp();
@@ -12,7 +13,7 @@ function entry(command: Program): string {
     ...command.registeredArguments.map((each) => [each.name().toUpperCase(), help.argumentDescription(each)]),
     ...command.options
       .filter(({ long, negate }) => long !== '--key' && !negate)
-      .map((each) => [flagsOf(each), `${each.mandatory ? 'Required. ' : ''}${help.optionDescription(each)}`]),
+      .map((each) => [flagsOf(each), help.optionDescription(each)]),
   ];
   const list = rows.map(([name, text = '']) => `- \`${name}\`${text && `: ${cell(text)}`}`).join('\n');
   return [`### \`${usage.join(' ')}\``, cell(command.description()), list].filter(Boolean).join('\n\n');

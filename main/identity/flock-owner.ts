@@ -41,7 +41,7 @@ export async function readFlockOwner(declared: string, home: string, agent: Inca
   const file = await lstat(path).catch(() => null);
   const owner = file?.isFile() && file.size <= MAX_OWNER_BYTES ? await readJsonFile(path, Owner) : null;
   if (!owner)
-    return { outcome: 'unconfirmed', text: `${path} is not a regular file of at most 4 KiB that names an owner.` };
+    return { outcome: 'unconfirmed', text: `${path} is not a regular file of at most 4 KB that names an owner.` };
   if (owner.pid !== agent.pid || owner.process_start_id !== `linux:${agent.start}`) {
     return { outcome: 'unconfirmed', text: `${path} names another process.` };
   }

@@ -1,16 +1,8 @@
 import { z } from 'zod';
 import { AgentName } from '../../shared/model/agent';
 import { digestOf } from '../system/canonical';
+import { Argv } from '../system/definitions';
 
-const Argv = z
-  .array(
-    z
-      .string()
-      .max(10_000)
-      .regex(/^[^\0]*$/),
-  )
-  .min(1)
-  .max(100);
 const Path = z
   .string()
   .regex(/^[\w$@-]+(\.[\w$@-]+)*$/, 'must be field names joined by dots')

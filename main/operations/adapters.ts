@@ -43,7 +43,7 @@ export class Adapters {
       .map(({ file, errors }) => `${file} is invalid: ${errors.join('; ')}`);
     throw new CockpitError(
       invalid.length > 0 ? 'ADAPTER_INVALID' : 'ADAPTER_NOT_FOUND',
-      [`There is no adapter "${name}" in ${this.folder}.`, ...invalid].join(' '),
+      [`There is no adapter "${name}" in ${this.folder}.`, ...invalid].join('\n'),
     );
   }
 

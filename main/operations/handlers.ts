@@ -13,7 +13,7 @@ const MAX_INPUT_BYTES = 64 * 1024;
 
 function checkInput({ key, matches }: Adapter, input: Operation['input']): void {
   if (Buffer.byteLength(JSON.stringify(input)) > MAX_INPUT_BYTES)
-    throw new CockpitError('TOO_LARGE', 'An operation’s input is at most 64 KiB.');
+    throw new CockpitError('TOO_LARGE', 'An operation’s input is at most 64 KB.');
   if (valueAt(input, key.input) !== undefined)
     throw new CockpitError('INVALID_INPUT', `Leave ${key.input} out: Wheelhouse puts the operation’s id there.`);
   const missing = Object.values(matches).filter((path) => valueAt(input, path) === undefined);

@@ -3,8 +3,9 @@ import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcon
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { version } from '../../package.json';
 import { digestOf } from '../system/canonical';
-import { expandHome, readUserText } from '../system/files';
+import { expandHome } from '../system/files';
 import type { Environment } from '../system/run';
+import { readUserText } from '../system/user-text';
 import { type Driver, MAX_REPLY_BYTES, type Mcp, REPLY_TOO_LARGE } from './adapter';
 
 // The caller's signal is the only limit.

@@ -32,11 +32,6 @@ export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>
   return parseJson(await readFile(path, 'utf8').catch(() => ''), schema);
 }
 
-/** The text of a file that people edit. The decoder drops a byte-order mark, and refuses what is not UTF-8. */
-export async function readUserText(path: string): Promise<string> {
-  return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-}
-
 /** The whole lines within the first `maxBytes` of a file; none when it cannot be read. */
 export async function readFirstLines(path: string, maxBytes: number): Promise<string[]> {
   const start = await text(createReadStream(path, { end: maxBytes - 1 })).catch(() => '');

@@ -148,8 +148,10 @@ export class Turns {
     const look = (): boolean => (turn = store.find(id)) === undefined || needsCaller(turn);
     const isDue = await events.until(look, timeoutSeconds, callerLeft);
     if (!turn) throw new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}".`);
-    if (!isDue) throw new CockpitError('WAIT_TIMEOUT', `Turn ${id} is still ${turn.state}. It was left as it is.`);
-    return turn;
+    if (isDue) return turn;
+    const why = turn.reason ? ` (${turn.reason.replace(/\.$/, '')})` : '';
+    const request = turn.approvalId ? ` See: wheelhouse approval show ${turn.approvalId}` : '';
+    throw new CockpitError('WAIT_TIMEOUT', `Turn ${id} is still ${turn.state}${why}. It was left as it is.${request}`);
   }
 
   #enqueue(session: SessionRow, fields: Partial<TurnRow> & { text: string }): TurnRow {

@@ -56,8 +56,8 @@ function itemsByGroup(appActions: Action[], searching: boolean): Record<string, 
 export function Palette({ appActions }: { appActions: Action[] }): ReactElement {
   const [query, setQuery] = useState('');
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = ({ label, note = '' }: Item): boolean =>
-    words.every((word) => `${label} ${note}`.toLowerCase().includes(word));
+  const matches = ({ label, note = '', keywords = '' }: Item): boolean =>
+    words.every((word) => `${label} ${note} ${keywords}`.toLowerCase().includes(word));
   const groups = Object.entries(itemsByGroup(appActions, words.length > 0))
     .map(([heading, items]) => ({ heading, items: items.filter(matches).slice(0, PER_GROUP) }))
     .filter(({ items }) => items.length > 0);

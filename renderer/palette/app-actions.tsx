@@ -112,9 +112,11 @@ const BEHAVIOUR: Record<ActionId, [icon: Action['icon'], run: Action['run']]> = 
   guide: [GraduationCap, startGuide],
 };
 
+const KEYWORDS: Partial<Record<ActionId, string>> = { settings: 'preferences', shortcuts: 'help', guide: 'help' };
+
 export function appAction(id: ActionId): Action {
   const [icon, run] = BEHAVIOUR[id];
-  return { id, label: ACTIONS[id].label, icon, run };
+  return { id, label: ACTIONS[id].label, keywords: KEYWORDS[id], icon, run };
 }
 
 export const OPEN_PALETTE = appAction('commands');
@@ -135,7 +137,14 @@ const APP_ACTIONS: Action[] = [
   { label: 'Theme: dark', icon: Moon, run: setTheme('dark') },
   { label: 'Theme: as the system', icon: Monitor, run: setTheme('system') },
   ...(desktop
-    ? [{ label: 'Install or remove the wheelhouse command…', icon: SquareTerminal, run: () => desktop?.offerCommand() }]
+    ? [
+        {
+          label: 'Install or remove the wheelhouse command…',
+          keywords: 'CLI PATH',
+          icon: SquareTerminal,
+          run: () => desktop?.offerCommand(),
+        },
+      ]
     : []),
   ...(desktop ? [{ label: 'Quit Wheelhouse', icon: Power, run: () => desktop?.quit() }] : []),
 ];

@@ -101,7 +101,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
       <fieldset className="field" hidden={agents.length === 0}>
         <legend>Agent</legend>
         <div className="options">
-          {agents
+          {[...found, ...agents.filter(({ program }) => program === null)]
             .filter(({ needsProfile }) => !needsProfile)
             .map(({ name, label, description, program, installHint }) => (
               <Option

@@ -9,5 +9,7 @@ export interface Action {
   id?: ActionId;
   /** A key, which works without a modifier where it is offered. */
   letter?: string;
+  /** Other words that find it in the palette. */
+  keywords?: string;
   run: () => unknown;
 }

@@ -8,7 +8,11 @@ export const MAX_COMMAND_LENGTH = 100_000;
 
 export const OneApproval = z.strictObject({ id: z.string().min(1).max(100).describe('The request’s id') });
 const ExactApproval = OneApproval.extend({
-  fingerprint: z.string().min(1).max(100).describe('The fingerprint of the request that you read'),
+  fingerprint: z
+    .string()
+    .min(1)
+    .max(100)
+    .describe('The fingerprint of the request that you read, from "approval show"'),
 });
 
 export const approvalCommands = {

@@ -37,7 +37,7 @@ export const jobCommands = {
     output: JobWithOutput,
   }),
   'job.peek': defineCommand({
-    summary: 'Show a job with the last 32 KiB of its output.',
+    summary: 'Show a job with the last 32 KB of its output.',
     callers,
     cli: ['job'],
     input: OneJob,

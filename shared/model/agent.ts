@@ -16,7 +16,7 @@ export const AGENT_ICONS = [
 
 export const AgentName = z
   .string()
-  .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be lower-case letters, digits and dashes, starting with a letter');
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be at most 40 lower-case letters, digits and dashes, starting with a letter');
 
 export const Agent = z.object({
   name: z.string(),

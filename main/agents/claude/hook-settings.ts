@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { DataFolder } from '../../system/data-folder';
-import { readUserText, replaceFile } from '../../system/files';
+import { replaceFile } from '../../system/files';
 import { shellQuote } from '../../system/run';
+import { parseUserJson, readUserText } from '../../system/user-text';
 import type { UserHooks } from '../adapter';
 import { MCP_SERVER_NAME } from '../mcp-server';
 
@@ -35,14 +36,15 @@ const settingsFile = (configHome: string): string => join(configHome, 'settings.
 
 async function readSettings(file: string): Promise<Settings> {
   try {
-    const settings: unknown = JSON.parse((await readUserText(file)).trim() || '{}');
+    // Strict, since comments would be lost when it is written back.
+    const settings = parseUserJson((await readUserText(file, 'It')).trimEnd() || '{}', 'It', { strict: true });
     Settings.parse(settings);
     // As it was written: the parsed copy has its keys in another order.
     return settings as Settings;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
-    const cause = error instanceof z.ZodError ? 'its hooks have an unfamiliar shape' : (error as Error).message;
-    throw new CockpitError('SETTINGS_UNREADABLE', `${file} was left untouched, since it does not parse: ${cause}`);
+    const cause = error instanceof z.ZodError ? 'Its hooks have an unfamiliar shape.' : (error as Error).message;
+    throw new CockpitError('SETTINGS_UNREADABLE', `${file} was left untouched. ${cause}`);
   }
 }
 

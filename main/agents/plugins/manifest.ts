@@ -1,11 +1,6 @@
 import { z } from 'zod';
 import { AGENT_ICONS, AgentName } from '../../../shared/model/agent';
-
-const Word = z
-  .string()
-  .max(10_000)
-  .regex(/^[^\0]*$/, 'must not hold a NUL character');
-const Argv = z.array(Word, 'must be a list of arguments, not a command line').min(1).max(100);
+import { Argv, Word } from '../../system/definitions';
 
 /** Stands for the conversation's id in `launch` and `resume`. */
 export const ID = '{id}';

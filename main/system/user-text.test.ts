@@ -1,0 +1,33 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeUserText, parseUserJson } from './user-text';
+
+const read = (bytes: Buffer) => parseUserJson(decodeUserText(bytes, 'a.json'), 'a.json');
+
+test('any JSON gives the same value with a byte-order mark, CRLF, comments and a trailing comma', () => {
+  fc.assert(
+    fc.property(fc.json(), (json) => {
+      const saved = `\ufeff// Mine\r\n[\r\n${json} /* the only one */,\r\n]\r\n`;
+      expect(JSON.stringify(read(Buffer.from(saved)))).toBe(JSON.stringify([JSON.parse(json)]));
+    }),
+  );
+});
+
+test.each([
+  ['\ufeff{"a": 1}', 'utf16le', 'a.json is not UTF-8'],
+  ['{"a": 1}', 'utf16le', 'as UTF-16 does'],
+  ['{"a": "José"}', 'latin1', 'Save it as UTF-8'],
+  ['{\r\n"a": “b”}', 'utf8', 'line 2, quotes must be straight'],
+  ["{'a': 1}", 'utf8', 'line 1, quotes must be straight'],
+  ['{\n\n\u00a0"a": 1}', 'utf8', 'line 3, there is a non-breaking space'],
+  ['{"a": "C:\\Users"}', 'utf8', 'a backslash must be written twice'],
+  ['{"a": 1\n"b": 2}', 'utf8', 'line 2, comma expected, at "b"'],
+  ['{"a":', 'utf8', 'value expected, at the end'],
+  ['', 'utf8', 'value expected'],
+] as const)('%j in %s is refused with its cause', (text, encoding, cause) => {
+  expect(() => read(Buffer.from(text, encoding))).toThrow(cause);
+});
+
+test('strict JSON has no comments, which writing it back would lose', () => {
+  expect(() => parseUserJson('{} // Mine', 'It', { strict: true })).toThrow('invalid comment token');
+});
