@@ -28,6 +28,8 @@ test('bash completes commands, flags, choices and what the cockpit holds', async
   expect(complete('approval show ')).toBe(request.id);
   expect(complete('shortcut set hist')).toBe('history');
   expect(complete('send @')).toBe('@1');
+  expect(complete('send --key "a b" ')).toBe('@1');
+  expect(complete('--host=elsewhere send ')).toBe('');
   expect(complete('send @1 ')).toBe('');
 });
 

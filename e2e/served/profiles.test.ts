@@ -81,7 +81,7 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     expect.stringMatching(/"mine" is taken by a.json.*\n.*"claude" is taken/),
     expect.stringMatching(/launch: must be a list of arguments.*\nidentity.folder: must start with ~/),
     expect.stringContaining('quotes must be straight'),
-    expect.stringContaining('Save it as UTF-8'),
+    expect.stringContaining('save it as UTF-8'),
     expect.stringContaining('without .txt'),
     expect.stringContaining('write backslashes twice'),
   ]);

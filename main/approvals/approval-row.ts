@@ -43,7 +43,7 @@ function describe(detail: RequestDetail, cwd: string): string {
   switch (detail.kind) {
     case 'command':
       // Two lines must not read as one command.
-      return unwrapShell(detail.command).trim().replaceAll('\n', ' ↵ ');
+      return unwrapShell(detail.command).split('\n').filter(Boolean).join(' ↵ ');
     case 'edit':
       return detail.files.map((file) => describeFile(file, cwd)).join(', ');
     case 'question':
@@ -58,7 +58,9 @@ function describe(detail: RequestDetail, cwd: string): string {
 }
 
 export function summarise({ detail, cwd }: Pick<ApprovalRow, 'detail' | 'cwd'>): string {
-  return oneLine(revealInvisible(describe(detail, cwd).slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
+  // Blanks go first, or enough of them would push the rest out with no ellipsis.
+  const text = describe(detail, cwd).replace(/[\t\n\p{Zs}]+/gu, ' ');
+  return oneLine(revealInvisible(text.slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
 }
 
 export function toApproval(row: ApprovalRow): Approval {

@@ -6,7 +6,7 @@ import { CockpitError, toFailure } from '../../shared/errors';
 import { HostName } from '../../shared/model/host';
 import { revealInvisible } from '../../shared/text';
 import { dataFolder } from '../system/data-folder';
-import { COMPLETION_SCRIPTS, completions } from './completion';
+import { COMPLETION_SCRIPTS, completions, lineCompletions } from './completion';
 import { addContractCommands, subcommand } from './contract-commands';
 import { liveValues } from './live-values';
 import { hostGiven, print, table, wantsJson } from './output';
@@ -122,7 +122,13 @@ program
 program
   .command('complete', { hidden: true })
   .argument('[words...]')
-  .action(async (words: string[]) => console.log((await completions(program, words, liveValues)).join('\n')));
+  .option('--line <line>')
+  .action(async (words: string[], { line }: { line?: string }) => {
+    const found = line
+      ? lineCompletions(program, line, words[0] ?? '', liveValues)
+      : completions(program, words, liveValues);
+    console.log((await found).join('\n'));
+  });
 
 program.command('reference', { hidden: true }).action(() => console.log(reference(program)));
 

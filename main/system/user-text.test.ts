@@ -14,15 +14,15 @@ test('any JSON gives the same value with a byte-order mark, CRLF, comments and a
 });
 
 test.each([
-  ['\ufeff{"a": 1}', 'utf16le', 'a.json is not UTF-8'],
+  ['\ufeff{"a": 1}', 'utf16le', 'a.json is not valid UTF-8'],
   ['{"a": 1}', 'utf16le', 'as UTF-16 does'],
-  ['{"a": "José"}', 'latin1', 'Save it as UTF-8'],
-  ['{\r\n"a": “b”}', 'utf8', 'line 2, quotes must be straight'],
-  ["{'a': 1}", 'utf8', 'line 1, quotes must be straight'],
-  ['{\n\n\u00a0"a": 1}', 'utf8', 'line 3, there is a non-breaking space'],
+  ['{"a": "José"}', 'latin1', 'save it as UTF-8'],
+  ['{\r\n"a": “b”}', 'utf8', 'line 2, column 6: quotes must be straight'],
+  ["{'a': 1}", 'utf8', 'line 1, column 2: quotes must be straight'],
+  ['{\n\n\u00a0"a": 1}', 'utf8', 'line 3, column 1: there is a non-breaking space'],
   ['{"a": "C:\\Users"}', 'utf8', 'a backslash must be written twice'],
-  ['{"a": 1\n"b": 2}', 'utf8', 'line 2, comma expected, at "b"'],
-  ['{"a":', 'utf8', 'value expected, at the end'],
+  ['{"a": 1\n"b": 2}', 'utf8', 'line 2, column 1: comma expected'],
+  ['{"a":', 'utf8', 'column 6: value expected'],
   ['', 'utf8', 'value expected'],
 ] as const)('%j in %s is refused with its cause', (text, encoding, cause) => {
   expect(() => read(Buffer.from(text, encoding))).toThrow(cause);
@@ -30,4 +30,9 @@ test.each([
 
 test('strict JSON has no comments, which writing it back would lose', () => {
   expect(() => parseUserJson('{} // Mine', 'It', { strict: true })).toThrow('invalid comment token');
+});
+
+test('a refusal never repeats a value, and survives any depth', () => {
+  expect(() => parseUserJson('{"key": "secret', 'It')).toThrow(/column 9: unexpected end of string\.$/);
+  expect(() => parseUserJson('['.repeat(60_000), 'It')).toThrow('nested too deeply');
 });
