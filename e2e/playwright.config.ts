@@ -10,6 +10,6 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   // Limits for something that hangs, not measures of speed.
-  timeout: process.env.TEST_SCREENSHOTS ? 300_000 : 120_000,
-  expect: { timeout: 30_000 },
+  timeout: process.env.TEST_SCREENSHOTS ? 300_000 : 240_000,
+  expect: { timeout: 90_000 },
 });

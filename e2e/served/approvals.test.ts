@@ -27,7 +27,8 @@ test('the practice agent says that it has no model, asks, and runs what is allow
     kind: 'command',
     detail: { command: 'echo a >> log\necho b >> log' },
   });
-  await cockpit.until(session, { activity: 'waiting', reason: request.summary, title: request.summary });
+  const [reason, title] = ['echo a >> log ↵ echo b >> log', 'echo a >> log echo b >> log'];
+  await cockpit.until(session, { activity: 'waiting', reason, title });
   expect(await cockpit.allow(request)).toMatchObject({ state: 'decided', decision: 'allow' });
   await cockpit.untilSettled(request.id, { state: 'delivered' });
   await cockpit.until(session, { activity: 'idle', unread: true, waitingSince: null });

@@ -172,7 +172,6 @@ test('Ctrl-Z does not strand it, and its conversation is the last screen after /
   await cockpit.type(session, '\x1a');
   expect(await cockpit.converse(session, 'greet me')).toMatchObject({ state: 'completed' });
   await cockpit.untilShown(session, 'Good morning.');
-  await cockpit.call('terminal.close', { view: (await cockpit.view(session, { cols: 120, rows: 32 })).view });
   await cockpit.enter(session, '/exit');
   await cockpit.until(session, { process: 'exited', exitCode: 0 });
   expect(await cockpit.read(session)).toContain('Good morning.');

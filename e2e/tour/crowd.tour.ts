@@ -33,7 +33,7 @@ async function crowd(app: CockpitWindow, sandbox: Sandbox) {
   for (const [index, [agent, title, prompt]] of SESSIONS.entries())
     await camera(app, sandbox).start(agent, folders[index % folders.length], title, prompt);
   await expect(app.rail.locator('.session-row')).toHaveCount(20);
-  await expect(app.cards).toHaveCount(10, { timeout: 90_000 });
+  await expect(app.cards).toHaveCount(10);
 }
 
 async function byKeyboard(app: CockpitWindow, shoot: (name: string) => Promise<void>) {

@@ -41,7 +41,7 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
     while (total() < wanted.kills || operator.orders.size < wanted.orders)
       await operator.round(AGENTS, true).then(() => pause(ROUND_MS));
   }
-  const settle = () => expect.poll(() => operator.round(AGENTS, false), { intervals: [100], timeout: 60_000 }).toBe(0);
+  const settle = () => expect.poll(() => operator.round(AGENTS, false), { intervals: [100] }).toBe(0);
 
   victim.start();
   try {

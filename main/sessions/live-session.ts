@@ -25,7 +25,7 @@ import {
   type TerminalEnd,
 } from '../terminals/terminal';
 import { Keyboard } from './keyboard';
-import { applyEnd, applyObservation, lastScreenOf } from './rules';
+import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 
@@ -184,7 +184,11 @@ export class LiveSession implements WatchedSession {
       throw new CockpitError('NOT_SUPPORTED', 'That agent takes no keys. Give it a message with: wheelhouse send');
     // An agent that we launched has no shell behind it to bring it back.
     if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
-    await this.#keyboard.pass(() => this.terminal.write(Buffer.from(keys, encoding)));
+    await this.#keyboard.pass(() => {
+      // This may be the Enter after /exit, on which a full-screen agent clears its screen. The read is queued first.
+      if (keys === '\r' && this.adapter.conversations) inBackground('save a screen', this.#keepScreen());
+      return this.terminal.write(Buffer.from(keys, encoding));
+    });
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
     // The keys have arrived, so a full disk must not make it look as if they had not.
@@ -245,12 +249,7 @@ export class LiveSession implements WatchedSession {
 
   /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
   async saveScreen(): Promise<void> {
-    const now = Date.now();
-    if ((await this.terminal.inspect()).quietSince <= this.#screenReadAt) return;
-    const text = await this.#readScreen();
-    if (!this.#watching || this.#stopping) return;
-    this.store.screens.save(this.id, text);
-    this.#screenReadAt = now;
+    if ((await this.terminal.inspect()).quietSince > this.#screenReadAt) await this.#keepScreen();
   }
 
   saveScreenSoon(): void {
@@ -280,6 +279,15 @@ export class LiveSession implements WatchedSession {
 
   #readScreen(): Promise<string> {
     return this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
+  }
+
+  async #keepScreen(): Promise<void> {
+    const now = Date.now();
+    const text = await this.#readScreen();
+    if (!this.#watching || this.#stopping) return;
+    if (this.adapter.conversations && isFarewell(text, this.store.screens.get(this.id))) return;
+    this.store.screens.save(this.id, text);
+    this.#screenReadAt = now;
   }
 
   async #noteOwnProcesses(): Promise<void> {

@@ -53,11 +53,14 @@ function describeExit(code: number | null): string {
   return code === 0 ? 'Exited' : signal ? `Ended by ${signal}` : 'Exited with an error';
 }
 
-/** A full-screen agent that quits leaves only a farewell, so the screen saved before goes above it. */
+/** A full-screen agent that quits leaves only a farewell in place of its conversation. */
+export function isFarewell(screen: string, saved: string): boolean {
+  return screen.split('\n').length <= FAREWELL_LINES && saved.split('\n').length > FAREWELL_LINES;
+}
+
+/** The screen that was saved before a farewell goes above it. */
 export function lastScreenOf({ code, screen }: Extract<TerminalEnd, { kind: 'exited' }>, saved: string): string {
-  const isFarewell =
-    code === 0 && screen.split('\n').length <= FAREWELL_LINES && saved.split('\n').length > FAREWELL_LINES;
-  return isFarewell ? `${saved}\x1b[m\n${screen}` : screen;
+  return code === 0 && isFarewell(screen, saved) ? `${saved}\x1b[m\n${screen}` : screen;
 }
 
 export function applyEnd(row: SessionRow, end: TerminalEnd): Patch {
