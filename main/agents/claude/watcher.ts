@@ -91,9 +91,9 @@ export class ClaudeWatcher implements AgentWatcher {
       ...(allowance > 0 ? { activity: 'working' } : stateIn(file)),
       ...(file.name && file.nameSource !== 'derived' && { title: { text: file.name, source: 'agent' } }),
     });
-    if (file.status === previous?.status) return;
-    this.#redraw.start(REDRAW_MS);
-    if (isFree(file)) this.#quiet.start(RECORD_LAG_MS);
+    if (file.status !== previous?.status) this.#redraw.start(REDRAW_MS);
+    if (!isFree(file)) this.#quiet.cancel();
+    else if (file.statusUpdatedAt !== previous?.statusUpdatedAt) this.#quiet.start(RECORD_LAG_MS);
   });
 
   readonly turns: TurnChannel = {
@@ -171,11 +171,12 @@ export class ClaudeWatcher implements AgentWatcher {
     await this.#log.catchUp();
   }
 
+  /** It goes by the idle state that was waited out. After a newer one, the transcript may not have the turn's end yet. */
   async #endAbandonedTurn(): Promise<void> {
+    const idleAt = this.#file?.statusUpdatedAt ?? 0;
     await this.#log?.catchUp();
-    const file = await this.#readFile();
-    if (!file || !isFree(file)) return;
-    for (const turn of this.#log?.reader.idleSince(file.statusUpdatedAt) ?? []) this.session.reportTurn(turn);
+    if ((await this.#readFile())?.statusUpdatedAt !== idleAt) return;
+    for (const turn of this.#log?.reader.idleSince(idleAt) ?? []) this.session.reportTurn(turn);
   }
 
   async #readMode(): Promise<void> {
