@@ -103,7 +103,7 @@ export function hasDisplay() {
  * @returns {Promise<void>}
  */
 export async function installForTests() {
-  const onLinux = process.platform === 'linux' ? ['ip', 'ps'] : [];
+  const onLinux = process.platform === 'linux' ? ['ip', 'ps', 'faketime'] : [];
   await ensurePrograms([
     'git',
     'tmux',

@@ -17,6 +17,7 @@ const INSTALL = {
  */
 const PACKAGES = {
   'g++': { dnf: 'gcc-c++', pacman: 'gcc' },
+  faketime: { dnf: 'libfaketime', pacman: 'libfaketime' },
   gh: { pacman: 'github-cli' },
   python3: { pacman: 'python' },
   'xvfb-run': { 'apt-get': 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' },

@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import {
   appendFileSync,
   existsSync,
@@ -165,6 +165,8 @@ export async function createSandbox() {
       const record = join(env.WHEELHOUSE_HOME!, 'tmux-server.json');
       const root = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : NO_PROCESS;
       await endProcessTree({ root, marker: `TEST_SANDBOX=${home}` }, { signals: [], graceMs: 0 });
+      // A server whose cockpit was killed before recording it.
+      spawnSync(TMUX, ['-N', '-S', join(data, 'tmux.sock'), 'kill-server'], { env });
       model.stop();
       rmSync(home, { recursive: true, force: true, maxRetries: 3 });
     },

@@ -34,7 +34,7 @@ async function reachCockpit(folder: DataFolder, cli: string): Promise<Socket> {
   const open = (): Promise<Socket> => openSocket(folder, process.env.WHEELHOUSE_TOKEN);
   let socket = await open().catch(() => null);
   if (!socket) await startServing(cli);
-  for (const end = Date.now() + OTHER_START_MS; !socket && Date.now() < end;)
+  for (const end = performance.now() + OTHER_START_MS; !socket && performance.now() < end;)
     socket = await open().catch(() => pause(RETRY_MS, null));
   return socket ?? open();
 }

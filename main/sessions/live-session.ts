@@ -12,6 +12,7 @@ import type { Incarnation, ProcessInfo } from '../identity/process-info';
 import { endProcessTree, members, type ProcessTree } from '../identity/process-tree';
 import { isAlive } from '../identity/processes';
 import { type Binding, type Finding, notVerified, verifyIdentity } from '../identity/verify';
+import { isFromBeforeSetBack } from '../system/clock';
 import { inBackground } from '../system/log';
 import { coalesced, serial } from '../system/serial';
 import { Timer } from '../system/timer';
@@ -249,7 +250,8 @@ export class LiveSession implements WatchedSession {
 
   /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
   async saveScreen(): Promise<void> {
-    if ((await this.terminal.inspect()).quietSince > this.#screenReadAt) await this.#keepScreen();
+    const { quietSince } = await this.terminal.inspect();
+    if (quietSince > this.#screenReadAt || isFromBeforeSetBack(this.#screenReadAt)) await this.#keepScreen();
   }
 
   saveScreenSoon(): void {

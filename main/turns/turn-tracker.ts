@@ -10,6 +10,7 @@ import { applyObservation } from '../sessions/rules';
 import { conversationOf, type SessionRow, toSession } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
+import { happenedAfter } from '../system/clock';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
 import { deadlineOf } from './transition';
@@ -112,7 +113,7 @@ export class TurnTracker {
       this.turns.open(sessionId).findLast((row) => isReceiptFor(row, recorded, nativeId));
     if (!turn) {
       // What an earlier process left in the same file is not this one's work.
-      if (!prompt || prompt.at < session.startedAt) return;
+      if (!prompt || !happenedAfter(session.startedAt, prompt.at)) return;
       const origin = prompt.by === 'person' ? 'terminal' : 'agent';
       turn = this.turns.insert({
         sessionId,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { happenedAfter, isFromBeforeSetBack } from '../../system/clock';
 import { watchFile } from '../../system/watch';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { followCalls, transcriptOf } from './follow-calls';
@@ -27,6 +28,7 @@ export class ClaudeRequests {
   }
 
   watch(request: AgentRequest, onChange: () => void): RequestWatcher {
+    if (isFromBeforeSetBack(this.#dialogsClosedAt)) this.#dialogsClosedAt = 0;
     const own = { request, onChange, hasTwin: false };
     for (const other of this.#watched) {
       if (other.request.id !== request.id && isDeepStrictEqual(whatIsAsked(other.request), whatIsAsked(request))) {
@@ -44,7 +46,8 @@ export class ClaudeRequests {
         // Our key is an answer in the terminal like any other.
         if (recorded) return request.channel === 'keys' && sent ? { ...recorded, via: null } : recorded;
         // The transcript lags, and says nothing of a read-only tool until it has finished.
-        return !request.subagent && this.#dialogsClosedAt > request.askedAt ? { decision: null, via: null } : null;
+        const closed = !request.subagent && happenedAfter(request.askedAt, this.#dialogsClosedAt);
+        return closed ? { decision: null, via: null } : null;
       },
       dispose: () => {
         stopWatching();

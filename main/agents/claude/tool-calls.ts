@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { happenedAfter, isFromBeforeSetBack } from '../../system/clock';
 import type { AgentRequest, SentDecision, Verdict } from '../requests';
 
 export const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));
@@ -108,7 +109,7 @@ export class ToolCalls {
   /** The calls of that tool that were open when it asked, with the same input unless a hook of the user's rewrote it. */
   #candidates({ tool, input, askedAt }: Asked): ToolCall[] {
     const open = [...this.#calls.values()].filter(
-      (call) => call.name === tool && (call.outcome?.at ?? askedAt) >= askedAt,
+      ({ name, outcome }) => name === tool && (!outcome || happenedAfter(askedAt, outcome.at)),
     );
     return open.length === 1 ? open : open.filter((call) => isDeepStrictEqual(call.input, input));
   }
@@ -117,7 +118,7 @@ export class ToolCalls {
   #settle(id: string, at: number, verdict: Verdict): void {
     const call = this.#calls.get(id);
     if (!call) return;
-    call.outcome ??= { at, verdict };
+    call.outcome ??= { at: isFromBeforeSetBack(at) ? 0 : at, verdict };
     if (call.outcome.verdict.decision === verdict.decision) call.outcome.verdict.via ??= verdict.via;
   }
 }
