@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -39,8 +40,10 @@ test.each([
   ['opencode', 'wheelhouse_task_report', '.config/opencode/opencode.json'],
   ['codex', 'mcp__wheelhouse.task_report', '.codex/config.toml'],
   ['claude', 'mcp__wheelhouse__task_report', '.claude/settings.json'],
-])('%s has the tools, and its settings do not name them', async (agent, tool, settings) => {
+])('%s has the tools though they start slowly, and its settings do not name them', async (agent, tool, settings) => {
   const { sandbox, repo, start, create, steer, task, call, allow } = await testTeam();
+  const launcher = join(sandbox.data, 'bin/wheelhouse');
+  writeFileSync(launcher, readFileSync(launcher, 'utf8').replace('\n', '\nif [ "$1" = mcp ]; then sleep 8; fi\n'));
   const { id } = await create();
   sandbox.model.script('You are assigned', [{ tool, input: { task: id, state: 'blocked', summary: 'By the tool' } }]);
   await steer('assign', id, { session: await start(agent, undefined, { cwd: repo.path }) });

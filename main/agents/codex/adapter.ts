@@ -17,6 +17,7 @@ import { CodexWatcher } from './watcher';
 const settingsIn = (args: string[]): string[] =>
   args.filter((word, index) => [word, args[index - 1]].some((each) => each === '-c' || each === '--config'));
 
+const START_TIMEOUT_SECONDS = 60;
 // A call waits for as long as the app is closed.
 const TOOL_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 
@@ -25,6 +26,9 @@ function toolSettings(folder: DataFolder): string[] {
   const settings = {
     ...mcpCommand(folder),
     env_vars: MCP_VARIABLES,
+    // For an optional server Codex waits only a second, and then begins its first turn without the tools.
+    required: true,
+    startup_timeout_sec: START_TIMEOUT_SECONDS,
     tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
     default_tools_approval_mode: 'approve',
   };
