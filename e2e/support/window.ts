@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
@@ -184,10 +185,12 @@ export class CockpitWindow {
 export const test = base.extend<{ sandbox: Sandbox; app: CockpitWindow; inBrowser: boolean }>({
   inBrowser: [!ELECTRON && !PACKAGED, { option: true }],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  async sandbox({}, use) {
+  async sandbox({}, use, testInfo) {
     const sandbox = await createSandbox();
     if (PACKAGED) preparePackaged(sandbox);
     await use(sandbox);
+    // It has our logs and the agents' own, which a picture cannot show.
+    if (testInfo.status !== testInfo.expectedStatus) spawnSync('cp', ['-a', sandbox.home, testInfo.outputPath('home')]);
     await sandbox.dispose();
   },
   async app({ sandbox, inBrowser }, use, testInfo) {
