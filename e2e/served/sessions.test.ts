@@ -126,7 +126,10 @@ test('a dropped connection to tmux is renewed', async () => {
   const cockpit = await testCockpit();
   const session = await cockpit.start('shell');
   const { lines } = await cockpit.view(session);
-  process.kill(Number(cockpit.sandbox.tmux('list-clients', '-F', '#{client_pid}')), 'SIGKILL');
+  const client = Number(cockpit.sandbox.tmux('list-clients', '-F', '#{client_pid}'));
+  // No client would read as 0, which signals this whole process group.
+  expect(client).toBeGreaterThan(0);
+  process.kill(client, 'SIGKILL');
   cockpit.sandbox.tmux('send-keys', '-t', '%1', 'echo back-$((1+1))', 'Enter');
   await expect.poll(lines).toContain('back-2');
   expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
