@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Client } from '../../shared/client';
 import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
@@ -164,10 +164,16 @@ function addCommand(
   });
 }
 
-/** Gives the CLI every command of the contract that has a CLI form. */
-export function addContractCommands(program: Program): void {
-  for (const name of Object.keys(commands).filter(isCommandName)) {
-    const command = commands[name] as Command;
-    if (command.cli) addCommand(program, name, command);
-  }
+/**
+ * Gives the CLI the commands of the contract that have a CLI form. Deriving the flags of them all would be a third of
+ * a call's time, so a line that begins with a command's name gets only the commands of that name.
+ */
+export function addContractCommands(program: Program, args: string[]): void {
+  const names = Object.keys(commands)
+    .filter(isCommandName)
+    .filter((name) => (commands[name] as Command).cli);
+  const first = args.find((word) => word !== '--json');
+  const named = names.filter((name) => name.split('.')[0] === first);
+  const isKnown = named.length > 0 || program.commands.some((command) => command.name() === first);
+  for (const name of isKnown ? named : names) addCommand(program, name, commands[name] as Command);
 }

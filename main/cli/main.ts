@@ -81,7 +81,8 @@ program
     if (!ok) process.exitCode = 1;
   });
 
-addContractCommands(program);
+// Before `complete` and `reference` are known, since those need every command.
+addContractCommands(program, process.argv.slice(2));
 
 subcommand(program, 'session.attach')
   .description('Show a session in this terminal, even while the app is closed. Ctrl-b then d leaves it.')
