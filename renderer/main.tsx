@@ -3,7 +3,7 @@ import '@fontsource-variable/jetbrains-mono';
 import './ui/tokens.css';
 import './ui/controls.css';
 import { createRoot } from 'react-dom/client';
-import { z } from 'zod';
+import * as z from 'zod';
 import { App } from './App';
 import { connect } from './cockpit/connection';
 import { TERMINAL_FONT } from './terminal/appearance';

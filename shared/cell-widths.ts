@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Whose idea of a character's width a screen follows. Versions of tmux differ on emoji. */
 export const WidthRules = z.enum(['tmux-3.3', 'tmux-3.4', 'tmux-3.6', 'unicode']);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Approval } from './model/approval';
 import { RecordId } from './model/host';
 import { Origin } from './model/origin';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { WidthRules } from './cell-widths';
 import { Snapshot } from './commands/cockpit';
 import { TerminalSize } from './commands/terminals';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Profile } from '../../shared/model/agent';
 import type { PastConversation } from '../../shared/model/session';
 import { Incarnation, type ProcessInfo } from '../identity/process-info';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Approval, type Decision, Grant, type RequestDetail } from '../../shared/model/approval';
 import { Incarnation } from '../identity/process-info';
 import type { Binding } from '../identity/verify';

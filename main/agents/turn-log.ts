@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../shared/text';
 import { parseJson } from '../system/files';
 import { LineTail } from '../system/line-tail';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CommandName, OutputOf } from '../../shared/commands';
 import type { CockpitEvent } from '../../shared/events';
 import type { Approval } from '../../shared/model/approval';

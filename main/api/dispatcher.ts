@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type CommandName, commands, isCommandName } from '../../shared/commands';
 import { type Command, mayCall } from '../../shared/commands/define';
 import { CockpitError, describeIssues, toFailure } from '../../shared/errors';

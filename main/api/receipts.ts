@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError, keyConflict } from '../../shared/errors';
 import type { Database } from '../store/database';
 import { prepared } from '../store/prepared';

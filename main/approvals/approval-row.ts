@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import {
   Approval,
   type ApprovalRecord,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError, keyConflict } from '../../shared/errors';
 import { type CallContext, type Caller, sessionIdOf } from '../api/handlers';
 import type { EventLog } from '../events/event-log';

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { PIPE_BANNER } from '../../shared/limits';
 import type { DataFolder } from '../system/data-folder';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ActionGroup, ActionId } from '../../shared/actions';
 import { CHANNELS } from '../../shared/bridge';
 import type { ChosenKeys } from '../../shared/shortcuts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, type BrowserWindow, screen } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson, replaceFile } from '../system/files';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';

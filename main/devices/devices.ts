@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { Device, OwnDevice } from '../../shared/model/device';
 import type { Caller, Peer } from '../api/handlers';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';

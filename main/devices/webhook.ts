@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Client } from '../../shared/client';
 import { CockpitError } from '../../shared/errors';
 import type { Webhook } from '../../shared/model/device';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import type { CockpitEvent } from '../../shared/events';
 import type { Host } from '../../shared/model/host';

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type CommandName, commands, type InputOf, type OutputOf } from '../../shared/commands';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { CockpitEvent } from '../../shared/events';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitEvent } from '../../shared/events';
 import { hostOf } from '../../shared/model/host';
 import { HostRecords } from '../../shared/protocol';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HostLabel, hostOf, MemberId, ownId, qualified, RecordId } from '../../shared/model/host';
 import { actionOn, Session, SESSION_VERBS } from '../../shared/model/session';
 

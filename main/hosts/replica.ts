@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import type { CockpitEvent } from '../../shared/events';
 import { Job, Operation, Run, Schedule } from '../../shared/model/background';

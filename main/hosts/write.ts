@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type CommandName, commands, type InputOf } from '../../shared/commands';
 import type { Command } from '../../shared/commands/define';
 import { CockpitError } from '../../shared/errors';

@@ -1,6 +1,6 @@
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isWithin, readJsonFile } from '../system/files';
 import { locksHeldIn } from './open-files';
 import type { Incarnation } from './process-info';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A pid alone is reused; with its start time it names one process for good. */
 export const Incarnation = z.object({ pid: z.number(), start: z.string() });

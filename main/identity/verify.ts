@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence, Identity } from '../../shared/model/session';
 import { Incarnation, type ProcessInfo } from './process-info';
 import { pathToRoot, readArguments, readOwner } from './processes';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { Integration } from '../../shared/model/integration';
 import type { Caller, Peer } from '../api/handlers';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_WAIT_SECONDS } from '../../shared/commands/jobs';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { Job, type JobWithOutput } from '../../shared/model/background';

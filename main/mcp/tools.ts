@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type CommandName, commands, type InputOf, isCommandName } from '../../shared/commands';
 import { type Command, mayCall } from '../../shared/commands/define';
 import { toFailure } from '../../shared/errors';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AgentName } from '../../shared/model/agent';
 import { digestOf } from '../system/canonical';
 import { Argv } from '../system/definitions';

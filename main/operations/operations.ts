@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { Operation } from '../../shared/model/background';
 import type { BackgroundContext } from '../background/context';

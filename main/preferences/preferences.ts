@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Preferences, StoredPreferences } from '../../shared/model/preferences';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { agentCommands } from '../../shared/commands/agents';
 import { CockpitError } from '../../shared/errors';
 import { Profile } from '../../shared/model/agent';

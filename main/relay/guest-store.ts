@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RelayedReport } from '../../shared/model/relay';
 import { TaskDetail } from '../../shared/model/task';
 import type { EventLog } from '../events/event-log';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
 import type { CockpitEvent } from '../../shared/events';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { toFailure } from '../../shared/errors';
 import { Run, type RunTerms } from '../../shared/model/background';
 import { isReachable } from '../../shared/model/session';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { Occurrence, RunTerms, Schedule } from '../../shared/model/background';
 import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { JOB_AGENT } from '../../shared/model/session';
 import { parseJson } from '../system/files';
 import type { Terminal } from '../terminals/terminal';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { BindingRecord, JOB_AGENT, type Session } from '../../shared/model/session';
 import { fold, wordsOf } from '../../shared/search-text';
 import type { EventLog } from '../events/event-log';

@@ -1,5 +1,5 @@
 import type { Statement } from 'better-sqlite3';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Database } from './database';
 import { prepared } from './prepared';
 

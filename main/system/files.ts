@@ -4,7 +4,7 @@ import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** A reader sees the old content or the new, never a part. */
 export async function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): Promise<void> {

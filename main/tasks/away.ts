@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hostOf } from '../../shared/model/host';
 import { RelayedMessage } from '../../shared/model/relay';
 import { TaskBase } from '../../shared/model/task';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { WidthRules } from '../../shared/cell-widths';
 import type { TerminalSize } from '../../shared/commands/terminals';
 import { Incarnation } from '../identity/process-info';

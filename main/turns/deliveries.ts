@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Delivery, type Turn } from '../../shared/model/turn';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Origin } from '../../shared/model/origin';
 import { MAX_TURN_BYTES } from '../../shared/model/turn';
 import { revealControls } from '../../shared/text';

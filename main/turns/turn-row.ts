@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Turn } from '../../shared/model/turn';
 
 export const TurnRow = Turn.omit({ callback: true }).extend({

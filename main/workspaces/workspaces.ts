@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { Workspace } from '../../shared/model/workspace';
 import type { EventLog } from '../events/event-log';

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import type { Session } from '../../shared/model/session';
 import { Worktree } from '../../shared/model/worktree';

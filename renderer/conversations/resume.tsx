@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toFailure } from '../../shared/errors';
 import { Blocker, canDo, type Session } from '../../shared/model/session';
 import { plural } from '../../shared/text';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { create } from 'zustand';
 import { useStage } from '../stage/store';
 import { isPhone } from './form-factor';

@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits';
 import { hostOf } from '../../shared/model/host';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Agent, PluginFile, Profile } from '../model/agent';
 import { type Command, defineCommand, NoInput } from './define';
 

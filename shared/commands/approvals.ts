@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Approval, ApprovalRecord } from '../model/approval';
 import { HookCall } from '../model/hook';
 import { defineCommand, textField } from './define';

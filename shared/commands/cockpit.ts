@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Approval } from '../model/approval';
 import { OwnDevice } from '../model/device';
 import { Preferences } from '../model/preferences';

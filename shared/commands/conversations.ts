@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { BindingRecord, Evidence, FoundAgent, Identity, PastConversation, Session } from '../model/session';
 import { defineCommand, NoInput, pathField } from './define';
 import { changeSession, OneSession } from './sessions';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Permission } from '../model/integration';
 
 export type CallerKind = 'operator' | 'agent' | 'integration';

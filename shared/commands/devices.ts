@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_PHONE_PORT, Device, OwnDevice, PAIRING_MINUTES, PhoneAccess, Webhook } from '../model/device';
 import { defineCommand, Done, NoInput, textField } from './define';
 

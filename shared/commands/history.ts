@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ApprovalRecord } from '../model/approval';
 import { RecordId } from '../model/host';
 import { defineCommand, ExportedFile, SessionSelector } from './define';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Host, HostName } from '../model/host';
 import { defineCommand, Done, NoInput } from './define';
 

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { agentCommands } from './agents';
 import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LoggedEvent } from '../events';
 import { Integration, LaunchGrant, Permission } from '../model/integration';
 import { defineCommand, NoInput, textField } from './define';

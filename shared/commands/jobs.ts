@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Job, JobWithOutput } from '../model/background';
 import { MAX_COMMAND_LENGTH } from './approvals';
 import { defineCommand, FolderHere, NoInput, OPERATOR_OR_AGENT as callers, textField } from './define';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Operation } from '../model/background';
 import { type Command, defineCommand, NoInput, OPERATOR_OR_AGENT as callers } from './define';
 import { ActionId, Happenings, Page, Revision } from './runs';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_ATTACHMENT_BYTES } from '../limits';
 import { RecordId } from '../model/host';
 import { defineCommand, Done, pathField } from './define';

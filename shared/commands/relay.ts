@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   BUNDLE_PART_BYTES,
   CommitId,

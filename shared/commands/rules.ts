@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Approval } from '../model/approval';
 import { Judgement, Rule, RuleMatch } from '../model/rule';
 import { MAX_COMMAND_LENGTH, OneApproval } from './approvals';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Decision, Approval } from '../model/approval';
 import { Happening, Occurrence, Run, Schedule } from '../model/background';
 import { type Command, defineCommand, FolderHere, NoInput, OPERATOR_OR_AGENT as callers, textField } from './define';

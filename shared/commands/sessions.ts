@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Session } from '../model/session';
 import { type Command, defineCommand, Done, NoInput, pathField, SessionSelector, textField } from './define';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ACTION_IDS } from '../actions';
 import { defineCommand, NoInput } from './define';
 

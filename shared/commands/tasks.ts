@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RecordId } from '../model/host';
 import { MAX_DEPENDENCIES, MAX_SPEC_LENGTH, Purpose, ReportState, Task, TaskDetail, TaskStatus } from '../model/task';
 import { ChangedFile } from '../model/worktree';

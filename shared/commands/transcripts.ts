@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AgentOption } from '../model/transcript';
 import { defineCommand, Done, ExportedFile } from './define';
 import { OneSession } from './sessions';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_MESSAGE_BYTES } from '../limits';
 import { RecordId } from '../model/host';
 import { Turn } from '../model/turn';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Workspace } from '../model/workspace';
 import { defineCommand, NoInput, pathField } from './define';
 

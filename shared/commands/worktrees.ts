@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Turn } from '../model/turn';
 import { Changes, Losses, Merge, Worktree } from '../model/worktree';
 import { defineCommand, NoInput, textField } from './define';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The mode that every agent takes to mean "ask me before acting". */
 export const ASK_MODE = 'ask';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FROM_HOST, RecordId } from './host';
 
 /** The session that asked for it; null for the operator. */

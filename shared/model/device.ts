@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { NamedDevice } from './origin';
 
 export const DEFAULT_PHONE_PORT = 7433;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What an agent writes to `wheelhouse hook`: Claude Code's hook format, of which we read these fields. */
 export const HookPayload = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** It is an argument of ssh, and the first part of ids, which have 100 characters at most. */
 export const HostName = z

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const PERMISSIONS = {
   'task.read': 'List and show tasks',

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MemberId } from './host';
 
 /** A paired device under the name that it had then, since it may be revoked later. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_SPEC_LENGTH, ReportState } from './task';
 
 export const CommitId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);

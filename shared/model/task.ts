@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FROM_HOST, MemberId, RecordId } from './host';
 import { Origin } from './origin';
 import { Merge } from './worktree';

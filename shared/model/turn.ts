@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RecordId } from './host';
 
 export const MAX_TURN_BYTES = 100 * 1024;

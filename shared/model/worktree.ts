@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FROM_HOST, RecordId } from './host';
 
 /** A git worktree and branch that Wheelhouse made. */

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import { parseJson } from '../../system/files';
 import { type HolderCall, HolderReply } from './holder-protocol';

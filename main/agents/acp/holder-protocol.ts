@@ -1,5 +1,5 @@
 // What the cockpit and a holder say to each other. A holder may be older than the cockpit, so this only grows.
-import { z } from 'zod';
+import * as z from 'zod';
 import { Decision } from '../../../shared/model/approval';
 import { AgentOption } from '../../../shared/model/transcript';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import { parseJson } from '../../system/files';
 import { type Environment, run } from '../../system/run';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { Grant, RequestDetail } from '../../../shared/model/approval';
 import type { Answer } from '../requests';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AgentOption, type Entry } from '../../../shared/model/transcript';
 import { incarnationOf } from '../../identity/processes';
 import type { IdentitySource } from '../../identity/verify';

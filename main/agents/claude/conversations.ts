@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PastConversation } from '../../../shared/model/session';
 import { parseJson, readFirstLines } from '../../system/files';
 import { UserRecord } from './turn-reader';

@@ -1,6 +1,6 @@
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { DataFolder } from '../../system/data-folder';
 import { replaceFile } from '../../system/files';

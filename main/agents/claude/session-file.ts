@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Incarnation } from '../../identity/process-info';
 import { incarnationOf, pathToRoot } from '../../identity/processes';
 import type { IdentitySource } from '../../identity/verify';

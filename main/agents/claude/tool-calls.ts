@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { happenedAfter, isFromBeforeSetBack } from '../../system/clock';
 import type { AgentRequest, SentDecision, Verdict } from '../requests';
 

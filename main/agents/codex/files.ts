@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PastConversation } from '../../../shared/model/session';
 import { parseJson, readFirstLines } from '../../system/files';
 import { RolloutReader } from './rollout-reader';

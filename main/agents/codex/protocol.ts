@@ -1,5 +1,5 @@
 // The parts of the app-server's protocol that we read.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Rpc } from './rpc';
 
 export const Status = z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) });

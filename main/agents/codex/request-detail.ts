@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
 import type { Answer } from '../requests';
 import type { Item } from './protocol';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Decision, RequestDetail } from '../../../shared/model/approval';
 import { flockHolder } from '../../identity/open-files';
 import { incarnationOf } from '../../identity/processes';

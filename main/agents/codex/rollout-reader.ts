@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Decision } from '../../../shared/model/approval';
 import { parseJson } from '../../system/files';
 import { noteToolError, type TurnReader } from '../turn-log';

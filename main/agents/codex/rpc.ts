@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { realpath } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { WebSocket } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import { CockpitError } from '../../../shared/errors';
 import { MAX_MESSAGE_BYTES } from '../../../shared/limits';

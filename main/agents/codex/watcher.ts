@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import { inBackground } from '../../system/log';
 import { coalesced, serial } from '../../system/serial';

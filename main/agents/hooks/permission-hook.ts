@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { Grant } from '../../../shared/model/approval';
 import type { HookCall } from '../../../shared/model/hook';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
 import { fileChange } from '../file-change';
 import type { AgentRequest } from '../requests';

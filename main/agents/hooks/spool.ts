@@ -1,6 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { HookCall } from '../../../shared/model/hook';
 import { readJsonFile } from '../../system/files';
 import { inBackground, log } from '../../system/log';

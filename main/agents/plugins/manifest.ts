@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AGENT_ICONS, AgentName } from '../../../shared/model/agent';
 import { Argv, Word } from '../../system/definitions';
 

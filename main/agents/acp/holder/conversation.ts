@@ -7,7 +7,7 @@ import {
   type SessionNotification,
   type Stream,
 } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentOption, Entry } from '../../../../shared/model/transcript';
 import type { HolderSettings, HolderState } from '../holder-protocol';
 import { Calls, CANCELLED } from './calls';
