@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { listeningPorts } from '../../main/identity/open-files';
+import { incarnationOf, listTree } from '../../main/identity/processes';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
@@ -202,4 +204,14 @@ test('OpenCode’s request to read outside its folder says so', async () => {
   expect(await cockpit.pending()).toMatchObject([
     { detail: { tool: 'a folder outside its own to read' }, hints: [expect.stringContaining('~/other/secret.txt')] },
   ]);
+});
+
+test('OpenCode’s own web server does not offer its requests to whoever asks', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('opencode', undefined, { mode: 'build' });
+  await cockpit.until(session, { activity: 'idle' });
+  const processes = await listTree((await incarnationOf((await cockpit.show(session)).pane.pid))!);
+  const ports = await listeningPorts(processes.find(({ name }) => name === 'opencode')!.pid);
+  expect(ports).toHaveLength(1);
+  expect((await fetch(`http://127.0.0.1:${ports[0]}/permission`)).status).toBe(401);
 });

@@ -1,17 +1,21 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
 import { Feed } from '../../renderer/terminal/feed';
 import { registerWidthRules } from '../../shared/cell-widths';
-import { createSandbox, type Sandbox } from './sandbox';
+import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
 
 type Exact = { id: string; fingerprint: string };
 
 export async function testSandbox() {
   const sandbox = await createSandbox();
-  onTestFinished(() => sandbox.dispose());
+  onTestFinished(({ task }) => {
+    const name = `${basename(task.file.name, '.test.ts')}-${basename(sandbox.home)}`;
+    if (task.result?.state === 'fail') sandbox.keep(join(ROOT, 'test-results', name));
+    return sandbox.dispose();
+  });
   return sandbox;
 }
 

@@ -1,6 +1,7 @@
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import {
   appendFileSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -11,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { endProcessTree, members } from '../../main/identity/process-tree';
 import { incarnationOf, readArguments } from '../../main/identity/processes';
@@ -95,6 +96,12 @@ export async function createSandbox() {
     security: { folderTrust: { enabled: false } },
   };
   writeFileSync(join(home, '.gemini/settings.json'), JSON.stringify(geminiSettings));
+  // With a plugin, OpenCode waits for npm unless its library seems to be installed.
+  const openCodeSettings = join(home, '.config/opencode');
+  for (const name of ['node_modules', 'plugins']) mkdirSync(join(openCodeSettings, name), { recursive: true });
+  const installed = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+  writeFileSync(join(openCodeSettings, 'package-lock.json'), JSON.stringify(installed));
+  copyFileSync(join(ROOT, 'e2e/support/opencode-plugin.mjs'), join(openCodeSettings, 'plugins/connections.js'));
   writeFileSync(join(home, '.bash_profile'), 'echo "Welcome back"\nexport PATH="$HOME/tools:$PATH"\nPS1="\\W \\$ "\n');
   const claudeSettings = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] } };
   writeFileSync(join(home, '.claude.json'), JSON.stringify({ ...claudeSettings, projects: {} }));
@@ -158,6 +165,12 @@ export async function createSandbox() {
       writeFileSync(join(home, '.claude.json'), JSON.stringify(settings));
       if (trusted) appendFileSync(codexSettings, `[projects.${JSON.stringify(path)}]\ntrust_level = "trusted"\n`);
       return path;
+    },
+
+    /** Copies the home, which has our logs and the agents' own, to where it outlasts a failed test. */
+    keep(to: string) {
+      mkdirSync(dirname(to), { recursive: true });
+      spawnSync('cp', ['-a', home, to]);
     },
 
     /** Ends what was started in it, and nothing else: our tmux server's tree, and whatever has our variable. */

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
@@ -189,8 +188,7 @@ export const test = base.extend<{ sandbox: Sandbox; app: CockpitWindow; inBrowse
     const sandbox = await createSandbox();
     if (PACKAGED) preparePackaged(sandbox);
     await use(sandbox);
-    // It has our logs and the agents' own, which a picture cannot show.
-    if (testInfo.status !== testInfo.expectedStatus) spawnSync('cp', ['-a', sandbox.home, testInfo.outputPath('home')]);
+    if (testInfo.status !== testInfo.expectedStatus) sandbox.keep(testInfo.outputPath('home'));
     await sandbox.dispose();
   },
   async app({ sandbox, inBrowser }, use, testInfo) {

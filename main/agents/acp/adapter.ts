@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ASK_MODE } from '../../../shared/model/agent';
 import type { Environment } from '../../system/run';
+import { newToken } from '../../system/secrets';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { FAILURE_MARK, type HolderSettings, SETTINGS_VARIABLE } from './holder-protocol';
 import { fromStart, readEntries, TranscriptReader } from './transcript-reader';
@@ -18,6 +19,8 @@ export interface AcpAgent extends Pick<AgentAdapter, Particulars | 'projectSetti
   loginHint: string;
   /** The variables that make it ask, when no mode of its own does. */
   makeAsk?: (request: LaunchRequest) => Promise<Environment>;
+  /** The variable that locks a web server of its own, where anyone on the machine could otherwise answer for us. */
+  serverPassword?: string;
 }
 
 const CANNOT_MAKE_IT_ASK = 'Wheelhouse cannot make this agent ask. Its own mode and settings decide when it does.';
@@ -28,7 +31,8 @@ async function hasHistory(transcript: string): Promise<boolean> {
 }
 
 async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, mode, resume, previous, folder } = request;
+  const { command, mode, resume, previous, folder, environment } = request;
+  const { serverPassword } = agent;
   const [program = '', ...extra] = command;
   const transcript = previous?.transcript ?? join(folder.transcripts, `${randomUUID()}.jsonl`);
   const socket =
@@ -49,6 +53,7 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
     argv: [folder.launcher, 'acp-holder'],
     environment: {
       ...(mode === ASK_MODE && (await agent.makeAsk?.(request))),
+      ...(serverPassword && { [serverPassword]: environment[serverPassword] || newToken() }),
       [SETTINGS_VARIABLE]: JSON.stringify(settings),
     },
     nativeId: settings.load,

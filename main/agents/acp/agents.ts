@@ -26,6 +26,7 @@ export const opencode = acpAdapter({
   modes: { [ASK_MODE]: 'Asks before acting', build: 'Build', plan: 'Plan mode' },
   askMode: ASK_MODE,
   makeAsk: makeOpenCodeAsk,
+  serverPassword: 'OPENCODE_SERVER_PASSWORD',
   markers: /^OPENCODE(_PID|_CLIENT)?$/,
   projectSettings: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   program: 'opencode',
