@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -125,6 +125,15 @@ test('a new host key and a passphrase are asked for in a terminal, and the passp
   await cockpit.served().stop();
   expect(filesWith(sandbox.data, 'build')).not.toEqual([]);
   expect([sandbox.home, build.sandbox.home].flatMap((folder) => filesWith(folder, 'horse'))).toEqual([]);
+});
+
+test('an ssh that misses the signal at its question is ended all the same', async () => {
+  const { sandbox } = await testCockpit(({ home }) => {
+    const deaf = `#!/bin/sh\ntrap '' TERM HUP\nprintf 'Continue? ' > /dev/tty\nread answer < /dev/tty\n`;
+    writeFileSync(join(home, 'tools/ssh'), deaf, { mode: 0o755 });
+  });
+  expect(await sandbox.cli('host', 'add', 'build')).toEqual(failsWith('HOST_ASKS', 'Continue?'));
+  await expect.poll(() => sandbox.isRunning('ClearAllForwardings')).toBe(false);
 });
 
 test('a host of another version says which side to update, and one that lies gains nothing', async () => {

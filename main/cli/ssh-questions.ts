@@ -13,10 +13,10 @@ export async function answeringSsh<Result>(client: Client, name: string, work: (
   const stopListening = client.listen((message) => {
     const prompt = message.type === 'host' && message.name === name && message.host?.prompt;
     if (!prompt) return;
+    // ssh's own terminal decides what is echoed, from before the question shows.
+    if (!stdin.isRaw) stdin.setRawMode(true).setEncoding('utf8').on('data', onKeys);
     stderr.write(prompt.startsWith(shown) ? prompt.slice(shown.length) : prompt);
     shown = prompt;
-    // ssh's own terminal decides what is echoed.
-    if (!stdin.isRaw) stdin.setRawMode(true).setEncoding('utf8').on('data', onKeys);
   });
   try {
     await client.call('host.follow', { records: false });

@@ -87,7 +87,7 @@ export class Connection {
     this.#beat.dispose();
     const { process: child } = this.#ssh;
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-    child.kill();
+    this.#ssh.end();
   }
 
   #complain(text: string): void {

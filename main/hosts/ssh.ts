@@ -14,6 +14,7 @@ export interface Ssh {
   process: ChildProcess;
   /** Types into its terminal. */
   type(keys: string): void;
+  end(): void;
 }
 
 /** node-pty's public functions either start a program on the terminal or read from both of its ends. */
@@ -40,7 +41,8 @@ export function startSsh(destination: Destination, env: Environment, onTerminal:
   const stdio = ['pipe', 'pipe', 'pipe'] as const;
   if (process.platform === 'win32') {
     const args = sshArguments(destination, ['BatchMode=yes']);
-    return { process: startClean('ssh', args, { env, stdio: [...stdio], windowsHide: true }), type: () => undefined };
+    const child = startClean('ssh', args, { env, stdio: [...stdio], windowsHide: true });
+    return { process: child, type: () => undefined, end: () => void child.kill() };
   }
 
   const { master, slave, pty: path } = (pty as unknown as { native: NativePty }).native.open(80, 24);
@@ -52,5 +54,13 @@ export function startSsh(destination: Destination, env: Environment, onTerminal:
     terminal.destroy();
     closeSync(slave);
   });
-  return { process: child, type: (keys) => void (terminal.destroyed || writeSync(master, keys)) };
+  return {
+    process: child,
+    type: (keys) => void (terminal.destroyed || writeSync(master, keys)),
+    end() {
+      child.kill();
+      // ssh misses a signal that comes just as it asks something, and would wait for the answer for ever.
+      terminal.destroy();
+    },
+  };
 }
