@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listeningPorts } from '../../main/identity/open-files';
@@ -118,6 +120,17 @@ test('a crash names its cause, and a conversation that comes back empty is lost,
   await cockpit.until(session, { exitCode: 7, reason: 'The agent ended with code 7: out of cheese' });
   await cockpit.call('session.resume', { session });
   await cockpit.until(session, { process: 'exited', reason: expect.stringContaining('Its context is lost') });
+});
+
+test('an agent outlives a cockpit that dies in the middle of a call to its holder', async () => {
+  const { cockpit, session } = await withOddAgent(ODD_ACP_AGENT);
+  await cockpit.converse(session, 'say this');
+  const sockets = join(cockpit.sandbox.data, 'io');
+  const caller = connect(join(sockets, readdirSync(sockets)[0]));
+  await once(caller, 'connect');
+  caller.write('{"type":"state"}\n');
+  caller.destroy();
+  expect(await cockpit.converse(session, 'say this')).toMatchObject({ state: 'completed' });
 });
 
 test('a lasting option is chosen only by name, and a title is never taken for a command', async () => {

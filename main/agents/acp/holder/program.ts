@@ -10,6 +10,7 @@ import { ndJsonStream } from '@agentclientprotocol/sdk';
 import spawn from 'cross-spawn';
 import { MAX_MESSAGE_BYTES } from '../../../../shared/limits';
 import { oneLine } from '../../../../shared/text';
+import { readLines } from '../../../api/lines';
 import { FAILURE_MARK, HolderCall, HolderSettings, SETTINGS_VARIABLE } from '../holder-protocol';
 import { Conversation } from './conversation';
 import { describeFailure, needsLogin } from './failure';
@@ -74,9 +75,10 @@ async function respond(call: HolderCall): Promise<unknown> {
 }
 
 const server = createServer((socket) => {
+  // The cockpit may die in the middle of a call. readline would throw that error again, and so end the agent.
   socket.on('error', () => undefined);
-  void once(createInterface(socket), 'line')
-    .then(async ([line]) => ({ value: await respond(HolderCall.parse(JSON.parse(String(line)))) }))
+  void new Promise<string>((received) => readLines(socket, received))
+    .then(async (line) => ({ value: await respond(HolderCall.parse(JSON.parse(line))) }))
     .catch((error: unknown) => ({ error: `${describeFailure(error)}.` }))
     .then((reply) => socket.end(JSON.stringify(reply)));
 });
