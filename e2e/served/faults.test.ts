@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
-import { readIfThere } from '../support/sandbox';
+import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { refusal } from '../support/team';
 
@@ -87,6 +87,10 @@ test.skipIf(!canMount)(
     const { sandbox, project, call } = cockpit;
     const [agent, shell] = [await cockpit.start('practice', 'touch allowed'), await cockpit.start('shell')];
     const [request] = await cockpit.pending();
+    await call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args: [ODD_ACP_AGENT] });
+    const talker = await cockpit.start('odd');
+    const turn = await cockpit.send(talker, 'later');
+    await cockpit.untilTurn(turn.id, { state: 'working' });
     const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');
     const before = panes();
     expect(() => writeFileSync(join(sandbox.data, 'filler'), Buffer.alloc(64 * 1024 * 1024))).toThrow('ENOSPC');
@@ -100,6 +104,8 @@ test.skipIf(!canMount)(
       await expect(write()).rejects.toMatchObject(refusal('DISK_FULL', 'nothing was done'));
     await cockpit.type(shell, 'touch typed\r');
     await expect.poll(() => readdirSync(project)).toEqual(['typed']);
+    writeFileSync(join(sandbox.home, 'go'), '');
+    await cockpit.untilShown(talker, '(completed)');
     expect(panes()).toBe(before);
 
     await cockpit.kill();
@@ -111,6 +117,10 @@ test.skipIf(!canMount)(
     await cockpit.pending();
     await cockpit.allow(request);
     await expect.poll(() => readdirSync(project)).toEqual(['allowed', 'typed']);
+    await cockpit.untilTurn(turn.id, {
+      state: 'completed',
+      result: { message: expect.stringMatching(/^(word ?){2000}$/) },
+    });
   },
 );
 

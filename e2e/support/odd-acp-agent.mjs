@@ -1,5 +1,7 @@
 // An ACP agent that does what the real ones cannot be made to. Its argument, or the prompt, says what.
+import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
 
 const [, , oddity] = process.argv;
 const sessionId = 'odd-1';
@@ -25,6 +27,10 @@ const PROMPTS = {
   malformed: () => ask({ options: 'none' }),
   huge: () => ask({ toolCall: { ...RUN, title: 'x'.repeat(17 * 1024 * 1024) } }),
   crash: () => process.stderr.write('out of cheese\n', () => process.exit(7)),
+  async later() {
+    while (!existsSync(`${process.env.HOME}/go`)) await delay(20);
+    say('word '.repeat(2_000));
+  },
   plan() {
     const step = (content, status) => ({ content, status, priority: 'high' });
     update({ sessionUpdate: 'plan', entries: [step('Read', 'in_progress'), step('Write', 'pending')] });

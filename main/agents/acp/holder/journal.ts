@@ -1,21 +1,24 @@
-import { openSync, writeFileSync } from 'node:fs';
+import { openSync, writeSync } from 'node:fs';
 import type { Entry } from '../../../../shared/model/transcript';
 import { revealInvisible } from '../../../../shared/text';
+
+const RETRY_MS = 1_000;
 
 /** Writes the transcript file, and the gist of it to the terminal for `session read` and `session attach`. */
 export class Journal {
   readonly #file: number;
   readonly #titles = new Map<string, string>();
   #midLine = false;
+  #unwritten: Buffer[] = [];
 
   constructor(path: string) {
     this.#file = openSync(path, 'a', 0o600);
     // The last holder may have died in mid-line.
-    writeFileSync(this.#file, '\n');
+    this.#append('\n');
   }
 
   add(entry: Entry): void {
-    writeFileSync(this.#file, `${JSON.stringify(entry)}\n`);
+    this.#append(`${JSON.stringify(entry)}\n`);
     if (entry.type === 'message') this.#write(entry.text);
     else if (entry.type === 'prompt') this.printLine(`\n❯ ${entry.text}`);
     else if (entry.type === 'notice') this.printLine(entry.text);
@@ -26,6 +29,22 @@ export class Journal {
 
   printLine(text: string): void {
     this.#write(`${this.#midLine ? '\n' : ''}${text}\n`);
+  }
+
+  #append(text: string): void {
+    if (this.#unwritten.push(Buffer.from(text)) === 1) this.#flush();
+  }
+
+  /** A full disk must not end the agent, so what it refuses waits here. */
+  #flush(): void {
+    let bytes = Buffer.concat(this.#unwritten);
+    try {
+      while (bytes.length > 0) bytes = bytes.subarray(writeSync(this.#file, bytes));
+      this.#unwritten = [];
+    } catch {
+      this.#unwritten = [bytes];
+      setTimeout(() => this.#flush(), RETRY_MS);
+    }
   }
 
   #printCall({ call: { id, title, status, permission } }: Extract<Entry, { type: 'tool' }>): void {
