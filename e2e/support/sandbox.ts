@@ -131,7 +131,11 @@ export async function createSandbox() {
     /** Runs `wheelhouse` as a person would. */
     run,
     /** Runs `wheelhouse --json` and gives what it printed, whether a result or an error. */
-    cli: async (...args: string[]) => JSON.parse((await run(['--json', ...args])).stdout),
+    async cli(...args: string[]) {
+      const { code, stdout } = await run(['--json', ...args]);
+      if (code === -1) throw new Error(`wheelhouse ${args.join(' ')} did not end by itself. It printed: ${stdout}`);
+      return JSON.parse(stdout);
+    },
     tmux: (...args: string[]) =>
       execFileSync(env.WHEELHOUSE_TMUX, ['-u', '-N', '-S', join(data, 'tmux.sock'), ...args], {
         env,

@@ -90,8 +90,13 @@ export class TmuxHost implements TerminalHost {
       const startAndAttach = (): Promise<TmuxPanes> => ensurePrivateServer(address, this.environment).then(attach);
       const panes = await (running ? attach().catch(startAndAttach) : startAndAttach());
       const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
-      await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);
-      await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
+      try {
+        await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);
+        await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
+      } catch (error) {
+        panes.close();
+        throw error;
+      }
       return (this.#panes = panes);
     });
   }
