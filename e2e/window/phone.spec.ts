@@ -89,6 +89,8 @@ test('a phone reads a diff, sends a message and types, and the desktop’s termi
   expect(await phone.smallTargets()).toEqual([]);
   await phone.tab('Queue').tap();
   await expect(phone.cards.locator('.diff-line[data-kind="added"]')).toContainText('hello');
+  // After a slow hook, a card for the terminal lingers above. Its leaving moves this one, which then ignores a tap.
+  await expect(phone.page.locator('.card')).toHaveCount(1);
   expect(await phone.smallTargets()).toEqual([]);
   await phone.cards.getByRole('button', { name: 'Allow' }).tap();
   await expect.poll(() => readIfThere(sandbox.folder(), 'notes.txt')).toContain('hello');
