@@ -2,6 +2,8 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CARD_ALLOWANCE_MS } from '../../main/agents/hooks/hook-reports';
+import type { CockpitEvent } from '../../shared/events';
 import { testCockpit } from '../support/cockpit';
 import { readIfThere, ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
@@ -32,6 +34,23 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await cockpit.untilTurn(later.id, { state: 'completed', result: { message: 'Done.' } });
     expect(readIfThere(cockpit.project, 'log')).toBe('ran\n');
     expect(await cockpit.call('turn.list', { session })).toHaveLength(2);
+  });
+
+  test('a request that waited long does not turn into a dialog for the terminal as it is allowed', async () => {
+    const cockpit = await testCockpit();
+    cockpit.sandbox.model.script('make it', [bash('touch made')]);
+    await cockpit.start(agent, 'make it');
+    const [request] = await cockpit.pending();
+    await expect.poll(() => Date.now() - request.createdAt).toBeGreaterThan(CARD_ALLOWANCE_MS);
+
+    const events: CockpitEvent[] = [];
+    cockpit.served().client.listen((message) => message.type === 'event' && events.push(message.event));
+    await cockpit.call('events.follow', { after: (await cockpit.call('snapshot', {})).seq });
+    await cockpit.allow(request);
+    const firstWithoutCard = () =>
+      events.find((event) => event.type === 'session.saved' && event.session.reason !== request.summary);
+    await expect.poll(firstWithoutCard).toBeDefined();
+    expect(firstWithoutCard()).toMatchObject({ session: { dialog: null } });
   });
 
   test('it follows /clear, and resumes that exact conversation after the tmux server is killed', async () => {

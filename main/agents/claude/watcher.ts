@@ -81,9 +81,11 @@ export class ClaudeWatcher implements AgentWatcher {
     if ((previous?.status === 'waiting' && file.status !== 'waiting') || isFree(file))
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
-    // Its hook comes a moment after its dialog, which should not flash as one that we cannot answer.
+    // Its dialog opens before its hook comes and closes after its answer is recorded, and should not flash as one
+    // that we cannot answer.
     const expectsCard = file.status === 'waiting' && DIALOGS.has(file.waitingFor ?? '');
-    const allowance = expectsCard ? file.statusUpdatedAt + CARD_ALLOWANCE_MS - Date.now() : 0;
+    const age = Math.min(Date.now() - file.statusUpdatedAt, performance.now() - this.#requests.answeredAt);
+    const allowance = expectsCard ? CARD_ALLOWANCE_MS - age : 0;
     if (allowance > 0) this.#later.start(Math.min(allowance, CARD_ALLOWANCE_MS));
     else if (expectsCard && session.launch.adopted && this.#log)
       await askByKey(session, this.#log.path, () => this.#readFile());

@@ -65,6 +65,7 @@ export class CodexRequests {
   constructor(
     private readonly session: WatchedSession,
     private readonly recordedDecision: (itemId: string) => Promise<Decision | undefined>,
+    private readonly onAnswered: () => void,
   ) {}
 
   /** Subscribing replays what is pending, so a request that has not come soon after was answered meanwhile. */
@@ -103,7 +104,9 @@ export class CodexRequests {
       // Nothing is replayed for a thread that the terminal has left.
       const notReplayed = longAgo(this.#subscribedAt) || nativeId !== this.session.binding?.nativeId;
       const closed = open ? open.resolvedAt !== undefined : notReplayed;
-      return decision || closed ? { decision, via: null } : null;
+      if (!decision && !closed) return null;
+      this.onAnswered();
+      return { decision, via: null };
     };
     return {
       verdict,

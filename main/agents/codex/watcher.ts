@@ -54,10 +54,14 @@ export class CodexWatcher implements AgentWatcher {
       title: async () => (await terminal.inspect()).title,
       connect: (socket) => this.#connect(socket),
     });
-    this.#requests = new CodexRequests(session, async (itemId) => {
-      await this.#log?.catchUp();
-      return this.#log?.reader.decisions.get(itemId);
-    });
+    this.#requests = new CodexRequests(
+      session,
+      async (itemId) => {
+        await this.#log?.catchUp();
+        return this.#log?.reader.decisions.get(itemId);
+      },
+      () => this.#onAnswered(),
+    );
     this.#plans = new CodexPlans(session, {
       latestPlan: async () => {
         await this.#log?.catchUp();
@@ -164,6 +168,14 @@ export class CodexWatcher implements AgentWatcher {
   #expectChange(): void {
     this.#retries = 0;
     if (!this.#disposed) inBackground('read Codex’s state', this.refresh());
+  }
+
+  /** The status follows an answer by a moment too, so its allowance starts over. */
+  #onAnswered(): void {
+    if (this.#waitingSince === undefined) return;
+    this.#waitingSince = undefined;
+    this.session.report({ activity: 'working' });
+    this.#expectChange();
   }
 
   #channel(): [Rpc, string] {
