@@ -35,7 +35,7 @@ async function watch(cockpit: TestCockpit, session: string) {
       watched.shown = await cockpit.view(session, size);
     },
     /** `change` makes the program draw something new, and gives text by which to know it. */
-    async throughEverything(change: (step: number) => Promise<string | RegExp>) {
+    async throughEverything(change: (step: number) => Promise<string | RegExp>, { onceResized = /^/ } = {}) {
       await watched.matches(await change(1));
 
       watched.shown.feed.close();
@@ -47,6 +47,7 @@ async function watch(cockpit: TestCockpit, session: string) {
 
       watched.shown.feed.resize({ cols: 83, rows: 37 });
       await expect.poll(() => watched.shown.terminal.cols).toBe(83);
+      await watched.matches(onceResized);
       const last = await change(4);
       await watched.matches(last);
 
@@ -88,10 +89,12 @@ describe.each(VERSIONS)('on %s', (_version, program) => {
 
   test('less', async () => {
     const { watched, type } = await run('less source.js', 'line1 ');
-    await watched.throughEverything(async (step) => {
+    async function search(step: number) {
       await type(`/line${step * 60} \rkkk`);
       return `line${step * 60} `;
-    });
+    }
+    // less drops what is being typed when it hears of a new size, so its prompt must have reached the new last row.
+    await watched.throughEverything(search, { onceResized: /^(.*\n){36}:/ });
   });
 
   test('htop', async () => {
