@@ -60,7 +60,8 @@ test('a program that floods a visible panel runs on when the app is killed', asy
   const project = sandbox.folder();
   await app.addFolder(project);
   await app.startSession('Shell');
-  await app.enter('while :; do seq 20000; echo >> rounds; done');
+  // One job, since bash’s own loop misses a Ctrl+C that comes just as one of its commands ends.
+  await app.enter(`sh -c 'while :; do seq 20000; echo >> rounds; done'`);
   const rounds = () => statSync(join(project, 'rounds'), { throwIfNoEntry: false })?.size ?? 0;
   await expect.poll(rounds).toBeGreaterThan(10);
 
