@@ -100,8 +100,7 @@ test('Gemini CLI with no login says so, and holds the first message', async () =
 
 async function withOddAgent(...args: string[]) {
   const cockpit = await testCockpit();
-  await cockpit.call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args });
-  return { cockpit, session: await cockpit.start('odd') };
+  return { cockpit, session: await cockpit.startAcp(...args) };
 }
 
 test.each([

@@ -44,8 +44,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await expect.poll(() => Date.now() - request.createdAt).toBeGreaterThan(CARD_ALLOWANCE_MS);
 
     const events: CockpitEvent[] = [];
-    cockpit.served().client.listen((message) => message.type === 'event' && events.push(message.event));
-    await cockpit.call('events.follow', { after: (await cockpit.call('snapshot', {})).seq });
+    await cockpit.follow((event) => events.push(event));
     await cockpit.allow(request);
     const firstWithoutCard = () =>
       events.find((event) => event.type === 'session.saved' && event.session.reason !== request.summary);

@@ -79,16 +79,17 @@ const canMount = spawnSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'tmpfs
 test.skipIf(!canMount)(
   'a full disk refuses before any effect, leaves the terminals working, and loses nothing',
   async () => {
-    const cockpit = await testCockpit(({ data }) => {
+    const cockpit = await testCockpit(({ data, tmux }) => {
       mkdirSync(data);
       execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64m', 'tmpfs', data]);
       onTestFinished(() => void execFileSync('umount', ['--lazy', data]));
+      // Runs first, since the server's socket and record go with the mount.
+      onTestFinished(() => void tmux('kill-server'));
     });
     const { sandbox, project, call } = cockpit;
     const [agent, shell] = [await cockpit.start('practice', 'touch allowed'), await cockpit.start('shell')];
     const [request] = await cockpit.pending();
-    await call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args: [ODD_ACP_AGENT] });
-    const talker = await cockpit.start('odd');
+    const talker = await cockpit.startAcp(ODD_ACP_AGENT);
     const turn = await cockpit.send(talker, 'later');
     await cockpit.untilTurn(turn.id, { state: 'working' });
     const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');

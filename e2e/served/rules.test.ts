@@ -51,10 +51,7 @@ test('the same rules answer Claude Code and Codex, and such a request is never p
   await cockpit.call('rule.add', { cwd: project, argv: ['mkdir'], prefix: true });
   await cockpit.call('rule.add', { cwd: project, edit: 'src/' });
   const states = new Set<string>();
-  cockpit.served().client.listen((message) => {
-    if (message.type === 'event' && message.event.type === 'approval.saved') states.add(message.event.approval.state);
-  });
-  await cockpit.call('events.follow', { after: 0 });
+  await cockpit.follow((event) => event.type === 'approval.saved' && states.add(event.approval.state));
   sandbox.model.script('as claude', [bash('mkdir one')], [write(join(project, 'src/a.ts'), 'a')]);
   sandbox.model.script('as codex', [bash('mkdir two')]);
   for (const agent of ['claude', 'codex'])

@@ -22,10 +22,8 @@ test('messages go in order', async () => {
 test('keys typed while a message is being written are held until after it', async () => {
   const cockpit = await testCockpit();
   const session = await cockpit.start('claude');
-  await cockpit.call('events.follow', { after: 0 });
-  cockpit.served().client.listen((message) => {
-    const isWriting =
-      message.type === 'event' && message.event.type === 'turn.saved' && message.event.turn.state === 'sent';
+  await cockpit.follow((event) => {
+    const isWriting = event.type === 'turn.saved' && event.turn.state === 'sent';
     if (isWriting) void cockpit.type(session, 'QQQ');
   });
   expect(await cockpit.converse(session, `${'word '.repeat(10_000)}end`)).toMatchObject({ state: 'completed' });

@@ -4,6 +4,7 @@ import xterm from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
 import { Feed } from '../../renderer/terminal/feed';
 import { registerWidthRules } from '../../shared/cell-widths';
+import type { CockpitEvent } from '../../shared/events';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
 
@@ -47,6 +48,18 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     /** Starts a session that asks before acting, and gives its id. */
     start: async (agent: string, prompt?: string, options = {}) =>
       (await call('session.new', { agent, cwd: project, mode: 'ask', prompt, ...options })).id,
+
+    /** Starts a Node script as a custom ACP agent, and gives its session's id. */
+    async startAcp(...args: string[]): Promise<string> {
+      await call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args });
+      return cockpit.start('odd');
+    },
+
+    /** Passes on every event from now on. */
+    async follow(onEvent: (event: CockpitEvent) => unknown) {
+      served.client.listen((message) => message.type === 'event' && onEvent(message.event));
+      await call('events.follow', { after: (await call('snapshot', {})).seq });
+    },
 
     /** Waits until exactly this many requests are pending. */
     async pending(count = 1) {
