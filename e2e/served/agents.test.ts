@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CARD_ALLOWANCE_MS } from '../../main/agents/hooks/hook-reports';
+import { CARD_ALLOWANCE_MS } from '../../main/sessions/dialog-delay';
 import type { CockpitEvent } from '../../shared/events';
 import { testCockpit } from '../support/cockpit';
 import { readIfThere, ROOT } from '../support/sandbox';

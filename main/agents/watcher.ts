@@ -8,11 +8,15 @@ import type { GuardedInput, Terminal } from '../terminals/terminal';
 import type { Launch } from './adapter';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from './requests';
 
+export const PERMISSION_DIALOG = 'It asks for permission';
+
 /** What an agent was seen to do. Absent fields stay as they were. */
 export interface Observation {
   activity?: Activity;
   /** What the dialog asks; goes with `waiting`. */
   dialog?: string;
+  /** A request should come for this dialog, so it is held back for a moment. */
+  expectsCard?: boolean;
   mode?: string;
   /** The first prompt serves as a title until the agent names the conversation. */
   title?: { text: string; source: 'prompt' | 'agent' };
@@ -43,6 +47,8 @@ export interface WatchedSession {
   readonly startedAt: number;
   readonly binding: Binding | null;
   readonly recordsCursor: string | null;
+  /** Its dialog has had time to get a card. The watcher is refreshed when that time ends. */
+  readonly isDialogDue: boolean;
   report(observation: Observation): void;
   reportTurn(turn: RecordedTurn): void;
   ask(incoming: IncomingRequest): void;

@@ -41,7 +41,7 @@ export class OpenRequest {
 
   constructor(
     private readonly asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>,
-    session: LiveSession,
+    private readonly session: LiveSession,
     private readonly context: ApprovalsContext,
     private readonly onDisposed: () => void,
   ) {
@@ -116,6 +116,7 @@ export class OpenRequest {
   apply(news: News): void {
     const before = this.#disposed ? undefined : this.context.store.find(this.#id);
     if (!before) return;
+    if (news.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
     const { state, settledAt } = applyNews(this.context, before, news);
     if (news.kind === 'verdict' && news.verdict.decision !== null) return this.dispose();
     if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;

@@ -25,6 +25,7 @@ import {
   type Terminal,
   type TerminalEnd,
 } from '../terminals/terminal';
+import { DialogDelay } from './dialog-delay';
 import { Keyboard } from './keyboard';
 import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
@@ -51,6 +52,7 @@ export class LiveSession implements WatchedSession {
   readonly adapter: AgentAdapter;
   readonly watcher: AgentWatcher;
   readonly broadcast: Broadcast;
+  readonly dialogDelay: DialogDelay;
   launch: Launch;
   binding: Binding | null;
   recordsCursor: string | null;
@@ -78,6 +80,10 @@ export class LiveSession implements WatchedSession {
     } = row);
     this.adapter = adapterOf(row.launch);
     this.broadcast = new Broadcast(terminal);
+    this.dialogDelay = new DialogDelay(row.dialog, {
+      refresh: () => this.watcher.refresh(),
+      report: (observation) => this.report(observation),
+    });
     this.watcher = this.adapter.watch(this);
     // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
     if (row.launch.adopted)
@@ -96,10 +102,14 @@ export class LiveSession implements WatchedSession {
     return this.#watching;
   }
 
+  get isDialogDue(): boolean {
+    return this.dialogDelay.isOver;
+  }
+
   report(observation: Observation): void {
     if (!this.#watching) return;
     const before = this.store.select(this.id);
-    const after = this.store.update(this.id, applyObservation(before, observation));
+    const after = this.store.update(this.id, applyObservation(before, this.dialogDelay.filter(observation)));
     this.recordsCursor = after.recordsCursor;
     if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
     this.#saveTimer.start(0);
@@ -244,6 +254,7 @@ export class LiveSession implements WatchedSession {
     this.#watching = false;
     this.#stopWatchingPane?.();
     this.#saveTimer.dispose();
+    this.dialogDelay.dispose();
     this.watcher.dispose();
     this.broadcast.dispose();
   }

@@ -15,8 +15,6 @@ const whatIsAsked = (request: AgentRequest): unknown => [transcriptOf(request), 
 
 /** Follows requests in the transcript. The hook cannot tell us: it is not told of a Yes in the terminal. */
 export class ClaudeRequests {
-  /** When a request was last found answered, by `performance.now()`. */
-  answeredAt = -Infinity;
   readonly #watched = new Set<Watched>();
   /** When its last permission dialog was seen to close, by its own clock. */
   #dialogsClosedAt = 0;
@@ -45,10 +43,6 @@ export class ClaudeRequests {
       verdict: async (sent) => {
         const [calls] = await Promise.all([readCalls(), this.readStatus()]);
         const recorded = own.hasTwin ? calls.verdictAmongTwins(request, sent) : calls.verdictOn(request);
-        if (recorded?.decision) {
-          this.answeredAt = performance.now();
-          await this.readStatus();
-        }
         // Our key is an answer in the terminal like any other.
         if (recorded) return request.channel === 'keys' && sent ? { ...recorded, via: null } : recorded;
         // The transcript lags, and says nothing of a read-only tool until it has finished.

@@ -6,13 +6,18 @@ import { coalesced } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { watchFolder } from '../../system/watch';
 import type { GuardedInput } from '../../terminals/terminal';
-import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
 import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
 import { typedText } from '../typed-text';
-import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../watcher';
+import {
+  type AgentWatcher,
+  type Observation,
+  PERMISSION_DIALOG,
+  type TurnChannel,
+  type WatchedSession,
+} from '../watcher';
 import { transcriptPath } from './conversations';
 import { askByKey } from './key-requests';
 import { pastesFor } from './message';
@@ -36,9 +41,10 @@ const DIALOGS = new Map([
 const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
 
 function stateIn(file: SessionFile): Observation {
-  if (file.status === 'waiting')
-    return { activity: 'waiting', dialog: DIALOGS.get(file.waitingFor ?? '') ?? 'A dialog is open' };
-  return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
+  if (file.status !== 'waiting')
+    return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
+  const known = DIALOGS.get(file.waitingFor ?? '');
+  return { activity: 'waiting', dialog: known ?? 'A dialog is open', expectsCard: known !== undefined };
 }
 
 /** Takes Claude Code's state from its session file, which is right even when no hook fires, and turns from its transcript. */
@@ -47,7 +53,6 @@ export class ClaudeWatcher implements AgentWatcher {
   readonly #requests = new ClaudeRequests(() => this.refresh());
   readonly #startUp: StartUp;
   readonly #stopWatching: () => void;
-  readonly #later = new Timer('read a session file', () => this.refresh());
   readonly #redraw = new Timer('read a screen', () => this.#readMode());
   readonly #quiet = new Timer('end a turn', () => this.#endAbandonedTurn());
   #file: SessionFile | null = null;
@@ -81,16 +86,11 @@ export class ClaudeWatcher implements AgentWatcher {
     if ((previous?.status === 'waiting' && file.status !== 'waiting') || isFree(file))
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
-    // Its dialog opens before its hook comes and closes after its answer is recorded, and should not flash as one
-    // that we cannot answer.
-    const expectsCard = file.status === 'waiting' && DIALOGS.has(file.waitingFor ?? '');
-    const age = Math.min(Date.now() - file.statusUpdatedAt, performance.now() - this.#requests.answeredAt);
-    const allowance = expectsCard ? CARD_ALLOWANCE_MS - age : 0;
-    if (allowance > 0) this.#later.start(Math.min(allowance, CARD_ALLOWANCE_MS));
-    else if (expectsCard && session.launch.adopted && this.#log)
+    const state = stateIn(file);
+    if (state.expectsCard && session.isDialogDue && session.launch.adopted && this.#log)
       await askByKey(session, this.#log.path, () => this.#readFile());
     session.report({
-      ...(allowance > 0 ? { activity: 'working' } : stateIn(file)),
+      ...state,
       ...(file.name && file.nameSource !== 'derived' && { title: { text: file.name, source: 'agent' } }),
     });
     if (file.status !== previous?.status) this.#redraw.start(REDRAW_MS);
@@ -141,7 +141,7 @@ export class ClaudeWatcher implements AgentWatcher {
   dispose(): void {
     this.#disposed = true;
     this.#stopWatching();
-    for (const part of [this.#startUp, this.#later, this.#redraw, this.#quiet, this.#log]) part?.dispose();
+    for (const part of [this.#startUp, this.#redraw, this.#quiet, this.#log]) part?.dispose();
   }
 
   async #readFile(): Promise<SessionFile | null> {

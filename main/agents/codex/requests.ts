@@ -65,7 +65,6 @@ export class CodexRequests {
   constructor(
     private readonly session: WatchedSession,
     private readonly recordedDecision: (itemId: string) => Promise<Decision | undefined>,
-    private readonly onAnswered: () => void,
   ) {}
 
   /** Subscribing replays what is pending, so a request that has not come soon after was answered meanwhile. */
@@ -104,9 +103,7 @@ export class CodexRequests {
       // Nothing is replayed for a thread that the terminal has left.
       const notReplayed = longAgo(this.#subscribedAt) || nativeId !== this.session.binding?.nativeId;
       const closed = open ? open.resolvedAt !== undefined : notReplayed;
-      if (!decision && !closed) return null;
-      this.onAnswered();
-      return { decision, via: null };
+      return decision || closed ? { decision, via: null } : null;
     };
     return {
       verdict,

@@ -6,12 +6,17 @@ import { inBackground } from '../../system/log';
 import { coalesced, serial } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { watchFolder } from '../../system/watch';
-import { CARD_ALLOWANCE_MS, PERMISSION_DIALOG } from '../hooks/hook-reports';
 import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
-import type { AgentWatcher, Observation, TurnChannel, WatchedSession } from '../watcher';
+import {
+  type AgentWatcher,
+  type Observation,
+  PERMISSION_DIALOG,
+  type TurnChannel,
+  type WatchedSession,
+} from '../watcher';
 import { findRollout, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
 import { setThreadMode } from './modes';
@@ -39,7 +44,6 @@ export class CodexWatcher implements AgentWatcher {
   #modeSetOn: string | null = null;
   #subscribedTo: string | null = null;
   #log: TurnLog<RolloutReader> | undefined;
-  #waitingSince: number | undefined;
   #retries = 0;
   #disposed = false;
 
@@ -54,14 +58,10 @@ export class CodexWatcher implements AgentWatcher {
       title: async () => (await terminal.inspect()).title,
       connect: (socket) => this.#connect(socket),
     });
-    this.#requests = new CodexRequests(
-      session,
-      async (itemId) => {
-        await this.#log?.catchUp();
-        return this.#log?.reader.decisions.get(itemId);
-      },
-      () => this.#onAnswered(),
-    );
+    this.#requests = new CodexRequests(session, async (itemId) => {
+      await this.#log?.catchUp();
+      return this.#log?.reader.decisions.get(itemId);
+    });
     this.#plans = new CodexPlans(session, {
       latestPlan: async () => {
         await this.#log?.catchUp();
@@ -170,14 +170,6 @@ export class CodexWatcher implements AgentWatcher {
     if (!this.#disposed) inBackground('read Codex’s state', this.refresh());
   }
 
-  /** The status follows an answer by a moment too, so its allowance starts over. */
-  #onAnswered(): void {
-    if (this.#waitingSince === undefined) return;
-    this.#waitingSince = undefined;
-    this.session.report({ activity: 'working' });
-    this.#expectChange();
-  }
-
   #channel(): [Rpc, string] {
     if (this.#rpc && this.session.binding) return [this.#rpc, this.session.binding.nativeId];
     throw new CockpitError('AGENT_NOT_READY', 'Its app-server does not answer');
@@ -223,6 +215,7 @@ export class CodexWatcher implements AgentWatcher {
       thread,
       activity: 'waiting',
       dialog: activeFlags.includes('waitingOnApproval') ? PERMISSION_DIALOG : 'It has a question for you',
+      expectsCard: true,
     };
   }
 
@@ -277,14 +270,8 @@ export class CodexWatcher implements AgentWatcher {
       }
     }
 
-    // The request follows the status by a moment, and should not flash as a dialog that we cannot answer.
-    this.#waitingSince = state.activity === 'waiting' ? (this.#waitingSince ?? performance.now()) : undefined;
-    const expectsCard = thread && performance.now() - (this.#waitingSince ?? -Infinity) < CARD_ALLOWANCE_MS;
     const name = thread ? thread.name : (await threadNames(configHome)).get(id);
-    session.report({
-      ...(expectsCard ? { activity: 'working' } : state),
-      ...(name && { title: { text: name, source: 'agent' } }),
-    });
-    return !expectsCard && (state.activity === 'idle' || !thread || this.#subscribedTo === id);
+    session.report({ ...state, ...(name && { title: { text: name, source: 'agent' } }) });
+    return state.activity === 'idle' || !thread || this.#subscribedTo === id;
   }
 }

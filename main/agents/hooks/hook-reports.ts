@@ -1,23 +1,15 @@
 import { EventEmitter } from 'node:events';
 import type { HookCall } from '../../../shared/model/hook';
-import { Timer } from '../../system/timer';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
-import type { WatchedSession } from '../watcher';
+import { PERMISSION_DIALOG, type WatchedSession } from '../watcher';
 
 const REMEMBERED_VERDICTS = 100;
-
-/** How long a permission dialog may be open without a card before it shows as one for the terminal. */
-export const CARD_ALLOWANCE_MS = 1_500;
-export const PERMISSION_DIALOG = 'It asks for permission';
 
 /** The state, turns and verdicts of an agent that tells us everything through the public hook protocol. */
 export class HookReports {
   isAsking = false;
   readonly #verdicts = new Map<string | null, Verdict>();
   readonly #news = new EventEmitter<{ verdict: [] }>().setMaxListeners(0);
-  readonly #dialogTimer = new Timer('show a dialog', () =>
-    this.session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG }),
-  );
 
   constructor(private readonly session: WatchedSession) {}
 
@@ -37,7 +29,6 @@ export class HookReports {
       )
     )
       return;
-    this.#dialogTimer.cancel();
     this.isAsking = event === 'PermissionRequest';
 
     if (event === 'UserPromptSubmit') {
@@ -50,7 +41,7 @@ export class HookReports {
       });
       session.report({ mode, activity: 'working', recordsCursor: id });
     } else if (event === 'PermissionRequest') {
-      this.#dialogTimer.start(CARD_ALLOWANCE_MS);
+      session.report({ activity: 'waiting', dialog: PERMISSION_DIALOG, expectsCard: true });
     } else if (event === 'PermissionResult') {
       session.report({ activity: 'working' });
       if (callId && behavior)
@@ -77,10 +68,6 @@ export class HookReports {
       verdict: () => Promise.resolve(this.#verdicts.get(request.callId) ?? null),
       dispose: () => this.#news.off('verdict', onChange),
     };
-  }
-
-  dispose(): void {
-    this.#dialogTimer.dispose();
   }
 
   #record(callId: string, verdict: Verdict): void {

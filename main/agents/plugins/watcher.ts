@@ -114,7 +114,6 @@ export class PluginWatcher implements AgentWatcher {
   dispose(): void {
     this.#timer.dispose();
     this.#stopWatching?.();
-    this.#hooks.dispose();
   }
 
   #recheck(): void {
