@@ -91,7 +91,9 @@ test.skipIf(!canMount)(
     const [request] = await cockpit.pending();
     const talker = await cockpit.startAcp(ODD_ACP_AGENT);
     const turn = await cockpit.send(talker, 'later');
-    await cockpit.untilTurn(turn.id, { state: 'working' });
+    const rambler = await cockpit.start('odd');
+    const torrent = await cockpit.send(rambler, 'torrent');
+    for (const { id } of [turn, torrent]) await cockpit.untilTurn(id, { state: 'working' });
     const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');
     const before = panes();
     expect(() => writeFileSync(join(sandbox.data, 'filler'), Buffer.alloc(64 * 1024 * 1024))).toThrow('ENOSPC');
@@ -107,6 +109,7 @@ test.skipIf(!canMount)(
     await expect.poll(() => readdirSync(project)).toEqual(['typed']);
     writeFileSync(join(sandbox.home, 'go'), '');
     await cockpit.untilShown(talker, '(completed)');
+    await cockpit.untilShown(rambler, /The agent is held until there is room for its transcript\.$/);
     expect(panes()).toBe(before);
 
     await cockpit.kill();
@@ -122,6 +125,10 @@ test.skipIf(!canMount)(
       state: 'completed',
       result: { message: expect.stringMatching(/^(word ?){2000}$/) },
     });
+    await cockpit.untilTurn(torrent.id, { state: 'completed' });
+    const transcripts = join(sandbox.data, 'transcripts');
+    const said = readdirSync(transcripts).map((name) => readIfThere(transcripts, name));
+    expect(said.join('').match(/ part \d+/g)).toHaveLength(40);
   },
 );
 

@@ -19,6 +19,10 @@ async function ask(params) {
   say(`Heard: ${error?.code ?? result.outcome.optionId ?? result.outcome.outcome}`);
 }
 
+async function untilToldToGo() {
+  while (!existsSync(`${process.env.HOME}/go`)) await delay(20);
+}
+
 const PROMPTS = {
   ask: () => ask({}),
   prose: () => ask({ toolCall: { ...RUN, rawInput: undefined } }),
@@ -27,9 +31,10 @@ const PROMPTS = {
   malformed: () => ask({ options: 'none' }),
   huge: () => ask({ toolCall: { ...RUN, title: 'x'.repeat(17 * 1024 * 1024) } }),
   crash: () => process.stderr.write('out of cheese\n', () => process.exit(7)),
-  async later() {
-    while (!existsSync(`${process.env.HOME}/go`)) await delay(20);
-    say('word '.repeat(2_000));
+  later: () => untilToldToGo().then(() => say('word '.repeat(2_000))),
+  async torrent() {
+    await untilToldToGo();
+    for (let part = 1; part <= 40; part++) say(`${'.'.repeat(50_000)} part ${part}\n`);
   },
   plan() {
     const step = (content, status) => ({ content, status, priority: 'high' });

@@ -1,8 +1,10 @@
 import { openSync, writeSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Entry } from '../../../../shared/model/transcript';
 import { revealInvisible } from '../../../../shared/text';
 
 const RETRY_MS = 1_000;
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
 /** Writes the transcript file, and the gist of it to the terminal for `session read` and `session attach`. */
 export class Journal {
@@ -10,6 +12,7 @@ export class Journal {
   readonly #titles = new Map<string, string>();
   #midLine = false;
   #unwritten: Buffer[] = [];
+  #unwrittenBytes = 0;
 
   constructor(path: string) {
     this.#file = openSync(path, 'a', 0o600);
@@ -31,7 +34,14 @@ export class Journal {
     this.#write(`${this.#midLine ? '\n' : ''}${text}\n`);
   }
 
+  async untilThereIsRoom(): Promise<void> {
+    if (this.#unwrittenBytes <= MAX_UNWRITTEN_BYTES) return;
+    this.printLine('The disk is full. The agent is held until there is room for its transcript.');
+    while (this.#unwrittenBytes > 0) await delay(RETRY_MS);
+  }
+
   #append(text: string): void {
+    this.#unwrittenBytes += Buffer.byteLength(text);
     if (this.#unwritten.push(Buffer.from(text)) === 1) this.#flush();
   }
 
@@ -45,6 +55,7 @@ export class Journal {
       this.#unwritten = [bytes];
       setTimeout(() => this.#flush(), RETRY_MS);
     }
+    this.#unwrittenBytes = bytes.length;
   }
 
   #printCall({ call: { id, title, status, permission } }: Extract<Entry, { type: 'tool' }>): void {

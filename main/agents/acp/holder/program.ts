@@ -52,9 +52,12 @@ const toAgent = new WritableStream<Uint8Array>({
     agent.stdin.write(bytes);
   },
 });
-const stream = ndJsonStream(toAgent, Readable.toWeb(agent.stdout) as ReadableStream<Uint8Array>, {
-  maxMessageBytes: MAX_MESSAGE_BYTES,
-});
+const fromAgent = (Readable.toWeb(agent.stdout) as ReadableStream<Uint8Array>).pipeThrough(
+  new TransformStream<Uint8Array, Uint8Array>({
+    transform: (bytes, output) => journal.untilThereIsRoom().then(() => output.enqueue(bytes)),
+  }),
+);
+const stream = ndJsonStream(toAgent, fromAgent, { maxMessageBytes: MAX_MESSAGE_BYTES });
 const conversation = new Conversation(stream, journal, (error) => void giveUp(error));
 
 async function respond(call: HolderCall): Promise<unknown> {
