@@ -112,6 +112,16 @@ test.each([
   await cockpit.until(session, { process: 'exited', exitCode: 1, reason: expect.stringContaining(cause) });
 });
 
+test('a message fails with the cause if its agent ends before there is a conversation to resume', async () => {
+  const cockpit = await testCockpit();
+  await cockpit.call('profile.add', { name: 'mute', agent: 'acp', command: 'sleep', args: ['600'] });
+  const session = await cockpit.start('mute');
+  const { id } = await cockpit.send(session, 'hello');
+  await cockpit.untilTurn(id, { state: 'queued' });
+  cockpit.sandbox.tmux('kill-server');
+  await cockpit.untilTurn(id, { state: 'failed', reason: expect.stringContaining('cannot be resumed') });
+});
+
 test('a crash names its cause, and a conversation that comes back empty is lost, not ready', async () => {
   const { cockpit, session } = await withOddAgent(ODD_ACP_AGENT);
   await cockpit.converse(session, 'say this');

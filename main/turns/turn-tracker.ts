@@ -7,7 +7,7 @@ import type { RecordedTurn } from '../agents/watcher';
 import type { ApprovalStore } from '../approvals/approval-store';
 import type { EventLog } from '../events/event-log';
 import { applyObservation } from '../sessions/rules';
-import { conversationOf, type SessionRow, toSession } from '../sessions/session-row';
+import { conversationOf, isResumable, type SessionRow, toSession } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { happenedAfter } from '../system/clock';
@@ -17,6 +17,8 @@ import { deadlineOf } from './transition';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 import type { TurnWriter } from './turn-writer';
+
+const NO_WAY_BACK = 'It was not sent, since the session ended and cannot be resumed';
 
 /** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
 function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
@@ -92,7 +94,9 @@ export class TurnTracker {
       this.#onRecord(session, recorded);
     const { stopCause: reason, process } = session;
     for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {
-      if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
+      if (reason === null && state === 'queued' && !isResumable(session))
+        this.turns.apply(id, { kind: 'ended', state: 'failed', reason: NO_WAY_BACK });
+      else if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
       else if (state === 'queued') this.turns.apply(id, { kind: 'ended', state: 'cancelled', reason });
       // A released agent works on; we only stop following it.
       else
