@@ -1,10 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
 import type { Client } from '../../shared/client';
 import { toFailure } from '../../shared/errors';
 import type { Random } from './random';
 import type { Victim } from './victim';
 
 export const MARK = /mark-\d+/;
+
+const ACP_PROFILE = {
+  name: 'chaos',
+  agent: 'acp',
+  command: process.execPath,
+  args: [fileURLToPath(new URL('acp-agent.mjs', import.meta.url))],
+};
+const TEAM = { practice: 2, [ACP_PROFILE.name]: 1 };
 
 /** Something that the operator asked for, and what it was told. */
 export interface Order {
@@ -90,13 +99,14 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
   }
 
   /** One look at everything. Gives how much is still under way. */
-  async function round(agents: number, addsWork: boolean) {
+  async function round(addsWork: boolean) {
     const now = await call((client) => client.call('snapshot', { archived: false }));
     if (!now) return Infinity;
     const steps: Promise<unknown>[] = now.approvals.filter(({ state }) => state === 'pending').map(answer);
-    const own = now.sessions.filter(({ agent }) => agent === 'practice');
-    if (own.length < agents) {
-      const started = call((client, key) => client.call('session.new', { agent: 'practice', cwd, mode: 'ask' }, key));
+    const own = now.sessions.filter(({ agent }) => agent in TEAM);
+    for (const [agent, count] of Object.entries(TEAM)) {
+      if (own.filter((session) => session.agent === agent).length >= count) continue;
+      const started = call((client, key) => client.call('session.new', { agent, cwd, mode: 'ask' }, key));
       steps.push(started.then((session) => session && sessions.add(session.id)));
     }
     for (const { id: turn, state } of now.turns)
@@ -120,6 +130,7 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
     bugs,
     call,
     round,
+    prepare: () => call((client, key) => client.call('profile.add', ACP_PROFILE, key)),
     greet: (session: string) => send(session, effect, { wanted: true }),
   };
 }

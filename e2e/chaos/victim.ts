@@ -40,10 +40,10 @@ export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
     throw new Error('The app did not come back');
   }
 
-  async function killWithin(top: Incarnation | null, word: string, choose: (pids: number[]) => number) {
+  async function killWithin(top: Incarnation | null, pattern: RegExp, choose: (pids: number[]) => number) {
     const pids = [];
     for (const { pid } of top ? await listTree(top) : [])
-      if ((await readArguments(pid)).join(' ').includes(word)) pids.push(pid);
+      if (pattern.test((await readArguments(pid)).join(' '))) pids.push(pid);
     try {
       return pids.length > 0 && process.kill(choose(pids), 'SIGKILL');
     } catch {
@@ -72,9 +72,9 @@ export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
       await exited;
       return hit;
     },
-    killRenderer: async () => killWithin(await incarnationOf(app!.pid!), '--type=renderer', ([pid]) => pid),
-    killInPanes: async (word: string, choose: (pids: number[]) => number) =>
-      killWithin(await tmuxServer(), word, choose),
+    killRenderer: async () => killWithin(await incarnationOf(app!.pid!), /--type=renderer/, ([pid]) => pid),
+    killInPanes: async (pattern: RegExp, choose: (pids: number[]) => number) =>
+      killWithin(await tmuxServer(), pattern, choose),
     async killTmux() {
       const server = await tmuxServer();
       return server !== null && (await isAlive(server)) && process.kill(server.pid, 'SIGKILL');

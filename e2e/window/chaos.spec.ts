@@ -9,7 +9,6 @@ import { expect, test } from '../support/window';
 
 const SEED = Number(process.env.TEST_SEED ?? 3);
 const KILLS = Number(process.env.CHAOS_KILLS ?? 12);
-const AGENTS = 3;
 const LONGEST_CALM_MS = 1_000;
 const ROUND_MS = 40;
 
@@ -23,7 +22,7 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
   const strikes = {
     app: () => victim.killApp().finally(victim.start),
     renderer: victim.killRenderer,
-    agent: () => victim.killInPanes('practice-agent.mjs', random.oneOf),
+    agent: () => victim.killInPanes(/(practice|acp)-agent\.mjs|acp-holder\.mjs/, random.oneOf),
     tmux: victim.killTmux,
   };
   const total = () => Object.values(kills).reduce((sum, count) => sum + count);
@@ -39,12 +38,13 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
   }
   async function operate() {
     while (total() < wanted.kills || operator.orders.size < wanted.orders)
-      await operator.round(AGENTS, true).then(() => pause(ROUND_MS));
+      await operator.round(true).then(() => pause(ROUND_MS));
   }
-  const settle = () => expect.poll(() => operator.round(AGENTS, false), { intervals: [100] }).toBe(0);
+  const settle = () => expect.poll(() => operator.round(false), { intervals: [100] }).toBe(0);
 
   victim.start();
   try {
+    await operator.prepare();
     await Promise.all([strike(), operate()]);
     // Nothing is stuck: all comes to an end, and each agent still takes a message.
     await settle();
