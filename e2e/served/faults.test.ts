@@ -132,6 +132,16 @@ test.skipIf(!canMount)(
   },
 );
 
+test('the start goes on when the tmux server dies just as it is attached to', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('shell');
+  await cockpit.kill();
+  cockpit.sandbox.tmux('set-hook', '-g', 'after-set-option', 'run-shell "kill -9 #{pid}"');
+  await cockpit.reopen();
+  expect(await cockpit.show(session)).toMatchObject({ process: 'lost' });
+  await cockpit.until(await cockpit.start('shell'), { process: 'live' });
+});
+
 test('a new tmux server gets the colours that the last one had', async () => {
   const cockpit = await testCockpit();
   const first = await cockpit.start('shell');

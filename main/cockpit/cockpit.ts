@@ -125,6 +125,7 @@ export async function startCockpit(options: CockpitOptions, isDamaged = false): 
   try {
     return { ...(await start(options, isDamaged, (cleanUp) => cleanUps.push(cleanUp))), stop };
   } catch (error) {
+    log.error({ err: error }, 'Failed to start');
     await stop();
     if (isDamage(error) && !isDamaged) return startCockpit(options, true);
     throw isDiskFull(error) ? diskFull(options.folder, 'Wheelhouse cannot start') : error;

@@ -1,3 +1,4 @@
+import { toFailure } from '../../shared/errors';
 import type { DataFolder } from '../system/data-folder';
 import type { Environment } from '../system/run';
 import { findTmux } from '../tmux/find-tmux';
@@ -10,15 +11,20 @@ export interface Terminals {
   withoutTmux: string | null;
 }
 
+/** A server that dies as it is attached to is replaced, as at any other time. */
+async function startTmux(program: string, folder: DataFolder, environment: Environment): Promise<Terminals> {
+  const start = (): Promise<TmuxHost> => TmuxHost.start(program, folder, environment);
+  const host = await start().catch((error: Error) =>
+    toFailure(error).code === 'TMUX_GONE' ? start() : Promise.reject(error),
+  );
+  return { host, withoutTmux: null };
+}
+
 export async function startTerminals(folder: DataFolder, environment: Environment): Promise<Terminals> {
   const installed = await findTmux(environment);
-  if ('program' in installed) {
-    return { host: await TmuxHost.start(installed.program, folder, environment), withoutTmux: null };
-  }
+  if ('program' in installed) return startTmux(installed.program, folder, environment);
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
-  if (await runningServerProgram(folder)) {
-    return { host: await TmuxHost.start('tmux', folder, environment), withoutTmux: null };
-  }
+  if (await runningServerProgram(folder)) return startTmux('tmux', folder, environment);
   const { PtyHost } = await import('./pty-host');
   return { host: new PtyHost(), withoutTmux: installed.problem };
 }
