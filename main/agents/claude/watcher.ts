@@ -87,6 +87,9 @@ export class ClaudeWatcher implements AgentWatcher {
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
     const state = stateIn(file);
+    // One dialog can give way to the next between two reads, and each gets its own time.
+    if (state.expectsCard && previous && previous.statusUpdatedAt !== file.statusUpdatedAt)
+      session.report({ activity: 'working' });
     if (state.expectsCard && session.isDialogDue && session.launch.adopted && this.#log)
       await askByKey(session, this.#log.path, () => this.#readFile());
     session.report({
