@@ -114,12 +114,16 @@ test.each([
 
 test('a message fails with the cause if its agent ends before there is a conversation to resume', async () => {
   const cockpit = await testCockpit();
-  await cockpit.call('profile.add', { name: 'mute', agent: 'acp', command: 'sleep', args: ['600'] });
-  const session = await cockpit.start('mute');
+  const script = 'until [ -e go ]; do sleep 0.02; done; echo no key >&2; exit 3';
+  await cockpit.call('profile.add', { name: 'keyless', agent: 'acp', command: 'sh', args: ['-c', script] });
+  const session = await cockpit.start('keyless');
   const { id } = await cockpit.send(session, 'hello');
   await cockpit.untilTurn(id, { state: 'queued' });
-  cockpit.sandbox.tmux('kill-server');
-  await cockpit.untilTurn(id, { state: 'failed', reason: expect.stringContaining('cannot be resumed') });
+  writeFileSync(join(cockpit.project, 'go'), '');
+  await cockpit.untilTurn(id, { state: 'failed', reason: expect.stringMatching(/cannot be resumed.*code 3.*no key/) });
+  await expect(cockpit.send(session, 'again')).rejects.toMatchObject({
+    message: expect.stringContaining('start a new one'),
+  });
 });
 
 test('a crash names its cause, and a conversation that comes back empty is lost, not ready', async () => {

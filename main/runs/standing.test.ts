@@ -7,7 +7,11 @@ import { isOver, standingOf } from './standing';
 const ENDED = ['completed', 'failed', 'cancelled', 'interrupted', 'closed'];
 
 test('only a completed turn is success, and a run is under way just while its turn and its agent both are', () => {
-  const turns = fc.record({ state: fc.constantFrom(...TurnState.options), reason: fc.option(fc.string()) });
+  const turns = fc.record({
+    state: fc.constantFrom(...TurnState.options),
+    reason: fc.option(fc.string()),
+    sentAt: fc.option(fc.nat()),
+  });
   const sessions = fc.record({
     process: fc.constantFrom(...Session.shape.process.options),
     activity: fc.constantFrom(...Session.shape.activity.options),
@@ -25,3 +29,14 @@ test('only a completed turn is success, and a run is under way just while its tu
     { numRuns: 1_000 },
   );
 });
+
+test.each(['queued', 'failed'] as const)(
+  'an agent that died with its prompt %s and unsent gives the cause',
+  (state) => {
+    const session = { process: 'exited', activity: 'unknown', reason: 'No key' } as const;
+    expect(standingOf({ state, reason: 'Not sent', sentAt: null }, session)).toEqual({
+      state: 'interrupted',
+      reason: 'No key',
+    });
+  },
+);

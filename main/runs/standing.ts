@@ -14,14 +14,16 @@ export const isOver = (state: RunState): boolean => !['queued', 'running', 'wait
  * Null while a session that has ended may still turn out to have finished.
  */
 export function standingOf(
-  turn: Pick<TurnRow, 'state' | 'reason'> | undefined,
+  turn: Pick<TurnRow, 'state' | 'reason' | 'sentAt'> | undefined,
   session: Pick<Session, 'process' | 'activity' | 'reason'> | undefined,
 ): Standing | null {
   if (!turn || !session) return { state: 'interrupted', reason: 'Its session was deleted' };
   const { state, reason } = turn;
   if (state === 'completed') return { state: 'succeeded', reason: null };
-  if (state === 'failed' || state === 'cancelled') return { state, reason };
   const isAlive = isRunning(session);
+  // A queued turn may fail a moment after its session ends, and the run is the same before and after.
+  if (state === 'failed' && !isAlive && turn.sentAt === null) return { state: 'interrupted', reason: session.reason };
+  if (state === 'failed' || state === 'cancelled') return { state, reason };
   if (state === 'interrupted' || state === 'closed')
     return { state: 'interrupted', reason: isAlive ? (reason ?? 'Its turn was interrupted') : session.reason };
   if (!isAlive)

@@ -1,7 +1,7 @@
 import { isReachable } from '../../shared/model/session';
 import { refOf, type TaskRecord } from '../../shared/model/task';
 import { isInReview, NO_RESULT_YET, validResult } from '../../shared/task-state';
-import { activityOf } from '../sessions/session-row';
+import { activityOf, isResumable } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Outbox } from '../turns/outbox';
 import type { TurnStore } from '../turns/turn-store';
@@ -51,7 +51,8 @@ export function stallOfSession(
   const session = sessions.find(sessionId);
   if (!session) return 'Its session was deleted.';
   const { label } = asMember(session);
-  if (!isReachable(session)) return `${label} has ended. Resume it, or retry.`;
+  if (!isReachable(session))
+    return `${label} has ended. ${isResumable(session) ? 'Resume it, or retry' : 'Retry with another session'}.`;
   const message = outbox.latest(task.id, sessionId);
   if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
   const turn = turns.get(message.turnId);

@@ -18,8 +18,6 @@ import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 import type { TurnWriter } from './turn-writer';
 
-const NO_WAY_BACK = 'It was not sent, since the session ended and cannot be resumed';
-
 /** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
 function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
   if (!prompt || row.sentAt === null || row.nativeKey !== null || row.nativeId !== nativeId) return false;
@@ -93,9 +91,10 @@ export class TurnTracker {
     for (const recorded of await readTurnsFrom(session.recordsCursor, adapterOf(session.launch)))
       this.#onRecord(session, recorded);
     const { stopCause: reason, process } = session;
+    const noWayBack = `It was not sent, since the session ended and cannot be resumed. ${session.exitCause}`;
     for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {
       if (reason === null && state === 'queued' && !isResumable(session))
-        this.turns.apply(id, { kind: 'ended', state: 'failed', reason: NO_WAY_BACK });
+        this.turns.apply(id, { kind: 'ended', state: 'failed', reason: noWayBack });
       else if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
       else if (state === 'queued') this.turns.apply(id, { kind: 'ended', state: 'cancelled', reason });
       // A released agent works on; we only stop following it.

@@ -10,7 +10,7 @@ import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
 import type { Launcher } from '../sessions/launcher';
 import { applyObservation, REAPED } from '../sessions/rules';
-import { conversationOf, type SessionRow } from '../sessions/session-row';
+import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { checkMessage } from './message';
@@ -71,11 +71,12 @@ export class Turns {
         .catch((error: Error) => (isRunning(sessionStore.select(id)) ? undefined : Promise.reject(error)));
     }
     const session = await sessions.whenStarted(id);
-    if (!session)
-      throw new CockpitError(
-        'SESSION_ENDED',
-        `That session has ended. Resume it with: wheelhouse session resume @${selected.number}`,
-      );
+    if (!session) {
+      const next = isResumable(sessionStore.select(id))
+        ? `Resume it with: wheelhouse session resume @${selected.number}`
+        : 'It cannot be resumed, so start a new one.';
+      throw new CockpitError('SESSION_ENDED', `That session has ended. ${next}`);
+    }
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
     const row = sessionStore.select(id);
