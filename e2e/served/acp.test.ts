@@ -88,14 +88,19 @@ describe.each(['gemini', 'opencode'])('%s', (agent) => {
   });
 });
 
-test('Gemini CLI with no login says so, and holds the first message', async () => {
+test('Gemini CLI with no login says so, and its first message fails unsent with that cause', async () => {
   const cockpit = await testCockpit(({ env }) => delete env.GEMINI_API_KEY && delete env.GOOGLE_GEMINI_BASE_URL);
   const session = await cockpit.start('gemini', 'hello');
   await cockpit.until(session, {
     process: 'exited',
     reason: expect.stringContaining('It needs a login. Run "gemini"'),
   });
-  expect(await cockpit.call('turn.list', { session })).toMatchObject([{ state: 'queued' }]);
+  await expect(cockpit.call('session.resume', { session })).rejects.toMatchObject({ code: 'NOT_RESUMABLE' });
+  await expect
+    .poll(() => cockpit.call('turn.list', { session }))
+    .toMatchObject([
+      { state: 'failed', text: 'hello', sentAt: null, reason: expect.stringContaining('needs a login') },
+    ]);
 });
 
 async function withOddAgent(...args: string[]) {
