@@ -12,7 +12,6 @@ export class Journal {
   readonly #titles = new Map<string, string>();
   #midLine = false;
   #unwritten: Buffer[] = [];
-  #unwrittenBytes = 0;
 
   constructor(path: string) {
     this.#file = openSync(path, 'a', 0o600);
@@ -35,13 +34,12 @@ export class Journal {
   }
 
   async untilThereIsRoom(): Promise<void> {
-    if (this.#unwrittenBytes <= MAX_UNWRITTEN_BYTES) return;
+    if (this.#unwritten.reduce((sum, { length }) => sum + length, 0) <= MAX_UNWRITTEN_BYTES) return;
     this.printLine('The disk is full. The agent is held until there is room for its transcript.');
-    while (this.#unwrittenBytes > 0) await delay(RETRY_MS);
+    while (this.#unwritten.length > 0) await delay(RETRY_MS);
   }
 
   #append(text: string): void {
-    this.#unwrittenBytes += Buffer.byteLength(text);
     if (this.#unwritten.push(Buffer.from(text)) === 1) this.#flush();
   }
 
@@ -55,7 +53,6 @@ export class Journal {
       this.#unwritten = [bytes];
       setTimeout(() => this.#flush(), RETRY_MS);
     }
-    this.#unwrittenBytes = bytes.length;
   }
 
   #printCall({ call: { id, title, status, permission } }: Extract<Entry, { type: 'tool' }>): void {
