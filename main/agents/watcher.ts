@@ -17,6 +17,8 @@ export interface Observation {
   dialog?: string;
   /** A request should come for this dialog, so it is held back for a moment. */
   expectsCard?: boolean;
+  /** Tells a dialog from the one before it, which may have closed unseen. */
+  dialogOpenedAt?: number;
   mode?: string;
   /** The first prompt serves as a title until the agent names the conversation. */
   title?: { text: string; source: 'prompt' | 'agent' };
@@ -47,8 +49,8 @@ export interface WatchedSession {
   readonly startedAt: number;
   readonly binding: Binding | null;
   readonly recordsCursor: string | null;
-  /** Its dialog has had time to get a card. The watcher is refreshed when that time ends. */
-  readonly isDialogDue: boolean;
+  /** Whether this dialog has had time to get a card. The watcher is refreshed when that time ends. */
+  isDialogDue(observation: Observation): boolean;
   report(observation: Observation): void;
   reportTurn(turn: RecordedTurn): void;
   ask(incoming: IncomingRequest): void;

@@ -53,3 +53,16 @@ test('an answer hides the dialog, which comes back only if it stays open', async
   expect(closing.shown).toEqual(['working', 'idle']);
   expect(staying.shown).toEqual(['working', 'It asks']);
 });
+
+test('a dialog that follows another with no look between them gets its own time', async () => {
+  const { shown, report, delay } = watched({ showing: 'It asks' });
+  const [first, second] = [1, 2].map((dialogOpenedAt) => ({ ...ASKING, dialogOpenedAt })) as [Observation, Observation];
+  report(first);
+  expect([first, second].map((each) => delay.isOverFor(each))).toEqual([true, false]);
+  report(second);
+  await vi.advanceTimersByTimeAsync(CARD_ALLOWANCE_MS - 1);
+  expect(shown).toEqual(['It asks', 'working']);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(shown).toEqual(['It asks', 'working', 'It asks']);
+  expect(delay.isOverFor(second)).toBe(true);
+});

@@ -8,9 +8,10 @@ export const CARD_ALLOWANCE_MS = 1_500;
  * both ends, so that it does not flash as one that only the terminal can answer.
  */
 export class DialogDelay {
-  isOver: boolean;
+  #isOver: boolean;
+  #openedAt: number | undefined;
   readonly #timer = new Timer('show a dialog', () => {
-    this.isOver = true;
+    this.#isOver = true;
     return this.session.refresh().finally(() => this.#reportAgain());
   });
 
@@ -19,7 +20,11 @@ export class DialogDelay {
     private dialog: string | null,
     private readonly session: { refresh(): Promise<void>; report(observation: Observation): void },
   ) {
-    this.isOver = dialog !== null;
+    this.#isOver = dialog !== null;
+  }
+
+  isOverFor(observation: Observation): boolean {
+    return observation.expectsCard === true && this.#isOver && !this.#isNew(observation);
   }
 
   /** The observation as it should show for now. */
@@ -28,19 +33,19 @@ export class DialogDelay {
     const dialog = (observation.expectsCard && observation.dialog) || null;
     if (dialog === null) {
       this.#timer.cancel();
-      this.isOver = false;
-    } else if (this.dialog === null) {
-      this.#timer.start(CARD_ALLOWANCE_MS);
+      this.#isOver = false;
+    } else if (this.#isNew(observation)) {
+      this.#wait();
     }
     this.dialog = dialog;
-    return dialog === null || this.isOver ? observation : { ...observation, activity: 'working', dialog: undefined };
+    this.#openedAt = observation.dialogOpenedAt;
+    return dialog === null || this.#isOver ? observation : { ...observation, activity: 'working', dialog: undefined };
   }
 
   /** Call before an answered request's card goes. */
   startOver(): void {
     if (this.dialog === null) return;
-    this.isOver = false;
-    this.#timer.start(CARD_ALLOWANCE_MS);
+    this.#wait();
     this.#reportAgain();
   }
 
@@ -48,7 +53,22 @@ export class DialogDelay {
     this.#timer.dispose();
   }
 
+  #isNew({ dialogOpenedAt }: Observation): boolean {
+    return this.dialog === null || (this.#openedAt !== undefined && this.#openedAt !== dialogOpenedAt);
+  }
+
+  #wait(): void {
+    this.#isOver = false;
+    this.#timer.start(CARD_ALLOWANCE_MS);
+  }
+
   #reportAgain(): void {
-    if (this.dialog !== null) this.session.report({ activity: 'waiting', dialog: this.dialog, expectsCard: true });
+    if (this.dialog === null) return;
+    this.session.report({
+      activity: 'waiting',
+      dialog: this.dialog,
+      expectsCard: true,
+      dialogOpenedAt: this.#openedAt,
+    });
   }
 }

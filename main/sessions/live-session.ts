@@ -102,8 +102,8 @@ export class LiveSession implements WatchedSession {
     return this.#watching;
   }
 
-  get isDialogDue(): boolean {
-    return this.dialogDelay.isOver;
+  isDialogDue(observation: Observation): boolean {
+    return this.dialogDelay.isOverFor(observation);
   }
 
   report(observation: Observation): void {

@@ -44,7 +44,9 @@ function stateIn(file: SessionFile): Observation {
   if (file.status !== 'waiting')
     return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
   const known = DIALOGS.get(file.waitingFor ?? '');
-  return { activity: 'waiting', dialog: known ?? 'A dialog is open', expectsCard: known !== undefined };
+  return known
+    ? { activity: 'waiting', dialog: known, expectsCard: true, dialogOpenedAt: file.statusUpdatedAt }
+    : { activity: 'waiting', dialog: 'A dialog is open' };
 }
 
 /** Takes Claude Code's state from its session file, which is right even when no hook fires, and turns from its transcript. */
@@ -87,10 +89,7 @@ export class ClaudeWatcher implements AgentWatcher {
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
     const state = stateIn(file);
-    // One dialog can give way to the next between two reads, and each gets its own time.
-    if (state.expectsCard && previous && previous.statusUpdatedAt !== file.statusUpdatedAt)
-      session.report({ activity: 'working' });
-    if (state.expectsCard && session.isDialogDue && session.launch.adopted && this.#log)
+    if (session.isDialogDue(state) && session.launch.adopted && this.#log)
       await askByKey(session, this.#log.path, () => this.#readFile());
     session.report({
       ...state,
