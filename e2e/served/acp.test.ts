@@ -126,9 +126,10 @@ test('a message fails with the cause if its agent ends before there is a convers
   await cockpit.untilTurn(id, { state: 'queued' });
   writeFileSync(join(cockpit.project, 'go'), '');
   await cockpit.untilTurn(id, { state: 'failed', reason: expect.stringMatching(/cannot be resumed.*code 3.*no key/) });
-  await expect(cockpit.send(session, 'again')).rejects.toMatchObject({
-    message: expect.stringContaining('start a new one'),
-  });
+  const create = () =>
+    cockpit.call('task.create', { cwd: cockpit.project, title: 'Fix', spec: 'It', coordinator: session });
+  for (const use of [() => cockpit.send(session, 'again'), create])
+    await expect(use()).rejects.toMatchObject({ message: expect.stringContaining('start a new one') });
 });
 
 test('a crash names its cause, and a conversation that comes back empty is lost, not ready', async () => {

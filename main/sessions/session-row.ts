@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CockpitError } from '../../shared/errors';
 import {
   actionOn,
   SESSION_VERBS,
@@ -67,6 +68,13 @@ export const conversationOf = ({ binding, launch }: SessionRow): string | null =
 
 export function isResumable(row: SessionRow): boolean {
   return conversationOf(row) !== null && Boolean(adapterOf(row.launch).conversations?.resuming);
+}
+
+export function hasEnded(name: string, row: SessionRow): CockpitError {
+  const next = isResumable(row)
+    ? `Resume it with: wheelhouse session resume @${row.number}`
+    : 'It cannot be resumed, so start a new one.';
+  return new CockpitError('SESSION_ENDED', `${name} has ended. ${next}`);
 }
 
 function identityOf(row: SessionRow): Identity {

@@ -10,7 +10,7 @@ import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
 import type { Launcher } from '../sessions/launcher';
 import { applyObservation, REAPED } from '../sessions/rules';
-import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
+import { conversationOf, hasEnded, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { checkMessage } from './message';
@@ -71,12 +71,7 @@ export class Turns {
         .catch((error: Error) => (isRunning(sessionStore.select(id)) ? undefined : Promise.reject(error)));
     }
     const session = await sessions.whenStarted(id);
-    if (!session) {
-      const next = isResumable(sessionStore.select(id))
-        ? `Resume it with: wheelhouse session resume @${selected.number}`
-        : 'It cannot be resumed, so start a new one.';
-      throw new CockpitError('SESSION_ENDED', `That session has ended. ${next}`);
-    }
+    if (!session) throw hasEnded('That session', sessionStore.select(id));
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
     const row = sessionStore.select(id);
