@@ -99,7 +99,10 @@ const agentsOn = ({ agents, hostAgents }: Replica, host: string | undefined): Ag
 export const useAgents = (host: string | undefined): Agent[] => useCockpit((state) => agentsOn(state, host));
 
 /** Until a host has said which it has, its agents go by the labels of ours. */
-export function useAgent(name: string, host?: string): Agent | undefined {
+export function findAgent(state: Replica, name: string, host?: string): Agent | undefined {
   const isMeant = (agent: Agent): boolean => agent.name === name;
-  return useCockpit((state) => agentsOn(state, host).find(isMeant) ?? state.agents.find(isMeant));
+  return agentsOn(state, host).find(isMeant) ?? state.agents.find(isMeant);
 }
+
+export const useAgent = (name: string, host?: string): Agent | undefined =>
+  useCockpit((state) => findAgent(state, name, host));

@@ -13,17 +13,19 @@ import {
   Unlink,
   UserRound,
   FileDiff,
+  MessagesSquare,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
 import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
 import { cockpit } from '../cockpit/connection';
-import { useCockpit } from '../cockpit/store';
+import { findAgent, useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
 import { withHost } from '../hosts/state';
 import { isPhone } from '../phone/form-factor';
 import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
+import { openTurns } from '../turns/TurnsDialog';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
@@ -154,6 +156,9 @@ export function sessionActions(session: Session): Action[] {
     ...(canDo(session, 'verify')
       ? [{ label: 'Identity…', icon: ShieldCheck, run: () => openIdentity(session.id) }]
       : []),
+    ...(findAgent(useCockpit.getState(), session.agent, session.host)?.takesTurns === false
+      ? []
+      : [{ label: 'Turns…', icon: MessagesSquare, run: () => openTurns(session.id) }]),
     ...(canDo(session, 'release')
       ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
       : []),

@@ -15,7 +15,8 @@ import { StateIcon } from '../sessions/StateIcon';
 import { SessionTerminal } from '../terminal/SessionTerminal';
 import { TranscriptPanel } from '../transcript/TranscriptPanel';
 import { Composer } from '../turns/Composer';
-import { useOpenTurns } from '../turns/use-turns';
+import { openTurns } from '../turns/TurnsDialog';
+import { useKnownTurns, useOpenTurns } from '../turns/use-turns';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
@@ -81,6 +82,7 @@ function Header({ session }: { session: Session }): ReactElement {
 
 function Notice({ session }: { session: Session }): ReactElement | null {
   const withoutTmux = useCockpit((state) => state.status?.withoutTmux);
+  const hasFailedTurn = useKnownTurns(session.id).at(-1)?.state === 'failed';
   if (isRunning(session)) {
     if (!withoutTmux || session.adopted || session.host) return null;
     return (
@@ -102,6 +104,11 @@ function Notice({ session }: { session: Session }): ReactElement | null {
       {canDo(session, 'resume') && (
         <button className="button primary" onClick={() => attempt(() => resume(session))}>
           Resume
+        </button>
+      )}
+      {hasFailedTurn && (
+        <button className="button" onClick={() => void openTurns(session.id)}>
+          Show the failed turn
         </button>
       )}
       <button className="button" onClick={() => attempt(archive.run)}>
