@@ -1,11 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
+import { canMount, fillDisk, mountSmallDisk } from '../support/small-disk';
 import { refusal } from '../support/team';
 
 const storeOf = ({ sandbox }: TestCockpit) => join(sandbox.data, 'wheelhouse.db');
@@ -74,18 +74,10 @@ test('damage that only background work meets is dealt with at the next start too
   expect((await cockpit.call('status', {})).notice).toContain('damaged');
 });
 
-const canMount = spawnSync('unshare', ['--mount', 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']).status === 0;
-
 test.skipIf(!canMount)(
   'a full disk refuses before any effect, leaves the terminals working, and loses nothing',
   async () => {
-    const cockpit = await testCockpit(({ data, tmux }) => {
-      mkdirSync(data);
-      execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64m', 'tmpfs', data]);
-      onTestFinished(() => void execFileSync('umount', ['--lazy', data]));
-      // Runs first, since the server's socket and record go with the mount.
-      onTestFinished(() => void tmux('kill-server'));
-    });
+    const cockpit = await testCockpit((sandbox) => onTestFinished(mountSmallDisk(sandbox)));
     const { sandbox, project, call } = cockpit;
     const [agent, shell] = [await cockpit.start('practice', 'touch allowed'), await cockpit.start('shell')];
     const [request] = await cockpit.pending();
@@ -96,7 +88,8 @@ test.skipIf(!canMount)(
     for (const { id } of [turn, torrent]) await cockpit.untilTurn(id, { state: 'working' });
     const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');
     const before = panes();
-    expect(() => writeFileSync(join(sandbox.data, 'filler'), Buffer.alloc(64 * 1024 * 1024))).toThrow('ENOSPC');
+    const freeDisk = fillDisk(sandbox);
+    expect((await sandbox.cli('status')).diskFull).toContain('is full');
 
     for (const write of [
       () => cockpit.allow(request),
@@ -116,7 +109,7 @@ test.skipIf(!canMount)(
     expect(await sandbox.cli('serve')).toMatchObject(failsWith('DISK_FULL', 'cannot start'));
     expect(readdirSync(sandbox.data, { recursive: true }).filter((name) => /\.tmp$/.test(String(name)))).toEqual([]);
 
-    rmSync(join(sandbox.data, 'filler'));
+    freeDisk();
     await cockpit.reopen();
     await cockpit.pending();
     await cockpit.allow(request);

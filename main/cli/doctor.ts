@@ -79,8 +79,8 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
-      const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));
-      const problem = readOnly ?? notice;
+      const { pid, readOnly, diskFull, notice } = await withCockpit(folder, (client) => client.call('status', {}));
+      const problem = readOnly ?? diskFull ?? notice;
       return problem ? fail(problem) : `running, pid ${pid}`;
     }),
   ]);

@@ -115,6 +115,7 @@ const PRESENTERS: Presenters = {
       'Data folder': status.home,
       tmux: status.tmuxSocket ?? status.withoutTmux,
       'Read-only': status.readOnly,
+      Disk: status.diskFull,
       Notice: status.notice,
       Browser: status.url,
     }),

@@ -4,6 +4,7 @@ import { toApproval } from '../approvals/approval-row';
 import { type TaskStore, toTask } from '../tasks/task-store';
 import { toWorktree } from '../worktrees/worktree-store';
 import type { Core } from './core';
+import { diskWarning } from './store-health';
 
 export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<typeof cockpitCommands> {
   const { events, workspaces, approvalStore, turnStore, rules, worktreeStore } = core;
@@ -11,6 +12,7 @@ export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<t
   return {
     status: (_input, { caller }) => ({
       ...core.status(),
+      diskFull: diskWarning(core.folder),
       ...(caller.kind !== 'operator' && { url: undefined }),
     }),
     snapshot: ({ archived }) => {

@@ -14,14 +14,22 @@ export const isDiskFull = (error: unknown): boolean =>
 export const diskFull = ({ home }: DataFolder, outcome: string): CockpitError =>
   new CockpitError('DISK_FULL', `The disk that holds ${home} is full, so ${outcome}. Free 32 MB, then try again.`);
 
+function isNearlyFull({ home }: DataFolder): boolean {
+  const { bavail, bsize } = statfsSync(home);
+  return bavail * bsize < RESERVED_BYTES;
+}
+
+export const diskWarning = (folder: DataFolder): string | null =>
+  isNearlyFull(folder)
+    ? `The disk that holds ${folder.home} is full. Changes are refused and ACP agents may be held until 32 MB is free.`
+    : null;
+
 export function storeHealth(folder: DataFolder, readOnly: string | null): StoreHealth {
-  const { home, database } = folder;
+  const { database } = folder;
   return {
     checkWritable({ evenWhenFull }: Command): void {
       if (readOnly) throw new CockpitError('STORE_READ_ONLY', readOnly);
-      if (evenWhenFull) return;
-      const { bavail, bsize } = statfsSync(home);
-      if (bavail * bsize < RESERVED_BYTES) throw diskFull(folder, 'nothing was done');
+      if (!evenWhenFull && isNearlyFull(folder)) throw diskFull(folder, 'nothing was done');
     },
     explain(error: unknown): unknown {
       if (isDiskFull(error)) return diskFull(folder, 'this could not be recorded');

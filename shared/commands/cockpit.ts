@@ -22,6 +22,8 @@ export const Status = z.object({
   readOnly: z.string().nullable(),
   /** Something that went wrong at this start and that the operator should know. */
   notice: z.string().nullable().optional(),
+  /** A sentence while the disk is too full for changes, else null. */
+  diskFull: z.string().nullable().optional(),
   /** Only for the operator. Null unless the cockpit is served. */
   url: z.string().nullable().optional(),
   /** Only for a paired device. */

@@ -1,0 +1,44 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ODD_ACP_AGENT } from '../support/sandbox';
+import { canMount, fillDisk, mountSmallDisk } from '../support/small-disk';
+import { CockpitWindow, expect, test } from '../support/window';
+
+test('a message that could never be sent is found from its ended session', async ({ app, sandbox }) => {
+  const [project, script] = [sandbox.folder(), 'until [ -e go ]; do sleep 0.02; done; echo no key >&2; exit 3'];
+  await sandbox.cli('profile', 'add', 'keyless', '--agent', 'acp', '--command', 'sh', '--arg=-c', '--arg', script);
+  await sandbox.cli('session', 'new', '--agent', 'keyless', '--cwd', project, '--title', 'Doomed', '--prompt', 'hello');
+  await app.row('Doomed').click();
+  writeFileSync(join(project, 'go'), '');
+  const turn = app.dialog.getByRole('listitem');
+  await app.panels.getByRole('button', { name: 'Show the failed turn' }).click();
+  await expect(turn).toContainText(/hello.*It was not sent.*no key/);
+
+  await app.page.reload();
+  await app.chooseFromMenu('Doomed', 'Turns…');
+  await expect(turn.getByRole('button', { name: 'Copy' })).toBeVisible();
+});
+
+test('the window says that the disk is full for as long as it is', async ({ sandbox, inBrowser }) => {
+  test.skip(!canMount, 'Needs the right to mount a disk');
+  const unmount = mountSmallDisk(sandbox);
+  const app = new CockpitWindow(sandbox, !inBrowser);
+  try {
+    await app.open();
+    await sandbox.cli('profile', 'add', 'odd', '--agent', 'acp', '--command', process.execPath, '--arg', ODD_ACP_AGENT);
+    await sandbox.cli('session', 'new', '--agent', 'odd', '--cwd', sandbox.folder(), '--prompt', 'later');
+    await app.row('later').click();
+    await expect(app.page.getByRole('log')).toContainText('Working…');
+    const freeDisk = fillDisk(sandbox);
+    writeFileSync(join(sandbox.home, 'go'), '');
+    const warning = app.page.getByRole('alert').filter({ hasText: 'ACP agents may be held' });
+    await expect(warning).toBeVisible();
+
+    freeDisk();
+    await expect(app.page.getByRole('log')).toContainText('word word');
+    await expect(warning).toBeHidden();
+  } finally {
+    await app.close();
+    unmount();
+  }
+});
