@@ -6,6 +6,7 @@ import which from 'which';
 import { toFailure } from '../../shared/errors';
 import { AGENT_MARKERS, AgentRegistry } from '../agents/registry';
 import { checkSocketPath, type DataFolder } from '../system/data-folder';
+import { diskWarning } from '../system/disk';
 import { loginEnvironment } from '../system/login-environment';
 import { run } from '../system/run';
 import { findTmux } from '../tmux/find-tmux';
@@ -39,7 +40,8 @@ async function checkDataFolder(folder: DataFolder): Promise<string> {
   while (!existsSync(nearest)) nearest = dirname(nearest);
   await access(`${nearest}/.`, constants.W_OK);
   checkSocketPath(folder);
-  return folder.home;
+  const warning = diskWarning(nearest);
+  return warning ? fail(warning) : folder.home;
 }
 
 /** In a process of its own, since a native module that was built for another runtime crashes its host. */
@@ -79,8 +81,8 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
-      const { pid, readOnly, diskFull, notice } = await withCockpit(folder, (client) => client.call('status', {}));
-      const problem = readOnly ?? diskFull ?? notice;
+      const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));
+      const problem = readOnly ?? notice;
       return problem ? fail(problem) : `running, pid ${pid}`;
     }),
   ]);

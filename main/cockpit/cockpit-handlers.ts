@@ -1,10 +1,10 @@
 import type { cockpitCommands } from '../../shared/commands/cockpit';
 import type { HandlersFor } from '../api/handlers';
 import { toApproval } from '../approvals/approval-row';
+import { diskWarning } from '../system/disk';
 import { type TaskStore, toTask } from '../tasks/task-store';
 import { toWorktree } from '../worktrees/worktree-store';
 import type { Core } from './core';
-import { diskWarning } from './store-health';
 
 export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<typeof cockpitCommands> {
   const { events, workspaces, approvalStore, turnStore, rules, worktreeStore } = core;
@@ -12,7 +12,7 @@ export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<t
   return {
     status: (_input, { caller }) => ({
       ...core.status(),
-      diskFull: diskWarning(core.folder),
+      diskFull: diskWarning(core.folder.home),
       ...(caller.kind !== 'operator' && { url: undefined }),
     }),
     snapshot: ({ archived }) => {

@@ -11,6 +11,7 @@ import { serveOperator } from '../api/web-server';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../store/damage';
 import { openStore } from '../store/database';
 import type { DataFolder } from '../system/data-folder';
+import { isDiskFull } from '../system/disk';
 import { replaceFile } from '../system/files';
 import { installLauncher } from '../system/launcher';
 import { log, logTo, noteFailure, unheard } from '../system/log';
@@ -22,7 +23,7 @@ import { localCallers } from './credentials';
 import { assembleFeatures, type Features } from './features';
 import type { Defer } from './foundations';
 import { MIGRATIONS } from './migrations';
-import { diskFull, isDiskFull, storeHealth } from './store-health';
+import { diskFull, storeHealth } from './store-health';
 
 export interface CockpitOptions {
   folder: DataFolder;
