@@ -10,11 +10,15 @@ test('a message that could never be sent is found from its ended session', async
   await sandbox.cli('session', 'new', '--agent', 'keyless', '--cwd', project, '--title', 'Doomed', '--prompt', 'hello');
   await app.row('Doomed').click();
   writeFileSync(join(project, 'go'), '');
+  await expect(app.panels.getByRole('button', { name: 'Archive' })).toBeVisible();
+  await app.page.reload();
+  await app.row('Doomed').click();
   const turn = app.dialog.getByRole('listitem');
-  await app.panels.getByRole('button', { name: 'Show the failed turn' }).click();
+  await app.panels.getByRole('button', { name: 'Turns', exact: true }).click();
   await expect(turn).toContainText(/hello.*It was not sent.*no key/);
 
-  await app.page.reload();
+  await app.dialog.getByRole('button', { name: 'Done' }).click();
+  await expect(app.dialog).toBeHidden();
   await app.chooseFromMenu('Doomed', 'Turns…');
   await expect(turn.getByRole('button', { name: 'Copy' })).toBeVisible();
 });
@@ -31,7 +35,7 @@ test('the window says that the disk is full for as long as it is', async ({ sand
     await expect(app.page.getByRole('log')).toContainText('Working…');
     const freeDisk = fillDisk(sandbox);
     writeFileSync(join(sandbox.home, 'go'), '');
-    const warning = app.page.getByRole('alert').filter({ hasText: 'ACP agents may be held' });
+    const warning = app.page.getByRole('alert').filter({ hasText: 'has under 32 MB free' });
     await expect(warning).toBeVisible();
 
     freeDisk();

@@ -16,7 +16,7 @@ import { SessionTerminal } from '../terminal/SessionTerminal';
 import { TranscriptPanel } from '../transcript/TranscriptPanel';
 import { Composer } from '../turns/Composer';
 import { openTurns } from '../turns/TurnsDialog';
-import { useKnownTurns, useOpenTurns } from '../turns/use-turns';
+import { useOpenTurns } from '../turns/use-turns';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
@@ -80,9 +80,9 @@ function Header({ session }: { session: Session }): ReactElement {
   );
 }
 
-function Notice({ session }: { session: Session }): ReactElement | null {
+function Notice({ session, composes }: { session: Session; composes: boolean }): ReactElement | null {
   const withoutTmux = useCockpit((state) => state.status?.withoutTmux);
-  const hasFailedTurn = useKnownTurns(session.id).at(-1)?.state === 'failed';
+  const takesTurns = useAgent(session.agent, session.host)?.takesTurns;
   if (isRunning(session)) {
     if (!withoutTmux || session.adopted || session.host) return null;
     return (
@@ -106,9 +106,9 @@ function Notice({ session }: { session: Session }): ReactElement | null {
           Resume
         </button>
       )}
-      {hasFailedTurn && (
+      {takesTurns && !composes && (
         <button className="button" onClick={() => void openTurns(session.id)}>
-          Show the failed turn
+          Turns
         </button>
       )}
       <button className="button" onClick={() => attempt(archive.run)}>
@@ -144,7 +144,7 @@ function Content({ session }: { session: Session }): ReactElement {
         </p>
       )}
       <StaleNotice host={session.host} effect="Keys are not sent." />
-      <Notice session={session} />
+      <Notice session={session} composes={composes} />
       {!hasTerminal && (
         <TranscriptPanel
           key={id}
