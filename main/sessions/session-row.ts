@@ -71,8 +71,9 @@ export function isResumable(row: SessionRow): boolean {
 }
 
 export function hasEnded(name: string, row: SessionRow): CockpitError {
+  // It names no session, since a host's @3 is another one on the desktop that shows this.
   const next = isResumable(row)
-    ? `Resume it with: wheelhouse session resume @${row.number}`
+    ? 'Resume it first, with: wheelhouse session resume'
     : 'It cannot be resumed, so start a new one.';
   return new CockpitError('SESSION_ENDED', `${name} has ended. ${next}`);
 }
