@@ -89,7 +89,7 @@ test.skipIf(!canMount)(
     const panes = () => sandbox.tmux('list-panes', '-a', '-F', '#{pane_id}');
     const before = panes();
     const freeDisk = fillDisk(sandbox);
-    expect((await sandbox.cli('status')).diskFull).toContain('is full');
+    expect((await sandbox.cli('status')).diskFull).toContain('has under 32 MB free');
 
     for (const write of [
       () => cockpit.allow(request),
@@ -107,6 +107,7 @@ test.skipIf(!canMount)(
 
     await cockpit.kill();
     expect(await sandbox.cli('serve')).toMatchObject(failsWith('DISK_FULL', 'cannot start'));
+    expect(JSON.stringify(await sandbox.cli('doctor'))).toContain('has under 32 MB free');
     expect(readdirSync(sandbox.data, { recursive: true }).filter((name) => /\.tmp$/.test(String(name)))).toEqual([]);
 
     freeDisk();
@@ -124,6 +125,31 @@ test.skipIf(!canMount)(
     expect(said.join('').match(/ part \d+/g)).toHaveLength(40);
   },
 );
+
+test.skipIf(!canMount)('a turn and a session that end on a full disk are recorded once there is room', async () => {
+  const cockpit = await testCockpit((sandbox) => onTestFinished(mountSmallDisk(sandbox)));
+  const { sandbox, project, call } = cockpit;
+  sandbox.model.script('wait for it', [bash('touch began; until [ -e go ]; do sleep 0.05; done')]);
+  const [claude, shell] = [await cockpit.start('claude'), await cockpit.start('shell')];
+  const turn = await cockpit.send(claude, 'wait for it');
+  await cockpit.allow((await cockpit.pending())[0]);
+  await expect.poll(() => readdirSync(project)).toEqual(['began']);
+  await cockpit.untilTurn(turn.id, { state: 'working' });
+
+  const freeDisk = fillDisk(sandbox);
+  writeFileSync(join(project, 'go'), '');
+  const records = join(sandbox.home, '.claude/projects');
+  const record = readdirSync(records, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.jsonl'));
+  await expect.poll(() => readIfThere(records, record!)).toContain('turn_duration');
+  await cockpit.type(shell, 'exit 7\r');
+  await expect.poll(() => cockpit.type(shell, ' ').catch(({ code }) => code)).toBe('SESSION_ENDED');
+  await expect(call('session.stop', { session: claude })).rejects.toMatchObject({ code: 'DISK_FULL' });
+
+  freeDisk();
+  await cockpit.until(shell, { process: 'exited', exitCode: 7 });
+  await cockpit.untilTurn(turn.id, { state: 'completed' });
+  await cockpit.until(claude, { activity: 'idle' });
+});
 
 test('the start goes on when the tmux server dies just as it is attached to', async () => {
   const cockpit = await testCockpit();

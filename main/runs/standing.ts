@@ -21,7 +21,7 @@ export function standingOf(
   const { state, reason } = turn;
   if (state === 'completed') return { state: 'succeeded', reason: null };
   const isAlive = isRunning(session);
-  // A queued turn may fail a moment after its session ends, and the run is the same before and after.
+  // A run whose prompt was never sent is interrupted, whether or not its queued turn has been failed yet.
   if (state === 'failed' && !isAlive && turn.sentAt === null) return { state: 'interrupted', reason: session.reason };
   if (state === 'failed' || state === 'cancelled') return { state, reason };
   if (state === 'interrupted' || state === 'closed')

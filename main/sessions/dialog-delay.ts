@@ -9,6 +9,7 @@ export const CARD_ALLOWANCE_MS = 1_500;
  */
 export class DialogDelay {
   #isOver: boolean;
+  /** Unknown for agents that do not tell, and after a restart until the dialog is seen again. */
   #openedAt: number | undefined;
   readonly #timer = new Timer('show a dialog', () => {
     this.#isOver = true;

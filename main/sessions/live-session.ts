@@ -25,6 +25,7 @@ import {
   type Terminal,
   type TerminalEnd,
 } from '../terminals/terminal';
+import { Backlog } from './backlog';
 import { DialogDelay } from './dialog-delay';
 import { Keyboard } from './keyboard';
 import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
@@ -58,6 +59,7 @@ export class LiveSession implements WatchedSession {
   recordsCursor: string | null;
   readonly #hooksInOrder = serial();
   readonly #keyboard = new Keyboard();
+  readonly #backlog = new Backlog();
   readonly #stopWatchingPane: (() => void) | undefined;
   readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
   #screenReadAt = 0;
@@ -108,16 +110,12 @@ export class LiveSession implements WatchedSession {
 
   report(observation: Observation): void {
     if (!this.#watching) return;
-    const before = this.store.select(this.id);
-    const after = this.store.update(this.id, applyObservation(before, this.dialogDelay.filter(observation)));
-    this.recordsCursor = after.recordsCursor;
-    if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
-    this.#saveTimer.start(0);
-    if (after.ownProcesses === null) inBackground('list a session’s processes', this.#noteOwnProcesses());
+    const shown = this.dialogDelay.filter(observation);
+    this.#backlog.record(() => this.#saveObservation(shown));
   }
 
   reportTurn(turn: RecordedTurn): void {
-    if (this.#watching) this.news.emit('turn', this.id, turn);
+    if (this.#watching) this.#backlog.record(() => this.news.emit('turn', this.id, turn));
   }
 
   ask(incoming: IncomingRequest): void {
@@ -303,6 +301,15 @@ export class LiveSession implements WatchedSession {
     this.#screenReadAt = now;
   }
 
+  #saveObservation(observation: Observation): void {
+    const before = this.store.select(this.id);
+    const after = this.store.update(this.id, applyObservation(before, observation));
+    this.recordsCursor = after.recordsCursor;
+    if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
+    this.#saveTimer.start(0);
+    if (after.ownProcesses === null) inBackground('list a session’s processes', this.#noteOwnProcesses());
+  }
+
   async #noteOwnProcesses(): Promise<void> {
     const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
     if (this.#watching) this.store.update(this.id, { ownProcesses });
@@ -320,6 +327,10 @@ export class LiveSession implements WatchedSession {
   #recordEnd(end: TerminalEnd): void {
     if (!this.#watching) return;
     this.detach();
+    this.#backlog.record(() => this.#saveEnd(end));
+  }
+
+  #saveEnd(end: TerminalEnd): void {
     if (end.kind === 'exited' && !this.#stopping) {
       this.store.screens.save(
         this.id,
