@@ -114,15 +114,7 @@ export class OpenRequest {
   }
 
   apply(news: News): void {
-    const before = this.#disposed ? undefined : this.context.store.find(this.#id);
-    if (!before) return;
-    if (news.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
-    const { state, settledAt } = applyNews(this.context, before, news);
-    if (news.kind === 'verdict' && news.verdict.decision !== null) return this.dispose();
-    if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
-    // Closed, but the records may yet say how.
-    this.#reply(null);
-    this.#after(CONFIRMATION_MS, () => this.dispose());
+    this.session.backlog.record(() => this.#take(news));
   }
 
   /** `release` tells a waiting asker that no answer will come; without it, it goes on waiting for the next start. */
@@ -133,6 +125,18 @@ export class OpenRequest {
     clearTimeout(this.#timer);
     this.#records?.dispose();
     this.onDisposed();
+  }
+
+  #take(news: News): void {
+    const before = this.#disposed ? undefined : this.context.store.find(this.#id);
+    if (!before) return;
+    if (news.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
+    const { state, settledAt } = applyNews(this.context, before, news);
+    if (news.kind === 'verdict' && news.verdict.decision !== null) return this.dispose();
+    if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
+    // Closed, but the records may yet say how.
+    this.#reply(null);
+    this.#after(CONFIRMATION_MS, () => this.dispose());
   }
 
   #reply(answer: Answer | null): void {

@@ -6,22 +6,29 @@ const RETRY_MS = 1_000;
 /** What was seen of a session is seen only once. A write that a full disk refuses waits here, with those after it. */
 export class Backlog {
   readonly #waiting: (() => void)[] = [];
+  #timer: NodeJS.Timeout | undefined;
 
-  /** Writes at once if it can. `write` must be safe to repeat. */
+  /** If there is room, everything is written when this returns. `write` must be safe to repeat. */
   record(write: () => void): void {
-    if (this.#waiting.length > 0) return void this.#waiting.push(write);
-    try {
-      write();
-    } catch (error) {
-      if (!isDiskFull(error)) throw error;
-      if (this.#waiting.push(write) === 1) setTimeout(() => this.#retry(), RETRY_MS).unref();
-    }
+    this.#catchUp();
+    this.#attempt(write);
   }
 
-  #retry(): void {
+  #attempt(write: () => void): void {
+    try {
+      if (this.#waiting.length === 0) return write();
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.#timer = setTimeout(() => this.#catchUp(), RETRY_MS).unref();
+    }
+    this.#waiting.push(write);
+  }
+
+  #catchUp(): void {
+    clearTimeout(this.#timer);
     for (const write of this.#waiting.splice(0)) {
       try {
-        this.record(write);
+        this.#attempt(write);
       } catch (error) {
         log.error({ err: error }, 'Failed to record what a full disk had refused');
       }

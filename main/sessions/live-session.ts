@@ -54,12 +54,12 @@ export class LiveSession implements WatchedSession {
   readonly watcher: AgentWatcher;
   readonly broadcast: Broadcast;
   readonly dialogDelay: DialogDelay;
+  readonly backlog = new Backlog();
   launch: Launch;
   binding: Binding | null;
   recordsCursor: string | null;
   readonly #hooksInOrder = serial();
   readonly #keyboard = new Keyboard();
-  readonly #backlog = new Backlog();
   readonly #stopWatchingPane: (() => void) | undefined;
   readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
   #screenReadAt = 0;
@@ -111,11 +111,11 @@ export class LiveSession implements WatchedSession {
   report(observation: Observation): void {
     if (!this.#watching) return;
     const shown = this.dialogDelay.filter(observation);
-    this.#backlog.record(() => this.#saveObservation(shown));
+    this.backlog.record(() => this.#saveObservation(shown));
   }
 
   reportTurn(turn: RecordedTurn): void {
-    if (this.#watching) this.#backlog.record(() => this.news.emit('turn', this.id, turn));
+    if (this.#watching) this.backlog.record(() => this.news.emit('turn', this.id, turn));
   }
 
   ask(incoming: IncomingRequest): void {
@@ -327,7 +327,7 @@ export class LiveSession implements WatchedSession {
   #recordEnd(end: TerminalEnd): void {
     if (!this.#watching) return;
     this.detach();
-    this.#backlog.record(() => this.#saveEnd(end));
+    this.backlog.record(() => this.#saveEnd(end));
   }
 
   #saveEnd(end: TerminalEnd): void {
