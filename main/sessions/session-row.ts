@@ -70,7 +70,7 @@ export function isResumable(row: SessionRow): boolean {
   return conversationOf(row) !== null && Boolean(adapterOf(row.launch).conversations?.resuming);
 }
 
-export function hasEnded(name: string, row: SessionRow): CockpitError {
+export function sessionEnded(name: string, row: SessionRow): CockpitError {
   // It names no session, since a host's @3 is another one on the desktop that shows this.
   const next = isResumable(row)
     ? 'Resume it first, with: wheelhouse session resume'

@@ -4,7 +4,7 @@ import { refOf, type TaskRecord } from '../../shared/model/task';
 import { oneLine } from '../../shared/text';
 import { adapterOf } from '../agents/registry';
 import type { Caller } from '../api/handlers';
-import { hasEnded, type SessionRow } from '../sessions/session-row';
+import { sessionEnded, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import { type Change, including } from './change';
 import type { Member } from './control';
@@ -69,7 +69,7 @@ export class Access {
     const member = asMember(row);
     if (!adapterOf(row.launch).conversations)
       throw new CockpitError('NOT_SUPPORTED', `${member.label} is no agent, and takes no messages.`);
-    if (!isReachable(row)) throw hasEnded(member.label, row);
+    if (!isReachable(row)) throw sessionEnded(member.label, row);
     return member;
   }
 }

@@ -10,7 +10,7 @@ import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
 import type { Launcher } from '../sessions/launcher';
 import { applyObservation, REAPED } from '../sessions/rules';
-import { conversationOf, hasEnded, type SessionRow } from '../sessions/session-row';
+import { conversationOf, sessionEnded, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { checkMessage } from './message';
@@ -71,7 +71,7 @@ export class Turns {
         .catch((error: Error) => (isRunning(sessionStore.select(id)) ? undefined : Promise.reject(error)));
     }
     const session = await sessions.whenStarted(id);
-    if (!session) throw hasEnded('That session', sessionStore.select(id));
+    if (!session) throw sessionEnded('That session', sessionStore.select(id));
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
     const row = sessionStore.select(id);
