@@ -3,7 +3,7 @@ import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import { revealControls } from '../../shared/text';
 import type { HandlersFor } from '../api/handlers';
-import { changedFiles, commitAll } from '../git/changes';
+import { commitAll, withAllStaged } from '../git/changes';
 import { requireCommit } from '../git/checkout';
 import type { Git } from '../git/git';
 import { listed, mergeInto } from '../git/merge';
@@ -14,6 +14,7 @@ import { forkPoint, requireBaseBranch } from '../worktrees/base';
 import { toWorktree, type WorktreeRow } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
 import { openPullRequest } from './pull-request';
+import { requireShown, showChanges } from './shown';
 
 function asMessage(comments: LineComment[]): string {
   const parts = comments.map(({ path, line, removed, quote, text }) =>
@@ -32,43 +33,43 @@ export function changeHandlers(
 ): HandlersFor<typeof worktreeCommands> {
   const { store } = worktrees;
 
-  async function checkoutOf(selector: string): Promise<{ git: Git; head: string; worktree?: WorktreeRow }> {
+  async function checkoutOf(selector: string): Promise<{ git: Git; worktree?: WorktreeRow }> {
     const { cwd } = sessions.select(selector);
     const worktree = store.holding(cwd);
     const git = worktree ? await worktrees.open(worktree) : worktrees.git(cwd);
-    const { root, head } = await requireCommit(git);
-    return { git: git.in(root), head, worktree };
+    const { root } = await requireCommit(git);
+    return { git: git.in(root), worktree };
   }
 
   /** What is not committed would silently be left behind. */
-  async function committedWork(worktree: WorktreeRow): Promise<{ git: Git; head: string; baseBranch: string }> {
+  async function committedWork(
+    worktree: WorktreeRow,
+    seen?: string,
+  ): Promise<{ git: Git; head: string; baseBranch: string }> {
     const baseBranch = requireBaseBranch(worktree);
     const git = await worktrees.openOnBranch(worktree);
+    const head = await withAllStaged(git, (staged) => requireShown(staged, worktree, seen));
     const files = await git.uncommitted();
     if (files.length > 0)
       throw new CockpitError('UNCOMMITTED_CHANGES', `Commit its changes first: ${listed(files)}`, { files });
-    const { head } = await requireCommit(git);
-    if (await git.contains(`refs/heads/${baseBranch}`, head))
+    if ((await forkPoint(git, worktree, head)) === head)
       throw new CockpitError('NOTHING_TO_MERGE', `${baseBranch} already has every commit of ${worktree.branch}.`);
     return { git, head, baseBranch };
   }
 
   return {
     'changes.show': async ({ session }) => {
-      const { git, head, worktree } = await checkoutOf(session);
-      const base = worktree ? await forkPoint(git, worktree, head) : head;
-      const [files, commits, uncommitted] = await Promise.all([
-        changedFiles(git, base),
-        git.log(`${base}..${head}`),
-        git.uncommitted(),
-      ]);
-      return { root: git.cwd, base, head, commits, uncommitted: uncommitted.length, files };
+      const { git, worktree } = await checkoutOf(session);
+      return showChanges(git, worktree);
     },
+
     'changes.comment': async ({ session, comments }) =>
       turnStore.toTurn(await turns.send(sessions.select(session), asMessage(comments))),
-    'changes.commit': async ({ session, message }) => {
-      const { git } = await checkoutOf(session);
-      const commit = await worktrees.oneAtATime(() => commitAll(git, message));
+    'changes.commit': async ({ session, message, fingerprint }) => {
+      const { git, worktree } = await checkoutOf(session);
+      const commit = await worktrees.oneAtATime(() =>
+        commitAll(git, message, (staged) => requireShown(staged, worktree, fingerprint)),
+      );
       if (!commit) throw new CockpitError('NOTHING_TO_COMMIT', 'Nothing has changed since the last commit.');
       return { commit };
     },
@@ -77,18 +78,18 @@ export function changeHandlers(
       const row = await worktrees.check(store.select(worktree));
       return { ...toWorktree(row), losses: await worktrees.losses(row) };
     },
-    'worktree.merge': ({ worktree, commit: seen = '' }) =>
+    'worktree.merge': ({ worktree, commit: seen = '', fingerprint }) =>
       worktrees.oneAtATime(async () => {
         const row = store.select(worktree);
-        const { git, head, baseBranch } = await committedWork(row);
+        const { git, head, baseBranch } = await committedWork(row, fingerprint);
         if (!head.startsWith(seen))
           throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
         return { branch: baseBranch, commit: await mergeInto(git, baseBranch, head, `Merge branch '${row.branch}'`) };
       }),
     'worktree.pr': async (input) => {
       const row = store.select(input.worktree);
-      const { git, baseBranch } = await committedWork(row);
-      const url = await openPullRequest(git, { ...row, baseBranch }, input);
+      const { git, head, baseBranch } = await committedWork(row, input.fingerprint);
+      const url = await openPullRequest(git, { ...row, baseBranch, head }, input);
       store.update(row.id, { pullRequest: url });
       return { url };
     },

@@ -10,7 +10,7 @@ const GH_TIMEOUT_MS = 120_000;
 async function remoteFor(git: Git, baseBranch: string): Promise<string> {
   const remotes = (await git.run(['remote'])).split('\n');
   const settings = [`branch.${baseBranch}.pushRemote`, 'remote.pushDefault', `branch.${baseBranch}.remote`];
-  const preferred = await Promise.all(settings.map((name) => git.ask('config', name)));
+  const preferred = await Promise.all(settings.map((name) => git.ask(['config', name])));
   const remote = [...preferred, 'origin', remotes[0]].find((name) => name && remotes.includes(name));
   if (!remote)
     throw new CockpitError('NO_REMOTE', 'The repository has no remote. Add one with: git remote add origin URL');
@@ -20,7 +20,7 @@ async function remoteFor(git: Git, baseBranch: string): Promise<string> {
 /** Pushes the branch, and gives the address of its pull request. For one that has a pull request, it only pushes. */
 export async function openPullRequest(
   git: Git,
-  { branch, baseBranch, pullRequest }: Worktree & { baseBranch: string },
+  { branch, baseBranch, head, pullRequest }: Worktree & { baseBranch: string; head: string },
   { title, body, draft }: ParsedInputOf<'worktree.pr'>,
 ): Promise<string> {
   const program = await which('gh', { path: git.environment.PATH, nothrow: true });
@@ -35,7 +35,10 @@ export async function openPullRequest(
     );
   const remote = await remoteFor(git, baseBranch);
   await gh(['repo', 'view', '--json', 'name'], 'Nothing was pushed. gh says:');
-  await git.run(['push', '--quiet', '--set-upstream', remote, `refs/heads/${branch}:refs/heads/${branch}`]);
+  // The commit that was checked, not the branch: its agent may have committed while gh answered.
+  await git.run(['push', '--quiet', remote, `${head}:refs/heads/${branch}`]);
+  await git.run(['config', `branch.${branch}.remote`, remote]);
+  await git.run(['config', `branch.${branch}.merge`, `refs/heads/${branch}`]);
   if (pullRequest) return pullRequest;
 
   const text = [...(title ? [`--title=${title}`] : []), ...(body ? [`--body=${body}`] : [])];

@@ -108,7 +108,12 @@ export const TASK_PRESENTERS: Presenters = {
   'goal.create': showTask,
   'task.show': showDetail,
   'task.delete': ({ ref }) => `Deleted ${ref}.`,
-  'task.changes': ({ files }) => showFiles(files),
+  'task.changes': ({ files, otherWork, fingerprint }) =>
+    paragraphs(
+      bulleted('Other work that a merge would bring along', otherWork),
+      otherWork.length > 0 && `Fingerprint: ${fingerprint}`,
+      showFiles(files),
+    ),
   'task.list': list(
     ['REF', 'REVISION', 'KIND', 'STATE', 'TITLE'],
     (task) => [
@@ -132,11 +137,12 @@ export const TASK_PRESENTERS: Presenters = {
         ? 'It has no launch profiles.'
         : table([['PROFILE', 'NOTES'], ...profiles.map(({ name, notes }) => [name, oneLine(notes, 100)])]),
     ),
-  'changes.show': ({ files, commits, uncommitted }) =>
+  'changes.show': ({ files, commits, uncommitted, fingerprint }) =>
     paragraphs(
       bulleted('Commits', commits),
       uncommitted > 0 && `Not committed: ${plural(uncommitted, 'file')}`,
       showFiles(files),
+      files.length + commits.length + uncommitted > 0 && `Fingerprint: ${fingerprint}`,
     ),
   'changes.comment': ({ id }) => `Sent as the turn ${id}.`,
   'changes.commit': ({ commit }) => `Committed ${commit}.`,

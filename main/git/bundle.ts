@@ -39,5 +39,6 @@ export async function fetchBundle(git: Git, file: string, commit: string): Promi
 
 /** A bundle that failed may have left a commit without all that it needs. */
 export async function hasWhole(git: Git, commit: string): Promise<boolean> {
-  return (await git.ask('rev-list', '--objects', '--quiet', `${commit}^{commit}`, '--not', '--all', '--')) !== null;
+  const walk = ['rev-list', '--objects', '--quiet', `${commit}^{commit}`, '--not', '--all', '--'];
+  return (await git.ask(walk, [128])) !== null;
 }

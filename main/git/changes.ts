@@ -42,7 +42,8 @@ function parsePatch(patch: string): string[][] {
   return [...diffs.values()];
 }
 
-async function diffOf(plain: Git, range: string[]): Promise<ChangedFile[]> {
+/** What differs between two commits, or between one and `--cached`. */
+export async function changedFiles(plain: Git, ...range: string[]): Promise<ChangedFile[]> {
   const git = plain.with(...SETTINGS);
   const files = parseSummary(await git.run([...DIFF, '--raw', '--numstat', '-z', ...range, '--']));
   if (files.length > MAX_FILES) {
@@ -64,18 +65,24 @@ async function diffOf(plain: Git, range: string[]): Promise<ChangedFile[]> {
   });
 }
 
-/** What differs between two commits or, without `head`, between one and the files, untracked ones included. */
-export function changedFiles(git: Git, base: string, head?: string): Promise<ChangedFile[]> {
-  if (head) return diffOf(git, [base, head]);
-  return git.withScratchIndex('discard', async (scratch) => {
-    // Staged, the files hold still while an agent writes. One that cannot be, such as an empty repository, is left out.
-    await scratch.run(['add', '--all', '--ignore-errors'], [1]);
-    return diffOf(scratch, ['--cached', base]);
+/** Lets `look` see the checkout with every change staged, untracked files too. So they hold still while an agent writes. */
+export function withAllStaged<Result>(git: Git, look: (staged: Git) => Promise<Result>): Promise<Result> {
+  return git.withScratchIndex('discard', async (staged) => {
+    // What cannot be staged, such as an empty repository, is left out.
+    await staged.run(['add', '--all', '--ignore-errors'], [1]);
+    return look(staged);
   });
 }
 
-/** Commits all changes and gives the new commit, or null if there were none. A failure leaves the index as it was. */
-export async function commitAll(git: Git, message: string): Promise<string | null> {
+/**
+ * Commits all changes and gives the new commit, or null if there were none. `check` sees them staged, and may throw.
+ * A failure leaves the index as it was.
+ */
+export async function commitAll(
+  git: Git,
+  message: string,
+  check?: (staged: Git) => Promise<unknown>,
+): Promise<string | null> {
   const conflicts = await git.list('diff', '--name-only', '-z', '--diff-filter=U');
   if (conflicts.length > 0)
     throw new CockpitError('MERGE_CONFLICT', `Resolve and stage these files first: ${conflicts.join(', ')}`, {
@@ -92,7 +99,8 @@ export async function commitAll(git: Git, message: string): Promise<string | nul
     );
   await git.withScratchIndex('keep', async (scratch) => {
     await scratch.run(['add', '--all']);
-    if (!isMerging && (await scratch.ask('diff', '--cached', '--quiet')) !== null)
+    await check?.(scratch);
+    if (!isMerging && (await scratch.ask(['diff', '--cached', '--quiet'])) !== null)
       throw new CockpitError(
         'NESTED_REPOSITORY',
         `The changes are inside a submodule. Commit them there: ${files.join(', ')}`,

@@ -11,29 +11,27 @@ export interface Checkout {
 
 /** Null outside a repository, or when git is not installed. */
 export async function readCheckout(git: Git): Promise<Checkout | null> {
-  const gitFolder = await git.ask('rev-parse', '--absolute-git-dir');
-  if (!gitFolder) return null;
-  const branch = (await git.ask('branch', '--show-current')) || (await git.ask('rev-parse', '--short', 'HEAD'));
-  return { gitFolder, branch: branch ?? '' };
+  if (!(await git.isInRepository())) return null;
+  const gitFolder = await git.run(['rev-parse', '--absolute-git-dir']);
+  const branch = (await git.run(['branch', '--show-current'])) || (await git.run(['rev-parse', '--short', 'HEAD']));
+  return { gitFolder, branch };
 }
 
 /** The top folder of the checkout, and its commit. Refuses a folder that lacks either. */
 export async function requireCommit(git: Git): Promise<{ root: string; head: string }> {
-  const top = await git.run(['rev-parse', '--show-toplevel']).catch((error: Error) => {
-    const advice = 'Run "git init" there and make a commit.';
-    throw new CockpitError('NOT_A_REPOSITORY', `${git.cwd} is in no git repository that can be used. ${advice}`, {
-      git: error.message,
-    });
-  });
-  const head = await git.commitOf('HEAD');
+  if (!(await git.isInRepository()))
+    throw new CockpitError(
+      'NOT_A_REPOSITORY',
+      `${git.cwd} is in no git repository. With git installed, run "git init" there and make a commit.`,
+    );
+  const [top, head] = await Promise.all([git.run(['rev-parse', '--show-toplevel']), git.commitOf('HEAD')]);
   if (!head) throw new CockpitError('NO_COMMIT', `The repository at ${top} has no commit yet. Make one first.`);
   return { root: await realpath(top), head };
 }
 
-/** The folder that all worktrees of a repository share. Null when git cannot tell. */
-export async function commonFolder(git: Git): Promise<string | null> {
-  const folder = await git.ask('rev-parse', '--path-format=absolute', '--git-common-dir');
-  return folder && realpath(folder);
+/** The folder that all worktrees of a repository share. */
+export async function commonFolder(git: Git): Promise<string> {
+  return realpath(await git.run(['rev-parse', '--path-format=absolute', '--git-common-dir']));
 }
 
 /** Where a branch is checked out, if anywhere. */

@@ -2,10 +2,14 @@ import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CockpitError } from '../../shared/errors';
-import { complaintOf, type Environment, run } from '../system/run';
+import { nullIfMissing } from '../system/files';
+import { complaintOf, type Environment, run, type RunError } from '../system/run';
 
 // Hooks, large checkouts and pushes take their time.
 const TIMEOUT_MS = 10 * 60_000;
+
+const failure = ([verb]: string[], error: unknown): CockpitError =>
+  new CockpitError('GIT_FAILED', `git ${verb} failed: ${complaintOf('git', error)}`);
 
 /** The system's git, in one folder. */
 export class Git {
@@ -16,25 +20,28 @@ export class Git {
   ) {}
 
   /** Its output without the last line break. `expectedCodes` are answers, not failures. */
-  async run(args: string[], expectedCodes: number[] = []): Promise<string> {
-    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    const settings = this.settings.flatMap((setting) => ['-c', setting]);
-    try {
-      const output = await run('git', [...settings, ...args], {
-        cwd: this.cwd,
-        env,
-        expectedCodes,
-        timeoutMs: TIMEOUT_MS,
-      });
-      return output.replace(/\n$/, '');
-    } catch (error) {
-      throw new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${complaintOf('git', error)}`);
-    }
+  run(args: string[], expectedCodes: number[] = []): Promise<string> {
+    return this.#run(args, expectedCodes).catch((error: unknown) => Promise.reject(failure(args, error)));
   }
 
-  /** For a question that git answers by failing. */
-  ask(...args: string[]): Promise<string | null> {
-    return this.run(args).catch(() => null);
+  /** For a question to which git says no by exiting with one of `noCodes`. Any other failure is thrown. */
+  ask(args: string[], noCodes = [1]): Promise<string | null> {
+    return this.#run(args).catch((error: RunError) =>
+      noCodes.some((code) => code === error.code) ? null : Promise.reject(failure(args, error)),
+    );
+  }
+
+  /** False also when the folder is gone or git is not installed. A repository that git refuses to read is an error. */
+  isInRepository(): Promise<boolean> {
+    const args = ['rev-parse', '--git-dir'];
+    // Only its words tell the two apart, so they must be English.
+    return new Git(this.cwd, { ...this.environment, LC_ALL: 'C' }).#run(args).then(
+      () => true,
+      (error: RunError) =>
+        error.code === 'ENOENT' || /not a git repository|invalid gitfile/.test(error.output ?? '')
+          ? false
+          : Promise.reject(failure(args, error)),
+    );
   }
 
   /** The entries of a command that is given `-z`. */
@@ -67,7 +74,7 @@ export class Git {
     const copy = join(folder, 'index');
     const environment: Environment = { ...this.environment, GIT_INDEX_FILE: copy };
     try {
-      const original = await stat(index).catch(() => null);
+      const original = await stat(index).catch(nullIfMissing);
       if (original) {
         await copyFile(index, copy);
         // Git rereads the files that changed in the instant that the index was written, and knows them by its time.
@@ -85,11 +92,16 @@ export class Git {
 
   /** Null when there is no such commit. */
   commitOf(revision: string): Promise<string | null> {
-    return this.ask('rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`);
+    return this.ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`]);
+  }
+
+  /** Null outside a repository, and before its first commit. */
+  async head(): Promise<string | null> {
+    return (await this.isInRepository()) ? this.commitOf('HEAD') : null;
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {
-    return (await this.ask('merge-base', '--is-ancestor', ancestor, commit)) !== null;
+    return (await this.ask(['merge-base', '--is-ancestor', ancestor, commit])) !== null;
   }
 
   /** The paths that differ from HEAD. */
@@ -101,5 +113,22 @@ export class Git {
   /** Each commit as its short id and subject, newest first. */
   log(...range: string[]): Promise<string[]> {
     return this.list('log', '-z', '--no-show-signature', '--format=%h %s', ...range, '--');
+  }
+
+  /** The full ids of a range's commits, newest first. */
+  commitsIn(...range: string[]): Promise<string[]> {
+    return this.list('log', '-z', '--no-show-signature', '--format=%H', ...range, '--');
+  }
+
+  async #run(args: string[], expectedCodes?: number[]): Promise<string> {
+    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    const settings = this.settings.flatMap((setting) => ['-c', setting]);
+    const output = await run('git', [...settings, ...args], {
+      cwd: this.cwd,
+      env,
+      expectedCodes,
+      timeoutMs: TIMEOUT_MS,
+    });
+    return output.replace(/\n$/, '');
   }
 }

@@ -21,7 +21,7 @@ export async function combine(
   // A clean merge prints the tree alone. Otherwise the files follow, then an empty entry and the messages.
   const [tree = '', ...rest] = output.split('\0');
   if (rest.some(Boolean)) return { conflicts: rest.slice(0, rest.indexOf('')) };
-  const signs = (await git.ask('config', '--type=bool', 'commit.gpgSign')) === 'true' ? ['-S'] : [];
+  const signs = (await git.ask(['config', '--type=bool', 'commit.gpgSign'])) === 'true' ? ['-S'] : [];
   return { commit: await git.run(['commit-tree', ...signs, '-p', ours, '-p', theirs, '-m', message, tree]) };
 }
 

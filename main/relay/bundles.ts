@@ -27,7 +27,7 @@ export function bundleHandlers(worktrees: Worktrees, folder: string): HandlersFo
   return {
     'bundle.want': async ({ cwd, commit }) => {
       const git = gitIn(cwd);
-      if (!(await git.commitOf('HEAD'))) return null;
+      if (!(await git.head())) return null;
       if (!(await hasWhole(git, commit))) return { state: 'missing', has: await landmarks(git) };
       return { state: (await git.contains('HEAD', commit)) ? 'merged' : 'present', has: [] };
     },

@@ -98,7 +98,7 @@ export function keeperHandlers(
       // Only to be refused early, before any commit has left.
       assign(task, relatives, { id: '', label: '' });
       const git = worktrees.git(task.cwd);
-      const head = await git.commitOf('HEAD');
+      const head = await git.head();
       if (!head) return { id: task.id, cwd: task.cwd, base: null, commits: [] };
       const base = { branch: (await git.run(['branch', '--show-current'])) || null, commit: head };
       const builtOn = relatives.dependencies.flatMap(({ result }) => result?.commit ?? []);

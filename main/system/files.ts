@@ -18,6 +18,12 @@ export async function replaceFile(path: string, content: string | Uint8Array, mo
   }
 }
 
+/** For `catch`: null for a path that is not there. Any other failure says nothing about that, and is thrown again. */
+export function nullIfMissing(error: NodeJS.ErrnoException): null {
+  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
+  throw error;
+}
+
 /** Null when the text is not JSON of that shape. */
 export function parseJson<Value>(text: string, schema: z.ZodType<Value>): Value | null {
   try {
@@ -29,13 +35,13 @@ export function parseJson<Value>(text: string, schema: z.ZodType<Value>): Value 
 
 /** Null when the file is missing or is not JSON of that shape. */
 export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | null> {
-  return parseJson(await readFile(path, 'utf8').catch(() => ''), schema);
+  return parseJson((await readFile(path, 'utf8').catch(nullIfMissing)) ?? '', schema);
 }
 
-/** The whole lines within the first `maxBytes` of a file; none when it cannot be read. */
+/** The whole lines within the first `maxBytes` of a file; none when it is missing. */
 export async function readFirstLines(path: string, maxBytes: number): Promise<string[]> {
-  const start = await text(createReadStream(path, { end: maxBytes - 1 })).catch(() => '');
-  return start.split('\n').slice(0, -1);
+  const start = await text(createReadStream(path, { end: maxBytes - 1 })).catch(nullIfMissing);
+  return start?.split('\n').slice(0, -1) ?? [];
 }
 
 export function expandHome(path: string): string {

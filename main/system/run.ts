@@ -12,6 +12,9 @@ export interface RunOptions {
   timeoutMs?: number;
 }
 
+/** Why `run` rejected. `code` is the exit code, or the system's error when the program did not start. */
+export type RunError = Error & { output?: string; code?: unknown; killed?: boolean };
+
 /** Runs a program without a shell, and resolves to its standard output. */
 export function run(program: string, args: string[], options: RunOptions = {}): Promise<string> {
   const { cwd, env, expectedCodes = [], timeoutMs = 10_000 } = options;
@@ -26,9 +29,9 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
 
 /** What a program that `run` rejected for had to say. */
 export function complaintOf(program: string, error: unknown): string {
-  const { output, code, killed } = error as { output?: string; code?: unknown; killed?: boolean };
+  const { output, code, killed, message } = error as RunError;
   if (code === 'ENOENT') return `${program} is not installed, or its folder is gone`;
-  return killed ? `${program} took too long` : output?.slice(-2_000) || (error as Error).message;
+  return killed ? `${program} took too long` : output?.slice(-2_000) || message;
 }
 
 // Chromium's other threads open more between our look and the fork.

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { ParsedInputOf } from '../../shared/commands';
 import { CockpitError } from '../../shared/errors';
-import { refOf, type TaskRecord } from '../../shared/model/task';
+import { type Attempt, refOf, type TaskRecord } from '../../shared/model/task';
 import { isInReview, validResult } from '../../shared/task-state';
 import { brief, reviewBrief, revisionNotice } from './briefs';
 import {
@@ -20,6 +20,7 @@ export interface Member {
   id: string;
   /** For the timeline. */
   label: string;
+  start?: Attempt['start'];
 }
 
 export const shortId = (): string => randomBytes(6).toString('hex');
@@ -53,6 +54,8 @@ export function assign(task: TaskRecord, relatives: Relatives, assignee: Member,
     sessionId: assignee.id,
     state: 'assigned' as const,
     note: null,
+    // What the same session did in an earlier attempt is still this task's work.
+    start: task.attempt?.sessionId === assignee.id ? task.attempt.start : assignee.start,
   };
   return revised(task, {
     patch: {

@@ -16,7 +16,7 @@ import { shortId } from './control';
 const MAX_OPEN_QUESTIONS = 10;
 
 type Report = Pick<ParsedInputOf<'task.report'>, 'state' | 'summary' | 'evidence'>;
-export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base'>;
+export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base' | 'provenance'>;
 
 /** The attempt that a session acts for. One that had several must name it, or a late report would count for the new. */
 export function attemptOf(task: TaskRecord, sessionId: string, attemptId: string | undefined): Attempt {

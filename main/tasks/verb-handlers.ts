@@ -2,16 +2,13 @@ import type { taskCommands } from '../../shared/commands/tasks';
 import { CockpitError } from '../../shared/errors';
 import { type Attempt, refOf, type Task, type TaskEntry, type TaskRecord } from '../../shared/model/task';
 import { type Caller, type HandlersFor, sessionIdOf } from '../api/handlers';
-import { changedFiles } from '../git/changes';
-import type { Git } from '../git/git';
-import { mergeInto } from '../git/merge';
 import type { SessionStore } from '../sessions/session-store';
-import { type Base, forkPoint, requireBaseBranch } from '../worktrees/base';
 import type { Worktrees } from '../worktrees/worktrees';
 import { type Access, byCaller } from './access';
 import { type Change, refsOf, type Relatives } from './change';
 import * as control from './control';
 import * as exchange from './exchange';
+import { OwnWork } from './own-work';
 import { type TaskStore, toTask } from './task-store';
 import { captureWork } from './work';
 
@@ -25,6 +22,7 @@ type Commands = Omit<typeof taskCommands, 'goal.create' | `task.${Elsewhere}`>;
 
 /** Checks who calls a verb, and stores what comes of it. */
 export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, access: Access): HandlersFor<Commands> {
+  const ownWork = new OwnWork(store, worktrees);
   const apply = (task: TaskRecord, verb: (task: TaskRecord, relatives: Relatives) => Change): Task =>
     toTask(store.apply(task, verb(task, store.relativesOf(task))));
 
@@ -38,22 +36,14 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
       throw exchange.revisedMeanwhile(task);
   }
 
-  function committedResult(task: TaskRecord): { commit: string; start: Base & { startCommit: string }; git: Git } {
-    const { commit, worktreeId, base } = task.result ?? {};
-    const worktree = worktrees.store.find(worktreeId ?? '');
-    if (commit && worktree) return { commit, start: worktree, git: worktrees.git(worktree.commonFolder) };
-    if (!commit || !base)
-      throw new CockpitError('NO_RESULT', `${refOf(task)} has no result that was made in a worktree.`);
-    const start = { baseBranch: base.branch, baseCommit: base.commit, startCommit: base.commit };
-    return { commit, start, git: worktrees.git(task.cwd) };
-  }
-
   const closingOf = (task: TaskRecord): TaskEntry | undefined =>
     store.timeline(task).findLast(({ kind }) => kind === 'close');
 
   return {
-    'task.assign': (input, { caller }) =>
-      store.atOnce(() => {
+    'task.assign': async (input, { caller }) => {
+      const { id } = access.member(access.steered(caller, input).workspaceId, input.session);
+      const start = await ownWork.startIn(sessionStore.select(id).cwd);
+      return store.atOnce(() => {
         const task = access.steered(caller, input);
         if (task.step)
           throw new CockpitError(
@@ -63,8 +53,11 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         const member = access.member(task.workspaceId, input.session);
         for (const step of task.goal ? store.descendantsOf(task) : [])
           store.apply(step, { patch: { coordinatorId: member.id } });
-        return apply(task, (_task, relatives) => byCaller(caller, control.assign(task, relatives, member)));
-      }),
+        return apply(task, (_task, relatives) =>
+          byCaller(caller, control.assign(task, relatives, { ...member, start })),
+        );
+      });
+    },
     'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
       store.atOnce(() => {
         const before = access.steered(caller, { task: selector, revision });
@@ -129,9 +122,10 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         return [task, attempt];
       }
       const [seen, { sessionId }] = check();
-      const work =
+      const captured =
         input.state === 'complete' &&
         (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
+      const work = captured && (await ownWork.withProvenance(seen, captured));
       const [task, attempt] = check();
       return apply(task, () =>
         work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input),
@@ -155,26 +149,16 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         control.accept(task, relatives, input.result, input.commit),
       ),
 
-    'task.changes': async ({ task: selector }, { caller }) => {
-      const task = access.visible(caller, selector);
-      const { git, commit, start } = committedResult(task);
-      // A step's own work begins after that of its dependencies.
-      const fork = task.kind === 'code' ? start.startCommit : await forkPoint(git, start, commit);
-      // Once it is merged, its own commit is the fork point.
-      const base = fork === commit ? start.baseCommit : fork;
-      return { base, head: commit, files: await changedFiles(git, base, commit) };
-    },
-    'task.merge': ({ task: selector }) =>
+    'task.changes': ({ task }, { caller }) => ownWork.changes(access.visible(caller, task)),
+    'task.merge': ({ task: selector, ...seen }) =>
       worktrees.oneAtATime(async () => {
         const task = store.select(selector);
         if (task.status !== 'accepted')
           throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);
-        const { git, commit, start } = committedResult(task);
-        const branch = requireBaseBranch(start);
-        const merged = { branch, commit: await mergeInto(git, branch, commit, `Merge "${task.title}"`) };
+        const merged = await ownWork.merge(task, seen);
         return apply(task, () => ({
           patch: { merged },
-          entry: { kind: 'merge', text: `Into ${branch}, now at ${merged.commit}` },
+          entry: { kind: 'merge', text: `Into ${merged.branch}, now at ${merged.commit}` },
         }));
       }),
   };

@@ -10,7 +10,7 @@ export async function captureWork(worktrees: Worktrees, task: TaskRecord, cwd: s
   const worktree = worktrees.store.holding(cwd);
   if (!worktree) {
     const git = worktrees.git(cwd);
-    const commit = await git.commitOf('HEAD');
+    const commit = await git.head();
     return { commit, uncommitted: commit !== null && (await git.uncommitted()).length > 0, worktreeId: null };
   }
   return worktrees.oneAtATime(async () => {

@@ -9,7 +9,7 @@ import { Git } from '../git/git';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import { isWithin } from '../system/files';
-import { inBackground } from '../system/log';
+import { inBackground, noteFailure } from '../system/log';
 import type { Environment } from '../system/run';
 import { Timer } from '../system/timer';
 import { watchFolder } from '../system/watch';
@@ -111,9 +111,12 @@ export class Workspaces {
   async followBranch(id: string): Promise<void> {
     const path = this.#rows.get(id)?.path;
     if (path === undefined) return;
-    const checkout = await readCheckout(new Git(path, this.environment));
+    // When git cannot look, the branch stays as it was last seen.
+    const checkout = await readCheckout(new Git(path, this.environment)).catch(
+      (error: unknown) => void noteFailure('Failed: read a branch', error),
+    );
     const row = this.#closed ? undefined : this.#rows.get(id);
-    if (!row) return;
+    if (!row || checkout === undefined) return;
 
     const branch = checkout?.branch || null;
     if (branch !== row.branch) this.update(id, { branch });

@@ -6,7 +6,8 @@ export type Base = Pick<Worktree, 'baseBranch' | 'baseCommit'>;
 
 /** Where its own work begins: the base may have moved on, and been merged in. */
 export async function forkPoint(git: Git, { baseBranch, baseCommit }: Base, head: string): Promise<string> {
-  return (baseBranch && (await git.ask('merge-base', `refs/heads/${baseBranch}`, head))) || baseCommit;
+  const tip = baseBranch && (await git.commitOf(`refs/heads/${baseBranch}`));
+  return (tip && (await git.ask(['merge-base', tip, head]))) || baseCommit;
 }
 
 export function requireBaseBranch({ baseBranch }: Base): string {

@@ -1,16 +1,17 @@
-import { lstat } from 'node:fs/promises';
+import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Losses, Worktree } from '../../shared/model/worktree';
 import type { Git } from '../git/git';
 import { listed } from '../git/merge';
-import { sha256 } from '../system/secrets';
+import { nullIfMissing } from '../system/files';
+import { fingerprintOf } from '../system/secrets';
 
 /** A submodule's repository is kept with the worktree, and goes with it. */
 async function unpushedWithin(checkout: Git, prefix = ''): Promise<string[]> {
   const commits = [];
   for (const entry of await checkout.list('ls-files', '--stage', '-z')) {
     const path = entry.startsWith('160000') && entry.slice(entry.indexOf('\t') + 1);
-    if (!path || !(await lstat(join(checkout.cwd, path, '.git')).catch(() => null))) continue;
+    if (!path || !(await lstat(join(checkout.cwd, path, '.git')).catch(nullIfMissing))) continue;
     const inner = checkout.in(join(checkout.cwd, path));
     commits.push(
       ...(await inner.log('HEAD', '--branches', '--not', '--remotes')).map((line) => `${prefix}${path}: ${line}`),
@@ -18,6 +19,14 @@ async function unpushedWithin(checkout: Git, prefix = ''): Promise<string[]> {
     commits.push(...(await unpushedWithin(inner, `${prefix}${path}/`)));
   }
   return commits;
+}
+
+/** Changes whenever a file does, or anything within a folder. */
+async function stampOf(path: string): Promise<string> {
+  const entry = await lstat(path).catch(nullIfMissing);
+  if (!entry?.isDirectory()) return `${entry?.size} ${entry?.mtimeMs}`;
+  const names = ((await readdir(path).catch(nullIfMissing)) ?? []).sort();
+  return fingerprintOf(names, await Promise.all(names.map((name) => stampOf(join(path, name)))));
 }
 
 /** What exists only in a worktree or on its branch. `checkout` is null once its folder is gone. */
@@ -33,16 +42,8 @@ export async function lossesOf({ branch, path }: Worktree, repository: Git, chec
     (await checkout?.list('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory')) ?? [];
   const files = [...uncommitted, ...ignored];
   // A file that is edited after it was listed is not what the operator agreed to lose.
-  const times = await Promise.all(
-    files.map((file) =>
-      lstat(join(path, file)).then(
-        ({ mtimeMs }) => mtimeMs,
-        () => null,
-      ),
-    ),
-  );
-  const fingerprint =
-    files.length + commits.length > 0 ? sha256(JSON.stringify([path, commits, files, times])).slice(0, 12) : null;
+  const stamps = await Promise.all(files.map((file) => stampOf(join(path, file))));
+  const fingerprint = files.length + commits.length > 0 ? fingerprintOf(path, commits, files, stamps) : null;
   return { uncommitted, ignored, commits, fingerprint };
 }
 

@@ -6,6 +6,7 @@ import type { Losses } from '../../shared/model/worktree';
 import { commonFolder, requireCommit } from '../git/checkout';
 import { Git } from '../git/git';
 import type { DataFolder } from '../system/data-folder';
+import { nullIfMissing } from '../system/files';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { serial } from '../system/serial';
@@ -42,7 +43,7 @@ function slugOf(title: string): string {
 
 async function checkBranchName(git: Git, branch: string): Promise<void> {
   // With --branch git would also expand such names as @{-1}.
-  if (branch === '@' || (await git.ask('check-ref-format', '--branch', branch)) !== branch)
+  if (branch === '@' || (await git.ask(['check-ref-format', '--branch', branch], [128])) !== branch)
     throw new CockpitError('INVALID_BRANCH', `"${branch}" cannot be the name of a git branch.`);
   if (await git.commitOf(`refs/heads/${branch}`))
     throw new CockpitError('BRANCH_EXISTS', `The branch ${branch} already exists. Choose another name.`);
@@ -100,7 +101,7 @@ export class Worktrees {
   /** Looks at it now, and records what is wrong. */
   async check(row: WorktreeRow): Promise<WorktreeRow> {
     if (row.state !== 'ready') return row;
-    const problem = await this.#damageOf(row);
+    const problem = await this.#damageOf(row).catch((error: Error) => `It could not be checked: ${error.message}`);
     const now = (!this.#closed && this.store.find(row.id)) || { ...row, problem };
     return now.state !== 'ready' || now.problem === problem ? now : this.store.update(row.id, { problem });
   }
@@ -135,7 +136,8 @@ export class Worktrees {
   async losses(row: WorktreeRow): Promise<Losses | null> {
     const damage = await this.#damageOf(row);
     if (damage !== null && damage !== GONE) return null;
-    return lossesOf(row, this.git(row.commonFolder), damage ? null : this.git(row.path)).catch(() => null);
+    const repository = this.git(row.commonFolder);
+    return (await repository.isInRepository()) ? lossesOf(row, repository, damage ? null : this.git(row.path)) : null;
   }
 
   /** `discard` is the fingerprint of the losses that the operator has seen. `checkUnused` throws while it is needed. */
@@ -175,7 +177,7 @@ export class Worktrees {
       cwd: join(path, relative(root, cwd)),
       branch,
       source: root,
-      commonFolder: (await commonFolder(git)) ?? root,
+      commonFolder: await commonFolder(git),
       baseBranch: base ? base.branch : (await git.run(['branch', '--show-current'])) || null,
       baseCommit: base?.commit ?? head,
       startCommit: startAt ?? base?.commit ?? head,
@@ -204,17 +206,20 @@ export class Worktrees {
       if ((await this.#damageOf(row)) !== GONE) throw error;
     });
     // Git keeps a branch that has since been checked out elsewhere.
-    await git.ask('branch', '--delete', '--force', row.branch);
+    await git.run(['branch', '--delete', '--force', row.branch], [1]);
     return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
   }
 
   async #damageOf({ path, commonFolder: expected, source }: WorktreeRow): Promise<string | null> {
-    if (!(await realpath(path).catch(() => null))) return GONE;
+    if (!(await realpath(path).catch(nullIfMissing))) return GONE;
     const git = this.git(path);
-    const [top, common] = await Promise.all([git.ask('rev-parse', '--show-toplevel'), commonFolder(git)]);
-    const registered = common === expected && (await git.list('worktree', 'list', '--porcelain', '-z').catch(() => []));
-    if (registered && registered.some((field) => field === `worktree ${top}`) && (await realpath(top ?? '')) === path)
-      return null;
+    if ((await git.isInRepository()) && (await commonFolder(git)) === expected) {
+      const [top, registered] = await Promise.all([
+        git.run(['rev-parse', '--show-toplevel']),
+        git.list('worktree', 'list', '--porcelain', '-z'),
+      ]);
+      if (registered.includes(`worktree ${top}`) && (await realpath(top)) === path) return null;
+    }
     return `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
   }
 }

@@ -1,5 +1,5 @@
 import { ArrowLeft, CircleCheck, RefreshCw, Trash2 } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Session } from '../../shared/model/session';
 import type { Changes, Worktree } from '../../shared/model/worktree';
 import { plural, revealInvisible } from '../../shared/text';
@@ -9,15 +9,15 @@ import { HostLabel } from '../hosts/HostLabel';
 import { showSession } from '../stage/store';
 import { EmptyState } from '../ui/EmptyState';
 import { IconButton } from '../ui/IconButton';
-import { askForText } from '../ui/TextDialog';
 import { showToast } from '../ui/Toasts';
-import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import { WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { Branch } from '../workspaces/Branch';
-import { confirmMerge, confirmRemove, openPullRequest } from './dialogs';
+import { confirmCommit, confirmMerge, confirmRemove, openPullRequest } from './dialogs';
 import { changeComments, useComments } from './drafts';
 import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { numbered } from './numbered';
+import { useChanges } from './use-changes';
 
 interface Props {
   session: Session;
@@ -28,7 +28,8 @@ interface Props {
 function Actions({ session, worktree, changes, reload }: Props & { reload: () => void }): ReactElement {
   const { busy, failure, run } = useWork();
   const comments = useComments(session.id).filter(({ text }) => text.trim());
-  const { uncommitted, commits, files } = changes;
+  const { uncommitted, commits, files, fingerprint } = changes;
+  const reviewed = { sessionId: session.id, changes };
   const mergeable = worktree?.baseBranch && commits.length > 0 && uncommitted === 0;
 
   async function send(): Promise<void> {
@@ -36,20 +37,11 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
     changeComments(session.id, (all) => all.filter((each) => !comments.includes(each)));
     showToast('note', `${plural(comments.length, 'comment')} sent to ${session.title}.`);
   }
-  const commit = (): Promise<void> =>
-    askForText({
-      title: 'Commit',
-      note: `All ${plural(uncommitted, 'changed file')} will be committed, untracked ones too.`,
-      label: 'Message',
-      rows: 4,
-      submit: 'Commit',
-      run: (message) => cockpit.call('changes.commit', { session: session.id, message }),
-    });
   const button = (label: string, work: () => unknown, primary = false): ReactElement => (
     <button
       className={`button ${primary ? 'primary' : ''}`}
       aria-disabled={busy}
-      onClick={() => run(() => Promise.resolve(work()).then(reload))}
+      onClick={() => run(() => Promise.resolve(work()).finally(reload))}
     >
       {label}
     </button>
@@ -75,13 +67,13 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
         )}
       </span>
       {comments.length > 0 && button(`Send ${plural(comments.length, 'comment')}`, send, true)}
-      {uncommitted > 0 && button('Commit…', commit)}
+      {uncommitted > 0 && button('Commit…', () => confirmCommit(reviewed))}
       {mergeable &&
         (worktree.pullRequest
-          ? button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id }))
-          : button('Pull request…', () => openPullRequest(worktree)))}
+          ? button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id, fingerprint }))
+          : button('Pull request…', () => openPullRequest(worktree, reviewed)))}
       {mergeable &&
-        button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, changes), comments.length === 0)}
+        button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, reviewed), comments.length === 0)}
       {failure}
     </div>
   );
@@ -126,9 +118,8 @@ export default function ChangesPage({ sessionId }: { sessionId: string }): React
   const worktree = useCockpit((state) => state.worktrees[session?.worktree?.id ?? '']);
   const [reloads, setReloads] = useState(0);
   const reload = (): void => setReloads((count) => count + 1);
-  const load = useCallback(() => cockpit.call('changes.show', { session: sessionId }), [sessionId]);
   // An agent that goes idle has likely changed something.
-  const loaded = useLoaded(load, `${reloads} ${session?.activity} ${worktree?.id}`);
+  const loaded = useChanges(sessionId, `${reloads} ${session?.activity} ${worktree?.id}`);
   if (!session) return <p className="page muted">That session was deleted.</p>;
   return (
     <section className="sheet" aria-label={`Changes of ${session.title}`}>
@@ -138,7 +129,7 @@ export default function ChangesPage({ sessionId }: { sessionId: string }): React
         <HostLabel host={session.host} />
         <Branch name={worktree?.branch ?? null} />
         <div className="panel-buttons push-right">
-          <IconButton label="Read again" icon={RefreshCw} run={reload} />
+          <IconButton label="Refresh" icon={RefreshCw} run={reload} />
           {worktree && <IconButton label="Remove the worktree…" icon={Trash2} run={() => confirmRemove(worktree)} />}
         </div>
       </header>

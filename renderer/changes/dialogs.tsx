@@ -8,10 +8,11 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
 import { showToast } from '../ui/Toasts';
+import { useShown } from './use-shown';
 
 const LISTED = 200;
 
-function Listed({ heading, items }: { heading: string; items: string[] }): ReactElement | null {
+export function Listed({ heading, items }: { heading: string; items: string[] }): ReactElement | null {
   if (items.length === 0) return null;
   const more = items.length > LISTED ? [`and ${items.length - LISTED} more`] : [];
   return (
@@ -22,38 +23,76 @@ function Listed({ heading, items }: { heading: string; items: string[] }): React
   );
 }
 
-export function confirmMerge({ id, branch, baseBranch }: Worktree, { head, commits }: Changes): Promise<void> {
-  async function run(): Promise<void> {
-    await cockpit.call('worktree.merge', { worktree: id, commit: head });
+/** The changes that the operator has in front of them. */
+interface Reviewed {
+  sessionId: string;
+  changes: Changes;
+}
+
+interface BranchProps {
+  worktree: Worktree;
+  reviewed: Reviewed;
+}
+
+const useShownChanges = ({ sessionId, changes }: Reviewed): ReturnType<typeof useShown<Changes>> =>
+  useShown(changes, () => cockpit.call('changes.show', { session: sessionId }));
+
+function CommitDialog({ reviewed }: { reviewed: Reviewed }): ReactElement {
+  const [{ uncommittedFiles, fingerprint }, act] = useShownChanges(reviewed);
+  const [message, setMessage] = useState('');
+  const run = act(() =>
+    cockpit.call('changes.commit', { session: reviewed.sessionId, message: message.trim(), fingerprint }),
+  );
+  return (
+    <FormDialog title="Commit" submit={{ label: 'Commit', busyLabel: 'Committing…', run, disabled: !message.trim() }}>
+      <Listed heading={`${plural(uncommittedFiles.length, 'file')} to commit`} items={uncommittedFiles} />
+      <TextField label="Message" rows={4} value={message} onChange={setMessage} autoFocus />
+    </FormDialog>
+  );
+}
+
+export const confirmCommit = (reviewed: Reviewed): Promise<void> => openDialog(<CommitDialog reviewed={reviewed} />);
+
+function MergeDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
+  const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
+  const run = act(async () => {
+    await cockpit.call('worktree.merge', { worktree: id, fingerprint });
     showToast('note', `Merged into ${baseBranch}.`);
-  }
-  return openDialog(
+  });
+  return (
     <FormDialog
       title={`${withHost(`Merge into ${baseBranch}`, { host: hostOf(id) })}?`}
       submit={{ label: 'Merge', busyLabel: 'Merging…', run }}
     >
       <Listed heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
       <p className="muted">If files conflict, or {baseBranch} has uncommitted changes, nothing is changed.</p>
-    </FormDialog>,
+    </FormDialog>
   );
 }
 
-function PullRequestDialog({ worktree: { id, branch, baseBranch } }: { worktree: Worktree }): ReactElement {
+export const confirmMerge = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
+  openDialog(<MergeDialog worktree={worktree} reviewed={reviewed} />);
+
+function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
+  const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
   const [title, setTitle] = useState('');
   const [body, setBody] = useState('');
   const [draft, setDraft] = useState(false);
-  const run = (): Promise<unknown> =>
+  const run = act(() =>
     cockpit.call('worktree.pr', {
       worktree: id,
       title: title.trim() || undefined,
       body: body.trim() || undefined,
       draft,
-    });
+      fingerprint,
+    }),
+  );
   return (
     <FormDialog title="Open a pull request" submit={{ label: 'Push and open', busyLabel: 'Pushing…', run }}>
       <p className="muted">
         This pushes {branch}, and has gh open a pull request for {baseBranch}.
       </p>
+      <Listed heading={plural(commits.length, 'commit')} items={commits} />
       <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
       <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />
       <Switch label="As a draft" on={draft} onChange={setDraft} />
@@ -61,18 +100,14 @@ function PullRequestDialog({ worktree: { id, branch, baseBranch } }: { worktree:
   );
 }
 
-export const openPullRequest = (worktree: Worktree): Promise<void> =>
-  openDialog(<PullRequestDialog worktree={worktree} />);
+export const openPullRequest = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
+  openDialog(<PullRequestDialog worktree={worktree} reviewed={reviewed} />);
 
-function RemoveDialog({
-  worktree: { id, branch, problem },
-  losses,
-}: {
-  worktree: Worktree;
-  losses: Losses | null;
-}): ReactElement {
-  const remove = (how: { discard?: string; keepFiles?: boolean }) => () =>
-    cockpit.call('worktree.remove', { worktree: id, ...how });
+function RemoveDialog({ worktree }: { worktree: Worktree & { losses: Losses | null } }): ReactElement {
+  const { id } = worktree;
+  const [{ branch, problem, losses }, act] = useShown(worktree, () => cockpit.call('worktree.show', { worktree: id }));
+  const remove = (how: { discard?: string; keepFiles?: boolean }): (() => Promise<unknown>) =>
+    act(() => cockpit.call('worktree.remove', { worktree: id, ...how }));
   const forget = { label: 'Forget it, keep its files', run: remove({ keepFiles: true }) };
   const title = `Remove ${branch}?`;
   if (!losses)
@@ -103,6 +138,5 @@ function RemoveDialog({
 }
 
 export async function confirmRemove({ id }: Worktree): Promise<void> {
-  const { losses, ...worktree } = await cockpit.call('worktree.show', { worktree: id });
-  return openDialog(<RemoveDialog worktree={worktree} losses={losses} />);
+  return openDialog(<RemoveDialog worktree={await cockpit.call('worktree.show', { worktree: id })} />);
 }

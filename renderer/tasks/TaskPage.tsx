@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useCallback } from 'react';
 import { hostOf } from '../../shared/model/host';
 import type { Task, TaskDetail } from '../../shared/model/task';
 import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../shared/task-state';
+import { Listed } from '../changes/dialogs';
 import { FileDiffs } from '../changes/FileDiff';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, addTasks, useCockpit } from '../cockpit/store';
@@ -96,8 +97,16 @@ function ResultChanges({ task }: { task: Task }): ReactElement {
       <h3>
         Changes at <code>{task.result?.commit?.slice(0, 8)}</code>
       </h3>
-      <WhenLoaded loaded={useLoaded(load, task.result?.commit)} meanwhile="Reading the changes…">
-        {({ files }) => (files.length > 0 ? <FileDiffs files={files} /> : <p className="muted">It changes no file.</p>)}
+      <WhenLoaded
+        loaded={useLoaded(load, `${task.result?.commit} ${task.merged?.commit}`)}
+        meanwhile="Reading the changes…"
+      >
+        {({ files, otherWork }) => (
+          <>
+            <Listed heading="Other work that a merge would bring along" items={otherWork} />
+            {files.length > 0 ? <FileDiffs files={files} /> : <p className="muted">It changes no file.</p>}
+          </>
+        )}
       </WhenLoaded>
     </section>
   );

@@ -12,8 +12,11 @@ import {
   UserRoundPlus,
 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Task } from '../../shared/model/task';
+import { toFailure } from '../../shared/errors';
+import type { Task, TaskChanges } from '../../shared/model/task';
 import { hasOwnCommit, isInReview, validResult } from '../../shared/task-state';
+import { Listed } from '../changes/dialogs';
+import { useShown } from '../changes/use-shown';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showWorkspace } from '../stage/store';
@@ -168,13 +171,32 @@ export function retryAction(task: Task): Action {
       };
 }
 
+function OtherWorkDialog(props: { task: Task; label: string; changes: TaskChanges }): ReactElement {
+  const { task, label, changes } = props;
+  const [{ head, otherWork, fingerprint }, act] = useShown(changes, () =>
+    cockpit.call('task.changes', { task: task.id }),
+  );
+  const run = act(() => cockpit.call('task.merge', { task: task.id, commit: head, fingerprint }));
+  return (
+    <FormDialog title={`${label}?`} submit={{ label: 'Merge all of it', busyLabel: 'Merging…', danger: true, run }}>
+      <p className="muted">The branch of {task.ref} holds more than its own work, and a merge takes all of it.</p>
+      <Listed heading="Other work" items={otherWork} />
+    </FormDialog>
+  );
+}
+
 /** Null when there is nothing to merge. */
-export function mergeAction(
-  { id, status, result, merged, step }: Task,
-  baseBranch: string | null | undefined,
-): Action | null {
+export function mergeAction(task: Task, baseBranch: string | null | undefined): Action | null {
+  const { id, status, result, merged, step } = task;
   if (status !== 'accepted' || !hasOwnCommit(result) || !baseBranch || merged || step) return null;
-  return { label: `Merge into ${baseBranch}`, icon: GitMerge, run: () => cockpit.call('task.merge', { task: id }) };
+  const label = `Merge into ${baseBranch}`;
+  const run = (): Promise<unknown> =>
+    cockpit.call('task.merge', { task: id, commit: result?.commit ?? undefined }).catch(async (error: unknown) => {
+      if (toFailure(error).code !== 'OTHER_WORK') throw error;
+      const changes = await cockpit.call('task.changes', { task: id });
+      return openDialog(<OtherWorkDialog task={task} label={label} changes={changes} />);
+    });
+  return { label, icon: GitMerge, run };
 }
 
 export function taskActions(task: Task): Action[] {

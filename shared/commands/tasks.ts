@@ -1,7 +1,15 @@
 import * as z from 'zod';
 import { RecordId } from '../model/host';
-import { MAX_DEPENDENCIES, MAX_SPEC_LENGTH, Purpose, ReportState, Task, TaskDetail, TaskStatus } from '../model/task';
-import { ChangedFile } from '../model/worktree';
+import {
+  MAX_DEPENDENCIES,
+  MAX_SPEC_LENGTH,
+  Purpose,
+  ReportState,
+  Task,
+  TaskChanges,
+  TaskDetail,
+  TaskStatus,
+} from '../model/task';
 import { type Command, defineCommand, OPERATOR_OR_AGENT, pathField, SessionSelector, textField } from './define';
 
 const MAX_NOTE_LENGTH = 8_000;
@@ -107,11 +115,11 @@ export const taskCommands = {
     output: TaskDetail,
   }),
   'task.changes': defineCommand({
-    summary: 'Show what the commit of a task’s latest result changes.',
+    summary: 'Show what a task’s latest result changes, and any other work that a merge would bring along.',
     callers: OPERATOR_OR_AGENT,
     cli: ['task'],
     input: OneTask,
-    output: z.object({ base: z.string(), head: z.string(), files: z.array(ChangedFile) }),
+    output: TaskChanges,
   }),
   'task.members': defineCommand({
     summary: 'List a workspace’s member sessions with their roles, and its launch profiles with their notes.',
@@ -283,7 +291,17 @@ export const taskCommands = {
       commit: z.string().min(7).max(64).optional().describe('Its commit, if it has one'),
     }),
   ),
-  'task.merge': verb('Merge an accepted task’s commit into the branch that its worktree started from.', OneTask),
+  'task.merge': verb(
+    'Merge an accepted task’s commit into the branch that its worktree started from.',
+    OneTask.extend({
+      commit: z.string().max(64).optional().describe('Refuse unless this is still its result’s commit'),
+      fingerprint: z
+        .string()
+        .max(100)
+        .optional()
+        .describe('From "task changes": merge the other work that it names too'),
+    }),
+  ),
   'task.delete': verb(
     'Delete the record of a task that is not open, and of its children. No file or worktree is touched.',
     OneTask,

@@ -6,6 +6,10 @@ import { OneSession } from './sessions';
 
 const OneWorktree = z.strictObject({ worktree: z.string().min(1).max(300).describe('Its id or branch') });
 
+const AS_SHOWN = {
+  fingerprint: z.string().max(100).optional().describe('From "changes show": refuse if anything has changed since'),
+};
+
 const LineComment = z.strictObject(
   {
     path: z.string().min(1).max(4096),
@@ -44,7 +48,7 @@ export const worktreeCommands = {
     summary: 'Commit everything that has changed in a session’s checkout, untracked files too.',
     writes: true,
     cli: ['session', 'message'],
-    input: OneSession.extend({ message: textField('The commit message', 10_000) }),
+    input: OneSession.extend({ message: textField('The commit message', 10_000), ...AS_SHOWN }),
     output: z.object({ commit: z.string() }),
   }),
   'worktree.list': defineCommand({
@@ -65,6 +69,7 @@ export const worktreeCommands = {
     cli: ['worktree'],
     input: OneWorktree.extend({
       commit: z.string().max(64).optional().describe('Refuse unless this is still its latest commit'),
+      ...AS_SHOWN,
     }),
     output: Merge,
   }),
@@ -76,6 +81,7 @@ export const worktreeCommands = {
       title: textField('Default: from its commits', 250).optional(),
       body: textField('Default: from its commits', 30_000).optional(),
       draft: z.boolean().optional().describe('Open it as a draft'),
+      ...AS_SHOWN,
     }),
     output: z.object({ url: z.string() }),
   }),

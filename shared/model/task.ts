@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FROM_HOST, MemberId, RecordId } from './host';
 import { Origin } from './origin';
-import { Merge } from './worktree';
+import { ChangedFile, Merge } from './worktree';
 
 export const MAX_SPEC_LENGTH = 32_000;
 export const MAX_DEPENDENCIES = 32;
@@ -11,6 +11,9 @@ export const Purpose = z.enum(['work', 'automation']);
 export const TaskStatus = z.enum(['open', 'accepted', 'closed']);
 export const ReportState = z.enum(['ack', 'working', 'blocked', 'complete', 'failed']);
 
+/** How a worktree stood when its session was assigned a task. */
+const AttemptStart = z.object({ commit: z.string(), uncommitted: z.array(z.string()) });
+
 /** One session's go at a task. Its state comes from its own reports alone. */
 export const Attempt = z.object({
   id: z.string(),
@@ -18,12 +21,24 @@ export const Attempt = z.object({
   sessionId: MemberId,
   state: z.enum(['assigned', ...ReportState.options]),
   note: z.string().nullable(),
+  start: AttemptStart.optional(),
 });
 export type Attempt = z.infer<typeof Attempt>;
 
 /** Where work starts, and the branch that it merges into; null for a detached HEAD. */
 export const TaskBase = z.object({ branch: z.string().nullable(), commit: z.string() });
 export type TaskBase = z.infer<typeof TaskBase>;
+
+/** What tells a result's own work from the rest of its branch. */
+export const Provenance = z.object({
+  /** Where it left the branch that it merges into. */
+  fork: z.string(),
+  /** The commits since then that were not made for this task. */
+  others: z.array(z.string()),
+  /** The files that were uncommitted when it was assigned, and that its commits took along. */
+  leftovers: z.array(z.string()),
+});
+export type Provenance = z.infer<typeof Provenance>;
 
 export const TaskResult = z.object({
   id: z.string(),
@@ -37,6 +52,7 @@ export const TaskResult = z.object({
   worktreeId: RecordId.nullable(),
   /** In place of that, for a commit that came from another host: where the task's checkout stood at its assignment. */
   base: TaskBase.optional(),
+  provenance: Provenance.optional(),
   /** Why it can no longer be accepted, or null. */
   voided: z.string().nullable(),
 });
@@ -120,6 +136,17 @@ export const Task = TaskRecord.extend({
   ...FROM_HOST,
 });
 export type Task = z.infer<typeof Task>;
+
+export const TaskChanges = z.object({
+  base: z.string(),
+  head: z.string(),
+  files: z.array(ChangedFile),
+  /** The commits and files that are not the task's own, and that merging it now would bring along. */
+  otherWork: z.array(z.string()),
+  /** Names exactly what a merge would take. */
+  fingerprint: z.string(),
+});
+export type TaskChanges = z.infer<typeof TaskChanges>;
 
 /** One line of a task's timeline. */
 export const TaskEntry = z.object({

@@ -51,7 +51,10 @@ export const Changes = z.object({
   /** The commits since the base, newest first, each as its short id and subject. */
   commits: z.array(z.string()),
   uncommitted: z.number(),
+  uncommittedFiles: z.array(z.string()),
   files: z.array(ChangedFile),
+  /** Names exactly this state: the branch, its commits and the content of every file. */
+  fingerprint: z.string(),
 });
 export type Changes = z.infer<typeof Changes>;
 
