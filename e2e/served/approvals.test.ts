@@ -1,18 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listProcesses, pathToRoot, readArguments, readProcess } from '../../main/identity/processes';
-import { testCockpit, type TestCockpit } from '../support/cockpit';
+import { testCockpit } from '../support/cockpit';
+import { pidOf } from '../support/processes';
 import { readIfThere } from '../support/sandbox';
-
-/** The pid of the session's process whose last path is `program`. */
-async function pidOf(cockpit: TestCockpit, session: string, program: string) {
-  const root = (await readProcess((await cockpit.show(session)).pane!.pid))!;
-  for (const { pid } of await listProcesses()) {
-    if ((await readArguments(pid))[1]?.endsWith(program) && (await pathToRoot(pid, root))) return pid;
-  }
-  throw new Error(`No ${program} runs in the session`);
-}
 
 test('the practice agent says that it has no model, asks, and runs what is allowed', async () => {
   const cockpit = await testCockpit();

@@ -1,6 +1,8 @@
+import { readFile, stat } from 'node:fs/promises';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import type { FileChange } from '../../shared/model/approval';
 
+const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
 // Files that differ too much to compare in this time are shown as wholly replaced.
 const DIFF_TIMEOUT_MS = 30;
 
@@ -25,4 +27,20 @@ export function fileChange(path: string, before: string | null, after: string): 
     ...lines,
   ]);
   return { path, change: before === null ? 'create' : 'edit', diff };
+}
+
+/** Null when there is no such file; undefined when there is one that we cannot compare with. */
+export async function currentText(path: string): Promise<string | null | undefined> {
+  try {
+    const file = await stat(path);
+    return file.isFile() && file.size <= MAX_COMPARED_BYTES ? await readFile(path, 'utf8') : undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : undefined;
+  }
+}
+
+/** What writing `content` over a file would do to it as it is now. */
+export async function overwriting(path: string, content: string): Promise<FileChange> {
+  const before = await currentText(path);
+  return fileChange(path, before === undefined ? '(content that cannot be shown)\n' : before, content);
 }

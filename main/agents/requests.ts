@@ -46,6 +46,8 @@ export interface ReplyChannel {
 export interface IncomingRequest {
   request: AgentRequest;
   detail: RequestDetail;
+  /** For a request that writes files: its detail, given the files as they are now. */
+  redescribe?: () => Promise<RequestDetail>;
   channel: ReplyChannel;
   /** For a request that comes before the session has one. */
   binding?: Binding;

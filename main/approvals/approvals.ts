@@ -2,15 +2,15 @@ import { CockpitError } from '../../shared/errors';
 import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
 import { deviceOf } from '../../shared/model/origin';
 import { isRunning } from '../../shared/model/session';
-import { ALLOW, type Answer, type IncomingRequest, type Verdict } from '../agents/requests';
+import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../agents/requests';
 import { currentOrigin } from '../events/origin';
-import type { Binding } from '../identity/verify';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
 import { inBackground } from '../system/log';
-import { sha256 } from '../system/secrets';
 import { type ApprovalRow, toApproval } from './approval-row';
 import { checkAnswer } from './check-answer';
+import { FileFollower } from './file-follower';
+import { currentFingerprint, filesOf, identityOf } from './fingerprint';
 import { applyNews, type ApprovalsContext, OpenRequest } from './open-request';
 import { type News, transition } from './transition';
 
@@ -29,9 +29,15 @@ function alreadySettled(row: ApprovalRow): CockpitError {
   return new CockpitError('ALREADY_SETTLED', `${what}. Nothing more was sent.`, { approval: toApproval(row) });
 }
 
+function filesChanged(row: ApprovalRow): CockpitError {
+  const advice = `Read it again with: wheelhouse approval show ${row.id}`;
+  return new CockpitError('FINGERPRINT_MISMATCH', `Nothing was allowed, since a file has changed meanwhile. ${advice}`);
+}
+
 /** The queue: takes requests from agents and decisions from the operator. */
 export class Approvals {
   readonly #open = new Map<string, OpenRequest>();
+  readonly #files = new Map<string, FileFollower>();
   #unsubscribe: () => void = () => undefined;
 
   constructor(
@@ -70,17 +76,28 @@ export class Approvals {
     const bound = incoming.binding ?? session.binding;
     if (!bound) return channel.reply(null);
     const binding = { ...bound, nativeId: request.nativeId ?? bound.nativeId };
-    const cwd = request.cwd ?? session.cwd;
-    const fingerprint = sha256(
-      JSON.stringify([session.id, binding.process, binding.nativeId, request.id, cwd, request.tool, request.input]),
-    );
-    if (!this.context.store.find(request.id)) await this.#record(session, incoming, { binding, cwd, fingerprint });
+    const asked = { sessionId: session.id, binding, cwd: request.cwd ?? session.cwd, request, detail: incoming.detail };
+    const describe = async (): Promise<Pick<ApprovalRow, 'detail' | 'hints'>> => {
+      const detail = filesOf(asked).length > 0 ? ((await incoming.redescribe?.()) ?? asked.detail) : asked.detail;
+      return { detail, hints: await this.screening.hints(detail, asked.cwd, session) };
+    };
+    if (!this.context.store.find(request.id)) {
+      // The fingerprint first: if a file changes in between, it is the fingerprint that is stale, and that is refused.
+      const fingerprint = await currentFingerprint(asked);
+      await this.#record(session, channel, { ...asked, fingerprint, ...(await describe()) });
+    }
 
     const row = this.context.store.find(request.id);
-    if (row?.fingerprint !== fingerprint || !session.isLive) return channel.reply(null);
+    if (!row || identityOf(row) !== identityOf(asked) || !session.isLive) return channel.reply(null);
     let open = this.#open.get(row.id);
     if (!open && row.settledAt === null) (open = this.#follow(row, session)).resume();
     await open?.review();
+    if (open && this.#open.has(row.id) && filesOf(row).length > 0) {
+      const files = new FileFollower(row, this.context, { describe, review: open.review });
+      this.#files.get(row.id)?.dispose();
+      this.#files.set(row.id, files);
+      await files.refresh(open.canDeliver);
+    }
     if (open && this.#open.has(row.id)) open.connect(channel);
     else channel.reply(null);
   }
@@ -93,11 +110,15 @@ export class Approvals {
       .get(id)
       ?.checkAnswerable(answer)
       .catch((error: Error) => error);
+    const writes = answer.decision === 'allow' && filesOf(store.get(id)).length > 0;
+    const isAsShown = !writes || (await currentFingerprint(store.get(id))) === fingerprint;
+    if (!isAsShown) await this.#files.get(id)?.refresh();
 
     // Nothing waits from here on, so of two decisions only the first finds it pending.
     const row = store.get(id);
     if (row.state !== 'pending') throw alreadySettled(row);
     if (refusal) throw refusal;
+    if (!isAsShown) throw filesChanged(row);
     const decided = this.context.events.commit(() => {
       alsoRecord?.();
       return store.update(id, { ...this.#prepare(id, answer), device: deviceOf(currentOrigin()) });
@@ -130,16 +151,14 @@ export class Approvals {
 
   async #record(
     session: LiveSession,
-    { request, detail, channel }: IncomingRequest,
-    bound: { binding: Binding; cwd: string; fingerprint: string },
+    channel: ReplyChannel,
+    asked: Pick<ApprovalRow, 'request' | 'detail' | 'hints' | 'binding' | 'cwd' | 'fingerprint'>,
   ): Promise<void> {
     const { store, events } = this.context;
-    const [{ identity, evidence: checks }, hints] = await Promise.all([
-      session.verify(),
-      this.screening.hints(detail, bound.cwd, session),
-    ]);
-    const isProven = identity.outcome === 'verified' && identity.nativeId === bound.binding.nativeId;
-    let rule = isProven ? await this.screening.allowingRule(detail, bound.cwd, session) : null;
+    const { request, detail, binding, cwd } = asked;
+    const { identity, evidence: checks } = await session.verify();
+    const isProven = identity.outcome === 'verified' && identity.nativeId === binding.nativeId;
+    let rule = isProven ? await this.screening.allowingRule(detail, cwd, session) : null;
     try {
       if (rule) await channel.check?.(ALLOW);
     } catch {
@@ -159,13 +178,10 @@ export class Approvals {
       store.insert({
         id: request.id,
         sessionId: session.id,
-        request,
-        detail,
-        hints,
         evidence: { identity, checks },
         createdAt: Math.round(request.askedAt),
         state: 'pending',
-        ...bound,
+        ...asked,
         // One that a rule allows is never pending, so it is never shown or announced.
         ...(settled ? { ...settled, settledAt: Date.now() } : rule && { ...this.#prepare(request.id, ALLOW), rule }),
       }),
@@ -173,7 +189,11 @@ export class Approvals {
   }
 
   #follow(asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>, session: LiveSession): OpenRequest {
-    const open = new OpenRequest(asked, session, this.context, () => this.#open.delete(asked.id));
+    const open = new OpenRequest(asked, session, this.context, () => {
+      this.#open.delete(asked.id);
+      this.#files.get(asked.id)?.dispose();
+      this.#files.delete(asked.id);
+    });
     this.#open.set(asked.id, open);
     return open;
   }

@@ -1,6 +1,6 @@
 import type { approvalCommands } from '../../shared/commands/approvals';
 import { CockpitError } from '../../shared/errors';
-import type { Approval } from '../../shared/model/approval';
+import type { Approval, RequestDetail } from '../../shared/model/approval';
 import { hookReply, requestFromHook } from '../agents/hooks/permission-hook';
 import { describeRequest } from '../agents/hooks/request-detail';
 import { ALLOW, type Answer, DENY } from '../agents/requests';
@@ -35,10 +35,13 @@ export function approvalHandlers(
       await session.acceptHook(hook);
       const request = await requestFromHook(hook, session.adapter);
       if (!request) return { reply: null };
-      const detail = await describeRequest(request, request.cwd ?? session.cwd);
+      const redescribe = (): Promise<RequestDetail> => describeRequest(request, request.cwd ?? session.cwd);
+      const detail = await redescribe();
       const answer = await new Promise<Answer | null>((reply, fail) => {
         // The card may wait for hours.
-        approvals.ask(session, { request, detail, channel: { closed: peer.closed, reply } }).then(doneWriting, fail);
+        approvals
+          .ask(session, { request, detail, redescribe, channel: { closed: peer.closed, reply } })
+          .then(doneWriting, fail);
       });
       return { reply: answer && hookReply(request, answer) };
     },

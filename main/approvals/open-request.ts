@@ -11,7 +11,7 @@ import { type News, transition } from './transition';
 
 const CONFIRMATION_MS = 10_000;
 // An agent ends its hook a moment before it records why.
-const RECORD_LAG_MS = 1_000;
+export const RECORD_LAG_MS = 1_000;
 
 export interface ApprovalsContext {
   store: ApprovalStore;
@@ -85,9 +85,13 @@ export class OpenRequest {
     else this.#awaitReconnection();
   }
 
+  /** A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive. */
+  get canDeliver(): boolean {
+    return !['keys', 'trust'].includes(this.asked.request.channel) || !this.context.ledger.wasDispatched(this.#id);
+  }
+
   connect(channel: ReplyChannel): void {
-    // A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive.
-    if (['keys', 'trust'].includes(this.asked.request.channel) && this.context.ledger.wasDispatched(this.#id)) return;
+    if (!this.canDeliver) return;
     this.#channel = channel;
     clearTimeout(this.#timer);
     const onClosed = (): void => {

@@ -2,9 +2,10 @@ import { relative, sep } from 'node:path';
 import { minimatch } from 'minimatch';
 import type { RequestDetail } from '../../shared/model/approval';
 import { describeMatch, type Judgement, type Rule, type RuleMatch } from '../../shared/model/rule';
+import { oneLine } from '../../shared/text';
 import { readCommandLine } from '../approvals/command-line';
-import { dangersOf } from '../approvals/hints';
 import { destinationsOf, realLocation } from '../approvals/reach';
+import { risksOf } from '../approvals/risks';
 import { isWithin } from '../system/files';
 import { Scope } from './scope';
 
@@ -74,12 +75,16 @@ function hasInOrder([program, ...args]: string[], [wanted, ...words]: string[]):
   return program === wanted && found === words.length;
 }
 
-/** A prefix admits a destructive command only if its own words already are one. */
-function unnamedDanger(match: RuleMatch, act: Act): string | null {
+/** Past its own words, a prefix admits only what is known to neither discard work nor run another program. */
+async function unnamedRisk(match: RuleMatch, act: Act, cwd: string): Promise<string | null> {
   if (match.kind !== 'prefix' || !('argv' in act)) return null;
-  const named = dangersOf([...match.argv, 'x']);
-  const danger = dangersOf(act.argv).find((each) => !named.includes(each));
-  return danger ? `${danger}, which the rule does not spell out` : null;
+  const risks = (await risksOf(act.argv, cwd)).filter(({ at }) => at >= match.argv.length);
+  const { at, harm } = risks.find((risk) => risk.harm) ?? risks[0] ?? {};
+  if (at === undefined) return null;
+  const word = `“${oneLine(act.argv[at] ?? '', 60)}”`;
+  return harm
+    ? `${harm}, and the rule does not name ${word}`
+    : `${word} is not known to be safe, and the rule does not name it`;
 }
 
 const ask = (reason: string, ruleId: string | null = null): Judgement => ({
@@ -110,7 +115,8 @@ export async function judge(rules: Rule[], asked: Asked, now: number): Promise<J
       if (rule.decision === 'ask') return ask(`A rule asks about it: ${text}`, rule.id);
       if (judgement.decision === 'allow') continue;
       const objection =
-        (await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders))) ?? unnamedDanger(rule.match, act);
+        (await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders))) ??
+        (await unnamedRisk(rule.match, act, cwd));
       judgement = objection
         ? ask(objection)
         : { decision: 'allow', reason: `A rule allows it: ${text}`, ruleId: rule.id };

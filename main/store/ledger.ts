@@ -29,6 +29,11 @@ export class Ledger {
     this.#effects.update(id, { state, updatedAt: Date.now() });
   }
 
+  /** For an effect that is known not to have happened. */
+  forget(id: string): void {
+    this.#effects.delete(id);
+  }
+
   /** Whether the effect may have reached the outside. */
   wasDispatched(id: string): boolean {
     return (this.#effects.get(id)?.state ?? 'prepared') !== 'prepared';

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { lstat, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
+
+/** Text that is too long or holds a NUL cannot be a path. */
+const NO_PATH = ['ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
 /** A reader sees the old content or the new, never a part. */
 export async function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): Promise<void> {
@@ -22,6 +25,13 @@ export async function replaceFile(path: string, content: string | Uint8Array, mo
 export function nullIfMissing(error: NodeJS.ErrnoException): null {
   if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
   throw error;
+}
+
+/** False only when the path is known not to be there. */
+export function mayExist(path: string): Promise<boolean> {
+  return lstat(path)
+    .catch(nullIfMissing)
+    .then(Boolean, (error: NodeJS.ErrnoException) => !NO_PATH.includes(error.code ?? ''));
 }
 
 /** Null when the text is not JSON of that shape. */

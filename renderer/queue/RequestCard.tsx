@@ -33,7 +33,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const isSelected = useQueue(({ selected }) => selected.some((each) => each.id === id));
   const waiting = approval.state === 'pending' && !approval.setAside;
   const stale = useIsStale(approval.host);
-  const ready = useSteady(card) && waiting && !stale && !answer.isSending;
+  const ready = useSteady(card, approval.fingerprint) && waiting && !stale && !answer.isSending;
   const selectable = ready && detail.kind !== 'question' && answer.command === null;
   const denying = Boolean(answer.reason?.trim());
   const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];

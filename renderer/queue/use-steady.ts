@@ -2,10 +2,10 @@ import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from 're
 
 const SETTLE_MS = 400;
 
-/** False for a moment after an element appears or is moved, when a click or key was likely meant for something else. */
-export function useSteady(element: RefObject<HTMLElement | null>): boolean {
+/** False for a moment after an element appears, moves or gets a new `content`, when a click or key was likely meant for something else. */
+export function useSteady(element: RefObject<HTMLElement | null>, content = ''): boolean {
   const [top, setTop] = useState<number>();
-  const [steadyAt, setSteadyAt] = useState<number | null>(null);
+  const [steadyAt, setSteadyAt] = useState<string | null>(null);
   const measure = useRef(() => setTop(element.current?.offsetTop));
 
   useLayoutEffect(() => {
@@ -15,10 +15,11 @@ export function useSteady(element: RefObject<HTMLElement | null>): boolean {
     return () => moves.disconnect();
   }, [element]);
   useLayoutEffect(() => measure.current());
+  const state = top === undefined ? undefined : `${top} ${content}`;
   useEffect(() => {
-    const timer = setTimeout(() => setSteadyAt(top ?? null), SETTLE_MS);
+    const timer = setTimeout(() => setSteadyAt(state ?? null), SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [top]);
+  }, [state]);
 
-  return steadyAt === top;
+  return steadyAt === state;
 }

@@ -74,7 +74,7 @@ export const Approval = z.object({
   sessionId: RecordId,
   kind: z.string(),
   summary: z.string(),
-  /** Covers the session, the asking process, this one request and its exact input. */
+  /** Covers the session, the asking process, this one request, its exact input and the files that it would write. */
   fingerprint: z.string(),
   state: ApprovalState,
   cwd: z.string(),

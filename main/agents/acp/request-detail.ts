@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { Grant, RequestDetail } from '../../../shared/model/approval';
+import { currentText, overwriting } from '../file-change';
 import type { Answer } from '../requests';
-import { readContent } from './content';
+import { diffsIn, readContent } from './content';
 import type { HeldRequest } from './holder-protocol';
 
 const Command = z.looseObject({
@@ -18,6 +19,8 @@ const Patch = z.object({ files: z.array(z.object({ type: z.string() })) });
 
 /** OpenCode asks this before the request about the call itself. */
 const OutsideAccess = z.union([z.object({ parentDir: z.string() }), z.object({ directories: z.array(z.string()) })]);
+const Content = z.object({ content: z.string() });
+const Replacement = z.object({ old_string: z.string().min(1) });
 const PURPOSES: Record<string, string> = {
   read: ' to read',
   search: ' to search',
@@ -75,6 +78,26 @@ export function describeRequest(held: HeldRequest, cwd: string): Described {
   // With no input, the title is all that says what it does, and may be a whole sentence.
   const input = { title, ...(paths.length > 0 && { paths }), ...(files.length > 0 && { files }) };
   return { detail: { kind: 'tool', tool: kind && kind !== 'other' ? kind : 'a tool', input, description }, cwd };
+}
+
+/**
+ * Gives the detail for the files as they are now. A diff's texts may be the whole file or a part of it. The whole is
+ * written over whatever is there by then; a part is replaced in place, so that diff stays true.
+ */
+export function redescriber({ toolCall }: HeldRequest, detail: RequestDetail): () => Promise<RequestDetail> {
+  const diffs = diffsIn(toolCall.content ?? []);
+  const whole = new Set<string>();
+  return async () => {
+    if (detail.kind !== 'edit') return detail;
+    const files = detail.files.map(async (file, index) => {
+      const { oldText, newText = '' } = diffs[index] ?? {};
+      if (Replacement.safeParse(toolCall.rawInput).success) return file;
+      if (!oldText || Content.safeParse(toolCall.rawInput).success || oldText === (await currentText(file.path)))
+        whole.add(file.path);
+      return whole.has(file.path) ? overwriting(file.path, newText) : file;
+    });
+    return { ...detail, files: await Promise.all(files) };
+  };
 }
 
 /**

@@ -10,7 +10,7 @@ import { TurnLog } from '../turn-log';
 import type { AgentWatcher, OptionChannel, TurnChannel, WatchedSession } from '../watcher';
 import { callHolder } from './call-holder';
 import { HeldRequest, type HolderCall, HolderState } from './holder-protocol';
-import { describeRequest, grantsIn, optionFor } from './request-detail';
+import { describeRequest, grantsIn, optionFor, redescriber } from './request-detail';
 import { TranscriptReader } from './transcript-reader';
 
 const STREAMED: Entry['type'][] = ['message', 'thought', 'usage', 'plan'];
@@ -126,6 +126,7 @@ export class AcpWatcher implements AgentWatcher {
     this.session.ask({
       request,
       detail,
+      redescribe: redescriber(held, detail),
       channel: {
         closed: new AbortController().signal,
         check: (answer) => void optionFor(held, answer),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { CockpitError } from '../../../shared/errors';
-import type { Decision } from '../../../shared/model/approval';
+import type { Decision, RequestDetail } from '../../../shared/model/approval';
 import { expandHome } from '../../system/files';
 import { inBackground } from '../../system/log';
 import { sha256 } from '../../system/secrets';
@@ -78,9 +78,11 @@ export async function askByKey(
     takes: [],
     grants: [],
   };
+  const redescribe = (): Promise<RequestDetail> => describeRequest(request, file.cwd);
   session.ask({
     request,
-    detail: await describeRequest(request, file.cwd),
+    detail: await redescribe(),
+    redescribe,
     channel: {
       closed: new AbortController().signal,
       check: () => session.typeAutomatically(async () => void (await keyFor('allow'))),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
+import { overwriting } from '../file-change';
 import type { Answer } from '../requests';
 import type { Item } from './protocol';
 
@@ -89,6 +90,17 @@ export function describeRequest(
     description: reason ?? null,
     options: Object.fromEntries(Object.entries(rest).filter(([, value]) => value)),
   };
+}
+
+/** Codex adds a file over one that is there, and deletes one whatever it holds by then. */
+export async function againstDisk(detail: RequestDetail, item: Item | undefined): Promise<RequestDetail> {
+  if (detail.kind !== 'edit' || !item?.changes) return detail;
+  const files = item.changes.map(async (change): Promise<FileChange> => {
+    const { path, kind, diff } = change;
+    if (kind.type === 'update') return toFileChange(change);
+    return kind.type === 'add' ? overwriting(path, diff) : { ...(await overwriting(path, '')), change: 'delete' };
+  });
+  return { ...detail, files: await Promise.all(files) };
 }
 
 /** `decline` refuses the call and lets the turn go on; `cancel` ends the turn too. */

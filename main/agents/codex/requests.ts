@@ -10,7 +10,7 @@ import type { AgentRequest, Answer, Extra, RequestWatcher, Verdict } from '../re
 import type { WatchedSession } from '../watcher';
 import { lockFile } from './files';
 import { Item, readThread, ThreadReply } from './protocol';
-import { COMMAND, describeRequest, MCP, PATCH, QUESTION, replyFor } from './request-detail';
+import { againstDisk, COMMAND, describeRequest, MCP, PATCH, QUESTION, replyFor } from './request-detail';
 import { decisionIn } from './rollout-reader';
 import type { Rpc, ServerCall } from './rpc';
 
@@ -131,11 +131,8 @@ export class CodexRequests {
     while (root.parentThreadId) root = await readThread(rpc, root.parentThreadId);
     // A shared server's other threads are other sessions' business.
     if (root.id !== binding.nativeId && !launch.socket) return;
-    const detail = describeRequest(
-      method,
-      asked,
-      method === PATCH ? await this.#patch(rpc, threadId, itemId) : undefined,
-    );
+    const patch = method === PATCH ? await this.#patch(rpc, threadId, itemId) : undefined;
+    const detail = describeRequest(method, asked, patch);
     if (!detail) return;
     open.detail = detail;
 
@@ -164,7 +161,12 @@ export class CodexRequests {
         inBackground('give a reason', rpc.call('turn/steer', steer, z.unknown()));
       rpc.respond(rpcId, replyFor(detail, answer));
     };
-    this.session.ask({ request, detail, channel: { closed: rpc.closed, reply: (answer) => answer && reply(answer) } });
+    this.session.ask({
+      request,
+      detail,
+      redescribe: () => againstDisk(detail, patch),
+      channel: { closed: rpc.closed, reply: (answer) => answer && reply(answer) },
+    });
   }
 
   /** The request carries no diff. For one that began before we subscribed, only the whole history has it. */

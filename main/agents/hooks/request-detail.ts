@@ -1,11 +1,8 @@
-import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { FileChange, RequestDetail } from '../../../shared/model/approval';
-import { fileChange } from '../file-change';
+import { currentText, fileChange } from '../file-change';
 import type { AgentRequest } from '../requests';
-
-const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
 
 // Strict: input that we do not understand is shown as it is, never summarised.
 const Command = z.looseObject({ command: z.string(), description: z.string().optional() });
@@ -28,16 +25,6 @@ export const Questions = z.looseObject({
     .min(1),
 });
 const Plan = z.looseObject({ plan: z.string() });
-
-/** Null when there is no such file; undefined when there is one that we cannot compare with. */
-async function currentText(path: string): Promise<string | null | undefined> {
-  try {
-    const file = await stat(path);
-    return file.isFile() && file.size <= MAX_COMPARED_BYTES ? await readFile(path, 'utf8') : undefined;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? null : undefined;
-  }
-}
 
 async function describeChange(tool: string, input: unknown, cwd: string): Promise<FileChange | null> {
   const change = tool === 'Write' ? Write.safeParse(input).data : tool === 'Edit' ? Edit.safeParse(input).data : null;

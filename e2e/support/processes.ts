@@ -1,0 +1,11 @@
+import { listProcesses, pathToRoot, readArguments, readProcess } from '../../main/identity/processes';
+import type { TestCockpit } from './cockpit';
+
+/** The pid of the session's process whose last path is `program`. */
+export async function pidOf(cockpit: TestCockpit, session: string, program: string) {
+  const root = (await readProcess((await cockpit.show(session)).pane!.pid))!;
+  for (const { pid } of await listProcesses()) {
+    if ((await readArguments(pid))[1]?.endsWith(program) && (await pathToRoot(pid, root))) return pid;
+  }
+  throw new Error(`No ${program} runs in the session`);
+}
