@@ -44,6 +44,7 @@ await Promise.all([
       'job-log': 'main/jobs/log-program.ts',
       mcp: 'main/mcp/program.ts',
       'acp-holder': 'main/agents/acp/holder/program.ts',
+      'codex-proxy': 'main/agents/codex/proxy-program.ts',
     },
   }),
   // A sandboxed preload script cannot be a module.

@@ -20,6 +20,8 @@ export const Launch = z.object({
   mode: z.string().nullable(),
   /** The conversation that the agent was told to start or resume. */
   nativeId: z.string().nullable(),
+  /** That conversation has had no turn yet, so it can start again although the agent has no record of it. */
+  blank: z.boolean().optional(),
   /** Where the agent keeps its settings and conversations. */
   configHome: z.string(),
   /** Where a server of the agent's own listens. */
@@ -51,7 +53,7 @@ export interface LaunchRequest {
   folder: DataFolder;
 }
 
-export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'socket' | 'transcript'>> {
+export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'blank' | 'socket' | 'transcript'>> {
   argv: string[];
   environment?: Environment;
 }
@@ -72,8 +74,8 @@ export interface Conversations {
   identify?(sighting: Sighting): IdentitySource & { dispose?(): void };
   /** Null when it cannot be resumed. */
   resuming: {
-    /** Whether there is anything to resume. */
-    exists(nativeId: string, configHome: string): Promise<boolean>;
+    /** The id to resume it by, which differs if it went on as another conversation. Null when there is no record. */
+    find(nativeId: string, configHome: string): Promise<string | null>;
     /** The pids that hold a conversation now, wherever they run. */
     holders(nativeId: string, configHome: string): Promise<number[]>;
   } | null;
@@ -114,6 +116,8 @@ export interface AgentAdapter {
   /** A name to look up on the PATH, or a path. */
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
+  /** The mode that a profile's arguments choose. It holds when no other is asked for. */
+  modeInArguments?(args: string[]): string | null;
   watch(session: WatchedSession): AgentWatcher;
   /** The option that trusts the folder, in its dialog at start-up. Its first group is the mark of the selected one. */
   trustOption?: RegExp;

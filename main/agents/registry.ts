@@ -50,6 +50,12 @@ export function resolveMode(adapter: AgentAdapter, requested: string | undefined
   throw new CockpitError('MODE_UNKNOWN', `${adapter.label} has no mode "${requested}". Choose one of: ${names}.`);
 }
 
+/** The mode that holds when none is asked for; null when the agent's own settings decide. */
+function ownModeOf(adapter: AgentAdapter, profile: Profile | null): string | null {
+  const stored = profile?.mode === ASK_MODE ? adapter.askMode : profile?.mode;
+  return stored || (adapter.modeInArguments?.(profile?.args ?? []) ?? null);
+}
+
 export function configHomeIn({ configHome }: AgentAdapter, environment: Environment): string {
   const home = environment.HOME ?? homedir();
   return configHome ? resolve(environment[configHome.variable] || join(home, configHome.folder)) : home;
@@ -134,6 +140,8 @@ export class AgentRegistry {
         takesTurns: Boolean(adapter.conversations),
         installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
         modes: adapter.modes,
+        canAsk: adapter.askMode !== null,
+        ownMode: ownModeOf(adapter, profile),
         program: await this.locate(choice),
       };
     };

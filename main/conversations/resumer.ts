@@ -38,11 +38,13 @@ export class Resumer {
     return this.#oneAtATime(async () => {
       const row = this.store.select(id);
       if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is already running.');
-      const nativeId = conversationOf(row);
+      const last = conversationOf(row);
       const { label, conversations } = adapterOf(row.launch);
       if (!conversations?.resuming)
         throw new CockpitError('NOT_RESUMABLE', `${label} cannot be resumed. Start a new session.`);
-      if (nativeId === null || !(await conversations.resuming.exists(nativeId, row.launch.configHome))) {
+      const recorded = last === null ? null : await conversations.resuming.find(last, row.launch.configHome);
+      const nativeId = recorded ?? (row.launch.blank ? last : null);
+      if (nativeId === null) {
         throw new CockpitError(
           'NOT_RESUMABLE',
           `${label} has no record of a conversation in that session. Start a new one.`,

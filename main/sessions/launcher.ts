@@ -199,7 +199,7 @@ export class Launcher {
       environment,
       folder,
     });
-    const { argv, nativeId = null, socket = null, transcript } = plan;
+    const { argv, nativeId = null, blank, socket = null, transcript } = plan;
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -209,11 +209,16 @@ export class Launcher {
       socket,
       adopted: null,
       confirmed: null,
+      ...(blank && { blank }),
       ...(transcript && { transcript, options: wish.previous?.options ?? {} }),
     };
     const token = newToken();
     return {
-      fields: { launch, tokenHash: sha256(token), mode: wish.mode },
+      fields: {
+        launch,
+        tokenHash: sha256(token),
+        mode: wish.mode ?? adapter.modeInArguments?.(profile?.args ?? []) ?? null,
+      },
       open(id) {
         const own = {
           WHEELHOUSE_HOME: folder.home,

@@ -6,7 +6,7 @@ import { keepApp, type Runtime } from './kept-app';
 import { shellQuote } from './run';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'mcp', 'job-log'];
+const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-proxy', 'mcp', 'job-log'];
 
 /** Uses the first of `runtimes` that is still there, and failing that any Node. */
 export function posixLauncher(folder: DataFolder, runtimes: Runtime[]): string {

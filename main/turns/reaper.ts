@@ -74,7 +74,7 @@ export class Reaper {
   async #hasNothingToLose(session: LiveSession): Promise<boolean> {
     const { watcher, terminal, adapter, launch } = session;
     const { outcome, nativeId } = (await session.verify()).identity;
-    if (outcome !== 'verified' || !(await adapter.conversations?.resuming?.exists(nativeId ?? '', launch.configHome)))
+    if (outcome !== 'verified' || !(await adapter.conversations?.resuming?.find(nativeId ?? '', launch.configHome)))
       return false;
     if (
       (await terminal.inspect()).shownOutside ||

@@ -135,6 +135,8 @@ export class TurnTracker {
           applyObservation(session, { title: { text: prompt.text, source: 'prompt' } }),
         );
     }
+    const { launch } = this.sessionStore.select(sessionId);
+    if (launch.blank) this.sessionStore.update(sessionId, { launch: { ...launch, blank: false } });
     this.turns.apply(turn.id, { kind: 'recorded', turn: recorded });
     if (isRunning(session)) this.#onSessionChanged(sessionId);
   }

@@ -60,7 +60,9 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const agents = useAgents(host);
   const found = agents.filter((each) => each.program !== null);
   const agent = found.find((each) => each.name === agentName) ?? found[0];
-  const asks = Object.keys(agent?.modes ?? {}).length > 0;
+  const asks = Object.keys(agent?.modes ?? {}).length > 0 && agent?.canAsk === true;
+  const willAsk = asks && mode === 'ask';
+  const ownMode = agent?.ownMode ? (agent.modes[agent.ownMode] ?? agent.ownMode) : null;
   const worktree = wantsWorktree && Boolean(base);
 
   async function start(): Promise<void> {
@@ -69,7 +71,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
       agent: agent.name,
       cwd,
       title: title.trim() || undefined,
-      mode: mode === 'ask' ? ASK_MODE : undefined,
+      mode: willAsk ? ASK_MODE : undefined,
       worktree,
       branch: (worktree && branch.trim()) || undefined,
     });
@@ -125,14 +127,18 @@ function NewSessionDialog(preset: Preset): ReactElement {
             group="mode"
             label="Ask me before acting"
             hint="Its requests come to your queue."
-            checked={asks && mode === 'ask'}
+            checked={willAsk}
             onChoose={() => setMode('ask')}
           />
           <Option
             group="mode"
-            label="The agent’s own setting"
-            hint="Wheelhouse passes no mode, so it may act without asking."
-            checked={asks && mode === 'own'}
+            label={ownMode === null ? 'The agent’s own setting' : `The profile’s mode: ${ownMode}`}
+            hint={
+              ownMode === null
+                ? 'Its own settings decide, so it may act without asking.'
+                : 'The session starts in this mode.'
+            }
+            checked={!willAsk && (asks || ownMode !== null)}
             onChoose={() => setMode('own')}
           />
         </div>

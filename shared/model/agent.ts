@@ -36,6 +36,10 @@ export const Agent = z.object({
   installHint: z.string().nullable(),
   /** The agent's own mode names and their labels. Empty when it never asks for permission. */
   modes: z.record(z.string(), z.string()),
+  /** Whether it has a mode that means "ask me before acting". */
+  canAsk: z.boolean().default(true),
+  /** The mode that its profile sets when none is asked for; null when the agent's own settings decide. */
+  ownMode: z.string().nullable().default(null),
 });
 export type Agent = z.infer<typeof Agent>;
 

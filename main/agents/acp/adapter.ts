@@ -1,8 +1,10 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ASK_MODE } from '../../../shared/model/agent';
 import type { Environment } from '../../system/run';
+import { nullIfMissing } from '../../system/files';
 import { newToken } from '../../system/secrets';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { FAILURE_MARK, type HolderSettings, SETTINGS_VARIABLE } from './holder-protocol';
@@ -27,6 +29,8 @@ const CANNOT_MAKE_IT_ASK = 'Wheelhouse cannot make this agent ask. Its own mode 
 
 /** A conversation in which the agent has done nothing may not be on its disk, and has nothing to lose. */
 async function hasHistory(transcript: string): Promise<boolean> {
+  // Without our transcript, only the agent can say what the conversation holds.
+  if (!(await stat(transcript).catch(nullIfMissing))) return true;
   return (await readEntries(fromStart(transcript))).some(({ type }) => type === 'message' || type === 'tool');
 }
 
@@ -77,7 +81,7 @@ export function acpAdapter(agent: AcpAgent): AgentAdapter {
     },
     conversations: {
       refuseText: () => null,
-      resuming: { exists: () => Promise.resolve(true), holders: () => Promise.resolve([]) },
+      resuming: { find: (nativeId) => Promise.resolve(nativeId), holders: () => Promise.resolve([]) },
       newTurnReader: () => new TranscriptReader(),
     },
   };

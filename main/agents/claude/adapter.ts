@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { isShell } from '../../identity/processes';
-import { replaceFile } from '../../system/files';
 import type { AgentAdapter } from '../adapter';
-import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
-import { findTranscript, listPast } from './conversations';
-import { launchSettings, userHooks } from './hook-settings';
+import { findResumable, listPast } from './conversations';
+import { userHooks } from './hook-settings';
+import { modeInArguments, plan } from './launch';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { ClaudeTurnReader } from './turn-reader';
@@ -34,28 +32,8 @@ export const claude: AgentAdapter = {
   hookTakes: ['reason', 'stop', 'edit'],
   program: () => 'claude',
 
-  async plan({ command, mode, resume, configHome, folder }) {
-    const nativeId = resume ?? randomUUID();
-    const settings = join(folder.bin, 'claude-settings.json');
-    await replaceFile(settings, JSON.stringify(launchSettings(folder)));
-    // The flag takes a list, so only with `=` does it leave the next argument alone.
-    const tools = `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`;
-    // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
-    const conversation = resume && (await findTranscript(configHome, resume)) ? '--resume' : '--session-id';
-    return {
-      nativeId,
-      argv: [
-        ...command,
-        conversation,
-        nativeId,
-        '--settings',
-        settings,
-        tools,
-        ...(mode ? ['--permission-mode', mode] : []),
-      ],
-    };
-  },
-
+  plan,
+  modeInArguments,
   watch: (session) => new ClaudeWatcher(session),
   trustOption: /^ *(❯)? +Yes, I trust this (?:folder|repository)$/m,
   userHooks,
@@ -67,7 +45,7 @@ export const claude: AgentAdapter = {
       !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&
       !candidate.args.some((word) => word === '-p' || word === '--print'),
     identify: ({ agent, configHome }) => claudeIdentity(configHome, agent),
-    resuming: { exists: () => Promise.resolve(true), holders: holdersOf },
+    resuming: { find: findResumable, holders: holdersOf },
     newTurnReader: () => new ClaudeTurnReader(),
     listPast,
   },

@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
 import type { DataFolder } from '../../system/data-folder';
-import { replaceFile } from '../../system/files';
+import { nullIfMissing, replaceFile } from '../../system/files';
 import { shellQuote } from '../../system/run';
 import { parseUserJson, readUserText } from '../../system/user-text';
 import type { UserHooks } from '../adapter';
-import { MCP_SERVER_NAME } from '../mcp-server';
 
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
 const REQUEST_TIMEOUT_SECONDS = 2_000_000;
@@ -18,13 +17,19 @@ const hookCommand = ({ launcher }: DataFolder): string =>
 const adoptedCommand = (folder: DataFolder): string => `${hookCommand(folder)} --adopted`;
 const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'command', command, ...options }] });
 
-/** For `--settings`, which Claude Code merges with the user's own. No hook runs for a call that needs no permission. */
-export function launchSettings(folder: DataFolder): object {
+/** Writes our hooks as a plugin for `--plugin-dir`, and gives its folder. No hook runs for a call that needs no permission. */
+export async function writeHookPlugin(folder: DataFolder): Promise<string> {
   const observer = [entry(hookCommand(folder), { async: true })];
   const PermissionRequest = [entry(hookCommand(folder), { timeout: REQUEST_TIMEOUT_SECONDS })];
-  // Our own tools need no card: the cockpit checks each call.
-  const permissions = { allow: [`mcp__${MCP_SERVER_NAME}`] };
-  return { hooks: { PermissionRequest, SessionStart: observer, Stop: observer }, permissions };
+  const manifest = {
+    name: 'wheelhouse',
+    description: 'Brings this session’s requests to Wheelhouse.',
+    hooks: { PermissionRequest, SessionStart: observer, Stop: observer },
+  };
+  const plugin = join(folder.bin, 'claude-plugin');
+  await mkdir(join(plugin, '.claude-plugin'), { recursive: true, mode: 0o700 });
+  await replaceFile(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify(manifest));
+  return plugin;
 }
 
 const Entry = z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })) });
@@ -59,7 +64,7 @@ export const userHooks: UserHooks = {
 
   async set(installed, configHome, folder) {
     // Through a link to where it leads, so that the link survives.
-    const file = await realpath(settingsFile(configHome)).catch(() => settingsFile(configHome));
+    const file = (await realpath(settingsFile(configHome)).catch(nullIfMissing)) ?? settingsFile(configHome);
     const settings = await readSettings(file);
     if (hasOurs(settings, folder) === installed) return;
     const command = adoptedCommand(folder);
@@ -70,6 +75,6 @@ export const userHooks: UserHooks = {
     const hooks = { ...settings.hooks, PermissionRequest: entries.length > 0 ? entries : undefined };
     const changed = { ...settings, hooks: Object.values(hooks).some(Boolean) ? hooks : undefined };
     await mkdir(configHome, { recursive: true });
-    await replaceFile(file, `${JSON.stringify(changed, null, 2)}\n`, (await stat(file).catch(() => null))?.mode);
+    await replaceFile(file, `${JSON.stringify(changed, null, 2)}\n`, (await stat(file).catch(nullIfMissing))?.mode);
   },
 };

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Incarnation } from '../../identity/process-info';
 import { incarnationOf, pathToRoot } from '../../identity/processes';
 import type { IdentitySource } from '../../identity/verify';
-import { readJsonFile } from '../../system/files';
+import { nullIfMissing, readJsonFile } from '../../system/files';
 
 /** `<config home>/sessions/<pid>.json`, which Claude Code keeps current from the end of its start-up dialogs. */
 const SessionFile = z.object({
@@ -17,8 +17,14 @@ const SessionFile = z.object({
   statusUpdatedAt: z.number().default(0),
   name: z.string().optional(),
   nameSource: z.string().optional(),
+  /** Set once its conversation has moved to the background daemon. The other fields then stand still. */
+  parkedJobId: z.string().nullish(),
 });
 export type SessionFile = z.infer<typeof SessionFile>;
+
+const PARKED =
+  'Its conversation moved to Claude Code’s background daemon, so this terminal may show any. ' +
+  'End it there with "claude stop", then stop and resume this session.';
 
 export const sessionsFolder = (configHome: string): string => join(configHome, 'sessions');
 
@@ -34,7 +40,7 @@ export async function readSessionFile(configHome: string, owner: Incarnation): P
 }
 
 async function pidsWithFiles(configHome: string): Promise<number[]> {
-  const names = await readdir(sessionsFolder(configHome)).catch(() => []);
+  const names = (await readdir(sessionsFolder(configHome)).catch(nullIfMissing)) ?? [];
   return names.filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name));
 }
 
@@ -67,8 +73,9 @@ export function claudeIdentity(configHome: string, top: Incarnation): IdentitySo
     findProcess: () => findAgentProcess(configHome, top),
     idInArguments,
     async readClaim(agent) {
-      const nativeId = (await readSessionFile(configHome, agent))?.sessionId;
+      const { sessionId: nativeId, parkedJobId } = (await readSessionFile(configHome, agent)) ?? {};
       if (!nativeId) return { outcome: 'unconfirmed', text: 'Claude Code has no session file for this process.' };
+      if (parkedJobId) return { outcome: 'unconfirmed', text: PARKED };
       const text = `Claude Code’s session file for this process names conversation ${nativeId}.`;
       return { outcome: 'verified', nativeId, source: 'claude-session-file', text, followsSwitches: true };
     },

@@ -20,6 +20,7 @@ import {
 } from '../watcher';
 import { transcriptPath } from './conversations';
 import { askByKey } from './key-requests';
+import { modeNamed } from './launch';
 import { pastesFor } from './message';
 import { ClaudeRequests } from './requests';
 import { inputBox, menuOnScreen, modeOnScreen } from './screen';
@@ -41,6 +42,7 @@ const DIALOGS = new Map([
 const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
 
 function stateIn(file: SessionFile): Observation {
+  if (file.parkedJobId) return { activity: 'unknown' };
   if (file.status !== 'waiting')
     return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
   const known = DIALOGS.get(file.waitingFor ?? '');
@@ -76,7 +78,7 @@ export class ClaudeWatcher implements AgentWatcher {
   readonly refresh = coalesced(async () => {
     const { session } = this;
     let file = await this.#readFile();
-    if (!file || file.sessionId !== session.binding?.nativeId) {
+    if (!file || file.sessionId !== session.binding?.nativeId || file.parkedJobId !== this.#file?.parkedJobId) {
       await session.verify();
       file = await this.#readFile();
     }
@@ -122,7 +124,7 @@ export class ClaudeWatcher implements AgentWatcher {
   onHook({ payload }: HookCall): void {
     // A subagent can have a mode of its own.
     if (payload.agent_id) return;
-    this.session.report({ mode: payload.permission_mode === 'default' ? 'manual' : payload.permission_mode });
+    this.session.report({ mode: modeNamed(payload.permission_mode) });
     if (payload.session_crons) this.#hasCrons = payload.session_crons.length > 0;
     if (payload.transcript_path) inBackground('follow a transcript', this.#follow(payload.transcript_path));
   }
@@ -138,6 +140,11 @@ export class ClaudeWatcher implements AgentWatcher {
 
   async hasUnsavedState(): Promise<boolean> {
     return this.#hasCrons || (await this.#readFile())?.status !== 'idle';
+  }
+
+  /** The background daemon may be its child, and holds the user's other conversations too. */
+  async prepareToStop(): Promise<'shared' | 'own'> {
+    return (await this.#readFile())?.parkedJobId ? 'shared' : 'own';
   }
 
   dispose(): void {

@@ -3,6 +3,7 @@ import type { Decision } from '../../../shared/model/approval';
 import { parseJson } from '../../system/files';
 import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
+import { modeName } from './modes';
 
 const REMEMBERED_CALLS = 200;
 
@@ -64,7 +65,7 @@ export class RolloutReader implements TurnReader {
     if (!record) return [];
     const { timestamp: at, payload } = record;
     const { item, usage, turn_id: key } = payload;
-    if (payload.sandbox_policy) this.mode = payload.approval_policy === 'never' ? 'never' : payload.sandbox_policy.type;
+    if (payload.sandbox_policy) this.mode = modeName(payload.approval_policy, payload.sandbox_policy.type);
     if (item?.status) {
       this.decisions.set(item.id, decisionIn(item.status));
       for (const old of [...this.decisions.keys()].slice(0, -REMEMBERED_CALLS)) this.decisions.delete(old);

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
@@ -19,7 +18,6 @@ import {
 } from '../watcher';
 import { findRollout, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
-import { setThreadMode } from './modes';
 import { CodexPlans, PLAN } from './plans';
 import { loadedThreads, readThread, type Thread } from './protocol';
 import { CodexRequests } from './requests';
@@ -41,7 +39,6 @@ export class CodexWatcher implements AgentWatcher {
   readonly #connecting = serial();
   readonly #later = new Timer('read Codex’s state', () => this.refresh());
   #rpc: Rpc | null = null;
-  #modeSetOn: string | null = null;
   #subscribedTo: string | null = null;
   #log: TurnLog<RolloutReader> | undefined;
   #retries = 0;
@@ -208,7 +205,6 @@ export class CodexWatcher implements AgentWatcher {
     }
     const thread = this.#rpc ? await readThread(this.#rpc, id).catch(() => undefined) : undefined;
     if (!thread || thread.status.type === 'notLoaded') return { activity: 'unknown' };
-    await this.#keepMode(thread);
     const { type, activeFlags } = thread.status;
     if (activeFlags.length === 0) return { thread, activity: type === 'active' ? 'working' : 'idle' };
     return {
@@ -217,14 +213,6 @@ export class CodexWatcher implements AgentWatcher {
       dialog: activeFlags.includes('waitingOnApproval') ? PERMISSION_DIALOG : 'It has a question for you',
       expectsCard: true,
     };
-  }
-
-  /** A resumed terminal program could not be given the mode, so after /clear its new thread would fall back to the default. */
-  async #keepMode({ id, path }: Thread): Promise<void> {
-    const { socket, mode, nativeId: resumed } = this.session.launch;
-    if (!this.#rpc || !socket || !mode || !resumed || this.#modeSetOn === id || existsSync(path ?? '')) return;
-    await setThreadMode(this.#rpc, id, mode);
-    this.#modeSetOn = id;
   }
 
   /** Reports the thread's state. False when there is more to pick up in a moment. */

@@ -68,7 +68,7 @@ export function pluginAdapter(manifest: Manifest): AgentAdapter {
         readClaim: (found) => readPluginClaim(manifest, configHome, found, null),
         idInArguments: (args) => idInArguments(manifest, args),
       }),
-      resuming: resume ? { exists: () => Promise.resolve(true), holders } : null,
+      resuming: resume ? { find: (nativeId) => Promise.resolve(nativeId), holders } : null,
     },
   };
 }

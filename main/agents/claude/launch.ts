@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import type { LaunchPlan, LaunchRequest } from '../adapter';
+import { addFlags, type Flags, takeFlags } from '../flags';
+import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
+import { findTranscript } from './conversations';
+import { writeHookPlugin } from './hook-settings';
+
+const BYPASS = '--dangerously-skip-permissions';
+const MODE_FLAGS: Flags = { '--permission-mode': 'value', [BYPASS]: 'switch' };
+const CONVERSATION_FLAGS: Flags = {
+  '--session-id': 'value',
+  '--resume': 'optional value',
+  '-r': 'optional value',
+  '--from-pr': 'optional value',
+  '--continue': 'switch',
+  '-c': 'switch',
+  '--fork-session': 'switch',
+};
+
+/** Hooks and older versions call the manual mode "default". */
+export const modeNamed = (name: string | undefined): string | undefined => (name === 'default' ? 'manual' : name);
+
+export function modeInArguments(args: string[]): string | null {
+  const { taken } = takeFlags(args, MODE_FLAGS);
+  return taken.some(({ name }) => name === BYPASS) ? 'bypassPermissions' : (modeNamed(taken.at(-1)?.value) ?? null);
+}
+
+/** A chosen mode replaces the profile's, since the flag that bypasses permissions would outrank it. */
+const withMode = (args: string[], mode: string | null): string[] =>
+  mode === null ? args : addFlags(takeFlags(args, MODE_FLAGS).rest, ['--permission-mode', mode]);
+
+async function withConversation(
+  args: string[],
+  { resume, configHome }: LaunchRequest,
+): Promise<Pick<LaunchPlan, 'nativeId' | 'blank'> & { args: string[] }> {
+  const { taken, rest } = takeFlags(args, CONVERSATION_FLAGS);
+  // The profile chooses the conversation, and the session file then says which it is.
+  if (resume === null && taken.some(({ name }) => name !== '--fork-session')) return { args };
+  const nativeId = resume ?? randomUUID();
+  // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
+  const blank = resume === null || (await findTranscript(configHome, resume)) === null;
+  return { nativeId, blank, args: addFlags(rest, [blank ? '--session-id' : '--resume', nativeId]) };
+}
+
+export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
+  const { command, mode, folder } = request;
+  const [program = '', ...extra] = command;
+  const { args, ...conversation } = await withConversation(withMode(extra, mode), request);
+  // Each of these adds to the same flag in a profile, where a second --settings would replace the first.
+  const additions = [
+    `--plugin-dir=${await writeHookPlugin(folder)}`,
+    `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`,
+    // Our own tools need no card: the cockpit checks each call.
+    `--allowedTools=mcp__${MCP_SERVER_NAME}`,
+  ];
+  return {
+    ...conversation,
+    argv: [program, ...addFlags(args, additions)],
+    // The agent view moves the conversation to a daemon, where this terminal no longer proves which one it shows.
+    environment: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+  };
+}
