@@ -18,8 +18,16 @@ export class CockpitError extends Error {
 export const keyConflict = (): CockpitError =>
   new CockpitError('KEY_CONFLICT', 'That key was already used for a different request. Use a new key.');
 
+const SYSTEM_LIMITS: Record<string, string> = {
+  EMFILE: 'Wheelhouse has reached its limit on open files. Raise "ulimit -n", then start it again.',
+  ENFILE: 'This machine has reached its limit on open files. Close some programs, then try again.',
+  EAGAIN: 'No more processes can be started. End some, or raise "ulimit -u".',
+};
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof CockpitError) return { code: error.code, message: error.message, details: error.details };
+  const limit = error instanceof Error && 'code' in error && SYSTEM_LIMITS[String(error.code)];
+  if (limit) return { code: 'SYSTEM_LIMIT', message: limit };
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
 }
 

@@ -7,12 +7,18 @@ import { type Authenticate, Conversation } from './conversation';
 import type { Dispatcher } from './dispatcher';
 import { readLines } from './lines';
 
+export interface SocketServer {
+  /** For when its file was removed. Open connections stay. */
+  listenAgain(): Promise<void>;
+  close(): void;
+}
+
 /** Serves the CLI and hooks, one JSON message a line. Only the holder of the writer lock may call this. */
 export async function serveSocket(
   path: string,
   dispatcher: Dispatcher,
   authenticate: Authenticate,
-): Promise<() => void> {
+): Promise<SocketServer> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end(), transport: socket };
@@ -30,12 +36,21 @@ export async function serveSocket(
     });
   });
 
-  const isFile = process.platform !== 'win32';
-  if (isFile) await rm(path, { force: true });
-  await once(server.listen(path), 'listening');
-  if (isFile) await chmod(path, 0o600);
-  return () => {
-    server.close();
-    for (const socket of sockets) socket.destroy();
+  async function listen(): Promise<void> {
+    const isFile = process.platform !== 'win32';
+    if (isFile) await rm(path, { force: true });
+    await once(server.listen(path), 'listening');
+    if (isFile) await chmod(path, 0o600);
+  }
+  await listen();
+  return {
+    listenAgain() {
+      server.close();
+      return listen();
+    },
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
   };
 }

@@ -10,8 +10,11 @@ import { toSession } from '../sessions/session-row';
 import { sessionsTable } from '../sessions/session-store';
 import { openStoreForReading } from '../store/database';
 import type { DataFolder } from '../system/data-folder';
-import { run } from '../system/run';
-import { runningServerProgram, windowName } from '../terminals/tmux-host';
+import { run, type RunError } from '../system/run';
+import { windowName } from '../terminals/tmux-host';
+import { tmuxTimeout } from '../tmux/control-connection';
+import { reachPrivateServer } from '../tmux/private-server';
+import { programOf } from '../tmux/server-process';
 import { withCockpit } from './connect';
 
 /** Agents outlive the app, so the operator can reach them with no cockpit running. */
@@ -51,7 +54,7 @@ export async function attach(folder: DataFolder, selector: string, host?: string
     throw new CockpitError('NO_TMUX', 'That session runs without tmux, so only Wheelhouse can show it.');
   if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
 
-  const tmux = (await runningServerProgram(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
+  const tmux = programOf(await reachPrivateServer(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
   const server = ['-u', '-N', '-S', session.pane.socket];
   // By name as well as id, since a later server numbers its panes from the start again.
   const shown = await run(tmux, [
@@ -61,7 +64,7 @@ export async function attach(folder: DataFolder, selector: string, host?: string
     '-t',
     session.pane.id,
     '#{window_id} #{window_name}',
-  ]).catch(() => '');
+  ]).catch((error: RunError) => (error.killed ? Promise.reject(tmuxTimeout(folder.tmuxSocket)) : ''));
   const [window = '', name] = shown.trim().split(' ');
   if (name !== windowName(session.id)) throw ended;
 

@@ -18,7 +18,8 @@ export interface Connection {
 export async function openSocket(folder: DataFolder, sessionToken?: string): Promise<Socket> {
   checkSocketPath(folder);
   const socket = connect(folder.apiSocket);
-  await once(socket, 'connect').catch(() => {
+  await once(socket, 'connect').catch((error: NodeJS.ErrnoException) => {
+    if (!['ENOENT', 'ENOTDIR', 'ECONNREFUSED'].includes(error.code ?? '')) throw error;
     const advice = 'Open the app, or run: wheelhouse serve';
     throw new CockpitError('NOT_RUNNING', `Wheelhouse is not running on ${folder.home}. ${advice}`);
   });

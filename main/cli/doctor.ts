@@ -7,9 +7,11 @@ import { toFailure } from '../../shared/errors';
 import { AGENT_MARKERS, AgentRegistry } from '../agents/registry';
 import { checkSocketPath, type DataFolder } from '../system/data-folder';
 import { diskWarning } from '../system/disk';
-import { loginEnvironment } from '../system/login-environment';
+import { loginEnvironment, loginShell } from '../system/login-environment';
 import { run } from '../system/run';
 import { findTmux } from '../tmux/find-tmux';
+import { hasOurSession, reachPrivateServer } from '../tmux/private-server';
+import { programOf } from '../tmux/server-process';
 import { withCockpit } from './connect';
 
 export interface Check {
@@ -57,7 +59,7 @@ async function checkNativeModule(name: string, use: string): Promise<string> {
 
 /** Works with no cockpit running, since that is when it is needed. */
 export async function diagnose(folder: DataFolder): Promise<Check[]> {
-  const environment = await loginEnvironment(process.env, AGENT_MARKERS);
+  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
   const registry = new AgentRegistry(environment, folder);
   const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
   const agents = await registry.list();
@@ -71,13 +73,33 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
         ? fail(`${tmux.problem} Until then, sessions end with the app.`)
         : `${tmux.version} at ${tmux.program}`;
     }),
+    check('tmux server', 'error', async () => {
+      const server = await reachPrivateServer(folder);
+      if (!server) return 'not running';
+      await hasOurSession({
+        program: programOf(server) ?? (environment.WHEELHOUSE_TMUX || 'tmux'),
+        socket: folder.tmuxSocket,
+      }).catch((error: Error) => fail(`${error.message} Its pid is ${server.pid}.`));
+      return `answers, pid ${server.pid}`;
+    }),
+    check('Login shell', 'warning', () => (shellProblem ? fail(shellProblem) : loginShell(environment))),
     check('git', 'warning', () =>
       which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
     ),
     ...agents
       .filter(({ needsProfile }) => !needsProfile)
       .map(({ label, program, installHint }) =>
-        check(label, 'warning', () => program ?? fail(`Not found on your login shell’s PATH. ${installHint}`)),
+        check(
+          label,
+          'warning',
+          () =>
+            program ??
+            fail(
+              shellProblem
+                ? 'Not found, but your login shell’s PATH could not be read.'
+                : `Not found on your login shell’s PATH. ${installHint}`,
+            ),
+        ),
       ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {

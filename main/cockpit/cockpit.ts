@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import type { Status } from '../../shared/commands/cockpit';
 import { AGENT_MARKERS } from '../agents/registry';
+import { paragraphs } from '../../shared/text';
 import { DeviceLimits } from '../api/device-limits';
 import { Dispatcher } from '../api/dispatcher';
 import { serveSocket } from '../api/socket-server';
@@ -13,17 +14,19 @@ import { openStore } from '../store/database';
 import type { DataFolder } from '../system/data-folder';
 import { isDiskFull } from '../system/disk';
 import { replaceFile } from '../system/files';
-import { installLauncher } from '../system/launcher';
+import { installLauncher, launcherFiles } from '../system/launcher';
 import { log, logTo, noteFailure, unheard } from '../system/log';
 import { loginEnvironment } from '../system/login-environment';
 import { lastingSecret, newToken } from '../system/secrets';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
+import { reachPrivateServer } from '../tmux/private-server';
 import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
 import { assembleFeatures, type Features } from './features';
 import type { Defer } from './foundations';
 import { MIGRATIONS } from './migrations';
 import { diskFull, storeHealth } from './store-health';
+import { keepInPlace } from './upkeep';
 
 export interface CockpitOptions {
   folder: DataFolder;
@@ -47,7 +50,8 @@ async function start(
   isDamaged: boolean,
   defer: Defer,
 ): Promise<Omit<Cockpit, 'stop'>> {
-  defer(await claimDataFolder(folder, standIn));
+  let releaseFolder = await claimDataFolder(folder, standIn);
+  defer(() => releaseFolder());
   logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => noteFailure('Uncaught', error));
@@ -61,7 +65,7 @@ async function start(
   }
   const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
   defer(() => db.close());
-  const environment = await loginEnvironment(process.env, AGENT_MARKERS);
+  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
   const { host: terminals, withoutTmux } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
   defer(() => terminals.close());
 
@@ -75,8 +79,11 @@ async function start(
     withoutTmux,
     readOnly,
     notice:
-      aside &&
-      `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices.`,
+      paragraphs(
+        aside &&
+          `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices.`,
+        shellProblem,
+      ) || null,
     url: null,
   };
   const programs = join(appFolder, 'main');
@@ -104,7 +111,23 @@ async function start(
   if (!readOnly) await features.phone.start({ dispatcher, pageFolder });
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
-  defer(await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features)));
+  const socket = await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features));
+  defer(() => socket.close());
+  async function claimAgain(): Promise<void> {
+    const releaseOld = releaseFolder;
+    releaseFolder = await claimDataFolder(folder, true);
+    releaseOld();
+  }
+  defer(
+    keepInPlace(folder, [
+      { paths: [folder.writerLock], restore: claimAgain },
+      { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
+      { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },
+      { paths: process.platform === 'win32' ? [] : [folder.apiSocket], restore: () => socket.listenAgain() },
+      { paths: readOnly ? [] : launcherFiles(folder), restore: () => installLauncher(folder, programs) },
+      { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
+    ]),
+  );
   // Without tmux its sessions would end with it.
   if (standIn && tmuxSocket) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');

@@ -13,7 +13,7 @@ async function agrees(message: string, detail: string, action: string): Promise<
 
 /** What else a shell needs before it finds the command at `path`. */
 async function pathAdvice(path: string): Promise<string> {
-  const { PATH = '' } = await loginEnvironment(process.env, []);
+  const { PATH = '' } = (await loginEnvironment(process.env, [])).environment;
   const other = await which('wheelhouse', { path: PATH, nothrow: true });
   if (other) return `\n\nYour PATH already has ${other}, which stays. A shell uses whichever comes first.`;
   if (PATH.split(delimiter).some((folder) => resolve(folder) === dirname(path))) return '';

@@ -1,7 +1,7 @@
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { isWithin, readJsonFile } from '../system/files';
+import { isWithin, nullIfMissing, readJsonFile } from '../system/files';
 import { locksHeldIn } from './open-files';
 import type { Incarnation } from './process-info';
 import type { Claim } from './verify';
@@ -14,7 +14,7 @@ const Owner = z.object({ pid: z.number(), process_start_id: z.string() });
 
 /** The folder's real path, or the reason that nothing in it can be believed. */
 async function trustedFolder(declared: string, home: string): Promise<{ path: string } | { problem: string }> {
-  const path = await realpath(declared).catch(() => null);
+  const path = await realpath(declared).catch(nullIfMissing);
   if (path === null) return { problem: `Its lock folder, ${declared}, does not exist.` };
   const { uid, mode } = await stat(path);
   if (!isWithin(await realpath(home), path)) return { problem: `Its lock folder, ${path}, is outside your home.` };

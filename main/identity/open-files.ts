@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { readdir, readFile, readlink, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { run } from '../system/run';
-import { readProcFileNow } from './processes';
+import { nullIfGone, readProcFile, readProcFileNow } from './processes';
 
 const linux = process.platform === 'linux';
 
@@ -23,36 +23,32 @@ export function parseLsofNames(output: string): string[] {
 }
 
 async function lsof(pid: number, ...selection: string[]): Promise<string[]> {
-  const output = await run('lsof', ['-nP', '-a', '-p', String(pid), '-Fn', ...selection], { expectedCodes: [1] }).catch(
-    () => '',
+  return parseLsofNames(
+    await run('lsof', ['-nP', '-a', '-p', String(pid), '-Fn', ...selection], { expectedCodes: [1] }),
   );
-  return parseLsofNames(output);
 }
 
 export async function listOpenFiles(pid: number): Promise<OpenFile[]> {
   if (!linux) return (await lsof(pid)).map((path) => ({ path, handle: path }));
-  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  const descriptors = (await readdir(`/proc/${pid}/fd`).catch(nullIfGone)) ?? [];
   return descriptors.flatMap((descriptor) => {
     const handle = `/proc/${pid}/fd/${descriptor}`;
     try {
       // Microseconds each, and a process has dozens.
       return [{ handle, path: readlinkSync(handle) }];
-    } catch {
-      return [];
+    } catch (error) {
+      return nullIfGone(error) ?? [];
     }
   });
 }
 
 export async function workingFolder(pid: number): Promise<string | null> {
-  return linux ? readlink(`/proc/${pid}/cwd`).catch(() => null) : ((await lsof(pid, '-d', 'cwd'))[0] ?? null);
+  return linux ? readlink(`/proc/${pid}/cwd`).catch(nullIfGone) : ((await lsof(pid, '-d', 'cwd'))[0] ?? null);
 }
 
 export async function listeningPorts(pid: number): Promise<number[]> {
   if (!linux) return (await lsof(pid, '-iTCP', '-sTCP:LISTEN')).map((name) => Number(name.split(':').at(-1)));
-  const [files, table] = await Promise.all([
-    listOpenFiles(pid),
-    readFile(`/proc/${pid}/net/tcp`, 'utf8').catch(() => ''),
-  ]);
+  const [files, table] = await Promise.all([listOpenFiles(pid), readProcFile(pid, 'net/tcp')]);
   return table.split('\n').flatMap((line) => {
     const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
     const listening = state === '0A' && files.some(({ path }) => path === `socket:[${inode}]`);
@@ -77,7 +73,7 @@ export function parseExclusiveFlocks(table: string): Flock[] {
 
 /** A file's device and inode, or null when it is missing. */
 async function fileKey(path: string): Promise<string | null> {
-  const file = await stat(path, { bigint: true }).catch(() => null);
+  const file = await stat(path, { bigint: true }).catch(nullIfGone);
   if (!file) return null;
   const major = (file.dev >> 8n) & 0xfffn;
   const minor = (file.dev & 0xffn) | ((file.dev >> 12n) & 0xfff00n);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { type Environment, parseEnvironment, run } from '../system/run';
+import { serial } from '../system/serial';
 import {
   type Incarnation,
   isParentOf,
@@ -13,17 +14,27 @@ import {
 
 const linux = process.platform === 'linux';
 
+/** Files of /proc are read a few at a time: there are more processes than a program may have open files. */
+const LANES = Array.from({ length: 4 }, serial);
+
+/** For `catch`: null when the process is gone or is not ours to read. Any other failure is thrown again. */
+export function nullIfGone(error: unknown): null {
+  if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+  throw error;
+}
+
 /** Empty when the process is gone or is not ours to read. */
-export function readProcFile(pid: number | string, name: string): Promise<string> {
-  return readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
+export async function readProcFile(pid: number | string, name: string): Promise<string> {
+  const inTurn = LANES[Number(pid) % LANES.length] ?? serial();
+  return (await inTurn(() => readFile(`/proc/${pid}/${name}`, 'utf8')).catch(nullIfGone)) ?? '';
 }
 
 /** For one process's small files, which take microseconds: a trip through the thread pool would cost more than the read. */
 export function readProcFileNow(pid: number, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
-  } catch {
-    return '';
+  } catch (error) {
+    return nullIfGone(error) ?? '';
   }
 }
 

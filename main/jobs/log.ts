@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { nullIfMissing } from '../system/files';
 
 /** A log is at most two parts of this size: the newest output, and what came before it. */
 export const LOG_PART_BYTES = 5 * 1024 * 1024;
@@ -9,11 +10,10 @@ const PEEK_BYTES = 32 * 1024;
 export const earlierPartOf = (log: string): string => `${log}.1`;
 
 async function endOf(path: string, bytes: number): Promise<Buffer> {
-  const size = (await stat(path).catch(() => null))?.size ?? 0;
+  const size = (await stat(path).catch(nullIfMissing))?.size ?? 0;
   if (size === 0 || bytes === 0) return Buffer.alloc(0);
-  return buffer(createReadStream(path, { start: Math.max(0, size - bytes), end: size - 1 })).catch(() =>
-    Buffer.alloc(0),
-  );
+  const end = createReadStream(path, { start: Math.max(0, size - bytes), end: size - 1 });
+  return (await buffer(end).catch(nullIfMissing)) ?? Buffer.alloc(0);
 }
 
 /** The text of the last bytes of a stream, without the pieces of a character at either end. */

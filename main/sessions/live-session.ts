@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError } from '../../shared/errors';
+import { CockpitError, toFailure } from '../../shared/errors';
 import type { HookCall } from '../../shared/model/hook';
 import type { AgentAdapter, Launch } from '../agents/adapter';
 import { isFromBinding } from '../agents/hooks/hook-origin';
@@ -134,7 +134,10 @@ export class LiveSession implements WatchedSession {
     const finding = await verifyIdentity(
       { root: terminal.incarnation.root, binding, checkTerminal: () => describeTerminal(terminal) },
       watcher.identity,
-    );
+    ).catch((error: unknown) => `It could not be checked. ${toFailure(error).message}`);
+    // A failure to look refuses this one action. It is no news of the session, so it is not stored.
+    if (typeof finding === 'string')
+      return { identity: notVerified('unconfirmed', finding, binding?.nativeId), evidence: [], binding: null };
     if (finding.identity.outcome !== 'verified' && launch.adopted && !(await isAlive(launch.adopted))) {
       this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
     }
@@ -224,14 +227,18 @@ export class LiveSession implements WatchedSession {
     const survivors = await endProcessTree(
       { ...this.#tree, rootOnly },
       { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot },
-    );
-    if (survivors.length > 0) {
+    ).catch((error: Error) => error);
+    if (survivors instanceof Error || survivors.length > 0) {
       this.#stopping = false;
       this.store.update(this.id, { stopCause: null });
+      if (survivors instanceof Error) throw survivors;
       const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
       throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);
     }
-    this.#recordEnd(adopted ? { kind: 'exited', code: null, screen: '' } : await this.terminal.ended);
+    // Its processes are gone, so it has ended even when tmux cannot say how.
+    const tmuxAnswers = (): Promise<boolean> => this.terminal.inspect().then(Boolean, () => false);
+    const end = !adopted && (await tmuxAnswers()) && (await this.terminal.ended);
+    this.#recordEnd(end || { kind: 'exited', code: null, screen: '' });
   }
 
   /** Lets go of an adopted agent, which runs on. */

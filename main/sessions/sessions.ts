@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CockpitError } from '../../shared/errors';
+import { CockpitError, toFailure } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import type { ProcessInfo } from '../identity/process-info';
-import { isSameProcess } from '../identity/processes';
+import { isAlive, isSameProcess } from '../identity/processes';
 import type { DataFolder } from '../system/data-folder';
 import { inBackground } from '../system/log';
 import type { BorrowedPanes } from '../terminals/borrowed-panes';
@@ -41,9 +41,10 @@ export class Sessions {
     const { store, terminals } = this;
     for (const row of store.running()) {
       const pane = row.launch.adopted && row.terminal?.pane;
-      const terminal = pane
-        ? await this.borrowed.borrow(pane.socket, pane.id).catch(() => undefined)
+      const found = pane
+        ? await this.borrowed.borrow(pane.socket, pane.id).catch((error: Error) => error)
         : terminals.recovered.get(row.id);
+      const terminal = found instanceof Error ? undefined : found;
       if (terminal && isOwnTerminal(row, terminal)) {
         const session = this.#watch(row, terminal);
         // The app died while it was stopping this one.
@@ -51,6 +52,11 @@ export class Sessions {
         continue;
       }
       if (pane) await terminal?.remove();
+      if (found instanceof Error && row.launch.adopted && (await isAlive(row.launch.adopted))) {
+        const cause = `Released while it runs, since its tmux is out of reach. ${toFailure(found).message} Adopt it again later`;
+        store.update(row.id, { ...applyEnd(row, { kind: 'lost', cause }), stopCause: cause });
+        continue;
+      }
       const cause = row.terminal?.pane === null ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
       store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
     }

@@ -81,11 +81,15 @@ export function checkSocketPath(folder: DataFolder): void {
   );
 }
 
+export function subfoldersOf(folder: DataFolder): string[] {
+  const { bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets } = folder;
+  return [bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets];
+}
+
 export function prepareDataFolder(folder: DataFolder): void {
   checkSocketPath(folder);
   try {
-    const { home, bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets } = folder;
-    for (const path of [home, bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets]) {
+    for (const path of [folder.home, ...subfoldersOf(folder)]) {
       mkdirSync(path, { recursive: true });
       chmodSync(path, 0o700);
     }

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { describeIssues } from '../../shared/errors';
+import { nullIfMissing } from './files';
 import { parseUserJson, readUserText } from './user-text';
 
 const MAX_BYTES = 64 * 1024;
@@ -40,6 +41,8 @@ async function read<Value>(file: string, schema: z.ZodType<Value>): Promise<Defi
 /** The JSON files that the user has written into a folder, in the order of their names. */
 export async function readDefinitions<Value>(folder: string, schema: z.ZodType<Value>): Promise<Definition<Value>[]> {
   // Notepad adds .txt, and Explorer hides it.
-  const names = (await readdir(folder).catch(() => [])).filter((name) => /^[^.].*\.json(\.txt)?$/i.test(name)).sort();
+  const names = ((await readdir(folder).catch(nullIfMissing)) ?? [])
+    .filter((name) => /^[^.].*\.json(\.txt)?$/i.test(name))
+    .sort();
   return Promise.all(names.map((name) => read(join(folder, name), schema)));
 }

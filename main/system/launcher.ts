@@ -53,6 +53,11 @@ function windowsLauncher(folder: DataFolder, { binary, programs }: Runtime): str
   ].join('\r\n');
 }
 
+export const launcherFiles = ({ bin, launcher }: DataFolder): string[] => [
+  launcher,
+  ...STANDALONE_PROGRAMS.map((name) => join(bin, `${name}.mjs`)),
+];
+
 /** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. */
 export async function installLauncher(folder: DataFolder, programs: string): Promise<void> {
   for (const name of STANDALONE_PROGRAMS) {

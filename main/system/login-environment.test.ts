@@ -11,7 +11,7 @@ test('agents inherit nothing of an AppImage’s mount', async () => {
     LD_LIBRARY_PATH: `${APPDIR}/usr/lib`,
     XDG_DATA_DIRS: `${APPDIR}/usr/share/:/usr/share/`,
   };
-  const environment = await loginEnvironment({ ...env, ...mounted }, []);
+  const { environment } = await loginEnvironment({ ...env, ...mounted }, []);
   expect(JSON.stringify(environment)).not.toContain(APPDIR);
   expect(environment).not.toHaveProperty('LD_LIBRARY_PATH');
   expect(environment.XDG_DATA_DIRS).toContain('/usr/share/');

@@ -46,40 +46,50 @@ function askLoginShell(environment: Environment): Promise<Environment> {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
-  return new Promise((resolve) => {
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise<Environment>((resolve, reject) => {
     let output = '';
-    const finish = (entries: string[]): void => {
-      clearTimeout(timer);
-      shell.stdout?.destroy();
-      resolve(parseEnvironment(entries));
-    };
-    const timer = setTimeout(() => {
+    timer = setTimeout(() => {
       shell.kill('SIGKILL');
-      finish([]);
+      reject(new Error(`it took over ${PROFILE_TIMEOUT_MS / 1_000} seconds`));
     }, PROFILE_TIMEOUT_MS);
     // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
     shell.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
       const [, answer = '', after] = (output += chunk).split(fence);
-      if (after !== undefined) finish(answer.split('\0'));
+      if (after !== undefined) resolve(parseEnvironment(answer.split('\0')));
     });
-    shell.on('error', () => finish([])).on('close', () => finish([]));
+    shell.on('error', reject).on('close', () => reject(new Error('it ended without answering')));
+  }).finally(() => {
+    clearTimeout(timer);
+    shell.stdout?.destroy();
   });
+}
+
+export interface Login {
+  environment: Environment;
+  /** Why it holds only what the app was started with, or null. */
+  problem: string | null;
 }
 
 /**
  * The environment of a fresh login, which an app started from a desktop lacks.
  * `markers` are the variables by which agents recognise that they run inside another agent.
  */
-export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Environment> {
+export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Login> {
   const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
   if (process.platform === 'win32') {
     const path = Object.entries(own).find(([name]) => /^path$/i.test(name))?.[1] ?? '';
-    return { ...withoutMatching(own, [/^path$/i]), PATH: path };
+    return { environment: { ...withoutMatching(own, [/^path$/i]), PATH: path }, problem: null };
   }
-  const login = withoutMatching(await askLoginShell(own), [LAUNCHER_VARIABLES]);
+  const answer = await askLoginShell(own).catch((error: Error) => error.message);
+  const login = typeof answer === 'string' ? {} : withoutMatching(answer, [LAUNCHER_VARIABLES]);
+  const problem =
+    typeof answer === 'string'
+      ? `Your login shell, ${loginShell(own)}, did not give its environment: ${answer}. Agents on its PATH may seem to be missing. Check its start-up files, then restart Wheelhouse.`
+      : null;
   // Some system profiles replace PATH, which would lose what the app was started with.
   const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
   // Terminal sets the locale on macOS, not the profile. Without one, shells garble all but ASCII.
   const locale = process.platform === 'darwin' ? { LANG: 'en_US.UTF-8' } : null;
-  return { ...locale, ...own, ...login, PATH: [...new Set(folders)].join(delimiter) };
+  return { environment: { ...locale, ...own, ...login, PATH: [...new Set(folders)].join(delimiter) }, problem };
 }

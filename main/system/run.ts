@@ -1,6 +1,7 @@
 import { type ChildProcess, execFile, type IOType, type SpawnOptions } from 'node:child_process';
 import { closeSync, openSync, readdirSync } from 'node:fs';
 import spawn from 'cross-spawn';
+import { toFailure } from '../../shared/errors';
 
 export type Environment = Record<string, string>;
 
@@ -20,22 +21,27 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
   const { cwd, env, expectedCodes = [], timeoutMs = 10_000 } = options;
   return new Promise((resolve, reject) => {
     const settings = { cwd, env, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-    execFile(program, args, settings, (error: (Error & { code?: unknown }) | null, stdout, stderr) => {
-      if (!error || expectedCodes.some((code) => code === error.code)) resolve(stdout);
+    const child = execFile(program, args, settings, (error: RunError | null, stdout, stderr) => {
+      // Some programs, such as tmux, exit with 0 when they are told to end.
+      if (child.killed && !error?.code) reject(Object.assign(new Error(`${program} took too long`), { killed: true }));
+      else if (!error || expectedCodes.some((code) => code === error.code)) resolve(stdout);
       else reject(Object.assign(error, { output: (stderr || stdout).trim() }));
-    }).stdin?.end();
+    });
+    child.stdin?.end();
   });
 }
 
 /** What a program that `run` rejected for had to say. */
 export function complaintOf(program: string, error: unknown): string {
-  const { output, code, killed, message } = error as RunError;
+  const { output, code, killed } = error as RunError;
   if (code === 'ENOENT') return `${program} is not installed, or its folder is gone`;
-  return killed ? `${program} took too long` : output?.slice(-2_000) || message;
+  return killed ? `${program} took too long` : output?.slice(-2_000) || toFailure(error).message;
 }
 
 // Chromium's other threads open more between our look and the fork.
 const SPARE_DESCRIPTORS = 64;
+
+const outOfDescriptors = (): Error => Object.assign(new Error('Too many open files'), { code: 'EMFILE' });
 
 /**
  * Starts a program that holds nothing of ours. Electron leaves descriptors open across exec, so each is covered with
@@ -46,12 +52,22 @@ export function startClean(
   args: string[],
   { stdio, ...options }: SpawnOptions & { stdio: (IOType | number)[] },
 ): ChildProcess {
-  if (process.platform === 'win32') return spawn(program, args, { ...options, stdio });
-  const nowhere = openSync('/dev/null', 'r+');
-  const covers = Array<number>(Math.max(...readdirSync('/dev/fd').map(Number)) + SPARE_DESCRIPTORS).fill(nowhere);
-  const child = spawn(program, args, { ...options, stdio: [...stdio, ...covers] });
-  closeSync(nowhere);
-  return child;
+  const nowhere = process.versions.electron && process.platform !== 'win32' ? openSync('/dev/null', 'r+') : null;
+  try {
+    const count = nowhere === null ? 0 : Math.max(...readdirSync('/dev/fd').map(Number)) + SPARE_DESCRIPTORS;
+    const child = spawn(program, args, { ...options, stdio: [...stdio, ...Array<number | null>(count).fill(nowhere)] });
+    // With no descriptor to spare, Node gives a child without its pipes, and says why only later.
+    if (child.stdio) return child;
+    child.on('error', () => undefined);
+    throw outOfDescriptors();
+  } catch (error) {
+    // The covers need numbers that are past the limit.
+    throw nowhere !== null && ['EINVAL', 'EBADF'].includes(String((error as RunError).code))
+      ? outOfDescriptors()
+      : error;
+  } finally {
+    if (nowhere !== null) closeSync(nowhere);
+  }
 }
 
 /** Starts a program that may outlive the app, in a process session of its own. */

@@ -2,8 +2,9 @@ import { toFailure } from '../../shared/errors';
 import type { DataFolder } from '../system/data-folder';
 import type { Environment } from '../system/run';
 import { findTmux } from '../tmux/find-tmux';
+import { reachPrivateServer } from '../tmux/private-server';
 import type { TerminalHost } from './terminal';
-import { runningServerProgram, TmuxHost } from './tmux-host';
+import { TmuxHost } from './tmux-host';
 
 export interface Terminals {
   host: TerminalHost;
@@ -24,7 +25,7 @@ export async function startTerminals(folder: DataFolder, environment: Environmen
   const installed = await findTmux(environment);
   if ('program' in installed) return startTmux(installed.program, folder, environment);
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
-  if (await runningServerProgram(folder)) return startTmux('tmux', folder, environment);
+  if (await reachPrivateServer(folder)) return startTmux('tmux', folder, environment);
   const { PtyHost } = await import('./pty-host');
   return { host: new PtyHost(), withoutTmux: installed.problem };
 }

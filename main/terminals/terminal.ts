@@ -104,10 +104,14 @@ export function pasteable(text: string): string {
   return text.replace(/\r?\n/g, '\r').replaceAll('\x1b', '').replaceAll('\0', '');
 }
 
-/** Says in plain words which terminal this still is; null when it is gone. */
+/** Says in plain words which terminal this still is; null when it is gone. It throws when it cannot look. */
 export async function describeTerminal(terminal: Terminal): Promise<string | null> {
-  const { pane } = terminal.incarnation;
-  const [state, serverRuns] = await Promise.all([terminal.inspect().catch(() => null), !pane || isAlive(pane.server)]);
+  const { root, pane } = terminal.incarnation;
+  const nullIfEnded = async (error: unknown): Promise<null> => {
+    if (await isAlive(root)) throw error;
+    return null;
+  };
+  const [state, serverRuns] = await Promise.all([terminal.inspect().catch(nullIfEnded), !pane || isAlive(pane.server)]);
   if (!state?.present || !serverRuns) return null;
   return pane
     ? `Pane ${pane.id} is still on the same tmux server, process ${pane.server.pid}.`

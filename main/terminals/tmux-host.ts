@@ -1,11 +1,11 @@
-import { Incarnation } from '../identity/process-info';
-import { isAlive } from '../identity/processes';
+import { toFailure } from '../../shared/errors';
 import type { DataFolder } from '../system/data-folder';
-import { readJsonFile, replaceFile } from '../system/files';
+import { replaceFile } from '../system/files';
 import { inBackground } from '../system/log';
 import type { Environment } from '../system/run';
 import { serial } from '../system/serial';
-import { ensurePrivateServer, SERVER_OPTIONS, SESSION_NAME } from '../tmux/private-server';
+import { ensurePrivateServer, reachPrivateServer, SERVER_OPTIONS, SESSION_NAME } from '../tmux/private-server';
+import { programOf } from '../tmux/server-process';
 import { keptArgv } from './keeper';
 import type { Colours, Terminal, TerminalHost, TerminalSpec } from './terminal';
 import { DEATH_HINT, PANE_FORMAT, parsePane, TmuxPanes } from './tmux-panes';
@@ -15,12 +15,6 @@ const SESSION = `=${SESSION_NAME}:`;
 const NAME_PREFIX = 'wheelhouse-';
 
 export const windowName = (terminalName: string): string => NAME_PREFIX + terminalName;
-
-/** The binary of our running server, which on Linux works even after tmux was upgraded or removed. */
-export async function runningServerProgram(folder: DataFolder): Promise<string | null> {
-  const server = await readJsonFile(folder.tmuxServerRecord, Incarnation);
-  return process.platform === 'linux' && server && (await isAlive(server)) ? `/proc/${server.pid}/exe` : null;
-}
 
 /** Terminals on our private tmux server, one window each. They outlive the app. */
 export class TmuxHost implements TerminalHost {
@@ -55,6 +49,8 @@ export class TmuxHost implements TerminalHost {
 
   async open(spec: TerminalSpec): Promise<Terminal> {
     const panes = await this.#attached();
+    // A window asked of a server that has stopped would open later, for a session that has failed.
+    await panes.connection.run('display', '-p', '');
     // Over the connection, the environment appears in no process's arguments.
     const variables = Object.entries(spec.environment).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
     const window = ['-d', '-P', '-F', PANE_FORMAT, '-t', SESSION, '-n', windowName(spec.name), '-c', '/'];
@@ -75,20 +71,25 @@ export class TmuxHost implements TerminalHost {
   async close(): Promise<void> {
     const panes = this.#panes;
     if (!panes?.isOpen) return;
-    const inUse = (await panes.list()).some((pane) => !pane.dead || pane.name.startsWith(NAME_PREFIX));
-    // The server is gone before it can reply.
-    if (!inUse) panes.connection.run('kill-server').catch(() => undefined);
-    panes.close();
+    try {
+      const inUse = (await panes.list()).some((pane) => !pane.dead || pane.name.startsWith(NAME_PREFIX));
+      // The server is gone before it can reply.
+      if (!inUse) panes.connection.run('kill-server').catch(() => undefined);
+    } finally {
+      panes.close();
+    }
   }
 
   #attached(): Promise<TmuxPanes> {
     return this.#oneAtATime(async () => {
       if (this.#panes?.isOpen) return this.#panes;
-      const running = await runningServerProgram(this.folder);
-      const address = { program: running ?? this.installedProgram, socket: this.folder.tmuxSocket };
+      const running = await reachPrivateServer(this.folder);
+      const address = { program: programOf(running) ?? this.installedProgram, socket: this.folder.tmuxSocket };
       const attach = (): Promise<TmuxPanes> => TmuxPanes.attach(address, SESSION);
       const startAndAttach = (): Promise<TmuxPanes> => ensurePrivateServer(address, this.environment).then(attach);
-      const panes = await (running ? attach().catch(startAndAttach) : startAndAttach());
+      const startIfGone = (error: Error): Promise<TmuxPanes> =>
+        toFailure(error).code === 'TMUX_GONE' ? startAndAttach() : Promise.reject(error);
+      const panes = await (running ? attach().catch(startIfGone) : startAndAttach());
       const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
       try {
         await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);

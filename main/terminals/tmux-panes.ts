@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../shared/errors';
 import type { Incarnation } from '../identity/process-info';
 import { incarnationOf, isAlive } from '../identity/processes';
-import { inBackground } from '../system/log';
+import { inBackground, log } from '../system/log';
 import { coalesced } from '../system/serial';
 import { ControlConnection, type TmuxAddress } from '../tmux/control-connection';
 import { LAST_SCREEN_HISTORY_LINES } from './terminal';
@@ -13,6 +14,10 @@ export const PANE_FORMAT =
 
 /** What a `pane-died` hook prints. It comes sooner than the subscription, but is only a hint. */
 export const DEATH_HINT = 'wheelhouse-pane-died';
+
+const SESSION_IS_GONE = /can't find session|no sessions|Another tmux server/;
+const FIRST_RETRY_MS = 50;
+const LONGEST_RETRY_MS = 5_000;
 
 export interface PaneListing {
   id: string;
@@ -128,6 +133,7 @@ export class TmuxPanes {
       output: (pane, bytes) => this.#onOutput(pane, bytes),
       notification: (line) => this.#onNotification(line),
       closed: () => inBackground('reconnect to tmux', this.#reconnect()),
+      resumed: () => inBackground('catch up with tmux', this.#catchUp()),
     });
   }
 
@@ -148,17 +154,37 @@ export class TmuxPanes {
   async #reconnect(): Promise<void> {
     if (!this.#open || !this.#greeted) return;
     this.#greeted = false;
-    try {
-      if (!(await isAlive(this.server))) throw new CockpitError('TMUX_GONE', 'The tmux server ended.');
+    for (let pause = FIRST_RETRY_MS; this.#open; pause = Math.min(pause * 2, LONGEST_RETRY_MS)) {
+      const outcome = await this.#tryToReconnect().catch((error: unknown) =>
+        log.warn({ err: error }, 'tmux is out of reach'),
+      );
       if (!this.#open) return;
-      this.#connection = this.#connect();
-      await this.#greet();
-    } catch {
-      if (!this.#open) return;
-      this.close();
-      for (const terminal of this.#terminals.values()) terminal.end({ kind: 'lost', cause: 'Its tmux session ended' });
-      return;
+      if (outcome === 'connected') return this.#catchUp();
+      if (outcome === 'ended') {
+        this.close();
+        for (const terminal of this.#terminals.values())
+          terminal.end({ kind: 'lost', cause: 'Its tmux session ended' });
+        return;
+      }
+      await delay(pause, null, { ref: false });
     }
+  }
+
+  /** Throws while the server runs and has not said that the session is gone. */
+  async #tryToReconnect(): Promise<'connected' | 'ended'> {
+    if (!(await isAlive(this.server)) || !this.#open) return 'ended';
+    this.#connection = this.#connect();
+    try {
+      await this.#greet();
+      return 'connected';
+    } catch (error) {
+      this.#connection.close();
+      if (SESSION_IS_GONE.test((error as Error).message)) return 'ended';
+      throw error;
+    }
+  }
+
+  async #catchUp(): Promise<void> {
     for (const terminal of this.#terminals.values()) {
       terminal.renewSubscription();
       terminal.onOutdated();

@@ -15,6 +15,8 @@ export interface TmuxAddress {
 export interface ConnectionListener extends Pick<ControlEvents, 'output' | 'notification'> {
   /** The connection ended by itself. */
   closed(): void;
+  /** The server answers again after requests had timed out, whose replies went unused. */
+  resumed(): void;
 }
 
 interface Request {
@@ -23,6 +25,15 @@ interface Request {
   succeed(replies: string[][]): void;
   fail(error: Error): void;
 }
+
+/** Counted in ticks, so that a sleep or a busy moment of our own is not taken for tmux's silence. */
+const PATIENCE_SECONDS = 10;
+
+export const tmuxTimeout = (socket: string): CockpitError =>
+  new CockpitError(
+    'TMUX_TIMEOUT',
+    `The tmux server at ${socket} does not answer. If its process was stopped, let it go on with "kill -CONT".`,
+  );
 
 // If the app dies, the second `cat` goes on draining the client. Otherwise a flooding pane would block for good.
 const DRAINED = '"$@" | { cat; cat >/dev/null; }';
@@ -35,8 +46,14 @@ export class ControlConnection {
   readonly #requests: Request[] = [];
   #closed = false;
   #complaint = '';
+  #silentSeconds = 0;
+  #watchdog: NodeJS.Timeout | undefined;
 
-  constructor(address: TmuxAddress, session: string, listener: ConnectionListener) {
+  constructor(
+    private readonly address: TmuxAddress,
+    session: string,
+    listener: ConnectionListener,
+  ) {
     const attach = ['-u', '-N', '-S', address.socket, '-C', 'attach', '-E', '-f', 'no-output,ignore-size'];
     this.#client = startClean('/bin/sh', ['-c', DRAINED, 'sh', address.program, ...attach, '-t', session], {
       detached: true,
@@ -63,7 +80,12 @@ export class ControlConnection {
       this.close();
       listener.closed();
     };
-    this.#client.stdout.on('data', (chunk: Buffer) => parser.push(chunk));
+    this.#client.stdout.on('data', (chunk: Buffer) => {
+      const hadTimedOut = this.#hasTimedOut;
+      this.#silentSeconds = 0;
+      parser.push(chunk);
+      if (hadTimedOut) listener.resumed();
+    });
     this.#client.stderr.setEncoding('utf8').on('data', (text: string) => (this.#complaint += text));
     // A broken pipe is followed by `close`.
     this.#client.stdin.on('error', () => undefined);
@@ -77,6 +99,9 @@ export class ControlConnection {
   request(commands: TmuxCommand[], onReplies?: (replies: string[][]) => void): Promise<string[][]> {
     return new Promise((resolve, reject) => {
       if (this.#closed) return reject(this.#gone());
+      // Not sent, or it would take effect long after its caller was told that it failed.
+      if (this.#hasTimedOut) return reject(tmuxTimeout(this.address.socket));
+      this.#watchdog ??= setInterval(() => this.#tick(), 1_000).unref();
       const { sent, repliesFrom } = withoutLeak(commands, this.#buffer);
       const succeed = (raw: string[][]): void => {
         const replies = repliesFrom(raw);
@@ -98,6 +123,23 @@ export class ControlConnection {
     this.#closed = true;
     this.#client.stdin.end();
     for (const request of this.#requests.splice(0)) request.fail(this.#gone());
+  }
+
+  get #hasTimedOut(): boolean {
+    return this.#silentSeconds >= PATIENCE_SECONDS;
+  }
+
+  #tick(): void {
+    if (this.#requests.length === 0) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = undefined;
+    } else if (++this.#silentSeconds === PATIENCE_SECONDS) {
+      // They keep their places, since their replies may still come.
+      for (const request of this.#requests) {
+        request.fail(tmuxTimeout(this.address.socket));
+        request.succeed = () => undefined;
+      }
+    }
   }
 
   #gone(): CockpitError {

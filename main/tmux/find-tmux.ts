@@ -1,4 +1,5 @@
 import which from 'which';
+import { toFailure } from '../../shared/errors';
 import { type Environment, run } from '../system/run';
 
 export type TmuxSearch = { program: string; version: string } | { problem: string };
@@ -19,7 +20,10 @@ export async function findTmux(environment: Environment): Promise<TmuxSearch> {
     const missing = named ? `WHEELHOUSE_TMUX names ${named}, which is not a program.` : 'tmux is not installed.';
     return { problem: `${missing} Install tmux 3.3a or later, then restart Wheelhouse.` };
   }
-  const version = (await run(program, ['-V']).catch(() => '')).replace('tmux', '').trim();
+  const printed = await run(program, ['-V']).catch((error: Error) =>
+    toFailure(error).code === 'SYSTEM_LIMIT' ? Promise.reject(error) : '',
+  );
+  const version = printed.replace('tmux', '').trim();
   if (version && isSupportedVersion(version)) return { program, version };
   const fault = version ? `tmux ${version} is too old` : `${program} does not run`;
   return { problem: `${fault}. Install tmux 3.3a or later, then restart Wheelhouse.` };

@@ -1,11 +1,19 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../shared/errors';
 import { SCROLLBACK_LINES } from '../../shared/limits';
-import { type Environment, run, startApart } from '../system/run';
-import type { TmuxAddress } from './control-connection';
+import { Incarnation } from '../identity/process-info';
+import { isAlive } from '../identity/processes';
+import type { DataFolder } from '../system/data-folder';
+import { readJsonFile } from '../system/files';
+import { type Environment, run, type RunError, startApart } from '../system/run';
+import { type TmuxAddress, tmuxTimeout } from './control-connection';
 import type { TmuxCommand } from './quote';
+import { serverListeningAt } from './server-process';
 
 export const SESSION_NAME = 'wheelhouse';
+const SOCKET_PATIENCE_MS = 10_000;
 
 /** For our own server only. */
 export const SERVER_OPTIONS: TmuxCommand[] = Object.entries({
@@ -22,14 +30,31 @@ export const SERVER_OPTIONS: TmuxCommand[] = Object.entries({
   status: 'off',
 }).map(([name, value]) => ['set', '-g', name, value]);
 
+/** Our server, if it runs. A socket that a cleaner has removed is made again, so that it can be reached. */
+export async function reachPrivateServer({ tmuxSocket, tmuxServerRecord }: DataFolder): Promise<Incarnation | null> {
+  const recorded = await readJsonFile(tmuxServerRecord, Incarnation);
+  const server = recorded && (await isAlive(recorded)) ? recorded : await serverListeningAt(tmuxSocket);
+  if (!server || existsSync(tmuxSocket)) return server;
+  process.kill(server.pid, 'SIGUSR1');
+  for (const end = performance.now() + SOCKET_PATIENCE_MS; !existsSync(tmuxSocket); await delay(20)) {
+    if (!(await isAlive(server))) return null;
+    if (performance.now() > end) throw tmuxTimeout(tmuxSocket);
+  }
+  return server;
+}
+
+/** False when no server runs there, or one without our session. It throws when that cannot be told. */
+export function hasOurSession({ program, socket }: TmuxAddress): Promise<boolean> {
+  return run(program, ['-N', '-S', socket, 'has-session', '-t', `=${SESSION_NAME}`]).then(
+    () => true,
+    (error: RunError) =>
+      error.code === 1 && !error.killed ? false : Promise.reject(error.killed ? tmuxTimeout(socket) : error),
+  );
+}
+
 /** Starts the server unless it runs. It has its own process session, and so outlives the app. */
 export async function ensurePrivateServer({ program, socket }: TmuxAddress, environment: Environment): Promise<void> {
-  try {
-    await run(program, ['-N', '-S', socket, 'has-session', '-t', `=${SESSION_NAME}`]);
-    return;
-  } catch {
-    // No server, or one without our session.
-  }
+  if (await hasOurSession({ program, socket })) return;
   // The first window stays, dead and with no process, so that the session exists when it has no terminals.
   const start = ['set', '-g', 'remain-on-exit', 'on', ';', 'new-session', '-d', '-s', SESSION_NAME, 'sh', '-c', ':'];
   const client = startApart(program, ['-u', '-f', '/dev/null', '-S', socket, ...start], {

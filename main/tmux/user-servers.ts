@@ -1,12 +1,12 @@
-import { readdir, readFile, realpath } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
 import { CockpitError } from '../../shared/errors';
-import { listOpenFiles } from '../identity/open-files';
-import { listProcesses } from '../identity/processes';
-import { type Environment, run } from '../system/run';
-import type { TmuxAddress } from './control-connection';
+import { nullIfMissing } from '../system/files';
+import { type Environment, run, type RunError } from '../system/run';
+import { type TmuxAddress, tmuxTimeout } from './control-connection';
 import { isSupportedVersion } from './find-tmux';
+import { programOf, serverListeningAt } from './server-process';
 
 export interface UserPane {
   id: string;
@@ -20,19 +20,8 @@ export interface UserPane {
 /** The sockets in the folder where tmux keeps them by default. */
 export async function defaultSockets(environment: Environment): Promise<string[]> {
   const folder = join(environment.TMUX_TMPDIR || '/tmp', `tmux-${process.getuid?.()}`);
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const entries = (await readdir(folder, { withFileTypes: true }).catch(nullIfMissing)) ?? [];
   return entries.filter((entry) => entry.isSocket()).map((entry) => join(folder, entry.name));
-}
-
-/** Found without talking to it, since a client of another version can hang or kill a server. */
-async function serverProgram(socket: string): Promise<string | null> {
-  if (process.platform !== 'linux') return null;
-  const table = (await readFile('/proc/net/unix', 'utf8')).split('\n');
-  const inodes = table.filter((line) => line.endsWith(` ${socket}`)).map((line) => `socket:[${line.split(/\s+/)[6]}]`);
-  for (const { pid } of (await listProcesses()).filter(({ name }) => name.startsWith('tmux: server'))) {
-    if ((await listOpenFiles(pid)).some(({ path }) => inodes.includes(path))) return `/proc/${pid}/exe`;
-  }
-  return null;
 }
 
 /** Reads a server of the user's. Nothing in it is changed, and none is started. */
@@ -43,7 +32,7 @@ export async function readUserServer(
   const socket = await realpath(given).catch(() => given);
   const installed = (): Promise<string | null> =>
     which(environment.WHEELHOUSE_TMUX || 'tmux', { path: environment.PATH, nothrow: true });
-  const program = (await serverProgram(socket)) ?? (await installed());
+  const program = programOf(await serverListeningAt(socket)) ?? (await installed());
   if (!program) throw new CockpitError('NO_TMUX', 'tmux is not installed.');
   // tmux keeps tabs and line ends out of session names and titles.
   const format = [
@@ -56,8 +45,9 @@ export async function readUserServer(
   ];
   const listing = await run(program, ['-u', '-N', '-S', socket, 'list-panes', '-a', '-F', format.join('\t')], {
     timeoutMs: 3_000,
-  }).catch(() => {
-    throw new CockpitError('TMUX_GONE', `No tmux server answers at ${socket}.`);
+  }).catch((error: RunError) => {
+    if (error.killed) throw tmuxTimeout(socket);
+    throw error.code === 1 ? new CockpitError('TMUX_GONE', `No tmux server answers at ${socket}.`) : error;
   });
 
   const panes = new Map<string, UserPane>();

@@ -18,7 +18,7 @@ export interface Call {
   options: (Word & { value?: Word })[];
   /** The place of `--`, if there is one. */
   separator?: number;
-  mayExist(path: string): Promise<boolean>;
+  mayExist: (path: string) => Promise<boolean>;
 }
 
 /**

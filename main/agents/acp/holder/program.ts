@@ -1,7 +1,8 @@
 // `wheelhouse acp-holder`: runs in a session's terminal as an ACP agent's client, so that both outlive the app.
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, watchFile } from 'node:fs';
 import { createServer } from 'node:net';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -107,6 +108,13 @@ createInterface(agent.stderr).on('line', (styled) => {
 conversation.connection.signal.addEventListener('abort', () => void giveUp(conversation.connection.signal.reason));
 
 await once(server.listen(settings.socket), 'listening');
+// A cleaner may remove the socket's file, and the cockpit could then not come back.
+if (process.platform !== 'win32')
+  watchFile(settings.socket, { interval: 3_000 }, () => {
+    if (existsSync(settings.socket) || !existsSync(dirname(dirname(settings.socket)))) return;
+    mkdirSync(dirname(settings.socket), { recursive: true, mode: 0o700 });
+    server.close().listen(settings.socket);
+  }).unref();
 journal.add({ type: 'start' });
 const overdue = setTimeout(() => fail('The ACP handshake failed: it did not answer in two minutes'), START_PATIENCE_MS);
 await conversation.start(settings).catch(giveUp);
