@@ -8,7 +8,7 @@ const LAYERS = [
   ['system'],
   ['store', 'identity', 'git', 'tmux'],
   ['events', 'terminals', 'api'],
-  ['agents', 'workspaces', 'preferences', 'devices'],
+  ['agents', 'workspaces', 'preferences', 'devices', 'drafts'],
   ['worktrees'],
   ['sessions', 'profiles'],
   ['approvals', 'conversations', 'transcripts', 'search'],

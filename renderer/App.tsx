@@ -2,6 +2,7 @@ import './app.css';
 import './phone/phone.css';
 import './phone/touch.css';
 import { type ReactElement, useEffect } from 'react';
+import { importBrowserComments } from './changes/drafts';
 import { cockpit, desktop } from './cockpit/connection';
 import { pairingCode } from './cockpit/credential';
 import { Offline } from './cockpit/Offline';
@@ -18,9 +19,10 @@ import { Rail } from './rail/Rail';
 import { useShortcuts } from './shortcuts/use-shortcuts';
 import { Stage } from './stage/Stage';
 import { useTerminalColours } from './terminal/appearance';
+import { Boundary } from './ui/Boundary';
 import { DialogHost } from './ui/Dialog';
 import { useApplyTheme } from './ui/theme';
-import { Toasts } from './ui/Toasts';
+import { attempt, Toasts } from './ui/Toasts';
 import { DropZone } from './workspaces/DropZone';
 
 function Columns(): ReactElement {
@@ -36,9 +38,13 @@ function Columns(): ReactElement {
   return (
     <>
       <div className="cockpit">
-        <Rail />
+        <Boundary name="The rail">
+          <Rail />
+        </Boundary>
         <Stage />
-        <Queue />
+        <Boundary name="The queue">
+          <Queue />
+        </Boundary>
       </div>
       <DropZone />
     </>
@@ -49,6 +55,7 @@ function Cockpit(): ReactElement {
   const waiting = useWaitingCount();
   const phone = useIsPhone();
   const limited = useIsLimited();
+  useEffect(() => attempt(importBrowserComments), []);
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) Wheelhouse` : 'Wheelhouse';
     desktop?.setWaiting(waiting);
@@ -72,5 +79,9 @@ export function App(): ReactElement | null {
   const code = pairingCode();
   if (code !== null) return <PairPage code={code} />;
   if (offline) return <Offline cause={offline} />;
-  return ready ? <Cockpit /> : null;
+  return ready ? (
+    <Boundary name="The window">
+      <Cockpit />
+    </Boundary>
+  ) : null;
 }

@@ -68,7 +68,7 @@ export class Client {
       if (message.id === undefined) this.close(error);
       else this.#take(message.id)?.reject(error);
     } else {
-      for (const listener of this.#listeners) listener(message);
+      this.#tell(message);
     }
   }
 
@@ -76,6 +76,19 @@ export class Client {
     this.#onClosed((this.#closedBy ??= error));
     for (const waiter of this.#waiters.values()) waiter.reject(this.#closedBy);
     this.#waiters.clear();
+  }
+
+  /** Every listener hears it. The first failure then goes to the transport, which logs it or ends the connection. */
+  #tell(message: PushedMessage): void {
+    const failures: unknown[] = [];
+    for (const listener of this.#listeners) {
+      try {
+        listener(message);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
   }
 
   #take(id: number): Waiter | undefined {

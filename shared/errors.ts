@@ -31,6 +31,12 @@ export function toFailure(error: unknown): Failure {
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };
 }
 
+/** Whether a write's link to its host was cut. Repeating it with the same key then finds out what came of it. */
+export function isSafeToRepeat(error: unknown): boolean {
+  const { code, details } = toFailure(error);
+  return code === 'OUTCOME_UNKNOWN' && typeof details === 'object' && details !== null && 'key' in details;
+}
+
 /** A schema's complaints, each with the field that it is about. */
 export function describeIssues({ issues }: { issues: { path: PropertyKey[]; message: string }[] }): string[] {
   return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));

@@ -3,6 +3,7 @@ import { WidthRules } from './cell-widths';
 import { Snapshot } from './commands/cockpit';
 import { TerminalSize } from './commands/terminals';
 import { CockpitEvent, LoggedEvent } from './events';
+import { Draft } from './model/draft';
 import { Host } from './model/host';
 import { NamedDevice } from './model/origin';
 import { Entry } from './model/transcript';
@@ -54,10 +55,15 @@ export const ServerMessage = z.discriminatedUnion('type', [
     bytes: Bytes,
   }),
   z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(Entry) }),
+  /** Not an event, since the log would keep its text. */
+  z.object({ type: z.literal('draft'), draft: Draft }),
+  /** Says what the result that follows lacks. */
+  z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
   /** With no id, the connection itself is refused and closes. */
   z.object({ type: z.literal('error'), id: z.int().optional(), error: Failure }),
-  LoggedEvent.extend({ type: z.literal('event') }),
+  /** Numbers have gaps, so `events.follow` names the `previous` one. A client that lacks it has missed an event. */
+  LoggedEvent.extend({ type: z.literal('event'), previous: z.number().optional() }),
   /** `records` replaces all of that host's. A null `host` was removed. */
   z.object({ type: z.literal('host'), name: z.string(), host: Host.nullable(), records: HostRecords.optional() }),
   z.object({ type: z.literal('host-event'), name: z.string(), event: CockpitEvent }),

@@ -1,13 +1,15 @@
 // Controls (but for tab and newline), bidirectional overrides and zero-width characters can disguise a command.
 const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Cf}\u2028\u2029]/gu;
 
+const spellOut = (character: string): string =>
+  `⟨U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}⟩`;
+
 /** Spells out the characters that would otherwise hide, reorder or act, as `⟨U+202E⟩`. */
-export function revealInvisible(text: string): string {
-  return text.replace(INVISIBLE, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`;
-  });
-}
+export const revealInvisible = (text: string): string => text.replace(INVISIBLE, spellOut);
+
+/** For titles: spells out controls and direction marks, and keeps the joiners that emoji and some scripts need. */
+export const revealDisguises = (text: string): string =>
+  text.replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, spellOut);
 
 /** For text that goes into a turn, where a terminal would take a control character as a key. */
 export function revealControls(text: string): string {
@@ -42,6 +44,10 @@ export function oneLine(text: string, limit: number): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Said before a stop or a release, which cancel a session's queued messages. */
+export const queuedWarning = (action: string, count: number): string =>
+  `${action} cancels ${plural(count, 'queued message')}:`;
 
 /** The parts that say something, with an empty line between them. */
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {

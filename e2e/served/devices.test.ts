@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { commands } from '../../shared/commands';
 import { failsWith } from '../support/cockpit';
 import { codeOf, connectDevice, phoneCockpit } from '../support/device';
+import { CLI } from '../support/sandbox';
 
 test('a device pairs once, decides under its name, outlasts a restart and is cut off when revoked', async () => {
   const cockpit = await phoneCockpit();
@@ -108,7 +109,8 @@ test('a device that is limited to approvals answers them, and learns and does no
   await cockpit.start('practice', 'echo later', { title: 'second' });
   await expect.poll(() => phone.heard.join()).toMatch(/echo later.*"title":"second"/);
 
-  const allowed = /^(status|snapshot|(events|host)\.follow|approval\.(show|allow|deny|answer|set-aside|bring-back))$/;
+  const allowed =
+    /^(status|snapshot|(events|host|draft)\.follow|draft\.set|approval\.(show|allow|deny|answer|set-aside|bring-back))$/;
   for (const name of Object.keys(commands).filter((each) => !allowed.test(each)))
     await expect(phone.call(name as never, {} as never), name).rejects.toMatchObject({ code: 'FORBIDDEN' });
   for (const more of [{ command: 'echo other' }, { grant: 'always' }])
@@ -128,4 +130,10 @@ test('limiting a device ends what it was already following', async () => {
   expect(await before.client.closed).toMatchObject({ code: 'DEVICE_CHANGED' });
   const after = await connectDevice(cockpit.url, before.token);
   await expect(after.call('session.list', {})).rejects.toMatchObject({ code: 'FORBIDDEN' });
+});
+
+test('the QR code is white on black, whatever the terminal’s colours', async () => {
+  const { sandbox } = await phoneCockpit();
+  sandbox.userTmux('new-session', '-d', '-y', '50', `'${process.execPath}' '${CLI}' device pair Pixel; cat`);
+  await expect.poll(() => sandbox.userTmux('capture-pane', '-pe')).toMatch(/\x1b\[97m\x1b\[40m█/);
 });

@@ -144,6 +144,7 @@ test('a frozen host holds up no other, and is found out', async () => {
   await expect.poll(() => readIfThere(lab.project, 'ran.txt')).toBe('once\n');
   expect(await cockpit.call('session.list', {})).toHaveLength(2);
   expect(answer).toBe('none yet');
+  expect((await cockpit.sandbox.run(['search', 'once'])).stderr).toMatch(/^wheelhouse: frozen .* was not searched.\n$/);
 
   await expect.poll(() => answer).toMatchObject(refusal('HOST_UNREACHABLE', 'stopped answering'));
   process.kill(pid, 'SIGCONT');

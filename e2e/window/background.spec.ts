@@ -25,7 +25,8 @@ test('a job shows its output as it comes, can be watched, and is killed', async 
   await expect(app.screen).toContainText('<b>tick</b> 14');
   await expect(app.rail.locator('.session-row')).toHaveCount(0);
   await openTab(app, 'Jobs');
-  await press(app, 'Kill');
+  await press(app, 'Kill…');
+  await app.dialog.getByRole('button', { name: 'Kill' }).click();
   await expect(main(app).getByRole('status')).toHaveText('Killed');
 });
 

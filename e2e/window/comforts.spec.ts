@@ -49,6 +49,7 @@ test('a shortcut is changed on the sheet or by command, and keys in use are refu
   await page.keyboard.press('Escape');
   await app.shortcut('Slash');
   await dialog.getByRole('button', { name: 'Reset all' }).click();
+  await dialog.getByRole('button', { name: 'Reset', exact: true }).click();
   await expect(history).toHaveText(/[+⌘]Y$/);
 });
 

@@ -69,6 +69,7 @@ test('an agent is adopted with a click, and a blocked resume links to its pane',
   await expect(app.screen).toContainText('Done.');
 
   await app.chooseFromMenu('Mine', 'Release');
+  await app.dialog.getByRole('button', { name: 'Release' }).click();
   await expect(app.row('Mine')).toContainText('Released');
   await app.panels.getByRole('button', { name: 'Resume' }).click();
   await expect(app.dialog).toContainText('has it open');

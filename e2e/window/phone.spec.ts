@@ -148,3 +148,16 @@ test('the settings set a webhook, and say how its test went', async ({ app }) =>
   await expect(app.dialog).not.toContainText('HTTP 500');
   topic.close();
 });
+
+test('a limited phone says what waits at the computer', async ({ app, sandbox, phone }) => {
+  await phone.pair(await pairingLink(sandbox, '--approvals-only'));
+  const cwd = sandbox.folder('new', { trusted: false });
+  const { id } = await sandbox.cli('session', 'new', '--agent=claude', `--cwd=${cwd}`, '--title=Newcomer');
+  await expect(app.cards).toContainText('Trust this folder?');
+  const card = [/Newcomer.*Trust this folder\?.*at the computer/];
+  await expect(phone.cards).toHaveText(card);
+  await phone.page.reload();
+  await expect(phone.cards).toHaveText(card);
+  await sandbox.cli('session', 'stop', id);
+  await expect(phone.cards).toHaveCount(0);
+});

@@ -22,11 +22,12 @@ const withoutOffers = <Request extends Approval>(request: Request): Request => (
 });
 
 /** As much as a card says of who asks. Each field is named, so that a new one is not shown by accident. */
-function asker({ id, ref, host, title, agent, cwd, shows, createdAt }: Session): Session {
+function asker({ id, ref, host, title, agent, cwd, shows, createdAt, dialog, waitingSince }: Session): Session {
   return {
     ...{ id, ref, host, title, agent, cwd, shows, createdAt, lastActivityAt: createdAt },
     ...{ process: 'live', activity: 'unknown', adopted: false, stopped: false, unread: false, actions: [] },
-    ...{ workspaceId: null, worktree: null, role: null, reason: null, dialog: null, waitingSince: null },
+    ...{ dialog, waitingSince: dialog === null ? null : waitingSince },
+    ...{ workspaceId: null, worktree: null, role: null, reason: null },
     ...{ mode: null, pane: null, exitCode: null, archivedAt: null },
     identity: { outcome: 'unavailable', nativeId: null, source: null, reason: null, candidates: [] },
   };
@@ -38,8 +39,10 @@ function asker({ id, ref, host, title, agent, cwd, shows, createdAt }: Session):
  */
 export class ApprovalsOnly implements Peer {
   readonly closed: AbortSignal;
-  /** The sessions whose requests it has been shown. */
+  /** The sessions whose requests or dialogs it has been shown. */
   readonly #askers = new Set<string>();
+  /** The `previous` of the first event that was withheld since the last one sent. A withheld event is no gap. */
+  #beforeWithheld: number | undefined;
 
   readonly #views: Views = {
     status: ({ version, userHome, readOnly, device }) => ({
@@ -53,6 +56,9 @@ export class ApprovalsOnly implements Peer {
     }),
     'events.follow': () => ({}),
     'host.follow': (hosts) => hosts,
+    // A device has only its own drafts.
+    'draft.follow': (drafts) => drafts,
+    'draft.set': (result) => result,
     'approval.show': withoutOffers,
     'approval.allow': withoutOffers,
     'approval.deny': withoutOffers,
@@ -78,6 +84,7 @@ export class ApprovalsOnly implements Peer {
   }
 
   send(message: ServerMessage): void {
+    if (message.type === 'draft') return this.peer.send(message);
     if (message.type === 'host') {
       const { host, records } = message;
       const state = host && { ...host, problem: null, prompt: '' };
@@ -85,13 +92,16 @@ export class ApprovalsOnly implements Peer {
     }
     if (message.type !== 'event' && message.type !== 'host-event') return;
     const event = this.#event(message.event);
-    if (event) this.peer.send(message.type === 'event' ? { ...message, origin: null, event } : { ...message, event });
+    if (message.type === 'host-event') return event ? this.peer.send({ ...message, event }) : undefined;
+    const previous = this.#beforeWithheld ?? message.previous;
+    this.#beforeWithheld = event ? undefined : previous;
+    if (event) this.peer.send({ ...message, origin: null, event, previous });
   }
 
   #records({ approvals, sessions }: HostRecords): HostRecords {
     return {
       approvals: approvals.filter(wasAsked).map((approval) => this.#show(approval)),
-      sessions: sessions.filter(({ id }) => this.#askers.has(id)).map(asker),
+      sessions: sessions.filter((session) => this.#isAsker(session)).map(asker),
       ...{ workspaces: [], turns: [], rules: [], tasks: [], worktrees: [] },
     };
   }
@@ -100,9 +110,14 @@ export class ApprovalsOnly implements Peer {
     const { type } = event;
     if (type === 'approval.saved' && wasAsked(event.approval)) return { type, approval: this.#show(event.approval) };
     // A request's event comes just before the one that shows it on its session.
-    if (type === 'session.saved' && this.#askers.has(event.session.id)) return { type, session: asker(event.session) };
+    if (type === 'session.saved' && this.#isAsker(event.session)) return { type, session: asker(event.session) };
     if (type === 'session.removed' && this.#askers.delete(event.id)) return { type, id: event.id, workspaceId: null };
     return null;
+  }
+
+  #isAsker({ id, dialog }: Session): boolean {
+    if (dialog !== null) this.#askers.add(id);
+    return this.#askers.has(id);
   }
 
   #show(approval: Approval): Approval {

@@ -23,6 +23,7 @@ const ApprovalRow = Approval.omit({
   kind: true,
   summary: true,
   subagent: true,
+  unsentReason: true,
   takesReason: true,
   takesStop: true,
   takesEdit: true,
@@ -63,6 +64,10 @@ export function summarise({ detail, cwd }: Pick<ApprovalRow, 'detail' | 'cwd'>):
   return oneLine(revealInvisible(text.slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
 }
 
+/** A stop carries no reason: neither Claude Code nor Codex would pass it on to the model. */
+const isReasonUnsent = ({ state, stop }: ApprovalRow): boolean =>
+  state === 'withdrawn' || state === 'answered_elsewhere' || stop;
+
 export function toApproval(row: ApprovalRow): Approval {
   const { subagent, takes, grants } = row.request;
   const { kind } = row.detail;
@@ -70,6 +75,7 @@ export function toApproval(row: ApprovalRow): Approval {
     ...row,
     kind,
     summary: summarise(row),
+    ...(isReasonUnsent(row) && { reason: null, unsentReason: row.reason }),
     subagent: subagent?.type ?? null,
     takesReason: takes.includes('reason'),
     takesStop: takes.includes('stop'),

@@ -17,12 +17,16 @@ export interface ApprovalsContext {
   store: ApprovalStore;
   ledger: Ledger;
   events: EventLog;
+  /** Whether the operator cancelled a turn of that session that was open at that time. */
+  wasCancelled: (sessionId: string, at: number) => boolean;
 }
 
 /** Applies news to a stored request, and keeps the ledger in step. */
-export function applyNews({ store, ledger, events }: ApprovalsContext, row: ApprovalRow, news: News): ApprovalRow {
+export function applyNews(context: ApprovalsContext, row: ApprovalRow, news: News): ApprovalRow {
+  const { store, ledger, events } = context;
   const dispatched = ledger.wasDispatched(row.id);
-  const next = transition({ state: row.state, decision: row.decision, dispatched }, news);
+  const turnCancelled = context.wasCancelled(row.sessionId, row.createdAt);
+  const next = transition({ state: row.state, decision: row.decision, dispatched, turnCancelled }, news);
   if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;
   return events.commit(() => {
     if (dispatched) ledger.mark(row.id, next.state === 'unconfirmed' ? 'unknown' : 'confirmed');
@@ -113,7 +117,7 @@ export class OpenRequest {
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
     this.context.ledger.mark(this.#id, 'dispatched');
-    this.#reply({ decision, reason, answers, editedCommand, stop, grant });
+    this.#reply({ decision, reason: stop ? null : reason, answers, editedCommand, stop, grant });
     this.#awaitConfirmation();
   }
 

@@ -7,6 +7,8 @@ export interface Standing {
   decision: Decision | null;
   /** Whether that decision may have reached the agent. */
   dispatched: boolean;
+  /** Whether the operator cancelled the turn that asks. */
+  turnCancelled?: boolean;
 }
 
 export type News =
@@ -41,7 +43,9 @@ export function transition(standing: Standing, news: News): Settlement | null {
   const { state, decision, dispatched } = standing;
   if (state === 'delivered') return null;
   if (news.kind === 'verdict') {
-    const { withdrawn: why } = news.verdict;
+    // Agents record a cancelled turn's open request just as they do a "No" in the terminal.
+    const isCancelled = standing.turnCancelled && !dispatched && news.verdict.decision !== 'allow';
+    const why = isCancelled ? 'Its turn was cancelled' : news.verdict.withdrawn;
     return why ? transition(standing, { kind: 'abandoned', why }) : afterVerdict(standing, news.verdict);
   }
   if (state !== 'pending' && state !== 'decided') return null;

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command as Program, Option } from 'commander';
 import * as z from 'zod';
-import type { Client } from '../../shared/client';
 import { type CommandName, commands, type InputOf, isCommandName, type OutputOf } from '../../shared/commands';
 import { type Command, ExportedFile } from '../../shared/commands/define';
 import { CockpitError, describeIssues } from '../../shared/errors';
@@ -13,6 +12,8 @@ import { decodeUserText, parseUserJson } from '../system/user-text';
 import { withCockpit } from './connect';
 import { hostGiven, print, wantsJson } from './output';
 import { present } from './present';
+import { paintCode } from './present-phone';
+import { mayCancelQueued, warnOfQueued } from './queued-messages';
 import { answeringSsh } from './ssh-questions';
 
 const GROUPS: Record<string, string> = {
@@ -35,6 +36,7 @@ const GROUPS: Record<string, string> = {
   webhook: 'A message elsewhere when something waits.',
   rule: 'What is allowed without asking.',
   turn: 'Messages to agents, and what came of them.',
+  draft: 'What was typed in the window and not sent.',
   profile: 'Named ways of launching an agent.',
   plugin: 'Agents added by a manifest.',
   agent: 'The agents that can be started.',
@@ -110,11 +112,6 @@ function parseTimeout(seconds: string): number | undefined {
   return data;
 }
 
-async function warnOfAbsentHosts(client: Client): Promise<void> {
-  const absent = (await client.call('host.list', {})).filter(({ state }) => state !== 'connected');
-  for (const { name } of absent) console.error(`wheelhouse: ${name} is not connected, and was not searched.`);
-}
-
 function addCommand(
   program: Program,
   name: CommandName,
@@ -135,6 +132,7 @@ function addCommand(
   }
   if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
 
+  if (mayCancelQueued(name)) command.option('--yes', 'Do not ask before cancelling its queued messages');
   if (name === 'send') {
     command.option('--wait', 'Then wait, as "turn wait" does');
     command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
@@ -151,16 +149,19 @@ function addCommand(
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
     const value = await withCockpit(dataFolder(), async (client) => {
+      client.listen((pushed) => pushed.type === 'warning' && console.error(`wheelhouse: ${pushed.message}`));
       const call = (): Promise<OutputOf<CommandName>> =>
         client.at(host).call(name, given as InputOf<CommandName>, options.key);
+      if (mayCancelQueued(name) && (name !== 'session.archive' || given.stop))
+        await warnOfQueued(client.at(host), String(given.session), !options.yes && !wantsJson(program));
       const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
-      if (name === 'search' && isHere) await warnOfAbsentHosts(client);
+
       if (!options.wait || !output || !('turnId' in output)) return output;
       return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout: options.timeout })) };
     });
     // An export is already safe to print, and must not be changed.
     if (result === ExportedFile && !wantsJson(program)) process.stdout.write(ExportedFile.parse(value).text);
-    else print(program, value, () => present(name, value));
+    else print(program, value, () => present(name, value), name === 'device.pair' ? paintCode : undefined);
   });
 }
 

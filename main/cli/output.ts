@@ -13,8 +13,13 @@ export function hostGiven(program: Program): string | undefined {
 }
 
 /** Prints a result as JSON or for people. Agents' text never reaches the reader's terminal as escape sequences. */
-export function print(program: Program, value: unknown, forPeople: () => string): void {
-  const text = wantsJson(program) ? JSON.stringify(value) : revealInvisible(forPeople());
+export function print(
+  program: Program,
+  value: unknown,
+  forPeople: () => string,
+  paint = (text: string): string => text,
+): void {
+  const text = wantsJson(program) ? JSON.stringify(value) : paint(revealInvisible(forPeople()));
   if (text) console.log(text);
 }
 

@@ -35,6 +35,10 @@ const showWebhook = ({ origin, details, lastError }: Webhook): string =>
         'Last error': lastError,
       });
 
+/** Draws a QR code's rows white on black. In a light terminal's own colours it would be inverted. */
+export const paintCode = (text: string): string =>
+  process.stdout.isTTY ? text.replace(/^█[ ▀▄█]+$/gm, '\x1b[97;40m$&\x1b[m') : text;
+
 export const PHONE_PRESENTERS: Presenters = {
   'phone.show': showAccess,
   'phone.enable': showAccess,

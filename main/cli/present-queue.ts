@@ -57,6 +57,7 @@ function showApproval(record: ApprovalRecord): string {
     'On the device': record.device?.name,
     Outcome: record.outcome,
     Reason: record.reason,
+    'Reason, not sent': record.unsentReason,
     Answers: record.answers?.join('; '),
     'Edited to': record.editedCommand,
     Fingerprint: record.fingerprint,
@@ -69,14 +70,19 @@ function showApproval(record: ApprovalRecord): string {
   return parts.map((lines) => lines.join('\n')).join('\n\n');
 }
 
+/** An edited command comes first, since it is the one that was allowed. */
+const requestText = ({ summary, editedCommand }: Approval, limit: number): string =>
+  editedCommand === null
+    ? oneLine(summary, limit)
+    : `${oneLine(editedCommand.replaceAll('\n', ' ↵ '), limit)} (edited from: ${oneLine(summary, limit)})`;
+
 const listApprovals = list<Approval>(
   ['ID', 'STATE', 'KIND', 'REQUEST'],
-  ({ id, state, setAside, stale, kind, summary }) => [
-    id,
-    (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : ''),
-    kind,
-    summary,
-  ],
+  (approval) => {
+    const { id, state, setAside, stale, kind } = approval;
+    const word = setAside && state === 'pending' ? 'set aside' : state;
+    return [id, word + (stale ? ' (stale)' : ''), kind, requestText(approval, 200)];
+  },
   'Nothing is waiting.',
 );
 
@@ -117,20 +123,21 @@ export const QUEUE_PRESENTERS: Presenters = {
     ),
   'approval.show': showApproval,
   'approval.allow': ({ summary, editedCommand }) => `Allow was saved for: ${editedCommand ?? summary}`,
-  'approval.deny': ({ summary }) => `Deny was saved for: ${summary}`,
+  'approval.deny': ({ summary, sessionId, unsentReason }) =>
+    paragraphs(
+      `Deny was saved for: ${summary}`,
+      unsentReason && `A stop carries no reason, so yours was not sent. To send it: wheelhouse send ${sessionId} TEXT`,
+    ),
   'approval.answer': ({ summary }) => `Your answer was saved for: ${summary}`,
   'approval.set-aside': ({ summary }) => `Set aside, and still pending: ${summary}`,
   'approval.bring-back': ({ summary }) => `Back in the queue: ${summary}`,
   'approval.history': list(
     ['ID', 'ASKED', 'AGENT', 'OUTCOME', 'BY', 'REQUEST'],
-    ({ id, createdAt, agent, outcome, state, decidedBy, device, summary }) => [
-      id,
-      when(createdAt),
-      agent,
-      outcome ?? state,
-      device ? `${decidedBy} on ${device.name}` : (decidedBy ?? ''),
-      oneLine(summary, 80),
-    ],
+    (record) => {
+      const { id, createdAt, agent, outcome, state, decidedBy, device } = record;
+      const by = device ? `${decidedBy} on ${device.name}` : (decidedBy ?? '');
+      return [id, when(createdAt), agent, outcome ?? state, by, requestText(record, 80)];
+    },
     'No request was found.',
   ),
   'approval.stats': showStatistics,

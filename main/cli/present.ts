@@ -6,8 +6,8 @@ import type { AgentOption } from '../../shared/model/transcript';
 import type { Turn } from '../../shared/model/turn';
 import type { Workspace } from '../../shared/model/workspace';
 import { stateOf } from '../../shared/session-state';
-import { oneLine } from '../../shared/text';
-import { fields, list, type Presenters } from './output';
+import { oneLine, paragraphs } from '../../shared/text';
+import { bulleted, fields, list, type Presenters } from './output';
 import { BACKGROUND_PRESENTERS } from './present-background';
 import { HOST_PRESENTERS } from './present-hosts';
 import { PHONE_PRESENTERS } from './present-phone';
@@ -131,7 +131,18 @@ const PRESENTERS: Presenters = {
   'preferences.show': showPreferences,
   'preferences.set': showPreferences,
   'workspace.add': showWorkspace,
-  'workspace.remove': ({ path }) => `Removed the workspace ${path}. Its files were not touched.`,
+  'workspace.show': (workspace) =>
+    paragraphs(
+      showWorkspace(workspace),
+      bulleted('Schedules', workspace.schedules),
+      bulleted('Integrations', workspace.integrations),
+    ),
+  'workspace.remove': ({ path, schedules, integrations }) =>
+    paragraphs(
+      `Removed the workspace ${path}. Its files were not touched.`,
+      bulleted('Paused these schedules:', schedules),
+      bulleted('Revoked these integrations:', integrations),
+    ),
   'workspace.list': list(
     ['ID', 'BRANCH', 'FOLDER'],
     ({ id, branch, path }) => [id, branch ?? '', oneLine(path, 200)],
@@ -178,6 +189,11 @@ const PRESENTERS: Presenters = {
     ['ID', 'STATE', 'ORIGIN', 'TEXT'],
     ({ id, state, origin, text }) => [id, state, origin, oneLine(text, 60)],
     'It has had no turn.',
+  ),
+  'draft.list': list(
+    ['OWNER', 'NAME', 'DRAFT'],
+    ({ owner, name, value }) => [owner, name, oneLine(typeof value === 'string' ? value : JSON.stringify(value), 80)],
+    'There are no drafts.',
   ),
   'agent.install-hooks': ({ file }) => `The hook is in ${file}.`,
   'agent.remove-hooks': ({ file }) => `The hook is no longer in ${file}.`,

@@ -15,6 +15,7 @@ import { scheduleHandlers } from '../schedules/handlers';
 import { Schedules } from '../schedules/schedules';
 
 interface Background {
+  schedules: Schedules;
   parts: { start(): void; close(): void }[];
   /** The session that a call from within this one counts for. */
   callerIn: (sessionId: string) => string;
@@ -38,6 +39,7 @@ export function assembleBackground(
   below.rules.grantedTo = (sessionId) => runs.ofSession(sessionId)?.ruleIds ?? null;
   return {
     callerIn: (sessionId) => jobs.callerIn(sessionId),
+    schedules,
     parts: [gate, jobs, operations, runs, schedules],
     handlers: {
       ...jobHandlers(jobs, context, withoutTmux),

@@ -30,7 +30,12 @@ export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<t
       return { ...parts, sessions: archived ? sessionStore.list() : sessionStore.current(named) };
     },
     'events.follow': ({ after }, { peer }) => {
-      const stop = events.follow(after, (logged) => peer.send({ type: 'event', ...logged }));
+      let latest = after;
+      const stop = events.follow(after, (logged) => {
+        const previous = latest;
+        latest = logged.seq;
+        peer.send({ type: 'event', ...logged, previous });
+      });
       peer.closed.addEventListener('abort', stop);
       return {};
     },

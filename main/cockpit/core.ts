@@ -110,7 +110,8 @@ export function assembleCore(foundations: Foundations): Core {
   const approvalStore = new ApprovalStore(db, events, sessionStore);
   const history = new History(db, approvalStore, search);
   const rules = new Rules(db, events, preferences, sessionStore, folder, worktreeStore);
-  const approvals = new Approvals({ store: approvalStore, ledger, events }, sessions, {
+  const wasCancelled = (sessionId: string, at: number): boolean => turnStore.wasCancelled(sessionId, at);
+  const approvals = new Approvals({ store: approvalStore, ledger, events, wasCancelled }, sessions, {
     hints: (detail, cwd, session) =>
       hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
     allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),

@@ -6,6 +6,7 @@ import { approvalHandlers } from '../approvals/handlers';
 import { changeHandlers } from '../changes/handlers';
 import { conversationHandlers } from '../conversations/handlers';
 import { assemblePhone, type Phone } from '../devices/phone';
+import { usingUpDrafts } from '../drafts/handlers';
 import type { EventLog } from '../events/event-log';
 import { historyHandlers } from '../history/handlers';
 import { usageHandlers } from '../history/usage';
@@ -28,6 +29,7 @@ import { assembleBackground } from './background-features';
 import { catchUp } from './catch-up';
 import { cockpitHandlers } from './cockpit-handlers';
 import { assembleCore } from './core';
+import { assembleDrafts } from './draft-features';
 import type { Defer, Foundations } from './foundations';
 import { guideHandlers } from './guide-handlers';
 import { assembleHosts } from './host-features';
@@ -61,6 +63,13 @@ export function assembleFeatures(foundations: Foundations): Features {
   const tasks = assembleTasks(below);
   const linked = assembleHosts(below, tasks);
   const background = assembleBackground(below, foundations.status().withoutTmux);
+  const drafting = assembleDrafts({
+    ...core,
+    tasks: tasks.store,
+    schedules: background.schedules,
+    hosts: linked.hosts,
+    devices: phone.devices,
+  });
   courier.onFailure = () => tasks.loop.lookAgain();
   workspaces.onChange = () => {
     for (const store of [sessionStore, worktreeStore, tasks.store])
@@ -70,7 +79,7 @@ export function assembleFeatures(foundations: Foundations): Features {
 
   const handlers: Handlers = {
     ...cockpitHandlers(core, tasks.store),
-    ...workspaceHandlers(workspaces, agents, core.status().readOnly !== null),
+    ...workspaceHandlers({ ...below, schedules: background.schedules }, core.status().readOnly !== null),
     ...agentHandlers(profiles, agents, events, folder),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
@@ -86,6 +95,7 @@ export function assembleFeatures(foundations: Foundations): Features {
     ...conversationHandlers({ ...core, store: sessionStore }),
     ...turnHandlers(turns, turnStore, callbacks, sessionStore),
     ...changeHandlers(worktrees, sessionStore, turns, turnStore),
+    ...drafting.handlers,
     ...phone.handlers,
     ...linked.handlers,
     ...background.handlers,
@@ -105,11 +115,12 @@ export function assembleFeatures(foundations: Foundations): Features {
     phone,
     callerIn: background.callerIn,
     handlers: fenced,
-    route: linked.route,
+    route: usingUpDrafts(drafting.drafts, linked.route),
     receipts,
     async catchUp(defer) {
       await catchUp(core, [tasks.loop, ...background.parts], defer);
       await linked.start(defer);
+      drafting.start(defer);
     },
   };
 }

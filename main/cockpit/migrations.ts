@@ -409,4 +409,14 @@ export const MIGRATIONS = [
 
   CREATE INDEX waitingMessages ON messages (held) WHERE turnId IS NULL AND failure IS NULL;
   `,
+  `
+  CREATE TABLE drafts (
+    id TEXT PRIMARY KEY,
+    author TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    revision TEXT NOT NULL,
+    value TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -1,14 +1,32 @@
+import type { OutputOf } from '../../shared/commands';
 import type { workspaceCommands } from '../../shared/commands/workspaces';
+import type { Workspace } from '../../shared/model/workspace';
 import { type AgentRegistry, nameOf } from '../agents/registry';
 import type { HandlersFor } from '../api/handlers';
 import { chooseAgent } from '../goals/crew';
+import type { Integrations } from '../integrations/integrations';
+import type { Schedules } from '../schedules/schedules';
 import type { Workspaces } from '../workspaces/workspaces';
 
+interface Parts {
+  workspaces: Workspaces;
+  agents: AgentRegistry;
+  schedules: Schedules;
+  integrations: Integrations;
+}
+
 export function workspaceHandlers(
-  workspaces: Workspaces,
-  agents: AgentRegistry,
+  { workspaces, agents, schedules, integrations }: Parts,
   readOnly: boolean,
 ): HandlersFor<typeof workspaceCommands> {
+  const withDependants = (workspace: Workspace): OutputOf<'workspace.show'> => ({
+    ...workspace,
+    schedules: schedules.within(workspace.id).flatMap(({ name, nextAt }) => (nextAt === null ? [] : name)),
+    integrations: integrations
+      .list()
+      .flatMap(({ name, workspaceId, revokedAt }) => (workspaceId === workspace.id && revokedAt === null ? name : [])),
+  });
+
   return {
     'workspace.add': ({ dir }) => workspaces.add(dir),
     'workspace.list': async () => {
@@ -16,7 +34,12 @@ export function workspaceHandlers(
       if (!readOnly) await Promise.all(workspaces.list().map(({ id }) => workspaces.followBranch(id)));
       return workspaces.list();
     },
-    'workspace.remove': ({ workspace }) => workspaces.remove(workspace),
+    'workspace.show': async ({ workspace }) => withDependants(await workspaces.select(workspace)),
+    'workspace.remove': async ({ workspace }) => {
+      const removed = withDependants(await workspaces.select(workspace));
+      workspaces.remove(removed.id, () => schedules.pauseWithin(removed.id));
+      return removed;
+    },
     'workspace.configure': async ({ workspace, setup, profiles: names }) => {
       const choices = names && (await Promise.all(names.filter(Boolean).map((name) => chooseAgent(agents, name))));
       return workspaces.update((await workspaces.select(workspace)).id, {

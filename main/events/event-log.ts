@@ -3,6 +3,7 @@ import { CockpitError } from '../../shared/errors';
 import { type CockpitEvent, LoggedEvent } from '../../shared/events';
 import type { Database } from '../store/database';
 import { prepared } from '../store/prepared';
+import { noteFailure } from '../system/log';
 import { asCockpit, currentOrigin } from './origin';
 
 export const KEPT_EVENTS = 100_000;
@@ -11,6 +12,15 @@ const PRUNE_EVERY = 200;
 /** `subject` is the session or task that the event is about, if any. */
 export type Emit = (event: CockpitEvent, subject?: string) => void;
 type Listener = (logged: LoggedEvent) => void;
+
+/** The change is already committed, so a listener's failure is neither the committer's nor the next listener's. */
+function tell(listener: Listener, logged: LoggedEvent): void {
+  try {
+    listener(logged);
+  } catch (error) {
+    noteFailure(`A listener failed on ${logged.event.type}`, error);
+  }
+}
 
 /** Every change is committed together with its event, and published only then. */
 export class EventLog {
@@ -86,7 +96,7 @@ export class EventLog {
   until(holds: () => boolean, seconds: number | undefined, callerLeft: AbortSignal): Promise<boolean> {
     if (holds()) return Promise.resolve(true);
     if (callerLeft.aborted) return Promise.resolve(false);
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const finish = (outcome: boolean): void => {
         unsubscribe();
         clearTimeout(timer);
@@ -94,7 +104,14 @@ export class EventLog {
         resolve(outcome);
       };
       const giveUp = (): void => finish(false);
-      const unsubscribe = this.subscribe(() => holds() && finish(true));
+      const unsubscribe = this.subscribe(() => {
+        try {
+          if (holds()) finish(true);
+        } catch (error) {
+          reject(error instanceof Error ? error : new Error(String(error)));
+          giveUp();
+        }
+      });
       const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1_000);
       callerLeft.addEventListener('abort', giveUp);
     });
@@ -118,7 +135,7 @@ export class EventLog {
     this.#publishing = true;
     try {
       for (let next = this.#unpublished.shift(); next; next = this.#unpublished.shift()) {
-        for (const listener of this.#listeners) listener(next);
+        for (const listener of this.#listeners) tell(listener, next);
       }
     } finally {
       this.#publishing = false;

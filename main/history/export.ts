@@ -32,6 +32,7 @@ const COLUMNS: Record<string, (record: ApprovalRecord) => string | null | undefi
   settledAt: ({ settledAt }) => time(settledAt),
   fingerprint: ({ fingerprint }) => fingerprint,
   device: ({ device }) => device?.name,
+  unsentReason: ({ unsentReason }) => unsentReason,
 };
 
 /** A spreadsheet may trim a cell before it looks for a formula, so the cell is trimmed before it is defused. */

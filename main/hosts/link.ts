@@ -223,6 +223,9 @@ export class Link extends EventEmitter<LinkEvents> {
   #receive(message: PushedMessage): void {
     if ('view' in message) return void this.emit('pushed', message);
     if (message.type !== 'event') return;
+    // The next connection goes on from the last event that the replica has.
+    if (message.previous !== undefined && message.previous !== this.replica.source?.seq)
+      throw new CockpitError('HOST_PROTOCOL', `An event of ${this.name} was missed.`);
     const event = qualify(CockpitEvent, message.event, this.name);
     this.replica.apply(message.seq, event);
     const kind = BACKGROUND_KINDS.find((each) => event.type === `${each}.changed`);

@@ -14,6 +14,7 @@ type Merges = {
     own: () => Promise<OutputOf<Name>>,
     input: ParsedInputOf<Name>,
     links: Link[],
+    warn: (message: string) => void,
   ) => Promise<OutputOf<Name>>;
 };
 
@@ -24,17 +25,21 @@ export function marked<Item extends object>(link: Link, item: Item): Item {
 const gather = <Item extends object>(links: Link[], pick: (replica: Replica) => Item[]): Item[] =>
   links.flatMap((link) => pick(link.replica).map((item) => marked(link, item)));
 
-/** The answers that come in time. */
-async function askAll<Answer>(links: Link[], ms: number, ask: (link: Link) => Promise<Answer>): Promise<Answer[]> {
-  const answers: Answer[] = [];
+/** The answers that come in time, by host. */
+async function askAll<Answer>(
+  links: Link[],
+  ms: number,
+  ask: (link: Link) => Promise<Answer>,
+): Promise<Map<Link, Answer>> {
+  const answers = new Map<Link, Answer>();
   await new Promise<void>((resolve) => {
     const timer = setTimeout(resolve, ms);
-    void Promise.allSettled(links.map(async (link) => answers.push(await ask(link)))).then(() => {
+    void Promise.allSettled(links.map(async (link) => answers.set(link, await ask(link)))).then(() => {
       clearTimeout(timer);
       resolve();
     });
   });
-  return [...answers];
+  return new Map(answers);
 }
 
 const newestFirst = <Item extends { createdAt: number }>(items: Item[]): Item[] =>
@@ -81,13 +86,13 @@ export const MERGES: Merges = {
     ...gather(links, (each) => each.background.schedule),
   ],
 
-  search: async (own, input, links) => {
-    const [ours, theirs] = await Promise.all([
-      own(),
-      askAll(input.session === undefined ? links : [], SEARCH_MS, (link) => link.call('search', input)),
-    ]);
+  search: async (own, input, links, warn) => {
+    const asked = input.session === undefined ? links : [];
+    const [ours, theirs] = await Promise.all([own(), askAll(asked, SEARCH_MS, (link) => link.call('search', input))]);
+    for (const { name, state } of asked.filter((link) => !theirs.has(link)))
+      warn(`${name} ${state === 'connected' ? 'gave no answer in time' : 'is not connected'}, and was not searched.`);
     // Each list is ranked already, so they take turns.
-    const lists = [ours, ...theirs];
+    const lists = [ours, ...theirs.values()];
     return Array.from({ length: input.limit }, (_none, rank) => lists.flatMap((hits) => hits[rank] ?? []))
       .flat()
       .slice(0, input.limit);
@@ -99,6 +104,6 @@ export const MERGES: Merges = {
       own(),
       askAll(asked, PREVIEW_MS, (link) => link.call('terminal.previews', { sessionIds: on(link) })),
     ]);
-    return Object.assign(ours, ...theirs) as Record<string, string>;
+    return Object.assign(ours, ...theirs.values()) as Record<string, string>;
   },
 };

@@ -14,7 +14,12 @@ import type { Visitors } from './visitors';
 import { writeOnce } from './write';
 
 type AnyInput = InputOf<CommandName>;
-type Merge = (own: () => Promise<unknown>, input: object, links: Link[]) => Promise<unknown>;
+type Merge = (
+  own: () => Promise<unknown>,
+  input: object,
+  links: Link[],
+  warn: (message: string) => void,
+) => Promise<unknown>;
 
 /** Sends each of the operator's calls to the one cockpit that has authority over what it names. */
 export class Router {
@@ -49,7 +54,12 @@ export class Router {
     if (target && !spansHosts) return this.#forward(this.hosts.get(target), call, input, context.caller.device);
     const links = this.hosts.all();
     return merge && host === undefined && links.length > 0
-      ? merge(() => Promise.resolve(here()), call.input, links)
+      ? merge(
+          () => Promise.resolve(here()),
+          call.input,
+          links,
+          (message) => context.peer.send({ type: 'warning', message }),
+        )
       : here();
   };
 

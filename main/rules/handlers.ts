@@ -5,9 +5,11 @@ import { CockpitError } from '../../shared/errors';
 import type { Rule } from '../../shared/model/rule';
 import { isRunning } from '../../shared/model/session';
 import { adapterOf, type AgentRegistry, configHomeIn, nameOf } from '../agents/registry';
+import { ALLOW } from '../agents/requests';
 import type { HandlersFor } from '../api/handlers';
 import { type ApprovalRow, toApproval } from '../approvals/approval-row';
 import type { ApprovalStore } from '../approvals/approval-store';
+import type { Approvals } from '../approvals/approvals';
 import type { History } from '../history/history';
 import type { PreferenceStore } from '../preferences/preferences';
 import type { SessionStore } from '../sessions/session-store';
@@ -22,6 +24,7 @@ const PREVIEW_SHOWS = 20;
 interface Context {
   rules: Rules;
   history: History;
+  approvals: Approvals;
   approvalStore: ApprovalStore;
   sessionStore: SessionStore;
   agents: AgentRegistry;
@@ -30,7 +33,7 @@ interface Context {
 }
 
 export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands> {
-  const { rules, history, approvalStore, sessionStore, agents, workspaces, preferences } = context;
+  const { rules, history, approvals, approvalStore, sessionStore, agents, workspaces, preferences } = context;
 
   async function ruleFrom(input: ParsedInputOf<'rule.add'>): Promise<Rule> {
     const roots = await Promise.all(input.cwd.map(canonicalFolder));
@@ -56,8 +59,13 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
     'rule.remove': ({ id }) => rules.remove(id),
     'rule.pause': () => ({ paused: preferences.set({ rulesPaused: true }).rulesPaused }),
     'rule.resume': () => ({ paused: preferences.set({ rulesPaused: false }).rulesPaused }),
-    'rule.add': async (input) => {
-      const rule = rules.add(await ruleFrom(input));
+    'rule.add': async ({ request, fingerprint, ...input }) => {
+      if ((request === undefined) !== (fingerprint === undefined))
+        throw new CockpitError('INVALID_INPUT', 'Give --request and --fingerprint together.');
+      let rule = await ruleFrom(input);
+      const save = (): void => void (rule = rules.add(rule));
+      if (request && fingerprint) await approvals.decide(request, fingerprint, ALLOW, save);
+      else save();
       for (const root of rule.roots) if (!workspaces.containing(root)) await workspaces.add(root);
       return rule;
     },

@@ -5,6 +5,7 @@ import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';
 import type { Runs } from '../runs/runs';
 import { Table } from '../store/table';
+import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
 import { dueBy, replanned } from './timing';
 
@@ -48,6 +49,20 @@ export class Schedules {
   /** Newest first. */
   occurrencesOf(scheduleId: string): Occurrence[] {
     return this.occurrences.select('WHERE scheduleId = ? ORDER BY rowid DESC LIMIT ?', scheduleId, SHOWN_OCCURRENCES);
+  }
+
+  within(workspaceId: string): ScheduleRow[] {
+    const all = this.records.rows.select('ORDER BY rowid');
+    return all.filter(({ cwd }) => this.context.workspaces.containing(cwd)?.id === workspaceId);
+  }
+
+  /** For a workspace that is removed. Any run that started in its folder would add it again. */
+  pauseWithin(workspaceId: string): void {
+    for (const { id, nextAt, revision } of this.within(workspaceId)) {
+      if (nextAt !== null) this.records.update(id, { nextAt: null, revision: revision + 1 });
+      for (const run of this.runs.records.rows.select("WHERE scheduleId = ? AND state = 'queued'", id))
+        inBackground('cancel a run', this.runs.stop(run, { state: 'cancelled', reason: 'Its workspace was removed' }));
+    }
   }
 
   /** `count` firings have come, which were `missed` or not. */

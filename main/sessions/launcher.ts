@@ -105,7 +105,7 @@ export class Launcher {
       await prepared.open(id);
     } catch (error) {
       store.delete(id);
-      if (!hadWorkspace && workspaceId) await workspaces.remove(workspaceId);
+      if (!hadWorkspace && workspaceId) workspaces.remove(workspaceId);
       throw error;
     }
     return store.select(id);

@@ -53,6 +53,12 @@ export class TurnStore {
     return this.#rows.select('INDEXED BY openTurns WHERE endedAt IS NULL AND sessionId = ? ORDER BY rowid', sessionId);
   }
 
+  /** Whether a turn that was open at that time was cancelled. */
+  wasCancelled(sessionId: string, at: number): boolean {
+    const where = 'sessionId = ? AND cancelRequestedAt IS NOT NULL AND createdAt <= ? AND coalesce(endedAt >= ?, true)';
+    return this.#rows.select(`WHERE ${where} LIMIT 1`, sessionId, at, at).length > 0;
+  }
+
   toTurn(row: TurnRow): Turn {
     const callback =
       row.callbackUrl === null

@@ -95,16 +95,16 @@ export class Workspaces {
     });
   }
 
-  async remove(idOrPath: string): Promise<Workspace> {
-    const row = await this.select(idOrPath);
+  /** `alsoRecord` joins the transaction, while the workspace still holds its folders. */
+  remove(id: string, alsoRecord?: () => void): void {
     this.events.commit((emit) => {
-      this.#rows.delete(row.id);
+      alsoRecord?.();
+      this.#rows.delete(id);
       this.onChange();
-      emit({ type: 'workspace.removed', id: row.id });
+      emit({ type: 'workspace.removed', id });
     });
-    this.#watches.get(row.id)?.stop();
-    this.#watches.delete(row.id);
-    return row;
+    this.#watches.get(id)?.stop();
+    this.#watches.delete(id);
   }
 
   /** Reads the branch now, and again whenever HEAD changes or a repository is made. */

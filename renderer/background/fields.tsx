@@ -1,7 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import type { InputOf } from '../../shared/commands';
 import { ASK_MODE } from '../../shared/model/agent';
+import type { DraftPlace } from '../../shared/model/draft';
 import { useAgent, useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';
 import { currentWorkspaceId } from '../stage/store';
 import { useLaunchable } from '../tasks/members';
@@ -16,7 +18,9 @@ export function useAsker(): (sessionId: string | null) => string {
 
 export function useFolder(): { cwd: string | undefined; host: string | undefined; field: ReactElement } {
   const workspaces = useCockpit((state) => state.workspaces);
-  const [id, setId] = useState(() => currentWorkspaceId() ?? '');
+  const [current] = useState(() => currentWorkspaceId() ?? '');
+  const [chosen, setId] = useField('workspace', current);
+  const id = chosen in workspaces ? chosen : current;
   const choices = Object.values(workspaces).map((each): [string, string] => [each.id, withHost(each.name, each)]);
   return {
     cwd: workspaces[id]?.path,
@@ -47,13 +51,13 @@ export function useRunTerms(): {
 } {
   const { cwd, host, field } = useFolder();
   const launchable = useLaunchable(host);
-  const [wanted, setAgent] = useState('');
+  const [wanted, setAgent] = useField('agent', '');
   const agent = (launchable.find(([name]) => name === wanted) ?? launchable[0])?.[0] ?? '';
   const modes = useModes(agent, host);
-  const [chosen, setMode] = useState(ASK_MODE);
-  const [prompt, setPrompt] = useState('');
-  const [minutes, setMinutes] = useState('60');
-  const [worktree, setWorktree] = useState(false);
+  const [chosen, setMode] = useField('mode', ASK_MODE);
+  const [prompt, setPrompt] = useField('prompt', '');
+  const [minutes, setMinutes] = useField('minutes', '60');
+  const [worktree, setWorktree] = useField<boolean>('worktree', false);
   const mode = modes.some(([name]) => name === chosen) ? chosen : ASK_MODE;
   return {
     terms: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
@@ -83,3 +87,6 @@ export function useRunTerms(): {
     ),
   };
 }
+
+/** For a dialog that starts in the current workspace. */
+export const workspaceDraft = (name: string): DraftPlace => ({ owner: currentWorkspaceId() ?? '', name });

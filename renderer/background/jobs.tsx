@@ -1,15 +1,17 @@
 import { SquareTerminal } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useCallback } from 'react';
 import { jobWord } from '../../shared/background-text';
 import type { Job } from '../../shared/model/background';
 import { duration } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
+import { useField } from '../drafts/use-fields';
 import { showBackground } from '../stage/store';
+import { confirmFirst } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
 import { TextField } from '../ui/TextField';
 import { WhenLoaded } from '../ui/use-loaded';
-import { useAsker, useFolder } from './fields';
+import { useAsker, useFolder, workspaceDraft } from './fields';
 import { Output } from './Output';
 import { Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
 
@@ -24,11 +26,10 @@ const asItem = (job: Job): Item => ({
 
 function NewJobDialog(): ReactElement {
   const { cwd, host, field } = useFolder();
-  // One key for the dialog, so that pressing again after a lost reply starts nothing twice.
-  const [key] = useState(() => crypto.randomUUID());
-  const [command, setCommand] = useState('');
+
+  const [command, setCommand] = useField('command', '');
   const run = async (): Promise<void> =>
-    showBackground('jobs', (await cockpit.at(host).call('job.start', { command, cwd }, key)).id);
+    showBackground('jobs', (await cockpit.at(host).call('job.start', { command, cwd })).id);
   return (
     <FormDialog title="New job" submit={{ label: 'Start', run, disabled: !command.trim() || !cwd }}>
       <TextField label="Command" placeholder="npm test" value={command} onChange={setCommand} />
@@ -51,7 +52,15 @@ function Detail({ id }: { id: string }): ReactElement {
             item={asItem(job)}
             actions={{
               'Watch its terminal': job.sessionId && (() => openSession(job.sessionId ?? '')),
-              Kill: job.sessionId && (() => cockpit.call('job.kill', { job: id })),
+              'Kill…':
+                job.sessionId &&
+                (() =>
+                  confirmFirst(
+                    'Kill this job?',
+                    'This ends it and everything that it started. Its output stays.',
+                    'Kill',
+                    () => cockpit.call('job.kill', { job: id }),
+                  )),
             }}
             facts={{
               Folder: displayPath(job.cwd, job.host),
@@ -76,6 +85,6 @@ export const jobs: Kind = {
   whenEmpty:
     'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the queue.',
   list: async () => (await cockpit.call('job.list', {})).map(asItem),
-  create: { label: 'New job…', run: () => openDialog(<NewJobDialog />) },
+  create: { label: 'New job…', run: () => openDialog(<NewJobDialog />, workspaceDraft('new job')) },
   Detail,
 };

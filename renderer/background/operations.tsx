@@ -5,6 +5,7 @@ import type { OutputOf } from '../../shared/commands';
 import type { Operation } from '../../shared/model/background';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { HostChoice } from '../hosts/HostChoice';
 import { showBackground } from '../stage/store';
 import { CodeBlock } from '../text/Code';
@@ -30,14 +31,13 @@ function NewOperationDialog(): ReactElement {
   );
   const isCurrent = loaded !== null && 'value' in loaded && loaded.value.host === host;
   const names = isCurrent ? loaded.value.files.flatMap(({ name }) => name ?? []) : [];
-  const [chosen, setChosen] = useState('');
+  const [chosen, setChosen] = useField('adapter', '');
   const adapter = names.includes(chosen) ? chosen : (names[0] ?? '');
-  const [text, setText] = useState('{}');
-  // A second click after a lost reply finds the first operation.
-  const [key] = useState(() => crypto.randomUUID());
+  const [text, setText] = useField('text', '{}');
+
   async function run(): Promise<void> {
     const input = JSON.parse(text) as Operation['input'];
-    showBackground('operations', (await cockpit.at(host).call('operation.submit', { adapter, input }, key)).id);
+    showBackground('operations', (await cockpit.at(host).call('operation.submit', { adapter, input })).id);
   }
   return (
     <FormDialog title="New operation" submit={{ label: 'Submit', busyLabel: 'Submitting…', run, disabled: !adapter }}>
@@ -124,6 +124,9 @@ export const operations: Kind = {
   whenEmpty:
     'An operation makes an outside change, such as filing a ticket, through an adapter of yours. If its reply is lost, it can be reconciled.',
   list: async () => (await cockpit.call('operation.list', {})).map(asItem),
-  create: { label: 'New operation…', run: () => openDialog(<NewOperationDialog />) },
+  create: {
+    label: 'New operation…',
+    run: () => openDialog(<NewOperationDialog />, { owner: '', name: 'new operation' }),
+  },
   Detail,
 };

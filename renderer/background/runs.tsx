@@ -1,5 +1,5 @@
 import { Bot } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useCallback } from 'react';
 import { RUN_WORDS } from '../../shared/background-text';
 import type { Run, RunState } from '../../shared/model/background';
 import { plural } from '../../shared/text';
@@ -7,10 +7,11 @@ import { cockpit } from '../cockpit/connection';
 import { focusCard } from '../queue/focus';
 import { showBackground } from '../stage/store';
 import { Markdown } from '../text/Markdown';
+import { confirmFirst } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
-import { useAsker, useRunTerms } from './fields';
+import { useAsker, useRunTerms, workspaceDraft } from './fields';
 import { Output } from './Output';
 import { Bullets, Head, History, type Item, type Kind, openSession, Part, type Tone, useFresh } from './parts';
 
@@ -36,9 +37,8 @@ const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
 
 function NewRunDialog(): ReactElement {
   const { terms, host, isWhole, fields } = useRunTerms();
-  const [key] = useState(() => crypto.randomUUID());
-  const run = async (): Promise<void> =>
-    showBackground('runs', (await cockpit.at(host).call('run.submit', terms, key)).id);
+
+  const run = async (): Promise<void> => showBackground('runs', (await cockpit.at(host).call('run.submit', terms)).id);
   return (
     <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isWhole }}>
       {fields}
@@ -68,7 +68,15 @@ function Body({ run }: { run: Run & { screen: string } }): ReactElement {
             !takenOver &&
             sessionId &&
             (() => cockpit.call('run.take-over', { run: id }).then(open)),
-          Cancel: endedAt === null && (() => cockpit.call('run.cancel', { run: id })),
+          'Cancel…':
+            endedAt === null &&
+            (() =>
+              confirmFirst(
+                'Cancel this run?',
+                'Its agent is stopped. What it has changed so far stays.',
+                'Cancel run',
+                () => cockpit.call('run.cancel', { run: id }),
+              )),
         }}
         facts={{
           Reason: run.reason,
@@ -116,6 +124,6 @@ export const runs: Kind = {
   icon: Bot,
   whenEmpty: 'A run gives an agent one prompt, unattended. What it needs permission for waits in your queue.',
   list: async () => (await cockpit.call('run.list', {})).map(asItem),
-  create: { label: 'New run…', run: () => openDialog(<NewRunDialog />) },
+  create: { label: 'New run…', run: () => openDialog(<NewRunDialog />, workspaceDraft('new run')) },
   Detail,
 };

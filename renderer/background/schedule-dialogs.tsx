@@ -3,6 +3,7 @@ import { intervalText, timeIn } from '../../shared/background-text';
 import type { InputOf } from '../../shared/commands';
 import type { Schedule } from '../../shared/model/background';
 import { cockpit } from '../cockpit/connection';
+import { useField } from '../drafts/use-fields';
 import { StartAtLogin } from '../settings/GeneralSettings';
 import { showBackground } from '../stage/store';
 import { FormDialog } from '../ui/Dialog';
@@ -17,12 +18,13 @@ function useTiming(existing?: Schedule): {
   timing: InputOf<'schedule.preview'> & Pick<Schedule, 'name' | 'whenMissed'>;
   fields: ReactElement;
 } {
-  const [name, setName] = useState(existing?.name ?? '');
-  const [when, setWhen] = useState(
+  const [name, setName] = useField('name', existing?.name ?? '');
+  const [when, setWhen] = useField(
+    'when',
     existing ? (existing.cron ?? intervalText(existing.everySeconds ?? 0)) : '0 9 * * 1-5',
   );
-  const [zone, setZone] = useState(existing?.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
-  const [whenMissed, setWhenMissed] = useState(existing?.whenMissed ?? 'skip');
+  const [zone, setZone] = useField('zone', existing?.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const [whenMissed, setWhenMissed] = useField<Schedule['whenMissed']>('whenMissed', existing?.whenMissed ?? 'skip');
   const field = /^\s*\d+\s*[a-z]*\s*$/i.test(when) ? 'every' : 'cron';
   const preview = useLoaded(
     useCallback(() => cockpit.call('schedule.preview', { [field]: when, zone }), [field, when, zone]),
@@ -70,7 +72,7 @@ export function NewScheduleDialog(): ReactElement {
 
 export function EditScheduleDialog({ schedule }: { schedule: Schedule }): ReactElement {
   const { timing, fields } = useTiming(schedule);
-  const [prompt, setPrompt] = useState(schedule.prompt);
+  const [prompt, setPrompt] = useField('prompt', schedule.prompt);
   const run = (): Promise<unknown> => cockpit.call('schedule.update', { schedule: schedule.id, prompt, ...timing });
   return (
     <FormDialog title="Edit schedule" submit={{ label: 'Save', run }}>

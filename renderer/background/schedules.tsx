@@ -10,7 +10,7 @@ import { showBackground } from '../stage/store';
 import { openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
-import { useAsker } from './fields';
+import { useAsker, workspaceDraft } from './fields';
 import { Bullets, Head, type Item, type Kind, Part, ToneIcon, useFresh } from './parts';
 import { RUN_TONES } from './runs';
 import { EditScheduleDialog, NewScheduleDialog, ReauthorizeDialog, RemoveScheduleDialog } from './schedule-dialogs';
@@ -39,7 +39,7 @@ function Body({ schedule }: { schedule: OutputOf<'schedule.show'> }): ReactEleme
         actions={{
           'Run now': call('run-now'),
           [nextAt === null ? 'Resume' : 'Pause']: call(nextAt === null ? 'resume' : 'pause'),
-          'Edit…': () => openDialog(<EditScheduleDialog schedule={schedule} />),
+          'Edit…': () => openDialog(<EditScheduleDialog schedule={schedule} />, { owner: id, name: 'edit' }),
           'Reauthorize…': () => openDialog(<ReauthorizeDialog schedule={schedule} />),
           'Remove…': () => openDialog(<RemoveScheduleDialog schedule={schedule} />),
         }}
@@ -87,6 +87,6 @@ export const schedules: Kind = {
   icon: CalendarClock,
   whenEmpty: 'A schedule starts a run at set times, with the permissions that you give it now.',
   list: async () => (await cockpit.call('schedule.list', {})).map(asItem),
-  create: { label: 'New schedule…', run: () => openDialog(<NewScheduleDialog />) },
+  create: { label: 'New schedule…', run: () => openDialog(<NewScheduleDialog />, workspaceDraft('new schedule')) },
   Detail,
 };

@@ -5,6 +5,7 @@ import type { Changes, Worktree } from '../../shared/model/worktree';
 import { plural, revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { sendDraft } from '../drafts/store';
 import { HostLabel } from '../hosts/HostLabel';
 import { showSession } from '../stage/store';
 import { EmptyState } from '../ui/EmptyState';
@@ -14,7 +15,7 @@ import { WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { Branch } from '../workspaces/Branch';
 import { confirmCommit, confirmMerge, confirmRemove, openPullRequest } from './dialogs';
-import { changeComments, useComments } from './drafts';
+import { changeComments, commentsDraft, useComments } from './drafts';
 import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { numbered } from './numbered';
 import { useChanges } from './use-changes';
@@ -33,7 +34,9 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
   const mergeable = worktree?.baseBranch && commits.length > 0 && uncommitted === 0;
 
   async function send(): Promise<void> {
-    await cockpit.call('changes.comment', { session: session.id, comments });
+    await sendDraft(commentsDraft(session.id), (key) =>
+      cockpit.call('changes.comment', { session: session.id, comments }, key),
+    );
     changeComments(session.id, (all) => all.filter((each) => !comments.includes(each)));
     showToast('note', `${plural(comments.length, 'comment')} sent to ${session.title}.`);
   }

@@ -7,6 +7,7 @@ import { revealInvisible } from '../../shared/text';
 import { Highlighted } from '../text/Code';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { IconButton } from '../ui/IconButton';
+import { showToast } from '../ui/Toasts';
 import { changeComments, isAt, useComments } from './drafts';
 import { numbered, type NumberedLine } from './numbered';
 
@@ -18,20 +19,25 @@ const WORDS = { create: 'new', delete: 'deleted', edit: null };
 export function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineComment }): ReactElement {
   const isThis = isAt(comment);
   const remove = (): void => changeComments(sessionId, (all) => all.filter((each) => !isThis(each)));
+  function discard(): void {
+    remove();
+    const undo = (): void => changeComments(sessionId, (all) => [...all.filter((each) => !isThis(each)), comment]);
+    if (comment.text.trim()) showToast('note', `The comment on line ${comment.line} was discarded.`, undo);
+  }
   return (
     <div className="line-comment">
       <textarea
         className="input"
         aria-label={`Comment on ${comment.path}:${comment.line}`}
         placeholder="What should change here?"
-        autoFocus={comment.text === ''}
+        autoFocus={comment.text === '' && document.hasFocus()}
         value={comment.text}
         onChange={({ target }) =>
           changeComments(sessionId, (all) => all.map((each) => (isThis(each) ? { ...each, text: target.value } : each)))
         }
         onBlur={() => comment.text.trim() || remove()}
       />
-      <IconButton label="Discard the comment" icon={X} run={remove} />
+      <IconButton label="Discard the comment" icon={X} run={discard} />
     </div>
   );
 }

@@ -1,10 +1,12 @@
 import './changes.css';
 import { GitBranch } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect } from 'react';
+import * as z from 'zod';
 import type { Workspace } from '../../shared/model/workspace';
 import type { Worktree } from '../../shared/model/worktree';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { sendDraft, setDraft, useDraft } from '../drafts/store';
 import { changesAction } from '../sessions/actions';
 import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
@@ -34,14 +36,17 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
 }
 
 function SetUp({ workspace }: { workspace: Workspace }): ReactElement {
-  const [setup, setSetup] = useState(workspace.setup);
+  const draft = { owner: workspace.id, name: 'set-up command' };
+  const setup = useDraft(draft, z.string()) ?? workspace.setup;
   const { failure, run } = useWork();
   return (
     <form
       className="field"
       onSubmit={(event) => {
         event.preventDefault();
-        run(() => cockpit.call('workspace.configure', { workspace: workspace.id, setup }));
+        run(() =>
+          sendDraft(draft, (key) => cockpit.call('workspace.configure', { workspace: workspace.id, setup }, key)),
+        );
       }}
     >
       <TextField
@@ -49,7 +54,7 @@ function SetUp({ workspace }: { workspace: Workspace }): ReactElement {
         placeholder={'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .'}
         rows={2}
         value={setup}
-        onChange={setSetup}
+        onChange={(text) => setDraft(draft, text)}
       />
       <div className="inline-form">
         <small className="muted">
@@ -85,7 +90,7 @@ export default function Worktrees({ workspace }: { workspace: Workspace }): Reac
           ))}
         </ul>
       )}
-      <SetUp key={workspace.setup} workspace={workspace} />
+      <SetUp workspace={workspace} />
     </>
   );
 }

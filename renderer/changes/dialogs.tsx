@@ -1,8 +1,9 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { hostOf } from '../../shared/model/host';
 import type { Changes, Losses, Worktree } from '../../shared/model/worktree';
 import { plural, revealInvisible } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
+import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { Switch } from '../ui/Switch';
@@ -39,7 +40,7 @@ const useShownChanges = ({ sessionId, changes }: Reviewed): ReturnType<typeof us
 
 function CommitDialog({ reviewed }: { reviewed: Reviewed }): ReactElement {
   const [{ uncommittedFiles, fingerprint }, act] = useShownChanges(reviewed);
-  const [message, setMessage] = useState('');
+  const [message, setMessage] = useField('message', '');
   const run = act(() =>
     cockpit.call('changes.commit', { session: reviewed.sessionId, message: message.trim(), fingerprint }),
   );
@@ -51,7 +52,8 @@ function CommitDialog({ reviewed }: { reviewed: Reviewed }): ReactElement {
   );
 }
 
-export const confirmCommit = (reviewed: Reviewed): Promise<void> => openDialog(<CommitDialog reviewed={reviewed} />);
+export const confirmCommit = (reviewed: Reviewed): Promise<void> =>
+  openDialog(<CommitDialog reviewed={reviewed} />, { owner: reviewed.sessionId, name: 'commit' });
 
 function MergeDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
   const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
@@ -75,9 +77,9 @@ export const confirmMerge = (worktree: Worktree, reviewed: Reviewed): Promise<vo
 
 function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
   const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
-  const [title, setTitle] = useState('');
-  const [body, setBody] = useState('');
-  const [draft, setDraft] = useState(false);
+  const [title, setTitle] = useField('title', '');
+  const [body, setBody] = useField('body', '');
+  const [draft, setDraft] = useField<boolean>('draft', false);
   const run = act(() =>
     cockpit.call('worktree.pr', {
       worktree: id,
@@ -101,7 +103,10 @@ function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: B
 }
 
 export const openPullRequest = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
-  openDialog(<PullRequestDialog worktree={worktree} reviewed={reviewed} />);
+  openDialog(<PullRequestDialog worktree={worktree} reviewed={reviewed} />, {
+    owner: reviewed.sessionId,
+    name: 'pull request',
+  });
 
 function RemoveDialog({ worktree }: { worktree: Worktree & { losses: Losses | null } }): ReactElement {
   const { id } = worktree;

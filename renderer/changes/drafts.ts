@@ -1,12 +1,17 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import * as z from 'zod';
+import type { DraftPlace } from '../../shared/model/draft';
 import type { LineComment } from '../../shared/commands/worktrees';
+import { getDraft, setDraft, useDraft } from '../drafts/store';
 
 type Place = Pick<LineComment, 'path' | 'line' | 'removed'>;
 
-/** Comments that are not sent yet, by session. They outlast the page and the app. */
-const useDrafts = create(persist<Record<string, LineComment[]>>(() => ({}), { name: 'line-comments' }));
+/** Unlike one that is sent, a comment here may be blank. */
+const Comments = z.array(
+  z.object({ path: z.string(), line: z.number(), removed: z.boolean(), quote: z.string(), text: z.string() }),
+);
 const NONE: LineComment[] = [];
+
+export const commentsDraft = (sessionId: string): DraftPlace => ({ owner: sessionId, name: 'line comments' });
 
 export const isAt =
   (place: Place) =>
@@ -14,10 +19,19 @@ export const isAt =
     place.path === other.path && place.line === other.line && place.removed === other.removed;
 
 export const useComments = (sessionId: string | undefined): LineComment[] =>
-  useDrafts((drafts) => drafts[sessionId ?? ''] ?? NONE);
+  useDraft(commentsDraft(sessionId ?? ''), Comments) ?? NONE;
 
 export function changeComments(sessionId: string, change: (comments: LineComment[]) => LineComment[]): void {
-  const { [sessionId]: own = NONE, ...others } = useDrafts.getState();
-  const changed = change(own);
-  useDrafts.setState(changed.length > 0 ? { ...others, [sessionId]: changed } : others, true);
+  const changed = change(getDraft(commentsDraft(sessionId), Comments) ?? NONE);
+  setDraft(commentsDraft(sessionId), changed.length > 0 ? changed : null);
+}
+
+/** Version 0.1 kept the comments in the browser, where they would outlast their sessions. */
+export function importBrowserComments(): void {
+  const stored = localStorage.getItem('line-comments');
+  if (stored === null) return;
+  const { state = {} } = z.object({ state: z.record(z.string(), Comments) }).safeParse(JSON.parse(stored)).data ?? {};
+  for (const [sessionId, old] of Object.entries(state))
+    changeComments(sessionId, (all) => [...all, ...old.filter((each) => !all.some(isAt(each)))]);
+  localStorage.removeItem('line-comments');
 }

@@ -1,11 +1,13 @@
 import { create } from 'zustand';
 import type { DesktopBridge } from '../../shared/bridge';
-import { Client } from '../../shared/client';
+import type { Client } from '../../shared/client';
 import { toFailure } from '../../shared/errors';
 import { PROTOCOL_VERSION } from '../../shared/limits';
 import type { Hello } from '../../shared/protocol';
+import { followDrafts } from '../drafts/store';
 import { isPaired, pairingCode, takeToken } from './credential';
-import { applyEvent, applyHost, loadSnapshot, useCockpit } from './store';
+import { KeyedClient } from './keyed-client';
+import { applyEvent, applyHost, applySnapshot, useCockpit } from './store';
 
 const RECONNECT_MS = 1_000;
 const PROBE_EVERY_MS = 20_000;
@@ -22,6 +24,18 @@ export const useRefusal = create<string | null>(() => null);
 
 async function synchronise(client: Client): Promise<void> {
   cockpit = client;
+  /** The last event that the replica has. */
+  let seq = 0;
+  function giveUp(error: unknown): void {
+    if (!client.closedBy) useCockpit.setState({ offline: toFailure(error).message });
+  }
+  async function catchUp(): Promise<void> {
+    const snapshot = await client.call('snapshot', { archived: false });
+    // An event has overtaken it.
+    if (snapshot.seq < seq) return catchUp();
+    useCockpit.setState((state) => applySnapshot(state, snapshot, Object.keys(state.hosts)));
+    await refreshAgents().catch(() => undefined);
+  }
   client.listen((message) => {
     if (message.type === 'host') {
       useCockpit.setState((state) => applyHost(state, message.name, message.host, message.records));
@@ -30,6 +44,10 @@ async function synchronise(client: Client): Promise<void> {
     if (message.type !== 'event' && message.type !== 'host-event') return;
     useCockpit.setState((state) => applyEvent(state, message.event));
     if (message.event.type === 'agents.changed') void refreshAgents();
+    if (message.type !== 'event') return;
+    const hasGap = message.previous !== seq;
+    seq = message.seq;
+    if (hasGap) catchUp().catch(giveUp);
   });
   try {
     const [{ names }, snapshot, status, agents] = await Promise.all([
@@ -41,18 +59,20 @@ async function synchronise(client: Client): Promise<void> {
         if (toFailure(error).code !== 'FORBIDDEN') throw error;
         return [];
       }),
+      followDrafts(client),
     ]);
-    loadSnapshot(snapshot, status, agents, names);
-    await client.call('events.follow', { after: snapshot.seq });
+    useCockpit.setState((state) => ({ ...applySnapshot(state, snapshot, names), status, agents, offline: null }));
+    seq = snapshot.seq;
+    await client.call('events.follow', { after: seq });
   } catch (error) {
-    if (!client.closedBy) useCockpit.setState({ offline: toFailure(error).message });
+    giveUp(error);
   }
 }
 
 function connectOverWebSocket(): void {
   const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/api`);
   const send = (message: object): void => socket.send(JSON.stringify(message));
-  const client = new Client(send);
+  const client = new KeyedClient(send);
   const ended = new AbortController();
   const { signal } = ended;
 
@@ -94,7 +114,7 @@ export function connect(): void {
     addEventListener('hashchange', () => pairingCode() !== null && location.reload());
     return pairingCode() === null ? connectOverWebSocket() : undefined;
   }
-  const client = new Client((call) => desktop.send(call));
+  const client = new KeyedClient((call) => desktop.send(call));
   desktop.onMessage((message) => client.receive(message));
   void synchronise(client);
 }

@@ -8,6 +8,7 @@ import type { Session } from '../../shared/model/session';
 import type { Task } from '../../shared/model/task';
 import type { HostRecords } from '../../shared/protocol';
 import { byId, NO_RECORDS, type Records, recordsAfter, replacing } from '../../shared/replica';
+import { withSafeTitles } from './titles';
 
 /** A copy of the state of the cockpit and its hosts: a snapshot, then its events. The page never changes it by itself. */
 export interface Replica extends Records {
@@ -15,7 +16,7 @@ export interface Replica extends Records {
   status: Status | null;
   /** Why the cockpit cannot be reached, or null. */
   offline: string | null;
-  /** Counts connections, since what was opened on one is gone on the next. */
+  /** Counts snapshots, since each drops the records that were fetched beside the last. */
   generation: number;
   agents: Agent[];
   hosts: Record<string, Host>;
@@ -46,24 +47,23 @@ export const useCockpit = create<Replica>(() => ({
   preferences: DEFAULT_PREFERENCES,
 }));
 
-/** The records of the named hosts have come just before it, and stay. */
-export function loadSnapshot(snapshot: Snapshot, status: Status, agents: Agent[], hostNames: string[]): void {
-  useCockpit.setState((state) => ({
-    ...replacing(state, (id) => !hostNames.includes(hostOf(id) ?? ''), snapshot),
+/** The records of the named hosts come by themselves, and stay. */
+export function applySnapshot(state: Replica, snapshot: Snapshot, hostNames: string[]): Partial<Replica> {
+  return {
+    ...withSafeTitles(replacing(state, (id) => !hostNames.includes(hostOf(id) ?? ''), snapshot)),
     hosts: Object.fromEntries(Object.entries(state.hosts).filter(([name]) => hostNames.includes(name))),
-    status,
-    agents,
-    offline: null,
     generation: state.generation + 1,
+    archiveRevision: state.archiveRevision + 1,
+    integrationsRevision: state.integrationsRevision + 1,
     preferences: snapshot.preferences,
-  }));
+  };
 }
 
 /** A null `host` was removed. */
 export function applyHost(state: Replica, name: string, host: Host | null, records?: HostRecords): Partial<Replica> {
   const entries = Object.entries({ ...state.hosts, [name]: host });
   return {
-    ...((records ?? !host) && replacing(state, (id) => hostOf(id) === name, records)),
+    ...((records ?? !host) && withSafeTitles(replacing(state, (id) => hostOf(id) === name, records))),
     hosts: Object.fromEntries(entries.flatMap(([each, value]) => (value ? [[each, value]] : []))),
     backgroundRevision: state.backgroundRevision + 1,
   };
@@ -72,12 +72,13 @@ export function applyHost(state: Replica, name: string, host: Host | null, recor
 /** For sessions that the snapshot left out. Events keep them up to date from then on. */
 export function addSessions(fetched: Session[]): void {
   const missing = fetched.filter(({ id }) => !useCockpit.getState().sessions[id]);
-  if (missing.length > 0) useCockpit.setState(({ sessions }) => ({ sessions: { ...sessions, ...byId(missing) } }));
+  if (missing.length > 0)
+    useCockpit.setState(({ sessions }) => withSafeTitles({ sessions: { ...sessions, ...byId(missing) } }));
 }
 
 /** As `addSessions`. */
 export function addTasks(fetched: Task[]): void {
-  useCockpit.setState(({ tasks }) => ({ tasks: { ...byId(fetched), ...tasks } }));
+  useCockpit.setState(({ tasks }) => withSafeTitles({ tasks: { ...byId(fetched), ...tasks } }));
 }
 
 export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
@@ -85,7 +86,7 @@ export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica
     event.type === 'session.removed' ||
     (event.type === 'session.saved' && state.sessions[event.session.id]?.archivedAt !== event.session.archivedAt);
   return {
-    ...recordsAfter(state, event),
+    ...withSafeTitles(recordsAfter(state, event)),
     ...(changesArchive && { archiveRevision: state.archiveRevision + 1 }),
     ...(event.type === 'integrations.changed' && { integrationsRevision: state.integrationsRevision + 1 }),
     ...(/^(job|run|schedule|operation)\./.test(event.type) && { backgroundRevision: state.backgroundRevision + 1 }),

@@ -1,6 +1,6 @@
 import { type ReactElement, useCallback, useState } from 'react';
 import type { Workspace } from '../../shared/model/workspace';
-import { plural } from '../../shared/text';
+import { plural, revealDisguises } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useAgents } from '../cockpit/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -40,7 +40,7 @@ function ImportDialog({ workspace: { path: cwd, name, host } }: { workspace: Wor
                     }
                   />
                   <span>
-                    <strong className="truncate">{title}</strong>
+                    <strong className="truncate">{revealDisguises(title)}</strong>
                     <small>
                       {agents.find((each) => each.name === agent)?.label ?? agent} · {new Date(at).toLocaleString()}
                     </small>

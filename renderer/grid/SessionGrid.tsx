@@ -3,7 +3,7 @@ import { LayoutGrid, X } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactElement, type RefCallback, useEffect, useRef } from 'react';
 import { isListed, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
-import { oneLine } from '../../shared/text';
+import { oneLine, revealDisguises } from '../../shared/text';
 import { useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
 import { sessionActions } from '../sessions/actions';
@@ -28,7 +28,7 @@ function TranscriptPreview({ id }: { id: string }): ReactElement {
         ? []
         : `${item.type === 'prompt' ? '> ' : ''}${item.text.slice(-1_000)}`;
     });
-  return <span className="wraps">{lines.join('\n')}</span>;
+  return <span className="wraps">{revealDisguises(lines.join('\n'))}</span>;
 }
 
 interface TileProps {

@@ -1,6 +1,7 @@
 import './history.css';
 import { type ReactElement, useCallback, useDeferredValue, useState } from 'react';
 import type { ApprovalRecord } from '../../shared/model/approval';
+import { revealDisguises } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { HostChoice } from '../hosts/HostChoice';
@@ -25,7 +26,7 @@ function Row({ record }: { record: ApprovalRecord }): ReactElement {
       <button className="history-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Icon className={tone} />
         <code className="truncate">{record.summary}</code>
-        <span className="truncate">{record.sessionTitle}</span>
+        <span className="truncate">{revealDisguises(record.sessionTitle)}</span>
         <span className="truncate">{text}</span>
         <TimeAgo at={record.createdAt} />
       </button>

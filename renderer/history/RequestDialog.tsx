@@ -21,6 +21,7 @@ function factsOf(record: ApprovalRecord): [string, string | null | undefined][] 
     ['Decided by', rule ? `The rule: ${rule.text}` : decidedBy && DECIDERS[decidedBy]],
     ['Device', record.device?.name],
     ['Guidance', record.reason],
+    ['Guidance, not sent', record.unsentReason],
     ['Also chosen', grants.find(({ id }) => id === grant)?.label],
     ['Outcome', outcomeOf(record).text],
     ['Identity', evidence && (evidence.identity.reason ?? 'Verified')],

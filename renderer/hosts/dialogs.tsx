@@ -2,6 +2,7 @@ import './hosts.css';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { Advice } from '../ui/Advice';
 import { closeDialog, FormDialog, InfoDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/TextField';
@@ -15,8 +16,8 @@ const SUGGESTED = 12;
 const loadNames = (): Promise<string[]> => cockpit.call('host.suggest', {});
 
 function AddHostDialog(): ReactElement {
-  const [name, setName] = useState('');
-  const [program, setProgram] = useState('');
+  const [name, setName] = useField('name', '');
+  const [program, setProgram] = useField('program', '');
   const [adding, setAdding] = useState<string>();
   const unfinished = useRef<string>(undefined);
   const suggested = useLoaded(loadNames);
@@ -78,7 +79,7 @@ function AddHostDialog(): ReactElement {
   );
 }
 
-export const openAddHost = (): Promise<void> => openDialog(<AddHostDialog />);
+export const openAddHost = (): Promise<void> => openDialog(<AddHostDialog />, { owner: '', name: 'new host' });
 
 function ConnectDialog({ name }: { name: string }): ReactElement {
   const host = useHost(name);

@@ -4,6 +4,7 @@ import { encode } from 'uqr';
 import type { OutputOf } from '../../shared/commands';
 import { adviceOn, PAIRING_MINUTES } from '../../shared/model/device';
 import { cockpit } from '../cockpit/connection';
+import { useFields } from '../drafts/use-fields';
 import { closeDialog, FormDialog, InfoDialog, openDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import { showToast } from '../ui/Toasts';
@@ -59,7 +60,7 @@ function CodeDialog({ offer: { id, name, url, expiresAt } }: { offer: Offer }): 
 }
 
 function NameDialog({ onOffer }: { onOffer: (offer: Offer) => void }): ReactElement {
-  const [terms, setTerms] = useState({ name: '', approvalsOnly: false });
+  const [terms, setTerms] = useFields<{ name: string; approvalsOnly: boolean }>({ name: '', approvalsOnly: false });
   const run = async (): Promise<void> => onOffer(await cockpit.call('device.pair', terms));
   return (
     <FormDialog title="Pair a device" submit={{ label: 'Show the code', run, disabled: !terms.name.trim() }}>
@@ -70,7 +71,7 @@ function NameDialog({ onOffer }: { onOffer: (offer: Offer) => void }): ReactElem
 
 export async function pairDevice(): Promise<void> {
   const offers: Offer[] = [];
-  await openDialog(<NameDialog onOffer={(offer) => offers.push(offer)} />);
+  await openDialog(<NameDialog onOffer={(offer) => offers.push(offer)} />, { owner: '', name: 'new device' });
   for (const offer of offers) {
     await openDialog(<CodeDialog offer={offer} />);
     cockpit.notify('device.cancel-pairing', {});

@@ -6,6 +6,7 @@ import { useWaitingCount } from '../queue/store';
 import { Rail } from '../rail/Rail';
 import { Stage } from '../stage/Stage';
 import { focusedSessionId, type Page, useStage } from '../stage/store';
+import { Boundary } from '../ui/Boundary';
 import { goTo, type Screen, useScreen } from './screens';
 import { useIsLimited } from './this-device';
 
@@ -40,13 +41,25 @@ export function PhoneCockpit(): ReactElement {
   const page = useStage((stage) => (stage.grid ? 'Overview' : PAGE_NAMES[stage.page.kind]));
   return (
     <div className="phone-cockpit">
-      {/* It stays, so that a half-written answer outlasts a look at the terminal. */}
+      {/* It stays, so that its place in the list outlasts a look at the terminal. */}
       <div className="phone-screen" hidden={!limited && screen !== 'queue'}>
-        <Queue />
+        <Boundary name="The queue">
+          <Queue />
+        </Boundary>
       </div>
       {!limited && (
         <>
-          {screen !== 'queue' && <div className="phone-screen">{screen === 'stage' ? <Stage /> : <Rail />}</div>}
+          {screen !== 'queue' && (
+            <div className="phone-screen">
+              {screen === 'stage' ? (
+                <Stage />
+              ) : (
+                <Boundary name="This list">
+                  <Rail />
+                </Boundary>
+              )}
+            </div>
+          )}
           <nav className="phone-tabs" aria-label="Screens">
             <Tab screen="queue" icon={Inbox} label="Queue" count={waiting} />
             <Tab screen="sessions" icon={List} label="Sessions" />

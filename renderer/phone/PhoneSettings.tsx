@@ -9,11 +9,11 @@ import { ListRow } from '../ui/ListRow';
 import { showToast } from '../ui/Toasts';
 import { WhenLoaded } from '../ui/use-loaded';
 import { pairDevice } from './PairDialog';
-import { DeviceDialog, NetworkDialog, RevokeDialog, WebhookDialog } from './settings-dialogs';
+import { DeviceDialog, NetworkDialog, RemoveWebhookDialog, RevokeDialog, WebhookDialog } from './settings-dialogs';
 import { usePhoneState } from './use-phone-state';
 
 /** Makes the action that shows a dialog in place of the settings. */
-type Opens = (dialog: ReactElement) => () => unknown;
+type Opens = (dialog: ReactElement, draftName?: string) => () => unknown;
 
 function AccessRow({ access, opens }: { access: PhoneAccess; opens: Opens }): ReactElement {
   const { enabled, url, problem, address, publicUrl } = access;
@@ -26,7 +26,7 @@ function AccessRow({ access, opens }: { access: PhoneAccess; opens: Opens }): Re
       title={`Phone access is ${problem ? 'not working' : enabled ? 'on' : 'off'}`}
       detail={problem ? <span className="error">{problem}</span> : detail}
       actions={{
-        'Network…': opens(<NetworkDialog access={access} />),
+        'Network…': opens(<NetworkDialog access={access} />, 'network'),
         ...(problem && { Retry: enable }),
         ...(enabled ? { 'Turn off': () => cockpit.call('phone.disable', {}) } : { 'Turn on': enable }),
       }}
@@ -42,14 +42,17 @@ function DeviceRow({ device, opens }: { device: Device; opens: Opens }): ReactEl
       icon={Smartphone}
       title={name}
       detail={`${approvalsOnly ? 'Approvals only' : 'Everything'} · ${connected ? 'connected' : `last seen ${when}`}`}
-      actions={{ 'Edit…': opens(<DeviceDialog device={device} />), 'Revoke…': opens(<RevokeDialog device={device} />) }}
+      actions={{
+        'Edit…': opens(<DeviceDialog device={device} />, `device ${device.id}`),
+        'Revoke…': opens(<RevokeDialog device={device} />),
+      }}
     />
   );
 }
 
 function WebhookRow({ webhook, opens }: { webhook: Webhook; opens: Opens }): ReactElement {
   const { origin, details, lastError } = webhook;
-  const edit = opens(<WebhookDialog webhook={webhook} />);
+  const edit = opens(<WebhookDialog webhook={webhook} />, 'webhook');
   if (origin === null) {
     const detail = 'Post to an ntfy topic or another URL.';
     return <ListRow icon={BellRing} title="No webhook" detail={detail} actions={{ 'Set up…': edit }} />;
@@ -63,14 +66,14 @@ function WebhookRow({ webhook, opens }: { webhook: Webhook; opens: Opens }): Rea
       actions={{
         'Send a test': () => cockpit.call('webhook.test', {}).then(() => showToast('note', 'The test was sent.')),
         'Edit…': edit,
-        Remove: () => cockpit.call('webhook.remove', {}),
+        'Remove…': opens(<RemoveWebhookDialog />),
       }}
     />
   );
 }
 
 function Settings({ comeBack }: { comeBack: () => unknown }): ReactElement {
-  const opens: Opens = (dialog) => () => openDialog(dialog).then(comeBack);
+  const opens: Opens = (dialog, name) => () => openDialog(dialog, name ? { owner: '', name } : null).then(comeBack);
   return (
     <WhenLoaded loaded={usePhoneState()} meanwhile="">
       {({ access, devices, webhook }) => (

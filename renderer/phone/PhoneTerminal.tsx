@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, CornerDownLeft, Keyboard, WrapText } from 'lucide-react';
 import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
 import { isRunning, type Session } from '../../shared/model/session';
+import { appendToDraft, useTextDraft } from '../drafts/use-text-draft';
 import { useAppearance } from '../terminal/appearance';
 import { attempt } from '../ui/Toasts';
 import { TerminalLines } from './TerminalLines';
@@ -16,11 +17,21 @@ const KEYS: [name: string, face: ReactNode, keys: string][] = [
   ['Enter', <CornerDownLeft />, '\r'],
 ];
 
-function TypingField({ type, takesFocus }: Pick<Watched, 'type'> & { takesFocus: boolean }): ReactElement {
-  const [text, setText] = useState('');
+function TypingField({
+  id,
+  type,
+  takesFocus,
+}: Pick<Watched, 'type'> & { id: string; takesFocus: boolean }): ReactElement {
+  const draft = { owner: id, name: 'keys' };
+  const { text, setText } = useTextDraft(draft);
   async function send(thenEnter: boolean): Promise<void> {
     setText('');
-    if (text) await type(text);
+    try {
+      if (text) await type(text);
+    } catch (error) {
+      appendToDraft(draft, text);
+      throw error;
+    }
     if (thenEnter) await type('\r');
   }
   function onSubmit(event: FormEvent): void {
@@ -76,7 +87,7 @@ export function PhoneTerminal({ session, composes }: { session: Session; compose
           </button>
         )}
       </div>
-      {showsField && <TypingField type={type} takesFocus={typing === true} />}
+      {showsField && <TypingField id={session.id} type={type} takesFocus={typing === true} />}
     </>
   );
 }

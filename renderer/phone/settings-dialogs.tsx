@@ -1,22 +1,19 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Device, PhoneAccess, Webhook } from '../../shared/model/device';
 import { cockpit } from '../cockpit/connection';
+import { useField, useFields } from '../drafts/use-fields';
 import { FormDialog } from '../ui/Dialog';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
 import { DeviceFields } from './DeviceFields';
 
 export function NetworkDialog({ access }: { access: PhoneAccess }): ReactElement {
-  const [draft, setDraft] = useState({
+  const [draft, change] = useFields({
     ...{ address: access.address, port: String(access.port), publicUrl: access.publicUrl ?? '' },
     ...{ tlsCert: access.tlsCert ?? '', tlsKey: access.tlsKey ?? '' },
   });
   const field = (name: keyof typeof draft, label: string, placeholder?: string): ReactElement => (
-    <TextField
-      {...{ label, placeholder }}
-      value={draft[name]}
-      onChange={(value) => setDraft({ ...draft, [name]: value })}
-    />
+    <TextField {...{ label, placeholder }} value={draft[name]} onChange={(value) => change({ [name]: value })} />
   );
   const run = (): Promise<unknown> => cockpit.call('phone.enable', { ...draft, port: Number(draft.port) });
   const label = access.enabled ? 'Save' : 'Save and turn on';
@@ -38,7 +35,7 @@ export function NetworkDialog({ access }: { access: PhoneAccess }): ReactElement
 }
 
 export function DeviceDialog({ device: { id, name, approvalsOnly } }: { device: Device }): ReactElement {
-  const [terms, setTerms] = useState({ name, approvalsOnly });
+  const [terms, setTerms] = useFields({ name, approvalsOnly });
   const run = (): Promise<unknown> => cockpit.call('device.update', { device: id, ...terms });
   return (
     <FormDialog title={`Edit ${name}`} submit={{ label: 'Save', run, disabled: !terms.name.trim() }}>
@@ -57,8 +54,8 @@ export function RevokeDialog({ device: { id, name } }: { device: Device }): Reac
 }
 
 export function WebhookDialog({ webhook }: { webhook: Webhook }): ReactElement {
-  const [url, setUrl] = useState('');
-  const [details, setDetails] = useState(webhook.details);
+  const [url, setUrl] = useField('url', '');
+  const [details, setDetails] = useField<boolean>('details', webhook.details);
   const run = (): Promise<unknown> => cockpit.call('webhook.set', { url: url.trim() || undefined, details });
   return (
     <FormDialog title="Webhook" submit={{ label: 'Save', run, disabled: !url.trim() && webhook.origin === null }}>
@@ -70,6 +67,15 @@ export function WebhookDialog({ webhook }: { webhook: Webhook }): ReactElement {
       />
       <Switch label="Also send titles and the commands’ text" on={details} onChange={setDetails} />
       <p className="muted">Otherwise it says only how many requests wait. Whoever runs that server reads each post.</p>
+    </FormDialog>
+  );
+}
+
+export function RemoveWebhookDialog(): ReactElement {
+  const run = (): Promise<unknown> => cockpit.call('webhook.remove', {});
+  return (
+    <FormDialog title="Remove the webhook?" submit={{ label: 'Remove', danger: true, run }}>
+      <p className="muted">Nothing more is posted, and its URL is deleted.</p>
     </FormDialog>
   );
 }

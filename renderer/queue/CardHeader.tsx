@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Session } from '../../shared/model/session';
-import { revealInvisible } from '../../shared/text';
+import { oneLine, revealInvisible } from '../../shared/text';
 import { useAgent } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
 import { useIsLimited } from '../phone/this-device';
@@ -32,7 +32,11 @@ export function CardHeader({ session, subagent, since, children }: Props): React
       </button>
       <HostLabel host={session.host} />
       <span className="muted truncate">
-        {subagent ? `${revealInvisible(subagent)} subagent` : session.title.startsWith(label) ? '' : label}
+        {subagent
+          ? `${revealInvisible(oneLine(subagent, 100))} subagent`
+          : session.title.startsWith(label)
+            ? ''
+            : label}
       </span>
       {since !== null && <WaitingTime since={since} />}
     </header>

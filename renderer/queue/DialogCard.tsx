@@ -1,6 +1,7 @@
-import { SquareTerminal } from 'lucide-react';
+import { Monitor, SquareTerminal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Session } from '../../shared/model/session';
+import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';
 import { displayPath } from '../ui/paths';
 import { CardHeader } from './CardHeader';
@@ -11,6 +12,7 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
   const [question, setQuestion] = useState(session.dialog);
   if (session.dialog !== null && session.dialog !== question) setQuestion(session.dialog);
   const waiting = session.dialog !== null;
+  const limited = useIsLimited();
   return (
     <article
       className="card"
@@ -19,7 +21,7 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
       data-waiting={waiting}
       tabIndex={0}
       onKeyDown={(event) => {
-        if (event.key !== 't' && event.key !== 'Enter') return;
+        if (limited || (event.key !== 't' && event.key !== 'Enter')) return;
         // Or the key would go on to the terminal, and answer the dialog.
         event.preventDefault();
         showSession(session.id);
@@ -30,8 +32,13 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
         In <span>{displayPath(session.cwd, session.host)}</span>
       </p>
       <p>{question}</p>
-      <footer className={waiting ? '' : 'muted'}>
-        {waiting ? (
+      <footer className={waiting && !limited ? '' : 'muted'}>
+        {waiting && limited ? (
+          <>
+            <Monitor />
+            Answer it at the computer
+          </>
+        ) : waiting ? (
           <button className="button" onClick={() => showSession(session.id)}>
             <SquareTerminal />
             Answer in the terminal

@@ -1,57 +1,83 @@
-import type { ReactElement } from 'react';
+import { type KeyboardEvent, type ReactElement, useId } from 'react';
+import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
 import type { Question } from '../../shared/model/approval';
-import { revealInvisible } from '../../shared/text';
-
-const SEPARATOR = ', ';
+import { InParts } from '../text/Parts';
+import { PlainText } from '../text/PlainText';
+import { Visible } from '../text/Visible';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
+import type { Reply } from './use-answer';
 
 interface Props {
   questions: Question[];
-  answers: string[];
-  onChange: (answers: string[]) => void;
+  replies: Reply[];
+  onChange: (replies: Reply[]) => void;
   onSubmit: () => void;
 }
 
-/** An answer is text: choosing options writes their labels, and the operator may write anything else. */
-export function Questions({ questions, answers, onChange, onSubmit }: Props): ReactElement[] {
-  return questions.map(({ id, text, options, multiple }, index) => {
-    const answer = answers[index] ?? '';
-    const set = (value: string): void => onChange(answers.with(index, value));
-    const isChosen = (label: string): boolean =>
-      multiple ? (SEPARATOR + answer + SEPARATOR).includes(SEPARATOR + label + SEPARATOR) : answer === label;
-    const toggled = (label: string): string =>
-      options
-        .map((option) => option.label)
-        .filter((each) => isChosen(each) !== (each === label))
-        .join(SEPARATOR);
+/** An answer is the labels of the ticked options, followed by the operator's own words. */
+export function Questions({ questions, replies, onChange, onSubmit }: Props): ReactElement {
+  const group = useId();
+
+  function ask({ id, text, options, multiple }: Question, index: number): ReactElement {
+    const reply = replies[index] ?? { chosen: [], text: '' };
+    const change = (changes: Partial<Reply>): void => onChange(replies.with(index, { ...reply, ...changes }));
+    const isChosen = (label: string): boolean => reply.chosen.includes(label);
+    // A second click clears a single choice too, for an answer that is only the operator's own words.
+    const toggle = (label: string): void =>
+      change({
+        chosen: options
+          .map((option) => option.label)
+          .filter((each) => (each === label ? !isChosen(each) : multiple && isChosen(each))),
+      });
+
+    /** On an option, Enter first chooses it if nothing is chosen or written. */
+    function onKeyDown(event: KeyboardEvent, label?: string): void {
+      if (event.key !== 'Enter' || event.nativeEvent.isComposing || event.repeat) return;
+      if (label !== undefined && reply.chosen.length === 0 && !reply.text.trim()) toggle(label);
+      else onSubmit();
+    }
+
     return (
       <fieldset key={id} className="field">
-        <p>{revealInvisible(text)}</p>
+        <PlainText text={text} />
         {options.length > 0 && (
-          <div className="options">
-            {options.map(({ label, description }) => (
-              <label key={label} className="option">
-                <input
-                  type={multiple ? 'checkbox' : 'radio'}
-                  checked={isChosen(label)}
-                  onChange={() => set(multiple ? toggled(label) : label)}
-                />
-                <span>
-                  <strong>{revealInvisible(label)}</strong>
-                  <small>{revealInvisible(description)}</small>
-                </span>
-              </label>
-            ))}
+          <div className="options" onKeyDown={(event) => multiple && moveFocusWithArrows(event, 'input')}>
+            <InParts items={options}>
+              {({ label, description }) => (
+                <label key={label} className="option">
+                  <input
+                    type={multiple ? 'checkbox' : 'radio'}
+                    name={`${group} ${index}`}
+                    checked={isChosen(label)}
+                    readOnly
+                    onClick={() => toggle(label)}
+                    onKeyDown={(event) => onKeyDown(event, label)}
+                  />
+                  <span>
+                    <strong>
+                      <Visible text={label} />
+                    </strong>
+                    <small>
+                      <Visible text={description} />
+                    </small>
+                  </span>
+                </label>
+              )}
+            </InParts>
           </div>
         )}
         <input
           className="input"
           aria-label="Your answer"
-          placeholder="Or in your own words"
-          value={answer}
-          onChange={(event) => set(event.target.value)}
-          onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && onSubmit()}
+          placeholder={reply.chosen.length > 0 ? 'Add your own words' : 'Or in your own words'}
+          maxLength={MAX_REASON_LENGTH}
+          value={reply.text}
+          onChange={({ target }) => change({ text: target.value })}
+          onKeyDown={onKeyDown}
         />
       </fieldset>
     );
-  });
+  }
+
+  return <InParts items={questions}>{ask}</InParts>;
 }

@@ -1,6 +1,7 @@
 import './queue.css';
 import { Inbox, Layers, ListFilter, Folder } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { Guide } from '../guide/Guide';
@@ -10,6 +11,7 @@ import { useIsLimited } from '../phone/this-device';
 import { AppMenuButton } from '../shortcuts/AppMenuButton';
 import type { Action } from '../ui/action';
 import { moveFocusWithArrows } from '../ui/arrow-keys';
+import { Boundary } from '../ui/Boundary';
 import { EmptyState } from '../ui/EmptyState';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
@@ -17,21 +19,30 @@ import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
 import { DialogCard } from './DialogCard';
 import { returnToTerminal } from './focus';
+import { PlainCard } from './PlainCard';
 import { Recent } from './Recent';
 import { RequestCard } from './RequestCard';
 import { SelectionBar } from './SelectionBar';
 import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
 import { TaskCard } from './TaskCard';
 
-function Card(entry: Entry): ReactElement | null {
+function Card(entry: Entry): ReactElement {
   const { kind, id, sessionId, taskId = '' } = entry;
   const task = useCockpit((state) => state.tasks[taskId]);
   const approval = useCockpit((state) => state.approvals[id]);
   const session = useCockpit((state) => state.sessions[sessionId]);
-  if (kind === 'task') return task ? <TaskCard entry={entry} task={task} /> : null;
-  if (!session) return null;
-  if (kind === 'dialog') return <DialogCard session={session} />;
-  return approval ? <RequestCard approval={approval} session={session} /> : null;
+  return (
+    <ErrorBoundary
+      resetKeys={[approval, task]}
+      fallbackRender={({ resetErrorBoundary }) => (
+        <PlainCard entry={entry} title={(task ?? session)?.title} approval={approval} retry={resetErrorBoundary} />
+      )}
+    >
+      {kind === 'task' && task && <TaskCard entry={entry} task={task} />}
+      {kind === 'dialog' && session && <DialogCard session={session} />}
+      {kind === 'request' && session && approval && <RequestCard approval={approval} session={session} />}
+    </ErrorBoundary>
+  );
 }
 
 function filterChoices(): Action[] {
@@ -65,6 +76,7 @@ export function Queue(): ReactElement {
   const shown = entries.filter(
     ({ sessionId, taskId = '' }) => !workspace || (tasks[taskId] ?? sessions[sessionId])?.workspaceId === workspace.id,
   );
+  const nothing = limited ? 'No request is waiting' : 'Nothing is waiting';
   const elsewhere = waiting - shown.filter(({ doneAt }) => doneAt === null).length;
 
   return (
@@ -91,12 +103,16 @@ export function Queue(): ReactElement {
           // An open menu's keys come here too.
           if (!event.currentTarget.contains(event.target as Node) || event.defaultPrevented) return;
           if (event.key === 'Escape') returnToTerminal();
-          else moveFocusWithArrows(event, '.card');
+          // From a field, the keys that follow would decide another agent's card.
+          else if (!(event.target instanceof HTMLInputElement)) moveFocusWithArrows(event, '.card');
         }}
       >
         {shown.length === 0 ? (
-          <EmptyState icon={Inbox} title={workspace ? `Nothing is waiting in ${workspace.name}` : 'Nothing is waiting'}>
-            <p>When an agent asks for permission, you answer it here.</p>
+          <EmptyState icon={Inbox} title={workspace ? `${nothing} in ${workspace.name}` : nothing}>
+            <p>
+              When an agent asks for permission, you answer it here.
+              {limited && ' Tasks that need you show only at the computer.'}
+            </p>
           </EmptyState>
         ) : (
           <div className="cards">
@@ -106,7 +122,9 @@ export function Queue(): ReactElement {
           </div>
         )}
         <div className="queue-foot">
-          <Recent />
+          <Boundary name="This list">
+            <Recent />
+          </Boundary>
         </div>
       </div>
       <Guide />

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactElement, useRef } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
 import type { Approval, Decision } from '../../shared/model/approval';
 import type { Session } from '../../shared/model/session';
@@ -34,7 +34,12 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const waiting = approval.state === 'pending' && !approval.setAside;
   const stale = useIsStale(approval.host);
   const ready = useSteady(card, approval.fingerprint) && waiting && !stale && !answer.isSending;
-  const selectable = ready && detail.kind !== 'question' && answer.command === null;
+  // A selection is decided as it was asked, which would drop an edit or guidance, also one from another tab.
+  const isWrittenOn = answer.command !== null || answer.reason !== null;
+  const selectable = ready && detail.kind !== 'question' && !isWrittenOn;
+  useEffect(() => {
+    if (isWrittenOn && isSelected) select(approval, false);
+  }, [approval, isSelected, isWrittenOn]);
   const denying = Boolean(answer.reason?.trim());
   const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];
   const outcome = outcomeOf(approval);
@@ -57,12 +62,14 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     if (event.nativeEvent.isComposing || event.shiftKey || !['Enter', 'Escape'].includes(event.key)) return;
     event.preventDefault();
     if (event.key === 'Enter') return decide(decision, true);
-    answer.change(decision === 'allow' ? { command: null } : { reason: null });
+    answer.close(decision === 'allow' ? 'command' : 'reason');
     card.current?.focus();
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
-    const isTyping = (event.target as Element).closest('textarea, input:not([type="checkbox"]), [role="menu"]');
+    const isTyping = (event.target as Element).closest(
+      'textarea, input:not([type="checkbox"], [type="radio"]), [role="menu"]',
+    );
     if (isTyping || !waiting || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const letter = event.key.toUpperCase();
     const decision = DECIDING_KEYS[letter];
@@ -83,7 +90,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
       className="input command-editor"
       aria-label="Command"
       title="Enter allows it. Esc goes back to the agent’s own."
-      autoFocus
+      autoFocus={answer.opened === 'command'}
       spellCheck={false}
       readOnly={!waiting}
       value={answer.command}
@@ -124,8 +131,8 @@ export function RequestCard({ approval, session }: { approval: Approval; session
       {detail.kind === 'question' && (
         <Questions
           questions={detail.questions}
-          answers={answer.answers}
-          onChange={(answers) => answer.change({ answers })}
+          replies={answer.replies}
+          onChange={(replies) => waiting && answer.change({ replies })}
           onSubmit={() => decide('allow', true)}
         />
       )}
@@ -134,7 +141,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           className="input"
           aria-label="Guidance"
           placeholder="What to do instead, then Enter"
-          autoFocus
+          autoFocus={answer.opened === 'reason'}
           readOnly={!waiting}
           maxLength={MAX_REASON_LENGTH}
           value={answer.reason}

@@ -1,18 +1,18 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Approval } from '../../shared/model/approval';
-import { revealInvisible } from '../../shared/text';
 import { CodeBlock } from '../text/Code';
 import { Diff } from '../text/Diff';
 import { Foldable } from '../text/Foldable';
 import { Markdown } from '../text/Markdown';
+import { InParts } from '../text/Parts';
 import { Visible } from '../text/Visible';
 import { displayPath } from '../ui/paths';
 
 function Lead({ verb, approval: { cwd, host } }: { verb: string; approval: Approval }): ReactElement {
   return (
     <p className="card-lead">
-      {verb} in <span>{displayPath(cwd, host)}</span>
+      <Visible text={verb} /> in <span>{displayPath(cwd, host)}</span>
     </p>
   );
 }
@@ -31,20 +31,20 @@ function Subject({ approval, editor }: Props): ReactElement {
         <>
           <Lead verb="Run" approval={approval} />
           {editor || <CodeBlock text={detail.command} language="bash" />}
-          {Object.entries(detail.options).map(([name, value]) => (
-            <code key={name} className="card-note">
-              <Visible text={`${name}: ${JSON.stringify(value)}`} />
-            </code>
-          ))}
+          <InParts items={Object.entries(detail.options)}>
+            {([name, value]) => (
+              <code key={name} className="card-note">
+                <Visible text={`${name}: ${JSON.stringify(value)}`} />
+              </code>
+            )}
+          </InParts>
         </>
       );
     case 'edit':
       return (
         <>
           <Lead verb="Working" approval={approval} />
-          {detail.files.map((file, index) => (
-            <Diff key={index} file={file} cwd={cwd} />
-          ))}
+          <InParts items={detail.files}>{(file, index) => <Diff key={index} file={file} cwd={cwd} />}</InParts>
         </>
       );
     case 'question':
@@ -67,7 +67,7 @@ function Subject({ approval, editor }: Props): ReactElement {
       return (
         <>
           <Lead
-            verb={revealInvisible(`Use ${detail.tool}${detail.server ? ` from the MCP server ${detail.server}` : ''}`)}
+            verb={`Use ${detail.tool}${detail.server ? ` from the MCP server ${detail.server}` : ''}`}
             approval={approval}
           />
           <CodeBlock text={JSON.stringify(detail.input, null, 2)} language="json" />
@@ -82,12 +82,16 @@ export function RequestDetail(props: Props): ReactElement {
   return (
     <>
       <Subject {...props} />
-      {hints.map((hint) => (
-        <p key={hint} className="hint">
-          <TriangleAlert />
-          {hint}
-        </p>
-      ))}
+      <InParts items={hints}>
+        {(hint) => (
+          <p key={hint} className="hint">
+            <TriangleAlert />
+            <span>
+              <Visible text={hint} />
+            </span>
+          </p>
+        )}
+      </InParts>
       {'description' in detail && detail.description && (
         <p className="card-note">
           <Visible text={detail.description} />

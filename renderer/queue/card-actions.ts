@@ -1,4 +1,5 @@
 import { CircleStop, Clock, Info, KeyRound, ListChecks, MessageSquare, Pencil, SquareTerminal } from 'lucide-react';
+import { MAX_COMMAND_LENGTH } from '../../shared/commands/approvals';
 import type { Approval } from '../../shared/model/approval';
 import type { Session } from '../../shared/model/session';
 import { revealInvisible } from '../../shared/text';
@@ -9,7 +10,6 @@ import { draftRule } from '../rules/RuleDialog';
 import { showSession } from '../stage/store';
 import type { Action } from '../ui/action';
 import { focusAfterDialog } from './focus';
-import { select } from './store';
 import type { Answering } from './use-answer';
 
 /** `settles` for one that takes the card out of the queue. */
@@ -18,18 +18,16 @@ export type CardAction = Action & { settles?: true };
 /** What can be done with a card besides Allow and Deny, as far as its agent goes along. */
 export function moreActions(approval: Approval, session: Session, answer: Answering): CardAction[] {
   const { id, detail, takesEdit, takesReason, takesStop, grants } = approval;
-  function edit(): void {
-    // A selection would allow the original. And what runs must be what the field shows, hidden characters included.
-    select(approval, false);
-    if (detail.kind === 'command') answer.change({ command: answer.command ?? revealInvisible(detail.command) });
-  }
-  function guide(): void {
-    // Deciding the selection would drop the guidance.
-    select(approval, false);
-    answer.change({ reason: answer.reason ?? '' });
-  }
+  // What runs must be what the field shows, hidden characters included.
+  const command = detail.kind === 'command' && takesEdit ? revealInvisible(detail.command) : null;
   const offered: (CardAction | false)[] = [
-    takesEdit && { label: 'Edit the command', icon: Pencil, letter: 'E', run: edit },
+    command !== null &&
+      command.length <= MAX_COMMAND_LENGTH && {
+        label: 'Edit the command',
+        icon: Pencil,
+        letter: 'E',
+        run: () => answer.open('command', command),
+      },
     (detail.kind === 'command' || detail.kind === 'edit') &&
       !isLimited() &&
       answer.command === null && {
@@ -47,7 +45,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
       label: `${detail.kind === 'plan' ? 'Send back' : 'Deny'} with guidance`,
       icon: MessageSquare,
       letter: 'R',
-      run: guide,
+      run: () => answer.open('reason', ''),
     },
     takesStop && { label: 'Deny and stop', icon: CircleStop, letter: 'S', settles: true, run: () => answer.deny(true) },
     {

@@ -1,5 +1,6 @@
 import { Check, CircleHelp, Clock, Ellipsis, type LucideIcon, SquareTerminal, Undo2, X } from 'lucide-react';
 import type { Approval } from '../../shared/model/approval';
+import { revealInvisible } from '../../shared/text';
 
 function describe({ state, decision, outcome, answers, rule, editedCommand, stop, setAside, kind }: Approval): string {
   if (state === 'pending') return setAside ? 'Set aside' : 'Waiting';
@@ -15,7 +16,9 @@ function describe({ state, decision, outcome, answers, rule, editedCommand, stop
 /** What became of a request. */
 export function outcomeOf(approval: Approval): { icon: LucideIcon; text: string; tone: string } {
   const { state, decision } = approval;
-  const text = describe(approval) + (state === 'delivered' && approval.device ? ` on ${approval.device.name}` : '');
+  const text =
+    revealInvisible(describe(approval)) +
+    (state === 'delivered' && approval.device ? ` on ${approval.device.name}` : '');
   switch (state) {
     case 'pending':
       return { icon: Clock, text, tone: 'muted' };

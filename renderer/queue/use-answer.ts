@@ -1,17 +1,30 @@
 import { useState } from 'react';
+import * as z from 'zod';
 import { toFailure } from '../../shared/errors';
 import type { Approval } from '../../shared/model/approval';
 import { cockpit } from '../cockpit/connection';
+import { getDraft, setDraft, useDraft } from '../drafts/store';
+import { appendToDraft, messageDraft } from '../drafts/use-text-draft';
+import { isLimited } from '../phone/this-device';
+import { showToast } from '../ui/Toasts';
+
+/** For one question: the options that are ticked, and the operator's own words. */
+const Reply = z.object({ chosen: z.array(z.string()), text: z.string() });
+export type Reply = z.infer<typeof Reply>;
 
 /** What the operator has written on a card. Null stands for a field that is not open. */
-interface Draft {
-  reason: string | null;
-  command: string | null;
-  answers: string[];
-}
+const Written = z.object({ reason: z.string().nullable(), command: z.string().nullable(), replies: z.array(Reply) });
+type Written = z.infer<typeof Written>;
 
-export interface Answering extends Draft {
-  change: (changes: Partial<Draft>) => void;
+type Field = 'reason' | 'command';
+
+export interface Answering extends Written {
+  change: (changes: Partial<Written>) => void;
+  /** The field that was just opened here, and so takes the keyboard. One that comes from a draft does not. */
+  opened: Field | null;
+  open: (field: Field, text: string) => void;
+  /** What was typed in it is one click away. */
+  close: (field: Field) => void;
   isSending: boolean;
   /** Whether all that an Allow needs is filled in. */
   isComplete: boolean;
@@ -22,13 +35,31 @@ export interface Answering extends Draft {
   attempt: (work: Promise<unknown>) => void;
 }
 
+function keepUnsent({ sessionId, unsentReason }: Approval): void {
+  if (unsentReason === null) return;
+  if (!isLimited()) appendToDraft(messageDraft(sessionId), unsentReason);
+  showToast(
+    'note',
+    `A stop carries no guidance. Yours is ${isLimited() ? 'in the details' : 'in the session’s message box'}, unsent.`,
+  );
+}
+
 export function useAnswer({ id, fingerprint, detail }: Approval): Answering {
   const questions = detail.kind === 'question' ? detail.questions : [];
-  const [draft, setDraft] = useState<Draft>({ reason: null, command: null, answers: questions.map(() => '') });
+  const place = { owner: id, name: 'answer' };
+  const written = useDraft(place, Written) ?? {
+    reason: null,
+    command: null,
+    replies: questions.map(() => ({ chosen: [], text: '' })),
+  };
+  const [opened, setOpened] = useState<Field | null>(null);
   const [isSending, setSending] = useState(false);
   const [error, setError] = useState<string | null>(null);
-  const { reason, command, answers } = draft;
+  const { reason, command, replies } = written;
   const isEdited = detail.kind === 'command' && command !== null && command !== detail.command;
+  const answers = replies.map(({ chosen, text }) => [...chosen, text.trim()].filter(Boolean).join(', '));
+  const change = (changes: Partial<Written>): void =>
+    setDraft(place, { ...written, ...getDraft(place, Written), ...changes });
 
   function attempt(work: Promise<unknown>): void {
     setError(null);
@@ -37,16 +68,29 @@ export function useAnswer({ id, fingerprint, detail }: Approval): Answering {
       setSending(false);
     });
   }
+
   function send(call: Promise<unknown>): void {
     setSending(true);
     attempt(call);
   }
 
   return {
-    ...draft,
-    change: (changes) => setDraft({ ...draft, ...changes }),
+    ...written,
+    change,
+    opened,
+    open(field, text) {
+      change({ [field]: written[field] ?? text });
+      setOpened(field);
+    },
+    close(field) {
+      change({ [field]: null });
+      if (field === 'command' ? isEdited : reason?.trim())
+        showToast('note', `Your ${field === 'command' ? 'edit' : 'guidance'} was discarded.`, () =>
+          change({ [field]: written[field] }),
+        );
+    },
     isSending,
-    isComplete: command?.trim() !== '' && answers.every((answer) => answer.trim() !== ''),
+    isComplete: command?.trim() !== '' && answers.every(Boolean),
     error,
     attempt,
     allow: (grant) =>
@@ -55,6 +99,9 @@ export function useAnswer({ id, fingerprint, detail }: Approval): Answering {
           ? cockpit.call('approval.answer', { id, fingerprint, answer: answers })
           : cockpit.call('approval.allow', { id, fingerprint, grant, command: isEdited ? command : undefined }),
       ),
-    deny: (stop) => send(cockpit.call('approval.deny', { id, fingerprint, stop, reason: reason?.trim() || undefined })),
+    deny: (stop) =>
+      send(
+        cockpit.call('approval.deny', { id, fingerprint, stop, reason: reason?.trim() || undefined }).then(keepUnsent),
+      ),
   };
 }

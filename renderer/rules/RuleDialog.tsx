@@ -1,5 +1,5 @@
 import './rules.css';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useCallback } from 'react';
 import type { OutputOf } from '../../shared/commands';
 import type { RuleInput } from '../../shared/commands/rules';
 import type { Approval } from '../../shared/model/approval';
@@ -8,6 +8,7 @@ import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
 import { plural } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
+import { useFields } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';
 import { outcomeOf } from '../queue/outcome';
 import { currentWorkspaceId } from '../stage/store';
@@ -71,15 +72,16 @@ interface Props {
 function RuleDialog({ draft, request, host }: Props): ReactElement {
   const { workspaces } = useCockpit.getState();
   const agents = useAgents(host);
-  const [form, setForm] = useState({
+  const drafted = !draft ? '' : draft.match.kind === 'edit' ? draft.match.pattern : asCommandLine(draft.match.argv);
+  const [form, change] = useFields({
     kind: draft?.match.kind ?? 'exact',
-    text: !draft ? '' : draft.match.kind === 'edit' ? draft.match.pattern : asCommandLine(draft.match.argv),
+    text: drafted,
     cwd: draft?.root ?? workspaces[currentWorkspaceId() ?? '']?.path ?? '',
     agent: draft?.agent ?? '',
     lifetime: '',
     decision: 'allow',
   });
-  const change = (changes: Partial<typeof form>): void => setForm({ ...form, ...changes });
+
   const { kind, text, cwd, agent, lifetime, decision } = form;
   const roots = [
     ...new Set([cwd, ...Object.values(workspaces).flatMap((each) => (each.host === host ? each.path : []))]),
@@ -96,13 +98,12 @@ function RuleDialog({ draft, request, host }: Props): ReactElement {
 
   const save = { label: 'Save rule', run: () => cockpit.at(host).call('rule.add', rule), disabled: !isComplete };
   // The request is not on show here, so Enter allows it only while the text is still its own.
-  const [drafted] = useState(text);
+
   const isEdited = text !== drafted;
   const saveAndAllow = request && {
     ...save,
     label: 'Save and allow',
-    run: () =>
-      save.run().then(() => cockpit.call('approval.allow', { id: request.id, fingerprint: request.fingerprint })),
+    run: () => cockpit.at(host).call('rule.add', { ...rule, request: request.id, fingerprint: request.fingerprint }),
   };
 
   return (
@@ -181,13 +182,18 @@ function RuleDialog({ draft, request, host }: Props): ReactElement {
   );
 }
 
-export const newRule = (): Promise<void> => openDialog(<RuleDialog host={hostOf(currentWorkspaceId() ?? '')} />);
+export function newRule(): Promise<void> {
+  const owner = currentWorkspaceId() ?? '';
+  return openDialog(<RuleDialog host={hostOf(owner)} />, { owner, name: 'new rule' });
+}
 
 /** Fails with the reason when no rule could allow that request. */
 export async function draftRule(id: string): Promise<void> {
   const draft = await cockpit.call('rule.draft', { id });
-  const request = useCockpit.getState().approvals[id];
-  return openDialog(
-    <RuleDialog host={hostOf(id)} draft={draft} request={request?.state === 'pending' ? request : undefined} />,
-  );
+  const request = await cockpit.call('approval.show', { id });
+  const waits = request.state === 'pending';
+  return openDialog(<RuleDialog host={hostOf(id)} draft={draft} request={waits ? request : undefined} />, {
+    owner: request.sessionId,
+    name: `rule for ${id}${waits ? '' : ', settled'}`,
+  });
 }

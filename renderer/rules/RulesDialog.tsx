@@ -6,6 +6,7 @@ import { cockpit } from '../cockpit/connection';
 import { type Replica, useCockpit } from '../cockpit/store';
 import { PauseRules } from '../hosts/PauseRules';
 import { onThisMachine, withHost } from '../hosts/state';
+import { confirmFirst } from '../ui/confirm';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
@@ -29,6 +30,18 @@ function termsOf(
     .join(' · ');
 }
 
+const confirmRemove = (rule: Rule): Promise<void> =>
+  confirmFirst(
+    'Remove this rule?',
+    <>
+      <code>{revealInvisible(describeMatch(rule.match))}</code>
+      <br />
+      {termsOf(rule, useCockpit.getState())}
+    </>,
+    'Remove',
+    () => cockpit.call('rule.remove', { id: rule.id }),
+  );
+
 function RulesDialog(): ReactElement {
   const replica = useCockpit();
   return (
@@ -44,7 +57,7 @@ function RulesDialog(): ReactElement {
             icon={rule.decision === 'allow' ? Check : Hand}
             title={revealInvisible(describeMatch(rule.match))}
             detail={termsOf(rule, replica)}
-            actions={{ Remove: () => cockpit.call('rule.remove', { id: rule.id }) }}
+            actions={{ 'Remove…': () => void confirmRemove(rule).then(openRules) }}
           />
         ))}
         <ListRow

@@ -1,6 +1,7 @@
 import { Bot, Heading, Inbox, type LucideIcon, MessageSquare, SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SearchHit, TextKind } from '../../shared/commands/search';
+import { revealDisguises } from '../../shared/text';
 import { TimeAgo } from '../ui/time';
 import { Marked } from './Marked';
 
@@ -22,7 +23,7 @@ export function Hit({ hit, query }: { hit: SearchHit; query: string }): ReactEle
         <Marked text={hit.snippet} query={query} />
       </span>
       <TimeAgo at={hit.at} />
-      <small className="truncate">{place.join(' · ')}</small>
+      <small className="truncate">{revealDisguises(place.join(' · '))}</small>
     </>
   );
 }

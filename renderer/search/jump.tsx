@@ -1,6 +1,7 @@
 import { type ReactElement, useCallback } from 'react';
 import type { SearchHit } from '../../shared/commands/search';
 import type { Turn } from '../../shared/model/turn';
+import { revealDisguises } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { addSessions } from '../cockpit/store';
 import { openRequest } from '../history/RequestDialog';
@@ -19,7 +20,7 @@ function FoundTurn({ turn, hit, query }: { turn: Turn; hit: SearchHit; query: st
     { kind: 'reply', heading: 'Reply', text: turn.result?.message },
   ];
   return (
-    <InfoDialog title={hit.sessionTitle} wide>
+    <InfoDialog title={revealDisguises(hit.sessionTitle)} wide>
       {parts.map(
         ({ kind, heading, text }) =>
           text && (

@@ -29,11 +29,14 @@ export function useSearch(query: string): Answer {
         found.set(host, { query, hits: await cockpit.at(host).call('search', input) });
         hasSaved.current = true;
       } catch (error) {
-        found.set(host, { query, hits: [], error: toFailure(error).message });
+        const { message } = toFailure(error);
+        found.set(host, { query, hits: [], error: host === HERE ? message : `${host} was not searched.` });
       }
       // What comes later goes below, so that no hit moves from under the selection.
       const [here, answers] = [found.get(HERE), [...found.values()]];
-      if (current && here) setAnswer({ ...here, hits: [...new Set([here, ...answers])].flatMap(({ hits }) => hits) });
+      const error = answers.flatMap((each) => each.error ?? []).join(' ') || undefined;
+      if (current && here)
+        setAnswer({ query, error, hits: [...new Set([here, ...answers])].flatMap(({ hits }) => hits) });
     }
     const places = [HERE, ...Object.keys(useCockpit.getState().hosts)];
     const timer = setTimeout(() => places.forEach((host) => void search(host)), TYPING_PAUSE_MS);

@@ -5,6 +5,7 @@ import { ASK_MODE } from '../../shared/model/agent';
 import { hostOf } from '../../shared/model/host';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { StaleNotice } from '../hosts/StaleNotice';
 import { withHost } from '../hosts/state';
 import { currentWorkspaceId, showSession } from '../stage/store';
@@ -51,10 +52,10 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const [workspaceId, setWorkspaceId] = useState(preset.workspaceId ?? '');
   const [agentName, setAgentName] = useState(preset.agent ?? launchAgent);
   const [mode, setMode] = useState(launchMode);
-  const [title, setTitle] = useState('');
+  const [title, setTitle] = useField('title', '');
 
-  const [wantsWorktree, setWantsWorktree] = useState(false);
-  const [branch, setBranch] = useState('');
+  const [wantsWorktree, setWantsWorktree] = useField<boolean>('wantsWorktree', false);
+  const [branch, setBranch] = useField('branch', '');
 
   const { path: cwd, branch: base, setup, host } = workspaces[workspaceId] ?? {};
   const agents = useAgents(host);
@@ -158,5 +159,8 @@ export function openNewSession(preset: Preset = {}): Promise<void> {
   if (workspaceId === undefined) return pickFolders();
   // A host that is away says so when the session is started.
   refreshAgents(hostOf(workspaceId)).catch(() => undefined);
-  return openDialog(<NewSessionDialog {...preset} workspaceId={workspaceId} />);
+  return openDialog(<NewSessionDialog {...preset} workspaceId={workspaceId} />, {
+    owner: workspaceId,
+    name: 'new session',
+  });
 }

@@ -15,24 +15,28 @@ import {
   FileDiff,
   MessagesSquare,
 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
 import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
+import { queuedWarning } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { findAgent, useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
 import { resume } from '../conversations/resume';
+import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';
 import { isPhone } from '../phone/form-factor';
 import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
 import { openTurns } from '../turns/TurnsDialog';
+import { useOpenTurns } from '../turns/use-turns';
 import type { Action } from '../ui/action';
+import { Affected } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
 import { askForText } from '../ui/TextDialog';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
-  const [title, setTitle] = useState(session.title);
+  const [title, setTitle] = useField('title', session.title);
   const run = (): Promise<unknown> => cockpit.call('session.rename', { session: session.id, title });
   return (
     <FormDialog title="Rename session" submit={{ label: 'Rename', run, disabled: !title.trim() }}>
@@ -52,6 +56,21 @@ async function archive({ id }: Session, stop: boolean): Promise<void> {
   closePanel(id);
 }
 
+function QueuedMessages({ id, action }: { id: string; action: string }): ReactElement {
+  const texts = useOpenTurns(id).flatMap(({ state, text }) => (state === 'queued' ? text : []));
+  return <Affected heading={queuedWarning(action, texts.length)} items={texts} />;
+}
+
+function confirmRelease({ id, title, host }: Session): Promise<void> {
+  const run = (): Promise<unknown> => cockpit.call('session.release', { session: id });
+  return openDialog(
+    <FormDialog title={`${withHost(`Release “${title}”`, { host })}?`} submit={{ label: 'Release', run }}>
+      <p className="muted">It goes on running in your tmux, and Wheelhouse stops following it.</p>
+      <QueuedMessages id={id} action="Releasing" />
+    </FormDialog>,
+  );
+}
+
 function confirmArchive(session: Session): Promise<void> {
   return openDialog(
     <FormDialog
@@ -62,6 +81,7 @@ function confirmArchive(session: Session): Promise<void> {
       <p className="muted">
         It is still running. If you keep it running in the archive, its requests still come to the queue.
       </p>
+      <QueuedMessages id={session.id} action="Stopping" />
     </FormDialog>,
   );
 }
@@ -74,6 +94,7 @@ function confirmStop({ id, title, host }: Session): Promise<void> {
       submit={{ label: 'Stop', busyLabel: 'Stopping…', run }}
     >
       <p className="muted">This ends it and everything that it started. Its last screen stays.</p>
+      <QueuedMessages id={id} action="Stopping" />
     </FormDialog>,
   );
 }
@@ -91,12 +112,13 @@ function confirmDelete({ id, title, host }: Session): Promise<void> {
 }
 
 export function renameSession(session: Session): Promise<void> {
-  return openDialog(<RenameDialog session={session} />);
+  return openDialog(<RenameDialog session={session} />, { owner: session.id, name: 'rename' });
 }
 
 function editRole({ id, role: initial }: Session): Promise<void> {
   const run = (role: string): Promise<unknown> => cockpit.call('session.role', { session: id, role });
   return askForText({
+    owner: id,
     title: 'Role in its workspace',
     label: 'Role',
     placeholder: 'Reviewer, front end, …',
@@ -159,9 +181,7 @@ export function sessionActions(session: Session): Action[] {
     ...(findAgent(useCockpit.getState(), session.agent, session.host)?.takesTurns === false
       ? []
       : [{ label: 'Turns…', icon: MessagesSquare, run: () => openTurns(session.id) }]),
-    ...(canDo(session, 'release')
-      ? [{ label: 'Release', icon: Unlink, run: () => cockpit.call('session.release', { session: session.id }) }]
-      : []),
+    ...(canDo(session, 'release') ? [{ label: 'Release…', icon: Unlink, run: () => confirmRelease(session) }] : []),
     ...(session.shows === 'transcript' ? transcriptActions(session) : []),
     ...(session.shows === 'terminal' &&
     session.pane &&

@@ -2,27 +2,37 @@ import { type ReactElement, useCallback } from 'react';
 import type { Profile } from '../../shared/model/agent';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { setDraft } from '../drafts/store';
 import { agentIcon } from '../sessions/agent-icon';
+import { confirmFirst } from '../ui/confirm';
 import { ListRow } from '../ui/ListRow';
 import { displayPath } from '../ui/paths';
 import { showToast } from '../ui/Toasts';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import { editProfile, profileDraft } from './ProfileDialog';
 import { Section } from './Section';
 
-type EditProfile = (existing?: Profile) => void;
+const confirmRemove = (name: string): Promise<void> =>
+  confirmFirst(
+    `Remove the profile “${name}”?`,
+    'Its command, arguments and environment are deleted. Running sessions go on, and schedules that use it will fail.',
+    'Remove',
+    () => cockpit.call('profile.remove', { name }).then(() => setDraft(profileDraft(name), null)),
+  );
 
-function profileActions(profile: Profile, editProfile: EditProfile): Record<string, () => unknown> {
+function profileActions(profile: Profile, comeBack: () => unknown): Record<string, () => unknown> {
   const { name } = profile;
   const check = (): Promise<void> =>
     cockpit.call('profile.check', { name }).then(() => showToast('note', `The health check of ${name} passed.`));
   return {
     ...(profile.check.length > 0 && { Check: check }),
-    Edit: () => editProfile(profile),
-    Remove: () => cockpit.call('profile.remove', { name }),
+    Edit: () => editProfile(profile).then(comeBack),
+    'Remove…': () => confirmRemove(name).then(comeBack),
   };
 }
 
-export function AgentSettings({ editProfile }: { editProfile: EditProfile }): ReactElement {
+/** Its dialogs take the place of the settings, which `comeBack` opens again. */
+export function AgentSettings({ comeBack }: { comeBack: () => unknown }): ReactElement {
   const agents = useCockpit((state) => state.agents);
   const home = useCockpit((state) => state.status?.home ?? '');
   const lists = useLoaded(
@@ -66,13 +76,13 @@ export function AgentSettings({ editProfile }: { editProfile: EditProfile }): Re
                     icon={agentIcon(profile.agent)}
                     title={profile.name}
                     detail={profile.notes || profile.agent}
-                    actions={profileActions(profile, editProfile)}
+                    actions={profileActions(profile, comeBack)}
                   />
                 ))}
                 <ListRow
                   title="New profile"
                   detail="An agent with its own command, environment or account, or any ACP agent."
-                  actions={{ 'Add…': () => editProfile() }}
+                  actions={{ 'Add…': () => editProfile().then(comeBack) }}
                 />
               </ul>
             </Section>

@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { type Integration, Permission, PERMISSIONS } from '../../shared/model/integration';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { Choices } from '../ui/Choices';
 import { FormDialog, InfoDialog, openDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
@@ -33,10 +34,11 @@ function IntegrationDialog({
   onToken: (dialog: ReactElement) => void;
 }): ReactElement {
   const workspaces = Object.values(useCockpit((state) => state.workspaces));
-  const [name, setName] = useState(existing?.name ?? '');
+  const [name, setName] = useField('name', existing?.name ?? '');
   const [workspace, setWorkspace] = useState(workspaces[0]?.id ?? '');
-  const [permissions, setPermissions] = useState(existing?.permissions ?? []);
-  const [profiles, setProfiles] = useState(
+  const [permissions, setPermissions] = useField<Permission[]>('permissions', existing?.permissions ?? []);
+  const [profiles, setProfiles] = useField(
+    'profiles',
     existing?.profiles.flatMap((grant) => grant.roots.map((root) => `${grant.name}=${root}`)).join('\n') ?? '',
   );
   async function run(): Promise<unknown> {
@@ -80,7 +82,10 @@ function IntegrationDialog({
 
 async function edit(existing?: Integration): Promise<void> {
   const afterwards: ReactElement[] = [];
-  await openDialog(<IntegrationDialog existing={existing} onToken={(dialog) => afterwards.push(dialog)} />);
+  await openDialog(<IntegrationDialog existing={existing} onToken={(dialog) => afterwards.push(dialog)} />, {
+    owner: existing?.workspaceId ?? '',
+    name: `integration ${existing?.id ?? '(new)'}`,
+  });
   for (const dialog of afterwards) await openDialog(dialog);
 }
 

@@ -1,8 +1,10 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Profile } from '../../shared/model/agent';
+import type { DraftPlace } from '../../shared/model/draft';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { FormDialog } from '../ui/Dialog';
+import { useFields } from '../drafts/use-fields';
+import { FormDialog, openDialog } from '../ui/Dialog';
 
 const BLANK: Profile = {
   name: '',
@@ -17,11 +19,13 @@ const BLANK: Profile = {
   advice: '',
 };
 
-export function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
-  const agents = useCockpit((state) => state.agents).filter(({ kind }) => kind !== 'profile');
-  const [profile, setProfile] = useState(existing ?? BLANK);
+function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
+  const all = useCockpit((state) => state.agents);
+  const agents = all.filter(({ kind }) => kind !== 'profile');
+  const [profile, change] = useFields(existing ?? BLANK);
   const base = agents.find(({ name }) => name === profile.agent);
-  const change = (changes: Partial<Profile>): void => setProfile({ ...profile, ...changes });
+
+  const isTaken = !existing && all.some(({ name, kind }) => kind === 'profile' && name === profile.name);
   const words = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(Boolean);
   const run = (): Promise<unknown> =>
     cockpit.call('profile.add', {
@@ -81,7 +85,8 @@ export function ProfileDialog({ existing }: { existing?: Profile }): ReactElemen
   return (
     <FormDialog
       title={existing ? 'Edit profile' : 'New profile'}
-      submit={{ label: 'Save', run, disabled: !profile.name }}
+      submit={{ label: 'Save', run, disabled: !profile.name || isTaken }}
+      alternative={isTaken ? { label: 'Replace it', run } : undefined}
     >
       <div className="two-columns">
         {line('name', 'Name', 'work')}
@@ -99,6 +104,16 @@ export function ProfileDialog({ existing }: { existing?: Profile }): ReactElemen
         {lines('check', 'Health check, one word a line', 'aws\nsts')}
         {line('advice', 'Advice when it fails', 'Log in again')}
       </div>
+      {isTaken && (
+        <p className="error" role="alert">
+          There is already a profile named “{profile.name}”. Choose another name, or replace it.
+        </p>
+      )}
     </FormDialog>
   );
 }
+
+export const profileDraft = (name = '(new)'): DraftPlace => ({ owner: '', name: `profile ${name}` });
+
+export const editProfile = (existing?: Profile): Promise<void> =>
+  openDialog(<ProfileDialog existing={existing} />, profileDraft(existing?.name));

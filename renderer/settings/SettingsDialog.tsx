@@ -1,21 +1,16 @@
 import './settings.css';
 import { Tabs } from 'radix-ui';
-import type { Profile } from '../../shared/model/agent';
 import { PhoneSettings } from '../phone/PhoneSettings';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
 import { GeneralSettings } from './GeneralSettings';
 import { IntegrationSettings } from './IntegrationSettings';
-import { ProfileDialog } from './ProfileDialog';
 import { TerminalSettings } from './TerminalSettings';
-
-const editProfile = (existing?: Profile): void =>
-  void openDialog(<ProfileDialog existing={existing} />).then(() => openSettings('Agents'));
 
 const PAGES = {
   General: <GeneralSettings />,
   Terminals: <TerminalSettings />,
-  Agents: <AgentSettings editProfile={editProfile} />,
+  Agents: <AgentSettings comeBack={(): unknown => openSettings('Agents')} />,
   Integrations: <IntegrationSettings comeBack={(): unknown => openSettings('Integrations')} />,
   Phone: <PhoneSettings comeBack={(): unknown => openSettings('Phone')} />,
 };

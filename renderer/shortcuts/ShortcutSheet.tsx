@@ -5,9 +5,9 @@ import { toFailure } from '../../shared/errors';
 import { keyLabel } from '../../shared/shortcuts';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { confirmFirst } from '../ui/confirm';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { IS_MAC, isShortcut, shortcutKey, useShortcutLabel } from '../ui/shortcuts';
-import { attempt } from '../ui/Toasts';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'AltGraph', 'Meta'];
 const HOLD = IS_MAC ? '⌘' : 'Ctrl+Shift';
@@ -96,6 +96,11 @@ function Row({ id, onError }: { id: ActionId; onError: (message: string | null) 
   );
 }
 
+const confirmReset = (): Promise<void> =>
+  confirmFirst('Reset all shortcuts?', 'Every key that you changed goes back to its default.', 'Reset', () =>
+    cockpit.call('shortcut.reset', {}),
+  );
+
 function ShortcutSheet(): ReactElement {
   const [error, setError] = useState<string | null>(null);
   const anyChanged = useCockpit((state) => Object.keys(state.preferences.shortcuts).length > 0);
@@ -113,8 +118,8 @@ function ShortcutSheet(): ReactElement {
           {error ?? `To change one, choose it and press ${HOLD} and a key. Backspace removes it, and Esc keeps it.`}
         </p>
         {anyChanged && (
-          <button className="button quiet" onClick={() => attempt(() => cockpit.call('shortcut.reset', {}))}>
-            Reset all
+          <button className="button quiet" onClick={() => void confirmReset().then(openShortcuts)}>
+            Reset all…
           </button>
         )}
       </div>

@@ -17,6 +17,7 @@ import { TranscriptPanel } from '../transcript/TranscriptPanel';
 import { Composer } from '../turns/Composer';
 import { openTurns } from '../turns/TurnsDialog';
 import { useOpenTurns } from '../turns/use-turns';
+import { Boundary } from '../ui/Boundary';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
@@ -168,5 +169,15 @@ function Content({ session }: { session: Session }): ReactElement {
 
 export function SessionPanel({ id }: { id: string }): ReactElement | null {
   const session = useCockpit((state) => state.sessions[id]);
-  return session ? <Content session={session} /> : null;
+  const close = closeAction(id);
+  const actions = (
+    <button className="button" onClick={() => attempt(close.run)}>
+      {close.label}
+    </button>
+  );
+  return session ? (
+    <Boundary name="This panel" resetKeys={[id]} actions={actions}>
+      <Content session={session} />
+    </Boundary>
+  ) : null;
 }

@@ -3,6 +3,7 @@ import { Fragment, lazy, type ReactElement, type ReactNode, Suspense } from 'rea
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useCockpit } from '../cockpit/store';
 import { useIsPhone } from '../phone/form-factor';
+import { Boundary } from '../ui/Boundary';
 import { Welcome } from '../workspaces/Welcome';
 import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
 import { columnsOf, MIN_SIZES } from './layout';
@@ -95,11 +96,14 @@ function Scene(): ReactElement {
 }
 
 export function Stage(): ReactElement {
+  const visits = useStage((state) => state.visits);
   return (
     <main className="stage">
-      <Suspense>
-        <Scene />
-      </Suspense>
+      <Boundary name="This page" resetKeys={[visits]}>
+        <Suspense>
+          <Scene />
+        </Suspense>
+      </Boundary>
     </main>
   );
 }

@@ -1,9 +1,10 @@
 import './tasks.css';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Task, TaskResult } from '../../shared/model/task';
 import { isInReview, type Need as NeedKind, obstacleOf, validResult } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useTextDraft } from '../drafts/use-text-draft';
 import { Foldable } from '../text/Foldable';
 import { Markdown } from '../text/Markdown';
 import { Visible } from '../text/Visible';
@@ -51,12 +52,13 @@ interface Props {
 /** What a task asks of the operator, with the ways to answer. */
 export function Need({ task, need, steady = true }: Props): ReactElement {
   const { busy, failure, run } = useWork();
-  const [answer, setAnswer] = useState('');
+
   const {
     id,
     plan,
     questions: [question],
   } = task;
+  const { text: answer, setText, send } = useTextDraft({ owner: id, name: `answer to ${question?.id}` });
   const result = validResult(task);
   const act = (work: () => unknown): void => void (steady && run(work));
   const button = ({ label, run: work }: { label: string; run: () => unknown }, primary = false): ReactElement => (
@@ -77,9 +79,7 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
         onSubmit={(event) => {
           event.preventDefault();
           if (answer.trim())
-            act(() =>
-              cockpit.call('task.answer', { task: id, question: question.id, text: answer }).then(() => setAnswer('')),
-            );
+            act(() => send((text, key) => cockpit.call('task.answer', { task: id, question: question.id, text }, key)));
         }}
       >
         <Foldable lineCount={1}>{() => <Markdown text={question.text} />}</Foldable>
@@ -89,7 +89,7 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
           aria-label="Your answer"
           placeholder="Your answer"
           value={answer}
-          onChange={({ target }) => setAnswer(target.value)}
+          onChange={({ target }) => setText(target.value)}
           onKeyDown={submitOnCommandEnter}
         />
         <div className="row">
@@ -105,6 +105,7 @@ export function Need({ task, need, steady = true }: Props): ReactElement {
     const own = { task: id, plan: plan.id };
     const sendBack = (): Promise<void> =>
       askForText({
+        owner: id,
         title: 'Send the plan back',
         label: 'What must change',
         rows: 4,

@@ -3,6 +3,7 @@ import type { Task } from '../../shared/model/task';
 import type { Workspace } from '../../shared/model/workspace';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField, useFields } from '../drafts/use-fields';
 import { Choices } from '../ui/Choices';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { Select } from '../ui/Select';
@@ -13,20 +14,21 @@ type Terms = Pick<Task, 'title' | 'spec' | 'constraints' | 'criteria'>;
 const BLANK: Terms = { title: '', spec: '', constraints: [], criteria: [] };
 
 export function useTerms(initial: Terms = BLANK): { terms: Terms; isWhole: boolean; fields: ReactElement } {
-  const [title, setTitle] = useState(initial.title);
-  const [spec, setSpec] = useState(initial.spec);
-  const [typed, setTyped] = useState<{ constraints?: string; criteria?: string }>({});
+  const [title, setTitle] = useField('title', initial.title);
+  const [spec, setSpec] = useField('spec', initial.spec);
+  const lines = { constraints: initial.constraints.join('\n'), criteria: initial.criteria.join('\n') };
+  const [typed, change] = useFields(lines);
   const list = (name: 'constraints' | 'criteria', label: string): ReactElement => (
     <TextField
       label={label}
       placeholder="One a line"
       rows={2}
-      value={typed[name] ?? initial[name].join('\n')}
-      onChange={(text) => setTyped({ ...typed, [name]: text })}
+      value={typed[name]}
+      onChange={(text) => change({ [name]: text })}
     />
   );
   const items = (name: 'constraints' | 'criteria'): string[] =>
-    typed[name] === undefined ? initial[name] : linesOf(typed[name]);
+    typed[name] === lines[name] ? initial[name] : linesOf(typed[name]);
   return {
     terms: { title, spec, constraints: items('constraints'), criteria: items('criteria') },
     isWhole: Boolean(title.trim() && spec.trim()),
@@ -177,5 +179,9 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
 }
 
 export const openNewTask = (workspace: Workspace, parent?: Task): Promise<void> =>
-  openDialog(<NewTaskDialog workspace={workspace} parent={parent} />);
-export const openNewGoal = (workspace: Workspace): Promise<void> => openDialog(<NewGoalDialog workspace={workspace} />);
+  openDialog(<NewTaskDialog workspace={workspace} parent={parent} />, {
+    owner: parent?.id ?? workspace.id,
+    name: 'new task',
+  });
+export const openNewGoal = (workspace: Workspace): Promise<void> =>
+  openDialog(<NewGoalDialog workspace={workspace} />, { owner: workspace.id, name: 'new goal' });

@@ -11,7 +11,7 @@ import { addSessions, addTasks, useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
 import { StaleNotice } from '../hosts/StaleNotice';
 import { showSession, showWorkspace } from '../stage/store';
-import { Markdown } from '../text/Markdown';
+import { PlainText } from '../text/PlainText';
 import { Visible } from '../text/Visible';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
@@ -145,7 +145,7 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
             <Visible text={task.stalled} />
           </p>
         )}
-        <Markdown text={task.spec} />
+        <PlainText text={task.spec} />
         <Part heading="Constraints">
           {bullets([...detail.inheritedConstraints.map((each) => `${each} (inherited)`), ...task.constraints])}
         </Part>

@@ -1,8 +1,10 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Task, TaskEntry } from '../../shared/model/task';
 import { deedOf } from '../../shared/task-state';
 import { cockpit } from '../cockpit/connection';
+import { useTextDraft } from '../drafts/use-text-draft';
 import { Markdown } from '../text/Markdown';
+import { PlainText } from '../text/PlainText';
 import { submitOnCommandEnter } from '../ui/TextField';
 import { TimeAgo } from '../ui/time';
 import { useWork } from '../ui/use-work';
@@ -16,13 +18,13 @@ function Entry({ entry }: { entry: TaskEntry }): ReactElement {
         <span className="muted">{deedOf(entry)}</span>
         <TimeAgo at={entry.at} />
       </p>
-      {entry.text && <Markdown text={entry.text} />}
+      {entry.text && (entry.origin.kind === 'agent' ? <Markdown text={entry.text} /> : <PlainText text={entry.text} />)}
     </li>
   );
 }
 
 export function Timeline({ task, entries }: { task: Task; entries: TaskEntry[] }): ReactElement {
-  const [text, setText] = useState('');
+  const { text, setText, send } = useTextDraft({ owner: task.id, name: 'comment' });
   const { busy, failure, run } = useWork();
   return (
     <section aria-label="Timeline">
@@ -36,7 +38,7 @@ export function Timeline({ task, entries }: { task: Task; entries: TaskEntry[] }
         className="inline-form"
         onSubmit={(event) => {
           event.preventDefault();
-          if (text.trim()) run(() => cockpit.call('task.comment', { task: task.id, text }).then(() => setText('')));
+          if (text.trim()) run(() => send((text, key) => cockpit.call('task.comment', { task: task.id, text }, key)));
         }}
       >
         <textarea

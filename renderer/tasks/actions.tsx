@@ -19,6 +19,7 @@ import { Listed } from '../changes/dialogs';
 import { useShown } from '../changes/use-shown';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { showWorkspace } from '../stage/store';
 import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -60,7 +61,7 @@ function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-re
 
 function ReviseDialog({ task }: { task: Task }): ReactElement {
   const { terms, fields } = useTerms(task);
-  const [note, setNote] = useState('');
+  const [note, setNote] = useField('note', '');
   const changed = Object.fromEntries(
     Object.entries(terms).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(task[name as keyof typeof terms]),
@@ -121,6 +122,7 @@ function RetryStepDialog({ task, step }: { task: Task; step: NonNullable<Task['s
 
 function confirmClose(task: Task): Promise<void> {
   return askForText({
+    owner: task.id,
     title: `Close ${task.ref}?`,
     note: 'Its open children close with it. No terminal is stopped, and you can open it again.',
     label: 'Why (optional)',
@@ -157,7 +159,7 @@ export const assignAction = (task: Task): Action => ({
 export const reviseAction = (task: Task): Action => ({
   label: 'Revise…',
   icon: PenLine,
-  run: () => openDialog(<ReviseDialog task={task} />),
+  run: () => openDialog(<ReviseDialog task={task} />, { owner: task.id, name: 'revision' }),
 });
 
 export function retryAction(task: Task): Action {

@@ -1,7 +1,10 @@
 import './text.css';
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, memo, type ReactElement, Suspense } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
 import { revealInvisible } from '../../shared/text';
+import { textParts } from './cost';
 import { Foldable } from './Foldable';
+import { Parts } from './Parts';
 import { Visible } from './Visible';
 
 const MAX_HIGHLIGHTED_LENGTH = 10_000;
@@ -19,22 +22,26 @@ export function Highlighted({ text, language }: Props): ReactElement {
   if (!language || text.length > MAX_HIGHLIGHTED_LENGTH || revealInvisible(text) !== text)
     return <Visible text={text} />;
   return (
-    <Suspense fallback={text}>
-      <Highlighter text={text} language={language} />
-    </Suspense>
+    <ErrorBoundary fallback={<>{text}</>} resetKeys={[text]}>
+      <Suspense fallback={text}>
+        <Highlighter text={text} language={language} />
+      </Suspense>
+    </ErrorBoundary>
   );
 }
 
-export function CodeBlock({ text, language }: Props): ReactElement {
+export const CodeBlock = memo(function CodeBlock({ text, language }: Props): ReactElement {
+  const parts = textParts(text);
+  const draw = (part: string): ReactElement => (
+    <pre>
+      <code>
+        <Highlighted text={part} language={language} />
+      </code>
+    </pre>
+  );
   return (
-    <Foldable lineCount={text.split('\n').length}>
-      {() => (
-        <pre>
-          <code>
-            <Highlighted text={text} language={language} />
-          </code>
-        </pre>
-      )}
+    <Foldable lineCount={text.split('\n').length} hasMore={parts.length > 1}>
+      {(unfolded) => (unfolded ? <Parts parts={parts}>{draw}</Parts> : draw(parts[0] ?? ''))}
     </Foldable>
   );
-}
+});

@@ -1,14 +1,16 @@
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import { CHANGE_VERBS, type FileChange } from '../../shared/model/approval';
 import { plural, revealInvisible } from '../../shared/text';
 import { displayPath, pathWithin } from '../ui/paths';
 import { Highlighted } from './Code';
+import { diffParts } from './cost';
 import { Foldable } from './Foldable';
+import { Parts } from './Parts';
+import { Visible } from './Visible';
 
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
 // More than a folded box can show.
 const FIRST_LINES = 40;
-const HIGHLIGHTED_LINES = 2_000;
 
 function Line({ line, language }: { line: string; language?: string }): ReactElement {
   const sign = line.charAt(0);
@@ -23,19 +25,32 @@ function Line({ line, language }: { line: string; language?: string }): ReactEle
   );
 }
 
-export function Diff({ file: { path, change, movedTo, diff }, cwd }: { file: FileChange; cwd: string }): ReactElement {
+export const Diff = memo(function Diff({ file, cwd }: { file: FileChange; cwd: string }): ReactElement {
+  const { path, change, movedTo, diff } = file;
   const count = (sign: string): number => diff.filter((line) => line.startsWith(sign)).length;
-  const name = (full: string): string => revealInvisible(pathWithin(cwd, full) ?? displayPath(full));
+  const name = (full: string): string => pathWithin(cwd, full) ?? displayPath(full);
   const lines = change === 'edit' ? diff : diff.slice(1);
   const extension = path
     .split(/[./\\]/)
     .at(-1)
     ?.toLowerCase();
+  const parts = diffParts(lines);
+  const first = parts[0]?.slice(0, FIRST_LINES) ?? [];
+  const draw = (part: string[]): ReactElement => (
+    <pre>
+      {lines.length === 0 && <code className="muted">{change === 'edit' ? 'No change' : 'An empty file'}</code>}
+      {part.map((line, index) => (
+        <Line key={index} line={line} language={extension} />
+      ))}
+    </pre>
+  );
   return (
     <>
       <p className="file-name">
         <span className="muted">{movedTo ? 'Move' : CHANGE_VERBS[change]}</span>
-        <code>{movedTo ? `${name(path)} → ${name(movedTo)}` : name(path)}</code>
+        <code>
+          <Visible text={movedTo ? `${name(path)} → ${name(movedTo)}` : name(path)} />
+        </code>
         <span className="push-right added" title={plural(count('+'), 'added line')}>
           +{count('+')}
         </span>
@@ -43,16 +58,9 @@ export function Diff({ file: { path, change, movedTo, diff }, cwd }: { file: Fil
           −{count('-')}
         </span>
       </p>
-      <Foldable lineCount={lines.length}>
-        {(unfolded) => (
-          <pre>
-            {lines.length === 0 && <code className="muted">{change === 'edit' ? 'No change' : 'An empty file'}</code>}
-            {(unfolded ? lines : lines.slice(0, FIRST_LINES)).map((line, index) => (
-              <Line key={index} line={line} language={index < HIGHLIGHTED_LINES ? extension : undefined} />
-            ))}
-          </pre>
-        )}
+      <Foldable lineCount={lines.length} hasMore={parts.length > 1}>
+        {(unfolded) => (unfolded ? <Parts parts={parts}>{draw}</Parts> : draw(first))}
       </Foldable>
     </>
   );
-}
+});

@@ -2,11 +2,13 @@ import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } 
 
 interface Props {
   lineCount: number;
+  /** While it is folded, its content leaves something out. */
+  hasMore?: boolean;
   children: (unfolded: boolean) => ReactNode;
 }
 
 /** A long text starts folded, and says so, so that no part of it can be overlooked. */
-export function Foldable({ lineCount, children }: Props): ReactElement {
+export function Foldable({ lineCount, hasMore, children }: Props): ReactElement {
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [overflows, setOverflows] = useState(false);
@@ -25,7 +27,7 @@ export function Foldable({ lineCount, children }: Props): ReactElement {
       <div ref={frame} className="fold">
         <div ref={content}>{children(unfolded)}</div>
       </div>
-      {overflows && (
+      {(overflows || hasMore) && (
         <button type="button" className="unfold" onClick={() => setUnfolded(!unfolded)}>
           {unfolded ? 'Show less' : `There is more: show all${lineCount > 1 ? ` ${lineCount} lines` : ''}`}
         </button>

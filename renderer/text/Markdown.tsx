@@ -1,25 +1,28 @@
 import './text.css';
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, memo, type ReactElement, Suspense } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
 import { revealInvisible } from '../../shared/text';
-
-// Past this, parsing would freeze the window.
-const MAX_PARSED_LENGTH = 50_000;
+import { isCheapMarkdown } from './cost';
+import { PlainText } from './PlainText';
 
 const Renderer = lazy(() => import('./MarkdownRenderer'));
 
-/** An agent's Markdown. HTML in it shows as text. */
-export function Markdown({ text }: { text: string }): ReactElement {
-  const revealed = revealInvisible(text.replaceAll('\r\n', '\n'));
-  const plain = <p className="plain">{revealed}</p>;
+/** An agent's Markdown. HTML in it shows as text, and so does all of it where it is too costly or fails to draw. */
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactElement {
+  const plain = <PlainText text={text} />;
+  // Spelling characters out lengthens a text, so it is measured before and after.
+  const revealed = isCheapMarkdown(text) ? revealInvisible(text.replaceAll('\r\n', '\n')) : null;
   return (
     <div className="markdown">
-      {text.length > MAX_PARSED_LENGTH ? (
-        plain
+      {revealed !== null && isCheapMarkdown(revealed) ? (
+        <ErrorBoundary fallback={plain} resetKeys={[text]}>
+          <Suspense fallback={plain}>
+            <Renderer text={revealed} />
+          </Suspense>
+        </ErrorBoundary>
       ) : (
-        <Suspense fallback={plain}>
-          <Renderer text={revealed} />
-        </Suspense>
+        plain
       )}
     </div>
   );
-}
+});

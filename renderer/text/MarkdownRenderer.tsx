@@ -1,5 +1,5 @@
-import { memo, type ReactElement } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import { createContext, memo, type ReactElement, type ReactNode, use } from 'react';
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Highlighted } from './Code';
 
@@ -10,7 +10,28 @@ function keepAsText(this: { data(): object }): void {
   (data.micromarkExtensions ??= []).push({ disable: { null: constructs } });
 }
 
+const Source = createContext('');
+
+/** Underscores, and a star within a word, are far more often part of a name: `__init__.py`, `src/*.ts`. */
+function Emphasis({ node, children }: { children?: ReactNode } & ExtraProps): ReactElement {
+  const source = use(Source);
+  const start = node?.position?.start.offset ?? 0;
+  const isStrong = node?.tagName === 'strong';
+  const marker = source.slice(start, start + (isStrong ? 2 : 1));
+  if (marker.startsWith('_') || /[\w/.]/.test(source.charAt(start - 1)))
+    return (
+      <>
+        {marker}
+        {children}
+        {marker}
+      </>
+    );
+  return isStrong ? <strong>{children}</strong> : <em>{children}</em>;
+}
+
 const COMPONENTS: Components = {
+  em: Emphasis,
+  strong: Emphasis,
   // A link shows where it leads, and leads nowhere.
   a: ({ href, title, children }) => (
     <>
@@ -27,8 +48,10 @@ const COMPONENTS: Components = {
 
 export default memo(function MarkdownRenderer({ text }: { text: string }): ReactElement {
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm, keepAsText]} components={COMPONENTS} urlTransform={(url) => url}>
-      {text}
-    </ReactMarkdown>
+    <Source value={text}>
+      <ReactMarkdown remarkPlugins={[remarkGfm, keepAsText]} components={COMPONENTS} urlTransform={(url) => url}>
+        {text}
+      </ReactMarkdown>
+    </Source>
   );
 });

@@ -1,11 +1,16 @@
-import type { ReactNode } from 'react';
+import './text.css';
+import { memo, type ReactNode } from 'react';
 import { revealInvisible } from '../../shared/text';
+import { PART_LENGTH, startOf } from './cost';
 
-/** An agent's text, with each character that would hide or reorder spelled out and marked. */
-export function Visible({ text }: { text: string }): ReactNode {
+const MAX_MARKS = 200;
+
+function marked(text: string): ReactNode {
   const revealed = revealInvisible(text);
   if (revealed === text) return text;
-  return revealed.split(/(⟨U\+[0-9A-F]+⟩)/).map((part, index) =>
+  const parts = revealed.split(/((?:⟨U\+[0-9A-F]+⟩)+)/);
+  if (parts.length > 2 * MAX_MARKS) return revealed;
+  return parts.map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (
@@ -15,3 +20,15 @@ export function Visible({ text }: { text: string }): ReactNode {
     ),
   );
 }
+
+/** An agent's text, with each character that would hide or reorder spelled out. It says where it cuts a huge one. */
+export const Visible = memo(function Visible({ text }: { text: string }): ReactNode {
+  const start = startOf(text, PART_LENGTH);
+  const left = text.length - start.length;
+  return (
+    <>
+      {marked(start)}
+      {left > 0 && <mark>… and {left.toLocaleString()} more characters</mark>}
+    </>
+  );
+});

@@ -19,6 +19,8 @@ import { focusQueue } from '../queue/focus';
 import { CodeBlock } from '../text/Code';
 import { Diff } from '../text/Diff';
 import { Markdown } from '../text/Markdown';
+import { InParts } from '../text/Parts';
+import { PlainText } from '../text/PlainText';
 import { Visible } from '../text/Visible';
 import { pathWithin } from '../ui/paths';
 
@@ -57,9 +59,7 @@ function Call({ item: call, cwd, isCurrent }: Props<ToolCall>): ReactElement {
           {state === 'Needs you' ? <button onClick={focusQueue}>{state}</button> : state}
         </span>
       </div>
-      {files.map((file, index) => (
-        <Diff key={index} file={file} cwd={cwd} />
-      ))}
+      <InParts items={files}>{(file, index) => <Diff key={index} file={file} cwd={cwd} />}</InParts>
       {open && (output ? <CodeBlock text={output.trimEnd()} /> : <p className="card-note">No output.</p>)}
     </div>
   );
@@ -68,17 +68,19 @@ function Call({ item: call, cwd, isCurrent }: Props<ToolCall>): ReactElement {
 function Plan({ steps }: { steps: PlanStep[] }): ReactElement {
   return (
     <ul className="plan" aria-label="Plan">
-      {steps.map(({ text, status }, index) => {
-        const Icon = STEP_ICONS[status];
-        return (
-          <li key={index} data-status={status}>
-            <Icon aria-label={status.replace('_', ' ')} />
-            <span>
-              <Visible text={text} />
-            </span>
-          </li>
-        );
-      })}
+      <InParts items={steps}>
+        {({ text, status }, index) => {
+          const Icon = STEP_ICONS[status];
+          return (
+            <li key={index} data-status={status}>
+              <Icon aria-label={status.replace('_', ' ')} />
+              <span>
+                <Visible text={text} />
+              </span>
+            </li>
+          );
+        }}
+      </InParts>
     </ul>
   );
 }
@@ -87,9 +89,9 @@ export const TranscriptItem = memo(function TranscriptItem({ item, ...context }:
   switch (item.type) {
     case 'prompt':
       return (
-        <p className="prompt" title={new Date(item.at).toLocaleString()}>
-          <Visible text={item.text} />
-        </p>
+        <div className="prompt" title={new Date(item.at).toLocaleString()}>
+          <PlainText text={item.text} />
+        </div>
       );
     case 'message':
       return <Markdown text={item.text} />;

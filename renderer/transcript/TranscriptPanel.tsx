@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { isRunning, type Session } from '../../shared/model/session';
 import { stateOf } from '../../shared/session-state';
 import { Composer, focusComposer } from '../turns/Composer';
+import { Boundary } from '../ui/Boundary';
 import { useIsDialogOpen } from '../ui/Dialog';
 import { EmptyState } from '../ui/EmptyState';
 import { AgentSettings } from './AgentSettings';
@@ -45,7 +46,9 @@ export function TranscriptPanel({ session, composes, wantsFocus, onFocused }: Pr
             </button>
           )}
           {items.slice(first).map((item, offset) => (
-            <TranscriptItem key={first + offset} item={item} cwd={session.cwd} isCurrent={first + offset > turnStart} />
+            <Boundary key={first + offset} name="This entry" resetKeys={[item]}>
+              <TranscriptItem item={item} cwd={session.cwd} isCurrent={first + offset > turnStart} />
+            </Boundary>
           ))}
           {kind === 'starting' && <p className="muted">Starting the agent…</p>}
           {kind === 'working' && <p className="muted">Working…</p>}

@@ -1,21 +1,18 @@
 import './turns.css';
 import { ArrowUp, CircleStop } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
 import { isRunning, type Session } from '../../shared/model/session';
 import type { Turn } from '../../shared/model/turn';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
 import { IdentityBadge } from '../conversations/Identity';
+import { messageDraft, useTextDraft } from '../drafts/use-text-draft';
 import { useIsStale } from '../hosts/state';
 import { showSession } from '../stage/store';
 import { IconButton } from '../ui/IconButton';
 import { openTurns, stateWord } from './TurnsDialog';
 import { useKnownTurns } from './use-turns';
-
-/** Unsent text by session, so that it outlasts a look at another panel. */
-const useDrafts = create<Record<string, string>>(() => ({}));
 
 export function focusComposer(): void {
   document.querySelector<HTMLElement>('.panel[data-focused="true"] .composer textarea')?.focus();
@@ -39,7 +36,7 @@ export function Composer({ session, settings }: { session: Session; settings?: R
   const { id } = session;
   const stale = useIsStale(session.host);
   const agent = useAgent(session.agent, session.host);
-  const draft = useDrafts((drafts) => drafts[id] ?? '');
+  const draft = useTextDraft(messageDraft(id));
   const [sending, setSending] = useState(false);
   const [error, setError] = useState<string | null>(null);
   const turns = useKnownTurns(id);
@@ -48,12 +45,10 @@ export function Composer({ session, settings }: { session: Session; settings?: R
   const mode = session.mode === null ? 'Its own setting' : (agent?.modes[session.mode] ?? session.mode);
 
   function send(): void {
-    if (sending || !draft.trim()) return;
+    if (sending || !draft.text.trim()) return;
     setSending(true);
-    cockpit
-      .call('send', { session: id, text: draft })
-      // What was typed meanwhile stays.
-      .then(() => useDrafts.setState((drafts) => ({ [id]: drafts[id]?.replace(draft, '') ?? '' })))
+    draft
+      .send((text, key) => cockpit.call('send', { session: id, text }, key))
       .catch((failure: unknown) => setError(toFailure(failure).message))
       .finally(() => setSending(false));
   }
@@ -70,9 +65,9 @@ export function Composer({ session, settings }: { session: Session; settings?: R
           aria-label="Message"
           rows={1}
           placeholder={session.process === 'reaped' ? 'Send a message to resume it…' : 'Send a message…'}
-          value={draft}
+          value={draft.text}
           onChange={(event) => {
-            useDrafts.setState({ [id]: event.target.value });
+            draft.setText(event.target.value);
             setError(null);
           }}
           onKeyDown={(event) => {

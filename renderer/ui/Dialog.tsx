@@ -1,22 +1,31 @@
 import { Dialog } from 'radix-ui';
-import { Fragment, type ReactElement, type ReactNode, useCallback, useState } from 'react';
+import { type ReactElement, type ReactNode, use, useCallback, useState } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
 import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
+import type { DraftPlace } from '../../shared/model/draft';
+import { oneLine } from '../../shared/text';
+import { setDraft } from '../drafts/store';
+import { DialogDraft } from '../drafts/use-fields';
 import { Advice } from './Advice';
 
 interface OpenDialog {
   key: number;
   element: ReactElement;
+  draft: DraftPlace | null;
   onClosed: () => void;
 }
 
 const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
 let opened = 0;
 
-/** Shows one dialog, in place of any other, and resolves when it has gone. */
-export function openDialog(element: ReactElement): Promise<void> {
+/**
+ * Shows one dialog, in place of any other, and resolves when it has gone. What is typed in it is kept as `draft` until
+ * it is submitted or cancelled.
+ */
+export function openDialog(element: ReactElement, draft: DraftPlace | null = null): Promise<void> {
   closeDialog();
-  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, onClosed } }));
+  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, draft, onClosed } }));
 }
 
 export function closeDialog(): void {
@@ -28,7 +37,20 @@ export const useIsDialogOpen = (): boolean => useDialog((state) => state.open !=
 
 export function DialogHost(): ReactElement | null {
   const open = useDialog((state) => state.open);
-  return open && <Fragment key={open.key}>{open.element}</Fragment>;
+  return (
+    open && (
+      <ErrorBoundary
+        key={open.key}
+        fallbackRender={({ error }) => (
+          <InfoDialog title="This dialog could not be drawn">
+            <p className="muted">{oneLine(toFailure(error).message, 200)}</p>
+          </InfoDialog>
+        )}
+      >
+        <DialogDraft value={open.draft}>{open.element}</DialogDraft>
+      </ErrorBoundary>
+    )
+  );
 }
 
 export function Modal({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactElement {
@@ -107,12 +129,18 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
   const [running, setRunning] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
 
+  const draft = use(DialogDraft);
+  const discard = (): void => void (draft && setDraft(draft, null));
+
   function choose(choice: Choice): void {
     if (running || choice.disabled) return;
     const own = useDialog.getState().open;
     setRunning(choice.label);
     choice.run().then(
-      () => useDialog.getState().open === own && closeDialog(),
+      () => {
+        if (useDialog.getState().open === own) closeDialog();
+        discard();
+      },
       (failure: unknown) => {
         setError(toFailure(failure).message);
         setRunning(null);
@@ -143,7 +171,9 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
           </div>
         )}
         <footer>
-          <Dialog.Close className="button quiet">Cancel</Dialog.Close>
+          <Dialog.Close className="button quiet" onClick={discard}>
+            Cancel
+          </Dialog.Close>
           {alternative && (
             <button
               type="button"

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ReactElement, type ReactNode } from 'react';
+import { revealDisguises } from '../../shared/text';
 import { useWork } from './use-work';
 
 interface Props {
@@ -17,7 +18,7 @@ export function ListRow({ icon: Icon, title, detail, actions = {} }: Props): Rea
     <li className="option">
       {Icon && <Icon />}
       <span>
-        <strong className="truncate">{title}</strong>
+        <strong className="truncate">{revealDisguises(title)}</strong>
         <small>{detail}</small>
         {failure}
       </span>

@@ -1,4 +1,5 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
+import { useField } from '../drafts/use-fields';
 import { FormDialog, openDialog } from './Dialog';
 import { TextField } from './TextField';
 
@@ -16,7 +17,7 @@ interface Props {
 }
 
 function TextDialog({ title, note, initial, optional, submit, run, ...field }: Props): ReactElement {
-  const [text, setText] = useState(initial ?? '');
+  const [text, setText] = useField('text', initial ?? '');
   return (
     <FormDialog
       title={title}
@@ -28,4 +29,6 @@ function TextDialog({ title, note, initial, optional, submit, run, ...field }: P
   );
 }
 
-export const askForText = (props: Props): Promise<void> => openDialog(<TextDialog {...props} />);
+/** `owner` is the id of the record that the text is for, and that its draft is deleted with. */
+export const askForText = ({ owner, ...props }: Props & { owner: string }): Promise<void> =>
+  openDialog(<TextDialog {...props} />, { owner, name: props.title });

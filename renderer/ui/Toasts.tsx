@@ -4,23 +4,25 @@ import { create } from 'zustand';
 import { toFailure } from '../../shared/errors';
 
 const NOTE_MS = 4_000;
+const UNDO_MS = 15_000;
 
 interface Toast {
   kind: 'error' | 'note';
   message: string;
+  undo?: () => void;
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
-function dismiss(message: string): void {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.message !== message) }));
+function dismiss(gone: Toast): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast !== gone) }));
 }
 
 /** An error stays until it is dismissed. */
-export function showToast(kind: Toast['kind'], message: string): void {
-  dismiss(message);
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { kind, message }] }));
-  if (kind === 'note') setTimeout(() => dismiss(message), NOTE_MS);
+export function showToast(kind: Toast['kind'], message: string, undo?: () => void): void {
+  const toast = { kind, message, undo };
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((each) => each.message !== message), toast] }));
+  if (kind === 'note') setTimeout(() => dismiss(toast), undo ? UNDO_MS : NOTE_MS);
 }
 
 /** Runs something that has no place of its own to show a failure. */
@@ -32,11 +34,22 @@ export function Toasts(): ReactElement {
   const toasts = useToasts((state) => state.toasts);
   return (
     <div className="toasts">
-      {toasts.map(({ kind, message }) => (
-        <div key={message} className="floating toast" role={kind === 'error' ? 'alert' : 'status'}>
-          {kind === 'error' ? <CircleAlert className="error" /> : <Info className="muted" />}
-          <span>{message}</span>
-          <button className="icon-button" aria-label="Dismiss" onClick={() => dismiss(message)}>
+      {toasts.map((toast) => (
+        <div key={toast.message} className="floating toast" role={toast.kind === 'error' ? 'alert' : 'status'}>
+          {toast.kind === 'error' ? <CircleAlert className="error" /> : <Info className="muted" />}
+          <span>{toast.message}</span>
+          {toast.undo && (
+            <button
+              className="button"
+              onClick={() => {
+                toast.undo?.();
+                dismiss(toast);
+              }}
+            >
+              Undo
+            </button>
+          )}
+          <button className="icon-button" aria-label="Dismiss" onClick={() => dismiss(toast)}>
             <X />
           </button>
         </div>

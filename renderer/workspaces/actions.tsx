@@ -1,20 +1,25 @@
 import { GitBranch, ListPlus, SquareKanban, Target, FolderMinus, History, LayoutDashboard, Plus } from 'lucide-react';
 import type { Workspace } from '../../shared/model/workspace';
+import { plural } from '../../shared/text';
 import { cockpit } from '../cockpit/connection';
 import { openImport } from '../conversations/ImportDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { showWorkspace } from '../stage/store';
 import { openNewGoal, openNewTask } from '../tasks/NewTaskDialog';
 import type { Action } from '../ui/action';
+import { Affected } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
 
-function confirmRemove({ id, name }: Workspace): Promise<void> {
+async function confirmRemove({ id, name }: Workspace): Promise<void> {
+  const { schedules, integrations } = await cockpit.call('workspace.show', { workspace: id });
   const run = (): Promise<unknown> => cockpit.call('workspace.remove', { workspace: id });
   return openDialog(
     <FormDialog title={`Remove “${name}”?`} submit={{ label: 'Remove workspace', run }}>
       <p className="muted">
         Its files are not touched. Its sessions stay, and return to it if you add the folder again.
       </p>
+      <Affected heading={`This pauses ${plural(schedules.length, 'schedule')}:`} items={schedules} />
+      <Affected heading={`This revokes ${plural(integrations.length, 'integration')} for good:`} items={integrations} />
     </FormDialog>,
   );
 }

@@ -1,9 +1,10 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import * as z from 'zod';
 import { toFailure } from '../../shared/errors';
 import { revealInvisible } from '../../shared/text';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
+import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';
 import { showWorkspace } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
@@ -46,7 +47,7 @@ export async function addPaths(paths: string[]): Promise<void> {
 
 /** A browser tells a page no paths, and a host has no picker, so there the folder is typed. */
 function FolderPathDialog({ host }: { host?: string }): ReactElement {
-  const [path, setPath] = useState('');
+  const [path, setPath] = useField('path', '');
   return (
     <FormDialog
       title={withHost('Add a folder', { host })}
@@ -67,7 +68,8 @@ function FolderPathDialog({ host }: { host?: string }): ReactElement {
 }
 
 export async function pickFolders(): Promise<void> {
-  await (desktop ? addPaths(await desktop.pickFolders()) : openDialog(<FolderPathDialog />));
+  await (desktop ? addPaths(await desktop.pickFolders()) : addFolderOn());
 }
 
-export const addFolderOn = (host: string): Promise<void> => openDialog(<FolderPathDialog host={host} />);
+export const addFolderOn = (host?: string): Promise<void> =>
+  openDialog(<FolderPathDialog host={host} />, { owner: '', name: withHost('new folder', { host }) });

@@ -4,6 +4,7 @@ import { approvalCommands } from './approvals';
 import { cockpitCommands } from './cockpit';
 import { conversationCommands } from './conversations';
 import { deviceCommands } from './devices';
+import { draftCommands } from './drafts';
 import { guideCommands } from './guide';
 import { historyCommands } from './history';
 import { hostCommands, linkCommands } from './hosts';
@@ -36,6 +37,7 @@ export const commands = {
   ...transcriptCommands,
   ...outsideCommands,
   ...turnCommands,
+  ...draftCommands,
   ...worktreeCommands,
   ...taskCommands,
   ...jobCommands,

@@ -27,7 +27,10 @@ export const ruleCommands = {
     summary: 'Allow a command or edits from now on, without asking.',
     writes: true,
     cli: ['argv'],
-    input: RuleInput,
+    input: RuleInput.extend({
+      request: OneApproval.shape.id.optional().describe('Also allow this pending request: both happen, or neither'),
+      fingerprint: z.string().min(1).max(100).optional().describe('That request’s fingerprint'),
+    }),
     output: Rule,
   }),
   'rule.preview': defineCommand({

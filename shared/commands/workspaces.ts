@@ -8,6 +8,11 @@ export const WorkspaceSelector = z
   .max(4096)
   .meta({ description: 'The workspace’s id or folder', cli: 'idOrPath' });
 
+const WithDependants = Workspace.extend({
+  schedules: z.array(z.string()).default([]).describe('The names of its schedules that are not paused'),
+  integrations: z.array(z.string()).default([]).describe('The names of its integrations that are not revoked'),
+});
+
 export const workspaceCommands = {
   'workspace.add': defineCommand({
     summary: 'Add a folder as a workspace. A folder that already is one, by any path, returns it.',
@@ -22,12 +27,18 @@ export const workspaceCommands = {
     input: NoInput,
     output: z.array(Workspace),
   }),
+  'workspace.show': defineCommand({
+    summary: 'Show a workspace, with the schedules and integrations that depend on it.',
+    cli: ['workspace'],
+    input: z.strictObject({ workspace: WorkspaceSelector }),
+    output: WithDependants,
+  }),
   'workspace.remove': defineCommand({
-    summary: 'Remove a workspace. Its files and sessions stay.',
+    summary: 'Remove a workspace, pause its schedules and revoke its integrations. Its files and sessions stay.',
     writes: true,
     cli: ['workspace'],
     input: z.strictObject({ workspace: WorkspaceSelector }),
-    output: Workspace,
+    output: WithDependants,
   }),
   'workspace.configure': defineCommand({
     summary: 'Set a workspace’s set-up command and launch profiles.',

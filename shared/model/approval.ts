@@ -92,6 +92,8 @@ export const Approval = z.object({
   device: NamedDevice.nullable().default(null),
   /** What the operator told the agent along with a denial. */
   reason: z.string().nullable(),
+  /** Guidance that the operator wrote and the agent was never given. */
+  unsentReason: z.string().nullable().default(null),
   /** Whether this agent can be told a reason. */
   takesReason: z.boolean(),
   /** Whether a denial can also end the agent's turn, and whether it did. */

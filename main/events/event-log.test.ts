@@ -1,0 +1,33 @@
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { EventLog } from './event-log';
+
+function emptyLog() {
+  const db = new Sqlite(':memory:');
+  db.exec('CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, at, subject, origin, event)');
+  return new EventLog(db);
+}
+
+function fail(): never {
+  throw new Error('A faulty listener');
+}
+
+test('a listener that throws costs neither the other listeners nor the committer anything', () => {
+  const events = emptyLog();
+  const heard: number[] = [];
+  events.subscribe(fail);
+  events.subscribe(({ seq }) => heard.push(seq));
+  const result = events.commit((emit) => {
+    emit({ type: 'agents.changed' });
+    emit({ type: 'phone.changed' });
+    return 'done';
+  });
+  expect([result, heard]).toEqual(['done', [1, 2]]);
+});
+
+test('a wait whose condition throws fails with that error', async () => {
+  const events = emptyLog();
+  const waiting = events.until(() => events.lastSeq > 0 && fail(), undefined, new AbortController().signal);
+  events.commit((emit) => emit({ type: 'agents.changed' }));
+  await expect(waiting).rejects.toThrow('A faulty listener');
+});

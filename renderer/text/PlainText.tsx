@@ -1,0 +1,19 @@
+import { memo, type ReactElement } from 'react';
+import { textParts } from './cost';
+import { Parts } from './Parts';
+import { Visible } from './Visible';
+
+/** Text exactly as it was written, with its line breaks. */
+export const PlainText = memo(function PlainText({ text }: { text: string }): ReactElement {
+  return (
+    <div className="plain-text">
+      <Parts parts={textParts(text.replaceAll('\r\n', '\n'))}>
+        {(part) => (
+          <p>
+            <Visible text={part} />
+          </p>
+        )}
+      </Parts>
+    </div>
+  );
+});

@@ -1,0 +1,22 @@
+import * as z from 'zod';
+
+const MAX_DRAFT_LENGTH = 2_000_000;
+
+/** What the operator has typed in one place of the window, and not sent. */
+export const Draft = z.object({
+  /** The id of the session, request, task, schedule or workspace that it is deleted with; empty for none. */
+  owner: z.string().max(200),
+  name: z.string().min(1).max(200),
+  /** In the shape that its place gives it. Null for a draft that is gone. */
+  value: z
+    .unknown()
+    .refine(
+      (value) => value !== undefined && JSON.stringify(value).length <= MAX_DRAFT_LENGTH,
+      'is missing or too large',
+    ),
+  /** New with each edit. A write that has it as its idempotency key uses the draft up. */
+  revision: z.string().min(1).max(100),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export type DraftPlace = Pick<Draft, 'owner' | 'name'>;
