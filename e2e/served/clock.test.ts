@@ -96,3 +96,31 @@ test('schedules go on after the clock is set back, and catch up after a sleep', 
   shiftClock(-2.5);
   await expect.poll(() => show('hourly')).toMatchObject({ occurrences: [{ missed: 5, run: { state: 'succeeded' } }] });
 });
+
+test('a rule and a run last no longer when the clock is set back, also while the app is closed', async () => {
+  const cockpit = await cockpitWithClock();
+  const { call, project: cwd } = cockpit;
+  const lasting = await call('rule.add', { cwd, argv: ['ls'], minutes: 60 });
+  await call('rule.add', { cwd, argv: ['pwd'], minutes: 0.1 });
+  const run = await call('run.submit', { agent: 'practice', mode: 'auto', cwd, prompt: 'sleep 600', minutes: 0.1 });
+  await expect.poll(async () => (await call('run.show', { run: run.id })).liveness).toBe('live');
+  await cockpit.kill();
+  cockpit.shiftClock(-8);
+  await cockpit.reopen();
+  await expect.poll(() => call('rule.list', {})).toMatchObject([{ id: lasting.id, expiresAt: near(-7) }]);
+  await expect
+    .poll(() => call('run.show', { run: run.id }))
+    .toMatchObject({ reason: expect.stringContaining('time limit') });
+});
+
+test('a job that ends while the app is closed took as long as it ran', async () => {
+  const cockpit = await cockpitWithClock();
+  const { call, project: cwd } = cockpit;
+  const job = await call('job.start', { cwd, command: 'until [ -e go ]; do sleep 0.1; done' });
+  await cockpit.kill();
+  writeFileSync(join(cwd, 'go'), '');
+  await expect.poll(() => readIfThere(`${job.log}.exit`)).toBe('0\n');
+  cockpit.shiftClock(5);
+  await cockpit.reopen();
+  expect(await call('job.wait', { job: job.id, timeout: 90 })).toMatchObject({ status: 'completed', endedAt: near(0) });
+});

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { testCockpit, type TestCockpit } from '../support/cockpit';
+import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
 import { bash } from '../support/scripted-model';
 
 const found = async (cockpit: TestCockpit, text: string) =>
@@ -119,7 +119,10 @@ test('retention deletes only sessions that are archived, ended and old enough', 
   await cockpit.reopen();
   expect(await found(cockpit, 'tapir')).toHaveLength(4);
 
-  await cockpit.sandbox.cli('preferences', 'set', '--retention-days=30');
+  const shorten = (...more: string[]) => cockpit.sandbox.cli('preferences', 'set', '--retention-days=30', ...more);
+  expect(await shorten()).toMatchObject(failsWith('WOULD_DELETE_SESSIONS', '--delete-sessions 1'));
+  expect(await cockpit.call('preferences.show', {})).toMatchObject({ retentionDays: 0 });
+  await shorten('--delete-sessions=1');
   await expect
     .poll(async () => (await found(cockpit, 'tapir')).sort())
     .toEqual(['old but not archived', 'old but running', 'recent'].map((title) => `terminal: tapir ${title}`));

@@ -66,7 +66,8 @@ export class Dispatcher {
       if (id !== undefined) context.peer.send({ type: 'result', id, value });
     } catch (error) {
       if (!(error instanceof CockpitError)) log.error({ err: error, command: name }, 'A command failed');
-      else if (context.caller.kind === 'agent') log.warn({ command: name, ...context.caller }, error.message);
+      else if (context.caller.kind === 'agent')
+        log.warn({ command: name, code: error.code, ...context.caller }, 'An agent’s call was refused');
       if (id !== undefined) context.peer.send({ type: 'error', id, error: toFailure(this.store.explain(error)) });
     }
   }

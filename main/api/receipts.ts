@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { CockpitError, keyConflict } from '../../shared/errors';
 import type { Database } from '../store/database';
@@ -8,11 +9,15 @@ import { sha256 } from '../system/secrets';
 const Receipt = z.object({ id: z.string(), contentHash: z.string(), result: z.unknown(), createdAt: z.number() });
 
 const ERASED = 'erased';
+const RETIRED = 'retired ';
 
 /** Idempotency keys: the same key returns the first result, and never runs a write twice. */
 export class Receipts {
   readonly #rows: Table<z.infer<typeof Receipt>>;
   readonly #running = new Map<string, Promise<unknown>>();
+
+  /** For each write that is running, the records that were deleted meanwhile. */
+  readonly #erasedDuring = new Set<string[]>();
 
   constructor(private readonly db: Database) {
     this.#rows = new Table(db, 'receipts', Receipt, ['result']);
@@ -25,7 +30,7 @@ export class Receipts {
       if (receipt.contentHash !== contentHash) throw keyConflict();
       const result = receipt.result ?? (await this.#running.get(id));
       if (result === ERASED)
-        throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for a session that has since been deleted.');
+        throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for something that has since been deleted.');
       if (result !== undefined) return result;
       const advice = 'Check whether it took effect, and if not, repeat it, with a new key if you gave one.';
       throw new CockpitError('OUTCOME_UNKNOWN', `The first request with that key was cut off. ${advice}`);
@@ -61,20 +66,44 @@ export class Receipts {
     return result === null || result === ERASED ? { outcome: 'unknown' } : { outcome: 'done', result };
   }
 
-  /** Results hold titles and messages, which go with their session. The keys stay used. */
-  erase(sessionId: string): void {
-    prepared(this.db, 'UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, sessionId);
+  /** Results hold titles and messages, which go with the record of that id. The keys stay used. */
+  erase(id: string): void {
+    for (const ids of this.#erasedDuring) ids.push(id);
+    prepared(this.db, 'UPDATE receipts SET result = json_quote(?) WHERE instr(result, ?)').run(ERASED, id);
+  }
+
+  /** For a key that was stored with its own record, when that is deleted. */
+  retire(id: string): void {
+    this.#rows.replace({ id: RETIRED + id, contentHash: '', result: ERASED, createdAt: Date.now() });
+  }
+
+  isRetired(id: string): boolean {
+    return this.#rows.get(RETIRED + id) !== undefined;
+  }
+
+  /** Deletes some of the keys that were used before that time, and says whether there may be more. */
+  expire(before: number): boolean {
+    const some = 'DELETE FROM receipts WHERE rowid IN (SELECT rowid FROM receipts WHERE createdAt < ? LIMIT 500)';
+    return prepared(this.db, some).run(before).changes > 0;
   }
 
   async #record(id: string, write: () => unknown, secret?: string): Promise<unknown> {
+    const erased: string[] = [];
+    this.#erasedDuring.add(erased);
     try {
       const result = await write();
-      this.#rows.update(id, { result: secret ? { ...(result as object), [secret]: null } : result });
+      const kept = secret ? { ...(result as object), [secret]: null } : result;
+      // A deletion's own result may be the whole record.
+      const tellsOf = (deleted: string): boolean =>
+        !isDeepStrictEqual(kept, { id: deleted }) && JSON.stringify(kept).includes(deleted);
+      this.#rows.update(id, { result: erased.some(tellsOf) ? ERASED : kept });
       return result;
     } catch (error) {
       // A refusal changed nothing, so its key is free again.
       if (error instanceof CockpitError) this.#rows.delete(id);
       throw error;
+    } finally {
+      this.#erasedDuring.delete(erased);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { CockpitError } from '../../shared/errors';
 import type { AgentRegistry } from '../agents/registry';
 import type { Caller } from '../api/handlers';
+import type { Receipts } from '../api/receipts';
 import type { ApprovalStore } from '../approvals/approval-store';
 import type { Approvals } from '../approvals/approvals';
 import type { Gate } from '../approvals/gate';
@@ -27,6 +28,7 @@ export interface BackgroundContext {
   db: Database;
   events: EventLog;
   ledger: Ledger;
+  receipts: Receipts;
   journal: Journal;
   folder: DataFolder;
   environment: Environment;

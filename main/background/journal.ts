@@ -30,6 +30,14 @@ export class Journal {
     return hash !== undefined;
   }
 
+  eraseText(subjectId: string): void {
+    prepared(this.db, "UPDATE happenings SET text = '' WHERE subjectId = ?").run(subjectId);
+  }
+
+  delete(subjectId: string): void {
+    prepared(this.db, 'DELETE FROM happenings WHERE subjectId = ?').run(subjectId);
+  }
+
   page(subjectId: string, after: number, limit: number): { events: Happening[]; cursor: number } {
     const rows = prepared(
       this.db,

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { CockpitError, keyConflict } from '../../shared/errors';
 import { type CallContext, type Caller, sessionIdOf } from '../api/handlers';
-import type { EventLog } from '../events/event-log';
-import type { Database } from '../store/database';
+import { removeCopiesSince } from '../store/copies';
 import { Table } from '../store/table';
 import { digestOf } from '../system/canonical';
+import type { BackgroundContext } from './context';
 
 const LISTED = 200;
 
@@ -24,13 +24,12 @@ export class Records<Row extends Stamp> {
   readonly rows: Table<Row>;
 
   constructor(
-    db: Database,
-    private readonly events: EventLog,
+    private readonly context: BackgroundContext,
     private readonly kind: 'job' | 'run' | 'schedule' | 'operation',
     schema: z.ZodType<Row>,
     jsonColumns: (keyof Row & string)[] = [],
   ) {
-    this.rows = new Table(db, `${kind}s`, schema, jsonColumns);
+    this.rows = new Table(context.db, `${kind}s`, schema, jsonColumns);
   }
 
   /** What this key made before, or else what `make` stores with the stamp. */
@@ -39,6 +38,8 @@ export class Records<Row extends Stamp> {
     content: unknown,
     make: (stamp: Stamp) => Promise<unknown>,
   ): Promise<Row> {
+    if (this.context.receipts.isRetired(key))
+      throw new CockpitError(this.#notFound, `That key was used for a ${this.kind} that has since been deleted.`);
     const stamp = {
       id: randomUUID(),
       requestKey: key,
@@ -58,10 +59,7 @@ export class Records<Row extends Stamp> {
   get(id: string, caller?: Caller): Row {
     const row = this.rows.get(id);
     if (row && (caller?.kind !== 'agent' || row.askedBy === caller.sessionId)) return row;
-    throw new CockpitError(
-      `${this.kind.toUpperCase()}_NOT_FOUND`,
-      `There is no ${this.kind} "${id}". See: wheelhouse ${this.kind} list`,
-    );
+    throw new CockpitError(this.#notFound, `There is no ${this.kind} "${id}". See: wheelhouse ${this.kind} list`);
   }
 
   /** Newest first: all that meet `isCurrent`, which is SQL, and the latest others. */
@@ -73,7 +71,7 @@ export class Records<Row extends Stamp> {
 
   /** Runs `change` in one transaction with the record's event. */
   change<Result>(id: string, change: () => Result): Result {
-    return this.events.commit((emit) => {
+    return this.context.events.commit((emit) => {
       emit({ type: `${this.kind}.changed`, id });
       return change();
     });
@@ -87,6 +85,31 @@ export class Records<Row extends Stamp> {
     return this.change(id, () => this.rows.update(id, patch));
   }
 
+  /** Its key stays used, so that a late retry does not start the work again. */
+  delete({ id, requestKey, createdAt }: Row): void {
+    const { db, journal, receipts } = this.context;
+    removeCopiesSince(db.name, createdAt);
+    this.change(id, () => {
+      this.eraseCopies(id);
+      journal.delete(id);
+      receipts.retire(requestKey);
+      this.rows.delete(id);
+    });
+  }
+
+  /** Erases a record's text wherever else the store holds it. Call it within a change. */
+  eraseCopies(id: string): void {
+    const { events, journal, outbox, receipts } = this.context;
+    events.forget(id);
+    journal.eraseText(id);
+    outbox.forget(id);
+    receipts.erase(id);
+  }
+
+  get #notFound(): string {
+    return `${this.kind.toUpperCase()}_NOT_FOUND`;
+  }
+
   /** Resolves to false when the time is up or the caller has left first. */
   until(
     id: string,
@@ -98,6 +121,6 @@ export class Records<Row extends Stamp> {
       const row = this.rows.get(id);
       return row !== undefined && holds(row);
     };
-    return this.events.until(look, seconds, callerLeft);
+    return this.context.events.until(look, seconds, callerLeft);
   }
 }

@@ -59,6 +59,7 @@ export const BACKGROUND_PRESENTERS: Presenters = {
   'job.wait': showJob,
   'job.peek': showJob,
   'job.kill': showJob,
+  ...Object.fromEntries(['job', 'run', 'operation'].map((kind) => [`${kind}.delete`, () => `Deleted the ${kind}.`])),
   'job.list': list(
     ['ID', 'STATE', 'COMMAND'],
     (job) => [job.id, jobWord(job), oneLine(job.command, 60)],

@@ -2,6 +2,7 @@ import { drainSpool } from '../agents/hooks/spool';
 import type { EventLog } from '../events/event-log';
 import type { Core } from './core';
 import type { Defer } from './foundations';
+import { Housekeeping } from './housekeeping';
 
 interface Service {
   start(events: EventLog): void;
@@ -15,6 +16,10 @@ export async function catchUp(core: Core, above: Service[], defer: Defer): Promi
   const services = [core.trust, core.reaper, core.search, core.retention, ...above];
   for (const part of [workspaces, worktrees, rules, callbacks, approvals, sessions, tracker, courier, ...services])
     defer(() => part.close());
+  // First, so that it hears of every deletion.
+  const housekeeping = new Housekeeping(core);
+  housekeeping.start();
+  defer(() => housekeeping.close());
   await launcher.recordStrays();
   await sessions.restore();
   rules.start();

@@ -40,8 +40,9 @@ export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<t
       return {};
     },
     'preferences.show': () => preferences.get(),
-    'preferences.set': async (changes) => {
+    'preferences.set': async ({ deleteSessions, ...changes }) => {
       if (changes.launchAgent) await agents.choose(changes.launchAgent);
+      if (changes.retentionDays) core.retention.checkChange(changes.retentionDays, deleteSessions);
       return preferences.set(changes);
     },
   };

@@ -25,6 +25,7 @@ import { localCallers } from './credentials';
 import { assembleFeatures, type Features } from './features';
 import type { Defer } from './foundations';
 import { MIGRATIONS } from './migrations';
+import { KEPT_DAYS } from './housekeeping';
 import { diskFull, storeHealth } from './store-health';
 import { keepInPlace } from './upkeep';
 
@@ -81,7 +82,7 @@ async function start(
     notice:
       paragraphs(
         aside &&
-          `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices.`,
+          `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices. To recover from that file, move it elsewhere: it is deleted after ${KEPT_DAYS} days, or with a session that it holds.`,
         shellProblem,
       ) || null,
     url: null,

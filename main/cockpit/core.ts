@@ -93,9 +93,6 @@ export function assembleCore(foundations: Foundations): Core {
     index: foundations.status().readOnly ? null : folder.searchIndex,
   });
   const receipts = new Receipts(db);
-  events.subscribe(
-    ({ event }) => (event.type === 'session.removed' || event.type === 'task.removed') && receipts.erase(event.id),
-  );
   const launcher = new Launcher({
     store: sessionStore,
     sessions,

@@ -80,7 +80,7 @@ export function assembleFeatures(foundations: Foundations): Features {
   const handlers: Handlers = {
     ...cockpitHandlers(core, tasks.store),
     ...workspaceHandlers({ ...below, schedules: background.schedules }, core.status().readOnly !== null),
-    ...agentHandlers(profiles, agents, events, folder),
+    ...agentHandlers(profiles, agents, events, folder, receipts),
     ...sessionHandlers(sessions, sessionStore),
     ...terminalHandlers(sessions, sessionStore, terminals),
     ...transcriptHandlers(sessions, sessionStore),

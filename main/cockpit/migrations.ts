@@ -419,4 +419,12 @@ export const MIGRATIONS = [
     value TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE rules ADD COLUMN createdAtUptime INTEGER;
+  ALTER TABLE runs ADD COLUMN runningSinceUptime INTEGER;
+  CREATE TRIGGER occurrenceGoesWithRun AFTER DELETE ON runs BEGIN DELETE FROM occurrences WHERE runId = old.id; END;
+  CREATE INDEX receiptsByAge ON receipts (createdAt);
+  UPDATE events SET subject = coalesce(event ->> '$.rule.id', event ->> '$.worktree.id')
+    WHERE subject IS NULL AND event ->> 'type' IN ('rule.saved', 'worktree.saved');
+  `,
 ];

@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { CockpitError, toFailure } from '../../shared/errors';
 import { type PairingReply, PairingRequest } from '../../shared/model/device';
+import { uptimeMs } from '../system/clock';
 import { parseJson } from '../system/files';
 import { log } from '../system/log';
 import type { Devices } from './devices';
@@ -33,7 +34,7 @@ export function pairingRoute(pairing: Pairing, devices: Devices): RequestListene
         .end(JSON.stringify(body));
     codeIn(request)
       .then((code) => {
-        const device = pairing.redeem(code, Date.now());
+        const device = pairing.redeem(code, uptimeMs());
         reply(200, { token: devices.add(device), device });
       })
       .catch((error: unknown) => {

@@ -8,6 +8,7 @@ import { ownClient } from '../api/own-client';
 import { serveWeb } from '../api/web-server';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
+import { uptimeMs } from '../system/clock';
 import { Devices } from './devices';
 import { Listener } from './listener';
 import { Pairing } from './pairing';
@@ -72,9 +73,10 @@ export function assemblePhone(db: Database, events: EventLog, onHosts: () => Hos
         throw new CockpitError('PHONE_OFF', problem ?? 'Phone access is off. Turn it on with: wheelhouse phone enable');
       devices.checkName(terms.name);
       const device = { id: randomUUID(), ...terms };
-      const { code, expiresAt } = pairing.offer(device, Date.now());
+      const now = uptimeMs();
+      const { code, expiresAt } = pairing.offer(device, now);
       // In the fragment, which no proxy sees or logs.
-      return { ...device, url: `${url}/#pair=${code}`, expiresAt };
+      return { ...device, url: `${url}/#pair=${code}`, expiresAt: Date.now() + expiresAt - now };
     },
     'device.cancel-pairing': () => {
       pairing.cancel();

@@ -9,7 +9,7 @@ import { asCockpit, currentOrigin } from './origin';
 export const KEPT_EVENTS = 100_000;
 const PRUNE_EVERY = 200;
 
-/** `subject` is the session or task that the event is about, if any. */
+/** `subject` is the record that the event is about, if any. */
 export type Emit = (event: CockpitEvent, subject?: string) => void;
 type Listener = (logged: LoggedEvent) => void;
 
@@ -29,6 +29,7 @@ export class EventLog {
   readonly #listeners = new Set<Listener>();
   readonly #unpublished: LoggedEvent[] = [];
   #publishing = false;
+  #hasForgotten = false;
 
   constructor(db: Database) {
     this.#db = db;
@@ -53,7 +54,11 @@ export class EventLog {
       this.#unpublished.length = before;
       throw error;
     }
-    if (!this.#db.inTransaction) asCockpit(() => this.#publish());
+    if (this.#db.inTransaction) return result;
+    asCockpit(() => this.#publish());
+    // The write-ahead log would keep deleted text until it is next written over.
+    if (this.#hasForgotten) this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    this.#hasForgotten = false;
     return result;
   }
 
@@ -117,7 +122,9 @@ export class EventLog {
     });
   }
 
+  /** For the commit that deletes a record: its events go too. */
   forget(subject: string): void {
+    this.#hasForgotten = true;
     prepared(this.#db, 'DELETE FROM events WHERE subject = ?').run(subject);
   }
 

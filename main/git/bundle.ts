@@ -8,6 +8,24 @@ const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 // Outside refs/heads, so that it shows in no list of branches and is never pushed.
 const keptRef = (commit: string): string => `refs/wheelhouse/${commit}`;
 
+// A commit arrives before the report or the brief that names it.
+const ON_ITS_WAY_MS = 60 * 60_000;
+const keptAt = new Map<string, number>();
+const isOnItsWay = (commit: string): boolean => performance.now() - (keptAt.get(commit) ?? -Infinity) < ON_ITS_WAY_MS;
+
+async function keep(git: Git, commit: string): Promise<void> {
+  keptAt.set(commit, performance.now());
+  await git.run(['update-ref', keptRef(commit), commit]);
+}
+
+/** Lets git collect the commits that bundles brought, unless they are needed. */
+export async function releaseKept(git: Git, isNeeded: (commit: string) => boolean): Promise<void> {
+  if (!(await git.isInRepository())) return;
+  for (const commit of lines(await git.run(['for-each-ref', '--format=%(refname:lstrip=2)', keptRef('')])))
+    if (/^[0-9a-f]{40,}$/.test(commit) && !isOnItsWay(commit) && !isNeeded(commit))
+      await git.run(['update-ref', '-d', keptRef(commit)]);
+}
+
 /** Commits by which another clone can tell what this one lacks. */
 export async function landmarks(git: Git): Promise<string[]> {
   const everything = ['HEAD', '--branches', '--remotes', '--glob=refs/wheelhouse', '--'];
@@ -24,7 +42,7 @@ export async function writeBundle(git: Git, file: string, commit: string, known:
       'UNRELATED_REPOSITORY',
       'The two folders are not clones of one repository: they share no commit.',
     );
-  await git.run(['update-ref', keptRef(commit), commit]);
+  await keep(git, commit);
   await git.run(['bundle', 'create', '--quiet', file, keptRef(commit), '--not', ...shared]);
 }
 
@@ -34,7 +52,7 @@ export async function fetchBundle(git: Git, file: string, commit: string): Promi
   await git.run(['bundle', 'unbundle', file]);
   if (!(await hasWhole(git, commit)))
     throw new CockpitError('GIT_FAILED', `The bundle does not hold all of ${commit}.`);
-  await git.run(['update-ref', keptRef(commit), commit]);
+  await keep(git, commit);
 }
 
 /** A bundle that failed may have left a commit without all that it needs. */

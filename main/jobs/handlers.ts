@@ -38,6 +38,11 @@ export function jobHandlers(
     'job.wait': ({ job, timeout }, call) => jobs.wait(job, timeout, call),
     'job.peek': ({ job }, { caller }) => jobs.peek(records.get(job, caller)),
     'job.list': (_input, { caller }) => records.list(caller, 'endedAt IS NULL').map((row) => jobs.toJob(row)),
+    'job.delete': async ({ job }) => {
+      const row = records.get(job);
+      await jobs.delete(row);
+      return { id: row.id };
+    },
     'job.kill': async ({ job }, { caller }) => jobs.peek(await jobs.kill(records.get(job, caller))),
   };
 }

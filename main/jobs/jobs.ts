@@ -26,6 +26,8 @@ const JobRow = Job.omit({ log: true }).extend({
 });
 export type JobRow = z.infer<typeof JobRow>;
 
+const titleOf = (command: string): string => oneLine(command, 80);
+
 /** Shell commands, each in the terminal of a session that no list shows. */
 export class Jobs {
   readonly records: Records<JobRow>;
@@ -34,7 +36,7 @@ export class Jobs {
   #unsubscribe: (() => void) | undefined;
 
   constructor(private readonly context: BackgroundContext) {
-    this.records = new Records(context.db, context.events, 'job', JobRow);
+    this.records = new Records(context, 'job', JobRow);
   }
 
   start(): void {
@@ -83,7 +85,7 @@ export class Jobs {
     try {
       await this.context.launcher.start(
         { adapter: JOB_AGENT, profile: null },
-        { cwd, title: oneLine(command, 80), environment },
+        { cwd, title: titleOf(command), environment },
         ({ id }) => this.records.insert({ ...fields, sessionId: id }),
       );
     } catch (error) {
@@ -123,6 +125,23 @@ export class Jobs {
     return this.records.get(id);
   }
 
+  delete(job: JobRow): Promise<void> {
+    const { sessions, sessionStore } = this.context;
+    if (job.endedAt === null) throw new CockpitError('JOB_RUNNING', 'That job is still running. Kill it first.');
+    return this.#inOrder(async () => {
+      // Its pane is still there if it is on the stage.
+      for (const pane of sessionStore.ofAgent(JOB_AGENT))
+        if (!isRunning(pane) && pane.title === titleOf(job.command)) await sessions.delete(pane);
+      await this.#deleteLog(job.id);
+      this.records.delete(job);
+    });
+  }
+
+  async #deleteLog(id: string): Promise<void> {
+    const log = this.#logOf(id);
+    await Promise.all([log, earlierPartOf(log), exitFileOf(log)].map((path) => rm(path, { force: true })));
+  }
+
   #logOf(id: string): string {
     return join(this.context.folder.jobLogs, `${id}.log`);
   }
@@ -133,13 +152,16 @@ export class Jobs {
     const [job] = this.records.rows.select('WHERE sessionId = ?', sessionId);
     if (!job || (session && isRunning(session))) return;
     const exitFile = exitFileOf(this.#logOf(job.id));
-    const written = statSync(exitFile, { throwIfNoEntry: false })?.size ? Number(readFileSync(exitFile, 'utf8')) : null;
+    const exit = statSync(exitFile, { throwIfNoEntry: false });
+    const written = exit?.size ? Number(readFileSync(exitFile, 'utf8')) : null;
     const killed = Boolean(session?.stopCause);
     const exitCode = killed ? null : (written ?? session?.exitCode ?? null);
     const status = killed ? 'cancelled' : exitCode === 0 ? 'completed' : 'failed';
     const reason = exitCode === null ? (session?.exitCause ?? 'Its terminal never opened') : null;
+    // It may have ended while the app was closed.
+    const endedAt = Math.max(job.createdAt, Math.min(Math.round(exit?.mtimeMs ?? Infinity), Date.now()));
     this.records.change(job.id, () => {
-      this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt: Date.now() });
+      this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt });
       if (killed || job.askedBy === null || !this.#outlastedItsWait(job)) return;
       const how = exitCode === null ? `ended without an exit code: ${reason}` : `${status} with exit code ${exitCode}`;
       const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;
@@ -163,9 +185,7 @@ export class Jobs {
     for (const { id } of this.records.rows.select(
       'WHERE endedAt IS NOT NULL ORDER BY endedAt DESC LIMIT 10 OFFSET ?',
       KEPT_LOGS,
-    )) {
-      const log = this.#logOf(id);
-      await Promise.all([log, earlierPartOf(log), exitFileOf(log)].map((path) => rm(path, { force: true })));
-    }
+    ))
+      await this.#deleteLog(id);
   }
 }

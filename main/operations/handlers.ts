@@ -107,6 +107,14 @@ export function operationHandlers(
       journal.page(records.get(operation, caller).id, after, limit),
     'operation.reconcile': (input, call) => recover('reconcile', input, call),
     'operation.resume': (input, call) => recover('resume', input, call),
+    'operation.delete': ({ operation }) => {
+      const row = records.get(operation);
+      // Its record is the only way to learn what became of it.
+      if (operations.toOperation(row).active || (row.effect === 'unknown' && !row.cancelled))
+        throw new CockpitError('OPERATION_STATE', 'Its effect is not known yet. Reconcile or cancel it first.');
+      records.delete(row);
+      return { id: row.id };
+    },
     'operation.cancel': ({ operation }, { caller }) =>
       operations.toOperation(operations.cancel(records.get(operation, caller))),
   };

@@ -28,11 +28,7 @@ export class Operations {
   readonly #active = new Map<string, AbortController>();
 
   constructor(private readonly context: BackgroundContext) {
-    this.records = new Records(context.db, context.events, 'operation', OperationRow, [
-      'input',
-      'cancelled',
-      'receipt',
-    ]);
+    this.records = new Records(context, 'operation', OperationRow, ['input', 'cancelled', 'receipt']);
     this.adapters = new Adapters(context.folder.adapters, context.environment);
   }
 

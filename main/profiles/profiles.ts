@@ -5,6 +5,7 @@ import { Profile } from '../../shared/model/agent';
 import { checkHealth } from '../agents/health-check';
 import { adapterOf, type AgentRegistry, configHomeIn, resolveMode } from '../agents/registry';
 import type { HandlersFor } from '../api/handlers';
+import type { Receipts } from '../api/receipts';
 import type { EventLog } from '../events/event-log';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
@@ -22,6 +23,7 @@ export function agentHandlers(
   agents: AgentRegistry,
   events: EventLog,
   folder: DataFolder,
+  receipts: Receipts,
 ): HandlersFor<typeof agentCommands> {
   function find(name: string): Profile {
     const profile = rows.get(name)?.profile;
@@ -70,7 +72,12 @@ export function agentHandlers(
     },
     'profile.remove': ({ name }) => {
       const profile = find(name);
-      announce(() => rows.delete(name));
+      announce(() => {
+        rows.delete(name);
+        // Its variables may be secrets.
+        events.forget(name);
+        receipts.erase(`"name":${JSON.stringify(name)}`);
+      });
       return profile;
     },
     'profile.check': async ({ name }) => {

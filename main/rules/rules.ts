@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { CockpitError } from '../../shared/errors';
 import type { DecidingRule, RequestDetail } from '../../shared/model/approval';
 import { describeMatch, type Judgement, Rule } from '../../shared/model/rule';
@@ -7,16 +8,26 @@ import type { PreferenceStore } from '../preferences/preferences';
 import type { SessionStore } from '../sessions/session-store';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
+import { setBackSince, uptimeMs } from '../system/clock';
 import type { DataFolder } from '../system/data-folder';
 import { Timer } from '../system/timer';
 import type { WorktreeStore } from '../worktrees/worktree-store';
 import { type Asked, judge } from './judge';
 
+const RuleRow = Rule.extend({ createdAtUptime: z.number().nullable() });
+type RuleRow = z.infer<typeof RuleRow>;
+
+/** Its expiry moves back with the clock, so that it lasts as long as was asked. */
+function toRule({ createdAtUptime, ...rule }: RuleRow): Rule {
+  if (rule.expiresAt === null) return rule;
+  return { ...rule, expiresAt: Math.max(0, rule.expiresAt - setBackSince(rule.createdAt, createdAtUptime)) };
+}
+
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {
   /** The only rules that may allow something for a session; null for all. */
   grantedTo: (sessionId: string) => string[] | null = () => null;
-  readonly #rows: Table<Rule>;
+  readonly #rows: Table<RuleRow>;
   readonly #expiry = new Timer('remove expired rules', () => this.#removeLapsed());
   #unsubscribe: (() => void) | undefined;
 
@@ -28,7 +39,7 @@ export class Rules {
     private readonly folder: DataFolder,
     private readonly worktrees: WorktreeStore,
   ) {
-    this.#rows = new Table(db, 'rules', Rule, ['agents', 'roots', 'match']);
+    this.#rows = new Table(db, 'rules', RuleRow, ['agents', 'roots', 'match']);
   }
 
   start(): void {
@@ -45,7 +56,7 @@ export class Rules {
   }
 
   list(): Rule[] {
-    return this.#rows.select('ORDER BY createdAt, rowid');
+    return this.#rows.select('ORDER BY createdAt, rowid').map(toRule);
   }
 
   add(rule: Rule): Rule {
@@ -54,8 +65,8 @@ export class Rules {
     return (
       this.list().find((each) => terms(each) === terms(rule)) ??
       this.events.commit((emit) => {
-        emit({ type: 'rule.saved', rule });
-        return this.#rows.insert(rule);
+        emit({ type: 'rule.saved', rule }, rule.id);
+        return toRule(this.#rows.insert({ ...rule, createdAtUptime: uptimeMs() }));
       })
     );
   }
@@ -65,9 +76,10 @@ export class Rules {
     if (!rule) throw new CockpitError('RULE_NOT_FOUND', `There is no rule "${id}". See: wheelhouse rule list`);
     this.events.commit((emit) => {
       this.#rows.delete(id);
+      this.events.forget(id);
       emit({ type: 'rule.removed', id });
     });
-    return rule;
+    return toRule(rule);
   }
 
   /** A session's request as the rules see it. */

@@ -73,6 +73,11 @@ export function runHandlers(runs: Runs, context: BackgroundContext): HandlersFor
     'run.events': ({ run, after, limit }, { caller }) => journal.page(records.get(run, caller).id, after, limit),
     'run.cancel': async ({ run }, { caller }) =>
       runs.toRun(await runs.stop(records.get(run, caller), { state: 'cancelled', reason: 'The run was cancelled' })),
+    'run.delete': async ({ run }) => {
+      const row = records.get(run);
+      await runs.delete(row);
+      return { id: row.id };
+    },
     'run.take-over': ({ run }) => {
       const { id, sessionId, takenOver } = records.get(run);
       if (sessionId === null) throw new CockpitError('RUN_STATE', 'That run has no session.');

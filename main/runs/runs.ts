@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { toFailure } from '../../shared/errors';
+import { CockpitError, toFailure } from '../../shared/errors';
 import { Run, type RunTerms } from '../../shared/model/background';
 import { isReachable } from '../../shared/model/session';
 import { paragraphs, plural } from '../../shared/text';
@@ -8,12 +8,14 @@ import type { BackgroundContext } from '../background/context';
 import { Records, Stamp } from '../background/records';
 import { currentOrigin } from '../events/origin';
 import { toSession } from '../sessions/session-row';
+import { setBackSince, uptimeMs } from '../system/clock';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
 import { isOver, type Standing, standingOf } from './standing';
 
 // Time to open it and go on, before its agent is stopped. A message still wakes it after that.
 const RETIRE_AFTER_MS = 60_000;
+const ERASED = '(deleted with its session)';
 
 const RunRow = Run.omit({ liveness: true, request: true }).extend({
   ...Stamp.shape,
@@ -21,6 +23,7 @@ const RunRow = Run.omit({ liveness: true, request: true }).extend({
   /** The time that it had been running before `runningSince`, which is null while it waits. */
   spentMs: z.number(),
   runningSince: z.number().nullable(),
+  runningSinceUptime: z.number().nullable(),
 });
 export type RunRow = z.infer<typeof RunRow>;
 type Result = NonNullable<Run['result']>;
@@ -38,8 +41,16 @@ function reportOf({ id, state, reason, result }: RunRow): string {
   );
 }
 
-const deadlineOf = ({ minutes, spentMs, runningSince, takenOver }: RunRow): number =>
-  minutes === null || runningSince === null || takenOver ? Infinity : runningSince + minutes * 60_000 - spentMs;
+/** By the clock as it is now, which may have been set back. */
+const runningSinceOf = ({ runningSince, runningSinceUptime }: RunRow): number | null =>
+  runningSince && Math.max(0, runningSince - setBackSince(runningSince, runningSinceUptime));
+
+function deadlineOf(run: RunRow): number {
+  const since = runningSinceOf(run);
+  return run.minutes === null || since === null || run.takenOver
+    ? Infinity
+    : since + run.minutes * 60_000 - run.spentMs;
+}
 
 /** Unattended turns, each in a session of its own. A run's state follows its turn; nothing is ever started twice. */
 export class Runs {
@@ -57,12 +68,7 @@ export class Runs {
       awaitsJob(sessionId: string): boolean;
     },
   ) {
-    this.records = new Records(context.db, context.events, 'run', RunRow, [
-      'worktree',
-      'ruleIds',
-      'takenOver',
-      'result',
-    ]);
+    this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'result']);
   }
 
   start(): void {
@@ -77,7 +83,9 @@ export class Runs {
         ? this.#watched.has(sessionId)
         : ['run.changed', 'job.changed', 'preferences.saved', 'session.removed'].includes(event.type);
       if (isRelevant) this.#pass.start(0);
+      if (event.type === 'session.removed') this.#eraseText('sessionId = ?', event.id);
     });
+    this.#eraseText('sessionId IS NOT NULL AND sessionId NOT IN (SELECT id FROM sessions)');
     // What a crash cut short: the stop of a run that was ended from outside, or the wait before a session is retired.
     for (const { id, startedAt } of this.context.sessions.all()) {
       const run = this.ofSession(id);
@@ -129,6 +137,28 @@ export class Runs {
     this.#set(run, standing);
     if (run.sessionId) await this.context.sessions.stop(run.sessionId, standing.reason ?? undefined);
     return this.records.get(id);
+  }
+
+  /** Its session goes with it, since that holds the same prompt and reply. */
+  async delete(run: RunRow): Promise<void> {
+    const { sessions, sessionStore } = this.context;
+    if (run.endedAt === null) throw new CockpitError('RUN_STATE', 'That run is not over. Cancel it first.');
+    const session = sessionStore.find(run.sessionId ?? '');
+    // One that was resumed or taken over is the operator's, who stops it first.
+    const awaitsRetiring = session && !run.takenOver && session.startedAt <= run.endedAt;
+    if (session) await sessions.delete(awaitsRetiring ? await sessions.stop(session.id) : session);
+    this.records.delete(run);
+  }
+
+  /** A run stays on record when its session is deleted, without what was said in it. `where` is SQL. */
+  #eraseText(where: string, ...values: string[]): void {
+    for (const { id, result } of this.records.rows.select(`WHERE prompt != ? AND ${where}`, ERASED, ...values)) {
+      this.records.change(id, () => {
+        const emptied = result && { ...result, message: null, toolErrors: [], denied: [] };
+        this.records.rows.update(id, { prompt: ERASED, reason: 'Its session was deleted', result: emptied });
+        this.records.eraseCopies(id);
+      });
+    }
   }
 
   #advance(): void {
@@ -211,7 +241,7 @@ export class Runs {
     const state = given === 'succeeded' && hasIssues ? 'completed_with_issues' : given;
     // It may have begun to wait while the app was closed.
     const waitsSince = (state === 'waiting_permission' && this.#askedAt(run)) || now;
-    const spentMs = run.spentMs + Math.max(0, waitsSince - (run.runningSince ?? now));
+    const spentMs = run.spentMs + Math.max(0, waitsSince - (runningSinceOf(run) ?? now));
     return this.records.change(run.id, () => {
       const row = this.records.rows.update(run.id, {
         state,
@@ -219,6 +249,7 @@ export class Runs {
         result,
         spentMs,
         runningSince: state === 'running' ? now : null,
+        runningSinceUptime: uptimeMs(),
         endedAt: result && now,
       });
       journal.add(run.id, state, reason ?? '');
@@ -262,7 +293,7 @@ export class Runs {
   #retireLater(id: string): void {
     const timer = setTimeout(() => {
       this.#retiring.delete(timer);
-      const { sessionId, takenOver } = this.records.get(id);
+      const { sessionId, takenOver } = this.records.rows.get(id) ?? {};
       if (sessionId && !takenOver) inBackground('retire a run’s session', this.context.reaper.retire(sessionId));
     }, RETIRE_AFTER_MS);
     this.#retiring.add(timer);

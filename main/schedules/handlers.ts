@@ -98,7 +98,7 @@ export function scheduleHandlers(
     },
     'schedule.remove': ({ schedule }, { caller }) => {
       const row = select(schedule, caller);
-      records.change(row.id, () => records.rows.delete(row.id));
+      records.delete(row);
       return Schedule.parse(row);
     },
     'schedule.decide': async ({ action: id, ...content }) => {

@@ -29,7 +29,7 @@ export class Schedules {
     private readonly context: BackgroundContext,
     private readonly runs: Runs,
   ) {
-    this.records = new Records(context.db, context.events, 'schedule', ScheduleRow, ['worktree', 'ruleIds']);
+    this.records = new Records(context, 'schedule', ScheduleRow, ['worktree', 'ruleIds']);
     this.occurrences = new Table(context.db, 'occurrences', Occurrence);
   }
 

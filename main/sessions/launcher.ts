@@ -104,7 +104,7 @@ export class Launcher {
     try {
       await prepared.open(id);
     } catch (error) {
-      store.delete(id);
+      store.delete(store.select(id));
       if (!hadWorkspace && workspaceId) workspaces.remove(workspaceId);
       throw error;
     }

@@ -12,7 +12,8 @@ const PaneNote = SessionRow.pick({
   launch: true,
   tokenHash: true,
   mode: true,
-});
+  createdAt: true,
+}).partial({ createdAt: true });
 type PaneNote = z.infer<typeof PaneNote>;
 
 export const noteFor = (row: SessionRow): string => JSON.stringify(PaneNote.parse(row));

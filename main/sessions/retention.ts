@@ -1,3 +1,5 @@
+import { CockpitError } from '../../shared/errors';
+import { plural } from '../../shared/text';
 import type { EventLog } from '../events/event-log';
 import type { PreferenceStore } from '../preferences/preferences';
 import { Timer } from '../system/timer';
@@ -25,6 +27,19 @@ export class Retention {
       this.#timer.start(0);
     });
     this.#timer.start(0);
+  }
+
+  /** Throws if a shorter time would delete more sessions at once than the operator has agreed to. */
+  checkChange(days: number, agreed = 0): void {
+    const { retentionDays } = this.preferences.get();
+    const isShorter = days > 0 && days < (retentionDays || Infinity);
+    const sessions = isShorter ? this.store.countArchived(Date.now() - days * DAY_MS) : 0;
+    if (sessions <= agreed) return;
+    throw new CockpitError(
+      'WOULD_DELETE_SESSIONS',
+      `Nothing was changed, since that would delete ${plural(sessions, 'archived session')} now. To go ahead, add: --delete-sessions ${sessions}`,
+      { sessions },
+    );
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { BindingRecord, JOB_AGENT, type Session } from '../../shared/model/session';
 import { fold, wordsOf } from '../../shared/search-text';
 import type { EventLog } from '../events/event-log';
+import { removeCopiesSince } from '../store/copies';
 import type { Database } from '../store/database';
 import { prepared } from '../store/prepared';
 import { Table } from '../store/table';
@@ -13,6 +14,7 @@ import { effectiveChange } from './rules';
 import { selectSession } from './selector';
 import { SessionRow, toSession } from './session-row';
 
+const ARCHIVED_BEFORE = "archivedAt < ? AND lastActivityAt < ? AND process NOT IN ('starting', 'live')";
 const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
@@ -82,8 +84,12 @@ export class SessionStore {
 
   /** The oldest session that was archived, and had ended, before that time. */
   oldestArchived(before: number): SessionRow | undefined {
-    const where = "archivedAt < ? AND lastActivityAt < ? AND process NOT IN ('starting', 'live')";
-    return this.#rows.select(`WHERE ${where} ORDER BY lastActivityAt LIMIT 1`, before, before)[0];
+    return this.#rows.select(`WHERE ${ARCHIVED_BEFORE} ORDER BY lastActivityAt LIMIT 1`, before, before)[0];
+  }
+
+  countArchived(before: number): number {
+    const count = prepared<number[], number>(this.db, `SELECT count(*) FROM sessions WHERE ${ARCHIVED_BEFORE}`);
+    return count.pluck().get(before, before) ?? 0;
   }
 
   running(): SessionRow[] {
@@ -167,15 +173,13 @@ export class SessionStore {
     }
   }
 
-  delete(id: string): void {
+  delete({ id, workspaceId, createdAt }: SessionRow): void {
+    removeCopiesSince(this.db.name, createdAt);
     this.events.commit((emit) => {
-      const workspaceId = this.find(id)?.workspaceId ?? null;
       this.#rows.delete(id);
       this.events.forget(id);
       emit({ type: 'session.removed', id, workspaceId });
     });
-    // The log would keep its text until it is next written over.
-    this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   #announce(row: SessionRow): SessionRow {

@@ -119,9 +119,10 @@ export class Sessions {
 
   async delete(row: SessionRow): Promise<void> {
     if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
-    this.store.delete(row.id);
+    // The files first: after a crash in between, nothing would lead to them.
     if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
     await rm(join(this.folder.attachments, row.id), { force: true, recursive: true });
+    this.store.delete(row);
   }
 
   /** Sessions in tmux run on; the others cannot, and are stopped in good order. */

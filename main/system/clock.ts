@@ -1,4 +1,8 @@
+import { uptime } from 'node:os';
+
 const JUST_NOW_MS = 60_000;
+// macOS counts its uptime in whole seconds.
+const DRIFT_MS = 2_000;
 
 /** A time on record that is still to come was taken before the clock was set back. */
 export const isFromBeforeSetBack = (at: number): boolean => at > Date.now();
@@ -7,4 +11,18 @@ export const isFromBeforeSetBack = (at: number): boolean => at > Date.now();
 export function happenedAfter(start: number, at: number): boolean {
   const now = Date.now();
   return at > start || (now + JUST_NOW_MS < start && at <= now && now - at < JUST_NOW_MS);
+}
+
+/** Since the machine started. It runs on in sleep and while the app is closed, and nobody can set it. */
+export const uptimeMs = (): number => Math.round(uptime() * 1_000);
+
+/**
+ * How far the clock was set back since a moment that both clocks noted. After a restart of the machine that cannot be
+ * measured, so any sign of it gives Infinity: a limit may end early, but never late.
+ */
+export function setBackSince(at: number, uptimeThen: number | null, now = Date.now(), uptimeNow = uptimeMs()): number {
+  if (uptimeThen === null) return 0;
+  if (uptimeNow < uptimeThen) return now - at + JUST_NOW_MS < uptimeNow ? Infinity : 0;
+  const missing = uptimeNow - uptimeThen - (now - at);
+  return missing > DRIFT_MS ? missing : 0;
 }

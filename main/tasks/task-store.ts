@@ -4,6 +4,7 @@ import { CockpitError } from '../../shared/errors';
 import { refOf, type Task, type TaskDetail, TaskEntry, TaskRecord } from '../../shared/model/task';
 import type { EventLog } from '../events/event-log';
 import { currentOrigin } from '../events/origin';
+import { removeCopiesSince } from '../store/copies';
 import type { Database } from '../store/database';
 import { Table } from '../store/table';
 import type { Outbox } from '../turns/outbox';
@@ -35,7 +36,7 @@ export class TaskStore {
   readonly #entries: Table<TaskEntry>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly events: EventLog,
     readonly outbox: Outbox,
   ) {
@@ -136,6 +137,7 @@ export class TaskStore {
 
   /** Its text goes from the event log too. */
   delete(task: TaskRecord): void {
+    removeCopiesSince(this.db.name, task.createdAt);
     this.events.commit((emit) => {
       for (const { id, workspaceId } of [task, ...this.descendantsOf(task)].toReversed()) {
         this.outbox.forget(id);

@@ -79,6 +79,20 @@ export class WorktreeStore {
     return this.#save(() => this.#rows.update(id, patch));
   }
 
+  /** A removed one's branch was named after a prompt or a title, so its record goes with the last that needs it. */
+  forgetUnused(also: (id: string) => void): void {
+    const unused = `WHERE state = 'removed'
+      AND NOT EXISTS (SELECT 1 FROM sessions WHERE worktree IS NOT NULL AND worktree ->> 'id' = worktrees.id)
+      AND id NOT IN (SELECT result ->> 'worktreeId' FROM tasks WHERE result ->> 'worktreeId' IS NOT NULL)`;
+    for (const { id } of this.#rows.select(unused)) {
+      this.events.commit(() => {
+        this.#rows.delete(id);
+        this.events.forget(id);
+        also(id);
+      });
+    }
+  }
+
   regroup(workspaceOf: (cwd: string) => string | null): void {
     for (const { id, cwd, workspaceId } of this.list()) {
       if (workspaceOf(cwd) !== workspaceId) this.update(id, { workspaceId: workspaceOf(cwd) });
@@ -88,7 +102,7 @@ export class WorktreeStore {
   #save(write: () => WorktreeRow): WorktreeRow {
     return this.events.commit((emit) => {
       const row = write();
-      emit({ type: 'worktree.saved', worktree: toWorktree(row) });
+      emit({ type: 'worktree.saved', worktree: toWorktree(row) }, row.id);
       this.onChange(row);
       return row;
     });

@@ -13,7 +13,7 @@ import { TextField } from '../ui/TextField';
 import { WhenLoaded } from '../ui/use-loaded';
 import { useAsker, useFolder, workspaceDraft } from './fields';
 import { Output } from './Output';
-import { Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
+import { confirmDelete, Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
 
 const TONES = { running: 'active', completed: 'good', failed: 'bad', cancelled: 'off' } as const;
 const asItem = (job: Job): Item => ({
@@ -60,6 +60,12 @@ function Detail({ id }: { id: string }): ReactElement {
                     'This ends it and everything that it started. Its output stays.',
                     'Kill',
                     () => cockpit.call('job.kill', { job: id }),
+                  )),
+              'Delete…':
+                job.endedAt !== null &&
+                (() =>
+                  confirmDelete('job', 'Its command and its log go for good.', () =>
+                    cockpit.call('job.delete', { job: id }),
                   )),
             }}
             facts={{

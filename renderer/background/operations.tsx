@@ -15,7 +15,7 @@ import { Select } from '../ui/Select';
 import { TextField } from '../ui/TextField';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useAsker } from './fields';
-import { Head, History, type Item, type Kind, Part, useFresh } from './parts';
+import { confirmDelete, Head, History, type Item, type Kind, Part, useFresh } from './parts';
 
 function asItem(operation: Operation): Item {
   const { id, adapter, input, effect, active, createdAt } = operation;
@@ -83,6 +83,13 @@ function Body({ operation }: { operation: Operation }): ReactElement {
           Reconcile: isUnknown && recover('reconcile'),
           [effect === 'unknown' ? 'Repeat if safe' : 'Dispatch']: isOpen && !active && recover('resume'),
           Cancel: isOpen && (() => cockpit.call('operation.cancel', { operation: id })),
+          'Delete…':
+            !active &&
+            (effect !== 'unknown' || cancelled) &&
+            (() =>
+              confirmDelete('operation', 'Its input, receipt and history go for good. Nothing is undone outside.', () =>
+                cockpit.call('operation.delete', { operation: id }),
+              )),
         }}
         facts={{
           Reason: operation.reason,

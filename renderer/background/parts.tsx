@@ -5,8 +5,9 @@ import { hostOf } from '../../shared/model/host';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
-import { showSession } from '../stage/store';
+import { showBackground, showSession } from '../stage/store';
 import { Visible } from '../text/Visible';
+import { confirmFirst } from '../ui/confirm';
 import { TimeAgo } from '../ui/time';
 import { type Loaded, useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
@@ -67,6 +68,13 @@ export async function openSession(session: string): Promise<void> {
   addSessions([await cockpit.call('session.show', { session })]);
   showSession(session);
 }
+
+export const confirmDelete = (
+  kind: 'job' | 'run' | 'operation',
+  note: string,
+  remove: () => Promise<unknown>,
+): Promise<void> =>
+  confirmFirst(`Delete this ${kind}?`, note, 'Delete', () => remove().then(() => showBackground(`${kind}s`)));
 
 interface HeadProps {
   item: Item;

@@ -13,7 +13,18 @@ import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
 import { useAsker, useRunTerms, workspaceDraft } from './fields';
 import { Output } from './Output';
-import { Bullets, Head, History, type Item, type Kind, openSession, Part, type Tone, useFresh } from './parts';
+import {
+  Bullets,
+  confirmDelete,
+  Head,
+  History,
+  type Item,
+  type Kind,
+  openSession,
+  Part,
+  type Tone,
+  useFresh,
+} from './parts';
 
 export const RUN_TONES: Record<RunState, Tone> = {
   queued: 'waiting',
@@ -76,6 +87,14 @@ function Body({ run }: { run: Run & { screen: string } }): ReactElement {
                 'Its agent is stopped. What it has changed so far stays.',
                 'Cancel run',
                 () => cockpit.call('run.cancel', { run: id }),
+              )),
+          'Delete…':
+            endedAt !== null &&
+            (() =>
+              confirmDelete(
+                'run',
+                'Its prompt, its result and its session go for good. Files that it changed stay.',
+                () => cockpit.call('run.delete', { run: id }),
               )),
         }}
         facts={{

@@ -1,13 +1,15 @@
 import { type ReactElement, useState } from 'react';
+import { toFailure } from '../../shared/errors';
 import type { Preferences } from '../../shared/model/preferences';
 import { plural } from '../../shared/text';
-import { desktop } from '../cockpit/connection';
+import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { isPhone } from '../phone/form-factor';
 import { notificationPermission } from '../queue/announce';
 import { chime } from '../queue/chime';
 import { Select } from '../ui/Select';
 import { Switch } from '../ui/Switch';
+import { attempt } from '../ui/Toasts';
 import { Section, setPreferences } from './Section';
 
 const THEMES: [Preferences['theme'], string][] = [
@@ -38,28 +40,34 @@ export function StartAtLogin(): ReactElement | undefined {
   );
 }
 
-/** A shorter time deletes at once, so it takes a second step. */
+/** A time that would delete sessions at once takes a second step. */
 function Retention(): ReactElement {
   const saved = useCockpit((state) => state.preferences.retentionDays);
-  const [proposed, setProposed] = useState<number | null>(null);
-  function choose(retentionDays: number, confirmed: boolean): void {
-    const deletesMore = retentionDays > 0 && (saved === 0 || retentionDays < saved);
-    setProposed(deletesMore && !confirmed ? retentionDays : null);
-    if (confirmed || !deletesMore) setPreferences({ retentionDays });
-  }
+  const [proposed, setProposed] = useState<{ days: number; sessions: number } | null>(null);
+  const choose = (days: number, deleteSessions?: number): void =>
+    attempt(() =>
+      cockpit.call('preferences.set', { retentionDays: days, deleteSessions }).then(
+        () => setProposed(null),
+        (error: unknown) => {
+          const { code, details } = toFailure(error);
+          if (code !== 'WOULD_DELETE_SESSIONS') throw error;
+          setProposed({ days, ...(details as { sessions: number }) });
+        },
+      ),
+    );
   return (
     <>
       <Select
         label="Delete archived sessions"
-        value={String(proposed ?? saved)}
+        value={String(proposed?.days ?? saved)}
         choices={amounts([7, 30, 90, 365], saved, (days) => plural(days, 'day'))}
-        onChange={(days) => choose(Number(days), false)}
+        onChange={(days) => choose(Number(days))}
       />
-      {proposed !== null && (
+      {proposed && (
         <div className="inline-form whole-row" role="alert">
           <span className="muted">Those archived longer ago are deleted now, with their text and requests.</span>
-          <button className="button danger push-right" onClick={() => choose(proposed, true)}>
-            Confirm
+          <button className="button danger push-right" onClick={() => choose(proposed.days, proposed.sessions)}>
+            Delete {plural(proposed.sessions, 'session')}
           </button>
         </div>
       )}

@@ -61,7 +61,12 @@ export const cockpitCommands = {
     writes: true,
     cli: [],
     // `shortcut.set` changes those, and checks them.
-    input: Preferences.omit({ shortcuts: true }).partial().strict(),
+    input: Preferences.omit({ shortcuts: true })
+      .extend({
+        deleteSessions: z.int().min(0).describe('How many sessions a shorter --retention-days may delete now'),
+      })
+      .partial()
+      .strict(),
     output: Preferences,
   }),
   snapshot: defineCommand({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Job, JobWithOutput } from '../model/background';
+import { RecordId } from '../model/host';
 import { MAX_COMMAND_LENGTH } from './approvals';
 import { defineCommand, FolderHere, NoInput, OPERATOR_OR_AGENT as callers, textField } from './define';
 
@@ -49,6 +50,14 @@ export const jobCommands = {
     cli: [],
     input: NoInput,
     output: z.array(Job),
+  }),
+  'job.delete': defineCommand({
+    summary: 'Delete a job that has ended, with its command and its log.',
+    writes: true,
+    evenWhenFull: true,
+    cli: ['job'],
+    input: OneJob,
+    output: z.object({ id: RecordId }),
   }),
   'job.kill': defineCommand({
     summary: 'End a job and everything that it started.',

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Operation } from '../model/background';
+import { RecordId } from '../model/host';
 import { type Command, defineCommand, NoInput, OPERATOR_OR_AGENT as callers } from './define';
 import { ActionId, Happenings, Page, Revision } from './runs';
 
@@ -63,6 +64,14 @@ export const operationCommands = {
   'operation.resume': recover(
     'Dispatch an operation that never was, or repeat an unknown one if its adapter allows that.',
   ),
+  'operation.delete': defineCommand({
+    summary: 'Delete an operation’s record, input and receipt. Nothing is undone outside.',
+    writes: true,
+    evenWhenFull: true,
+    cli: ['operation'],
+    input: OneOperation,
+    output: z.object({ id: RecordId }),
+  }),
   'operation.cancel': defineCommand({
     summary: 'Give an operation up. After its dispatch, its effect stays unknown until it is reconciled.',
     callers,

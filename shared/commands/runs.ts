@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Decision, Approval } from '../model/approval';
 import { Happening, Occurrence, Run, Schedule } from '../model/background';
+import { RecordId } from '../model/host';
 import { type Command, defineCommand, FolderHere, NoInput, OPERATOR_OR_AGENT as callers, textField } from './define';
 
 const word = (description: string): z.ZodString => z.string().trim().min(1).max(200).describe(description);
@@ -90,6 +91,14 @@ export const runCommands = {
     cli: ['run'],
     input: OneRun,
     output: Run,
+  }),
+  'run.delete': defineCommand({
+    summary: 'Delete a run that is over, with its session.',
+    writes: true,
+    evenWhenFull: true,
+    cli: ['run'],
+    input: OneRun,
+    output: z.object({ id: RecordId }),
   }),
   'run.take-over': defineCommand({
     summary: 'Make a run’s session your own: no time limit, and it stays open.',

@@ -98,7 +98,8 @@ export class AcpWatcher implements AgentWatcher {
 
   #onEntry(entry: Entry): void {
     if (entry.type === 'title') this.session.report({ title: { text: entry.text, source: 'agent' } });
-    if (entry.type === 'notice' && entry.level === 'error') log.warn({ agent: 'acp' }, entry.text);
+    // The agent's own words come after a colon, and must not outlast its session in the log.
+    if (entry.type === 'notice' && entry.level === 'error') log.warn({ agent: 'acp' }, entry.text.split(': ')[0]);
     if (!STREAMED.includes(entry.type)) inBackground('read an agent’s state', this.refresh());
   }
 
