@@ -1,8 +1,18 @@
-import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
+import { pidOf } from '../support/processes';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { canMount, fillDisk, mountSmallDisk } from '../support/small-disk';
@@ -150,6 +160,27 @@ test.skipIf(!canMount)('a turn and a session that end on a full disk are recorde
   await cockpit.untilTurn(turn.id, { state: 'completed' });
   await cockpit.until(claude, { activity: 'idle' });
 });
+
+test.skipIf(!canMount)(
+  'what an ACP agent said on a full disk is kept, though it ends before there is room',
+  async () => {
+    const cockpit = await testCockpit((sandbox) => onTestFinished(mountSmallDisk(sandbox)));
+    const { sandbox } = cockpit;
+    const session = await cockpit.startAcp(ODD_ACP_AGENT);
+    await cockpit.until(session, { activity: 'idle' });
+    const agent = await pidOf(cockpit, session, 'odd-acp-agent.mjs');
+    const transcript = join(sandbox.data, 'transcripts', readdirSync(join(sandbox.data, 'transcripts'))[0]!);
+    // Its last block is filled, so that the next line needs a new one.
+    appendFileSync(transcript, '\n'.repeat(4_096 - (statSync(transcript).size % 4_096)));
+
+    const freeDisk = fillDisk(sandbox);
+    process.kill(agent, 'SIGKILL');
+    await cockpit.untilShown(session, 'The agent ended with SIGKILL');
+    freeDisk();
+    await cockpit.until(session, { process: 'exited' });
+    expect(readIfThere(transcript)).toContain('The agent ended with SIGKILL');
+  },
+);
 
 test('the start goes on when the tmux server dies just as it is attached to', async () => {
   const cockpit = await testCockpit();

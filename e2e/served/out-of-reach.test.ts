@@ -53,6 +53,16 @@ test('what a cleaner removes from under a running cockpit is put back', async ()
   await cockpit.until(acp, { process: 'live', activity: 'idle', identity: { outcome: 'verified' } });
 });
 
+test('Codex is verified again when the link to its server’s socket was removed', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('codex');
+  await cockpit.converse(session, 'hello');
+  await cockpit.kill();
+  rmSync(join(cockpit.sandbox.data, 'io'), { recursive: true });
+  await cockpit.reopen();
+  expect(await cockpit.converse(session, 'again')).toMatchObject({ state: 'completed' });
+});
+
 test('with more processes than it may open files, Stop stops; with no file to spare, it names the limit', async () => {
   const cockpit = await testCockpit();
   const crowd = spawn('sh', ['-c', 'for i in $(seq 400); do sleep 600 & done; echo; wait'], { detached: true });

@@ -2,7 +2,7 @@ import '../tasks/tasks.css';
 import './background.css';
 import { Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { hostOf } from '../../shared/model/host';
 import { oneLine } from '../../shared/text';
 import { useCockpit } from '../cockpit/store';
@@ -31,7 +31,11 @@ interface Props {
 function Listing({ tab, id, items }: Props & { items: Item[] }): ReactElement {
   const { Detail, label, icon, whenEmpty } = KINDS[tab];
   const hosts = useCockpit((state) => state.hosts);
-  const shown = id ?? items[0]?.id;
+  // One that has left the list was deleted. One that was never in it is newer than the list, or too old for it.
+  const [lastListed, setLastListed] = useState<string>();
+  const isListed = items.some((item) => item.id === id);
+  if (isListed && id !== lastListed) setLastListed(id);
+  const shown = (isListed || id !== lastListed ? id : undefined) ?? items[0]?.id;
   // Pinned, so that a new arrival does not put its buttons under the pointer.
   useEffect(() => void (shown !== id && showBackground(tab, shown)), [tab, id, shown]);
   if (!shown)

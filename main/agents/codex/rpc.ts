@@ -8,6 +8,7 @@ import { CockpitError } from '../../../shared/errors';
 import { MAX_MESSAGE_BYTES } from '../../../shared/limits';
 import { parseJson } from '../../system/files';
 import { log } from '../../system/log';
+import { sha256 } from '../../system/secrets';
 
 const CALL_TIMEOUT_MS = 15_000;
 
@@ -34,8 +35,8 @@ export class Rpc {
 
   /** Null when nothing listens there. */
   static async connect(path: string, onCall: (call: ServerCall, rpc: Rpc) => void): Promise<Rpc | null> {
-    // The path is a link to a shorter one.
-    const target = await realpath(path).catch(() => path);
+    // The path is a link to a shorter one, which Codex names after it. So a link that a cleaner removed is no obstacle.
+    const target = await realpath(path).catch(() => `/tmp/codex-daemon-${process.getuid?.()}/${sha256(path)}`);
     const socket = new WebSocket('ws://localhost/', {
       createConnection: () => connect(target),
       perMessageDeflate: false,

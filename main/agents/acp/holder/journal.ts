@@ -36,6 +36,10 @@ export class Journal {
   async untilThereIsRoom(): Promise<void> {
     if (this.#unwritten.reduce((sum, { length }) => sum + length, 0) <= MAX_UNWRITTEN_BYTES) return;
     this.printLine('The disk is full. The agent is held until there is room for its transcript.');
+    await this.untilWritten();
+  }
+
+  async untilWritten(): Promise<void> {
     while (this.#unwritten.length > 0) await delay(RETRY_MS);
   }
 

@@ -29,16 +29,19 @@ const journal = new Journal(settings.transcript);
 const [program = '', ...args] = settings.argv;
 const agent = spawn.spawn(program, args);
 let lastComplaint = '';
+let failure: Promise<never> | undefined;
 
-function fail(cause: string, code = 1): never {
+/** The first cause counts. On a full disk the holder outlives its agent, until the transcript is whole. */
+function fail(cause: string, code = 1): Promise<never> {
+  if (failure) return failure;
   journal.add({ type: 'notice', level: 'error', text: `${cause}.` });
   journal.printLine(FAILURE_MARK + cause);
-  process.exit(code);
+  return (failure = journal.untilWritten().then(() => process.exit(code)));
 }
 
 async function giveUp(error: unknown): Promise<never> {
   await delay(EXIT_LAG_MS);
-  fail(
+  return fail(
     needsLogin(error)
       ? `It needs a login. ${settings.loginHint}. It said: ${describeFailure(error)}`
       : describeFailure(error),
@@ -93,12 +96,12 @@ process.on('exit', () => {
 });
 for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
 agent.stdin.on('error', () => undefined);
-agent.on('error', (error) => fail(`${program} could not be started: ${error.message}`));
+agent.on('error', (error) => void fail(`${program} could not be started: ${error.message}`));
 agent.on('exit', (code, signal) => {
   const when = conversation.state.nativeId === null ? ' before it had finished the ACP handshake' : '';
   const cause = (): string =>
     `The agent ended with ${signal ?? `code ${code}`}${when}${lastComplaint && `: ${lastComplaint}`}`;
-  setTimeout(() => fail(cause(), code || 1), EXIT_LAG_MS / 2);
+  setTimeout(() => void fail(cause(), code || 1), EXIT_LAG_MS / 2);
 });
 createInterface(agent.stderr).on('line', (styled) => {
   const line = stripVTControlCharacters(styled);
@@ -116,6 +119,9 @@ if (process.platform !== 'win32')
     server.close().listen(settings.socket);
   }).unref();
 journal.add({ type: 'start' });
-const overdue = setTimeout(() => fail('The ACP handshake failed: it did not answer in two minutes'), START_PATIENCE_MS);
+const overdue = setTimeout(
+  () => void fail('The ACP handshake failed: it did not answer in two minutes'),
+  START_PATIENCE_MS,
+);
 await conversation.start(settings).catch(giveUp);
 clearTimeout(overdue);
