@@ -87,30 +87,39 @@ test('a tmux that is stopped gives time-outs that say so, and nothing is taken f
   const [claude, shell] = [await cockpit.start('claude', 'add a line'), await cockpit.start('shell')];
   const [request] = await cockpit.pending();
   const server = Number(sandbox.tmux('display', '-p', '#{pid}'));
+  onTestFinished(() => void process.kill(server, 'SIGCONT'));
   process.kill(server, 'SIGSTOP');
-  try {
-    const doctor = sandbox.run(['doctor']);
-    await expect(cockpit.read(shell)).rejects.toMatchObject(refusal('TMUX_TIMEOUT', 'kill -CONT'));
-    await expect(cockpit.type(shell, 'touch late\r')).rejects.toMatchObject(refusal('TMUX_TIMEOUT'));
-    expect(await doctor).toMatchObject({ code: 1, stdout: expect.stringContaining(`Its pid is ${server}`) });
-    await cockpit.allow(request!);
-  } finally {
-    process.kill(server, 'SIGCONT');
-  }
+  const doctor = sandbox.run(['doctor']);
+  await expect(cockpit.read(shell)).rejects.toMatchObject(refusal('TMUX_TIMEOUT', 'kill -CONT'));
+  await expect(cockpit.type(shell, 'touch late\r')).rejects.toMatchObject(refusal('TMUX_TIMEOUT'));
+  expect(await doctor).toMatchObject({ code: 1, stdout: expect.stringContaining(`Its pid is ${server}`) });
+  await cockpit.allow(request!);
+  process.kill(server, 'SIGCONT');
   await expect.poll(() => readIfThere(project, 'log')).toBe('ran\n');
   await expect.poll(() => cockpit.type(shell, 'touch later\r').then(Boolean, () => false)).toBe(true);
   await expect.poll(() => existsSync(join(project, 'later'))).toBe(true);
   expect(existsSync(join(project, 'late'))).toBe(false);
 
   process.kill(server, 'SIGSTOP');
-  try {
-    await cockpit.served().stop('SIGTERM');
-    await expect(cockpit.reopen()).rejects.toThrow('TMUX_TIMEOUT');
-  } finally {
-    process.kill(server, 'SIGCONT');
-  }
+  await cockpit.served().stop('SIGTERM');
+  await expect(cockpit.reopen()).rejects.toThrow('TMUX_TIMEOUT');
+  process.kill(server, 'SIGCONT');
   await cockpit.reopen();
   await cockpit.until(claude, { process: 'live', identity: { outcome: 'verified' } });
+});
+
+test('while tmux is stopped, a message waits for it and a session can be stopped', async () => {
+  const cockpit = await testCockpit();
+  const [claude, shell] = [await cockpit.start('claude'), await cockpit.start('shell')];
+  await cockpit.converse(claude, 'hello');
+  const server = Number(cockpit.sandbox.tmux('display', '-p', '#{pid}'));
+  onTestFinished(() => void process.kill(server, 'SIGCONT'));
+  process.kill(server, 'SIGSTOP');
+  const turn = await cockpit.send(claude, 'again');
+  await cockpit.untilTurn(turn.id, { state: 'queued', reason: expect.stringContaining('does not answer') });
+  expect(await cockpit.call('session.stop', { session: shell })).toMatchObject({ process: 'exited' });
+  process.kill(server, 'SIGCONT');
+  await cockpit.untilTurn(turn.id, { state: 'completed' });
 });
 
 test('an adopted agent whose tmux is out of reach is not said to have ended', async () => {

@@ -10,7 +10,8 @@ async function stateOf(staged: Git, worktree?: Worktree): Promise<Pick<Changes, 
   const [head, branch, tree] = await Promise.all([
     staged.run(['rev-parse', 'HEAD']),
     staged.run(['branch', '--show-current']),
-    staged.run(['write-tree']),
+    // A partial clone lacks the files outside its checkout, and git would fetch them.
+    staged.run(['write-tree', '--missing-ok']),
   ]);
   const base = worktree ? await forkPoint(staged, worktree, head) : head;
   return { base, head, fingerprint: fingerprintOf(branch, base, head, tree) };
