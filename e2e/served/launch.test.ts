@@ -70,6 +70,29 @@ test('a Codex profile’s own permissions and folders hold when no mode is asked
   expect(cockpit.sandbox.model.lastHeard()).toContain(outside);
 });
 
+test('a Codex profile’s --profile file holds beside our tools and mode, also after a resume', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox } = cockpit;
+  const server = `command = ${JSON.stringify(process.execPath)}\nargs = [${JSON.stringify(MCP_SERVER)}]`;
+  writeFileSync(
+    join(sandbox.home, '.codex/work.config.toml'),
+    `approval_policy = "never"\nsandbox_mode = "danger-full-access"\n[mcp_servers.theirs]\n${server}\n`,
+  );
+  await addProfile(cockpit, 'codex', '-p', 'work');
+  sandbox.model.script('make the marker', [patchIn('made')]);
+  const session = await cockpit.start('mine');
+  async function asksWithBothServers() {
+    await cockpit.send(session, 'make the marker');
+    await cockpit.pending();
+    await expect.poll(() => sandbox.isRunning(MCP_SERVER)).toBe(true);
+    expect(await sandbox.isRunning('mcp.mjs')).toBe(true);
+    await cockpit.call('session.stop', { session });
+  }
+  await asksWithBothServers();
+  await cockpit.call('session.resume', { session });
+  await asksWithBothServers();
+});
+
 test('a Claude Code profile may choose the conversation, and a resume keeps to the session’s own', async () => {
   const cockpit = await testCockpit();
   const first = await cockpit.start('claude');

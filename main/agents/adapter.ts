@@ -76,6 +76,8 @@ export interface Conversations {
   resuming: {
     /** The id to resume it by, which differs if it went on as another conversation. Null when there is no record. */
     find(nativeId: string, configHome: string): Promise<string | null>;
+    /** Whether a conversation that has no record yet can start again under its id. */
+    restartsBlank?: boolean;
     /** The pids that hold a conversation now, wherever they run. */
     holders(nativeId: string, configHome: string): Promise<number[]>;
   } | null;

@@ -1,3 +1,4 @@
+import type { TerminalSize } from '../../shared/commands/terminals';
 import type { HookCall } from '../../shared/model/hook';
 import type { Activity } from '../../shared/model/session';
 import type { AgentOption } from '../../shared/model/transcript';
@@ -30,8 +31,8 @@ export interface Observation {
 export interface RecordedTurn {
   /** The agent's id for it. */
   key: string;
-  /** Absent when only its end is known. */
-  prompt?: { text: string; by: 'person' | 'agent'; at: number; clientId?: string };
+  /** Absent when only its end is known. Its text is null when the agent refused it and kept no copy. */
+  prompt?: { text: string | null; by: 'person' | 'agent'; at: number; clientId?: string };
   status: 'working' | 'completed' | 'failed' | 'interrupted';
   result: TurnResult;
   error?: string;
@@ -58,6 +59,8 @@ export interface WatchedSession {
   verify(): Promise<Finding>;
   /** Verifies the identity, then runs `write` with the operator's keys held back. Every automatic key goes this way. */
   typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result>;
+  /** Within `typeAutomatically`: keeps a terminal of ours at least this large. A pane of the user's keeps its size. */
+  withRoom<Result>(least: TerminalSize, work: () => Promise<Result>): Promise<Result>;
 }
 
 export interface TurnChannel {

@@ -1,6 +1,7 @@
 import { CockpitError } from '../../shared/errors';
 import { isRunning } from '../../shared/model/session';
 import type { Launch } from '../agents/adapter';
+import { adapterOf } from '../agents/registry';
 import { isSameProcess } from '../identity/processes';
 import type { Launcher } from '../sessions/launcher';
 import { freshProcess } from '../sessions/rules';
@@ -30,13 +31,15 @@ export class Adoption {
       const { found, choice, process, root, configHome } = await this.#find(paneId, socket);
       if (found.sessionId) return this.store.select(found.sessionId);
       const cwd = await canonicalFolder(found.cwd);
+      const { nativeId } = found.identity;
+      const resuming = adapterOf(choice).conversations?.resuming;
+      const blank = resuming?.restartsBlank && nativeId !== null && !(await resuming.find(nativeId, configHome));
       const terminal = await this.borrowed.borrow(found.socket, paneId);
       if (!isSameProcess(terminal.incarnation.root, root)) {
         await terminal.remove();
         throw new CockpitError('PANE_NOT_FOUND', `Pane ${paneId} changed while it was being adopted. Look again.`);
       }
 
-      const { nativeId } = found.identity;
       const launch: Launch = {
         ...choice,
         mode: null,
@@ -45,6 +48,7 @@ export class Adoption {
         socket: null,
         adopted: process,
         confirmed: null,
+        ...(blank && { blank }),
       };
       const fields = { launch, cwd, terminal: terminal.incarnation };
       // A conversation that was a session before goes on in that one, with its history.

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { CockpitError } from '../../shared/errors';
 import type { FoundAgent } from '../../shared/model/session';
 import { adapterOf, type AgentChoice, type AgentRegistry, configHomeIn, nameOf } from '../agents/registry';
 import { workingFolder } from '../identity/open-files';
@@ -7,6 +8,7 @@ import { isSameProcess, listProcesses, readArguments, readEnvironment, withDesce
 import { verifyIdentity } from '../identity/verify';
 import type { Sessions } from '../sessions/sessions';
 import type { DataFolder } from '../system/data-folder';
+import { nullIfMissing } from '../system/files';
 import type { Environment } from '../system/run';
 import { defaultSockets, readUserServer, type UserPane } from '../tmux/user-servers';
 
@@ -19,6 +21,12 @@ export interface Sighted {
   configHome: string;
 }
 
+/** A socket with no server behind it, or with one that we cannot adopt from. Any other failure may hide an agent. */
+function nullIfUnusable(error: unknown): null {
+  if (error instanceof CockpitError && ['TMUX_GONE', 'TMUX_TOO_OLD', 'NO_TMUX'].includes(error.code)) return null;
+  throw error;
+}
+
 /** Looks for agents in the user's own tmux. It only reads. */
 export class Discovery {
   constructor(
@@ -28,19 +36,19 @@ export class Discovery {
     private readonly folder: DataFolder,
   ) {}
 
-  /** A socket that was asked for must answer; of the default ones, those that do not are passed over. */
+  /** A socket that was asked for must answer; of the default ones, those with no server are passed over. */
   async search(socket?: string): Promise<Sighted[]> {
     const servers = socket
       ? [await readUserServer(socket, this.environment)]
       : await Promise.all(
           (await defaultSockets(this.environment)).map((each) =>
-            readUserServer(each, this.environment).catch(() => null),
+            readUserServer(each, this.environment).catch(nullIfUnusable),
           ),
         );
     const [processes, choices, ownSocket] = await Promise.all([
       listProcesses(),
       this.agents.bases(),
-      realpath(this.folder.tmuxSocket).catch(() => ''),
+      realpath(this.folder.tmuxSocket).catch(nullIfMissing),
     ]);
     const panes = servers.flatMap((server) =>
       server && server.address.socket !== ownSocket ? server.panes.map((pane) => ({ pane, ...server.address })) : [],

@@ -2,6 +2,7 @@ import type { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError, toFailure } from '../../shared/errors';
 import type { HookCall } from '../../shared/model/hook';
+import type { TerminalSize } from '../../shared/commands/terminals';
 import type { AgentAdapter, Launch } from '../agents/adapter';
 import { isFromBinding } from '../agents/hooks/hook-origin';
 import { adapterOf } from '../agents/registry';
@@ -31,6 +32,7 @@ import { Keyboard } from './keyboard';
 import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
+import { Sizing } from './sizing';
 
 const STOP_GRACE_MS = 3_000;
 // An agent whose pane was closed has exited by then; one whose pane was moved has not.
@@ -54,6 +56,7 @@ export class LiveSession implements WatchedSession {
   readonly watcher: AgentWatcher;
   readonly broadcast: Broadcast;
   readonly dialogDelay: DialogDelay;
+  readonly sizing: Sizing;
   readonly backlog = new Backlog();
   launch: Launch;
   binding: Binding | null;
@@ -82,6 +85,7 @@ export class LiveSession implements WatchedSession {
     } = row);
     this.adapter = adapterOf(row.launch);
     this.broadcast = new Broadcast(terminal);
+    this.sizing = new Sizing(terminal, () => this.broadcast.hasViews);
     this.dialogDelay = new DialogDelay(row.dialog, {
       refresh: () => this.watcher.refresh(),
       report: (observation) => this.report(observation),
@@ -143,7 +147,8 @@ export class LiveSession implements WatchedSession {
     }
     // What the last conversation did before the switch, perhaps while the app was closed, is read before it is left.
     if (binding && finding.binding && finding.binding.nativeId !== binding.nativeId) {
-      for (const turn of await readTurnsFrom(this.recordsCursor, this.adapter)) this.reportTurn(turn);
+      for (const turn of await readTurnsFrom(this, this.adapter.conversations?.newTurnReader?.()))
+        this.reportTurn(turn);
     }
     if (this.#watching)
       this.binding = this.store.update(this.id, {
@@ -159,6 +164,10 @@ export class LiveSession implements WatchedSession {
       if (identity.outcome !== 'verified')
         throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
     });
+  }
+
+  withRoom<Result>(least: TerminalSize, work: () => Promise<Result>): Promise<Result> {
+    return this.sizing.atLeast(least, work);
   }
 
   /** For the operator's answer to a start-up dialog. With no conversation yet, the process that we started is the proof. */

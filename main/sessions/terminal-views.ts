@@ -68,7 +68,7 @@ export function terminalHandlers(
         return {};
       }
       // Asked for first, so that the first screen already has this size.
-      const resized = size && session.terminal.resize(size);
+      const resized = size && session.sizing.resize(size);
       const view = session.broadcast.open({
         screen: ({ size, widths, bytes }) => peer.send({ type: 'screen', view: name, size, widths, bytes }),
         output: (bytes) => peer.send({ type: 'output', view: name, bytes }),
@@ -96,7 +96,7 @@ export function terminalHandlers(
       return {};
     },
     'terminal.resize': async ({ view, size }, { peer }) => {
-      await shownIn(peer, view).terminal.resize(size);
+      await shownIn(peer, view).sizing.resize(size);
       return {};
     },
     'terminal.write': async ({ view, keys, encoding }, { peer }) => {

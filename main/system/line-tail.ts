@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { nullIfMissing } from './files';
 
 const NEWLINE = 0x0a;
 const SLICE_BYTES = 1024 * 1024;
@@ -14,7 +15,7 @@ export class LineTail {
   ) {}
 
   async read(onLine: (line: string, offset: number) => void): Promise<void> {
-    const file = await open(this.path).catch(() => null);
+    const file = await open(this.path).catch(nullIfMissing);
     if (!file) return void (this.#position ??= 0);
     try {
       const { size } = await file.stat();

@@ -1,4 +1,4 @@
-import { existsSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { log } from './log';
 
@@ -42,6 +42,32 @@ export function watchFolder(folder: string, onChange: (name: string | null) => v
   return () => stop();
 }
 
+/** Reports changes to a file, which need not exist yet. Returns the function that stops watching. */
 export function watchFile(path: string, onChange: () => void): () => void {
-  return watchFolder(dirname(path), (name) => (name === null || name === basename(path)) && onChange());
+  let own: FSWatcher | undefined;
+  let watchedInode: number | undefined;
+
+  // On macOS a folder's watch is silent about a file until its writer closes it, so the file is watched too.
+  function follow(): void {
+    try {
+      const inode = statSync(path, { throwIfNoEntry: false })?.ino;
+      if (inode === watchedInode) return;
+      own?.close();
+      watchedInode = inode;
+      own = inode === undefined ? undefined : watch(path, () => onChange()).on('error', () => onChange());
+    } catch (error) {
+      log.warn({ err: error, path }, 'Cannot watch a file, so only its folder is watched');
+    }
+  }
+
+  const stopWatchingFolder = watchFolder(dirname(path), (name) => {
+    if (name !== null && name !== basename(path)) return;
+    follow();
+    onChange();
+  });
+  follow();
+  return () => {
+    stopWatchingFolder();
+    own?.close();
+  };
 }

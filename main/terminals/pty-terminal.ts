@@ -87,6 +87,7 @@ export class PtyTerminal implements Terminal {
       shownOutside: false,
       foreground: '',
       title: this.#title,
+      size: { cols: this.#screen.cols, rows: this.#screen.rows },
       quietSince: this.#quietSince,
     });
   }

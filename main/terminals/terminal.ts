@@ -50,6 +50,7 @@ export interface TerminalState {
   /** Stands for the program that has the keyboard. */
   foreground: string;
   title: string;
+  size: TerminalSize;
   /** It has printed nothing since then. */
   quietSince: number;
 }

@@ -95,9 +95,9 @@ export class TmuxTerminal implements Terminal {
   }
 
   async inspect(): Promise<TerminalState> {
-    const format = `#{pane_id} #{pane_pid} #{pane_dead} ${REFUSES_INPUT} #{window_linked} #{window_activity} ${FOREGROUND} #{pane_title}`;
+    const format = `#{pane_id} #{pane_pid} #{pane_dead} ${REFUSES_INPUT} #{window_linked} #{window_activity} #{pane_width} #{pane_height} ${FOREGROUND} #{pane_title}`;
     const [line = ''] = await this.tmux().run('display', '-p', '-t', this.#pane, format);
-    const [id, pid, dead, refusals, linked, activeSecond, foreground = '', ...title] = line.split(' ');
+    const [id, pid, dead, refusals, linked, activeSecond, cols, rows, foreground = '', ...title] = line.split(' ');
     const present = id === this.#pane && Number(pid) === this.incarnation.root.pid && dead === '0';
     return {
       present,
@@ -105,6 +105,7 @@ export class TmuxTerminal implements Terminal {
       shownOutside: linked === '1',
       foreground,
       title: title.join(' '),
+      size: { cols: Number(cols), rows: Number(rows) },
       quietSince: (Number(activeSecond) + 1) * 1_000,
     };
   }

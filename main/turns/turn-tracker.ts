@@ -13,7 +13,7 @@ import type { Sessions } from '../sessions/sessions';
 import { happenedAfter } from '../system/clock';
 import { inBackground } from '../system/log';
 import { Timer } from '../system/timer';
-import { deadlineOf } from './transition';
+import { deadlineOf, RECEIPT_MS } from './transition';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 import type { TurnWriter } from './turn-writer';
@@ -21,10 +21,10 @@ import type { TurnWriter } from './turn-writer';
 /** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
 function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
   if (!prompt || row.sentAt === null || row.nativeKey !== null || row.nativeId !== nativeId) return false;
-  return (
-    prompt.clientId === row.id ||
-    (prompt.by === 'person' && prompt.at >= row.sentAt && comparable(prompt.text) === comparable(row.text))
-  );
+  if (prompt.clientId === row.id) return true;
+  if (prompt.by !== 'person' || prompt.at < row.sentAt) return false;
+  // With no text to compare, only the message that was written just before can be the refused one.
+  return prompt.text === null ? prompt.at < row.sentAt + RECEIPT_MS : comparable(prompt.text) === comparable(row.text);
 }
 
 /** Keeps turns in step with the agents' records, their sessions and the clock. */
@@ -88,7 +88,7 @@ export class TurnTracker {
 
   async #onSessionEnded(session: SessionRow, open: TurnRow[]): Promise<void> {
     // It may have finished its work before it went, even while the app was closed.
-    for (const recorded of await readTurnsFrom(session.recordsCursor, adapterOf(session.launch)))
+    for (const recorded of await readTurnsFrom(session, adapterOf(session.launch).conversations?.newTurnReader?.()))
       this.#onRecord(session, recorded);
     const { stopCause: reason, process } = session;
     const noWayBack = `It was not sent, since the session ended and cannot be resumed. ${session.exitCause}`;
@@ -121,7 +121,7 @@ export class TurnTracker {
       turn = this.turns.insert({
         sessionId,
         origin,
-        text: prompt.text,
+        text: prompt.text ?? '',
         state: 'working',
         nativeId,
         nativeKey: key,
@@ -132,7 +132,7 @@ export class TurnTracker {
       if (origin === 'terminal')
         this.sessionStore.update(
           sessionId,
-          applyObservation(session, { title: { text: prompt.text, source: 'prompt' } }),
+          applyObservation(session, { title: { text: turn.text, source: 'prompt' } }),
         );
     }
     const { launch } = this.sessionStore.select(sessionId);

@@ -19,8 +19,8 @@ export interface AcpAgent extends Pick<AgentAdapter, Particulars | 'projectSetti
   program: string | null;
   args: string[];
   loginHint: string;
-  /** The variables that make it ask, when no mode of its own does. */
-  makeAsk?: (request: LaunchRequest) => Promise<Environment>;
+  /** The variables that set its permissions, where its own modes do not. */
+  permissions?: (request: LaunchRequest) => Promise<Environment>;
   /** The variable that locks a web server of its own, where anyone on the machine could otherwise answer for us. */
   serverPassword?: string;
 }
@@ -56,7 +56,7 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
   return {
     argv: [folder.launcher, 'acp-holder'],
     environment: {
-      ...(mode === ASK_MODE && (await agent.makeAsk?.(request))),
+      ...(await agent.permissions?.(request)),
       ...(serverPassword && { [serverPassword]: environment[serverPassword] || newToken() }),
       [SETTINGS_VARIABLE]: JSON.stringify(settings),
     },

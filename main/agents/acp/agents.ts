@@ -1,6 +1,6 @@
 import { ASK_MODE } from '../../../shared/model/agent';
 import { acpAdapter } from './adapter';
-import { makeOpenCodeAsk } from './opencode-permissions';
+import { openCodePermissions } from './opencode-permissions';
 
 export const gemini = acpAdapter({
   name: 'gemini',
@@ -25,7 +25,7 @@ export const opencode = acpAdapter({
   installHint: 'Install it with: npm install -g opencode-ai',
   modes: { [ASK_MODE]: 'Asks before acting', build: 'Build', plan: 'Plan mode' },
   askMode: ASK_MODE,
-  makeAsk: makeOpenCodeAsk,
+  permissions: openCodePermissions,
   serverPassword: 'OPENCODE_SERVER_PASSWORD',
   markers: /^OPENCODE(_PID|_CLIENT)?$/,
   projectSettings: ['.opencode', 'opencode.json', 'opencode.jsonc'],

@@ -45,7 +45,7 @@ export const claude: AgentAdapter = {
       !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&
       !candidate.args.some((word) => word === '-p' || word === '--print'),
     identify: ({ agent, configHome }) => claudeIdentity(configHome, agent),
-    resuming: { find: findResumable, holders: holdersOf },
+    resuming: { find: findResumable, restartsBlank: true, holders: holdersOf },
     newTurnReader: () => new ClaudeTurnReader(),
     listPast,
   },

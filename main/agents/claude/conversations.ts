@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { PastConversation } from '../../../shared/model/session';
 import { nullIfMissing, parseJson, readFirstLines } from '../../system/files';
 import { LineTail } from '../../system/line-tail';
-import { UserRecord } from './turn-reader';
+import { UserRecord } from './records';
 
 // The first prompt comes after some settings, and its title soon after.
 const OPENING_BYTES = 256 * 1024;

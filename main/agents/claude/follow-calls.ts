@@ -3,6 +3,7 @@ import { parseJson } from '../../system/files';
 import { LineTail } from '../../system/line-tail';
 import { coalesced } from '../../system/serial';
 import type { AgentRequest } from '../requests';
+import { subagentsFolder } from './subagents';
 import { CallRecord, MENTIONS_A_CALL, ToolCalls } from './tool-calls';
 
 // A pending call is among the last records, since the agent waits for it.
@@ -10,7 +11,7 @@ const LOOK_BACK_BYTES = 1024 * 1024;
 
 export function transcriptOf({ transcript, subagent }: AgentRequest): string {
   if (!transcript || !subagent) return transcript ?? '';
-  return join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent.id}.jsonl`);
+  return join(subagentsFolder(transcript), `agent-${subagent.id}.jsonl`);
 }
 
 /** Returns a function that gives the tool calls at the end of a transcript, as they stand. */

@@ -39,7 +39,9 @@ async function withConversation(
   const nativeId = resume ?? randomUUID();
   // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
   const blank = resume === null || (await findTranscript(configHome, resume)) === null;
-  return { nativeId, blank, args: addFlags(rest, [blank ? '--session-id' : '--resume', nativeId]) };
+  // A resumed conversation goes back to its worktree by itself, and the flag would make another.
+  const kept = blank ? rest : takeFlags(rest, { '--worktree': 'optional value', '-w': 'optional value' }).rest;
+  return { nativeId, blank, args: addFlags(kept, [blank ? '--session-id' : '--resume', nativeId]) };
 }
 
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {

@@ -15,16 +15,17 @@ const FOOTER_MODES: [text: string, mode: string][] = [
   ['bypass permissions on', 'bypassPermissions'],
 ];
 
+const opensBox = (lines: string[], rule: number): boolean =>
+  SCROLLED.test(lines[rule] ?? '') || (rule >= 0 && /^[❯!](\u00a0|$)/.test(lines[rule + 1] ?? ''));
+
 /** The lines between the last two rules if they are the input box, and the trimmed lines below the last rule. */
 function bottomOf(screen: string): { box: string[] | null; below: string[] } {
   const lines = screen.split('\n');
   const plain = lines.map(stripVTControlCharacters);
   const last = plain.findLastIndex((line) => RULE.test(line));
   const previous = plain.slice(0, Math.max(last, 0)).findLastIndex((line) => RULE.test(line));
-  const isBox =
-    SCROLLED.test(plain[previous] ?? '') || (previous >= 0 && /^[❯!](\u00a0|$)/.test(plain[previous + 1] ?? ''));
   const below = last < 0 ? [] : plain.slice(last + 1).map((line) => line.trim());
-  return { box: isBox ? lines.slice(previous + 1, last) : null, below: below.filter(Boolean) };
+  return { box: opensBox(plain, previous) ? lines.slice(previous + 1, last) : null, below: below.filter(Boolean) };
 }
 
 /** The permission mode that the footer shows. Shift+Tab changes it with no hook and no record. */
@@ -43,6 +44,20 @@ export function menuOnScreen(screen: string): string | undefined {
 /** The input box as it shows, with its styles; null when there is none. */
 export function inputBox(screen: string): string | null {
   return bottomOf(screen).box?.join('\n') ?? null;
+}
+
+/** What shows of an input box whose lower rule is below the end of a small screen; null when there is none. */
+export function cutInputBox(screen: string): string | null {
+  const lines = screen.split('\n');
+  const plain = lines.map(stripVTControlCharacters);
+  const rule = plain.findLastIndex((line) => RULE.test(line));
+  return opensBox(plain, rule) ? lines.slice(rule + 1).join('\n') : null;
+}
+
+/** The lines under the input box; none when that does not show. */
+export function footer(screen: string): string[] {
+  const { box, below } = bottomOf(screen);
+  return box ? below : [];
 }
 
 export interface PermissionDialog {

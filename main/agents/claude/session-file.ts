@@ -26,6 +26,8 @@ const PARKED =
   'Its conversation moved to Claude Code’s background daemon, so this terminal may show any. ' +
   'End it there with "claude stop", then stop and resume this session.';
 
+export const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
+
 export const sessionsFolder = (configHome: string): string => join(configHome, 'sessions');
 
 /** Null when it is missing, or was left by an earlier process with this pid. */

@@ -1,64 +1,21 @@
-import * as z from 'zod';
+import { happenedAfter } from '../../system/clock';
 import { parseJson } from '../../system/files';
-import { noteToolError, type TurnReader } from '../turn-log';
+import { hookRefusal, type LogSource, noteToolError, sumTokens, type Tokens, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
-import { Timestamp } from './tool-calls';
-
-const Content = z
-  .union([z.string(), z.array(z.looseObject({ type: z.string(), text: z.string().optional() }))])
-  .transform((content) =>
-    typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n'),
-  );
-const Count = z
-  .number()
-  .nullish()
-  .transform((count) => count ?? 0);
-
-export const UserRecord = z.object({
-  type: z.literal('user'),
-  uuid: z.string(),
-  timestamp: Timestamp,
-  cwd: z.string().optional(),
-  origin: z.object({ kind: z.string() }).optional(),
-  message: z.object({ content: Content }),
-});
-
-const TurnRecord = z.discriminatedUnion('type', [
-  UserRecord,
-  z.object({
-    type: z.literal('assistant'),
-    timestamp: Timestamp,
-    isApiErrorMessage: z.boolean().optional(),
-    message: z.object({
-      id: z.string(),
-      content: Content,
-      usage: z
-        .object({
-          input_tokens: Count,
-          output_tokens: Count,
-          cache_read_input_tokens: Count,
-          cache_creation_input_tokens: Count,
-        })
-        .optional(),
-    }),
-  }),
-  z.object({
-    type: z.literal('system'),
-    subtype: z.literal('turn_duration'),
-    timestamp: Timestamp,
-    pendingBackgroundAgentCount: Count,
-  }),
-]);
-const ToolResults = z.object({
-  message: z.object({ content: z.array(z.object({ is_error: z.boolean().nullish(), content: Content.catch('') })) }),
-});
-const MENTIONS_A_TURN = /"type":"(user|assistant)"|"turn_duration"/;
-
-type Tokens = NonNullable<RecordedTurn['result']['tokens']>;
+import { asTyped, MENTIONS_A_TURN, type Refusal, ToolResults, TurnRecord, type UserRecord } from './records';
+import { readAssignments } from './subagents';
 
 /** Reads turns from Claude Code's transcript. */
 export class ClaudeTurnReader implements TurnReader {
+  /** The id of the latest record of a refused prompt. */
+  lastRefusal: string | undefined;
   #current: RecordedTurn | null = null;
+  /** A command run with "!" becomes a turn if the model then answers it. */
+  #shellCommand: UserRecord | undefined;
+  /** The subagents' messages that some turn has counted. */
+  readonly #counted = new Set<string>();
+  /** By turn, until it has ended: the id that its subagents' transcripts name it by. */
+  readonly #promptIds = new Map<string, string>();
   /** Turns that have ended while subagents of theirs still work. They end with the turn that reports on those. */
   #held: RecordedTurn[] = [];
   /** A message has one record for each of its blocks, all with its usage. */
@@ -68,27 +25,24 @@ export class ClaudeTurnReader implements TurnReader {
     return this.#current !== null || this.#held.length > 0;
   }
 
+  /** False while only subagents work. */
+  get isAnswering(): boolean {
+    return this.#current !== null;
+  }
+
+  isOpen(key: string): boolean {
+    return [this.#current, ...this.#held].some((turn) => turn?.key === key);
+  }
+
   add(line: string): RecordedTurn[] {
     const record = MENTIONS_A_TURN.test(line) ? parseJson(line, TurnRecord) : null;
     if (!record) return [];
     const { timestamp: at } = record;
-    if (record.type === 'user' && record.origin) {
-      const superseded = this.#end('interrupted', at);
-      const prompt = {
-        text: record.message.content,
-        by: record.origin.kind === 'human' ? ('person' as const) : ('agent' as const),
-        at,
-      };
-      this.#current = {
-        key: record.uuid,
-        prompt,
-        status: 'working',
-        result: { message: null, tokens: null },
-        updatedAt: at,
-      };
-      this.#usage.clear();
-      return [...superseded, this.#current];
-    }
+    if (record.type === 'system' && record.subtype === 'informational') return this.#refuse(record);
+    if (record.type === 'user' && record.origin) return [...this.#end('interrupted', at), this.#begin(record)];
+    if (record.type === 'user' && !this.#current && record.message.content.startsWith('<bash-input>'))
+      this.#shellCommand = record;
+    if (record.type === 'assistant' && !this.#current && this.#shellCommand) this.#begin(this.#shellCommand);
     const turn = this.#current;
     if (!turn) return [];
     turn.updatedAt = at;
@@ -104,20 +58,11 @@ export class ClaudeTurnReader implements TurnReader {
         turn.error = content;
         return this.#end('failed', at);
       }
-      if (usage) {
-        const cached = usage.cache_read_input_tokens;
-        this.#usage.set(id, {
-          input: usage.input_tokens + usage.cache_creation_input_tokens + cached,
-          cached,
-          output: usage.output_tokens,
-        });
-      }
-      const sum = (field: keyof Tokens): number =>
-        [...this.#usage.values()].reduce((total, each) => total + each[field], 0);
+      if (usage) this.#usage.set(id, usage);
       turn.result = {
         ...turn.result,
         message: content || turn.result.message,
-        tokens: { input: sum('input'), cached: sum('cached'), output: sum('output') },
+        tokens: sumTokens(this.#usage.values()),
       };
       return [turn];
     }
@@ -130,12 +75,57 @@ export class ClaudeTurnReader implements TurnReader {
     return [...this.#release('completed', at, report), ...this.#end('completed', at)];
   }
 
+  async withSubagents(changed: RecordedTurn[], { path, since }: LogSource): Promise<RecordedTurn[]> {
+    const ended = changed.filter(({ status, prompt }) => status !== 'working' && happenedAfter(since, prompt?.at ?? 0));
+    const used = new Map(
+      await Promise.all(ended.map(async (turn) => [turn, await this.#subagentUsage(turn, path)] as const)),
+    );
+    for (const { key, status } of changed) if (status !== 'working') this.#promptIds.delete(key);
+    return changed.map((turn) => {
+      const parts = [turn.result.tokens];
+      for (const [id, tokens] of used.get(turn) ?? []) {
+        if (!this.#counted.has(id)) parts.push(tokens);
+        this.#counted.add(id);
+      }
+      return { ...turn, result: { ...turn.result, tokens: sumTokens(parts) } };
+    });
+  }
+
   /** The agent says that it is idle, with no end on record: Esc before any output leaves none. */
   idleSince(at: number): RecordedTurn[] {
     const open = this.#current ? [this.#current, ...this.#held] : this.#held;
     return open.every(({ updatedAt }) => updatedAt < at)
       ? [...this.#release('interrupted', at, null), ...this.#end('interrupted', at)]
       : [];
+  }
+
+  /** A subagent that no open turn began, as after /fork, counts for the turn that reports on it. */
+  async #subagentUsage({ key, prompt }: RecordedTurn, path: string): Promise<[string, Tokens][]> {
+    const reported = prompt?.by === 'agent' ? /<task-id>([\w-]+)</.exec(prompt.text ?? '')?.[1] : undefined;
+    const assignments = await readAssignments(path, prompt?.at ?? 0, reported);
+    const own = assignments.filter(({ promptId }) => promptId && promptId === this.#promptIds.get(key));
+    const latest = assignments.findLast(({ agentId }) => agentId === reported);
+    if (latest && ![...this.#promptIds.values()].includes(latest.promptId ?? '')) own.push(latest);
+    return own.flatMap(({ usage }) => [...usage]);
+  }
+
+  #begin({ uuid: key, promptId, origin, message, timestamp: at }: UserRecord): RecordedTurn {
+    if (promptId) this.#promptIds.set(key, promptId);
+    this.#shellCommand = undefined;
+    this.#usage.clear();
+    const by = origin && origin.kind !== 'human' ? 'agent' : 'person';
+    const prompt = { text: asTyped(message.content), by, at } as const;
+    this.#current = { key, prompt, status: 'working', result: { message: null, tokens: null }, updatedAt: at };
+    return this.#current;
+  }
+
+  #refuse({ uuid, timestamp: at, content, promptSubmitEnding, promptHookNotice }: Refusal): RecordedTurn[] {
+    const error = hookRefusal(promptSubmitEnding.ending.reason);
+    if (promptSubmitEnding.promptKept) return this.#end('failed', at).map((turn) => ({ ...turn, error }));
+    this.lastRefusal = uuid;
+    const text = promptHookNotice?.promptAt === undefined ? null : content.slice(promptHookNotice.promptAt);
+    const result = { message: null, tokens: null };
+    return [{ key: uuid, prompt: { text, by: 'person', at }, status: 'failed', result, error, updatedAt: at }];
   }
 
   #release(status: RecordedTurn['status'], updatedAt: number, message: string | null): RecordedTurn[] {

@@ -1,35 +1,24 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { HookCall } from '../../../shared/model/hook';
 import type { IdentitySource } from '../../identity/verify';
 import { inBackground } from '../../system/log';
 import { coalesced } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { watchFolder } from '../../system/watch';
-import type { GuardedInput } from '../../terminals/terminal';
-import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
-import { typedText } from '../typed-text';
-import {
-  type AgentWatcher,
-  type Observation,
-  PERMISSION_DIALOG,
-  type TurnChannel,
-  type WatchedSession,
-} from '../watcher';
+import { type AgentWatcher, type Observation, PERMISSION_DIALOG, type WatchedSession } from '../watcher';
 import { transcriptPath } from './conversations';
+import { ClaudeInput } from './input';
 import { askByKey } from './key-requests';
 import { modeNamed } from './launch';
-import { pastesFor } from './message';
 import { ClaudeRequests } from './requests';
 import { inputBox, menuOnScreen, modeOnScreen } from './screen';
-import { claudeIdentity, readSessionFile, type SessionFile, sessionsFolder } from './session-file';
+import { claudeIdentity, isFree, readSessionFile, type SessionFile, sessionsFolder } from './session-file';
 import { ClaudeTurnReader } from './turn-reader';
 
 const PERMISSION_PROMPT = 'permission prompt';
 const SHIFT_TAB = '\x1b[Z';
-const LOOK_MS = 100;
 const REDRAW_MS = 300;
 // The transcript is written a little after the status changes.
 const RECORD_LAG_MS = 1_500;
@@ -38,8 +27,6 @@ const DIALOGS = new Map([
   [PERMISSION_PROMPT, PERMISSION_DIALOG],
   ['input needed', 'It has a question for you'],
 ]);
-
-const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
 
 function stateIn(file: SessionFile): Observation {
   if (file.parkedJobId) return { activity: 'unknown' };
@@ -54,6 +41,7 @@ function stateIn(file: SessionFile): Observation {
 /** Takes Claude Code's state from its session file, which is right even when no hook fires, and turns from its transcript. */
 export class ClaudeWatcher implements AgentWatcher {
   readonly identity: IdentitySource;
+  readonly turns: ClaudeInput;
   readonly #requests = new ClaudeRequests(() => this.refresh());
   readonly #startUp: StartUp;
   readonly #stopWatching: () => void;
@@ -67,6 +55,13 @@ export class ClaudeWatcher implements AgentWatcher {
   constructor(private readonly session: WatchedSession) {
     const { configHome } = session.launch;
     this.identity = claudeIdentity(configHome, session.top);
+    this.turns = new ClaudeInput(session, {
+      sessionFile: () => this.#readFile(),
+      transcript: async () => {
+        await this.#log?.catchUp();
+        return this.#log?.reader;
+      },
+    });
     this.#startUp = new StartUp(session, menuOnScreen);
     this.#stopWatching = watchFolder(sessionsFolder(configHome), (name) => {
       const pid = session.binding?.process.pid;
@@ -85,8 +80,8 @@ export class ClaudeWatcher implements AgentWatcher {
     if (!file || this.#disposed) return;
     const previous = this.#file;
     this.#file = file;
-    if (file.sessionId !== previous?.sessionId)
-      await this.#follow(await transcriptPath(session.launch.configHome, file.cwd, file.sessionId));
+    // Entering a worktree, or /cd, moves the transcript to that folder's project.
+    await this.#follow(await transcriptPath(session.launch.configHome, file.cwd, file.sessionId));
     if ((previous?.status === 'waiting' && file.status !== 'waiting') || isFree(file))
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
@@ -101,25 +96,6 @@ export class ClaudeWatcher implements AgentWatcher {
     if (!isFree(file)) this.#quiet.cancel();
     else if (file.statusUpdatedAt !== previous?.statusUpdatedAt) this.#quiet.start(RECORD_LAG_MS);
   });
-
-  readonly turns: TurnChannel = {
-    obstacle: async () => {
-      const [file, screen] = await Promise.all([this.#readFile(), this.session.terminal.read({ styled: true })]);
-      if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
-      const box = inputBox(screen);
-      return box === null ? 'Its terminal does not show the input box' : typedText(box) ? DRAFT : null;
-    },
-    write: ({ text }, beforeFirstByte) => {
-      const recipe = {
-        obstacle: () => this.turns.obstacle(),
-        pieces: pastesFor(text),
-        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(visibleEnd(text)),
-        mayPressEnter: async () => isFree(await this.#readFile()),
-      };
-      return pasteTurn(this.session, recipe, beforeFirstByte);
-    },
-    interrupt: ({ text }) => this.session.typeAutomatically((send) => this.#interrupt(text, send)),
-  };
 
   onHook({ payload }: HookCall): void {
     // A subagent can have a mode of its own.
@@ -139,7 +115,9 @@ export class ClaudeWatcher implements AgentWatcher {
   }
 
   async hasUnsavedState(): Promise<boolean> {
-    return this.#hasCrons || (await this.#readFile())?.status !== 'idle';
+    // A box that does not show may hold a draft.
+    const showsBox = inputBox(await this.session.terminal.read()) !== null;
+    return this.#hasCrons || !showsBox || (await this.#readFile())?.status !== 'idle';
   }
 
   /** The background daemon may be its child, and holds the user's other conversations too. */
@@ -158,36 +136,22 @@ export class ClaudeWatcher implements AgentWatcher {
     return binding && readSessionFile(launch.configHome, binding.process);
   }
 
-  async #interrupt(text: string, send: (input: GuardedInput) => Promise<void>): Promise<void> {
-    const draft = async (): Promise<string> =>
-      typedText(inputBox(await this.session.terminal.read({ styled: true })) ?? '');
-    const hadDraft = (await draft()) !== '';
-    // When it is idle, Esc would begin a rewind instead.
-    if (isFree(await this.#readFile())) return;
-    await send({ keys: '\x1b' });
-    // Before any output, Esc puts the prompt back in the box, where it would hold up every later message.
-    for (let waited = 0; !hadDraft && waited < RECORD_LAG_MS; waited += LOOK_MS) {
-      await delay(LOOK_MS);
-      const restored = comparable(await draft());
-      if (restored !== '' && comparable(text).endsWith(restored)) return send({ keys: '\x03' });
-    }
-  }
-
   async #follow(path: string): Promise<void> {
     if (path === this.#log?.path) return;
     await this.#log?.catchUp();
     if (this.#disposed) return;
     this.#log?.dispose();
-    this.#log = new TurnLog(path, new ClaudeTurnReader(), this.session);
+    const reader = new ClaudeTurnReader();
+    this.#log = new TurnLog(path, reader, this.session, () => this.turns.onRecords(reader));
     await this.#log.catchUp();
   }
 
-  /** It goes by the idle state that was waited out. After a newer one, the transcript may not have the turn's end yet. */
+  /** Does nothing if the agent has become idle again since the wait began, as the transcript may lack that turn's end yet. */
   async #endAbandonedTurn(): Promise<void> {
     const idleAt = this.#file?.statusUpdatedAt ?? 0;
     await this.#log?.catchUp();
     if ((await this.#readFile())?.statusUpdatedAt !== idleAt) return;
-    for (const turn of this.#log?.reader.idleSince(idleAt) ?? []) this.session.reportTurn(turn);
+    await this.#log?.report(this.#log.reader.idleSince(idleAt));
   }
 
   async #readMode(): Promise<void> {

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { type Flag, type Flags, takeFlags } from '../flags';
 import { modeName, modeSettings } from './modes';
 
@@ -20,7 +20,7 @@ const SANDBOX_KEYS = ['sandbox_mode', 'default_permissions'];
 const WRITABLE_ROOTS = 'sandbox_workspace_write.writable_roots';
 const PERMISSION_KEY = /^(approval_policy|approvals_reviewer|sandbox_\w+|default_permissions|permissions)(\.|$)/;
 
-const keyOf = (setting: string): string => setting.split('=', 1).join('').trim();
+export const keyOf = (setting: string): string => setting.split('=', 1).join('').trim();
 
 function settingsFor({ name, value = '' }: Flag): string[] {
   if (name === '-c' || name === '--config') return [value];
@@ -51,11 +51,9 @@ export function splitArguments(
   const folders = takeFlags(given.rest, { '--add-dir': 'value' });
   const roots = folders.taken.map(({ value = '' }) => resolve(cwd, value));
   const chosen = modeSettings(mode);
-  // Codex refuses both kinds of sandbox setting at once.
-  const replaced = chosen.map(keyOf).flatMap((key) => (SANDBOX_KEYS.includes(key) ? SANDBOX_KEYS : key));
   return {
     settings: [
-      ...given.taken.flatMap(settingsFor).filter((setting) => !replaced.includes(keyOf(setting))),
+      ...given.taken.flatMap(settingsFor).filter((setting) => !clashesWith(chosen.map(keyOf), keyOf(setting))),
       ...(roots.length > 0 ? [`${WRITABLE_ROOTS}=${JSON.stringify(roots)}`] : []),
       ...chosen,
     ],
@@ -63,12 +61,21 @@ export function splitArguments(
   };
 }
 
-/** The fields of a `thread/start` request that would override these settings. */
-export function fieldsOverriding(settings: string[]): string[] {
-  const keys = settings.map(keyOf);
+/** The fields of a `thread/start` request that would override settings with these keys. */
+export function fieldsOverriding(keys: string[]): string[] {
   return [
     ...(keys.includes('approval_policy') ? ['approvalPolicy'] : []),
     ...(keys.includes('approvals_reviewer') ? ['approvalsReviewer'] : []),
     ...(keys.some((key) => SANDBOX_KEYS.includes(key)) ? ['sandbox', 'permissions'] : []),
   ];
+}
+
+/** Whether a setting with that key would replace one of these, or be refused beside it. */
+export const clashesWith = (keys: string[], key: string): boolean =>
+  keys.some((each) => each === key || [each, key].every((one) => SANDBOX_KEYS.includes(one)));
+
+/** The settings file that `--profile` lays over the user's own. */
+export function profileFile(args: string[], configHome: string): string | undefined {
+  const name = takeFlags(args, { '-p': 'value', '--profile': 'value' }).taken.at(-1)?.value;
+  return name && join(configHome, `${name}.config.toml`);
 }

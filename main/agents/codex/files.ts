@@ -2,8 +2,8 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { PastConversation } from '../../../shared/model/session';
-import { parseJson, readFirstLines } from '../../system/files';
-import { RolloutReader } from './rollout-reader';
+import { nullIfMissing, parseJson, readFirstLines } from '../../system/files';
+import { parseRolloutLine } from './rollout-line';
 
 // The first line holds the whole system prompt, and the first message comes after more of the like.
 const OPENING_BYTES = 256 * 1024;
@@ -20,7 +20,7 @@ export const daemonSocket = (configHome: string): string =>
 /** Newest first. */
 async function listRollouts(configHome: string): Promise<string[]> {
   const folder = join(configHome, 'sessions');
-  const names = await readdir(folder, { recursive: true }).catch(() => []);
+  const names = (await readdir(folder, { recursive: true }).catch(nullIfMissing)) ?? [];
   return names
     .filter((name) => name.endsWith('.jsonl'))
     .sort()
@@ -28,9 +28,13 @@ async function listRollouts(configHome: string): Promise<string[]> {
     .map((name) => join(folder, name));
 }
 
-/** Null until the thread's first turn. */
+/** A rewind begins a new file, whose name has a second id after the thread's. */
+export const isRolloutOf = (path: string, id: string): boolean =>
+  path.replace(/(_[\da-f-]+)?\.jsonl$/, '.jsonl').endsWith(`-${id}.jsonl`);
+
+/** The thread's latest file. Null until its first turn. */
 export async function findRollout(configHome: string, id: string): Promise<string | null> {
-  return (await listRollouts(configHome)).find((path) => path.endsWith(`-${id}.jsonl`)) ?? null;
+  return (await listRollouts(configHome)).find((path) => isRolloutOf(path, id)) ?? null;
 }
 
 export async function isSubagentRollout(path: string): Promise<boolean> {
@@ -38,7 +42,8 @@ export async function isSubagentRollout(path: string): Promise<boolean> {
 }
 
 export async function threadNames(configHome: string): Promise<Map<string, string>> {
-  const lines = (await readFile(join(configHome, 'session_index.jsonl'), 'utf8').catch(() => '')).split('\n');
+  const lines =
+    (await readFile(join(configHome, 'session_index.jsonl'), 'utf8').catch(nullIfMissing))?.split('\n') ?? [];
   return new Map(
     lines.flatMap((line) => parseJson(line, IndexEntry) ?? []).map(({ id, thread_name: name }) => [id, name]),
   );
@@ -51,8 +56,10 @@ export async function listPast(cwd: string, configHome: string): Promise<Omit<Pa
     const lines = await readFirstLines(path, OPENING_BYTES);
     const meta = parseJson(lines[0] ?? '', Meta)?.payload;
     if (meta?.cwd !== cwd || meta.thread_source === 'subagent') continue;
-    const reader = new RolloutReader();
-    const title = names.get(meta.id) ?? lines.flatMap((line) => reader.add(line))[0]?.prompt?.text ?? 'Codex';
+    const first = lines
+      .map((line) => parseRolloutLine(line)?.payload.item)
+      .find((item) => item?.type === 'UserMessage');
+    const title = names.get(meta.id) ?? first?.content.map(({ text = '' }) => text).join('\n') ?? 'Codex';
     found.push({ nativeId: meta.id, title, at: Math.round((await stat(path)).mtimeMs) });
   }
   return found;

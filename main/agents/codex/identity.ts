@@ -4,8 +4,9 @@ import { flockHolder, listeningPorts, listOpenFiles, locksHeldIn } from '../../i
 import type { Incarnation } from '../../identity/process-info';
 import { isShell, listTree, pathToRoot, readArguments } from '../../identity/processes';
 import type { AgentProcess, Claim, IdentitySource } from '../../identity/verify';
+import { nullIfMissing } from '../../system/files';
 import type { Launch } from '../adapter';
-import { daemonSocket, isSubagentRollout, lockFile, locksFolder, threadNames } from './files';
+import { daemonSocket, isRolloutOf, isSubagentRollout, lockFile, locksFolder, threadNames } from './files';
 import { loadedThreads, loaderPort } from './protocol';
 import type { Rpc } from './rpc';
 import { type NamedThread, parseTitle, threadsFitting, threadsInTitle, type Title } from './screen';
@@ -35,8 +36,8 @@ const verified = (nativeId: string, source: string, text: string): Claim => ({
   followsSwitches: true,
 });
 
-const realLocksFolder = (configHome: string): Promise<string> =>
-  realpath(locksFolder(configHome)).catch(() => locksFolder(configHome));
+const realLocksFolder = async (configHome: string): Promise<string> =>
+  (await realpath(locksFolder(configHome)).catch(nullIfMissing)) ?? locksFolder(configHome);
 
 export interface CodexTerminal extends Pick<Launch, 'configHome' | 'socket' | 'confirmed'> {
   top: Incarnation;
@@ -99,7 +100,7 @@ export class CodexIdentity implements IdentitySource {
     const [files, names] = await Promise.all([listOpenFiles(agent.pid), threadNames(this.terminal.configHome)]);
     const threads: NamedThread[] = [];
     for (const id of locks) {
-      const rollout = files.find(({ path }) => path.endsWith(`-${id}.jsonl`));
+      const rollout = files.find(({ path }) => isRolloutOf(path, id));
       if (!rollout || !(await isSubagentRollout(rollout.path))) threads.push({ id, name: names.get(id) });
     }
     // After /new it keeps the old thread for a minute.

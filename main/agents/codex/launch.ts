@@ -5,7 +5,7 @@ import { shellQuote } from '../../system/run';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags } from '../flags';
 import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
-import { asFlags, fieldsOverriding, isPermission, splitArguments } from './arguments';
+import { asFlags, fieldsOverriding, isPermission, keyOf, profileFile, splitArguments } from './arguments';
 
 const START_TIMEOUT_SECONDS = 60;
 // A call waits for as long as the app is closed.
@@ -54,7 +54,8 @@ function withServers(servers: { socket: string; argv: string[] }[], logFile: str
  * A private app-server lives in the pane with its terminal program, so it outlives the app and ends with the session.
  * Only the server is given the permissions, because a terminal program that has any refuses to resume a thread.
  */
-export function plan({ command: [program = '', ...extra], cwd, mode, resume, folder }: LaunchRequest): LaunchPlan {
+export function plan({ command, cwd, mode, resume, configHome, folder }: LaunchRequest): LaunchPlan {
+  const [program = '', ...extra] = command;
   const given = splitArguments(extra, mode, cwd);
   const settings = [...given.settings, ...toolSettings(folder)];
   const thread = resume ? ['resume', resume] : [];
@@ -70,13 +71,16 @@ export function plan({ command: [program = '', ...extra], cwd, mode, resume, fol
 
   const socket = newSocket(folder);
   const servers = [{ socket, argv: [program, 'app-server', '--listen', `unix://${socket}`, ...asFlags(settings)] }];
-  const fields = fieldsOverriding(settings);
-  const remote = fields.length > 0 ? newSocket(folder) : socket;
+  const keys = settings.map(keyOf);
+  const profile = profileFile(args, configHome) ?? '';
+  const remote = profile || fieldsOverriding(keys).length > 0 ? newSocket(folder) : socket;
   if (remote !== socket)
-    servers.push({ socket: remote, argv: [folder.launcher, 'codex-proxy', remote, socket, ...fields] });
+    servers.push({ socket: remote, argv: [folder.launcher, 'codex-proxy', remote, socket, profile, ...keys] });
+  // A thread that began in a worktree of Codex's own is resumed there.
+  const hasOwnFolder = has('--cd', '-C') || given.rest.includes('--worktree');
   const ours = [
     // On a server of ours, Codex asks whether to trust the folder only when it is named.
-    ...(has('--cd', '-C') ? [] : ['--cd', cwd]),
+    ...(hasOwnFolder ? [] : ['--cd', cwd]),
     '--remote',
     `unix://${remote}`,
     ...asFlags([...given.settings.filter((setting) => !isPermission(setting)), TITLE_SETTING]),

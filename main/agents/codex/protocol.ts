@@ -1,6 +1,6 @@
 // The parts of the app-server's protocol that we read.
 import * as z from 'zod';
-import type { Rpc } from './rpc';
+import type { Rpc, ServerCall } from './rpc';
 
 export const Status = z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) });
 
@@ -42,10 +42,31 @@ export async function readThread(rpc: Rpc, threadId: string): Promise<Thread> {
 }
 
 export async function loadedThreads(rpc: Rpc): Promise<Thread[]> {
-  const { data } = await rpc.call('thread/loaded/list', {}, z.object({ data: z.array(z.string()) }));
-  // One may be unloaded between the two calls.
-  const threads = await Promise.all(data.map((id) => readThread(rpc, id).catch(() => null)));
+  const list = async (): Promise<string[]> =>
+    (await rpc.call('thread/loaded/list', {}, z.object({ data: z.array(z.string()) }))).data;
+  const readIfLoaded = (id: string): Promise<Thread | null> =>
+    readThread(rpc, id).catch(async (error: unknown) => {
+      // One may be unloaded between the two calls. Any other could be the very thread that is looked for.
+      if ((await list()).includes(id)) throw error;
+      return null;
+    });
+  const threads = await Promise.all((await list()).map(readIfLoaded));
   return threads.filter((thread) => thread !== null);
+}
+
+const RefusedPrompt = z.object({
+  turnId: z.string(),
+  run: z.object({
+    eventName: z.literal('userPromptSubmit'),
+    status: z.enum(['blocked', 'stopped']),
+    entries: z.array(z.object({ text: z.string() })),
+  }),
+});
+
+/** Why a hook of the user's refused a prompt, if the notification is about that. */
+export function refusalIn({ method, params }: ServerCall): { turnId: string; reason: string } | undefined {
+  const refused = method === 'hook/completed' ? RefusedPrompt.safeParse(params).data : undefined;
+  return refused && { turnId: refused.turnId, reason: refused.run.entries.map(({ text }) => text).join(' ') };
 }
 
 /** The port of the terminal program that loaded a thread on the shared daemon. */

@@ -6,7 +6,7 @@ import { incarnationOf } from '../../identity/processes';
 import { inBackground } from '../../system/log';
 import { sha256 } from '../../system/secrets';
 import { Timer } from '../../system/timer';
-import type { AgentRequest, Answer, Extra, RequestWatcher, Verdict } from '../requests';
+import type { AgentRequest, Answer, Extra, RequestWatcher, SentDecision, Verdict } from '../requests';
 import type { WatchedSession } from '../watcher';
 import { lockFile } from './files';
 import { Item, readThread, ThreadReply } from './protocol';
@@ -28,6 +28,8 @@ const Asked = z.looseObject({
   threadId: z.string(),
   turnId: z.string(),
   itemId: z.string().optional(),
+  /** Tells apart the requests about one item, such as a command and then each input for it. */
+  approvalId: z.string().nullish(),
   cwd: z.string().nullish(),
   startedAtMs: z.number().nullish(),
 });
@@ -40,6 +42,8 @@ const News = z.object({
 interface Open {
   rpcId: ServerCall['id'];
   turnId: string;
+  /** Without an item of its own, a refusal may leave no trace, so silence does not show that it was allowed. */
+  hasItem: boolean;
   detail?: RequestDetail | null;
   resolvedAt?: number;
   decision?: Decision;
@@ -55,7 +59,7 @@ function mcpDecision({ detail, resolvedAt }: Open, item: Item): Decision | undef
 
 /** The approvals and questions that an app-server sends for a thread and its subagents, and what becomes of them. */
 export class CodexRequests {
-  /** By item id. */
+  /** By approval id, or else by item id. */
   readonly #open = new Map<string, Open>();
   readonly #patches = new Map<string, Item>();
   readonly #listeners = new Set<() => void>();
@@ -85,7 +89,7 @@ export class CodexRequests {
       else if (method === 'item/completed' && item?.tool) open.decision ??= mcpDecision(open, item);
       // "No" in the terminal ends the turn, and records nothing about the call.
       else if (method === 'turn/completed' && turn?.id === open.turnId)
-        open.decision ??= turn.status === 'interrupted' ? 'deny' : 'allow';
+        open.decision ??= turn.status === 'interrupted' ? 'deny' : open.hasItem ? 'allow' : undefined;
       else continue;
       this.#listeners.forEach((listener) => listener());
       this.#recheck.start(REFUSAL_MS);
@@ -95,11 +99,12 @@ export class CodexRequests {
   watch({ callId, nativeId }: AgentRequest, onChange: () => void): RequestWatcher {
     const itemId = callId ?? '';
     this.#listeners.add(onChange);
-    const verdict = async (): Promise<Verdict | null> => {
+    const verdict = async (sent: SentDecision | null): Promise<Verdict | null> => {
       const recorded = await this.recordedDecision(itemId);
       const open = this.#open.get(itemId);
       const longAgo = (at = Infinity): boolean => performance.now() - at >= REFUSAL_MS - 10;
-      const decision = open?.decision ?? recorded ?? (longAgo(open?.resolvedAt) ? 'allow' : null);
+      const unrefused = open?.hasItem ? 'allow' : (sent?.decision ?? null);
+      const decision = open?.decision ?? recorded ?? (longAgo(open?.resolvedAt) ? unrefused : null);
       // Nothing is replayed for a thread that the terminal has left.
       const notReplayed = longAgo(this.#subscribedAt) || nativeId !== this.session.binding?.nativeId;
       const closed = open ? open.resolvedAt !== undefined : notReplayed;
@@ -122,8 +127,9 @@ export class CodexRequests {
     const asked = Asked.safeParse(params).data;
     const { binding, launch } = this.session;
     if (!asked || !binding) return;
-    const { threadId, turnId, itemId = `${turnId}/${rpcId}` } = asked;
-    const open: Open = { rpcId, turnId };
+    const { threadId, turnId } = asked;
+    const itemId = asked.approvalId ?? asked.itemId ?? `${turnId}/${rpcId}`;
+    const open: Open = { rpcId, turnId, hasItem: !asked.approvalId };
     this.#open.set(itemId, open);
 
     const thread = await readThread(rpc, threadId);

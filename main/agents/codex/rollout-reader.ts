@@ -1,38 +1,13 @@
-import * as z from 'zod';
 import type { Decision } from '../../../shared/model/approval';
-import { parseJson } from '../../system/files';
-import { noteToolError, type TurnReader } from '../turn-log';
+import { happenedAfter } from '../../system/clock';
+import { hookRefusal, type LogSource, noteToolError, sumTokens, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
+import { findRollout, isRolloutOf } from './files';
 import { modeName } from './modes';
+import { parseRolloutLine } from './rollout-line';
+import { Subagents, type SubagentTurn } from './subagents';
 
 const REMEMBERED_CALLS = 200;
-
-const Line = z.object({
-  timestamp: z.iso.datetime().transform((text) => Date.parse(text)),
-  type: z.string(),
-  payload: z.object({
-    type: z.string().optional(),
-    turn_id: z.string().optional(),
-    item: z
-      .object({
-        type: z.string(),
-        id: z.string(),
-        status: z.string().nullish(),
-        text: z.string().optional().catch(undefined),
-        aggregated_output: z.string().optional().catch(undefined),
-        client_id: z.string().nullish(),
-        content: z.array(z.looseObject({ text: z.string().optional() })).catch([]),
-      })
-      .optional(),
-    usage: z
-      .object({ input_tokens: z.number(), cached_input_tokens: z.number(), output_tokens: z.number() })
-      .optional(),
-    last_agent_message: z.string().nullish(),
-    error: z.object({ message: z.string() }).nullish(),
-    approval_policy: z.unknown().optional(),
-    sandbox_policy: z.object({ type: z.string() }).optional(),
-  }),
-});
 
 /** What an item's final status says was decided about it. */
 export const decisionIn = (status: string): Decision => (status === 'declined' ? 'deny' : 'allow');
@@ -51,28 +26,58 @@ export class RolloutReader implements TurnReader {
   plan: ProposedPlan | null = null;
   readonly decisions = new Map<string, Decision>();
   #current: RecordedTurn | null = null;
+  /** Whether the current turn has recorded any message, call or use of the model. */
+  #hasContent = false;
+  /** Set while the current turn is a review. */
+  #review: { turnId?: string } | undefined;
+  readonly #subagents = new Subagents();
+  /** The turns that dealt with subagents, as the thread itself left them, until those have finished too. */
+  readonly #delegating = new Map<string, RecordedTurn>();
+
+  /** `refusalOf` gives a hook's reason for refusing a turn, which the file does not hold. */
+  constructor(private readonly refusalOf: (turnId: string) => string | undefined = () => undefined) {}
 
   get isBusy(): boolean {
-    return this.#current !== null;
+    return this.#current !== null || this.#delegating.size > 0;
   }
 
   get openTurn(): string | undefined {
     return this.#current?.key;
   }
 
+  /** The id that the server knows the open turn by. */
+  get activeTurnId(): string | undefined {
+    return this.#current ? (this.#review?.turnId ?? this.#current.key) : undefined;
+  }
+
+  /** The turns of subagents that are still at work, for one turn or for all. */
+  subagentsAtWork(key?: string): SubagentTurn[] {
+    const roots = key === undefined ? [...this.#delegating.keys()] : [key];
+    return roots.flatMap((root) => this.#subagents.turnsFor(root)).filter(({ status }) => status === 'working');
+  }
+
   add(line: string): RecordedTurn[] {
-    const record = /"type":"(event_msg|turn_context|token_usage_record)"/.test(line) ? parseJson(line, Line) : null;
+    const record = parseRolloutLine(line);
     if (!record) return [];
     const { timestamp: at, payload } = record;
-    const { item, usage, turn_id: key } = payload;
+    const { item, usage } = payload;
+    // A review runs in a subagent, whose turn is begun in this file too, under an id of its own.
+    if (payload.type === 'task_started' && this.#review && payload.root_turn_id === this.#current?.key)
+      this.#review.turnId = payload.turn_id;
+    const isReviewer = this.#review?.turnId !== undefined && payload.turn_id === this.#review.turnId;
+    const key = isReviewer ? this.#current?.key : payload.turn_id;
+    const beginsReview = item?.type === 'EnteredReviewMode';
     if (payload.sandbox_policy) this.mode = modeName(payload.approval_policy, payload.sandbox_policy.type);
-    if (item?.status) {
-      this.decisions.set(item.id, decisionIn(item.status));
-      for (const old of [...this.decisions.keys()].slice(0, -REMEMBERED_CALLS)) this.decisions.delete(old);
-    }
-    if (payload.type === 'task_started' && key) {
+    if (item?.status) this.#noteDecision(item.id, decisionIn(item.status));
+    // Input for a running command has no item, and only its refusal is recorded.
+    if (payload.call_id && payload.output?.startsWith('write_stdin rejected'))
+      this.#noteDecision(payload.call_id, 'deny');
+    if ((payload.type === 'task_started' || beginsReview) && key && key !== this.#current?.key) {
+      this.#review = beginsReview ? {} : undefined;
       // A process that died in mid-turn recorded no end.
-      const abandoned = this.#current?.prompt ? [{ ...this.#current, status: 'interrupted' as const }] : [];
+      if (this.#current) this.#current.status = 'interrupted';
+      const abandoned = this.#current?.prompt ? [this.#current] : [];
+      this.#hasContent = false;
       this.#current = { key, status: 'working', result: { message: null, tokens: null }, updatedAt: at };
       return abandoned;
     }
@@ -80,6 +85,9 @@ export class RolloutReader implements TurnReader {
     const turn = this.#current;
     if (!turn || key !== turn.key) return [];
     turn.updatedAt = at;
+    this.#hasContent ||= Boolean(item ?? usage);
+    const reviewer = isReviewer && payload.thread_id ? this.#subagents.note(payload.thread_id) : undefined;
+    if (this.#subagents.noteIn(record, turn.key) || reviewer) this.#delegating.set(turn.key, turn);
     const text = item?.content.map((part) => part.text ?? '').join('\n') ?? '';
     // A later message steers the same turn.
     if (item?.type === 'UserMessage') turn.prompt ??= { text, by: 'person', at, clientId: item.client_id ?? undefined };
@@ -88,21 +96,55 @@ export class RolloutReader implements TurnReader {
     if (item?.type === 'Plan') this.plan = { id: item.id, text: item.text ?? '', at, decision: null };
     if (item?.type === 'AgentMessage') turn.result.message = text;
     if (item?.status === 'failed') noteToolError(turn, `${item.type} failed. ${item.aggregated_output ?? ''}`);
-    if (usage) {
-      const { input = 0, cached = 0, output = 0 } = turn.result.tokens ?? {};
-      turn.result.tokens = {
-        input: input + usage.input_tokens,
-        cached: cached + usage.cached_input_tokens,
-        output: output + usage.output_tokens,
-      };
-    }
+    if (usage) turn.result.tokens = sumTokens([turn.result.tokens, usage]);
     if (payload.type === 'task_complete' || payload.type === 'turn_aborted') {
       turn.status = payload.type === 'turn_aborted' ? 'interrupted' : payload.error ? 'failed' : 'completed';
       turn.result.message = payload.last_agent_message ?? turn.result.message;
       turn.error = payload.error?.message;
+      // A turn that a hook refused is recorded as complete, with nothing in it, not even its prompt.
+      if (turn.status === 'completed' && !this.#hasContent) {
+        turn.status = 'failed';
+        turn.error = hookRefusal(this.refusalOf(turn.key));
+        turn.prompt = { text: null, by: 'person', at };
+      }
       turn.prompt ??= { text: '', by: 'agent', at };
       this.#current = null;
     }
     return turn.prompt ? [turn] : [];
+  }
+
+  async withSubagents(changed: RecordedTurn[], { path, configHome, since }: LogSource): Promise<RecordedTurn[]> {
+    for (const [key, { updatedAt }] of this.#delegating)
+      if (!happenedAfter(since, updatedAt)) this.#delegating.delete(key);
+    if (this.#delegating.size === 0) {
+      this.#subagents.clear();
+      return changed;
+    }
+    // A subagent can name the top thread too.
+    await this.#subagents.catchUp(async (id) => (isRolloutOf(path, id) ? null : findRollout(configHome, id)));
+    const others = changed.filter(({ key }) => !this.#delegating.has(key));
+    const counted = [...this.#delegating.values()].map((turn) => this.#counting(turn));
+    for (const { key, status } of counted) if (status !== 'working') this.#delegating.delete(key);
+    return [...others, ...counted.filter(({ prompt }) => prompt)].sort(
+      (a, b) => (a.prompt?.at ?? 0) - (b.prompt?.at ?? 0),
+    );
+  }
+
+  #counting(turn: RecordedTurn): RecordedTurn {
+    const theirs = this.#subagents.turnsFor(turn.key);
+    // A subagent that the turn itself closed was not cut short.
+    const wasCutShort = theirs.some(({ status, updatedAt }) => status === 'interrupted' && updatedAt > turn.updatedAt);
+    const onceComplete = this.#subagents.areAtWorkFor(turn.key) ? 'working' : wasCutShort ? 'interrupted' : 'completed';
+    return {
+      ...turn,
+      status: turn.status === 'completed' ? onceComplete : turn.status,
+      result: { ...turn.result, tokens: sumTokens([turn.result.tokens, ...theirs.map(({ tokens }) => tokens)]) },
+      updatedAt: Math.max(turn.updatedAt, ...theirs.map(({ updatedAt }) => updatedAt)),
+    };
+  }
+
+  #noteDecision(id: string, decision: Decision): void {
+    this.decisions.set(id, decision);
+    for (const old of [...this.decisions.keys()].slice(0, -REMEMBERED_CALLS)) this.decisions.delete(old);
   }
 }

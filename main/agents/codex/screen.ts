@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Decision } from '../../../shared/model/approval';
+import type { Terminal } from '../../terminals/terminal';
 import { typedText } from '../typed-text';
 
 /**
@@ -13,6 +14,14 @@ export function composer(styledScreen: string): 'absent' | 'empty' | 'draft' {
   // With no placeholder, a draft begins on a later line.
   return plain !== '›' && typedText(line) === '' ? 'empty' : 'draft';
 }
+
+/** Whether its footer says so. Escape then only leaves that mode. */
+export const isInVimInsertMode = (screen: string): boolean =>
+  screen
+    .trimEnd()
+    .split('\n')
+    .slice(-2)
+    .some((line) => / {2}INSERT\b/.test(line));
 
 /** What a start-up menu asks. */
 export function menuOnScreen(screen: string): string | undefined {
@@ -34,6 +43,9 @@ export function parseTitle(title: string): Title {
   const needsAction = /^\[ . \] Action Required$/.test(parts[0] ?? '');
   return { needsAction, parts: parts.slice(needsAction ? 1 : 0) };
 }
+
+export const showsDialog = async (terminal: Terminal): Promise<boolean> =>
+  parseTitle((await terminal.inspect()).title).needsAction;
 
 export interface NamedThread {
   id: string;

@@ -1,14 +1,15 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { CockpitError } from '../../../shared/errors';
+import { listOpenFiles } from '../../identity/open-files';
 import { inBackground } from '../../system/log';
 import { coalesced, serial } from '../../system/serial';
 import { Timer } from '../../system/timer';
 import { watchFolder } from '../../system/watch';
-import { BUSY, comparable, DIALOG, DRAFT, pasteTurn, visibleEnd } from '../paste-turn';
+import { BUSY, DIALOG, notInterrupted } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
-import { TurnLog } from '../turn-log';
+import { cursorPath, readTurnsFrom, TurnLog } from '../turn-log';
 import {
   type AgentWatcher,
   type Observation,
@@ -16,22 +17,31 @@ import {
   type TurnChannel,
   type WatchedSession,
 } from '../watcher';
-import { findRollout, locksFolder, threadNames } from './files';
+import { EmbeddedInput } from './embedded-input';
+import { findRollout, isRolloutOf, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
 import { CodexPlans, PLAN } from './plans';
-import { loadedThreads, readThread, type Thread } from './protocol';
+import { loadedThreads, readThread, refusalIn, type Thread } from './protocol';
 import { CodexRequests } from './requests';
 import { RolloutReader } from './rollout-reader';
 import { Rpc, type ServerCall } from './rpc';
-import { composer, menuOnScreen, parseTitle } from './screen';
+import { composer, menuOnScreen, showsDialog } from './screen';
 
 const RETRY_MS = 300;
 const RETRIES = 40;
-const CHANGES_OF_STATE = ['thread/started', 'thread/status/changed', 'thread/name/updated', 'thread/closed'];
+const IN_TERMINAL: Observation = { activity: 'waiting', dialog: 'It asks for permission, or has a question' };
+const CHANGES_OF_STATE = [
+  'thread/started',
+  'thread/status/changed',
+  'thread/name/updated',
+  'thread/closed',
+  'thread/reverted',
+];
 
 /** Watches Codex through its app-server, or where it has none through its rollout file and title. */
 export class CodexWatcher implements AgentWatcher {
   readonly identity: CodexIdentity;
+  readonly #embedded: EmbeddedInput;
   readonly #requests: CodexRequests;
   readonly #plans: CodexPlans;
   readonly #startUp: StartUp;
@@ -41,6 +51,7 @@ export class CodexWatcher implements AgentWatcher {
   #rpc: Rpc | null = null;
   #subscribedTo: string | null = null;
   #log: TurnLog<RolloutReader> | undefined;
+  #refusal: ReturnType<typeof refusalIn>;
   #retries = 0;
   #disposed = false;
 
@@ -55,23 +66,21 @@ export class CodexWatcher implements AgentWatcher {
       title: async () => (await terminal.inspect()).title,
       connect: (socket) => this.#connect(socket),
     });
-    this.#requests = new CodexRequests(session, async (itemId) => {
-      await this.#log?.catchUp();
-      return this.#log?.reader.decisions.get(itemId);
+    this.#embedded = new EmbeddedInput(session, {
+      obstacle: () => this.#threadObstacle(),
+      openTurn: async () => (await this.#records())?.openTurn,
     });
+    this.#requests = new CodexRequests(session, async (itemId) => (await this.#records())?.decisions.get(itemId));
     this.#plans = new CodexPlans(session, {
-      latestPlan: async () => {
-        await this.#log?.catchUp();
-        return this.#log?.reader.plan ?? null;
-      },
+      latestPlan: async () => (await this.#records())?.plan ?? null,
       hasServer: () => !this.identity.embedded,
       startTurn: (text) => this.#startTurn(text),
     });
     this.#startUp = new StartUp(session, menuOnScreen);
     let lastTitle = '';
     const onTitle = async (): Promise<void> => {
-      // Its spinner changes the title all the time, and says nothing new.
-      const title = JSON.stringify(parseTitle((await terminal.inspect()).title));
+      // Its spinner and its blinking change the title all the time. Only whether they show is news.
+      const title = (await terminal.inspect()).title.replace(/^([\u2800-\u28ff]|\[ . \])/, '*');
       if (title !== lastTitle) this.#expectChange();
       lastTitle = title;
     };
@@ -88,46 +97,24 @@ export class CodexWatcher implements AgentWatcher {
     const { identity } = await this.session.verify();
     const id = this.session.binding?.nativeId;
     // A new thread reaches the title a moment after the server, and its rollout file later still.
-    const settled = id !== undefined && (await this.#observe(id)) && identity.outcome === 'verified';
+    const settled =
+      id !== undefined && (await this.#observe(id, identity.outcome === 'verified')) && identity.outcome === 'verified';
     if (!settled && this.#retries++ < RETRIES) this.#later.start(RETRY_MS);
   });
 
   readonly turns: TurnChannel = {
-    obstacle: async () => {
-      const { activity } = await this.#readState(this.session.binding?.nativeId ?? '');
-      if (activity !== 'idle') return activity === 'working' ? BUSY : DIALOG;
-      // Over the server a message goes past the composer, and leaves a draft as it is.
-      if (!this.identity.embedded) return null;
-      const box = composer(await this.session.terminal.read({ styled: true }));
-      return { absent: DIALOG, draft: DRAFT, empty: null }[box];
-    },
-    write: async ({ id, text }, beforeFirstByte) => {
-      if (this.identity.embedded) {
-        const recipe = {
-          obstacle: () => this.turns.obstacle(),
-          // The spaces keep a leading "/" or "!" from being a command, and Enter from picking a completion.
-          pieces: [` ${text} `],
-          hasArrived: (screen: string) =>
-            [visibleEnd(text), 'chars]'].some(
-              (end) => comparable(screen).includes(end) && composer(screen) !== 'absent',
-            ),
-          mayPressEnter: async () =>
-            composer(await this.session.terminal.read({ styled: true })) === 'draft' &&
-            !parseTitle((await this.session.terminal.inspect()).title).needsAction,
-        };
-        return pasteTurn(this.session, recipe, beforeFirstByte);
-      }
-      await this.#startTurn(text, id, beforeFirstByte);
-    },
-    interrupt: async ({ key: turnId }) => {
-      if (this.identity.embedded) {
-        // When it is idle, Esc would begin a rewind instead.
-        return this.session.typeAutomatically(async (send) =>
-          this.#log?.reader.isBusy ? send({ keys: '\x1b' }) : undefined,
-        );
-      }
-      const [rpc, threadId] = this.#channel();
-      await rpc.call('turn/interrupt', { threadId, turnId }, z.unknown());
+    // Over the server a message goes past the composer, and leaves a draft as it is.
+    obstacle: () => (this.identity.embedded ? this.#embedded.obstacle() : this.#threadObstacle()),
+    write: (turn, beforeFirstByte) =>
+      this.identity.embedded
+        ? this.#embedded.write(turn, beforeFirstByte)
+        : this.#startTurn(turn.text, turn.id, beforeFirstByte),
+    interrupt: async (turn) => {
+      if (!this.identity.embedded) return this.#interrupt(turn.key);
+      const reader = await this.#records();
+      if (reader?.openTurn !== turn.key && reader?.subagentsAtWork(turn.key).length)
+        throw notInterrupted('only its subagents are at work, and no key reaches them');
+      return this.#embedded.interrupt(turn);
     },
   };
 
@@ -148,10 +135,8 @@ export class CodexWatcher implements AgentWatcher {
   /** On a shared server a thread runs on without its terminal, and the server may be that terminal's child. */
   async prepareToStop(): Promise<'shared' | 'own'> {
     if (this.session.launch.socket || this.identity.embedded) return 'own';
-    await this.#log?.catchUp();
-    const turnId = this.#log?.reader.openTurn;
-    if (turnId && (await this.session.verify()).identity.outcome === 'verified')
-      await this.turns.interrupt({ key: turnId, text: '' });
+    if ((await this.#records())?.isBusy && (await this.session.verify()).identity.outcome === 'verified')
+      await this.#interrupt();
     return 'shared';
   }
 
@@ -193,20 +178,52 @@ export class CodexWatcher implements AgentWatcher {
 
   #onCall(call: ServerCall, rpc: Rpc): void {
     if (CHANGES_OF_STATE.includes(call.method)) this.#expectChange();
+    this.#refusal = refusalIn(call) ?? this.#refusal;
     inBackground('take a message from Codex', this.#requests.onCall(call, rpc));
   }
 
+  async #records(): Promise<RolloutReader | undefined> {
+    await this.#log?.catchUp();
+    return this.#log?.reader;
+  }
+
+  async #threadObstacle(): Promise<string | null> {
+    // No event says that an embedded Codex has begun a new file.
+    if (this.identity.embedded) await this.refresh();
+    const { activity } = await this.#readState(this.session.binding?.nativeId ?? '');
+    return activity === 'idle' ? null : activity === 'working' ? BUSY : DIALOG;
+  }
+
+  /** Interrupts one turn with its subagents, or all that is at work. */
+  async #interrupt(key?: string): Promise<void> {
+    const [rpc, threadId] = this.#channel();
+    const atWork = async (): Promise<{ threadId: string; turnId: string }[]> => {
+      const reader = await this.#records();
+      const turnId = reader?.activeTurnId;
+      const own = turnId && (key === undefined || key === reader.openTurn) ? [{ threadId, turnId }] : [];
+      return [...own, ...(reader?.subagentsAtWork(key) ?? []).filter((each) => each.turnId !== turnId)];
+    };
+    for (const turn of await atWork()) {
+      await rpc
+        .call('turn/interrupt', { threadId: turn.threadId, turnId: turn.turnId }, z.unknown())
+        .catch(async (error: unknown) => {
+          // It may have ended meanwhile, by itself or with its parent.
+          if ((await atWork()).some(({ turnId }) => turnId === turn.turnId)) throw error;
+        });
+    }
+  }
+
   async #readState(id: string): Promise<Observation & { thread?: Thread }> {
+    const reader = await this.#records();
     if (this.identity.embedded) {
-      const [{ title }] = await Promise.all([this.session.terminal.inspect(), this.#log?.catchUp()]);
-      if (parseTitle(title).needsAction)
-        return { activity: 'waiting', dialog: 'It asks for permission, or has a question' };
-      return { activity: this.#log?.reader.isBusy ? 'working' : 'idle' };
+      if (await showsDialog(this.session.terminal)) return IN_TERMINAL;
+      return { activity: reader?.isBusy ? 'working' : 'idle' };
     }
     const thread = this.#rpc ? await readThread(this.#rpc, id).catch(() => undefined) : undefined;
     if (!thread || thread.status.type === 'notLoaded') return { activity: 'unknown' };
     const { type, activeFlags } = thread.status;
-    if (activeFlags.length === 0) return { thread, activity: type === 'active' ? 'working' : 'idle' };
+    const isAtWork = type === 'active' || Boolean(reader?.subagentsAtWork().length);
+    if (activeFlags.length === 0) return { thread, activity: isAtWork ? 'working' : 'idle' };
     return {
       thread,
       activity: 'waiting',
@@ -215,51 +232,74 @@ export class CodexWatcher implements AgentWatcher {
     };
   }
 
+  /** The file that the thread is written to now. A rewind changes it. */
+  async #rolloutOf(id: string, thread: Thread | undefined): Promise<string | null> {
+    if (thread?.path) return thread.path;
+    const { binding, launch } = this.session;
+    const open = this.identity.embedded && binding ? await listOpenFiles(binding.process.pid) : [];
+    const known = [...open.map(({ path }) => path), this.#log?.path ?? ''].filter((path) => isRolloutOf(path, id));
+    const names = known.map((path) => basename(path)).sort();
+    // By name, since the process may know the folder by another path.
+    if (this.#log && names.at(-1) === basename(this.#log.path)) return this.#log.path;
+    return findRollout(launch.configHome, id);
+  }
+
+  async #follow(path: string | null): Promise<void> {
+    const { session } = this;
+    if (path === (this.#log?.path ?? null)) return;
+    await this.#log?.catchUp();
+    this.#log?.dispose();
+    this.#log = undefined;
+    if (path === null) return;
+    // Turns that ended before a rewind, while the app was closed, are only in the earlier file.
+    if (cursorPath(session) !== path)
+      for (const turn of await readTurnsFrom(session, new RolloutReader())) session.reportTurn(turn);
+    if (this.#disposed) return;
+    const reader = new RolloutReader((turnId) => (this.#refusal?.turnId === turnId ? this.#refusal.reason : undefined));
+    let lastWork = '';
+    let lastPlan = '';
+    this.#log = new TurnLog(path, reader, session, () => {
+      session.report({ mode: reader.mode });
+      const work = JSON.stringify([this.identity.embedded && reader.isBusy, reader.subagentsAtWork().length > 0]);
+      if (work !== lastWork) this.#expectChange();
+      lastWork = work;
+      const plan = JSON.stringify([reader.plan?.id, reader.plan?.decision, reader.isBusy]);
+      if (reader.plan && plan !== lastPlan) this.#plans.look();
+      lastPlan = plan;
+    });
+    await this.#log.catchUp();
+  }
+
+  /** Requests come only to subscribers, and a thread can be subscribed to only once it has had a turn. */
+  async #subscribe(id: string): Promise<void> {
+    const rpc = this.#rpc;
+    if (!rpc || this.#subscribedTo === id) return;
+    const join = (threadId: string): Promise<unknown> =>
+      rpc.call('thread/resume', { threadId, excludeTurns: true }, z.unknown()).catch(() => null);
+    if (!(await join(id))) return;
+    if (this.#subscribedTo)
+      inBackground('leave a thread', rpc.call('thread/unsubscribe', { threadId: this.#subscribedTo }, z.unknown()));
+    this.#subscribedTo = id;
+    // The server joins us only to the subagents that start from now on.
+    await Promise.all((this.#log?.reader.subagentsAtWork() ?? []).map(({ threadId }) => join(threadId)));
+    this.#requests.onSubscribed();
+  }
+
   /** Reports the thread's state. False when there is more to pick up in a moment. */
-  async #observe(id: string): Promise<boolean> {
+  async #observe(id: string, isVerified: boolean): Promise<boolean> {
     const { session } = this;
     const { configHome } = session.launch;
-    if (!this.#log?.path.endsWith(`-${id}.jsonl`)) {
-      await this.#log?.catchUp();
-      this.#log?.dispose();
-      this.#log = undefined;
-    }
+    if (!isRolloutOf(this.#log?.path ?? '', id)) await this.#follow(null);
     const { thread, ...state } = await this.#readState(id);
-    const path = this.#log ? null : (thread?.path ?? (await findRollout(configHome, id)));
+    await this.#follow(await this.#rolloutOf(id, thread));
     if (this.#disposed) return true;
-    if (path) {
-      const reader = new RolloutReader();
-      let wasBusy = false;
-      let lastPlan = '';
-      this.#log = new TurnLog(path, reader, session, () => {
-        session.report({ mode: reader.mode });
-        if (this.identity.embedded && reader.isBusy !== wasBusy) this.#expectChange();
-        wasBusy = reader.isBusy;
-        const plan = JSON.stringify([reader.plan?.id, reader.plan?.decision, reader.isBusy]);
-        if (reader.plan && plan !== lastPlan) this.#plans.look();
-        lastPlan = plan;
-      });
-      await this.#log.catchUp();
-    }
 
-    // Requests come only to subscribers, and a thread can be subscribed to only once it has had a turn.
-    if (this.#rpc && thread && this.#subscribedTo !== id) {
-      const subscribed = await this.#rpc
-        .call('thread/resume', { threadId: id, excludeTurns: true }, z.unknown())
-        .catch(() => null);
-      if (subscribed) {
-        if (this.#subscribedTo)
-          inBackground(
-            'leave a thread',
-            this.#rpc.call('thread/unsubscribe', { threadId: this.#subscribedTo }, z.unknown()),
-          );
-        this.#subscribedTo = id;
-        this.#requests.onSubscribed();
-      }
-    }
+    if (thread) await this.#subscribe(id);
 
+    // A side conversation puts its own thread in the title, and its requests reach only the terminal.
+    const asksAside = !isVerified && state.activity !== 'waiting' && (await showsDialog(session.terminal));
     const name = thread ? thread.name : (await threadNames(configHome)).get(id);
-    session.report({ ...state, ...(name && { title: { text: name, source: 'agent' } }) });
+    session.report({ ...(asksAside ? IN_TERMINAL : state), ...(name && { title: { text: name, source: 'agent' } }) });
     return state.activity === 'idle' || !thread || this.#subscribedTo === id;
   }
 }

@@ -5,6 +5,7 @@ import { locksHeldIn } from '../../identity/open-files';
 import type { Incarnation } from '../../identity/process-info';
 import { isShell, listTree } from '../../identity/processes';
 import type { AgentProcess, Claim } from '../../identity/verify';
+import { nullIfMissing } from '../../system/files';
 import { idInArguments, type Manifest } from './manifest';
 
 export function lockFolder({ identity }: Manifest, home: string): string | null {
@@ -28,7 +29,7 @@ export async function findBehindWrappers(
   };
   const first = skipTop ? onlyChild(top) : tree[0];
   const declared = lockFolder(manifest, home);
-  const folder = declared && (await realpath(declared).catch(() => null));
+  const folder = declared && (await realpath(declared).catch(nullIfMissing));
   for (let each = first; each; each = onlyChild(each)) {
     if (declared === null ? !isShell(each) : folder && (await locksHeldIn(folder, each.pid)).length > 0) return each;
   }

@@ -72,9 +72,9 @@ export class PluginWatcher implements AgentWatcher {
         // Agents commonly take a leading "/" or "!" as a command.
         pieces: [text.trimEnd().replace(/^(?=[/!])/, ' ')],
         hasArrived: (screen: string) => comparable(screen).endsWith(visibleEnd(text)),
-        mayPressEnter: () => Promise.resolve(!this.#hooks.isAsking),
+        maySubmit: () => Promise.resolve(!this.#hooks.isAsking),
       };
-      return pasteTurn(this.session, recipe, beforeFirstByte);
+      return this.session.typeAutomatically((send) => pasteTurn(this.session, send, recipe, beforeFirstByte));
     },
     interrupt: async () => {
       const { interrupt } = this.manifest;

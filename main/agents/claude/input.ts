@@ -1,0 +1,161 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { inBackground } from '../../system/log';
+import {
+  BUSY,
+  comesTrue,
+  comparable,
+  DIALOG,
+  DRAFT,
+  NO_SUBMIT_KEY,
+  notInterrupted,
+  pasteTurn,
+  type Send,
+  visibleEnd,
+} from '../paste-turn';
+import { typedText } from '../typed-text';
+import type { TurnChannel, WatchedSession } from '../watcher';
+import { submitKeys } from './keybindings';
+import { pastesFor } from './message';
+import { cutInputBox, footer, inputBox } from './screen';
+import { isFree, type SessionFile } from './session-file';
+import type { ClaudeTurnReader } from './turn-reader';
+
+/** Below this, Claude Code draws only a part of its input box, and marks every pasted line as pasted content. */
+const SMALLEST = { cols: 20, rows: 12 };
+/** What a terminal of ours is given for a write, which leaves room for the footer too. */
+const ROOM = { cols: 40, rows: 16 };
+// Unlike Escape, it cannot be rebound and means the same in every editor mode.
+const CTRL_C = '\x03';
+const REDRAW_MS = 3_000;
+const RETURN_MS = 1_500;
+const INTERRUPT_MS = 10_000;
+// Longer than the time in which a second Ctrl+C would quit.
+const SETTLE_MS = 1_500;
+
+interface Records {
+  sessionFile(): Promise<SessionFile | null>;
+  /** The transcript's reader, once it has caught up. */
+  transcript(): Promise<ClaudeTurnReader | undefined>;
+}
+
+/** Sends and cancels turns through Claude Code's input box. */
+export class ClaudeInput implements TurnChannel {
+  /** The latest message that we wrote, and the refusal that was on record before it. */
+  #written: { text: string; lastRefusal: string | undefined } | undefined;
+
+  constructor(
+    private readonly session: WatchedSession,
+    private readonly records: Records,
+  ) {}
+
+  async obstacle(): Promise<string | null> {
+    const { terminal, launch } = this.session;
+    const [file, screen, { size }] = await Promise.all([
+      this.records.sessionFile(),
+      this.#screen(),
+      terminal.inspect(),
+    ]);
+    if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
+    if (typedText(inputBox(screen) ?? cutInputBox(screen) ?? '')) return DRAFT;
+    if ((await submitKeys(launch.configHome)) === null) return NO_SUBMIT_KEY;
+    // A write makes room first, and then looks again.
+    if (!launch.adopted && (size.cols < ROOM.cols || size.rows < ROOM.rows)) return null;
+    if (size.cols < SMALLEST.cols || size.rows < SMALLEST.rows)
+      return `Its pane is too small to take a message. Make it at least ${SMALLEST.cols} columns by ${SMALLEST.rows} rows`;
+    return inputBox(screen) === null ? 'Its terminal does not show the input box' : null;
+  }
+
+  write({ text }: { text: string }, beforeFirstByte: () => void): Promise<void> {
+    return this.#type(async (send) => {
+      const recipe = {
+        obstacle: () => this.obstacle(),
+        pieces: pastesFor(text),
+        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(visibleEnd(text)),
+        maySubmit: async () => isFree(await this.records.sessionFile()),
+        submitKeys: (await submitKeys(this.session.launch.configHome)) ?? undefined,
+      };
+      const lastRefusal = (await this.records.transcript())?.lastRefusal;
+      await pasteTurn(this.session, send, recipe, () => {
+        beforeFirstByte();
+        this.#written = { text, lastRefusal };
+      });
+    });
+  }
+
+  interrupt({ key, text }: { key: string; text: string }): Promise<void> {
+    return this.#type(async (send) => {
+      const hadDraft = (await this.#draft()) !== '';
+      const isOver = async (): Promise<boolean> =>
+        isFree(await this.records.sessionFile()) || !(await this.records.transcript())?.isOpen(key);
+      const press = async (): Promise<void> => {
+        if (hadDraft && !(await this.records.transcript())?.isAnswering)
+          throw notInterrupted('the key that stops its subagents would clear your unsent text');
+        await this.#untilCtrlCIsSafe();
+        if (!(await isOver())) await send({ keys: CTRL_C });
+      };
+      const hasDialog = (await this.records.sessionFile())?.status === 'waiting';
+      if (hasDialog && hadDraft) throw notInterrupted('the key that closes its dialog would clear your unsent text');
+      if (hasDialog && inputBox(await this.#screen()) === null) {
+        // A dialog asks for a second press. If it was a subagent's, the turn then still goes on.
+        await send({ keys: CTRL_C });
+        await send({ keys: CTRL_C });
+        await comesTrue(async () => (await this.records.sessionFile())?.status !== 'waiting', INTERRUPT_MS);
+        await comesTrue(isOver, SETTLE_MS);
+      }
+      await press();
+      if (!(await comesTrue(isOver, INTERRUPT_MS))) throw notInterrupted('Claude Code did not stop on Ctrl+C');
+      if (!hadDraft) await this.#takeBack(text, send);
+    });
+  }
+
+  /** Called after each read of the transcript. */
+  onRecords({ lastRefusal }: ClaudeTurnReader): void {
+    const written = this.#written;
+    if (!written || written.lastRefusal === lastRefusal) return;
+    this.#written = undefined;
+    inBackground(
+      'clear a refused message',
+      this.#type((send) => this.#takeBack(written.text, send)),
+    );
+  }
+
+  /** A message that a hook refused, or that was cancelled before any output, returns to the box and would hold up the next. */
+  async #takeBack(text: string, send: Send): Promise<void> {
+    const hasReturned = async (): Promise<boolean> => {
+      const draft = comparable(await this.#draft());
+      // A box that has scrolled shows only the end.
+      const isIt = draft !== '' && draft.endsWith(visibleEnd(text)) && comparable(text).endsWith(draft);
+      return isIt && isFree(await this.records.sessionFile());
+    };
+    if (!(await comesTrue(hasReturned, RETURN_MS))) return;
+    await this.#untilCtrlCIsSafe();
+    await send({ keys: CTRL_C });
+  }
+
+  async #untilCtrlCIsSafe(): Promise<void> {
+    // A narrow pane of the user's may show no footer, and so nothing to wait on.
+    const lines = footer(await this.session.terminal.read());
+    if (lines.length === 0 || lines.some((line) => line.includes('again to'))) await delay(SETTLE_MS);
+  }
+
+  #type(write: (send: Send) => Promise<void>): Promise<void> {
+    const { session } = this;
+    return session.typeAutomatically(async (send) => {
+      const { size } = await session.terminal.inspect();
+      return session.withRoom(ROOM, async () => {
+        // Claude Code knows its new size once it has drawn its footer there.
+        if (!session.launch.adopted && (size.cols < ROOM.cols || size.rows < ROOM.rows))
+          await comesTrue(async () => footer(await session.terminal.read()).length > 0, REDRAW_MS);
+        await write(send);
+      });
+    });
+  }
+
+  #screen(): Promise<string> {
+    return this.session.terminal.read({ styled: true });
+  }
+
+  async #draft(): Promise<string> {
+    return typedText(inputBox(await this.#screen()) ?? '');
+  }
+}

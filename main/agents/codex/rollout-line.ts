@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { parseJson } from '../../system/files';
+
+const RolloutLine = z.object({
+  timestamp: z.iso.datetime().transform((text) => Date.parse(text)),
+  type: z.string(),
+  payload: z.object({
+    type: z.string().optional(),
+    thread_id: z.string().optional().catch(undefined),
+    turn_id: z.string().optional(),
+    /** For a subagent's turn, the turn of the top thread that led to it. */
+    root_turn_id: z.string().nullish(),
+    call_id: z.string().optional().catch(undefined),
+    output: z.string().optional().catch(undefined),
+    item: z
+      .object({
+        type: z.string(),
+        id: z.string(),
+        status: z.string().nullish(),
+        text: z.string().optional().catch(undefined),
+        aggregated_output: z.string().optional().catch(undefined),
+        tool: z.string().optional().catch(undefined),
+        kind: z.string().optional().catch(undefined),
+        receiver_thread_ids: z.array(z.string()).catch([]),
+        agent_thread_id: z.string().optional().catch(undefined),
+        client_id: z.string().nullish(),
+        content: z.array(z.looseObject({ text: z.string().optional() })).catch([]),
+      })
+      .optional(),
+    usage: z
+      .object({ input_tokens: z.number(), cached_input_tokens: z.number(), output_tokens: z.number() })
+      .transform((usage) => ({
+        input: usage.input_tokens,
+        cached: usage.cached_input_tokens,
+        output: usage.output_tokens,
+      }))
+      .optional(),
+    last_agent_message: z.string().nullish(),
+    error: z.object({ message: z.string() }).nullish(),
+    approval_policy: z.unknown().optional(),
+    sandbox_policy: z.object({ type: z.string() }).optional(),
+  }),
+});
+export type RolloutLine = z.infer<typeof RolloutLine>;
+
+const WORTH_PARSING = /"type":"(event_msg|turn_context|token_usage_record)"|"output":"write_stdin rejected/;
+
+/** Null for the lines of a rollout file that say nothing about turns or decisions. */
+export const parseRolloutLine = (line: string): RolloutLine | null =>
+  WORTH_PARSING.test(line) ? parseJson(line, RolloutLine) : null;
