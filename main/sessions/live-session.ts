@@ -225,6 +225,13 @@ export class LiveSession implements WatchedSession {
     return members(this.#tree, [this.top]);
   }
 
+  /** Lists, once, what runs in it before any work: whatever starts later keeps it from being stopped as idle. */
+  readonly noteOwnProcesses = coalesced(async (): Promise<void> => {
+    if (!this.#watching || this.store.select(this.id).ownProcesses !== null) return;
+    const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
+    if (this.#watching) this.store.update(this.id, { ownProcesses });
+  });
+
   async stop(cause: string): Promise<void> {
     const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
     this.store.update(this.id, { stopCause: cause });
@@ -323,12 +330,7 @@ export class LiveSession implements WatchedSession {
     this.recordsCursor = after.recordsCursor;
     if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
     this.#saveTimer.start(0);
-    if (after.ownProcesses === null) inBackground('list a session’s processes', this.#noteOwnProcesses());
-  }
-
-  async #noteOwnProcesses(): Promise<void> {
-    const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
-    if (this.#watching) this.store.update(this.id, { ownProcesses });
+    if (after.ownProcesses === null) inBackground('list a session’s processes', this.noteOwnProcesses());
   }
 
   async #onTerminalEnded(end: TerminalEnd): Promise<void> {

@@ -87,6 +87,7 @@ export class TurnWriter {
         });
         return false;
       }
+      await session.noteOwnProcesses();
       await channel.write(next, () => {
         // It may have been cancelled while we looked.
         if (this.#closed || this.turns.apply(next.id, { kind: 'dispatched', nativeId }).state !== 'sent')
