@@ -33,12 +33,12 @@ export function PlainCard({ entry: { id, sessionId, doneAt }, title, approval, r
       <strong className="truncate">{title}</strong>
       <p className="error">This card could not be drawn.</p>
       {approval && <code>{approval.summary}</code>}
-      <footer>
+      <div className="row">
         {button('Try again', retry)}
         {sessionId && !limited && button('Show session', () => showSession(sessionId))}
         {approval?.state === 'pending' &&
           button('Deny', () => cockpit.call('approval.deny', { id, fingerprint: approval.fingerprint }))}
-      </footer>
+      </div>
       {failure}
     </article>
   );

@@ -28,7 +28,14 @@ export function Parts<Part>({ parts, children }: Props<Part>): ReactElement {
           <IconButton label="Last part" icon={ChevronLast} run={() => show(last)} />
         </div>
       )}
-      {part !== undefined && children(part)}
+      {part !== undefined &&
+        (last > 0 ? (
+          <div key={index} className="part" tabIndex={0}>
+            {children(part)}
+          </div>
+        ) : (
+          children(part)
+        ))}
     </>
   );
 }
