@@ -45,6 +45,17 @@ test('an edited command outlasts a filter and a reload, and is what runs', async
   expect(await sandbox.cli('draft', 'list')).toEqual([]);
 });
 
+test('guidance that “Deny and stop” cannot carry moves to the message box', async ({ app, sandbox }) => {
+  sandbox.model.script('make a file', [bash('touch theirs')]);
+  await start(sandbox, 'codex', 'make a file', '--title=Helper');
+  await expect(app.cards).toContainText('touch theirs');
+  await app.chooseFromCard('Deny with guidance');
+  await app.cards.getByLabel('Guidance').fill('Use marmalade');
+  await app.chooseFromCard('Deny and stop');
+  await app.row('Helper').click();
+  await expect(app.page.getByLabel('Message')).toHaveValue('Use marmalade');
+});
+
 test('an answer’s own words outlast ticking an option, and both are sent', async ({ app, sandbox }) => {
   sandbox.model.script('ask me', [question('Which?', true)]);
   await start(sandbox, 'claude', 'ask me');
