@@ -39,20 +39,21 @@ export function complaintOf(program: string, error: unknown): string {
 }
 
 // Chromium's other threads open more between our look and the fork.
-const SPARE_DESCRIPTORS = 64;
+const SPARE_DESCRIPTORS = process.versions.electron ? 64 : 0;
 
 const outOfDescriptors = (): Error => Object.assign(new Error('Too many open files'), { code: 'EMFILE' });
 
 /**
  * Starts a program that holds nothing of ours. Electron leaves descriptors open across exec, so each is covered with
  * /dev/null: a program that held the end of a helper's channel would hide that helper's exit, and the window stay blank.
+ * So does node-pty, and an ssh that held its own terminal's other end would never be hung up on.
  */
 export function startClean(
   program: string,
   args: string[],
   { stdio, ...options }: SpawnOptions & { stdio: (IOType | number)[] },
 ): ChildProcess {
-  const nowhere = process.versions.electron && process.platform !== 'win32' ? openSync('/dev/null', 'r+') : null;
+  const nowhere = process.platform !== 'win32' ? openSync('/dev/null', 'r+') : null;
   try {
     const count = nowhere === null ? 0 : Math.max(...readdirSync('/dev/fd').map(Number)) + SPARE_DESCRIPTORS;
     const child = spawn(program, args, { ...options, stdio: [...stdio, ...Array<number | null>(count).fill(nowhere)] });
