@@ -9,7 +9,7 @@ export const SCROLLBACK_LINES = 10_000;
 export const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
 
 /** Rises when a cockpit and its host can no longer work together across the change. */
-export const LINK_VERSION = 1;
+export const LINK_VERSION = 2;
 
 /** The line after which `wheelhouse pipe` speaks the protocol. */
 export const PIPE_BANNER = 'wheelhouse pipe ready';
