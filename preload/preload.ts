@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { ActionId } from '../shared/actions';
-import { CHANNELS, type DesktopBridge } from '../shared/bridge';
+import type { ActionId } from '../shared/features/preferences/actions';
+import { CHANNELS, type DesktopBridge } from '../shared/protocol/bridge';
 
 const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
   send: (call) => ipcRenderer.send(CHANNELS.call, call),

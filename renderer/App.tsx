@@ -1,19 +1,16 @@
-import './app.css';
-import './phone/phone.css';
-import './phone/touch.css';
-import { type ReactElement, useEffect } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { importBrowserComments } from './changes/drafts';
+import { Offline } from './cockpit/Offline';
+import { StoreNotice } from './cockpit/StoreNotice';
 import { cockpit, desktop } from './cockpit/connection';
 import { pairingCode } from './cockpit/credential';
-import { Offline } from './cockpit/Offline';
 import { useCockpit } from './cockpit/store';
-import { StoreNotice } from './cockpit/StoreNotice';
-import { useIsPhone } from './phone/form-factor';
 import { PairPage } from './phone/PairPage';
 import { PhoneCockpit } from './phone/PhoneCockpit';
+import { useIsPhone } from './phone/form-factor';
 import { useIsLimited } from './phone/this-device';
-import { announceArrivals } from './queue/announce';
 import { Queue } from './queue/Queue';
+import { announceArrivals } from './queue/announce';
 import { useWaitingCount } from './queue/store';
 import { Rail } from './rail/Rail';
 import { useShortcuts } from './shortcuts/use-shortcuts';
@@ -21,9 +18,12 @@ import { Stage } from './stage/Stage';
 import { useTerminalColours } from './terminal/appearance';
 import { Boundary } from './ui/Boundary';
 import { DialogHost } from './ui/Dialog';
-import { useApplyTheme } from './ui/theme';
 import { attempt, Toasts } from './ui/Toasts';
+import { useApplyTheme } from './ui/theme';
 import { DropZone } from './workspaces/DropZone';
+import './app.css';
+import './phone/phone.css';
+import './phone/touch.css';
 
 function Columns(): ReactElement {
   useShortcuts();

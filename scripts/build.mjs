@@ -32,19 +32,23 @@ const FOR_NODE = {
 if (!process.argv.includes('--no-native-modules')) await prepareNativeModules();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
-  bundle({ ...FOR_NODE, splitting: true, entryPoints: { cli: 'main/cli/main.ts', desktop: 'main/desktop/main.ts' } }),
-  bundle({ ...FOR_NODE, entryPoints: { 'search-worker': 'main/search/worker.ts' } }),
+  bundle({
+    ...FOR_NODE,
+    splitting: true,
+    entryPoints: { cli: 'main/entry/cli/main.ts', desktop: 'main/entry/desktop/main.ts' },
+  }),
+  bundle({ ...FOR_NODE, entryPoints: { 'search-worker': 'main/core/search/worker.ts' } }),
   // Each is one file, since it is copied to the data folder.
   bundle({
     ...FOR_NODE,
     outExtension: { '.js': '.mjs' },
     entryPoints: {
-      hook: 'main/agents/hooks/program.ts',
-      'practice-agent': 'main/agents/practice/program.ts',
-      'job-log': 'main/jobs/log-program.ts',
-      mcp: 'main/mcp/program.ts',
-      'acp-holder': 'main/agents/acp/holder/program.ts',
-      'codex-proxy': 'main/agents/codex/proxy-program.ts',
+      hook: 'main/entry/hook/main.ts',
+      'practice-agent': 'main/entry/practice-agent/main.ts',
+      'job-log': 'main/entry/job-log/main.ts',
+      mcp: 'main/entry/mcp/main.ts',
+      'acp-holder': 'main/entry/acp-holder/main.ts',
+      'codex-proxy': 'main/entry/codex-proxy/main.ts',
     },
   }),
   // A sandboxed preload script cannot be a module.

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { type App, inTurn } from './support/apps';
+import { inTurn, type App } from './support/apps';
 import { compare, median, report, spread } from './support/report';
 import { idleUsage } from './support/usage';
 import { echoTimes, stage } from './support/workload';

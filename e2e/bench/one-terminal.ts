@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { readIfThere } from '../support/sandbox';
-import { type App, PROMPT } from './support/apps';
+import { PROMPT, type App } from './support/apps';
 import { compare, compareSides, median, report } from './support/report';
 import { echoTimes, FLOOD_LINES, stage, writeFlood } from './support/workload';
 

@@ -1,4 +1,4 @@
-import type { Client } from '../../shared/client';
+import type { Client } from '../../shared/protocol/client';
 import { readIfThere } from '../support/sandbox';
 import { MARK, type Operator } from './operator';
 

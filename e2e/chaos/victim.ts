@@ -1,14 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { connectToCockpit } from '../../main/cli/connect';
-import { Incarnation } from '../../main/identity/process-info';
-import { incarnationOf, isAlive, listTree, readArguments } from '../../main/identity/processes';
-import { dataFolder } from '../../main/system/data-folder';
-import { readJsonFile } from '../../main/system/files';
-import type { Client } from '../../shared/client';
+import { connectToCockpit } from '../../main/foundation/api/connect';
+import { dataFolder } from '../../main/foundation/files/data-folder';
+import { readJsonFile } from '../../main/foundation/files/files';
+import { Incarnation } from '../../main/platform/process-info';
+import { incarnationOf, isAlive, listTree, readArguments } from '../../main/platform/processes';
+import type { Client } from '../../shared/protocol/client';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from '../support/desktop';
 import { ROOT, type Sandbox } from '../support/sandbox';
 

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../package.json';
-import { PIPE_BANNER } from '../../shared/limits';
+import { PIPE_BANNER } from '../../shared/contract/limits';
 import { testSandbox } from '../support/cockpit';
 import { readIfThere, ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';

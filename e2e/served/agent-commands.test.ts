@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type TestCockpit, testCockpit } from '../support/cockpit';
+import { testCockpit, type TestCockpit } from '../support/cockpit';
 import { bash } from '../support/scripted-model';
 
 const LEFT = '\x1b[D';

@@ -2,8 +2,8 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CARD_ALLOWANCE_MS } from '../../main/sessions/dialog-delay';
-import type { CockpitEvent } from '../../shared/events';
+import { CARD_ALLOWANCE_MS } from '../../main/core/sessions/dialog-delay';
+import type { CockpitEvent } from '../../shared/protocol/events';
 import { testCockpit } from '../support/cockpit';
 import { readIfThere, ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';

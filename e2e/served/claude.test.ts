@@ -2,7 +2,7 @@ import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testCockpit, type TestCockpit, withoutTmux } from '../support/cockpit';
+import { testCockpit, withoutTmux, type TestCockpit } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 

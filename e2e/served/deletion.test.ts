@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, utimesSync } from 
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
+import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
 import { registerDesk } from '../support/desk';
 import { ODD_ACP_AGENT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';

@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { failsWith, type TestCockpit, testCockpit } from '../support/cockpit';
+import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
 import { pidOf } from '../support/processes';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Task } from '../../shared/model/task';
+import type { Task } from '../../shared/features/tasks/model';
 import { writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
 import { write } from '../support/scripted-model';
-import { refusal, type Team, testTeam } from '../support/team';
+import { refusal, testTeam, type Team } from '../support/team';
 
 const step = (key: string, fields = {}) => ({
   key,

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type TestCockpit, testCockpit, withoutTmux } from '../support/cockpit';
+import { testCockpit, withoutTmux, type TestCockpit } from '../support/cockpit';
 import type { Sandbox } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 

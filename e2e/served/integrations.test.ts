@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { KEPT_EVENTS } from '../../main/events/event-log';
-import { commands } from '../../shared/commands';
-import type { LoggedEvent } from '../../shared/events';
-import { Permission } from '../../shared/model/integration';
+import { KEPT_EVENTS } from '../../main/foundation/events/event-log';
+import { commands } from '../../shared/features';
+import { Permission } from '../../shared/features/integrations/model';
+import type { LoggedEvent } from '../../shared/protocol/events';
 import { ROOT } from '../support/sandbox';
-import { refusal, type Team, testTeam } from '../support/team';
+import { refusal, testTeam, type Team } from '../support/team';
 
 async function letIn(team: Team, permissions: Permission[], profiles: string[] = []) {
   const { token, id } = await team.call('integration.create', {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LOG_PART_BYTES } from '../../main/jobs/log';
+import { LOG_PART_BYTES } from '../../main/features/background/jobs/log';
 import { failsWith, testCockpit, withoutTmux } from '../support/cockpit';
 import { writeFiles } from '../support/repository';
 import { isRunning, readIfThere } from '../support/sandbox';

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type TestCockpit, testCockpit } from '../support/cockpit';
+import { testCockpit, type TestCockpit } from '../support/cockpit';
 import { MCP_SERVER } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Operation } from '../../shared/model/background';
+import type { Operation } from '../../shared/features/background/model';
 import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
 import { registerDesk, WAYS } from '../support/desk';
 import { writeFiles } from '../support/repository';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readProcess } from '../../main/identity/processes';
+import { readProcess } from '../../main/platform/processes';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import practice from '../../main/agents/practice/manifest.json';
+import practice from '../../main/agents/plugins/practice.json';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { addPlugin } from '../support/locker';
 import { readIfThere } from '../support/sandbox';

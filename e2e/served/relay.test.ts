@@ -2,15 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectToCockpit } from '../../main/cli/connect';
-import { dataFolder } from '../../main/system/data-folder';
-import { ownId } from '../../shared/model/host';
+import { connectToCockpit } from '../../main/foundation/api/connect';
+import { dataFolder } from '../../main/foundation/files/data-folder';
+import { ownId } from '../../shared/contract/ids';
 import { failsWith } from '../support/cockpit';
 import { addHost } from '../support/linked';
 import { addPuppet, tokenOf } from '../support/puppet';
 import { repository, writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
-import { refusal, type Team, testTeam } from '../support/team';
+import { refusal, testTeam, type Team } from '../support/team';
 
 /** A host with a clone of the team's repository. Its puppets are worked there, so they go on while the link is down. */
 async function hostWithClone(team: Team, name: string) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { type CommandName, commands } from '../../shared/commands';
-import { Permission } from '../../shared/model/integration';
-import type { Task } from '../../shared/model/task';
+import { commands, type CommandName } from '../../shared/features';
+import { Permission } from '../../shared/features/integrations/model';
+import type { Task } from '../../shared/features/tasks/model';
 import { testTeam } from '../support/team';
 
 const CALLERS = [

@@ -1,5 +1,5 @@
 import xterm, { type IBufferCell, type Terminal } from '@xterm/headless';
-import { registerWidthRules } from '../../shared/cell-widths';
+import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
 import type { Sandbox } from './sandbox';
 
 function styleOf(cell: IBufferCell) {

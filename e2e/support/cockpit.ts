@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
 import { Feed } from '../../renderer/terminal/feed';
-import { registerWidthRules } from '../../shared/cell-widths';
-import type { CockpitEvent } from '../../shared/events';
+import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
+import type { CockpitEvent } from '../../shared/protocol/events';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { type ClientOptions, WebSocket } from 'ws';
-import { Client } from '../../shared/client';
+import { WebSocket, type ClientOptions } from 'ws';
+import { Client } from '../../shared/protocol/client';
 import { testCockpit } from './cockpit';
 import type { Sandbox } from './sandbox';
 

@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { shellQuote } from '../../main/system/run';
+import { shellQuote } from '../../main/platform/run';
 import { CLI, createSandbox, type Sandbox } from './sandbox';
 
 const SSHD = '/usr/sbin/sshd';

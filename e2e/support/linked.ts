@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import type { Client } from '../../shared/client';
+import type { Client } from '../../shared/protocol/client';
 import type { TestCockpit } from './cockpit';
 import { startHost } from './hosts';
 

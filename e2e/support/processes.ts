@@ -1,4 +1,4 @@
-import { listProcesses, pathToRoot, readArguments, readProcess } from '../../main/identity/processes';
+import { listProcesses, pathToRoot, readArguments, readProcess } from '../../main/platform/processes';
 import type { TestCockpit } from './cockpit';
 
 /** The pid of the session's process whose last path is `program`. */

@@ -14,8 +14,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { endProcessTree, members } from '../../main/identity/process-tree';
-import { incarnationOf, readArguments } from '../../main/identity/processes';
+import { endProcessTree, members } from '../../main/platform/process-tree';
+import { incarnationOf, readArguments } from '../../main/platform/processes';
 import { startScriptedModel } from './scripted-model';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

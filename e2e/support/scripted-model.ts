@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { type Block, type Body, DIALECTS, type Message } from './model-dialects';
+import { DIALECTS, type Block, type Body, type Message } from './model-dialects';
 
 /** One answer of the model. `'hang'` never answers, which keeps the agent busy; `'fail'` is an API error. */
 export type Reply = Block[] | 'hang' | 'fail';

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { connectToCockpit } from '../../main/cli/connect';
-import { dataFolder } from '../../main/system/data-folder';
+import { connectToCockpit } from '../../main/foundation/api/connect';
+import { dataFolder } from '../../main/foundation/files/data-folder';
 import { CLI, type Sandbox } from './sandbox';
 
 /** Starts `wheelhouse serve` in a process group of its own, and connects to it as the operator. */

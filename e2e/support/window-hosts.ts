@@ -1,5 +1,5 @@
 import { startHost, type TestHost } from './hosts';
-import { type CockpitWindow, expect, test as base } from './window';
+import { expect, test as base, type CockpitWindow } from './window';
 
 export const test = base.extend<{ host: typeof startHost }>({
   async host({ app }, use) {

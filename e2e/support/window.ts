@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { _electron, test as base, chromium, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { _electron, chromium, expect, test as base, type ElectronApplication, type Page } from '@playwright/test';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from './desktop';
 import { launchPackaged, PACKAGED, preparePackaged } from './packaged';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { checkAccessibility } from '../support/axe';
 import type { Sandbox } from '../support/sandbox';
-import { type CockpitWindow, expect } from '../support/window';
+import { expect, type CockpitWindow } from '../support/window';
 
 export const SESSION_CODE = `export function isExpired(session: Session): boolean {
   const now = Date.now();

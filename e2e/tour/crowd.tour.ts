@@ -1,6 +1,6 @@
 import type { Sandbox } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { expect, test, type CockpitWindow } from '../support/window';
 import { camera } from './camera';
 
 const FOLDERS = ['shop-api', 'docs-site', 'billing-service-with-a-long-name', 'infra'];

@@ -3,7 +3,7 @@ import { addPuppet, speakingFor } from '../support/puppet';
 import { repository, writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
 import { write } from '../support/scripted-model';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { expect, test, type CockpitWindow } from '../support/window';
 
 const button = (app: CockpitWindow, name: string) =>
   app.page.getByRole('main').getByRole('button', { name, exact: true });

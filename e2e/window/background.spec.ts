@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { registerDesk } from '../support/desk';
 import { readIfThere } from '../support/sandbox';
-import { type CockpitWindow, desktopOnly, expect, test } from '../support/window';
+import { desktopOnly, expect, test, type CockpitWindow } from '../support/window';
 
 const main = (app: CockpitWindow) => app.page.getByRole('main');
 const press = (app: CockpitWindow, name: string) => main(app).getByRole('button', { name, exact: true }).click();

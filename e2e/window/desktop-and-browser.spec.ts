@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readlinkSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { desktopEnvironment, ELECTRON } from '../support/desktop';
 import { readIfThere } from '../support/sandbox';
 import { desktopOnly, ELECTRON_ARGS, expect, test } from '../support/window';

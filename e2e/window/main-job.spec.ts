@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { expect, test, type CockpitWindow } from '../support/window';
 
 async function askClaude(app: CockpitWindow, project: string, prompt: string) {
   await app.addFolder(project);

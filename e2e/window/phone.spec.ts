@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { openPhone, type PhonePage } from '../support/phone';
 import { readIfThere, type Sandbox } from '../support/sandbox';
 import { write } from '../support/scripted-model';
-import { test as base, expect } from '../support/window';
+import { expect, test as base } from '../support/window';
 
 const test = base.extend<{ phone: PhonePage }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Sandbox } from '../support/sandbox';
-import { type CockpitWindow, desktopOnly, expect, test } from '../support/window';
+import { desktopOnly, expect, test, type CockpitWindow } from '../support/window';
 
 async function raise(app: CockpitWindow, sandbox: Sandbox, commands: string[]) {
   const project = sandbox.folder();

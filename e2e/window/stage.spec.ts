@@ -1,6 +1,6 @@
 import type { Locator } from '@playwright/test';
 import type { Sandbox } from '../support/sandbox';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { expect, test, type CockpitWindow } from '../support/window';
 
 async function shells(app: CockpitWindow, sandbox: Sandbox, ...titles: string[]) {
   await app.addFolder(sandbox.folder());

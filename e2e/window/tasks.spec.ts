@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { addPuppet, speakingFor } from '../support/puppet';
 import { repository, writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
-import { type CockpitWindow, expect, test } from '../support/window';
+import { expect, test, type CockpitWindow } from '../support/window';
 
 const button = (app: CockpitWindow, name: string | RegExp) =>
   app.page.getByRole('main').getByRole('button', { name, exact: true });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere, type Sandbox } from '../support/sandbox';
-import { type CockpitWindow, desktopOnly, expect, test } from '../support/window';
+import { desktopOnly, expect, test, type CockpitWindow } from '../support/window';
 
 async function shell(app: CockpitWindow, sandbox: Sandbox) {
   const project = sandbox.folder();

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { Profile } from '../../shared/model/agent';
-import type { PastConversation } from '../../shared/model/session';
-import { Incarnation, type ProcessInfo } from '../identity/process-info';
-import type { AgentProcess, IdentitySource } from '../identity/verify';
-import type { DataFolder } from '../system/data-folder';
-import type { Environment } from '../system/run';
+import { Profile } from '../../shared/features/agents/model';
+import type { PastConversation } from '../../shared/features/sessions/model';
+import type { DataFolder } from '../foundation/files/data-folder';
+import { Incarnation, type ProcessInfo } from '../platform/process-info';
+import type { Environment } from '../platform/run';
+import type { AgentProcess, IdentitySource } from './identity/verify';
 import { Manifest } from './plugins/manifest';
 import type { Extra } from './requests';
 import type { TurnReader } from './turn-log';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
-import type { FileChange } from '../../shared/model/approval';
+import type { FileChange } from '../../shared/features/approvals/model';
 
 const MAX_COMPARED_BYTES = 4 * 1024 * 1024;
 // Files that differ too much to compare in this time are shown as wholly replaced.

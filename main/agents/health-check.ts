@@ -1,7 +1,7 @@
-import { CockpitError } from '../../shared/errors';
-import type { Profile } from '../../shared/model/agent';
-import { oneLine } from '../../shared/text';
-import { type Environment, run } from '../system/run';
+import { CockpitError } from '../../shared/contract/errors';
+import type { Profile } from '../../shared/features/agents/model';
+import { oneLine } from '../../shared/lib/text';
+import { run, type Environment } from '../platform/run';
 
 /** Runs a profile's check, if it has one, and fails with the profile's advice. */
 export async function checkHealth({ name, check, advice }: Profile, env: Environment, cwd?: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { DataFolder } from '../system/data-folder';
+import type { DataFolder } from '../foundation/files/data-folder';
 
 export const MCP_SERVER_NAME = 'wheelhouse';
 /** Some agents give an MCP server only the variables that are named. A token is never put in arguments or files. */

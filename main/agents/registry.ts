@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import { CockpitError } from '../../shared/errors';
-import { type Agent, ASK_MODE, type PluginFile, type Profile } from '../../shared/model/agent';
-import type { ProcessInfo } from '../identity/process-info';
-import type { DataFolder } from '../system/data-folder';
-import { expandHome } from '../system/files';
-import { type Environment, parseEnvironment } from '../system/run';
+import { CockpitError } from '../../shared/contract/errors';
+import { ASK_MODE, type Agent, type PluginFile, type Profile } from '../../shared/features/agents/model';
+import type { DataFolder } from '../foundation/files/data-folder';
+import { expandHome } from '../foundation/files/files';
+import type { ProcessInfo } from '../platform/process-info';
+import { parseEnvironment, type Environment } from '../platform/run';
 import { anyAcpAgent, gemini, opencode } from './acp/agents';
 import type { AgentAdapter, Launch } from './adapter';
 import { claude } from './claude/adapter';
@@ -15,7 +15,7 @@ import { job } from './job/adapter';
 import { pluginAdapter } from './plugins/adapter';
 import { loadManifests } from './plugins/load';
 import { Manifest } from './plugins/manifest';
-import practiceManifest from './practice/manifest.json';
+import practiceManifest from './plugins/practice.json';
 import { shell } from './shell/adapter';
 
 const BUILT_IN = [claude, codex, gemini, opencode, pluginAdapter(Manifest.parse(practiceManifest)), shell, anyAcpAgent];

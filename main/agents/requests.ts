@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { type Approval, type Decision, Grant, type RequestDetail } from '../../shared/model/approval';
-import { Incarnation } from '../identity/process-info';
-import type { Binding } from '../identity/verify';
+import { Grant, type Approval, type Decision, type RequestDetail } from '../../shared/features/approvals/model';
+import { Incarnation } from '../platform/process-info';
+import type { Binding } from './identity/verify';
 
 /** What an answer can carry besides its decision, where the agent allows. */
 export const Extra = z.enum(['reason', 'stop', 'edit']);

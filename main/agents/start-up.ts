@@ -1,4 +1,4 @@
-import { Timer } from '../system/timer';
+import { Timer } from '../foundation/clock/timer';
 import type { WatchedSession } from './watcher';
 
 const CHECK_MS = 400;

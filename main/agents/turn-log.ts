@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { oneLine } from '../../shared/text';
-import { parseJson } from '../system/files';
-import { LineTail } from '../system/line-tail';
-import { inBackground } from '../system/log';
-import { coalesced } from '../system/serial';
-import { Timer } from '../system/timer';
-import { watchFile } from '../system/watch';
+import { coalesced } from '../../shared/lib/serial';
+import { oneLine } from '../../shared/lib/text';
+import { Timer } from '../foundation/clock/timer';
+import { parseJson } from '../foundation/files/files';
+import { LineTail } from '../foundation/files/line-tail';
+import { watchFile } from '../foundation/files/watch';
+import { inBackground } from '../foundation/log/log';
 import type { RecordedTurn, WatchedSession } from './watcher';
 
 const LOOK_BACK_BYTES = 2 * 1024 * 1024;

@@ -1,12 +1,12 @@
-import type { TerminalSize } from '../../shared/commands/terminals';
-import type { HookCall } from '../../shared/model/hook';
-import type { Activity } from '../../shared/model/session';
-import type { AgentOption } from '../../shared/model/transcript';
-import type { TurnResult } from '../../shared/model/turn';
-import type { Incarnation } from '../identity/process-info';
-import type { Binding, Finding, IdentitySource } from '../identity/verify';
+import type { HookCall } from '../../shared/features/agents/hook';
+import type { Activity } from '../../shared/features/sessions/model';
+import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { AgentOption } from '../../shared/features/transcripts/model';
+import type { TurnResult } from '../../shared/features/turns/model';
+import type { Incarnation } from '../platform/process-info';
 import type { GuardedInput, Terminal } from '../terminals/terminal';
 import type { Launch } from './adapter';
+import type { Binding, Finding, IdentitySource } from './identity/verify';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from './requests';
 
 export const PERMISSION_DIALOG = 'It asks for permission';

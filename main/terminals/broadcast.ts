@@ -1,5 +1,5 @@
-import { inBackground } from '../system/log';
-import { Timer } from '../system/timer';
+import { Timer } from '../foundation/clock/timer';
+import { inBackground } from '../foundation/log/log';
 import type { Follower, Screen, Terminal } from './terminal';
 
 // xterm.js turns unresponsive near 500 kB of unparsed input.

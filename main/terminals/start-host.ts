@@ -1,10 +1,10 @@
-import { toFailure } from '../../shared/errors';
-import type { DataFolder } from '../system/data-folder';
-import type { Environment } from '../system/run';
-import { findTmux } from '../tmux/find-tmux';
-import { reachPrivateServer } from '../tmux/private-server';
+import { toFailure } from '../../shared/contract/errors';
+import type { DataFolder } from '../foundation/files/data-folder';
+import type { Environment } from '../platform/run';
 import type { TerminalHost } from './terminal';
-import { TmuxHost } from './tmux-host';
+import { findTmux } from './tmux/find-tmux';
+import { reachPrivateServer } from './tmux/private-server';
+import { TmuxHost } from './tmux/tmux-host';
 
 export interface Terminals {
   host: TerminalHost;
@@ -26,7 +26,7 @@ export async function startTerminals(folder: DataFolder, environment: Environmen
   if ('program' in installed) return startTmux(installed.program, folder, environment);
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
   if (await reachPrivateServer(folder)) return startTmux('tmux', folder, environment);
-  const { PtyHost } = await import('./pty-host');
+  const { PtyHost } = await import('./pty/pty-host');
   return { host: new PtyHost(), withoutTmux: installed.problem };
 }
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { WidthRules } from '../../shared/cell-widths';
-import type { TerminalSize } from '../../shared/commands/terminals';
-import { Incarnation } from '../identity/process-info';
-import { isAlive } from '../identity/processes';
-import type { Environment } from '../system/run';
+import type { WidthRules } from '../../shared/features/terminals/cell-widths';
+import type { TerminalSize } from '../../shared/features/terminals/commands';
+import { Incarnation } from '../platform/process-info';
+import { isAlive } from '../platform/processes';
+import type { Environment } from '../platform/run';
 
 export const TerminalIncarnation = z.object({
   /** The first process in the terminal. */

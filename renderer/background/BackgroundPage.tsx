@@ -1,25 +1,25 @@
-import '../tasks/tasks.css';
-import './background.css';
 import { Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { type ReactElement, useEffect, useState } from 'react';
-import { hostOf } from '../../shared/model/host';
-import { oneLine } from '../../shared/text';
+import { useEffect, useState, type ReactElement } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import { oneLine } from '../../shared/lib/text';
 import { useCockpit } from '../cockpit/store';
 import { StaleNotice } from '../hosts/StaleNotice';
 import { isStale } from '../hosts/state';
-import { type BackgroundTab, showBackground } from '../stage/store';
+import { showBackground, type BackgroundTab } from '../stage/store';
 import { Visible } from '../text/Visible';
-import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { EmptyState } from '../ui/EmptyState';
-import { TimeAgo } from '../ui/time';
 import { attempt } from '../ui/Toasts';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
+import { TimeAgo } from '../ui/time';
 import { WhenLoaded } from '../ui/use-loaded';
 import { jobs } from './jobs';
 import { operations } from './operations';
-import { type Item, ToneIcon, useFresh } from './parts';
+import { ToneIcon, useFresh, type Item } from './parts';
 import { runs } from './runs';
 import { schedules } from './schedules';
+import '../tasks/tasks.css';
+import './background.css';
 
 const KINDS = { jobs, runs, schedules, operations };
 

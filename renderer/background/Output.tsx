@@ -1,4 +1,4 @@
-import { type ReactElement, useLayoutEffect, useRef } from 'react';
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
 import { StyledText } from '../grid/StyledText';
 import { useAppearance } from '../terminal/appearance';
 

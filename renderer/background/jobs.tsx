@@ -1,19 +1,19 @@
 import { SquareTerminal } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
-import { jobWord } from '../../shared/background-text';
-import type { Job } from '../../shared/model/background';
-import { duration } from '../../shared/text';
+import { useCallback, type ReactElement } from 'react';
+import type { Job } from '../../shared/features/background/model';
+import { jobWord } from '../../shared/features/background/text';
+import { duration } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useField } from '../drafts/use-fields';
 import { showBackground } from '../stage/store';
-import { confirmFirst } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { displayPath } from '../ui/paths';
 import { TextField } from '../ui/TextField';
+import { confirmFirst } from '../ui/confirm';
+import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
-import { useAsker, useFolder, workspaceDraft } from './fields';
 import { Output } from './Output';
-import { confirmDelete, Head, type Item, type Kind, openSession, Part, useFresh } from './parts';
+import { useAsker, useFolder, workspaceDraft } from './fields';
+import { confirmDelete, Head, openSession, Part, useFresh, type Item, type Kind } from './parts';
 
 const TONES = { running: 'active', completed: 'good', failed: 'bad', cancelled: 'off' } as const;
 const asItem = (job: Job): Item => ({

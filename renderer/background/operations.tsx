@@ -1,8 +1,8 @@
 import { Send } from 'lucide-react';
-import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
-import { operationWord } from '../../shared/background-text';
-import type { OutputOf } from '../../shared/commands';
-import type { Operation } from '../../shared/model/background';
+import { useCallback, useState, type ReactElement, type ReactNode } from 'react';
+import type { OutputOf } from '../../shared/features';
+import type { Operation } from '../../shared/features/background/model';
+import { operationWord } from '../../shared/features/background/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';
@@ -10,12 +10,12 @@ import { HostChoice } from '../hosts/HostChoice';
 import { showBackground } from '../stage/store';
 import { CodeBlock } from '../text/Code';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { displayPath } from '../ui/paths';
 import { Select } from '../ui/Select';
 import { TextField } from '../ui/TextField';
+import { displayPath } from '../ui/paths';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useAsker } from './fields';
-import { confirmDelete, Head, History, type Item, type Kind, Part, useFresh } from './parts';
+import { confirmDelete, Head, History, Part, useFresh, type Item, type Kind } from './parts';
 
 function asItem(operation: Operation): Item {
   const { id, adapter, input, effect, active, createdAt } = operation;

@@ -1,7 +1,7 @@
 import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDotDashed, CircleX, type LucideIcon } from 'lucide-react';
-import { type ReactElement, type ReactNode, useCallback, useEffect, useState } from 'react';
-import type { Happening } from '../../shared/model/background';
-import { hostOf } from '../../shared/model/host';
+import { useCallback, useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import type { Happening } from '../../shared/features/background/model';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
@@ -9,7 +9,7 @@ import { showBackground, showSession } from '../stage/store';
 import { Visible } from '../text/Visible';
 import { confirmFirst } from '../ui/confirm';
 import { TimeAgo } from '../ui/time';
-import { type Loaded, useLoaded, WhenLoaded } from '../ui/use-loaded';
+import { useLoaded, WhenLoaded, type Loaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { useIsWindowVisible } from '../ui/visibility';
 

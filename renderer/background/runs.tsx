@@ -1,29 +1,29 @@
 import { Bot } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
-import { RUN_WORDS } from '../../shared/background-text';
-import type { Run, RunState } from '../../shared/model/background';
-import { plural } from '../../shared/text';
+import { useCallback, type ReactElement } from 'react';
+import type { Run, RunState } from '../../shared/features/background/model';
+import { RUN_WORDS } from '../../shared/features/background/text';
+import { plural } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { focusCard } from '../queue/focus';
 import { showBackground } from '../stage/store';
 import { Markdown } from '../text/Markdown';
-import { confirmFirst } from '../ui/confirm';
 import { FormDialog, openDialog } from '../ui/Dialog';
+import { confirmFirst } from '../ui/confirm';
 import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
-import { useAsker, useRunTerms, workspaceDraft } from './fields';
 import { Output } from './Output';
+import { useAsker, useRunTerms, workspaceDraft } from './fields';
 import {
   Bullets,
   confirmDelete,
   Head,
   History,
-  type Item,
-  type Kind,
   openSession,
   Part,
-  type Tone,
   useFresh,
+  type Item,
+  type Kind,
+  type Tone,
 } from './parts';
 
 export const RUN_TONES: Record<RunState, Tone> = {

@@ -1,9 +1,9 @@
 import { CalendarClock } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
-import { occurrenceText, timeIn, timingText } from '../../shared/background-text';
-import type { OutputOf } from '../../shared/commands';
-import type { Schedule } from '../../shared/model/background';
-import { describeMatch } from '../../shared/model/rule';
+import { useCallback, type ReactElement } from 'react';
+import type { OutputOf } from '../../shared/features';
+import type { Schedule } from '../../shared/features/background/model';
+import { occurrenceText, timeIn, timingText } from '../../shared/features/background/text';
+import { describeMatch } from '../../shared/features/rules/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showBackground } from '../stage/store';
@@ -11,7 +11,7 @@ import { openDialog } from '../ui/Dialog';
 import { displayPath } from '../ui/paths';
 import { WhenLoaded } from '../ui/use-loaded';
 import { useAsker, workspaceDraft } from './fields';
-import { Bullets, Head, type Item, type Kind, Part, ToneIcon, useFresh } from './parts';
+import { Bullets, Head, Part, ToneIcon, useFresh, type Item, type Kind } from './parts';
 import { RUN_TONES } from './runs';
 import { EditScheduleDialog, NewScheduleDialog, ReauthorizeDialog, RemoveScheduleDialog } from './schedule-dialogs';
 

@@ -1,8 +1,8 @@
 import { ArrowLeft, CircleCheck, RefreshCw, Trash2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import type { Session } from '../../shared/model/session';
-import type { Changes, Worktree } from '../../shared/model/worktree';
-import { plural, revealInvisible } from '../../shared/text';
+import { useState, type ReactElement } from 'react';
+import type { Session } from '../../shared/features/sessions/model';
+import type { Changes, Worktree } from '../../shared/features/worktrees/model';
+import { plural, revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { sendDraft } from '../drafts/store';
@@ -14,9 +14,9 @@ import { showToast } from '../ui/Toasts';
 import { WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
 import { Branch } from '../workspaces/Branch';
+import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { confirmCommit, confirmMerge, confirmRemove, openPullRequest } from './dialogs';
 import { changeComments, commentsDraft, useComments } from './drafts';
-import { CommentBox, FileDiffs, isOn } from './FileDiff';
 import { numbered } from './numbered';
 import { useChanges } from './use-changes';
 

@@ -1,15 +1,15 @@
-import './changes.css';
 import { ChevronDown, ChevronRight, X } from 'lucide-react';
-import { Fragment, memo, type ReactElement, useMemo, useState } from 'react';
-import type { LineComment } from '../../shared/commands/worktrees';
-import type { ChangedFile } from '../../shared/model/worktree';
-import { revealInvisible } from '../../shared/text';
+import { Fragment, memo, useMemo, useState, type ReactElement } from 'react';
+import type { LineComment } from '../../shared/features/worktrees/commands';
+import type { ChangedFile } from '../../shared/features/worktrees/model';
+import { revealInvisible } from '../../shared/lib/text';
 import { Highlighted } from '../text/Code';
-import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { IconButton } from '../ui/IconButton';
 import { showToast } from '../ui/Toasts';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { changeComments, isAt, useComments } from './drafts';
 import { numbered, type NumberedLine } from './numbered';
+import './changes.css';
 
 // Later files start folded, so that a large change opens at once.
 const UNFOLDED_LINES = 1_500;

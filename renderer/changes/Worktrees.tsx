@@ -1,18 +1,18 @@
-import './changes.css';
 import { GitBranch } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import * as z from 'zod';
-import type { Workspace } from '../../shared/model/workspace';
-import type { Worktree } from '../../shared/model/worktree';
+import type { Workspace } from '../../shared/features/workspaces/model';
+import type { Worktree } from '../../shared/features/worktrees/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { sendDraft, setDraft, useDraft } from '../drafts/store';
 import { changesAction } from '../sessions/actions';
 import { ListRow } from '../ui/ListRow';
-import { displayPath } from '../ui/paths';
 import { TextField } from '../ui/TextField';
+import { displayPath } from '../ui/paths';
 import { useWork } from '../ui/use-work';
 import { confirmRemove } from './dialogs';
+import './changes.css';
 
 function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
   const { id, branch, state, problem, path } = worktree;

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { hostOf } from '../../shared/model/host';
-import type { Changes, Losses, Worktree } from '../../shared/model/worktree';
-import { plural, revealInvisible } from '../../shared/text';
+import { hostOf } from '../../shared/contract/ids';
+import type { Changes, Losses, Worktree } from '../../shared/features/worktrees/model';
+import { plural, revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';

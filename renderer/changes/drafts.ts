@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { DraftPlace } from '../../shared/model/draft';
-import type { LineComment } from '../../shared/commands/worktrees';
+import type { DraftPlace } from '../../shared/features/drafts/model';
+import type { LineComment } from '../../shared/features/worktrees/commands';
 import { getDraft, setDraft, useDraft } from '../drafts/store';
 
 type Place = Pick<LineComment, 'path' | 'line' | 'removed'>;

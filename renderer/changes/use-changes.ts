@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { toFailure } from '../../shared/errors';
-import type { Changes } from '../../shared/model/worktree';
+import { toFailure } from '../../shared/contract/errors';
+import type { Changes } from '../../shared/features/worktrees/model';
 import { cockpit } from '../cockpit/connection';
 import type { Loaded } from '../ui/use-loaded';
 

@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import type { DesktopBridge } from '../../shared/bridge';
-import type { Client } from '../../shared/client';
-import { toFailure } from '../../shared/errors';
-import { PROTOCOL_VERSION } from '../../shared/limits';
-import type { Hello } from '../../shared/protocol';
+import { toFailure } from '../../shared/contract/errors';
+import { PROTOCOL_VERSION } from '../../shared/contract/limits';
+import type { DesktopBridge } from '../../shared/protocol/bridge';
+import type { Client } from '../../shared/protocol/client';
+import type { Hello } from '../../shared/protocol/messages';
 import { followDrafts } from '../drafts/store';
 import { isPaired, pairingCode, takeToken } from './credential';
 import { KeyedClient } from './keyed-client';

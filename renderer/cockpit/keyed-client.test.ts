@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { CommandName } from '../../shared/commands';
+import type { CommandName } from '../../shared/features';
 import { KeyedClient } from './keyed-client';
 
 /** The key of a call whose connection ends before its reply. */

@@ -1,8 +1,8 @@
-import { Client } from '../../shared/client';
-import { type CommandName, commands, type OutputOf } from '../../shared/commands';
-import type { Command } from '../../shared/commands/define';
-import { isSafeToRepeat } from '../../shared/errors';
-import type { Call } from '../../shared/protocol';
+import type { Command } from '../../shared/contract/command';
+import { isSafeToRepeat } from '../../shared/contract/errors';
+import { commands, type CommandName, type OutputOf } from '../../shared/features';
+import { Client } from '../../shared/protocol/client';
+import type { Call } from '../../shared/protocol/messages';
 
 /** The latest write, if nobody knows what came of it. It outlasts its connection. */
 let unanswered: { content: string; key: string } | undefined;

@@ -1,13 +1,14 @@
 import { create } from 'zustand';
-import type { Snapshot, Status } from '../../shared/commands/cockpit';
-import type { CockpitEvent } from '../../shared/events';
-import type { Agent } from '../../shared/model/agent';
-import { type Host, hostOf } from '../../shared/model/host';
-import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/model/preferences';
-import type { Session } from '../../shared/model/session';
-import type { Task } from '../../shared/model/task';
-import type { HostRecords } from '../../shared/protocol';
-import { byId, NO_RECORDS, type Records, recordsAfter, replacing } from '../../shared/replica';
+import { hostOf } from '../../shared/contract/ids';
+import type { Agent } from '../../shared/features/agents/model';
+import type { Snapshot, Status } from '../../shared/features/cockpit/commands';
+import type { Host } from '../../shared/features/hosts/model';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/features/preferences/model';
+import type { Session } from '../../shared/features/sessions/model';
+import type { Task } from '../../shared/features/tasks/model';
+import type { CockpitEvent } from '../../shared/protocol/events';
+import type { HostRecords } from '../../shared/protocol/messages';
+import { byId, NO_RECORDS, recordsAfter, replacing, type Records } from '../../shared/protocol/replica';
 import { withSafeTitles } from './titles';
 
 /** A copy of the state of the cockpit and its hosts: a snapshot, then its events. The page never changes it by itself. */

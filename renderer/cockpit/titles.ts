@@ -1,5 +1,5 @@
-import type { Records } from '../../shared/replica';
-import { revealDisguises } from '../../shared/text';
+import { revealDisguises } from '../../shared/lib/text';
+import type { Records } from '../../shared/protocol/replica';
 
 /** Keeps each record, and the table itself, as it is unless a title changes, so that nothing is drawn again. */
 function revealed<Field extends string, Item extends Record<Field, string>>(

@@ -1,5 +1,5 @@
-import { type ReactElement, useCallback, useState } from 'react';
-import type { FoundAgent } from '../../shared/model/session';
+import { useCallback, useState, type ReactElement } from 'react';
+import type { FoundAgent } from '../../shared/features/sessions/model';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
 import { withHost } from '../hosts/state';

@@ -1,13 +1,13 @@
-import './conversations.css';
 import { Check, CircleHelp, ShieldAlert, ShieldCheck, ShieldQuestion, X } from 'lucide-react';
-import { type ReactElement, useCallback } from 'react';
-import type { Verification } from '../../shared/commands/conversations';
-import type { Identity, Session } from '../../shared/model/session';
+import { useCallback, type ReactElement } from 'react';
+import type { Verification } from '../../shared/features/conversations/commands';
+import type { Identity, Session } from '../../shared/features/sessions/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import './conversations.css';
 
 export const IDENTITY_WORDS: Record<Identity['outcome'], string> = {
   verified: 'Verified',

@@ -1,6 +1,6 @@
-import { type ReactElement, useCallback, useState } from 'react';
-import type { Workspace } from '../../shared/model/workspace';
-import { plural, revealDisguises } from '../../shared/text';
+import { useCallback, useState, type ReactElement } from 'react';
+import type { Workspace } from '../../shared/features/workspaces/model';
+import { plural, revealDisguises } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useAgents } from '../cockpit/store';
 import { FormDialog, openDialog } from '../ui/Dialog';

@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
 import * as z from 'zod';
-import type { DraftPlace } from '../../shared/model/draft';
+import type { DraftPlace } from '../../shared/features/drafts/model';
 import { getDraft, setDraft, useDraft } from './store';
 
 const Fields = z.record(z.string(), z.union([z.string(), z.boolean(), z.array(z.string())]));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { DraftPlace } from '../../shared/model/draft';
-import { paragraphs } from '../../shared/text';
+import type { DraftPlace } from '../../shared/features/drafts/model';
+import { paragraphs } from '../../shared/lib/text';
 import { getDraft, sendDraft, setDraft, useDraft } from './store';
 
 const Text = z.string();

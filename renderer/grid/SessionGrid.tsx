@@ -1,13 +1,12 @@
-import './grid.css';
 import { LayoutGrid, X } from 'lucide-react';
-import { type KeyboardEvent, memo, type ReactElement, type RefCallback, useEffect, useRef } from 'react';
-import { isListed, type Session } from '../../shared/model/session';
-import { stateOf } from '../../shared/session-state';
-import { oneLine, revealDisguises } from '../../shared/text';
+import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement, type RefCallback } from 'react';
+import { isListed, type Session } from '../../shared/features/sessions/model';
+import { stateOf } from '../../shared/features/sessions/state';
+import { oneLine, revealDisguises } from '../../shared/lib/text';
 import { useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
-import { sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
+import { sessionActions } from '../sessions/actions';
 import { showSession, toggleGrid } from '../stage/store';
 import { useAppearance } from '../terminal/appearance';
 import { useTranscript } from '../transcript/use-transcript';
@@ -16,6 +15,7 @@ import { IconButton } from '../ui/IconButton';
 import { RightClickMenu } from '../ui/Menu';
 import { StyledText } from './StyledText';
 import { usePreviews } from './use-previews';
+import './grid.css';
 
 const PREVIEW_ITEMS = 12;
 

@@ -1,5 +1,5 @@
 import Anser from 'anser';
-import { type CSSProperties, memo, type ReactElement } from 'react';
+import { memo, type CSSProperties, type ReactElement } from 'react';
 import type { TerminalTheme } from '../terminal/themes';
 import { readable } from './readable';
 

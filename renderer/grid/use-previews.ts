@@ -1,5 +1,5 @@
-import { type RefCallback, useCallback, useEffect, useState } from 'react';
-import { MAX_PREVIEWS } from '../../shared/commands/terminals';
+import { useCallback, useEffect, useState, type RefCallback } from 'react';
+import { MAX_PREVIEWS } from '../../shared/features/terminals/commands';
 import { cockpit } from '../cockpit/connection';
 import { useIsWindowVisible } from '../ui/visibility';
 

@@ -1,13 +1,13 @@
-import './guide.css';
-import { CircleCheck, CircleDot, Circle, X } from 'lucide-react';
+import { Circle, CircleCheck, CircleDot, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useCockpit } from '../cockpit/store';
 import { openShortcuts } from '../shortcuts/ShortcutSheet';
 import { IconButton } from '../ui/IconButton';
-import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
+import { useShortcutLabel } from '../ui/shortcuts';
 import { pickFolders } from '../workspaces/add-folders';
 import { closeGuide, useGuide } from './store';
+import './guide.css';
 
 function Steps({ sessionId }: { sessionId: string }): ReactElement {
   const requestState = useCockpit(

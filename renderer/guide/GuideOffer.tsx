@@ -1,10 +1,10 @@
-import './guide.css';
 import { GraduationCap, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCockpit } from '../cockpit/store';
 import { IconButton } from '../ui/IconButton';
 import { useWork } from '../ui/use-work';
 import { declineGuide, startGuide } from './store';
+import './guide.css';
 
 export function GuideOffer(): ReactElement | null {
   const offered = useCockpit((state) => state.preferences.guide);

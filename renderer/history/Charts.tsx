@@ -1,7 +1,7 @@
-import { type ReactElement, useState } from 'react';
-import type { Statistics } from '../../shared/commands/history';
-import { toFailure } from '../../shared/errors';
-import { duration } from '../../shared/text';
+import { useState, type ReactElement } from 'react';
+import { toFailure } from '../../shared/contract/errors';
+import type { Statistics } from '../../shared/features/approvals/history';
+import { duration } from '../../shared/lib/text';
 import { DayBars } from './DayBars';
 
 export function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {

@@ -1,5 +1,5 @@
-import './history.css';
 import type { ReactElement } from 'react';
+import './history.css';
 
 const dayName = (start: number): string => new Date(start).toLocaleDateString([], { month: 'short', day: 'numeric' });
 

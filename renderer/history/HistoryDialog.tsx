@@ -1,7 +1,6 @@
-import './history.css';
-import { type ReactElement, useCallback, useDeferredValue, useState } from 'react';
-import type { ApprovalRecord } from '../../shared/model/approval';
-import { revealDisguises } from '../../shared/text';
+import { useCallback, useDeferredValue, useState, type ReactElement } from 'react';
+import type { ApprovalRecord } from '../../shared/features/approvals/model';
+import { revealDisguises } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { HostChoice } from '../hosts/HostChoice';
@@ -9,12 +8,13 @@ import { isPhone } from '../phone/form-factor';
 import { outcomeOf } from '../queue/outcome';
 import { draftRule } from '../rules/RuleDialog';
 import { InfoDialog, openDialog } from '../ui/Dialog';
+import { attempt } from '../ui/Toasts';
 import { saveFile } from '../ui/save-file';
 import { TimeAgo } from '../ui/time';
-import { attempt } from '../ui/Toasts';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { Repeated, WaitingChart } from './Charts';
 import { RequestRecord } from './RequestDialog';
+import './history.css';
 
 const PAGE = 50;
 

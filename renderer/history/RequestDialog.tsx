@@ -1,13 +1,13 @@
-import './history.css';
 import { Fragment, type ReactElement } from 'react';
-import type { ApprovalRecord } from '../../shared/model/approval';
-import { duration } from '../../shared/text';
+import type { ApprovalRecord } from '../../shared/features/approvals/model';
+import { duration } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
-import { outcomeOf } from '../queue/outcome';
 import { RequestDetail } from '../queue/RequestDetail';
+import { outcomeOf } from '../queue/outcome';
 import { CodeBlock } from '../text/Code';
 import { Visible } from '../text/Visible';
 import { InfoDialog, openDialog } from '../ui/Dialog';
+import './history.css';
 
 const DECIDERS = { operator: 'You', terminal: 'Someone at its terminal', rule: 'A rule' };
 

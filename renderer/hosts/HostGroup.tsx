@@ -1,7 +1,6 @@
-import './hosts.css';
 import { FolderPlus, Server, ServerOff } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Host } from '../../shared/model/host';
+import type { Host } from '../../shared/features/hosts/model';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
@@ -9,6 +8,7 @@ import { addFolderOn } from '../workspaces/add-folders';
 import { hostActions } from './actions';
 import { openConnect } from './dialogs';
 import { HOST_WORDS } from './state';
+import './hosts.css';
 
 /** A host in the rail, above its workspaces. */
 export function HostGroup({ host, children }: { host: Host; children: ReactNode[] }): ReactElement {

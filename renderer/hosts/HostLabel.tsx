@@ -1,7 +1,7 @@
-import './hosts.css';
 import { Server, ServerOff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useIsStale } from './state';
+import './hosts.css';
 
 export function HostLabel({ host }: { host: string | undefined }): ReactElement | null {
   const stale = useIsStale(host);

@@ -1,4 +1,4 @@
-import { type ReactElement, useCallback, useState } from 'react';
+import { useCallback, useState, type ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';

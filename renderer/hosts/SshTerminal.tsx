@@ -1,5 +1,5 @@
 import { Terminal } from '@xterm/xterm';
-import { type ReactElement, useCallback } from 'react';
+import { useCallback, type ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { TERMINAL_FONT, useAppearance } from '../terminal/appearance';

@@ -1,5 +1,5 @@
 import { FolderPlus, Link, PlugZap, ServerOff } from 'lucide-react';
-import type { Host } from '../../shared/model/host';
+import type { Host } from '../../shared/features/hosts/model';
 import { useCockpit } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import type { Action } from '../ui/action';

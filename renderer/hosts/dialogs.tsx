@@ -1,5 +1,4 @@
-import './hosts.css';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState, type ReactElement } from 'react';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';
@@ -10,6 +9,7 @@ import { useLoaded } from '../ui/use-loaded';
 import { addFolderOn } from '../workspaces/add-folders';
 import { SshTerminal } from './SshTerminal';
 import { useHost } from './state';
+import './hosts.css';
 
 const SUGGESTED = 12;
 

@@ -1,4 +1,4 @@
-import type { Host } from '../../shared/model/host';
+import type { Host } from '../../shared/features/hosts/model';
 import { useCockpit } from '../cockpit/store';
 
 export const HOST_WORDS: Record<Host['state'], string> = {

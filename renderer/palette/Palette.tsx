@@ -1,24 +1,24 @@
-import './palette.css';
 import { Command } from 'cmdk';
-import { type ReactElement, useState } from 'react';
+import { useState, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
-import { stateOf } from '../../shared/session-state';
+import { stateOf } from '../../shared/features/sessions/state';
 import { useCockpit } from '../cockpit/store';
 import { withHost } from '../hosts/state';
 import { Hit } from '../search/Hit';
 import { jumpTo } from '../search/jump';
 import { useSearch } from '../search/use-search';
+import { openNewSession } from '../sessions/NewSessionDialog';
 import { sessionActions } from '../sessions/actions';
 import { agentIcon } from '../sessions/agent-icon';
-import { openNewSession } from '../sessions/NewSessionDialog';
 import { byLastActivity } from '../sessions/order';
 import { closeAction, moveActions } from '../stage/panel-actions';
 import { focusedSessionId, showSession } from '../stage/store';
-import type { Action } from '../ui/action';
 import { closeDialog, Modal } from '../ui/Dialog';
 import { Keys } from '../ui/Keys';
 import { attempt } from '../ui/Toasts';
+import type { Action } from '../ui/action';
 import { workspaceActions } from '../workspaces/actions';
+import './palette.css';
 
 const PER_GROUP = 30;
 

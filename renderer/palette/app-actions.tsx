@@ -8,20 +8,20 @@ import {
   FolderPlus,
   GraduationCap,
   History,
-  Keyboard,
-  ListChecks,
-  Pause,
-  Power,
   Inbox,
+  Keyboard,
   LayoutGrid,
   Link,
+  ListChecks,
   ListFilter,
   Maximize2,
   MessageSquare,
   Monitor,
   Moon,
+  Pause,
   Play,
   Plus,
+  Power,
   Search,
   Server,
   Settings,
@@ -32,8 +32,8 @@ import {
   ZoomIn,
   ZoomOut,
 } from 'lucide-react';
-import { ACTION_IDS, type ActionId, ACTIONS } from '../../shared/actions';
-import type { Preferences } from '../../shared/model/preferences';
+import { ACTION_IDS, ACTIONS, type ActionId } from '../../shared/features/preferences/actions';
+import type { Preferences } from '../../shared/features/preferences/model';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
@@ -51,10 +51,10 @@ import { openShortcuts } from '../shortcuts/ShortcutSheet';
 import { maximiseAction } from '../stage/panel-actions';
 import {
   currentWorkspaceId,
-  showBackground,
-  showWorkspace,
   focusedSessionId,
   focusNeighbour,
+  showBackground,
+  showWorkspace,
   toggleGrid,
   toggleMaximised,
   useStage,
@@ -62,8 +62,8 @@ import {
 import { zoom } from '../terminal/appearance';
 import { findIn } from '../terminal/find';
 import { focusComposer } from '../turns/Composer';
-import type { Action } from '../ui/action';
 import { openDialog } from '../ui/Dialog';
+import type { Action } from '../ui/action';
 import { openUsage } from '../usage/UsageDialog';
 import { pickFolders } from '../workspaces/add-folders';
 import { Palette } from './Palette';

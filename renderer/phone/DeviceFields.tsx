@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { OwnDevice } from '../../shared/model/device';
+import type { OwnDevice } from '../../shared/features/devices/model';
 import { TextField } from '../ui/TextField';
 
 type Terms = Omit<OwnDevice, 'id'>;

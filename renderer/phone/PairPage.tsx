@@ -1,6 +1,6 @@
 import { Smartphone } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { PairingReply } from '../../shared/model/device';
+import { PairingReply } from '../../shared/features/devices/model';
 import { keepDeviceToken } from '../cockpit/credential';
 import { EmptyState } from '../ui/EmptyState';
 import { useWork } from '../ui/use-work';

@@ -1,13 +1,13 @@
-import { Inbox, List, type LucideIcon, PanelTop, SquareTerminal } from 'lucide-react';
+import { Inbox, List, PanelTop, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCockpit } from '../cockpit/store';
 import { Queue } from '../queue/Queue';
 import { useWaitingCount } from '../queue/store';
 import { Rail } from '../rail/Rail';
 import { Stage } from '../stage/Stage';
-import { focusedSessionId, type Page, useStage } from '../stage/store';
+import { focusedSessionId, useStage, type Page } from '../stage/store';
 import { Boundary } from '../ui/Boundary';
-import { goTo, type Screen, useScreen } from './screens';
+import { goTo, useScreen, type Screen } from './screens';
 import { useIsLimited } from './this-device';
 
 const PAGE_NAMES: Record<Page['kind'], string> = {

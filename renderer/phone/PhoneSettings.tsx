@@ -1,6 +1,6 @@
 import { BellRing, Network, Smartphone } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Device, PhoneAccess, Webhook } from '../../shared/model/device';
+import type { Device, PhoneAccess, Webhook } from '../../shared/features/devices/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { Section } from '../settings/Section';

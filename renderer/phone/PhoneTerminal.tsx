@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, CornerDownLeft, Keyboard, WrapText } from 'lucide-react';
-import { type FormEvent, type ReactElement, type ReactNode, useState } from 'react';
-import { isRunning, type Session } from '../../shared/model/session';
+import { useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
+import { isRunning, type Session } from '../../shared/features/sessions/model';
 import { appendToDraft, useTextDraft } from '../drafts/use-text-draft';
 import { useAppearance } from '../terminal/appearance';
 import { attempt } from '../ui/Toasts';

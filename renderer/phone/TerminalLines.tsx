@@ -1,7 +1,7 @@
-import { type CSSProperties, memo, type ReactElement } from 'react';
+import { memo, type CSSProperties, type ReactElement } from 'react';
 import { numbered } from '../grid/StyledText';
 import type { TerminalTheme } from '../terminal/themes';
-import { type Colour, type Line, type Run, textOf, withoutEnd } from './rows';
+import { textOf, withoutEnd, type Colour, type Line, type Run } from './rows';
 
 // A line drawn across the terminal, which would wrap into several.
 const RULE = /[─━═╌▀▄▔▁]{20}/;

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Device, PhoneAccess, Webhook } from '../../shared/model/device';
+import type { Device, PhoneAccess, Webhook } from '../../shared/features/devices/model';
 import { cockpit } from '../cockpit/connection';
 import { useField, useFields } from '../drafts/use-fields';
 import { FormDialog } from '../ui/Dialog';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import type { Device, PhoneAccess, Webhook } from '../../shared/model/device';
+import type { Device, PhoneAccess, Webhook } from '../../shared/features/devices/model';
 import { cockpit } from '../cockpit/connection';
-import { type Loaded, useLoaded } from '../ui/use-loaded';
+import { useLoaded, type Loaded } from '../ui/use-loaded';
 
 export interface PhoneState {
   access: PhoneAccess;

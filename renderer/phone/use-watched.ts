@@ -1,12 +1,12 @@
 import { Terminal } from '@xterm/xterm';
 import { useEffect, useRef, useState } from 'react';
-import { registerWidthRules } from '../../shared/cell-widths';
-import type { Session } from '../../shared/model/session';
+import type { Session } from '../../shared/features/sessions/model';
+import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
 import { cockpit } from '../cockpit/connection';
 import { useConnections } from '../hosts/state';
 import { Feed } from '../terminal/feed';
 import { useIsWindowVisible } from '../ui/visibility';
-import { type Line, readLines } from './rows';
+import { readLines, type Line } from './rows';
 
 const SHOWN_ROWS = 500;
 const DRAW_EVERY_MS = 100;

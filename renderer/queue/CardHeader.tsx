@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Session } from '../../shared/model/session';
-import { oneLine, revealInvisible } from '../../shared/text';
+import type { Session } from '../../shared/features/sessions/model';
+import { oneLine, revealInvisible } from '../../shared/lib/text';
 import { useAgent } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
 import { useIsLimited } from '../phone/this-device';

@@ -1,6 +1,6 @@
 import { Monitor, SquareTerminal } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import type { Session } from '../../shared/model/session';
+import { useState, type ReactElement } from 'react';
+import type { Session } from '../../shared/features/sessions/model';
 import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';
 import { displayPath } from '../ui/paths';

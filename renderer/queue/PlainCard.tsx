@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Approval } from '../../shared/model/approval';
+import type { Approval } from '../../shared/features/approvals/model';
 import { cockpit } from '../cockpit/connection';
 import { useIsLimited } from '../phone/this-device';
 import { showSession } from '../stage/store';

@@ -1,6 +1,6 @@
-import { type KeyboardEvent, type ReactElement, useId } from 'react';
-import { MAX_REASON_LENGTH } from '../../shared/commands/approvals';
-import type { Question } from '../../shared/model/approval';
+import { useId, type KeyboardEvent, type ReactElement } from 'react';
+import { MAX_REASON_LENGTH } from '../../shared/features/approvals/commands';
+import type { Question } from '../../shared/features/approvals/model';
 import { InParts } from '../text/Parts';
 import { PlainText } from '../text/PlainText';
 import { Visible } from '../text/Visible';

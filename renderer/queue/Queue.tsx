@@ -1,5 +1,4 @@
-import './queue.css';
-import { Inbox, Layers, ListFilter, Folder } from 'lucide-react';
+import { Folder, Inbox, Layers, ListFilter } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { cockpit } from '../cockpit/connection';
@@ -9,22 +8,23 @@ import { onThisMachine } from '../hosts/state';
 import { HISTORY, RULES } from '../palette/app-actions';
 import { useIsLimited } from '../phone/this-device';
 import { AppMenuButton } from '../shortcuts/AppMenuButton';
-import type { Action } from '../ui/action';
-import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { Boundary } from '../ui/Boundary';
 import { EmptyState } from '../ui/EmptyState';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
-import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
+import type { Action } from '../ui/action';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
+import { useShortcutLabel } from '../ui/shortcuts';
 import { DialogCard } from './DialogCard';
-import { returnToTerminal } from './focus';
 import { PlainCard } from './PlainCard';
 import { Recent } from './Recent';
 import { RequestCard } from './RequestCard';
 import { SelectionBar } from './SelectionBar';
-import { type Entry, filterBy, setPointerInside, useQueue, useWaitingCount } from './store';
 import { TaskCard } from './TaskCard';
+import { returnToTerminal } from './focus';
+import { filterBy, setPointerInside, useQueue, useWaitingCount, type Entry } from './store';
+import './queue.css';
 
 function Card(entry: Entry): ReactElement {
   const { kind, id, sessionId, taskId = '' } = entry;

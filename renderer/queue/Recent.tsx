@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
-import type { Approval } from '../../shared/model/approval';
-import { oneLine } from '../../shared/text';
+import type { Approval } from '../../shared/features/approvals/model';
+import { oneLine } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { openRequest } from '../history/RequestDialog';
 import { withHost } from '../hosts/state';
-import { TimeAgo } from '../ui/time';
 import { attempt } from '../ui/Toasts';
+import { TimeAgo } from '../ui/time';
 import { outcomeOf } from './outcome';
 import { useQueue } from './store';
 

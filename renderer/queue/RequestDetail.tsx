@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Approval } from '../../shared/model/approval';
+import type { Approval } from '../../shared/features/approvals/model';
 import { CodeBlock } from '../text/Code';
 import { Diff } from '../text/Diff';
 import { Foldable } from '../text/Foldable';

@@ -1,10 +1,10 @@
-import { type ReactElement, useRef, useState } from 'react';
-import { hostOf } from '../../shared/model/host';
-import type { Task } from '../../shared/model/task';
-import { needIdOf, needOf, standingOf } from '../../shared/task-state';
+import { useRef, useState, type ReactElement } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import type { Task } from '../../shared/features/tasks/model';
+import { needIdOf, needOf, standingOf } from '../../shared/features/tasks/state';
 import { HostLabel } from '../hosts/HostLabel';
-import { showTask } from '../tasks/members';
 import { Need } from '../tasks/Need';
+import { showTask } from '../tasks/members';
 import { Visible } from '../text/Visible';
 import { WaitingTime } from '../ui/time';
 import type { Entry } from './store';

@@ -1,10 +1,10 @@
-import { standingOf } from '../../shared/task-state';
-import { oneLine, revealInvisible } from '../../shared/text';
+import { standingOf } from '../../shared/features/tasks/state';
+import { oneLine, revealInvisible } from '../../shared/lib/text';
 import { desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { chime } from './chime';
 import { focusCard } from './focus';
-import { type Entry, useQueue } from './store';
+import { useQueue, type Entry } from './store';
 
 // Arrivals within this time make one announcement, and one that is settled within it makes none.
 const GATHER_MS = 700;

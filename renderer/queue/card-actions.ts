@@ -1,8 +1,8 @@
 import { CircleStop, Clock, Info, KeyRound, ListChecks, MessageSquare, Pencil, SquareTerminal } from 'lucide-react';
-import { MAX_COMMAND_LENGTH } from '../../shared/commands/approvals';
-import type { Approval } from '../../shared/model/approval';
-import type { Session } from '../../shared/model/session';
-import { revealInvisible } from '../../shared/text';
+import { MAX_COMMAND_LENGTH } from '../../shared/features/approvals/commands';
+import type { Approval } from '../../shared/features/approvals/model';
+import type { Session } from '../../shared/features/sessions/model';
+import { revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { openRequest } from '../history/RequestDialog';
 import { isLimited } from '../phone/this-device';

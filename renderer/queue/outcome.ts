@@ -1,6 +1,6 @@
-import { Check, CircleHelp, Clock, Ellipsis, type LucideIcon, SquareTerminal, Undo2, X } from 'lucide-react';
-import type { Approval } from '../../shared/model/approval';
-import { revealInvisible } from '../../shared/text';
+import { Check, CircleHelp, Clock, Ellipsis, SquareTerminal, Undo2, X, type LucideIcon } from 'lucide-react';
+import type { Approval } from '../../shared/features/approvals/model';
+import { revealInvisible } from '../../shared/lib/text';
 
 function describe({ state, decision, outcome, answers, rule, editedCommand, stop, setAside, kind }: Approval): string {
   if (state === 'pending') return setAside ? 'Set aside' : 'Waiting';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { Approval } from '../../shared/model/approval';
-import { needIdOf } from '../../shared/task-state';
-import { type Replica, useCockpit } from '../cockpit/store';
+import type { Approval } from '../../shared/features/approvals/model';
+import { needIdOf } from '../../shared/features/tasks/state';
+import { useCockpit, type Replica } from '../cockpit/store';
 
 // Long enough to read what became of a card.
 const LINGER_MS = 1_200;

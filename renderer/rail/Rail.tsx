@@ -1,8 +1,7 @@
-import './rail.css';
 import { Command, Plus, Search } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
-import type { Session } from '../../shared/model/session';
-import type { Workspace } from '../../shared/model/workspace';
+import { useMemo, useState, type ReactElement } from 'react';
+import type { Session } from '../../shared/features/sessions/model';
+import type { Workspace } from '../../shared/features/workspaces/model';
 import { useCockpit } from '../cockpit/store';
 import { ResumeAllNotice } from '../conversations/resume';
 import { HostGroup } from '../hosts/HostGroup';
@@ -20,16 +19,17 @@ import {
 } from '../palette/app-actions';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { useStage } from '../stage/store';
-import { moveFocusWithArrows } from '../ui/arrow-keys';
 import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
-import { useShortcutLabel } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
-import { workspaceActions } from '../workspaces/actions';
+import { moveFocusWithArrows } from '../ui/arrow-keys';
+import { useShortcutLabel } from '../ui/shortcuts';
 import { Branch } from '../workspaces/Branch';
-import { groupSessions } from './groups';
+import { workspaceActions } from '../workspaces/actions';
 import { PAGE_SIZE, RailGroup } from './RailGroup';
+import { groupSessions } from './groups';
 import { useArchive } from './use-archive';
+import './rail.css';
 
 function WorkspaceGroup(props: { workspace: Workspace; sessions: Session[]; filtering: boolean }): ReactElement {
   const { workspace, ...group } = props;

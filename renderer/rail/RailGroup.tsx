@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useDeferredValue, useEffect, useState } from 'react';
-import type { Session } from '../../shared/model/session';
+import { useDeferredValue, useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import type { Session } from '../../shared/features/sessions/model';
 import { SessionRow } from './SessionRow';
 
 export const PAGE_SIZE = 100;

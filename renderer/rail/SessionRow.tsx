@@ -1,9 +1,9 @@
 import { memo, type ReactElement } from 'react';
-import { isRunning, type Session } from '../../shared/model/session';
-import { stateOf } from '../../shared/session-state';
+import { isRunning, type Session } from '../../shared/features/sessions/model';
+import { stateOf } from '../../shared/features/sessions/state';
 import { useAgent } from '../cockpit/store';
-import { renameSession, sessionActions } from '../sessions/actions';
 import { StateIcon } from '../sessions/StateIcon';
+import { renameSession, sessionActions } from '../sessions/actions';
 import { dragsSession } from '../stage/dragging';
 import { focusedSessionId, showSession, useStage } from '../stage/store';
 import { MenuButton, RightClickMenu } from '../ui/Menu';

@@ -1,6 +1,6 @@
-import type { Session } from '../../shared/model/session';
-import type { Workspace } from '../../shared/model/workspace';
-import { stateOf } from '../../shared/session-state';
+import type { Session } from '../../shared/features/sessions/model';
+import { stateOf } from '../../shared/features/sessions/state';
+import type { Workspace } from '../../shared/features/workspaces/model';
 import { byLastActivity } from '../sessions/order';
 
 export interface RailGroups {

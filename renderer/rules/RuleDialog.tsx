@@ -1,11 +1,10 @@
-import './rules.css';
-import { type ReactElement, useCallback } from 'react';
-import type { OutputOf } from '../../shared/commands';
-import type { RuleInput } from '../../shared/commands/rules';
-import type { Approval } from '../../shared/model/approval';
-import { hostOf } from '../../shared/model/host';
-import { asCommandLine, type RuleMatch } from '../../shared/model/rule';
-import { plural } from '../../shared/text';
+import { useCallback, type ReactElement } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import type { OutputOf } from '../../shared/features';
+import type { Approval } from '../../shared/features/approvals/model';
+import type { RuleInput } from '../../shared/features/rules/commands';
+import { asCommandLine, type RuleMatch } from '../../shared/features/rules/model';
+import { plural } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
 import { useFields } from '../drafts/use-fields';
@@ -13,10 +12,11 @@ import { withHost } from '../hosts/state';
 import { outcomeOf } from '../queue/outcome';
 import { currentWorkspaceId } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { displayPath } from '../ui/paths';
 import { Select } from '../ui/Select';
+import { displayPath } from '../ui/paths';
 import { TimeAgo } from '../ui/time';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import './rules.css';
 
 const KINDS: [RuleMatch['kind'], string][] = [
   ['exact', 'Exactly this command'],

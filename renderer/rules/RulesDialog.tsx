@@ -1,17 +1,17 @@
 import { Check, Hand } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { describeMatch, type Rule } from '../../shared/model/rule';
-import { revealInvisible } from '../../shared/text';
+import { describeMatch, type Rule } from '../../shared/features/rules/model';
+import { revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
-import { type Replica, useCockpit } from '../cockpit/store';
+import { useCockpit, type Replica } from '../cockpit/store';
 import { PauseRules } from '../hosts/PauseRules';
 import { onThisMachine, withHost } from '../hosts/state';
-import { confirmFirst } from '../ui/confirm';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';
-import { displayPath } from '../ui/paths';
 import { Switch } from '../ui/Switch';
 import { attempt } from '../ui/Toasts';
+import { confirmFirst } from '../ui/confirm';
+import { displayPath } from '../ui/paths';
 import { newRule } from './RuleDialog';
 
 function termsOf(

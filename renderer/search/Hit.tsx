@@ -1,7 +1,7 @@
-import { Bot, Heading, Inbox, type LucideIcon, MessageSquare, SquareTerminal } from 'lucide-react';
+import { Bot, Heading, Inbox, MessageSquare, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { SearchHit, TextKind } from '../../shared/commands/search';
-import { revealDisguises } from '../../shared/text';
+import type { SearchHit, TextKind } from '../../shared/features/search/commands';
+import { revealDisguises } from '../../shared/lib/text';
 import { TimeAgo } from '../ui/time';
 import { Marked } from './Marked';
 

@@ -1,7 +1,7 @@
-import './search.css';
 import type { ReactNode } from 'react';
-import { spansOf, wordsOf } from '../../shared/search-text';
-import { revealInvisible } from '../../shared/text';
+import { spansOf, wordsOf } from '../../shared/features/search/text';
+import { revealInvisible } from '../../shared/lib/text';
+import './search.css';
 
 /** Text with the words of a query picked out. */
 export function Marked({ text, query }: { text: string; query: string }): ReactNode {

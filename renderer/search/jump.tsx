@@ -1,7 +1,7 @@
-import { type ReactElement, useCallback } from 'react';
-import type { SearchHit } from '../../shared/commands/search';
-import type { Turn } from '../../shared/model/turn';
-import { revealDisguises } from '../../shared/text';
+import { useCallback, type ReactElement } from 'react';
+import type { SearchHit } from '../../shared/features/search/commands';
+import type { Turn } from '../../shared/features/turns/model';
+import { revealDisguises } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { addSessions } from '../cockpit/store';
 import { openRequest } from '../history/RequestDialog';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
-import { MAX_QUERY_LENGTH, type SearchHit } from '../../shared/commands/search';
-import { toFailure } from '../../shared/errors';
+import { toFailure } from '../../shared/contract/errors';
+import { MAX_QUERY_LENGTH, type SearchHit } from '../../shared/features/search/commands';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 

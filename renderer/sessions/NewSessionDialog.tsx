@@ -1,8 +1,7 @@
-import './sessions.css';
 import type { LucideIcon } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { ASK_MODE } from '../../shared/model/agent';
-import { hostOf } from '../../shared/model/host';
+import { useState, type ReactElement } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import { ASK_MODE } from '../../shared/features/agents/model';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';
@@ -10,11 +9,12 @@ import { StaleNotice } from '../hosts/StaleNotice';
 import { withHost } from '../hosts/state';
 import { currentWorkspaceId, showSession } from '../stage/store';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { displayPath } from '../ui/paths';
 import { Switch } from '../ui/Switch';
 import { TextField } from '../ui/TextField';
+import { displayPath } from '../ui/paths';
 import { pickFolders } from '../workspaces/add-folders';
 import { agentIcon } from './agent-icon';
+import './sessions.css';
 
 interface OptionProps {
   group: string;

@@ -1,4 +1,3 @@
-import './sessions.css';
 import {
   Circle,
   CircleAlert,
@@ -10,8 +9,9 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Session } from '../../shared/model/session';
-import { type StateKind, stateOf } from '../../shared/session-state';
+import type { Session } from '../../shared/features/sessions/model';
+import { stateOf, type StateKind } from '../../shared/features/sessions/state';
+import './sessions.css';
 
 // None of them moves: an animation would keep the window drawing for as long as any agent works.
 const ICONS: Record<StateKind, LucideIcon> = {

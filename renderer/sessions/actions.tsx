@@ -1,24 +1,24 @@
 import {
   Archive,
   ArchiveRestore,
+  CircleStop,
   Columns2,
   Download,
   ExternalLink,
-  SquareTerminal,
+  FileDiff,
+  MessagesSquare,
   Pencil,
   Play,
   ShieldCheck,
-  CircleStop,
+  SquareTerminal,
   Trash2,
   Unlink,
   UserRound,
-  FileDiff,
-  MessagesSquare,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { MAX_TITLE_LENGTH } from '../../shared/commands/sessions';
-import { canDo, isListed, isRunning, type Session } from '../../shared/model/session';
-import { queuedWarning } from '../../shared/text';
+import { MAX_TITLE_LENGTH } from '../../shared/features/sessions/commands';
+import { canDo, isListed, isRunning, type Session } from '../../shared/features/sessions/model';
+import { queuedWarning } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { findAgent, useCockpit } from '../cockpit/store';
 import { openIdentity } from '../conversations/Identity';
@@ -29,11 +29,11 @@ import { isPhone } from '../phone/form-factor';
 import { closePanel, showSession, showWorkspace, useStage } from '../stage/store';
 import { openTurns } from '../turns/TurnsDialog';
 import { useOpenTurns } from '../turns/use-turns';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { askForText } from '../ui/TextDialog';
 import type { Action } from '../ui/action';
 import { Affected } from '../ui/confirm';
-import { FormDialog, openDialog } from '../ui/Dialog';
 import { saveFile } from '../ui/save-file';
-import { askForText } from '../ui/TextDialog';
 
 function RenameDialog({ session }: { session: Session }): ReactElement {
   const [title, setTitle] = useField('title', session.title);

@@ -4,12 +4,12 @@ import {
   CodeXml,
   GraduationCap,
   Hexagon,
-  type LucideIcon,
   Sparkles,
   SquareTerminal,
   Wrench,
+  type LucideIcon,
 } from 'lucide-react';
-import type { AGENT_ICONS } from '../../shared/model/agent';
+import type { AGENT_ICONS } from '../../shared/features/agents/model';
 import { useCockpit } from '../cockpit/store';
 
 const ICONS: Record<string, LucideIcon> = {

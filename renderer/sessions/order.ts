@@ -1,4 +1,4 @@
-import { isListed, type Session } from '../../shared/model/session';
+import { isListed, type Session } from '../../shared/features/sessions/model';
 
 /** Jobs' terminals are left out. */
 export function byLastActivity(sessions: Session[]): Session[] {

@@ -1,13 +1,13 @@
-import { type ReactElement, useCallback } from 'react';
-import type { Profile } from '../../shared/model/agent';
+import { useCallback, type ReactElement } from 'react';
+import type { Profile } from '../../shared/features/agents/model';
 import { cockpit, refreshAgents } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { setDraft } from '../drafts/store';
 import { agentIcon } from '../sessions/agent-icon';
-import { confirmFirst } from '../ui/confirm';
 import { ListRow } from '../ui/ListRow';
-import { displayPath } from '../ui/paths';
 import { showToast } from '../ui/Toasts';
+import { confirmFirst } from '../ui/confirm';
+import { displayPath } from '../ui/paths';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { editProfile, profileDraft } from './ProfileDialog';
 import { Section } from './Section';

@@ -1,7 +1,7 @@
-import { type ReactElement, useState } from 'react';
-import { toFailure } from '../../shared/errors';
-import type { Preferences } from '../../shared/model/preferences';
-import { plural } from '../../shared/text';
+import { useState, type ReactElement } from 'react';
+import { toFailure } from '../../shared/contract/errors';
+import type { Preferences } from '../../shared/features/preferences/model';
+import { plural } from '../../shared/lib/text';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { isPhone } from '../phone/form-factor';

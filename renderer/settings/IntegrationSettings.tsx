@@ -1,6 +1,6 @@
 import { Copy, Plug } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { type Integration, Permission, PERMISSIONS } from '../../shared/model/integration';
+import { useState, type ReactElement } from 'react';
+import { Permission, PERMISSIONS, type Integration } from '../../shared/features/integrations/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Profile } from '../../shared/model/agent';
-import type { DraftPlace } from '../../shared/model/draft';
+import type { Profile } from '../../shared/features/agents/model';
+import type { DraftPlace } from '../../shared/features/drafts/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useFields } from '../drafts/use-fields';

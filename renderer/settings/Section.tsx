@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Preferences } from '../../shared/model/preferences';
+import type { Preferences } from '../../shared/features/preferences/model';
 import { cockpit } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
 

@@ -1,4 +1,3 @@
-import './settings.css';
 import { Tabs } from 'radix-ui';
 import { PhoneSettings } from '../phone/PhoneSettings';
 import { InfoDialog, openDialog } from '../ui/Dialog';
@@ -6,6 +5,7 @@ import { AgentSettings } from './AgentSettings';
 import { GeneralSettings } from './GeneralSettings';
 import { IntegrationSettings } from './IntegrationSettings';
 import { TerminalSettings } from './TerminalSettings';
+import './settings.css';
 
 const PAGES = {
   General: <GeneralSettings />,

@@ -1,5 +1,5 @@
-import { type ReactElement, useState } from 'react';
-import { FONT_SIZES, type Preferences } from '../../shared/model/preferences';
+import { useState, type ReactElement } from 'react';
+import { FONT_SIZES, type Preferences } from '../../shared/features/preferences/model';
 import { useCockpit } from '../cockpit/store';
 import { Select } from '../ui/Select';
 import { setPreferences } from './Section';

@@ -1,13 +1,13 @@
-import './shortcuts.css';
-import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { type ActionGroup, type ActionId, ACTIONS, actionsIn } from '../../shared/actions';
-import { toFailure } from '../../shared/errors';
-import { keyLabel } from '../../shared/shortcuts';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { toFailure } from '../../shared/contract/errors';
+import { ACTIONS, actionsIn, type ActionGroup, type ActionId } from '../../shared/features/preferences/actions';
+import { keyLabel } from '../../shared/features/preferences/shortcuts';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
-import { confirmFirst } from '../ui/confirm';
 import { InfoDialog, openDialog } from '../ui/Dialog';
+import { confirmFirst } from '../ui/confirm';
 import { IS_MAC, isShortcut, shortcutKey, useShortcutLabel } from '../ui/shortcuts';
+import './shortcuts.css';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'AltGraph', 'Meta'];
 const HOLD = IS_MAC ? '⌘' : 'Ctrl+Shift';

@@ -1,11 +1,11 @@
 import { useEffect } from 'react';
-import { actionFor } from '../../shared/shortcuts';
+import { actionFor } from '../../shared/features/preferences/shortcuts';
 import { desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { appAction } from '../palette/app-actions';
 import { useIsDialogOpen } from '../ui/Dialog';
-import { isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
+import { isShortcut, shortcutKey } from '../ui/shortcuts';
 
 /** Runs the actions that keys and the native menu ask for, unless a dialog is open. */
 export function useShortcuts(): void {

@@ -1,14 +1,14 @@
-import './stage.css';
-import { Fragment, lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import { Fragment, lazy, Suspense, type ReactElement, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { useCockpit } from '../cockpit/store';
 import { useIsPhone } from '../phone/form-factor';
 import { Boundary } from '../ui/Boundary';
 import { Welcome } from '../workspaces/Welcome';
 import { WorkspaceOverview } from '../workspaces/WorkspaceOverview';
-import { columnsOf, MIN_SIZES } from './layout';
 import { SessionPanel } from './SessionPanel';
+import { columnsOf, MIN_SIZES } from './layout';
 import { resizePanels, useStage } from './store';
+import './stage.css';
 
 const SessionGrid = lazy(() => import('../grid/SessionGrid'));
 

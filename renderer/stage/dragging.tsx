@@ -1,4 +1,4 @@
-import { type DragEvent, type HTMLAttributes, type ReactElement, useState } from 'react';
+import { useState, type DragEvent, type HTMLAttributes, type ReactElement } from 'react';
 import type { Side } from './layout';
 import { placeSession, useStage } from './store';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_PREFERENCES, Layout } from '../../shared/model/preferences';
-import { columnsOf, type Side, withoutSession, withSession, withSessionAt } from './layout';
+import { DEFAULT_PREFERENCES, Layout } from '../../shared/features/preferences/model';
+import { columnsOf, withoutSession, withSession, withSessionAt, type Side } from './layout';
 
 const SIDES: Side[] = ['left', 'right', 'above', 'below', 'instead'];
 

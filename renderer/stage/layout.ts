@@ -1,4 +1,4 @@
-import { type Layout, MAX_PANELS } from '../../shared/model/preferences';
+import { MAX_PANELS, type Layout } from '../../shared/features/preferences/model';
 
 /** Where a session goes, as seen from a panel. */
 export type Side = 'left' | 'right' | 'above' | 'below' | 'instead';

@@ -1,7 +1,7 @@
 import { ArrowLeftToLine, ArrowRightToLine, Columns2, Maximize2, Minimize2, Plus, Rows2, X } from 'lucide-react';
 import { useCockpit } from '../cockpit/store';
-import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
+import { agentIcon } from '../sessions/agent-icon';
 import { byLastActivity } from '../sessions/order';
 import type { Action } from '../ui/action';
 import { columnsOf, type Side } from './layout';

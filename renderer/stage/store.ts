@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import { DEFAULT_PREFERENCES, type Layout } from '../../shared/model/preferences';
+import { DEFAULT_PREFERENCES, type Layout } from '../../shared/features/preferences/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { isPhone } from '../phone/form-factor';
-import { type Side, withoutSession, withSession, withSessionAt } from './layout';
+import { withoutSession, withSession, withSessionAt, type Side } from './layout';
 
 // Saving waits for the disk, and the terminal that has just been opened should not.
 const SAVE_DELAY_MS = 100;

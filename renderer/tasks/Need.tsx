@@ -1,7 +1,6 @@
-import './tasks.css';
 import type { ReactElement } from 'react';
-import type { Task, TaskResult } from '../../shared/model/task';
-import { isInReview, type Need as NeedKind, obstacleOf, validResult } from '../../shared/task-state';
+import type { Task, TaskResult } from '../../shared/features/tasks/model';
+import { isInReview, obstacleOf, validResult, type Need as NeedKind } from '../../shared/features/tasks/state';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useTextDraft } from '../drafts/use-text-draft';
@@ -12,6 +11,7 @@ import { askForText } from '../ui/TextDialog';
 import { submitOnCommandEnter } from '../ui/TextField';
 import { useWork } from '../ui/use-work';
 import { acceptTask, retryAction, reviseAction } from './actions';
+import './tasks.css';
 
 function ResultSummary({ task, result }: { task: Task; result: TaskResult }): ReactElement {
   const { summary, evidence, commit, uncommitted, worktreeId } = result;

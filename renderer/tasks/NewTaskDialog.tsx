@@ -1,6 +1,6 @@
-import { type ReactElement, useState } from 'react';
-import type { Task } from '../../shared/model/task';
-import type { Workspace } from '../../shared/model/workspace';
+import { useState, type ReactElement } from 'react';
+import type { Task } from '../../shared/features/tasks/model';
+import type { Workspace } from '../../shared/features/workspaces/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField, useFields } from '../drafts/use-fields';

@@ -1,7 +1,7 @@
 import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDotDashed } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Task } from '../../shared/model/task';
-import { standingOf } from '../../shared/task-state';
+import type { Task } from '../../shared/features/tasks/model';
+import { standingOf } from '../../shared/features/tasks/state';
 
 const ICONS = { waiting: CircleDashed, active: CircleDotDashed, operator: CircleAlert, done: CircleCheck };
 

@@ -1,11 +1,10 @@
-import './tasks.css';
 import { ArrowLeft } from 'lucide-react';
-import { type ReactElement, type ReactNode, useCallback } from 'react';
-import { hostOf } from '../../shared/model/host';
-import type { Task, TaskDetail } from '../../shared/model/task';
-import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../shared/task-state';
-import { Listed } from '../changes/dialogs';
+import { useCallback, type ReactElement, type ReactNode } from 'react';
+import { hostOf } from '../../shared/contract/ids';
+import type { Task, TaskDetail } from '../../shared/features/tasks/model';
+import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../shared/features/tasks/state';
 import { FileDiffs } from '../changes/FileDiff';
+import { Listed } from '../changes/dialogs';
 import { cockpit } from '../cockpit/connection';
 import { addSessions, addTasks, useCockpit } from '../cockpit/store';
 import { HostLabel } from '../hosts/HostLabel';
@@ -17,11 +16,12 @@ import { IconButton } from '../ui/IconButton';
 import { MenuButton } from '../ui/Menu';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
 import { useWork } from '../ui/use-work';
-import { assignAction, mergeAction, taskActions } from './actions';
-import { showTask } from './members';
 import { Need } from './Need';
 import { TaskIcon } from './TaskIcon';
 import { Timeline } from './Timeline';
+import { assignAction, mergeAction, taskActions } from './actions';
+import { showTask } from './members';
+import './tasks.css';
 
 const KINDS = {
   task: 'Task',

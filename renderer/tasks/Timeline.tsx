@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Task, TaskEntry } from '../../shared/model/task';
-import { deedOf } from '../../shared/task-state';
+import type { Task, TaskEntry } from '../../shared/features/tasks/model';
+import { deedOf } from '../../shared/features/tasks/state';
 import { cockpit } from '../cockpit/connection';
 import { useTextDraft } from '../drafts/use-text-draft';
 import { Markdown } from '../text/Markdown';

@@ -11,23 +11,23 @@ import {
   Trash2,
   UserRoundPlus,
 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { toFailure } from '../../shared/errors';
-import type { Task, TaskChanges } from '../../shared/model/task';
-import { hasOwnCommit, isInReview, validResult } from '../../shared/task-state';
+import { useState, type ReactElement } from 'react';
+import { toFailure } from '../../shared/contract/errors';
+import type { Task, TaskChanges } from '../../shared/features/tasks/model';
+import { hasOwnCommit, isInReview, validResult } from '../../shared/features/tasks/state';
 import { Listed } from '../changes/dialogs';
 import { useShown } from '../changes/use-shown';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';
 import { showWorkspace } from '../stage/store';
-import type { Action } from '../ui/action';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { Select } from '../ui/Select';
 import { askForText } from '../ui/TextDialog';
 import { TextField } from '../ui/TextField';
-import { useMembers, useMembersElsewhere } from './members';
+import type { Action } from '../ui/action';
 import { openNewTask, useLinks, useTerms } from './NewTaskDialog';
+import { useMembers, useMembersElsewhere } from './members';
 
 /** Names the task as the operator saw it, so that nothing is done to one that has changed since. */
 const asSeen = ({ id, revision }: Task): { task: string; revision: number } => ({ task: id, revision });

@@ -1,6 +1,6 @@
-import type { Origin } from '../../shared/model/origin';
-import { canDo, type Session } from '../../shared/model/session';
-import type { Task } from '../../shared/model/task';
+import type { Origin } from '../../shared/contract/origin';
+import { canDo, type Session } from '../../shared/features/sessions/model';
+import type { Task } from '../../shared/features/tasks/model';
 import { useAgents, useCockpit } from '../cockpit/store';
 import { withHost } from '../hosts/state';
 import { showWorkspace } from '../stage/store';

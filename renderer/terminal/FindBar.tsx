@@ -1,6 +1,6 @@
-import { type ISearchOptions, type ISearchResultChangeEvent, SearchAddon } from '@xterm/addon-search';
+import { SearchAddon, type ISearchOptions, type ISearchResultChangeEvent } from '@xterm/addon-search';
 import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { IconButton } from '../ui/IconButton';
 import { findIn, useFinding } from './find';
 import type { TerminalView } from './terminal-view';

@@ -1,28 +1,28 @@
-import '@xterm/xterm/css/xterm.css';
-import './terminal.css';
 import { ClipboardPaste, Copy, Search, TextSelect } from 'lucide-react';
 import {
-  type DragEvent,
   lazy,
-  type ReactElement,
   Suspense,
   useCallback,
   useEffect,
   useLayoutEffect,
   useState,
+  type DragEvent,
+  type ReactElement,
 } from 'react';
-import { isRunning, type Session } from '../../shared/model/session';
+import { isRunning, type Session } from '../../shared/features/sessions/model';
 import { cockpit } from '../cockpit/connection';
 import { useConnections } from '../hosts/state';
-import type { Action } from '../ui/action';
 import { useIsDialogOpen } from '../ui/Dialog';
 import { RightClickMenu } from '../ui/Menu';
 import { attempt } from '../ui/Toasts';
+import type { Action } from '../ui/action';
 import { useIsWindowVisible } from '../ui/visibility';
 import { useAppearance } from './appearance';
 import { copySelection, readClipboard } from './clipboard';
 import { findIn, useFinding } from './find';
 import { TerminalView } from './terminal-view';
+import '@xterm/xterm/css/xterm.css';
+import './terminal.css';
 
 const FindBar = lazy(() => import('./FindBar'));
 

@@ -1,10 +1,10 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { FONT_SIZES, type Preferences } from '../../shared/model/preferences';
+import { FONT_SIZES, type Preferences } from '../../shared/features/preferences/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useTheme } from '../ui/theme';
-import { type TerminalTheme, THEMES } from './themes';
+import { THEMES, type TerminalTheme } from './themes';
 
 export const TERMINAL_FONT = '"JetBrains Mono Variable", ui-monospace, monospace';
 

@@ -1,8 +1,8 @@
 import type { Terminal } from '@xterm/xterm';
 import * as z from 'zod';
-import { CockpitError } from '../../shared/errors';
-import { MAX_ATTACHMENT_BYTES } from '../../shared/limits';
-import { hostOf } from '../../shared/model/host';
+import { CockpitError } from '../../shared/contract/errors';
+import { hostOf } from '../../shared/contract/ids';
+import { MAX_ATTACHMENT_BYTES } from '../../shared/contract/limits';
 import { cockpit, desktop } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
 

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/xterm';
-import type { Client } from '../../shared/client';
-import type { TerminalSize } from '../../shared/commands/terminals';
-import type { PushedMessage } from '../../shared/protocol';
+import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { Client } from '../../shared/protocol/client';
+import type { PushedMessage } from '../../shared/protocol/messages';
 
 const ACKNOWLEDGE_DELAY_MS = 20;
 // Cancels any unfinished escape sequence, then resets everything.

@@ -1,5 +1,5 @@
 import type { ITerminalAddon, Terminal } from '@xterm/xterm';
-import type { Preferences } from '../../shared/model/preferences';
+import type { Preferences } from '../../shared/features/preferences/model';
 
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
-import { IS_MAC, IS_WINDOWS, isShortcut, shortcutKey } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
+import { IS_MAC, IS_WINDOWS, isShortcut, shortcutKey } from '../ui/shortcuts';
 import { copySelection } from './clipboard';
 
 /** What agents take for a new line within a message. */

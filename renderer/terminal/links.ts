@@ -1,15 +1,15 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
-import type { InputOf } from '../../shared/commands';
-import { MAX_FILES_SOUGHT } from '../../shared/commands/outside';
-import { hostOf } from '../../shared/model/host';
-import { isRunning } from '../../shared/model/session';
-import { revealInvisible } from '../../shared/text';
+import { hostOf } from '../../shared/contract/ids';
+import type { InputOf } from '../../shared/features';
+import { MAX_FILES_SOUGHT } from '../../shared/features/outside/commands';
+import { isRunning } from '../../shared/features/sessions/model';
+import { revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { closePanel, showSession } from '../stage/store';
-import { IS_MAC } from '../ui/shortcuts';
 import { attempt } from '../ui/Toasts';
+import { IS_MAC } from '../ui/shortcuts';
 import { fileReferencesIn } from './file-references';
 
 const MAX_WRAPPED_ROWS = 4;

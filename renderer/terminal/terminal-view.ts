@@ -1,12 +1,12 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
-import { registerWidthRules } from '../../shared/cell-widths';
-import type { Client } from '../../shared/client';
-import type { TerminalSize } from '../../shared/commands/terminals';
-import { SCROLLBACK_LINES } from '../../shared/limits';
+import { SCROLLBACK_LINES } from '../../shared/contract/limits';
+import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
+import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { Client } from '../../shared/protocol/client';
 import { attempt } from '../ui/Toasts';
 import type { Appearance } from './appearance';
-import { letProgramsCopy, type Pasted, pastedIn, pathOf, selectedText } from './clipboard';
+import { letProgramsCopy, pastedIn, pathOf, selectedText, type Pasted } from './clipboard';
 import { Feed } from './feed';
 import { GpuRenderer } from './gpu';
 import { routeKeys } from './keys';

@@ -1,5 +1,5 @@
 import type { ITheme } from '@xterm/xterm';
-import type { Preferences } from '../../shared/model/preferences';
+import type { Preferences } from '../../shared/features/preferences/model';
 
 export type TerminalTheme = ITheme & { background: string; foreground: string };
 

@@ -1,11 +1,11 @@
-import './text.css';
-import { lazy, memo, type ReactElement, Suspense } from 'react';
+import { lazy, memo, Suspense, type ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import { revealInvisible } from '../../shared/text';
-import { textParts } from './cost';
+import { revealInvisible } from '../../shared/lib/text';
 import { Foldable } from './Foldable';
 import { Parts } from './Parts';
 import { Visible } from './Visible';
+import { textParts } from './cost';
+import './text.css';
 
 const MAX_HIGHLIGHTED_LENGTH = 10_000;
 

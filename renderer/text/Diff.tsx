@@ -1,12 +1,12 @@
 import { memo, type ReactElement } from 'react';
-import { CHANGE_VERBS, type FileChange } from '../../shared/model/approval';
-import { plural, revealInvisible } from '../../shared/text';
+import { CHANGE_VERBS, type FileChange } from '../../shared/features/approvals/model';
+import { plural, revealInvisible } from '../../shared/lib/text';
 import { displayPath, pathWithin } from '../ui/paths';
 import { Highlighted } from './Code';
-import { diffParts } from './cost';
 import { Foldable } from './Foldable';
 import { Parts } from './Parts';
 import { Visible } from './Visible';
+import { diffParts } from './cost';
 
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
 // More than a folded box can show.

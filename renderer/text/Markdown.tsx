@@ -1,9 +1,9 @@
-import './text.css';
-import { lazy, memo, type ReactElement, Suspense } from 'react';
+import { lazy, memo, Suspense, type ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import { revealInvisible } from '../../shared/text';
-import { isCheapMarkdown } from './cost';
+import { revealInvisible } from '../../shared/lib/text';
 import { PlainText } from './PlainText';
+import { isCheapMarkdown } from './cost';
+import './text.css';
 
 const Renderer = lazy(() => import('./MarkdownRenderer'));
 

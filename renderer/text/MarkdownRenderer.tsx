@@ -1,4 +1,4 @@
-import { createContext, memo, type ReactElement, type ReactNode, use } from 'react';
+import { createContext, memo, use, type ReactElement, type ReactNode } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Highlighted } from './Code';

@@ -1,8 +1,8 @@
-import './text.css';
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { IconButton } from '../ui/IconButton';
 import { PART_ITEMS } from './cost';
+import './text.css';
 
 interface Props<Part> {
   parts: Part[];

@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
-import { textParts } from './cost';
 import { Parts } from './Parts';
 import { Visible } from './Visible';
+import { textParts } from './cost';
 
 /** Text exactly as it was written, with its line breaks. */
 export const PlainText = memo(function PlainText({ text }: { text: string }): ReactElement {

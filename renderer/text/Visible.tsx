@@ -1,7 +1,7 @@
-import './text.css';
 import { memo, type ReactNode } from 'react';
-import { revealInvisible } from '../../shared/text';
+import { revealInvisible } from '../../shared/lib/text';
 import { PART_LENGTH, startOf } from './cost';
+import './text.css';
 
 const MAX_MARKS = 200;
 

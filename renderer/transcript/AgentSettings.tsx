@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Transcript } from '../../shared/transcript';
+import type { Transcript } from '../../shared/features/transcripts/fold';
 import { cockpit } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
 

@@ -6,15 +6,15 @@ import {
   FileText,
   Globe,
   Info,
-  type LucideIcon,
   Pencil,
   Search,
   SquareTerminal,
   Wrench,
+  type LucideIcon,
 } from 'lucide-react';
-import { memo, type ReactElement, useState } from 'react';
-import type { PlanStep, ToolCall } from '../../shared/model/transcript';
-import { callState, type Item } from '../../shared/transcript';
+import { memo, useState, type ReactElement } from 'react';
+import { callState, type Item } from '../../shared/features/transcripts/fold';
+import type { PlanStep, ToolCall } from '../../shared/features/transcripts/model';
 import { focusQueue } from '../queue/focus';
 import { CodeBlock } from '../text/Code';
 import { Diff } from '../text/Diff';

@@ -1,8 +1,7 @@
-import './transcript.css';
 import { MessageSquare } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
-import { isRunning, type Session } from '../../shared/model/session';
-import { stateOf } from '../../shared/session-state';
+import { useEffect, useState, type ReactElement } from 'react';
+import { isRunning, type Session } from '../../shared/features/sessions/model';
+import { stateOf } from '../../shared/features/sessions/state';
 import { Composer, focusComposer } from '../turns/Composer';
 import { Boundary } from '../ui/Boundary';
 import { useIsDialogOpen } from '../ui/Dialog';
@@ -10,6 +9,7 @@ import { EmptyState } from '../ui/EmptyState';
 import { AgentSettings } from './AgentSettings';
 import { TranscriptItem } from './TranscriptItem';
 import { useTranscript } from './use-transcript';
+import './transcript.css';
 
 const PAGE = 200;
 

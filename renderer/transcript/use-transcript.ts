@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { hostOf } from '../../shared/model/host';
-import { EMPTY_TRANSCRIPT, type Transcript, withEntries } from '../../shared/transcript';
+import { hostOf } from '../../shared/contract/ids';
+import { EMPTY_TRANSCRIPT, withEntries, type Transcript } from '../../shared/features/transcripts/fold';
 import { cockpit } from '../cockpit/connection';
 import { useConnections } from '../hosts/state';
 import { attempt } from '../ui/Toasts';

@@ -1,9 +1,8 @@
-import './turns.css';
 import { ArrowUp, CircleStop } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
-import { toFailure } from '../../shared/errors';
-import { isRunning, type Session } from '../../shared/model/session';
-import type { Turn } from '../../shared/model/turn';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { toFailure } from '../../shared/contract/errors';
+import { isRunning, type Session } from '../../shared/features/sessions/model';
+import type { Turn } from '../../shared/features/turns/model';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
 import { IdentityBadge } from '../conversations/Identity';
@@ -13,6 +12,7 @@ import { showSession } from '../stage/store';
 import { IconButton } from '../ui/IconButton';
 import { openTurns, stateWord } from './TurnsDialog';
 import { useKnownTurns } from './use-turns';
+import './turns.css';
 
 export function focusComposer(): void {
   document.querySelector<HTMLElement>('.panel[data-focused="true"] .composer textarea')?.focus();

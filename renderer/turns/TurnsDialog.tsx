@@ -1,6 +1,6 @@
-import { type ReactElement, useCallback } from 'react';
-import type { Turn } from '../../shared/model/turn';
-import { oneLine, revealInvisible } from '../../shared/text';
+import { useCallback, type ReactElement } from 'react';
+import type { Turn } from '../../shared/features/turns/model';
+import { oneLine, revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { ListRow } from '../ui/ListRow';

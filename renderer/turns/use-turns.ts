@@ -1,5 +1,5 @@
 import { useShallow } from 'zustand/react/shallow';
-import type { Turn } from '../../shared/model/turn';
+import type { Turn } from '../../shared/features/turns/model';
 import { useCockpit } from '../cockpit/store';
 
 const useTurns = (keep: (turn: Turn) => boolean): Turn[] =>

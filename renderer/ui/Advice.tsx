@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { revealInvisible } from '../../shared/text';
+import { revealInvisible } from '../../shared/lib/text';
 
 /** A failure's message. Lines that it indents are commands to copy. */
 export function Advice({ text }: { text: string }): ReactElement {

@@ -1,10 +1,10 @@
 import { Dialog } from 'radix-ui';
-import { type ReactElement, type ReactNode, use, useCallback, useState } from 'react';
+import { use, useCallback, useState, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { create } from 'zustand';
-import { toFailure } from '../../shared/errors';
-import type { DraftPlace } from '../../shared/model/draft';
-import { oneLine } from '../../shared/text';
+import { toFailure } from '../../shared/contract/errors';
+import type { DraftPlace } from '../../shared/features/drafts/model';
+import { oneLine } from '../../shared/lib/text';
 import { setDraft } from '../drafts/store';
 import { DialogDraft } from '../drafts/use-fields';
 import { Advice } from './Advice';

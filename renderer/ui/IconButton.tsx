@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
+import { attempt } from './Toasts';
 import type { Action } from './action';
 import { useShortcutLabel } from './shortcuts';
-import { attempt } from './Toasts';
 
 export function IconButton({ label, icon: Icon, id, run }: Action): ReactElement {
   const shortcut = useShortcutLabel(id);

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ActionId } from '../../shared/actions';
+import type { ActionId } from '../../shared/features/preferences/actions';
 import { useShortcutLabel } from './shortcuts';
 
 /** An action's shortcut, if it has one. */

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ReactElement, type ReactNode } from 'react';
-import { revealDisguises } from '../../shared/text';
+import type { ReactElement, ReactNode } from 'react';
+import { revealDisguises } from '../../shared/lib/text';
 import { useWork } from './use-work';
 
 interface Props {

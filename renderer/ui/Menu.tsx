@@ -1,8 +1,8 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { ContextMenu, DropdownMenu } from 'radix-ui';
-import { type ReactElement, useRef } from 'react';
-import type { Action } from './action';
+import { useRef, type ReactElement } from 'react';
 import { attempt } from './Toasts';
+import type { Action } from './action';
 
 interface ContentProps {
   kit: typeof ContextMenu | typeof DropdownMenu;

@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ActionId } from '../../shared/actions';
+import type { ActionId } from '../../shared/features/preferences/actions';
 
 /** Something the operator can do. Menus, buttons, shortcuts and the palette all draw on these. */
 export interface Action {

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { oneLine, revealDisguises } from '../../shared/text';
+import { oneLine, revealDisguises } from '../../shared/lib/text';
 import { FormDialog, openDialog } from './Dialog';
 
 const LISTED = 5;

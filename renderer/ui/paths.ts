@@ -1,4 +1,4 @@
-import { revealInvisible } from '../../shared/text';
+import { revealInvisible } from '../../shared/lib/text';
 import { useCockpit } from '../cockpit/store';
 
 /** `path` from `folder` on, or null when it is not inside. */

@@ -1,5 +1,5 @@
-import type { ActionId } from '../../shared/actions';
-import { keyFor, keyLabel } from '../../shared/shortcuts';
+import type { ActionId } from '../../shared/features/preferences/actions';
+import { keyFor, keyLabel } from '../../shared/features/preferences/shortcuts';
 import { useCockpit } from '../cockpit/store';
 
 export const IS_MAC = navigator.userAgent.includes('Mac');

@@ -1,4 +1,4 @@
-import { type PointerEvent, type ReactElement, useEffect, useState } from 'react';
+import { useEffect, useState, type PointerEvent, type ReactElement } from 'react';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;

@@ -1,5 +1,5 @@
-import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { toFailure } from '../../shared/errors';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { toFailure } from '../../shared/contract/errors';
 
 export type Loaded<Value> = { value: Value } | { error: string } | null;
 

@@ -1,5 +1,5 @@
-import { type ReactElement, useState } from 'react';
-import { toFailure } from '../../shared/errors';
+import { useState, type ReactElement } from 'react';
+import { toFailure } from '../../shared/contract/errors';
 
 interface Work {
   busy: boolean;

@@ -1,8 +1,7 @@
-import './usage.css';
 import { ChartColumn } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
-import type { Usage, Use } from '../../shared/commands/usage';
-import { plural, revealInvisible } from '../../shared/text';
+import { useCallback, useState, type ReactElement } from 'react';
+import type { Usage, Use } from '../../shared/features/usage/commands';
+import { plural, revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { DayBars } from '../history/DayBars';
@@ -10,6 +9,7 @@ import { HostChoice } from '../hosts/HostChoice';
 import { InfoDialog, openDialog } from '../ui/Dialog';
 import { EmptyState } from '../ui/EmptyState';
 import { useLoaded, WhenLoaded } from '../ui/use-loaded';
+import './usage.css';
 
 const PERIODS = [7, 14, 30, 90];
 const MOST_ROWS = 200;

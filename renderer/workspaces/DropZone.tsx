@@ -1,10 +1,10 @@
-import './workspaces.css';
 import { FolderInput } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { desktop } from '../cockpit/connection';
 import { EmptyState } from '../ui/EmptyState';
 import { attempt } from '../ui/Toasts';
 import { addPaths, pickFolders } from './add-folders';
+import './workspaces.css';
 
 const carriesFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
 

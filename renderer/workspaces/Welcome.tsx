@@ -1,4 +1,3 @@
-import './workspaces.css';
 import { FolderPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
@@ -6,6 +5,7 @@ import { desktop } from '../cockpit/connection';
 import { GuideOffer } from '../guide/GuideOffer';
 import { attempt } from '../ui/Toasts';
 import { pickFolders } from './add-folders';
+import './workspaces.css';
 
 export function Welcome(): ReactElement {
   return (

@@ -1,19 +1,19 @@
-import './workspaces.css';
 import { History, Link } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { createElement, lazy, type ReactElement, Suspense } from 'react';
-import type { Agent } from '../../shared/model/agent';
-import type { Workspace } from '../../shared/model/workspace';
+import { createElement, lazy, Suspense, type ReactElement } from 'react';
+import type { Agent } from '../../shared/features/agents/model';
+import type { Workspace } from '../../shared/features/workspaces/model';
 import { useAgents } from '../cockpit/store';
 import { openAdoption } from '../conversations/AdoptDialog';
 import { openImport } from '../conversations/ImportDialog';
 import { HostLabel } from '../hosts/HostLabel';
-import { agentIcon } from '../sessions/agent-icon';
 import { openNewSession } from '../sessions/NewSessionDialog';
+import { agentIcon } from '../sessions/agent-icon';
 import { showWorkspace } from '../stage/store';
-import { displayPath } from '../ui/paths';
 import { attempt } from '../ui/Toasts';
+import { displayPath } from '../ui/paths';
 import { Branch } from './Branch';
+import './workspaces.css';
 
 function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string }): ReactElement {
   const { name, label, description, program, installHint } = agent;

@@ -1,14 +1,14 @@
-import { GitBranch, ListPlus, SquareKanban, Target, FolderMinus, History, LayoutDashboard, Plus } from 'lucide-react';
-import type { Workspace } from '../../shared/model/workspace';
-import { plural } from '../../shared/text';
+import { FolderMinus, GitBranch, History, LayoutDashboard, ListPlus, Plus, SquareKanban, Target } from 'lucide-react';
+import type { Workspace } from '../../shared/features/workspaces/model';
+import { plural } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { openImport } from '../conversations/ImportDialog';
 import { openNewSession } from '../sessions/NewSessionDialog';
 import { showWorkspace } from '../stage/store';
 import { openNewGoal, openNewTask } from '../tasks/NewTaskDialog';
+import { FormDialog, openDialog } from '../ui/Dialog';
 import type { Action } from '../ui/action';
 import { Affected } from '../ui/confirm';
-import { FormDialog, openDialog } from '../ui/Dialog';
 
 async function confirmRemove({ id, name }: Workspace): Promise<void> {
   const { schedules, integrations } = await cockpit.call('workspace.show', { workspace: id });

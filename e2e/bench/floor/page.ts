@@ -1,6 +1,6 @@
+import { Terminal } from '@xterm/xterm';
 import '@fontsource-variable/jetbrains-mono';
 import '@xterm/xterm/css/xterm.css';
-import { Terminal } from '@xterm/xterm';
 
 declare const pty: { send(channel: string, value?: unknown): void; onOutput(listener: (text: string) => void): void };
 

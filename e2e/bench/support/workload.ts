@@ -5,7 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { testCockpit } from '../../support/cockpit';
 import { addHost } from '../../support/linked';
 import type { Sandbox } from '../../support/sandbox';
-import { type App, contenders, PROMPT } from './apps';
+import { contenders, PROMPT, type App } from './apps';
 
 export const FLOOD_LINES = 200_000;
 

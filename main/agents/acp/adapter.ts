@@ -2,12 +2,12 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { ASK_MODE } from '../../../shared/model/agent';
-import type { Environment } from '../../system/run';
-import { nullIfMissing } from '../../system/files';
-import { newToken } from '../../system/secrets';
+import { ASK_MODE } from '../../../shared/features/agents/model';
+import { newToken } from '../../foundation/crypto/secrets';
+import { nullIfMissing } from '../../foundation/files/files';
+import type { Environment } from '../../platform/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
-import { FAILURE_MARK, type HolderSettings, SETTINGS_VARIABLE } from './holder-protocol';
+import { FAILURE_MARK, SETTINGS_VARIABLE, type HolderSettings } from './holder-protocol';
 import { fromStart, readEntries, TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
 

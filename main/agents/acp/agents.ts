@@ -1,4 +1,4 @@
-import { ASK_MODE } from '../../../shared/model/agent';
+import { ASK_MODE } from '../../../shared/features/agents/model';
 import { acpAdapter } from './adapter';
 import { openCodePermissions } from './opencode-permissions';
 

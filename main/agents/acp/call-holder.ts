@@ -1,9 +1,9 @@
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
-import { CockpitError } from '../../../shared/errors';
-import { parseJson } from '../../system/files';
-import { type HolderCall, HolderReply } from './holder-protocol';
+import { CockpitError } from '../../../shared/contract/errors';
+import { parseJson } from '../../foundation/files/files';
+import { HolderReply, type HolderCall } from './holder-protocol';
 
 const PATIENCE_MS = 15_000;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { FileChange } from '../../../shared/model/approval';
+import type { FileChange } from '../../../shared/features/approvals/model';
 import { fileChange } from '../file-change';
 
 const Diff = z.object({

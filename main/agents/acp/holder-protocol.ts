@@ -1,7 +1,7 @@
 // What the cockpit and a holder say to each other. A holder may be older than the cockpit, so this only grows.
 import * as z from 'zod';
-import { Decision } from '../../../shared/model/approval';
-import { AgentOption } from '../../../shared/model/transcript';
+import { Decision } from '../../../shared/features/approvals/model';
+import { AgentOption } from '../../../shared/features/transcripts/model';
 
 export const SETTINGS_VARIABLE = 'WHEELHOUSE_HOLDER';
 /** Starts the last line that a holder prints when it gives up. */

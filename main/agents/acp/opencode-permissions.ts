@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/errors';
-import { ASK_MODE } from '../../../shared/model/agent';
-import { parseJson } from '../../system/files';
-import { complaintOf, type Environment, run } from '../../system/run';
-import { parseUserJson } from '../../system/user-text';
+import { CockpitError } from '../../../shared/contract/errors';
+import { ASK_MODE } from '../../../shared/features/agents/model';
+import { parseJson } from '../../foundation/files/files';
+import { parseUserJson } from '../../foundation/files/user-text';
+import { complaintOf, run, type Environment } from '../../platform/run';
 import type { LaunchRequest } from '../adapter';
 
 const GUARDED = ['bash', 'edit', 'webfetch'];

@@ -1,6 +1,6 @@
-import { Entry } from '../../../shared/model/transcript';
-import { parseJson } from '../../system/files';
-import { LineTail } from '../../system/line-tail';
+import { Entry } from '../../../shared/features/transcripts/model';
+import { parseJson } from '../../foundation/files/files';
+import { LineTail } from '../../foundation/files/line-tail';
 import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 

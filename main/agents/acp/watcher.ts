@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { AgentOption, type Entry } from '../../../shared/model/transcript';
-import { incarnationOf } from '../../identity/processes';
-import type { IdentitySource } from '../../identity/verify';
-import { inBackground, log } from '../../system/log';
-import { coalesced } from '../../system/serial';
+import { AgentOption, type Entry } from '../../../shared/features/transcripts/model';
+import { coalesced } from '../../../shared/lib/serial';
+import { inBackground, log } from '../../foundation/log/log';
+import { incarnationOf } from '../../platform/processes';
+import type { IdentitySource } from '../identity/verify';
 import { BUSY } from '../paste-turn';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import { TurnLog } from '../turn-log';
 import type { AgentWatcher, OptionChannel, TurnChannel, WatchedSession } from '../watcher';
 import { callHolder } from './call-holder';
-import { HeldRequest, type HolderCall, HolderState } from './holder-protocol';
+import { HeldRequest, HolderState, type HolderCall } from './holder-protocol';
 import { describeRequest, grantsIn, optionFor, redescriber } from './request-detail';
 import { TranscriptReader } from './transcript-reader';
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { isShell } from '../../identity/processes';
+import { isShell } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
 import { findResumable, listPast } from './conversations';
 import { userHooks } from './hook-settings';

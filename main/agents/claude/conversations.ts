@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import type { PastConversation } from '../../../shared/model/session';
-import { nullIfMissing, parseJson, readFirstLines } from '../../system/files';
-import { LineTail } from '../../system/line-tail';
+import type { PastConversation } from '../../../shared/features/sessions/model';
+import { nullIfMissing, parseJson, readFirstLines } from '../../foundation/files/files';
+import { LineTail } from '../../foundation/files/line-tail';
 import { UserRecord } from './records';
 
 // The first prompt comes after some settings, and its title soon after.

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { parseJson } from '../../system/files';
-import { LineTail } from '../../system/line-tail';
-import { coalesced } from '../../system/serial';
+import { coalesced } from '../../../shared/lib/serial';
+import { parseJson } from '../../foundation/files/files';
+import { LineTail } from '../../foundation/files/line-tail';
 import type { AgentRequest } from '../requests';
 import { subagentsFolder } from './subagents';
 import { CallRecord, MENTIONS_A_CALL, ToolCalls } from './tool-calls';

@@ -1,11 +1,11 @@
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/errors';
-import type { DataFolder } from '../../system/data-folder';
-import { nullIfMissing, replaceFile } from '../../system/files';
-import { shellQuote } from '../../system/run';
-import { parseUserJson, readUserText } from '../../system/user-text';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { nullIfMissing, replaceFile } from '../../foundation/files/files';
+import { parseUserJson, readUserText } from '../../foundation/files/user-text';
+import { shellQuote } from '../../platform/run';
 import type { UserHooks } from '../adapter';
 
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.

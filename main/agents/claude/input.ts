@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { inBackground } from '../../system/log';
+import { inBackground } from '../../foundation/log/log';
 import {
   BUSY,
   comesTrue,
@@ -9,8 +9,8 @@ import {
   NO_SUBMIT_KEY,
   notInterrupted,
   pasteTurn,
-  type Send,
   visibleEnd,
+  type Send,
 } from '../paste-turn';
 import { typedText } from '../typed-text';
 import type { TurnChannel, WatchedSession } from '../watcher';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { CockpitError } from '../../../shared/errors';
-import type { Decision, RequestDetail } from '../../../shared/model/approval';
-import { expandHome } from '../../system/files';
-import { inBackground } from '../../system/log';
-import { sha256 } from '../../system/secrets';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { Decision, RequestDetail } from '../../../shared/features/approvals/model';
+import { sha256 } from '../../foundation/crypto/secrets';
+import { expandHome } from '../../foundation/files/files';
+import { inBackground } from '../../foundation/log/log';
 import { describeRequest } from '../hooks/request-detail';
 import { comparable } from '../paste-turn';
 import type { AgentRequest } from '../requests';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readJsonFile } from '../../system/files';
+import { readJsonFile } from '../../foundation/files/files';
 import { encodeKeys } from '../keystrokes';
 
 const Keybindings = z.object({

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
-import { addFlags, type Flags, takeFlags } from '../flags';
+import { addFlags, takeFlags, type Flags } from '../flags';
 import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';

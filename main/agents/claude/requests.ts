@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { happenedAfter, isFromBeforeSetBack } from '../../system/clock';
-import { watchFile } from '../../system/watch';
+import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/clock';
+import { watchFile } from '../../foundation/files/watch';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { followCalls, transcriptOf } from './follow-calls';
 

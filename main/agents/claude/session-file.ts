@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Incarnation } from '../../identity/process-info';
-import { incarnationOf, pathToRoot } from '../../identity/processes';
-import type { IdentitySource } from '../../identity/verify';
-import { nullIfMissing, readJsonFile } from '../../system/files';
+import { nullIfMissing, readJsonFile } from '../../foundation/files/files';
+import type { Incarnation } from '../../platform/process-info';
+import { incarnationOf, pathToRoot } from '../../platform/processes';
+import type { IdentitySource } from '../identity/verify';
 
 /** `<config home>/sessions/<pid>.json`, which Claude Code keeps current from the end of its start-up dialogs. */
 const SessionFile = z.object({

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { nullIfMissing, parseJson } from '../../system/files';
-import { LineTail } from '../../system/line-tail';
+import { nullIfMissing, parseJson } from '../../foundation/files/files';
+import { LineTail } from '../../foundation/files/line-tail';
 import type { Tokens } from '../turn-log';
 import { MENTIONS_A_TURN, TurnRecord } from './records';
 

@@ -1,8 +1,8 @@
-import { happenedAfter } from '../../system/clock';
-import { parseJson } from '../../system/files';
-import { hookRefusal, type LogSource, noteToolError, sumTokens, type Tokens, type TurnReader } from '../turn-log';
+import { happenedAfter } from '../../foundation/clock/clock';
+import { parseJson } from '../../foundation/files/files';
+import { hookRefusal, noteToolError, sumTokens, type LogSource, type Tokens, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
-import { asTyped, MENTIONS_A_TURN, type Refusal, ToolResults, TurnRecord, type UserRecord } from './records';
+import { asTyped, MENTIONS_A_TURN, ToolResults, TurnRecord, type Refusal, type UserRecord } from './records';
 import { readAssignments } from './subagents';
 
 /** Reads turns from Claude Code's transcript. */

@@ -1,20 +1,20 @@
-import type { HookCall } from '../../../shared/model/hook';
-import type { IdentitySource } from '../../identity/verify';
-import { inBackground } from '../../system/log';
-import { coalesced } from '../../system/serial';
-import { Timer } from '../../system/timer';
-import { watchFolder } from '../../system/watch';
+import type { HookCall } from '../../../shared/features/agents/hook';
+import { coalesced } from '../../../shared/lib/serial';
+import { Timer } from '../../foundation/clock/timer';
+import { watchFolder } from '../../foundation/files/watch';
+import { inBackground } from '../../foundation/log/log';
+import type { IdentitySource } from '../identity/verify';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
-import { type AgentWatcher, type Observation, PERMISSION_DIALOG, type WatchedSession } from '../watcher';
+import { PERMISSION_DIALOG, type AgentWatcher, type Observation, type WatchedSession } from '../watcher';
 import { transcriptPath } from './conversations';
 import { ClaudeInput } from './input';
 import { askByKey } from './key-requests';
 import { modeNamed } from './launch';
 import { ClaudeRequests } from './requests';
 import { inputBox, menuOnScreen, modeOnScreen } from './screen';
-import { claudeIdentity, isFree, readSessionFile, type SessionFile, sessionsFolder } from './session-file';
+import { claudeIdentity, isFree, readSessionFile, sessionsFolder, type SessionFile } from './session-file';
 import { ClaudeTurnReader } from './turn-reader';
 
 const PERMISSION_PROMPT = 'permission prompt';

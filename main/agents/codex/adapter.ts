@@ -1,5 +1,5 @@
-import { flockHolder } from '../../identity/open-files';
-import { readArguments } from '../../identity/processes';
+import { flockHolder } from '../../platform/open-files';
+import { readArguments } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
 import { modeInArguments } from './arguments';
 import { findRollout, listPast, lockFile } from './files';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { type Flag, type Flags, takeFlags } from '../flags';
+import { takeFlags, type Flag, type Flags } from '../flags';
 import { modeName, modeSettings } from './modes';
 
 const AUTO_REVIEW = '--approve-for-me';

@@ -1,8 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { PastConversation } from '../../../shared/model/session';
-import { nullIfMissing, parseJson, readFirstLines } from '../../system/files';
+import type { PastConversation } from '../../../shared/features/sessions/model';
+import { nullIfMissing, parseJson, readFirstLines } from '../../foundation/files/files';
 import { parseRolloutLine } from './rollout-line';
 
 // The first line holds the whole system prompt, and the first message comes after more of the like.

@@ -1,15 +1,15 @@
 import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { flockHolder, listeningPorts, listOpenFiles, locksHeldIn } from '../../identity/open-files';
-import type { Incarnation } from '../../identity/process-info';
-import { isShell, listTree, pathToRoot, readArguments } from '../../identity/processes';
-import type { AgentProcess, Claim, IdentitySource } from '../../identity/verify';
-import { nullIfMissing } from '../../system/files';
+import { nullIfMissing } from '../../foundation/files/files';
+import { flockHolder, listeningPorts, listOpenFiles, locksHeldIn } from '../../platform/open-files';
+import type { Incarnation } from '../../platform/process-info';
+import { isShell, listTree, pathToRoot, readArguments } from '../../platform/processes';
 import type { Launch } from '../adapter';
+import type { AgentProcess, Claim, IdentitySource } from '../identity/verify';
 import { daemonSocket, isRolloutOf, isSubagentRollout, lockFile, locksFolder, threadNames } from './files';
 import { loadedThreads, loaderPort } from './protocol';
 import type { Rpc } from './rpc';
-import { type NamedThread, parseTitle, threadsFitting, threadsInTitle, type Title } from './screen';
+import { parseTitle, threadsFitting, threadsInTitle, type NamedThread, type Title } from './screen';
 
 const NOT_THE_TERMINAL_PROGRAM = ['app-server', 'exec', 'e', 'mcp-server', 'review', 'login', 'sandbox', 'queue'];
 

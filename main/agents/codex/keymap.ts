@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { nullIfMissing } from '../../system/files';
+import { nullIfMissing } from '../../foundation/files/files';
 import { takeFlags } from '../flags';
 import { encodeKeys } from '../keystrokes';
 import { profileFile } from './arguments';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { DataFolder } from '../../system/data-folder';
-import { shellQuote } from '../../system/run';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { shellQuote } from '../../platform/run';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags } from '../flags';
 import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';

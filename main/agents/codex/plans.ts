@@ -1,8 +1,8 @@
-import { CockpitError } from '../../../shared/errors';
-import type { Decision } from '../../../shared/model/approval';
-import { inBackground } from '../../system/log';
-import { sha256 } from '../../system/secrets';
-import { Timer } from '../../system/timer';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { Decision } from '../../../shared/features/approvals/model';
+import { Timer } from '../../foundation/clock/timer';
+import { sha256 } from '../../foundation/crypto/secrets';
+import { inBackground } from '../../foundation/log/log';
 import type { AgentRequest, Answer, RequestWatcher } from '../requests';
 import type { WatchedSession } from '../watcher';
 import type { ProposedPlan } from './rollout-reader';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { FileChange, RequestDetail } from '../../../shared/model/approval';
+import type { FileChange, RequestDetail } from '../../../shared/features/approvals/model';
 import { overwriting } from '../file-change';
 import type { Answer } from '../requests';
 import type { Item } from './protocol';

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { Decision, RequestDetail } from '../../../shared/model/approval';
-import { flockHolder } from '../../identity/open-files';
-import { incarnationOf } from '../../identity/processes';
-import { inBackground } from '../../system/log';
-import { sha256 } from '../../system/secrets';
-import { Timer } from '../../system/timer';
+import type { Decision, RequestDetail } from '../../../shared/features/approvals/model';
+import { Timer } from '../../foundation/clock/timer';
+import { sha256 } from '../../foundation/crypto/secrets';
+import { inBackground } from '../../foundation/log/log';
+import { flockHolder } from '../../platform/open-files';
+import { incarnationOf } from '../../platform/processes';
 import type { AgentRequest, Answer, Extra, RequestWatcher, SentDecision, Verdict } from '../requests';
 import type { WatchedSession } from '../watcher';
 import { lockFile } from './files';

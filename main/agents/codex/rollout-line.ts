@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../system/files';
+import { parseJson } from '../../foundation/files/files';
 
 const RolloutLine = z.object({
   timestamp: z.iso.datetime().transform((text) => Date.parse(text)),

@@ -1,6 +1,6 @@
-import type { Decision } from '../../../shared/model/approval';
-import { happenedAfter } from '../../system/clock';
-import { hookRefusal, type LogSource, noteToolError, sumTokens, type TurnReader } from '../turn-log';
+import type { Decision } from '../../../shared/features/approvals/model';
+import { happenedAfter } from '../../foundation/clock/clock';
+import { hookRefusal, noteToolError, sumTokens, type LogSource, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 import { findRollout, isRolloutOf } from './files';
 import { modeName } from './modes';

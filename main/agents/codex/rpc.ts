@@ -4,11 +4,11 @@ import { connect } from 'node:net';
 import { WebSocket } from 'ws';
 import * as z from 'zod';
 import { version } from '../../../package.json';
-import { CockpitError } from '../../../shared/errors';
-import { MAX_MESSAGE_BYTES } from '../../../shared/limits';
-import { parseJson } from '../../system/files';
-import { log } from '../../system/log';
-import { sha256 } from '../../system/secrets';
+import { CockpitError } from '../../../shared/contract/errors';
+import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
+import { sha256 } from '../../foundation/crypto/secrets';
+import { parseJson } from '../../foundation/files/files';
+import { log } from '../../foundation/log/log';
 
 const CALL_TIMEOUT_MS = 15_000;
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Decision } from '../../../shared/model/approval';
+import type { Decision } from '../../../shared/features/approvals/model';
 import type { Terminal } from '../../terminals/terminal';
 import { typedText } from '../typed-text';
 

@@ -1,4 +1,4 @@
-import { LineTail } from '../../system/line-tail';
+import { LineTail } from '../../foundation/files/line-tail';
 import { sumTokens, type Tokens } from '../turn-log';
 import { parseRolloutLine, type RolloutLine } from './rollout-line';
 

@@ -1,19 +1,19 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/errors';
-import { listOpenFiles } from '../../identity/open-files';
-import { inBackground } from '../../system/log';
-import { coalesced, serial } from '../../system/serial';
-import { Timer } from '../../system/timer';
-import { watchFolder } from '../../system/watch';
+import { CockpitError } from '../../../shared/contract/errors';
+import { coalesced, serial } from '../../../shared/lib/serial';
+import { Timer } from '../../foundation/clock/timer';
+import { watchFolder } from '../../foundation/files/watch';
+import { inBackground } from '../../foundation/log/log';
+import { listOpenFiles } from '../../platform/open-files';
 import { BUSY, DIALOG, notInterrupted } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { cursorPath, readTurnsFrom, TurnLog } from '../turn-log';
 import {
+  PERMISSION_DIALOG,
   type AgentWatcher,
   type Observation,
-  PERMISSION_DIALOG,
   type TurnChannel,
   type WatchedSession,
 } from '../watcher';

@@ -1,7 +1,7 @@
-import type { HookCall } from '../../../shared/model/hook';
-import type { Incarnation, ProcessInfo } from '../../identity/process-info';
-import { isShell, readProcess } from '../../identity/processes';
-import type { Binding } from '../../identity/verify';
+import type { HookCall } from '../../../shared/features/agents/hook';
+import type { Incarnation, ProcessInfo } from '../../platform/process-info';
+import { isShell, readProcess } from '../../platform/processes';
+import type { Binding } from '../identity/verify';
 
 /** The process that ran a hook: its parent, or the parent of the shell that was started to run it. */
 export async function hookCaller(hook: HookCall, expected?: Incarnation): Promise<ProcessInfo | null> {

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { HookCall } from '../../../shared/model/hook';
+import type { HookCall } from '../../../shared/features/agents/hook';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import { PERMISSION_DIALOG, type WatchedSession } from '../watcher';
 

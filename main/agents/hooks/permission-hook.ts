@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/errors';
-import type { Grant } from '../../../shared/model/approval';
-import type { HookCall } from '../../../shared/model/hook';
-import { incarnationOf } from '../../identity/processes';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { HookCall } from '../../../shared/features/agents/hook';
+import type { Grant } from '../../../shared/features/approvals/model';
+import { incarnationOf } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
 import type { AgentRequest, Answer } from '../requests';
 import { Questions } from './request-detail';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { FileChange, RequestDetail } from '../../../shared/model/approval';
+import type { FileChange, RequestDetail } from '../../../shared/features/approvals/model';
 import { currentText, fileChange } from '../file-change';
 import type { AgentRequest } from '../requests';
 

@@ -1,11 +1,11 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { HookCall } from '../../../shared/model/hook';
-import { readJsonFile } from '../../system/files';
-import { inBackground, log } from '../../system/log';
-import { coalesced } from '../../system/serial';
-import { watchFolder } from '../../system/watch';
+import { HookCall } from '../../../shared/features/agents/hook';
+import { coalesced } from '../../../shared/lib/serial';
+import { readJsonFile } from '../../foundation/files/files';
+import { watchFolder } from '../../foundation/files/watch';
+import { inBackground, log } from '../../foundation/log/log';
 
 const Spooled = z.object({ token: z.string(), call: HookCall });
 

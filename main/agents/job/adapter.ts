@@ -1,4 +1,4 @@
-import { JOB_AGENT } from '../../../shared/model/session';
+import { JOB_AGENT } from '../../../shared/features/sessions/model';
 import type { AgentAdapter } from '../adapter';
 
 export const JOB_VARIABLES = { command: 'WHEELHOUSE_JOB_COMMAND', log: 'WHEELHOUSE_JOB_LOG' };

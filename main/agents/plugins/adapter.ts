@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
-import { ASK_MODE } from '../../../shared/model/agent';
-import { flockHolder } from '../../identity/open-files';
+import { ASK_MODE } from '../../../shared/features/agents/model';
+import { flockHolder } from '../../platform/open-files';
 import type { AgentAdapter } from '../adapter';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
-import { ID, idInArguments, type Manifest, WHEELHOUSE } from './manifest';
+import { ID, idInArguments, WHEELHOUSE, type Manifest } from './manifest';
 import { PluginWatcher } from './watcher';
 
 const INTERPRETER = /^(node|bun|deno|ruby|perl|python[\d.]*|sh|bash|dash|zsh)$/;

@@ -1,11 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readFlockOwner } from '../../identity/flock-owner';
-import { locksHeldIn } from '../../identity/open-files';
-import type { Incarnation } from '../../identity/process-info';
-import { isShell, listTree } from '../../identity/processes';
-import type { AgentProcess, Claim } from '../../identity/verify';
-import { nullIfMissing } from '../../system/files';
+import { nullIfMissing } from '../../foundation/files/files';
+import { locksHeldIn } from '../../platform/open-files';
+import type { Incarnation } from '../../platform/process-info';
+import { isShell, listTree } from '../../platform/processes';
+import { readFlockOwner } from '../identity/flock-owner';
+import type { AgentProcess, Claim } from '../identity/verify';
 import { idInArguments, type Manifest } from './manifest';
 
 export function lockFolder({ identity }: Manifest, home: string): string | null {

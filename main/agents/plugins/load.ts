@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { PluginFile } from '../../../shared/model/agent';
-import { readDefinitions } from '../../system/definitions';
+import type { PluginFile } from '../../../shared/features/agents/model';
+import { readDefinitions } from '../../foundation/files/definitions';
 import { Manifest } from './manifest';
 
 /** Every manifest in a folder. One that is invalid, or shares a name with anything else, has errors and is skipped. */

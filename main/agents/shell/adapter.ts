@@ -1,7 +1,7 @@
-import { listProcesses, readArguments, readProcess } from '../../identity/processes';
-import { inBackground } from '../../system/log';
-import { loginShell } from '../../system/login-environment';
-import { shellQuote } from '../../system/run';
+import { inBackground } from '../../foundation/log/log';
+import { loginShell } from '../../foundation/shell/login-environment';
+import { listProcesses, readArguments, readProcess } from '../../platform/processes';
+import { shellQuote } from '../../platform/run';
 import type { AgentAdapter } from '../adapter';
 import type { AgentWatcher, WatchedSession } from '../watcher';
 

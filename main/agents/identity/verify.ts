@@ -1,0 +1,140 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import type { Evidence, Identity } from '../../../shared/features/sessions/model';
+import { Incarnation, type ProcessInfo } from '../../platform/process-info';
+import { pathToRoot, readArguments, readOwner } from '../../platform/processes';
+
+/** Which process holds which of the agent's conversations, and what says so. */
+export const Binding = z.object({
+  process: Incarnation,
+  args: z.array(z.string()),
+  nativeId: z.string(),
+  source: z.string(),
+});
+export type Binding = z.infer<typeof Binding>;
+
+export interface AgentProcess extends ProcessInfo {
+  args: string[];
+}
+
+/** What an agent's own traces say about the conversation that a process holds. */
+export type Claim =
+  | {
+      outcome: 'verified';
+      nativeId: string;
+      source: string;
+      /** What was found, in plain words. */
+      text: string;
+      /** The source would also show a switch of conversation, so it outranks the arguments. */
+      followsSwitches: boolean;
+    }
+  | { outcome: 'ambiguous' | 'unconfirmed' | 'unavailable'; text: string; candidates?: Identity['candidates'] };
+
+export interface IdentitySource {
+  /** The agent's process in a terminal that has no binding yet. */
+  findProcess(): Promise<Incarnation | null>;
+  readClaim(agent: AgentProcess): Promise<Claim>;
+  /** The conversation that a command line names, if any. */
+  idInArguments(args: string[]): string | null;
+}
+
+export interface Subject {
+  /** The terminal's first process. */
+  root: Incarnation;
+  /** Says in plain words which terminal it still is; null when it is gone. */
+  checkTerminal(): Promise<string | null>;
+  binding: Binding | null;
+}
+
+export interface Finding {
+  identity: Identity;
+  evidence: Evidence[];
+  /** Set when the process and conversation are known, even where the platform cannot prove the rest. */
+  binding: Binding | null;
+}
+
+export function notVerified(outcome: Identity['outcome'], reason: string, nativeId: string | null = null): Identity {
+  return { outcome, nativeId, source: null, reason, candidates: [] };
+}
+
+/** Null unless that very process runs beneath the root. */
+async function readAgent(
+  { pid, start }: Incarnation,
+  root: Incarnation,
+): Promise<(AgentProcess & { owner: number | null }) | null> {
+  const [path, args, owner] = await Promise.all([pathToRoot(pid, root), readArguments(pid), readOwner(pid)]);
+  return path?.[0]?.start === start ? { ...path[0], args, owner } : null;
+}
+
+const check = (holds: boolean | null, yes: string, no: string): Evidence => ({ holds, text: holds ? yes : no });
+
+function processEvidence(agent: AgentProcess & { owner: number | null }, binding: Binding | null): Evidence[] {
+  const running = {
+    holds: true,
+    text: `Process ${agent.pid} runs in it, with the start time that it had when first seen.`,
+  };
+  if (agent.owner === null)
+    return [running, { holds: null, text: 'This system cannot show who owns a process or has the keyboard.' }];
+  return [
+    running,
+    check(agent.owner === process.getuid?.(), 'It belongs to you.', 'It belongs to another user.'),
+    check(
+      agent.group === agent.foregroundGroup,
+      'It has the terminal’s keyboard.',
+      'Another program has the terminal’s keyboard.',
+    ),
+    check(
+      !binding || isDeepStrictEqual(agent.args, binding.args),
+      'Its arguments are unchanged.',
+      'Its arguments have changed, so it may be another program now.',
+    ),
+  ];
+}
+
+/** Proves which conversation a terminal holds. The process is read before and after the evidence is collected. */
+export async function verifyIdentity(subject: Subject, source: IdentitySource): Promise<Finding> {
+  const { root, binding: bound } = subject;
+  const evidence: Evidence[] = [];
+  function refuse(outcome: Identity['outcome'], text: string, candidates: Identity['candidates'] = []): Finding {
+    if (evidence.at(-1)?.text !== text) evidence.push({ holds: outcome === 'unavailable' ? null : false, text });
+    return { identity: { ...notVerified(outcome, text, bound?.nativeId), candidates }, evidence, binding: null };
+  }
+
+  const terminal = await subject.checkTerminal();
+  if (terminal === null) return refuse('process_changed', 'Its terminal is gone.');
+  evidence.push({ holds: true, text: terminal });
+  const found = bound?.process ?? (await source.findProcess());
+  if (!found) return refuse('unconfirmed', 'The agent has not shown which conversation it holds yet.');
+  const agent = await readAgent(found, root);
+  if (!agent) return refuse('process_changed', `Process ${found.pid} no longer runs in this terminal.`);
+  for (const item of processEvidence(agent, bound)) {
+    evidence.push(item);
+    if (item.holds === false) return refuse('process_changed', item.text);
+  }
+
+  const claim = await source.readClaim(agent);
+  if (!isDeepStrictEqual(await readAgent(found, root), agent)) {
+    return refuse('process_changed', 'The process changed while the evidence was being read.');
+  }
+  if (claim.outcome !== 'verified') return refuse(claim.outcome, claim.text, claim.candidates);
+  const { nativeId } = claim;
+  evidence.push({ holds: true, text: claim.text });
+
+  const named = source.idInArguments(agent.args);
+  if (named === nativeId) {
+    evidence.push({ holds: true, text: 'Its arguments name the same conversation.' });
+  } else if (named !== null) {
+    if (!claim.followsSwitches) return refuse('conflict', `Its arguments name another conversation, ${named}.`);
+    evidence.push({
+      holds: true,
+      text: `It started on ${named}, and its own record shows that it has switched since.`,
+    });
+  }
+
+  const binding = { process: { pid: agent.pid, start: agent.start }, args: agent.args, nativeId, source: claim.source };
+  const unproven = evidence.find(({ holds }) => holds === null);
+  const identity: Identity = unproven
+    ? notVerified('unavailable', unproven.text, nativeId)
+    : { outcome: 'verified', nativeId, source: claim.source, reason: null, candidates: [] };
+  return { identity, evidence, binding };
+}

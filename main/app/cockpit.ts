@@ -1,0 +1,158 @@
+import { rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import type { Status } from '../../shared/features/cockpit/commands';
+import { paragraphs } from '../../shared/lib/text';
+import { AGENT_MARKERS } from '../agents/registry';
+import { DeviceLimits } from '../foundation/api/device-limits';
+import { Dispatcher } from '../foundation/api/dispatcher';
+import { serveSocket } from '../foundation/api/socket-server';
+import { serveOperator } from '../foundation/api/web-server';
+import { lastingSecret, newToken } from '../foundation/crypto/secrets';
+import type { DataFolder } from '../foundation/files/data-folder';
+import { isDiskFull } from '../foundation/files/disk';
+import { replaceFile } from '../foundation/files/files';
+import { installLauncher, launcherFiles } from '../foundation/install/launcher';
+import { log, logTo, noteFailure, unheard } from '../foundation/log/log';
+import { loginEnvironment } from '../foundation/shell/login-environment';
+import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
+import { openStore } from '../foundation/store/database';
+import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
+import { reachPrivateServer } from '../terminals/tmux/private-server';
+import { claimDataFolder, offerToLeave } from './claim';
+import { localCallers } from './credentials';
+import { assembleFeatures, type Features } from './features';
+import type { Defer } from './foundations';
+import { KEPT_DAYS } from './housekeeping';
+import { MIGRATIONS } from './migrations';
+import { diskFull, storeHealth } from './store-health';
+import { keepInPlace } from './upkeep';
+
+export interface CockpitOptions {
+  folder: DataFolder;
+  /** The built app: `main/` and `renderer/`. */
+  appFolder: string;
+  /** Also serve a browser, on this port of loopback; 0 takes any. */
+  port?: number;
+  /** It gives way when someone starts a cockpit here. */
+  standIn?: boolean;
+}
+
+export interface Cockpit {
+  dispatcher: Dispatcher;
+  features: Features;
+  status: Status;
+  stop(): Promise<void>;
+}
+
+async function start(
+  { folder, appFolder, port, standIn = false }: CockpitOptions,
+  isDamaged: boolean,
+  defer: Defer,
+): Promise<Omit<Cockpit, 'stop'>> {
+  let releaseFolder = await claimDataFolder(folder, standIn);
+  defer(() => releaseFolder());
+  logTo(folder.log);
+  // A bug in one corner should not take every card and terminal view down with it.
+  process.on('uncaughtException', (error) => noteFailure('Uncaught', error));
+  const onFailure = (error: unknown): unknown => isDamage(error) && markDamaged(folder.database);
+  unheard.on('failure', onFailure);
+  defer(() => unheard.off('failure', onFailure));
+  const aside = isDamaged || isMarkedDamaged(folder.database) ? keepAside(folder.database) : null;
+  if (aside) {
+    log.error({ aside }, 'The store was damaged, and is kept aside');
+    await rm(folder.searchIndex, { force: true });
+  }
+  const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
+  defer(() => db.close());
+  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
+  const { host: terminals, withoutTmux } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
+  defer(() => terminals.close());
+
+  const tmuxSocket = withoutTmux || readOnly ? null : folder.tmuxSocket;
+  const status: Status = {
+    pid: process.pid,
+    version,
+    home: folder.home,
+    userHome: homedir(),
+    tmuxSocket,
+    withoutTmux,
+    readOnly,
+    notice:
+      paragraphs(
+        aside &&
+          `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices. To recover from that file, move it elsewhere: it is deleted after ${KEPT_DAYS} days, or with a session that it holds.`,
+        shellProblem,
+      ) || null,
+    url: null,
+  };
+  const programs = join(appFolder, 'main');
+  const features = assembleFeatures({ db, folder, programs, environment, terminals, status: () => status });
+  if (!readOnly) {
+    await installLauncher(folder, programs);
+    await features.catchUp(defer);
+  }
+
+  const dispatcher = new Dispatcher(
+    features.handlers,
+    features.route,
+    features.receipts,
+    storeHealth(folder, readOnly),
+    (id) => features.integrations.active(id).permissions,
+    new DeviceLimits((id) => features.phone.devices.active(id)),
+  );
+  const pageFolder = join(appFolder, 'renderer');
+  if (port !== undefined) {
+    const web = await serveOperator(port, pageFolder, dispatcher);
+    status.url = web.url;
+    defer(() => web.close());
+  }
+  defer(() => features.phone.close());
+  if (!readOnly) await features.phone.start({ dispatcher, pageFolder });
+  const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
+  await replaceFile(folder.operatorToken, tokens.operator);
+  const socket = await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features));
+  defer(() => socket.close());
+  async function claimAgain(): Promise<void> {
+    const releaseOld = releaseFolder;
+    releaseFolder = await claimDataFolder(folder, true);
+    releaseOld();
+  }
+  defer(
+    keepInPlace(folder, [
+      { paths: [folder.writerLock], restore: claimAgain },
+      { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
+      { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },
+      { paths: process.platform === 'win32' ? [] : [folder.apiSocket], restore: () => socket.listenAgain() },
+      { paths: readOnly ? [] : launcherFiles(folder), restore: () => installLauncher(folder, programs) },
+      { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
+    ]),
+  );
+  // Without tmux its sessions would end with it.
+  if (standIn && tmuxSocket) await offerToLeave(folder);
+  log.info({ version, withoutTmux }, 'Started');
+  return { dispatcher, features, status };
+}
+
+/** Starts everything but a window. If that fails, what was started is stopped again. */
+export async function startCockpit(options: CockpitOptions, isDamaged = false): Promise<Cockpit> {
+  const cleanUps: (() => unknown)[] = [];
+  async function stop(): Promise<void> {
+    for (const cleanUp of cleanUps.splice(0).reverse()) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        log.error({ err: error }, 'Failed to shut a part down');
+      }
+    }
+  }
+  try {
+    return { ...(await start(options, isDamaged, (cleanUp) => cleanUps.push(cleanUp))), stop };
+  } catch (error) {
+    log.error({ err: error }, 'Failed to start');
+    await stop();
+    if (isDamage(error) && !isDamaged) return startCockpit(options, true);
+    throw isDiskFull(error) ? diskFull(options.folder, 'Wheelhouse cannot start') : error;
+  }
+}

@@ -1,0 +1,105 @@
+import { relative } from 'node:path';
+import type * as z from 'zod';
+import {
+  Approval,
+  CHANGE_VERBS,
+  RequestEvidence,
+  type ApprovalRecord,
+  type FileChange,
+  type RequestDetail,
+} from '../../../shared/features/approvals/model';
+import { oneLine, revealInvisible } from '../../../shared/lib/text';
+import { Binding } from '../../agents/identity/verify';
+import { AgentRequest } from '../../agents/requests';
+import { isWithin } from '../../foundation/files/files';
+import type { Database } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
+import type { SessionRow } from '../sessions/session-row';
+import { unwrapShell } from './command-line';
+
+const SUMMARY_LENGTH = 200;
+
+const ApprovalRow = Approval.omit({
+  kind: true,
+  summary: true,
+  subagent: true,
+  unsentReason: true,
+  takesReason: true,
+  takesStop: true,
+  takesEdit: true,
+  grants: true,
+}).extend({ binding: Binding, request: AgentRequest, evidence: RequestEvidence.nullable() });
+export type ApprovalRow = z.infer<typeof ApprovalRow>;
+
+export function approvalsTable(db: Database): Table<ApprovalRow> {
+  const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
+  return new Table(db, 'approvals', ApprovalRow, [...json, 'device']);
+}
+
+function describeFile({ change, path }: FileChange, cwd: string): string {
+  return `${CHANGE_VERBS[change]} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
+}
+
+function describe(detail: RequestDetail, cwd: string): string {
+  switch (detail.kind) {
+    case 'command':
+      // Two lines must not read as one command.
+      return unwrapShell(detail.command).split('\n').filter(Boolean).join(' ↵ ');
+    case 'edit':
+      return detail.files.map((file) => describeFile(file, cwd)).join(', ');
+    case 'question':
+      return detail.questions.map(({ text }) => text).join(' ');
+    case 'plan':
+      return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
+    case 'trust':
+      return 'Trust its worktree?';
+    case 'tool':
+      return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input)}`;
+  }
+}
+
+export function summarise({ detail, cwd }: Pick<ApprovalRow, 'detail' | 'cwd'>): string {
+  // Blanks go first, or enough of them would push the rest out with no ellipsis.
+  const text = describe(detail, cwd).replace(/[\t\n\p{Zs}]+/gu, ' ');
+  return oneLine(revealInvisible(text.slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
+}
+
+/** A stop carries no reason: neither Claude Code nor Codex would pass it on to the model. */
+const isReasonUnsent = ({ state, stop }: ApprovalRow): boolean =>
+  state === 'withdrawn' || state === 'answered_elsewhere' || stop;
+
+export function toApproval(row: ApprovalRow): Approval {
+  const { subagent, takes, grants } = row.request;
+  const { kind } = row.detail;
+  return Approval.parse({
+    ...row,
+    kind,
+    summary: summarise(row),
+    ...(isReasonUnsent(row) && { reason: null, unsentReason: row.reason }),
+    subagent: subagent?.type ?? null,
+    takesReason: takes.includes('reason'),
+    takesStop: takes.includes('stop'),
+    takesEdit: takes.includes('edit') && kind === 'command',
+    grants,
+  });
+}
+
+function decidedBy({ state, rule, decision }: ApprovalRow): ApprovalRecord['decidedBy'] {
+  if (state === 'answered_elsewhere') return 'terminal';
+  return rule ? 'rule' : decision && 'operator';
+}
+
+export function toRecord(row: ApprovalRow, { agent, title }: SessionRow): ApprovalRecord {
+  const { channel, tool, input } = row.request;
+  return {
+    ...toApproval(row),
+    agent,
+    sessionTitle: title,
+    decidedBy: decidedBy(row),
+    channel,
+    pid: row.binding.process.pid,
+    tool,
+    input,
+    evidence: row.evidence,
+  };
+}

@@ -1,0 +1,80 @@
+import { CockpitError } from '../../../shared/contract/errors';
+import type { Approval, ApprovalRecord } from '../../../shared/features/approvals/model';
+import type { EventLog } from '../../foundation/events/event-log';
+import type { Database } from '../../foundation/store/database';
+import type { Table } from '../../foundation/store/table';
+import type { SessionStore } from '../sessions/session-store';
+import { approvalsTable, toApproval, toRecord, type ApprovalRow } from './approval-row';
+
+const RECENT_COUNT = 20;
+
+/** The stored side of approvals. A change goes out as an event, and shows on the asking session. */
+export class ApprovalStore {
+  readonly #rows: Table<ApprovalRow>;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly sessions: SessionStore,
+  ) {
+    this.#rows = approvalsTable(db);
+  }
+
+  find(id: string): ApprovalRow | undefined {
+    return this.#rows.get(id);
+  }
+
+  get(id: string): ApprovalRow {
+    const row = this.find(id);
+    if (!row)
+      throw new CockpitError('APPROVAL_NOT_FOUND', `There is no request "${id}". See: wheelhouse approval list`);
+    return row;
+  }
+
+  toRecord(row: ApprovalRow): ApprovalRecord {
+    return toRecord(row, this.sessions.select(row.sessionId));
+  }
+
+  list(all: boolean): Approval[] {
+    return this.#rows.select(`${all ? '' : "WHERE state = 'pending'"} ORDER BY createdAt, rowid`).map(toApproval);
+  }
+
+  /** Those that are pending, or decided and not yet confirmed. */
+  unsettled(): ApprovalRow[] {
+    return this.#rows.select("WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid");
+  }
+
+  unsettledOf(sessionId: string): ApprovalRow[] {
+    return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
+  }
+
+  deniedOf(sessionId: string): ApprovalRow[] {
+    return this.#rows.select(
+      "WHERE sessionId = ? AND (decision = 'deny' OR outcome LIKE 'Denied%') ORDER BY createdAt",
+      sessionId,
+    );
+  }
+
+  recentlySettled(): ApprovalRow[] {
+    return this.#rows.select('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT);
+  }
+
+  insert(row: Partial<ApprovalRow>): ApprovalRow {
+    return this.#commit(() => this.#rows.insert(row));
+  }
+
+  update(id: string, patch: Partial<ApprovalRow>): ApprovalRow {
+    return this.#commit(() => this.#rows.update(id, patch));
+  }
+
+  #commit(change: () => ApprovalRow): ApprovalRow {
+    return this.events.commit((emit) => {
+      const row = change();
+      emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
+      // What a rule allowed needs nobody.
+      const oldest = this.unsettledOf(row.sessionId).find(({ rule }) => rule === null);
+      this.sessions.update(row.sessionId, { request: oldest ? toApproval(oldest).summary : null });
+      return row;
+    });
+  }
+}

@@ -1,0 +1,200 @@
+import { CockpitError } from '../../../shared/contract/errors';
+import { deviceOf } from '../../../shared/contract/origin';
+import type { DecidingRule, RequestDetail } from '../../../shared/features/approvals/model';
+import { isRunning } from '../../../shared/features/sessions/model';
+import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
+import { currentOrigin } from '../../foundation/events/origin';
+import { inBackground } from '../../foundation/log/log';
+import type { LiveSession } from '../sessions/live-session';
+import type { Sessions } from '../sessions/sessions';
+import { toApproval, type ApprovalRow } from './approval-row';
+import { checkAnswer } from './check-answer';
+import { FileFollower } from './file-follower';
+import { currentFingerprint, filesOf, identityOf } from './fingerprint';
+import { applyNews, OpenRequest, type ApprovalsContext } from './open-request';
+import { transition, type News } from './transition';
+
+const SESSION_ENDED: News = { kind: 'abandoned', why: 'The session ended' };
+
+/** Says what deserves a second look in a request, and which rule, if any, allows it. */
+export interface Screening {
+  hints(detail: RequestDetail, cwd: string, session: LiveSession): Promise<string[]>;
+  allowingRule(detail: RequestDetail, cwd: string, session: LiveSession): Promise<DecidingRule | null>;
+}
+
+function alreadySettled(row: ApprovalRow): CockpitError {
+  const by = row.rule ? ' by a rule' : '';
+  const done = `It was already ${row.decision === 'allow' ? 'allowed' : 'denied'}${by}`;
+  const what = row.state === 'decided' || row.state === 'delivered' ? done : row.outcome;
+  return new CockpitError('ALREADY_SETTLED', `${what}. Nothing more was sent.`, { approval: toApproval(row) });
+}
+
+function filesChanged(row: ApprovalRow): CockpitError {
+  const advice = `Read it again with: wheelhouse approval show ${row.id}`;
+  return new CockpitError('FINGERPRINT_MISMATCH', `Nothing was allowed, since a file has changed meanwhile. ${advice}`);
+}
+
+/** The queue: takes requests from agents and decisions from the operator. */
+export class Approvals {
+  readonly #open = new Map<string, OpenRequest>();
+  readonly #files = new Map<string, FileFollower>();
+  #unsubscribe: () => void = () => undefined;
+
+  constructor(
+    private readonly context: ApprovalsContext,
+    private readonly sessions: Sessions,
+    private readonly screening: Screening,
+  ) {
+    sessions.news.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
+  }
+
+  /** Takes up the requests that were open when the app last ran, and closes those of each session that ends. */
+  restore(): void {
+    for (const row of this.context.store.unsettled()) {
+      const session = this.sessions.find(row.sessionId);
+      if (!session) applyNews(this.context, row, SESSION_ENDED);
+      else if (!this.#open.has(row.id)) this.#follow(row, session).resume();
+    }
+    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+      if (event.type !== 'session.saved' || isRunning(event.session)) return;
+      for (const open of this.#open.values()) {
+        if (open.sessionId !== event.session.id) continue;
+        open.apply(SESSION_ENDED);
+        open.dispose();
+      }
+    });
+  }
+
+  /** Brings every card up to date, so that none that was answered meanwhile is shown again. */
+  async checkAll(): Promise<void> {
+    await Promise.all([...this.#open.values()].map((open) => open.checkStillOpen()));
+  }
+
+  /** Takes a request, or the same one again when its asker reconnects. */
+  async ask(session: LiveSession, incoming: IncomingRequest): Promise<void> {
+    const { request, channel } = incoming;
+    const bound = incoming.binding ?? session.binding;
+    if (!bound) return channel.reply(null);
+    const binding = { ...bound, nativeId: request.nativeId ?? bound.nativeId };
+    const asked = { sessionId: session.id, binding, cwd: request.cwd ?? session.cwd, request, detail: incoming.detail };
+    const describe = async (): Promise<Pick<ApprovalRow, 'detail' | 'hints'>> => {
+      const detail = filesOf(asked).length > 0 ? ((await incoming.redescribe?.()) ?? asked.detail) : asked.detail;
+      return { detail, hints: await this.screening.hints(detail, asked.cwd, session) };
+    };
+    if (!this.context.store.find(request.id)) {
+      // The fingerprint first: if a file changes in between, it is the fingerprint that is stale, and that is refused.
+      const fingerprint = await currentFingerprint(asked);
+      await this.#record(session, channel, { ...asked, fingerprint, ...(await describe()) });
+    }
+
+    const row = this.context.store.find(request.id);
+    if (!row || identityOf(row) !== identityOf(asked) || !session.isLive) return channel.reply(null);
+    let open = this.#open.get(row.id);
+    if (!open && row.settledAt === null) (open = this.#follow(row, session)).resume();
+    await open?.review();
+    if (open && this.#open.has(row.id) && filesOf(row).length > 0) {
+      const files = new FileFollower(row, this.context, { describe, review: open.review });
+      this.#files.get(row.id)?.dispose();
+      this.#files.set(row.id, files);
+      await files.refresh(open.canDeliver);
+    }
+    if (open && this.#open.has(row.id)) open.connect(channel);
+    else channel.reply(null);
+  }
+
+  /** `alsoRecord` joins the transaction that saves the decision. */
+  async decide(id: string, fingerprint: string, answer: Answer, alsoRecord?: () => void): Promise<ApprovalRow> {
+    const { store } = this.context;
+    checkAnswer(toApproval(store.get(id)), fingerprint, answer);
+    const refusal = await this.#open
+      .get(id)
+      ?.checkAnswerable(answer)
+      .catch((error: Error) => error);
+    const writes = answer.decision === 'allow' && filesOf(store.get(id)).length > 0;
+    const isAsShown = !writes || (await currentFingerprint(store.get(id))) === fingerprint;
+    if (!isAsShown) await this.#files.get(id)?.refresh();
+
+    // Nothing waits from here on, so of two decisions only the first finds it pending.
+    const row = store.get(id);
+    if (row.state !== 'pending') throw alreadySettled(row);
+    if (refusal) throw refusal;
+    if (!isAsShown) throw filesChanged(row);
+    const decided = this.context.events.commit(() => {
+      alsoRecord?.();
+      return store.update(id, { ...this.#prepare(id, answer), device: deviceOf(currentOrigin()) });
+    });
+    this.#open.get(id)?.deliver();
+    return decided;
+  }
+
+  /** For a request that the agent keeps no record of. */
+  settle(id: string, verdict: Verdict): void {
+    this.#open.get(id)?.apply({ kind: 'verdict', verdict });
+  }
+
+  setAside(id: string, setAside: boolean): ApprovalRow {
+    const row = this.context.store.get(id);
+    if (row.state !== 'pending') throw alreadySettled(row);
+    return this.context.store.update(id, { setAside });
+  }
+
+  close(): void {
+    this.#unsubscribe();
+    for (const open of this.#open.values()) open.dispose(false);
+  }
+
+  /** Puts a decision in the ledger, and gives the fields that must be stored in the same transaction. */
+  #prepare(id: string, answer: Answer): Partial<ApprovalRow> {
+    this.context.ledger.prepare(id, 'decision');
+    return { state: 'decided', ...answer, decidedAt: Date.now() };
+  }
+
+  async #record(
+    session: LiveSession,
+    channel: ReplyChannel,
+    asked: Pick<ApprovalRow, 'request' | 'detail' | 'hints' | 'binding' | 'cwd' | 'fingerprint'>,
+  ): Promise<void> {
+    const { store, events } = this.context;
+    const { request, detail, binding, cwd } = asked;
+    const { identity, evidence: checks } = await session.verify();
+    const isProven = identity.outcome === 'verified' && identity.nativeId === binding.nativeId;
+    let rule = isProven ? await this.screening.allowingRule(detail, cwd, session) : null;
+    try {
+      if (rule) await channel.check?.(ALLOW);
+    } catch {
+      rule = null;
+    }
+
+    // It may have been answered in the terminal while the app was closed, and is then never shown.
+    const records = session.watchRequest(request, () => undefined);
+    const verdict = await records?.verdict(null).finally(() => records.dispose());
+    // A dialog on the screen is the one that a hook has already brought, if there is such a card.
+    const isDouble =
+      request.channel === 'keys' && store.unsettledOf(session.id).some((open) => open.request.channel !== 'keys');
+    if (!session.isLive || isDouble || store.find(request.id)) return;
+    const settled =
+      verdict && transition({ state: 'pending', decision: null, dispatched: false }, { kind: 'verdict', verdict });
+    events.commit(() =>
+      store.insert({
+        id: request.id,
+        sessionId: session.id,
+        evidence: { identity, checks },
+        createdAt: Math.round(request.askedAt),
+        state: 'pending',
+        ...asked,
+        // One that a rule allows is never pending, so it is never shown or announced.
+        ...(settled ? { ...settled, settledAt: Date.now() } : rule && { ...this.#prepare(request.id, ALLOW), rule }),
+      }),
+    );
+  }
+
+  #follow(asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>, session: LiveSession): OpenRequest {
+    const open = new OpenRequest(asked, session, this.context, () => {
+      this.#open.delete(asked.id);
+      this.#files.get(asked.id)?.dispose();
+      this.#files.delete(asked.id);
+    });
+    this.#open.set(asked.id, open);
+    return open;
+  }
+}

@@ -1,0 +1,49 @@
+import { CockpitError } from '../../../shared/contract/errors';
+import type { approvalCommands } from '../../../shared/features/approvals/commands';
+import type { Approval, RequestDetail } from '../../../shared/features/approvals/model';
+import { hookReply, requestFromHook } from '../../agents/hooks/permission-hook';
+import { describeRequest } from '../../agents/hooks/request-detail';
+import { ALLOW, DENY, type Answer } from '../../agents/requests';
+import type { HandlersFor } from '../../foundation/api/handlers';
+import { doneWriting } from '../../foundation/events/origin';
+import type { Sessions } from '../sessions/sessions';
+import { toApproval } from './approval-row';
+import type { ApprovalStore } from './approval-store';
+import type { Approvals } from './approvals';
+
+export function approvalHandlers(
+  approvals: Approvals,
+  store: ApprovalStore,
+  sessions: Sessions,
+): HandlersFor<typeof approvalCommands> {
+  const decide = async ({ id, fingerprint }: Pick<Approval, 'id' | 'fingerprint'>, answer: Answer): Promise<Approval> =>
+    toApproval(await approvals.decide(id, fingerprint, answer));
+
+  return {
+    'approval.list': ({ all = false }) => store.list(all),
+    'approval.show': ({ id }) => store.toRecord(store.get(id)),
+    'approval.allow': ({ command = null, grant = null, ...request }) =>
+      decide(request, { ...ALLOW, editedCommand: command, grant }),
+    'approval.deny': ({ reason = null, stop = false, ...request }) => decide(request, { ...DENY, reason, stop }),
+    'approval.answer': ({ answer, ...request }) => decide(request, { ...ALLOW, answers: answer }),
+    'approval.set-aside': ({ id }) => toApproval(approvals.setAside(id, true)),
+    'approval.bring-back': ({ id }) => toApproval(approvals.setAside(id, false)),
+
+    'hook.report': async (hook, { caller, peer }) => {
+      if (caller.kind !== 'agent') throw new CockpitError('FORBIDDEN', 'Only an agent reports hooks.');
+      const session = await sessions.requireLive(caller.sessionId);
+      await session.acceptHook(hook);
+      const request = await requestFromHook(hook, session.adapter);
+      if (!request) return { reply: null };
+      const redescribe = (): Promise<RequestDetail> => describeRequest(request, request.cwd ?? session.cwd);
+      const detail = await redescribe();
+      const answer = await new Promise<Answer | null>((reply, fail) => {
+        // The card may wait for hours.
+        approvals
+          .ask(session, { request, detail, redescribe, channel: { closed: peer.closed, reply } })
+          .then(doneWriting, fail);
+      });
+      return { reply: answer && hookReply(request, answer) };
+    },
+  };
+}

@@ -1,0 +1,176 @@
+import { coalesced } from '../../../shared/lib/serial';
+import type { Answer, ReplyChannel, RequestWatcher } from '../../agents/requests';
+import type { EventLog } from '../../foundation/events/event-log';
+import { inBackground } from '../../foundation/log/log';
+import type { Ledger } from '../../foundation/store/ledger';
+import { isAlive } from '../../platform/processes';
+import type { LiveSession } from '../sessions/live-session';
+import type { ApprovalRow } from './approval-row';
+import type { ApprovalStore } from './approval-store';
+import { transition, type News } from './transition';
+
+const CONFIRMATION_MS = 10_000;
+// An agent ends its hook a moment before it records why.
+export const RECORD_LAG_MS = 1_000;
+
+export interface ApprovalsContext {
+  store: ApprovalStore;
+  ledger: Ledger;
+  events: EventLog;
+  /** Whether the operator cancelled a turn of that session that was open at that time. */
+  wasCancelled: (sessionId: string, at: number) => boolean;
+}
+
+/** Applies news to a stored request, and keeps the ledger in step. */
+export function applyNews(context: ApprovalsContext, row: ApprovalRow, news: News): ApprovalRow {
+  const { store, ledger, events } = context;
+  const dispatched = ledger.wasDispatched(row.id);
+  const turnCancelled = context.wasCancelled(row.sessionId, row.createdAt);
+  const next = transition({ state: row.state, decision: row.decision, dispatched, turnCancelled }, news);
+  if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;
+  return events.commit(() => {
+    if (dispatched) ledger.mark(row.id, next.state === 'unconfirmed' ? 'unknown' : 'confirmed');
+    return store.update(row.id, { ...next, settledAt: row.settledAt ?? Date.now() });
+  });
+}
+
+/** A request of a running session, from its arrival until the agent's records say what became of it. */
+export class OpenRequest {
+  readonly sessionId: string;
+  readonly #id: string;
+  readonly #records: RequestWatcher | undefined;
+  #channel: ReplyChannel | null = null;
+  #timer: NodeJS.Timeout | undefined;
+  #disposed = false;
+
+  constructor(
+    private readonly asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>,
+    private readonly session: LiveSession,
+    private readonly context: ApprovalsContext,
+    private readonly onDisposed: () => void,
+  ) {
+    this.#id = asked.id;
+    this.sessionId = session.id;
+    this.#records = session.watchRequest(asked.request, () => inBackground('review a request', this.review()));
+  }
+
+  /** Reads the agent's records now. */
+  readonly review = coalesced(async () => {
+    const { decision = null, decidedAt = null } =
+      (this.#disposed ? undefined : this.context.store.find(this.#id)) ?? {};
+    const sent =
+      decision && decidedAt !== null && this.context.ledger.wasDispatched(this.#id)
+        ? { decision, at: decidedAt }
+        : null;
+    const verdict = await this.#records?.verdict(sent);
+    if (verdict) this.apply({ kind: 'verdict', verdict });
+  });
+
+  /** Reads the records, and withdraws the request if the agent or the process that asked for it is gone. */
+  async checkStillOpen(): Promise<void> {
+    const { request, binding } = this.asked;
+    const [askerAlive, agentAlive] = await Promise.all([
+      isAlive(request.asker),
+      isAlive(binding.process),
+      this.review(),
+    ]);
+    if (!askerAlive || !agentAlive) this.apply({ kind: 'abandoned', why: 'The agent stopped waiting for an answer' });
+  }
+
+  /** Throws when a decision could not be passed on just now. */
+  async checkAnswerable(answer: Answer): Promise<void> {
+    await this.checkStillOpen();
+    await this.#channel?.check?.(answer);
+  }
+
+  /** After a restart: the hook will be back if it still waits. */
+  resume(): void {
+    if (this.context.ledger.wasDispatched(this.#id)) this.#awaitConfirmation();
+    else this.#awaitReconnection();
+  }
+
+  /** A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive. */
+  get canDeliver(): boolean {
+    return !['keys', 'trust'].includes(this.asked.request.channel) || !this.context.ledger.wasDispatched(this.#id);
+  }
+
+  connect(channel: ReplyChannel): void {
+    if (!this.canDeliver) return;
+    this.#channel = channel;
+    clearTimeout(this.#timer);
+    const onClosed = (): void => {
+      if (this.#channel !== channel) return;
+      this.#channel = null;
+      this.#awaitReconnection();
+    };
+    if (channel.closed.aborted) return onClosed();
+    channel.closed.addEventListener('abort', onClosed);
+    this.deliver();
+  }
+
+  /**
+   * Sends the saved decision, if there is one and the asker is connected. An asker comes back only when it has had no
+   * reply, and acts on one at most, so answering it again can never deliver twice.
+   */
+  deliver(): void {
+    const { state, decision, reason, answers, editedCommand, stop, grant } = this.context.store.get(this.#id);
+    if (!this.#channel || state === 'pending') return;
+    if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
+    this.context.ledger.mark(this.#id, 'dispatched');
+    this.#reply({ decision, reason: stop ? null : reason, answers, editedCommand, stop, grant });
+    this.#awaitConfirmation();
+  }
+
+  apply(news: News): void {
+    this.session.backlog.record(() => this.#take(news));
+  }
+
+  /** `release` tells a waiting asker that no answer will come; without it, it goes on waiting for the next start. */
+  dispose(release = true): void {
+    if (release) this.#reply(null);
+    this.#channel = null;
+    this.#disposed = true;
+    clearTimeout(this.#timer);
+    this.#records?.dispose();
+    this.onDisposed();
+  }
+
+  #take(news: News): void {
+    const before = this.#disposed ? undefined : this.context.store.find(this.#id);
+    if (!before) return;
+    if (news.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
+    const { state, settledAt } = applyNews(this.context, before, news);
+    if (news.kind === 'verdict' && news.verdict.decision !== null) return this.dispose();
+    if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
+    // Closed, but the records may yet say how.
+    this.#reply(null);
+    this.#after(CONFIRMATION_MS, () => this.dispose());
+  }
+
+  #reply(answer: Answer | null): void {
+    const channel = this.#channel;
+    this.#channel = null;
+    channel?.reply(answer);
+  }
+
+  #awaitConfirmation(): void {
+    this.#after(CONFIRMATION_MS, async () => {
+      await this.review();
+      this.apply({ kind: 'no-confirmation' });
+    });
+  }
+
+  // A disconnect is not a denial: the request stands for as long as the asking process lives.
+  #awaitReconnection(): void {
+    this.#after(RECORD_LAG_MS, async () => {
+      await this.checkStillOpen();
+      const open = !this.#disposed && this.context.store.find(this.#id)?.settledAt === null;
+      if (open && !this.#channel && !this.context.ledger.wasDispatched(this.#id)) this.#awaitReconnection();
+    });
+  }
+
+  #after(delayMs: number, work: () => Promise<void> | void): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => inBackground('follow a request', Promise.resolve().then(work)), delayMs);
+  }
+}

@@ -1,0 +1,110 @@
+import { realpath } from 'node:fs/promises';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { FoundAgent } from '../../../shared/features/sessions/model';
+import { verifyIdentity } from '../../agents/identity/verify';
+import { adapterOf, configHomeIn, nameOf, type AgentChoice, type AgentRegistry } from '../../agents/registry';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { nullIfMissing } from '../../foundation/files/files';
+import { workingFolder } from '../../platform/open-files';
+import type { Incarnation, ProcessInfo } from '../../platform/process-info';
+import {
+  isSameProcess,
+  listProcesses,
+  readArguments,
+  readEnvironment,
+  withDescendants,
+} from '../../platform/processes';
+import type { Environment } from '../../platform/run';
+import { defaultSockets, readUserServer, type UserPane } from '../../terminals/tmux/user-servers';
+import type { Sessions } from '../sessions/sessions';
+
+/** A found agent, with what adopting it needs. */
+export interface Sighted {
+  found: FoundAgent;
+  choice: AgentChoice;
+  process: Incarnation;
+  root: Incarnation;
+  configHome: string;
+}
+
+/** A socket with no server behind it, or with one that we cannot adopt from. Any other failure may hide an agent. */
+function nullIfUnusable(error: unknown): null {
+  if (error instanceof CockpitError && ['TMUX_GONE', 'TMUX_TOO_OLD', 'NO_TMUX'].includes(error.code)) return null;
+  throw error;
+}
+
+/** Looks for agents in the user's own tmux. It only reads. */
+export class Discovery {
+  constructor(
+    private readonly agents: AgentRegistry,
+    private readonly sessions: Sessions,
+    private readonly environment: Environment,
+    private readonly folder: DataFolder,
+  ) {}
+
+  /** A socket that was asked for must answer; of the default ones, those with no server are passed over. */
+  async search(socket?: string): Promise<Sighted[]> {
+    const servers = socket
+      ? [await readUserServer(socket, this.environment)]
+      : await Promise.all(
+          (await defaultSockets(this.environment)).map((each) =>
+            readUserServer(each, this.environment).catch(nullIfUnusable),
+          ),
+        );
+    const [processes, choices, ownSocket] = await Promise.all([
+      listProcesses(),
+      this.agents.bases(),
+      realpath(this.folder.tmuxSocket).catch(nullIfMissing),
+    ]);
+    const panes = servers.flatMap((server) =>
+      server && server.address.socket !== ownSocket ? server.panes.map((pane) => ({ pane, ...server.address })) : [],
+    );
+    const sighted = await Promise.all(panes.map(({ socket, pane }) => this.#look(socket, pane, processes, choices)));
+    return sighted.filter((each) => each !== null);
+  }
+
+  /** The outermost agent in a pane; one that it started in turn is not the pane's. */
+  async #look(
+    socket: string,
+    pane: UserPane,
+    processes: ProcessInfo[],
+    choices: AgentChoice[],
+  ): Promise<Sighted | null> {
+    const tree = withDescendants(
+      processes.filter(({ pid }) => pid === pane.pid),
+      processes,
+    );
+    const [root] = tree;
+    for (const info of tree) {
+      const args = await readArguments(info.pid);
+      const choice = choices.find((each) => adapterOf(each).conversations?.recognises?.({ ...info, args }));
+      const adapter = choice && adapterOf(choice);
+      if (!root || !choice || !adapter?.conversations?.identify) continue;
+
+      const own = await readEnvironment(info.pid);
+      const configHome = configHomeIn(adapter, own.HOME ? own : this.environment);
+      const process = { pid: info.pid, start: info.start };
+      const session = this.sessions
+        .all()
+        .find(({ launch }) => launch.adopted && isSameProcess(launch.adopted, process));
+      const source = adapter.conversations.identify({ agent: process, configHome, title: pane.title });
+      const subject = { root, binding: null, checkTerminal: () => Promise.resolve(pane.place) };
+      const { identity } = await (session?.verify() ?? verifyIdentity(subject, source)).finally(() =>
+        source.dispose?.(),
+      );
+      const cwd = (await workingFolder(info.pid)) ?? '';
+      const found = {
+        socket,
+        paneId: pane.id,
+        place: pane.place,
+        agent: nameOf(choice),
+        pid: info.pid,
+        cwd,
+        identity,
+        sessionId: session?.id ?? null,
+      };
+      return { found, choice, process, root, configHome };
+    }
+    return null;
+  }
+}

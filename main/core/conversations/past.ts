@@ -1,0 +1,69 @@
+import type { PastConversation } from '../../../shared/features/sessions/model';
+import { oneLine } from '../../../shared/lib/text';
+import type { Launch } from '../../agents/adapter';
+import { adapterOf, configHomeIn, nameOf, type AgentRegistry } from '../../agents/registry';
+import type { Launcher } from '../sessions/launcher';
+import { AUTOMATIC_TITLE_LENGTH } from '../sessions/rules';
+import type { SessionRow } from '../sessions/session-row';
+import type { SessionStore } from '../sessions/session-store';
+import { canonicalFolder } from '../workspaces/folders';
+
+/** Conversations that agents had in a folder outside Wheelhouse. */
+export class PastConversations {
+  constructor(
+    private readonly agents: AgentRegistry,
+    private readonly launcher: Launcher,
+    private readonly store: SessionStore,
+  ) {}
+
+  /** Newest first. */
+  async list(dir: string): Promise<(PastConversation & { cwd: string; launch: Launch })[]> {
+    const cwd = await canonicalFolder(dir);
+    const found = new Map<string, PastConversation & { cwd: string; launch: Launch }>();
+    for (const choice of await this.agents.choices()) {
+      const adapter = adapterOf(choice);
+      // A profile has a past of its own only in a config home of its own.
+      if (choice.profile && !choice.profile.configHome) continue;
+      const configHome = configHomeIn(adapter, this.agents.environmentFor(choice));
+      for (const { nativeId, title, at } of (await adapter.conversations?.listPast?.(cwd, configHome)) ?? []) {
+        const launch = {
+          ...choice,
+          mode: adapter.askMode,
+          nativeId,
+          configHome,
+          socket: null,
+          adopted: null,
+          confirmed: null,
+        };
+        if (!found.has(nativeId))
+          found.set(nativeId, {
+            agent: nameOf(choice),
+            nativeId,
+            title: oneLine(title, AUTOMATIC_TITLE_LENGTH) || adapter.label,
+            at,
+            cwd,
+            launch,
+          });
+      }
+    }
+    return [...found.values()]
+      .filter(({ nativeId }) => this.store.byConversation(nativeId).length === 0)
+      .sort((a, b) => b.at - a.at);
+  }
+
+  /** They arrive ended, and ask before acting once they are resumed. */
+  async import(dir: string, only?: string[]): Promise<SessionRow[]> {
+    const chosen = (await this.list(dir)).filter(({ nativeId }) => only?.includes(nativeId) ?? true);
+    return chosen.map(({ cwd, launch, title, at }) =>
+      this.launcher.record({
+        cwd,
+        launch,
+        title,
+        titleSource: 'agent',
+        process: 'exited',
+        exitCause: 'Imported',
+        lastActivityAt: at,
+      }),
+    );
+  }
+}

@@ -1,0 +1,106 @@
+import type { Statement } from 'better-sqlite3';
+import { TextKind } from '../../../shared/features/search/commands';
+import { fold } from '../../../shared/features/search/text';
+import type { Database } from '../../foundation/store/database';
+import { prepared } from '../../foundation/store/prepared';
+import type { Passage } from './passages';
+
+/** Raise it when the tables or the folding change. An index of another version is built again. */
+export const INDEX_VERSION = 2;
+
+export const INDEX_SCHEMA = `
+  CREATE TABLE progress (seq INTEGER NOT NULL, savedAt INTEGER NOT NULL) STRICT;
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, sessionId TEXT NOT NULL, sourceId TEXT NOT NULL, at INTEGER NOT NULL, text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX passagesBySession ON passages (sessionId);
+  CREATE VIRTUAL TABLE words USING fts5 (text, context, tokenize = 'trigram case_sensitive 1');
+  INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+  PRAGMA user_version = ${INDEX_VERSION};`;
+
+export interface Query {
+  kind: TextKind;
+  /** Folded. */
+  words: string[];
+  withContext?: boolean;
+  sessionId?: string;
+  /** Only passages with an earlier position. */
+  before?: number;
+  limit: number;
+}
+
+export type Found = Pick<Passage, 'sessionId' | 'sourceId' | 'at' | 'text'>;
+type Stored = Found & { id: number };
+
+// Each kind has a range of ids in order of age, so the newest matches of one kind are found without reading the rest.
+const RANGE = 2 ** 40;
+const firstId = (kind: TextKind): number => TextKind.options.indexOf(kind) * RANGE;
+
+// The index holds runs of three characters, and in these scripts one or two make a word: each is padded to three.
+const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended_Pictographic}]/gu;
+const pad = (folded: string): string => folded.replace(DENSE, '\x01$&\x01');
+const indexed = (text: string): string => pad(fold(text.replace(/[\0\x01]/g, ' ')));
+
+/** Passages, and the trigram index that finds any part of them. */
+export class TextIndex {
+  constructor(private readonly db: Database) {}
+
+  /** Adds or replaces it. True if it was there with other text. */
+  put(kind: TextKind, { position, sessionId, sourceId, at, text, context }: Passage): boolean {
+    const id = BigInt(firstId(kind) + position);
+    const fresh = { text: indexed(text), context: indexed(context) };
+    const known = this.#sql('SELECT text, context FROM words WHERE rowid = ?').get(id) as typeof fresh | undefined;
+    this.#sql('REPLACE INTO passages VALUES (?, ?, ?, ?, ?)').run(id, sessionId, sourceId, at, text);
+    if (known?.text === fresh.text && known.context === fresh.context) return false;
+    if (known) this.#sql('DELETE FROM words WHERE rowid = ?').run(id);
+    this.#sql('INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)').run(id, fresh.text, fresh.context);
+    return known !== undefined;
+  }
+
+  /** Makes `pieces` the session's terminal text, and leaves those that it has already. */
+  putTerminal(sessionId: string, at: number, pieces: Set<string>): void {
+    const first = firstId('terminal');
+    const known = this.#sql('SELECT * FROM passages WHERE sessionId = ? AND id >= ?').all(sessionId, first) as Stored[];
+    for (const { id, text } of known) if (!pieces.has(text)) this.#remove(id);
+    const kept = new Set(known.map(({ text }) => text));
+    let position = Math.max(0, Number(this.#sql('SELECT max(id) FROM passages').pluck().get()) - first);
+    for (const text of pieces) {
+      if (!kept.has(text))
+        this.put('terminal', { position: ++position, sessionId, sourceId: sessionId, at, text, context: '' });
+    }
+  }
+
+  removeSession(sessionId: string): void {
+    const ids = this.#sql('SELECT id FROM passages WHERE sessionId = ?').pluck().all(sessionId) as number[];
+    for (const id of ids) this.#remove(id);
+  }
+
+  /** Newest first. */
+  find({ kind, words, withContext, sessionId, before = RANGE, limit }: Query): Found[] {
+    const padded = words.map(pad);
+    const isIndexed = (word: string): boolean => [...word].length >= 3;
+    const phrases = padded.filter(isIndexed).map((word) => `"${word.replaceAll('"', '""')}"`);
+    const searched = withContext ? "words.text || ' ' || words.context" : 'words.text';
+    const conditions: [sql: string, value: string | bigint | undefined][] = [
+      ['words MATCH ?', phrases.length === 0 ? undefined : `${withContext ? '' : 'text: '}(${phrases.join(' AND ')})`],
+      ...padded.filter((word) => !isIndexed(word)).map((word): [string, string] => [`instr(${searched}, ?)`, word]),
+      // FTS5 passes over a bound that is not an integer, and JavaScript's numbers are not.
+      ['words.rowid >= ?', BigInt(firstId(kind))],
+      ['words.rowid < ?', BigInt(firstId(kind) + before)],
+      ['sessionId = ?', sessionId],
+    ];
+    const given = conditions.filter(([, value]) => value !== undefined);
+    const sql = `SELECT sessionId, sourceId, at, passages.text FROM words CROSS JOIN passages ON id = words.rowid
+      WHERE ${given.map(([condition]) => condition).join(' AND ')} ORDER BY words.rowid DESC LIMIT ?`;
+    return prepared<unknown[], Found>(this.db, sql).all(...given.map(([, value]) => value), limit);
+  }
+
+  #remove(id: number): void {
+    this.#sql('DELETE FROM words WHERE rowid = ?').run(BigInt(id));
+    this.#sql('DELETE FROM passages WHERE id = ?').run(id);
+  }
+
+  #sql(sql: string): Statement {
+    return prepared(this.db, sql);
+  }
+}

@@ -1,0 +1,250 @@
+import { randomUUID } from 'node:crypto';
+import { delimiter } from 'node:path';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { ParsedInputOf } from '../../../shared/features';
+import type { Launch } from '../../agents/adapter';
+import { checkHealth } from '../../agents/health-check';
+import {
+  adapterOf,
+  configHomeIn,
+  nameOf,
+  resolveMode,
+  type AgentChoice,
+  type AgentRegistry,
+} from '../../agents/registry';
+import { newToken, sha256 } from '../../foundation/crypto/secrets';
+import type { EventLog } from '../../foundation/events/event-log';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import type { Environment } from '../../platform/run';
+import type { TerminalHost } from '../../terminals/terminal';
+import { canonicalFolder } from '../workspaces/folders';
+import type { Workspaces } from '../workspaces/workspaces';
+import { forSession } from '../worktrees/worktree-store';
+import type { Worktrees } from '../worktrees/worktrees';
+import { noteFor, readNote } from './pane-note';
+import { freshProcess } from './rules';
+import type { SessionRow } from './session-row';
+import type { SessionStore } from './session-store';
+import type { Sessions } from './sessions';
+
+export interface LauncherContext {
+  store: SessionStore;
+  sessions: Sessions;
+  events: EventLog;
+  workspaces: Workspaces;
+  worktrees: Worktrees;
+  agents: AgentRegistry;
+  terminals: TerminalHost;
+  folder: DataFolder;
+}
+
+interface Wish {
+  cwd: string;
+  mode: string | null;
+  resume: string | null;
+  prompt: string | null;
+  previous: Launch | null;
+  /** In place of the login shell's. It is not stored. */
+  environment?: Environment;
+}
+
+/** A checked launch: `fields` go on record first, and `open` then starts it. */
+interface Prepared {
+  fields: Pick<SessionRow, 'launch' | 'tokenHash' | 'mode'>;
+  open(id: string): Promise<unknown>;
+}
+
+/** Starts processes for sessions, new and resumed. */
+export class Launcher {
+  constructor(private readonly context: LauncherContext) {}
+
+  /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
+  async start(
+    choice: AgentChoice,
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<Wish, 'environment'>,
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { worktrees } = this.context;
+    const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
+    const cwd = await canonicalFolder(input.cwd);
+    if (!input.worktree && !input.branch) return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
+
+    await this.#locate(choice);
+    const worktree = await worktrees.create({ cwd, title: input.title ?? nameOf(choice), branch: input.branch });
+    return this.#startIn(worktree.cwd, choice, { ...input, mode }, alsoRecord).catch(async (error: unknown) => {
+      await worktrees.takeBack(worktree);
+      throw error;
+    });
+  }
+
+  async #startIn(
+    cwd: string,
+    choice: AgentChoice,
+    {
+      mode,
+      ...input
+    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & Pick<Wish, 'mode' | 'environment'>,
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { store, events, workspaces } = this.context;
+    const prepared = await this.#prepare(choice, {
+      cwd,
+      mode,
+      resume: null,
+      previous: null,
+      prompt: input.prompt ?? null,
+      environment: input.environment,
+    });
+
+    const hadWorkspace = workspaces.containing(cwd) !== undefined;
+    // The row comes first: if the app dies next, the terminal is found again by its id.
+    const { id, workspaceId } = events.commit(() => {
+      const row = this.record({
+        ...prepared.fields,
+        cwd,
+        role: input.role,
+        ...(input.title && { title: input.title, titleSource: 'operator' }),
+      });
+      alsoRecord?.(row);
+      return row;
+    });
+    try {
+      await prepared.open(id);
+    } catch (error) {
+      store.delete(store.select(id));
+      if (!hadWorkspace && workspaceId) workspaces.remove(workspaceId);
+      throw error;
+    }
+    return store.select(id);
+  }
+
+  /** Stores a new session, and makes its folder a workspace if it is in none. */
+  record(fields: Partial<SessionRow> & Pick<SessionRow, 'launch' | 'cwd'>): SessionRow {
+    const { store, events, workspaces, worktrees } = this.context;
+    return events.commit(() => {
+      const { id: workspaceId } = workspaces.ensure(fields.cwd);
+      const worktree = worktrees.store.holding(fields.cwd);
+      const label = fields.launch.profile?.name ?? adapterOf(fields.launch).label;
+      const now = Date.now();
+      return store.insert({
+        ...freshProcess(now),
+        id: randomUUID(),
+        workspaceId,
+        worktree: worktree && forSession(worktree),
+        agent: nameOf(fields.launch),
+        title: store.unusedTitle(label, workspaceId),
+        titleSource: 'default',
+        tokenHash: sha256(newToken()),
+        createdAt: now,
+        ...fields,
+      });
+    });
+  }
+
+  /** Makes sessions again of the running panes that the store does not know, as after it was lost. */
+  async recordStrays(): Promise<void> {
+    const { store, terminals } = this.context;
+    for (const [id, terminal] of terminals.recovered) {
+      const note = terminal.incarnation.root.start !== '' && !store.find(id) && (await readNote(terminal));
+      if (note) this.record({ id, ...note });
+    }
+  }
+
+  /** Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it. */
+  async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
+    const { store, worktrees } = this.context;
+    const { launch } = row;
+    const worktree = worktrees.store.holding(row.cwd);
+    if (worktree) await worktrees.check(worktree);
+    const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
+    // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
+    const seen =
+      row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
+    const prepared = await this.#prepare(launch, { ...wish, mode: launch.adopted ? seen : launch.mode });
+    store.update(row.id, { ...freshProcess(Date.now()), ...prepared.fields });
+    try {
+      await prepared.open(row.id);
+    } catch (error) {
+      store.update(row.id, row);
+      throw error;
+    }
+    return store.select(row.id);
+  }
+
+  async #locate(choice: AgentChoice): Promise<string> {
+    const adapter = adapterOf(choice);
+    const { profile } = choice;
+    if (adapter.needsProfile && !profile)
+      throw new CockpitError('AGENT_NOT_FOUND', `${adapter.installHint} See: wheelhouse profile add --help`);
+    const program = await this.context.agents.locate(choice);
+    if (!program) {
+      const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
+      throw new CockpitError(
+        'AGENT_NOT_FOUND',
+        `${problem} ${profile?.command ? '' : (adapter.installHint ?? '')}`.trim(),
+      );
+    }
+    return program;
+  }
+
+  async #prepare(choice: AgentChoice, { cwd, ...wish }: Wish): Promise<Prepared> {
+    const { agents, folder, sessions, store, terminals } = this.context;
+    const adapter = adapterOf(choice);
+    const { profile } = choice;
+    const environment = wish.environment ?? agents.environmentFor(choice);
+    const configHome = wish.previous?.configHome ?? configHomeIn(adapter, environment);
+    if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
+      environment[adapter.configHome.variable] = configHome;
+    const program = await this.#locate(choice);
+    if (profile) await checkHealth(profile, environment, cwd);
+
+    const plan = await adapter.plan({
+      ...wish,
+      cwd,
+      command: [program, ...(profile?.args ?? [])],
+      configHome,
+      environment,
+      folder,
+    });
+    const { argv, nativeId = null, blank, socket = null, transcript } = plan;
+    const launch: Launch = {
+      adapter: choice.adapter,
+      profile,
+      mode: wish.mode,
+      nativeId,
+      configHome,
+      socket,
+      adopted: null,
+      confirmed: null,
+      ...(blank && { blank }),
+      ...(transcript && { transcript, options: wish.previous?.options ?? {} }),
+    };
+    const token = newToken();
+    return {
+      fields: {
+        launch,
+        tokenHash: sha256(token),
+        mode: wish.mode ?? adapter.modeInArguments?.(profile?.args ?? []) ?? null,
+      },
+      open(id) {
+        const own = {
+          WHEELHOUSE_HOME: folder.home,
+          WHEELHOUSE_SESSION_ID: id,
+          WHEELHOUSE_TOKEN: token,
+          WHEELHOUSE_CLI: folder.launcher,
+        };
+        const PATH = [environment.PATH, folder.bin].join(delimiter);
+        return sessions.attach(
+          id,
+          terminals.open({
+            name: id,
+            note: noteFor(store.select(id)),
+            argv,
+            cwd,
+            environment: { ...environment, ...plan.environment, ...own, PATH },
+          }),
+        );
+      },
+    };
+  }
+}

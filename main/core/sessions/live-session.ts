@@ -1,0 +1,361 @@
+import type { EventEmitter } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { HookCall } from '../../../shared/features/agents/hook';
+import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import { coalesced, serial } from '../../../shared/lib/serial';
+import type { AgentAdapter, Launch } from '../../agents/adapter';
+import { isFromBinding } from '../../agents/hooks/hook-origin';
+import { notVerified, verifyIdentity, type Binding, type Finding } from '../../agents/identity/verify';
+import { adapterOf } from '../../agents/registry';
+import type { AgentRequest, IncomingRequest, RequestWatcher } from '../../agents/requests';
+import { readTurnsFrom } from '../../agents/turn-log';
+import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../../agents/watcher';
+import { isFromBeforeSetBack } from '../../foundation/clock/clock';
+import { Timer } from '../../foundation/clock/timer';
+import { inBackground } from '../../foundation/log/log';
+import type { Incarnation, ProcessInfo } from '../../platform/process-info';
+import { endProcessTree, members, type ProcessTree } from '../../platform/process-tree';
+import { isAlive } from '../../platform/processes';
+import { Broadcast } from '../../terminals/broadcast';
+import { HAS_KEEPER, STAY_SIGNAL } from '../../terminals/keeper';
+import {
+  describeTerminal,
+  LAST_SCREEN_HISTORY_LINES,
+  type GuardedInput,
+  type Terminal,
+  type TerminalEnd,
+} from '../../terminals/terminal';
+import { Backlog } from './backlog';
+import { DialogDelay } from './dialog-delay';
+import { Keyboard } from './keyboard';
+import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
+import type { SessionRow } from './session-row';
+import type { SessionStore } from './session-store';
+import { Sizing } from './sizing';
+
+const STOP_GRACE_MS = 3_000;
+// An agent whose pane was closed has exited by then; one whose pane was moved has not.
+const HANG_UP_MS = 2_000;
+// Capturing holds tmux up, and the view that replaces a closed one is waiting for its first screen.
+const SAVE_AFTER_VIEW_MS = 1_000;
+const CTRL_Z = '\x1a';
+
+/** What running sessions tell the features above them. */
+export type SessionNews = EventEmitter<{
+  request: [session: LiveSession, incoming: IncomingRequest];
+  turn: [sessionId: string, turn: RecordedTurn];
+}>;
+
+/** A session whose terminal exists: it watches the agent, guards what is typed for it, and records how it ends. */
+export class LiveSession implements WatchedSession {
+  readonly id: string;
+  readonly cwd: string;
+  readonly startedAt: number;
+  readonly adapter: AgentAdapter;
+  readonly watcher: AgentWatcher;
+  readonly broadcast: Broadcast;
+  readonly dialogDelay: DialogDelay;
+  readonly sizing: Sizing;
+  readonly backlog = new Backlog();
+  launch: Launch;
+  binding: Binding | null;
+  recordsCursor: string | null;
+  readonly #hooksInOrder = serial();
+  readonly #keyboard = new Keyboard();
+  readonly #stopWatchingPane: (() => void) | undefined;
+  readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
+  #screenReadAt = 0;
+  #watching = true;
+  #stopping = false;
+
+  constructor(
+    row: SessionRow,
+    readonly terminal: Terminal,
+    private readonly store: SessionStore,
+    private readonly news: SessionNews,
+  ) {
+    ({
+      id: this.id,
+      cwd: this.cwd,
+      startedAt: this.startedAt,
+      launch: this.launch,
+      binding: this.binding,
+      recordsCursor: this.recordsCursor,
+    } = row);
+    this.adapter = adapterOf(row.launch);
+    this.broadcast = new Broadcast(terminal);
+    this.sizing = new Sizing(terminal, () => this.broadcast.hasViews);
+    this.dialogDelay = new DialogDelay(row.dialog, {
+      refresh: () => this.watcher.refresh(),
+      report: (observation) => this.report(observation),
+    });
+    this.watcher = this.adapter.watch(this);
+    // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
+    if (row.launch.adopted)
+      this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
+    inBackground(
+      'record the end of a session',
+      terminal.ended.then((end) => this.#onTerminalEnded(end)),
+    );
+  }
+
+  get top(): Incarnation {
+    return this.launch.adopted ?? this.terminal.incarnation.root;
+  }
+
+  get isLive(): boolean {
+    return this.#watching;
+  }
+
+  isDialogDue(observation: Observation): boolean {
+    return this.dialogDelay.isOverFor(observation);
+  }
+
+  report(observation: Observation): void {
+    if (!this.#watching) return;
+    const shown = this.dialogDelay.filter(observation);
+    this.backlog.record(() => this.#saveObservation(shown));
+  }
+
+  reportTurn(turn: RecordedTurn): void {
+    if (this.#watching) this.backlog.record(() => this.news.emit('turn', this.id, turn));
+  }
+
+  ask(incoming: IncomingRequest): void {
+    if (this.#watching) this.news.emit('request', this, incoming);
+  }
+
+  readonly verify = coalesced(async (): Promise<Finding> => {
+    const { terminal, binding, watcher, launch } = this;
+    if (!watcher.identity || !this.#watching) {
+      return {
+        identity: notVerified('unavailable', this.#watching ? 'It holds no conversation.' : 'It is not running.'),
+        evidence: [],
+        binding: null,
+      };
+    }
+    const finding = await verifyIdentity(
+      { root: terminal.incarnation.root, binding, checkTerminal: () => describeTerminal(terminal) },
+      watcher.identity,
+    ).catch((error: unknown) => `It could not be checked. ${toFailure(error).message}`);
+    // A failure to look refuses this one action. It is no news of the session, so it is not stored.
+    if (typeof finding === 'string')
+      return { identity: notVerified('unconfirmed', finding, binding?.nativeId), evidence: [], binding: null };
+    if (finding.identity.outcome !== 'verified' && launch.adopted && !(await isAlive(launch.adopted))) {
+      this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
+    }
+    // What the last conversation did before the switch, perhaps while the app was closed, is read before it is left.
+    if (binding && finding.binding && finding.binding.nativeId !== binding.nativeId) {
+      for (const turn of await readTurnsFrom(this, this.adapter.conversations?.newTurnReader?.()))
+        this.reportTurn(turn);
+    }
+    if (this.#watching)
+      this.binding = this.store.update(this.id, {
+        identity: finding.identity,
+        binding: finding.binding ?? undefined,
+      }).binding;
+    return finding;
+  });
+
+  typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result> {
+    return this.#typeGuarded(write, async () => {
+      const { identity } = await this.verify();
+      if (identity.outcome !== 'verified')
+        throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
+    });
+  }
+
+  withRoom<Result>(least: TerminalSize, work: () => Promise<Result>): Promise<Result> {
+    return this.sizing.atLeast(least, work);
+  }
+
+  /** For the operator's answer to a start-up dialog. With no conversation yet, the process that we started is the proof. */
+  typeAtStartUp(write: (send: (input: GuardedInput) => Promise<void>) => Promise<void>): Promise<void> {
+    return this.#typeGuarded(write, async () => {
+      await this.verify();
+      if (this.binding || this.launch.adopted || !(await isAlive(this.top)))
+        throw new CockpitError('ANSWER_IN_TERMINAL', 'Nothing was typed, since it is past its start-up.');
+    });
+  }
+
+  watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher | undefined {
+    return request.channel === 'trust' || request.channel === 'cockpit'
+      ? undefined
+      : this.watcher.watchRequest?.(request, onChange);
+  }
+
+  /** Checks that a hook is the bound agent's own, and lets it count. */
+  acceptHook(hook: HookCall): Promise<void> {
+    return this.#hooksInOrder(async () => {
+      await this.watcher.refresh(hook);
+      if (!this.binding || !(await isFromBinding(hook, this.binding))) {
+        throw new CockpitError(
+          'HOOK_UNBOUND',
+          'This hook is not from the process and conversation that the session holds.',
+        );
+      }
+      this.watcher.onHook?.(hook);
+    });
+  }
+
+  /** The operator's own keys, which need no proof of identity. */
+  async type(keys: string, encoding: 'utf8' | 'latin1'): Promise<void> {
+    if (this.launch.transcript)
+      throw new CockpitError('NOT_SUPPORTED', 'That agent takes no keys. Give it a message with: wheelhouse send');
+    // An agent that we launched has no shell behind it to bring it back.
+    if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
+    await this.#keyboard.pass(() => {
+      // This may be the Enter after /exit, on which a full-screen agent clears its screen. The read is queued first.
+      if (keys === '\r' && this.adapter.conversations) inBackground('save a screen', this.#keepScreen());
+      return this.terminal.write(Buffer.from(keys, encoding));
+    });
+    if (!this.#watching) return;
+    this.watcher.onKeys?.(keys);
+    // The keys have arrived, so a full disk must not make it look as if they had not.
+    const note = (): unknown => this.store.update(this.id, { lastActivityAt: Date.now() });
+    if (keys.endsWith('\r')) inBackground('note a session’s activity', new Promise((done) => done(note())));
+  }
+
+  paste(text: string): Promise<void> {
+    return this.#keyboard.pass(() => this.terminal.guarded({ paste: text }));
+  }
+
+  listProcesses(): Promise<ProcessInfo[]> {
+    return members(this.#tree, [this.top]);
+  }
+
+  /** Lists, once, what runs in it before any work: whatever starts later keeps it from being stopped as idle. */
+  readonly noteOwnProcesses = coalesced(async (): Promise<void> => {
+    if (!this.#watching || this.store.select(this.id).ownProcesses !== null) return;
+    const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
+    if (this.#watching) this.store.update(this.id, { ownProcesses });
+  });
+
+  async stop(cause: string): Promise<void> {
+    const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
+    this.store.update(this.id, { stopCause: cause });
+    // A full-screen agent clears its screen as it leaves.
+    await this.saveScreen().catch(() => undefined);
+    this.#stopping = true;
+    const { adopted } = this.launch;
+    const holdRoot = HAS_KEEPER && !adopted ? STAY_SIGNAL : undefined;
+    const survivors = await endProcessTree(
+      { ...this.#tree, rootOnly },
+      { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot },
+    ).catch((error: Error) => error);
+    if (survivors instanceof Error || survivors.length > 0) {
+      this.#stopping = false;
+      this.store.update(this.id, { stopCause: null });
+      if (survivors instanceof Error) throw survivors;
+      const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
+      throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);
+    }
+    // Its processes are gone, so it has ended even when tmux cannot say how.
+    const tmuxAnswers = (): Promise<boolean> => this.terminal.inspect().then(Boolean, () => false);
+    const end = !adopted && (await tmuxAnswers()) && (await this.terminal.ended);
+    this.#recordEnd(end || { kind: 'exited', code: null, screen: '' });
+  }
+
+  /** Lets go of an adopted agent, which runs on. */
+  async release(cause: string): Promise<void> {
+    if (!this.#watching) return;
+    this.detach();
+    this.store.update(this.id, {
+      ...applyEnd(this.store.select(this.id), { kind: 'lost', cause }),
+      stopCause: cause,
+      unread: false,
+    });
+    await this.terminal.remove();
+  }
+
+  /** Stops watching, and leaves the process as it is. */
+  detach(): void {
+    if (!this.#watching) return;
+    this.#watching = false;
+    this.#stopWatchingPane?.();
+    this.#saveTimer.dispose();
+    this.dialogDelay.dispose();
+    this.watcher.dispose();
+    this.broadcast.dispose();
+  }
+
+  /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
+  async saveScreen(): Promise<void> {
+    const { quietSince } = await this.terminal.inspect();
+    if (quietSince > this.#screenReadAt || isFromBeforeSetBack(this.#screenReadAt)) await this.#keepScreen();
+  }
+
+  saveScreenSoon(): void {
+    this.#saveTimer.start(SAVE_AFTER_VIEW_MS);
+  }
+
+  #typeGuarded<Result>(
+    write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>,
+    prove: () => Promise<void>,
+  ): Promise<Result> {
+    return this.#keyboard.take(async () => {
+      // Read before the proof, so that tmux can refuse the write if another program has the keyboard by then.
+      const { foreground, takesInput } = await this.terminal.inspect();
+      await prove();
+      if (!takesInput)
+        throw new CockpitError(
+          'TERMINAL_NOT_READY',
+          'Its pane is in copy mode, takes no input, or copies keys to other panes',
+        );
+      return write((input) => this.terminal.guarded(input, foreground));
+    });
+  }
+
+  get #tree(): ProcessTree {
+    return { root: this.top, marker: this.launch.adopted ? undefined : `WHEELHOUSE_SESSION_ID=${this.id}` };
+  }
+
+  #readScreen(): Promise<string> {
+    return this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
+  }
+
+  async #keepScreen(): Promise<void> {
+    const now = Date.now();
+    const text = await this.#readScreen();
+    if (!this.#watching || this.#stopping) return;
+    if (this.adapter.conversations && isFarewell(text, this.store.screens.get(this.id))) return;
+    this.store.screens.save(this.id, text);
+    this.#screenReadAt = now;
+  }
+
+  #saveObservation(observation: Observation): void {
+    const before = this.store.select(this.id);
+    const after = this.store.update(this.id, applyObservation(before, observation));
+    this.recordsCursor = after.recordsCursor;
+    if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
+    this.#saveTimer.start(0);
+    if (after.ownProcesses === null) inBackground('list a session’s processes', this.noteOwnProcesses());
+  }
+
+  async #onTerminalEnded(end: TerminalEnd): Promise<void> {
+    const { adopted } = this.launch;
+    if (adopted && end.kind === 'lost') {
+      await delay(HANG_UP_MS);
+      if (await isAlive(adopted)) return this.release('Released, since its pane left its tmux session. Adopt it again');
+    }
+    this.#recordEnd(end);
+  }
+
+  #recordEnd(end: TerminalEnd): void {
+    if (!this.#watching) return;
+    this.detach();
+    this.backlog.record(() => this.#saveEnd(end));
+  }
+
+  #saveEnd(end: TerminalEnd): void {
+    if (end.kind === 'exited' && !this.#stopping) {
+      this.store.screens.save(
+        this.id,
+        lastScreenOf(end, this.adapter.conversations ? this.store.screens.get(this.id) : ''),
+      );
+    }
+    this.store.update(this.id, applyEnd(this.store.select(this.id), end));
+    if (end.kind === 'exited' || this.launch.adopted) inBackground('free a terminal', this.terminal.remove());
+  }
+}

@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { CockpitError } from '../../../shared/contract/errors';
+import {
+  actionOn,
+  Activity,
+  Identity,
+  isRunning,
+  ProcessState,
+  SESSION_VERBS,
+  SessionWorktree,
+  type Session,
+  type SessionAction,
+  type SessionVerb,
+} from '../../../shared/features/sessions/model';
+import { Launch } from '../../agents/adapter';
+import { Binding, notVerified } from '../../agents/identity/verify';
+import { adapterOf } from '../../agents/registry';
+import { Incarnation } from '../../platform/process-info';
+import { TerminalIncarnation } from '../../terminals/terminal';
+
+export const SessionRow = z.object({
+  number: z.number(),
+  id: z.string(),
+  workspaceId: z.string().nullable(),
+  agent: z.string(),
+  cwd: z.string(),
+  worktree: SessionWorktree.nullable(),
+  role: z.string().nullable(),
+  title: z.string(),
+  titleSource: z.enum(['default', 'prompt', 'agent', 'operator']),
+  launch: Launch,
+  tokenHash: z.string(),
+  terminal: TerminalIncarnation.nullable(),
+  binding: Binding.nullable(),
+  /** The latest verification of this process. Nothing acts on it without verifying again. */
+  identity: Identity.nullable(),
+  recordsCursor: z.string().nullable(),
+  /** What ran in it when it was first idle. Anything else is work. */
+  ownProcesses: z.array(Incarnation).nullable(),
+  /** As last observed. Each start observes it again before any client is served. */
+  process: ProcessState,
+  /** By the agent's own account; an open request outranks it. */
+  agentActivity: Activity,
+  dialog: z.string().nullable(),
+  /** The summary of its oldest open request. */
+  request: z.string().nullable(),
+  waitingSince: z.number().nullable(),
+  mode: z.string().nullable(),
+  /** Set before we end it, and shown as the cause once it has ended. */
+  stopCause: z.string().nullable(),
+  exitCode: z.number().nullable(),
+  exitCause: z.string().nullable(),
+  unread: z.boolean(),
+  createdAt: z.number(),
+  /** When its latest process was started or adopted. */
+  startedAt: z.number(),
+  lastActivityAt: z.number(),
+  archivedAt: z.number().nullable(),
+});
+export type SessionRow = z.infer<typeof SessionRow>;
+
+export function activityOf(row: SessionRow): Activity {
+  if (!isRunning(row)) return 'unknown';
+  return row.request === null ? row.agentActivity : 'waiting';
+}
+
+export const conversationOf = ({ binding, launch }: SessionRow): string | null => binding?.nativeId ?? launch.nativeId;
+
+export function isResumable(row: SessionRow): boolean {
+  return conversationOf(row) !== null && Boolean(adapterOf(row.launch).conversations?.resuming);
+}
+
+export function sessionEnded(name: string, row: SessionRow): CockpitError {
+  // It names no session, since a host's @3 is another one on the desktop that shows this.
+  const next = isResumable(row)
+    ? 'Resume it first, with: wheelhouse session resume'
+    : 'It cannot be resumed, so start a new one.';
+  return new CockpitError('SESSION_ENDED', `${name} has ended. ${next}`);
+}
+
+function identityOf(row: SessionRow): Identity {
+  if (!adapterOf(row.launch).conversations) return notVerified('unavailable', 'It holds no conversation.');
+  if (!isRunning(row)) return notVerified('unavailable', 'It is not running.', conversationOf(row));
+  return row.identity ?? notVerified('unconfirmed', 'It is starting.');
+}
+
+function actionsOf(row: SessionRow): SessionAction[] {
+  const running = isRunning(row);
+  const converses = Boolean(adapterOf(row.launch).conversations);
+  const possible: Record<SessionVerb, boolean> = {
+    read: true,
+    verify: running && converses,
+    stop: running,
+    release: running && row.launch.adopted !== null,
+    resume: !running && isResumable(row),
+    delete: !running,
+    archive: row.archivedAt === null,
+    unarchive: row.archivedAt !== null,
+  };
+  return SESSION_VERBS.filter((verb) => possible[verb]).map((verb) => actionOn(row.id, verb));
+}
+
+export function toSession(row: SessionRow): Session {
+  const { id, workspaceId, title, agent, cwd, process, waitingSince, mode, exitCode, unread, terminal } = row;
+  const activity = activityOf(row);
+  const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
+  const waitsFor = dialog === null ? row.request : `Answer in the terminal: ${dialog}`;
+  return {
+    id,
+    ref: `@${row.number}`,
+    workspaceId,
+    title,
+    agent,
+    cwd,
+    worktree: row.worktree,
+    role: row.role,
+    process,
+    activity,
+    reason: isRunning(row) ? waitsFor : row.exitCause,
+    dialog,
+    waitingSince,
+    mode,
+    identity: identityOf(row),
+    shows: row.launch.transcript ? 'transcript' : 'terminal',
+    adopted: row.launch.adopted !== null,
+    pane: terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null,
+    exitCode,
+    stopped: !isRunning(row) && row.stopCause !== null,
+    unread,
+    createdAt: row.createdAt,
+    lastActivityAt: row.lastActivityAt,
+    archivedAt: row.archivedAt,
+    actions: actionsOf(row),
+  };
+}

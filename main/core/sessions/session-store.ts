@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { fold, wordsOf } from '../../../shared/features/search/text';
+import { BindingRecord, JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
+import { sha256 } from '../../foundation/crypto/secrets';
+import type { EventLog } from '../../foundation/events/event-log';
+import { removeCopiesSince } from '../../foundation/store/copies';
+import type { Database } from '../../foundation/store/database';
+import { prepared } from '../../foundation/store/prepared';
+import { Table } from '../../foundation/store/table';
+import { LastScreens } from './last-screens';
+import { effectiveChange } from './rules';
+import { selectSession } from './selector';
+import { SessionRow, toSession } from './session-row';
+
+const ARCHIVED_BEFORE = "archivedAt < ? AND lastActivityAt < ? AND process NOT IN ('starting', 'live')";
+const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
+const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
+
+export function sessionsTable(db: Database): Table<SessionRow> {
+  return new Table(db, 'sessions', SessionRow, [
+    'launch',
+    'terminal',
+    'binding',
+    'identity',
+    'ownProcesses',
+    'unread',
+    'worktree',
+  ]);
+}
+
+/** The stored side of sessions. Every change goes out as an event. */
+export class SessionStore {
+  readonly screens: LastScreens;
+  readonly #rows: Table<SessionRow>;
+  readonly #bindings: Table<z.infer<typeof BindingRow>>;
+
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventLog,
+  ) {
+    this.#rows = sessionsTable(db);
+    this.#bindings = new Table(db, 'bindings', BindingRow);
+    this.screens = new LastScreens(db);
+    db.function('folded', { deterministic: true }, (text) => fold(String(text)));
+  }
+
+  select(selector: string): SessionRow {
+    return selectSession(this.#rows, selector);
+  }
+
+  selectIn(workspaceId: string, selector: string): SessionRow {
+    return selectSession(this.#rows, selector, workspaceId);
+  }
+
+  find(id: string): SessionRow | undefined {
+    return this.#rows.get(id);
+  }
+
+  list(): Session[] {
+    return this.#rows.select(`WHERE agent != ? ${LATEST_FIRST}`, JOB_AGENT).map(toSession);
+  }
+
+  /** Those that run or are not archived, and any others among `ids`. */
+  current(ids: string[]): Session[] {
+    const wanted = `SELECT number FROM sessions INDEXED BY currentSessions WHERE archivedAt IS NULL
+      UNION SELECT number FROM sessions WHERE process IN ('starting', 'live')
+      UNION SELECT number FROM sessions WHERE id IN (SELECT value FROM json_each(?))`;
+    return this.#rows.select(`WHERE number IN (${wanted}) ${LATEST_FIRST}`, JSON.stringify(ids)).map(toSession);
+  }
+
+  archived(filter: string, limit: number): { total: number; sessions: Session[] } {
+    const words = wordsOf(filter);
+    const shown = `concat_ws(' ', title, '@' || number, agent, exitCause,
+      (SELECT concat_ws(' ', path, branch) FROM workspaces WHERE id = workspaceId))`;
+    const where = ['archivedAt IS NOT NULL', ...words.map(() => `instr(folded(${shown}), ?)`)].join(' AND ');
+    return {
+      total:
+        prepared<[], number>(this.db, 'SELECT count(*) FROM sessions WHERE archivedAt IS NOT NULL').pluck().get() ?? 0,
+      sessions: this.#rows.select(`WHERE ${where} ${LATEST_FIRST} LIMIT ?`, ...words, limit).map(toSession),
+    };
+  }
+
+  /** The oldest session that was archived, and had ended, before that time. */
+  oldestArchived(before: number): SessionRow | undefined {
+    return this.#rows.select(`WHERE ${ARCHIVED_BEFORE} ORDER BY lastActivityAt LIMIT 1`, before, before)[0];
+  }
+
+  countArchived(before: number): number {
+    const count = prepared<number[], number>(this.db, `SELECT count(*) FROM sessions WHERE ${ARCHIVED_BEFORE}`);
+    return count.pluck().get(before, before) ?? 0;
+  }
+
+  running(): SessionRow[] {
+    return this.#rows.select("WHERE process IN ('starting', 'live')");
+  }
+
+  lost(): SessionRow[] {
+    return this.#rows.select("WHERE process = 'lost' AND stopCause IS NULL AND archivedAt IS NULL");
+  }
+
+  /** The sessions that hold or have held a conversation, newest first. */
+  byConversation(nativeId: string): SessionRow[] {
+    return this.#rows.select(
+      "WHERE coalesce(binding ->> 'nativeId', launch ->> 'nativeId') = ? ORDER BY number DESC",
+      nativeId,
+    );
+  }
+
+  bindingHistory(id: string): z.infer<typeof BindingRecord>[] {
+    return this.#bindings.select('WHERE sessionId = ? ORDER BY rowid', id).map((row) => BindingRecord.parse(row));
+  }
+
+  /** A workspace's group: its sessions that are not archived, oldest first. */
+  membersOf(workspaceId: string): SessionRow[] {
+    return this.#rows.select('WHERE workspaceId = ? AND archivedAt IS NULL ORDER BY number', workspaceId);
+  }
+
+  ofAgent(agent: string): SessionRow[] {
+    return this.#rows.select('INDEXED BY currentSessions WHERE archivedAt IS NULL AND agent = ?', agent);
+  }
+
+  inWorktree(id: string): SessionRow[] {
+    return this.#rows.select("WHERE worktree IS NOT NULL AND worktree ->> 'id' = ?", id);
+  }
+
+  byToken(token: string): SessionRow | undefined {
+    return this.#rows.select('WHERE tokenHash = ?', sha256(token))[0];
+  }
+
+  /** "Shell", then "Shell 2", and so on within a workspace. */
+  unusedTitle(label: string, workspaceId: string): string {
+    const taken = new Set(this.membersOf(workspaceId).map((row) => row.title));
+    let title = label;
+    for (let count = 2; taken.has(title); count++) title = `${label} ${count}`;
+    return title;
+  }
+
+  insert(row: Partial<SessionRow>): SessionRow {
+    return this.events.commit(() => this.#announce(this.#rows.insert(row)));
+  }
+
+  update(id: string, patch: Partial<SessionRow>): SessionRow {
+    const row = this.select(id);
+    const changes = effectiveChange(row, patch, Date.now());
+    if (Object.keys(changes).length === 0) return row;
+    return this.events.commit(() => {
+      const { binding } = changes;
+      if (binding && binding.nativeId !== row.binding?.nativeId) {
+        const { nativeId, source, process } = binding;
+        this.#bindings.insert({
+          id: randomUUID(),
+          sessionId: id,
+          nativeId,
+          source,
+          pid: process.pid,
+          since: Date.now(),
+        });
+      }
+      const changed = this.#rows.update(id, changes);
+      // Clients hear only of what they can see.
+      return isDeepStrictEqual(toSession(changed), toSession(row)) ? changed : this.#announce(changed);
+    });
+  }
+
+  /** Puts every session in the workspace that now holds its folder. */
+  regroup(workspaceOf: (cwd: string) => string | null): void {
+    for (const cwd of prepared<[], string>(this.db, 'SELECT DISTINCT cwd FROM sessions').pluck().all()) {
+      const workspaceId = workspaceOf(cwd);
+      for (const { id } of this.#rows.select('WHERE cwd = ? AND workspaceId IS NOT ?', cwd, workspaceId))
+        this.update(id, { workspaceId });
+    }
+  }
+
+  delete({ id, workspaceId, createdAt }: SessionRow): void {
+    removeCopiesSince(this.db.name, createdAt);
+    this.events.commit((emit) => {
+      this.#rows.delete(id);
+      this.events.forget(id);
+      emit({ type: 'session.removed', id, workspaceId });
+    });
+  }
+
+  #announce(row: SessionRow): SessionRow {
+    this.events.commit((emit) => emit({ type: 'session.saved', session: toSession(row) }, row.id));
+    return row;
+  }
+}

@@ -1,0 +1,150 @@
+import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import { isRunning } from '../../../shared/features/sessions/model';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { inBackground } from '../../foundation/log/log';
+import type { ProcessInfo } from '../../platform/process-info';
+import { isAlive, isSameProcess } from '../../platform/processes';
+import type { Terminal, TerminalHost } from '../../terminals/terminal';
+import type { BorrowedPanes } from '../../terminals/tmux/borrowed-panes';
+import { LiveSession, type SessionNews } from './live-session';
+import { applyEnd } from './rules';
+import type { SessionRow } from './session-row';
+import type { SessionStore } from './session-store';
+
+const ENDED_WITH_APP = 'Ended with Wheelhouse';
+
+/** Whether a pane found for a session is the one that it was given. A finished process has no start time. */
+function isOwnTerminal({ terminal: stored }: SessionRow, { incarnation: found }: Terminal): boolean {
+  if (!stored) return true;
+  if (!stored.pane || !found.pane || !isSameProcess(stored.pane.server, found.pane.server)) return false;
+  return stored.root.pid === found.root.pid && ['', stored.root.start].includes(found.root.start);
+}
+
+/** Knows which sessions have a terminal. */
+export class Sessions {
+  readonly news: SessionNews = new EventEmitter();
+  readonly #live = new Map<string, LiveSession>();
+  readonly #starting = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly store: SessionStore,
+    private readonly terminals: TerminalHost,
+    private readonly borrowed: BorrowedPanes,
+    private readonly folder: DataFolder,
+  ) {}
+
+  /** Finds out what became of the sessions that were running when the app last ran. */
+  async restore(): Promise<void> {
+    const { store, terminals } = this;
+    for (const row of store.running()) {
+      const pane = row.launch.adopted && row.terminal?.pane;
+      const found = pane
+        ? await this.borrowed.borrow(pane.socket, pane.id).catch((error: Error) => error)
+        : terminals.recovered.get(row.id);
+      const terminal = found instanceof Error ? undefined : found;
+      if (terminal && isOwnTerminal(row, terminal)) {
+        const session = this.#watch(row, terminal);
+        // The app died while it was stopping this one.
+        if (row.stopCause !== null) inBackground('finish a stop', session.stop(row.stopCause));
+        continue;
+      }
+      if (pane) await terminal?.remove();
+      if (found instanceof Error && row.launch.adopted && (await isAlive(row.launch.adopted))) {
+        const cause = `Released while it runs, since its tmux is out of reach. ${toFailure(found).message} Adopt it again later`;
+        store.update(row.id, { ...applyEnd(row, { kind: 'lost', cause }), stopCause: cause });
+        continue;
+      }
+      const cause = row.terminal?.pane === null ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
+      store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
+    }
+    for (const [id, terminal] of terminals.recovered) {
+      // Left over when the app died between recording an end and freeing the terminal.
+      if (!this.#live.has(id) && terminal.incarnation.root.start === '')
+        inBackground('free a terminal', terminal.remove());
+    }
+    await Promise.allSettled(this.all().flatMap((session) => [session.verify(), session.watcher.refresh()]));
+  }
+
+  /** Gives a `starting` session the terminal that is being opened for it. */
+  async attach(id: string, opening: Promise<Terminal>): Promise<LiveSession> {
+    // Lets go of those that have ended.
+    this.all();
+    const attached = opening.then(async (terminal) => {
+      try {
+        return this.#watch(this.store.select(id), terminal);
+      } catch (error) {
+        await terminal.remove();
+        throw error;
+      }
+    });
+    this.#starting.set(id, attached);
+    return attached.finally(() => this.#starting.delete(id));
+  }
+
+  all(): LiveSession[] {
+    for (const [id, session] of this.#live) if (!session.isLive) this.#live.delete(id);
+    return [...this.#live.values()];
+  }
+
+  /** Undefined once it has ended. */
+  find(id: string): LiveSession | undefined {
+    const session = this.#live.get(id);
+    return session?.isLive ? session : undefined;
+  }
+
+  /** As `find`, but waits for one that is still starting. */
+  async whenStarted(id: string): Promise<LiveSession | undefined> {
+    await this.#starting.get(id)?.catch(() => undefined);
+    return this.find(id);
+  }
+
+  async requireLive(id: string): Promise<LiveSession> {
+    const session = await this.whenStarted(id);
+    if (!session) throw new CockpitError('SESSION_ENDED', 'That session has ended.');
+    return session;
+  }
+
+  /** The session that a process runs in, given its lineage. In a pane of the user's, only the agent counts. */
+  holding(lineage: ProcessInfo[]): LiveSession | undefined {
+    return this.all().find(({ top }) => lineage.some((each) => isSameProcess(each, top)));
+  }
+
+  async stop(id: string, cause = 'Stopped by you'): Promise<SessionRow> {
+    await (await this.whenStarted(id))?.stop(cause);
+    return this.store.select(id);
+  }
+
+  async delete(row: SessionRow): Promise<void> {
+    if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
+    // The files first: after a crash in between, nothing would lead to them.
+    if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
+    await rm(join(this.folder.attachments, row.id), { force: true, recursive: true });
+    this.store.delete(row);
+  }
+
+  /** Sessions in tmux run on; the others cannot, and are stopped in good order. */
+  async close(): Promise<void> {
+    const sessions = this.all();
+    await Promise.allSettled(
+      sessions.map((session) =>
+        session.terminal.incarnation.pane ? session.saveScreen() : session.stop(ENDED_WITH_APP),
+      ),
+    );
+    for (const session of sessions) session.detach();
+    this.borrowed.close();
+  }
+
+  #watch(stored: SessionRow, terminal: Terminal): LiveSession {
+    const { id, process, terminal: known } = stored;
+    const row =
+      process === 'live' && known
+        ? stored
+        : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
+    const session = new LiveSession(row, terminal, this.store, this.news);
+    this.#live.set(id, session);
+    return session;
+  }
+}

@@ -1,0 +1,97 @@
+import type { TurnState } from '../../../shared/features/turns/model';
+import type { RecordedTurn } from '../../agents/watcher';
+import type { TurnRow } from './turn-row';
+
+export const RECEIPT_MS = 15_000;
+export const QUIET_LIMIT_MS = 60 * 60_000;
+export const AGE_LIMIT_MS = 12 * 60 * 60_000;
+
+const TOO_QUIET = 'Nothing has happened for 60 minutes';
+const TOO_OLD = 'It has run for 12 hours';
+
+export type TurnNews =
+  | { kind: 'held'; reason: string }
+  /** Saved before the first byte leaves. */
+  | { kind: 'dispatched'; nativeId: string }
+  | { kind: 'written' }
+  | { kind: 'write-failed'; reason: string }
+  | { kind: 'recorded'; turn: RecordedTurn }
+  /** What the session waits for, or null when it waits for nothing. */
+  | { kind: 'attention'; reason: string | null; approvalId: string | null }
+  | { kind: 'clock' }
+  | { kind: 'renewed' }
+  | { kind: 'session-ended' }
+  | { kind: 'ended'; state: 'cancelled' | 'closed' | 'failed'; reason: string };
+
+type Patch = Partial<TurnRow>;
+
+/** The agent has it and is not done, so nothing else is written to that agent. */
+export const isInProgress = (state: TurnState): boolean => ['sent', 'working', 'waiting', 'stalled'].includes(state);
+const isReceived = (row: TurnRow): boolean => row.nativeKey !== null;
+const end = (state: TurnState, reason: string | null, now: number): Patch => ({
+  state,
+  reason,
+  approvalId: null,
+  endedAt: now,
+});
+
+/** When the clock will next change it, or null. */
+export function deadlineOf({ state, quietSince, sentAt, reason }: TurnRow): number | null {
+  if (quietSince === null || sentAt === null) return null;
+  if (state === 'sent') return quietSince + RECEIPT_MS;
+  if (state === 'working') return Math.min(quietSince + QUIET_LIMIT_MS, sentAt + AGE_LIMIT_MS);
+  // Waiting for the operator is not being quiet.
+  return state === 'waiting' || (state === 'stalled' && reason !== TOO_OLD) ? sentAt + AGE_LIMIT_MS : null;
+}
+
+/** The state of a received turn that is not waiting for the operator. */
+function running({ sentAt }: TurnRow, quietSince: number, now: number): Patch {
+  const reason =
+    now >= (sentAt ?? now) + AGE_LIMIT_MS ? TOO_OLD : now >= quietSince + QUIET_LIMIT_MS ? TOO_QUIET : null;
+  return { state: reason ? 'stalled' : 'working', reason, approvalId: null, quietSince };
+}
+
+function afterRecord(row: TurnRow, { key, status, result, error, updatedAt }: RecordedTurn, now: number): Patch {
+  const known = { nativeKey: key, result };
+  if (status === 'interrupted')
+    return { ...known, ...end(row.cancelRequestedAt === null ? status : 'cancelled', null, now) };
+  if (status !== 'working') return { ...known, ...end(status, error ?? null, now) };
+  const quietSince = Math.max(row.quietSince ?? 0, updatedAt);
+  return { ...known, ...(row.state === 'waiting' ? { quietSince } : running(row, quietSince, now)) };
+}
+
+/** Where news takes a turn. Only the agent's own records complete one, and one that has ended never changes. */
+export function transition(row: TurnRow, news: TurnNews, now: number): Patch {
+  const { state } = row;
+  if (row.endedAt !== null) return {};
+  switch (news.kind) {
+    case 'held':
+      return state === 'queued' ? { reason: news.reason } : {};
+    case 'dispatched':
+      return state === 'queued' ? { state: 'sent', reason: null, nativeId: news.nativeId, sentAt: now } : {};
+    case 'written':
+      return state === 'sent' ? { quietSince: row.quietSince ?? now } : {};
+    case 'write-failed':
+      return state === 'sent' ? { state: 'uncertain', reason: news.reason } : {};
+    case 'recorded':
+      return state === 'queued' ? {} : afterRecord(row, news.turn, now);
+    case 'attention':
+      if (!isReceived(row) || row.reason === TOO_OLD) return {};
+      if (news.reason !== null) return { state: 'waiting', reason: news.reason, approvalId: news.approvalId };
+      return state === 'waiting' ? running(row, now, now) : {};
+    case 'clock':
+      // The clock was set back, and the wait would grow by as much.
+      if (now < (row.quietSince ?? 0)) return { quietSince: now };
+      if (now < (deadlineOf(row) ?? Infinity)) return {};
+      return state === 'sent'
+        ? { state: 'uncertain', reason: 'The agent gave no receipt for it. It is not sent again' }
+        : running(row, row.quietSince ?? now, now);
+    case 'renewed':
+      return isReceived(row) && state !== 'waiting' ? running(row, now, now) : {};
+    case 'session-ended':
+      if (isReceived(row)) return end('interrupted', 'The session ended', now);
+      return state === 'sent' ? { state: 'uncertain', reason: 'The session ended before it gave a receipt' } : {};
+    case 'ended':
+      return end(news.state, news.reason, now);
+  }
+}

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type * as z from 'zod';
+import { CockpitError } from '../../../shared/contract/errors';
+import { Workspace } from '../../../shared/features/workspaces/model';
+import { Timer } from '../../foundation/clock/timer';
+import type { EventLog } from '../../foundation/events/event-log';
+import { isWithin } from '../../foundation/files/files';
+import { watchFolder } from '../../foundation/files/watch';
+import { readCheckout } from '../../foundation/git/checkout';
+import { Git } from '../../foundation/git/git';
+import { inBackground, noteFailure } from '../../foundation/log/log';
+import type { Database } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
+import type { Environment } from '../../platform/run';
+import { canonicalFolder } from './folders';
+
+// Each run of git holds up the main process, so the stored branches do until the first terminal is up.
+const FIRST_READ_MS = 1_000;
+
+const Row = Workspace.omit({ name: true });
+type Row = z.infer<typeof Row>;
+
+const toWorkspace = (row: Row): Workspace => ({ ...row, name: basename(row.path) || row.path });
+
+export class Workspaces {
+  /** Runs inside the transaction that adds or removes a workspace, so that what belongs to it can follow. */
+  onChange: () => void = () => undefined;
+  /** For a path in a worktree of ours, the same place in the checkout that it was made from. */
+  originOf: (path: string) => string = (path) => path;
+  readonly #rows: Table<Row>;
+  readonly #watches = new Map<string, { folder: string; stop(): void }>();
+  readonly #firstRead = new Timer('read the branches', () =>
+    Promise.all(this.list().map(({ id }) => this.followBranch(id))),
+  );
+  #closed = false;
+
+  constructor(
+    db: Database,
+    private readonly events: EventLog,
+    private readonly environment: Environment,
+  ) {
+    this.#rows = new Table(db, 'workspaces', Row, ['profiles']);
+  }
+
+  list(): Workspace[] {
+    return this.#rows.select('ORDER BY rowid').map(toWorkspace);
+  }
+
+  /** The innermost workspace that holds a canonical path. A worktree of ours counts as the folder that it came from. */
+  containing(path: string): Workspace | undefined {
+    const origin = this.originOf(path);
+    const holders = this.list().filter((workspace) => isWithin(workspace.path, origin));
+    return holders.sort((a, b) => b.path.length - a.path.length)[0];
+  }
+
+  async add(dir: string): Promise<Workspace> {
+    const path = this.originOf(await canonicalFolder(dir));
+    const { id } = this.#at(path) ?? this.insert(path);
+    await this.followBranch(id);
+    return this.get(id);
+  }
+
+  /** Adds a canonical path that is not a workspace yet. Its branch follows. */
+  insert(path: string): Workspace {
+    return this.events.commit((emit) => {
+      const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: Date.now() }));
+      emit({ type: 'workspace.saved', workspace });
+      this.onChange();
+      // Once the caller's own transaction is over.
+      queueMicrotask(() => inBackground('read a branch', this.followBranch(workspace.id)));
+      return workspace;
+    });
+  }
+
+  /** The workspace that holds a canonical path, made if there is none. */
+  ensure(path: string): Workspace {
+    return this.containing(path) ?? this.insert(this.originOf(path));
+  }
+
+  get(id: string): Workspace {
+    return toWorkspace(this.#find(id));
+  }
+
+  /** A folder that no longer exists can still be named by the path it had. */
+  async select(idOrPath: string): Promise<Workspace> {
+    return this.get(await canonicalFolder(idOrPath).catch(() => idOrPath));
+  }
+
+  update(id: string, patch: Partial<Row>): Workspace {
+    return this.events.commit((emit) => {
+      const workspace = toWorkspace(this.#rows.update(id, { id, ...patch }));
+      emit({ type: 'workspace.saved', workspace });
+      return workspace;
+    });
+  }
+
+  /** `alsoRecord` joins the transaction, while the workspace still holds its folders. */
+  remove(id: string, alsoRecord?: () => void): void {
+    this.events.commit((emit) => {
+      alsoRecord?.();
+      this.#rows.delete(id);
+      this.onChange();
+      emit({ type: 'workspace.removed', id });
+    });
+    this.#watches.get(id)?.stop();
+    this.#watches.delete(id);
+  }
+
+  /** Reads the branch now, and again whenever HEAD changes or a repository is made. */
+  async followBranch(id: string): Promise<void> {
+    const path = this.#rows.get(id)?.path;
+    if (path === undefined) return;
+    // When git cannot look, the branch stays as it was last seen.
+    const checkout = await readCheckout(new Git(path, this.environment)).catch(
+      (error: unknown) => void noteFailure('Failed: read a branch', error),
+    );
+    const row = this.#closed ? undefined : this.#rows.get(id);
+    if (!row || checkout === undefined) return;
+
+    const branch = checkout?.branch || null;
+    if (branch !== row.branch) this.update(id, { branch });
+    const folder = checkout?.gitFolder ?? `${path}/.git`;
+    if (this.#watches.get(id)?.folder === folder) return;
+    this.#watches.get(id)?.stop();
+    const stop = watchFolder(folder, (name) => {
+      // A new repository becomes usable only after its HEAD is written.
+      if (name === null || name === 'HEAD' || name === 'objects') inBackground('read a branch', this.followBranch(id));
+    });
+    this.#watches.set(id, { folder, stop });
+    // HEAD may have changed before the watch began.
+    await this.followBranch(id);
+  }
+
+  start(): void {
+    this.#firstRead.start(FIRST_READ_MS);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#firstRead.dispose();
+    for (const watch of this.#watches.values()) watch.stop();
+  }
+
+  #at(path: string): Row | undefined {
+    return this.#rows.select('WHERE path = ?', path)[0];
+  }
+
+  #find(idOrPath: string): Row {
+    const row = this.#rows.get(idOrPath) ?? this.#at(idOrPath);
+    if (row) return row;
+    throw new CockpitError(
+      'WORKSPACE_NOT_FOUND',
+      `There is no workspace "${idOrPath}". See: wheelhouse workspace list`,
+    );
+  }
+}

@@ -1,0 +1,225 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { mkdir, realpath } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { Losses } from '../../../shared/features/worktrees/model';
+import { serial } from '../../../shared/lib/serial';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { nullIfMissing } from '../../foundation/files/files';
+import { commonFolder, requireCommit } from '../../foundation/git/checkout';
+import { Git } from '../../foundation/git/git';
+import { inBackground } from '../../foundation/log/log';
+import type { Environment } from '../../platform/run';
+import type { Workspaces } from '../workspaces/workspaces';
+import { describeLosses, lossesOf } from './losses';
+import { endSetUp, runSetUp } from './set-up';
+import type { WorktreeRow, WorktreeStore } from './worktree-store';
+
+const GONE = 'Its folder is gone.';
+const CUT_OFF = 'Wheelhouse closed while it was being set up.';
+
+export interface WorktreeWish {
+  /** A canonical folder in the checkout to start from. */
+  cwd: string;
+  /** What to name the branch after, unless `branch` names it. */
+  title: string;
+  branch?: string;
+  /** By default the checkout's own branch and commit. */
+  base?: { branch: string | null; commit: string };
+  /** By default the base's commit. */
+  startAt?: string;
+  taskId?: string;
+}
+
+function slugOf(title: string): string {
+  const words =
+    title
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return words.slice(0, 5).join('-').slice(0, 40) || 'work';
+}
+
+async function checkBranchName(git: Git, branch: string): Promise<void> {
+  // With --branch git would also expand such names as @{-1}.
+  if (branch === '@' || (await git.ask(['check-ref-format', '--branch', branch], [128])) !== branch)
+    throw new CockpitError('INVALID_BRANCH', `"${branch}" cannot be the name of a git branch.`);
+  if (await git.commitOf(`refs/heads/${branch}`))
+    throw new CockpitError('BRANCH_EXISTS', `The branch ${branch} already exists. Choose another name.`);
+}
+
+/** Makes, checks and removes worktrees. It touches none that it did not make, and repairs nothing. */
+export class Worktrees {
+  /** Git's own locks fail rather than wait. */
+  readonly oneAtATime = serial();
+  #closed = false;
+
+  constructor(
+    readonly store: WorktreeStore,
+    private readonly workspaces: Workspaces,
+    private readonly folder: DataFolder,
+    private readonly environment: Environment,
+  ) {}
+
+  git(cwd: string): Git {
+    return new Git(cwd, this.environment);
+  }
+
+  start(): void {
+    for (const { id, state } of this.store.list()) {
+      if (state !== 'preparing') continue;
+      this.store.update(id, { problem: CUT_OFF });
+      inBackground('end a set-up', endSetUp(id));
+    }
+    inBackground('check the worktrees', this.checkAll());
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  /** Resolves once it is set up. A failure leaves no folder or branch behind. */
+  async create(wish: WorktreeWish): Promise<WorktreeRow> {
+    const row = await this.oneAtATime(() => this.#add(wish));
+    try {
+      await mkdir(row.cwd, { recursive: true });
+      const setUp = this.workspaces.containing(wish.cwd)?.setup;
+      if (setUp) await runSetUp(setUp, row, wish.cwd, this.environment);
+    } catch (error) {
+      await this.takeBack(row);
+      throw error;
+    }
+    return this.store.update(row.id, { state: 'ready' });
+  }
+
+  /** For one that was made just now, and that nobody has worked in. */
+  takeBack(row: WorktreeRow): Promise<WorktreeRow> {
+    return this.oneAtATime(() => this.#destroy(row));
+  }
+
+  /** Looks at it now, and records what is wrong. */
+  async check(row: WorktreeRow): Promise<WorktreeRow> {
+    if (row.state !== 'ready') return row;
+    const problem = await this.#damageOf(row).catch((error: Error) => `It could not be checked: ${error.message}`);
+    const now = (!this.#closed && this.store.find(row.id)) || { ...row, problem };
+    return now.state !== 'ready' || now.problem === problem ? now : this.store.update(row.id, { problem });
+  }
+
+  async checkAll(): Promise<WorktreeRow[]> {
+    const checked = [];
+    for (const row of this.store.list()) checked.push(await this.check(row));
+    return checked;
+  }
+
+  /** Git in a worktree that is still what we made. In a damaged one it might act on another repository. */
+  async open(row: WorktreeRow): Promise<Git> {
+    const { state, problem, branch, path } = await this.check(row);
+    if (state === 'ready' && !problem) return this.git(path);
+    throw new CockpitError(
+      'WORKTREE_DAMAGED',
+      `The worktree of ${branch} cannot be used. ${problem ?? `It is ${state}.`}`,
+    );
+  }
+
+  /** As `open`, when it is on its own branch. */
+  async openOnBranch(row: WorktreeRow): Promise<Git> {
+    const git = await this.open(row);
+    if ((await git.run(['branch', '--show-current'])) === row.branch) return git;
+    throw new CockpitError(
+      'BRANCH_CHANGED',
+      `${row.path} is no longer on its branch. Run there: git switch ${row.branch}`,
+    );
+  }
+
+  /** Null when damage hides them. */
+  async losses(row: WorktreeRow): Promise<Losses | null> {
+    const damage = await this.#damageOf(row);
+    if (damage !== null && damage !== GONE) return null;
+    const repository = this.git(row.commonFolder);
+    return (await repository.isInRepository()) ? lossesOf(row, repository, damage ? null : this.git(row.path)) : null;
+  }
+
+  /** `discard` is the fingerprint of the losses that the operator has seen. `checkUnused` throws while it is needed. */
+  remove(row: WorktreeRow, discard: string | undefined, checkUnused: () => void): Promise<WorktreeRow> {
+    return this.oneAtATime(async () => {
+      const losses = await this.losses(row);
+      checkUnused();
+      if (!losses) {
+        const advice = 'To leave its files and only forget it, add --keep-files.';
+        throw new CockpitError(
+          'WORKTREE_DAMAGED',
+          `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
+        );
+      }
+      if (losses.fingerprint === null || losses.fingerprint === discard) return this.#destroy(row);
+      const advice = `To lose exactly that, add: --discard ${losses.fingerprint}`;
+      throw new CockpitError(
+        'WOULD_LOSE_WORK',
+        `Nothing was removed, since work would be lost.\n${describeLosses(losses)}\n${advice}`,
+        { losses },
+      );
+    });
+  }
+
+  async #add({ cwd, title, branch: named, base, startAt, taskId }: WorktreeWish): Promise<WorktreeRow> {
+    // Its hooks may come from the commits that it starts at.
+    const git = taskId ? this.git(cwd).withoutHooks() : this.git(cwd);
+    const { root, head } = await requireCommit(git);
+    const tag = randomBytes(3).toString('hex');
+    const branch = named ?? `wheelhouse/${slugOf(title)}-${tag}`;
+    await checkBranchName(git, branch);
+    const path = join(await realpath(this.folder.worktrees), `${slugOf(basename(root))}-${tag}`);
+    const row = this.store.insert({
+      id: randomUUID(),
+      workspaceId: this.workspaces.containing(cwd)?.id ?? null,
+      path,
+      cwd: join(path, relative(root, cwd)),
+      branch,
+      source: root,
+      commonFolder: await commonFolder(git),
+      baseBranch: base ? base.branch : (await git.run(['branch', '--show-current'])) || null,
+      baseCommit: base?.commit ?? head,
+      startCommit: startAt ?? base?.commit ?? head,
+      state: 'preparing',
+      problem: null,
+      pullRequest: null,
+      taskId: taskId ?? null,
+      createdAt: Date.now(),
+    });
+    let madeBranch = false;
+    try {
+      await git.run(['branch', '--no-track', branch, row.startCommit]);
+      madeBranch = true;
+      await git.run(['worktree', 'add', '--quiet', path, branch]);
+    } catch (error) {
+      if (madeBranch) await this.#destroy(row);
+      else this.store.update(row.id, { state: 'removed' });
+      throw error;
+    }
+    return row;
+  }
+
+  async #destroy(row: WorktreeRow): Promise<WorktreeRow> {
+    const git = this.git(row.commonFolder);
+    await git.run(['worktree', 'remove', '--force', row.path]).catch(async (error: unknown) => {
+      if ((await this.#damageOf(row)) !== GONE) throw error;
+    });
+    // Git keeps a branch that has since been checked out elsewhere.
+    await git.run(['branch', '--delete', '--force', row.branch], [1]);
+    return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
+  }
+
+  async #damageOf({ path, commonFolder: expected, source }: WorktreeRow): Promise<string | null> {
+    if (!(await realpath(path).catch(nullIfMissing))) return GONE;
+    const git = this.git(path);
+    if ((await git.isInRepository()) && (await commonFolder(git)) === expected) {
+      const [top, registered] = await Promise.all([
+        git.run(['rev-parse', '--show-toplevel']),
+        git.list('worktree', 'list', '--porcelain', '-z'),
+      ]);
+      if (registered.includes(`worktree ${top}`) && (await realpath(top)) === path) return null;
+    }
+    return `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
+  }
+}

@@ -1,0 +1,154 @@
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
+import {
+  client,
+  methods,
+  type ClientConnection,
+  type PromptResponse,
+  type SessionNotification,
+  type Stream,
+} from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+import type { AgentOption, Entry } from '../../../shared/features/transcripts/model';
+import type { HolderSettings, HolderState } from '../../agents/acp/holder-protocol';
+import { Calls, CANCELLED } from './calls';
+import { describeFailure, needsLogin } from './failure';
+import { shakeHands } from './handshake';
+import type { Journal } from './journal';
+import { Options } from './options';
+
+type End = Omit<Extract<Entry, { type: 'end' }>, 'type' | 'at'>;
+
+const STOPPED_SHORT: Record<string, string> = {
+  max_tokens: 'The model reached its token limit',
+  max_turn_requests: 'The agent reached its limit of model requests',
+  refusal: 'The model refused to go on',
+};
+// Gemini CLI confirms a change of mode in a message of its own.
+const MODE_ECHO = /^\[MODE_UPDATE\] \w+$/;
+
+const Usage = z.object({
+  usage: z.object({ inputTokens: z.number(), outputTokens: z.number(), cachedReadTokens: z.number().nullish() }),
+});
+
+function endOf(response: PromptResponse): End {
+  const usage = Usage.safeParse(response).data?.usage;
+  const cached = usage?.cachedReadTokens ?? 0;
+  const tokens = usage ? { input: usage.inputTokens + cached, cached, output: usage.outputTokens } : null;
+  const { stopReason } = response;
+  if (stopReason === 'end_turn') return { status: 'completed', tokens };
+  if (stopReason === 'cancelled') return { status: 'interrupted', tokens };
+  return { status: 'failed', error: STOPPED_SHORT[stopReason] ?? 'The agent did not say why its turn ended', tokens };
+}
+
+/** The client's side of one ACP conversation. It keeps one prompt in flight, since a second may cancel the first. */
+export class Conversation {
+  readonly calls: Calls;
+  readonly connection: ClientConnection;
+  readonly #options: Options;
+  #nativeId: string | null = null;
+  #turn: { id: string; cancelled: boolean } | null = null;
+  /** What comes before this process's first prompt is a replay of what the transcript already has. */
+  #hasPrompted = false;
+  #hasReplayed = false;
+
+  constructor(
+    stream: Stream,
+    private readonly journal: Journal,
+    private readonly giveUp: (error: unknown) => void,
+  ) {
+    this.calls = new Calls(journal);
+    this.#options = new Options(journal);
+    this.connection = client({ name: 'wheelhouse' })
+      .onNotification(methods.client.session.update, ({ params }) => this.#onUpdate(params))
+      .onRequest(methods.client.session.requestPermission, async ({ params, signal }) => {
+        if (params.sessionId === this.#nativeId) {
+          const turn = this.#turn;
+          await this.calls.untilInputKnown(params.toolCall.toolCallId);
+          return turn?.cancelled || turn !== this.#turn || signal.aborted ? CANCELLED : this.calls.ask(params, signal);
+        }
+        journal.add({ type: 'notice', level: 'error', text: 'A request for another conversation was refused.' });
+        return CANCELLED;
+      })
+      .connect(stream);
+  }
+
+  get state(): Omit<HolderState, 'pid'> {
+    const turnId = this.#turn?.id ?? null;
+    return { nativeId: this.#nativeId, turnId, options: this.#options.list, requests: this.calls.requests };
+  }
+
+  async start(settings: HolderSettings): Promise<void> {
+    const { journal, connection } = this;
+    const hasReplayed = (): boolean => this.#hasReplayed;
+    this.#nativeId = await shakeHands({
+      agent: connection.agent,
+      settings,
+      options: this.#options,
+      journal,
+      hasReplayed,
+    });
+    if (settings.caution) journal.add({ type: 'notice', level: 'info', text: settings.caution });
+    // Any entry makes the cockpit ask for the state, which now says that it is ready.
+    this.#options.announce();
+  }
+
+  prompt(sessionId: string, turnId: string, text: string): void {
+    if (sessionId !== this.#nativeId) throw new Error('It holds another conversation');
+    if (this.#turn) throw new Error('It is working on another turn');
+    this.#turn = { id: turnId, cancelled: false };
+    this.#hasPrompted = true;
+    this.journal.add({ type: 'prompt', turnId, text, at: Date.now() });
+    void this.#runTurn(sessionId, text);
+  }
+
+  /** Without an id it cancels whichever turn runs. */
+  async cancel(turnId = this.#turn?.id): Promise<void> {
+    if (!this.#turn || this.#turn.id !== turnId) return;
+    this.#turn.cancelled = true;
+    await this.connection.agent.notify(methods.agent.session.cancel, { sessionId: this.#nativeId ?? '' });
+    this.calls.withdrawAll();
+  }
+
+  async setOption(id: string, value: string): Promise<AgentOption[]> {
+    if (this.#nativeId === null) throw new Error('It has not finished starting');
+    await this.#options.set(this.connection.agent, this.#nativeId, id, value);
+    return this.#options.list;
+  }
+
+  async #runTurn(sessionId: string, text: string): Promise<void> {
+    let failure: unknown;
+    const end = await this.connection.agent
+      .request(methods.agent.session.prompt, { sessionId, prompt: [{ type: 'text', text }] })
+      .then(endOf)
+      .catch((error: unknown): End => ({ status: 'failed', error: describeFailure((failure = error)), tokens: null }));
+    await nextTurnOfLoop();
+    // Agents answer a cancel with an error, or with a plain end when a denial came with it.
+    const outcome = this.#turn?.cancelled ? { status: 'interrupted' as const, tokens: end.tokens } : end;
+    this.#turn = null;
+    this.calls.endTurn();
+    this.journal.add({ type: 'end', ...outcome, at: Date.now() });
+    if (needsLogin(failure)) this.giveUp(failure);
+  }
+
+  #onUpdate({ sessionId, update }: SessionNotification): void {
+    const { journal } = this;
+    if (this.#nativeId !== null && sessionId !== this.#nativeId) return;
+    const kind = update.sessionUpdate;
+    if (kind === 'current_mode_update') return this.#options.onModeChanged(update.currentModeId);
+    if (kind === 'config_option_update') return this.#options.take(update);
+    if (kind === 'usage_update') return journal.add({ type: 'usage', used: update.used, size: update.size });
+    if (!this.#hasPrompted) return void (this.#hasReplayed ||= /_chunk$|^tool_call/.test(kind));
+
+    if (kind === 'tool_call' || kind === 'tool_call_update') return void this.calls.update(update);
+    if (kind === 'session_info_update' && update.title) return journal.add({ type: 'title', text: update.title });
+    if (kind === 'plan')
+      return journal.add({
+        type: 'plan',
+        steps: update.entries.map(({ content, status }) => ({ text: content, status })),
+      });
+    if (kind !== 'agent_message_chunk' && kind !== 'agent_thought_chunk') return;
+    const text = update.content.type === 'text' ? update.content.text : `(${update.content.type.replace('_', ' ')})`;
+    const type = kind === 'agent_message_chunk' ? 'message' : 'thought';
+    if (!MODE_ECHO.test(text)) journal.add({ type, text, messageId: update.messageId ?? undefined });
+  }
+}

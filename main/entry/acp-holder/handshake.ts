@@ -1,0 +1,94 @@
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
+import {
+  methods,
+  PROTOCOL_VERSION,
+  type ClientContext,
+  type InitializeResponse,
+  type McpServer,
+} from '@agentclientprotocol/sdk';
+import { version } from '../../../package.json';
+import type { HolderSettings } from '../../agents/acp/holder-protocol';
+import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../agents/mcp-server';
+import { describeFailure, needsLogin } from './failure';
+import type { Journal } from './journal';
+import type { Options } from './options';
+
+const { session } = methods.agent;
+
+export interface Handshake {
+  agent: ClientContext;
+  settings: HolderSettings;
+  options: Options;
+  journal: Journal;
+  /** Whether the agent has replayed any of a conversation. */
+  hasReplayed(): boolean;
+}
+
+function ourTools(): McpServer[] {
+  const env = MCP_VARIABLES.map((name) => ({ name, value: process.env[name] ?? '' }));
+  return [{ name: MCP_SERVER_NAME, ...mcpCommand({ launcher: process.env.WHEELHOUSE_CLI ?? '' }), env }];
+}
+
+/** A step that fails says which it was. A missing login speaks for itself. */
+function step<Result>(failure: string, work: Promise<Result>): Promise<Result> {
+  return work.catch((error: unknown) => {
+    throw needsLogin(error) ? error : new Error(`${failure}: ${describeFailure(error)}`);
+  });
+}
+
+async function greet({ agent }: Handshake): Promise<{ canLoad: boolean; canResume: boolean }> {
+  const clientInfo = { name: 'wheelhouse', version };
+  const reply = await agent.request<InitializeResponse>(methods.agent.initialize, {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: {},
+    clientInfo,
+  });
+  if (reply.protocolVersion !== PROTOCOL_VERSION)
+    throw new Error(`it speaks version ${reply.protocolVersion} of ACP, and Wheelhouse speaks ${PROTOCOL_VERSION}`);
+  const { loadSession, sessionCapabilities } = reply.agentCapabilities ?? {};
+  return { canLoad: Boolean(loadSession), canResume: Boolean(sessionCapabilities?.resume) };
+}
+
+async function begin({ agent, options }: Handshake): Promise<string> {
+  const reply = await agent.request(session.new, { cwd: process.cwd(), mcpServers: ourTools() });
+  if (typeof reply.sessionId !== 'string' || !reply.sessionId) throw new Error('it named none');
+  options.take(reply);
+  return reply.sessionId;
+}
+
+async function load(handshake: Handshake, sessionId: string, can: Awaited<ReturnType<typeof greet>>): Promise<string> {
+  if (!can.canLoad && !can.canResume) throw new Error('this agent cannot load conversations');
+  const where = { sessionId, cwd: process.cwd(), mcpServers: ourTools() };
+  handshake.options.take((await handshake.agent.request(can.canLoad ? session.load : session.resume, where)) ?? {});
+  // The SDK hands over notifications a little after the reply that followed them.
+  await nextTurnOfLoop();
+  if (can.canLoad && !handshake.hasReplayed()) throw new Error('it came back empty');
+  return sessionId;
+}
+
+/** Agents forget their mode on a load. Going on in another one could mean acting without asking, so that fails. */
+async function applyChoices({ agent, settings, options, journal }: Handshake, sessionId: string): Promise<void> {
+  const modeId = options.list.find(({ isMode }) => isMode)?.id ?? 'mode';
+  const { [modeId]: mode = settings.mode, ...others } = settings.options;
+  if (mode !== null) await step('Its mode could not be set', options.set(agent, sessionId, modeId, mode));
+  for (const [id, value] of Object.entries(others)) {
+    await options.set(agent, sessionId, id, value).catch((error: unknown) => {
+      journal.add({
+        type: 'notice',
+        level: 'error',
+        text: `An option was not applied again. ${describeFailure(error)}.`,
+      });
+    });
+  }
+}
+
+/** Resolves to the conversation's id once the agent is ready in the chosen mode. */
+export async function shakeHands(handshake: Handshake): Promise<string> {
+  const wanted = handshake.settings.load;
+  const can = await step('The ACP handshake failed', greet(handshake));
+  const sessionId = await (wanted === null
+    ? step('It could not start a conversation', begin(handshake))
+    : step('Its context is lost, so start a new session. The conversation did not load', load(handshake, wanted, can)));
+  await applyChoices(handshake, sessionId);
+  return sessionId;
+}

@@ -1,0 +1,67 @@
+import {
+  methods,
+  type ClientContext,
+  type NewSessionResponse,
+  type SessionConfigOption,
+} from '@agentclientprotocol/sdk';
+import type { AgentOption } from '../../../shared/features/transcripts/model';
+import type { Journal } from './journal';
+
+function toOption(option: SessionConfigOption): AgentOption[] {
+  if (option.type !== 'select') return [];
+  const choices = option.options.flatMap((each) => ('group' in each ? each.options : [each]));
+  return [
+    {
+      id: option.id,
+      name: option.name,
+      isMode: option.category === 'mode',
+      value: option.currentValue,
+      choices: choices.map(({ value, name }) => ({ value, name })),
+    },
+  ];
+}
+
+/** An agent offers its mode as one of its `configOptions`, or apart as `modes`. Both become one list. */
+export class Options {
+  #configured: AgentOption[] = [];
+  #mode: AgentOption | null = null;
+
+  constructor(private readonly journal: Journal) {}
+
+  get list(): AgentOption[] {
+    const hasOwnMode = this.#configured.some(({ isMode }) => isMode);
+    return [...(this.#mode && !hasOwnMode ? [this.#mode] : []), ...this.#configured];
+  }
+
+  take({ modes, configOptions }: Pick<NewSessionResponse, 'modes' | 'configOptions'>): void {
+    if (configOptions) this.#configured = configOptions.flatMap(toOption);
+    if (modes) {
+      const choices = modes.availableModes.map(({ id, name }) => ({ value: id, name }));
+      this.#mode = { id: 'mode', name: 'Mode', isMode: true, value: modes.currentModeId, choices };
+    }
+    this.announce();
+  }
+
+  onModeChanged(value: string): void {
+    for (const option of this.list) if (option.isMode) option.value = value;
+    this.announce();
+  }
+
+  announce(): void {
+    this.journal.add({ type: 'options', options: this.list });
+  }
+
+  async set(agent: ClientContext, sessionId: string, id: string, value: string): Promise<void> {
+    const option = this.list.find((each) => each.id === id);
+    if (!option)
+      throw new Error(`It has no option "${id}". It has: ${this.list.map((each) => each.id).join(', ') || 'none'}`);
+    const values = option.choices.map((choice) => choice.value);
+    if (!values.includes(value))
+      throw new Error(`Its ${option.name} cannot be "${value}". It offers: ${values.join(', ')}`);
+    if (option.value === value) return;
+    if (option !== this.#mode)
+      return this.take(await agent.request(methods.agent.session.setConfigOption, { sessionId, configId: id, value }));
+    await agent.request(methods.agent.session.setMode, { sessionId, modeId: value });
+    this.onModeChanged(value);
+  }
+}

@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { CockpitError } from '../../../shared/contract/errors';
+import { ownId } from '../../../shared/contract/ids';
+import { isRunning, type Session } from '../../../shared/features/sessions/model';
+import { selectSession } from '../../core/sessions/selector';
+import { toSession } from '../../core/sessions/session-row';
+import { sessionsTable } from '../../core/sessions/session-store';
+import { withCockpit } from '../../foundation/api/connect';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { openStoreForReading } from '../../foundation/store/database';
+import { run, type RunError } from '../../platform/run';
+import { tmuxTimeout } from '../../terminals/tmux/control-connection';
+import { reachPrivateServer } from '../../terminals/tmux/private-server';
+import { programOf } from '../../terminals/tmux/server-process';
+import { windowName } from '../../terminals/tmux/tmux-host';
+
+/** Agents outlive the app, so the operator can reach them with no cockpit running. */
+async function findSession(folder: DataFolder, selector: string, host: string | undefined): Promise<Session> {
+  try {
+    return await withCockpit(folder, (client) => client.at(host).call('session.show', { session: selector }));
+  } catch (error) {
+    const closed = error instanceof CockpitError && error.code === 'NOT_RUNNING';
+    if (!closed || host || process.env.WHEELHOUSE_TOKEN || !existsSync(folder.database)) throw error;
+    const db = openStoreForReading(folder.database);
+    try {
+      return toSession(selectSession(sessionsTable(db), selector));
+    } finally {
+      db.close();
+    }
+  }
+}
+
+/** Shows a session in this terminal, through a tmux session of its own that ends when the operator leaves. */
+export async function attach(folder: DataFolder, selector: string, host?: string): Promise<void> {
+  const session = await findSession(folder, selector, host);
+  if (session.host) {
+    const command = `ssh -t ${session.host} wheelhouse session attach ${ownId(session.ref)}`;
+    throw new CockpitError('NOT_SUPPORTED', `That session is on ${session.host}. Attach to it there: ${command}`);
+  }
+  const ended = new CockpitError(
+    'SESSION_ENDED',
+    `That session has ended. Its last screen: wheelhouse session read ${session.ref}`,
+  );
+  if (!isRunning(session)) throw ended;
+  if (session.adopted)
+    throw new CockpitError(
+      'NOT_SUPPORTED',
+      `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
+    );
+  if (!session.pane)
+    throw new CockpitError('NO_TMUX', 'That session runs without tmux, so only Wheelhouse can show it.');
+  if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+
+  const tmux = programOf(await reachPrivateServer(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
+  const server = ['-u', '-N', '-S', session.pane.socket];
+  // By name as well as id, since a later server numbers its panes from the start again.
+  const shown = await run(tmux, [
+    ...server,
+    'display',
+    '-p',
+    '-t',
+    session.pane.id,
+    '#{window_id} #{window_name}',
+  ]).catch((error: RunError) => (error.killed ? Promise.reject(tmuxTimeout(folder.tmuxSocket)) : ''));
+  const [window = '', name] = shown.trim().split(' ');
+  if (name !== windowName(session.id)) throw ended;
+
+  const view = `view-${randomUUID()}`;
+  const commands = [
+    ['new-session', '-s', view, 'sleep 5'],
+    ['set', 'destroy-unattached', 'on'],
+    ['link-window', '-k', '-s', window, '-t', `${view}:0`],
+    ['set', '-w', '-t', window, 'window-size', 'latest'],
+    ['display', '-d', '3000', 'Ctrl-b then d leaves this session running'],
+  ];
+  const args = [...server, ...commands.flatMap((command) => [...command, ';']).slice(0, -1)];
+  const [code] = (await once(
+    spawn(tmux, args, { stdio: 'inherit', env: { ...process.env, TMUX: undefined } }),
+    'exit',
+  )) as [number | null];
+  process.exitCode = code ?? 1;
+}

@@ -1,0 +1,181 @@
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { Option, type Command as Program } from 'commander';
+import * as z from 'zod';
+import { ExportedFile, type Command } from '../../../shared/contract/command';
+import { CockpitError, describeIssues } from '../../../shared/contract/errors';
+import { ownId } from '../../../shared/contract/ids';
+import { commands, isCommandName, type CommandName, type InputOf, type OutputOf } from '../../../shared/features';
+import { HostName } from '../../../shared/features/hosts/model';
+import { withCockpit } from '../../foundation/api/connect';
+import { dataFolder } from '../../foundation/files/data-folder';
+import { decodeUserText, parseUserJson } from '../../foundation/files/user-text';
+import { unqualify } from '../../remote/hosts/qualify';
+import { hostGiven, print, wantsJson } from './output';
+import { present } from './present';
+import { paintCode } from './present-phone';
+import { mayCancelQueued, warnOfQueued } from './queued-messages';
+import { answeringSsh } from './ssh-questions';
+
+const GROUPS: Record<string, string> = {
+  workspace: 'Folders that agents work in.',
+  session: 'Agents and shells, each in a terminal.',
+  approval: 'The permission queue and its history.',
+  changes: 'What has changed in a session’s checkout.',
+  worktree: 'The git worktrees that Wheelhouse made.',
+  task: 'Work with a brief, an assignee and a result that you accept.',
+  goal: 'Work that a coordinator splits into reviewed steps.',
+  job: 'Shell commands that outlive the app.',
+  run: 'Unattended work of an agent.',
+  schedule: 'Runs at set times.',
+  operation: 'Outside changes that can be recovered.',
+  integration: 'Other programs that may use one workspace.',
+  host: 'Other machines, reached over SSH.',
+  events: 'What has happened, in order.',
+  phone: 'Serving the cockpit to paired devices.',
+  device: 'Paired phones and other browsers.',
+  webhook: 'A message elsewhere when something waits.',
+  rule: 'What is allowed without asking.',
+  turn: 'Messages to agents, and what came of them.',
+  draft: 'What was typed in the window and not sent.',
+  profile: 'Named ways of launching an agent.',
+  plugin: 'Agents added by a manifest.',
+  agent: 'The agents that can be started.',
+  shortcut: 'The keys of the window’s actions.',
+  preferences: 'Appearance, your programs, retention and remembered choices.',
+};
+
+/** An input field, as its JSON Schema describes it. */
+const Field = z.object({
+  type: z.unknown().optional(),
+  description: z.string().default(''),
+  enum: z.array(z.string()).optional(),
+  default: z.unknown().optional(),
+  /** For a list, the flag that gives one item. */
+  flag: z.string().optional(),
+  cli: z.enum(['path', 'idOrPath', 'text', 'keys', 'switch', 'json', 'here', 'environment', 'terminal']).optional(),
+  /** Several arguments make one text. */
+  words: z.boolean().optional(),
+});
+type Field = z.infer<typeof Field>;
+const Fields = z.object({ properties: z.record(z.string(), Field), required: z.array(z.string()).default([]) });
+
+/** On Windows, one letter before a colon is a drive. */
+const couldBeHost = (name: string): boolean =>
+  HostName.safeParse(name).success && (process.platform !== 'win32' || name.length > 1);
+
+const readPiped = async (): Promise<string> => decodeUserText(await buffer(process.stdin), 'Standard input');
+
+/** On a host, this process's folder and variables mean nothing. */
+async function toValue(given: unknown, field: Field, isHere: boolean): Promise<unknown> {
+  const { type, cli } = field;
+  if (cli === 'terminal') return process.stdin.isTTY;
+  if (cli === 'environment') return isHere ? process.env : undefined;
+  if (cli === 'here' && given === undefined) return isHere ? process.cwd() : undefined;
+  if (Array.isArray(given) && field.words) return toValue(given.join(' '), field, isHere);
+  if (Array.isArray(given)) return Promise.all(given.map((item) => toValue(item, field, isHere)));
+  if (typeof given !== 'string') return given;
+  if (cli === 'json') return parseUserJson(given === '-' ? await readPiped() : given, 'The input');
+  if (type === 'integer' || type === 'number') return Number.isFinite(Number(given)) ? Number(given) : given;
+  const isPath = cli === 'path' || cli === 'here' || (cli === 'idOrPath' && !z.uuid().safeParse(ownId(given)).success);
+  // An empty or home-relative path is left for the cockpit to refuse or expand.
+  if (isPath) return !isHere || /^(~([/\\]|$)|$)/.test(given) ? given : resolve(given);
+  if (given !== '-' || (cli !== 'text' && cli !== 'keys')) return given;
+  const piped = await readPiped();
+  return cli === 'keys' ? piped : piped.replace(/\r\n/g, '\n').replace(/\n$/, '');
+}
+
+function toOption(name: string, field: Field, required: boolean): Option {
+  const word = field.flag ?? name;
+  const flag = `--${word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const isList = field.type === 'array';
+  const note = isList ? ' (repeatable)' : field.default ? ` (default: ${JSON.stringify(field.default)})` : '';
+  const option = new Option(
+    field.type === 'boolean' ? flag : `${flag} <${word}>`,
+    (required ? 'Required. ' : '') + field.description + note,
+  );
+  if (isList) option.argParser((item: string, items: string[] = []) => [...items, item]);
+  return (field.enum ? option.choices(field.enum) : option).makeOptionMandatory(required);
+}
+
+/** The subcommand at a dotted name, made if need be. */
+export function subcommand(program: Program, name: string): Program {
+  return name.split('.').reduce((parent, word) => {
+    const existing = parent.commands.find((child) => child.name() === word);
+    return existing ?? parent.command(word).description(GROUPS[word] ?? '');
+  }, program);
+}
+
+/** Checked before the message is sent, since a failure after that would invite sending it again. */
+function parseTimeout(seconds: string): number | undefined {
+  const { data, error } = commands['turn.wait'].input.shape.timeout.safeParse(Number(seconds));
+  if (error) throw new CockpitError('INVALID_INPUT', `--timeout: ${describeIssues(error).join('; ')}`);
+  return data;
+}
+
+function addCommand(
+  program: Program,
+  name: CommandName,
+  { summary, input, output: result, writes, cli = [] }: Command,
+): void {
+  const { properties, required } = Fields.parse(z.toJSONSchema(input, { io: 'input' }));
+  const command = subcommand(program, name).description(summary);
+  for (const field of cli)
+    command.argument(
+      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}${properties[field]?.words ? '...' : ''}>`,
+      properties[field]?.description,
+    );
+  for (const [field, schema] of Object.entries(properties)) {
+    if (cli.includes(field) || schema.type === 'object' || schema.cli === 'terminal') continue;
+    const option = toOption(field, schema, required.includes(field));
+    command.addOption(option);
+    if (schema.cli === 'switch') command.option(option.flags.replace('--', '--no-'), 'Turn that off');
+  }
+  if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
+
+  if (mayCancelQueued(name)) command.option('--yes', 'Do not ask before cancelling its queued messages');
+  if (name === 'send') {
+    command.option('--wait', 'Then wait, as "turn wait" does');
+    command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
+  }
+
+  command.action(async () => {
+    const options = command.opts<Record<string, unknown> & { key?: string; timeout?: number }>();
+    const host = hostGiven(program);
+    const typed = Object.entries(properties).map(([field, schema]): [string, unknown] => [
+      field,
+      cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
+    ]);
+    const isHere = !host && !unqualify(Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
+    const given: Record<string, unknown> = {};
+    for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
+    const value = await withCockpit(dataFolder(), async (client) => {
+      client.listen((pushed) => pushed.type === 'warning' && console.error(`wheelhouse: ${pushed.message}`));
+      const call = (): Promise<OutputOf<CommandName>> =>
+        client.at(host).call(name, given as InputOf<CommandName>, options.key);
+      if (mayCancelQueued(name) && (name !== 'session.archive' || given.stop))
+        await warnOfQueued(client.at(host), String(given.session), !options.yes && !wantsJson(program));
+      const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
+
+      if (!options.wait || !output || !('turnId' in output)) return output;
+      return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout: options.timeout })) };
+    });
+    // An export is already safe to print, and must not be changed.
+    if (result === ExportedFile && !wantsJson(program)) process.stdout.write(ExportedFile.parse(value).text);
+    else print(program, value, () => present(name, value), name === 'device.pair' ? paintCode : undefined);
+  });
+}
+
+/**
+ * Gives the CLI the commands of the contract that have a CLI form. Deriving the flags of them all would be a third of
+ * a call's time, so a line that begins with a command's name gets only the commands of that name.
+ */
+export function addContractCommands(program: Program, args: string[]): void {
+  const names = Object.keys(commands)
+    .filter(isCommandName)
+    .filter((name) => (commands[name] as Command).cli);
+  const first = args.find((word) => word !== '--json');
+  const named = names.filter((name) => name.split('.')[0] === first);
+  const isKnown = named.length > 0 || program.commands.some((command) => command.name() === first);
+  for (const name of isKnown ? named : names) addCommand(program, name, commands[name] as Command);
+}

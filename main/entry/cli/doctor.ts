@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import which from 'which';
+import { toFailure } from '../../../shared/contract/errors';
+import { AGENT_MARKERS, AgentRegistry } from '../../agents/registry';
+import { withCockpit } from '../../foundation/api/connect';
+import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
+import { diskWarning } from '../../foundation/files/disk';
+import { loginEnvironment, loginShell } from '../../foundation/shell/login-environment';
+import { run } from '../../platform/run';
+import { findTmux } from '../../terminals/tmux/find-tmux';
+import { hasOurSession, reachPrivateServer } from '../../terminals/tmux/private-server';
+import { programOf } from '../../terminals/tmux/server-process';
+
+export interface Check {
+  name: string;
+  /** A warning limits what Wheelhouse can do; an error keeps it from running. */
+  level: 'ok' | 'warning' | 'error';
+  message: string;
+}
+
+async function check(
+  name: string,
+  levelOnFailure: Check['level'],
+  probe: () => Promise<string> | string,
+): Promise<Check> {
+  try {
+    return { name, level: 'ok', message: await probe() };
+  } catch (error) {
+    return { name, level: levelOnFailure, message: toFailure(error).message };
+  }
+}
+
+function fail(message: string): never {
+  throw new Error(message);
+}
+
+async function checkDataFolder(folder: DataFolder): Promise<string> {
+  let nearest = folder.home;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  await access(`${nearest}/.`, constants.W_OK);
+  checkSocketPath(folder);
+  const warning = diskWarning(nearest);
+  return warning ? fail(warning) : folder.home;
+}
+
+/** In a process of its own, since a native module that was built for another runtime crashes its host. */
+async function checkNativeModule(name: string, use: string): Promise<string> {
+  const script = `const loaded = require(${JSON.stringify(createRequire(import.meta.url).resolve(name))}); ${use}`;
+  await run(process.execPath, ['-e', script]).catch(() =>
+    fail(
+      `${name} does not load on Node ${process.version}. In Wheelhouse’s folder, run: node scripts/native-modules.mjs`,
+    ),
+  );
+  return 'loads';
+}
+
+/** Works with no cockpit running, since that is when it is needed. */
+export async function diagnose(folder: DataFolder): Promise<Check[]> {
+  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
+  const registry = new AgentRegistry(environment, folder);
+  const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
+  const agents = await registry.list();
+  return Promise.all([
+    check('Data folder', 'error', () => checkDataFolder(folder)),
+    check('SQLite', 'error', () => checkNativeModule('better-sqlite3', 'new loaded(":memory:")')),
+    check('node-pty', 'warning', () => checkNativeModule('node-pty', '')),
+    check('tmux', 'warning', async () => {
+      const tmux = await findTmux(environment);
+      return 'problem' in tmux
+        ? fail(`${tmux.problem} Until then, sessions end with the app.`)
+        : `${tmux.version} at ${tmux.program}`;
+    }),
+    check('tmux server', 'error', async () => {
+      const server = await reachPrivateServer(folder);
+      if (!server) return 'not running';
+      await hasOurSession({
+        program: programOf(server) ?? (environment.WHEELHOUSE_TMUX || 'tmux'),
+        socket: folder.tmuxSocket,
+      }).catch((error: Error) => fail(`${error.message} Its pid is ${server.pid}.`));
+      return `answers, pid ${server.pid}`;
+    }),
+    check('Login shell', 'warning', () => (shellProblem ? fail(shellProblem) : loginShell(environment))),
+    check('git', 'warning', () =>
+      which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
+    ),
+    ...agents
+      .filter(({ needsProfile }) => !needsProfile)
+      .map(({ label, program, installHint }) =>
+        check(
+          label,
+          'warning',
+          () =>
+            program ??
+            fail(
+              shellProblem
+                ? 'Not found, but your login shell’s PATH could not be read.'
+                : `Not found on your login shell’s PATH. ${installHint}`,
+            ),
+        ),
+      ),
+    ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
+    check('Cockpit', 'warning', async () => {
+      const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));
+      const problem = readOnly ?? notice;
+      return problem ? fail(problem) : `running, pid ${pid}`;
+    }),
+  ]);
+}

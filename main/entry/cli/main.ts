@@ -1,0 +1,159 @@
+#!/usr/bin/env node
+import { fileURLToPath } from 'node:url';
+import { Argument, Command as Program, CommanderError, InvalidArgumentError } from 'commander';
+import { version } from '../../../package.json';
+import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import { HostName } from '../../../shared/features/hosts/model';
+import { revealInvisible } from '../../../shared/lib/text';
+import { dataFolder } from '../../foundation/files/data-folder';
+import { COMPLETION_SCRIPTS, completions, lineCompletions } from './completion';
+import { addContractCommands, subcommand } from './contract-commands';
+import { liveValues } from './live-values';
+import { hostGiven, print, table, wantsJson } from './output';
+import { pathOf, reference } from './reference';
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
+  return Number(text);
+}
+
+function parseHost(text: string): string {
+  const { data, error } = HostName.safeParse(text);
+  if (error) throw new InvalidArgumentError(`A host’s name ${error.issues[0]?.message}.`);
+  return data;
+}
+
+/** These never ask a cockpit to pass them on. */
+const ONLY_HERE = ['serve', 'doctor', 'follow', 'pipe', 'mcp', 'hook'];
+
+function refuseHost(_program: Program, command: Program): void {
+  const host = hostGiven(program);
+  if (!host || !ONLY_HERE.includes(command.name())) return;
+  const words = [command.parent === program ? [] : command.parent?.name(), command.name()].flat().join(' ');
+  throw new CockpitError('NOT_SUPPORTED', `That runs only where it is typed. Try: ssh ${host} wheelhouse ${words}`);
+}
+
+const program: Program = new Program('wheelhouse')
+  .description('A cockpit for people who run many coding agents. WHEELHOUSE_HOME names its data folder.')
+  .version(version)
+  .option('--json', 'Print one JSON value')
+  .option(
+    '--host <name>',
+    'Run the command on this host. An id or ref such as build:@3 names its host itself',
+    parseHost,
+  )
+  .configureHelp({ showGlobalOptions: true })
+  // Failures are printed below, in one form.
+  .configureOutput({ outputError: () => undefined })
+  .hook('preAction', refuseHost)
+  .exitOverride();
+
+// The parts below load only when asked for, so that everyday commands start quickly.
+program
+  .command('serve')
+  .description('Run the cockpit without a window, for a browser on this machine.')
+  .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
+  .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
+  .action(async ({ port = 0, standIn }: { port?: number; standIn?: boolean }) => {
+    const appFolder = fileURLToPath(new URL('..', import.meta.url));
+    (await import('../../foundation/install/native-modules')).requireNativeModules(appFolder);
+    const { startCockpit } = await import('../../app/cockpit');
+    const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port, standIn });
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
+    }
+    const { url, withoutTmux, readOnly } = cockpit.status;
+    if (cockpit.status.notice) console.error(cockpit.status.notice);
+    const afterwards = withoutTmux ? `Its sessions end with it: ${withoutTmux}` : 'Agents keep running.';
+    print(program, cockpit.status, () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? afterwards}`);
+  });
+
+program
+  .command('doctor')
+  .description('Check this machine for what Wheelhouse needs.')
+  .action(async () => {
+    const checks = await (await import('./doctor')).diagnose(dataFolder());
+    const ok = checks.every(({ level }) => level !== 'error');
+    const marks = { ok: '✓', warning: '!', error: '✗' };
+    print(program, { ok, checks }, () =>
+      table(checks.map(({ level, name, message }) => [marks[level], name, message])),
+    );
+    if (!ok) process.exitCode = 1;
+  });
+
+// Before `complete` and `reference` are known, since those need every command.
+addContractCommands(program, process.argv.slice(2));
+
+subcommand(program, 'session.attach')
+  .description('Show a session in this terminal, even while the app is closed. Ctrl-b then d leaves it.')
+  .argument('<session>', 'An id, @ref, agent name, "only" or "latest"')
+  .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session, hostGiven(program)));
+
+subcommand(program, 'events.follow')
+  .description('Print each event as it happens; with --json, one JSON value a line.')
+  .option('--after <seq>', 'Start after this event (default: an integration’s last acknowledged one, else now)', Number)
+  .action(async ({ after }: { after?: number }) =>
+    (await import('./follow-events')).followEvents(program, dataFolder(), after),
+  );
+
+program
+  .command('pipe')
+  .description(
+    'For another cockpit, over ssh: carry the protocol on standard input and output, starting "serve" if need be.',
+  )
+  .action(async () => (await import('./pipe')).pipe(dataFolder(), fileURLToPath(import.meta.url)));
+
+program
+  .command('mcp')
+  .description('For agents: serve the commands that they may call as MCP tools, on standard input and output.')
+  .action(async () => void (await import('../mcp/main')));
+
+program
+  .command('hook')
+  .description('For agents: report the hook given as JSON on standard input, and print any decision.')
+  .option('--adopted', 'Stay silent unless the agent is an adopted session')
+  .action(async () => void (await import('../hook/main')));
+
+program
+  .command('completion')
+  .description('Print the script that makes a shell complete commands, flags, and names such as sessions and requests.')
+  .addArgument(new Argument('<shell>', 'The shell').choices(Object.keys(COMPLETION_SCRIPTS)))
+  .action((shell: keyof typeof COMPLETION_SCRIPTS) => console.log(COMPLETION_SCRIPTS[shell]));
+
+program
+  .command('complete', { hidden: true })
+  .argument('[words...]')
+  .option('--line <line>')
+  .action(async (words: string[], { line }: { line?: string }) => {
+    const found = line
+      ? lineCompletions(program, line, words[0] ?? '', liveValues)
+      : completions(program, words, liveValues);
+    console.log((await found).join('\n'));
+  });
+
+program.command('reference', { hidden: true }).action(() => console.log(reference(program)));
+
+/** The deepest command that the arguments name. */
+const namedBy = (command: Program): Program => {
+  const child = command.commands.find((each) => each.name() === command.args[0]);
+  return child ? namedBy(child) : command;
+};
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = 1;
+  const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
+  const usage = showedHelp ? 'Name a command.' : (error as Error).message.replace(/^error: /, '').replace('\n', ' ');
+  const help = ['wheelhouse', ...pathOf(namedBy(program)), '--help'].join(' ');
+  const failure = toFailure(
+    error instanceof CommanderError
+      ? new CockpitError('INVALID_COMMAND', `${usage.replace(/\.$/, '')}. See: ${help}`)
+      : error,
+  );
+  if (failure.code === 'WAIT_TIMEOUT') process.exitCode = 2;
+  if (wantsJson(program)) console.log(JSON.stringify({ error: failure }));
+  else if (!showedHelp) console.error(`wheelhouse: ${revealInvisible(failure.message)}`);
+}
+
+// Under Electron's binary the library would take the script's path for a command.
+await program.parseAsync(process.argv, { from: 'node' }).catch(report);

@@ -1,0 +1,33 @@
+import { createInterface } from 'node:readline/promises';
+import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { CommandName } from '../../../shared/features';
+import { oneLine, queuedWarning, revealInvisible } from '../../../shared/lib/text';
+import type { Client } from '../../../shared/protocol/client';
+
+/** The commands that can cancel a session's queued messages. */
+export const mayCancelQueued = (name: CommandName): boolean =>
+  name === 'session.stop' || name === 'session.release' || name === 'session.archive';
+
+async function agrees(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
+  } finally {
+    terminal.close();
+  }
+}
+
+/** Names the messages that ending a session would cancel. A person is asked, and a script is only told. */
+export async function warnOfQueued(client: Pick<Client, 'call'>, session: string, mayAsk: boolean): Promise<void> {
+  const turns = await client.call('turn.list', { session }).catch((error: unknown) => {
+    // The command itself gives these refusals, under its own name and for its own key.
+    if (['FORBIDDEN', 'SESSION_NOT_FOUND'].includes(toFailure(error).code)) return [];
+    throw error;
+  });
+  const queued = turns.filter(({ state }) => state === 'queued');
+  if (queued.length === 0) return;
+  console.error(`wheelhouse: ${queuedWarning('This', queued.length)}`);
+  for (const { text } of queued) console.error(`  - ${revealInvisible(oneLine(text, 100))}`);
+  if (mayAsk && process.stdin.isTTY && process.stderr.isTTY && !(await agrees('Go on?')))
+    throw new CockpitError('DECLINED', 'Nothing was done.');
+}

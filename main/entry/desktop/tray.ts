@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { app, Menu, nativeImage, Tray, type BrowserWindow, type NativeImage } from 'electron';
+import { Timer } from '../../foundation/clock/timer';
+
+// Making it holds up the main process, which the first terminal is waiting for.
+const TRAY_DELAY_MS = 1_000;
+// On Linux, Electron 33 never frees an image that the tray was given (18 kB), so the icon changes only once it has to.
+const ICON_DELAY_MS = 700;
+
+/** How the cockpit shows itself outside its window. */
+export interface Presence {
+  setWaiting(count: number): void;
+  showWindow(): void;
+}
+
+/** Closing the window only hides it, so that requests still arrive and rules still answer. */
+export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
+  const icon = (name: string): NativeImage => nativeImage.createFromPath(join(appFolder, 'assets', `${name}.png`));
+  let tray: Tray | undefined;
+  let waitingCount = 0;
+  let showsWaiting = false;
+  const iconTimer = new Timer('change the tray’s icon', () => {
+    showsWaiting = waitingCount > 0;
+    tray?.setImage(icon(showsWaiting ? 'tray-waiting' : 'tray'));
+  });
+
+  function showWindow(): void {
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  function setWaiting(count: number): void {
+    waitingCount = count;
+    if (!tray) return;
+    const state = count > 0 ? `${count} waiting` : 'Nothing is waiting';
+    if (showsWaiting === count > 0) iconTimer.cancel();
+    else iconTimer.start(ICON_DELAY_MS);
+    tray.setToolTip(`Wheelhouse: ${state}`);
+    tray.setContextMenu(
+      Menu.buildFromTemplate([
+        { label: state, enabled: count > 0, click: showWindow },
+        { label: 'Open Wheelhouse', click: showWindow },
+        { type: 'separator' },
+        { label: 'Quit Wheelhouse', role: 'quit' },
+      ]),
+    );
+    app.setBadgeCount(count);
+    if (process.platform === 'darwin') tray.setTitle(count > 0 ? String(count) : '');
+  }
+
+  let quitting = false;
+  app.on('before-quit', () => (quitting = true));
+  window.on('close', (event) => {
+    if (quitting) return;
+    event.preventDefault();
+    // On macOS, a full-screen window that is hidden leaves its Space black.
+    if (process.platform === 'darwin' && window.isFullScreen())
+      window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
+    else window.hide();
+  });
+  // Where a desktop has no tray, starting the app again is the way back.
+  app.on('second-instance', showWindow).on('activate', showWindow);
+  setTimeout(() => {
+    tray = new Tray(icon('tray')).on('click', showWindow);
+    setWaiting(waitingCount);
+  }, TRAY_DELAY_MS);
+  return { setWaiting, showWindow };
+}

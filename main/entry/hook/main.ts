@@ -1,0 +1,94 @@
+// `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../../shared/contract/limits';
+import type { HookCall, HookPayload } from '../../../shared/features/agents/hook';
+import type { Call, Hello, ServerMessage } from '../../../shared/protocol/messages';
+import { dataFolder } from '../../foundation/files/data-folder';
+import { replaceFile } from '../../foundation/files/files';
+import { appendToLog } from '../../foundation/log/log-file';
+
+const RETRY_MS = 250;
+// A subagent shows no dialog while its hook waits, so nobody could answer it.
+const SUBAGENT_PATIENCE_MS = 3_000;
+
+const TOO_LARGE = 'the message is larger than 16 MB';
+
+const folder = dataFolder();
+// A hook in the user's own settings runs for every agent of theirs, and must stay out of the way of those that are not adopted.
+const fromUserSettings = process.argv.includes('--adopted');
+if (fromUserSettings && process.env.WHEELHOUSE_TOKEN) process.exit(0);
+const token = process.env.WHEELHOUSE_TOKEN ?? (await readFile(folder.hookToken, 'utf8').catch(() => ''));
+
+let everConnected = false;
+
+/** Null when no cockpit answered. */
+function exchange(request: string): Promise<ServerMessage | null> {
+  const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid };
+  const socket = connect(folder.apiSocket).setEncoding('utf8');
+  socket.write(`${JSON.stringify(hello)}\n${request}\n`);
+  return new Promise((resolve) => {
+    let received = '';
+    socket.on('connect', () => (everConnected = true));
+    socket.on('error', () => undefined).on('close', () => resolve(null));
+    socket.on('data', (chunk: string) => {
+      if (!(received += chunk).endsWith('\n')) return;
+      resolve(JSON.parse(received) as ServerMessage);
+      socket.destroy();
+    });
+  });
+}
+
+async function deliver(call: HookCall): Promise<ServerMessage | null> {
+  const request = JSON.stringify({ type: 'call', id: 1, name: 'hook.report', input: call } satisfies Call);
+  if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
+  let response = await exchange(request);
+  if (!everConnected && !process.env.WHEELHOUSE_TOKEN) return null;
+  if (call.payload.hook_event_name !== 'PermissionRequest') {
+    // Left for the cockpit to find when it is back.
+    const name = `${call.startedAt.toFixed(3)}-${call.id}.json`;
+    if (!response) await replaceFile(join(folder.spool, name), JSON.stringify({ token, call }));
+    return response;
+  }
+  const giveUpAt = call.payload.agent_id ? performance.now() + SUBAGENT_PATIENCE_MS : Infinity;
+  while (!response && performance.now() < giveUpAt && process.ppid === call.parentPid) {
+    await delay(RETRY_MS);
+    response = await exchange(request);
+  }
+  return response;
+}
+
+/** The cockpit checks the payload; this only routes it. */
+async function readPayload(): Promise<HookPayload> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
+    chunks.push(chunk);
+  }
+  return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))) as HookPayload;
+}
+
+try {
+  const payload = await readPayload();
+  const startedAt = performance.timeOrigin;
+  const response = await deliver({ id: randomUUID(), startedAt, pid: process.pid, parentPid: process.ppid, payload });
+  if (response?.type === 'error' && !fromUserSettings) throw new Error(response.error.message);
+  const reply = response?.type === 'result' ? (response.value as { reply: unknown }).reply : null;
+  if (reply) console.log(JSON.stringify(reply));
+} catch (error) {
+  const { message } = error as Error;
+  console.error(`wheelhouse hook: ${message}`);
+  // The cockpit may never have seen it, and the agent shows a hook's error only in passing.
+  const line = {
+    level: 40,
+    time: Date.now(),
+    sessionId: process.env.WHEELHOUSE_SESSION_ID,
+    msg: `A hook failed: ${message}`,
+  };
+  appendToLog(folder.log, `${JSON.stringify(line)}\n`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { mayCall, type Command } from '../../../shared/contract/command';
+import { toFailure } from '../../../shared/contract/errors';
+import { commands, isCommandName, type CommandName, type InputOf } from '../../../shared/features';
+import { withCockpit } from '../../foundation/api/connect';
+import type { DataFolder } from '../../foundation/files/data-folder';
+
+const RETRY_MS = 500;
+
+/** The commands that an agent may call, but for those that only its hooks do. */
+export const TOOLS = Object.keys(commands)
+  .filter(isCommandName)
+  .map((name) => ({ ...(commands[name] as Command), command: name, name: name.replace(/\W/g, '_') }))
+  .filter((tool) => tool.cli && mayCall(tool, 'agent'));
+
+const Key = z
+  .string()
+  .min(1)
+  .max(200)
+  .optional()
+  .describe('Your own id for this request. The same key finds the same record, and starts nothing twice');
+
+/** Its input as a tool's. A job gets its session's variables, and an action has an id of its own. */
+export function toolInputOf({ input, writes }: Command): z.ZodObject {
+  const shape = Object.fromEntries(
+    Object.entries(input.shape as z.ZodRawShape).filter(([name]) => name !== 'environment'),
+  );
+  return z.strictObject(writes === 'ownKeys' && !('action' in shape) ? { ...shape, key: Key } : shape);
+}
+
+/** Waits for as long as the app is closed, so that no report is lost. Its key keeps a repeat from acting twice. */
+export async function callPatiently(
+  folder: DataFolder,
+  name: CommandName,
+  { key: given, ...input }: Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const key = Key.parse(given) ?? randomUUID();
+  for (;;) {
+    try {
+      return await withCockpit(folder, (client) => {
+        // Leaving withdraws a request that waits in the queue.
+        signal.onabort = () => client.close();
+        return client.call(name, input as InputOf<CommandName>, key);
+      });
+    } catch (error) {
+      if (!['NOT_RUNNING', 'DISCONNECTED'].includes(toFailure(error).code)) throw error;
+      await delay(RETRY_MS, undefined, { signal });
+    }
+  }
+}

@@ -1,0 +1,191 @@
+import { readFileSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { CockpitError, toFailure } from '../../../../shared/contract/errors';
+import { DEFAULT_WAIT_SECONDS } from '../../../../shared/features/background/jobs';
+import { Job, type JobWithOutput } from '../../../../shared/features/background/model';
+import { isRunning, JOB_AGENT } from '../../../../shared/features/sessions/model';
+import { serial } from '../../../../shared/lib/serial';
+import { oneLine } from '../../../../shared/lib/text';
+import { exitFileOf, JOB_VARIABLES } from '../../../agents/job/adapter';
+import { sessionIdOf, type CallContext } from '../../../foundation/api/handlers';
+import { Timer } from '../../../foundation/clock/timer';
+import type { Environment } from '../../../platform/run';
+import type { BackgroundContext } from '../context';
+import { Records, Stamp } from '../records';
+import { earlierPartOf, peekAt } from './log';
+
+const KILLED = 'Killed';
+const KEPT_LOGS = 200;
+
+const JobRow = Job.omit({ log: true }).extend({
+  ...Stamp.shape,
+  /** If it ends later than this, nobody is waiting any more, and its agent is told. */
+  waitEndsAt: z.number(),
+});
+export type JobRow = z.infer<typeof JobRow>;
+
+const titleOf = (command: string): string => oneLine(command, 80);
+
+/** Shell commands, each in the terminal of a session that no list shows. */
+export class Jobs {
+  readonly records: Records<JobRow>;
+  readonly #tidying = new Timer('tidy up after jobs', () => this.#inOrder(() => this.#tidy()));
+  readonly #inOrder = serial();
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(private readonly context: BackgroundContext) {
+    this.records = new Records(context, 'job', JobRow);
+  }
+
+  start(): void {
+    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+      if (event.type === 'session.saved' && event.session.agent === JOB_AGENT) this.#look(event.session.id);
+    });
+    for (const { sessionId } of this.records.rows.select('WHERE sessionId IS NOT NULL')) this.#look(sessionId ?? '');
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#tidying.dispose();
+  }
+
+  toJob(row: JobRow): Job {
+    return Job.parse({ ...row, log: this.#logOf(row.id) });
+  }
+
+  /** What an agent's job does, the agent does. */
+  callerIn(sessionId: string): string {
+    return this.records.rows.select('WHERE sessionId = ?', sessionId)[0]?.askedBy ?? sessionId;
+  }
+
+  /** Whether a session was told to end its turn and await a job's follow-up. */
+  isAwaitedBy(sessionId: string): boolean {
+    return (
+      this.records.rows.select('WHERE sessionId IS NOT NULL AND askedBy = ? AND waitEndsAt = 0', sessionId).length > 0
+    );
+  }
+
+  async peek(row: JobRow): Promise<JobWithOutput> {
+    return { ...this.toJob(row), output: await peekAt(this.#logOf(row.id)) };
+  }
+
+  async launch(stamp: Stamp, command: string, cwd: string, given: Environment): Promise<void> {
+    const environment = { ...given, [JOB_VARIABLES.command]: command, [JOB_VARIABLES.log]: this.#logOf(stamp.id) };
+    const createdAt = Date.now();
+    const fields = {
+      ...stamp,
+      command,
+      cwd,
+      status: 'running' as const,
+      createdAt,
+      waitEndsAt: createdAt + DEFAULT_WAIT_SECONDS * 1_000,
+    };
+    try {
+      await this.context.launcher.start(
+        { adapter: JOB_AGENT, profile: null },
+        { cwd, title: titleOf(command), environment },
+        ({ id }) => this.records.insert({ ...fields, sessionId: id }),
+      );
+    } catch (error) {
+      if (this.records.rows.get(stamp.id))
+        this.records.update(stamp.id, {
+          status: 'failed',
+          reason: toFailure(error).message,
+          sessionId: null,
+          endedAt: Date.now(),
+        });
+      throw error;
+    }
+  }
+
+  async wait(id: string, seconds: number, { caller, peer }: CallContext): Promise<JobWithOutput> {
+    const { askedBy, endedAt } = this.records.get(id, caller);
+    const isOwner = askedBy !== null && askedBy === sessionIdOf(caller);
+    const setWaitEnd = (waitEndsAt: number): unknown => isOwner && this.records.rows.update(id, { waitEndsAt });
+    if (endedAt === null) setWaitEnd(Math.round(Date.now() + seconds * 1_000));
+    if (await this.records.until(id, (row) => row.endedAt !== null, seconds, peer.closed)) {
+      // It has the result now.
+      if (isOwner) this.context.outbox.withdraw(id);
+      return this.peek(this.records.get(id));
+    }
+    setWaitEnd(0);
+    const afterwards = isOwner ? ' You get a message when it ends, so you can end your turn.' : '';
+    throw new CockpitError('WAIT_TIMEOUT', `The job is still running.${afterwards}`, {
+      job: await this.peek(this.records.get(id)),
+    });
+  }
+
+  async kill({ id, sessionId }: JobRow): Promise<JobRow> {
+    // In turn with the tidying, since its pane can end before its last descendant does.
+    if (sessionId)
+      await this.#inOrder(async () => this.records.get(id).sessionId && this.context.sessions.stop(sessionId, KILLED));
+    this.context.outbox.withdraw(id);
+    return this.records.get(id);
+  }
+
+  delete(job: JobRow): Promise<void> {
+    const { sessions, sessionStore } = this.context;
+    if (job.endedAt === null) throw new CockpitError('JOB_RUNNING', 'That job is still running. Kill it first.');
+    return this.#inOrder(async () => {
+      // Its pane is still there if it is on the stage.
+      for (const pane of sessionStore.ofAgent(JOB_AGENT))
+        if (!isRunning(pane) && pane.title === titleOf(job.command)) await sessions.delete(pane);
+      await this.#deleteLog(job.id);
+      this.records.delete(job);
+    });
+  }
+
+  async #deleteLog(id: string): Promise<void> {
+    const log = this.#logOf(id);
+    await Promise.all([log, earlierPartOf(log), exitFileOf(log)].map((path) => rm(path, { force: true })));
+  }
+
+  #logOf(id: string): string {
+    return join(this.context.folder.jobLogs, `${id}.log`);
+  }
+
+  #look(sessionId: string): void {
+    const { sessionStore, outbox } = this.context;
+    const session = sessionStore.find(sessionId);
+    const [job] = this.records.rows.select('WHERE sessionId = ?', sessionId);
+    if (!job || (session && isRunning(session))) return;
+    const exitFile = exitFileOf(this.#logOf(job.id));
+    const exit = statSync(exitFile, { throwIfNoEntry: false });
+    const written = exit?.size ? Number(readFileSync(exitFile, 'utf8')) : null;
+    const killed = Boolean(session?.stopCause);
+    const exitCode = killed ? null : (written ?? session?.exitCode ?? null);
+    const status = killed ? 'cancelled' : exitCode === 0 ? 'completed' : 'failed';
+    const reason = exitCode === null ? (session?.exitCause ?? 'Its terminal never opened') : null;
+    // It may have ended while the app was closed.
+    const endedAt = Math.max(job.createdAt, Math.min(Math.round(exit?.mtimeMs ?? Infinity), Date.now()));
+    this.records.change(job.id, () => {
+      this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt });
+      if (killed || job.askedBy === null || !this.#outlastedItsWait(job)) return;
+      const how = exitCode === null ? `ended without an exit code: ${reason}` : `${status} with exit code ${exitCode}`;
+      const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;
+      outbox.add(job.id, { sessionId: job.askedBy, kind: 'follow-up', text });
+    });
+    this.#tidying.start(0);
+  }
+
+  /** A wait that began before this start of the app was cut off by its end. */
+  #outlastedItsWait({ waitEndsAt, createdAt }: JobRow): boolean {
+    return Date.now() > waitEndsAt || createdAt < performance.timeOrigin;
+  }
+
+  /** An ended job's pane goes once it is off the stage, and only the latest jobs keep their logs. */
+  async #tidy(): Promise<void> {
+    const { sessions, sessionStore, preferences } = this.context;
+    const { panels } = preferences.get().layout;
+    for (const session of sessionStore.ofAgent(JOB_AGENT)) {
+      if (!isRunning(session) && !panels.includes(session.id)) await sessions.delete(session);
+    }
+    for (const { id } of this.records.rows.select(
+      'WHERE endedAt IS NOT NULL ORDER BY endedAt DESC LIMIT 10 OFFSET ?',
+      KEPT_LOGS,
+    ))
+      await this.#deleteLog(id);
+  }
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import type * as z from 'zod';
+import { Occurrence, RunTerms, Schedule } from '../../../../shared/features/background/model';
+import { Timer } from '../../../foundation/clock/timer';
+import { inBackground } from '../../../foundation/log/log';
+import { Table } from '../../../foundation/store/table';
+import type { BackgroundContext } from '../context';
+import { Records, Stamp } from '../records';
+import type { Runs } from '../runs/runs';
+import { dueBy, replanned } from './timing';
+
+// A timer stands still while the machine sleeps, so the clock is read at least this often.
+const LOOK_EVERY_MS = 30_000;
+const LATE_MS = 2 * LOOK_EVERY_MS;
+const SHOWN_OCCURRENCES = 50;
+
+const ScheduleRow = Schedule.extend(Stamp.shape);
+export type ScheduleRow = z.infer<typeof ScheduleRow>;
+
+/** Fires schedules. An occurrence, its run and the next time are stored together, so none fires twice. */
+export class Schedules {
+  readonly records: Records<ScheduleRow>;
+  readonly occurrences: Table<Occurrence>;
+  readonly #clock = new Timer('fire schedules', () => this.#tick());
+  #startedAt = Infinity;
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(
+    private readonly context: BackgroundContext,
+    private readonly runs: Runs,
+  ) {
+    this.records = new Records(context, 'schedule', ScheduleRow, ['worktree', 'ruleIds']);
+    this.occurrences = new Table(context.db, 'occurrences', Occurrence);
+  }
+
+  start(): void {
+    this.#startedAt = Date.now();
+    this.#unsubscribe = this.context.events.subscribe(
+      ({ event }) => event.type === 'schedule.changed' && this.#clock.start(0),
+    );
+    this.#tick();
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#clock.dispose();
+  }
+
+  /** Newest first. */
+  occurrencesOf(scheduleId: string): Occurrence[] {
+    return this.occurrences.select('WHERE scheduleId = ? ORDER BY rowid DESC LIMIT ?', scheduleId, SHOWN_OCCURRENCES);
+  }
+
+  within(workspaceId: string): ScheduleRow[] {
+    const all = this.records.rows.select('ORDER BY rowid');
+    return all.filter(({ cwd }) => this.context.workspaces.containing(cwd)?.id === workspaceId);
+  }
+
+  /** For a workspace that is removed. Any run that started in its folder would add it again. */
+  pauseWithin(workspaceId: string): void {
+    for (const { id, nextAt, revision } of this.within(workspaceId)) {
+      if (nextAt !== null) this.records.update(id, { nextAt: null, revision: revision + 1 });
+      for (const run of this.runs.records.rows.select("WHERE scheduleId = ? AND state = 'queued'", id))
+        inBackground('cancel a run', this.runs.stop(run, { state: 'cancelled', reason: 'Its workspace was removed' }));
+    }
+  }
+
+  /** `count` firings have come, which were `missed` or not. */
+  fire(schedule: ScheduleRow, dueAt: number, count = 1, missed = false): void {
+    const { id: scheduleId, revision, askedBy, whenMissed } = schedule;
+    this.records.change(scheduleId, () => {
+      const [last] = this.occurrences.select(
+        'WHERE scheduleId = ? AND runId IS NOT NULL ORDER BY rowid DESC LIMIT 1',
+        scheduleId,
+      );
+      if (last && this.runs.records.get(last.runId ?? '').endedAt === null)
+        return this.occurrences.update(last.id, {
+          merged: last.merged + count,
+          missed: last.missed + (missed ? count : 0),
+        });
+      const id = randomUUID();
+      const stamp = {
+        id: randomUUID(),
+        requestKey: `occurrence:${id}`,
+        requestHash: '',
+        askedBy,
+        createdAt: Date.now(),
+      };
+      const runId =
+        missed && whenMissed === 'skip' ? null : this.runs.enqueue(stamp, RunTerms.parse(schedule), scheduleId).id;
+      return this.occurrences.insert({
+        id,
+        scheduleId,
+        revision,
+        dueAt,
+        missed: missed ? count : 0,
+        merged: missed ? 0 : count - 1,
+        runId,
+      });
+    });
+  }
+
+  #tick(): void {
+    const now = Date.now();
+    // The clock may have been set back, and what falls due from now on was not missed.
+    this.#startedAt = Math.min(this.#startedAt, now);
+    for (const schedule of this.records.rows.select('WHERE nextAt > ?', now)) {
+      const nextAt = replanned(schedule, schedule.nextAt ?? now, now);
+      if (nextAt !== schedule.nextAt) this.records.update(schedule.id, { nextAt });
+    }
+    for (const schedule of this.records.rows.select('WHERE nextAt <= ?', now)) {
+      const dueAt = schedule.nextAt ?? now;
+      const { count, next } = dueBy(schedule, dueAt, now);
+      this.records.change(schedule.id, () => {
+        this.fire(schedule, dueAt, count, dueAt < this.#startedAt || now - dueAt > LATE_MS);
+        this.records.rows.update(schedule.id, { nextAt: next });
+      });
+    }
+    const [soonest] = this.records.rows.select('WHERE nextAt IS NOT NULL ORDER BY nextAt LIMIT 1');
+    if (soonest?.nextAt) this.#clock.start(Math.min(soonest.nextAt - Date.now(), LOOK_EVERY_MS));
+  }
+}

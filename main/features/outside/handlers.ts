@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { basename, extname, join, resolve } from 'node:path';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { outsideCommands } from '../../../shared/features/outside/commands';
+import type { AgentRegistry } from '../../agents/registry';
+import type { PreferenceStore } from '../../core/preferences/preferences';
+import type { Launcher } from '../../core/sessions/launcher';
+import type { SessionStore } from '../../core/sessions/session-store';
+import type { Sessions } from '../../core/sessions/sessions';
+import type { HandlersFor } from '../../foundation/api/handlers';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import { expandHome } from '../../foundation/files/files';
+import { shellQuote, type Environment } from '../../platform/run';
+import { editorCommand, USUAL_EDITORS } from './editors';
+import { chooseProgram, openWindow } from './programs';
+
+const USUAL_TERMINALS = [
+  'xdg-terminal-exec',
+  'x-terminal-emulator -e',
+  'gnome-terminal --',
+  'konsole -e',
+  'ghostty -e',
+  'kitty',
+  'alacritty -e',
+  'wezterm start --',
+  'foot',
+  'xterm -e',
+];
+
+// The command is the script's argument, never part of its text.
+const MAC_TERMINAL = [
+  'on run argv',
+  'tell app "Terminal"',
+  'do script (item 1 of argv)',
+  'activate',
+  'end tell',
+  'end run',
+];
+
+interface Parts {
+  sessions: Sessions;
+  store: SessionStore;
+  launcher: Launcher;
+  agents: AgentRegistry;
+  preferences: PreferenceStore;
+  folder: DataFolder;
+  environment: Environment;
+}
+
+async function firstFile(paths: string[]): Promise<string | null> {
+  for (const path of paths) if ((await stat(path).catch(() => null))?.isFile()) return path;
+  return null;
+}
+
+/** Where a terminal meets the operator's own files and programs. */
+export function outsideHandlers(parts: Parts): HandlersFor<typeof outsideCommands> {
+  const { sessions, store, launcher, agents, preferences, folder, environment } = parts;
+
+  async function findFiles(session: string, paths: string[]): Promise<(string | null)[]> {
+    const { id, cwd } = store.select(session);
+    const folders = [(await sessions.find(id)?.terminal.folder()) ?? cwd, cwd];
+    // git marks the two sides of a diff with a/ and b/.
+    const spellings = (path: string): string[] => [expandHome(path), path.replace(/^[ab]\//, '')];
+    // On Windows, even looking at a network path offers the user's credentials to that host.
+    const isLocal = (path: string): boolean => !path.startsWith('\\\\');
+    const candidates = (path: string): string[] =>
+      spellings(path).flatMap((each) => folders.map((base) => resolve(base, each)).filter(isLocal));
+    return Promise.all(paths.map((path) => firstFile(candidates(path))));
+  }
+
+  async function terminalRunning(command: string[]): Promise<string[]> {
+    const { terminalApp } = preferences.get();
+    if (!terminalApp && process.platform === 'darwin')
+      return ['osascript', ...MAC_TERMINAL.flatMap((line) => ['-e', line]), command.map(shellQuote).join(' ')];
+    const usual = [environment.TERMINAL && `${environment.TERMINAL} -e`, ...USUAL_TERMINALS];
+    return [...(await chooseProgram('terminal app', terminalApp, usual, environment)), ...command];
+  }
+
+  return {
+    'session.find-files': ({ session, paths }) => findFiles(session, paths),
+
+    'session.open-file': async ({ session, path: given, line, column }) => {
+      const { cwd } = store.select(session);
+      const [path] = await findFiles(session, [given]);
+      if (!path) throw new CockpitError('FILE_NOT_FOUND', `There is no file ${given}.`);
+      const usual = [environment.VISUAL, environment.EDITOR, ...USUAL_EDITORS];
+      const editor = await chooseProgram('editor', preferences.get().editor, usual, environment);
+      const { argv, needsTerminal } = editorCommand(editor, { path, line, column });
+      if (!needsTerminal) {
+        await openWindow(argv, cwd, environment);
+        return { sessionId: null };
+      }
+      // The line below is for a POSIX shell, and cmd.exe would act on characters in the file's name.
+      if (process.platform === 'win32')
+        throw new CockpitError('NOT_SUPPORTED', 'On Windows, set an editor with a window of its own in Settings.');
+      const prompt = `exec ${argv.map(shellQuote).join(' ')}`;
+      return {
+        sessionId: (await launcher.start(await agents.choose('shell'), { cwd, title: basename(path), prompt })).id,
+      };
+    },
+
+    'session.open-terminal': async ({ session }) => {
+      const { id, launch, terminal } = await sessions.requireLive(store.select(session).id);
+      if (launch.adopted || launch.transcript || !terminal.incarnation.pane)
+        throw new CockpitError('NOT_SUPPORTED', 'Only a terminal in Wheelhouse’s own tmux can be opened elsewhere.');
+      await openWindow(await terminalRunning([folder.launcher, 'session', 'attach', id]), folder.home, environment);
+      return {};
+    },
+
+    'session.keep-file': async ({ session, name, content }) => {
+      const home = join(folder.attachments, store.select(session).id);
+      // Agents tell an image by its extension. The rest of a name from outside is not used.
+      const path = join(
+        home,
+        randomUUID().slice(0, 8) +
+          extname(name)
+            .replace(/[^.\w]/g, '')
+            .slice(0, 16),
+      );
+      await mkdir(home, { recursive: true, mode: 0o700 });
+      await writeFile(path, content, { encoding: 'base64', mode: 0o600 });
+      return { path };
+    },
+  };
+}

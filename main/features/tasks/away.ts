@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { hostOf } from '../../../shared/contract/ids';
+import { RelayedMessage } from '../../../shared/features/relay/model';
+import { TaskBase } from '../../../shared/features/tasks/model';
+import type { Database } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
+import type { Message } from './change';
+
+export const isAway = (sessionId: string): boolean => hostOf(sessionId) !== undefined;
+
+const AwayMember = z.object({
+  id: z.string(),
+  taskId: z.string(),
+  /** Where the task's checkout stood when it was assigned; null outside a repository. */
+  base: TaskBase.nullable(),
+  /** The commits that its own checkout lacked then, for the brief of a retry. */
+  toMerge: z.array(z.string()),
+  /** The last of its reports that was applied or refused. */
+  taken: z.number(),
+});
+type AwayMember = z.infer<typeof AwayMember>;
+
+/** What a task keeps for its assignees on other hosts. A relay fetches their messages. */
+export class Away {
+  readonly #members: Table<AwayMember>;
+
+  constructor(private readonly db: Database) {
+    this.#members = new Table(db, 'awayMembers', AwayMember, ['base', 'toMerge']);
+  }
+
+  member(taskId: string, sessionId: string): AwayMember | undefined {
+    return this.#members.get(`${taskId} ${sessionId}`);
+  }
+
+  setMember(taskId: string, sessionId: string, fields: Partial<Omit<AwayMember, 'id' | 'taskId'>>): void {
+    const id = `${taskId} ${sessionId}`;
+    this.#members.replace({ id, taskId, base: null, toMerge: [], taken: 0, ...this.#members.get(id), ...fields });
+  }
+
+  add(taskId: string, { sessionId, kind, text }: Message): void {
+    const insert = 'INSERT INTO awayMessages (taskId, sessionId, kind, text) VALUES (?, ?, ?, ?)';
+    this.db.prepare(insert).run(taskId, sessionId, kind, text);
+  }
+
+  withdraw(taskId: string, kinds: string[]): void {
+    const remove = 'DELETE FROM awayMessages WHERE taskId = ? AND kind IN (SELECT value FROM json_each(?))';
+    this.db.prepare(remove).run(taskId, JSON.stringify(kinds));
+  }
+
+  messagesAfter(seq: number, taskId: string, sessionId: string): RelayedMessage[] {
+    const select = 'SELECT * FROM awayMessages WHERE taskId = ? AND sessionId = ? AND seq > ? ORDER BY seq';
+    return RelayedMessage.array().parse(this.db.prepare(select).all(taskId, sessionId, seq));
+  }
+}

@@ -1,0 +1,121 @@
+import { CockpitError } from '../../../../shared/contract/errors';
+import { ASK_MODE } from '../../../../shared/features/agents/model';
+import { isReachable } from '../../../../shared/features/sessions/model';
+import { refOf, type TaskRecord } from '../../../../shared/features/tasks/model';
+import type { Workspace } from '../../../../shared/features/workspaces/model';
+import { adapterOf, type AgentChoice, type AgentRegistry } from '../../../agents/registry';
+import type { Launcher } from '../../../core/sessions/launcher';
+import type { SessionStore } from '../../../core/sessions/session-store';
+import type { Workspaces } from '../../../core/workspaces/workspaces';
+import type { WorktreeRow } from '../../../core/worktrees/worktree-store';
+import type { Worktrees } from '../../../core/worktrees/worktrees';
+import { combine } from '../../../foundation/git/merge';
+import { asMember } from '../access';
+import { including, type Change } from '../change';
+import { assign, authorsOf, requestReview, type Member } from '../control';
+import type { TaskStore } from '../task-store';
+
+export interface CrewContext {
+  store: TaskStore;
+  sessionStore: SessionStore;
+  launcher: Launcher;
+  agents: AgentRegistry;
+  workspaces: Workspaces;
+  worktrees: Worktrees;
+}
+
+export function requireGranted({ profiles, path }: Workspace, name?: string): void {
+  if (name === undefined ? profiles.length > 0 : profiles.includes(name)) return;
+  const problem =
+    profiles.length > 0
+      ? `"${name}" is not among the workspace’s launch profiles: ${profiles.join(', ')}.`
+      : 'The workspace has no launch profiles.';
+  throw new CockpitError(
+    'PROFILE_NOT_GRANTED',
+    `${problem} The operator grants them with: wheelhouse workspace configure ${path} --profile NAME`,
+  );
+}
+
+export async function chooseAgent(agents: AgentRegistry, name: string): Promise<AgentChoice> {
+  const choice = await agents.choose(name);
+  if (!adapterOf(choice).conversations)
+    throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
+  return choice;
+}
+
+/** Starts the sessions of a goal's steps. Each is recorded in one transaction with its attempt or review and its brief. */
+export class Crew {
+  constructor(private readonly context: CrewContext) {}
+
+  async startWorker(goal: TaskRecord, task: TaskRecord, commits: string[]): Promise<void> {
+    const { store, worktrees } = this.context;
+    const choice = await this.#granted(task, task.step?.worker);
+    const worktree =
+      task.kind === 'read-only' && commits.length === 0 ? null : await this.#worktreeFor(goal, task, commits);
+    const toMerge: string[] = [];
+    for (const commit of commits) {
+      if (worktree && task.kind !== 'read-only' && !(await worktrees.git(worktree.path).contains('HEAD', commit)))
+        toMerge.push(commit);
+    }
+    await this.#launch(task, choice, worktree, 'worker', (now, member) => {
+      const change = assign(now, store.relativesOf(now), member, toMerge);
+      return including(change, { step: now.step && { ...now.step, builtOn: commits } });
+    });
+  }
+
+  /** The reviewer of the last round knows what it asked for, so it is kept. */
+  async startReview(task: TaskRecord): Promise<void> {
+    const { store, sessionStore, worktrees } = this.context;
+    const ask = (now: TaskRecord, member: Member): Change => requestReview(now, store.relativesOf(now), member);
+    const known = sessionStore.find(task.step?.reviewerId ?? '');
+    if (known && isReachable(known) && !authorsOf(task, store.relativesOf(task)).includes(known.id))
+      return void store.apply(task, ask(task, asMember(known)));
+    const worktree =
+      worktrees.store.find(
+        task.result?.worktreeId ?? sessionStore.find(task.attempt?.sessionId ?? '')?.worktree?.id ?? '',
+      ) ?? null;
+    await this.#launch(task, await this.#granted(task, task.step?.reviewer), worktree, 'reviewer', ask);
+  }
+
+  #granted({ workspaceId }: TaskRecord, name = ''): Promise<AgentChoice> {
+    requireGranted(this.context.workspaces.get(workspaceId ?? ''), name);
+    return chooseAgent(this.context.agents, name);
+  }
+
+  /** An earlier attempt may still be at work in its own, so only one that nobody has entered is used again. */
+  async #worktreeFor({ goal }: TaskRecord, task: TaskRecord, commits: string[]): Promise<WorktreeRow> {
+    const { worktrees, sessionStore } = this.context;
+    const unused = worktrees.store
+      .list()
+      .find(
+        ({ id, taskId, state, problem }) =>
+          taskId === task.id && state === 'ready' && !problem && sessionStore.inWorktree(id).length === 0,
+      );
+    if (unused) return unused;
+    const base = goal?.base ?? undefined;
+    let startAt = base?.commit ?? 'HEAD';
+    for (const commit of commits) {
+      const merged = await combine(worktrees.git(task.cwd), startAt, commit, `Merge the steps before "${task.title}"`);
+      if ('commit' in merged) startAt = merged.commit;
+    }
+    return worktrees.create({ cwd: task.cwd, title: task.title, base, startAt, taskId: task.id });
+  }
+
+  async #launch(
+    task: TaskRecord,
+    choice: AgentChoice,
+    worktree: WorktreeRow | null,
+    role: string,
+    change: (now: TaskRecord, member: Member) => Change,
+  ): Promise<void> {
+    const { launcher, store } = this.context;
+    const title = `${role === 'worker' ? '' : 'Review '}${refOf(task)} ${task.title}`;
+    const place = { cwd: worktree?.cwd ?? task.cwd, mode: task.kind === 'read-only' ? ASK_MODE : undefined };
+    await launcher.start(choice, { ...place, title, role }, (row) => {
+      const now = store.select(task.id);
+      if (now.revision !== task.revision || store.isPaused(now))
+        throw new CockpitError('TASK_CHANGED', 'It changed meanwhile.');
+      store.apply(now, change(now, asMember(row)));
+    });
+  }
+}

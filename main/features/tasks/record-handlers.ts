@@ -1,0 +1,169 @@
+import { CockpitError } from '../../../shared/contract/errors';
+import { stateOf } from '../../../shared/features/sessions/state';
+import type { taskCommands } from '../../../shared/features/tasks/commands';
+import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
+import { needOf } from '../../../shared/features/tasks/state';
+import type { Workspace } from '../../../shared/features/workspaces/model';
+import { adapterOf, type AgentRegistry } from '../../agents/registry';
+import { toSession } from '../../core/sessions/session-row';
+import type { SessionStore } from '../../core/sessions/session-store';
+import { canonicalFolder } from '../../core/workspaces/folders';
+import type { Workspaces } from '../../core/workspaces/workspaces';
+import type { Caller, HandlersFor } from '../../foundation/api/handlers';
+import type { Access } from './access';
+import { isAway } from './away';
+import { refsOf, refuseAutomation } from './change';
+import { configure } from './control';
+import { checkLinks } from './graph';
+import { toTask, type TaskStore } from './task-store';
+
+interface Context {
+  store: TaskStore;
+  workspaces: Workspaces;
+  sessionStore: SessionStore;
+  agents: AgentRegistry;
+}
+type Commands = Pick<typeof taskCommands, `task.${'create' | 'configure' | 'delete' | 'list' | 'show' | 'members'}`>;
+
+/** Making, linking and reading tasks. */
+export function taskRecordHandlers(
+  { store, workspaces, sessionStore, agents }: Context,
+  access: Access,
+): HandlersFor<Commands> {
+  /** The folder that a caller names, or else its own workspace's. Only the operator may name one elsewhere. */
+  async function folderFor(caller: Caller, given: string | undefined): Promise<string | undefined> {
+    const own = access.workspaceOf(caller);
+    if (given === undefined) return own && workspaces.get(own).path;
+    const cwd = workspaces.originOf(await canonicalFolder(given));
+    if (own === undefined || workspaces.containing(cwd)?.id === own) return cwd;
+    throw new CockpitError('FORBIDDEN', `${cwd} is not in your workspace.`);
+  }
+
+  function workspaceAt(cwd: string | undefined): Workspace {
+    if (cwd === undefined) throw new CockpitError('INVALID_INPUT', 'Name the workspace’s folder with --cwd.');
+    const workspace = workspaces.containing(cwd);
+    if (!workspace) throw new CockpitError('WORKSPACE_NOT_FOUND', `${cwd} is in no workspace.`);
+    return workspace;
+  }
+
+  const idsOf = (selectors: string[], workspaceId: string | null): string[] => [
+    ...new Set(selectors.filter(Boolean).map((selector) => store.select(selector, workspaceId).id)),
+  ];
+
+  function checkCreator(caller: Caller, parent: TaskRecord | null, isLinked: boolean): void {
+    if (caller.kind === 'integration' && isLinked)
+      throw new CockpitError(
+        'FORBIDDEN',
+        'An integration creates standalone tasks only: no parent, dependency or coordinator.',
+      );
+    if (caller.kind === 'agent' && parent?.coordinatorId !== caller.sessionId)
+      throw new CockpitError('FORBIDDEN', 'An agent may create only children of a task that it coordinates.');
+    if (parent && parent.kind !== 'task')
+      throw new CockpitError('TASK_STATE', `${refOf(parent)} is part of a goal, which gets its steps by: task split`);
+  }
+
+  return {
+    'task.create': async ({ cwd: given, parent: parentSelector, dependencies, coordinator, ...fields }, { caller }) => {
+      const folder = await folderFor(caller, given);
+      const isLinked = parentSelector !== undefined || dependencies.length > 0 || coordinator !== undefined;
+      if (isLinked) refuseAutomation(fields, 'parent, dependency or coordinator');
+      return store.atOnce(() => {
+        const parent = parentSelector === undefined ? null : access.visible(caller, parentSelector);
+        checkCreator(caller, parent, isLinked);
+        const cwd = (given === undefined && parent?.cwd) || folder || workspaceAt(folder).path;
+        const { id: workspaceId } = workspaces.ensure(cwd);
+        const task = store.insert({
+          ...fields,
+          title: fields.title.trim(),
+          workspaceId,
+          cwd,
+          parentId: parent && store.select(parent.id, workspaceId).id,
+          dependencies: idsOf(dependencies, workspaceId),
+          coordinatorId: coordinator === undefined ? parent?.coordinatorId : access.member(workspaceId, coordinator).id,
+        });
+        checkLinks(store, task);
+        return toTask(task);
+      });
+    },
+
+    'task.configure': ({ purpose, coordinator, dependencies, ...input }, { caller }) =>
+      store.atOnce(() => {
+        const task = access.steered(caller, input);
+        const changesLinks = coordinator !== undefined || dependencies !== undefined;
+        if (changesLinks && caller.kind !== 'operator')
+          throw new CockpitError('FORBIDDEN', 'An integration may change only the purpose.');
+        if (changesLinks && task.kind !== 'task')
+          throw new CockpitError(
+            'TASK_STATE',
+            'A goal’s coordinator is its assignee, and its steps keep the order that they were split in.',
+          );
+        const member = coordinator ? access.member(task.workspaceId, coordinator) : null;
+        const ids = dependencies && idsOf(dependencies, task.workspaceId);
+        const said = [
+          purpose && `Purpose: ${purpose}`,
+          coordinator !== undefined && `Coordinator: ${member?.label ?? 'none'}`,
+          ids && `Depends on: ${refsOf(ids.map((id) => store.select(id))) || 'nothing'}`,
+        ].filter(Boolean);
+        if (said.length === 0)
+          throw new CockpitError('INVALID_INPUT', 'Give a purpose, a coordinator or dependencies.');
+        const patch = {
+          purpose,
+          dependencies: ids,
+          coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null),
+          stalled: null,
+        };
+        if (purpose === 'automation' && isAway(task.attempt?.sessionId ?? ''))
+          refuseAutomation({ purpose }, 'assignee on another host');
+        const configured = store.apply(task, configure(task, patch, said.join('\n')));
+        checkLinks(store, configured);
+        return toTask(configured);
+      }),
+
+    'task.delete': ({ task: selector }) => {
+      const task = store.select(selector);
+      if (task.status === 'open') throw new CockpitError('TASK_STATE', `${refOf(task)} is open. Close it first.`);
+      if (task.step) throw new CockpitError('TASK_STATE', `${refOf(task)} is a step, and goes with its goal.`);
+      const family = [task, ...store.descendantsOf(task)];
+      const needing = family
+        .flatMap((each) => store.dependantsOf(each))
+        .filter((other) => family.every(({ id }) => id !== other.id));
+      if (needing.length > 0) throw new CockpitError('TASK_STATE', `${refsOf(needing)} still depends on it.`);
+      store.delete(task);
+      return toTask(task);
+    },
+
+    'task.list': async ({ cwd, parent, waiting, ...filter }, { caller }) => {
+      const folder = await folderFor(caller, cwd);
+      const workspaceId = folder && (workspaces.containing(folder)?.id ?? '');
+      const tasks = store.list({
+        ...filter,
+        workspaceId,
+        parentId: parent === undefined ? undefined : access.visible(caller, parent).id,
+      });
+      return tasks.filter((task) => !waiting || needOf(task) !== null).map(toTask);
+    },
+
+    'task.show': ({ task }, { caller }) => store.detailOf(access.visible(caller, task)),
+
+    'task.members': async ({ cwd }, { caller }) => {
+      const { id, profiles } = workspaceAt(await folderFor(caller, cwd));
+      const sessions = sessionStore
+        .membersOf(id)
+        .filter(({ launch }) => adapterOf(launch).conversations)
+        .map(toSession);
+      return {
+        members: sessions.map((each) => ({
+          id: each.id,
+          ref: each.ref,
+          title: each.title,
+          agent: each.agent,
+          role: each.role,
+          state: stateOf(each).word,
+        })),
+        profiles: (await agents.list())
+          .filter(({ name }) => profiles.includes(name))
+          .map(({ name, description }) => ({ name, notes: description })),
+      };
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { isReachable } from '../../../shared/features/sessions/model';
+import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
+import { isInReview, NO_RESULT_YET, validResult } from '../../../shared/features/tasks/state';
+import { activityOf, isResumable } from '../../core/sessions/session-row';
+import type { SessionStore } from '../../core/sessions/session-store';
+import type { Outbox } from '../../core/turns/outbox';
+import type { TurnStore } from '../../core/turns/turn-store';
+import { asMember } from './access';
+import { isAway } from './away';
+import type { TaskStore } from './task-store';
+
+/** The session whose word a task waits for, if any. */
+export function awaitedSession(task: TaskRecord): string | null {
+  const { attempt, review } = task;
+  if (review && isInReview(task)) return review.reviewerId;
+  const waitsForOthers =
+    task.questions.length > 0 || task.plan?.state === 'pending' || task.goal?.split || validResult(task);
+  return !attempt || waitsForOthers || attempt.state === 'blocked' || attempt.state === 'failed'
+    ? null
+    : attempt.sessionId;
+}
+
+/** Why nothing will come of an open task by itself, or null. Silence completes nothing, but it is shown. */
+export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionStore, turns: TurnStore): string | null {
+  const sessionId = awaitedSession(task);
+  if (sessionId === null) {
+    const { dependencies, children } = store.relativesOf(task);
+    if (task.goal?.split && children.every(({ status }) => status === 'closed'))
+      return 'All of its steps were closed. Revise it, or close it.';
+    const needsIntegration = children.some(({ kind, status }) => kind === 'code' && status !== 'closed');
+    const needed = task.goal
+      ? children.filter(({ kind }) => kind === 'integration' && needsIntegration)
+      : task.attempt
+        ? []
+        : dependencies;
+    const closed = needed.find(({ status }) => status === 'closed');
+    return closed ? `It needs ${refOf(closed)}, which was closed.` : null;
+  }
+  // Of an assignee elsewhere only its own host can tell.
+  return isAway(sessionId) ? task.stalled : stallOfSession(task, sessionId, store.outbox, sessions, turns);
+}
+
+/** Why the session that a task waits for will not speak by itself, or null. */
+export function stallOfSession(
+  task: TaskRecord,
+  sessionId: string,
+  outbox: Outbox,
+  sessions: SessionStore,
+  turns: TurnStore,
+): string | null {
+  const session = sessions.find(sessionId);
+  if (!session) return 'Its session was deleted.';
+  const { label } = asMember(session);
+  if (!isReachable(session))
+    return `${label} has ended. ${isResumable(session) ? 'Resume it, or retry' : 'Retry with another session'}.`;
+  const message = outbox.latest(task.id, sessionId);
+  if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
+  const turn = turns.get(message.turnId);
+  if (turn.state === 'uncertain') return `It is not known whether ${label} got its message. Look at its terminal.`;
+  const isBusy =
+    turns.open(sessionId).some(({ state }) => state !== 'uncertain') ||
+    ['working', 'waiting'].includes(activityOf(session));
+  if (isBusy) return null;
+  if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason}.`;
+  return isInReview(task)
+    ? `${label} ended its turn without a verdict.`
+    : task.goal
+      ? `${label} ended its turn without splitting the goal.`
+      : `${label} ${NO_RESULT_YET}`;
+}

@@ -1,0 +1,41 @@
+import { CHANGE_VERBS } from '../../../shared/features/approvals/model';
+import { callState, type Item } from '../../../shared/features/transcripts/fold';
+import { oneLine, revealInvisible } from '../../../shared/lib/text';
+
+/** A fence longer than any inside, so that the text stays text. */
+function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function blocksOf(item: Item): string[] {
+  switch (item.type) {
+    case 'prompt':
+      return [`## You, ${new Date(item.at).toISOString()}`, fenced(item.text)];
+    case 'message':
+      return ['### Agent', fenced(item.text, 'markdown')];
+    case 'thought':
+      return ['### Thinking', fenced(item.text, 'markdown')];
+    case 'notice':
+      return ['### Notice', fenced(item.text)];
+    case 'plan':
+      return [
+        '### Plan',
+        fenced(item.steps.map(({ text, status }) => `[${status === 'completed' ? 'x' : ' '}] ${text}`).join('\n')),
+      ];
+    case 'tool': {
+      const { title = '', files = [], output } = item.call;
+      const diffs = files.map(({ change, path, diff }) =>
+        fenced([`${CHANGE_VERBS[change]} ${path}`, ...diff].join('\n'), 'diff'),
+      );
+      return [`### Tool: ${callState(item.call, false)}`, fenced(title), ...diffs, ...(output ? [fenced(output)] : [])];
+    }
+  }
+}
+
+/** Everything that an agent wrote is in a code block, so no viewer runs its HTML or takes its headings for ours. */
+export function toMarkdown(title: string, items: Item[]): string {
+  const heading = `# ${oneLine(title, 200).replace(/[\\`*_[\]<>&#]/g, '\\$&')}`;
+  return revealInvisible(`${[heading, ...items.flatMap(blocksOf)].join('\n\n').replaceAll('\r\n', '\n')}\n`);
+}

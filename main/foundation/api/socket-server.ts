@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { chmod, rm } from 'node:fs/promises';
+import { createServer, type Socket } from 'node:net';
+import { CockpitError } from '../../../shared/contract/errors';
+import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
+import { Conversation, type Authenticate } from './connection';
+import type { Dispatcher } from './dispatcher';
+import { readLines } from './lines';
+
+export interface SocketServer {
+  /** For when its file was removed. Open connections stay. */
+  listenAgain(): Promise<void>;
+  close(): void;
+}
+
+/** Serves the CLI and hooks, one JSON message a line. Only the holder of the writer lock may call this. */
+export async function serveSocket(
+  path: string,
+  dispatcher: Dispatcher,
+  authenticate: Authenticate,
+): Promise<SocketServer> {
+  const sockets = new Set<Socket>();
+  const server = createServer((socket) => {
+    const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end(), transport: socket };
+    const conversation = new Conversation(wire, dispatcher, authenticate);
+    sockets.add(socket);
+    readLines(socket, (line) => conversation.receive(line), {
+      bytes: MAX_MESSAGE_BYTES,
+      onOversize: () => conversation.refuse(new CockpitError('TOO_LARGE', 'A message is at most 16 MB.')),
+    });
+    // An error is followed by `close`.
+    socket.on('error', () => undefined);
+    socket.on('close', () => {
+      sockets.delete(socket);
+      conversation.close();
+    });
+  });
+
+  async function listen(): Promise<void> {
+    const isFile = process.platform !== 'win32';
+    if (isFile) await rm(path, { force: true });
+    await once(server.listen(path), 'listening');
+    if (isFile) await chmod(path, 0o600);
+  }
+  await listen();
+  return {
+    listenAgain() {
+      server.close();
+      return listen();
+    },
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}

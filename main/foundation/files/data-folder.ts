@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { CockpitError } from '../../../shared/contract/errors';
+
+export interface DataFolder {
+  home: string;
+  database: string;
+  searchIndex: string;
+  /** Pasted images, in a folder for each session. */
+  attachments: string;
+  writerLock: string;
+  operatorToken: string;
+  /** For hooks in the user's own agent settings, which run in terminals that we did not start. */
+  hookToken: string;
+  callbackSecret: string;
+  plugins: string;
+  transcripts: string;
+  worktrees: string;
+  jobLogs: string;
+  adapters: string;
+  /** The replicas of hosts' records. */
+  hosts: string;
+  /** Git bundles on their way. */
+  bundles: string;
+  /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
+  sockets: string;
+  apiSocket: string;
+  tmuxSocket: string;
+  tmuxServerRecord: string;
+  standInRecord: string;
+  launcher: string;
+  bin: string;
+  log: string;
+  spool: string;
+}
+
+export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
+  const home = resolve(environment.WHEELHOUSE_HOME || envPaths('wheelhouse', { suffix: '' }).data);
+  const windows = process.platform === 'win32';
+  return {
+    home,
+    database: join(home, 'wheelhouse.db'),
+    searchIndex: join(home, 'search.db'),
+    attachments: join(home, 'attachments'),
+    writerLock: join(home, 'writer.lock'),
+    operatorToken: join(home, 'operator.token'),
+    hookToken: join(home, 'hook.token'),
+    callbackSecret: join(home, 'callback.secret'),
+    plugins: join(home, 'plugins'),
+    transcripts: join(home, 'transcripts'),
+    worktrees: join(home, 'worktrees'),
+    jobLogs: join(home, 'jobs'),
+    adapters: join(home, 'adapters'),
+    hosts: join(home, 'hosts'),
+    bundles: join(home, 'bundles'),
+    sockets: join(home, 'io'),
+    apiSocket: windows
+      ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
+      : join(home, 'api.sock'),
+    tmuxSocket: join(home, 'tmux.sock'),
+    tmuxServerRecord: join(home, 'tmux-server.json'),
+    standInRecord: join(home, 'stand-in.json'),
+    launcher: join(home, 'bin', windows ? 'wheelhouse.cmd' : 'wheelhouse'),
+    bin: join(home, 'bin'),
+    log: join(home, 'logs', 'wheelhouse.log'),
+    spool: join(home, 'spool'),
+  };
+}
+
+/** The kernel's `sun_path` has 108 bytes on Linux and 104 elsewhere, and a longer path is silently cut short. */
+export function checkSocketPath(folder: DataFolder): void {
+  const limit = process.platform === 'linux' ? 107 : 103;
+  const length = Buffer.byteLength(folder.tmuxSocket);
+  if (process.platform === 'win32' || length <= limit) return;
+  throw new CockpitError(
+    'SOCKET_PATH_TOO_LONG',
+    `The socket path ${folder.tmuxSocket} is too long: ${length} bytes, and this system allows ${limit}. ` +
+      'Set WHEELHOUSE_HOME to a shorter folder.',
+  );
+}
+
+export function subfoldersOf(folder: DataFolder): string[] {
+  const { bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets } = folder;
+  return [bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets];
+}
+
+export function prepareDataFolder(folder: DataFolder): void {
+  checkSocketPath(folder);
+  try {
+    for (const path of [folder.home, ...subfoldersOf(folder)]) {
+      mkdirSync(path, { recursive: true });
+      chmodSync(path, 0o700);
+    }
+  } catch (error) {
+    throw new CockpitError('DATA_FOLDER_UNUSABLE', `Cannot keep data in ${folder.home}: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,42 @@
+import { realpath } from 'node:fs/promises';
+import { CockpitError } from '../../../shared/contract/errors';
+import type { Git } from './git';
+
+export interface Checkout {
+  /** The folder that holds HEAD. */
+  gitFolder: string;
+  /** A short commit id when HEAD is detached. */
+  branch: string;
+}
+
+/** Null outside a repository, or when git is not installed. */
+export async function readCheckout(git: Git): Promise<Checkout | null> {
+  if (!(await git.isInRepository())) return null;
+  const gitFolder = await git.run(['rev-parse', '--absolute-git-dir']);
+  const branch = (await git.run(['branch', '--show-current'])) || (await git.run(['rev-parse', '--short', 'HEAD']));
+  return { gitFolder, branch };
+}
+
+/** The top folder of the checkout, and its commit. Refuses a folder that lacks either. */
+export async function requireCommit(git: Git): Promise<{ root: string; head: string }> {
+  if (!(await git.isInRepository()))
+    throw new CockpitError(
+      'NOT_A_REPOSITORY',
+      `${git.cwd} is in no git repository. With git installed, run "git init" there and make a commit.`,
+    );
+  const [top, head] = await Promise.all([git.run(['rev-parse', '--show-toplevel']), git.commitOf('HEAD')]);
+  if (!head) throw new CockpitError('NO_COMMIT', `The repository at ${top} has no commit yet. Make one first.`);
+  return { root: await realpath(top), head };
+}
+
+/** The folder that all worktrees of a repository share. */
+export async function commonFolder(git: Git): Promise<string> {
+  return realpath(await git.run(['rev-parse', '--path-format=absolute', '--git-common-dir']));
+}
+
+/** Where a branch is checked out, if anywhere. */
+export async function checkoutOf(git: Git, branch: string): Promise<string | null> {
+  const fields = await git.list('worktree', 'list', '--porcelain', '-z');
+  const before = fields.slice(0, fields.indexOf(`branch refs/heads/${branch}`) + 1);
+  return before.findLast((field) => field.startsWith('worktree '))?.slice('worktree '.length) ?? null;
+}

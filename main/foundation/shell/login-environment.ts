@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { homedir, userInfo } from 'node:os';
+import { delimiter } from 'node:path';
+import { parseEnvironment, startClean, type Environment } from '../../platform/run';
+import { isWithin } from '../files/files';
+
+const PROFILE_TIMEOUT_MS = 10_000;
+
+/** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
+const LAUNCHER_VARIABLES =
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
+
+export function loginShell(environment: NodeJS.ProcessEnv): string {
+  if (process.platform === 'win32') return environment.ComSpec ?? 'cmd.exe';
+  return environment.SHELL || userInfo().shell || '/bin/sh';
+}
+
+function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): Environment {
+  const kept = Object.entries(environment).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !patterns.some((each) => each.test(entry[0])),
+  );
+  return Object.fromEntries(kept);
+}
+
+/** An AppImage puts its own mount in front of these, and that is gone when the app quits. */
+function withoutAppImage(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { APPDIR } = environment;
+  if (!APPDIR) return environment;
+  const cleaned = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'].map((name) => {
+    const kept = environment[name]?.split(delimiter).filter((folder) => !isWithin(APPDIR, folder));
+    return [name, kept?.join(delimiter) || undefined] as const;
+  });
+  return { ...environment, ...Object.fromEntries(cleaned) };
+}
+
+/** Without what describes the terminal or app that a caller runs in. */
+export const withoutLauncher = (environment: Environment, markers: RegExp[]): Environment =>
+  withoutMatching(environment, [LAUNCHER_VARIABLES, ...markers]);
+
+// Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
+function askLoginShell(environment: Environment): Promise<Environment> {
+  const fence = randomUUID();
+  const shell = startClean(loginShell(environment), ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`], {
+    cwd: homedir(),
+    env: environment,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise<Environment>((resolve, reject) => {
+    let output = '';
+    timer = setTimeout(() => {
+      shell.kill('SIGKILL');
+      reject(new Error(`it took over ${PROFILE_TIMEOUT_MS / 1_000} seconds`));
+    }, PROFILE_TIMEOUT_MS);
+    // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
+    shell.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
+      const [, answer = '', after] = (output += chunk).split(fence);
+      if (after !== undefined) resolve(parseEnvironment(answer.split('\0')));
+    });
+    shell.on('error', reject).on('close', () => reject(new Error('it ended without answering')));
+  }).finally(() => {
+    clearTimeout(timer);
+    shell.stdout?.destroy();
+  });
+}
+
+export interface Login {
+  environment: Environment;
+  /** Why it holds only what the app was started with, or null. */
+  problem: string | null;
+}
+
+/**
+ * The environment of a fresh login, which an app started from a desktop lacks.
+ * `markers` are the variables by which agents recognise that they run inside another agent.
+ */
+export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Login> {
+  const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
+  if (process.platform === 'win32') {
+    const path = Object.entries(own).find(([name]) => /^path$/i.test(name))?.[1] ?? '';
+    return { environment: { ...withoutMatching(own, [/^path$/i]), PATH: path }, problem: null };
+  }
+  const answer = await askLoginShell(own).catch((error: Error) => error.message);
+  const login = typeof answer === 'string' ? {} : withoutMatching(answer, [LAUNCHER_VARIABLES]);
+  const problem =
+    typeof answer === 'string'
+      ? `Your login shell, ${loginShell(own)}, did not give its environment: ${answer}. Agents on its PATH may seem to be missing. Check its start-up files, then restart Wheelhouse.`
+      : null;
+  // Some system profiles replace PATH, which would lose what the app was started with.
+  const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
+  // Terminal sets the locale on macOS, not the profile. Without one, shells garble all but ASCII.
+  const locale = process.platform === 'darwin' ? { LANG: 'en_US.UTF-8' } : null;
+  return { environment: { ...locale, ...own, ...login, PATH: [...new Set(folders)].join(delimiter) }, problem };
+}

@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { HostLabel, hostOf, MemberId, ownId, qualified, RecordId } from '../../../shared/contract/ids';
+import { actionOn, Session, SESSION_VERBS } from '../../../shared/features/sessions/model';
+
+/**
+ * Puts a host's name on a value that it sent, which `schema` has parsed, and in front of every id in it.
+ * Whatever ids a host makes up, its records then cannot pass for ours or another host's.
+ */
+export function qualify<Value>(schema: z.ZodType<Value>, value: Value, host: string): Value {
+  return visit(schema, value, host) as Value;
+}
+
+function visit(schema: z.core.$ZodType, value: unknown, host: string): unknown {
+  if (schema === HostLabel) return host;
+  if (value === null || value === undefined) return value;
+  if (schema === RecordId) return qualified(host, value as string);
+  if (schema === MemberId) return hostOf(value as string) ? value : qualified(host, value as string);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault)
+    return visit(schema.unwrap(), value, host);
+  if (schema instanceof z.ZodArray) return (value as unknown[]).map((item) => visit(schema.element, item, host));
+  if (schema instanceof z.ZodUnion) {
+    const option = schema.options.find((each) => z.safeParse(each, value).success);
+    return option ? visit(option, value, host) : value;
+  }
+  if (schema instanceof z.ZodRecord && schema.keyType === RecordId)
+    return Object.fromEntries(Object.entries(value).map(([id, item]) => [qualified(host, id), item]));
+  if (!(schema instanceof z.ZodObject)) return value;
+
+  const fields = { ...value } as Record<string, unknown>;
+  for (const [name, field] of Object.entries<z.core.$ZodType>(schema.shape)) {
+    const visited = visit(field, fields[name], host);
+    if (visited !== undefined) fields[name] = visited;
+  }
+  return schema === Session ? withOwnActions(fields as Session) : fields;
+}
+
+/** Scripts run these as they are, so a host says only which verbs apply. */
+function withOwnActions(session: Session): Session {
+  const verbs = SESSION_VERBS.filter((verb) => session.actions.some(({ name }) => name === verb));
+  return { ...session, actions: verbs.map((verb) => actionOn(session.id, verb)) };
+}
+
+/** The input fields that name records. Any other is left alone, since it may be someone's text. */
+const NAMING_FIELDS = new Set([
+  ...['session', 'sessionId', 'sessionIds', 'coordinator', 'turn', 'workspace', 'worktree', 'id', 'before'],
+  ...['task', 'parent', 'dependencies', 'run', 'job', 'schedule', 'occurrence', 'request', 'operation'],
+]);
+
+/** Takes the hosts' names off the ids of an input. `hosts` has each of those, and undefined if any id had none. */
+export function unqualify(
+  input: object,
+  isHost: (name: string) => boolean,
+): { input: object; hosts: (string | undefined)[] } {
+  const hosts = new Set<string | undefined>();
+  function strip(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(strip);
+    if (typeof value !== 'string' || value === '') return value;
+    const host = hostOf(value);
+    const isQualified = host !== undefined && isHost(host);
+    hosts.add(isQualified ? host : undefined);
+    return isQualified ? ownId(value) : value;
+  }
+  const entries = Object.entries<unknown>({ ...input }).map(([name, value]): [string, unknown] => [
+    name,
+    NAMING_FIELDS.has(name) ? strip(value) : value,
+  ]);
+  return { input: Object.fromEntries(entries), hosts: [...hosts] };
+}

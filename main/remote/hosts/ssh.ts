@@ -1,0 +1,66 @@
+import type { ChildProcess } from 'node:child_process';
+import { closeSync, writeSync } from 'node:fs';
+import { ReadStream } from 'node:tty';
+import * as pty from 'node-pty';
+import { shellQuote, startClean, type Environment } from '../../platform/run';
+
+export interface Destination {
+  name: string;
+  /** The path of `wheelhouse` there; null to find it on the PATH. */
+  program: string | null;
+}
+
+export interface Ssh {
+  process: ChildProcess;
+  /** Types into its terminal. */
+  type(keys: string): void;
+  end(): void;
+}
+
+/** node-pty's public functions either start a program on the terminal or read from both of its ends. */
+interface NativePty {
+  open(cols: number, rows: number): { master: number; slave: number; pty: string };
+}
+
+// The first terminal that a session's leader opens becomes its controlling one, which is where ssh asks.
+const WITH_TERMINAL = ': <>"$0"; exec "$@"';
+
+function remoteCommand({ program }: Destination, ...words: string[]): string[] {
+  const [, home = '', path = ''] = /^(~\/)?(.*)$/.exec(program ?? '') ?? [];
+  return [program === null ? 'wheelhouse' : home + shellQuote(path), ...words];
+}
+
+function sshArguments(destination: Destination, settings: string[]): string[] {
+  // A config made for logging in may ask for a terminal or a command of its own, or forward ports that are taken.
+  const options = ['RemoteCommand=none', 'ClearAllForwardings=yes', ...settings].flatMap((each) => ['-o', each]);
+  return ['-T', ...options, '--', destination.name, ...remoteCommand(destination, 'pipe')];
+}
+
+/** Runs `wheelhouse pipe` on a host. The protocol goes over pipes, and ssh's own questions to a terminal beside them. */
+export function startSsh(destination: Destination, env: Environment, onTerminal: (text: string) => void): Ssh {
+  const stdio = ['pipe', 'pipe', 'pipe'] as const;
+  if (process.platform === 'win32') {
+    const args = sshArguments(destination, ['BatchMode=yes']);
+    const child = startClean('ssh', args, { env, stdio: [...stdio], windowsHide: true });
+    return { process: child, type: () => undefined, end: () => void child.kill() };
+  }
+
+  const { master, slave, pty: path } = (pty as unknown as { native: NativePty }).native.open(80, 24);
+  const args = ['-c', WITH_TERMINAL, path, 'ssh', ...sshArguments(destination, [])];
+  const child = startClean('/bin/sh', args, { env, stdio: [...stdio], detached: true });
+  const terminal = new ReadStream(master).setEncoding('utf8');
+  terminal.on('data', onTerminal).on('error', () => undefined);
+  void new Promise((ended) => child.once('exit', ended).once('error', ended)).then(() => {
+    terminal.destroy();
+    closeSync(slave);
+  });
+  return {
+    process: child,
+    type: (keys) => void (terminal.destroyed || writeSync(master, keys)),
+    end() {
+      child.kill();
+      // ssh misses a signal that comes just as it asks something, and would wait for the answer for ever.
+      terminal.destroy();
+    },
+  };
+}

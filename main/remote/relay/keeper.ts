@@ -1,0 +1,152 @@
+// The side of the cockpit that keeps a task whose assignee is on another host. It alone decides what a report comes to.
+import { CockpitError } from '../../../shared/contract/errors';
+import type { keeperCommands } from '../../../shared/features/relay/commands';
+import type { RelayedReport } from '../../../shared/features/relay/model';
+import { refOf, type TaskDetail, type TaskRecord } from '../../../shared/features/tasks/model';
+import type { Worktrees } from '../../core/worktrees/worktrees';
+import { byCaller, type Access } from '../../features/tasks/access';
+import { named } from '../../features/tasks/briefs';
+import { tell, type Change } from '../../features/tasks/change';
+import { assign } from '../../features/tasks/control';
+import * as exchange from '../../features/tasks/exchange';
+import { awaitedSession } from '../../features/tasks/stalls';
+import { toTask, type TaskStore } from '../../features/tasks/task-store';
+import type { HandlersFor } from '../../foundation/api/handlers';
+import { onBehalfOf } from '../../foundation/events/origin';
+import { hasWhole } from '../../foundation/git/bundle';
+
+// A call that is too large for the assignee's host would end the link, each time that it was tried.
+const MESSAGES_AT_A_TIME = 10;
+const COPIED_TIMELINE_LENGTH = 250_000;
+
+function withLatestEntries(task: TaskDetail): TaskDetail {
+  let length = 0;
+  const tooOld = task.timeline.findLastIndex(
+    (entry) => (length += JSON.stringify(entry).length) > COPIED_TIMELINE_LENGTH,
+  );
+  return { ...task, timeline: task.timeline.slice(tooOld + 1) };
+}
+
+function requireTravels(task: TaskRecord): void {
+  if (task.purpose === 'automation')
+    throw new CockpitError(
+      'AUTOMATION_STANDALONE_REQUIRED',
+      'An automation task stays on its own machine. Choose a session there.',
+    );
+  if (task.kind !== 'task')
+    throw new CockpitError(
+      'TASK_STATE',
+      `${refOf(task)} is a goal or one of its steps, and those stay on one machine.`,
+    );
+}
+
+export function keeperHandlers(
+  store: TaskStore,
+  access: Access,
+  worktrees: Worktrees,
+): HandlersFor<typeof keeperCommands> {
+  const { away } = store;
+
+  /** Throws why the report does not count. */
+  function changeFor(task: TaskRecord, member: string, { attempt: attemptId, heard, deed }: RelayedReport): Change {
+    const attempt = exchange.attemptOf(task, member, attemptId);
+    switch (deed.verb) {
+      case 'ask':
+        return exchange.ask(task, deed.text);
+      case 'plan':
+        return exchange.submitPlan(deed.text);
+      case 'respond':
+        return exchange.respond(task, store.timeline(task), deed);
+      case 'report': {
+        exchange.checkReport(task, deed);
+        if (deed.state !== 'complete') return exchange.progress(task, attempt, deed);
+        if (away.messagesAfter(heard, task.id, member).some(({ kind }) => kind === 'revision'))
+          throw exchange.revisedMeanwhile(task);
+        const base = deed.commit === null ? null : away.member(task.id, member)?.base;
+        const commits = base ? { commit: deed.commit, base } : { commit: null };
+        return exchange.complete(task, attempt, deed, { ...commits, uncommitted: deed.uncommitted, worktreeId: null });
+      }
+    }
+  }
+
+  function refusal(task: TaskRecord, member: string, why: string): Change {
+    return {
+      entry: { kind: 'refused', text: why },
+      messages: tell(member, `What you reported on Wheelhouse task ${named(task)} was not taken. ${why}`),
+    };
+  }
+
+  function outcomeOf(task: TaskRecord, member: string, report: RelayedReport): Change {
+    try {
+      return changeFor(task, member, report);
+    } catch (error) {
+      if (!(error instanceof CockpitError)) throw error;
+      const change = refusal(task, member, error.message);
+      // Word of it would come after the new brief or revision, and seem to be about the work on that.
+      const isOvertaken =
+        ['TASK_CHANGED', 'ATTEMPT_SUPERSEDED'].includes(error.code) &&
+        away.messagesAfter(report.heard, task.id, member).some(({ kind }) => kind === 'brief' || kind === 'revision');
+      return isOvertaken ? { entry: change.entry } : change;
+    }
+  }
+
+  return {
+    'relay.offer': async (input, { caller }) => {
+      const task = access.steered(caller, input);
+      requireTravels(task);
+      const relatives = store.relativesOf(task);
+      // Only to be refused early, before any commit has left.
+      assign(task, relatives, { id: '', label: '' });
+      const git = worktrees.git(task.cwd);
+      const head = await git.head();
+      if (!head) return { id: task.id, cwd: task.cwd, base: null, commits: [] };
+      const base = { branch: (await git.run(['branch', '--show-current'])) || null, commit: head };
+      const builtOn = relatives.dependencies.flatMap(({ result }) => result?.commit ?? []);
+      return { id: task.id, cwd: task.cwd, base, commits: [...new Set([head, ...builtOn])] };
+    },
+
+    'relay.assign': ({ member, label, base, toMerge, ...input }, { caller }) =>
+      store.atOnce(() => {
+        const task = access.steered(caller, input);
+        requireTravels(task);
+        away.setMember(task.id, member, { base, toMerge });
+        const change = assign(task, store.relativesOf(task), { id: member, label }, toMerge);
+        return toTask(store.apply(task, byCaller(caller, change)));
+      }),
+
+    'relay.take': async ({ task: id, member, report, problem }) => {
+      const look = (): { task: TaskRecord; change: Change } | null => {
+        const task = store.find(id);
+        const isNew = report.seq > (away.member(id, member)?.taken ?? Infinity);
+        return task && isNew ? { task, change: outcomeOf(task, member, report) } : null;
+      };
+      const seen = look();
+      const commit = seen?.change.entry?.kind === 'complete' && seen.change.patch?.result?.commit;
+      const isMissing = seen && commit && !(await hasWhole(worktrees.git(seen.task.cwd), commit));
+      if (isMissing && problem === undefined) return { wantedIn: seen.task.cwd };
+
+      await onBehalfOf({ kind: 'agent', sessionId: member }, () =>
+        store.atOnce(() => {
+          const { task, change } = look() ?? {};
+          if (!task || !change) return;
+          away.setMember(id, member, { taken: report.seq });
+          store.apply(
+            task,
+            isMissing ? refusal(task, member, `Its commit could not be brought over. ${problem}`) : change,
+          );
+        }),
+      );
+      return { wantedIn: null };
+    },
+
+    'relay.news': ({ task: id, member, heard, stalled }) => {
+      let task = store.find(id);
+      if (!task || !away.member(id, member)) return { task: null, messages: [] };
+      const messages = away.messagesAfter(heard, id, member).slice(0, MESSAGES_AT_A_TIME);
+      const stall = messages.length === 0 ? stalled : null;
+      if (task.status === 'open' && awaitedSession(task) === member && task.stalled !== stall)
+        task = store.apply(task, { patch: { stalled: stall } });
+      return { task: withLatestEntries(store.detailOf(task)), messages };
+    },
+  };
+}

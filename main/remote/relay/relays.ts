@@ -1,0 +1,167 @@
+import * as z from 'zod';
+import { CockpitError } from '../../../shared/contract/errors';
+import { hostOf, ownId, qualified } from '../../../shared/contract/ids';
+import type { ParsedInputOf } from '../../../shared/features';
+import { HEARD_ALL, MAX_STALL_LENGTH } from '../../../shared/features/relay/model';
+import { Task } from '../../../shared/features/tasks/model';
+import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
+import type { CockpitEvent } from '../../../shared/protocol/events';
+import type { EventLog } from '../../foundation/events/event-log';
+import { inBackground } from '../../foundation/log/log';
+import type { Database } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
+import type { Hosts } from '../hosts/hosts';
+import { CutOff, type Link } from '../hosts/link';
+import { qualify } from '../hosts/qualify';
+import { ship, type End } from './bundles';
+
+/** The operator's own assignment, with qualified ids. Nothing is relayed that no such row names. */
+const Relay = z.object({
+  id: z.string(),
+  taskId: z.string(),
+  memberId: z.string(),
+  /** When last seen its task was not open or had gone to someone else, and nothing has happened to it since. */
+  resting: z.boolean(),
+});
+type Relay = z.infer<typeof Relay>;
+
+const isLinkTrouble = (error: unknown): boolean =>
+  error instanceof CutOff || (error instanceof CockpitError && ['HOST_OFFLINE', 'HOST_NOT_FOUND'].includes(error.code));
+
+function subjectOf(event: CockpitEvent): string | null {
+  if (event.type === 'task.saved') return event.task.id;
+  if (event.type === 'session.saved') return event.session.id;
+  if (event.type === 'turn.saved') return event.turn.sessionId;
+  if (event.type === 'relay.changed') return event.sessionId;
+  return event.type === 'task.removed' || event.type === 'session.removed' ? event.id : null;
+}
+
+/**
+ * Carries messages and reports between a task and its assignee on another host, whenever both are connected.
+ * Each side remembers the last one that it took, so a round that is cut anywhere can simply be run again.
+ */
+export class Relays {
+  readonly #rows: Table<Relay>;
+  readonly #queues = new Map<string, { inOrder: Serial; round: () => Promise<void> }>();
+  #closed = false;
+
+  constructor(
+    db: Database,
+    private readonly hosts: Hosts,
+    private readonly here: End,
+  ) {
+    this.#rows = new Table(db, 'relays', Relay, ['resting']);
+  }
+
+  start(events: EventLog): void {
+    events.subscribe(({ event }) => event.type.startsWith('task.') && this.#onEvent(event));
+    this.hosts.on('event', (_link, event) => this.#onEvent(event));
+    this.hosts.on('replaced', (link) => this.#through(link).forEach((relay) => this.#wake(relay)));
+    const wakeBusy = (link: Link): void => this.#through(link).forEach((relay) => relay.resting || this.#wake(relay));
+    this.hosts.on('state', (link) => link.state === 'connected' && wakeBusy(link));
+    this.hosts.on('removed', wakeBusy);
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  async assign({ task, revision, session }: ParsedInputOf<'task.assign'>): Promise<Task> {
+    const [home, away] = [hostOf(task), hostOf(session)];
+    if (!away) {
+      const message = `A task of ${home} cannot be assigned on this machine, since ${home} could then instruct an agent here. Make it a task of a workspace here.`;
+      throw new CockpitError('FORBIDDEN', message);
+    }
+    const [keeper, guest] = [this.#end(home), this.#end(away)];
+    const offer = await keeper.call('relay.offer', { task: ownId(task), revision });
+    const member = await guest.call('relay.member', { session: ownId(session) });
+    const toMerge: string[] = [];
+    for (const commit of offer.commits)
+      if (await ship(commit, { end: keeper, cwd: offer.cwd }, { end: guest, cwd: member.cwd })) toMerge.push(commit);
+
+    const [taskId, memberId] = [home ? qualified(home, offer.id) : offer.id, qualified(away, member.id)];
+    const relay = { id: `${taskId} ${memberId}`, taskId, memberId, resting: false };
+    const terms = { member: memberId, label: qualified(away, member.label), base: offer.base, toMerge };
+    const assigned = await this.#queueOf(relay.id)
+      .inOrder(() => {
+        this.#rows.replace(relay);
+        return keeper.call('relay.assign', { task: offer.id, revision, ...terms });
+      })
+      .finally(() => this.#wake(relay));
+    return home ? qualify(Task, assigned, home) : assigned;
+  }
+
+  #end(host: string | undefined): End {
+    const link = host === undefined ? null : this.hosts.get(host);
+    return link ? { call: (name, input) => link.callAsIs(name, input) } : this.here;
+  }
+
+  #through({ name }: Link): Relay[] {
+    if (this.#closed) return [];
+    return this.#rows.select('').filter(({ taskId, memberId }) => [hostOf(taskId), hostOf(memberId)].includes(name));
+  }
+
+  #onEvent(event: CockpitEvent): void {
+    const subject = subjectOf(event);
+    if (subject === null || this.#closed) return;
+    for (const relay of this.#rows.select('WHERE taskId = ? OR memberId = ?', subject, subject))
+      if (!relay.resting || relay.taskId === subject || event.type === 'relay.changed') this.#wake(relay);
+  }
+
+  #wake({ id, resting }: Relay): void {
+    if (resting) this.#rows.update(id, { resting: false });
+    const round = this.#queueOf(id).round();
+    inBackground(
+      'relay a task',
+      round.catch((error: unknown) => {
+        if (!isLinkTrouble(error) && !this.#closed) throw error;
+      }),
+    );
+  }
+
+  #queueOf(id: string): { inOrder: Serial; round: () => Promise<void> } {
+    const known = this.#queues.get(id);
+    if (known) return known;
+    const inOrder = serial();
+    const queue = { inOrder, round: coalesced(() => inOrder(() => this.#round(id))) };
+    this.#queues.set(id, queue);
+    return queue;
+  }
+
+  async #round(id: string): Promise<void> {
+    const relay = this.#closed ? undefined : this.#rows.get(id);
+    if (!relay) return;
+    // The round before may have laid it to rest after this one was asked for.
+    if (relay.resting) this.#rows.update(id, { resting: false });
+    const [task, member, session] = [ownId(relay.taskId), relay.memberId, ownId(relay.memberId)];
+    const [keeper, away = ''] = [this.#end(hostOf(relay.taskId)), hostOf(member)];
+    if (!this.hosts.has(away)) {
+      const stalled = `${away} is no longer a host. Add it again, or assign the task to another session.`;
+      const { task: kept } = await keeper.call('relay.news', { task, member, heard: HEARD_ALL, stalled });
+      if (!kept) this.#rows.delete(id);
+      return;
+    }
+
+    const guest = this.#end(away);
+    const { cwd, heard, stalled: why, reports } = await guest.call('relay.reports', { task, session });
+    const stalled = why && `On ${away}: ${why}`.slice(0, MAX_STALL_LENGTH);
+    for (const report of reports) {
+      const { wantedIn } = await keeper.call('relay.take', { task, member, report });
+      const commit = report.deed.verb === 'report' && report.deed.commit;
+      if (wantedIn === null || !commit) continue;
+      const problem = await ship(commit, { end: guest, cwd }, { end: keeper, cwd: wantedIn }).then(
+        () => 'The task’s folder is no repository any more.',
+        (error: Error) => (isLinkTrouble(error) ? Promise.reject(error) : error.message),
+      );
+      await keeper.call('relay.take', { task, member, report, problem });
+    }
+    const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stalled });
+    await guest.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
+
+    if (this.#closed) return;
+    if (!copy) this.#rows.delete(id);
+    // More messages may wait, and a stall shows only once nothing is on its way.
+    else if (messages.length + reports.length > 0) this.#wake({ ...relay, resting: false });
+    else if (copy.status !== 'open' || copy.attempt?.sessionId !== member) this.#rows.update(id, { resting: true });
+  }
+}

@@ -1,0 +1,30 @@
+import { spawn } from 'node-pty';
+import { incarnationOf } from '../../platform/processes';
+import { keptArgv } from '../keeper';
+import type { Terminal, TerminalHost, TerminalSpec } from '../terminal';
+import { ptyCommand } from './pty-command';
+import { PtyTerminal } from './pty-terminal';
+
+/** Terminals for systems without a usable tmux. They end with the app. */
+export class PtyHost implements TerminalHost {
+  readonly recovered = new Map<string, Terminal>();
+  readonly #open = new Set<Terminal>();
+
+  async open(spec: TerminalSpec): Promise<Terminal> {
+    const { program, args } = ptyCommand(keptArgv(spec));
+    const pty = spawn(program, args, { cwd: spec.cwd, env: spec.environment, cols: 120, rows: 32 });
+    const terminal = new PtyTerminal(pty);
+    this.#open.add(terminal);
+    void terminal.ended.then(() => this.#open.delete(terminal));
+    terminal.incarnation = { root: (await incarnationOf(pty.pid)) ?? terminal.incarnation.root, pane: null };
+    return terminal;
+  }
+
+  setColours(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#open].map((terminal) => terminal.remove()));
+  }
+}

@@ -1,0 +1,30 @@
+import which from 'which';
+import { toFailure } from '../../../shared/contract/errors';
+import { run, type Environment } from '../../platform/run';
+
+export type TmuxSearch = { program: string; version: string } | { problem: string };
+
+/** 3.2a's server crashes when a watched pane exits. Builds with no version number are development ones, so newer. */
+export function isSupportedVersion(version: string): boolean {
+  const [, major, minor, patch] = /(\d+)\.(\d+)([a-z]?)/.exec(version) ?? [];
+  if (major === undefined || version.startsWith('openbsd')) return true;
+  const number = Number(major) * 100 + Number(minor);
+  return number > 303 || (number === 303 && patch !== '');
+}
+
+export async function findTmux(environment: Environment): Promise<TmuxSearch> {
+  if (process.platform === 'win32') return { problem: 'Windows has no tmux.' };
+  const named = environment.WHEELHOUSE_TMUX;
+  const program = await which(named || 'tmux', { path: environment.PATH, nothrow: true });
+  if (!program) {
+    const missing = named ? `WHEELHOUSE_TMUX names ${named}, which is not a program.` : 'tmux is not installed.';
+    return { problem: `${missing} Install tmux 3.3a or later, then restart Wheelhouse.` };
+  }
+  const printed = await run(program, ['-V']).catch((error: Error) =>
+    toFailure(error).code === 'SYSTEM_LIMIT' ? Promise.reject(error) : '',
+  );
+  const version = printed.replace('tmux', '').trim();
+  if (version && isSupportedVersion(version)) return { program, version };
+  const fault = version ? `tmux ${version} is too old` : `${program} does not run`;
+  return { problem: `${fault}. Install tmux 3.3a or later, then restart Wheelhouse.` };
+}

@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { FROM_HOST, RecordId } from '../../contract/ids';
+import { NamedDevice } from '../../contract/origin';
+import { Evidence, Identity } from '../sessions/model';
+
+export const ApprovalState = z.enum([
+  'pending',
+  'decided',
+  'delivered',
+  'unconfirmed',
+  'answered_elsewhere',
+  'withdrawn',
+]);
+export type ApprovalState = z.infer<typeof ApprovalState>;
+
+export const Decision = z.enum(['allow', 'deny']);
+export type Decision = z.infer<typeof Decision>;
+
+export const FileChange = z.object({
+  path: z.string(),
+  change: z.enum(['create', 'edit', 'delete']),
+  movedTo: z.string().optional(),
+  /** The lines of a unified diff, from its first `@@` on. */
+  diff: z.array(z.string()),
+});
+export type FileChange = z.infer<typeof FileChange>;
+
+export const CHANGE_VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete' };
+
+export const Question = z.object({
+  id: z.string(),
+  text: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  multiple: z.boolean(),
+});
+export type Question = z.infer<typeof Question>;
+
+/** What a card shows. Nothing in it is cut short. */
+export const RequestDetail = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('command'),
+    command: z.string(),
+    description: z.string().nullable(),
+    /** The rest of the input, which may change how the command runs. */
+    options: z.record(z.string(), z.unknown()),
+  }),
+  z.object({ kind: z.literal('edit'), files: z.array(FileChange), description: z.string().optional() }),
+  z.object({ kind: z.literal('question'), questions: z.array(Question) }),
+  z.object({ kind: z.literal('plan'), text: z.string() }),
+  /** Its question at start-up whether to trust a worktree, as its screen showed it. */
+  z.object({ kind: z.literal('trust'), text: z.string() }),
+  z.object({
+    kind: z.literal('tool'),
+    tool: z.string(),
+    /** The MCP server that the tool belongs to. */
+    server: z.string().optional(),
+    input: z.unknown(),
+    description: z.string().optional(),
+  }),
+]);
+export type RequestDetail = z.infer<typeof RequestDetail>;
+
+/** A lasting change that the agent offers to make along with an Allow, in words that say exactly what it is. */
+export const Grant = z.object({ id: z.string(), label: z.string() });
+export type Grant = z.infer<typeof Grant>;
+
+/** A rule as it read when it decided, since it may be removed later. */
+export const DecidingRule = z.object({ id: RecordId, text: z.string() });
+export type DecidingRule = z.infer<typeof DecidingRule>;
+
+// Stored events are parsed with this too, so a field that earlier ones lack has a default.
+export const Approval = z.object({
+  id: RecordId,
+  sessionId: RecordId,
+  kind: z.string(),
+  summary: z.string(),
+  /** Covers the session, the asking process, this one request, its exact input and the files that it would write. */
+  fingerprint: z.string(),
+  state: ApprovalState,
+  cwd: z.string(),
+  /** The kind of subagent that asks, or null for the agent itself. */
+  subagent: z.string().nullable(),
+  detail: RequestDetail,
+  /** What deserves a second look. They are hints: having none proves nothing. */
+  hints: z.array(z.string()).default([]),
+  /** The operator said "not now". It is still pending. */
+  setAside: z.boolean().default(false),
+  decision: Decision.nullable(),
+  /** The rule that decided; null when the operator did, or nobody. */
+  rule: DecidingRule.nullable().default(null),
+  /** The paired device that the operator decided on, or null. */
+  device: NamedDevice.nullable().default(null),
+  /** What the operator told the agent along with a denial. */
+  reason: z.string().nullable(),
+  /** Guidance that the operator wrote and the agent was never given. */
+  unsentReason: z.string().nullable().default(null),
+  /** Whether this agent can be told a reason. */
+  takesReason: z.boolean(),
+  /** Whether a denial can also end the agent's turn, and whether it did. */
+  takesStop: z.boolean().default(false),
+  stop: z.boolean().default(false),
+  /** Whether the agent can run another command in this one's place, and the one that it was given. */
+  takesEdit: z.boolean().default(false),
+  editedCommand: z.string().nullable().default(null),
+  /** What the agent offers, and the id of the one that the operator chose. */
+  grants: z.array(Grant).default([]),
+  grant: z.string().nullable().default(null),
+  /** The operator's answers, in the order of the questions. */
+  answers: z.array(z.string()).nullable(),
+  /** How it ended, in a sentence. */
+  outcome: z.string().nullable(),
+  createdAt: z.number(),
+  decidedAt: z.number().nullable(),
+  settledAt: z.number().nullable(),
+  ...FROM_HOST,
+});
+export type Approval = z.infer<typeof Approval>;
+
+/** What was known of the asking process when its request arrived. */
+export const RequestEvidence = z.object({ identity: Identity, checks: z.array(Evidence) });
+export type RequestEvidence = z.infer<typeof RequestEvidence>;
+
+/** A request as the history keeps it. */
+export const ApprovalRecord = Approval.extend({
+  agent: z.string(),
+  sessionTitle: z.string(),
+  decidedBy: z.enum(['operator', 'rule', 'terminal']).nullable(),
+  /** The way that it came, the process that holds the conversation, and the agent's own words. */
+  channel: z.string(),
+  pid: z.number(),
+  tool: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  evidence: RequestEvidence.nullable(),
+});
+export type ApprovalRecord = z.infer<typeof ApprovalRecord>;

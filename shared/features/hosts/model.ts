@@ -1,0 +1,29 @@
+import * as z from 'zod';
+
+/** It is an argument of ssh, and the first part of ids, which have 100 characters at most. */
+export const HostName = z
+  .string()
+  .trim()
+  .min(1, 'must not be blank')
+  .max(63)
+  .regex(/^[^-]/, 'must not begin with "-", which ssh would take for an option')
+  .regex(/^[\w.@-]*$/, 'may hold only letters, digits and . _ - @. Give a port or other options in your SSH config')
+  .describe('A name from your SSH config');
+
+export const Host = z.object({
+  name: z.string(),
+  /** `prompting`: ssh asks something. `blocked`: trying again is of no use until the operator has mended the cause. */
+  state: z.enum(['connecting', 'prompting', 'connected', 'offline', 'blocked']),
+  /** Why it is not connected. */
+  problem: z.object({ code: z.string(), message: z.string() }).nullable(),
+  /** What ssh has written to its terminal during this attempt. */
+  prompt: z.string(),
+  /** Its Wheelhouse's. */
+  version: z.string().nullable(),
+  userHome: z.string().nullable(),
+  /** The last time at which the replica of its records was known to be current; null while it is. */
+  staleSince: z.number().nullable(),
+  /** Counts its connections, since a view that was opened on one is gone on the next. */
+  connections: z.number(),
+});
+export type Host = z.infer<typeof Host>;

@@ -1,0 +1,133 @@
+import * as z from 'zod';
+import { FROM_HOST, RecordId } from '../../contract/ids';
+
+export const ProcessState = z.enum(['starting', 'live', 'exited', 'reaped', 'lost']);
+export type ProcessState = z.infer<typeof ProcessState>;
+
+export const Activity = z.enum(['idle', 'working', 'waiting', 'unknown']);
+export type Activity = z.infer<typeof Activity>;
+
+export const Identity = z.object({
+  outcome: z.enum(['verified', 'ambiguous', 'unconfirmed', 'process_changed', 'conflict', 'unavailable']),
+  nativeId: z.string().nullable(),
+  source: z.string().nullable(),
+  /** Why it is not verified, in a sentence. */
+  reason: z.string().nullable(),
+  /** The conversations that it may hold, when the evidence names no single one. */
+  candidates: z.array(z.object({ nativeId: z.string(), title: z.string().nullable() })),
+});
+export type Identity = z.infer<typeof Identity>;
+
+/** One thing that a verification looked at. `holds` is null when it could not be told. */
+export const Evidence = z.object({ holds: z.boolean().nullable(), text: z.string() });
+export type Evidence = z.infer<typeof Evidence>;
+
+export const BindingRecord = z.object({ nativeId: z.string(), source: z.string(), pid: z.number(), since: z.number() });
+
+/** An agent in one of the user's own tmux panes. */
+export const FoundAgent = z.object({
+  socket: z.string(),
+  paneId: z.string(),
+  /** As tmux names it: `session:window.pane`. */
+  place: z.string(),
+  agent: z.string(),
+  pid: z.number(),
+  cwd: z.string(),
+  identity: Identity,
+  /** The session that has adopted it, if any. */
+  sessionId: RecordId.nullable(),
+});
+export type FoundAgent = z.infer<typeof FoundAgent>;
+
+/** What keeps a conversation from being resumed. It names a session, a pane to adopt, or only a process. */
+export const Blocker = z.object({
+  text: z.string(),
+  sessionId: z.string().optional(),
+  pane: z.object({ socket: z.string(), id: z.string() }).optional(),
+});
+export type Blocker = z.infer<typeof Blocker>;
+
+export const PastConversation = z.object({
+  agent: z.string(),
+  nativeId: z.string(),
+  title: z.string(),
+  at: z.number(),
+});
+export type PastConversation = z.infer<typeof PastConversation>;
+
+/** Something that may be done now: a command with its input, and the same as arguments of `wheelhouse`. */
+export const SessionAction = z.object({
+  name: z.string(),
+  command: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  argv: z.array(z.string()),
+});
+export type SessionAction = z.infer<typeof SessionAction>;
+
+export const SESSION_VERBS = ['read', 'verify', 'stop', 'release', 'resume', 'delete', 'archive', 'unarchive'] as const;
+export type SessionVerb = (typeof SESSION_VERBS)[number];
+
+export const actionOn = (session: string, verb: SessionVerb): SessionAction => ({
+  name: verb,
+  command: `session.${verb}`,
+  input: { session },
+  argv: ['session', verb, session],
+});
+
+export const SessionWorktree = z.object({ id: RecordId, branch: z.string(), problem: z.string().nullable() });
+
+export const Session = z.object({
+  id: RecordId,
+  ref: RecordId,
+  /** Null once its workspace was removed. */
+  workspaceId: RecordId.nullable(),
+  title: z.string(),
+  agent: z.string(),
+  cwd: z.string(),
+  /** The worktree of ours that it works in. */
+  worktree: SessionWorktree.nullable().default(null),
+  /** Its part in its workspace's group, such as "reviewer". */
+  role: z.string().nullable().default(null),
+  process: ProcessState,
+  activity: Activity,
+  /** What it waits for, or why it ended. */
+  reason: z.string().nullable(),
+  /** A dialog that only the terminal can answer. */
+  dialog: z.string().nullable(),
+  waitingSince: z.number().nullable(),
+  /** The permission mode in force, by the agent's own name for it. */
+  mode: z.string().nullable(),
+  identity: Identity,
+  /** What its panel shows. */
+  shows: z.enum(['terminal', 'transcript']).default('terminal'),
+  /** It runs, or last ran, in the user's own tmux. */
+  adopted: z.boolean(),
+  pane: z.object({ socket: z.string(), id: z.string(), pid: z.number() }).nullable(),
+  exitCode: z.number().nullable(),
+  /** It ended because Wheelhouse was asked to end it. */
+  stopped: z.boolean(),
+  unread: z.boolean(),
+  createdAt: z.number(),
+  lastActivityAt: z.number(),
+  archivedAt: z.number().nullable(),
+  actions: z.array(SessionAction),
+  ...FROM_HOST,
+});
+export type Session = z.infer<typeof Session>;
+
+export function isRunning(session: { process: ProcessState }): boolean {
+  return session.process === 'starting' || session.process === 'live';
+}
+
+/** A session that was stopped for idling wakes for a message. */
+export const isReachable = (session: { process: ProcessState }): boolean =>
+  isRunning(session) || session.process === 'reaped';
+
+/** The `agent` of the session that holds a job's terminal. It is in no list, and no profile can have this name. */
+export const JOB_AGENT = '(job)';
+
+export const isListed = ({ agent }: Pick<Session, 'agent'>): boolean => agent !== JOB_AGENT;
+
+export function canDo(session: Session, action: string): boolean {
+  return session.actions.some(({ name }) => name === action);
+}

@@ -1,0 +1,107 @@
+import type { TaskEntry, TaskRecord, TaskResult } from './model';
+
+/** Its result, unless that was voided. */
+export const validResult = ({ result }: TaskRecord): TaskResult | null => (result?.voided === null ? result : null);
+
+/** Its commit has a known base, so that its changes can be shown and merged. */
+export const hasOwnCommit = (result: TaskResult | null): boolean =>
+  Boolean(result?.commit && (result.worktreeId ?? result.base));
+
+export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
+
+/** How the mildest kind of stall ends. */
+export const NO_RESULT_YET = 'ended its turn without a result.';
+
+export type Need = 'question' | 'plan' | 'stuck' | 'result';
+
+/** Why nothing will happen until someone steps in, or null. */
+export function obstacleOf({ held, stalled, attempt }: TaskRecord): string | null {
+  const reported = attempt?.state === 'blocked' ? 'Blocked' : attempt?.state === 'failed' ? 'Failed' : null;
+  return held ?? (reported ? `${reported}: ${attempt?.note}` : stalled);
+}
+
+/** What a task asks of the operator in the queue, most pressing first. */
+export function needOf(task: TaskRecord): Need | null {
+  if (task.status !== 'open') return null;
+  if (task.questions.length > 0) return 'question';
+  if (task.plan?.state === 'pending') return 'plan';
+  if (task.purpose === 'automation' || task.paused) return null;
+  // Between two reports, a plain task may well be a conversation in its terminal.
+  if (obstacleOf(task.kind === 'task' && task.stalled?.endsWith(NO_RESULT_YET) ? { ...task, stalled: null } : task))
+    return 'stuck';
+  return validResult(task) && !task.step && !isInReview(task) ? 'result' : null;
+}
+
+/** Names the very question, plan, result or obstacle that a task waits with. */
+export function needIdOf(task: TaskRecord): string | null {
+  const need = needOf(task);
+  const ids = {
+    question: task.questions[0]?.id,
+    plan: task.plan?.id,
+    result: task.result?.id,
+    stuck: `${task.revision} ${task.result?.id}`,
+  };
+  return need && `${task.id} ${need} ${ids[need]}`;
+}
+
+export type Column = 'waiting' | 'active' | 'operator' | 'done';
+
+const NEED_WORDS = { question: 'Has a question', plan: 'Has a plan', stuck: 'Stuck', result: 'Ready to accept' };
+const ATTEMPT_WORDS = {
+  assigned: 'Assigned',
+  ack: 'Acknowledged',
+  working: 'Working',
+  blocked: 'Blocked',
+  complete: 'Complete',
+  failed: 'Failed',
+};
+
+/** Where a task stands, as a column of the board and a word. */
+export function standingOf(task: TaskRecord): { column: Column; word: string } {
+  const { status, attempt } = task;
+  if (status !== 'open')
+    return { column: 'done', word: task.merged ? 'Merged' : status === 'accepted' ? 'Accepted' : 'Closed' };
+  const need = needOf(task);
+  if (need) return { column: 'operator', word: NEED_WORDS[need] };
+  if (task.paused) return { column: 'waiting', word: 'Paused' };
+  if (!attempt)
+    return { column: 'waiting', word: task.step || task.dependencies.length > 0 ? 'Not started' : 'Unassigned' };
+  if (isInReview(task)) return { column: 'active', word: 'In review' };
+  if (task.goal) return { column: 'active', word: task.goal.split ? 'Under way' : 'Planning' };
+  const isOver = task.purpose === 'automation' && (attempt.state === 'complete' || attempt.state === 'failed');
+  return { column: isOver ? 'done' : 'active', word: ATTEMPT_WORDS[attempt.state] };
+}
+
+const DEEDS: Record<string, string> = {
+  create: 'created it',
+  assign: 'assigned it',
+  ack: 'acknowledged it',
+  working: 'is working',
+  blocked: 'is blocked',
+  failed: 'gave up',
+  complete: 'reported a result',
+  ask: 'asked',
+  answer: 'answered',
+  plan: 'submitted a plan',
+  'approve-plan': 'approved the plan',
+  'reject-plan': 'sent the plan back',
+  comment: 'commented',
+  respond: 'responded',
+  revise: 'revised it',
+  'request-review': 'requested a review',
+  pass: 'passed it',
+  changes: 'asked for changes',
+  split: 'split it',
+  pause: 'paused it',
+  resume: 'resumed it',
+  retry: 'retried it',
+  refused: 'reported, but that was not taken',
+  held: 'handed it to you',
+  configure: 'configured it',
+  accept: 'accepted it',
+  merge: 'merged it',
+  close: 'closed it',
+  reopen: 'reopened it',
+};
+
+export const deedOf = ({ kind }: TaskEntry): string => DEEDS[kind] ?? kind;

@@ -1,0 +1,18 @@
+import * as z from 'zod';
+import { FROM_HOST, RecordId } from '../../contract/ids';
+
+export const Workspace = z.object({
+  id: RecordId,
+  /** Absolute, with symlinks resolved. */
+  path: z.string(),
+  name: z.string(),
+  /** A short commit id when HEAD is detached; null outside a repository. */
+  branch: z.string().nullable(),
+  /** The operator's command that prepares each new worktree; empty for none. */
+  setup: z.string().default(''),
+  /** The agents and profiles that a goal's coordinator may start. */
+  profiles: z.array(z.string()).default([]),
+  createdAt: z.number(),
+  ...FROM_HOST,
+});
+export type Workspace = z.infer<typeof Workspace>;

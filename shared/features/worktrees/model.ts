@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { FROM_HOST, RecordId } from '../../contract/ids';
+
+/** A git worktree and branch that Wheelhouse made. */
+export const Worktree = z.object({
+  id: RecordId,
+  workspaceId: RecordId.nullable(),
+  path: z.string(),
+  branch: z.string(),
+  /** The top folder of the checkout that it was made from. */
+  source: z.string(),
+  /** The branch that it merges into; null when the source's HEAD was detached. */
+  baseBranch: z.string().nullable(),
+  baseCommit: z.string(),
+  state: z.enum(['preparing', 'ready', 'removed']),
+  /** What was wrong with it when it was last looked at. */
+  problem: z.string().nullable(),
+  pullRequest: z.string().nullable(),
+  createdAt: z.number(),
+  ...FROM_HOST,
+});
+export type Worktree = z.infer<typeof Worktree>;
+
+/** What removing a worktree and its branch would destroy. */
+export const Losses = z.object({
+  uncommitted: z.array(z.string()),
+  ignored: z.array(z.string()),
+  /** Those that no other branch, tag or remote has. */
+  commits: z.array(z.string()),
+  /** Names exactly this list; null when it is empty. */
+  fingerprint: z.string().nullable(),
+});
+export type Losses = z.infer<typeof Losses>;
+
+export const ChangedFile = z.object({
+  path: z.string(),
+  change: z.enum(['create', 'edit', 'delete']),
+  movedFrom: z.string().nullable(),
+  added: z.number(),
+  removed: z.number(),
+  /** The lines of a unified diff, from its first `@@` on. Null for a binary or very large change. */
+  diff: z.array(z.string()).nullable(),
+});
+export type ChangedFile = z.infer<typeof ChangedFile>;
+
+export const Changes = z.object({
+  /** The top folder of the checkout, which the paths start from. */
+  root: z.string(),
+  base: z.string(),
+  head: z.string(),
+  /** The commits since the base, newest first, each as its short id and subject. */
+  commits: z.array(z.string()),
+  uncommitted: z.number(),
+  uncommittedFiles: z.array(z.string()),
+  files: z.array(ChangedFile),
+  /** Names exactly this state: the branch, its commits and the content of every file. */
+  fingerprint: z.string(),
+});
+export type Changes = z.infer<typeof Changes>;
+
+export const Merge = z.object({ branch: z.string(), commit: z.string() });
+export type Merge = z.infer<typeof Merge>;
