@@ -67,6 +67,19 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['{main,preload}/**/*.ts'],
+    ignores: [...TESTS, 'main/platform/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['process.platform', 'os.platform', 'os.type'].map((name) => {
+          const [object, property] = name.split('.');
+          return { object, property, message: 'Ask main/platform for what you need, not for the system’s name.' };
+        }),
+      ],
+    },
+  },
   // Terminals speak in control characters.
   { rules: { 'no-control-regex': 'off' } },
   { files: ['renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },

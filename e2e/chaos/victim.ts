@@ -7,9 +7,10 @@ import { connectToCockpit } from '../../main/foundation/api/connect';
 import { dataFolder } from '../../main/foundation/files/data-folder';
 import { readJsonFile } from '../../main/foundation/files/files';
 import { Incarnation } from '../../main/platform/process-info';
-import { incarnationOf, isAlive, listTree, readArguments } from '../../main/platform/processes';
+import { incarnationOf, isAlive, listTree } from '../../main/platform/processes';
 import type { Client } from '../../shared/protocol/client';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from '../support/desktop';
+import { readArguments } from '../support/processes';
 import { ROOT, type Sandbox } from '../support/sandbox';
 
 /** A copy of the build in which a repeated key no longer finds its first result. */

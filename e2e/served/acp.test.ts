@@ -3,8 +3,9 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { listeningPorts } from '../../main/platform/open-files';
+import { platform } from '../../main/platform/platform';
 import { incarnationOf, listTree } from '../../main/platform/processes';
+import { orElse } from '../../main/platform/unsupported';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
@@ -243,7 +244,10 @@ test('OpenCode’s own web server does not offer its requests to whoever asks', 
   const session = await cockpit.start('opencode', undefined, { mode: 'build' });
   await cockpit.until(session, { activity: 'idle' });
   const processes = await listTree((await incarnationOf((await cockpit.show(session)).pane.pid))!);
-  const ports = await listeningPorts(processes.find(({ name }) => name === 'opencode')!.pid);
+  const ports = orElse(
+    await platform.processes.listeningPorts(processes.find(({ name }) => name === 'opencode')!.pid),
+    [],
+  );
   expect(ports).toHaveLength(1);
   expect((await fetch(`http://127.0.0.1:${ports[0]}/permission`)).status).toBe(401);
 });

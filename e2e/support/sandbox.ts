@@ -15,7 +15,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { endProcessTree, members } from '../../main/platform/process-tree';
-import { incarnationOf, readArguments } from '../../main/platform/processes';
+import { incarnationOf } from '../../main/platform/processes';
+import { readArguments } from './processes';
 import { startScriptedModel } from './scripted-model';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

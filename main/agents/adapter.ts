@@ -4,6 +4,7 @@ import type { PastConversation } from '../../shared/features/sessions/model';
 import type { DataFolder } from '../foundation/files/data-folder';
 import { Incarnation, type ProcessInfo } from '../platform/process-info';
 import type { Environment } from '../platform/run';
+import type { Unsupported } from '../platform/unsupported';
 import type { AgentProcess, IdentitySource } from './identity/verify';
 import { Manifest } from './plugins/manifest';
 import type { Extra } from './requests';
@@ -79,7 +80,7 @@ export interface Conversations {
     /** Whether a conversation that has no record yet can start again under its id. */
     restartsBlank?: boolean;
     /** The pids that hold a conversation now, wherever they run. */
-    holders(nativeId: string, configHome: string): Promise<number[]>;
+    holders(nativeId: string, configHome: string): Promise<number[] | Unsupported>;
   } | null;
   /** For an agent that keeps a record file. */
   newTurnReader?(): TurnReader;

@@ -18,6 +18,7 @@ import { log, logTo, noteFailure, unheard } from '../foundation/log/log';
 import { loginEnvironment } from '../foundation/shell/login-environment';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
+import { platform } from '../platform/platform';
 import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
 import { reachPrivateServer } from '../terminals/tmux/private-server';
 import { claimDataFolder, offerToLeave } from './claim';
@@ -124,7 +125,7 @@ async function start(
       { paths: [folder.writerLock], restore: claimAgain },
       { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
       { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },
-      { paths: process.platform === 'win32' ? [] : [folder.apiSocket], restore: () => socket.listenAgain() },
+      { paths: platform.sockets.areFiles ? [folder.apiSocket] : [], restore: () => socket.listenAgain() },
       { paths: readOnly ? [] : launcherFiles(folder), restore: () => installLauncher(folder, programs) },
       { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
     ]),

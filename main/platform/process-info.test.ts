@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLsofNames } from './open-files';
-import { isParentOf, parseProcStat, parsePsLine, parseWindowsLine, PS_COLUMNS } from './process-info';
+import { parseProcStat } from './linux-processes';
+import { parseLsofNames, parsePsLine, PS_COLUMNS } from './macos-processes';
+import { parseWindowsLine, windowsProcesses } from './windows-processes';
 
 test('no process name can shift the fields of /proc/PID/stat', () => {
   const name = fc.array(fc.constantFrom(')', '(', ' ', 'Z', '1', '\n', ') S 9')).map((parts) => parts.join(''));
@@ -58,8 +59,8 @@ test('on Windows, a process that took a dead parent’s pid is not the parent', 
     '5008 4120 639000000000000002 Code.exe',
     '4120 700 639000000000000003 claude.exe',
   ].map((line) => parseWindowsLine(line)!);
-  expect(isParentOf(parent, orphan, 'win32')).toBe(true);
-  expect(isParentOf(newcomer, orphan, 'win32')).toBe(false);
+  expect(windowsProcesses.isParentOf(parent, orphan)).toBe(true);
+  expect(windowsProcesses.isParentOf(newcomer, orphan)).toBe(false);
 });
 
 test('lsof’s names are read whole when it has no locale', () => {

@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { platform } from './platform';
 import type { Incarnation, ProcessInfo } from './process-info';
-import { isAlive, isSameProcess, listProcesses, readProcFile, withDescendants } from './processes';
+import { isAlive, isSameProcess, listProcesses, withDescendants } from './processes';
+import { Unsupported } from './unsupported';
 
 const CHECK_INTERVAL_MS = 50;
 const KILL_TIMEOUT_MS = 3_000;
@@ -14,11 +16,11 @@ export interface ProcessTree {
 }
 
 async function carriesMarker(pid: number, marker?: string): Promise<boolean> {
-  return (
-    marker !== undefined &&
-    process.platform === 'linux' &&
-    (await readProcFile(pid, 'environ')).split('\0').includes(marker)
-  );
+  if (marker === undefined) return false;
+  const environment = await platform.processes.environmentOf(pid);
+  // Members are then found by ancestry and process group alone.
+  if (environment instanceof Unsupported) return false;
+  return Object.entries(environment).some((entry) => entry.join('=') === marker);
 }
 
 /** `known` are earlier members, which still count after their parent has died. */

@@ -1,9 +1,10 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { newToken } from '../../foundation/crypto/secrets';
+import { newSocket } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
 import type { Environment } from '../../platform/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
@@ -39,10 +40,7 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
   const { serverPassword } = agent;
   const [program = '', ...extra] = command;
   const transcript = previous?.transcript ?? join(folder.transcripts, `${randomUUID()}.jsonl`);
-  const socket =
-    process.platform === 'win32'
-      ? `\\\\.\\pipe\\wheelhouse-${randomUUID()}`
-      : join(folder.sockets, randomBytes(3).toString('hex'));
+  const socket = newSocket(folder);
   const settings: HolderSettings = {
     argv: [program, ...agent.args, ...extra],
     socket,

@@ -5,15 +5,14 @@ import { CockpitError } from '../../../shared/contract/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing, replaceFile } from '../../foundation/files/files';
 import { parseUserJson, readUserText } from '../../foundation/files/user-text';
-import { shellQuote } from '../../platform/run';
+import { platform } from '../../platform/platform';
 import type { UserHooks } from '../adapter';
 
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
 const REQUEST_TIMEOUT_SECONDS = 2_000_000;
 
 // With `exec` the hook is the agent's own child, which still says whose it was after it has ended.
-const hookCommand = ({ launcher }: DataFolder): string =>
-  process.platform === 'win32' ? `"${launcher}" hook` : `exec ${shellQuote(launcher)} hook`;
+const hookCommand = ({ launcher }: DataFolder): string => `${platform.shell.execLine(launcher)} hook`;
 const adoptedCommand = (folder: DataFolder): string => `${hookCommand(folder)} --adopted`;
 const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'command', command, ...options }] });
 

@@ -2,8 +2,10 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { nullIfMissing, readJsonFile } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
 import type { Incarnation } from '../../platform/process-info';
 import { incarnationOf, pathToRoot } from '../../platform/processes';
+import { orElse } from '../../platform/unsupported';
 import type { IdentitySource } from '../identity/verify';
 
 /** `<config home>/sessions/<pid>.json`, which Claude Code keeps current from the end of its start-up dialogs. */
@@ -36,8 +38,8 @@ export async function readSessionFile(configHome: string, owner: Incarnation): P
     readJsonFile(join(sessionsFolder(configHome), `${owner.pid}.json`), SessionFile);
   // It is rewritten in place, so a read can find it half written.
   const file = (await read()) ?? (await read()) ?? (await read());
-  // Only on Linux is it known to be the same clock as ours.
-  const sameStart = process.platform !== 'linux' || file?.procStart === owner.start;
+  // Where start times cannot be compared, the pid has to do.
+  const sameStart = orElse(platform.processes.isOwnStart(file?.procStart, owner), true);
   return file?.pid === owner.pid && sameStart ? file : null;
 }
 

@@ -1,6 +1,6 @@
-import { flockHolder } from '../../platform/open-files';
-import { readArguments } from '../../platform/processes';
+import { flockHolders } from '../../platform/lock-files';
 import type { AgentAdapter } from '../adapter';
+import { withArguments } from '../identity/verify';
 import { modeInArguments } from './arguments';
 import { findRollout, listPast, lockFile } from './files';
 import { CodexIdentity, isTerminalProgram } from './identity';
@@ -25,7 +25,8 @@ export const codex: AgentAdapter = {
   program: () => 'codex',
   plan,
   modeInArguments,
-  isSharedServer: async ({ name, pid }) => name === 'codex' && (await readArguments(pid)).includes('--managed-daemon'),
+  isSharedServer: async (info) =>
+    info.name === 'codex' && (await withArguments(info)).args.includes('--managed-daemon'),
   watch: (session) => new CodexWatcher(session),
   trustOption: /^ *(›)? +\d\. Trust and continue$/m,
 
@@ -48,8 +49,7 @@ export const codex: AgentAdapter = {
     },
     resuming: {
       find: async (nativeId, configHome) => ((await findRollout(configHome, nativeId)) ? nativeId : null),
-      holders: async (nativeId, configHome) =>
-        [await flockHolder(lockFile(configHome, nativeId))].filter((pid) => pid !== null),
+      holders: (nativeId, configHome) => flockHolders(lockFile(configHome, nativeId)),
     },
     newTurnReader: () => new RolloutReader(),
     listPast,

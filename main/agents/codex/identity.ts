@@ -1,11 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { nullIfMissing } from '../../foundation/files/files';
-import { flockHolder, listeningPorts, listOpenFiles, locksHeldIn } from '../../platform/open-files';
+import { flockHolders, locksHeldIn } from '../../platform/lock-files';
+import { platform } from '../../platform/platform';
 import type { Incarnation } from '../../platform/process-info';
-import { isShell, listTree, pathToRoot, readArguments } from '../../platform/processes';
+import { isShell, listTree, pathToRoot } from '../../platform/processes';
+import { orElse, Unsupported } from '../../platform/unsupported';
 import type { Launch } from '../adapter';
-import type { AgentProcess, Claim, IdentitySource } from '../identity/verify';
+import { unavailable, withArguments, type AgentProcess, type Claim, type IdentitySource } from '../identity/verify';
 import { daemonSocket, isRolloutOf, isSubagentRollout, lockFile, locksFolder, threadNames } from './files';
 import { loadedThreads, loaderPort } from './protocol';
 import type { Rpc } from './rpc';
@@ -59,7 +61,7 @@ export class CodexIdentity implements IdentitySource {
 
   async findProcess(): Promise<Incarnation | null> {
     for (const info of await listTree(this.terminal.top)) {
-      if (isTerminalProgram({ ...info, args: await readArguments(info.pid) })) return info;
+      if (isTerminalProgram(await withArguments(info))) return info;
     }
     return null;
   }
@@ -69,6 +71,7 @@ export class CodexIdentity implements IdentitySource {
     const title = parseTitle(await this.terminal.title());
     if (socket) return this.#onPrivateServer(socket, title);
     const locks = await locksHeldIn(await realLocksFolder(configHome), agent.pid);
+    if (locks instanceof Unsupported) return unavailable(locks);
     this.embedded = locks.length > 0;
     return this.embedded ? this.#embedded(agent, locks, title) : this.#onSharedServer(agent, title);
   }
@@ -80,9 +83,10 @@ export class CodexIdentity implements IdentitySource {
     if (!thread || others.length > 0)
       return { outcome: 'unconfirmed', text: 'Its title names no single thread of its app-server.' };
     const { configHome, top } = this.terminal;
-    const stillHolds =
-      this.#server !== null && (await locksHeldIn(await realLocksFolder(configHome), this.#server)).includes(thread.id);
-    if (!stillHolds) this.#server = await flockHolder(lockFile(configHome, thread.id));
+    const held = this.#server === null ? [] : await locksHeldIn(await realLocksFolder(configHome), this.#server);
+    // Where locks do not show, the private server and the title are the whole proof.
+    if (held instanceof Unsupported || !held.includes(thread.id))
+      this.#server = orElse(await flockHolders(lockFile(configHome, thread.id)), [])[0] ?? null;
     if (this.#server !== null && !(await pathToRoot(this.#server, top))) {
       return {
         outcome: 'unconfirmed',
@@ -97,7 +101,11 @@ export class CodexIdentity implements IdentitySource {
   }
 
   async #embedded(agent: AgentProcess, locks: string[], title: Title): Promise<Claim> {
-    const [files, names] = await Promise.all([listOpenFiles(agent.pid), threadNames(this.terminal.configHome)]);
+    const [files, names] = await Promise.all([
+      platform.processes.openFiles(agent.pid),
+      threadNames(this.terminal.configHome),
+    ]);
+    if (files instanceof Unsupported) return unavailable(files);
     const threads: NamedThread[] = [];
     for (const id of locks) {
       const rollout = files.find(({ path }) => isRolloutOf(path, id));
@@ -118,7 +126,8 @@ export class CodexIdentity implements IdentitySource {
     const named = threadsInTitle(threads, title);
     const known = threads.filter(({ id }) => this.#loadedHere.has(id));
     const settled = named.length === 1 && known.some((each) => named.includes(each));
-    const ports = settled ? [] : await listeningPorts(agent.pid);
+    const ports = settled ? [] : await platform.processes.listeningPorts(agent.pid);
+    if (ports instanceof Unsupported) return unavailable(ports);
     const loaders = settled ? [] : await Promise.all(threads.map(({ id }) => loaderPort(rpc, id)));
     const linked = threads.filter(
       (each, index) =>

@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
-import type { DataFolder } from '../../foundation/files/data-folder';
+import { newSocket, type DataFolder } from '../../foundation/files/data-folder';
+import { platform } from '../../platform/platform';
 import { shellQuote } from '../../platform/run';
+import { Unsupported } from '../../platform/unsupported';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags } from '../flags';
 import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
@@ -30,8 +30,6 @@ function toolSettings(folder: DataFolder): string[] {
 const TITLE_SETTING = 'tui.terminal_title=["activity","thread-id"]';
 
 const line = (words: string[]): string => words.map(shellQuote).join(' ');
-const newSocket = (folder: DataFolder): string => join(folder.sockets, randomBytes(3).toString('hex'));
-
 /** A shell script that starts each server in turn, then runs `main`, and leaves nothing behind. */
 function withServers(servers: { socket: string; argv: string[] }[], logFile: string, main: string[]): string {
   const log = shellQuote(logFile);
@@ -63,8 +61,9 @@ export function plan({ command, cwd, mode, resume, configHome, folder }: LaunchR
   const has = (...names: string[]): boolean =>
     names.some((name) => takeFlags(args, { [name]: 'optional value' }).taken.length > 0);
 
-  // Codex takes neither flag together with a server of ours.
-  if (process.platform === 'win32' || has('--worktree', '--remote')) {
+  const { posix: sh } = platform.shell;
+  // A script starts our server, and Codex takes neither flag together with one.
+  if (sh instanceof Unsupported || has('--worktree', '--remote')) {
     const ours = [...(has('--remote') ? [] : ['--no-daemon']), ...asFlags(settings)];
     return { nativeId: resume, argv: [program, ...thread, ...addFlags(args, ours)] };
   }
@@ -86,5 +85,5 @@ export function plan({ command, cwd, mode, resume, configHome, folder }: LaunchR
     ...asFlags([...given.settings.filter((setting) => !isPermission(setting)), TITLE_SETTING]),
   ];
   const script = withServers(servers, `${socket}.log`, [program, ...thread, ...addFlags(args, ours)]);
-  return { nativeId: resume, socket, argv: ['/bin/sh', '-c', script] };
+  return { nativeId: resume, socket, argv: [sh, '-c', script] };
 }

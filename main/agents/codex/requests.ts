@@ -4,8 +4,9 @@ import type { Decision, RequestDetail } from '../../../shared/features/approvals
 import { Timer } from '../../foundation/clock/timer';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { inBackground } from '../../foundation/log/log';
-import { flockHolder } from '../../platform/open-files';
+import { flockHolders } from '../../platform/lock-files';
 import { incarnationOf } from '../../platform/processes';
+import { orElse } from '../../platform/unsupported';
 import type { AgentRequest, Answer, Extra, RequestWatcher, SentDecision, Verdict } from '../requests';
 import type { WatchedSession } from '../watcher';
 import { lockFile } from './files';
@@ -142,8 +143,9 @@ export class CodexRequests {
     if (!detail) return;
     open.detail = detail;
 
-    const server = await flockHolder(lockFile(launch.configHome, root.id));
-    const asker = (server !== null && (await incarnationOf(server))) || binding.process;
+    // Where the lock's holder does not show, the terminal program stands for the server.
+    const [server] = orElse(await flockHolders(lockFile(launch.configHome, root.id)), []);
+    const asker = (server !== undefined && (await incarnationOf(server))) || binding.process;
     const request: AgentRequest = {
       // The server numbers its requests from 0, so its own incarnation is part of the id.
       id: sha256(JSON.stringify([asker, binding.process, this.session.startedAt, itemId, rpcId])).slice(0, 32),

@@ -5,7 +5,8 @@ import { coalesced, serial } from '../../../shared/lib/serial';
 import { Timer } from '../../foundation/clock/timer';
 import { watchFolder } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
-import { listOpenFiles } from '../../platform/open-files';
+import { platform } from '../../platform/platform';
+import { orElse } from '../../platform/unsupported';
 import { BUSY, DIALOG, notInterrupted } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
@@ -236,7 +237,8 @@ export class CodexWatcher implements AgentWatcher {
   async #rolloutOf(id: string, thread: Thread | undefined): Promise<string | null> {
     if (thread?.path) return thread.path;
     const { binding, launch } = this.session;
-    const open = this.identity.embedded && binding ? await listOpenFiles(binding.process.pid) : [];
+    const open =
+      this.identity.embedded && binding ? orElse(await platform.processes.openFiles(binding.process.pid), []) : [];
     const known = [...open.map(({ path }) => path), this.#log?.path ?? ''].filter((path) => isRolloutOf(path, id));
     const names = known.map((path) => basename(path)).sort();
     // By name, since the process may know the folder by another path.

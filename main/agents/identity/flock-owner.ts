@@ -2,9 +2,11 @@ import { lstat, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { isWithin, nullIfMissing, readJsonFile } from '../../foundation/files/files';
-import { locksHeldIn } from '../../platform/open-files';
+import { locksHeldIn } from '../../platform/lock-files';
+import { platform } from '../../platform/platform';
 import type { Incarnation } from '../../platform/process-info';
-import type { Claim } from './verify';
+import { Unsupported } from '../../platform/unsupported';
+import { unavailable, type Claim } from './verify';
 
 const FLOCK_OWNER = 'linux-flock-owner';
 const MAX_OWNER_BYTES = 4096;
@@ -25,11 +27,13 @@ async function trustedFolder(declared: string, home: string): Promise<{ path: st
 
 /** A process holds the conversation whose `<id>.lock` it has flocked, if `<id>.owner.json` names that very process. */
 export async function readFlockOwner(declared: string, home: string, agent: Incarnation): Promise<Claim> {
-  if (process.platform !== 'linux') return { outcome: 'unavailable', text: 'Only Linux shows who holds a file lock.' };
+  const { flocks } = platform.processes;
+  if (flocks instanceof Unsupported) return unavailable(flocks);
   const folder = await trustedFolder(declared, home);
   if ('problem' in folder) return { outcome: 'unconfirmed', text: folder.problem };
 
   const ids = await locksHeldIn(folder.path, agent.pid);
+  if (ids instanceof Unsupported) return unavailable(ids);
   const [nativeId] = ids;
   if (nativeId === undefined) return { outcome: 'unconfirmed', text: `It holds no exclusive lock in ${folder.path}.` };
   if (ids.length > 1) {

@@ -1,13 +1,15 @@
 import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseExclusiveFlocks, parseLsofNames } from '../../platform/open-files';
-import { incarnationOf, readArguments } from '../../platform/processes';
+import { parseExclusiveFlocks } from '../../platform/linux-processes';
+import { parseLsofNames } from '../../platform/macos-processes';
+import { platform } from '../../platform/platform';
+import { incarnationOf } from '../../platform/processes';
 import { verifyIdentity } from './verify';
 
 test('a process that changes while the evidence is read is not verified', async () => {
   const shell = spawn('sh', ['-c', 'read line; exec cat'], { env: { PATH: process.env.PATH } });
   onTestFinished(() => shell.kill());
-  await expect.poll(() => readArguments(shell.pid)).toContain('-c');
+  await expect.poll(() => platform.processes.argumentsOf(shell.pid)).toContain('-c');
   const root = (await incarnationOf(shell.pid))!;
   const verify = (meanwhile: () => unknown) =>
     verifyIdentity(
@@ -25,7 +27,7 @@ test('a process that changes while the evidence is read is not verified', async 
   expect(await verify(() => undefined)).toMatchObject({ identity: { outcome: 'verified' } });
   const changed = await verify(async () => {
     shell.write('\r');
-    await expect.poll(() => readArguments(shell.pid)).toEqual(['cat']);
+    await expect.poll(() => platform.processes.argumentsOf(shell.pid)).toEqual(['cat']);
   });
   expect(changed).toMatchObject({ identity: { outcome: 'process_changed' }, binding: null });
 });

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Evidence, Identity } from '../../../shared/features/sessions/model';
+import { platform } from '../../platform/platform';
 import { Incarnation, type ProcessInfo } from '../../platform/process-info';
-import { pathToRoot, readArguments, readOwner } from '../../platform/processes';
+import { pathToRoot } from '../../platform/processes';
+import { orElse, Unsupported } from '../../platform/unsupported';
 
 /** Which process holds which of the agent's conversations, and what says so. */
 export const Binding = z.object({
@@ -29,6 +31,8 @@ export type Claim =
       followsSwitches: boolean;
     }
   | { outcome: 'ambiguous' | 'unconfirmed' | 'unavailable'; text: string; candidates?: Identity['candidates'] };
+
+export const unavailable = ({ reason }: Unsupported): Claim => ({ outcome: 'unavailable', text: reason });
 
 export interface IdentitySource {
   /** The agent's process in a terminal that has no binding yet. */
@@ -57,23 +61,33 @@ export function notVerified(outcome: Identity['outcome'], reason: string, native
   return { outcome, nativeId, source: null, reason, candidates: [] };
 }
 
+type OwnedProcess = AgentProcess & { owner: number | Unsupported };
+
+/** Where arguments cannot be read, it has none that name an agent or a conversation. */
+export async function withArguments(info: ProcessInfo): Promise<AgentProcess> {
+  return { ...info, args: orElse(await platform.processes.argumentsOf(info.pid), []) };
+}
+
 /** Null unless that very process runs beneath the root. */
-async function readAgent(
-  { pid, start }: Incarnation,
-  root: Incarnation,
-): Promise<(AgentProcess & { owner: number | null }) | null> {
-  const [path, args, owner] = await Promise.all([pathToRoot(pid, root), readArguments(pid), readOwner(pid)]);
-  return path?.[0]?.start === start ? { ...path[0], args, owner } : null;
+async function readAgent({ pid, start }: Incarnation, root: Incarnation): Promise<OwnedProcess | null> {
+  const { processes } = platform;
+  const [path, args, owner] = await Promise.all([
+    pathToRoot(pid, root),
+    processes.argumentsOf(pid),
+    processes.ownerOf(pid),
+  ]);
+  // Without an owner the identity is `unavailable`, so unreadable arguments prove nothing either.
+  return path?.[0]?.start === start && owner !== null ? { ...path[0], args: orElse(args, []), owner } : null;
 }
 
 const check = (holds: boolean | null, yes: string, no: string): Evidence => ({ holds, text: holds ? yes : no });
 
-function processEvidence(agent: AgentProcess & { owner: number | null }, binding: Binding | null): Evidence[] {
+function processEvidence(agent: OwnedProcess, binding: Binding | null): Evidence[] {
   const running = {
     holds: true,
     text: `Process ${agent.pid} runs in it, with the start time that it had when first seen.`,
   };
-  if (agent.owner === null)
+  if (agent.owner instanceof Unsupported)
     return [running, { holds: null, text: 'This system cannot show who owns a process or has the keyboard.' }];
   return [
     running,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { ASK_MODE } from '../../../shared/features/agents/model';
-import { flockHolder } from '../../platform/open-files';
+import { flockHolders } from '../../platform/lock-files';
+import type { Unsupported } from '../../platform/unsupported';
 import type { AgentAdapter } from '../adapter';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
 import { ID, idInArguments, WHEELHOUSE, type Manifest } from './manifest';
@@ -21,10 +22,9 @@ export function pluginAdapter(manifest: Manifest): AgentAdapter {
   const { name, description, icon, launch, resume, modes } = manifest;
   const [program = ''] = launch;
 
-  async function holders(nativeId: string, home: string): Promise<number[]> {
+  async function holders(nativeId: string, home: string): Promise<number[] | Unsupported> {
     const folder = lockFolder(manifest, home);
-    const holder = folder === null ? null : await flockHolder(join(folder, `${nativeId}.lock`));
-    return holder === null ? [] : [holder];
+    return folder === null ? [] : flockHolders(join(folder, `${nativeId}.lock`));
   }
 
   return {

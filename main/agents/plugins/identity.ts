@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { nullIfMissing } from '../../foundation/files/files';
-import { locksHeldIn } from '../../platform/open-files';
+import { locksHeldIn } from '../../platform/lock-files';
 import type { Incarnation } from '../../platform/process-info';
 import { isShell, listTree } from '../../platform/processes';
+import { Unsupported } from '../../platform/unsupported';
 import { readFlockOwner } from '../identity/flock-owner';
 import type { AgentProcess, Claim } from '../identity/verify';
 import { idInArguments, type Manifest } from './manifest';
@@ -31,7 +32,9 @@ export async function findBehindWrappers(
   const declared = lockFolder(manifest, home);
   const folder = declared && (await realpath(declared).catch(nullIfMissing));
   for (let each = first; each; each = onlyChild(each)) {
-    if (declared === null ? !isShell(each) : folder && (await locksHeldIn(folder, each.pid)).length > 0) return each;
+    const locks = folder ? await locksHeldIn(folder, each.pid) : [];
+    if (locks instanceof Unsupported) break;
+    if (declared === null ? !isShell(each) : locks.length > 0) return each;
   }
   return first ?? null;
 }

@@ -4,7 +4,7 @@ import { Timer } from '../../foundation/clock/timer';
 import { watchFolder } from '../../foundation/files/watch';
 import type { Incarnation } from '../../platform/process-info';
 import { isSameProcess } from '../../platform/processes';
-import { HAS_KEEPER } from '../../terminals/keeper';
+import { HAS_WRAPPER } from '../../terminals/wrapper';
 import { hookCaller } from '../hooks/hook-origin';
 import { HookReports } from '../hooks/hook-reports';
 import type { IdentitySource } from '../identity/verify';
@@ -49,7 +49,7 @@ export class PluginWatcher implements AgentWatcher {
       // Until a new process shows its prompt, its arguments may still be those of a wrapper that is about to exec.
       const starting = this.manifest.identity.source === 'arguments' && !launch.adopted;
       if (starting && !(await terminal.read()).includes(this.manifest.ready ?? '')) return null;
-      return findBehindWrappers(this.manifest, launch.configHome, this.session.top, !launch.adopted && HAS_KEEPER);
+      return findBehindWrappers(this.manifest, launch.configHome, this.session.top, !launch.adopted && HAS_WRAPPER);
     },
     readClaim: (agent) => {
       const announced =

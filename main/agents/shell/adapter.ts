@@ -1,8 +1,8 @@
 import { inBackground } from '../../foundation/log/log';
-import { loginShell } from '../../foundation/shell/login-environment';
-import { listProcesses, readArguments, readProcess } from '../../platform/processes';
-import { shellQuote } from '../../platform/run';
+import { platform } from '../../platform/platform';
+import { listProcesses, readProcess } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
+import { withArguments } from '../identity/verify';
 import type { AgentWatcher, WatchedSession } from '../watcher';
 
 // A command that is still running by then is worth naming the session after.
@@ -14,7 +14,7 @@ async function titleAfterForegroundCommand(session: WatchedSession): Promise<voi
   const leader = (await listProcesses()).find((info) => info.pid === root.foregroundGroup);
   // The shell itself leads the foreground while it shows its prompt.
   if (!leader || leader.parentPid === root.pid) return;
-  const text = (await readArguments(leader.pid)).join(' ');
+  const text = (await withArguments(leader)).args.join(' ');
   if (text.trim()) session.report({ title: { text, source: 'agent' } });
 }
 
@@ -31,11 +31,6 @@ function watchShell(session: WatchedSession): AgentWatcher {
   };
 }
 
-function shellArguments(program: string, command: string | null): string[] {
-  if (process.platform === 'win32') return command ? ['/k', command] : [];
-  return command ? ['-ilc', `${command}\nexec ${shellQuote(program)} -l`] : ['-l'];
-}
-
 export const shell: AgentAdapter = {
   name: 'shell',
   label: 'Shell',
@@ -48,7 +43,9 @@ export const shell: AgentAdapter = {
   icon: 'terminal',
   // An interactive shell ignores SIGTERM; a hang-up is what closing its window sends.
   stopSignals: ['SIGHUP', 'SIGTERM'],
-  program: loginShell,
-  plan: ({ command, prompt }) => ({ argv: [...command, ...shellArguments(command[0] ?? '', prompt)] }),
+  program: (environment) => platform.shell.loginShell(environment),
+  plan: ({ command, prompt }) => ({
+    argv: [...command, ...platform.shell.interactiveArguments(command[0] ?? '', prompt)],
+  }),
   watch: watchShell,
 };

@@ -1,20 +1,15 @@
 import { realpath } from 'node:fs/promises';
 import { CockpitError } from '../../../shared/contract/errors';
 import type { FoundAgent } from '../../../shared/features/sessions/model';
-import { verifyIdentity } from '../../agents/identity/verify';
+import { verifyIdentity, withArguments } from '../../agents/identity/verify';
 import { adapterOf, configHomeIn, nameOf, type AgentChoice, type AgentRegistry } from '../../agents/registry';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
-import { workingFolder } from '../../platform/open-files';
+import { platform } from '../../platform/platform';
 import type { Incarnation, ProcessInfo } from '../../platform/process-info';
-import {
-  isSameProcess,
-  listProcesses,
-  readArguments,
-  readEnvironment,
-  withDescendants,
-} from '../../platform/processes';
+import { isSameProcess, listProcesses, withDescendants } from '../../platform/processes';
 import type { Environment } from '../../platform/run';
+import { orElse } from '../../platform/unsupported';
 import { defaultSockets, readUserServer, type UserPane } from '../../terminals/tmux/user-servers';
 import type { Sessions } from '../sessions/sessions';
 
@@ -76,12 +71,12 @@ export class Discovery {
     );
     const [root] = tree;
     for (const info of tree) {
-      const args = await readArguments(info.pid);
+      const { args } = await withArguments(info);
       const choice = choices.find((each) => adapterOf(each).conversations?.recognises?.({ ...info, args }));
       const adapter = choice && adapterOf(choice);
       if (!root || !choice || !adapter?.conversations?.identify) continue;
 
-      const own = await readEnvironment(info.pid);
+      const own = orElse(await platform.processes.environmentOf(info.pid), this.environment);
       const configHome = configHomeIn(adapter, own.HOME ? own : this.environment);
       const process = { pid: info.pid, start: info.start };
       const session = this.sessions
@@ -92,7 +87,7 @@ export class Discovery {
       const { identity } = await (session?.verify() ?? verifyIdentity(subject, source)).finally(() =>
         source.dispose?.(),
       );
-      const cwd = (await workingFolder(info.pid)) ?? '';
+      const cwd = orElse(await platform.processes.workingFolder(info.pid), null) ?? '';
       const found = {
         socket,
         paneId: pane.id,

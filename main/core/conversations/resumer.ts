@@ -4,6 +4,7 @@ import { serial } from '../../../shared/lib/serial';
 import { oneLine } from '../../../shared/lib/text';
 import { adapterOf } from '../../agents/registry';
 import { isSameProcess, lineage } from '../../platform/processes';
+import { orElse } from '../../platform/unsupported';
 import type { Launcher } from '../sessions/launcher';
 import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
@@ -53,7 +54,8 @@ export class Resumer {
       const blockers = await this.#blockers(
         row,
         nativeId,
-        await conversations.resuming.holders(nativeId, row.launch.configHome),
+        // Where the system hides who holds it, only our own sessions can block a resume.
+        orElse(await conversations.resuming.holders(nativeId, row.launch.configHome), []),
       );
       if (blockers.length > 0) {
         throw new CockpitError(

@@ -4,6 +4,7 @@ import { constants, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import { openPrivately, openStoreForReading, type Database } from '../../foundation/store/database';
+import { platform } from '../../platform/platform';
 import { Indexer } from './indexer';
 import { snippetOf } from './snippet';
 import { INDEX_SCHEMA, INDEX_VERSION, TextIndex, type Found, type Query } from './text-index';
@@ -21,8 +22,7 @@ const paths = workerData as WorkerPaths;
 const store = openStoreForReading(paths.store);
 let db: Database | undefined;
 
-// Only on Linux is that the priority of this thread alone.
-if (process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
+if (platform.hasThreadPriority) setPriority(constants.priority.PRIORITY_LOW);
 
 function openIndex(): Database {
   db = paths.index === null ? new Sqlite() : openPrivately(paths.index);

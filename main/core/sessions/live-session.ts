@@ -18,7 +18,6 @@ import type { Incarnation, ProcessInfo } from '../../platform/process-info';
 import { endProcessTree, members, type ProcessTree } from '../../platform/process-tree';
 import { isAlive } from '../../platform/processes';
 import { Broadcast } from '../../terminals/broadcast';
-import { HAS_KEEPER, STAY_SIGNAL } from '../../terminals/keeper';
 import {
   describeTerminal,
   LAST_SCREEN_HISTORY_LINES,
@@ -26,6 +25,7 @@ import {
   type Terminal,
   type TerminalEnd,
 } from '../../terminals/terminal';
+import { LINGER_SIGNAL } from '../../terminals/wrapper';
 import { Backlog } from './backlog';
 import { DialogDelay } from './dialog-delay';
 import { Keyboard } from './keyboard';
@@ -239,7 +239,7 @@ export class LiveSession implements WatchedSession {
     await this.saveScreen().catch(() => undefined);
     this.#stopping = true;
     const { adopted } = this.launch;
-    const holdRoot = HAS_KEEPER && !adopted ? STAY_SIGNAL : undefined;
+    const holdRoot = adopted ? undefined : LINGER_SIGNAL;
     const survivors = await endProcessTree(
       { ...this.#tree, rootOnly },
       { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot },

@@ -3,7 +3,7 @@ import type { terminalCommands } from '../../../shared/features/terminals/comman
 import type { HandlersFor, Peer } from '../../foundation/api/handlers';
 import { PeerViews } from '../../foundation/api/peer-views';
 import { inBackground } from '../../foundation/log/log';
-import { shellQuote } from '../../platform/run';
+import { platform } from '../../platform/platform';
 import type { View } from '../../terminals/broadcast';
 import type { TerminalHost } from '../../terminals/terminal';
 import type { LiveSession } from './live-session';
@@ -11,8 +11,6 @@ import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
 
 const PREVIEW_LINES = 60;
-
-const quotePath = (path: string): string => (process.platform === 'win32' ? `"${path}"` : shellQuote(path));
 
 /** A view is tied to the very process that it shows, so its keys can never reach another. */
 interface OpenView {
@@ -108,7 +106,7 @@ export function terminalHandlers(
       return {};
     },
     'terminal.paste-paths': async ({ view, paths }, { peer }) => {
-      await shownIn(peer, view).paste(paths.map((path) => `${quotePath(path)} `).join(''));
+      await shownIn(peer, view).paste(paths.map((path) => `${platform.shell.quotePath(path)} `).join(''));
       return {};
     },
     'terminal.focus': async ({ view, focused }, { peer }) => {

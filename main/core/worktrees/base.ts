@@ -7,7 +7,7 @@ export type Base = Pick<Worktree, 'baseBranch' | 'baseCommit'>;
 /** Where its own work begins: the base may have moved on, and been merged in. */
 export async function forkPoint(git: Git, { baseBranch, baseCommit }: Base, head: string): Promise<string> {
   const tip = baseBranch && (await git.commitOf(`refs/heads/${baseBranch}`));
-  return (tip && (await git.ask(['merge-base', tip, head]))) || baseCommit;
+  return (tip && (await git.runExpecting(['merge-base', tip, head], [1])).output) || baseCommit;
 }
 
 export function requireBaseBranch({ baseBranch }: Base): string {

@@ -5,7 +5,8 @@ import { CockpitError } from '../../../shared/contract/errors';
 import type { Incarnation } from '../../platform/process-info';
 import { endProcessTree } from '../../platform/process-tree';
 import { incarnationOf } from '../../platform/processes';
-import { startClean, type Environment } from '../../platform/run';
+import type { Environment } from '../../platform/run';
+import { startClean } from '../../platform/start';
 import type { WorktreeRow } from './worktree-store';
 
 const LIMIT_MINUTES = 20;

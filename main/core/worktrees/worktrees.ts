@@ -43,7 +43,7 @@ function slugOf(title: string): string {
 
 async function checkBranchName(git: Git, branch: string): Promise<void> {
   // With --branch git would also expand such names as @{-1}.
-  if (branch === '@' || (await git.ask(['check-ref-format', '--branch', branch], [128])) !== branch)
+  if (branch === '@' || (await git.runExpecting(['check-ref-format', '--branch', branch], [128])).output !== branch)
     throw new CockpitError('INVALID_BRANCH', `"${branch}" cannot be the name of a git branch.`);
   if (await git.commitOf(`refs/heads/${branch}`))
     throw new CockpitError('BRANCH_EXISTS', `The branch ${branch} already exists. Choose another name.`);
@@ -206,7 +206,7 @@ export class Worktrees {
       if ((await this.#damageOf(row)) !== GONE) throw error;
     });
     // Git keeps a branch that has since been checked out elsewhere.
-    await git.run(['branch', '--delete', '--force', row.branch], [1]);
+    await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
     return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
   }
 

@@ -13,6 +13,7 @@ import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
 import { oneLine } from '../../../shared/lib/text';
 import { FAILURE_MARK, HolderCall, HolderSettings, SETTINGS_VARIABLE } from '../../agents/acp/holder-protocol';
 import { readLines } from '../../foundation/api/lines';
+import { platform } from '../../platform/platform';
 import { Conversation } from './conversation';
 import { describeFailure, needsLogin } from './failure';
 import { Journal } from './journal';
@@ -92,7 +93,7 @@ const server = createServer((socket) => {
 
 process.on('exit', () => {
   agent.kill();
-  if (process.platform !== 'win32') rmSync(settings.socket, { force: true });
+  if (platform.sockets.areFiles) rmSync(settings.socket, { force: true });
 });
 for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
 agent.stdin.on('error', () => undefined);
@@ -112,7 +113,7 @@ conversation.connection.signal.addEventListener('abort', () => void giveUp(conve
 
 await once(server.listen(settings.socket), 'listening');
 // A cleaner may remove the socket's file, and the cockpit could then not come back.
-if (process.platform !== 'win32')
+if (platform.sockets.areFiles)
   watchFile(settings.socket, { interval: 3_000 }, () => {
     if (existsSync(settings.socket) || !existsSync(dirname(dirname(settings.socket)))) return;
     mkdirSync(dirname(settings.socket), { recursive: true, mode: 0o700 });

@@ -10,6 +10,7 @@ import { HostName } from '../../../shared/features/hosts/model';
 import { withCockpit } from '../../foundation/api/connect';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { decodeUserText, parseUserJson } from '../../foundation/files/user-text';
+import { platform } from '../../platform/platform';
 import { unqualify } from '../../remote/hosts/qualify';
 import { hostGiven, print, wantsJson } from './output';
 import { present } from './present';
@@ -62,7 +63,7 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 
 /** On Windows, one letter before a colon is a drive. */
 const couldBeHost = (name: string): boolean =>
-  HostName.safeParse(name).success && (process.platform !== 'win32' || name.length > 1);
+  HostName.safeParse(name).success && (!platform.hasDriveLetters || name.length > 1);
 
 const readPiped = async (): Promise<string> => decodeUserText(await buffer(process.stdin), 'Standard input');
 

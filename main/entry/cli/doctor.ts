@@ -8,7 +8,8 @@ import { AGENT_MARKERS, AgentRegistry } from '../../agents/registry';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
 import { diskWarning } from '../../foundation/files/disk';
-import { loginEnvironment, loginShell } from '../../foundation/shell/login-environment';
+import { loginEnvironment } from '../../foundation/shell/login-environment';
+import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
 import { findTmux } from '../../terminals/tmux/find-tmux';
 import { hasOurSession, reachPrivateServer } from '../../terminals/tmux/private-server';
@@ -82,7 +83,7 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       }).catch((error: Error) => fail(`${error.message} Its pid is ${server.pid}.`));
       return `answers, pid ${server.pid}`;
     }),
-    check('Login shell', 'warning', () => (shellProblem ? fail(shellProblem) : loginShell(environment))),
+    check('Login shell', 'warning', () => (shellProblem ? fail(shellProblem) : platform.shell.loginShell(environment))),
     check('git', 'warning', () =>
       which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
     ),

@@ -9,7 +9,7 @@ import { PIPE_BANNER } from '../../../shared/contract/limits';
 import { openSocket } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { parseJson } from '../../foundation/files/files';
-import { startClean } from '../../platform/run';
+import { startClean } from '../../platform/start';
 
 const OTHER_START_MS = 20_000;
 const RETRY_MS = 100;

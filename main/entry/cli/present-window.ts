@@ -2,11 +2,12 @@ import type { Shortcuts } from '../../../shared/features/preferences/commands';
 import { keyLabel } from '../../../shared/features/preferences/shortcuts';
 import type { Usage, Use } from '../../../shared/features/usage/commands';
 import { oneLine, paragraphs } from '../../../shared/lib/text';
+import { platform } from '../../platform/platform';
 import { list, table, type Presenters } from './output';
 
 const listShortcuts = list<Shortcuts[number]>(
   ['ACTION', 'SHORTCUT', 'DOES'],
-  ({ action, key, label }) => [action, key === null ? '' : keyLabel(key, process.platform === 'darwin'), label],
+  ({ action, key, label }) => [action, key === null ? '' : keyLabel(key, platform.desktop.hasCommandKey), label],
   '',
 );
 

@@ -1,12 +1,13 @@
 import type { MenuItemConstructorOptions } from 'electron';
 import { ACTIONS, actionsIn, type ActionGroup, type ActionId } from '../../../shared/features/preferences/actions';
 import { keyFor, ZOOM_KEYS, type ChosenKeys } from '../../../shared/features/preferences/shortcuts';
+import { platform } from '../../platform/platform';
 
 /** A line is drawn above each of these. */
 const SECTION_STARTS: ActionId[] = ['resume-all', 'rules', 'queue', 'filter', 'next-panel', 'history', 'maximise'];
 
 function accelerator(key: string): string {
-  const held = process.platform === 'darwin' ? 'Cmd' : ZOOM_KEYS.includes(key) ? 'Ctrl' : 'Ctrl+Shift';
+  const held = platform.desktop.hasCommandKey ? 'Cmd' : ZOOM_KEYS.includes(key) ? 'Ctrl' : 'Ctrl+Shift';
   return `${held}+${key === '+' ? 'Plus' : key}`;
 }
 

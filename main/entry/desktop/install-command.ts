@@ -3,8 +3,9 @@ import { dialog } from 'electron';
 import which from 'which';
 import { toFailure } from '../../../shared/contract/errors';
 import { dataFolder } from '../../foundation/files/data-folder';
-import { addLink, commandPath, linkState, removeLink } from '../../foundation/install/command-link';
+import { addLink, linkState, removeLink } from '../../foundation/install/command-link';
 import { loginEnvironment } from '../../foundation/shell/login-environment';
+import { platform } from '../../platform/platform';
 
 async function agrees(message: string, detail: string, action: string): Promise<boolean> {
   const buttons = [action, 'Cancel'];
@@ -21,7 +22,7 @@ async function pathAdvice(path: string): Promise<string> {
 }
 
 async function offer(): Promise<void> {
-  const [path, { launcher }] = [commandPath(), dataFolder()];
+  const [path, { launcher }] = [platform.install.commandPath(), dataFolder()];
   switch (await linkState(path, launcher)) {
     case 'absent': {
       const detail = `This adds ${path}, a link to ${launcher}. Choose this item again to remove it.`;

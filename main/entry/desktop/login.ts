@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { app } from 'electron';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { replaceFile } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
 
 /** One word of a desktop entry's command, which is unescaped twice. */
 const quote = (word: string): string =>
@@ -10,7 +11,7 @@ const quote = (word: string): string =>
 
 export async function setStartAtLogin(on: boolean, home: string): Promise<void> {
   const args = app.isPackaged ? [] : [app.getAppPath()];
-  if (process.platform !== 'linux')
+  if (platform.desktop.startsAtLoginBy === 'login-item')
     // Windows joins the arguments as they are.
     return app.setLoginItemSettings({ openAtLogin: on, args: args.map((path) => `"${path}"`) });
   // Each data folder is a cockpit of its own.

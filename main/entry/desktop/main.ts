@@ -6,6 +6,7 @@ import type { Preferences } from '../../../shared/features/preferences/model';
 import { startCockpit, type Cockpit } from '../../app/cockpit';
 import { dataFolder, prepareDataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
+import { platform } from '../../platform/platform';
 import { connectWindow } from './ipc';
 import { setStartAtLogin } from './login';
 import { installMenu, showKeysInMenu } from './menu';
@@ -38,8 +39,8 @@ async function run(): Promise<void> {
     console.error(`Wheelhouse is already running on ${folder.home}. Its window was brought to the front.`);
     return app.exit(1);
   }
-  // Windows shows notifications only for the id on the installer's shortcut: `appId` in electron-builder.yml.
-  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath);
+  // The id is `appId` in electron-builder.yml.
+  if (platform.desktop.needsAppId) app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath);
   registerPageScheme();
   // The page loads, out of sight, while the cockpit finds its sessions.
   const opening = app.whenReady().then(() => {

@@ -4,10 +4,11 @@ import * as z from 'zod';
 import type { ActionGroup, ActionId } from '../../../shared/features/preferences/actions';
 import type { ChosenKeys } from '../../../shared/features/preferences/shortcuts';
 import { CHANNELS } from '../../../shared/protocol/bridge';
+import { platform } from '../../platform/platform';
 import { actionItems } from './action-menus';
 import { offerCommand } from './install-command';
 
-const IS_MAC = process.platform === 'darwin';
+const { hasGlobalMenu } = platform.desktop;
 const Point = z.object({ x: z.int32(), y: z.int32() });
 const COMMAND_ITEM = { label: 'Install or remove the wheelhouse command…', click: offerCommand };
 
@@ -22,22 +23,22 @@ function run(id: ActionId): void {
 
 function buildMenu(): Menu {
   const items = (group: ActionGroup): MenuItemConstructorOptions[] => actionItems(group, chosenKeys, run);
-  const onMac = (item: MenuItemConstructorOptions): MenuItemConstructorOptions[] => (IS_MAC ? [item] : []);
+  const ifGlobal = (item: MenuItemConstructorOptions): MenuItemConstructorOptions[] => (hasGlobalMenu ? [item] : []);
   return Menu.buildFromTemplate([
-    ...onMac({ role: 'appMenu' }),
-    { label: 'File', submenu: [...items('File'), ...onMac({ role: 'close' })] },
-    ...onMac({ role: 'editMenu' }),
+    ...ifGlobal({ role: 'appMenu' }),
+    { label: 'File', submenu: [...items('File'), ...ifGlobal({ role: 'close' })] },
+    ...ifGlobal({ role: 'editMenu' }),
     { label: 'View', submenu: items('View') },
     { label: 'Go', submenu: items('Go') },
-    ...onMac({ role: 'windowMenu' }),
+    ...ifGlobal({ role: 'windowMenu' }),
     { label: 'Help', role: 'help', submenu: [...items('Help'), { type: 'separator' }, COMMAND_ITEM] },
-    ...(IS_MAC ? [] : ([{ type: 'separator' }, { label: 'Quit Wheelhouse', role: 'quit' }] as const)),
+    ...(hasGlobalMenu ? [] : ([{ type: 'separator' }, { label: 'Quit Wheelhouse', role: 'quit' }] as const)),
   ]);
 }
 
-/** Only macOS gets a menu bar. Elsewhere one would take Alt from shells, and the default one Ctrl-R and Ctrl-W too. */
+/** Null removes Electron's default menu, which would take Ctrl-R and Ctrl-W from shells. */
 export function installMenu(): void {
-  Menu.setApplicationMenu(IS_MAC ? buildMenu() : null);
+  Menu.setApplicationMenu(hasGlobalMenu ? buildMenu() : null);
 }
 
 export function showKeysInMenu(chosen: ChosenKeys): void {

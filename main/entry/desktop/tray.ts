@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { app, Menu, nativeImage, Tray, type BrowserWindow, type NativeImage } from 'electron';
 import { Timer } from '../../foundation/clock/timer';
+import { platform } from '../../platform/platform';
 
 // Making it holds up the main process, which the first terminal is waiting for.
 const TRAY_DELAY_MS = 1_000;
@@ -45,7 +46,7 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
       ]),
     );
     app.setBadgeCount(count);
-    if (process.platform === 'darwin') tray.setTitle(count > 0 ? String(count) : '');
+    if (platform.desktop.hasTrayTitle) tray.setTitle(count > 0 ? String(count) : '');
   }
 
   let quitting = false;
@@ -53,8 +54,7 @@ export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
   window.on('close', (event) => {
     if (quitting) return;
     event.preventDefault();
-    // On macOS, a full-screen window that is hidden leaves its Space black.
-    if (process.platform === 'darwin' && window.isFullScreen())
+    if (platform.desktop.hasFullScreenSpaces && window.isFullScreen())
       window.once('leave-full-screen', () => window.hide()).setFullScreen(false);
     else window.hide();
   });

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import type { HookPayload } from '../../../shared/features/agents/hook';
 import { serial } from '../../../shared/lib/serial';
+import { platform } from '../../platform/platform';
 
 type Fields = Omit<HookPayload, 'session_id'>;
 
@@ -33,14 +34,8 @@ export class Hooks {
   }
 
   #run(fields: Fields, signal?: AbortSignal): Promise<string> {
-    const windows = process.platform === 'win32';
-    // Detached, so that a Ctrl-C meant for a command does not reach it.
-    const hook = spawn(windows ? `"${this.launcher}"` : this.launcher, ['hook'], {
-      signal,
-      shell: windows,
-      detached: !windows,
-      stdio: ['pipe', 'pipe', 'ignore'],
-    });
+    const { program, ...options } = platform.shell.spawnLauncher(this.launcher);
+    const hook = spawn(program, ['hook'], { ...options, signal, stdio: ['pipe', 'pipe', 'ignore'] });
     // A hook that fails gives no decision, and the terminal's own question stands.
     hook.on('error', () => undefined).stdin.on('error', () => undefined);
     hook.stdin.end(JSON.stringify({ ...this.common, ...fields }));

@@ -10,7 +10,9 @@ const GH_TIMEOUT_MS = 120_000;
 async function remoteFor(git: Git, baseBranch: string): Promise<string> {
   const remotes = (await git.run(['remote'])).split('\n');
   const settings = [`branch.${baseBranch}.pushRemote`, 'remote.pushDefault', `branch.${baseBranch}.remote`];
-  const preferred = await Promise.all(settings.map((name) => git.ask(['config', name])));
+  const preferred = await Promise.all(
+    settings.map(async (name) => (await git.runExpecting(['config', name], [1])).output),
+  );
   const remote = [...preferred, 'origin', remotes[0]].find((name) => name && remotes.includes(name));
   if (!remote)
     throw new CockpitError('NO_REMOTE', 'The repository has no remote. Add one with: git remote add origin URL');

@@ -11,7 +11,9 @@ import type { Sessions } from '../../core/sessions/sessions';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { expandHome } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
 import { shellQuote, type Environment } from '../../platform/run';
+import { Unsupported } from '../../platform/unsupported';
 import { editorCommand, USUAL_EDITORS } from './editors';
 import { chooseProgram, openWindow } from './programs';
 
@@ -26,16 +28,6 @@ const USUAL_TERMINALS = [
   'wezterm start --',
   'foot',
   'xterm -e',
-];
-
-// The command is the script's argument, never part of its text.
-const MAC_TERMINAL = [
-  'on run argv',
-  'tell app "Terminal"',
-  'do script (item 1 of argv)',
-  'activate',
-  'end tell',
-  'end run',
 ];
 
 interface Parts {
@@ -71,8 +63,8 @@ export function outsideHandlers(parts: Parts): HandlersFor<typeof outsideCommand
 
   async function terminalRunning(command: string[]): Promise<string[]> {
     const { terminalApp } = preferences.get();
-    if (!terminalApp && process.platform === 'darwin')
-      return ['osascript', ...MAC_TERMINAL.flatMap((line) => ['-e', line]), command.map(shellQuote).join(' ')];
+    const own = platform.desktop.inTerminalApp(command);
+    if (!terminalApp && !(own instanceof Unsupported)) return own;
     const usual = [environment.TERMINAL && `${environment.TERMINAL} -e`, ...USUAL_TERMINALS];
     return [...(await chooseProgram('terminal app', terminalApp, usual, environment)), ...command];
   }
@@ -92,7 +84,7 @@ export function outsideHandlers(parts: Parts): HandlersFor<typeof outsideCommand
         return { sessionId: null };
       }
       // The line below is for a POSIX shell, and cmd.exe would act on characters in the file's name.
-      if (process.platform === 'win32')
+      if (platform.shell.posix instanceof Unsupported)
         throw new CockpitError('NOT_SUPPORTED', 'On Windows, set an editor with a window of its own in Settings.');
       const prompt = `exec ${argv.map(shellQuote).join(' ')}`;
       return {

@@ -4,7 +4,8 @@ import which from 'which';
 import { CockpitError } from '../../../shared/contract/errors';
 import { readCommandLine } from '../../core/approvals/command-line';
 import { expandHome } from '../../foundation/files/files';
-import { shellQuote, startApart, type Environment } from '../../platform/run';
+import { shellQuote, type Environment } from '../../platform/run';
+import { startApart } from '../../platform/start';
 
 // A program with no display to open its window on fails within this time.
 const EARLY_FAILURE_MS = 1_000;

@@ -3,6 +3,7 @@ import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { CockpitError } from '../../../shared/contract/errors';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
+import { platform } from '../../platform/platform';
 import { Conversation, type Authenticate } from './connection';
 import type { Dispatcher } from './dispatcher';
 import { readLines } from './lines';
@@ -37,7 +38,7 @@ export async function serveSocket(
   });
 
   async function listen(): Promise<void> {
-    const isFile = process.platform !== 'win32';
+    const isFile = platform.sockets.areFiles;
     if (isFile) await rm(path, { force: true });
     await once(server.listen(path), 'listening');
     if (isFile) await chmod(path, 0o600);

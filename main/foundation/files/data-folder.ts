@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { CockpitError } from '../../../shared/contract/errors';
+import { platform } from '../../platform/platform';
 
 export interface DataFolder {
   home: string;
@@ -38,7 +39,6 @@ export interface DataFolder {
 
 export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
   const home = resolve(environment.WHEELHOUSE_HOME || envPaths('wheelhouse', { suffix: '' }).data);
-  const windows = process.platform === 'win32';
   return {
     home,
     database: join(home, 'wheelhouse.db'),
@@ -56,24 +56,21 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     hosts: join(home, 'hosts'),
     bundles: join(home, 'bundles'),
     sockets: join(home, 'io'),
-    apiSocket: windows
-      ? `\\\\.\\pipe\\wheelhouse-${createHash('sha256').update(home).digest('hex')}`
-      : join(home, 'api.sock'),
+    apiSocket: platform.sockets.address(join(home, 'api.sock'), createHash('sha256').update(home).digest('hex')),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
     standInRecord: join(home, 'stand-in.json'),
-    launcher: join(home, 'bin', windows ? 'wheelhouse.cmd' : 'wheelhouse'),
+    launcher: join(home, 'bin', platform.install.launcherName),
     bin: join(home, 'bin'),
     log: join(home, 'logs', 'wheelhouse.log'),
     spool: join(home, 'spool'),
   };
 }
 
-/** The kernel's `sun_path` has 108 bytes on Linux and 104 elsewhere, and a longer path is silently cut short. */
 export function checkSocketPath(folder: DataFolder): void {
-  const limit = process.platform === 'linux' ? 107 : 103;
+  const limit = platform.sockets.maxPathBytes;
   const length = Buffer.byteLength(folder.tmuxSocket);
-  if (process.platform === 'win32' || length <= limit) return;
+  if (length <= limit) return;
   throw new CockpitError(
     'SOCKET_PATH_TOO_LONG',
     `The socket path ${folder.tmuxSocket} is too long: ${length} bytes, and this system allows ${limit}. ` +
@@ -97,3 +94,7 @@ export function prepareDataFolder(folder: DataFolder): void {
     throw new CockpitError('DATA_FOLDER_UNUSABLE', `Cannot keep data in ${folder.home}: ${(error as Error).message}`);
   }
 }
+
+/** A new address for a server of an agent's own. */
+export const newSocket = (folder: DataFolder): string =>
+  platform.sockets.address(join(folder.sockets, randomBytes(3).toString('hex')), randomUUID());

@@ -58,5 +58,5 @@ export async function fetchBundle(git: Git, file: string, commit: string): Promi
 /** A bundle that failed may have left a commit without all that it needs. */
 export async function hasWhole(git: Git, commit: string): Promise<boolean> {
   const walk = ['rev-list', '--objects', '--quiet', `${commit}^{commit}`, '--not', '--all', '--'];
-  return (await git.ask(walk, [128])) !== null;
+  return (await git.runExpecting(walk, [128])).code === 0;
 }

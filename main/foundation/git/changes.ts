@@ -69,7 +69,7 @@ export async function changedFiles(plain: Git, ...range: string[]): Promise<Chan
 export function withAllStaged<Result>(git: Git, look: (staged: Git) => Promise<Result>): Promise<Result> {
   return git.withScratchIndex('discard', async (staged) => {
     // What cannot be staged, such as an empty repository, is left out.
-    await staged.run(['add', '--all', '--ignore-errors'], [1]);
+    await staged.runExpecting(['add', '--all', '--ignore-errors'], [1]);
     return look(staged);
   });
 }
@@ -100,7 +100,7 @@ export async function commitAll(
   await git.withScratchIndex('keep', async (scratch) => {
     await scratch.run(['add', '--all']);
     await check?.(scratch);
-    if (!isMerging && (await scratch.ask(['diff', '--cached', '--quiet'])) !== null)
+    if (!isMerging && (await scratch.runExpecting(['diff', '--cached', '--quiet'], [1])).code === 0)
       throw new CockpitError(
         'NESTED_REPOSITORY',
         `The changes are inside a submodule. Commit them there: ${files.join(', ')}`,

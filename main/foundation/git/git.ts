@@ -2,14 +2,17 @@ import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CockpitError } from '../../../shared/contract/errors';
-import { complaintOf, run, type Environment, type RunError } from '../../platform/run';
+import { complaintOf, runExpecting, type Environment, type Exit, type RunError } from '../../platform/run';
 import { nullIfMissing } from '../files/files';
 
 // Hooks, large checkouts and pushes take their time.
 const TIMEOUT_MS = 10 * 60_000;
 
-const failure = ([verb]: string[], error: unknown): CockpitError =>
-  new CockpitError('GIT_FAILED', `git ${verb} failed: ${complaintOf('git', error)}`);
+/** Keeps the runner's own error, whose code tells a missing git from one that failed. */
+function failure(args: string[], cause: unknown): CockpitError {
+  const error = new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${complaintOf('git', cause)}`, { args });
+  return Object.assign(error, { cause });
+}
 
 /** The system's git, in one folder. */
 export class Git {
@@ -19,29 +22,32 @@ export class Git {
     private readonly settings: string[] = [],
   ) {}
 
-  /** Its output without the last line break. `expectedCodes` are answers, not failures. */
-  run(args: string[], expectedCodes: number[] = []): Promise<string> {
-    return this.#run(args, expectedCodes).catch((error: unknown) => Promise.reject(failure(args, error)));
+  /** Runs git. An exit code other than 0 and `codes` throws. The output lacks its last line break. */
+  async runExpecting<const Code extends number>(args: string[], codes: Code[]): Promise<Exit<Code>> {
+    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    const argv = [...this.settings.flatMap((setting) => ['-c', setting]), ...args];
+    const exit = await runExpecting('git', argv, codes, { cwd: this.cwd, env, timeoutMs: TIMEOUT_MS }).catch(
+      (error: unknown) => Promise.reject(failure(args, error)),
+    );
+    return { ...exit, output: exit.output.replace(/\n$/, '') };
   }
 
-  /** For a question to which git says no by exiting with one of `noCodes`. Any other failure is thrown. */
-  ask(args: string[], noCodes = [1]): Promise<string | null> {
-    return this.#run(args).catch((error: RunError) =>
-      noCodes.some((code) => code === error.code) ? null : Promise.reject(failure(args, error)),
-    );
+  /** The output of a command that has to succeed. */
+  async run(args: string[]): Promise<string> {
+    return (await this.runExpecting(args, [])).output;
   }
 
   /** False also when the folder is gone or git is not installed. A repository that git refuses to read is an error. */
-  isInRepository(): Promise<boolean> {
-    const args = ['rev-parse', '--git-dir'];
-    // Only its words tell the two apart, so they must be English.
-    return new Git(this.cwd, { ...this.environment, LC_ALL: 'C' }).#run(args).then(
-      () => true,
-      (error: RunError) =>
-        error.code === 'ENOENT' || /not a git repository|invalid gitfile/.test(error.output ?? '')
-          ? false
-          : Promise.reject(failure(args, error)),
-    );
+  async isInRepository(): Promise<boolean> {
+    try {
+      // Both exit with 128. Only the message tells them apart, so it must be English.
+      await new Git(this.cwd, { ...this.environment, LC_ALL: 'C' }).run(['rev-parse', '--git-dir']);
+      return true;
+    } catch (error) {
+      const { code, output = '' } = (error as Error).cause as RunError;
+      if (code === 'ENOENT' || /not a git repository|invalid gitfile/.test(output)) return false;
+      throw error;
+    }
   }
 
   /** The entries of a command that is given `-z`. */
@@ -91,8 +97,10 @@ export class Git {
   }
 
   /** Null when there is no such commit. */
-  commitOf(revision: string): Promise<string | null> {
-    return this.ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`]);
+  async commitOf(revision: string): Promise<string | null> {
+    const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`];
+    const { code, output } = await this.runExpecting(args, [1]);
+    return code === 0 ? output : null;
   }
 
   /** Null outside a repository, and before its first commit. */
@@ -101,7 +109,7 @@ export class Git {
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {
-    return (await this.ask(['merge-base', '--is-ancestor', ancestor, commit])) !== null;
+    return (await this.runExpecting(['merge-base', '--is-ancestor', ancestor, commit], [1])).code === 0;
   }
 
   /** The paths that differ from HEAD. */
@@ -118,17 +126,5 @@ export class Git {
   /** The full ids of a range's commits, newest first. */
   commitsIn(...range: string[]): Promise<string[]> {
     return this.list('log', '-z', '--no-show-signature', '--format=%H', ...range, '--');
-  }
-
-  async #run(args: string[], expectedCodes?: number[]): Promise<string> {
-    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    const settings = this.settings.flatMap((setting) => ['-c', setting]);
-    const output = await run('git', [...settings, ...args], {
-      cwd: this.cwd,
-      env,
-      expectedCodes,
-      timeoutMs: TIMEOUT_MS,
-    });
-    return output.replace(/\n$/, '');
   }
 }

@@ -17,11 +17,12 @@ export async function combine(
 ): Promise<{ commit: string } | { conflicts: string[] }> {
   if (await git.contains(ours, theirs)) return { commit: ours };
   if (await git.contains(theirs, ours)) return { commit: theirs };
-  const output = await git.run(['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs], [1]);
+  const { output } = await git.runExpecting(['merge-tree', '--write-tree', '--name-only', '-z', ours, theirs], [1]);
   // A clean merge prints the tree alone. Otherwise the files follow, then an empty entry and the messages.
   const [tree = '', ...rest] = output.split('\0');
   if (rest.some(Boolean)) return { conflicts: rest.slice(0, rest.indexOf('')) };
-  const signs = (await git.ask(['config', '--type=bool', 'commit.gpgSign'])) === 'true' ? ['-S'] : [];
+  const signs =
+    (await git.runExpecting(['config', '--type=bool', 'commit.gpgSign'], [1])).output === 'true' ? ['-S'] : [];
   return { commit: await git.run(['commit-tree', ...signs, '-p', ours, '-p', theirs, '-m', message, tree]) };
 }
 

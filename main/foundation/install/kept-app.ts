@@ -1,22 +1,18 @@
 import { existsSync } from 'node:fs';
 import { access, constants, mkdir, readdir, rename, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import type { Runtime } from '../../platform/contract';
+import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
 import { sha256 } from '../crypto/secrets';
 import { isWithin } from '../files/files';
 import { log } from '../log/log';
 
-/** A binary that acts as Node, and the folder of our programs. */
-export interface Runtime {
-  binary: string;
-  programs: string;
-}
-
 const COPY_TIMEOUT_MS = 120_000;
 
 /** An AppImage's mount ends with the app, and a folder of the user's can be moved. A system package stays put. */
 async function mayVanish({ binary, programs }: Runtime): Promise<boolean> {
-  if (process.platform !== 'linux' || !isWithin(join(dirname(binary), 'resources'), programs)) return false;
+  if (!platform.install.appMayMove || !isWithin(join(dirname(binary), 'resources'), programs)) return false;
   if (process.env.APPIMAGE) return true;
   return access(dirname(binary), constants.W_OK).then(
     () => true,

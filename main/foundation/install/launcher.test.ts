@@ -3,9 +3,11 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, w
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import type { Runtime } from '../../platform/contract';
+import { posixInstaller } from '../../platform/posix';
+import { batchPath } from '../../platform/windows-install';
 import { dataFolder, prepareDataFolder } from '../files/data-folder';
-import { keepApp, type Runtime } from './kept-app';
-import { batchPath, posixLauncher } from './launcher';
+import { keepApp } from './kept-app';
 
 function scene() {
   const root = mkdtempSync(join(tmpdir(), 'wh it’s '));
@@ -25,7 +27,15 @@ function scene() {
       return { binary, programs };
     },
     launch(runtimes: Runtime[], word: string) {
-      writeFileSync(folder.launcher, posixLauncher(folder, runtimes), { mode: 0o700 });
+      writeFileSync(
+        folder.launcher,
+        posixInstaller.launcherScript({
+          ...folder,
+          standalone: ['hook'],
+          runtimes: [runtimes[0], ...runtimes.slice(1)],
+        }),
+        { mode: 0o700 },
+      );
       const { stdout, stderr } = spawnSync(folder.launcher, [word], { env: { PATH: root }, encoding: 'utf8' });
       return (stdout + stderr).trim();
     },

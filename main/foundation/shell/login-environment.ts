@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { homedir, userInfo } from 'node:os';
+import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
-import { parseEnvironment, startClean, type Environment } from '../../platform/run';
+import { platform } from '../../platform/platform';
+import { parseEnvironment, type Environment } from '../../platform/run';
+import { startClean } from '../../platform/start';
+import { Unsupported } from '../../platform/unsupported';
 import { isWithin } from '../files/files';
 
 const PROFILE_TIMEOUT_MS = 10_000;
@@ -9,11 +12,6 @@ const PROFILE_TIMEOUT_MS = 10_000;
 /** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
 const LAUNCHER_VARIABLES =
   /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
-
-export function loginShell(environment: NodeJS.ProcessEnv): string {
-  if (process.platform === 'win32') return environment.ComSpec ?? 'cmd.exe';
-  return environment.SHELL || userInfo().shell || '/bin/sh';
-}
 
 function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): Environment {
   const kept = Object.entries(environment).filter(
@@ -40,12 +38,16 @@ export const withoutLauncher = (environment: Environment, markers: RegExp[]): En
 // Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
 function askLoginShell(environment: Environment): Promise<Environment> {
   const fence = randomUUID();
-  const shell = startClean(loginShell(environment), ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`], {
-    cwd: homedir(),
-    env: environment,
-    detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+  const shell = startClean(
+    platform.shell.loginShell(environment),
+    ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`],
+    {
+      cwd: homedir(),
+      env: environment,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    },
+  );
   let timer: NodeJS.Timeout | undefined;
   return new Promise<Environment>((resolve, reject) => {
     let output = '';
@@ -77,19 +79,16 @@ export interface Login {
  */
 export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: RegExp[]): Promise<Login> {
   const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
-  if (process.platform === 'win32') {
-    const path = Object.entries(own).find(([name]) => /^path$/i.test(name))?.[1] ?? '';
-    return { environment: { ...withoutMatching(own, [/^path$/i]), PATH: path }, problem: null };
-  }
+  const base = platform.shell.baseEnvironment(own);
+  // Only a POSIX shell has a profile to ask.
+  if (platform.shell.posix instanceof Unsupported) return { environment: base, problem: null };
   const answer = await askLoginShell(own).catch((error: Error) => error.message);
   const login = typeof answer === 'string' ? {} : withoutMatching(answer, [LAUNCHER_VARIABLES]);
   const problem =
     typeof answer === 'string'
-      ? `Your login shell, ${loginShell(own)}, did not give its environment: ${answer}. Agents on its PATH may seem to be missing. Check its start-up files, then restart Wheelhouse.`
+      ? `Your login shell, ${platform.shell.loginShell(own)}, did not give its environment: ${answer}. Agents on its PATH may seem to be missing. Check its start-up files, then restart Wheelhouse.`
       : null;
   // Some system profiles replace PATH, which would lose what the app was started with.
   const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
-  // Terminal sets the locale on macOS, not the profile. Without one, shells garble all but ASCII.
-  const locale = process.platform === 'darwin' ? { LANG: 'en_US.UTF-8' } : null;
-  return { environment: { ...locale, ...own, ...login, PATH: [...new Set(folders)].join(delimiter) }, problem };
+  return { environment: { ...base, ...login, PATH: [...new Set(folders)].join(delimiter) }, problem };
 }

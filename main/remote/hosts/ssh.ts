@@ -2,7 +2,10 @@ import type { ChildProcess } from 'node:child_process';
 import { closeSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import * as pty from 'node-pty';
-import { shellQuote, startClean, type Environment } from '../../platform/run';
+import { platform } from '../../platform/platform';
+import { shellQuote, type Environment } from '../../platform/run';
+import { startClean } from '../../platform/start';
+import { Unsupported } from '../../platform/unsupported';
 
 export interface Destination {
   name: string;
@@ -39,7 +42,8 @@ function sshArguments(destination: Destination, settings: string[]): string[] {
 /** Runs `wheelhouse pipe` on a host. The protocol goes over pipes, and ssh's own questions to a terminal beside them. */
 export function startSsh(destination: Destination, env: Environment, onTerminal: (text: string) => void): Ssh {
   const stdio = ['pipe', 'pipe', 'pipe'] as const;
-  if (process.platform === 'win32') {
+  const { posix: sh } = platform.shell;
+  if (sh instanceof Unsupported) {
     const args = sshArguments(destination, ['BatchMode=yes']);
     const child = startClean('ssh', args, { env, stdio: [...stdio], windowsHide: true });
     return { process: child, type: () => undefined, end: () => void child.kill() };
@@ -47,7 +51,7 @@ export function startSsh(destination: Destination, env: Environment, onTerminal:
 
   const { master, slave, pty: path } = (pty as unknown as { native: NativePty }).native.open(80, 24);
   const args = ['-c', WITH_TERMINAL, path, 'ssh', ...sshArguments(destination, [])];
-  const child = startClean('/bin/sh', args, { env, stdio: [...stdio], detached: true });
+  const child = startClean(sh, args, { env, stdio: [...stdio], detached: true });
   const terminal = new ReadStream(master).setEncoding('utf8');
   terminal.on('data', onTerminal).on('error', () => undefined);
   void new Promise((ended) => child.once('exit', ended).once('error', ended)).then(() => {

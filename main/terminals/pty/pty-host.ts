@@ -1,7 +1,7 @@
 import { spawn } from 'node-pty';
 import { incarnationOf } from '../../platform/processes';
-import { keptArgv } from '../keeper';
 import type { Terminal, TerminalHost, TerminalSpec } from '../terminal';
+import { wrappedArgv } from '../wrapper';
 import { ptyCommand } from './pty-command';
 import { PtyTerminal } from './pty-terminal';
 
@@ -11,7 +11,7 @@ export class PtyHost implements TerminalHost {
   readonly #open = new Set<Terminal>();
 
   async open(spec: TerminalSpec): Promise<Terminal> {
-    const { program, args } = ptyCommand(keptArgv(spec));
+    const { program, args } = ptyCommand(wrappedArgv(spec));
     const pty = spawn(program, args, { cwd: spec.cwd, env: spec.environment, cols: 120, rows: 32 });
     const terminal = new PtyTerminal(pty);
     this.#open.add(terminal);

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { CockpitError } from '../../../shared/contract/errors';
-import { startClean } from '../../platform/run';
+import { startClean } from '../../platform/start';
 import { withoutLeak } from './capture';
 import { ControlParser, type ControlEvents } from './control-parser';
 import { commandLine, type TmuxCommand } from './quote';

@@ -1,6 +1,8 @@
 import which from 'which';
 import { toFailure } from '../../../shared/contract/errors';
+import { platform } from '../../platform/platform';
 import { run, type Environment } from '../../platform/run';
+import { Unsupported } from '../../platform/unsupported';
 
 export type TmuxSearch = { program: string; version: string } | { problem: string };
 
@@ -13,9 +15,10 @@ export function isSupportedVersion(version: string): boolean {
 }
 
 export async function findTmux(environment: Environment): Promise<TmuxSearch> {
-  if (process.platform === 'win32') return { problem: 'Windows has no tmux.' };
+  const { tmux } = platform.shell;
+  if (tmux instanceof Unsupported) return { problem: tmux.reason };
   const named = environment.WHEELHOUSE_TMUX;
-  const program = await which(named || 'tmux', { path: environment.PATH, nothrow: true });
+  const program = await which(named || tmux, { path: environment.PATH, nothrow: true });
   if (!program) {
     const missing = named ? `WHEELHOUSE_TMUX names ${named}, which is not a program.` : 'tmux is not installed.';
     return { problem: `${missing} Install tmux 3.3a or later, then restart Wheelhouse.` };

@@ -7,7 +7,9 @@ import type { DataFolder } from '../../foundation/files/data-folder';
 import { readJsonFile } from '../../foundation/files/files';
 import { Incarnation } from '../../platform/process-info';
 import { isAlive } from '../../platform/processes';
-import { run, startApart, type Environment, type RunError } from '../../platform/run';
+import { run, type Environment, type RunError } from '../../platform/run';
+import { startApart } from '../../platform/start';
+import { orElse } from '../../platform/unsupported';
 import { tmuxTimeout, type TmuxAddress } from './control-connection';
 import type { TmuxCommand } from './quote';
 import { serverListeningAt } from './server-process';
@@ -33,7 +35,8 @@ export const SERVER_OPTIONS: TmuxCommand[] = Object.entries({
 /** Our server, if it runs. A socket that a cleaner has removed is made again, so that it can be reached. */
 export async function reachPrivateServer({ tmuxSocket, tmuxServerRecord }: DataFolder): Promise<Incarnation | null> {
   const recorded = await readJsonFile(tmuxServerRecord, Incarnation);
-  const server = recorded && (await isAlive(recorded)) ? recorded : await serverListeningAt(tmuxSocket);
+  // Where sockets cannot be traced, `ensurePrivateServer` still finds an unrecorded server by asking it.
+  const server = recorded && (await isAlive(recorded)) ? recorded : orElse(await serverListeningAt(tmuxSocket), null);
   if (!server || existsSync(tmuxSocket)) return server;
   process.kill(server.pid, 'SIGUSR1');
   for (const end = performance.now() + SOCKET_PATIENCE_MS; !existsSync(tmuxSocket); await delay(20)) {

@@ -1,23 +1,24 @@
-import { readFile } from 'node:fs/promises';
-import { listOpenFiles } from '../../platform/open-files';
+import { platform } from '../../platform/platform';
 import type { Incarnation } from '../../platform/process-info';
 import { listProcesses } from '../../platform/processes';
+import { orElse, Unsupported } from '../../platform/unsupported';
 
 /**
- * The tmux server that listens at a path, even if its socket's file was removed. Null except on Linux.
+ * The tmux server that listens at a path, even if its socket's file was removed.
  * Found without talking to it, since a client of another version can hang or kill a server.
  */
-export async function serverListeningAt(socket: string): Promise<Incarnation | null> {
-  if (process.platform !== 'linux') return null;
-  const table = (await readFile('/proc/net/unix', 'utf8')).split('\n');
-  const inodes = table.filter((line) => line.endsWith(` ${socket}`)).map((line) => `socket:[${line.split(/\s+/)[6]}]`);
-  if (inodes.length === 0) return null;
+export async function serverListeningAt(socket: string): Promise<Incarnation | null | Unsupported> {
+  const names = await platform.processes.socketsAt(socket);
+  if (names instanceof Unsupported) return names;
+  if (names.length === 0) return null;
   for (const { pid, start } of (await listProcesses()).filter(({ name }) => name.startsWith('tmux: server'))) {
-    if ((await listOpenFiles(pid)).some(({ path }) => inodes.includes(path))) return { pid, start };
+    const files = await platform.processes.openFiles(pid);
+    if (files instanceof Unsupported) return files;
+    if (files.some(({ path }) => names.includes(path))) return { pid, start };
   }
   return null;
 }
 
-/** A running server's own binary, which on Linux works even after tmux was upgraded or removed. */
+/** A running server's own binary, which works even after tmux was upgraded. Null leaves it to the installed tmux. */
 export const programOf = (server: Incarnation | null): string | null =>
-  server && process.platform === 'linux' ? `/proc/${server.pid}/exe` : null;
+  server && orElse(platform.processes.binaryOf(server.pid), null);

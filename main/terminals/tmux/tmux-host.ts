@@ -4,8 +4,8 @@ import type { DataFolder } from '../../foundation/files/data-folder';
 import { replaceFile } from '../../foundation/files/files';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
-import { keptArgv } from '../keeper';
 import type { Colours, Terminal, TerminalHost, TerminalSpec } from '../terminal';
+import { wrappedArgv } from '../wrapper';
 import { ensurePrivateServer, reachPrivateServer, SERVER_OPTIONS, SESSION_NAME } from './private-server';
 import { programOf } from './server-process';
 import { DEATH_HINT, PANE_FORMAT, parsePane, TmuxPanes } from './tmux-panes';
@@ -54,7 +54,7 @@ export class TmuxHost implements TerminalHost {
     // Over the connection, the environment appears in no process's arguments.
     const variables = Object.entries(spec.environment).flatMap(([name, value]) => ['-e', `${name}=${value}`]);
     const window = ['-d', '-P', '-F', PANE_FORMAT, '-t', SESSION, '-n', windowName(spec.name), '-c', '/'];
-    const [line = ''] = await panes.connection.run('new-window', ...window, ...variables, '--', ...keptArgv(spec));
+    const [line = ''] = await panes.connection.run('new-window', ...window, ...variables, '--', ...wrappedArgv(spec));
     const terminal = await panes.track(parsePane(line));
     terminal.unfollow();
     if (spec.note) inBackground('leave a note in a pane', terminal.setNote(spec.note));

@@ -4,6 +4,7 @@ import which from 'which';
 import { CockpitError } from '../../../shared/contract/errors';
 import { nullIfMissing } from '../../foundation/files/files';
 import { run, type Environment, type RunError } from '../../platform/run';
+import { orElse } from '../../platform/unsupported';
 import { tmuxTimeout, type TmuxAddress } from './control-connection';
 import { isSupportedVersion } from './find-tmux';
 import { programOf, serverListeningAt } from './server-process';
@@ -32,7 +33,7 @@ export async function readUserServer(
   const socket = await realpath(given).catch(() => given);
   const installed = (): Promise<string | null> =>
     which(environment.WHEELHOUSE_TMUX || 'tmux', { path: environment.PATH, nothrow: true });
-  const program = programOf(await serverListeningAt(socket)) ?? (await installed());
+  const program = programOf(orElse(await serverListeningAt(socket), null)) ?? (await installed());
   if (!program) throw new CockpitError('NO_TMUX', 'tmux is not installed.');
   // tmux keeps tabs and line ends out of session names and titles.
   const format = [

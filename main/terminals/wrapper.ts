@@ -1,17 +1,15 @@
+import { platform } from '../platform/platform';
+import { orElse } from '../platform/unsupported';
 import type { TerminalSpec } from './terminal';
 
 /**
- * On POSIX a small shell is the first process of every terminal. It
+ * The wrapper, a small shell script, is the first process of every terminal where there is a POSIX shell. It
  * - changes folder itself, since tmux expands formats in `-c` and silently starts elsewhere when that fails;
  * - hides our server, so that a `tmux kill-server` typed or run in one terminal cannot end them all;
  * - stays a moment after the program, because tmux can drop the last words of one that exits at once;
- *   after `STAY_SIGNAL` it stays longer, since its own exit hangs up on children that are still tidying up.
+ *   after `LINGER_SIGNAL` it stays longer, since its own exit hangs up on children that are still tidying up.
  */
-export const HAS_KEEPER = process.platform !== 'win32';
-
-export const STAY_SIGNAL = 'SIGUSR1';
-
-const KEEPER = [
+const WRAPPER = [
   'cd -- "$1" || { sleep 0.1; exit 126; }',
   'shift',
   'unset TMUX TMUX_PANE TERM_PROGRAM_VERSION OLDPWD',
@@ -26,6 +24,11 @@ const KEEPER = [
   'exit $code',
 ].join('\n');
 
-export function keptArgv({ argv, cwd }: TerminalSpec): string[] {
-  return HAS_KEEPER ? ['/bin/sh', '-c', KEEPER, 'wheelhouse', cwd, ...argv] : argv;
+const sh = orElse(platform.shell.posix, undefined);
+
+export const HAS_WRAPPER = sh !== undefined;
+export const LINGER_SIGNAL = HAS_WRAPPER ? 'SIGUSR1' : undefined;
+
+export function wrappedArgv({ argv, cwd }: TerminalSpec): string[] {
+  return sh === undefined ? argv : [sh, '-c', WRAPPER, 'wheelhouse', cwd, ...argv];
 }

@@ -1,0 +1,119 @@
+import type { Incarnation, ProcessInfo } from './process-info';
+import type { Environment } from './run';
+import type { Unsupported } from './unsupported';
+
+/** Everything that differs between Linux, macOS and Windows. */
+export interface Platform {
+  processes: ProcessReader;
+  shell: Shell;
+  sockets: Sockets;
+  install: Installer;
+  desktop: Desktop;
+  /** One letter before a colon is a drive. */
+  hasDriveLetters: boolean;
+  /** `setPriority` in a worker leaves the other threads alone. */
+  hasThreadPriority: boolean;
+}
+
+type Answer<Value> = Promise<Value | Unsupported>;
+
+/** A process that is gone, or is not ours to read, gives null or an empty result. */
+export interface ProcessReader {
+  /** One process, or all. Zombies are included. */
+  query(pid?: number): Promise<(ProcessInfo | null)[]>;
+  isParentOf(parent: ProcessInfo, child: ProcessInfo): boolean;
+  /** Whether the start time that a process recorded for itself is the one that we read. */
+  isOwnStart(recorded: string | undefined, process: Incarnation): boolean | Unsupported;
+  argumentsOf(pid: number): Answer<string[]>;
+  ownerOf(pid: number): Answer<number | null>;
+  /** The environment that it started with. */
+  environmentOf(pid: number): Answer<Environment>;
+  /** A path that runs its binary, even after that was upgraded or removed. */
+  binaryOf(pid: number): string | Unsupported;
+  workingFolder(pid: number): Answer<string | null>;
+  openFiles(pid: number): Answer<OpenFile[]>;
+  listeningPorts(pid: number): Answer<number[]>;
+  /** The names that `openFiles` gives to the Unix sockets bound to a path, even if its file was removed. */
+  socketsAt(path: string): Answer<string[]>;
+  flocks: Flocks | Unsupported;
+}
+
+export interface OpenFile {
+  path: string;
+  /** Where the system can, it leads to the very file that is open, even if another now has its path. */
+  handle: string;
+}
+
+/** Exclusive locks only. */
+export interface Flocks {
+  holdersOf(path: string): Promise<number[]>;
+  isHeld(file: OpenFile, pid: number): boolean;
+}
+
+export interface Shell {
+  /** The program that runs POSIX scripts. */
+  posix: string | Unsupported;
+  tmux: string | Unsupported;
+  /** What a child's unused descriptors are pointed at. Unsupported where it inherits none. */
+  nullDevice: string | Unsupported;
+  loginShell(environment: NodeJS.ProcessEnv): string;
+  /** The arguments that make a shell run `command`, if any, and stay open. */
+  interactiveArguments(program: string, command: string | null): string[];
+  /** An inherited environment as a new terminal would have it, before any profile. */
+  baseEnvironment(inherited: Environment): Environment;
+  quotePath(path: string): string;
+  /** The start of a command line that runs a program, in the shell's own place where it can. */
+  execLine(program: string): string;
+  /** How Node spawns our launcher so that a Ctrl-C in the terminal does not reach it. */
+  spawnLauncher(path: string): { program: string; shell: boolean; detached: boolean };
+}
+
+export interface Sockets {
+  /** A socket is a file, which has a mode, outlasts its server and can be removed by a cleaner. */
+  areFiles: boolean;
+  maxPathBytes: number;
+  /** Where a local server listens: at `file`, or else on a pipe that is named after `uniqueName`. */
+  address(file: string, uniqueName: string): string;
+}
+
+/** A binary that acts as Node, and the folder of our programs. */
+export interface Runtime {
+  binary: string;
+  programs: string;
+}
+
+export interface LauncherSpec {
+  home: string;
+  /** The folder of the launcher, and of the `standalone` programs. */
+  bin: string;
+  standalone: string[];
+  /** In order of preference. */
+  runtimes: [Runtime, ...Runtime[]];
+}
+
+export interface Installer {
+  launcherName: string;
+  launcherScript(spec: LauncherSpec): string;
+  /** A packaged app may be an AppImage or a loose folder, which hooks cannot rely on. */
+  appMayMove: boolean;
+  /** Where the `wheelhouse` command can go without an administrator. */
+  commandPath(): string;
+  /** Fails if anything is at `path`, however lately it came. */
+  link(path: string, launcher: string): Promise<void>;
+  isLinkTo(path: string, launcher: string): Promise<boolean>;
+}
+
+export interface Desktop {
+  /** Shortcuts are spelled with ⌘. */
+  hasCommandKey: boolean;
+  /** The menu bar belongs to the screen. One in the window would take Alt from shells. */
+  hasGlobalMenu: boolean;
+  hasTrayTitle: boolean;
+  /** A full-screen window has a Space of its own, which stays black if the window is hidden. */
+  hasFullScreenSpaces: boolean;
+  /** Notifications show only for the id on the installer's shortcut. */
+  needsAppId: boolean;
+  startsAtLoginBy: 'desktop-entry' | 'login-item';
+  /** The command line that runs `argv` in the system's own terminal app. */
+  inTerminalApp(argv: string[]): string[] | Unsupported;
+}

@@ -1,0 +1,22 @@
+import type { Platform } from './contract';
+import { linuxProcesses } from './linux-processes';
+import { posixInstaller, posixShell, unixSockets } from './posix';
+import { Unsupported } from './unsupported';
+
+export const linux: Platform = {
+  processes: linuxProcesses,
+  shell: posixShell,
+  sockets: unixSockets(107),
+  install: { ...posixInstaller, appMayMove: true },
+  desktop: {
+    hasCommandKey: false,
+    hasGlobalMenu: false,
+    hasTrayTitle: false,
+    hasFullScreenSpaces: false,
+    needsAppId: false,
+    startsAtLoginBy: 'desktop-entry',
+    inTerminalApp: () => new Unsupported('Linux has no terminal app of its own.'),
+  },
+  hasDriveLetters: false,
+  hasThreadPriority: true,
+};

@@ -1,0 +1,37 @@
+import type { Platform } from './contract';
+import { macosProcesses } from './macos-processes';
+import { posixInstaller, posixShell, unixSockets } from './posix';
+import { shellQuote } from './run';
+
+// The command is the script's argument, never part of its text.
+const TERMINAL_SCRIPT = [
+  'on run argv',
+  'tell app "Terminal"',
+  'do script (item 1 of argv)',
+  'activate',
+  'end tell',
+  'end run',
+];
+
+export const macos: Platform = {
+  processes: macosProcesses,
+  // Terminal sets the locale, not the profile. Without one, shells garble all but ASCII.
+  shell: { ...posixShell, baseEnvironment: (inherited) => ({ LANG: 'en_US.UTF-8', ...inherited }) },
+  sockets: unixSockets(103),
+  install: posixInstaller,
+  desktop: {
+    hasCommandKey: true,
+    hasGlobalMenu: true,
+    hasTrayTitle: true,
+    hasFullScreenSpaces: true,
+    needsAppId: false,
+    startsAtLoginBy: 'login-item',
+    inTerminalApp: (argv) => [
+      'osascript',
+      ...TERMINAL_SCRIPT.flatMap((line) => ['-e', line]),
+      argv.map(shellQuote).join(' '),
+    ],
+  },
+  hasDriveLetters: false,
+  hasThreadPriority: false,
+};
