@@ -1,42 +1,13 @@
-import * as z from 'zod';
-import { Profile } from '../../shared/features/agents/model';
 import type { PastConversation } from '../../shared/features/sessions/model';
 import type { DataFolder } from '../foundation/files/data-folder';
-import { Incarnation, type ProcessInfo } from '../platform/process-info';
+import type { Incarnation, ProcessInfo } from '../platform/process-info';
 import type { Environment } from '../platform/run';
 import type { Unsupported } from '../platform/unsupported';
 import type { AgentProcess, IdentitySource } from './identity/verify';
-import { Manifest } from './plugins/manifest';
+import type { Launch } from './launch';
 import type { Extra } from './requests';
 import type { TurnReader } from './turn-log';
 import type { AgentWatcher, WatchedSession } from './watcher';
-
-/** How a session was started. It is stored, so that a restart or a resume finds the same settings. */
-export const Launch = z.object({
-  /** A built-in agent's name, or a plugin's manifest as it was then. */
-  adapter: z.union([z.string(), Manifest]),
-  /** As it was then. */
-  profile: Profile.nullable(),
-  /** By the agent's own name for it; null passes none. */
-  mode: z.string().nullable(),
-  /** The conversation that the agent was told to start or resume. */
-  nativeId: z.string().nullable(),
-  /** That conversation has had no turn yet, so it can start again although the agent has no record of it. */
-  blank: z.boolean().optional(),
-  /** Where the agent keeps its settings and conversations. */
-  configHome: z.string(),
-  /** Where a server of the agent's own listens. */
-  socket: z.string().nullable(),
-  /** The agent's process, when it runs in a pane of the user's. */
-  adopted: Incarnation.nullable(),
-  /** The operator's word on its conversation, and the candidates that they chose from. */
-  confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
-  /** The file that its conversation is written to, for an agent with no terminal interface. */
-  transcript: z.string().optional(),
-  /** The values that the operator has chosen for the agent's own options. */
-  options: z.record(z.string(), z.string()).optional(),
-});
-export type Launch = z.infer<typeof Launch>;
 
 export interface LaunchRequest {
   /** The program, then a profile's arguments. */
@@ -60,7 +31,7 @@ export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'blank' | 
 }
 
 /** An agent in a pane that is not a session, as far as its identity can be read from outside. */
-export interface Sighting {
+export interface DiscoveredAgent {
   agent: Incarnation;
   configHome: string;
   title: string;
@@ -72,7 +43,7 @@ export interface Conversations {
   refuseText(text: string): string | null;
   /** Whether a process is this agent's own, and not a wrapper or helper of it. Absent when it cannot be adopted. */
   recognises?(candidate: AgentProcess): boolean;
-  identify?(sighting: Sighting): IdentitySource & { dispose?(): void };
+  identify?(found: DiscoveredAgent): IdentitySource & { dispose?(): void };
   /** Null when it cannot be resumed. */
   resuming: {
     /** The id to resume it by, which differs if it went on as another conversation. Null when there is no record. */

@@ -5,8 +5,8 @@ import type { AgentOption } from '../../shared/features/transcripts/model';
 import type { TurnResult } from '../../shared/features/turns/model';
 import type { Incarnation } from '../platform/process-info';
 import type { GuardedInput, Terminal } from '../terminals/terminal';
-import type { Launch } from './adapter';
 import type { Binding, Finding, IdentitySource } from './identity/verify';
+import type { Launch } from './launch';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from './requests';
 
 export const PERMISSION_DIALOG = 'It asks for permission';

@@ -19,7 +19,7 @@ import { loginEnvironment } from '../foundation/shell/login-environment';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
 import { platform } from '../platform/platform';
-import { NO_TERMINALS, startTerminals } from '../terminals/start-host';
+import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
 import { reachPrivateServer } from '../terminals/tmux/private-server';
 import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
@@ -68,10 +68,10 @@ async function start(
   const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
   defer(() => db.close());
   const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
-  const { host: terminals, withoutTmux } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
+  const { host: terminals, tmuxSocket } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
   defer(() => terminals.close());
 
-  const tmuxSocket = withoutTmux || readOnly ? null : folder.tmuxSocket;
+  const withoutTmux = terminals.durability.durable || readOnly ? null : terminals.durability.reason;
   const status: Status = {
     pid: process.pid,
     version,
@@ -131,7 +131,7 @@ async function start(
     ]),
   );
   // Without tmux its sessions would end with it.
-  if (standIn && tmuxSocket) await offerToLeave(folder);
+  if (standIn && terminals.durability.durable) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, features, status };
 }

@@ -32,7 +32,7 @@ import { Worktrees } from '../core/worktrees/worktrees';
 import { Receipts } from '../foundation/api/receipts';
 import { EventLog } from '../foundation/events/event-log';
 import { Ledger } from '../foundation/store/ledger';
-import { BorrowedPanes } from '../terminals/tmux/borrowed-panes';
+import { AdoptedPanes } from '../terminals/tmux/adopted-panes';
 import type { Foundations } from './foundations';
 
 /** Workspaces, sessions, requests and turns: what every other feature is built on. */
@@ -85,8 +85,8 @@ export function assembleCore(foundations: Foundations): Core {
   worktreeStore.onChange = (row) => {
     for (const { id } of sessionStore.inWorktree(row.id)) sessionStore.update(id, { worktree: forSession(row) });
   };
-  const borrowed = new BorrowedPanes(environment);
-  const sessions = new Sessions(sessionStore, terminals, borrowed, folder);
+  const adoptedPanes = new AdoptedPanes(environment);
+  const sessions = new Sessions(sessionStore, terminals, adoptedPanes, folder);
   const retention = new Retention(sessions, sessionStore, preferences);
   const search = new Search(join(foundations.programs, 'search-worker.js'), {
     store: folder.database,
@@ -115,7 +115,7 @@ export function assembleCore(foundations: Foundations): Core {
   });
   const trust = new TrustRequests(approvals, sessions, sessionStore);
   const discovery = new Discovery(agents, sessions, environment, folder);
-  const adoption = new Adoption(discovery, borrowed, launcher, sessions, sessionStore);
+  const adoption = new Adoption(discovery, adoptedPanes, launcher, sessions, sessionStore);
   const resumer = new Resumer(discovery, launcher, sessions, sessionStore);
   const past = new PastConversations(agents, launcher, sessionStore);
 

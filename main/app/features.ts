@@ -62,7 +62,7 @@ export function assembleFeatures(foundations: Foundations): Features {
   const below = { ...core, integrations };
   const tasks = assembleTasks(below);
   const linked = assembleHosts(below, tasks);
-  const background = assembleBackground(below, foundations.status().withoutTmux);
+  const background = assembleBackground(below, foundations.terminals.durability);
   const drafting = assembleDrafts({
     ...core,
     tasks: tasks.store,

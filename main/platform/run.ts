@@ -43,7 +43,7 @@ export async function run(program: string, args: string[], options?: RunOptions)
 }
 
 /** What a program that `run` rejected for had to say. */
-export function complaintOf(program: string, error: unknown): string {
+export function describeRunError(program: string, error: unknown): string {
   const { output, code, killed } = error as RunError;
   if (code === 'ENOENT') return `${program} is not installed, or its folder is gone`;
   return killed ? `${program} took too long` : output?.slice(-2_000) || toFailure(error).message;

@@ -39,6 +39,6 @@ export function startClean(
 }
 
 /** Starts a program that may outlive the app, in a process session of its own. */
-export function startApart(program: string, args: string[], options: Pick<RunOptions, 'cwd' | 'env'>): ChildProcess {
+export function startDetached(program: string, args: string[], options: Pick<RunOptions, 'cwd' | 'env'>): ChildProcess {
   return startClean(program, args, { ...options, detached: true, stdio: ['ignore', 'ignore', 'ignore'] });
 }

@@ -5,12 +5,17 @@ import { Incarnation } from '../platform/process-info';
 import { isAlive } from '../platform/processes';
 import type { Environment } from '../platform/run';
 
-export const TerminalIncarnation = z.object({
-  /** The first process in the terminal. */
-  root: Incarnation,
-  /** Null for a terminal that the app itself holds. */
-  pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
-});
+export const TerminalIncarnation = z
+  .object({
+    /** The first process in the terminal. */
+    root: Incarnation,
+    /** It outlives the app. */
+    durable: z.boolean().optional(),
+    /** Null outside tmux. */
+    pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
+  })
+  // Stored records without `durable` date from when only tmux panes were.
+  .transform(({ durable, ...rest }) => ({ ...rest, durable: durable ?? rest.pane !== null }));
 export type TerminalIncarnation = z.infer<typeof TerminalIncarnation>;
 
 export interface TerminalSpec {
@@ -19,7 +24,7 @@ export interface TerminalSpec {
   argv: string[];
   cwd: string;
   environment: Environment;
-  /** Stays with a terminal that outlives the app. */
+  /** Stays with a durable terminal. */
   note?: string;
 }
 
@@ -90,7 +95,11 @@ export interface Terminal {
   remove(): Promise<void>;
 }
 
+export type Durability = { durable: true } | { durable: false; reason: string };
+
 export interface TerminalHost {
+  /** Whether the terminals that it opens outlive the app. */
+  readonly durability: Durability;
   open(spec: TerminalSpec): Promise<Terminal>;
   /** The terminals that were there when the app started, by name. */
   readonly recovered: ReadonlyMap<string, Terminal>;

@@ -6,7 +6,7 @@ import type { TerminalSpec } from './terminal';
  * The wrapper, a small shell script, is the first process of every terminal where there is a POSIX shell. It
  * - changes folder itself, since tmux expands formats in `-c` and silently starts elsewhere when that fails;
  * - hides our server, so that a `tmux kill-server` typed or run in one terminal cannot end them all;
- * - stays a moment after the program, because tmux can drop the last words of one that exits at once;
+ * - stays a moment after the program, because tmux can drop the last output of one that exits at once;
  *   after `LINGER_SIGNAL` it stays longer, since its own exit hangs up on children that are still tidying up.
  */
 const WRAPPER = [

@@ -12,10 +12,10 @@ import { FAILURE_MARK, SETTINGS_VARIABLE, type HolderSettings } from './holder-p
 import { fromStart, readEntries, TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
 
-type Particulars = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
+type OwnFields = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
 
 /** What sets one ACP agent apart. */
-export interface AcpAgent extends Pick<AgentAdapter, Particulars | 'projectSettings' | 'markers'> {
+export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSettings' | 'markers'> {
   /** Null when a profile has to name it. */
   program: string | null;
   args: string[];

@@ -16,7 +16,7 @@ export const HolderSettings = z.object({
   mode: z.string().nullable(),
   options: z.record(z.string(), z.string()),
   loginHint: z.string(),
-  /** Said once it is ready. */
+  /** A warning to show once the agent is ready. */
   caution: z.string().nullable(),
 });
 export type HolderSettings = z.infer<typeof HolderSettings>;
@@ -56,7 +56,7 @@ export type HolderState = z.infer<typeof HolderState>;
 /** A permission request in ACP's own words, with all that the agent has said about its call. */
 export const HeldRequest = z.object({
   askedAt: z.number(),
-  /** The kind of the call itself, which a request about its reach replaces. */
+  /** The call's own kind, which a request for access outside the folder replaces. */
   callKind: z.string().nullish(),
   /** The agent never sent the call's own input, which may name another folder. */
   inputUnknown: z.boolean().optional(),

@@ -3,7 +3,7 @@ import { CockpitError } from '../../../shared/contract/errors';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { parseJson } from '../../foundation/files/files';
 import { parseUserJson } from '../../foundation/files/user-text';
-import { complaintOf, run, type Environment } from '../../platform/run';
+import { describeRunError, run, type Environment } from '../../platform/run';
 import type { LaunchRequest } from '../adapter';
 
 const GUARDED = ['bash', 'edit', 'webfetch'];
@@ -46,7 +46,7 @@ const denyUnlessAllowed = (action: string): string => (action === 'allow' ? 'all
 function forSubagent(permissions: Permissions, mustAsk: boolean): [string, unknown][] {
   const asks = (tool: string): boolean =>
     permissions.some(({ permission, action }) => action === 'ask' && covers(permission, tool));
-  // Wildcards go first, so that a tool's own rules still have the last word.
+  // Wildcards go first, so that a tool's own rules still win.
   const tools = [...new Set(permissions.map(({ permission }) => permission))].sort(
     (a, b) => Number(b.includes('*')) - Number(a.includes('*')),
   );
@@ -70,7 +70,7 @@ export async function openCodePermissions(request: LaunchRequest): Promise<Envir
   if (!config) throw refusal('OPENCODE_CONFIG_CONTENT has an unfamiliar shape');
   const listing = await run(command[0] ?? '', ['agent', 'list'], { cwd, env: environment, timeoutMs: 120_000 }).catch(
     (error: unknown) => {
-      throw refusal(`"opencode agent list" fails in that folder: ${complaintOf('opencode', error)}`);
+      throw refusal(`"opencode agent list" fails in that folder: ${describeRunError('opencode', error)}`);
     },
   );
   const listed = [...listing.matchAll(LISTED_AGENT)];

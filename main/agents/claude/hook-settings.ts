@@ -11,7 +11,7 @@ import type { UserHooks } from '../adapter';
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
 const REQUEST_TIMEOUT_SECONDS = 2_000_000;
 
-// With `exec` the hook is the agent's own child, which still says whose it was after it has ended.
+// Run with `exec`, the hook is the agent's own child, so its parent pid names the agent even after it has ended.
 const hookCommand = ({ launcher }: DataFolder): string => `${platform.shell.execLine(launcher)} hook`;
 const adoptedCommand = (folder: DataFolder): string => `${hookCommand(folder)} --adopted`;
 const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'command', command, ...options }] });
@@ -62,7 +62,7 @@ export const userHooks: UserHooks = {
     hasOurs(await readSettings(settingsFile(configHome)).catch(() => ({})), folder),
 
   async set(installed, configHome, folder) {
-    // Through a link to where it leads, so that the link survives.
+    // A symbolic link is followed, so that it survives the write.
     const file = (await realpath(settingsFile(configHome)).catch(nullIfMissing)) ?? settingsFile(configHome);
     const settings = await readSettings(file);
     if (hasOurs(settings, folder) === installed) return;

@@ -22,7 +22,7 @@ import type { ClaudeTurnReader } from './turn-reader';
 
 /** Below this, Claude Code draws only a part of its input box, and marks every pasted line as pasted content. */
 const SMALLEST = { cols: 20, rows: 12 };
-/** What a terminal of ours is given for a write, which leaves room for the footer too. */
+/** The size that our terminal grows to for a write, with room for the footer. */
 const ROOM = { cols: 40, rows: 16 };
 // Unlike Escape, it cannot be rebound and means the same in every editor mode.
 const CTRL_C = '\x03';
@@ -58,7 +58,7 @@ export class ClaudeInput implements TurnChannel {
     if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
     if (typedText(inputBox(screen) ?? cutInputBox(screen) ?? '')) return DRAFT;
     if ((await submitKeys(launch.configHome)) === null) return NO_SUBMIT_KEY;
-    // A write makes room first, and then looks again.
+    // A write enlarges the terminal first, then checks again.
     if (!launch.adopted && (size.cols < ROOM.cols || size.rows < ROOM.rows)) return null;
     if (size.cols < SMALLEST.cols || size.rows < SMALLEST.rows)
       return `Its pane is too small to take a message. Make it at least ${SMALLEST.cols} columns by ${SMALLEST.rows} rows`;

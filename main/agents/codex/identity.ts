@@ -6,8 +6,8 @@ import { platform } from '../../platform/platform';
 import type { Incarnation } from '../../platform/process-info';
 import { isShell, listTree, pathToRoot } from '../../platform/processes';
 import { orElse, Unsupported } from '../../platform/unsupported';
-import type { Launch } from '../adapter';
 import { unavailable, withArguments, type AgentProcess, type Claim, type IdentitySource } from '../identity/verify';
+import type { Launch } from '../launch';
 import { daemonSocket, isRolloutOf, isSubagentRollout, lockFile, locksFolder, threadNames } from './files';
 import { loadedThreads, loaderPort } from './protocol';
 import type { Rpc } from './rpc';
@@ -135,7 +135,7 @@ export class CodexIdentity implements IdentitySource {
     );
     this.#loadedHere = new Set(linked.map(({ id }) => id));
     const [thread] = named;
-    // Each alone only names candidates: a pane can show a thread that another loaded, and names are not unique.
+    // Neither the loader nor the title is proof alone: a pane can show a thread that another loaded, and names are not unique.
     if (thread && named.length === 1 && linked.includes(thread)) {
       return verified(
         thread.id,
@@ -146,7 +146,7 @@ export class CodexIdentity implements IdentitySource {
     return this.#byOperator(remote ? threads : [...new Set([...linked, ...named])], title);
   }
 
-  /** The operator's word holds until a new candidate appears or the title rules it out. */
+  /** The operator's confirmation holds until a new candidate appears or the title rules it out. */
   #byOperator(threads: NamedThread[], title: Title): Claim {
     const { confirmed } = this.terminal;
     const fitting = threadsFitting(threads, title);

@@ -34,13 +34,13 @@ const Asked = z.looseObject({
   cwd: z.string().nullish(),
   startedAtMs: z.number().nullish(),
 });
-const News = z.object({
+const NotificationParams = z.object({
   requestId: z.unknown().optional(),
   item: Item.optional(),
   turn: z.object({ id: z.string(), status: z.string() }).optional(),
 });
 
-interface Open {
+interface OpenRequest {
   rpcId: ServerCall['id'];
   turnId: string;
   /** Without an item of its own, a refusal may leave no trace, so silence does not show that it was allowed. */
@@ -51,7 +51,7 @@ interface Open {
 }
 
 /** A request about an MCP call does not name its item, and a refused call only shows as failed. */
-function mcpDecision({ detail, resolvedAt }: Open, item: Item): Decision | undefined {
+function mcpDecision({ detail, resolvedAt }: OpenRequest, item: Item): Decision | undefined {
   const isIt =
     detail?.kind === 'tool' && detail.tool === item.tool && isDeepStrictEqual(detail.input, item.arguments ?? {});
   if (!isIt || resolvedAt === undefined) return undefined;
@@ -61,7 +61,7 @@ function mcpDecision({ detail, resolvedAt }: Open, item: Item): Decision | undef
 /** The approvals and questions that an app-server sends for a thread and its subagents, and what becomes of them. */
 export class CodexRequests {
   /** By approval id, or else by item id. */
-  readonly #open = new Map<string, Open>();
+  readonly #open = new Map<string, OpenRequest>();
   readonly #patches = new Map<string, Item>();
   readonly #listeners = new Set<() => void>();
   readonly #recheck = new Timer('review requests', () => this.#listeners.forEach((listener) => listener()));
@@ -80,7 +80,7 @@ export class CodexRequests {
 
   async onCall({ id, method, params }: ServerCall, rpc: Rpc): Promise<void> {
     if (id !== undefined) return method in TAKES ? this.#ask({ id, method, params }, rpc) : undefined;
-    const { requestId, item, turn } = News.safeParse(params).data ?? {};
+    const { requestId, item, turn } = NotificationParams.safeParse(params).data ?? {};
     if (method === 'item/started' && item?.changes) this.#patches.set(item.id, item);
     if (method === 'item/completed' && item) this.#patches.delete(item.id);
     for (const [itemId, open] of this.#open) {
@@ -130,13 +130,13 @@ export class CodexRequests {
     if (!asked || !binding) return;
     const { threadId, turnId } = asked;
     const itemId = asked.approvalId ?? asked.itemId ?? `${turnId}/${rpcId}`;
-    const open: Open = { rpcId, turnId, hasItem: !asked.approvalId };
+    const open: OpenRequest = { rpcId, turnId, hasItem: !asked.approvalId };
     this.#open.set(itemId, open);
 
     const thread = await readThread(rpc, threadId);
     let root = thread;
     while (root.parentThreadId) root = await readThread(rpc, root.parentThreadId);
-    // A shared server's other threads are other sessions' business.
+    // A shared server's other threads belong to other sessions.
     if (root.id !== binding.nativeId && !launch.socket) return;
     const patch = method === PATCH ? await this.#patch(rpc, threadId, itemId) : undefined;
     const detail = describeRequest(method, asked, patch);

@@ -20,7 +20,7 @@ export interface ProposedPlan {
   decision: Decision | null;
 }
 
-/** Reads turns, the mode in force and the fate of calls from a thread's rollout file. */
+/** Reads turns, the mode in force and the outcome of calls from a thread's rollout file. */
 export class RolloutReader implements TurnReader {
   mode: string | undefined;
   plan: ProposedPlan | null = null;

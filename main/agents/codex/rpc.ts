@@ -35,7 +35,7 @@ export class Rpc {
 
   /** Null when nothing listens there. */
   static async connect(path: string, onCall: (call: ServerCall, rpc: Rpc) => void): Promise<Rpc | null> {
-    // The path is a link to a shorter one, which Codex names after it. So a link that a cleaner removed is no obstacle.
+    // The path links to a shorter one, named by its hash, so the socket is found even if the link was removed.
     const target = await realpath(path).catch(() => `/tmp/codex-daemon-${process.getuid?.()}/${sha256(path)}`);
     const socket = new WebSocket('ws://localhost/', {
       createConnection: () => connect(target),

@@ -80,7 +80,7 @@ export class CodexWatcher implements AgentWatcher {
     this.#startUp = new StartUp(session, menuOnScreen);
     let lastTitle = '';
     const onTitle = async (): Promise<void> => {
-      // Its spinner and its blinking change the title all the time. Only whether they show is news.
+      // The title's spinner changes all the time. Only its appearing or vanishing matters.
       const title = (await terminal.inspect()).title.replace(/^([\u2800-\u28ff]|\[ . \])/, '*');
       if (title !== lastTitle) this.#expectChange();
       lastTitle = title;
@@ -282,7 +282,7 @@ export class CodexWatcher implements AgentWatcher {
     if (this.#subscribedTo)
       inBackground('leave a thread', rpc.call('thread/unsubscribe', { threadId: this.#subscribedTo }, z.unknown()));
     this.#subscribedTo = id;
-    // The server joins us only to the subagents that start from now on.
+    // The server subscribes us by itself only to subagents that start later.
     await Promise.all((this.#log?.reader.subagentsAtWork() ?? []).map(({ threadId }) => join(threadId)));
     this.#requests.onSubscribed();
   }

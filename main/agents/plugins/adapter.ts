@@ -4,8 +4,8 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { flockHolders } from '../../platform/lock-files';
 import type { Unsupported } from '../../platform/unsupported';
 import type { AgentAdapter } from '../adapter';
+import { ID, idInArguments, WHEELHOUSE, type Manifest } from '../manifest';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
-import { ID, idInArguments, WHEELHOUSE, type Manifest } from './manifest';
 import { PluginWatcher } from './watcher';
 
 const INTERPRETER = /^(node|bun|deno|ruby|perl|python[\d.]*|sh|bash|dash|zsh)$/;

@@ -7,7 +7,7 @@ import { isShell, listTree } from '../../platform/processes';
 import { Unsupported } from '../../platform/unsupported';
 import { readFlockOwner } from '../identity/flock-owner';
 import type { AgentProcess, Claim } from '../identity/verify';
-import { idInArguments, type Manifest } from './manifest';
+import { idInArguments, type Manifest } from '../manifest';
 
 export function lockFolder({ identity }: Manifest, home: string): string | null {
   return 'folder' in identity ? join(home, identity.folder.slice(2)) : null;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { PluginFile } from '../../../shared/features/agents/model';
 import { readDefinitions } from '../../foundation/files/definitions';
-import { Manifest } from './manifest';
+import { Manifest } from '../manifest';
 
 /** Every manifest in a folder. One that is invalid, or shares a name with anything else, has errors and is skipped. */
 export async function loadManifests(

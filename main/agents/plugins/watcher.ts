@@ -8,13 +8,13 @@ import { HAS_WRAPPER } from '../../terminals/wrapper';
 import { hookCaller } from '../hooks/hook-origin';
 import { HookReports } from '../hooks/hook-reports';
 import type { IdentitySource } from '../identity/verify';
+import { idInArguments, type Manifest } from '../manifest';
 import { BUSY, comparable, DIALOG, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import type { AgentWatcher, TurnChannel, WatchedSession } from '../watcher';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
-import { idInArguments, type Manifest } from './manifest';
 
-// Taking a lock changes no file, so after each sign of life the identity is read a few more times.
+// Taking a lock changes no file, so after any activity the identity is read a few more times.
 const RECHECK_DELAYS_MS = [100, 250, 750, 2_000, 5_000];
 const INTERRUPT_KEYS = { 'ctrl-c': '\x03', escape: '\x1b' };
 

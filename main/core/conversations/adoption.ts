@@ -1,10 +1,10 @@
 import { CockpitError } from '../../../shared/contract/errors';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { serial } from '../../../shared/lib/serial';
-import type { Launch } from '../../agents/adapter';
+import type { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { isSameProcess } from '../../platform/processes';
-import type { BorrowedPanes } from '../../terminals/tmux/borrowed-panes';
+import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
 import type { Launcher } from '../sessions/launcher';
 import { freshProcess } from '../sessions/rules';
 import type { SessionRow } from '../sessions/session-row';
@@ -20,7 +20,7 @@ export class Adoption {
 
   constructor(
     private readonly discovery: Discovery,
-    private readonly borrowed: BorrowedPanes,
+    private readonly adoptedPanes: AdoptedPanes,
     private readonly launcher: Launcher,
     private readonly sessions: Sessions,
     private readonly store: SessionStore,
@@ -34,7 +34,7 @@ export class Adoption {
       const { nativeId } = found.identity;
       const resuming = adapterOf(choice).conversations?.resuming;
       const blank = resuming?.restartsBlank && nativeId !== null && !(await resuming.find(nativeId, configHome));
-      const terminal = await this.borrowed.borrow(found.socket, paneId);
+      const terminal = await this.adoptedPanes.adopt(found.socket, paneId);
       if (!isSameProcess(terminal.incarnation.root, root)) {
         await terminal.remove();
         throw new CockpitError('PANE_NOT_FOUND', `Pane ${paneId} changed while it was being adopted. Look again.`);

@@ -1,6 +1,6 @@
 import type { PastConversation } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
-import type { Launch } from '../../agents/adapter';
+import type { Launch } from '../../agents/launch';
 import { adapterOf, configHomeIn, nameOf, type AgentRegistry } from '../../agents/registry';
 import type { Launcher } from '../sessions/launcher';
 import { AUTOMATIC_TITLE_LENGTH } from '../sessions/rules';

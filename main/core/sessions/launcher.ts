@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { CockpitError } from '../../../shared/contract/errors';
 import type { ParsedInputOf } from '../../../shared/features';
-import type { Launch } from '../../agents/adapter';
 import { checkHealth } from '../../agents/health-check';
+import type { Launch } from '../../agents/launch';
 import {
   adapterOf,
   configHomeIn,

@@ -12,8 +12,8 @@ import {
   type SessionAction,
   type SessionVerb,
 } from '../../../shared/features/sessions/model';
-import { Launch } from '../../agents/adapter';
 import { Binding, notVerified } from '../../agents/identity/verify';
+import { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { Incarnation } from '../../platform/process-info';
 import { TerminalIncarnation } from '../../terminals/terminal';

@@ -8,7 +8,7 @@ import { inBackground } from '../../foundation/log/log';
 import type { ProcessInfo } from '../../platform/process-info';
 import { isAlive, isSameProcess } from '../../platform/processes';
 import type { Terminal, TerminalHost } from '../../terminals/terminal';
-import type { BorrowedPanes } from '../../terminals/tmux/borrowed-panes';
+import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
 import { LiveSession, type SessionNews } from './live-session';
 import { applyEnd } from './rules';
 import type { SessionRow } from './session-row';
@@ -32,7 +32,7 @@ export class Sessions {
   constructor(
     private readonly store: SessionStore,
     private readonly terminals: TerminalHost,
-    private readonly borrowed: BorrowedPanes,
+    private readonly adoptedPanes: AdoptedPanes,
     private readonly folder: DataFolder,
   ) {}
 
@@ -42,7 +42,7 @@ export class Sessions {
     for (const row of store.running()) {
       const pane = row.launch.adopted && row.terminal?.pane;
       const found = pane
-        ? await this.borrowed.borrow(pane.socket, pane.id).catch((error: Error) => error)
+        ? await this.adoptedPanes.adopt(pane.socket, pane.id).catch((error: Error) => error)
         : terminals.recovered.get(row.id);
       const terminal = found instanceof Error ? undefined : found;
       if (terminal && isOwnTerminal(row, terminal)) {
@@ -57,7 +57,8 @@ export class Sessions {
         store.update(row.id, { ...applyEnd(row, { kind: 'lost', cause }), stopCause: cause });
         continue;
       }
-      const cause = row.terminal?.pane === null ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
+      const cause =
+        row.terminal?.durable === false ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
       store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
     }
     for (const [id, terminal] of terminals.recovered) {
@@ -125,16 +126,16 @@ export class Sessions {
     this.store.delete(row);
   }
 
-  /** Sessions in tmux run on; the others cannot, and are stopped in good order. */
+  /** Sessions in durable terminals run on; the others cannot, and are stopped in good order. */
   async close(): Promise<void> {
     const sessions = this.all();
     await Promise.allSettled(
       sessions.map((session) =>
-        session.terminal.incarnation.pane ? session.saveScreen() : session.stop(ENDED_WITH_APP),
+        session.terminal.incarnation.durable ? session.saveScreen() : session.stop(ENDED_WITH_APP),
       ),
     );
     for (const session of sessions) session.detach();
-    this.borrowed.close();
+    this.adoptedPanes.close();
   }
 
   #watch(stored: SessionRow, terminal: Terminal): LiveSession {

@@ -29,7 +29,7 @@ function ourTools(): McpServer[] {
   return [{ name: MCP_SERVER_NAME, ...mcpCommand({ launcher: process.env.WHEELHOUSE_CLI ?? '' }), env }];
 }
 
-/** A step that fails says which it was. A missing login speaks for itself. */
+/** Names the step in its error, unless a login is missing. */
 function step<Result>(failure: string, work: Promise<Result>): Promise<Result> {
   return work.catch((error: unknown) => {
     throw needsLogin(error) ? error : new Error(`${failure}: ${describeFailure(error)}`);

@@ -18,7 +18,7 @@ import { Conversation } from './conversation';
 import { describeFailure, needsLogin } from './failure';
 import { Journal } from './journal';
 
-const START_PATIENCE_MS = 120_000;
+const START_TIMEOUT_MS = 120_000;
 // An agent that dies closes its output a moment before its exit is known, and the exit says more.
 const EXIT_LAG_MS = 500;
 const REFUSED_AS_MALFORMED = /^\{"jsonrpc":"2\.0","id":[^{]*"error":\{"code":-32(700|600|602),/;
@@ -29,7 +29,7 @@ for (const name of [SETTINGS_VARIABLE, 'ELECTRON_RUN_AS_NODE']) delete process.e
 const journal = new Journal(settings.transcript);
 const [program = '', ...args] = settings.argv;
 const agent = spawn.spawn(program, args);
-let lastComplaint = '';
+let lastErrorLine = '';
 let failure: Promise<never> | undefined;
 
 /** The first cause counts. On a full disk the holder outlives its agent, until the transcript is whole. */
@@ -101,13 +101,13 @@ agent.on('error', (error) => void fail(`${program} could not be started: ${error
 agent.on('exit', (code, signal) => {
   const when = conversation.state.nativeId === null ? ' before it had finished the ACP handshake' : '';
   const cause = (): string =>
-    `The agent ended with ${signal ?? `code ${code}`}${when}${lastComplaint && `: ${lastComplaint}`}`;
+    `The agent ended with ${signal ?? `code ${code}`}${when}${lastErrorLine && `: ${lastErrorLine}`}`;
   setTimeout(() => void fail(cause(), code || 1), EXIT_LAG_MS / 2);
 });
 createInterface(agent.stderr).on('line', (styled) => {
   const line = stripVTControlCharacters(styled);
   journal.printLine(line);
-  lastComplaint = oneLine(line, 300) || lastComplaint;
+  lastErrorLine = oneLine(line, 300) || lastErrorLine;
 });
 conversation.connection.signal.addEventListener('abort', () => void giveUp(conversation.connection.signal.reason));
 
@@ -122,7 +122,7 @@ if (platform.sockets.areFiles)
 journal.add({ type: 'start' });
 const overdue = setTimeout(
   () => void fail('The ACP handshake failed: it did not answer in two minutes'),
-  START_PATIENCE_MS,
+  START_TIMEOUT_MS,
 );
 await conversation.start(settings).catch(giveUp);
 clearTimeout(overdue);

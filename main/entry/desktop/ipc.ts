@@ -5,17 +5,17 @@ import type { Peer } from '../../foundation/api/handlers';
 import { offerCommand } from './install-command';
 import { showMenu } from './menu';
 import { PAGE_URL } from './page-protocol';
-import type { Presence } from './tray';
+import type { TrayControls } from './tray';
 
 /**
  * Makes the window's page the operator. Its credential is being that page: the top frame, at our own address.
- * Its calls wait until the function that this gives is called.
+ * The page's calls wait until the returned function is called.
  */
-export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, presence: Presence) => void {
+export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, trayControls: TrayControls) => void {
   const page = window.webContents;
   const early: Parameters<Dispatcher['receive']>[] = [];
   let receive = (...call: Parameters<Dispatcher['receive']>): unknown => early.push(call);
-  let presence: Presence | undefined;
+  let trayControls: TrayControls | undefined;
   const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
     senderFrame === page.mainFrame && senderFrame.url === PAGE_URL;
 
@@ -41,9 +41,9 @@ export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, p
   });
   page.ipc.on(
     CHANNELS.waiting,
-    (event, count: unknown) => isOurPage(event) && presence?.setWaiting(Number(count) || 0),
+    (event, count: unknown) => isOurPage(event) && trayControls?.setWaiting(Number(count) || 0),
   );
-  page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && presence?.showWindow());
+  page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && trayControls?.showWindow());
   page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
   page.ipc.on(CHANNELS.menu, (event, at: unknown) => isOurPage(event) && showMenu(window, at));
   page.ipc.on(CHANNELS.offerCommand, (event) => isOurPage(event) && offerCommand());
@@ -55,7 +55,7 @@ export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, p
   });
 
   return (dispatcher, given) => {
-    presence = given;
+    trayControls = given;
     receive = (...call) => dispatcher.receive(...call);
     for (const call of early.splice(0)) receive(...call);
   };

@@ -22,7 +22,7 @@ function followPreferences({ features }: Cockpit): void {
   function apply({ theme, startAtLogin, shortcuts }: Preferences): void {
     nativeTheme.themeSource = theme;
     showKeysInMenu(shortcuts);
-    // Also at each start while it is on, since the app may have moved.
+    // The login entry is rewritten at each start too, since the app may have moved.
     if (startAtLogin !== startsAtLogin)
       inBackground('set the start at login', setStartAtLogin(startAtLogin, folder.home));
     startsAtLogin = startAtLogin;

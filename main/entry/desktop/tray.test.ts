@@ -21,9 +21,9 @@ vi.mock('electron', () => ({
 test('the tray is given an image only for a change that lasts, since each one stays in memory', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const presence = stayInTray({ on: vi.fn() } as unknown as BrowserWindow, '');
+  const trayControls = stayInTray({ on: vi.fn() } as unknown as BrowserWindow, '');
   async function countsThenQuiet(...counts: number[]) {
-    for (const count of counts) presence.setWaiting(count);
+    for (const count of counts) trayControls.setWaiting(count);
     await vi.runAllTimersAsync();
     return given.images.splice(0);
   }

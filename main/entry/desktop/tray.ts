@@ -3,19 +3,19 @@ import { app, Menu, nativeImage, Tray, type BrowserWindow, type NativeImage } fr
 import { Timer } from '../../foundation/clock/timer';
 import { platform } from '../../platform/platform';
 
-// Making it holds up the main process, which the first terminal is waiting for.
+// Creating the tray blocks the main process, so the first terminal goes first.
 const TRAY_DELAY_MS = 1_000;
 // On Linux, Electron 33 never frees an image that the tray was given (18 kB), so the icon changes only once it has to.
 const ICON_DELAY_MS = 700;
 
 /** How the cockpit shows itself outside its window. */
-export interface Presence {
+export interface TrayControls {
   setWaiting(count: number): void;
   showWindow(): void;
 }
 
 /** Closing the window only hides it, so that requests still arrive and rules still answer. */
-export function stayInTray(window: BrowserWindow, appFolder: string): Presence {
+export function stayInTray(window: BrowserWindow, appFolder: string): TrayControls {
   const icon = (name: string): NativeImage => nativeImage.createFromPath(join(appFolder, 'assets', `${name}.png`));
   let tray: Tray | undefined;
   let waitingCount = 0;

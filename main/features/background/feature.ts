@@ -3,6 +3,7 @@ import type { operationCommands } from '../../../shared/features/background/oper
 import type { runCommands, scheduleCommands } from '../../../shared/features/background/runs';
 import { Gate } from '../../core/approvals/gate';
 import type { HandlersFor } from '../../foundation/api/handlers';
+import type { Durability } from '../../terminals/terminal';
 import type { BackgroundContext } from './context';
 import { jobHandlers } from './jobs/handlers';
 import { Jobs } from './jobs/jobs';
@@ -25,7 +26,7 @@ interface Background {
 /** Builds jobs, runs, schedules and operations on the features below them. */
 export function assembleBackground(
   below: Omit<BackgroundContext, 'journal' | 'gate'>,
-  withoutTmux: string | null,
+  durability: Durability,
 ): Background {
   const gate = new Gate(below.approvals, below.approvalStore, below.sessions);
   const context = { ...below, gate, journal: new Journal(below.db) };
@@ -42,7 +43,7 @@ export function assembleBackground(
     schedules,
     parts: [gate, jobs, operations, runs, schedules],
     handlers: {
-      ...jobHandlers(jobs, context, withoutTmux),
+      ...jobHandlers(jobs, context, durability),
       ...runHandlers(runs, context),
       ...scheduleHandlers(schedules, runs, context),
       ...operationHandlers(operations, context),

@@ -3,7 +3,7 @@ import { CockpitError } from '../../../shared/contract/errors';
 import type { ParsedInputOf } from '../../../shared/features';
 import type { Worktree } from '../../../shared/features/worktrees/model';
 import type { Git } from '../../foundation/git/git';
-import { complaintOf, run } from '../../platform/run';
+import { describeRunError, run } from '../../platform/run';
 
 const GH_TIMEOUT_MS = 120_000;
 
@@ -33,7 +33,7 @@ export async function openPullRequest(
       env: { ...git.environment, GH_PROMPT_DISABLED: '1' },
       timeoutMs: GH_TIMEOUT_MS,
     }).catch((error: unknown) =>
-      Promise.reject(new CockpitError('GH_FAILED', `${context} ${complaintOf('gh', error)}`)),
+      Promise.reject(new CockpitError('GH_FAILED', `${context} ${describeRunError('gh', error)}`)),
     );
   const remote = await remoteFor(git, baseBranch);
   await gh(['repo', 'view', '--json', 'name'], 'Nothing was pushed. gh says:');

@@ -5,7 +5,7 @@ import { CockpitError } from '../../../shared/contract/errors';
 import { readCommandLine } from '../../core/approvals/command-line';
 import { expandHome } from '../../foundation/files/files';
 import { shellQuote, type Environment } from '../../platform/run';
-import { startApart } from '../../platform/start';
+import { startDetached } from '../../platform/start';
 
 // A program with no display to open its window on fails within this time.
 const EARLY_FAILURE_MS = 1_000;
@@ -35,7 +35,7 @@ export async function chooseProgram(
 }
 
 export async function openWindow([program = '', ...args]: string[], cwd: string, env: Environment): Promise<void> {
-  const child = startApart(program, args, { cwd, env });
+  const child = startDetached(program, args, { cwd, env });
   child.unref();
   const failure = await Promise.race([
     once(child, 'exit').then(

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 
-/** What is under way must still be able to record how it ends. */
+/** Room for running work to record its end. */
 const RESERVED_BYTES = 32 * 1024 * 1024;
 
 export const isDiskFull = (error: unknown): boolean =>

@@ -9,9 +9,9 @@ const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 const keptRef = (commit: string): string => `refs/wheelhouse/${commit}`;
 
 // A commit arrives before the report or the brief that names it.
-const ON_ITS_WAY_MS = 60 * 60_000;
+const IN_TRANSIT_MS = 60 * 60_000;
 const keptAt = new Map<string, number>();
-const isOnItsWay = (commit: string): boolean => performance.now() - (keptAt.get(commit) ?? -Infinity) < ON_ITS_WAY_MS;
+const isInTransit = (commit: string): boolean => performance.now() - (keptAt.get(commit) ?? -Infinity) < IN_TRANSIT_MS;
 
 async function keep(git: Git, commit: string): Promise<void> {
   keptAt.set(commit, performance.now());
@@ -22,7 +22,7 @@ async function keep(git: Git, commit: string): Promise<void> {
 export async function releaseKept(git: Git, isNeeded: (commit: string) => boolean): Promise<void> {
   if (!(await git.isInRepository())) return;
   for (const commit of lines(await git.run(['for-each-ref', '--format=%(refname:lstrip=2)', keptRef('')])))
-    if (/^[0-9a-f]{40,}$/.test(commit) && !isOnItsWay(commit) && !isNeeded(commit))
+    if (/^[0-9a-f]{40,}$/.test(commit) && !isInTransit(commit) && !isNeeded(commit))
       await git.run(['update-ref', '-d', keptRef(commit)]);
 }
 
@@ -34,7 +34,7 @@ export async function landmarks(git: Git): Promise<string[]> {
   return [...lines(recent), ...lines(roots)];
 }
 
-/** Writes what a repository with the `known` commits lacks of `commit`. It never gives a stranger the whole history. */
+/** Writes what a repository with the `known` commits lacks of `commit`. An unrelated one is refused. */
 export async function writeBundle(git: Git, file: string, commit: string, known: string[]): Promise<void> {
   const shared = lines(await git.run(['rev-list', '--no-walk', '--ignore-missing', ...known, '--']));
   if (shared.length === 0)

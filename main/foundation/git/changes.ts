@@ -65,7 +65,7 @@ export async function changedFiles(plain: Git, ...range: string[]): Promise<Chan
   });
 }
 
-/** Lets `look` see the checkout with every change staged, untracked files too. So they hold still while an agent writes. */
+/** Lets `look` see the checkout with every change staged, untracked files too: a snapshot while an agent writes. */
 export function withAllStaged<Result>(git: Git, look: (staged: Git) => Promise<Result>): Promise<Result> {
   return git.withScratchIndex('discard', async (staged) => {
     // What cannot be staged, such as an empty repository, is left out.

@@ -2,7 +2,7 @@ import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CockpitError } from '../../../shared/contract/errors';
-import { complaintOf, runExpecting, type Environment, type Exit, type RunError } from '../../platform/run';
+import { describeRunError, runExpecting, type Environment, type Exit, type RunError } from '../../platform/run';
 import { nullIfMissing } from '../files/files';
 
 // Hooks, large checkouts and pushes take their time.
@@ -10,7 +10,7 @@ const TIMEOUT_MS = 10 * 60_000;
 
 /** Keeps the runner's own error, whose code tells a missing git from one that failed. */
 function failure(args: string[], cause: unknown): CockpitError {
-  const error = new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${complaintOf('git', cause)}`, { args });
+  const error = new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${describeRunError('git', cause)}`, { args });
   return Object.assign(error, { cause });
 }
 

@@ -13,6 +13,6 @@ const SECRETS: [RegExp, string][] = [
   [/(?<![\w\\/-])[\w-]{43}(?![\w-])/g, HIDDEN],
 ];
 
-/** Hides what looks like a credential. It is a net beneath the rule that none is logged. */
+/** Hides what looks like a credential. A safeguard: none should be logged at all. */
 export const redact = (text: string): string =>
   SECRETS.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);

@@ -1,6 +1,6 @@
 import { spawn } from 'node-pty';
 import { incarnationOf } from '../../platform/processes';
-import type { Terminal, TerminalHost, TerminalSpec } from '../terminal';
+import type { Durability, Terminal, TerminalHost, TerminalSpec } from '../terminal';
 import { wrappedArgv } from '../wrapper';
 import { ptyCommand } from './pty-command';
 import { PtyTerminal } from './pty-terminal';
@@ -10,13 +10,19 @@ export class PtyHost implements TerminalHost {
   readonly recovered = new Map<string, Terminal>();
   readonly #open = new Set<Terminal>();
 
+  readonly durability: Durability;
+
+  constructor(reason: string) {
+    this.durability = { durable: false, reason };
+  }
+
   async open(spec: TerminalSpec): Promise<Terminal> {
     const { program, args } = ptyCommand(wrappedArgv(spec));
     const pty = spawn(program, args, { cwd: spec.cwd, env: spec.environment, cols: 120, rows: 32 });
     const terminal = new PtyTerminal(pty);
     this.#open.add(terminal);
     void terminal.ended.then(() => this.#open.delete(terminal));
-    terminal.incarnation = { root: (await incarnationOf(pty.pid)) ?? terminal.incarnation.root, pane: null };
+    terminal.incarnation.root = (await incarnationOf(pty.pid)) ?? terminal.incarnation.root;
     return terminal;
   }
 

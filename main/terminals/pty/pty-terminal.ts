@@ -28,7 +28,7 @@ const UNSERIALIZED_MODES = [25, 1006];
 export class PtyTerminal implements Terminal {
   readonly ended: Promise<TerminalEnd>;
   /** The root's start time is filled in just after the process exists. */
-  incarnation: TerminalIncarnation;
+  readonly incarnation: TerminalIncarnation;
   readonly #screen: xterm.Terminal;
   readonly #serializer = new SerializeAddon();
   readonly #modeSequences = new Map<number, string>();
@@ -39,7 +39,7 @@ export class PtyTerminal implements Terminal {
   #quietSince = 0;
 
   constructor(private readonly pty: IPty) {
-    this.incarnation = { root: { pid: pty.pid, start: '' }, pane: null };
+    this.incarnation = { root: { pid: pty.pid, start: '' }, durable: false, pane: null };
     const { cols, rows } = pty;
     this.#screen = new xterm.Terminal({ cols, rows, scrollback: SCROLLBACK_LINES, allowProposedApi: true });
     this.#screen.loadAddon(this.#serializer);

@@ -23,7 +23,7 @@ function capturedLines(shown: string[]): string[] {
   return (text.endsWith(PROBE) ? text : unescape(text)).slice(0, -PROBE.length).replace(/\n$/, '').split('\n');
 }
 
-/** What to send for these commands, and the way from its replies to theirs. */
+/** The commands to send instead, and how to map their replies back. */
 export function withoutLeak(
   commands: TmuxCommand[],
   buffer: string,

@@ -38,7 +38,7 @@ export const tmuxTimeout = (socket: string): CockpitError =>
 // If the app dies, the second `cat` goes on draining the client. Otherwise a flooding pane would block for good.
 const DRAINED = '"$@" | { cat; cat >/dev/null; }';
 
-/** One control-mode client. It starts with all output off, and has no say in any window's size. */
+/** One control-mode client. It starts with all output off, and does not affect any window's size. */
 export class ControlConnection {
   readonly #client: ChildProcessWithoutNullStreams;
   readonly #fences = { command: randomUUID(), request: randomUUID() };
@@ -134,7 +134,7 @@ export class ControlConnection {
       clearInterval(this.#watchdog);
       this.#watchdog = undefined;
     } else if (++this.#silentSeconds === PATIENCE_SECONDS) {
-      // They keep their places, since their replies may still come.
+      // Timed-out requests stay queued, since their replies may still come.
       for (const request of this.#requests) {
         request.fail(tmuxTimeout(this.address.socket));
         request.succeed = () => undefined;

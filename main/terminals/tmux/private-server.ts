@@ -8,14 +8,14 @@ import { readJsonFile } from '../../foundation/files/files';
 import { Incarnation } from '../../platform/process-info';
 import { isAlive } from '../../platform/processes';
 import { run, type Environment, type RunError } from '../../platform/run';
-import { startApart } from '../../platform/start';
+import { startDetached } from '../../platform/start';
 import { orElse } from '../../platform/unsupported';
 import { tmuxTimeout, type TmuxAddress } from './control-connection';
 import type { TmuxCommand } from './quote';
 import { serverListeningAt } from './server-process';
 
 export const SESSION_NAME = 'wheelhouse';
-const SOCKET_PATIENCE_MS = 10_000;
+const SOCKET_TIMEOUT_MS = 10_000;
 
 /** For our own server only. */
 export const SERVER_OPTIONS: TmuxCommand[] = Object.entries({
@@ -39,7 +39,7 @@ export async function reachPrivateServer({ tmuxSocket, tmuxServerRecord }: DataF
   const server = recorded && (await isAlive(recorded)) ? recorded : orElse(await serverListeningAt(tmuxSocket), null);
   if (!server || existsSync(tmuxSocket)) return server;
   process.kill(server.pid, 'SIGUSR1');
-  for (const end = performance.now() + SOCKET_PATIENCE_MS; !existsSync(tmuxSocket); await delay(20)) {
+  for (const end = performance.now() + SOCKET_TIMEOUT_MS; !existsSync(tmuxSocket); await delay(20)) {
     if (!(await isAlive(server))) return null;
     if (performance.now() > end) throw tmuxTimeout(tmuxSocket);
   }
@@ -60,7 +60,7 @@ export async function ensurePrivateServer({ program, socket }: TmuxAddress, envi
   if (await hasOurSession({ program, socket })) return;
   // The first window stays, dead and with no process, so that the session exists when it has no terminals.
   const start = ['set', '-g', 'remain-on-exit', 'on', ';', 'new-session', '-d', '-s', SESSION_NAME, 'sh', '-c', ':'];
-  const client = startApart(program, ['-u', '-f', '/dev/null', '-S', socket, ...start], {
+  const client = startDetached(program, ['-u', '-f', '/dev/null', '-S', socket, ...start], {
     cwd: '/',
     // Panes inherit the server's environment, and this one may outlast many logins.
     env: { PATH: environment.PATH, SHELL: environment.SHELL, LANG: environment.LANG },

@@ -43,11 +43,11 @@ export function parsePane(line: string): PaneListing {
 /** The panes of one session on one running tmux server, over one connection that is renewed when it drops. */
 export class TmuxPanes {
   readonly #terminals = new Map<string, TmuxTerminal>();
-  readonly #pausedStrangers = new Set<string>();
+  readonly #pausedUntracked = new Set<string>();
   #connection: ControlConnection;
   #server: Incarnation | null = null;
   #open = true;
-  #greeted = false;
+  #handshakeDone = false;
 
   private constructor(
     private readonly address: TmuxAddress,
@@ -59,7 +59,7 @@ export class TmuxPanes {
   static async attach(address: TmuxAddress, session: string): Promise<TmuxPanes> {
     const panes = new TmuxPanes(address, session);
     try {
-      await panes.#greet();
+      await panes.#handshake();
     } catch (error) {
       panes.close();
       throw error;
@@ -84,20 +84,20 @@ export class TmuxPanes {
     return (await this.#connection.run('list-panes', '-s', '-t', this.session, '-F', PANE_FORMAT)).map(parsePane);
   }
 
-  /** The connection closes when the last `borrowed` pane is given back. */
-  async track({ id, windowId, pid }: PaneListing, { borrowed = false } = {}): Promise<TmuxTerminal> {
+  /** The connection closes when the last `adopted` pane is released. */
+  async track({ id, windowId, pid }: PaneListing, { adopted = false } = {}): Promise<TmuxTerminal> {
     const root = (await incarnationOf(pid)) ?? { pid, start: '' };
     const pane = { socket: this.address.socket, id, server: this.server };
-    const giveBack = (): void => {
+    const release = (): void => {
       terminal.unfollow();
       if (this.#terminals.get(id) === terminal) this.#terminals.delete(id);
       if (this.#terminals.size === 0) this.close();
     };
     const terminal = new TmuxTerminal(
-      { root, pane },
+      { root, durable: true, pane },
       windowId,
       () => this.#connection,
-      borrowed ? { giveBack } : undefined,
+      adopted ? { release } : undefined,
     );
     this.#terminals.set(id, terminal);
     return terminal;
@@ -137,7 +137,7 @@ export class TmuxPanes {
     });
   }
 
-  async #greet(): Promise<void> {
+  async #handshake(): Promise<void> {
     const pid = Number((await this.#connection.run('display', '-p', '#{pid}'))[0]);
     this.#server ??= await incarnationOf(pid);
     if (this.server.pid !== pid) throw new CockpitError('TMUX_GONE', 'Another tmux server has taken the socket.');
@@ -148,12 +148,12 @@ export class TmuxPanes {
       ['refresh-client', ...pauses],
       ['refresh-client', '-B', 'deaths::#{W:#{P:#{?pane_dead,#{pane_id}=#{pane_dead_status}#{pane_dead_signal},}}}'],
     ]);
-    this.#greeted = true;
+    this.#handshakeDone = true;
   }
 
   async #reconnect(): Promise<void> {
-    if (!this.#open || !this.#greeted) return;
-    this.#greeted = false;
+    if (!this.#open || !this.#handshakeDone) return;
+    this.#handshakeDone = false;
     for (let pause = FIRST_RETRY_MS; this.#open; pause = Math.min(pause * 2, LONGEST_RETRY_MS)) {
       const outcome = await this.#tryToReconnect().catch((error: unknown) =>
         log.warn({ err: error }, 'tmux is out of reach'),
@@ -175,7 +175,7 @@ export class TmuxPanes {
     if (!(await isAlive(this.server)) || !this.#open) return 'ended';
     this.#connection = this.#connect();
     try {
-      await this.#greet();
+      await this.#handshake();
       return 'connected';
     } catch (error) {
       this.#connection.close();
@@ -196,8 +196,8 @@ export class TmuxPanes {
     const terminal = this.#terminals.get(pane);
     if (terminal) return terminal.onOutput(bytes);
     // A pane that someone else made streams until it is paused.
-    if (this.#pausedStrangers.has(pane)) return;
-    this.#pausedStrangers.add(pane);
+    if (this.#pausedUntracked.has(pane)) return;
+    this.#pausedUntracked.add(pane);
     inBackground('pause a pane', this.#connection.run('refresh-client', '-A', `${pane}:pause`));
   }
 

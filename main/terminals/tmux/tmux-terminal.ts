@@ -47,7 +47,7 @@ export class TmuxTerminal implements Terminal {
     /** The connection is replaced when it drops, but always leads to this pane's own server. */
     private readonly tmux: () => ControlConnection,
     /** For a pane of the user's, which is never resized or closed: how to let go of it. */
-    private readonly borrowed?: { giveBack(): void },
+    private readonly adopted?: { release(): void },
   ) {
     this.#pane = incarnation.pane.id;
     this.ended = new Promise((resolve) => (this.end = resolve));
@@ -119,8 +119,8 @@ export class TmuxTerminal implements Terminal {
   /** A subscription belongs to one connection. With only its name, the command ends it. */
   renewSubscription(): void {
     const name = `state${this.#pane.slice(1)}`;
-    // Only a borrowed pane outlives its agent, and reading the foreground costs tmux a look at /proc each second.
-    const format = `${this.borrowed ? FOREGROUND : ''} #{pane_title}`;
+    // Only an adopted pane outlives its agent, and reading the foreground costs tmux a look at /proc each second.
+    const format = `${this.adopted ? FOREGROUND : ''} #{pane_title}`;
     const subscription = this.#stateListeners.size > 0 ? `${name}:${this.#pane}:${format}` : name;
     this.tmux()
       .run('refresh-client', '-B', subscription)
@@ -128,19 +128,19 @@ export class TmuxTerminal implements Terminal {
   }
 
   async resize({ cols, rows }: TerminalSize): Promise<void> {
-    if (this.borrowed) return;
+    if (this.adopted) return;
     await this.tmux().run('resize-window', '-t', this.windowId, '-x', String(cols), '-y', String(rows));
   }
 
   async releaseSize(): Promise<void> {
-    if (this.borrowed) return;
+    if (this.adopted) return;
     const unpin = commandLine(['set', '-w', '-t', this.windowId, 'window-size', 'latest']);
     await this.tmux().run('if-shell', '-F', '-t', this.windowId, '#{window_linked}', unpin);
   }
 
   /** tmux tells the program in its current window that it has the focus. The first window holds none. */
   async setFocused(focused: boolean): Promise<void> {
-    if (this.borrowed) return;
+    if (this.adopted) return;
     await this.tmux().run('select-window', '-t', `=${SESSION_NAME}:${focused ? this.windowId : '^'}`);
   }
 
@@ -201,7 +201,7 @@ export class TmuxTerminal implements Terminal {
   }
 
   async remove(): Promise<void> {
-    if (this.borrowed) this.borrowed.giveBack();
+    if (this.adopted) this.adopted.release();
     else await this.tmux().run('kill-pane', '-t', this.#pane);
   }
 

@@ -4,20 +4,20 @@ import { AGENT_MARKERS } from '../../../agents/registry';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { digestOf } from '../../../foundation/crypto/canonical';
 import { withoutLauncher } from '../../../foundation/shell/login-environment';
+import type { Durability } from '../../../terminals/terminal';
 import { folderOf, type BackgroundContext } from '../context';
 import type { Jobs } from './jobs';
 
-/** `withoutTmux` says why no terminal would outlive the app, or is null. */
 export function jobHandlers(
   jobs: Jobs,
   context: BackgroundContext,
-  withoutTmux: string | null,
+  durability: Durability,
 ): HandlersFor<typeof jobCommands> {
   const { gate, agents, sessionStore } = context;
   const { records } = jobs;
   return {
     'job.start': async ({ command, cwd: folder, environment: given }, call) => {
-      if (withoutTmux) throw new CockpitError('NOT_SUPPORTED', `Jobs need tmux. ${withoutTmux}`);
+      if (!durability.durable) throw new CockpitError('NOT_SUPPORTED', `Jobs need tmux. ${durability.reason}`);
       const row = await records.once(call, [command, folder], async (stamp) => {
         const cwd = await folderOf(context, call.caller, folder);
         const asker = sessionStore.find(stamp.askedBy ?? '');

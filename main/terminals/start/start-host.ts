@@ -1,15 +1,15 @@
-import { toFailure } from '../../shared/contract/errors';
-import type { DataFolder } from '../foundation/files/data-folder';
-import type { Environment } from '../platform/run';
-import type { TerminalHost } from './terminal';
-import { findTmux } from './tmux/find-tmux';
-import { reachPrivateServer } from './tmux/private-server';
-import { TmuxHost } from './tmux/tmux-host';
+import { toFailure } from '../../../shared/contract/errors';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import type { Environment } from '../../platform/run';
+import type { TerminalHost } from '../terminal';
+import { findTmux } from '../tmux/find-tmux';
+import { reachPrivateServer } from '../tmux/private-server';
+import { TmuxHost } from '../tmux/tmux-host';
 
 export interface Terminals {
   host: TerminalHost;
-  /** Why terminals end with the app, or null when they are in tmux. */
-  withoutTmux: string | null;
+  /** Where our tmux server listens, if the host has one. */
+  tmuxSocket: string | null;
 }
 
 /** A server that dies as it is attached to is replaced, as at any other time. */
@@ -18,7 +18,7 @@ async function startTmux(program: string, folder: DataFolder, environment: Envir
   const host = await start().catch((error: Error) =>
     toFailure(error).code === 'TMUX_GONE' ? start() : Promise.reject(error),
   );
-  return { host, withoutTmux: null };
+  return { host, tmuxSocket: folder.tmuxSocket };
 }
 
 export async function startTerminals(folder: DataFolder, environment: Environment): Promise<Terminals> {
@@ -26,14 +26,15 @@ export async function startTerminals(folder: DataFolder, environment: Environmen
   if ('program' in installed) return startTmux(installed.program, folder, environment);
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
   if (await reachPrivateServer(folder)) return startTmux('tmux', folder, environment);
-  const { PtyHost } = await import('./pty/pty-host');
-  return { host: new PtyHost(), withoutTmux: installed.problem };
+  const { PtyHost } = await import('../pty/pty-host');
+  return { host: new PtyHost(installed.problem), tmuxSocket: null };
 }
 
 /** For a cockpit that may change nothing. */
 export const NO_TERMINALS: Terminals = {
-  withoutTmux: null,
+  tmuxSocket: null,
   host: {
+    durability: { durable: false, reason: 'A read-only cockpit opens no terminal.' },
     recovered: new Map(),
     open: () => Promise.reject(new Error('A read-only cockpit opens no terminal.')),
     setColours: () => Promise.resolve(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { AGENT_ICONS, AgentName } from '../../../shared/features/agents/model';
-import { Argv, Word } from '../../foundation/files/definitions';
+import { AGENT_ICONS, AgentName } from '../../shared/features/agents/model';
+import { Argv, Word } from '../foundation/files/definitions';
 
 /** Stands for the conversation's id in `launch` and `resume`. */
 export const ID = '{id}';

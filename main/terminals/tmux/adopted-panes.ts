@@ -6,14 +6,14 @@ import { TmuxPanes } from './tmux-panes';
 import { readUserServer } from './user-servers';
 
 /** Terminals that are panes of the user's own tmux. We watch and type, and change no option, size or layout. */
-export class BorrowedPanes {
+export class AdoptedPanes {
   /** One connection for each tmux session, since a client hears only the session that it is attached to. */
   readonly #connections = new Map<string, TmuxPanes>();
   readonly #oneAtATime = serial();
 
   constructor(private readonly environment: Environment) {}
 
-  borrow(socket: string, paneId: string): Promise<Terminal> {
+  adopt(socket: string, paneId: string): Promise<Terminal> {
     return this.#oneAtATime(async () => {
       const { address, panes } = await readUserServer(socket, this.environment);
       const gone = new CockpitError('PANE_NOT_FOUND', `The tmux at ${socket} has no pane ${paneId}.`);
@@ -25,7 +25,7 @@ export class BorrowedPanes {
       this.#connections.set(key, connection);
       const pane = (await connection.list()).find(({ id }) => id === paneId);
       if (!pane) throw gone;
-      return connection.track(pane, { borrowed: true });
+      return connection.track(pane, { adopted: true });
     });
   }
 

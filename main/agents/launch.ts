@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import { Profile } from '../../shared/features/agents/model';
+import { Incarnation } from '../platform/process-info';
+import { Manifest } from './manifest';
+
+/** How a session was started. It is stored, so that a restart or a resume finds the same settings. */
+export const Launch = z.object({
+  /** A built-in agent's name, or a plugin's manifest as it was then. */
+  adapter: z.union([z.string(), Manifest]),
+  /** The profile as it was at launch. */
+  profile: Profile.nullable(),
+  /** By the agent's own name for it; null passes none. */
+  mode: z.string().nullable(),
+  /** The conversation that the agent was told to start or resume. */
+  nativeId: z.string().nullable(),
+  /** That conversation has had no turn yet, so it can start again although the agent has no record of it. */
+  blank: z.boolean().optional(),
+  /** Where the agent keeps its settings and conversations. */
+  configHome: z.string(),
+  /** Where a server of the agent's own listens. */
+  socket: z.string().nullable(),
+  /** The agent's process, when it runs in a pane of the user's. */
+  adopted: Incarnation.nullable(),
+  /** The conversation that the operator confirmed, and the candidates that they chose from. */
+  confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
+  /** The file that its conversation is written to, for an agent with no terminal interface. */
+  transcript: z.string().optional(),
+  /** The values that the operator has chosen for the agent's own options. */
+  options: z.record(z.string(), z.string()).optional(),
+});
+export type Launch = z.infer<typeof Launch>;
