@@ -5,10 +5,10 @@ import { CockpitError } from '../../../shared/contract/errors';
 import { parseJson } from '../../foundation/files/files';
 import { HolderReply, type HolderCall } from './holder-protocol';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 export async function callHolder<Value>(socket: string, call: HolderCall, schema: z.ZodType<Value>): Promise<Value> {
-  const connection = connect({ path: socket, signal: AbortSignal.timeout(PATIENCE_MS) });
+  const connection = connect({ path: socket, signal: AbortSignal.timeout(TIMEOUT_MS) });
   connection.write(`${JSON.stringify(call)}\n`);
   const reply = parseJson(await text(connection).catch(() => ''), HolderReply);
   if (!reply) throw new CockpitError('AGENT_NOT_READY', 'The process that holds the agent does not answer.');
