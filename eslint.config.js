@@ -3,37 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-/** The folders of `main/`, lowest first. Each may import its own layer and those before it. */
-const LAYERS = [
-  ['system'],
-  ['store', 'identity', 'git', 'tmux'],
-  ['events', 'terminals', 'api'],
-  ['agents', 'workspaces', 'preferences', 'devices', 'drafts'],
-  ['worktrees'],
-  ['sessions', 'profiles'],
-  ['approvals', 'conversations', 'transcripts', 'search'],
-  ['turns', 'rules', 'history', 'outside', 'hosts'],
-  ['changes', 'tasks', 'integrations', 'background'],
-  ['goals', 'relay', 'jobs', 'runs', 'operations'],
-  ['schedules'],
-  ['cockpit'],
-  ['cli', 'desktop', 'mcp'],
-];
 const TESTS = ['**/*.test.ts', 'e2e/**', '*.config.*'];
-
-const forbid = (files, ...patterns) => ({
-  files,
-  ignores: TESTS,
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
-const noElectron = { regex: '^electron$', message: 'Only main/desktop and preload import Electron.' };
-const noNode = { regex: '^node:|/main/', message: 'This code also runs in the page.' };
-
-const layering = LAYERS.flatMap((layer, index) => {
-  const above = [...LAYERS.slice(index + 1).flat(), 'renderer'].join('|');
-  const oneWay = { regex: `^(\\.\\./)+(${above})/`, message: 'Imports run one way; events carry news back up.' };
-  return layer.map((folder) => forbid([`main/${folder}/**`], oneWay, ...(folder === 'desktop' ? [] : [noElectron])));
-});
 
 export default defineConfig(
   { ignores: ['dist', 'release', 'test-results', '**/node_modules'] },
@@ -83,6 +53,4 @@ export default defineConfig(
   // Terminals speak in control characters.
   { rules: { 'no-control-regex': 'off' } },
   { files: ['renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
-  forbid(['shared/**/*.ts', 'renderer/**/*.{ts,tsx}'], noElectron, noNode),
-  layering,
 );

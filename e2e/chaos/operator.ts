@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
-import { toFailure } from '../../shared/contract/errors';
 import type { Client } from '../../shared/protocol/client';
+import { toFailure } from '../../shared/protocol/errors';
 import type { Random } from './random';
 import type { Victim } from './victim';
 

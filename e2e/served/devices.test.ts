@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commands } from '../../shared/features';
+import { commands } from '../../shared/protocol/commands';
 import { failsWith } from '../support/cockpit';
 import { codeOf, connectDevice, phoneCockpit } from '../support/device';
 import { CLI } from '../support/sandbox';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { commands, type CommandName } from '../../shared/features';
-import { Permission } from '../../shared/features/integrations/model';
+import { Permission } from '../../shared/contract/permissions';
 import type { Task } from '../../shared/features/tasks/model';
+import { commands, type CommandName } from '../../shared/protocol/commands';
 import { testTeam } from '../support/team';
 
 const CALLERS = [

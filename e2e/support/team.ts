@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { connectToCockpit } from '../../main/foundation/api/connect';
 import { dataFolder } from '../../main/foundation/files/data-folder';
-import type { CommandName } from '../../shared/features';
+import type { CommandName } from '../../shared/protocol/commands';
 import { testCockpit } from './cockpit';
 import { addPuppet, tokenOf } from './puppet';
 import { repository } from './repository';

@@ -1,6 +1,6 @@
-import { CockpitError } from '../../shared/contract/errors';
 import type { Profile } from '../../shared/features/agents/model';
 import { oneLine } from '../../shared/lib/text';
+import { CockpitError } from '../../shared/protocol/errors';
 import { run, type Environment } from '../platform/run';
 
 /** Runs a profile's check, if it has one, and fails with the profile's advice. */

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError } from '../../shared/contract/errors';
+import { CockpitError } from '../../shared/protocol/errors';
 import type { GuardedInput } from '../terminals/terminal';
 import type { WatchedSession } from './watcher';
 

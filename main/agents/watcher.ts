@@ -1,6 +1,6 @@
 import type { HookCall } from '../../shared/features/agents/hook';
 import type { Activity } from '../../shared/features/sessions/model';
-import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../shared/features/terminals/feature';
 import type { AgentOption } from '../../shared/features/transcripts/model';
 import type { TurnResult } from '../../shared/features/turns/model';
 import type { Incarnation } from '../platform/process-info';
@@ -64,6 +64,8 @@ export interface WatchedSession {
 }
 
 export interface TurnChannel {
+  /** It writes through `typeAutomatically`, and not over a protocol. */
+  readonly isTyped: boolean;
   /** Why a message cannot be written just now, or null. The identity is checked apart from this. */
   obstacle(): Promise<string | null>;
   /** Writes a message. `beforeFirstByte` is called once nothing can refuse it without side effect. */

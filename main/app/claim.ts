@@ -1,4 +1,4 @@
-import { CockpitError } from '../../shared/contract/errors';
+import { CockpitError } from '../../shared/protocol/errors';
 import { prepareDataFolder, type DataFolder } from '../foundation/files/data-folder';
 import { readJsonFile, replaceFile } from '../foundation/files/files';
 import { takeWriterLock } from '../foundation/store/writer-lock';

@@ -1,33 +1,51 @@
-import type { cockpitCommands } from '../../shared/features/cockpit/commands';
-import { toApproval } from '../core/approvals/approval-row';
-import { toWorktree } from '../core/worktrees/worktree-store';
-import { toTask, type TaskStore } from '../features/tasks/task-store';
+import { mayCall } from '../../shared/contract/command';
+import { PROTOCOL_VERSION } from '../../shared/contract/limits';
+import { deviceOf } from '../../shared/contract/origin';
+import type { cockpitContract } from '../../shared/protocol/cockpit';
+import { COMMAND_NAMES, commands } from '../../shared/protocol/commands';
+import type { HostRecords } from '../../shared/protocol/replica';
+import type { FeatureContext, Parts } from '../core/feature';
+import { preferenceFeature } from '../core/preferences/feature';
+import { workspaceFeature } from '../core/workspaces/feature';
 import type { HandlersFor } from '../foundation/api/handlers';
 import { diskWarning } from '../foundation/files/disk';
-import type { Core } from './core';
+import { deviceFeature } from '../remote/devices/feature';
+import { integrationFeature } from '../remote/integrations/feature';
+import type { Authorizer } from './authorizer';
+import { EventFeed } from './event-feed';
 
-export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<typeof cockpitCommands> {
-  const { events, workspaces, approvalStore, turnStore, rules, worktreeStore } = core;
-  const { preferences, sessionStore, agents } = core;
+/** The commands about the cockpit as a whole. */
+export function cockpitHandlers(
+  { events, status, folder, use }: FeatureContext,
+  parts: Parts[],
+  authorizer: Authorizer,
+): HandlersFor<typeof cockpitContract.commands> {
+  const { integrations } = use(integrationFeature);
+  const feed = new EventFeed(events, integrations, authorizer);
+
   return {
-    status: (_input, { caller }) => ({
-      ...core.status(),
-      diskFull: diskWarning(core.folder.home),
-      ...(caller.kind !== 'operator' && { url: undefined }),
-    }),
-    snapshot: ({ archived }) => {
-      const parts = {
-        seq: events.lastSeq,
-        workspaces: workspaces.list(),
-        approvals: [...approvalStore.recentlySettled(), ...approvalStore.unsettled()].map(toApproval),
-        turns: turnStore.open().map((row) => turnStore.toTurn(row)),
-        rules: rules.list(),
-        tasks: taskStore.list({ status: 'open' }).map(toTask),
-        worktrees: worktreeStore.list().map(toWorktree),
-        preferences: preferences.get(),
+    status: (_input, { caller }) => {
+      const device = deviceOf(caller);
+      return {
+        ...status,
+        diskFull: diskWarning(folder.home),
+        device: device ? use(deviceFeature).devices.active(device.id) : undefined,
       };
-      const named = [...parts.preferences.layout.panels, ...parts.approvals.map(({ sessionId }) => sessionId)];
-      return { ...parts, sessions: archived ? sessionStore.list() : sessionStore.current(named) };
+    },
+    snapshot: ({ archived }) => {
+      const records: Partial<HostRecords> = {};
+      // Last feature first, so that the sessions can include those that the others' records name.
+      for (const part of parts.toReversed()) {
+        const sessionIds = Object.values(records).flatMap((list) =>
+          list.flatMap((item) => ('sessionId' in item && item.sessionId) || []),
+        );
+        Object.assign(records, part.snapshot?.({ archived, sessionIds }));
+      }
+      return {
+        seq: events.lastSeq,
+        preferences: use(preferenceFeature).preferences.get(),
+        ...(records as HostRecords),
+      };
     },
     'events.follow': ({ after }, { peer }) => {
       let latest = after;
@@ -39,11 +57,32 @@ export function cockpitHandlers(core: Core, taskStore: TaskStore): HandlersFor<t
       peer.closed.addEventListener('abort', stop);
       return {};
     },
-    'preferences.show': () => preferences.get(),
-    'preferences.set': async ({ deleteSessions, ...changes }) => {
-      if (changes.launchAgent) await agents.choose(changes.launchAgent);
-      if (changes.retentionDays) core.retention.checkChange(changes.retentionDays, deleteSessions);
-      return preferences.set(changes);
+    capabilities: (_input, { caller }) => {
+      const own = caller.kind === 'integration' ? integrations.active(caller.id) : null;
+      const workspaceId = authorizer.workspaceOf(caller);
+      const workspace = workspaceId ? use(workspaceFeature).workspaces.get(workspaceId) : null;
+      return {
+        caller: caller.kind,
+        protocol: PROTOCOL_VERSION,
+        workspace: workspace && { id: workspace.id, path: workspace.path },
+        commands: COMMAND_NAMES.filter((name) => mayCall(commands[name], caller, own?.permissions)),
+        permissions: own?.permissions ?? [],
+        profiles: own?.profiles ?? [],
+        latest: events.lastSeq,
+        cursor: own?.cursor ?? null,
+      };
     },
+    'events.list': ({ after, limit }, { caller }) => {
+      const recent = caller.kind === 'operator' ? Math.max(0, events.lastSeq - limit) : undefined;
+      return feed.list(caller, feed.cursorFor(caller, after ?? recent), limit);
+    },
+    'events.stream': (input, { caller, peer }) => {
+      const after = feed.cursorFor(caller, input.after);
+      feed.stream(caller, peer, after);
+      return { after };
+    },
+    'events.ack': ({ seq }, { caller }) => ({
+      cursor: integrations.acknowledge('id' in caller ? caller.id : '', feed.cursorFor(caller, seq)),
+    }),
   };
 }

@@ -2,13 +2,12 @@ import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { version } from '../../package.json';
-import type { Status } from '../../shared/features/cockpit/commands';
 import { paragraphs } from '../../shared/lib/text';
+import type { Status } from '../../shared/protocol/cockpit';
 import { AGENT_MARKERS } from '../agents/registry';
-import { DeviceLimits } from '../foundation/api/device-limits';
-import { Dispatcher } from '../foundation/api/dispatcher';
 import { serveSocket } from '../foundation/api/socket-server';
 import { serveOperator } from '../foundation/api/web-server';
+import { systemClock } from '../foundation/clock/clock';
 import { lastingSecret, newToken } from '../foundation/crypto/secrets';
 import type { DataFolder } from '../foundation/files/data-folder';
 import { isDiskFull } from '../foundation/files/disk';
@@ -21,13 +20,11 @@ import { openStore } from '../foundation/store/database';
 import { platform } from '../platform/platform';
 import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
 import { reachPrivateServer } from '../terminals/tmux/private-server';
+import { ALL_MIGRATIONS, assemble, closeAll, type App } from './assemble';
 import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
-import { assembleFeatures, type Features } from './features';
-import type { Defer } from './foundations';
 import { KEPT_DAYS } from './housekeeping';
-import { MIGRATIONS } from './migrations';
-import { diskFull, storeHealth } from './store-health';
+import { diskFull } from './store-health';
 import { keepInPlace } from './upkeep';
 
 export interface CockpitOptions {
@@ -40,12 +37,13 @@ export interface CockpitOptions {
   standIn?: boolean;
 }
 
-export interface Cockpit {
-  dispatcher: Dispatcher;
-  features: Features;
+export interface Cockpit extends Pick<App, 'dispatcher' | 'events' | 'use'> {
   status: Status;
   stop(): Promise<void>;
 }
+
+/** Takes a step of the shut-down. The steps run in reverse. */
+type Defer = (cleanUp: () => unknown) => void;
 
 async function start(
   { folder, appFolder, port, standIn = false }: CockpitOptions,
@@ -65,7 +63,7 @@ async function start(
     log.error({ aside }, 'The store was damaged, and is kept aside');
     await rm(folder.searchIndex, { force: true });
   }
-  const { db, readOnly } = await openStore(folder.database, MIGRATIONS);
+  const { db, readOnly } = await openStore(folder.database, ALL_MIGRATIONS);
   defer(() => db.close());
   const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
   const { host: terminals, tmuxSocket } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
@@ -87,33 +85,26 @@ async function start(
         shellProblem,
       ) || null,
     url: null,
+    diskFull: null,
   };
   const programs = join(appFolder, 'main');
-  const features = assembleFeatures({ db, folder, programs, environment, terminals, status: () => status });
+  const app = assemble({ db, clock: systemClock(), folder, appFolder, environment, terminals, status });
+  const { dispatcher } = app;
   if (!readOnly) {
     await installLauncher(folder, programs);
-    await features.catchUp(defer);
+    defer(() => app.close());
+    await app.start();
   }
 
-  const dispatcher = new Dispatcher(
-    features.handlers,
-    features.route,
-    features.receipts,
-    storeHealth(folder, readOnly),
-    (id) => features.integrations.active(id).permissions,
-    new DeviceLimits((id) => features.phone.devices.active(id)),
-  );
   const pageFolder = join(appFolder, 'renderer');
   if (port !== undefined) {
     const web = await serveOperator(port, pageFolder, dispatcher);
     status.url = web.url;
     defer(() => web.close());
   }
-  defer(() => features.phone.close());
-  if (!readOnly) await features.phone.start({ dispatcher, pageFolder });
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
-  const socket = await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, features));
+  const socket = await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, app));
   defer(() => socket.close());
   async function claimAgain(): Promise<void> {
     const releaseOld = releaseFolder;
@@ -133,21 +124,13 @@ async function start(
   // Without tmux its sessions would end with it.
   if (standIn && terminals.durability.durable) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');
-  return { dispatcher, features, status };
+  return { dispatcher, events: app.events, use: app.use, status };
 }
 
 /** Starts everything but a window. If that fails, what was started is stopped again. */
 export async function startCockpit(options: CockpitOptions, isDamaged = false): Promise<Cockpit> {
   const cleanUps: (() => unknown)[] = [];
-  async function stop(): Promise<void> {
-    for (const cleanUp of cleanUps.splice(0).reverse()) {
-      try {
-        await cleanUp();
-      } catch (error) {
-        log.error({ err: error }, 'Failed to shut a part down');
-      }
-    }
-  }
+  const stop = (): Promise<void> => closeAll(cleanUps.splice(0));
   try {
     return { ...(await start(options, isDamaged, (cleanUp) => cleanUps.push(cleanUp))), stop };
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Command } from '../../shared/contract/command';
-import { CockpitError } from '../../shared/contract/errors';
+import { CockpitError } from '../../shared/protocol/errors';
 import type { StoreHealth } from '../foundation/api/dispatcher';
 import type { DataFolder } from '../foundation/files/data-folder';
 import { isDiskFull, isNearlyFull } from '../foundation/files/disk';

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { toFailure } from '../../shared/contract/errors';
+import { toFailure } from '../../shared/protocol/errors';
 
 export type Environment = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { WidthRules } from '../../shared/features/terminals/cell-widths';
-import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../shared/features/terminals/feature';
 import { Incarnation } from '../platform/process-info';
 import { isAlive } from '../platform/processes';
 import type { Environment } from '../platform/run';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import type { InputOf } from '../../shared/features';
 import { ASK_MODE } from '../../shared/features/agents/model';
 import type { DraftPlace } from '../../shared/features/drafts/model';
+import type { InputOf } from '../../shared/protocol/commands';
 import { useAgent, useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';
 import { withHost } from '../hosts/state';

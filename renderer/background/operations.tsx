@@ -1,8 +1,8 @@
 import { Send } from 'lucide-react';
 import { useCallback, useState, type ReactElement, type ReactNode } from 'react';
-import type { OutputOf } from '../../shared/features';
 import type { Operation } from '../../shared/features/background/model';
 import { operationWord } from '../../shared/features/background/text';
+import type { OutputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';

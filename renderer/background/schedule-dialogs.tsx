@@ -1,7 +1,7 @@
 import { useCallback, useState, type ReactElement } from 'react';
-import type { InputOf } from '../../shared/features';
 import type { Schedule } from '../../shared/features/background/model';
 import { intervalText, timeIn } from '../../shared/features/background/text';
+import type { InputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useField } from '../drafts/use-fields';
 import { StartAtLogin } from '../settings/GeneralSettings';

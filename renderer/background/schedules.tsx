@@ -1,9 +1,9 @@
 import { CalendarClock } from 'lucide-react';
 import { useCallback, type ReactElement } from 'react';
-import type { OutputOf } from '../../shared/features';
+import { describeMatch } from '../../shared/features/approvals/rule';
 import type { Schedule } from '../../shared/features/background/model';
 import { occurrenceText, timeIn, timingText } from '../../shared/features/background/text';
-import { describeMatch } from '../../shared/features/rules/model';
+import type { OutputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showBackground } from '../stage/store';

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight, X } from 'lucide-react';
 import { Fragment, memo, useMemo, useState, type ReactElement } from 'react';
-import type { LineComment } from '../../shared/features/worktrees/commands';
+import type { LineComment } from '../../shared/features/changes/feature';
 import type { ChangedFile } from '../../shared/features/worktrees/model';
 import { revealInvisible } from '../../shared/lib/text';
 import { Highlighted } from '../text/Code';

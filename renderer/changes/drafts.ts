@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { LineComment } from '../../shared/features/changes/feature';
 import type { DraftPlace } from '../../shared/features/drafts/model';
-import type { LineComment } from '../../shared/features/worktrees/commands';
 import { getDraft, setDraft, useDraft } from '../drafts/store';
 
 type Place = Pick<LineComment, 'path' | 'line' | 'removed'>;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import type { Changes } from '../../shared/features/worktrees/model';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import type { Loaded } from '../ui/use-loaded';
 

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import { toFailure } from '../../shared/contract/errors';
 import { PROTOCOL_VERSION } from '../../shared/contract/limits';
 import type { DesktopBridge } from '../../shared/protocol/bridge';
 import type { Client } from '../../shared/protocol/client';
+import { toFailure } from '../../shared/protocol/errors';
 import type { Hello } from '../../shared/protocol/messages';
 import { followDrafts } from '../drafts/store';
 import { isPaired, pairingCode, takeToken } from './credential';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { CommandName } from '../../shared/features';
+import type { CommandName } from '../../shared/protocol/commands';
 import { KeyedClient } from './keyed-client';
 
 /** The key of a call whose connection ends before its reply. */

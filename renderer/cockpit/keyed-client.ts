@@ -1,7 +1,7 @@
 import type { Command } from '../../shared/contract/command';
-import { isSafeToRepeat } from '../../shared/contract/errors';
-import { commands, type CommandName, type OutputOf } from '../../shared/features';
 import { Client } from '../../shared/protocol/client';
+import { commands, type CommandName, type OutputOf } from '../../shared/protocol/commands';
+import { isSafeToRepeat } from '../../shared/protocol/errors';
 import type { Call } from '../../shared/protocol/messages';
 
 /** The latest write, if nobody knows what came of it. It outlasts its connection. */

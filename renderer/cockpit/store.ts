@@ -1,14 +1,21 @@
 import { create } from 'zustand';
+import { byId } from '../../shared/contract/feature';
 import { hostOf } from '../../shared/contract/ids';
 import type { Agent } from '../../shared/features/agents/model';
-import type { Snapshot, Status } from '../../shared/features/cockpit/commands';
 import type { Host } from '../../shared/features/hosts/model';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/features/preferences/model';
 import type { Session } from '../../shared/features/sessions/model';
 import type { Task } from '../../shared/features/tasks/model';
+import type { Status } from '../../shared/protocol/cockpit';
 import type { CockpitEvent } from '../../shared/protocol/events';
-import type { HostRecords } from '../../shared/protocol/messages';
-import { byId, NO_RECORDS, recordsAfter, replacing, type Records } from '../../shared/protocol/replica';
+import {
+  NO_RECORDS,
+  recordsAfter,
+  replacing,
+  type HostRecords,
+  type Records,
+  type Snapshot,
+} from '../../shared/protocol/replica';
 import { withSafeTitles } from './titles';
 
 /** A copy of the state of the cockpit and its hosts: a snapshot, then its events. The page never changes it by itself. */

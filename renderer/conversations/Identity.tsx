@@ -1,7 +1,6 @@
 import { Check, CircleHelp, ShieldAlert, ShieldCheck, ShieldQuestion, X } from 'lucide-react';
 import { useCallback, type ReactElement } from 'react';
-import type { Verification } from '../../shared/features/conversations/commands';
-import type { Identity, Session } from '../../shared/features/sessions/model';
+import type { Identity, Session, Verification } from '../../shared/features/sessions/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { InfoDialog, openDialog } from '../ui/Dialog';

@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react';
 import * as z from 'zod';
-import { toFailure } from '../../shared/contract/errors';
 import { Blocker, canDo, type Session } from '../../shared/features/sessions/model';
 import { plural } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { showSession } from '../stage/store';

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
 import { create } from 'zustand';
-import { isSafeToRepeat, toFailure } from '../../shared/contract/errors';
 import type { Draft, DraftPlace } from '../../shared/features/drafts/model';
 import type { Client } from '../../shared/protocol/client';
+import { isSafeToRepeat, toFailure } from '../../shared/protocol/errors';
 
 // Each save waits for the disk, so those of fast typing are gathered.
 const SAVE_EVERY_MS = 250;

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState, type RefCallback } from 'react';
-import { MAX_PREVIEWS } from '../../shared/features/terminals/commands';
+import { MAX_PREVIEWS } from '../../shared/features/terminals/feature';
 import { cockpit } from '../cockpit/connection';
 import { useIsWindowVisible } from '../ui/visibility';
 

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '../../shared/contract/errors';
-import type { Statistics } from '../../shared/features/approvals/history';
+import type { Statistics } from '../../shared/features/approvals/model';
 import { duration } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 import { DayBars } from './DayBars';
 
 export function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {

@@ -1,8 +1,8 @@
 import { Copy } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { encode } from 'uqr';
-import type { OutputOf } from '../../shared/features';
 import { adviceOn, PAIRING_MINUTES } from '../../shared/features/devices/model';
+import type { OutputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useFields } from '../drafts/use-fields';
 import { closeDialog, FormDialog, InfoDialog, openDialog } from '../ui/Dialog';

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import type { Decision } from '../../shared/features/approvals/model';
 import { oneLine } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { IconButton } from '../ui/IconButton';
 import { showToast } from '../ui/Toasts';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import * as z from 'zod';
-import { toFailure } from '../../shared/contract/errors';
 import type { Approval } from '../../shared/features/approvals/model';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { getDraft, setDraft, useDraft } from '../drafts/store';
 import { appendToDraft, messageDraft } from '../drafts/use-text-draft';

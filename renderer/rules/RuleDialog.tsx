@@ -1,10 +1,10 @@
 import { useCallback, type ReactElement } from 'react';
 import { hostOf } from '../../shared/contract/ids';
-import type { OutputOf } from '../../shared/features';
 import type { Approval } from '../../shared/features/approvals/model';
-import type { RuleInput } from '../../shared/features/rules/commands';
-import { asCommandLine, type RuleMatch } from '../../shared/features/rules/model';
+import { asCommandLine, type RuleMatch } from '../../shared/features/approvals/rule';
+import type { RuleInput } from '../../shared/features/approvals/rules';
 import { plural } from '../../shared/lib/text';
+import type { OutputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useAgents, useCockpit } from '../cockpit/store';
 import { useFields } from '../drafts/use-fields';

@@ -1,6 +1,6 @@
 import { Check, Hand } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { describeMatch, type Rule } from '../../shared/features/rules/model';
+import { describeMatch, type Rule } from '../../shared/features/approvals/rule';
 import { revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit, type Replica } from '../cockpit/store';

@@ -1,6 +1,6 @@
 import { Bot, Heading, Inbox, MessageSquare, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { SearchHit, TextKind } from '../../shared/features/search/commands';
+import type { SearchHit, TextKind } from '../../shared/features/search/feature';
 import { revealDisguises } from '../../shared/lib/text';
 import { TimeAgo } from '../ui/time';
 import { Marked } from './Marked';

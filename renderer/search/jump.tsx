@@ -1,5 +1,5 @@
 import { useCallback, type ReactElement } from 'react';
-import type { SearchHit } from '../../shared/features/search/commands';
+import type { SearchHit } from '../../shared/features/search/feature';
 import type { Turn } from '../../shared/features/turns/model';
 import { revealDisguises } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';

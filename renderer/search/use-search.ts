@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
-import { toFailure } from '../../shared/contract/errors';
-import { MAX_QUERY_LENGTH, type SearchHit } from '../../shared/features/search/commands';
+import { MAX_QUERY_LENGTH, type SearchHit } from '../../shared/features/search/feature';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 

@@ -16,7 +16,7 @@ import {
   UserRound,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { MAX_TITLE_LENGTH } from '../../shared/features/sessions/commands';
+import { MAX_TITLE_LENGTH } from '../../shared/features/sessions/feature';
 import { canDo, isListed, isRunning, type Session } from '../../shared/features/sessions/model';
 import { queuedWarning } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import type { Preferences } from '../../shared/features/preferences/model';
 import { plural } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { isPhone } from '../phone/form-factor';

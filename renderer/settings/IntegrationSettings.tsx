@@ -1,6 +1,7 @@
 import { Copy, Plug } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { Permission, PERMISSIONS, type Integration } from '../../shared/features/integrations/model';
+import { Permission, PERMISSIONS } from '../../shared/contract/permissions';
+import type { Integration } from '../../shared/features/integrations/model';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import { ACTIONS, actionsIn, type ActionGroup, type ActionId } from '../../shared/features/preferences/actions';
 import { keyLabel } from '../../shared/features/preferences/shortcuts';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { InfoDialog, openDialog } from '../ui/Dialog';

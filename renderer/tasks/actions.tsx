@@ -12,9 +12,9 @@ import {
   UserRoundPlus,
 } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import type { Task, TaskChanges } from '../../shared/features/tasks/model';
 import { hasOwnCommit, isInReview, validResult } from '../../shared/features/tasks/state';
+import { toFailure } from '../../shared/protocol/errors';
 import { Listed } from '../changes/dialogs';
 import { useShown } from '../changes/use-shown';
 import { cockpit } from '../cockpit/connection';

@@ -1,8 +1,8 @@
 import type { Terminal } from '@xterm/xterm';
 import * as z from 'zod';
-import { CockpitError } from '../../shared/contract/errors';
 import { hostOf } from '../../shared/contract/ids';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/contract/limits';
+import { CockpitError } from '../../shared/protocol/errors';
 import { cockpit, desktop } from '../cockpit/connection';
 import { attempt } from '../ui/Toasts';
 

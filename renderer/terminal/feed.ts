@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm';
-import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../shared/features/terminals/feature';
 import type { Client } from '../../shared/protocol/client';
 import type { PushedMessage } from '../../shared/protocol/messages';
 

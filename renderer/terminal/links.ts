@@ -1,10 +1,10 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { hostOf } from '../../shared/contract/ids';
-import type { InputOf } from '../../shared/features';
-import { MAX_FILES_SOUGHT } from '../../shared/features/outside/commands';
+import { MAX_FILES_SOUGHT } from '../../shared/features/outside/feature';
 import { isRunning } from '../../shared/features/sessions/model';
 import { revealInvisible } from '../../shared/lib/text';
+import type { InputOf } from '../../shared/protocol/commands';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { closePanel, showSession } from '../stage/store';

@@ -2,7 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { SCROLLBACK_LINES } from '../../shared/contract/limits';
 import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
-import type { TerminalSize } from '../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../shared/features/terminals/feature';
 import type { Client } from '../../shared/protocol/client';
 import { attempt } from '../ui/Toasts';
 import type { Appearance } from './appearance';

@@ -1,8 +1,8 @@
 import { ArrowUp, CircleStop } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { toFailure } from '../../shared/contract/errors';
 import { isRunning, type Session } from '../../shared/features/sessions/model';
 import type { Turn } from '../../shared/features/turns/model';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit } from '../cockpit/connection';
 import { useAgent } from '../cockpit/store';
 import { IdentityBadge } from '../conversations/Identity';

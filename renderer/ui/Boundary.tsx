@@ -1,8 +1,8 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import { toFailure } from '../../shared/contract/errors';
 import { oneLine } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 
 interface Props {
   /** What it holds, as in "This panel". */

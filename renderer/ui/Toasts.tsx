@@ -1,7 +1,7 @@
 import { CircleAlert, Info, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import { toFailure } from '../../shared/contract/errors';
+import { toFailure } from '../../shared/protocol/errors';
 
 const NOTE_MS = 4_000;
 const UNDO_MS = 15_000;

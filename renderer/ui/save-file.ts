@@ -1,4 +1,4 @@
-import type { ExportedFile } from '../../shared/contract/command';
+import type { ExportedFile } from '../../shared/contract/fields';
 
 /** A download, for which the desktop app asks where to save it. */
 export function saveFile({ name, text }: ExportedFile): void {

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
-import { toFailure } from '../../shared/contract/errors';
+import { toFailure } from '../../shared/protocol/errors';
 
 export type Loaded<Value> = { value: Value } | { error: string } | null;
 

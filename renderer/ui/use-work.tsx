@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '../../shared/contract/errors';
+import { toFailure } from '../../shared/protocol/errors';
 
 interface Work {
   busy: boolean;

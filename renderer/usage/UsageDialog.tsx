@@ -1,6 +1,6 @@
 import { ChartColumn } from 'lucide-react';
 import { useCallback, useState, type ReactElement } from 'react';
-import type { Usage, Use } from '../../shared/features/usage/commands';
+import type { Usage, Use } from '../../shared/features/usage/model';
 import { plural, revealInvisible } from '../../shared/lib/text';
 import { cockpit } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';

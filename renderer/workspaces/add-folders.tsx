@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import * as z from 'zod';
-import { toFailure } from '../../shared/contract/errors';
 import { revealInvisible } from '../../shared/lib/text';
+import { toFailure } from '../../shared/protocol/errors';
 import { cockpit, desktop } from '../cockpit/connection';
 import { useCockpit } from '../cockpit/store';
 import { useField } from '../drafts/use-fields';

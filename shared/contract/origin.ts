@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MemberId } from './ids';
+import { MemberId, type SessionId } from './ids';
 
 /** A paired device under the name that it had then, since it may be revoked later. */
 export const NamedDevice = z.object({ id: z.string().max(200), name: z.string().max(200) });
@@ -18,3 +18,13 @@ export type Origin = z.infer<typeof Origin>;
 export const COCKPIT: Origin = { kind: 'cockpit' };
 
 export const deviceOf = (origin: Origin): NamedDevice | null => (origin.kind === 'operator' && origin.device) || null;
+
+export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
+
+/** The session that calls; null for anyone else. */
+export const sessionIdOf = (caller: Caller): SessionId | null => (caller.kind === 'agent' ? caller.sessionId : null);
+
+export function speaker(origin: Origin | null): string {
+  if (origin?.kind === 'operator' && origin.device) return `operator on ${origin.device.name}`;
+  return origin?.kind === 'integration' ? origin.name : (origin?.kind ?? 'cockpit');
+}

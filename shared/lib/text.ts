@@ -53,3 +53,8 @@ export const queuedWarning = (action: string, count: number): string =>
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
+
+const LISTED = 20;
+
+export const listed = (items: string[]): string =>
+  items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '');

@@ -8,6 +8,8 @@ test('every listener hears a message although one throws, and the transport lear
     throw new Error('A faulty listener');
   });
   client.listen(({ type }) => heard.push(type));
-  expect(() => client.receive({ type: 'event', seq: 1, at: 0, event: { type: 'agents.changed' } })).toThrow('faulty');
+  expect(() =>
+    client.receive({ type: 'event', seq: 1, at: 0, origin: { kind: 'cockpit' }, event: { type: 'agents.changed' } }),
+  ).toThrow('faulty');
   expect(heard).toEqual(['event']);
 });

@@ -1,5 +1,5 @@
-import { CockpitError } from '../contract/errors';
-import { commands, type CommandName, type InputOf, type OutputOf } from '../features';
+import { commands, type CommandName, type InputOf, type OutputOf } from './commands';
+import { CockpitError } from './errors';
 import { ServerMessage, type Call, type PushedMessage } from './messages';
 
 interface Waiter {

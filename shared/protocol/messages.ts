@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { NamedDevice } from '../contract/origin';
-import { Snapshot } from '../features/cockpit/commands';
 import { Draft } from '../features/drafts/model';
 import { Host } from '../features/hosts/model';
 import { WidthRules } from '../features/terminals/cell-widths';
-import { TerminalSize } from '../features/terminals/commands';
+import { TerminalSize } from '../features/terminals/feature';
 import { Entry } from '../features/transcripts/model';
+import type { ErrorCode } from './errors';
 import { CockpitEvent, LoggedEvent } from './events';
+import { HostRecords } from './replica';
 
 /** The first message on a socket. */
 export const Hello = z.object({
@@ -32,17 +33,17 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
-const Failure = z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() });
+export const FailureSchema = z.object({
+  code: z.custom<ErrorCode>((code) => typeof code === 'string'),
+  message: z.string(),
+  details: z.unknown().optional(),
+});
 
 /** Raw over IPC, base64 in JSON. */
 const Bytes = z.union([
   z.custom<Uint8Array>((value) => value instanceof Uint8Array),
   z.string().transform((base64) => z.util.base64ToUint8Array(base64)),
 ]);
-
-/** What the window shows of a host. */
-export const HostRecords = Snapshot.omit({ seq: true, preferences: true });
-export type HostRecords = z.infer<typeof HostRecords>;
 
 export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('output'), view: z.string(), bytes: Bytes }),
@@ -51,7 +52,7 @@ export const ServerMessage = z.discriminatedUnion('type', [
     type: z.literal('screen'),
     view: z.string(),
     size: TerminalSize.nullable(),
-    widths: WidthRules.default('unicode'),
+    widths: WidthRules,
     bytes: Bytes,
   }),
   z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(Entry) }),
@@ -61,7 +62,7 @@ export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('warning'), message: z.string() }),
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
   /** With no id, the connection itself is refused and closes. */
-  z.object({ type: z.literal('error'), id: z.int().optional(), error: Failure }),
+  z.object({ type: z.literal('error'), id: z.int().optional(), error: FailureSchema }),
   /** Numbers have gaps, so `events.follow` names the `previous` one. A client that lacks it has missed an event. */
   LoggedEvent.extend({ type: z.literal('event'), previous: z.number().optional() }),
   /** `records` replaces all of that host's. A null `host` was removed. */

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { parseJson } from '../../foundation/files/files';
 import { HolderReply, type HolderCall } from './holder-protocol';
 

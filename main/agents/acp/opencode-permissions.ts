@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import { ASK_MODE } from '../../../shared/features/agents/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { parseJson } from '../../foundation/files/files';
 import { parseUserJson } from '../../foundation/files/user-text';
 import { describeRunError, run, type Environment } from '../../platform/run';

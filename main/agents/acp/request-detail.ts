@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Grant, RequestDetail } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { currentText, overwriting } from '../file-change';
 import type { Answer } from '../requests';
 import { diffsIn, readContent } from './content';

@@ -44,6 +44,7 @@ export class AcpWatcher implements AgentWatcher {
   };
 
   readonly turns: TurnChannel = {
+    isTyped: false,
     obstacle: async () => ((await this.#call({ type: 'state' }, HolderState)).turnId === null ? null : BUSY),
     write: async ({ id: turnId, text }, beforeFirstByte) => {
       beforeFirstByte();

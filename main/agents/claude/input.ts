@@ -40,6 +40,7 @@ interface Records {
 
 /** Sends and cancels turns through Claude Code's input box. */
 export class ClaudeInput implements TurnChannel {
+  readonly isTyped = true;
   /** The latest message that we wrote, and the refusal that was on record before it. */
   #written: { text: string; lastRefusal: string | undefined } | undefined;
 

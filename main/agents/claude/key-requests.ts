@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Decision, RequestDetail } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { expandHome } from '../../foundation/files/files';
 import { inBackground } from '../../foundation/log/log';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/clock';
+import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/set-back';
 import { watchFile } from '../../foundation/files/watch';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { followCalls, transcriptOf } from './follow-calls';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/clock';
+import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/set-back';
 import type { AgentRequest, SentDecision, Verdict } from '../requests';
 
 export const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));

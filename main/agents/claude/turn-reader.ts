@@ -1,4 +1,4 @@
-import { happenedAfter } from '../../foundation/clock/clock';
+import { happenedAfter } from '../../foundation/clock/set-back';
 import { parseJson } from '../../foundation/files/files';
 import { hookRefusal, noteToolError, sumTokens, type LogSource, type Tokens, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';

@@ -23,7 +23,7 @@ interface Thread {
 }
 
 /** Sends and cancels turns through the composer of a Codex that has no server. */
-export class EmbeddedInput implements TurnChannel {
+export class EmbeddedInput implements Omit<TurnChannel, 'isTyped'> {
   constructor(
     private readonly session: WatchedSession,
     private readonly thread: Thread,

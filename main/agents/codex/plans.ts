@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Decision } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { Timer } from '../../foundation/clock/timer';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { inBackground } from '../../foundation/log/log';

@@ -1,5 +1,5 @@
 import type { Decision } from '../../../shared/features/approvals/model';
-import { happenedAfter } from '../../foundation/clock/clock';
+import { happenedAfter } from '../../foundation/clock/set-back';
 import { hookRefusal, noteToolError, sumTokens, type LogSource, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 import { findRollout, isRolloutOf } from './files';

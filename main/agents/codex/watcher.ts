@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import { coalesced, serial } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { Timer } from '../../foundation/clock/timer';
 import { watchFolder } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
@@ -104,6 +104,8 @@ export class CodexWatcher implements AgentWatcher {
   });
 
   readonly turns: TurnChannel = {
+    // Whether it is typed is known only from a verification.
+    isTyped: false,
     // Over the server a message goes past the composer, and leaves a draft as it is.
     obstacle: () => (this.identity.embedded ? this.#embedded.obstacle() : this.#threadObstacle()),
     write: (turn, beforeFirstByte) =>

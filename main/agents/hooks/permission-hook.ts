@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { HookCall } from '../../../shared/features/agents/hook';
 import type { Grant } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { incarnationOf } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
 import type { AgentRequest, Answer } from '../requests';

@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { HookCall } from '../../../shared/features/agents/hook';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { Timer } from '../../foundation/clock/timer';
 import { watchFolder } from '../../foundation/files/watch';
 import type { Incarnation } from '../../platform/process-info';
@@ -60,6 +60,7 @@ export class PluginWatcher implements AgentWatcher {
   };
 
   readonly turns: TurnChannel = {
+    isTyped: true,
     obstacle: async () => {
       if (this.#hooks.isAsking) return DIALOG;
       if (this.#hooks.isWorking) return BUSY;

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import { CockpitError } from '../../../shared/contract/errors';
 import { ASK_MODE, type Agent, type PluginFile, type Profile } from '../../../shared/features/agents/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { expandHome } from '../../foundation/files/files';
 import type { ProcessInfo } from '../../platform/process-info';
@@ -153,4 +153,12 @@ export class AgentRegistry {
 function namesOf({ adapter, profile }: AgentChoice): string[] {
   if (profile) return [profile.name];
   return typeof adapter === 'string' ? [adapter] : [adapter.name, ...adapter.aliases];
+}
+
+/** For work that needs messages, which a shell does not take. */
+export async function chooseAgent(agents: AgentRegistry, name: string): Promise<AgentChoice> {
+  const choice = await agents.choose(name);
+  if (!adapterOf(choice).conversations)
+    throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
+  return choice;
 }

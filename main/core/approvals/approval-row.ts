@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import type * as z from 'zod';
+import * as z from 'zod';
 import {
   Approval,
   CHANGE_VERBS,
@@ -28,12 +28,20 @@ const ApprovalRow = Approval.omit({
   takesStop: true,
   takesEdit: true,
   grants: true,
-}).extend({ binding: Binding, request: AgentRequest, evidence: RequestEvidence.nullable() });
+}).extend({
+  binding: Binding,
+  request: AgentRequest,
+  evidence: RequestEvidence.nullable(),
+  /** Saved before the first byte of the decision leaves. After a crash it tells "never sent" from "may have been". */
+  dispatched: z.boolean(),
+  /** The operator cancelled the turn that asks. */
+  turnCancelled: z.boolean(),
+});
 export type ApprovalRow = z.infer<typeof ApprovalRow>;
 
 export function approvalsTable(db: Database): Table<ApprovalRow> {
   const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
-  return new Table(db, 'approvals', ApprovalRow, [...json, 'device']);
+  return new Table(db, 'approvals', ApprovalRow, [...json, 'device', 'dispatched', 'turnCancelled']);
 }
 
 function describeFile({ change, path }: FileChange, cwd: string): string {
@@ -75,13 +83,13 @@ export function toApproval(row: ApprovalRow): Approval {
     ...row,
     kind,
     summary: summarise(row),
-    ...(isReasonUnsent(row) && { reason: null, unsentReason: row.reason }),
+    ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),
     subagent: subagent?.type ?? null,
     takesReason: takes.includes('reason'),
     takesStop: takes.includes('stop'),
     takesEdit: takes.includes('edit') && kind === 'command',
     grants,
-  });
+  } satisfies Approval);
 }
 
 function decidedBy({ state, rule, decision }: ApprovalRow): ApprovalRecord['decidedBy'] {

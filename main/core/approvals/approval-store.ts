@@ -1,5 +1,6 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import type { ApprovalId, SessionId } from '../../../shared/contract/ids';
 import type { Approval, ApprovalRecord } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import type { Table } from '../../foundation/store/table';
@@ -65,6 +66,15 @@ export class ApprovalStore {
 
   update(id: string, patch: Partial<ApprovalRow>): ApprovalRow {
     return this.#commit(() => this.#rows.update(id, patch));
+  }
+
+  markDispatched(id: ApprovalId): void {
+    this.#rows.update(id, { dispatched: true });
+  }
+
+  markTurnCancelled(sessionId: SessionId, turnCancelled: boolean): void {
+    for (const row of this.unsettledOf(sessionId))
+      if (row.turnCancelled !== turnCancelled) this.#rows.update(row.id, { turnCancelled });
   }
 
   #commit(change: () => ApprovalRow): ApprovalRow {

@@ -1,7 +1,7 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { deviceOf } from '../../../shared/contract/origin';
 import type { DecidingRule, RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
 import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
@@ -11,10 +11,10 @@ import { toApproval, type ApprovalRow } from './approval-row';
 import { checkAnswer } from './check-answer';
 import { FileFollower } from './file-follower';
 import { currentFingerprint, filesOf, identityOf } from './fingerprint';
-import { applyNews, OpenRequest, type ApprovalsContext } from './open-request';
-import { transition, type News } from './transition';
+import { applyEvent, OpenRequest, type ApprovalsContext } from './open-request';
+import { transition, type ApprovalEvent } from './transition';
 
-const SESSION_ENDED: News = { kind: 'abandoned', why: 'The session ended' };
+const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'The session ended' };
 
 /** Says what deserves a second look in a request, and which rule, if any, allows it. */
 export interface Screening {
@@ -38,24 +38,23 @@ function filesChanged(row: ApprovalRow): CockpitError {
 export class Approvals {
   readonly #open = new Map<string, OpenRequest>();
   readonly #files = new Map<string, FileFollower>();
-  #unsubscribe: () => void = () => undefined;
 
   constructor(
     private readonly context: ApprovalsContext,
     private readonly sessions: Sessions,
     private readonly screening: Screening,
   ) {
-    sessions.news.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
+    sessions.events.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
   }
 
   /** Takes up the requests that were open when the app last ran, and closes those of each session that ends. */
   restore(): void {
     for (const row of this.context.store.unsettled()) {
       const session = this.sessions.find(row.sessionId);
-      if (!session) applyNews(this.context, row, SESSION_ENDED);
+      if (!session) applyEvent(this.context, row, SESSION_ENDED);
       else if (!this.#open.has(row.id)) this.#follow(row, session).resume();
     }
-    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+    this.context.events.subscribe(({ event }) => {
       if (event.type !== 'session.saved' || isRunning(event.session)) return;
       for (const open of this.#open.values()) {
         if (open.sessionId !== event.session.id) continue;
@@ -121,7 +120,7 @@ export class Approvals {
     if (!isAsShown) throw filesChanged(row);
     const decided = this.context.events.commit(() => {
       alsoRecord?.();
-      return store.update(id, { ...this.#prepare(id, answer), device: deviceOf(currentOrigin()) });
+      return store.update(id, { ...this.#decided(answer), device: deviceOf(currentOrigin()) });
     });
     this.#open.get(id)?.deliver();
     return decided;
@@ -139,14 +138,11 @@ export class Approvals {
   }
 
   close(): void {
-    this.#unsubscribe();
     for (const open of this.#open.values()) open.dispose(false);
   }
 
-  /** Puts a decision in the ledger, and gives the fields that must be stored in the same transaction. */
-  #prepare(id: string, answer: Answer): Partial<ApprovalRow> {
-    this.context.ledger.prepare(id, 'decision');
-    return { state: 'decided', ...answer, decidedAt: Date.now() };
+  #decided(answer: Answer): Partial<ApprovalRow> {
+    return { state: 'decided', ...answer, decidedAt: this.context.clock.now() };
   }
 
   async #record(
@@ -154,7 +150,7 @@ export class Approvals {
     channel: ReplyChannel,
     asked: Pick<ApprovalRow, 'request' | 'detail' | 'hints' | 'binding' | 'cwd' | 'fingerprint'>,
   ): Promise<void> {
-    const { store, events } = this.context;
+    const { store } = this.context;
     const { request, detail, binding, cwd } = asked;
     const { identity, evidence: checks } = await session.verify();
     const isProven = identity.outcome === 'verified' && identity.nativeId === binding.nativeId;
@@ -174,18 +170,16 @@ export class Approvals {
     if (!session.isLive || isDouble || store.find(request.id)) return;
     const settled =
       verdict && transition({ state: 'pending', decision: null, dispatched: false }, { kind: 'verdict', verdict });
-    events.commit(() =>
-      store.insert({
-        id: request.id,
-        sessionId: session.id,
-        evidence: { identity, checks },
-        createdAt: Math.round(request.askedAt),
-        state: 'pending',
-        ...asked,
-        // One that a rule allows is never pending, so it is never shown or announced.
-        ...(settled ? { ...settled, settledAt: Date.now() } : rule && { ...this.#prepare(request.id, ALLOW), rule }),
-      }),
-    );
+    store.insert({
+      id: request.id,
+      sessionId: session.id,
+      evidence: { identity, checks },
+      createdAt: Math.round(request.askedAt),
+      state: 'pending',
+      ...asked,
+      // One that a rule allows is never pending, so it is never shown or announced.
+      ...(settled ? { ...settled, settledAt: this.context.clock.now() } : rule && { ...this.#decided(ALLOW), rule }),
+    });
   }
 
   #follow(asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>, session: LiveSession): OpenRequest {

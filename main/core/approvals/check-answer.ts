@@ -1,6 +1,6 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Approval } from '../../../shared/features/approvals/model';
 import { plural } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Answer } from '../../agents/requests';
 
 function unsupported(request: Approval, { reason, stop, editedCommand, grant }: Answer): string | null {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testSandbox } from '../../../e2e/support/cockpit';
-import { asCommandLine } from '../../../shared/features/rules/model';
+import { asCommandLine } from '../../../shared/features/approvals/rule';
 import { shellQuote } from '../../platform/run';
 import { readCommandLine } from './command-line';
 

@@ -1,6 +1,6 @@
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { serial } from '../../../shared/lib/serial';
-import { Timer } from '../../foundation/clock/timer';
+import type { ClockTimer } from '../../foundation/clock/clock';
 import { watchFile } from '../../foundation/files/watch';
 import type { ApprovalRow } from './approval-row';
 import { currentFingerprint, filesOf } from './fingerprint';
@@ -20,7 +20,7 @@ interface Source {
 /** Keeps the card of a request that writes files true to those files, until the agent has its answer. */
 export class FileFollower {
   readonly #inTurn = serial();
-  readonly #look = new Timer('follow a request’s files', () => this.refresh());
+  readonly #look: ClockTimer;
   readonly #unwatch: (() => void)[];
   #disposed = false;
 
@@ -29,6 +29,8 @@ export class FileFollower {
     private readonly context: ApprovalsContext,
     private readonly source: Source,
   ) {
+    this.#look = context.clock.timer('follow a request’s files', () => this.refresh());
+
     // The change may be this very request, allowed in the terminal, which the records say only a moment later.
     const onChange = (): void => this.#look.start(RECORD_LAG_MS);
     this.#unwatch = filesOf(asked)
@@ -38,7 +40,7 @@ export class FileFollower {
 
   /** `beforeDelivery`: an Allow that has not reached the agent was for the old files, and is asked for again. */
   refresh(beforeDelivery = false): Promise<void> {
-    const { store, ledger, events } = this.context;
+    const { store } = this.context;
     const { id } = this.asked;
     const changeable = (): ApprovalRow | undefined => {
       const row = this.#disposed ? undefined : store.find(id);
@@ -50,16 +52,14 @@ export class FileFollower {
       if ((changeable()?.fingerprint ?? fingerprint) === fingerprint) return;
       const [{ detail, hints }] = await Promise.all([this.source.describe(), this.source.review()]);
       if (!changeable()) return;
-      events.commit(() => {
-        ledger.forget(id);
-        store.update(id, {
-          ...UNDECIDED,
-          outcome: null,
-          settledAt: null,
-          fingerprint,
-          detail,
-          hints: [CHANGED, ...hints],
-        });
+      store.update(id, {
+        ...UNDECIDED,
+        dispatched: false,
+        outcome: null,
+        settledAt: null,
+        fingerprint,
+        detail,
+        hints: [CHANGED, ...hints],
       });
     });
   }

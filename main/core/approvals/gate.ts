@@ -1,8 +1,8 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { ownRequest, type Answer } from '../../agents/requests';
 import type { CallContext } from '../../foundation/api/handlers';
-import { Timer } from '../../foundation/clock/timer';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import { digestOf } from '../../foundation/crypto/canonical';
 import type { Sessions } from '../sessions/sessions';
 import type { ApprovalStore } from './approval-store';
@@ -21,12 +21,11 @@ export interface Question {
   detail: RequestDetail;
 }
 
-/** Who let it through. */
-export type Passage = 'operator' | 'card' | 'rule';
+export type AllowedBy = 'operator' | 'card' | 'rule';
 
 /** Puts what an agent asks the cockpit to do through the queue and the rules, as any request of its own. */
 export class Gate {
-  readonly #sweep = new Timer('withdraw requests', () => this.#withdrawAbandoned());
+  readonly #sweep: ClockTimer;
   /** The calls that wait, by their request. */
   readonly #askers = new Map<string, AbortSignal>();
 
@@ -34,21 +33,20 @@ export class Gate {
     private readonly approvals: Approvals,
     private readonly store: ApprovalStore,
     private readonly sessions: Sessions,
-  ) {}
+    private readonly clock: Clock,
+  ) {
+    this.#sweep = clock.timer('withdraw requests', () => this.#withdrawAbandoned());
+  }
 
   start(): void {
     this.#sweep.start(RECONNECT_MS);
-  }
-
-  close(): void {
-    this.#sweep.dispose();
   }
 
   /** Runs `act` at once for the operator, and for an agent once it is allowed. */
   async pass<Result>(
     { caller, peer }: CallContext,
     question: Question,
-    act: (passage: Passage) => Promise<Result> | Result,
+    act: (by: AllowedBy) => Promise<Result> | Result,
   ): Promise<Result> {
     if (caller.kind === 'operator') return act('operator');
     const session = caller.kind === 'agent' && (await this.sessions.whenStarted(caller.sessionId));
@@ -90,7 +88,7 @@ export class Gate {
           'Nothing came of the request with that key, and it is closed. It is safe to ask again with a new key.',
         );
       // Only once its record is stored, so that after a crash the request is either still allowed or done.
-      return await Promise.resolve<Passage>(request?.rule ? 'rule' : 'card')
+      return await Promise.resolve<AllowedBy>(request?.rule ? 'rule' : 'card')
         .then(act)
         .finally(() => this.approvals.settle(id, { decision: 'allow', via: 'channel' }));
     } finally {

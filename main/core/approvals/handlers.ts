@@ -1,4 +1,4 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import { sessionIdOf } from '../../../shared/contract/origin';
 import type { approvalCommands } from '../../../shared/features/approvals/commands';
 import type { Approval, RequestDetail } from '../../../shared/features/approvals/model';
 import { hookReply, requestFromHook } from '../../agents/hooks/permission-hook';
@@ -30,8 +30,7 @@ export function approvalHandlers(
     'approval.bring-back': ({ id }) => toApproval(approvals.setAside(id, false)),
 
     'hook.report': async (hook, { caller, peer }) => {
-      if (caller.kind !== 'agent') throw new CockpitError('FORBIDDEN', 'Only an agent reports hooks.');
-      const session = await sessions.requireLive(caller.sessionId);
+      const session = await sessions.requireLive(sessionIdOf(caller) ?? '');
       await session.acceptHook(hook);
       const request = await requestFromHook(hook, session.adapter);
       if (!request) return { reply: null };

@@ -1,13 +1,13 @@
 import { coalesced } from '../../../shared/lib/serial';
 import type { Answer, ReplyChannel, RequestWatcher } from '../../agents/requests';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
-import type { Ledger } from '../../foundation/store/ledger';
 import { isAlive } from '../../platform/processes';
 import type { LiveSession } from '../sessions/live-session';
 import type { ApprovalRow } from './approval-row';
 import type { ApprovalStore } from './approval-store';
-import { transition, type News } from './transition';
+import { transition, type ApprovalEvent } from './transition';
 
 const CONFIRMATION_MS = 10_000;
 // An agent ends its hook a moment before it records why.
@@ -15,23 +15,14 @@ export const RECORD_LAG_MS = 1_000;
 
 export interface ApprovalsContext {
   store: ApprovalStore;
-  ledger: Ledger;
   events: EventLog;
-  /** Whether the operator cancelled a turn of that session that was open at that time. */
-  wasCancelled: (sessionId: string, at: number) => boolean;
+  clock: Clock;
 }
 
-/** Applies news to a stored request, and keeps the ledger in step. */
-export function applyNews(context: ApprovalsContext, row: ApprovalRow, news: News): ApprovalRow {
-  const { store, ledger, events } = context;
-  const dispatched = ledger.wasDispatched(row.id);
-  const turnCancelled = context.wasCancelled(row.sessionId, row.createdAt);
-  const next = transition({ state: row.state, decision: row.decision, dispatched, turnCancelled }, news);
+export function applyEvent({ store, clock }: ApprovalsContext, row: ApprovalRow, event: ApprovalEvent): ApprovalRow {
+  const next = transition(row, event);
   if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;
-  return events.commit(() => {
-    if (dispatched) ledger.mark(row.id, next.state === 'unconfirmed' ? 'unknown' : 'confirmed');
-    return store.update(row.id, { ...next, settledAt: row.settledAt ?? Date.now() });
-  });
+  return store.update(row.id, { ...next, settledAt: row.settledAt ?? clock.now() });
 }
 
 /** A request of a running session, from its arrival until the agent's records say what became of it. */
@@ -40,7 +31,7 @@ export class OpenRequest {
   readonly #id: string;
   readonly #records: RequestWatcher | undefined;
   #channel: ReplyChannel | null = null;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: ClockTimer | undefined;
   #disposed = false;
 
   constructor(
@@ -58,10 +49,7 @@ export class OpenRequest {
   readonly review = coalesced(async () => {
     const { decision = null, decidedAt = null } =
       (this.#disposed ? undefined : this.context.store.find(this.#id)) ?? {};
-    const sent =
-      decision && decidedAt !== null && this.context.ledger.wasDispatched(this.#id)
-        ? { decision, at: decidedAt }
-        : null;
+    const sent = decision && decidedAt !== null && this.#wasDispatched ? { decision, at: decidedAt } : null;
     const verdict = await this.#records?.verdict(sent);
     if (verdict) this.apply({ kind: 'verdict', verdict });
   });
@@ -85,19 +73,19 @@ export class OpenRequest {
 
   /** After a restart: the hook will be back if it still waits. */
   resume(): void {
-    if (this.context.ledger.wasDispatched(this.#id)) this.#awaitConfirmation();
+    if (this.#wasDispatched) this.#awaitConfirmation();
     else this.#awaitReconnection();
   }
 
   /** A key is never pressed twice: a dialog that is still there does not prove that the first did not arrive. */
   get canDeliver(): boolean {
-    return !['keys', 'trust'].includes(this.asked.request.channel) || !this.context.ledger.wasDispatched(this.#id);
+    return !['keys', 'trust'].includes(this.asked.request.channel) || !this.#wasDispatched;
   }
 
   connect(channel: ReplyChannel): void {
     if (!this.canDeliver) return;
     this.#channel = channel;
-    clearTimeout(this.#timer);
+    this.#timer?.dispose();
     const onClosed = (): void => {
       if (this.#channel !== channel) return;
       this.#channel = null;
@@ -116,13 +104,13 @@ export class OpenRequest {
     const { state, decision, reason, answers, editedCommand, stop, grant } = this.context.store.get(this.#id);
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
-    this.context.ledger.mark(this.#id, 'dispatched');
+    this.context.store.markDispatched(this.#id);
     this.#reply({ decision, reason: stop ? null : reason, answers, editedCommand, stop, grant });
     this.#awaitConfirmation();
   }
 
-  apply(news: News): void {
-    this.session.backlog.record(() => this.#take(news));
+  apply(event: ApprovalEvent): void {
+    this.session.backlog.record(() => this.#take(event));
   }
 
   /** `release` tells a waiting asker that no answer will come; without it, it goes on waiting for the next start. */
@@ -130,17 +118,21 @@ export class OpenRequest {
     if (release) this.#reply(null);
     this.#channel = null;
     this.#disposed = true;
-    clearTimeout(this.#timer);
+    this.#timer?.dispose();
     this.#records?.dispose();
     this.onDisposed();
   }
 
-  #take(news: News): void {
+  get #wasDispatched(): boolean {
+    return this.context.store.find(this.#id)?.dispatched === true;
+  }
+
+  #take(event: ApprovalEvent): void {
     const before = this.#disposed ? undefined : this.context.store.find(this.#id);
     if (!before) return;
-    if (news.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
-    const { state, settledAt } = applyNews(this.context, before, news);
-    if (news.kind === 'verdict' && news.verdict.decision !== null) return this.dispose();
+    if (event.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
+    const { state, settledAt } = applyEvent(this.context, before, event);
+    if (event.kind === 'verdict' && event.verdict.decision !== null) return this.dispose();
     if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
     // Closed, but the records may yet say how.
     this.#reply(null);
@@ -165,12 +157,13 @@ export class OpenRequest {
     this.#after(RECORD_LAG_MS, async () => {
       await this.checkStillOpen();
       const open = !this.#disposed && this.context.store.find(this.#id)?.settledAt === null;
-      if (open && !this.#channel && !this.context.ledger.wasDispatched(this.#id)) this.#awaitReconnection();
+      if (open && !this.#channel && !this.#wasDispatched) this.#awaitReconnection();
     });
   }
 
   #after(delayMs: number, work: () => Promise<void> | void): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => inBackground('follow a request', Promise.resolve().then(work)), delayMs);
+    this.#timer?.dispose();
+    this.#timer = this.context.clock.timer('follow a request', work);
+    this.#timer.start(delayMs);
   }
 }

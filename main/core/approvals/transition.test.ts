@@ -1,37 +1,37 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { transition, type News, type Standing } from './transition';
+import { transition, type ApprovalEvent, type ApprovalStatus } from './transition';
 
 const decision = fc.constantFrom('allow' as const, 'deny' as const);
-const news: fc.Arbitrary<News> = fc.oneof(
+const event: fc.Arbitrary<ApprovalEvent> = fc.oneof(
   fc
     .record({ decision: fc.option(decision), via: fc.constantFrom('channel' as const, 'terminal' as const, null) })
     .map((verdict) => ({ kind: 'verdict' as const, verdict })),
   fc.constant({ kind: 'abandoned' as const, why: 'Gone' }),
   fc.constant({ kind: 'no-confirmation' as const }),
 );
-const start: fc.Arbitrary<Standing> = fc.oneof(
+const start: fc.Arbitrary<ApprovalStatus> = fc.oneof(
   fc.constant({ state: 'pending' as const, decision: null, dispatched: false }),
   fc.record({ state: fc.constant('decided' as const), decision, dispatched: fc.boolean() }),
 );
 
 test('a request is delivered only when a sent decision and the agent’s records agree, and then stays so', () => {
   fc.assert(
-    fc.property(start, fc.array(news), (standing, allNews) => {
+    fc.property(start, fc.array(event), (status, allNews) => {
       for (const each of allNews) {
-        const next = transition(standing, each);
+        const next = transition(status, each);
         if (!next) continue;
-        expect(standing.state).not.toBe('delivered');
+        expect(status.state).not.toBe('delivered');
         if (next.state === 'delivered') {
-          expect(standing.dispatched).toBe(true);
+          expect(status.dispatched).toBe(true);
           expect(each).toMatchObject({
-            verdict: { decision: standing.decision, via: expect.not.stringMatching('terminal') },
+            verdict: { decision: status.decision, via: expect.not.stringMatching('terminal') },
           });
         }
         // What may have arrived is never written off, and silence closes nothing that still waits.
-        if (next.state === 'withdrawn') expect(standing.dispatched).toBe(false);
-        if (standing.state === 'pending') expect(each.kind).not.toBe('no-confirmation');
-        standing = { ...standing, state: next.state };
+        if (next.state === 'withdrawn') expect(status.dispatched).toBe(false);
+        if (status.state === 'pending') expect(each.kind).not.toBe('no-confirmation');
+        status = { ...status, state: next.state };
       }
     }),
     { numRuns: 1000 },

@@ -1,7 +1,7 @@
 import type { ApprovalState, Decision } from '../../../shared/features/approvals/model';
 import type { Verdict } from '../../agents/requests';
 
-export interface Standing {
+export interface ApprovalStatus {
   state: ApprovalState;
   /** The operator's decision, if there was one. */
   decision: Decision | null;
@@ -11,7 +11,7 @@ export interface Standing {
   turnCancelled?: boolean;
 }
 
-export type News =
+export type ApprovalEvent =
   | { kind: 'verdict'; verdict: Verdict }
   /** Nobody waits for the answer any more. */
   | { kind: 'abandoned'; why: string }
@@ -25,7 +25,7 @@ export interface Settlement {
 const DONE = { allow: 'Allowed', deny: 'Denied' };
 const BUTTON = { allow: 'Allow', deny: 'Deny' };
 
-function afterVerdict({ state, decision, dispatched }: Standing, verdict: Verdict): Settlement | null {
+function afterVerdict({ state, decision, dispatched }: ApprovalStatus, verdict: Verdict): Settlement | null {
   if (verdict.decision === null) {
     // After a decision, a closed dialog does not tell whose answer closed it.
     return state === 'pending' ? { state: 'answered_elsewhere', outcome: 'Answered in the terminal' } : null;
@@ -38,18 +38,18 @@ function afterVerdict({ state, decision, dispatched }: Standing, verdict: Verdic
   return { state: 'answered_elsewhere', outcome: `${DONE[verdict.decision]} ${where}${tooLate}` };
 }
 
-/** Where news takes a request; null when it changes nothing. Only the agent's own records make it `delivered`. */
-export function transition(standing: Standing, news: News): Settlement | null {
-  const { state, decision, dispatched } = standing;
+/** Where an event takes a request; null when it changes nothing. Only the agent's own records make it `delivered`. */
+export function transition(status: ApprovalStatus, event: ApprovalEvent): Settlement | null {
+  const { state, decision, dispatched } = status;
   if (state === 'delivered') return null;
-  if (news.kind === 'verdict') {
+  if (event.kind === 'verdict') {
     // Agents record a cancelled turn's open request just as they do a "No" in the terminal.
-    const isCancelled = standing.turnCancelled && !dispatched && news.verdict.decision !== 'allow';
-    const why = isCancelled ? 'Its turn was cancelled' : news.verdict.withdrawn;
-    return why ? transition(standing, { kind: 'abandoned', why }) : afterVerdict(standing, news.verdict);
+    const isCancelled = status.turnCancelled && !dispatched && event.verdict.decision !== 'allow';
+    const why = isCancelled ? 'Its turn was cancelled' : event.verdict.withdrawn;
+    return why ? transition(status, { kind: 'abandoned', why }) : afterVerdict(status, event.verdict);
   }
   if (state !== 'pending' && state !== 'decided') return null;
-  if (news.kind === 'abandoned' && !dispatched) return { state: 'withdrawn', outcome: news.why };
+  if (event.kind === 'abandoned' && !dispatched) return { state: 'withdrawn', outcome: event.why };
   if (decision === null || !dispatched) return null;
   return {
     state: 'unconfirmed',

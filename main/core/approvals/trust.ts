@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Session } from '../../../shared/features/sessions/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { ownRequest } from '../../agents/requests';
 import { sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -50,21 +50,16 @@ const requestIdOf = ({ id, top }: LiveSession): string => sha256(JSON.stringify(
 
 /** Makes a card of an agent's question whether to trust a worktree of ours. No rule answers it. */
 export class TrustRequests {
-  #unsubscribe: (() => void) | undefined;
-
   constructor(
     private readonly approvals: Approvals,
     private readonly sessions: Sessions,
     private readonly store: SessionStore,
+    private readonly events: EventLog,
   ) {}
 
-  start(events: EventLog): void {
-    this.#unsubscribe = events.subscribe(({ event }) => event.type === 'session.saved' && this.#look(event.session));
+  start(): void {
+    this.events.subscribe(({ event }) => event.type === 'session.saved' && this.#look(event.session));
     for (const { id } of this.sessions.all()) this.#look(this.store.select(id));
-  }
-
-  close(): void {
-    this.#unsubscribe?.();
   }
 
   #look({ id, worktree, dialog }: Pick<Session, 'id' | 'worktree' | 'dialog'>): void {

@@ -1,6 +1,6 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { serial } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { isSameProcess } from '../../platform/processes';
@@ -57,7 +57,7 @@ export class Adoption {
           ? undefined
           : this.store.byConversation(nativeId).find((row) => !isRunning(row) && row.cwd === cwd);
       const { id } = earlier
-        ? this.store.update(earlier.id, { ...freshProcess(Date.now()), ...fields })
+        ? this.store.update(earlier.id, { ...freshProcess(this.store.clock.now()), ...fields })
         : this.launcher.record(fields);
       const session = await this.sessions.attach(id, Promise.resolve(terminal));
       await session.watcher.refresh();

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { FoundAgent } from '../../../shared/features/sessions/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { verifyIdentity, withArguments } from '../../agents/identity/verify';
 import { adapterOf, configHomeIn, nameOf, type AgentChoice, type AgentRegistry } from '../../agents/registry';
 import type { DataFolder } from '../../foundation/files/data-folder';

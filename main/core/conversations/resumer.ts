@@ -1,11 +1,13 @@
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning, type Blocker, type Identity } from '../../../shared/features/sessions/model';
 import { serial } from '../../../shared/lib/serial';
 import { oneLine } from '../../../shared/lib/text';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { adapterOf } from '../../agents/registry';
 import { isSameProcess, lineage } from '../../platform/processes';
 import { orElse } from '../../platform/unsupported';
 import type { Launcher } from '../sessions/launcher';
+import { REAPED } from '../sessions/rules';
 import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
@@ -66,6 +68,14 @@ export class Resumer {
       }
       return this.launcher.restart(row, nativeId);
     });
+  }
+
+  /** Resumes a session that was stopped for idling, and does nothing to any other. */
+  async wake(id: SessionId): Promise<void> {
+    if (this.store.select(id).stopCause !== REAPED) return;
+    await this.sessions.stop(id, REAPED);
+    // Another message may have woken it first.
+    await this.resume(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
   }
 
   /** One that cannot be resumed does not hold up the rest. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import { Draft } from '../../../shared/features/drafts/model';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { CockpitEvent } from '../../../shared/protocol/events';
 import type { Peer } from '../../foundation/api/handlers';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
@@ -17,10 +18,20 @@ type Row = z.infer<typeof Row>;
  */
 export class Drafts {
   readonly #rows: Table<Row>;
+  readonly #owners: ((id: string) => boolean)[] = [];
   readonly #followers = new Map<Peer, string>();
 
   constructor(private readonly db: Database) {
     this.#rows = new Table(db, 'drafts', Row, ['value']);
+  }
+
+  /** Lets a kind of record own drafts. They go when an event names its id and it is no longer there. */
+  addOwners(exists: (id: string) => boolean): void {
+    this.#owners.push(exists);
+  }
+
+  canOwn(id: string): boolean {
+    return id === '' || this.#owners.some((exists) => exists(id));
   }
 
   list(author: string): Draft[] {
@@ -68,4 +79,10 @@ export class Drafts {
     );
     return (others.pluck().get(author, id) ?? 0) < MAX_DRAFTS;
   }
+}
+
+/** The id of the record that an event may have ended. A request ends when it is answered. */
+export function endedBy(event: CockpitEvent): string | undefined {
+  if (event.type === 'approval.saved') return event.approval.state === 'pending' ? undefined : event.approval.id;
+  return 'id' in event ? event.id : undefined;
 }

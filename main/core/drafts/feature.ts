@@ -1,82 +1,57 @@
-import { hostOf } from '../../../shared/contract/ids';
-import type { draftCommands } from '../../../shared/features/drafts/commands';
-import type { CockpitEvent } from '../../../shared/protocol/events';
-import type { Core } from '../../app/core';
-import type { Defer } from '../../app/foundations';
-import type { Schedules } from '../../features/background/schedules/schedules';
-import type { TaskStore } from '../../features/tasks/task-store';
-import type { HandlersFor } from '../../foundation/api/handlers';
-import type { Devices } from '../../remote/devices/devices';
-import type { Hosts } from '../../remote/hosts/hosts';
-import type { Link } from '../../remote/hosts/link';
-import { Drafts } from './drafts';
-import { draftHandlers } from './handlers';
+import { deviceOf, type Caller } from '../../../shared/contract/origin';
+import { draftContract } from '../../../shared/features/drafts/feature';
+import { inBackground } from '../../foundation/log/log';
+import { defineFeature } from '../feature';
+import { Drafts, endedBy } from './drafts';
+import { MIGRATIONS } from './migrations';
 
-interface Owners extends Pick<Core, 'db' | 'events' | 'sessionStore' | 'approvalStore' | 'workspaces'> {
-  tasks: TaskStore;
-  schedules: Schedules;
-  hosts: Hosts;
-  devices: Devices;
-}
+/** A device has drafts of its own, since the computer's may hold what it is not allowed to see. */
+const authorOf = (caller: Caller): string => deviceOf(caller)?.id ?? '';
 
-/** The id of the record that an event may have ended. A request ends when it is answered. */
-function endedBy(event: CockpitEvent): string | undefined {
-  if (event.type === 'approval.saved') return event.approval.state === 'pending' ? undefined : event.approval.id;
-  return 'id' in event ? event.id : undefined;
-}
+export const draftFeature = defineFeature({
+  name: 'drafts',
+  contract: draftContract,
+  migrations: MIGRATIONS,
+  create({ db, events }) {
+    const drafts = new Drafts(db);
 
-function isInReplica({ replica: { records, background } }: Link, id: string): boolean {
-  const { sessions, tasks, workspaces, approvals } = records;
-  return (
-    [sessions, tasks, workspaces].some((kind) => Object.hasOwn(kind, id)) ||
-    approvals[id]?.state === 'pending' ||
-    background.schedule.some((schedule) => schedule.id === id)
-  );
-}
+    function start(): void {
+      drafts.prune(({ owner }) => !drafts.canOwn(owner));
+      events.subscribe(({ event }) => {
+        const id = endedBy(event);
+        if (id !== undefined) drafts.prune(({ owner }) => owner === id && !drafts.canOwn(id));
+      });
+    }
 
-/** Builds the drafts, and ties each to the life of its owner. */
-export function assembleDrafts(owners: Owners): {
-  drafts: Drafts;
-  handlers: HandlersFor<typeof draftCommands>;
-  start(defer: Defer): void;
-} {
-  const { db, events, sessionStore, approvalStore, workspaces, tasks, schedules, hosts, devices } = owners;
-  const drafts = new Drafts(db);
-
-  function canOwn(id: string): boolean {
-    const host = hostOf(id);
-    // A replica lacks some of its host's records, such as closed tasks, so it cannot refuse one.
-    if (host) return hosts.has(host);
-    return (
-      id === '' ||
-      approvalStore.find(id)?.state === 'pending' ||
-      Boolean(sessionStore.find(id) ?? tasks.find(id) ?? schedules.records.rows.get(id)) ||
-      workspaces.list().some((workspace) => workspace.id === id)
-    );
-  }
-
-  function pruneAll(): void {
-    const authors = ['', ...devices.list().map(({ id }) => id)];
-    drafts.prune(({ owner, author }) => !authors.includes(author) || !canOwn(owner));
-  }
-
-  function onEvent(event: CockpitEvent, exists: (id: string) => boolean): void {
-    const id = endedBy(event);
-    if (id !== undefined) drafts.prune(({ owner }) => owner === id && !exists(id));
-    else if (event.type === 'phone.changed') pruneAll();
-  }
-
-  return {
-    drafts,
-    handlers: draftHandlers(drafts, canOwn),
-    start(defer) {
-      pruneAll();
-      defer(events.subscribe(({ event }) => onEvent(event, canOwn)));
-      hosts.on('event', (link, event) => onEvent(event, (id) => isInReplica(link, id))).on('removed', pruneAll);
-      // The events of what was deleted meanwhile are no longer to be had.
-      hosts.on('replaced', (link) =>
-        drafts.prune(({ owner }) => hostOf(owner) === link.name && !isInReplica(link, owner)),
-      );
-    },
-  };
-}
+    return {
+      provides: { drafts },
+      services: [{ start }],
+      handlers: {
+        'draft.list': (_input, { caller }) => drafts.list(authorOf(caller)),
+        'draft.follow': (_input, { caller, peer }) => {
+          drafts.follow(authorOf(caller), peer);
+          return drafts.list(authorOf(caller));
+        },
+        'draft.set': (draft, { caller, peer }) => {
+          // A save may still be on its way when its owner is deleted.
+          const kept = draft.value !== null && drafts.canOwn(draft.owner);
+          drafts.set(authorOf(caller), kept ? draft : { ...draft, value: null }, peer);
+          return { kept };
+        },
+      },
+      // Once a write has succeeded, here or on a host, the draft whose revision was its key is used up.
+      route(call, { caller }, next) {
+        const result = next(call);
+        const { key } = call;
+        if (key !== undefined && caller.kind === 'operator') {
+          const useUp = (): void => drafts.useUp(authorOf(caller), key);
+          inBackground(
+            'discard a sent draft',
+            Promise.resolve(result).then(useUp, () => undefined),
+          );
+        }
+        return result;
+      },
+    };
+  },
+});

@@ -1,5 +1,7 @@
+import { EventEmitter } from 'node:events';
 import * as z from 'zod';
 import { StoredPreferences, type Preferences } from '../../../shared/features/preferences/model';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
@@ -7,6 +9,8 @@ import { Table } from '../../foundation/store/table';
 const Entry = z.object({ id: z.string(), value: z.unknown() });
 
 export class PreferenceStore {
+  /** A listener may refuse a change by throwing. */
+  readonly changes = new EventEmitter<{ asked: [changes: ParsedInputOf<'preferences.set'>] }>();
   readonly #entries: Table<z.infer<typeof Entry>>;
 
   constructor(

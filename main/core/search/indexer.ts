@@ -1,7 +1,7 @@
 import { KEPT_EVENTS } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
-import { piecesOf, SOURCES, type Passage, type RecordKind } from './passages';
+import { piecesOf, SOURCES, type RecordKind, type SearchDocument } from './documents';
 import type { TextIndex } from './text-index';
 
 interface Progress {
@@ -72,7 +72,7 @@ export class Indexer {
   #read(kind: RecordKind, field: 'sourceId' | 'sessionId', ids?: string[]): void {
     if (ids?.length === 0) return;
     const where = ids ? `WHERE ${field} IN (SELECT value FROM json_each(?))` : '';
-    const passages = prepared<string[], Passage>(
+    const passages = prepared<string[], SearchDocument>(
       this.store,
       `SELECT * FROM (${SOURCES[kind]}) ${where} ORDER BY position`,
     );

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
-import { CockpitError } from '../../../shared/contract/errors';
 import { serial } from '../../../shared/lib/serial';
-import { Timer } from '../../foundation/clock/timer';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { log } from '../../foundation/log/log';
 import type { Query } from './text-index';
@@ -17,17 +17,22 @@ const AFTER_START_MS = 3_000;
 /** Asks the worker that keeps the index, which runs only while it is needed. Every answer is up to date. */
 export class Search {
   readonly #inOrder = serial();
-  readonly #indexing = new Timer('index', () => this.find([]));
-  readonly #rest = new Timer('rest the search worker', () => this.#inOrder(() => this.#stopWorker()));
+  readonly #indexing: ClockTimer;
+  readonly #rest: ClockTimer;
   #worker: Worker | undefined;
 
   constructor(
     private readonly program: string,
     private readonly paths: WorkerPaths,
-  ) {}
+    private readonly events: EventLog,
+    private readonly clock: Clock,
+  ) {
+    this.#indexing = clock.timer('index', () => this.find([]));
+    this.#rest = clock.timer('rest the search worker', () => this.#inOrder(() => this.#stopWorker()));
+  }
 
-  start(events: EventLog): void {
-    events.subscribe(({ seq, event }) => {
+  start(): void {
+    this.events.subscribe(({ seq, event }) => {
       if (event.type === 'session.removed' || seq % INDEX_EVERY_EVENTS === 0) this.#indexing.start(100);
     });
     // The app may have died between deleting a session and erasing its text here.
@@ -52,8 +57,6 @@ export class Search {
 
   /** Indexing that is cut off is done again at the next start. */
   async close(): Promise<void> {
-    this.#indexing.dispose();
-    this.#rest.dispose();
     await this.#worker?.terminate();
   }
 

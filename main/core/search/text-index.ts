@@ -1,9 +1,9 @@
 import type { Statement } from 'better-sqlite3';
-import { TextKind } from '../../../shared/features/search/commands';
+import { TextKind } from '../../../shared/features/search/feature';
 import { fold } from '../../../shared/features/search/text';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
-import type { Passage } from './passages';
+import type { SearchDocument } from './documents';
 
 /** Raise it when the tables or the folding change. An index of another version is built again. */
 export const INDEX_VERSION = 2;
@@ -29,7 +29,7 @@ export interface Query {
   limit: number;
 }
 
-export type Found = Pick<Passage, 'sessionId' | 'sourceId' | 'at' | 'text'>;
+export type Found = Pick<SearchDocument, 'sessionId' | 'sourceId' | 'at' | 'text'>;
 type Stored = Found & { id: number };
 
 // Each kind has a range of ids in order of age, so the newest matches of one kind are found without reading the rest.
@@ -46,7 +46,7 @@ export class TextIndex {
   constructor(private readonly db: Database) {}
 
   /** Adds or replaces it. True if it was there with other text. */
-  put(kind: TextKind, { position, sessionId, sourceId, at, text, context }: Passage): boolean {
+  put(kind: TextKind, { position, sessionId, sourceId, at, text, context }: SearchDocument): boolean {
     const id = BigInt(firstId(kind) + position);
     const fresh = { text: indexed(text), context: indexed(context) };
     const known = this.#sql('SELECT text, context FROM words WHERE rowid = ?').get(id) as typeof fresh | undefined;

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { sessionCommands } from '../../../shared/features/sessions/commands';
+import type { sessionCommands } from '../../../shared/features/sessions/feature';
 import type { Session } from '../../../shared/features/sessions/model';
 import type { HandlersFor } from '../../foundation/api/handlers';
+import type { Launcher } from './launcher';
 import { toSession, type SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import type { Sessions } from './sessions';
@@ -9,11 +10,13 @@ import type { Sessions } from './sessions';
 export function sessionHandlers(
   sessions: Sessions,
   store: SessionStore,
-): HandlersFor<Omit<typeof sessionCommands, 'session.new'>> {
+  launcher: Launcher,
+): HandlersFor<typeof sessionCommands> {
   const change = (selector: string, patch: Partial<SessionRow>): Session =>
     toSession(store.update(store.select(selector).id, patch));
 
   return {
+    'session.new': async (input) => toSession(await launcher.startSession(input)),
     'session.list': () => store.list(),
     'session.archived': ({ filter, limit }) => store.archived(filter, limit),
     'session.show': ({ session }) => toSession(store.select(session)),
@@ -21,7 +24,7 @@ export function sessionHandlers(
     'session.archive': async ({ session, stop }) => {
       const { id, archivedAt } = store.select(session);
       if (stop) await sessions.stop(id);
-      return change(id, { archivedAt: archivedAt ?? Date.now() });
+      return change(id, { archivedAt: archivedAt ?? store.clock.now() });
     },
     'session.unarchive': ({ session }) => change(session, { archivedAt: null }),
     'session.rename': ({ session, title }) => change(session, { title, titleSource: 'operator' }),

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../shared/features';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { checkMessage } from '../../agents/check-message';
 import { checkHealth } from '../../agents/health-check';
 import type { Launch } from '../../agents/launch';
 import {
@@ -12,6 +13,7 @@ import {
   type AgentChoice,
   type AgentRegistry,
 } from '../../agents/registry';
+import type { Clock } from '../../foundation/clock/clock';
 import { newToken, sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -31,6 +33,7 @@ export interface LauncherContext {
   store: SessionStore;
   sessions: Sessions;
   events: EventLog;
+  clock: Clock;
   workspaces: Workspaces;
   worktrees: Worktrees;
   agents: AgentRegistry;
@@ -38,7 +41,7 @@ export interface LauncherContext {
   folder: DataFolder;
 }
 
-interface Wish {
+interface LaunchRequest {
   cwd: string;
   mode: string | null;
   resume: string | null;
@@ -58,10 +61,28 @@ interface Prepared {
 export class Launcher {
   constructor(private readonly context: LauncherContext) {}
 
+  /** A first prompt is a turn like any other, recorded with its session. A shell gets it as its command. */
+  async startSession(
+    { agent, prompt, ...input }: ParsedInputOf<'session.new'>,
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { agents, sessions, store } = this.context;
+    const choice = await agents.choose(agent);
+    const adapter = adapterOf(choice);
+    if (!prompt) return this.start(choice, input, alsoRecord);
+    if (!adapter.conversations && !prompt.includes('\0'))
+      return this.start(choice, { ...input, prompt }, (row) => store.notePrompt(row.id, prompt));
+    const text = checkMessage(prompt, adapter);
+    return this.start(choice, input, (row) => {
+      sessions.events.emit('prompt', row.id, text);
+      alsoRecord?.(row);
+    });
+  }
+
   /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
   async start(
     choice: AgentChoice,
-    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<Wish, 'environment'>,
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<LaunchRequest, 'environment'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
@@ -70,7 +91,12 @@ export class Launcher {
     if (!input.worktree && !input.branch) return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
 
     await this.#locate(choice);
-    const worktree = await worktrees.create({ cwd, title: input.title ?? nameOf(choice), branch: input.branch });
+    const worktree = await worktrees.create({
+      cwd,
+      workspace: this.context.workspaces.containing(cwd),
+      title: input.title ?? nameOf(choice),
+      branch: input.branch,
+    });
     return this.#startIn(worktree.cwd, choice, { ...input, mode }, alsoRecord).catch(async (error: unknown) => {
       await worktrees.takeBack(worktree);
       throw error;
@@ -83,7 +109,7 @@ export class Launcher {
     {
       mode,
       ...input
-    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & Pick<Wish, 'mode' | 'environment'>,
+    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & Pick<LaunchRequest, 'mode' | 'environment'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { store, events, workspaces } = this.context;
@@ -125,7 +151,7 @@ export class Launcher {
       const { id: workspaceId } = workspaces.ensure(fields.cwd);
       const worktree = worktrees.store.holding(fields.cwd);
       const label = fields.launch.profile?.name ?? adapterOf(fields.launch).label;
-      const now = Date.now();
+      const now = this.context.clock.now();
       return store.insert({
         ...freshProcess(now),
         id: randomUUID(),
@@ -156,12 +182,12 @@ export class Launcher {
     const { launch } = row;
     const worktree = worktrees.store.holding(row.cwd);
     if (worktree) await worktrees.check(worktree);
-    const wish = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
+    const request = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
     // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
     const seen =
       row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
-    const prepared = await this.#prepare(launch, { ...wish, mode: launch.adopted ? seen : launch.mode });
-    store.update(row.id, { ...freshProcess(Date.now()), ...prepared.fields });
+    const prepared = await this.#prepare(launch, { ...request, mode: launch.adopted ? seen : launch.mode });
+    store.update(row.id, { ...freshProcess(this.context.clock.now()), ...prepared.fields });
     try {
       await prepared.open(row.id);
     } catch (error) {
@@ -187,19 +213,19 @@ export class Launcher {
     return program;
   }
 
-  async #prepare(choice: AgentChoice, { cwd, ...wish }: Wish): Promise<Prepared> {
+  async #prepare(choice: AgentChoice, { cwd, ...request }: LaunchRequest): Promise<Prepared> {
     const { agents, folder, sessions, store, terminals } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
-    const environment = wish.environment ?? agents.environmentFor(choice);
-    const configHome = wish.previous?.configHome ?? configHomeIn(adapter, environment);
+    const environment = request.environment ?? agents.environmentFor(choice);
+    const configHome = request.previous?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
     const program = await this.#locate(choice);
     if (profile) await checkHealth(profile, environment, cwd);
 
     const plan = await adapter.plan({
-      ...wish,
+      ...request,
       cwd,
       command: [program, ...(profile?.args ?? [])],
       configHome,
@@ -210,21 +236,21 @@ export class Launcher {
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
-      mode: wish.mode,
+      mode: request.mode,
       nativeId,
       configHome,
       socket,
       adopted: null,
       confirmed: null,
       ...(blank && { blank }),
-      ...(transcript && { transcript, options: wish.previous?.options ?? {} }),
+      ...(transcript && { transcript, options: request.previous?.options ?? {} }),
     };
     const token = newToken();
     return {
       fields: {
         launch,
         tokenHash: sha256(token),
-        mode: wish.mode ?? adapter.modeInArguments?.(profile?.args ?? []) ?? null,
+        mode: request.mode ?? adapter.modeInArguments?.(profile?.args ?? []) ?? null,
       },
       open(id) {
         const own = {

@@ -1,9 +1,10 @@
 import type { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { HookCall } from '../../../shared/features/agents/hook';
-import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { coalesced, serial } from '../../../shared/lib/serial';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import type { AgentAdapter } from '../../agents/adapter';
 import { isFromBinding } from '../../agents/hooks/hook-origin';
 import { notVerified, verifyIdentity, type Binding, type Finding } from '../../agents/identity/verify';
@@ -12,7 +13,7 @@ import { adapterOf } from '../../agents/registry';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from '../../agents/requests';
 import { readTurnsFrom } from '../../agents/turn-log';
 import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../../agents/watcher';
-import { isFromBeforeSetBack } from '../../foundation/clock/clock';
+import { isFromBeforeSetBack } from '../../foundation/clock/set-back';
 import { Timer } from '../../foundation/clock/timer';
 import { inBackground } from '../../foundation/log/log';
 import type { Incarnation, ProcessInfo } from '../../platform/process-info';
@@ -43,9 +44,11 @@ const SAVE_AFTER_VIEW_MS = 1_000;
 const CTRL_Z = '\x1a';
 
 /** What running sessions tell the features above them. */
-export type SessionNews = EventEmitter<{
+export type SessionEvents = EventEmitter<{
   request: [session: LiveSession, incoming: IncomingRequest];
-  turn: [sessionId: string, turn: RecordedTurn];
+  turn: [sessionId: SessionId, turn: RecordedTurn];
+  /** A new session's first message, inside the transaction that makes the session. */
+  prompt: [sessionId: SessionId, text: string];
 }>;
 
 /** A session whose terminal exists: it watches the agent, guards what is typed for it, and records how it ends. */
@@ -74,7 +77,7 @@ export class LiveSession implements WatchedSession {
     row: SessionRow,
     readonly terminal: Terminal,
     private readonly store: SessionStore,
-    private readonly news: SessionNews,
+    private readonly events: SessionEvents,
   ) {
     ({
       id: this.id,
@@ -120,11 +123,11 @@ export class LiveSession implements WatchedSession {
   }
 
   reportTurn(turn: RecordedTurn): void {
-    if (this.#watching) this.backlog.record(() => this.news.emit('turn', this.id, turn));
+    if (this.#watching) this.backlog.record(() => this.events.emit('turn', this.id, turn));
   }
 
   ask(incoming: IncomingRequest): void {
-    if (this.#watching) this.news.emit('request', this, incoming);
+    if (this.#watching) this.events.emit('request', this, incoming);
   }
 
   readonly verify = coalesced(async (): Promise<Finding> => {
@@ -160,11 +163,13 @@ export class LiveSession implements WatchedSession {
   });
 
   typeAutomatically<Result>(write: (send: (input: GuardedInput) => Promise<void>) => Promise<Result>): Promise<Result> {
-    return this.#typeGuarded(write, async () => {
-      const { identity } = await this.verify();
-      if (identity.outcome !== 'verified')
-        throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
-    });
+    return this.#typeGuarded(write, () => this.requireVerified());
+  }
+
+  async requireVerified(): Promise<void> {
+    const { identity } = await this.verify();
+    if (identity.outcome !== 'verified')
+      throw new CockpitError('IDENTITY_UNVERIFIED', `Nothing was typed. ${identity.reason}`, { identity });
   }
 
   withRoom<Result>(least: TerminalSize, work: () => Promise<Result>): Promise<Result> {
@@ -214,7 +219,7 @@ export class LiveSession implements WatchedSession {
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
     // The keys have arrived, so a full disk must not make it look as if they had not.
-    const note = (): unknown => this.store.update(this.id, { lastActivityAt: Date.now() });
+    const note = (): unknown => this.store.update(this.id, { lastActivityAt: this.store.clock.now() });
     if (keys.endsWith('\r')) inBackground('note a session’s activity', new Promise((done) => done(note())));
   }
 

@@ -1,6 +1,6 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { JOB_AGENT } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
+import { CockpitError, type ErrorCode } from '../../../shared/protocol/errors';
 import type { Table } from '../../foundation/store/table';
 import type { SessionRow } from './session-row';
 
@@ -28,7 +28,7 @@ function matches(select: Select, selector: string): SessionRow[] {
   return [];
 }
 
-function refusal(code: string, problem: string, rows: SessionRow[]): CockpitError {
+function refusal(code: ErrorCode, problem: string, rows: SessionRow[]): CockpitError {
   const candidates = rows
     .slice(0, LISTED_CANDIDATES)
     .map(({ id, number, title }) => ({ id, ref: `@${number}`, title }));

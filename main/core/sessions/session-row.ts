@@ -1,17 +1,15 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import {
   actionOn,
   Activity,
   Identity,
   isRunning,
   ProcessState,
-  SESSION_VERBS,
   SessionWorktree,
   type Session,
   type SessionAction,
-  type SessionVerb,
 } from '../../../shared/features/sessions/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { Binding, notVerified } from '../../agents/identity/verify';
 import { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
@@ -87,7 +85,7 @@ function identityOf(row: SessionRow): Identity {
 function actionsOf(row: SessionRow): SessionAction[] {
   const running = isRunning(row);
   const converses = Boolean(adapterOf(row.launch).conversations);
-  const possible: Record<SessionVerb, boolean> = {
+  const possible = {
     read: true,
     verify: running && converses,
     stop: running,
@@ -97,7 +95,7 @@ function actionsOf(row: SessionRow): SessionAction[] {
     archive: row.archivedAt === null,
     unarchive: row.archivedAt !== null,
   };
-  return SESSION_VERBS.filter((verb) => possible[verb]).map((verb) => actionOn(row.id, verb));
+  return Object.entries(possible).flatMap(([verb, isPossible]) => (isPossible ? actionOn(row.id, verb) : []));
 }
 
 export function toSession(row: SessionRow): Session {

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import type { SessionId } from '../../../shared/contract/ids';
 import { fold, wordsOf } from '../../../shared/features/search/text';
 import { BindingRecord, JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
+import type { Clock } from '../../foundation/clock/clock';
 import { sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
 import { removeCopiesSince } from '../../foundation/store/copies';
@@ -10,7 +12,7 @@ import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 import { Table } from '../../foundation/store/table';
 import { LastScreens } from './last-screens';
-import { effectiveChange } from './rules';
+import { applyObservation, effectiveChange } from './rules';
 import { selectSession } from './selector';
 import { SessionRow, toSession } from './session-row';
 
@@ -39,10 +41,11 @@ export class SessionStore {
   constructor(
     private readonly db: Database,
     private readonly events: EventLog,
+    readonly clock: Clock,
   ) {
     this.#rows = sessionsTable(db);
     this.#bindings = new Table(db, 'bindings', BindingRow);
-    this.screens = new LastScreens(db);
+    this.screens = new LastScreens(db, clock);
     db.function('folded', { deterministic: true }, (text) => fold(String(text)));
   }
 
@@ -143,7 +146,7 @@ export class SessionStore {
 
   update(id: string, patch: Partial<SessionRow>): SessionRow {
     const row = this.select(id);
-    const changes = effectiveChange(row, patch, Date.now());
+    const changes = effectiveChange(row, patch, this.clock.now());
     if (Object.keys(changes).length === 0) return row;
     return this.events.commit(() => {
       const { binding } = changes;
@@ -155,13 +158,19 @@ export class SessionStore {
           nativeId,
           source,
           pid: process.pid,
-          since: Date.now(),
+          since: this.clock.now(),
         });
       }
       const changed = this.#rows.update(id, changes);
       // Clients hear only of what they can see.
       return isDeepStrictEqual(toSession(changed), toSession(row)) ? changed : this.#announce(changed);
     });
+  }
+
+  /** A prompt counts as activity, and the first one gives a title. */
+  notePrompt(id: SessionId, text: string): void {
+    const titled = applyObservation(this.select(id), { title: { text, source: 'prompt' } });
+    this.update(id, { ...titled, lastActivityAt: this.clock.now() });
   }
 
   /** Puts every session in the workspace that now holds its folder. */

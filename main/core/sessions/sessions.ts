@@ -1,15 +1,15 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
 import { isRunning } from '../../../shared/features/sessions/model';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import type { ProcessInfo } from '../../platform/process-info';
 import { isAlive, isSameProcess } from '../../platform/processes';
 import type { Terminal, TerminalHost } from '../../terminals/terminal';
 import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
-import { LiveSession, type SessionNews } from './live-session';
+import { LiveSession, type SessionEvents } from './live-session';
 import { applyEnd } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
@@ -25,7 +25,7 @@ function isOwnTerminal({ terminal: stored }: SessionRow, { incarnation: found }:
 
 /** Knows which sessions have a terminal. */
 export class Sessions {
-  readonly news: SessionNews = new EventEmitter();
+  readonly events: SessionEvents = new EventEmitter();
   readonly #live = new Map<string, LiveSession>();
   readonly #starting = new Map<string, Promise<unknown>>();
 
@@ -144,7 +144,7 @@ export class Sessions {
       process === 'live' && known
         ? stored
         : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
-    const session = new LiveSession(row, terminal, this.store, this.news);
+    const session = new LiveSession(row, terminal, this.store, this.events);
     this.#live.set(id, session);
     return session;
   }

@@ -1,4 +1,4 @@
-import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { inBackground } from '../../foundation/log/log';
 import type { Terminal } from '../../terminals/terminal';
 

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
-import { Timer } from '../../foundation/clock/timer';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import { lastingSecret } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
 import { post } from '../../foundation/http/post';
@@ -19,24 +19,26 @@ function postSigned(address: string, { id, body }: DeliveryRow, secret: string):
   return post(address, headers, body);
 }
 
-/** Posts the outbox: each turn's events in order, at least once, and no receiver holding up another. */
+/** Posts the deliveries: each turn's events in order, at least once, and no receiver holding up another. */
 export class Callbacks {
-  readonly #timer = new Timer('send callbacks', () => this.#sendDue());
+  readonly #timer: ClockTimer;
   readonly #busyTurns = new Set<string>();
   #secret = '';
-  #unsubscribe: (() => void) | undefined;
+  #closed = false;
 
   constructor(
     private readonly deliveries: Deliveries,
     private readonly turns: TurnStore,
     private readonly events: EventLog,
-  ) {}
+    private readonly secretFile: string,
+    private readonly clock: Clock,
+  ) {
+    this.#timer = clock.timer('send callbacks', () => this.#sendDue());
+  }
 
-  async start(secretFile: string): Promise<void> {
-    this.#secret = await lastingSecret(secretFile);
-    this.#unsubscribe = this.events.subscribe(
-      ({ event }) => event.type === 'turn.saved' && event.turn.callback && this.#timer.start(0),
-    );
+  async start(): Promise<void> {
+    this.#secret = await lastingSecret(this.secretFile);
+    this.events.subscribe(({ event }) => event.type === 'turn.saved' && event.turn.callback && this.#timer.start(0));
     this.#timer.start(0);
   }
 
@@ -50,9 +52,7 @@ export class Callbacks {
   }
 
   close(): void {
-    this.#unsubscribe?.();
-    this.#unsubscribe = undefined;
-    this.#timer.dispose();
+    this.#closed = true;
   }
 
   #sendDue(): void {
@@ -61,7 +61,7 @@ export class Callbacks {
     for (const delivery of this.deliveries.pending()) {
       if (seen.has(delivery.turnId)) continue;
       seen.add(delivery.turnId);
-      const waitMs = dueIn(delivery, Date.now());
+      const waitMs = dueIn(delivery, this.clock.now());
       if (waitMs > 0) soonest = Math.min(soonest, waitMs);
       else inBackground('send a callback', this.#attempt(delivery));
     }
@@ -73,7 +73,7 @@ export class Callbacks {
     this.#busyTurns.add(turnId);
     const error = await postSigned(this.turns.get(turnId).callbackUrl ?? '', delivery, this.#secret);
     this.#busyTurns.delete(turnId);
-    const turn = this.#unsubscribe && this.turns.find(turnId);
+    const turn = !this.#closed && this.turns.find(turnId);
     if (!turn) return;
     this.events.commit(() => {
       this.deliveries.recordAttempt(delivery, error);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { Delivery, type Turn } from '../../../shared/features/turns/model';
+import type { Clock } from '../../foundation/clock/clock';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 
@@ -19,18 +20,31 @@ export function dueIn(
   return left > (RETRY_DELAYS_MS[attempts - 1] ?? 0) ? 0 : left;
 }
 
-/** The outbox of callback events. */
+/** The events that are to be posted to turns' callback URLs. */
 export class Deliveries {
   readonly #rows: Table<DeliveryRow>;
 
-  constructor(db: Database) {
+  constructor(
+    db: Database,
+    private readonly clock: Clock,
+  ) {
     this.#rows = new Table(db, 'deliveries', DeliveryRow);
   }
 
   add(event: DeliveryRow['event'], { id: turnId, sessionId, state, reason, approvalId, result }: Turn): void {
     const id = randomUUID();
-    const body = JSON.stringify({ id, event, sessionId, turnId, state, reason, approvalId, result, at: Date.now() });
-    this.#rows.insert({ id, turnId, event, body, state: 'pending', attempts: 0, nextAttemptAt: Date.now() });
+    const body = JSON.stringify({
+      id,
+      event,
+      sessionId,
+      turnId,
+      state,
+      reason,
+      approvalId,
+      result,
+      at: this.clock.now(),
+    });
+    this.#rows.insert({ id, turnId, event, body, state: 'pending', attempts: 0, nextAttemptAt: this.clock.now() });
   }
 
   of(turnId: string): DeliveryRow[] {
@@ -50,13 +64,13 @@ export class Deliveries {
       state,
       attempts: attempts + 1,
       lastError: error,
-      nextAttemptAt: delayMs === undefined ? null : Date.now() + delayMs,
+      nextAttemptAt: delayMs === undefined ? null : this.clock.now() + delayMs,
     });
   }
 
   retryNow(turnId: string): number {
     const undelivered = this.of(turnId).filter(({ state }) => state !== 'delivered');
-    for (const { id } of undelivered) this.#rows.update(id, { state: 'pending', nextAttemptAt: Date.now() });
+    for (const { id } of undelivered) this.#rows.update(id, { state: 'pending', nextAttemptAt: this.clock.now() });
     return undelivered.length;
   }
 }

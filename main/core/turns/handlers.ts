@@ -1,7 +1,5 @@
-import type { sessionCommands } from '../../../shared/features/sessions/commands';
-import type { turnCommands } from '../../../shared/features/turns/commands';
+import type { turnCommands } from '../../../shared/features/turns/feature';
 import type { HandlersFor } from '../../foundation/api/handlers';
-import { toSession } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Callbacks } from './callbacks';
 import type { TurnStore } from './turn-store';
@@ -12,11 +10,10 @@ export function turnHandlers(
   store: TurnStore,
   callbacks: Callbacks,
   sessions: SessionStore,
-): HandlersFor<typeof turnCommands & Pick<typeof sessionCommands, 'session.new'>> {
+): HandlersFor<typeof turnCommands> {
   return {
-    'session.new': async (input) => toSession(await turns.startSession(input)),
     send: async ({ session, text, callback }) => {
-      const turn = store.toTurn(await turns.send(sessions.select(session), text, { callbackUrl: callback }));
+      const turn = store.toTurn(await turns.send(sessions.select(session), text, callback));
       return { ...turn, turnId: turn.id };
     },
     'turn.list': ({ session }) => store.of(sessions.select(session).id).map((row) => store.toTurn(row)),

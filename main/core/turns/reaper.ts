@@ -1,4 +1,4 @@
-import { Timer } from '../../foundation/clock/timer';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
 import { isSameProcess } from '../../platform/processes';
@@ -14,24 +14,22 @@ const LONGEST_INTERVAL_MS = 60_000;
 
 /** Stops sessions that we launched and can resume once they have long been idle. Off unless the operator sets a time. */
 export class Reaper {
-  readonly #timer = new Timer('stop idle sessions', () => this.#sweep());
-  #unsubscribe: (() => void) | undefined;
+  readonly #timer: ClockTimer;
 
   constructor(
     private readonly sessions: Sessions,
     private readonly store: SessionStore,
     private readonly turns: TurnStore,
     private readonly preferences: PreferenceStore,
-  ) {}
-
-  start(events: EventLog): void {
-    this.#unsubscribe = events.subscribe(({ event }) => event.type === 'preferences.saved' && this.#schedule());
-    this.#schedule();
+    private readonly events: EventLog,
+    private readonly clock: Clock,
+  ) {
+    this.#timer = clock.timer('stop idle sessions', () => this.#sweep());
   }
 
-  close(): void {
-    this.#unsubscribe?.();
-    this.#timer.dispose();
+  start(): void {
+    this.events.subscribe(({ event }) => event.type === 'preferences.saved' && this.#schedule());
+    this.#schedule();
   }
 
   /** Stops a session that has done what it was started for, unless someone is using it. */
@@ -67,7 +65,8 @@ export class Reaper {
   #isDue(session: LiveSession, idleMs: number): boolean {
     if (!session.isLive || session.launch.adopted || session.broadcast.hasViews) return false;
     const row = this.store.select(session.id);
-    const idle = activityOf(row) === 'idle' && row.stopCause === null && Date.now() - row.lastActivityAt >= idleMs;
+    const idle =
+      activityOf(row) === 'idle' && row.stopCause === null && this.clock.now() - row.lastActivityAt >= idleMs;
     return idle && isResumable(row) && this.turns.open(row.id).length === 0;
   }
 

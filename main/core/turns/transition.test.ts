@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AGE_LIMIT_MS, deadlineOf, QUIET_LIMIT_MS, RECEIPT_MS, transition, type TurnNews } from './transition';
+import { AGE_LIMIT_MS, deadlineOf, QUIET_LIMIT_MS, RECEIPT_MS, transition, type TurnEvent } from './transition';
 import type { TurnRow } from './turn-row';
 
 const QUEUED: TurnRow = {
@@ -13,7 +13,7 @@ const recorded = fc.constantFrom('working', 'working', 'completed', 'failed', 'i
   kind: 'recorded',
   turn: { key: 'k', status, result: { message: null, tokens: null }, updatedAt: 0 },
 }));
-const news = fc.oneof(recorded, {
+const event = fc.oneof(recorded, {
   weight: 6,
   arbitrary: fc.constantFrom(
     { kind: 'held', reason: 'Busy' },
@@ -26,12 +26,12 @@ const news = fc.oneof(recorded, {
     { kind: 'renewed' },
     { kind: 'session-ended' },
   ),
-}) as fc.Arbitrary<TurnNews>;
+}) as fc.Arbitrary<TurnEvent>;
 const pause = fc.constantFrom(0, 0, RECEIPT_MS, QUIET_LIMIT_MS, AGE_LIMIT_MS);
 
 test('a turn is sent once, completes only on record, is never ended by the clock, and stays ended', () => {
   fc.assert(
-    fc.property(fc.array(fc.tuple(news, pause), { size: 'medium' }), (steps) => {
+    fc.property(fc.array(fc.tuple(event, pause), { size: 'medium' }), (steps) => {
       let [row, now] = [QUEUED, 1];
       for (const [each, waited] of steps) {
         const next = { ...row, ...transition(row, each, (now += waited)) };

@@ -9,7 +9,7 @@ export const AGE_LIMIT_MS = 12 * 60 * 60_000;
 const TOO_QUIET = 'Nothing has happened for 60 minutes';
 const TOO_OLD = 'It has run for 12 hours';
 
-export type TurnNews =
+export type TurnEvent =
   | { kind: 'held'; reason: string }
   /** Saved before the first byte leaves. */
   | { kind: 'dispatched'; nativeId: string }
@@ -60,24 +60,24 @@ function afterRecord(row: TurnRow, { key, status, result, error, updatedAt }: Re
   return { ...known, ...(row.state === 'waiting' ? { quietSince } : running(row, quietSince, now)) };
 }
 
-/** Where news takes a turn. Only the agent's own records complete one, and one that has ended never changes. */
-export function transition(row: TurnRow, news: TurnNews, now: number): Patch {
+/** Where an event takes a turn. Only the agent's own records complete one, and one that has ended never changes. */
+export function transition(row: TurnRow, event: TurnEvent, now: number): Patch {
   const { state } = row;
   if (row.endedAt !== null) return {};
-  switch (news.kind) {
+  switch (event.kind) {
     case 'held':
-      return state === 'queued' ? { reason: news.reason } : {};
+      return state === 'queued' ? { reason: event.reason } : {};
     case 'dispatched':
-      return state === 'queued' ? { state: 'sent', reason: null, nativeId: news.nativeId, sentAt: now } : {};
+      return state === 'queued' ? { state: 'sent', reason: null, nativeId: event.nativeId, sentAt: now } : {};
     case 'written':
       return state === 'sent' ? { quietSince: row.quietSince ?? now } : {};
     case 'write-failed':
-      return state === 'sent' ? { state: 'uncertain', reason: news.reason } : {};
+      return state === 'sent' ? { state: 'uncertain', reason: event.reason } : {};
     case 'recorded':
-      return state === 'queued' ? {} : afterRecord(row, news.turn, now);
+      return state === 'queued' ? {} : afterRecord(row, event.turn, now);
     case 'attention':
       if (!isReceived(row) || row.reason === TOO_OLD) return {};
-      if (news.reason !== null) return { state: 'waiting', reason: news.reason, approvalId: news.approvalId };
+      if (event.reason !== null) return { state: 'waiting', reason: event.reason, approvalId: event.approvalId };
       return state === 'waiting' ? running(row, now, now) : {};
     case 'clock':
       // The clock was set back, and the wait would grow by as much.
@@ -92,6 +92,6 @@ export function transition(row: TurnRow, news: TurnNews, now: number): Patch {
       if (isReceived(row)) return end('interrupted', 'The session ended', now);
       return state === 'sent' ? { state: 'uncertain', reason: 'The session ended before it gave a receipt' } : {};
     case 'ended':
-      return end(news.state, news.reason, now);
+      return end(event.state, event.reason, now);
   }
 }

@@ -9,5 +9,10 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   cancelRequestedAt: z.number().nullable(),
   /** When the agent last did anything for it; null while it is being written. */
   quietSince: z.number().nullable(),
+  /** For a notice: the task, job or run that it is about, and what kind of message it is. */
+  subjectId: z.string().nullable(),
+  kind: z.string().nullable(),
+  /** Why a notice is not in its session's queue yet. No client sees it until it is. */
+  deferred: z.enum(['held', 'away']).nullable(),
 });
 export type TurnRow = z.infer<typeof TurnRow>;

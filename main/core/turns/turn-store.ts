@@ -1,30 +1,33 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
-import { CockpitError } from '../../../shared/contract/errors';
+import type { SessionId, TurnId } from '../../../shared/contract/ids';
 import { Turn } from '../../../shared/features/turns/model';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
+import { currentOrigin } from '../../foundation/events/origin';
 import type { Database } from '../../foundation/store/database';
-import type { Ledger } from '../../foundation/store/ledger';
 import { Table } from '../../foundation/store/table';
 import type { SessionStore } from '../sessions/session-store';
 import type { Deliveries } from './deliveries';
-import { transition, type TurnNews } from './transition';
+import { transition, type TurnEvent } from './transition';
 import { TurnRow } from './turn-row';
 
 const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
-/** The stored side of turns. A change commits with its event, its ledger entry and any callback that it causes. */
+/** The stored side of turns. A change commits with its event and any callback that it causes. */
 export class TurnStore {
-  /** Called for every change, also one that clients cannot see. */
-  onChange: () => void = () => undefined;
+  /** Tells of every change, also one that clients cannot see. */
+  readonly changes = new EventEmitter<{ changed: [] }>();
   readonly #rows: Table<TurnRow>;
 
   constructor(
     db: Database,
     private readonly events: EventLog,
-    private readonly ledger: Ledger,
     private readonly deliveries: Deliveries,
     private readonly sessions: SessionStore,
+    private readonly clock: Clock,
   ) {
     this.#rows = new Table(db, 'turns', TurnRow, ['result']);
   }
@@ -43,20 +46,26 @@ export class TurnStore {
     return this.#rows.select('WHERE sessionId = ? AND nativeKey = ?', sessionId, key)[0];
   }
 
-  of(sessionId: string): TurnRow[] {
-    return this.#rows.select('WHERE sessionId = ? ORDER BY rowid', sessionId);
+  /** Oldest first. `condition` is SQL from the source. */
+  where(condition: string, ...values: string[]): TurnRow[] {
+    return this.#rows.select(`WHERE ${condition} ORDER BY rowid`, ...values);
+  }
+
+  of(sessionId: SessionId): TurnRow[] {
+    return this.where('sessionId = ? AND deferred IS NULL', sessionId);
   }
 
   /** Those that have not ended, oldest first. */
-  open(sessionId?: string): TurnRow[] {
-    if (sessionId === undefined) return this.#rows.select('INDEXED BY openTurns WHERE endedAt IS NULL ORDER BY rowid');
-    return this.#rows.select('INDEXED BY openTurns WHERE endedAt IS NULL AND sessionId = ? ORDER BY rowid', sessionId);
+  open(sessionId?: SessionId): TurnRow[] {
+    const open = 'INDEXED BY openTurns WHERE endedAt IS NULL AND deferred IS NULL';
+    if (sessionId === undefined) return this.#rows.select(`${open} ORDER BY rowid`);
+    return this.#rows.select(`${open} AND sessionId = ? ORDER BY rowid`, sessionId);
   }
 
-  /** Whether a turn that was open at that time was cancelled. */
-  wasCancelled(sessionId: string, at: number): boolean {
-    const where = 'sessionId = ? AND cancelRequestedAt IS NOT NULL AND createdAt <= ? AND coalesce(endedAt >= ?, true)';
-    return this.#rows.select(`WHERE ${where} LIMIT 1`, sessionId, at, at).length > 0;
+  deferred(why: 'held' | 'away', sessionId?: SessionId): TurnRow[] {
+    const deferred = 'INDEXED BY openTurns WHERE endedAt IS NULL AND deferred = ?';
+    if (sessionId === undefined) return this.#rows.select(`${deferred} ORDER BY rowid`, why);
+    return this.#rows.select(`${deferred} AND sessionId = ? ORDER BY rowid`, why, sessionId);
   }
 
   toTurn(row: TurnRow): Turn {
@@ -67,30 +76,56 @@ export class TurnStore {
     return Turn.parse({ ...row, callback });
   }
 
-  insert(fields: Partial<TurnRow>): TurnRow {
+  /** Puts a message in its session's queue, from which `TurnWriter` takes it. */
+  enqueue(fields: Pick<TurnRow, 'sessionId' | 'text'> & Partial<TurnRow>): TurnRow {
     return this.events.commit(() => {
-      const row = this.#rows.insert({ id: randomUUID(), createdAt: Date.now(), ...fields });
-      if (row.state === 'queued') this.ledger.prepare(row.id, 'turn');
-      return this.announce(row);
+      if (!fields.deferred) this.sessions.notePrompt(fields.sessionId, fields.text);
+      const origin = currentOrigin().kind === 'integration' ? 'integration' : 'cockpit';
+      return this.insert({ origin, state: 'queued', ...fields });
     });
   }
 
-  apply(id: string, news: TurnNews): TurnRow {
+  insert(fields: Partial<TurnRow>): TurnRow {
+    return this.events.commit(() => {
+      const row = this.#rows.insert({ id: randomUUID(), createdAt: this.clock.now(), ...fields });
+      return row.deferred ? row : this.announce(row);
+    });
+  }
+
+  /** For a notice that is deferred. With null it enters the queue. */
+  setDeferred(id: TurnId, deferred: TurnRow['deferred']): void {
+    const row = this.#rows.update(id, { deferred, createdAt: this.clock.now() });
+    if (deferred) return;
+    this.sessions.notePrompt(row.sessionId, row.text);
+    this.announce(row);
+  }
+
+  /** Takes an unsent notice out of the queue for now. Clients see it cancelled, and a copy waits. */
+  defer(turn: TurnRow, deferred: 'held' | 'away', reason: string): void {
+    const { sessionId, origin, text, subjectId, kind } = turn;
+    this.events.commit(() => {
+      this.withdraw(turn, reason);
+      this.enqueue({ sessionId, origin, text, subjectId, kind, deferred });
+    });
+  }
+
+  /** Takes an unsent notice out of the queue for good. */
+  withdraw({ id, deferred }: TurnRow, reason: string): void {
+    if (deferred) return this.#rows.delete(id);
+    this.#rows.update(id, { subjectId: null, kind: null });
+    this.apply(id, { kind: 'ended', state: 'cancelled', reason });
+  }
+
+  apply(id: string, event: TurnEvent): TurnRow {
     const before = this.get(id);
-    return this.update(before, transition(before, news, Date.now()));
+    return this.update(before, transition(before, event, this.clock.now()));
   }
 
   update(before: TurnRow, patch: Partial<TurnRow>): TurnRow {
     if (isDeepStrictEqual({ ...before, ...patch }, before)) return before;
     return this.events.commit(() => {
       const row = this.#rows.update(before.id, patch);
-      this.onChange();
-      if ((row.origin === 'cockpit' || row.origin === 'integration') && row.sentAt !== null) {
-        this.ledger.mark(
-          row.id,
-          row.nativeKey !== null ? 'confirmed' : row.state === 'sent' ? 'dispatched' : 'unknown',
-        );
-      }
+      this.changes.emit('changed');
       const ended = before.endedAt === null && row.endedAt !== null;
       if (ended && (row.state === 'completed' || row.state === 'failed'))
         this.sessions.update(row.sessionId, { unread: true });

@@ -4,8 +4,8 @@ import { comparable } from '../../agents/paste-turn';
 import { adapterOf } from '../../agents/registry';
 import { readTurnsFrom } from '../../agents/turn-log';
 import type { RecordedTurn } from '../../agents/watcher';
-import { happenedAfter } from '../../foundation/clock/clock';
-import { Timer } from '../../foundation/clock/timer';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
+import { happenedAfter } from '../../foundation/clock/set-back';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
 import type { ApprovalStore } from '../approvals/approval-store';
@@ -29,8 +29,7 @@ function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string |
 
 /** Keeps turns in step with the agents' records, their sessions and the clock. */
 export class TurnTracker {
-  readonly #clock = new Timer('check turns', () => this.#checkClock());
-  #unsubscribe: (() => void) | undefined;
+  readonly #deadline: ClockTimer;
 
   constructor(
     private readonly turns: TurnStore,
@@ -38,24 +37,22 @@ export class TurnTracker {
     private readonly sessionStore: SessionStore,
     private readonly approvals: ApprovalStore,
     sessions: Sessions,
+    private readonly events: EventLog,
+    private readonly clock: Clock,
   ) {
-    sessions.news.on('turn', (sessionId, recorded) => this.#onRecord(sessionStore.select(sessionId), recorded));
+    this.#deadline = clock.timer('check turns', () => this.#checkClock());
+
+    sessions.events.on('turn', (sessionId, recorded) => this.#onRecord(sessionStore.select(sessionId), recorded));
   }
 
-  start(events: EventLog): void {
-    this.#unsubscribe = events.subscribe(({ event }) => this.#onEvent(event));
-    this.turns.onChange = () => this.#clock.start(0);
+  start(): void {
+    this.events.subscribe(({ event }) => this.#onEvent(event));
+    this.turns.changes.on('changed', () => this.#deadline.start(0));
     const open = this.turns.open();
     // One that was being written when the app died gets its time for a receipt from now.
     for (const { id } of open) this.turns.apply(id, { kind: 'written' });
     for (const sessionId of new Set(open.map((turn) => turn.sessionId))) this.#onSessionChanged(sessionId);
-    this.#clock.start(0);
-  }
-
-  close(): void {
-    this.#unsubscribe?.();
-    this.#clock.dispose();
-    this.writer.close();
+    this.#deadline.start(0);
   }
 
   #onEvent(event: CockpitEvent): void {
@@ -78,6 +75,7 @@ export class TurnTracker {
         reason: 'The session moved on to another conversation',
       });
     }
+    if (open.some(({ cancelRequestedAt }) => cancelRequestedAt !== null)) this.approvals.markTurnCancelled(id, true);
     const { activity, reason } = toSession(session);
     const pending = this.approvals.unsettledOf(id).find(({ state }) => state === 'pending');
     const waits = activity === 'waiting' && (pending !== undefined || session.request === null);
@@ -92,10 +90,13 @@ export class TurnTracker {
       this.#onRecord(session, recorded);
     const { stopCause: reason, process } = session;
     const noWayBack = `It was not sent, since the session ended and cannot be resumed. ${session.exitCause}`;
-    for (const { id, state } of open.filter((turn) => this.turns.find(turn.id))) {
+    for (const turn of open.flatMap(({ id }) => this.turns.find(id) ?? [])) {
+      const { id, state, subjectId } = turn;
       if (reason === null && state === 'queued' && !isResumable(session))
         this.turns.apply(id, { kind: 'ended', state: 'failed', reason: noWayBack });
       else if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
+      // A notice goes when the session is back.
+      else if (state === 'queued' && subjectId !== null) this.turns.defer(turn, 'away', reason);
       else if (state === 'queued') this.turns.apply(id, { kind: 'ended', state: 'cancelled', reason });
       // A released agent works on; we only stop following it.
       else
@@ -116,7 +117,7 @@ export class TurnTracker {
       this.turns.open(sessionId).findLast((row) => isReceiptFor(row, recorded, nativeId));
     if (!turn) {
       // What an earlier process left in the same file is not this one's work.
-      if (!prompt || !happenedAfter(session.startedAt, prompt.at)) return;
+      if (!prompt || !happenedAfter(session.startedAt, prompt.at, this.clock.now())) return;
       const origin = prompt.by === 'person' ? 'terminal' : 'agent';
       turn = this.turns.insert({
         sessionId,
@@ -143,6 +144,6 @@ export class TurnTracker {
 
   #checkClock(): void {
     const deadlines = this.turns.open().flatMap(({ id }) => deadlineOf(this.turns.apply(id, { kind: 'clock' })) ?? []);
-    if (deadlines.length > 0) this.#clock.start(Math.min(...deadlines) - Date.now());
+    if (deadlines.length > 0) this.#deadline.start(Math.min(...deadlines) - this.clock.now());
   }
 }

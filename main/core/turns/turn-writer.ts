@@ -1,6 +1,11 @@
-import { toFailure } from '../../../shared/contract/errors';
+import type { SessionId } from '../../../shared/contract/ids';
+import { toFailure } from '../../../shared/protocol/errors';
 import { DIALOG } from '../../agents/paste-turn';
+import type { TurnChannel } from '../../agents/watcher';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import { log } from '../../foundation/log/log';
+import type { Resumer } from '../conversations/resumer';
+import type { LiveSession } from '../sessions/live-session';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { isInProgress } from './transition';
@@ -14,13 +19,15 @@ const LOOK_AGAIN_MS = 500;
 export class TurnWriter {
   /** The sessions being looked at, and whether each has changed meanwhile. */
   readonly #busy = new Map<string, boolean>();
-  readonly #held = new Map<string, NodeJS.Timeout>();
+  readonly #held = new Map<SessionId, ClockTimer>();
   #closed = false;
 
   constructor(
     private readonly turns: TurnStore,
     private readonly sessions: Sessions,
     private readonly sessionStore: SessionStore,
+    private readonly resumer: Resumer,
+    private readonly clock: Clock,
   ) {}
 
   advance(sessionId: string): void {
@@ -31,22 +38,20 @@ export class TurnWriter {
 
   close(): void {
     this.#closed = true;
-    this.#held.forEach(clearTimeout);
   }
 
   async #run(sessionId: string): Promise<void> {
     while (this.#busy.get(sessionId) && !this.#closed) {
       this.#busy.set(sessionId, false);
-      clearTimeout(this.#held.get(sessionId));
+      this.#held.get(sessionId)?.dispose();
       this.#held.delete(sessionId);
       const lookAgain = await this.#writeNext(sessionId).catch((error: unknown) =>
         log.error({ err: error }, 'Failed: write a turn'),
       );
-      if (lookAgain && !this.#closed)
-        this.#held.set(
-          sessionId,
-          setTimeout(() => this.advance(sessionId), LOOK_AGAIN_MS),
-        );
+      if (!lookAgain) continue;
+      const timer = this.clock.timer('look at a held turn', () => this.advance(sessionId));
+      this.#held.set(sessionId, timer);
+      timer.start(LOOK_AGAIN_MS);
     }
     this.#busy.delete(sessionId);
   }
@@ -60,9 +65,10 @@ export class TurnWriter {
       void this.turns.apply(turn.id, { kind: 'held', reason });
     for (const turn of later) hold('An earlier message goes first', turn);
 
+    await this.resumer.wake(sessionId).catch((error: unknown) => this.#fail(next, toFailure(error).message));
     const session = await this.sessions.whenStarted(sessionId);
     const channel = session?.watcher.turns;
-    const { agentActivity, request } = this.sessionStore.select(sessionId);
+    const { agentActivity, request, identity: lastSeen } = this.sessionStore.select(sessionId);
     const waiting = request !== null ? 'A request waits for your answer' : agentActivity === 'waiting' ? DIALOG : null;
     const blocked =
       waiting ?? (open.some(({ state }) => isInProgress(state)) ? 'The agent is working on another turn' : null);
@@ -72,33 +78,34 @@ export class TurnWriter {
     }
 
     try {
-      const { identity } = await session.verify();
-      const { nativeId } = identity;
-      const obstacle = identity.outcome === 'verified' ? await channel.obstacle() : identity.reason;
-      if (obstacle !== null || nativeId === null) {
-        hold(obstacle?.replace(/\.$/, '') ?? '');
-        return true;
-      }
-      if (next.nativeId !== null && next.nativeId !== nativeId) {
-        this.turns.apply(next.id, {
-          kind: 'ended',
-          state: 'failed',
-          reason: 'It was not sent, since the session holds another conversation now',
-        });
-        return false;
-      }
-      await session.noteOwnProcesses();
-      await channel.write(next, () => {
-        // It may have been cancelled while we looked.
-        if (this.#closed || this.turns.apply(next.id, { kind: 'dispatched', nativeId }).state !== 'sent')
-          throw new Error('Not to be sent');
-      });
-      this.turns.apply(next.id, { kind: 'written' });
-      return false;
+      const identity = lastSeen?.outcome === 'verified' ? lastSeen : (await session.verify()).identity;
+      const obstacle = identity.outcome === 'verified' ? await channel.obstacle() : (identity.reason ?? '');
+      if (obstacle === null) await this.#write(next, session, channel);
+      else hold(obstacle.replace(/\.$/, ''));
+      return obstacle !== null;
     } catch (error) {
       const reason = toFailure(error).message.replace(/\.$/, '');
       hold(reason);
       return this.turns.apply(next.id, { kind: 'write-failed', reason }).state === 'queued';
     }
+  }
+
+  async #write(turn: TurnRow, session: LiveSession, channel: TurnChannel): Promise<void> {
+    await session.noteOwnProcesses();
+    // A channel that types is verified once it holds the keyboard.
+    if (!channel.isTyped) await session.requireVerified();
+    await channel.write(turn, () => {
+      const nativeId = session.binding?.nativeId ?? '';
+      if ((turn.nativeId ?? nativeId) !== nativeId)
+        this.#fail(turn, 'It was not sent, since the session holds another conversation now');
+      // It may also have been cancelled while we looked.
+      if (this.#closed || this.turns.apply(turn.id, { kind: 'dispatched', nativeId }).state !== 'sent')
+        throw new Error('Not to be sent');
+    });
+    this.turns.apply(turn.id, { kind: 'written' });
+  }
+
+  #fail({ id }: TurnRow, reason: string): void {
+    this.turns.apply(id, { kind: 'ended', state: 'failed', reason });
   }
 }

@@ -1,37 +1,27 @@
-import { CockpitError } from '../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../shared/features';
-import { isRunning } from '../../../shared/features/sessions/model';
-import { adapterOf, type AgentRegistry } from '../../agents/registry';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { checkMessage } from '../../agents/check-message';
+import { adapterOf } from '../../agents/registry';
 import { ALLOW } from '../../agents/requests';
+import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
-import { currentOrigin } from '../../foundation/events/origin';
 import type { ApprovalStore } from '../approvals/approval-store';
 import type { Approvals } from '../approvals/approvals';
 import type { Resumer } from '../conversations/resumer';
-import type { Launcher } from '../sessions/launcher';
-import { applyObservation, REAPED } from '../sessions/rules';
 import { conversationOf, sessionEnded, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
-import { checkMessage } from './message';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 
 export interface TurnsContext {
   store: TurnStore;
   events: EventLog;
-  agents: AgentRegistry;
-  launcher: Launcher;
+  clock: Clock;
   resumer: Resumer;
   sessions: Sessions;
   sessionStore: SessionStore;
   approvals: Approvals;
   approvalStore: ApprovalStore;
-}
-
-interface SendOptions extends Partial<Pick<TurnRow, 'callbackUrl' | 'origin'>> {
-  /** Joins the transaction that makes the turn. */
-  alsoRecord?: (turn: TurnRow) => void;
 }
 
 const refusal = ({ state }: TurnRow, what: string): CockpitError =>
@@ -41,45 +31,16 @@ const refusal = ({ state }: TurnRow, what: string): CockpitError =>
 export class Turns {
   constructor(private readonly context: TurnsContext) {}
 
-  /** A first prompt is a turn like any other, recorded with its session. */
-  async startSession(
-    { agent, prompt, ...input }: ParsedInputOf<'session.new'>,
-    alsoRecord?: (turn: TurnRow) => void,
-  ): Promise<SessionRow> {
-    const { agents, launcher } = this.context;
-    const choice = await agents.choose(agent);
-    const adapter = adapterOf(choice);
-    if (!prompt) return launcher.start(choice, input);
-    if (!adapter.conversations && !prompt.includes('\0'))
-      return launcher.start(choice, { ...input, prompt }, (row) => this.#entitle(row, prompt));
-    const text = checkMessage(prompt, adapter);
-    return launcher.start(choice, input, (row) => {
-      const turn = this.#enqueue(row, { text });
-      alsoRecord?.(turn);
-    });
-  }
-
-  async send(selected: SessionRow, given: string, { alsoRecord, ...fields }: SendOptions = {}): Promise<TurnRow> {
-    const { sessions, sessionStore, resumer } = this.context;
-    const { id } = selected;
-    const text = checkMessage(given, adapterOf(selected.launch));
-    if (selected.stopCause === REAPED) {
-      await sessions.stop(id, REAPED);
-      // Another message may have woken it first.
-      await resumer
-        .resume(id)
-        .catch((error: Error) => (isRunning(sessionStore.select(id)) ? undefined : Promise.reject(error)));
-    }
+  /** Queues a message. `TurnWriter` writes it once its agent is free, and `TurnTracker` follows it from there. */
+  async send({ id, launch }: SessionRow, given: string, callbackUrl?: string): Promise<TurnRow> {
+    const { store, sessions, sessionStore, resumer } = this.context;
+    const text = checkMessage(given, adapterOf(launch));
+    await resumer.wake(id);
     const session = await sessions.whenStarted(id);
     if (!session) throw sessionEnded('That session', sessionStore.select(id));
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
-    const row = sessionStore.select(id);
-    return this.context.events.commit(() => {
-      const turn = this.#enqueue(row, { ...fields, text, nativeId: conversationOf(row) });
-      alsoRecord?.(turn);
-      return turn;
-    });
+    return store.enqueue({ sessionId: id, text, callbackUrl, nativeId: conversationOf(sessionStore.select(id)) });
   }
 
   async respond(id: string, text: string): Promise<TurnRow> {
@@ -111,9 +72,9 @@ export class Turns {
     }
     const current = store.get(id);
     if (current.endedAt !== null) return current;
-    store.update(current, { cancelRequestedAt: Date.now() });
+    this.#setCancelling(current, true);
     await session.watcher.turns?.interrupt({ key: turn.nativeKey, text: turn.text }).catch((error: unknown) => {
-      store.update(store.get(id), { cancelRequestedAt: null });
+      this.#setCancelling(store.get(id), false);
       throw error;
     });
     return store.get(id);
@@ -150,16 +111,11 @@ export class Turns {
     throw new CockpitError('WAIT_TIMEOUT', `Turn ${id} is still ${turn.state}${why}. It was left as it is.${request}`);
   }
 
-  #enqueue(session: SessionRow, fields: Partial<TurnRow> & { text: string }): TurnRow {
-    return this.context.events.commit(() => {
-      this.#entitle(session, fields.text);
-      const origin = currentOrigin().kind === 'integration' ? 'integration' : 'cockpit';
-      return this.context.store.insert({ sessionId: session.id, origin, state: 'queued', ...fields });
+  #setCancelling(turn: TurnRow, isCancelling: boolean): void {
+    const { store, approvalStore, events, clock } = this.context;
+    events.commit(() => {
+      store.update(turn, { cancelRequestedAt: isCancelling ? clock.now() : null });
+      approvalStore.markTurnCancelled(turn.sessionId, isCancelling);
     });
-  }
-
-  #entitle(session: SessionRow, text: string): void {
-    const titled = applyObservation(session, { title: { text, source: 'prompt' } });
-    this.context.sessionStore.update(session.id, { ...titled, lastActivityAt: Date.now() });
   }
 }

@@ -1,6 +1,6 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { expandHome } from '../../foundation/files/files';
 
 /** The one true path of an existing folder, or an error that says what is wrong with it. */

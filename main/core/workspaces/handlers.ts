@@ -1,31 +1,20 @@
-import type { OutputOf } from '../../../shared/features';
-import type { workspaceCommands } from '../../../shared/features/workspaces/commands';
+import type { workspaceCommands } from '../../../shared/features/workspaces/feature';
 import type { Workspace } from '../../../shared/features/workspaces/model';
-import { nameOf, type AgentRegistry } from '../../agents/registry';
-import type { Schedules } from '../../features/background/schedules/schedules';
-import { chooseAgent } from '../../features/tasks/goals/crew';
+import type { OutputOf } from '../../../shared/protocol/commands';
+import { chooseAgent, nameOf, type AgentRegistry } from '../../agents/registry';
 import type { HandlersFor } from '../../foundation/api/handlers';
-import type { Integrations } from '../../remote/integrations/integrations';
 import type { Workspaces } from './workspaces';
 
-interface Parts {
-  workspaces: Workspaces;
-  agents: AgentRegistry;
-  schedules: Schedules;
-  integrations: Integrations;
-}
-
 export function workspaceHandlers(
-  { workspaces, agents, schedules, integrations }: Parts,
+  workspaces: Workspaces,
+  agents: AgentRegistry,
   readOnly: boolean,
 ): HandlersFor<typeof workspaceCommands> {
-  const withDependants = (workspace: Workspace): OutputOf<'workspace.show'> => ({
-    ...workspace,
-    schedules: schedules.within(workspace.id).flatMap(({ name, nextAt }) => (nextAt === null ? [] : name)),
-    integrations: integrations
-      .list()
-      .flatMap(({ name, workspaceId, revokedAt }) => (workspaceId === workspace.id && revokedAt === null ? name : [])),
-  });
+  function withDependants(workspace: Workspace): OutputOf<'workspace.show'> {
+    const names = { schedules: [], integrations: [] };
+    workspaces.changes.emit('dependants', workspace.id, names);
+    return { ...workspace, ...names };
+  }
 
   return {
     'workspace.add': ({ dir }) => workspaces.add(dir),
@@ -37,7 +26,7 @@ export function workspaceHandlers(
     'workspace.show': async ({ workspace }) => withDependants(await workspaces.select(workspace)),
     'workspace.remove': async ({ workspace }) => {
       const removed = withDependants(await workspaces.select(workspace));
-      workspaces.remove(removed.id, () => schedules.pauseWithin(removed.id));
+      workspaces.remove(removed.id);
       return removed;
     },
     'workspace.configure': async ({ workspace, setup, profiles: names }) => {

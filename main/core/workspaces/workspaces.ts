@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
 import type * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
+import type { WorkspaceId } from '../../../shared/contract/ids';
 import { Workspace } from '../../../shared/features/workspaces/model';
-import { Timer } from '../../foundation/clock/timer';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { isWithin } from '../../foundation/files/files';
 import { watchFolder } from '../../foundation/files/watch';
@@ -13,6 +15,7 @@ import { inBackground, noteFailure } from '../../foundation/log/log';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import type { Environment } from '../../platform/run';
+import type { WorktreeStore } from '../worktrees/worktree-store';
 import { canonicalFolder } from './folders';
 
 // Each run of git holds up the main process, so the stored branches do until the first terminal is up.
@@ -23,28 +26,43 @@ type Row = z.infer<typeof Row>;
 
 const toWorkspace = (row: Row): Workspace => ({ ...row, name: basename(row.path) || row.path });
 
+interface WorkspaceChanges {
+  /** Inside the transaction that adds or removes one, so that what belongs to it can follow. */
+  regroup: [workspaceOf: (cwd: string) => WorkspaceId | null];
+  /** Inside the transaction that removes one, while it still holds its folders. */
+  removing: [id: WorkspaceId];
+  /** A listener adds the names of what removing it would pause or revoke. */
+  dependants: [id: WorkspaceId, names: { schedules: string[]; integrations: string[] }];
+}
+
 export class Workspaces {
-  /** Runs inside the transaction that adds or removes a workspace, so that what belongs to it can follow. */
-  onChange: () => void = () => undefined;
-  /** For a path in a worktree of ours, the same place in the checkout that it was made from. */
-  originOf: (path: string) => string = (path) => path;
+  readonly changes = new EventEmitter<WorkspaceChanges>();
   readonly #rows: Table<Row>;
   readonly #watches = new Map<string, { folder: string; stop(): void }>();
-  readonly #firstRead = new Timer('read the branches', () =>
-    Promise.all(this.list().map(({ id }) => this.followBranch(id))),
-  );
+  readonly #firstRead: ClockTimer;
   #closed = false;
 
   constructor(
     db: Database,
     private readonly events: EventLog,
+    private readonly worktrees: WorktreeStore,
     private readonly environment: Environment,
+    private readonly clock: Clock,
   ) {
+    this.#firstRead = clock.timer('read the branches', () =>
+      Promise.all(this.list().map(({ id }) => this.followBranch(id))),
+    );
+
     this.#rows = new Table(db, 'workspaces', Row, ['profiles']);
   }
 
   list(): Workspace[] {
     return this.#rows.select('ORDER BY rowid').map(toWorkspace);
+  }
+
+  /** For a path in a worktree of ours, the same place in the checkout that it was made from. */
+  originOf(path: string): string {
+    return this.worktrees.originOf(path);
   }
 
   /** The innermost workspace that holds a canonical path. A worktree of ours counts as the folder that it came from. */
@@ -64,9 +82,9 @@ export class Workspaces {
   /** Adds a canonical path that is not a workspace yet. Its branch follows. */
   insert(path: string): Workspace {
     return this.events.commit((emit) => {
-      const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: Date.now() }));
+      const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: this.clock.now() }));
       emit({ type: 'workspace.saved', workspace });
-      this.onChange();
+      this.#regroup();
       // Once the caller's own transaction is over.
       queueMicrotask(() => inBackground('read a branch', this.followBranch(workspace.id)));
       return workspace;
@@ -95,12 +113,11 @@ export class Workspaces {
     });
   }
 
-  /** `alsoRecord` joins the transaction, while the workspace still holds its folders. */
-  remove(id: string, alsoRecord?: () => void): void {
+  remove(id: WorkspaceId): void {
     this.events.commit((emit) => {
-      alsoRecord?.();
+      this.changes.emit('removing', id);
       this.#rows.delete(id);
-      this.onChange();
+      this.#regroup();
       emit({ type: 'workspace.removed', id });
     });
     this.#watches.get(id)?.stop();
@@ -138,8 +155,13 @@ export class Workspaces {
 
   close(): void {
     this.#closed = true;
-    this.#firstRead.dispose();
     for (const watch of this.#watches.values()) watch.stop();
+  }
+
+  #regroup(): void {
+    const workspaceOf = (cwd: string): WorkspaceId | null => this.containing(cwd)?.id ?? null;
+    this.worktrees.regroup(workspaceOf);
+    this.changes.emit('regroup', workspaceOf);
   }
 
   #at(path: string): Row | undefined {

@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Worktree } from '../../../shared/features/worktrees/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from '../../foundation/git/git';
 
 export type Base = Pick<Worktree, 'baseBranch' | 'baseCommit'>;

@@ -4,7 +4,6 @@ import type { Losses, Worktree } from '../../../shared/features/worktrees/model'
 import { fingerprintOf } from '../../foundation/crypto/secrets';
 import { nullIfMissing } from '../../foundation/files/files';
 import type { Git } from '../../foundation/git/git';
-import { listed } from '../../foundation/git/merge';
 
 /** A submodule's repository is kept with the worktree, and goes with it. */
 async function unpushedWithin(checkout: Git, prefix = ''): Promise<string[]> {
@@ -45,10 +44,4 @@ export async function lossesOf({ branch, path }: Worktree, repository: Git, chec
   const stamps = await Promise.all(files.map((file) => stampOf(join(path, file))));
   const fingerprint = files.length + commits.length > 0 ? fingerprintOf(path, commits, files, stamps) : null;
   return { uncommitted, ignored, commits, fingerprint };
-}
-
-export function describeLosses({ commits, uncommitted, ignored }: Losses): string {
-  return Object.entries({ 'Unmerged commits': commits, 'Uncommitted files': uncommitted, 'Ignored files': ignored })
-    .flatMap(([heading, items]) => (items.length > 0 ? `${heading}: ${listed(items)}.` : []))
-    .join('\n');
 }

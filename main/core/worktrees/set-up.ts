@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { open, readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Incarnation } from '../../platform/process-info';
 import { endProcessTree } from '../../platform/process-tree';
 import { incarnationOf } from '../../platform/processes';

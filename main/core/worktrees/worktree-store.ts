@@ -1,8 +1,9 @@
+import { EventEmitter } from 'node:events';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Session } from '../../../shared/features/sessions/model';
 import { Worktree } from '../../../shared/features/worktrees/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
 import { isWithin } from '../../foundation/files/files';
 import type { Database } from '../../foundation/store/database';
@@ -25,8 +26,8 @@ export const forSession = ({ id, branch, problem }: Worktree): Session['worktree
 
 /** The record of our worktrees. A removed one stays, so that its sessions keep their workspace. */
 export class WorktreeStore {
-  /** Runs inside the transaction that changes one. */
-  onChange: (row: WorktreeRow) => void = () => undefined;
+  /** `saved` comes inside the transaction. A listener to `removing` may refuse that by throwing. */
+  readonly changes = new EventEmitter<{ saved: [WorktreeRow]; removing: [WorktreeRow] }>();
   readonly #rows: Table<WorktreeRow>;
 
   constructor(
@@ -80,7 +81,7 @@ export class WorktreeStore {
   }
 
   /** A removed one's branch was named after a prompt or a title, so its record goes with the last that needs it. */
-  forgetUnused(also: (id: string) => void): void {
+  forgetUnused(): void {
     const unused = `WHERE state = 'removed'
       AND NOT EXISTS (SELECT 1 FROM sessions WHERE worktree IS NOT NULL AND worktree ->> 'id' = worktrees.id)
       AND id NOT IN (SELECT result ->> 'worktreeId' FROM tasks WHERE result ->> 'worktreeId' IS NOT NULL)`;
@@ -88,7 +89,6 @@ export class WorktreeStore {
       this.events.commit(() => {
         this.#rows.delete(id);
         this.events.forget(id);
-        also(id);
       });
     }
   }
@@ -103,7 +103,7 @@ export class WorktreeStore {
     return this.events.commit((emit) => {
       const row = write();
       emit({ type: 'worktree.saved', worktree: toWorktree(row) }, row.id);
-      this.onChange(row);
+      this.changes.emit('saved', row);
       return row;
     });
   }

@@ -1,26 +1,29 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { Losses } from '../../../shared/features/worktrees/model';
+import type { Workspace } from '../../../shared/features/workspaces/model';
+import { describeLosses, type Losses } from '../../../shared/features/worktrees/model';
 import { serial } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
 import { commonFolder, requireCommit } from '../../foundation/git/checkout';
 import { Git } from '../../foundation/git/git';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
-import type { Workspaces } from '../workspaces/workspaces';
-import { describeLosses, lossesOf } from './losses';
+import { lossesOf } from './losses';
 import { endSetUp, runSetUp } from './set-up';
 import type { WorktreeRow, WorktreeStore } from './worktree-store';
 
 const GONE = 'Its folder is gone.';
 const CUT_OFF = 'Wheelhouse closed while it was being set up.';
 
-export interface WorktreeWish {
+export interface WorktreeRequest {
   /** A canonical folder in the checkout to start from. */
   cwd: string;
+  /** The one that holds `cwd`. */
+  workspace: Workspace | undefined;
   /** What to name the branch after, unless `branch` names it. */
   title: string;
   branch?: string;
@@ -57,9 +60,9 @@ export class Worktrees {
 
   constructor(
     readonly store: WorktreeStore,
-    private readonly workspaces: Workspaces,
     private readonly folder: DataFolder,
     private readonly environment: Environment,
+    private readonly clock: Clock,
   ) {}
 
   git(cwd: string): Git {
@@ -80,12 +83,12 @@ export class Worktrees {
   }
 
   /** Resolves once it is set up. A failure leaves no folder or branch behind. */
-  async create(wish: WorktreeWish): Promise<WorktreeRow> {
-    const row = await this.oneAtATime(() => this.#add(wish));
+  async create(request: WorktreeRequest): Promise<WorktreeRow> {
+    const row = await this.oneAtATime(() => this.#add(request));
     try {
       await mkdir(row.cwd, { recursive: true });
-      const setUp = this.workspaces.containing(wish.cwd)?.setup;
-      if (setUp) await runSetUp(setUp, row, wish.cwd, this.environment);
+      const setUp = request.workspace?.setup;
+      if (setUp) await runSetUp(setUp, row, request.cwd, this.environment);
     } catch (error) {
       await this.takeBack(row);
       throw error;
@@ -162,7 +165,7 @@ export class Worktrees {
     });
   }
 
-  async #add({ cwd, title, branch: named, base, startAt, taskId }: WorktreeWish): Promise<WorktreeRow> {
+  async #add({ cwd, workspace, title, branch: named, base, startAt, taskId }: WorktreeRequest): Promise<WorktreeRow> {
     // Its hooks may come from the commits that it starts at.
     const git = taskId ? this.git(cwd).withoutHooks() : this.git(cwd);
     const { root, head } = await requireCommit(git);
@@ -172,7 +175,7 @@ export class Worktrees {
     const path = join(await realpath(this.folder.worktrees), `${slugOf(basename(root))}-${tag}`);
     const row = this.store.insert({
       id: randomUUID(),
-      workspaceId: this.workspaces.containing(cwd)?.id ?? null,
+      workspaceId: workspace?.id ?? null,
       path,
       cwd: join(path, relative(root, cwd)),
       branch,
@@ -185,7 +188,7 @@ export class Worktrees {
       problem: null,
       pullRequest: null,
       taskId: taskId ?? null,
-      createdAt: Date.now(),
+      createdAt: this.clock.now(),
     });
     let madeBranch = false;
     try {

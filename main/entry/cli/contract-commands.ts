@@ -1,50 +1,30 @@
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
 import { Option, type Command as Program } from 'commander';
 import * as z from 'zod';
-import { ExportedFile, type Command } from '../../../shared/contract/command';
-import { CockpitError, describeIssues } from '../../../shared/contract/errors';
+import type { Command } from '../../../shared/contract/command';
 import { ownId } from '../../../shared/contract/ids';
-import { commands, isCommandName, type CommandName, type InputOf, type OutputOf } from '../../../shared/features';
+import type { Printer } from '../../../shared/contract/print';
 import { HostName } from '../../../shared/features/hosts/model';
+import { turnContract } from '../../../shared/features/turns/feature';
+import {
+  COMMAND_GROUPS,
+  COMMAND_NAMES,
+  commands,
+  type CommandName,
+  type InputOf,
+  type OutputOf,
+} from '../../../shared/protocol/commands';
+import { CockpitError, describeIssues } from '../../../shared/protocol/errors';
 import { withCockpit } from '../../foundation/api/connect';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { decodeUserText, parseUserJson } from '../../foundation/files/user-text';
 import { platform } from '../../platform/platform';
 import { unqualify } from '../../remote/hosts/qualify';
 import { hostGiven, print, wantsJson } from './output';
-import { present } from './present';
-import { paintCode } from './present-phone';
-import { mayCancelQueued, warnOfQueued } from './queued-messages';
+import { warnOfQueued } from './queued-messages';
 import { answeringSsh } from './ssh-questions';
-
-const GROUPS: Record<string, string> = {
-  workspace: 'Folders that agents work in.',
-  session: 'Agents and shells, each in a terminal.',
-  approval: 'The permission queue and its history.',
-  changes: 'What has changed in a session’s checkout.',
-  worktree: 'The git worktrees that Wheelhouse made.',
-  task: 'Work with a brief, an assignee and a result that you accept.',
-  goal: 'Work that a coordinator splits into reviewed steps.',
-  job: 'Shell commands that outlive the app.',
-  run: 'Unattended work of an agent.',
-  schedule: 'Runs at set times.',
-  operation: 'Outside changes that can be recovered.',
-  integration: 'Other programs that may use one workspace.',
-  host: 'Other machines, reached over SSH.',
-  events: 'What has happened, in order.',
-  phone: 'Serving the cockpit to paired devices.',
-  device: 'Paired phones and other browsers.',
-  webhook: 'A message elsewhere when something waits.',
-  rule: 'What is allowed without asking.',
-  turn: 'Messages to agents, and what came of them.',
-  draft: 'What was typed in the window and not sent.',
-  profile: 'Named ways of launching an agent.',
-  plugin: 'Agents added by a manifest.',
-  agent: 'The agents that can be started.',
-  shortcut: 'The keys of the window’s actions.',
-  preferences: 'Appearance, your programs, retention and remembered choices.',
-};
 
 /** An input field, as its JSON Schema describes it. */
 const Field = z.object({
@@ -64,6 +44,8 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 /** On Windows, one letter before a colon is a drive. */
 const couldBeHost = (name: string): boolean =>
   HostName.safeParse(name).success && (!platform.hasDriveLetters || name.length > 1);
+
+const PRINTER: Printer = { isMac: platform.desktop.hasCommandKey, stripEscapes: stripVTControlCharacters };
 
 const readPiped = async (): Promise<string> => decodeUserText(await buffer(process.stdin), 'Standard input');
 
@@ -103,39 +85,37 @@ function toOption(name: string, field: Field, required: boolean): Option {
 export function subcommand(program: Program, name: string): Program {
   return name.split('.').reduce((parent, word) => {
     const existing = parent.commands.find((child) => child.name() === word);
-    return existing ?? parent.command(word).description(GROUPS[word] ?? '');
+    return existing ?? parent.command(word).description(COMMAND_GROUPS[word] ?? '');
   }, program);
 }
 
 /** Checked before the message is sent, since a failure after that would invite sending it again. */
 function parseTimeout(seconds: string): number | undefined {
-  const { data, error } = commands['turn.wait'].input.shape.timeout.safeParse(Number(seconds));
+  const { data, error } = turnContract.commands['turn.wait'].input.shape.timeout.safeParse(Number(seconds));
   if (error) throw new CockpitError('INVALID_INPUT', `--timeout: ${describeIssues(error).join('; ')}`);
   return data;
 }
 
-function addCommand(
-  program: Program,
-  name: CommandName,
-  { summary, input, output: result, writes, cli = [] }: Command,
-): void {
+function addCommand(program: Program, name: CommandName, form: NonNullable<Command['cli']>): void {
+  const { summary, input, writes } = commands[name];
+  const { args = [] } = form;
   const { properties, required } = Fields.parse(z.toJSONSchema(input, { io: 'input' }));
   const command = subcommand(program, name).description(summary);
-  for (const field of cli)
+  for (const field of args)
     command.argument(
       properties[field]?.type === 'array' ? `[${field}...]` : `<${field}${properties[field]?.words ? '...' : ''}>`,
       properties[field]?.description,
     );
   for (const [field, schema] of Object.entries(properties)) {
-    if (cli.includes(field) || schema.type === 'object' || schema.cli === 'terminal') continue;
+    if (args.includes(field) || schema.type === 'object' || schema.cli === 'terminal') continue;
     const option = toOption(field, schema, required.includes(field));
     command.addOption(option);
     if (schema.cli === 'switch') command.option(option.flags.replace('--', '--no-'), 'Turn that off');
   }
   if (writes) command.option('--key <key>', 'Idempotency key: repeating a call with it returns the first result');
 
-  if (mayCancelQueued(name)) command.option('--yes', 'Do not ask before cancelling its queued messages');
-  if (name === 'send') {
+  if ('cancelsQueued' in form) command.option('--yes', 'Do not ask before cancelling its queued messages');
+  if (form.startsTurn) {
     command.option('--wait', 'Then wait, as "turn wait" does');
     command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
   }
@@ -145,25 +125,25 @@ function addCommand(
     const host = hostGiven(program);
     const typed = Object.entries(properties).map(([field, schema]): [string, unknown] => [
       field,
-      cli.includes(field) ? command.processedArgs[cli.indexOf(field)] : options[schema.flag ?? field],
+      args.includes(field) ? command.processedArgs[args.indexOf(field)] : options[schema.flag ?? field],
     ]);
-    const isHere = !host && !unqualify(Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
+    const isHere = !host && !unqualify(input, Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
     const value = await withCockpit(dataFolder(), async (client) => {
       client.listen((pushed) => pushed.type === 'warning' && console.error(`wheelhouse: ${pushed.message}`));
       const call = (): Promise<OutputOf<CommandName>> =>
         client.at(host).call(name, given as InputOf<CommandName>, options.key);
-      if (mayCancelQueued(name) && (name !== 'session.archive' || given.stop))
+      if (form.cancelsQueued?.(given))
         await warnOfQueued(client.at(host), String(given.session), !options.yes && !wantsJson(program));
       const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
 
       if (!options.wait || !output || !('turnId' in output)) return output;
       return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout: options.timeout })) };
     });
-    // An export is already safe to print, and must not be changed.
-    if (result === ExportedFile && !wantsJson(program)) process.stdout.write(ExportedFile.parse(value).text);
-    else print(program, value, () => present(name, value), name === 'device.pair' ? paintCode : undefined);
+    const words = (): string => form.print(value, PRINTER);
+    if (form.verbatim && !wantsJson(program)) process.stdout.write(words());
+    else print(program, value, words, (text) => (process.stdout.isTTY && form.paint?.(text)) || text);
   });
 }
 
@@ -171,12 +151,13 @@ function addCommand(
  * Gives the CLI the commands of the contract that have a CLI form. Deriving the flags of them all would be a third of
  * a call's time, so a line that begins with a command's name gets only the commands of that name.
  */
-export function addContractCommands(program: Program, args: string[]): void {
-  const names = Object.keys(commands)
-    .filter(isCommandName)
-    .filter((name) => (commands[name] as Command).cli);
-  const first = args.find((word) => word !== '--json');
+export function addContractCommands(program: Program, words: string[]): void {
+  const names = COMMAND_NAMES.filter((name) => commands[name].cli);
+  const first = words.find((word) => word !== '--json');
   const named = names.filter((name) => name.split('.')[0] === first);
   const isKnown = named.length > 0 || program.commands.some((command) => command.name() === first);
-  for (const name of isKnown ? named : names) addCommand(program, name, commands[name] as Command);
+  for (const name of isKnown ? named : names) {
+    const { cli } = commands[name];
+    if (cli) addCommand(program, name, cli);
+  }
 }

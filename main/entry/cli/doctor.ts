@@ -3,7 +3,7 @@ import { access, constants } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import which from 'which';
-import { toFailure } from '../../../shared/contract/errors';
+import { toFailure } from '../../../shared/protocol/errors';
 import { AGENT_MARKERS, AgentRegistry } from '../../agents/registry';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';

@@ -1,8 +1,8 @@
 import type { Command as Program } from 'commander';
+import { eventRow } from '../../../shared/protocol/cockpit';
 import { withCockpit } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { print } from './output';
-import { eventRow } from './present-tasks';
 
 /** Prints one event a line, until the connection ends. That is always a failure, and says why. */
 export function followEvents(program: Program, folder: DataFolder, after: number | undefined): Promise<void> {

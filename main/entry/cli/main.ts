@@ -2,14 +2,15 @@
 import { fileURLToPath } from 'node:url';
 import { Argument, Command as Program, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../../package.json';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import { table } from '../../../shared/contract/print';
 import { HostName } from '../../../shared/features/hosts/model';
 import { revealInvisible } from '../../../shared/lib/text';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { COMPLETION_SCRIPTS, completions, lineCompletions } from './completion';
 import { addContractCommands, subcommand } from './contract-commands';
 import { liveValues } from './live-values';
-import { hostGiven, print, table, wantsJson } from './output';
+import { hostGiven, print, wantsJson } from './output';
 import { pathOf, reference } from './reference';
 
 function parsePort(text: string): number {
@@ -23,14 +24,14 @@ function parseHost(text: string): string {
   return data;
 }
 
-/** These never ask a cockpit to pass them on. */
-const ONLY_HERE = ['serve', 'doctor', 'follow', 'pipe', 'mcp', 'hook'];
-
-function refuseHost(_program: Program, command: Program): void {
+/** For a command that never asks a cockpit to pass it on. */
+function refuseHost(command: Program): void {
   const host = hostGiven(program);
-  if (!host || !ONLY_HERE.includes(command.name())) return;
-  const words = [command.parent === program ? [] : command.parent?.name(), command.name()].flat().join(' ');
-  throw new CockpitError('NOT_SUPPORTED', `That runs only where it is typed. Try: ssh ${host} wheelhouse ${words}`);
+  if (host)
+    throw new CockpitError(
+      'NOT_SUPPORTED',
+      `That runs only where it is typed. Try: ssh ${host} wheelhouse ${pathOf(command).join(' ')}`,
+    );
 }
 
 const program: Program = new Program('wheelhouse')
@@ -45,12 +46,12 @@ const program: Program = new Program('wheelhouse')
   .configureHelp({ showGlobalOptions: true })
   // Failures are printed below, in one form.
   .configureOutput({ outputError: () => undefined })
-  .hook('preAction', refuseHost)
   .exitOverride();
 
 // The parts below load only when asked for, so that everyday commands start quickly.
 program
   .command('serve')
+  .hook('preAction', refuseHost)
   .description('Run the cockpit without a window, for a browser on this machine.')
   .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
   .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
@@ -70,6 +71,7 @@ program
 
 program
   .command('doctor')
+  .hook('preAction', refuseHost)
   .description('Check this machine for what Wheelhouse needs.')
   .action(async () => {
     const checks = await (await import('./doctor')).diagnose(dataFolder());
@@ -90,6 +92,7 @@ subcommand(program, 'session.attach')
   .action(async (session: string) => (await import('./attach')).attach(dataFolder(), session, hostGiven(program)));
 
 subcommand(program, 'events.follow')
+  .hook('preAction', refuseHost)
   .description('Print each event as it happens; with --json, one JSON value a line.')
   .option('--after <seq>', 'Start after this event (default: an integration’s last acknowledged one, else now)', Number)
   .action(async ({ after }: { after?: number }) =>
@@ -98,6 +101,7 @@ subcommand(program, 'events.follow')
 
 program
   .command('pipe')
+  .hook('preAction', refuseHost)
   .description(
     'For another cockpit, over ssh: carry the protocol on standard input and output, starting "serve" if need be.',
   )
@@ -105,11 +109,13 @@ program
 
 program
   .command('mcp')
+  .hook('preAction', refuseHost)
   .description('For agents: serve the commands that they may call as MCP tools, on standard input and output.')
   .action(async () => void (await import('../mcp/main')));
 
 program
   .command('hook')
+  .hook('preAction', refuseHost)
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')
   .option('--adopted', 'Stay silent unless the agent is an adopted session')
   .action(async () => void (await import('../hook/main')));

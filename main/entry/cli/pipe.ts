@@ -4,8 +4,9 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
 import { PIPE_BANNER } from '../../../shared/contract/limits';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import { FailureSchema } from '../../../shared/protocol/messages';
 import { openSocket } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { parseJson } from '../../foundation/files/files';
@@ -14,7 +15,7 @@ import { startClean } from '../../platform/start';
 const OTHER_START_MS = 20_000;
 const RETRY_MS = 100;
 
-const Refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+const Refusal = z.object({ error: FailureSchema });
 
 /** Starts `serve` so that it outlives this login. One that someone else is starting just now does as well. */
 async function startServing(cli: string): Promise<void> {
@@ -26,7 +27,9 @@ async function startServing(cli: string): Promise<void> {
   const [line = ''] = (await Promise.race([once(lines, 'line'), once(lines, 'close')])) as string[];
   server.stdout?.destroy();
   server.unref();
-  const error = line ? parseJson(line, Refusal)?.error : { code: 'HOST_FAILED', message: 'Wheelhouse did not start.' };
+  const error = line
+    ? parseJson(line, Refusal)?.error
+    : { code: 'HOST_FAILED' as const, message: 'Wheelhouse did not start.' };
   if (error && error.code !== 'ALREADY_RUNNING') throw new CockpitError(error.code, error.message);
 }
 

@@ -1,12 +1,7 @@
 import { createInterface } from 'node:readline/promises';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
-import type { CommandName } from '../../../shared/features';
 import { oneLine, queuedWarning, revealInvisible } from '../../../shared/lib/text';
 import type { Client } from '../../../shared/protocol/client';
-
-/** The commands that can cancel a session's queued messages. */
-export const mayCancelQueued = (name: CommandName): boolean =>
-  name === 'session.stop' || name === 'session.release' || name === 'session.archive';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 
 async function agrees(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

@@ -1,7 +1,7 @@
 import { delimiter, dirname, resolve } from 'node:path';
 import { dialog } from 'electron';
 import which from 'which';
-import { toFailure } from '../../../shared/contract/errors';
+import { toFailure } from '../../../shared/protocol/errors';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { addLink, linkState, removeLink } from '../../foundation/install/command-link';
 import { loginEnvironment } from '../../foundation/shell/login-environment';

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, dialog, nativeTheme } from 'electron';
-import { toFailure } from '../../../shared/contract/errors';
 import type { Preferences } from '../../../shared/features/preferences/model';
+import { toFailure } from '../../../shared/protocol/errors';
 import { startCockpit, type Cockpit } from '../../app/cockpit';
+import { preferenceFeature } from '../../core/preferences/feature';
 import { dataFolder, prepareDataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import { platform } from '../../platform/platform';
@@ -17,7 +18,7 @@ import { createWindow, showWindow } from './window';
 const folder = dataFolder();
 const appFolder = fileURLToPath(new URL('..', import.meta.url));
 
-function followPreferences({ features }: Cockpit): void {
+function followPreferences({ events, use }: Cockpit): void {
   let startsAtLogin = false;
   function apply({ theme, startAtLogin, shortcuts }: Preferences): void {
     nativeTheme.themeSource = theme;
@@ -27,8 +28,8 @@ function followPreferences({ features }: Cockpit): void {
       inBackground('set the start at login', setStartAtLogin(startAtLogin, folder.home));
     startsAtLogin = startAtLogin;
   }
-  apply(features.preferences.get());
-  features.events.subscribe(({ event }) => event.type === 'preferences.saved' && apply(event.preferences));
+  apply(use(preferenceFeature).preferences.get());
+  events.subscribe(({ event }) => event.type === 'preferences.saved' && apply(event.preferences));
 }
 
 async function run(): Promise<void> {

@@ -2,7 +2,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
-import { toFailure } from '../../../shared/contract/errors';
+import { toFailure } from '../../../shared/protocol/errors';
 import { MCP_SERVER_NAME } from '../../agents/mcp-server';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { callPatiently, toolInputOf, TOOLS } from './tools';

@@ -1,13 +1,16 @@
-import type { jobCommands } from '../../../shared/features/background/jobs';
-import type { operationCommands } from '../../../shared/features/background/operations';
-import type { runCommands, scheduleCommands } from '../../../shared/features/background/runs';
-import { Gate } from '../../core/approvals/gate';
-import type { HandlersFor } from '../../foundation/api/handlers';
-import type { Durability } from '../../terminals/terminal';
-import type { BackgroundContext } from './context';
+import { backgroundContract } from '../../../shared/features/background/feature';
+import { agentFeature } from '../../core/agents/feature';
+import { approvalFeature } from '../../core/approvals/feature';
+import { draftFeature } from '../../core/drafts/feature';
+import { defineFeature } from '../../core/feature';
+import { preferenceFeature } from '../../core/preferences/feature';
+import { sessionFeature } from '../../core/sessions/feature';
+import { turnFeature } from '../../core/turns/feature';
+import { workspaceFeature } from '../../core/workspaces/feature';
 import { jobHandlers } from './jobs/handlers';
 import { Jobs } from './jobs/jobs';
 import { Journal } from './journal';
+import { MIGRATIONS } from './migrations';
 import { operationHandlers } from './operations/handlers';
 import { Operations } from './operations/operations';
 import { runHandlers } from './runs/handlers';
@@ -15,38 +18,47 @@ import { Runs } from './runs/runs';
 import { scheduleHandlers } from './schedules/handlers';
 import { Schedules } from './schedules/schedules';
 
-interface Background {
-  schedules: Schedules;
-  parts: { start(): void; close(): void }[];
-  /** The session that a call from within this one counts for. */
-  callerIn: (sessionId: string) => string;
-  handlers: HandlersFor<typeof jobCommands & typeof runCommands & typeof scheduleCommands & typeof operationCommands>;
-}
+export const backgroundFeature = defineFeature({
+  name: 'background',
+  contract: backgroundContract,
+  migrations: MIGRATIONS,
+  create({ db, events, clock, receipts, folder, environment, terminals, use }) {
+    const { agents } = use(agentFeature);
+    const { preferences } = use(preferenceFeature);
+    const { workspaces } = use(workspaceFeature);
+    const { sessions, sessionStore, launcher } = use(sessionFeature);
+    const { approvals, approvalStore, rules, gate } = use(approvalFeature);
+    const { turnStore, notices, reaper } = use(turnFeature);
+    const journal = new Journal(db, clock);
+    const records = { db, events, clock, receipts, journal, notices };
+    const terms = { environment, agents, sessionStore, rules };
+    const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
+    const operations = new Operations({ ...records, folder, environment });
+    const runs = new Runs(
+      { ...records, preferences, sessions, sessionStore, launcher, approvalStore, rules, turnStore, reaper },
+      {
+        operationsOf: (sessionId) =>
+          operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),
+        awaitsJob: (sessionId) => jobs.isAwaitedBy(sessionId),
+      },
+    );
+    const schedules = new Schedules({ ...records, workspaces }, runs);
 
-/** Builds jobs, runs, schedules and operations on the features below them. */
-export function assembleBackground(
-  below: Omit<BackgroundContext, 'journal' | 'gate'>,
-  durability: Durability,
-): Background {
-  const gate = new Gate(below.approvals, below.approvalStore, below.sessions);
-  const context = { ...below, gate, journal: new Journal(below.db) };
-  const jobs = new Jobs(context);
-  const operations = new Operations(context);
-  const runs = new Runs(context, {
-    operationsOf: (sessionId) => operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),
-    awaitsJob: (sessionId) => jobs.isAwaitedBy(sessionId),
-  });
-  const schedules = new Schedules(context, runs);
-  below.rules.grantedTo = (sessionId) => runs.ofSession(sessionId)?.ruleIds ?? null;
-  return {
-    callerIn: (sessionId) => jobs.callerIn(sessionId),
-    schedules,
-    parts: [gate, jobs, operations, runs, schedules],
-    handlers: {
-      ...jobHandlers(jobs, context, durability),
-      ...runHandlers(runs, context),
-      ...scheduleHandlers(schedules, runs, context),
-      ...operationHandlers(operations, context),
-    },
-  };
-}
+    use(draftFeature).drafts.addOwners((id) => schedules.records.rows.get(id) !== undefined);
+    workspaces.changes.on('removing', (id) => schedules.pauseWithin(id));
+    workspaces.changes.on('dependants', (id, names) => {
+      names.schedules = schedules.within(id).flatMap(({ name, nextAt }) => (nextAt === null ? [] : name));
+    });
+
+    return {
+      provides: { jobs, runs, schedules, operations },
+      services: [jobs, operations, runs, schedules],
+      handlers: {
+        ...jobHandlers(jobs, { environment, agents, sessionStore, gate }, terminals.durability),
+        ...runHandlers(runs, { ...terms, journal, workspaces, gate, notices }),
+        ...scheduleHandlers(schedules, runs, { ...terms, journal, approvals, approvalStore, gate, clock }),
+        ...operationHandlers(operations, { journal, gate }),
+      },
+    };
+  },
+});

@@ -1,72 +1,83 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { CockpitError, keyConflict } from '../../../shared/contract/errors';
-import { sessionIdOf, type CallContext, type Caller } from '../../foundation/api/handlers';
-import { digestOf } from '../../foundation/crypto/canonical';
+import { SessionId } from '../../../shared/contract/ids';
+import { sessionIdOf, type Caller } from '../../../shared/contract/origin';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Notices } from '../../core/turns/notices';
+import { receiptOf, type CallContext } from '../../foundation/api/handlers';
+import type { Clock } from '../../foundation/clock/clock';
+import type { EventLog } from '../../foundation/events/event-log';
 import { removeCopiesSince } from '../../foundation/store/copies';
+import type { Database } from '../../foundation/store/database';
+import type { Receipt, Receipts } from '../../foundation/store/receipts';
 import { Table } from '../../foundation/store/table';
-import type { BackgroundContext } from './context';
+import type { Journal } from './journal';
 
 const LISTED = 200;
 
-/** Ties a record to the request that made it. */
-export const Stamp = z.object({
-  id: z.string(),
-  requestKey: z.string(),
-  requestHash: z.string(),
-  askedBy: z.string().nullable(),
-  createdAt: z.number(),
-});
+/** What every record begins with. */
+export const Stamp = z.object({ id: z.string(), askedBy: SessionId.nullable(), createdAt: z.number() });
 export type Stamp = z.infer<typeof Stamp>;
 
-/** The records of one kind of background work. Each is found again by its request's key, and an agent sees only its own. */
+/** A record that a call asks for is stored together with that call's receipt. */
+export type NewStamp = Stamp & { call?: Receipt };
+
+export interface RecordsContext {
+  db: Database;
+  events: EventLog;
+  clock: Clock;
+  receipts: Receipts;
+  journal: Journal;
+  notices: Notices;
+}
+
+const NOT_FOUND = {
+  job: 'JOB_NOT_FOUND',
+  run: 'RUN_NOT_FOUND',
+  schedule: 'SCHEDULE_NOT_FOUND',
+  operation: 'OPERATION_NOT_FOUND',
+} as const;
+
+/** The records of one kind of background work. */
 export class Records<Row extends Stamp> {
   readonly rows: Table<Row>;
 
   constructor(
-    private readonly context: BackgroundContext,
-    private readonly kind: 'job' | 'run' | 'schedule' | 'operation',
+    private readonly context: RecordsContext,
+    private readonly kind: keyof typeof NOT_FOUND,
     schema: z.ZodType<Row>,
     jsonColumns: (keyof Row & string)[] = [],
   ) {
     this.rows = new Table(context.db, `${kind}s`, schema, jsonColumns);
   }
 
-  /** What this key made before, or else what `make` stores with the stamp. */
-  async once(
-    { caller, key = randomUUID() }: CallContext,
-    content: unknown,
-    make: (stamp: Stamp) => Promise<unknown>,
-  ): Promise<Row> {
-    if (this.context.receipts.isRetired(key))
-      throw new CockpitError(this.#notFound, `That key was used for a ${this.kind} that has since been deleted.`);
-    const stamp = {
-      id: randomUUID(),
-      requestKey: key,
-      requestHash: digestOf(content),
-      askedBy: sessionIdOf(caller),
-      createdAt: Date.now(),
-    };
-    const made = (): Row | undefined => this.rows.select('WHERE requestKey = ?', key)[0];
-    // Of two calls at once, the second fails to store its record, and gets the first one's.
-    if (!made())
-      await make(stamp).catch((error: Error) => ((made()?.id ?? stamp.id) === stamp.id ? Promise.reject(error) : null));
-    const row = made();
-    if (row?.requestHash !== stamp.requestHash) throw keyConflict();
+  /** What this call's key made before, or else what `make` stores with the stamp. */
+  async create(call: CallContext, make: (stamp: NewStamp) => Promise<unknown>): Promise<Row> {
+    const receipt = receiptOf(call);
+    if (receipt.recordId) return this.get(receipt.recordId);
+    const id = randomUUID();
+    await make({ id, askedBy: sessionIdOf(call.caller), createdAt: this.context.clock.now(), call: receipt });
+    return this.get(id);
+  }
+
+  get(id: string): Row {
+    const row = this.rows.get(id);
+    if (!row) throw this.notFound(id);
     return row;
   }
 
-  get(id: string, caller?: Caller): Row {
-    const row = this.rows.get(id);
-    if (row && (caller?.kind !== 'agent' || row.askedBy === caller.sessionId)) return row;
-    throw new CockpitError(this.#notFound, `There is no ${this.kind} "${id}". See: wheelhouse ${this.kind} list`);
+  notFound(id: string): CockpitError {
+    return new CockpitError(
+      NOT_FOUND[this.kind],
+      `There is no ${this.kind} "${id}". See: wheelhouse ${this.kind} list`,
+    );
   }
 
-  /** Newest first: all that meet `isCurrent`, which is SQL, and the latest others. */
+  /** Newest first: all that meet `isCurrent`, which is SQL, and the latest others that this caller can see. */
   list(caller: Caller, isCurrent: string): Row[] {
-    const [own, ...values] = caller.kind === 'agent' ? ['askedBy = ?', caller.sessionId, caller.sessionId] : ['true'];
-    const latest = `SELECT rowid FROM ${this.kind}s WHERE ${own} ORDER BY rowid DESC LIMIT ${LISTED}`;
-    return this.rows.select(`WHERE ${own} AND (${isCurrent} OR rowid IN (${latest})) ORDER BY rowid DESC`, ...values);
+    const latest = `SELECT rowid FROM ${this.kind}s WHERE ? IS NULL OR askedBy = ? ORDER BY rowid DESC LIMIT ${LISTED}`;
+    const asker = sessionIdOf(caller);
+    return this.rows.select(`WHERE ${isCurrent} OR rowid IN (${latest}) ORDER BY rowid DESC`, asker, asker);
   }
 
   /** Runs `change` in one transaction with the record's event. */
@@ -77,8 +88,11 @@ export class Records<Row extends Stamp> {
     });
   }
 
-  insert(row: Stamp & Partial<Row>): Row {
-    return this.change(row.id, () => this.rows.insert(row));
+  insert({ call, ...stamp }: NewStamp, fields: Partial<Row>): Row {
+    return this.change(stamp.id, () => {
+      call?.save(stamp.id);
+      return this.rows.insert({ ...stamp, ...fields });
+    });
   }
 
   update(id: string, patch: Partial<Row>): Row {
@@ -86,28 +100,23 @@ export class Records<Row extends Stamp> {
   }
 
   /** Its key stays used, so that a late retry does not start the work again. */
-  delete({ id, requestKey, createdAt }: Row): void {
+  delete({ id, createdAt }: Row): void {
     const { db, journal, receipts } = this.context;
     removeCopiesSince(db.name, createdAt);
     this.change(id, () => {
       this.eraseCopies(id);
       journal.delete(id);
-      receipts.retire(requestKey);
+      receipts.release(id);
       this.rows.delete(id);
     });
   }
 
   /** Erases a record's text wherever else the store holds it. Call it within a change. */
   eraseCopies(id: string): void {
-    const { events, journal, outbox, receipts } = this.context;
+    const { events, journal, notices } = this.context;
     events.forget(id);
     journal.eraseText(id);
-    outbox.forget(id);
-    receipts.erase(id);
-  }
-
-  get #notFound(): string {
-    return `${this.kind.toUpperCase()}_NOT_FOUND`;
+    notices.withdraw(id);
   }
 
   /** Resolves to false when the time is up or the caller has left first. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import which from 'which';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { readCommandLine } from '../../core/approvals/command-line';
 import { expandHome } from '../../foundation/files/files';
 import { shellQuote, type Environment } from '../../platform/run';

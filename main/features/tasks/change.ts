@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { refOf, type TaskEntry, type TaskRecord } from '../../../shared/features/tasks/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 
 export interface Message {
   sessionId: string;

@@ -1,9 +1,9 @@
 // The verbs that steer a task. Each is a pure function that gives a change, or throws why not.
 import { randomBytes } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../shared/features';
 import { refOf, type Attempt, type TaskRecord } from '../../../shared/features/tasks/model';
 import { isInReview, validResult } from '../../../shared/features/tasks/state';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError, type ErrorCode } from '../../../shared/protocol/errors';
 import { brief, reviewBrief, revisionNotice } from './briefs';
 import {
   ALL_MESSAGES,
@@ -207,7 +207,7 @@ export function accept(
   refuseAutomation(task, 'acceptance');
   requireOpen(task);
   const { result } = task;
-  const refusal = (code: string, why: string): CockpitError =>
+  const refusal = (code: ErrorCode, why: string): CockpitError =>
     new CockpitError(code, `${refOf(task)} was not accepted. ${why}.`);
   if (!result) throw refusal('NO_RESULT', 'It has no result');
   if (result.id !== resultId) throw refusal('RESULT_NOT_LATEST', `Its latest result is ${result.id}`);

@@ -1,6 +1,4 @@
 // What assignees and reviewers say, and the replies to it. Pure functions, as in control.ts; none raises the revision.
-import { CockpitError } from '../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../shared/features';
 import {
   MAX_REVIEW_ROUNDS,
   refOf,
@@ -9,6 +7,8 @@ import {
   type TaskRecord,
   type TaskResult,
 } from '../../../shared/features/tasks/model';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { changesNotice, describeResult, named } from './briefs';
 import { requireOpen, tell, voiding, type Change, type Message } from './change';
 import { shortId } from './control';

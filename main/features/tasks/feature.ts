@@ -1,41 +1,49 @@
-import type { taskCommands } from '../../../shared/features/tasks/commands';
-import type { Outbox } from '../../core/turns/outbox';
-import type { TurnStore } from '../../core/turns/turn-store';
-import type { HandlersFor } from '../../foundation/api/handlers';
-import type { EventLog } from '../../foundation/events/event-log';
-import type { Database } from '../../foundation/store/database';
-import type { Integrations } from '../../remote/integrations/integrations';
-import { Access } from './access';
-import type { CrewContext } from './goals/crew';
+import { taskContract } from '../../../shared/features/tasks/feature';
+import { agentFeature } from '../../core/agents/feature';
+import { draftFeature } from '../../core/drafts/feature';
+import { defineFeature } from '../../core/feature';
+import { sessionFeature } from '../../core/sessions/feature';
+import { turnFeature } from '../../core/turns/feature';
+import { workspaceFeature } from '../../core/workspaces/feature';
+import { worktreeFeature } from '../../core/worktrees/feature';
+import { assigneeHandlers } from './assignee-handlers';
 import { goalHandlers } from './goals/handlers';
 import { Loop } from './goals/loop';
+import { GuestStore } from './guest-store';
+import { MIGRATIONS } from './migrations';
+import { OwnWork } from './own-work';
 import { taskRecordHandlers } from './record-handlers';
-import { TaskStore } from './task-store';
+import { TaskStore, toTask } from './task-store';
 import { taskVerbHandlers } from './verb-handlers';
 
-interface Below extends Omit<CrewContext, 'store'> {
-  db: Database;
-  events: EventLog;
-  outbox: Outbox;
-  turnStore: TurnStore;
-  integrations: Integrations;
-}
+export const taskFeature = defineFeature({
+  name: 'tasks',
+  contract: taskContract,
+  migrations: MIGRATIONS,
+  create({ db, events, clock, use }) {
+    const { agents } = use(agentFeature);
+    const { workspaces } = use(workspaceFeature);
+    const { worktrees } = use(worktreeFeature);
+    const { sessionStore, launcher } = use(sessionFeature);
+    const { turnStore, notices } = use(turnFeature);
+    const store = new TaskStore(db, events, notices, clock);
+    const guests = new GuestStore(db, events);
+    const ownWork = new OwnWork(store, worktrees);
+    const crew = { store, sessionStore, launcher, agents, workspaces, worktrees };
 
-/** Builds tasks and goals on the features below them. */
-export function assembleTasks(below: Below): {
-  store: TaskStore;
-  access: Access;
-  loop: Loop;
-  handlers: HandlersFor<typeof taskCommands>;
-} {
-  const { db, events, outbox, sessionStore, integrations } = below;
-  const store = new TaskStore(db, events, outbox);
-  const context = { ...below, store };
-  const access = new Access(store, sessionStore, (id) => integrations.active(id).workspaceId);
-  const handlers = {
-    ...taskRecordHandlers(context, access),
-    ...taskVerbHandlers(context, access),
-    ...goalHandlers(context, access),
-  };
-  return { store, access, loop: new Loop(context), handlers };
-}
+    use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
+    workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
+
+    return {
+      provides: { taskStore: store, guests },
+      services: [new Loop({ ...crew, turnStore, events, clock })],
+      handlers: {
+        ...taskRecordHandlers({ store, workspaces, sessionStore, agents }),
+        ...taskVerbHandlers({ store, sessionStore, worktrees, ownWork }),
+        ...assigneeHandlers({ store, guests, sessionStore, worktrees, ownWork }),
+        ...goalHandlers(crew),
+      },
+      snapshot: () => ({ tasks: store.list({ status: 'open' }).map(toTask) }),
+    };
+  },
+});

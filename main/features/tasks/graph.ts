@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { refsOf, refuseAutomation, requireOpen } from './change';
 import type { TaskStore } from './task-store';
 

@@ -1,4 +1,3 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import {
   refOf,
   type Attempt,
@@ -7,12 +6,14 @@ import {
   type TaskRecord,
 } from '../../../shared/features/tasks/model';
 import type { Merge } from '../../../shared/features/worktrees/model';
+import { listed } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { forkPoint, requireBaseBranch, type Base } from '../../core/worktrees/base';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
 import { changedFiles } from '../../foundation/git/changes';
 import type { Git } from '../../foundation/git/git';
-import { listed, mergeInto } from '../../foundation/git/merge';
+import { mergeInto } from '../../foundation/git/merge';
 import type { Work } from './exchange';
 import type { TaskStore } from './task-store';
 

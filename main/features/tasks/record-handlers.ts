@@ -1,20 +1,21 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import type { Caller } from '../../../shared/contract/origin';
 import { stateOf } from '../../../shared/features/sessions/state';
 import type { taskCommands } from '../../../shared/features/tasks/commands';
 import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
 import { needOf } from '../../../shared/features/tasks/state';
 import type { Workspace } from '../../../shared/features/workspaces/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { adapterOf, type AgentRegistry } from '../../agents/registry';
 import { toSession } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
 import { canonicalFolder } from '../../core/workspaces/folders';
 import type { Workspaces } from '../../core/workspaces/workspaces';
-import type { Caller, HandlersFor } from '../../foundation/api/handlers';
-import type { Access } from './access';
+import type { CallContext, HandlersFor } from '../../foundation/api/handlers';
 import { isAway } from './away';
 import { refsOf, refuseAutomation } from './change';
 import { configure } from './control';
 import { checkLinks } from './graph';
+import { selectMember, steered } from './select';
 import { toTask, type TaskStore } from './task-store';
 
 interface Context {
@@ -23,20 +24,14 @@ interface Context {
   sessionStore: SessionStore;
   agents: AgentRegistry;
 }
-type Commands = Pick<typeof taskCommands, `task.${'create' | 'configure' | 'delete' | 'list' | 'show' | 'members'}`>;
+type Commands = Pick<typeof taskCommands, `task.${'create' | 'configure' | 'delete' | 'list' | 'members'}`>;
 
 /** Making, linking and reading tasks. */
-export function taskRecordHandlers(
-  { store, workspaces, sessionStore, agents }: Context,
-  access: Access,
-): HandlersFor<Commands> {
-  /** The folder that a caller names, or else its own workspace's. Only the operator may name one elsewhere. */
-  async function folderFor(caller: Caller, given: string | undefined): Promise<string | undefined> {
-    const own = access.workspaceOf(caller);
-    if (given === undefined) return own && workspaces.get(own).path;
-    const cwd = workspaces.originOf(await canonicalFolder(given));
-    if (own === undefined || workspaces.containing(cwd)?.id === own) return cwd;
-    throw new CockpitError('FORBIDDEN', `${cwd} is not in your workspace.`);
+export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: Context): HandlersFor<Commands> {
+  /** The folder that a caller names, or else that of the workspace that it is kept to. */
+  async function folderFor({ workspaceId }: CallContext, given: string | undefined): Promise<string | undefined> {
+    if (given === undefined) return workspaceId && workspaces.get(workspaceId).path;
+    return workspaces.originOf(await canonicalFolder(given));
   }
 
   function workspaceAt(cwd: string | undefined): Workspace {
@@ -63,13 +58,13 @@ export function taskRecordHandlers(
   }
 
   return {
-    'task.create': async ({ cwd: given, parent: parentSelector, dependencies, coordinator, ...fields }, { caller }) => {
-      const folder = await folderFor(caller, given);
+    'task.create': async ({ cwd: given, parent: parentSelector, dependencies, coordinator, ...fields }, call) => {
+      const folder = await folderFor(call, given);
       const isLinked = parentSelector !== undefined || dependencies.length > 0 || coordinator !== undefined;
       if (isLinked) refuseAutomation(fields, 'parent, dependency or coordinator');
       return store.atOnce(() => {
-        const parent = parentSelector === undefined ? null : access.visible(caller, parentSelector);
-        checkCreator(caller, parent, isLinked);
+        const parent = parentSelector === undefined ? null : store.select(parentSelector);
+        checkCreator(call.caller, parent, isLinked);
         const cwd = (given === undefined && parent?.cwd) || folder || workspaceAt(folder).path;
         const { id: workspaceId } = workspaces.ensure(cwd);
         const task = store.insert({
@@ -79,7 +74,8 @@ export function taskRecordHandlers(
           cwd,
           parentId: parent && store.select(parent.id, workspaceId).id,
           dependencies: idsOf(dependencies, workspaceId),
-          coordinatorId: coordinator === undefined ? parent?.coordinatorId : access.member(workspaceId, coordinator).id,
+          coordinatorId:
+            coordinator === undefined ? parent?.coordinatorId : selectMember(sessionStore, workspaceId, coordinator).id,
         });
         checkLinks(store, task);
         return toTask(task);
@@ -88,7 +84,7 @@ export function taskRecordHandlers(
 
     'task.configure': ({ purpose, coordinator, dependencies, ...input }, { caller }) =>
       store.atOnce(() => {
-        const task = access.steered(caller, input);
+        const task = steered(store, caller, input);
         const changesLinks = coordinator !== undefined || dependencies !== undefined;
         if (changesLinks && caller.kind !== 'operator')
           throw new CockpitError('FORBIDDEN', 'An integration may change only the purpose.');
@@ -97,7 +93,7 @@ export function taskRecordHandlers(
             'TASK_STATE',
             'A goal’s coordinator is its assignee, and its steps keep the order that they were split in.',
           );
-        const member = coordinator ? access.member(task.workspaceId, coordinator) : null;
+        const member = coordinator ? selectMember(sessionStore, task.workspaceId, coordinator) : null;
         const ids = dependencies && idsOf(dependencies, task.workspaceId);
         const said = [
           purpose && `Purpose: ${purpose}`,
@@ -132,21 +128,19 @@ export function taskRecordHandlers(
       return toTask(task);
     },
 
-    'task.list': async ({ cwd, parent, waiting, ...filter }, { caller }) => {
-      const folder = await folderFor(caller, cwd);
+    'task.list': async ({ cwd, parent, waiting, ...filter }, call) => {
+      const folder = await folderFor(call, cwd);
       const workspaceId = folder && (workspaces.containing(folder)?.id ?? '');
       const tasks = store.list({
         ...filter,
         workspaceId,
-        parentId: parent === undefined ? undefined : access.visible(caller, parent).id,
+        parentId: parent === undefined ? undefined : store.select(parent).id,
       });
       return tasks.filter((task) => !waiting || needOf(task) !== null).map(toTask);
     },
 
-    'task.show': ({ task }, { caller }) => store.detailOf(access.visible(caller, task)),
-
-    'task.members': async ({ cwd }, { caller }) => {
-      const { id, profiles } = workspaceAt(await folderFor(caller, cwd));
+    'task.members': async ({ cwd }, call) => {
+      const { id, profiles } = workspaceAt(await folderFor(call, cwd));
       const sessions = sessionStore
         .membersOf(id)
         .filter(({ launch }) => adapterOf(launch).conversations)

@@ -3,10 +3,10 @@ import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
 import { isInReview, NO_RESULT_YET, validResult } from '../../../shared/features/tasks/state';
 import { activityOf, isResumable } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
-import type { Outbox } from '../../core/turns/outbox';
+import type { Notices } from '../../core/turns/notices';
 import type { TurnStore } from '../../core/turns/turn-store';
-import { asMember } from './access';
 import { isAway } from './away';
+import { asMember } from './select';
 import type { TaskStore } from './task-store';
 
 /** The session whose word a task waits for, if any. */
@@ -37,14 +37,14 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
     return closed ? `It needs ${refOf(closed)}, which was closed.` : null;
   }
   // Of an assignee elsewhere only its own host can tell.
-  return isAway(sessionId) ? task.stalled : stallOfSession(task, sessionId, store.outbox, sessions, turns);
+  return isAway(sessionId) ? task.stalled : stallOfSession(task, sessionId, store.notices, sessions, turns);
 }
 
 /** Why the session that a task waits for will not speak by itself, or null. */
 export function stallOfSession(
   task: TaskRecord,
   sessionId: string,
-  outbox: Outbox,
+  notices: Notices,
   sessions: SessionStore,
   turns: TurnStore,
 ): string | null {
@@ -53,15 +53,14 @@ export function stallOfSession(
   const { label } = asMember(session);
   if (!isReachable(session))
     return `${label} has ended. ${isResumable(session) ? 'Resume it, or retry' : 'Retry with another session'}.`;
-  const message = outbox.latest(task.id, sessionId);
-  if (!message?.turnId) return message?.failure ? `A message could not be sent to ${label}: ${message.failure}` : null;
-  const turn = turns.get(message.turnId);
+  const turn = notices.latest(task.id, sessionId);
+  if (!turn || turn.deferred) return null;
   if (turn.state === 'uncertain') return `It is not known whether ${label} got its message. Look at its terminal.`;
   const isBusy =
     turns.open(sessionId).some(({ state }) => state !== 'uncertain') ||
     ['working', 'waiting'].includes(activityOf(session));
   if (isBusy) return null;
-  if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason}.`;
+  if (turn.sentAt === null) return `A message to ${label} was not sent. ${turn.reason?.replace(/\.$/, '')}.`;
   return isInReview(task)
     ? `${label} ended its turn without a verdict.`
     : task.goal

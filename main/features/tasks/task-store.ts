@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../shared/features';
 import { refOf, TaskEntry, TaskRecord, type Task, type TaskDetail } from '../../../shared/features/tasks/model';
-import type { Outbox } from '../../core/turns/outbox';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Notices } from '../../core/turns/notices';
+import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { currentOrigin } from '../../foundation/events/origin';
 import { removeCopiesSince } from '../../foundation/store/copies';
@@ -38,7 +39,8 @@ export class TaskStore {
   constructor(
     private readonly db: Database,
     private readonly events: EventLog,
-    readonly outbox: Outbox,
+    readonly notices: Notices,
+    private readonly clock: Clock,
   ) {
     this.#rows = new Table(db, 'tasks', TaskRecord, JSON_COLUMNS);
     this.away = new Away(db);
@@ -106,7 +108,7 @@ export class TaskStore {
   }
 
   insert(fields: NewTask): TaskRecord {
-    const now = Date.now();
+    const now = this.clock.now();
     const defaults = {
       id: randomUUID(),
       kind: 'task',
@@ -122,12 +124,16 @@ export class TaskStore {
 
   apply({ id }: TaskRecord, { patch, entry, messages = [], withdraws }: Change): TaskRecord {
     return this.events.commit((emit) => {
-      const at = Date.now();
+      const at = this.clock.now();
       const task = this.#rows.update(id, { ...patch, updatedAt: at });
-      if (withdraws) for (const box of [this.outbox, this.away]) box.withdraw(id, withdraws);
-      for (const message of messages) (isAway(message.sessionId) ? this.away : this.outbox).add(id, message);
+      if (withdraws) for (const box of [this.notices, this.away]) box.withdraw(id, withdraws);
+      const isHeld = (each: TaskRecord): boolean => each.status !== 'open' || this.isPaused(each);
       for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])])
-        this.outbox.setHeld(each.id, each.status !== 'open' || this.isPaused(each));
+        this.notices.setHeld(each.id, isHeld(each));
+      for (const message of messages) {
+        if (isAway(message.sessionId)) this.away.add(id, message);
+        else this.notices.add(id, message, isHeld(task));
+      }
       const written =
         entry && this.#entries.insert({ id: shortId(), ...entry, taskId: id, origin: currentOrigin(), at });
       emit({ type: 'task.saved', task: toTask(task), entry: written ?? null }, id);
@@ -140,7 +146,7 @@ export class TaskStore {
     removeCopiesSince(this.db.name, task.createdAt);
     this.events.commit((emit) => {
       for (const { id, workspaceId } of [task, ...this.descendantsOf(task)].toReversed()) {
-        this.outbox.forget(id);
+        this.notices.withdraw(id);
         this.#rows.delete(id);
         this.events.forget(id);
         emit({ type: 'task.removed', id, workspaceId });

@@ -1,56 +1,47 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import { sessionIdOf } from '../../../shared/contract/origin';
 import type { taskCommands } from '../../../shared/features/tasks/commands';
-import { refOf, type Attempt, type Task, type TaskEntry, type TaskRecord } from '../../../shared/features/tasks/model';
+import { refOf, type Task, type TaskEntry, type TaskRecord } from '../../../shared/features/tasks/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Worktrees } from '../../core/worktrees/worktrees';
-import { sessionIdOf, type Caller, type HandlersFor } from '../../foundation/api/handlers';
-import { byCaller, type Access } from './access';
+import type { HandlersFor } from '../../foundation/api/handlers';
+import type { AssigneeCommands } from './assignee-handlers';
 import { refsOf, type Change, type Relatives } from './change';
 import * as control from './control';
 import * as exchange from './exchange';
-import { OwnWork } from './own-work';
+import type { OwnWork } from './own-work';
+import { byCaller, selectMember, steered } from './select';
 import { toTask, type TaskStore } from './task-store';
-import { captureWork } from './work';
 
 interface Context {
   store: TaskStore;
   sessionStore: SessionStore;
   worktrees: Worktrees;
+  ownWork: OwnWork;
 }
-type Elsewhere = 'create' | 'configure' | 'delete' | 'list' | 'show' | 'members' | 'split' | 'retry';
-type Commands = Omit<typeof taskCommands, 'goal.create' | `task.${Elsewhere}`>;
+type Elsewhere = 'create' | 'configure' | 'delete' | 'list' | 'members' | 'split' | 'retry';
+type Commands = Omit<typeof taskCommands, 'goal.create' | `task.${Elsewhere}` | keyof AssigneeCommands>;
 
-/** Checks who calls a verb, and stores what comes of it. */
-export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, access: Access): HandlersFor<Commands> {
-  const ownWork = new OwnWork(store, worktrees);
+/** The verbs of the operator, a coordinator and a reviewer. */
+export function taskVerbHandlers({ store, sessionStore, worktrees, ownWork }: Context): HandlersFor<Commands> {
   const apply = (task: TaskRecord, verb: (task: TaskRecord, relatives: Relatives) => Change): Task =>
     toTask(store.apply(task, verb(task, store.relativesOf(task))));
-
-  function ownAttempt(caller: Caller, input: { task: string; attempt?: string }): [TaskRecord, Attempt] {
-    const task = access.visible(caller, input.task);
-    return [task, exchange.attemptOf(task, sessionIdOf(caller) ?? '', input.attempt)];
-  }
-
-  function requireRevisionSeen(task: TaskRecord, seen: number | undefined): void {
-    if (seen !== task.revision && store.outbox.unsent(task.id).some(({ kind }) => kind === 'revision'))
-      throw exchange.revisedMeanwhile(task);
-  }
 
   const closingOf = (task: TaskRecord): TaskEntry | undefined =>
     store.timeline(task).findLast(({ kind }) => kind === 'close');
 
   return {
     'task.assign': async (input, { caller }) => {
-      const { id } = access.member(access.steered(caller, input).workspaceId, input.session);
+      const { id } = selectMember(sessionStore, steered(store, caller, input).workspaceId, input.session);
       const start = await ownWork.startIn(sessionStore.select(id).cwd);
       return store.atOnce(() => {
-        const task = access.steered(caller, input);
+        const task = steered(store, caller, input);
         if (task.step)
           throw new CockpitError(
             'TASK_STATE',
             `${refOf(task)} is a step, which gets its own session. Retry it instead.`,
           );
-        const member = access.member(task.workspaceId, input.session);
+        const member = selectMember(sessionStore, task.workspaceId, input.session);
         for (const step of task.goal ? store.descendantsOf(task) : [])
           store.apply(step, { patch: { coordinatorId: member.id } });
         return apply(task, (_task, relatives) =>
@@ -60,7 +51,7 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
     },
     'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
       store.atOnce(() => {
-        const before = access.steered(caller, { task: selector, revision });
+        const before = steered(store, caller, { task: selector, revision });
         if (
           caller.kind !== 'operator' &&
           before.constraints.some((each) => terms.constraints?.includes(each) === false)
@@ -77,20 +68,20 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
         return revised;
       }),
     'task.request-review': (input, { caller }) =>
-      apply(access.steered(caller, input), (task, relatives) => {
+      apply(steered(store, caller, input), (task, relatives) => {
         if (task.step && caller.kind !== 'operator')
           throw new CockpitError(
             'FORBIDDEN',
             'A step gets an independent reviewer by itself. For another one, retry it with "reviewer".',
           );
-        return control.requestReview(task, relatives, access.member(task.workspaceId, input.session));
+        return control.requestReview(task, relatives, selectMember(sessionStore, task.workspaceId, input.session));
       }),
-    'task.pause': (input, { caller }) => apply(access.steered(caller, input), (task) => control.setPaused(task, true)),
+    'task.pause': (input, { caller }) => apply(steered(store, caller, input), (task) => control.setPaused(task, true)),
     'task.resume': (input, { caller }) =>
-      apply(access.steered(caller, input), (task) => control.setPaused(task, false)),
+      apply(steered(store, caller, input), (task) => control.setPaused(task, false)),
     'task.close': (input, { caller }) =>
       store.atOnce(() => {
-        const task = access.steered(caller, input);
+        const task = steered(store, caller, input);
         const building = store
           .dependantsOf(task)
           .filter(
@@ -105,51 +96,30 @@ export function taskVerbHandlers({ store, sessionStore, worktrees }: Context, ac
       }),
     'task.reopen': (input, { caller }) =>
       store.atOnce(() => {
-        const task = apply(access.steered(caller, input), control.reopen);
+        const task = apply(steered(store, caller, input), control.reopen);
         for (const child of store.descendantsOf(task))
           if (child.status === 'closed' && closingOf(child)?.replyTo === closingOf(task)?.id)
             apply(child, control.reopen);
         return task;
       }),
     'task.comment': ({ task: selector, text }, { caller }) =>
-      apply(access.managed(caller, selector), (task) => exchange.comment(task, text, sessionIdOf(caller))),
+      apply(store.select(selector), (task) => exchange.comment(task, text, sessionIdOf(caller))),
 
-    'task.report': async (input, { caller }) => {
-      function check(): [TaskRecord, Attempt] {
-        const [task, attempt] = ownAttempt(caller, input);
-        exchange.checkReport(task, input);
-        if (input.state === 'complete') requireRevisionSeen(task, input.revision);
-        return [task, attempt];
-      }
-      const [seen, { sessionId }] = check();
-      const captured =
-        input.state === 'complete' &&
-        (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
-      const work = captured && (await ownWork.withProvenance(seen, captured));
-      const [task, attempt] = check();
-      return apply(task, () =>
-        work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input),
-      );
-    },
-    'task.ask': (input, { caller }) => apply(ownAttempt(caller, input)[0], (task) => exchange.ask(task, input.text)),
-    'task.plan': (input, { caller }) => apply(ownAttempt(caller, input)[0], () => exchange.submitPlan(input.text)),
-    'task.respond': (input, { caller }) =>
-      apply(ownAttempt(caller, input)[0], (task) => exchange.respond(task, store.timeline(task), input)),
     'task.review': (input, { caller }) =>
-      apply(access.visible(caller, input.task), (task) => exchange.giveVerdict(task, sessionIdOf(caller) ?? '', input)),
+      apply(store.select(input.task), (task) => exchange.giveVerdict(task, sessionIdOf(caller) ?? '', input)),
 
-    'task.answer': ({ task: selector, question, text }, { caller }) =>
-      apply(access.managed(caller, selector), (task) => exchange.answer(task, question, text)),
+    'task.answer': ({ task: selector, question, text }) =>
+      apply(store.select(selector), (task) => exchange.answer(task, question, text)),
     'task.approve-plan': ({ task: selector, plan, note }) =>
       apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'approved', note)),
     'task.reject-plan': ({ task: selector, plan, note }) =>
       apply(store.select(selector), (task) => exchange.decidePlan(task, plan, 'rejected', note)),
     'task.accept': (input, { caller }) =>
-      apply(access.steered(caller, input), (task, relatives) =>
+      apply(steered(store, caller, input), (task, relatives) =>
         control.accept(task, relatives, input.result, input.commit),
       ),
 
-    'task.changes': ({ task }, { caller }) => ownWork.changes(access.visible(caller, task)),
+    'task.changes': ({ task }) => ownWork.changes(store.select(task)),
     'task.merge': ({ task: selector, ...seen }) =>
       worktrees.oneAtATime(async () => {
         const task = store.select(selector);

@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { commitAll } from '../../foundation/git/changes';
 import type { Work } from './exchange';

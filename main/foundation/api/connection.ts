@@ -1,10 +1,11 @@
 import type { Socket } from 'node:net';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
 import { PROTOCOL_VERSION } from '../../../shared/contract/limits';
+import type { Caller } from '../../../shared/contract/origin';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { Hello, type ServerMessage } from '../../../shared/protocol/messages';
 import { log } from '../log/log';
 import type { Dispatcher } from './dispatcher';
-import type { Caller, Peer } from './handlers';
+import type { Peer } from './handlers';
 
 const MAX_UNSENT_BYTES = 128 * 1024 * 1024;
 
@@ -33,7 +34,7 @@ function decode(text: string): unknown {
 }
 
 /** The protocol over a socket: a hello with a credential, then calls. */
-export class Conversation implements Peer {
+export class SocketConnection implements Peer {
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   #caller: Promise<Caller> | undefined;

@@ -1,41 +1,51 @@
+import { randomUUID } from 'node:crypto';
 import type * as z from 'zod';
-import { mayCall, type Command } from '../../../shared/contract/command';
-import { CockpitError, describeIssues, toFailure } from '../../../shared/contract/errors';
-import { deviceOf } from '../../../shared/contract/origin';
-import { commands, isCommandName, type CommandName } from '../../../shared/features';
-import type { Permission } from '../../../shared/features/integrations/model';
+import type { Command } from '../../../shared/contract/command';
+import type { Caller } from '../../../shared/contract/origin';
+import { commands, isCommandName, type CommandName } from '../../../shared/protocol/commands';
+import { CockpitError, describeIssues, toFailure } from '../../../shared/protocol/errors';
 import { Call } from '../../../shared/protocol/messages';
 import { onBehalfOf } from '../events/origin';
 import { log } from '../log/log';
-import type { DeviceLimits } from './device-limits';
-import type { CallContext, Caller, Handlers } from './handlers';
-import type { Receipts } from './receipts';
+import type { Receipt, Receipts } from '../store/receipts';
+import type { AnyHandler, CallContext, Peer } from './handlers';
 
 const invalid = (error: z.ZodError): CockpitError =>
   new CockpitError('INVALID_INPUT', describeIssues(error).join('; '));
 
-function whyForbidden(name: string, { callers = ['operator'], permission }: Command, { kind }: Caller): string {
-  if (kind === 'integration' && permission) return `This integration lacks the permission ${permission}.`;
-  const who = callers.length > 0 ? `the ${callers.join(' or ')}` : 'an integration';
-  const advice = kind === 'agent' && callers.length > 0 ? ' Run it from a terminal outside Wheelhouse’s sessions.' : '';
-  return `Only ${who} may call ${name}.${advice}`;
-}
-
 /** Each caller has its own idempotency keys. */
-function ownerOf(caller: Caller): string {
-  if (caller.kind === 'agent') return caller.sessionId;
-  return caller.kind === 'integration' ? caller.id : (caller.device?.id ?? caller.kind);
+export function keyOf(caller: Caller, key: string): string {
+  if (caller.kind === 'agent') return `${caller.sessionId}:${key}`;
+  return `${caller.kind === 'integration' ? caller.id : (caller.device?.id ?? caller.kind)}:${key}`;
 }
 
-/** A call that was authorised, with its input parsed. */
-export interface ParsedCall extends Pick<Call, 'key' | 'host'> {
+/** A call that was admitted, with its input parsed. */
+export interface ParsedCall extends Pick<Call, 'key' | 'host' | 'device'> {
   name: CommandName;
-  input: object;
+  command: Command;
+  input: Record<string, unknown>;
   isAwaited: boolean;
+  /** What runs it here. */
+  handler: AnyHandler;
 }
 
-/** Decides where a call runs: `here`, on a host, or for a list both. */
-export type Route = (call: ParsedCall, context: CallContext, here: () => unknown) => unknown;
+/** Sees a call on its way to its handler. It passes the call on with `next`, or has it run elsewhere. */
+export type Route = (call: ParsedCall, context: CallContext, next: (call: ParsedCall) => unknown) => unknown;
+
+export interface Admission {
+  /** The handler is to send to this one. */
+  peer: Peer;
+  /** What the caller may see of the result; absent when that is all of it. */
+  result?: (output: unknown) => unknown;
+}
+
+/** Decides who may call what, and on which records. */
+export interface Authority {
+  /** Throws unless this caller may make this call. Its input is not parsed yet. */
+  admit(call: Call, command: Command, context: CallContext): Admission;
+  /** Runs the call's handler, on nothing outside the command's scope. */
+  withinScope(call: ParsedCall, context: CallContext): unknown;
+}
 
 export interface StoreHealth {
   /** Throws why this write may not begin. */
@@ -47,13 +57,11 @@ export interface StoreHealth {
 /** The one door to the features. Whatever the transport, a call is parsed, authorised and answered here. */
 export class Dispatcher {
   constructor(
-    private readonly handlers: Handlers,
-    private readonly route: Route,
+    private readonly handlers: Record<CommandName, AnyHandler>,
+    private readonly authority: Authority,
+    private readonly routes: Route[],
     private readonly receipts: Receipts,
     private readonly store: StoreHealth,
-    /** What an integration has just now. */
-    private readonly permissionsOf: (id: string) => Permission[],
-    private readonly deviceLimits: DeviceLimits,
   ) {}
 
   /** A handler starts before this returns, so one connection's calls start in the order they were sent. */
@@ -73,38 +81,45 @@ export class Dispatcher {
   }
 
   #run(call: Call, context: CallContext): unknown {
-    const { name } = call;
+    const { id, name, key, host, device } = call;
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
-    const command = commands[name] as Command;
-    const { caller } = context;
-    if (!mayCall(command, caller.kind, caller.kind === 'integration' ? this.permissionsOf(caller.id) : []))
-      throw new CockpitError('FORBIDDEN', whyForbidden(name, command, caller));
-    const device = deviceOf(caller);
-    if (!device) return this.#handle(name, call, context);
-    const { peer, result } = this.deviceLimits.admit(device.id, name, call.input ?? {}, context.peer);
-    return Promise.resolve(this.#handle(name, call, { ...context, peer })).then(result);
+    const command = commands[name];
+    const { peer, result } = this.authority.admit(call, command, context);
+    const { data: input, error } = command.input.safeParse(call.input ?? {});
+    if (error) throw invalid(error);
+    const parsed = {
+      name,
+      command,
+      input,
+      key,
+      host,
+      device,
+      isAwaited: id !== undefined,
+      handler: this.handlers[name],
+    };
+    const output = this.#route(0, parsed, { ...context, peer });
+    return result ? Promise.resolve(output).then(result) : output;
   }
 
-  #handle(name: CommandName, { id, input: given = {}, key, host, device }: Call, context: CallContext): unknown {
-    const input = (commands[name] as Command).input.safeParse(given);
-    if (!input.success) throw invalid(input.error);
-    const call = { name, input: input.data, key, host, isAwaited: id !== undefined };
-    return this.route(call, context, () => this.#runHere(call, context, device));
+  #route(index: number, call: ParsedCall, context: CallContext): unknown {
+    const route = this.routes[index];
+    if (route) return route(call, context, (next) => this.#route(index + 1, next, context));
+    return call.command.writes ? this.#write(call, context) : this.authority.withinScope(call, context);
   }
 
-  #runHere({ name, input, key }: ParsedCall, context: CallContext, device: Call['device']): unknown {
-    const command = commands[name] as Command;
-    const { writes, secret } = command;
+  #write(call: ParsedCall, context: CallContext): unknown {
+    const { name, command, input, key, device } = call;
+    const { writes, resumable, secret } = command;
     const { caller } = context;
-    if (writes) this.store.checkWritable(command);
-
-    const handler = this.handlers[name] as (input: unknown, context: CallContext) => unknown;
-    if (!writes) return handler(input, context);
-    const ownKey = key === undefined ? undefined : `${ownerOf(caller)}:${key}`;
+    this.store.checkWritable(command);
     const origin = device && caller.kind === 'operator' ? { device, ...caller } : caller;
-    const write = (): unknown => onBehalfOf(origin, () => handler(input, { ...context, key: ownKey }));
-    return ownKey === undefined || writes === 'ownKeys'
-      ? write()
-      : this.receipts.once(ownKey, [name, input], write, secret);
+    const write = (receipt?: Receipt): Promise<unknown> =>
+      onBehalfOf(origin, () => this.authority.withinScope(call, { ...context, receipt }));
+    if (resumable) {
+      const ownKey = keyOf(caller, resumable.key?.(input) ?? key ?? randomUUID());
+      return this.receipts.resumable(ownKey, resumable.request(input), write);
+    }
+    if (key === undefined || writes === 'idempotent') return write();
+    return this.receipts.once(keyOf(caller, key), [name, input], write, secret);
   }
 }

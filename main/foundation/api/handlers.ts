@@ -1,11 +1,8 @@
-import type { Origin } from '../../../shared/contract/origin';
-import type { CommandName, commands, OutputOf, ParsedInputOf } from '../../../shared/features';
+import type { WorkspaceId } from '../../../shared/contract/ids';
+import type { Caller } from '../../../shared/contract/origin';
+import type { CommandName, OutputOf, ParsedInputOf } from '../../../shared/protocol/commands';
 import type { ServerMessage } from '../../../shared/protocol/messages';
-
-export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
-
-/** The session that calls; null for anyone else. */
-export const sessionIdOf = (caller: Caller): string | null => (caller.kind === 'agent' ? caller.sessionId : null);
+import type { Receipt } from '../store/receipts';
 
 /** The other end of one connection. */
 export interface Peer {
@@ -18,8 +15,14 @@ export interface Peer {
 export interface CallContext {
   caller: Caller;
   peer: Peer;
-  /** For a command with `ownKeys`: the caller's key, made unique among callers. */
-  key?: string;
+  /** The one workspace that the command's scope keeps the caller to. */
+  workspaceId?: WorkspaceId;
+  receipt?: Receipt;
+}
+
+export function receiptOf({ receipt }: CallContext): Receipt {
+  if (!receipt) throw new Error('That command is not declared resumable');
+  return receipt;
 }
 
 export type Handler<Name extends CommandName> = (
@@ -29,4 +32,4 @@ export type Handler<Name extends CommandName> = (
 
 /** One handler for each command of a group. */
 export type HandlersFor<Group> = { [Name in keyof Group & CommandName]: Handler<Name> };
-export type Handlers = HandlersFor<typeof commands>;
+export type AnyHandler = (input: never, context: CallContext) => unknown;

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import { CockpitError } from '../../../shared/contract/errors';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { platform } from '../../platform/platform';
-import { Conversation, type Authenticate } from './connection';
+import { SocketConnection, type Authenticate } from './connection';
 import type { Dispatcher } from './dispatcher';
 import { readLines } from './lines';
 
@@ -23,17 +23,17 @@ export async function serveSocket(
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end(), transport: socket };
-    const conversation = new Conversation(wire, dispatcher, authenticate);
+    const connection = new SocketConnection(wire, dispatcher, authenticate);
     sockets.add(socket);
-    readLines(socket, (line) => conversation.receive(line), {
+    readLines(socket, (line) => connection.receive(line), {
       bytes: MAX_MESSAGE_BYTES,
-      onOversize: () => conversation.refuse(new CockpitError('TOO_LARGE', 'A message is at most 16 MB.')),
+      onOversize: () => connection.refuse(new CockpitError('TOO_LARGE', 'A message is at most 16 MB.')),
     });
     // An error is followed by `close`.
     socket.on('error', () => undefined);
     socket.on('close', () => {
       sockets.delete(socket);
-      conversation.close();
+      connection.close();
     });
   });
 

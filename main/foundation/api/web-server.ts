@@ -4,10 +4,10 @@ import { createServer as createTlsServer } from 'node:https';
 import { isIPv6, type AddressInfo, type Socket } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { CockpitError } from '../../../shared/contract/errors';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { newToken, sha256 } from '../crypto/secrets';
-import { Conversation, type Authenticate } from './connection';
+import { SocketConnection, type Authenticate } from './connection';
 import { PAGE_HEADERS } from './content-policy';
 import type { Dispatcher } from './dispatcher';
 import { isOurs } from './host-check';
@@ -61,7 +61,7 @@ function converse(socket: WebSocket, transport: Socket, options: WebOptions, onA
   transport.on('data', count);
 
   const wire = { write: (text: string) => socket.send(text), end: () => socket.close(), transport };
-  const conversation = new Conversation(wire, options.dispatcher, (hello, peer) => {
+  const connection = new SocketConnection(wire, options.dispatcher, (hello, peer) => {
     const caller = options.authenticate(hello, peer);
     allowance = Infinity;
     clearTimeout(deadline);
@@ -69,12 +69,12 @@ function converse(socket: WebSocket, transport: Socket, options: WebOptions, onA
     keepAlive(socket);
     return caller;
   });
-  socket.on('message', (data: Buffer) => conversation.receive(data.toString()));
+  socket.on('message', (data: Buffer) => connection.receive(data.toString()));
   // An error is followed by `close`.
   socket.on('error', () => undefined);
   socket.on('close', () => {
     clearTimeout(deadline);
-    conversation.close();
+    connection.close();
   });
 }
 

@@ -1,28 +1,37 @@
 import { uptime } from 'node:os';
+import { Timer } from './timer';
 
-const JUST_NOW_MS = 60_000;
-// macOS counts its uptime in whole seconds.
-const DRIFT_MS = 2_000;
+export type ClockTimer = Pick<Timer, 'start' | 'cancel' | 'dispose'>;
 
-/** A time on record that is still to come was taken before the clock was set back. */
-export const isFromBeforeSetBack = (at: number): boolean => at > Date.now();
-
-/** Whether something happened after `start`. With the clock set back to well before that, so did what happened just now. */
-export function happenedAfter(start: number, at: number): boolean {
-  const now = Date.now();
-  return at > start || (now + JUST_NOW_MS < start && at <= now && now - at < JUST_NOW_MS);
+/** Where features get the time, so that a test can move it. */
+export interface Clock {
+  now(): number;
+  /** Since the machine started. It runs on in sleep and while the app is closed, and nobody can set it. */
+  uptime(): number;
+  timer(what: string, work: () => unknown): ClockTimer;
+  /** Disposes of every timer. */
+  stop(): void;
 }
 
-/** Since the machine started. It runs on in sleep and while the app is closed, and nobody can set it. */
-export const uptimeMs = (): number => Math.round(uptime() * 1_000);
-
-/**
- * How far the clock was set back since a moment that both clocks noted. After a restart of the machine that cannot be
- * measured, so any sign of it gives Infinity: a limit may end early, but never late.
- */
-export function setBackSince(at: number, uptimeThen: number | null, now = Date.now(), uptimeNow = uptimeMs()): number {
-  if (uptimeThen === null) return 0;
-  if (uptimeNow < uptimeThen) return now - at + JUST_NOW_MS < uptimeNow ? Infinity : 0;
-  const missing = uptimeNow - uptimeThen - (now - at);
-  return missing > DRIFT_MS ? missing : 0;
+export function systemClock(): Clock {
+  const timers = new Set<Timer>();
+  let isStopped = false;
+  return {
+    now: () => Date.now(),
+    uptime: () => Math.round(uptime() * 1_000),
+    timer(what, work) {
+      const timer = new Timer(what, work);
+      if (isStopped) timer.dispose();
+      else timers.add(timer);
+      return {
+        start: (delayMs) => timer.start(delayMs),
+        cancel: () => timer.cancel(),
+        dispose: () => timers.delete(timer) && timer.dispose(),
+      };
+    },
+    stop() {
+      isStopped = true;
+      for (const timer of timers) timer.dispose();
+    },
+  };
 }

@@ -1,11 +1,13 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { systemClock } from '../clock/clock';
+import { Receipts } from '../store/receipts';
 import { EventLog } from './event-log';
 
 function emptyLog() {
   const db = new Sqlite(':memory:');
   db.exec('CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, at, subject, origin, event)');
-  return new EventLog(db);
+  return new EventLog(db, systemClock(), new Receipts(db, systemClock()));
 }
 
 function fail(): never {

@@ -1,9 +1,11 @@
 import type { Statement } from 'better-sqlite3';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { LoggedEvent, type CockpitEvent } from '../../../shared/protocol/events';
+import type { Clock } from '../clock/clock';
 import { noteFailure } from '../log/log';
 import type { Database } from '../store/database';
 import { prepared } from '../store/prepared';
+import type { Receipts } from '../store/receipts';
 import { asCockpit, currentOrigin } from './origin';
 
 export const KEPT_EVENTS = 100_000;
@@ -31,7 +33,11 @@ export class EventLog {
   #publishing = false;
   #hasForgotten = false;
 
-  constructor(db: Database) {
+  constructor(
+    db: Database,
+    private readonly clock: Clock,
+    private readonly receipts: Receipts,
+  ) {
     this.#db = db;
     this.#append = db.prepare('INSERT INTO events (at, subject, origin, event) VALUES (?, ?, ?, ?)');
   }
@@ -42,7 +48,7 @@ export class EventLog {
     let result: Result;
     try {
       result = this.#db.transaction(change)((event, subject) => {
-        const at = Date.now();
+        const at = this.clock.now();
         const origin = currentOrigin();
         const seq = Number(
           this.#append.run(at, subject ?? null, JSON.stringify(origin), JSON.stringify(event)).lastInsertRowid,
@@ -104,7 +110,7 @@ export class EventLog {
     return new Promise((resolve, reject) => {
       const finish = (outcome: boolean): void => {
         unsubscribe();
-        clearTimeout(timer);
+        timer.dispose();
         callerLeft.removeEventListener('abort', giveUp);
         resolve(outcome);
       };
@@ -117,15 +123,22 @@ export class EventLog {
           giveUp();
         }
       });
-      const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1_000);
+      const timer = this.clock.timer('give up a wait', giveUp);
+      if (seconds !== undefined) timer.start(seconds * 1_000);
       callerLeft.addEventListener('abort', giveUp);
     });
   }
 
-  /** For the commit that deletes a record: its events go too. */
+  /** For the commit that deletes a record: its events go too, and the results of calls that name it. */
   forget(subject: string): void {
     this.#hasForgotten = true;
+    this.receipts.erase(subject);
     prepared(this.#db, 'DELETE FROM events WHERE subject = ?').run(subject);
+  }
+
+  /** At shut-down, so that no feature reacts to the closing of another. */
+  close(): void {
+    this.#listeners.clear();
   }
 
   // A few at a time, so that no one change waits long, and faster than they come.

@@ -2,7 +2,7 @@ import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { platform } from '../../platform/platform';
 
 export interface DataFolder {

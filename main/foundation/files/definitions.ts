@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { describeIssues } from '../../../shared/contract/errors';
+import { describeIssues } from '../../../shared/protocol/errors';
 import { nullIfMissing } from './files';
 import { parseUserJson, readUserText } from './user-text';
 

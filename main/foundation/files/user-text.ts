@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 
 /** Text that people saved or piped. The decoder drops a byte-order mark. `subject` names it in the refusal. */
 export function decodeUserText(bytes: Uint8Array, subject: string): string {

@@ -1,4 +1,4 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from './git';
 
 const RECENT_COMMITS = 300;

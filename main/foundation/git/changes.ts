@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from './git';
 
 const MAX_FILES = 5_000;

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from './git';
 
 export interface Checkout {

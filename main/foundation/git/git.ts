@@ -1,7 +1,7 @@
 import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { describeRunError, runExpecting, type Environment, type Exit, type RunError } from '../../platform/run';
 import { nullIfMissing } from '../files/files';
 

@@ -1,12 +1,9 @@
-import { CockpitError } from '../../../shared/contract/errors';
+import { listed } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { checkoutOf } from './checkout';
 import type { Git } from './git';
 
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
-const LISTED = 20;
-
-export const listed = (items: string[]): string =>
-  items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '');
 
 /** A commit that holds both, or the files that conflict. It touches no branch, index or file. Needs git 2.38. */
 export async function combine(

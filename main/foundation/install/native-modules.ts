@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 
 /** What better-sqlite3's own binaries need. An older runtime crashes on loading them, without a word. */
 const PREBUILT_NODE_API = 10;

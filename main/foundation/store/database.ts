@@ -1,12 +1,15 @@
 import { closeSync, openSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { isDamage } from './damage';
+import { migrate, pendingMigrations, type Migrations } from './migrate';
 
 export type Database = Sqlite.Database;
 
 /** Changes when an older version could no longer read the store. */
-const FORMAT = 1;
+const FORMAT = 2;
+/** Format 1 was released with this many migrations. */
+const FORMAT_1_MIGRATIONS = 7;
 /** Changes when an older version could still read the store but would damage it by writing. */
 const WRITER_PROTOCOL = 1;
 
@@ -22,13 +25,16 @@ export function openPrivately(path: string): Database {
   return new Sqlite(path);
 }
 
+const migrationCount = (db: Database): number => db.pragma('user_version', { simple: true }) as number;
+
 function readVersions(db: Database, path: string): { format: number; writerProtocol: number } | null {
   try {
     if (db.prepare('SELECT 1 FROM sqlite_schema').get() === undefined) return null;
     const versions = db
       .prepare<[], { format: number; writerProtocol: number }>('SELECT format, writerProtocol FROM store')
       .get();
-    if (versions?.format === FORMAT) return versions;
+    if (versions?.format === FORMAT || (versions?.format === 1 && migrationCount(db) === FORMAT_1_MIGRATIONS))
+      return versions;
     throw new Error(`it has format ${versions?.format}, and this version knows format ${FORMAT}. Update Wheelhouse`);
   } catch (error) {
     db.close();
@@ -37,24 +43,25 @@ function readVersions(db: Database, path: string): { format: number; writerProto
   }
 }
 
-async function migrate(db: Database, path: string, migrations: string[]): Promise<void> {
-  const applied = db.pragma('user_version', { simple: true }) as number;
-  if (applied >= migrations.length) return;
+async function upgrade(db: Database, path: string, migrations: Migrations): Promise<void> {
+  const pending = pendingMigrations(db, migrations).length;
+  if (pending === 0) return;
+  const applied = migrationCount(db);
   if (applied > 0) {
     const backup = `${path}.before-migration-${applied + 1}`;
     closeSync(openSync(backup, 'w', 0o600));
     await db.backup(backup);
   }
+  db.pragma('foreign_keys = OFF');
   db.transaction(() => {
     db.exec('CREATE TABLE IF NOT EXISTS store (format INTEGER NOT NULL, writerProtocol INTEGER NOT NULL) STRICT');
-    for (const migration of migrations.slice(applied)) db.exec(migration);
+    migrate(db, migrations);
     db.exec(`DELETE FROM store; INSERT INTO store VALUES (${FORMAT}, ${WRITER_PROTOCOL})`);
-    db.pragma(`user_version = ${migrations.length}`);
+    db.pragma(`user_version = ${applied + pending}`);
   })();
 }
 
-/** `migrations` are SQL scripts; the position of each is its number. */
-export async function openStore(path: string, migrations: string[]): Promise<Store> {
+export async function openStore(path: string, migrations: Migrations): Promise<Store> {
   const db = openPrivately(path);
   const versions = readVersions(db, path);
   if (versions && versions.writerProtocol > WRITER_PROTOCOL) {
@@ -63,13 +70,13 @@ export async function openStore(path: string, migrations: string[]): Promise<Sto
   }
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
-  db.pragma('foreign_keys = ON');
   // Deleted text is overwritten, not left in free pages.
   db.pragma('secure_delete = ON');
-  await migrate(db, path, migrations).catch((error: unknown) => {
+  await upgrade(db, path, migrations).catch((error: unknown) => {
     db.close();
     throw error;
   });
+  db.pragma('foreign_keys = ON');
   return { db, readOnly: null };
 }
 

@@ -1,7 +1,9 @@
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { Caller } from '../../../shared/contract/origin';
 import { Device, OwnDevice } from '../../../shared/features/devices/model';
-import type { Caller, Peer } from '../../foundation/api/handlers';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import type { Peer } from '../../foundation/api/handlers';
+import type { Clock } from '../../foundation/clock/clock';
 import { newToken, sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
@@ -20,6 +22,7 @@ export class Devices {
   constructor(
     db: Database,
     private readonly events: EventLog,
+    private readonly clock: Clock,
   ) {
     this.#rows = new Table(db, 'devices', DeviceRow, ['approvalsOnly']);
   }
@@ -53,7 +56,7 @@ export class Devices {
   add(device: OwnDevice): string {
     this.checkName(device.name);
     const token = newToken();
-    const now = Date.now();
+    const now = this.clock.now();
     this.#save(() => this.#rows.insert({ ...device, tokenHash: sha256(token), pairedAt: now, lastSeenAt: now }));
     return token;
   }
@@ -62,7 +65,7 @@ export class Devices {
     const [row] = this.#rows.select('WHERE tokenHash = ?', sha256(token));
     if (!row) throw new CockpitError('NOT_PAIRED', 'This device is not paired.');
     const { id, name } = this.active(row.id);
-    const seen = (): unknown => this.#save(() => this.#rows.update(id, { lastSeenAt: Date.now() }));
+    const seen = (): unknown => this.#save(() => this.#rows.update(id, { lastSeenAt: this.clock.now() }));
     this.#connections.set(peer, id);
     peer.closed.addEventListener('abort', () => this.#connections.delete(peer) && seen());
     seen();
@@ -78,7 +81,7 @@ export class Devices {
   }
 
   revoke(id: string): Device {
-    const row = this.#save(() => this.#rows.update(id, { revokedAt: Date.now() }));
+    const row = this.#save(() => this.#rows.update(id, { revokedAt: this.clock.now() }));
     this.#disconnect(id, revoked());
     return this.#toDevice(row);
   }

@@ -1,6 +1,6 @@
-import { toFailure } from '../../../shared/contract/errors';
 import { DEFAULT_PHONE_PORT, PhoneSettings, type PhoneAccess } from '../../../shared/features/devices/model';
 import { serial } from '../../../shared/lib/serial';
+import { toFailure } from '../../../shared/protocol/errors';
 import { LOOPBACK, type WebServer } from '../../foundation/api/web-server';
 import type { EventLog } from '../../foundation/events/event-log';
 import { log } from '../../foundation/log/log';

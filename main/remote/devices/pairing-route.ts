@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
 import { PairingRequest, type PairingReply } from '../../../shared/features/devices/model';
-import { uptimeMs } from '../../foundation/clock/clock';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import type { Clock } from '../../foundation/clock/clock';
 import { parseJson } from '../../foundation/files/files';
 import { log } from '../../foundation/log/log';
 import type { Devices } from './devices';
@@ -26,7 +26,7 @@ async function codeIn(request: IncomingMessage): Promise<string> {
 }
 
 /** `POST /pair` exchanges a pairing code for a device's token. */
-export function pairingRoute(pairing: Pairing, devices: Devices): RequestListener {
+export function pairingRoute(pairing: Pairing, devices: Devices, clock: Clock): RequestListener {
   return (request, response) => {
     const reply = (status: number, body: PairingReply): unknown =>
       response
@@ -34,7 +34,7 @@ export function pairingRoute(pairing: Pairing, devices: Devices): RequestListene
         .end(JSON.stringify(body));
     codeIn(request)
       .then((code) => {
-        const device = pairing.redeem(code, uptimeMs());
+        const device = pairing.redeem(code, clock.uptime());
         reply(200, { token: devices.add(device), device });
       })
       .catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
 import { PAIRING_MINUTES, type OwnDevice } from '../../../shared/features/devices/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { sha256 } from '../../foundation/crypto/secrets';
 
 const MAX_WRONG_CODES = 5;

@@ -1,6 +1,7 @@
 import { needIdOf, standingOf } from '../../../shared/features/tasks/state';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
-import type { HostRecords, PushedMessage } from '../../../shared/protocol/messages';
+import type { PushedMessage } from '../../../shared/protocol/messages';
+import type { HostRecords } from '../../../shared/protocol/replica';
 
 // With these, a message stays within the 4 KB that ntfy takes, even at four bytes a character.
 const LISTED = 5;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Webhook } from '../../../shared/features/devices/model';
 import type { Client } from '../../../shared/protocol/client';
-import type { HostRecords } from '../../../shared/protocol/messages';
-import { Timer } from '../../foundation/clock/timer';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { HostRecords } from '../../../shared/protocol/replica';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { post } from '../../foundation/http/post';
 import { inBackground, log } from '../../foundation/log/log';
@@ -25,7 +25,7 @@ const notSet = (): CockpitError =>
 /** Says at the operator's URL that something waits. It reads the queue as a window does, so it sees the same cards. */
 export class WebhookSender {
   readonly #target: Setting<Target>;
-  readonly #timer = new Timer('post to the webhook', () => this.#look());
+  readonly #timer: ClockTimer;
   #client: Client | undefined;
   #announced = new Set<string>();
   /** From the moment that a look is planned until the pause after it is over. */
@@ -41,7 +41,10 @@ export class WebhookSender {
     private readonly onHosts: () => HostRecords[],
     /** What a tap on the notification opens. */
     private readonly pageUrl: () => string | null,
+    private readonly clock: Clock,
   ) {
+    this.#timer = clock.timer('post to the webhook', () => this.#look());
+
     this.#target = new Setting(db, events, 'webhook', Target);
   }
 
@@ -86,7 +89,6 @@ export class WebhookSender {
 
   close(): void {
     this.#stop();
-    this.#timer.dispose();
   }
 
   #stop(): void {

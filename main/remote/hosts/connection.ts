@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
-import { CockpitError } from '../../../shared/contract/errors';
 import { PIPE_BANNER } from '../../../shared/contract/limits';
 import { Client } from '../../../shared/protocol/client';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { readLines } from '../../foundation/api/lines';
 import { Timer } from '../../foundation/clock/timer';
 import { log } from '../../foundation/log/log';

@@ -1,7 +1,7 @@
 import { version as ownVersion } from '../../../package.json';
-import { CockpitError } from '../../../shared/contract/errors';
 import { LINK_VERSION } from '../../../shared/contract/limits';
 import { oneLine } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
 
 /** After these, trying again would change nothing, and might get the user's address banned. */
 const LASTING = [

@@ -1,4 +1,4 @@
-import type { hostCommands } from '../../../shared/features/hosts/commands';
+import type { hostCommands } from '../../../shared/features/hosts/feature';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import { asLists } from '../../../shared/protocol/replica';
 import type { HandlersFor, Peer } from '../../foundation/api/handlers';

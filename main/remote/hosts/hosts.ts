@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import type { Host } from '../../../shared/features/hosts/model';
 import { oneLine } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import { sha256 } from '../../foundation/crypto/secrets';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -56,7 +56,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
     return (this.#self.select('')[0] ?? this.#self.insert({ id: randomUUID() })).id;
   }
 
-  async start(): Promise<void> {
+  async restore(): Promise<void> {
     const links = this.#rows.select('ORDER BY rowid').map(({ id, program }) => this.#link({ name: id, program }));
     await Promise.all(links.map(({ replica }) => replica.load()));
     for (const link of links) link.connect();

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
-import { commands, type CommandName, type InputOf, type OutputOf } from '../../../shared/features';
 import type { Host } from '../../../shared/features/hosts/model';
 import { coalesced } from '../../../shared/lib/serial';
+import { commands, type CommandName, type InputOf, type OutputOf } from '../../../shared/protocol/commands';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { CockpitEvent } from '../../../shared/protocol/events';
 import type { Call, PushedMessage } from '../../../shared/protocol/messages';
+import { Snapshot } from '../../../shared/protocol/replica';
 import { Timer } from '../../foundation/clock/timer';
 import { inBackground, log } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
@@ -206,7 +207,7 @@ export class Link extends EventEmitter<LinkEvents> {
         this.#ask(connection, 'session.archived', { limit: KEPT_ARCHIVED_SESSIONS }),
       ]);
       const whole = { ...snapshot, sessions: [...archive.sessions, ...snapshot.sessions] };
-      this.replica.replace({ ...greeting, seq: snapshot.seq }, qualify(commands.snapshot.output, whole, this.name));
+      this.replica.replace({ ...greeting, seq: snapshot.seq }, qualify(Snapshot, whole, this.name));
       this.emit('replaced');
       await follow(snapshot.seq);
     }

@@ -1,109 +1,47 @@
-import { hostOf, ownId } from '../../../shared/contract/ids';
-import type { CommandName, OutputOf, ParsedInputOf } from '../../../shared/features';
-import { isListed } from '../../../shared/features/sessions/model';
-import { needOf } from '../../../shared/features/tasks/state';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from '../../../shared/contract/command';
+import type { ParsedCall } from '../../foundation/api/dispatcher';
+import type { Peer } from '../../foundation/api/handlers';
 import type { Link } from './link';
-import type { Replica } from './replica';
 
-// How long a list that needs the hosts' answers waits for them. What comes later is left out.
-const SEARCH_MS = 3_000;
-const PREVIEW_MS = 300;
+type Gathered = Exclude<Command['hosts'], string | undefined | { replicaOf: string }>;
 
-type Merges = {
-  [Name in CommandName]?: (
-    own: () => Promise<OutputOf<Name>>,
-    input: ParsedInputOf<Name>,
-    links: Link[],
-    warn: (message: string) => void,
-  ) => Promise<OutputOf<Name>>;
-};
-
+/** While a host is not connected, its records are marked as stale and offer no actions. */
 export function marked<Item extends object>(link: Link, item: Item): Item {
   return link.state === 'connected' ? item : { ...item, stale: true, ...('actions' in item && { actions: [] }) };
 }
 
-const gather = <Item extends object>(links: Link[], pick: (replica: Replica) => Item[]): Item[] =>
-  links.flatMap((link) => pick(link.replica).map((item) => marked(link, item)));
-
 /** The answers that come in time, by host. */
-async function askAll<Answer>(
-  links: Link[],
-  ms: number,
-  ask: (link: Link) => Promise<Answer>,
-): Promise<Map<Link, Answer>> {
-  const answers = new Map<Link, Answer>();
-  await new Promise<void>((resolve) => {
-    const timer = setTimeout(resolve, ms);
-    void Promise.allSettled(links.map(async (link) => answers.set(link, await ask(link)))).then(() => {
-      clearTimeout(timer);
-      resolve();
-    });
-  });
+async function askAll(asked: [Link, Promise<unknown>][], ms: number): Promise<Map<Link, unknown>> {
+  const answers = new Map<Link, unknown>();
+  const all = Promise.allSettled(asked.map(async ([link, answer]) => answers.set(link, await answer)));
+  await Promise.race([all, delay(ms, undefined, { ref: false })]);
   return new Map(answers);
 }
 
-const newestFirst = <Item extends { createdAt: number }>(items: Item[]): Item[] =>
-  items.sort((a, b) => b.createdAt - a.createdAt);
-
-/** The lists that show hosts' records beside our own. All but the last two read the replicas, and so never wait. */
-export const MERGES: Merges = {
-  'workspace.list': async (own, _input, links) => [
-    ...(await own()),
-    ...gather(links, ({ records }) => Object.values(records.workspaces)),
-  ],
-  'session.list': async (own, _input, links) =>
-    [...(await own()), ...gather(links, ({ records }) => Object.values(records.sessions).filter(isListed))].sort(
-      (a, b) => b.lastActivityAt - a.lastActivityAt,
-    ),
-  'approval.list': async (own, { all }, links) => {
-    const theirs = gather(links, ({ records }) => Object.values(records.approvals));
-    return [...(await own()), ...theirs.filter(({ state }) => all || state === 'pending')].sort(
-      (a, b) => a.createdAt - b.createdAt,
-    );
-  },
-  'rule.list': async (own, _input, links) => [
-    ...(await own()),
-    ...gather(links, ({ records }) => Object.values(records.rules)),
-  ],
-  'task.list': async (own, { cwd, parent, purpose, status, waiting }, links) => {
-    const theirs = gather(cwd || parent ? [] : links, ({ records }) => Object.values(records.tasks)).filter(
-      (task) =>
-        task.status === 'open' &&
-        (status ?? 'open') === 'open' &&
-        (purpose ?? task.purpose) === task.purpose &&
-        (!waiting || needOf(task) !== null),
-    );
-    return [...(await own()), ...theirs];
-  },
-  'run.list': async (own, _input, links) =>
-    newestFirst([...(await own()), ...gather(links, (each) => each.background.run)]),
-  'job.list': async (own, _input, links) =>
-    newestFirst([...(await own()), ...gather(links, (each) => each.background.job)]),
-  'operation.list': async (own, _input, links) =>
-    newestFirst([...(await own()), ...gather(links, (each) => each.background.operation)]),
-  'schedule.list': async (own, _input, links) => [
-    ...(await own()),
-    ...gather(links, (each) => each.background.schedule),
-  ],
-
-  search: async (own, input, links, warn) => {
-    const asked = input.session === undefined ? links : [];
-    const [ours, theirs] = await Promise.all([own(), askAll(asked, SEARCH_MS, (link) => link.call('search', input))]);
-    for (const { name, state } of asked.filter((link) => !theirs.has(link)))
-      warn(`${name} ${state === 'connected' ? 'gave no answer in time' : 'is not connected'}, and was not searched.`);
-    // Each list is ranked already, so they take turns.
-    const lists = [ours, ...theirs.values()];
-    return Array.from({ length: input.limit }, (_none, rank) => lists.flatMap((hits) => hits[rank] ?? []))
-      .flat()
-      .slice(0, input.limit);
-  },
-  'terminal.previews': async (own, { sessionIds }, links) => {
-    const on = ({ name }: Link): string[] => sessionIds.filter((id) => hostOf(id) === name).map(ownId);
-    const asked = links.filter((link) => on(link).length > 0);
-    const [ours, theirs] = await Promise.all([
-      own(),
-      askAll(asked, PREVIEW_MS, (link) => link.call('terminal.previews', { sessionIds: on(link) })),
-    ]);
-    return Object.assign(ours, ...theirs.values()) as Record<string, string>;
-  },
-};
+/** Our own result together with the hosts', as the command declares. */
+export async function withHosts(
+  own: () => unknown,
+  { name, input }: ParsedCall,
+  how: Gathered,
+  links: Link[],
+  peer: Peer,
+): Promise<unknown> {
+  if ('listOf' in how) {
+    const ours = (await own()) as never[];
+    const theirs = links.flatMap((link) => link.replica.list(how.listOf).map((item) => marked(link, item) as never));
+    const all = [...ours, ...theirs.filter((item) => how.keep?.(item, input) ?? true)];
+    return all.sort((a, b) => how.order?.(a, b) ?? 0);
+  }
+  const asked = links.flatMap((link): [Link, Promise<unknown>][] => {
+    const theirs = how.ask(input, link.name);
+    return theirs ? [[link, link.call(name, theirs)]] : [];
+  });
+  const answering = askAll(asked, how.withinMs);
+  const [ours, answers] = [await own(), await answering];
+  for (const [link] of how.missing ? asked.filter(([each]) => !answers.has(each)) : []) {
+    const why = link.state === 'connected' ? 'gave no answer in time' : 'is not connected';
+    peer.send({ type: 'warning', message: `${link.name} ${why}, and ${how.missing}.` });
+  }
+  return how.merge([ours, ...answers.values()], input);
+}

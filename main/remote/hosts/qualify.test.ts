@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { SessionSelector } from '../../../shared/contract/fields';
 import { hostOf } from '../../../shared/contract/ids';
 import { CockpitEvent } from '../../../shared/protocol/events';
-import { HostRecords } from '../../../shared/protocol/messages';
+import { HostRecords } from '../../../shared/protocol/replica';
 import { qualify, unqualify } from './qualify';
 
 const hostName = fc.stringMatching(/^\w[\w.@-]{0,8}$/);
@@ -62,15 +63,26 @@ test.each([
   );
 });
 
+const Input = z.object({
+  session: SessionSelector,
+  dependencies: z.array(SessionSelector).optional(),
+  text: z.string(),
+});
+
 test('an id goes back to its host as it came, and text that looks like one is left alone', () => {
   fc.assert(
     fc.property(hostName, word, word, (host, id, other) => {
       const text = `${host}:${id}`;
-      expect(unqualify({ session: text, dependencies: [`${host}:${other}`], text }, (name) => name === host)).toEqual({
+      expect(
+        unqualify(Input, { session: text, dependencies: [`${host}:${other}`], text }, (name) => name === host),
+      ).toEqual({
         input: { session: id, dependencies: [other], text },
         hosts: [host],
       });
-      expect(unqualify({ session: text }, () => false)).toEqual({ input: { session: text }, hosts: [undefined] });
+      expect(unqualify(Input, { session: text }, () => false)).toEqual({
+        input: { session: text },
+        hosts: [undefined],
+      });
     }),
   );
 });

@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { mapIds } from '../../../shared/contract/fields';
 import { HostLabel, hostOf, MemberId, ownId, qualified, RecordId } from '../../../shared/contract/ids';
-import { actionOn, Session, SESSION_VERBS } from '../../../shared/features/sessions/model';
+import { actionOn, Session } from '../../../shared/features/sessions/model';
+import { commands, isCommandName } from '../../../shared/protocol/commands';
 
 /**
  * Puts a host's name on a value that it sent, which `schema` has parsed, and in front of every id in it.
@@ -36,33 +38,25 @@ function visit(schema: z.core.$ZodType, value: unknown, host: string): unknown {
 
 /** Scripts run these as they are, so a host says only which verbs apply. */
 function withOwnActions(session: Session): Session {
-  const verbs = SESSION_VERBS.filter((verb) => session.actions.some(({ name }) => name === verb));
+  const verbs = [...new Set(session.actions.map(({ name }) => name))].filter((verb) => {
+    const name = `session.${verb}`;
+    return isCommandName(name) && commands[name].sessionAction;
+  });
   return { ...session, actions: verbs.map((verb) => actionOn(session.id, verb)) };
 }
 
-/** The input fields that name records. Any other is left alone, since it may be someone's text. */
-const NAMING_FIELDS = new Set([
-  ...['session', 'sessionId', 'sessionIds', 'coordinator', 'turn', 'workspace', 'worktree', 'id', 'before'],
-  ...['task', 'parent', 'dependencies', 'run', 'job', 'schedule', 'occurrence', 'request', 'operation'],
-]);
-
 /** Takes the hosts' names off the ids of an input. `hosts` has each of those, and undefined if any id had none. */
 export function unqualify(
-  input: object,
-  isHost: (name: string) => boolean,
+  schema: z.ZodObject,
+  given: object,
+  isHost: (name: string, kind: string) => boolean,
 ): { input: object; hosts: (string | undefined)[] } {
   const hosts = new Set<string | undefined>();
-  function strip(value: unknown): unknown {
-    if (Array.isArray(value)) return value.map(strip);
-    if (typeof value !== 'string' || value === '') return value;
-    const host = hostOf(value);
-    const isQualified = host !== undefined && isHost(host);
+  const input = mapIds(schema, given, (id, kind) => {
+    const host = hostOf(id);
+    const isQualified = host !== undefined && isHost(host, kind);
     hosts.add(isQualified ? host : undefined);
-    return isQualified ? ownId(value) : value;
-  }
-  const entries = Object.entries<unknown>({ ...input }).map(([name, value]): [string, unknown] => [
-    name,
-    NAMING_FIELDS.has(name) ? strip(value) : value,
-  ]);
-  return { input: Object.fromEntries(entries), hosts: [...hosts] };
+    return isQualified ? ownId(id) : id;
+  });
+  return { input, hosts: [...hosts] };
 }

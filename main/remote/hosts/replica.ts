@@ -1,12 +1,19 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
+import { byId } from '../../../shared/contract/feature';
 import { Job, Operation, Run, Schedule } from '../../../shared/features/background/model';
 import { serial } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../shared/protocol/events';
-import { HostRecords } from '../../../shared/protocol/messages';
-import { asLists, byId, NO_RECORDS, recordsAfter, replacing, type Records } from '../../../shared/protocol/replica';
+import {
+  asLists,
+  HostRecords,
+  NO_RECORDS,
+  recordsAfter,
+  replacing,
+  type Records,
+} from '../../../shared/protocol/replica';
 import { Timer } from '../../foundation/clock/timer';
 import { readJsonFile, replaceFile } from '../../foundation/files/files';
 
@@ -49,6 +56,12 @@ export class Replica {
     this.background = saved.background;
     this.source = saved.source;
     this.at = saved.at;
+  }
+
+  /** The records of a collection, or of a kind of background work. */
+  list(kind: string): { id: string }[] {
+    const kinds: Record<string, object> = { ...this.records, ...this.background };
+    return Object.values(kinds[kind] ?? {}) as { id: string }[];
   }
 
   replace(source: z.infer<typeof Source>, lists: HostRecords): void {

@@ -1,25 +1,15 @@
-import type { Command } from '../../../shared/contract/command';
-import { CockpitError } from '../../../shared/contract/errors';
-import { hostOf } from '../../../shared/contract/ids';
 import type { NamedDevice } from '../../../shared/contract/origin';
-import { commands, type CommandName, type InputOf } from '../../../shared/features';
+import type { CommandName } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { ParsedCall, Route } from '../../foundation/api/dispatcher';
-import type { CallContext } from '../../foundation/api/handlers';
+import type { Peer } from '../../foundation/api/handlers';
 import type { Hosts } from './hosts';
 import type { Link } from './link';
-import { marked, MERGES } from './lists';
+import { marked, withHosts } from './lists';
 import { unqualify } from './qualify';
 import { RemoteViews } from './views';
 import type { Visitors } from './visitors';
 import { writeOnce } from './write';
-
-type AnyInput = InputOf<CommandName>;
-type Merge = (
-  own: () => Promise<unknown>,
-  input: object,
-  links: Link[],
-  warn: (message: string) => void,
-) => Promise<unknown>;
 
 /** Sends each of the operator's calls to the one cockpit that has authority over what it names. */
 export class Router {
@@ -30,66 +20,62 @@ export class Router {
     private readonly visitors: Visitors,
   ) {}
 
-  readonly route: Route = (call, context, here) => {
-    // An agent, an integration or another cockpit never reaches a host through this one.
-    if (context.caller.kind !== 'operator' || this.visitors.includes(context.peer)) {
-      if (!call.host) return context.caller.kind === 'operator' ? this.visitors.serve(call, here) : here();
-      throw new CockpitError('FORBIDDEN', 'Only this cockpit’s own operator may reach its hosts.');
-    }
-    if ('view' in call.input) return this.#routeView(call, context, here);
-
-    const { name, host } = call;
-    const meant = hostOf('session' in call.input ? String(call.input.session) : '');
+  readonly route: Route = (call, { caller, peer }, next) => {
+    const { command, host } = call;
+    const here = (): unknown => next(call);
+    if (caller.kind !== 'operator' || this.visitors.includes(peer)) return here();
+    if (command.stream) return this.#routeView(call, peer, here);
     // A mistyped host is named as such, and not as a session that is missing.
-    if (meant && !host) this.hosts.get(meant);
-    const merge = MERGES[name] as Merge | undefined;
-    const { input, hosts: named } = unqualify(call.input, (each) => this.hosts.has(each));
+    const isHost = (name: string, kind: string): boolean =>
+      kind === 'session' && !host ? Boolean(this.hosts.get(name)) : this.hosts.has(name);
+    const { input, hosts: named } = unqualify(command.input, call.input, isHost);
     const places = host ? [...new Set([host, ...named.map((each) => each ?? host)])] : named;
     const [target] = places;
-    const spansHosts = name === 'terminal.previews' || (name === 'task.assign' && !host && places.length > 1);
+    const gathered = typeof command.hosts === 'object' && !('replicaOf' in command.hosts) ? command.hosts : null;
+    const spansHosts =
+      command.hosts === 'across' ? !host && places.length > 1 : gathered !== null && 'spansHosts' in gathered;
     if (places.length > 1 && !spansHosts) {
       const where = places.map((each) => each ?? 'this machine').join(' and ');
       throw new CockpitError('HOSTS_MIXED', `That names records of ${where}. Only "task assign" works across hosts.`);
     }
-    if (target && !spansHosts) return this.#forward(this.hosts.get(target), call, input, context.caller.device);
+    if (target && !spansHosts) return this.#forward(this.hosts.get(target), call, input, caller.device);
     const links = this.hosts.all();
-    return merge && host === undefined && links.length > 0
-      ? merge(
-          () => Promise.resolve(here()),
-          call.input,
-          links,
-          (message) => context.peer.send({ type: 'warning', message }),
-        )
-      : here();
+    return gathered && host === undefined && links.length > 0 ? withHosts(here, call, gathered, links, peer) : here();
   };
 
-  #forward(link: Link, { name, key, input: given }: ParsedCall, input: object, device?: NamedDevice): unknown {
-    const { hosts, writes } = commands[name] as Command;
-    if (hosts === 'none')
+  #forward(link: Link, { name, command, key, input: given }: ParsedCall, input: object, device?: NamedDevice): unknown {
+    const { hosts, writes } = command;
+    if (hosts === 'here')
       throw new CockpitError(
         'NOT_SUPPORTED',
         `${name.replace('.', ' ')} works only on this machine, not on ${link.name}.`,
       );
-    const copy = name === 'session.show' && link.replica.records.sessions[(given as { session: string }).session];
-    if (copy && link.state !== 'connected') return marked(link, copy);
-    return writes
-      ? writeOnce(link, this.hosts.cockpitId, name, input as AnyInput, { key, device })
-      : link.call(name, input as AnyInput);
+    if (link.state !== 'connected' && typeof hosts === 'object' && 'replicaOf' in hosts) {
+      const copy = link.replica.list(hosts.replicaOf).find(({ id }) => Object.values(given).includes(id));
+      if (copy) return marked(link, copy);
+    }
+    return writes ? writeOnce(link, this.hosts.cockpitId, name, input, { key, device }) : link.call(name, input);
   }
 
-  #routeView({ name, input, isAwaited }: ParsedCall, { peer }: CallContext, here: () => unknown): unknown {
-    const { view, sessionId } = input as { view: string; sessionId?: string };
-    const [kind, verb] = name.split('.') as ['terminal' | 'transcript', string];
-    const wasRemote = this.#views.get(peer, view) !== undefined;
-    if (verb === 'open' || verb === 'close') this.#views.close(peer, view);
-    if (verb === 'close') return wasRemote ? {} : here();
-
-    const host = hostOf(sessionId ?? '');
-    const remote = host ? this.#views.open(peer, view, this.hosts.get(host), kind) : this.#views.get(peer, view);
+  #routeView(
+    { name, command: { stream, input: schema }, input: given, isAwaited }: ParsedCall,
+    peer: Peer,
+    here: () => unknown,
+  ): unknown {
+    const view = String(given.view);
+    let remote = this.#views.get(peer, view);
+    let input: object = given;
+    if (stream !== 'use') this.#views.close(peer, view);
+    if (stream === 'close') return remote ? {} : here();
+    if (typeof stream === 'object') {
+      const named = unqualify(schema, given, () => true);
+      const [host] = named.hosts;
+      remote = host ? this.#views.open(peer, view, this.hosts.get(host), stream.closedBy as CommandName) : undefined;
+      input = named.input;
+    }
     if (!remote) return here();
-    const { link } = remote;
-    const sent = { ...unqualify(input, (each) => each === link.name).input, view: remote.name } as AnyInput;
+    const sent = { ...input, view: remote.name };
     // Keys that find the link down are dropped, never kept for later.
-    return isAwaited ? link.call(name, sent) : link.notify(name, sent);
+    return isAwaited ? remote.link.call(name, sent) : remote.link.notify(name, sent);
   }
 }

@@ -1,3 +1,4 @@
+import type { CommandName } from '../../../shared/protocol/commands';
 import type { PushedMessage } from '../../../shared/protocol/messages';
 import type { Peer } from '../../foundation/api/handlers';
 import { PeerViews } from '../../foundation/api/peer-views';
@@ -19,14 +20,14 @@ export class RemoteViews {
     return this.#views.get(peer, name);
   }
 
-  open(peer: Peer, view: string, link: Link, kind: 'terminal' | 'transcript'): RemoteView {
+  open(peer: Peer, view: string, link: Link, closedBy: CommandName): RemoteView {
     const name = `${++this.#count}`;
     function pass(message: Extract<PushedMessage, { view: string }>): void {
       if (message.view === name) peer.send({ ...message, view });
     }
     function close(): void {
       link.off('pushed', pass);
-      link.notify(`${kind}.close`, { view: name });
+      link.notify(closedBy, { view: name });
     }
     const opened = { link, name, close };
     this.#views.open(peer, view, opened);

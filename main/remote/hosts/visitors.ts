@@ -1,16 +1,13 @@
 import { homedir } from 'node:os';
 import { version } from '../../../package.json';
-import type { Command } from '../../../shared/contract/command';
 import { LINK_VERSION } from '../../../shared/contract/limits';
-import { commands } from '../../../shared/features';
-import type { linkCommands } from '../../../shared/features/hosts/commands';
-import type { ParsedCall } from '../../foundation/api/dispatcher';
+import type { linkCommands } from '../../../shared/features/hosts/feature';
+import type { Failure } from '../../../shared/protocol/errors';
+import { keyOf } from '../../foundation/api/dispatcher';
 import type { HandlersFor, Peer } from '../../foundation/api/handlers';
-import type { Receipts } from '../../foundation/api/receipts';
 import type { EventLog } from '../../foundation/events/event-log';
+import type { Receipts } from '../../foundation/store/receipts';
 import type { Hosts } from './hosts';
-
-const receiptOf = (key: string): string => `operator:${key}`;
 
 /** A host's side: the cockpits that have this one as a host. */
 export class Visitors {
@@ -18,12 +15,6 @@ export class Visitors {
   readonly #peers = new WeakSet<Peer>();
 
   constructor(private readonly receipts: Receipts) {}
-
-  /** Runs a visitor's call so that it can be looked up, also if its command keeps no receipt. */
-  serve({ name, key }: ParsedCall, run: () => unknown): unknown {
-    const keepsNone = (commands[name] as Command).writes === 'ownKeys';
-    return keepsNone && key !== undefined ? this.receipts.note(receiptOf(key), run) : run();
-  }
 
   includes(peer: Peer): boolean {
     return this.#peers.has(peer);
@@ -35,7 +26,7 @@ export class Visitors {
         this.#admit(cockpit, peer);
         return { link: LINK_VERSION, version, cockpit: hosts.cockpitId, userHome: homedir(), seq: events.lastSeq };
       },
-      'link.look-up': ({ key }) => this.receipts.lookUp(receiptOf(key)),
+      'link.look-up': ({ key }, { caller }) => this.receipts.lookUp(keyOf(caller, key)),
     };
   }
 
@@ -43,7 +34,10 @@ export class Visitors {
   #admit(cockpit: string, peer: Peer): void {
     const earlier = this.#byCockpit.get(cockpit);
     if (earlier === peer) return;
-    const error = { code: 'HOST_REPLACED', message: 'A newer link from the same cockpit took this one’s place.' };
+    const error: Failure = {
+      code: 'HOST_REPLACED',
+      message: 'A newer link from the same cockpit took this one’s place.',
+    };
     earlier?.send({ type: 'error', error });
     this.#peers.add(peer);
     this.#byCockpit.set(cockpit, peer);

@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type * as z from 'zod';
-import type { Command } from '../../../shared/contract/command';
-import { CockpitError } from '../../../shared/contract/errors';
-import { commands, type CommandName, type InputOf } from '../../../shared/features';
+import { commands, type CommandName } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Call } from '../../../shared/protocol/messages';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { CutOff, type Link } from './link';
@@ -23,24 +21,24 @@ async function lookUp(link: Link, key: string): Promise<{ outcome: string; resul
 }
 
 /** Sends a write to its host once. If the link is cut before the reply, the host is asked what came of it. */
-export async function writeOnce<Name extends CommandName>(
+export async function writeOnce(
   link: Link,
   cockpitId: string,
-  name: Name,
-  input: InputOf<Name>,
+  name: CommandName,
+  input: object,
   { key: givenKey = randomUUID(), device }: Pick<Call, 'key' | 'device'>,
 ): Promise<unknown> {
   // The host's own operator, and other cockpits, have keys too.
   const key = sha256(`${cockpitId} ${device?.id} ${givenKey}`);
-  const { writes, output } = commands[name] as Command<z.ZodObject, z.ZodType>;
+  const { resumable, output } = commands[name];
   try {
     return await link.call(name, input, { key, device });
   } catch (error) {
     if (!(error instanceof CutOff)) throw error;
   }
-  const found = await lookUp(link, key);
+  const found = await lookUp(link, resumable?.key?.({ ...input }) ?? key);
   // Its record is there, so the same key only fetches that.
-  if (found?.outcome === 'done' && writes === 'ownKeys') return link.call(name, input, { key, device });
+  if (found?.outcome === 'done' && resumable) return link.call(name, input, { key, device });
   const result = found?.outcome === 'done' && output.safeParse(found.result);
   if (result && result.success) return qualify(output, result.data, link.name);
   const cut = `The link to ${link.name} was cut`;

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../shared/contract/errors';
+import type { WorkspaceId } from '../../../shared/contract/ids';
+import type { Caller } from '../../../shared/contract/origin';
 import { Integration } from '../../../shared/features/integrations/model';
-import type { Caller, Peer } from '../../foundation/api/handlers';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import type { Peer } from '../../foundation/api/handlers';
+import type { Clock } from '../../foundation/clock/clock';
 import { newToken, sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
@@ -21,6 +24,7 @@ export class Integrations {
   constructor(
     db: Database,
     private readonly events: EventLog,
+    private readonly clock: Clock,
   ) {
     this.#rows = new Table(db, 'integrations', IntegrationRow, ['permissions', 'profiles']);
   }
@@ -63,7 +67,7 @@ export class Integrations {
       workspaceId,
       tokenHash: sha256(token),
       cursor: this.events.lastSeq,
-      createdAt: Date.now(),
+      createdAt: this.clock.now(),
     };
     return { ...this.#save(() => this.#rows.insert({ ...fields, ...terms })), token };
   }
@@ -74,17 +78,15 @@ export class Integrations {
   }
 
   revoke(id: string): Integration {
-    const integration = this.#save(() => this.#rows.update(id, { revokedAt: Date.now() }));
+    const integration = this.#save(() => this.#rows.update(id, { revokedAt: this.clock.now() }));
     for (const [peer, owner] of this.#connections)
       if (owner === id) peer.send({ type: 'error', error: toFailure(revoked()) });
     return integration;
   }
 
-  /** A workspace that is added again later is another one, and lets nobody in. */
-  revokeOutside(workspaceIds: string[]): void {
-    for (const { id, workspaceId, revokedAt } of this.list()) {
-      if (revokedAt === null && !workspaceIds.includes(workspaceId)) this.revoke(id);
-    }
+  /** Those that are in force. */
+  within(workspaceId: WorkspaceId): Integration[] {
+    return this.list().filter((each) => each.workspaceId === workspaceId && each.revokedAt === null);
   }
 
   /** It makes no event, which would need acknowledging in turn. */

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { constants, mkdir, open, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { bundleCommands } from '../../../shared/features/relay/commands';
+import type { bundleCommands } from '../../../shared/features/relay/feature';
 import { BUNDLE_PART_BYTES, MAX_BUNDLE_BYTES } from '../../../shared/features/relay/model';
 import type { Client } from '../../../shared/protocol/client';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import { fetchBundle, hasWhole, landmarks, writeBundle } from '../../foundation/git/bundle';

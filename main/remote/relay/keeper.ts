@@ -1,14 +1,14 @@
 // The side of the cockpit that keeps a task whose assignee is on another host. It alone decides what a report comes to.
-import { CockpitError } from '../../../shared/contract/errors';
-import type { keeperCommands } from '../../../shared/features/relay/commands';
+import type { keeperCommands } from '../../../shared/features/relay/feature';
 import type { RelayedReport } from '../../../shared/features/relay/model';
 import { refOf, type TaskDetail, type TaskRecord } from '../../../shared/features/tasks/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Worktrees } from '../../core/worktrees/worktrees';
-import { byCaller, type Access } from '../../features/tasks/access';
 import { named } from '../../features/tasks/briefs';
 import { tell, type Change } from '../../features/tasks/change';
 import { assign } from '../../features/tasks/control';
 import * as exchange from '../../features/tasks/exchange';
+import { byCaller, steered } from '../../features/tasks/select';
 import { awaitedSession } from '../../features/tasks/stalls';
 import { toTask, type TaskStore } from '../../features/tasks/task-store';
 import type { HandlersFor } from '../../foundation/api/handlers';
@@ -40,11 +40,7 @@ function requireTravels(task: TaskRecord): void {
     );
 }
 
-export function keeperHandlers(
-  store: TaskStore,
-  access: Access,
-  worktrees: Worktrees,
-): HandlersFor<typeof keeperCommands> {
+export function keeperHandlers(store: TaskStore, worktrees: Worktrees): HandlersFor<typeof keeperCommands> {
   const { away } = store;
 
   /** Throws why the report does not count. */
@@ -92,7 +88,7 @@ export function keeperHandlers(
 
   return {
     'relay.offer': async (input, { caller }) => {
-      const task = access.steered(caller, input);
+      const task = steered(store, caller, input);
       requireTravels(task);
       const relatives = store.relativesOf(task);
       // Only to be refused early, before any commit has left.
@@ -107,7 +103,7 @@ export function keeperHandlers(
 
     'relay.assign': ({ member, label, base, toMerge, ...input }, { caller }) =>
       store.atOnce(() => {
-        const task = access.steered(caller, input);
+        const task = steered(store, caller, input);
         requireTravels(task);
         away.setMember(task.id, member, { base, toMerge });
         const change = assign(task, store.relativesOf(task), { id: member, label }, toMerge);

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../shared/contract/errors';
 import { hostOf, ownId, qualified } from '../../../shared/contract/ids';
-import type { ParsedInputOf } from '../../../shared/features';
 import { HEARD_ALL, MAX_STALL_LENGTH } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
 import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
@@ -49,17 +49,19 @@ export class Relays {
     db: Database,
     private readonly hosts: Hosts,
     private readonly here: End,
+    private readonly events: EventLog,
   ) {
     this.#rows = new Table(db, 'relays', Relay, ['resting']);
   }
 
-  start(events: EventLog): void {
-    events.subscribe(({ event }) => event.type.startsWith('task.') && this.#onEvent(event));
+  start(): void {
+    this.events.subscribe(({ event }) => event.type.startsWith('task.') && this.#onEvent(event));
     this.hosts.on('event', (_link, event) => this.#onEvent(event));
     this.hosts.on('replaced', (link) => this.#through(link).forEach((relay) => this.#wake(relay)));
     const wakeBusy = (link: Link): void => this.#through(link).forEach((relay) => relay.resting || this.#wake(relay));
     this.hosts.on('state', (link) => link.state === 'connected' && wakeBusy(link));
     this.hosts.on('removed', wakeBusy);
+    for (const link of this.hosts.all()) if (link.state === 'connected') wakeBusy(link);
   }
 
   close(): void {

@@ -1,10 +1,10 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import xterm from '@xterm/headless';
 import type { IPty } from 'node-pty';
-import { CockpitError } from '../../../shared/contract/errors';
 import { SCROLLBACK_LINES } from '../../../shared/contract/limits';
 import { registerWidthRules } from '../../../shared/features/terminals/cell-widths';
-import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
+import { CockpitError } from '../../../shared/protocol/errors';
 import {
   LAST_SCREEN_HISTORY_LINES,
   pasteable,

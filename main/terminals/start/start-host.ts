@@ -1,4 +1,4 @@
-import { toFailure } from '../../../shared/contract/errors';
+import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import type { Environment } from '../../platform/run';
 import type { TerminalHost } from '../terminal';

@@ -1,5 +1,5 @@
-import { CockpitError } from '../../../shared/contract/errors';
 import { serial } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { Environment } from '../../platform/run';
 import type { Terminal } from '../terminal';
 import { TmuxPanes } from './tmux-panes';

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { startClean } from '../../platform/start';
 import { withoutLeak } from './capture';
 import { ControlParser, type ControlEvents } from './control-parser';

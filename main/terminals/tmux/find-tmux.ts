@@ -1,5 +1,5 @@
 import which from 'which';
-import { toFailure } from '../../../shared/contract/errors';
+import { toFailure } from '../../../shared/protocol/errors';
 import { platform } from '../../platform/platform';
 import { run, type Environment } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';

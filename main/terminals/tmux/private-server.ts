@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError } from '../../../shared/contract/errors';
 import { SCROLLBACK_LINES } from '../../../shared/contract/limits';
+import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { readJsonFile } from '../../foundation/files/files';
 import { Incarnation } from '../../platform/process-info';

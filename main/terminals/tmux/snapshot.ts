@@ -1,5 +1,5 @@
 import type { WidthRules } from '../../../shared/features/terminals/cell-widths';
-import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { unescapeCapture } from './control-parser';
 import type { TmuxCommand } from './quote';
 

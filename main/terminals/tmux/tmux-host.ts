@@ -1,5 +1,5 @@
-import { toFailure } from '../../../shared/contract/errors';
 import { serial } from '../../../shared/lib/serial';
+import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { replaceFile } from '../../foundation/files/files';
 import { inBackground } from '../../foundation/log/log';

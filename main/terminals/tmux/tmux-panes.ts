@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CockpitError } from '../../../shared/contract/errors';
 import { coalesced } from '../../../shared/lib/serial';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { inBackground, log } from '../../foundation/log/log';
 import type { Incarnation } from '../../platform/process-info';
 import { incarnationOf, isAlive } from '../../platform/processes';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { CockpitError } from '../../../shared/contract/errors';
-import type { TerminalSize } from '../../../shared/features/terminals/commands';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { inBackground } from '../../foundation/log/log';
 import {
   pasteable,

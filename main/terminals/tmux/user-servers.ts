@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
-import { CockpitError } from '../../../shared/contract/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { nullIfMissing } from '../../foundation/files/files';
 import { run, type Environment, type RunError } from '../../platform/run';
 import { orElse } from '../../platform/unsupported';

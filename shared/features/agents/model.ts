@@ -37,9 +37,9 @@ export const Agent = z.object({
   /** The agent's own mode names and their labels. Empty when it never asks for permission. */
   modes: z.record(z.string(), z.string()),
   /** Whether it has a mode that means "ask me before acting". */
-  canAsk: z.boolean().default(true),
+  canAsk: z.boolean(),
   /** The mode that its profile sets when none is asked for; null when the agent's own settings decide. */
-  ownMode: z.string().nullable().default(null),
+  ownMode: z.string().nullable(),
 });
 export type Agent = z.infer<typeof Agent>;
 

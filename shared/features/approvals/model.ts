@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId } from '../../contract/ids';
+import { ApprovalId, FROM_HOST, RecordId, RuleId, SessionId } from '../../contract/ids';
 import { NamedDevice } from '../../contract/origin';
 import { Evidence, Identity } from '../sessions/model';
 
@@ -65,13 +65,13 @@ export const Grant = z.object({ id: z.string(), label: z.string() });
 export type Grant = z.infer<typeof Grant>;
 
 /** A rule as it read when it decided, since it may be removed later. */
-export const DecidingRule = z.object({ id: RecordId, text: z.string() });
+export const DecidingRule = z.object({ id: RuleId, text: z.string() });
 export type DecidingRule = z.infer<typeof DecidingRule>;
 
 // Stored events are parsed with this too, so a field that earlier ones lack has a default.
 export const Approval = z.object({
-  id: RecordId,
-  sessionId: RecordId,
+  id: ApprovalId,
+  sessionId: SessionId,
   kind: z.string(),
   summary: z.string(),
   /** Covers the session, the asking process, this one request, its exact input and the files that it would write. */
@@ -82,29 +82,29 @@ export const Approval = z.object({
   subagent: z.string().nullable(),
   detail: RequestDetail,
   /** What deserves a second look. They are hints: having none proves nothing. */
-  hints: z.array(z.string()).default([]),
+  hints: z.array(z.string()),
   /** The operator said "not now". It is still pending. */
-  setAside: z.boolean().default(false),
+  setAside: z.boolean(),
   decision: Decision.nullable(),
   /** The rule that decided; null when the operator did, or nobody. */
-  rule: DecidingRule.nullable().default(null),
+  rule: DecidingRule.nullable(),
   /** The paired device that the operator decided on, or null. */
-  device: NamedDevice.nullable().default(null),
+  device: NamedDevice.nullable(),
   /** What the operator told the agent along with a denial. */
   reason: z.string().nullable(),
   /** Guidance that the operator wrote and the agent was never given. */
-  unsentReason: z.string().nullable().default(null),
+  unsentReason: z.string().nullable(),
   /** Whether this agent can be told a reason. */
   takesReason: z.boolean(),
   /** Whether a denial can also end the agent's turn, and whether it did. */
-  takesStop: z.boolean().default(false),
-  stop: z.boolean().default(false),
+  takesStop: z.boolean(),
+  stop: z.boolean(),
   /** Whether the agent can run another command in this one's place, and the one that it was given. */
-  takesEdit: z.boolean().default(false),
-  editedCommand: z.string().nullable().default(null),
+  takesEdit: z.boolean(),
+  editedCommand: z.string().nullable(),
   /** What the agent offers, and the id of the one that the operator chose. */
-  grants: z.array(Grant).default([]),
-  grant: z.string().nullable().default(null),
+  grants: z.array(Grant),
+  grant: z.string().nullable(),
   /** The operator's answers, in the order of the questions. */
   answers: z.array(z.string()).nullable(),
   /** How it ended, in a sentence. */
@@ -133,3 +133,11 @@ export const ApprovalRecord = Approval.extend({
   evidence: RequestEvidence.nullable(),
 });
 export type ApprovalRecord = z.infer<typeof ApprovalRecord>;
+
+export const Statistics = z.object({
+  /** Oldest first, by the cockpit's own time zone. A wait counts for the day on which it began. */
+  days: z.array(z.object({ start: z.number(), asked: z.number(), byRule: z.number(), waitedMs: z.number() })),
+  /** The commands and edits that the operator was asked most often, each with its latest request. */
+  repeated: z.array(z.object({ summary: z.string(), count: z.number(), waitedMs: z.number(), id: RecordId })),
+});
+export type Statistics = z.infer<typeof Statistics>;

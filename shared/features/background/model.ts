@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId } from '../../contract/ids';
+import { FROM_HOST, idOf, RecordId, RuleId, SessionId } from '../../contract/ids';
 
 /** The session that asked for it; null for the operator. */
-const askedBy = RecordId.nullable();
+const askedBy = SessionId.nullable();
 
 export const Job = z.object({
-  id: RecordId,
+  id: idOf<'job'>(),
   command: z.string(),
   cwd: z.string(),
   status: z.enum(['running', 'completed', 'failed', 'cancelled']),
@@ -14,7 +14,7 @@ export const Job = z.object({
   reason: z.string().nullable(),
   askedBy,
   /** Shows its pane, while it runs. */
-  sessionId: RecordId.nullable(),
+  sessionId: SessionId.nullable(),
   /** The newest part of its output. The part before is in the same path with `.1` added. */
   log: z.string(),
   createdAt: z.number(),
@@ -27,8 +27,8 @@ export const JobWithOutput = Job.extend({ output: z.string() });
 export type JobWithOutput = z.infer<typeof JobWithOutput>;
 
 /** One line of the history of a run, a schedule or an operation. */
-export const Happening = z.object({ seq: z.number(), kind: z.string(), text: z.string(), at: z.number() });
-export type Happening = z.infer<typeof Happening>;
+export const HistoryEntry = z.object({ seq: z.number(), kind: z.string(), text: z.string(), at: z.number() });
+export type HistoryEntry = z.infer<typeof HistoryEntry>;
 
 export const RunState = z.enum([
   'queued',
@@ -53,18 +53,18 @@ export const RunTerms = z.object({
   /** Its time limit, which does not count waiting for the operator. */
   minutes: z.number().nullable(),
   /** The only rules that may allow something for it; null for all that are in force. */
-  ruleIds: z.array(RecordId).nullable(),
+  ruleIds: z.array(RuleId).nullable(),
 });
 export type RunTerms = z.infer<typeof RunTerms>;
 
 export const Run = RunTerms.extend({
-  id: RecordId,
+  id: idOf<'run'>(),
   state: RunState,
   /** Its session's process as observed now, whatever the stored state says. */
   liveness: z.enum(['none', 'live', 'ended']),
   /** What it waits for, or why it ended as it did. */
   reason: z.string().nullable(),
-  sessionId: RecordId.nullable(),
+  sessionId: SessionId.nullable(),
   /** The request that it waits on. */
   request: z.object({ id: RecordId, fingerprint: z.string(), summary: z.string() }).nullable(),
   /** The operator has taken its session over: it has no time limit, and is not stopped afterwards. */
@@ -78,7 +78,7 @@ export const Run = RunTerms.extend({
     })
     .nullable(),
   askedBy,
-  scheduleId: RecordId.nullable(),
+  scheduleId: idOf<'schedule'>().nullable(),
   createdAt: z.number(),
   endedAt: z.number().nullable(),
   ...FROM_HOST,
@@ -89,8 +89,8 @@ export const Timing = z.object({ cron: z.string().nullable(), everySeconds: z.nu
 export type Timing = z.infer<typeof Timing>;
 
 export const Occurrence = z.object({
-  id: RecordId,
-  scheduleId: RecordId,
+  id: idOf<'occurrence'>(),
+  scheduleId: idOf<'schedule'>(),
   /** The schedule's, when it fired. */
   revision: z.number(),
   dueAt: z.number(),
@@ -99,14 +99,14 @@ export const Occurrence = z.object({
   /** How many later firings came while its run was not over. */
   merged: z.number(),
   /** Null when missed firings were skipped. */
-  runId: RecordId.nullable(),
+  runId: idOf<'run'>().nullable(),
 });
 export type Occurrence = z.infer<typeof Occurrence>;
 
 export const Schedule = z.object({
   ...RunTerms.shape,
   ...Timing.shape,
-  id: RecordId,
+  id: idOf<'schedule'>(),
   name: z.string(),
   whenMissed: z.enum(['skip', 'once']),
   revision: z.number(),
@@ -119,7 +119,7 @@ export const Schedule = z.object({
 export type Schedule = z.infer<typeof Schedule>;
 
 export const Operation = z.object({
-  id: RecordId,
+  id: idOf<'operation'>(),
   adapter: z.string(),
   input: z.record(z.string(), z.unknown()),
   effect: z.enum(['not_dispatched', 'unknown', 'applied']),

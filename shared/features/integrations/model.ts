@@ -1,20 +1,5 @@
 import * as z from 'zod';
-
-export const PERMISSIONS = {
-  'task.read': 'List and show tasks',
-  'task.create': 'Create standalone tasks',
-  'task.configure': 'Change a task’s purpose',
-  'task.assign': 'Assign a task to a session',
-  'task.comment': 'Comment on a task',
-  'task.revise': 'Revise a task',
-  'task.answer': 'Answer an agent’s question on a task',
-  'events.read': 'Follow events',
-  'session.create': 'Start sessions from its launch profiles',
-  'session.read': 'List sessions and read their terminals',
-  'session.restore': 'Resume sessions of those profiles',
-};
-export type Permission = keyof typeof PERMISSIONS;
-export const Permission = z.enum(Object.keys(PERMISSIONS) as Permission[]);
+import { Permission } from '../../contract/permissions';
 
 /** An agent or profile, and the folders that it may be started in. */
 export const LaunchGrant = z.object({ name: z.string(), roots: z.array(z.string()) });

@@ -1,4 +1,3 @@
-import { CockpitError } from '../../contract/errors';
 import { ACTION_IDS, ACTIONS, type ActionId } from './actions';
 
 /** The keys that the operator chose, by action. Null is no key at all. */
@@ -6,16 +5,6 @@ export type ChosenKeys = Record<string, string | null>;
 
 /** These go without Shift, as in browsers and other terminals. Ctrl+Shift+- is a shell's undo. */
 export const ZOOM_KEYS = ['+', '-', '0'];
-
-const SHORTCUT = /^(?:(?:ctrl\+shift|cmd|command)\+|⌘)?([a-z0-9[\],./;'\\+-])$/i;
-
-// One set for every system, since a browser on any of them may open the same cockpit.
-const RESERVED: [keys: string, reason: string][] = [
-  ['CV', 'terminals copy and paste with C and V'],
-  ['26', 'with Ctrl+Shift it is a control character, which shells and agents use'],
-  ['U', 'Linux types Unicode characters with Ctrl+Shift+U'],
-  ['AHMQWXZ', 'macOS uses it in every app'],
-];
 
 export const keyFor = (id: ActionId, chosen: ChosenKeys): string | null =>
   chosen[id] === undefined ? (ACTIONS[id].key ?? null) : chosen[id];
@@ -25,33 +14,4 @@ export const actionFor = (key: string, chosen: ChosenKeys): ActionId | undefined
 
 export function keyLabel(key: string, isMac: boolean): string {
   return isMac ? `⌘${key}` : ZOOM_KEYS.includes(key) ? `Ctrl ${key}` : `Ctrl+Shift+${key}`;
-}
-
-function parseKey(text: string): string {
-  const key = SHORTCUT.exec(text)?.[1]?.toUpperCase();
-  if (key === undefined) {
-    throw new CockpitError(
-      'SHORTCUT_RESERVED',
-      `${text} is left to shells and agents. Use a letter, digit or punctuation key with Ctrl+Shift, or ⌘ on macOS.`,
-    );
-  }
-  const reason = RESERVED.find(([keys]) => keys.includes(key))?.[1];
-  if (reason) throw new CockpitError('SHORTCUT_RESERVED', `${key} cannot be a shortcut: ${reason}.`);
-  return key;
-}
-
-/** The choices after giving an action a key, "none" or its "default". */
-export function withShortcut(chosen: ChosenKeys, id: ActionId, text: string): ChosenKeys {
-  const usual = keyFor(id, {});
-  const key = text === 'default' ? usual : text === 'none' ? null : parseKey(text);
-  const holder = key === null ? undefined : actionFor(key, chosen);
-  if (holder && holder !== id) {
-    throw new CockpitError(
-      'SHORTCUT_TAKEN',
-      `${key} is the key of "${ACTIONS[holder].label.replace('…', '')}". Change or remove that one first.`,
-      { action: holder },
-    );
-  }
-  const others = Object.entries(chosen).filter(([each]) => each !== id);
-  return Object.fromEntries(key === usual ? others : [...others, [id, key]]);
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId } from '../../contract/ids';
+import { FROM_HOST, RecordId, SessionId, WorkspaceId, WorktreeId } from '../../contract/ids';
 
 export const ProcessState = z.enum(['starting', 'live', 'exited', 'reaped', 'lost']);
 export type ProcessState = z.infer<typeof ProcessState>;
@@ -35,7 +35,7 @@ export const FoundAgent = z.object({
   cwd: z.string(),
   identity: Identity,
   /** The session that has adopted it, if any. */
-  sessionId: RecordId.nullable(),
+  sessionId: SessionId.nullable(),
 });
 export type FoundAgent = z.infer<typeof FoundAgent>;
 
@@ -64,30 +64,27 @@ export const SessionAction = z.object({
 });
 export type SessionAction = z.infer<typeof SessionAction>;
 
-export const SESSION_VERBS = ['read', 'verify', 'stop', 'release', 'resume', 'delete', 'archive', 'unarchive'] as const;
-export type SessionVerb = (typeof SESSION_VERBS)[number];
-
-export const actionOn = (session: string, verb: SessionVerb): SessionAction => ({
+export const actionOn = (session: string, verb: string): SessionAction => ({
   name: verb,
   command: `session.${verb}`,
   input: { session },
   argv: ['session', verb, session],
 });
 
-export const SessionWorktree = z.object({ id: RecordId, branch: z.string(), problem: z.string().nullable() });
+export const SessionWorktree = z.object({ id: WorktreeId, branch: z.string(), problem: z.string().nullable() });
 
 export const Session = z.object({
-  id: RecordId,
+  id: SessionId,
   ref: RecordId,
   /** Null once its workspace was removed. */
-  workspaceId: RecordId.nullable(),
+  workspaceId: WorkspaceId.nullable(),
   title: z.string(),
   agent: z.string(),
   cwd: z.string(),
   /** The worktree of ours that it works in. */
-  worktree: SessionWorktree.nullable().default(null),
+  worktree: SessionWorktree.nullable(),
   /** Its part in its workspace's group, such as "reviewer". */
-  role: z.string().nullable().default(null),
+  role: z.string().nullable(),
   process: ProcessState,
   activity: Activity,
   /** What it waits for, or why it ended. */
@@ -99,7 +96,7 @@ export const Session = z.object({
   mode: z.string().nullable(),
   identity: Identity,
   /** What its panel shows. */
-  shows: z.enum(['terminal', 'transcript']).default('terminal'),
+  shows: z.enum(['terminal', 'transcript']),
   /** It runs, or last ran, in the user's own tmux. */
   adopted: z.boolean(),
   pane: z.object({ socket: z.string(), id: z.string(), pid: z.number() }).nullable(),
@@ -131,3 +128,6 @@ export const isListed = ({ agent }: Pick<Session, 'agent'>): boolean => agent !=
 export function canDo(session: Session, action: string): boolean {
   return session.actions.some(({ name }) => name === action);
 }
+
+export const Verification = Identity.extend({ evidence: z.array(Evidence), history: z.array(BindingRecord) });
+export type Verification = z.infer<typeof Verification>;

@@ -1,13 +1,12 @@
 import * as z from 'zod';
-import {
-  defineCommand,
-  OPERATOR_OR_AGENT,
-  pathField,
-  SessionSelector,
-  textField,
-  type Command,
-} from '../../contract/command';
+import { defineCommand, OPERATOR_OR_AGENT, type Access, type Declared } from '../../contract/command';
+import { naming, pathField, SessionSelector, textField } from '../../contract/fields';
 import { RecordId } from '../../contract/ids';
+import type { Caller } from '../../contract/origin';
+import type { Permission } from '../../contract/permissions';
+import { bulleted, list, table } from '../../contract/print';
+import { oneLine, paragraphs } from '../../lib/text';
+import { showFiles } from '../worktrees/print';
 import {
   MAX_DEPENDENCIES,
   MAX_SPEC_LENGTH,
@@ -18,18 +17,20 @@ import {
   TaskDetail,
   TaskStatus,
 } from './model';
+import { showTask, showTaskDetail } from './print';
+import { needOf, standingOf } from './state';
 
 const MAX_NOTE_LENGTH = 8_000;
 const MAX_SUMMARY_LENGTH = 2_000;
 
 const id = (description: string): z.ZodString => z.string().min(1).max(100).describe(description);
-const TaskSelector = id('The task’s id or ref, such as T12');
+const TaskSelector = naming('task', 'The task’s id or ref, such as T12');
 const lines = (description: string, flag: string): z.ZodArray<z.ZodString> =>
   z.array(textField(description, 1_000)).max(32).meta({ description, flag });
 const Dependencies = z
   .array(z.string().max(100))
   .max(MAX_DEPENDENCIES)
-  .meta({ description: 'A task that must be accepted first', flag: 'dependsOn' });
+  .meta({ description: 'A task that must be accepted first', flag: 'dependsOn', names: 'task' });
 
 const Title = textField('What it is, in a line', 200);
 const Spec = textField('What is to be done', MAX_SPEC_LENGTH);
@@ -53,23 +54,37 @@ export const NewStep = z.strictObject({
 });
 export type NewStep = z.output<typeof NewStep>;
 
+/** An integration that may not read tasks learns only how the task now stands. */
+function withoutText(task: Task, { kind }: Caller, permissions: Permission[]): Task {
+  if (kind !== 'integration' || permissions.includes('task.read')) return task;
+  return {
+    ...task,
+    ...{ title: '', spec: '', constraints: [], criteria: [], questions: [] },
+    ...{ plan: null, result: null, review: null, held: null, stalled: null },
+    attempt: task.attempt && { ...task.attempt, note: null },
+  };
+}
+
+const COORDINATOR = { callers: OPERATOR_OR_AGENT, scope: 'managed' } satisfies Access;
+const ASSIGNEE = { callers: ['agent'], scope: 'assigned' } satisfies Access;
+
 /** A verb: it changes one task, and gives it back. */
 function verb<Input extends z.ZodObject>(
   summary: string,
   input: Input,
-  options: Pick<Command<Input>, 'callers' | 'permission'> & { args?: Command<Input>['cli'] } = {},
-): Command<Input, typeof Task> {
-  const { args = [], ...access } = options;
-  return defineCommand({ summary, writes: true, cli: ['task', ...args], input, output: Task, ...access });
+  { args = [], ...terms }: Access & { args?: (keyof z.output<Input> & string)[]; hosts?: 'across' } = {},
+): Declared<Input, typeof Task> {
+  const cli = { args: ['task', ...args], print: showTask };
+  return defineCommand({ summary, writes: true, input, output: Task, redact: withoutText, cli, ...terms });
 }
 
 export const taskCommands = {
   'task.create': defineCommand({
     summary: 'Create a task. An agent may create only children of a task that it coordinates.',
     callers: OPERATOR_OR_AGENT,
+    scope: 'workspace',
     permission: 'task.create',
     writes: true,
-    cli: [],
     input: z.strictObject({
       cwd: pathField('A folder of its workspace; default: the parent’s, or the caller’s own').optional(),
       title: Title,
@@ -77,16 +92,16 @@ export const taskCommands = {
       constraints: Constraints.default([]),
       criteria: Criteria.default([]),
       purpose: Purpose.default('work').describe('"automation" is a standalone record, never reviewed or accepted'),
-      parent: id('The task that it is part of').optional(),
+      parent: naming('task', 'The task that it is part of').optional(),
       dependencies: Dependencies.default([]),
       coordinator: SessionSelector.optional().describe('A session that may steer it'),
     }),
     output: Task,
+    cli: { print: showTask },
   }),
   'goal.create': defineCommand({
     summary: 'Create a goal: a coordinator splits it into steps, which are built, reviewed and integrated.',
     writes: true,
-    cli: [],
     input: z.strictObject({
       cwd: pathField('A folder of its workspace'),
       title: Title,
@@ -98,40 +113,74 @@ export const taskCommands = {
       parallel: z.int().min(1).max(16).default(4).describe('How many steps at a time'),
     }),
     output: Task,
+    cli: { print: showTask },
   }),
   'task.list': defineCommand({
     summary: 'List tasks, oldest first. An agent or integration sees its own workspace’s.',
     callers: OPERATOR_OR_AGENT,
+    scope: 'workspace',
     permission: 'task.read',
-    cli: [],
     input: z.strictObject({
       cwd: pathField('Only the workspace that holds this folder').optional(),
       purpose: Purpose.optional().describe('Only this purpose'),
       status: TaskStatus.optional().describe('Only this status'),
-      parent: id('Only this task’s children').optional(),
+      parent: naming('task', 'Only this task’s children').optional(),
       waiting: z.boolean().optional().describe('Only those that wait in the queue for the operator'),
     }),
     output: z.array(Task),
+    hosts: {
+      listOf: 'tasks',
+      keep: (task, { cwd, parent, purpose = task.purpose, status = 'open', waiting }) =>
+        !cwd &&
+        !parent &&
+        task.status === 'open' &&
+        status === 'open' &&
+        purpose === task.purpose &&
+        (!waiting || needOf(task) !== null),
+    },
+    cli: {
+      print: list(
+        ['REF', 'REVISION', 'KIND', 'STATE', 'TITLE'],
+        (task) => [
+          task.ref,
+          String(task.revision),
+          task.purpose === 'automation' ? task.purpose : task.kind,
+          standingOf(task).word,
+          oneLine(task.title, 60),
+        ],
+        'No tasks. See: wheelhouse task create --help',
+      ),
+    },
   }),
   'task.show': defineCommand({
     summary: 'Show a task with its inherited constraints and its timeline.',
     callers: OPERATOR_OR_AGENT,
+    scope: 'assigned',
     permission: 'task.read',
-    cli: ['task'],
     input: OneTask,
     output: TaskDetail,
+    cli: { args: ['task'], print: showTaskDetail },
   }),
   'task.changes': defineCommand({
     summary: 'Show what a task’s latest result changes, and any other work that a merge would bring along.',
     callers: OPERATOR_OR_AGENT,
-    cli: ['task'],
+    scope: 'workspace',
     input: OneTask,
     output: TaskChanges,
+    cli: {
+      args: ['task'],
+      print: ({ files, otherWork, fingerprint }) =>
+        paragraphs(
+          bulleted('Other work that a merge would bring along', otherWork),
+          otherWork.length > 0 && `Fingerprint: ${fingerprint}`,
+          showFiles(files),
+        ),
+    },
   }),
   'task.members': defineCommand({
     summary: 'List a workspace’s member sessions with their roles, and its launch profiles with their notes.',
     callers: OPERATOR_OR_AGENT,
-    cli: [],
+    scope: 'workspace',
     input: z.strictObject({ cwd: pathField('A folder of the workspace; default: the caller’s own').optional() }),
     output: z.object({
       members: z.array(
@@ -146,16 +195,32 @@ export const taskCommands = {
       ),
       profiles: z.array(z.object({ name: z.string(), notes: z.string() })),
     }),
+    cli: {
+      print: ({ members, profiles }) =>
+        paragraphs(
+          members.length === 0
+            ? 'No agent works in this workspace.'
+            : table([
+                ['REF', 'AGENT', 'ROLE', 'STATE', 'TITLE'],
+                ...members.map(({ ref, agent, role, state, title }) => [
+                  ref,
+                  agent,
+                  role ?? '',
+                  state,
+                  oneLine(title, 60),
+                ]),
+              ]),
+          profiles.length === 0
+            ? 'It has no launch profiles.'
+            : table([['PROFILE', 'NOTES'], ...profiles.map(({ name, notes }) => [name, oneLine(notes, 100)])]),
+        ),
+    },
   }),
 
   'task.assign': verb(
     'Give a task to a session, in place of any earlier attempt, and send it the brief.',
     Control.extend({ session: SessionSelector }),
-    {
-      callers: OPERATOR_OR_AGENT,
-      permission: 'task.assign',
-      args: ['session'],
-    },
+    { ...COORDINATOR, permission: 'task.assign', hosts: 'across', args: ['session'] },
   ),
   'task.revise': verb(
     'Ask for something else or something more. It voids the result; the operator’s reopens an accepted task.',
@@ -166,45 +231,44 @@ export const taskCommands = {
       constraints: Constraints.optional(),
       criteria: Criteria.optional(),
     }),
-    { callers: OPERATOR_OR_AGENT, permission: 'task.revise' },
+    { ...COORDINATOR, permission: 'task.revise' },
   ),
   'task.request-review': verb(
     'Ask a session that has not worked on a task to review its result.',
     Control.extend({ session: SessionSelector }),
-    {
-      callers: OPERATOR_OR_AGENT,
-      args: ['session'],
-    },
+    { ...COORDINATOR, args: ['session'] },
   ),
-  'task.pause': verb('Hold a task’s messages and its steps. An agent finishes the turn that it is in.', Control, {
-    callers: OPERATOR_OR_AGENT,
-  }),
-  'task.resume': verb('Let a paused task go on.', Control, { callers: OPERATOR_OR_AGENT }),
+  'task.pause': verb(
+    'Hold a task’s messages and its steps. An agent finishes the turn that it is in.',
+    Control,
+    COORDINATOR,
+  ),
+  'task.resume': verb('Let a paused task go on.', Control, COORDINATOR),
   'task.retry': verb(
     'Begin a new attempt. A task in review has its review withdrawn instead, and a step gets a new reviewer.',
     Control.extend({
       worker: id('For a step: another launch profile to do it').optional(),
       reviewer: id('For a step: another launch profile to review it').optional(),
     }),
-    { callers: OPERATOR_OR_AGENT },
+    COORDINATOR,
   ),
   'task.close': verb(
     'Close a task and its open children without accepting them. No terminal is stopped.',
     OneTask.extend({ revision: Revision.optional(), note: textField('Why', MAX_NOTE_LENGTH).optional() }),
-    { callers: OPERATOR_OR_AGENT },
+    COORDINATOR,
   ),
-  'task.reopen': verb('Open a closed task again.', Control, { callers: OPERATOR_OR_AGENT }),
+  'task.reopen': verb('Open a closed task again.', Control, COORDINATOR),
   'task.configure': verb(
     'Change a task’s purpose, coordinator or dependencies. An integration may change only the purpose.',
     Control.extend({
       purpose: Purpose.optional().describe('The new purpose'),
-      coordinator: z.string().max(200).optional().describe('A session; empty for none'),
+      coordinator: z.string().max(200).optional().meta({ description: 'A session; empty for none', names: 'session' }),
       dependencies: Dependencies.optional().meta({
         description: 'A task that must be accepted first; empty for none',
         flag: 'dependsOn',
       }),
     }),
-    { permission: 'task.configure' },
+    { permission: 'task.configure', scope: 'managed' },
   ),
   'task.split': verb(
     'Add steps to a goal. Wheelhouse starts, reviews and integrates them by itself.',
@@ -215,16 +279,12 @@ export const taskCommands = {
         .default([])
         .meta({ description: 'A step, as JSON', flag: 'step', cli: 'json' }),
     }),
-    { callers: OPERATOR_OR_AGENT },
+    COORDINATOR,
   ),
   'task.comment': verb(
     'Comment on a task. Its assignee is told, and its result stays valid.',
     OneTask.extend({ text: textField('The comment', MAX_NOTE_LENGTH) }),
-    {
-      callers: OPERATOR_OR_AGENT,
-      permission: 'task.comment',
-      args: ['text'],
-    },
+    { ...COORDINATOR, permission: 'task.comment', args: ['text'] },
   ),
 
   'task.report': verb(
@@ -237,31 +297,22 @@ export const taskCommands = {
         'The revision that you worked to, if you have read a newer one than your brief’s',
       ),
     }),
-    { callers: ['agent'], args: ['state'] },
+    { ...ASSIGNEE, args: ['state'] },
   ),
   'task.ask': verb(
     'Ask the operator a question about your task, then end your turn. The answer comes as a message.',
     OwnAttempt.extend({ text: textField('The question', MAX_NOTE_LENGTH) }),
-    {
-      callers: ['agent'],
-      args: ['text'],
-    },
+    { ...ASSIGNEE, args: ['text'] },
   ),
   'task.plan': verb(
     'Submit a plan for your task to the operator, then end your turn. The decision comes as a message.',
     OwnAttempt.extend({ text: textField('The plan, in Markdown', MAX_SPEC_LENGTH) }),
-    {
-      callers: ['agent'],
-      args: ['text'],
-    },
+    { ...ASSIGNEE, args: ['text'] },
   ),
   'task.respond': verb(
     'Respond to a comment on your task.',
     OwnAttempt.extend({ comment: id('The comment’s id'), text: textField('The response', MAX_NOTE_LENGTH) }),
-    {
-      callers: ['agent'],
-      args: ['comment', 'text'],
-    },
+    { ...ASSIGNEE, args: ['comment', 'text'] },
   ),
   'task.review': verb(
     'Give your verdict on a result that you were asked to review.',
@@ -270,16 +321,13 @@ export const taskCommands = {
       result: id('The result that you reviewed'),
       findings: textField('What you checked, or what must change', MAX_NOTE_LENGTH),
     }),
-    { callers: ['agent'], args: ['verdict'] },
+    { ...ASSIGNEE, scope: 'workspace', args: ['verdict'] },
   ),
 
   'task.answer': verb(
     'Answer an assignee’s question.',
     OneTask.extend({ question: id('The question’s id'), text: textField('The answer', MAX_NOTE_LENGTH) }),
-    {
-      permission: 'task.answer',
-      args: ['question', 'text'],
-    },
+    { permission: 'task.answer', scope: 'managed', args: ['question', 'text'] },
   ),
   'task.approve-plan': verb(
     'Approve an assignee’s plan.',
@@ -309,8 +357,11 @@ export const taskCommands = {
         .describe('From "task changes": merge the other work that it names too'),
     }),
   ),
-  'task.delete': verb(
-    'Delete the record of a task that is not open, and of its children. No file or worktree is touched.',
-    OneTask,
-  ),
+  'task.delete': defineCommand({
+    summary: 'Delete the record of a task that is not open, and of its children. No file or worktree is touched.',
+    writes: true,
+    input: OneTask,
+    output: Task,
+    cli: { args: ['task'], print: ({ ref }) => `Deleted ${ref}.` },
+  }),
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FROM_HOST, MemberId, RecordId } from '../../contract/ids';
+import { FROM_HOST, MemberId, RecordId, SessionId, TaskId, WorkspaceId, WorktreeId } from '../../contract/ids';
 import { Origin } from '../../contract/origin';
 import { ChangedFile, Merge } from '../worktrees/model';
 
@@ -49,7 +49,7 @@ export const TaskResult = z.object({
   /** The checkout had changes that the commit does not hold. */
   uncommitted: z.boolean(),
   /** The worktree of ours that it was made in. */
-  worktreeId: RecordId.nullable(),
+  worktreeId: WorktreeId.nullable(),
   /** In place of that, for a commit that came from another host: where the task's checkout stood at its assignment. */
   base: TaskBase.optional(),
   provenance: Provenance.optional(),
@@ -59,7 +59,7 @@ export const TaskResult = z.object({
 export type TaskResult = z.infer<typeof TaskResult>;
 
 export const Review = z.object({
-  reviewerId: RecordId,
+  reviewerId: SessionId,
   resultId: z.string(),
   /** Null while it is open. */
   verdict: z.enum(['pass', 'changes']).nullable(),
@@ -74,7 +74,7 @@ export const Step = z.object({
   /** The commits of its dependencies when it was last briefed. */
   builtOn: z.array(z.string()),
   /** The session that reviews it, once there is one. */
-  reviewerId: RecordId.nullable(),
+  reviewerId: SessionId.nullable(),
 });
 
 export const Goal = z.object({
@@ -88,10 +88,10 @@ export const Goal = z.object({
 
 /** What is stored of a task. */
 export const TaskRecord = z.object({
-  id: RecordId,
+  id: TaskId,
   number: z.number(),
   /** Null once its workspace was removed. */
-  workspaceId: RecordId.nullable(),
+  workspaceId: WorkspaceId.nullable(),
   cwd: z.string(),
   kind: z.enum(['task', 'goal', 'code', 'read-only', 'integration']),
   purpose: Purpose,
@@ -99,9 +99,9 @@ export const TaskRecord = z.object({
   spec: z.string(),
   constraints: z.array(z.string()),
   criteria: z.array(z.string()),
-  parentId: RecordId.nullable(),
-  dependencies: z.array(RecordId),
-  coordinatorId: RecordId.nullable(),
+  parentId: TaskId.nullable(),
+  dependencies: z.array(TaskId),
+  coordinatorId: SessionId.nullable(),
   status: TaskStatus,
   /** Rises with each control verb. Reports, questions and comments leave it as it is. */
   revision: z.number(),
@@ -151,7 +151,7 @@ export type TaskChanges = z.infer<typeof TaskChanges>;
 /** One line of a task's timeline. */
 export const TaskEntry = z.object({
   id: z.string(),
-  taskId: RecordId,
+  taskId: TaskId,
   /** The verb, or for a report its state. */
   kind: z.string(),
   origin: Origin,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { RecordId } from '../../contract/ids';
+import { ApprovalId, SessionId, TurnId } from '../../contract/ids';
 
 export const MAX_TURN_BYTES = 100 * 1024;
 
@@ -39,8 +39,8 @@ export const Delivery = z.object({
 });
 
 export const Turn = z.object({
-  id: RecordId,
-  sessionId: RecordId,
+  id: TurnId,
+  sessionId: SessionId,
   /** Where it came from. That grants it no authority. */
   origin: z.enum(['terminal', 'cockpit', 'integration', 'agent']),
   text: z.string(),
@@ -50,7 +50,7 @@ export const Turn = z.object({
   /** The conversation that it belongs to. */
   nativeId: z.string().nullable(),
   /** The request or question that it waits on. */
-  approvalId: RecordId.nullable(),
+  approvalId: ApprovalId.nullable(),
   result: TurnResult.nullable(),
   callback: z.object({ origin: z.string(), deliveries: z.array(Delivery) }).nullable(),
   createdAt: z.number(),

@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId } from '../../contract/ids';
+import { FROM_HOST, WorkspaceId } from '../../contract/ids';
 
 export const Workspace = z.object({
-  id: RecordId,
+  id: WorkspaceId,
   /** Absolute, with symlinks resolved. */
   path: z.string(),
   name: z.string(),
   /** A short commit id when HEAD is detached; null outside a repository. */
   branch: z.string().nullable(),
   /** The operator's command that prepares each new worktree; empty for none. */
-  setup: z.string().default(''),
+  setup: z.string(),
   /** The agents and profiles that a goal's coordinator may start. */
-  profiles: z.array(z.string()).default([]),
+  profiles: z.array(z.string()),
   createdAt: z.number(),
   ...FROM_HOST,
 });

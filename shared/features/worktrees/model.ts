@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId } from '../../contract/ids';
+import { FROM_HOST, WorkspaceId, WorktreeId } from '../../contract/ids';
+import { listed } from '../../lib/text';
 
 /** A git worktree and branch that Wheelhouse made. */
 export const Worktree = z.object({
-  id: RecordId,
-  workspaceId: RecordId.nullable(),
+  id: WorktreeId,
+  workspaceId: WorkspaceId.nullable(),
   path: z.string(),
   branch: z.string(),
   /** The top folder of the checkout that it was made from. */
@@ -60,3 +61,9 @@ export type Changes = z.infer<typeof Changes>;
 
 export const Merge = z.object({ branch: z.string(), commit: z.string() });
 export type Merge = z.infer<typeof Merge>;
+
+export function describeLosses({ commits, uncommitted, ignored }: Losses): string {
+  return Object.entries({ 'Unmerged commits': commits, 'Uncommitted files': uncommitted, 'Ignored files': ignored })
+    .flatMap(([heading, items]) => (items.length > 0 ? `${heading}: ${listed(items)}.` : []))
+    .join('\n');
+}

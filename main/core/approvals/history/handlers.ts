@@ -1,11 +1,16 @@
 import type { historyCommands } from '../../../../shared/features/approvals/history';
 import type { HandlersFor } from '../../../foundation/api/handlers';
+import type { Clock } from '../../../foundation/clock/clock';
 import type { SessionStore } from '../../sessions/session-store';
 import { FORMATS } from './export';
 import type { Filter, History } from './history';
 import { statistics } from './statistics';
 
-export function historyHandlers(history: History, sessions: SessionStore): HandlersFor<typeof historyCommands> {
+export function historyHandlers(
+  history: History,
+  sessions: SessionStore,
+  clock: Clock,
+): HandlersFor<typeof historyCommands> {
   const filterFrom = ({ search, session }: { search: string; session?: string }): Filter => ({
     search,
     sessionId: session === undefined ? undefined : sessions.select(session).id,
@@ -13,7 +18,7 @@ export function historyHandlers(history: History, sessions: SessionStore): Handl
 
   return {
     'approval.history': (input) => history.records(filterFrom(input), input.limit, input.before),
-    'approval.stats': ({ days }) => statistics(history, days, Date.now()),
+    'approval.stats': ({ days }) => statistics(history, days, clock.now()),
     'approval.export': async (input) => {
       const { head, line } = FORMATS[input.format];
       const lines: string[] = [];

@@ -1,4 +1,4 @@
-import type { Statistics } from '../../../../shared/features/approvals/history';
+import type { Statistics } from '../../../../shared/features/approvals/model';
 import { dayStarts } from '../../../../shared/lib/days';
 import type { History } from './history';
 

@@ -2,18 +2,23 @@ import { readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../../shared/contract/errors';
+import { sessionIdOf } from '../../../../shared/contract/origin';
 import { DEFAULT_WAIT_SECONDS } from '../../../../shared/features/background/jobs';
 import { Job, type JobWithOutput } from '../../../../shared/features/background/model';
 import { isRunning, JOB_AGENT } from '../../../../shared/features/sessions/model';
 import { serial } from '../../../../shared/lib/serial';
 import { oneLine } from '../../../../shared/lib/text';
+import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
 import { exitFileOf, JOB_VARIABLES } from '../../../agents/job/adapter';
-import { sessionIdOf, type CallContext } from '../../../foundation/api/handlers';
-import { Timer } from '../../../foundation/clock/timer';
+import type { PreferenceStore } from '../../../core/preferences/preferences';
+import type { Launcher } from '../../../core/sessions/launcher';
+import type { SessionStore } from '../../../core/sessions/session-store';
+import type { Sessions } from '../../../core/sessions/sessions';
+import type { CallContext } from '../../../foundation/api/handlers';
+import type { ClockTimer } from '../../../foundation/clock/clock';
+import type { DataFolder } from '../../../foundation/files/data-folder';
 import type { Environment } from '../../../platform/run';
-import type { BackgroundContext } from '../context';
-import { Records, Stamp } from '../records';
+import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
 import { earlierPartOf, peekAt } from './log';
 
 const KILLED = 'Killed';
@@ -28,27 +33,34 @@ export type JobRow = z.infer<typeof JobRow>;
 
 const titleOf = (command: string): string => oneLine(command, 80);
 
+interface Context extends RecordsContext {
+  folder: DataFolder;
+  preferences: PreferenceStore;
+  sessions: Sessions;
+  sessionStore: SessionStore;
+  launcher: Launcher;
+}
+
 /** Shell commands, each in the terminal of a session that no list shows. */
 export class Jobs {
   readonly records: Records<JobRow>;
-  readonly #tidying = new Timer('tidy up after jobs', () => this.#inOrder(() => this.#tidy()));
+  readonly #tidying: ClockTimer;
   readonly #inOrder = serial();
-  #unsubscribe: (() => void) | undefined;
+  /** When this run of the app began. */
+  readonly #startedAt: number;
 
-  constructor(private readonly context: BackgroundContext) {
+  constructor(private readonly context: Context) {
+    this.#tidying = context.clock.timer('tidy up after jobs', () => this.#inOrder(() => this.#tidy()));
+
     this.records = new Records(context, 'job', JobRow);
+    this.#startedAt = context.clock.now();
   }
 
   start(): void {
-    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+    this.context.events.subscribe(({ event }) => {
       if (event.type === 'session.saved' && event.session.agent === JOB_AGENT) this.#look(event.session.id);
     });
     for (const { sessionId } of this.records.rows.select('WHERE sessionId IS NOT NULL')) this.#look(sessionId ?? '');
-  }
-
-  close(): void {
-    this.#unsubscribe?.();
-    this.#tidying.dispose();
   }
 
   toJob(row: JobRow): Job {
@@ -71,11 +83,10 @@ export class Jobs {
     return { ...this.toJob(row), output: await peekAt(this.#logOf(row.id)) };
   }
 
-  async launch(stamp: Stamp, command: string, cwd: string, given: Environment): Promise<void> {
+  async launch(stamp: NewStamp, command: string, cwd: string, given: Environment): Promise<void> {
     const environment = { ...given, [JOB_VARIABLES.command]: command, [JOB_VARIABLES.log]: this.#logOf(stamp.id) };
-    const createdAt = Date.now();
+    const createdAt = this.context.clock.now();
     const fields = {
-      ...stamp,
       command,
       cwd,
       status: 'running' as const,
@@ -86,7 +97,7 @@ export class Jobs {
       await this.context.launcher.start(
         { adapter: JOB_AGENT, profile: null },
         { cwd, title: titleOf(command), environment },
-        ({ id }) => this.records.insert({ ...fields, sessionId: id }),
+        ({ id }) => this.records.insert(stamp, { ...fields, sessionId: id }),
       );
     } catch (error) {
       if (this.records.rows.get(stamp.id))
@@ -94,20 +105,20 @@ export class Jobs {
           status: 'failed',
           reason: toFailure(error).message,
           sessionId: null,
-          endedAt: Date.now(),
+          endedAt: this.context.clock.now(),
         });
       throw error;
     }
   }
 
   async wait(id: string, seconds: number, { caller, peer }: CallContext): Promise<JobWithOutput> {
-    const { askedBy, endedAt } = this.records.get(id, caller);
+    const { askedBy, endedAt } = this.records.get(id);
     const isOwner = askedBy !== null && askedBy === sessionIdOf(caller);
     const setWaitEnd = (waitEndsAt: number): unknown => isOwner && this.records.rows.update(id, { waitEndsAt });
-    if (endedAt === null) setWaitEnd(Math.round(Date.now() + seconds * 1_000));
+    if (endedAt === null) setWaitEnd(Math.round(this.context.clock.now() + seconds * 1_000));
     if (await this.records.until(id, (row) => row.endedAt !== null, seconds, peer.closed)) {
       // It has the result now.
-      if (isOwner) this.context.outbox.withdraw(id);
+      if (isOwner) this.context.notices.withdraw(id);
       return this.peek(this.records.get(id));
     }
     setWaitEnd(0);
@@ -121,7 +132,7 @@ export class Jobs {
     // In turn with the tidying, since its pane can end before its last descendant does.
     if (sessionId)
       await this.#inOrder(async () => this.records.get(id).sessionId && this.context.sessions.stop(sessionId, KILLED));
-    this.context.outbox.withdraw(id);
+    this.context.notices.withdraw(id);
     return this.records.get(id);
   }
 
@@ -147,7 +158,7 @@ export class Jobs {
   }
 
   #look(sessionId: string): void {
-    const { sessionStore, outbox } = this.context;
+    const { sessionStore, notices } = this.context;
     const session = sessionStore.find(sessionId);
     const [job] = this.records.rows.select('WHERE sessionId = ?', sessionId);
     if (!job || (session && isRunning(session))) return;
@@ -159,20 +170,20 @@ export class Jobs {
     const status = killed ? 'cancelled' : exitCode === 0 ? 'completed' : 'failed';
     const reason = exitCode === null ? (session?.exitCause ?? 'Its terminal never opened') : null;
     // It may have ended while the app was closed.
-    const endedAt = Math.max(job.createdAt, Math.min(Math.round(exit?.mtimeMs ?? Infinity), Date.now()));
+    const endedAt = Math.max(job.createdAt, Math.min(Math.round(exit?.mtimeMs ?? Infinity), this.context.clock.now()));
     this.records.change(job.id, () => {
       this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt });
       if (killed || job.askedBy === null || !this.#outlastedItsWait(job)) return;
       const how = exitCode === null ? `ended without an exit code: ${reason}` : `${status} with exit code ${exitCode}`;
       const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;
-      outbox.add(job.id, { sessionId: job.askedBy, kind: 'follow-up', text });
+      notices.add(job.id, { sessionId: job.askedBy, kind: 'follow-up', text });
     });
     this.#tidying.start(0);
   }
 
   /** A wait that began before this start of the app was cut off by its end. */
   #outlastedItsWait({ waitEndsAt, createdAt }: JobRow): boolean {
-    return Date.now() > waitEndsAt || createdAt < performance.timeOrigin;
+    return this.context.clock.now() > waitEndsAt || createdAt < this.#startedAt;
   }
 
   /** An ended job's pane goes once it is off the stage, and only the latest jobs keep their logs. */

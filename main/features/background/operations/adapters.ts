@@ -1,4 +1,4 @@
-import { CockpitError } from '../../../../shared/contract/errors';
+import { CockpitError } from '../../../../shared/protocol/errors';
 import { readDefinitions } from '../../../foundation/files/definitions';
 import type { Environment } from '../../../platform/run';
 import { Adapter, STEPS, type Driver, type Step } from './adapter';

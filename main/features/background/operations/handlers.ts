@@ -1,10 +1,10 @@
-import { CockpitError } from '../../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../../shared/features';
 import type { Operation } from '../../../../shared/features/background/model';
 import type { operationCommands } from '../../../../shared/features/background/operations';
-import type { Question } from '../../../core/approvals/gate';
-import type { CallContext, HandlersFor } from '../../../foundation/api/handlers';
-import type { BackgroundContext } from '../context';
+import type { ParsedInputOf } from '../../../../shared/protocol/commands';
+import { CockpitError } from '../../../../shared/protocol/errors';
+import type { Gate, Question } from '../../../core/approvals/gate';
+import { receiptOf, type CallContext, type HandlersFor } from '../../../foundation/api/handlers';
+import type { Journal } from '../journal';
 import type { Adapter } from './adapter';
 import type { Operations } from './operations';
 import { valueAt } from './receipt';
@@ -24,9 +24,14 @@ function checkInput({ key, matches }: Adapter, input: Operation['input']): void 
     );
 }
 
+interface Context {
+  journal: Journal;
+  gate: Gate;
+}
+
 export function operationHandlers(
   operations: Operations,
-  { gate, journal }: BackgroundContext,
+  { gate, journal }: Context,
 ): HandlersFor<typeof operationCommands> {
   const { records, adapters } = operations;
   const current = (id: string): Operation => operations.toOperation(records.get(id));
@@ -59,8 +64,8 @@ export function operationHandlers(
     input: ParsedInputOf<'operation.resume'>,
     call: CallContext,
   ): Promise<Operation> {
-    const { id, adapter, input: sent } = records.get(input.operation, call.caller);
-    const action = { id: input.action, content: [verb, input.revision] };
+    const { id, adapter, input: sent } = records.get(input.operation);
+    const receipt = receiptOf(call);
     function check(): void {
       const { revision, effect, cancelled } = records.get(id);
       if (revision !== input.revision)
@@ -73,10 +78,10 @@ export function operationHandlers(
           `That operation is ${effect === 'unknown' || cancelled ? 'cancelled' : effect}, so there is nothing to ${verb}.`,
         );
     }
-    if (journal.has(id, action)) return current(id);
+    if (receipt.recordId) return current(id);
     check();
-    await permitted(call, `${id} ${action.id}`, `the adapter ${adapter} to ${verb} an operation`, sent, (recorded) =>
-      operations.recover(id, verb, action, check, recorded),
+    await permitted(call, `${id} ${input.action}`, `the adapter ${adapter} to ${verb} an operation`, sent, (recorded) =>
+      operations.recover(id, verb, receipt, check, recorded),
     );
     return current(id);
   }
@@ -91,10 +96,10 @@ export function operationHandlers(
       })),
     'operation.inspect': async ({ adapter }) => adapters.digestsOf(await adapters.get(adapter)),
     'operation.submit': async (content, call) => {
-      const { id } = await records.once(call, content, async (stamp) => {
+      const { id } = await records.create(call, async (stamp) => {
         const adapter = await adapters.get(content.adapter);
         checkInput(adapter, content.input);
-        await permitted(call, stamp.requestKey, `the adapter ${adapter.name}`, content.input, (recorded) =>
+        await permitted(call, receiptOf(call).key, `the adapter ${adapter.name}`, content.input, (recorded) =>
           operations.submit(stamp, adapter, content.input, recorded),
         );
       });
@@ -102,9 +107,8 @@ export function operationHandlers(
     },
     'operation.list': (_input, { caller }) =>
       records.list(caller, "effect = 'unknown'").map((row) => operations.toOperation(row)),
-    'operation.get': ({ operation }, { caller }) => current(records.get(operation, caller).id),
-    'operation.events': ({ operation, after, limit }, { caller }) =>
-      journal.page(records.get(operation, caller).id, after, limit),
+    'operation.get': ({ operation }) => current(records.get(operation).id),
+    'operation.events': ({ operation, after, limit }) => journal.page(records.get(operation).id, after, limit),
     'operation.reconcile': (input, call) => recover('reconcile', input, call),
     'operation.resume': (input, call) => recover('resume', input, call),
     'operation.delete': ({ operation }) => {
@@ -115,7 +119,6 @@ export function operationHandlers(
       records.delete(row);
       return { id: row.id };
     },
-    'operation.cancel': ({ operation }, { caller }) =>
-      operations.toOperation(operations.cancel(records.get(operation, caller))),
+    'operation.cancel': ({ operation }) => operations.toOperation(operations.cancel(records.get(operation))),
   };
 }

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { CockpitError } from '../../../../shared/contract/errors';
 import { Operation } from '../../../../shared/features/background/model';
-import type { BackgroundContext } from '../context';
-import type { Action } from '../journal';
-import { Records, Stamp } from '../records';
+import { CockpitError } from '../../../../shared/protocol/errors';
+import type { DataFolder } from '../../../foundation/files/data-folder';
+import type { Receipt } from '../../../foundation/store/receipts';
+import type { Environment } from '../../../platform/run';
+import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
 import { digestOfAdapter, digestOfTarget, type Adapter } from './adapter';
 import { Adapters, type Link } from './adapters';
 import { receiptIn, withValueAt } from './receipt';
@@ -20,6 +21,11 @@ const OperationRow = Operation.omit({ active: true }).extend({
 });
 export type OperationRow = z.infer<typeof OperationRow>;
 
+interface Context extends RecordsContext {
+  folder: DataFolder;
+  environment: Environment;
+}
+
 /** Side effects on the outside. One is `unknown` from before its first byte leaves until a receipt matches it. */
 export class Operations {
   readonly records: Records<OperationRow>;
@@ -27,7 +33,7 @@ export class Operations {
   /** Those that a call is under way for, each with the way to cut it off. */
   readonly #active = new Map<string, AbortController>();
 
-  constructor(private readonly context: BackgroundContext) {
+  constructor(private readonly context: Context) {
     this.records = new Records(context, 'operation', OperationRow, ['input', 'cancelled', 'receipt']);
     this.adapters = new Adapters(context.folder.adapters, context.environment);
   }
@@ -51,7 +57,7 @@ export class Operations {
   }
 
   /** `recorded` is called once the record is stored, and before the dispatch. */
-  submit(stamp: Stamp, adapter: Adapter, input: Operation['input'], recorded: () => void): Promise<void> {
+  submit(stamp: NewStamp, adapter: Adapter, input: Operation['input'], recorded: () => void): Promise<void> {
     return this.#exclusively(stamp.id, (cancelled) =>
       this.adapters.use(adapter, async (link) => {
         const fields = {
@@ -62,8 +68,7 @@ export class Operations {
           input,
         };
         this.records.change(stamp.id, () => {
-          this.records.rows.insert({ ...stamp, ...fields, effect: 'not_dispatched' });
-          this.context.ledger.prepare(stamp.id, 'operation');
+          this.records.insert(stamp, { ...fields, effect: 'not_dispatched' });
           this.context.journal.add(stamp.id, 'recorded', `For the account ${link.account}`);
         });
         recorded();
@@ -76,7 +81,7 @@ export class Operations {
   recover(
     id: string,
     verb: 'reconcile' | 'resume',
-    action: Action,
+    call: Receipt,
     check: () => void,
     recorded: () => void,
   ): Promise<void> {
@@ -97,15 +102,21 @@ export class Operations {
         check();
         const before = this.records.get(id);
         const objection =
-          verb === 'resume' && before.effect === 'unknown' && objectionToReplay(before, adapter, Date.now());
+          verb === 'resume' &&
+          before.effect === 'unknown' &&
+          objectionToReplay(before, adapter, this.context.clock.now());
         if (objection) throw new CockpitError('REPLAY_REFUSED', `${objection}. Reconcile it instead.`);
-        this.#save(id, {}, verb, '', action);
+        this.records.change(id, () => {
+          call.save(id);
+          this.#save(id, {}, verb);
+        });
         recorded();
         if (before.effect === 'unknown')
           await this.#ask(id, link, 'query', withValueAt({}, adapter.key.query ?? adapter.key.input, id), cancelled);
         const now = this.records.get(id);
         const mayCall =
-          now.effect === 'not_dispatched' || (now.effect === 'unknown' && !objectionToReplay(now, adapter, Date.now()));
+          now.effect === 'not_dispatched' ||
+          (now.effect === 'unknown' && !objectionToReplay(now, adapter, this.context.clock.now()));
         if (verb === 'resume' && mayCall) await this.#execute(id, link, cancelled);
       });
     });
@@ -137,15 +148,17 @@ export class Operations {
   async #execute(id: string, link: Link, cancelled: AbortSignal): Promise<void> {
     const { input, calls, dispatchedAt, cancelled: isCancelled } = this.records.get(id);
     if (isCancelled) return;
-    this.records.change(id, () => {
-      this.context.ledger.mark(id, 'dispatched');
-      this.#save(
-        id,
-        { effect: 'unknown', reason: UNANSWERED, calls: calls + 1, dispatchedAt: dispatchedAt ?? Date.now() },
-        'dispatched',
-        `Call ${calls + 1}`,
-      );
-    });
+    this.#save(
+      id,
+      {
+        effect: 'unknown',
+        reason: UNANSWERED,
+        calls: calls + 1,
+        dispatchedAt: dispatchedAt ?? this.context.clock.now(),
+      },
+      'dispatched',
+      `Call ${calls + 1}`,
+    );
     await this.#ask(id, link, 'execute', withValueAt(input, link.adapter.key.input, id), cancelled);
   }
 
@@ -158,22 +171,16 @@ export class Operations {
     );
     if (!this.#active.has(id)) return;
     if (typeof receipt === 'string') return this.#unknown(id, receipt);
-    this.records.change(id, () => {
-      this.context.ledger.mark(id, 'confirmed');
-      this.#save(id, { effect: 'applied', receipt, reason: null }, 'applied', `By the receipt of its ${step} step`);
-    });
+    this.#save(id, { effect: 'applied', receipt, reason: null }, 'applied', `By the receipt of its ${step} step`);
   }
 
   #unknown(id: string, reason: string): void {
-    this.records.change(id, () => {
-      this.context.ledger.mark(id, 'unknown');
-      this.#save(id, { reason }, 'unknown', reason);
-    });
+    this.#save(id, { reason }, 'unknown', reason);
   }
 
-  #save(id: string, patch: Partial<OperationRow>, kind: string, text = '', action?: Action): OperationRow {
+  #save(id: string, patch: Partial<OperationRow>, kind: string, text = ''): OperationRow {
     return this.records.change(id, () => {
-      this.context.journal.add(id, kind, text, action);
+      this.context.journal.add(id, kind, text);
       return this.records.rows.update(id, { ...patch, revision: this.records.get(id).revision + 1 });
     });
   }

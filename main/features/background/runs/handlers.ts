@@ -1,41 +1,23 @@
-import { CockpitError } from '../../../../shared/contract/errors';
-import type { ParsedInputOf } from '../../../../shared/features';
+import { sessionIdOf, type Caller } from '../../../../shared/contract/origin';
 import type { RunTerms } from '../../../../shared/features/background/model';
 import type { runCommands } from '../../../../shared/features/background/runs';
-import { adapterOf, nameOf, resolveMode } from '../../../agents/registry';
-import { checkMessage } from '../../../core/turns/message';
-import { sessionIdOf, type Caller, type HandlersFor } from '../../../foundation/api/handlers';
-import { requireCommit } from '../../../foundation/git/checkout';
-import { Git } from '../../../foundation/git/git';
-import { folderOf, type BackgroundContext } from '../context';
+import { CockpitError } from '../../../../shared/protocol/errors';
+import type { Gate } from '../../../core/approvals/gate';
+import type { Notices } from '../../../core/turns/notices';
+import type { Workspaces } from '../../../core/workspaces/workspaces';
+import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
+import type { Journal } from '../journal';
 import type { Runs } from './runs';
+import { termsFrom, type TermsContext } from './terms';
 
-/** Checks all that can be known before a run starts. */
-export async function termsFrom(
-  context: BackgroundContext,
-  caller: Caller,
-  input: ParsedInputOf<'run.submit'>,
-): Promise<RunTerms> {
-  const choice = await context.agents.choose(input.agent);
-  const adapter = adapterOf(choice);
-  const cwd = await folderOf(context, caller, input.cwd);
-  const mode = input.mode || choice.profile?.mode || null;
-  resolveMode(adapter, mode ?? undefined);
-  if (input.worktree) await requireCommit(new Git(cwd, context.environment));
-  // What a run starts gets no more rules than it has.
-  const ruleIds = context.rules.grantedTo(sessionIdOf(caller) ?? '');
-  return {
-    agent: nameOf(choice),
-    cwd,
-    mode,
-    prompt: checkMessage(input.prompt, adapter),
-    worktree: input.worktree,
-    minutes: input.minutes ?? null,
-    ruleIds,
-  };
+interface Context extends TermsContext {
+  journal: Journal;
+  workspaces: Workspaces;
+  gate: Gate;
+  notices: Notices;
 }
 
-export function runHandlers(runs: Runs, context: BackgroundContext): HandlersFor<typeof runCommands> {
+export function runHandlers(runs: Runs, context: Context): HandlersFor<typeof runCommands> {
   const { gate, journal, workspaces, sessionStore } = context;
   const { records } = runs;
 
@@ -49,30 +31,30 @@ export function runHandlers(runs: Runs, context: BackgroundContext): HandlersFor
   return {
     'run.submit': async (input, call) =>
       runs.toRun(
-        await records.once(call, input, async (stamp) => {
+        await records.create(call, async (stamp) => {
           const terms = await termsFrom(context, call.caller, input);
           if (isGranted(call.caller, terms, input.mode)) return runs.enqueue(stamp, terms);
           const shown = { ...terms, ruleIds: undefined };
           const detail = { kind: 'tool' as const, tool: 'a new unattended run', input: shown };
-          return gate.pass(call, { key: stamp.requestKey, tool: 'Run', input: shown, cwd: terms.cwd, detail }, () =>
+          return gate.pass(call, { key: receiptOf(call).key, tool: 'Run', input: shown, cwd: terms.cwd, detail }, () =>
             runs.enqueue(stamp, terms),
           );
         }),
       ),
     'run.list': (_input, { caller }) => records.list(caller, 'endedAt IS NULL').map((row) => runs.toRun(row)),
-    'run.show': ({ run }, { caller }) => runs.toRun(records.get(run, caller)),
+    'run.show': ({ run }) => runs.toRun(records.get(run)),
     'run.wait': async ({ run, timeout }, { caller, peer }) => {
-      const { id } = records.get(run, caller);
+      const { id } = records.get(run);
       if (await records.until(id, ({ endedAt }) => endedAt !== null, timeout, peer.closed)) {
         // It has the result now.
-        if (caller.kind === 'agent') context.outbox.withdraw(id);
+        if (caller.kind === 'agent') context.notices.withdraw(id);
         return runs.toRun(records.get(id));
       }
       throw new CockpitError('WAIT_TIMEOUT', `The run is still ${records.get(id).state}. It was left as it is.`);
     },
-    'run.events': ({ run, after, limit }, { caller }) => journal.page(records.get(run, caller).id, after, limit),
-    'run.cancel': async ({ run }, { caller }) =>
-      runs.toRun(await runs.stop(records.get(run, caller), { state: 'cancelled', reason: 'The run was cancelled' })),
+    'run.events': ({ run, after, limit }) => journal.page(records.get(run).id, after, limit),
+    'run.cancel': async ({ run }) =>
+      runs.toRun(await runs.stop(records.get(run), { state: 'cancelled', reason: 'The run was cancelled' })),
     'run.delete': async ({ run }) => {
       const row = records.get(run);
       await runs.delete(row);

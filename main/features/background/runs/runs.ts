@@ -1,17 +1,24 @@
 import * as z from 'zod';
-import { CockpitError, toFailure } from '../../../../shared/contract/errors';
 import { Run, type RunTerms } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
+import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
 import { summarise } from '../../../core/approvals/approval-row';
+import type { ApprovalStore } from '../../../core/approvals/approval-store';
+import type { Rules } from '../../../core/approvals/rules/rules';
+import type { PreferenceStore } from '../../../core/preferences/preferences';
+import type { Launcher } from '../../../core/sessions/launcher';
 import { toSession } from '../../../core/sessions/session-row';
-import { setBackSince, uptimeMs } from '../../../foundation/clock/clock';
-import { Timer } from '../../../foundation/clock/timer';
+import type { SessionStore } from '../../../core/sessions/session-store';
+import type { Sessions } from '../../../core/sessions/sessions';
+import type { Reaper } from '../../../core/turns/reaper';
+import type { TurnStore } from '../../../core/turns/turn-store';
+import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
+import { setBackSince } from '../../../foundation/clock/set-back';
 import { currentOrigin } from '../../../foundation/events/origin';
 import { inBackground } from '../../../foundation/log/log';
-import type { BackgroundContext } from '../context';
-import { Records, Stamp } from '../records';
-import { isOver, standingOf, type Standing } from './standing';
+import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
+import { isOver, statusOf, type RunStatus } from './status';
 
 // Time to open it and go on, before its agent is stopped. A message still wakes it after that.
 const RETIRE_AFTER_MS = 60_000;
@@ -42,37 +49,48 @@ function reportOf({ id, state, reason, result }: RunRow): string {
 }
 
 /** By the clock as it is now, which may have been set back. */
-const runningSinceOf = ({ runningSince, runningSinceUptime }: RunRow): number | null =>
-  runningSince && Math.max(0, runningSince - setBackSince(runningSince, runningSinceUptime));
+const runningSinceOf = ({ runningSince: since, runningSinceUptime }: RunRow, clock: Clock): number | null =>
+  since && Math.max(0, since - setBackSince(since, runningSinceUptime, clock.now(), clock.uptime()));
 
-function deadlineOf(run: RunRow): number {
-  const since = runningSinceOf(run);
+function deadlineOf(run: RunRow, clock: Clock): number {
+  const since = runningSinceOf(run, clock);
   return run.minutes === null || since === null || run.takenOver
     ? Infinity
     : since + run.minutes * 60_000 - run.spentMs;
 }
 
+interface Context extends RecordsContext {
+  preferences: PreferenceStore;
+  sessions: Sessions;
+  sessionStore: SessionStore;
+  launcher: Launcher;
+  approvalStore: ApprovalStore;
+  rules: Rules;
+  turnStore: TurnStore;
+  reaper: Reaper;
+}
+
 /** Unattended turns, each in a session of its own. A run's state follows its turn; nothing is ever started twice. */
 export class Runs {
   readonly records: Records<RunRow>;
-  readonly #pass = new Timer('advance the runs', () => this.#advance());
+  readonly #pass: ClockTimer;
   readonly #starting = new Set<string>();
-  readonly #retiring = new Set<NodeJS.Timeout>();
   #watched = new Set<string | null>();
-  #unsubscribe: (() => void) | undefined;
 
   constructor(
-    private readonly context: BackgroundContext,
+    private readonly context: Context,
     private readonly others: {
       operationsOf(sessionId: string): Result['operations'];
       awaitsJob(sessionId: string): boolean;
     },
   ) {
+    this.#pass = context.clock.timer('advance the runs', () => this.#advance());
+
     this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'result']);
   }
 
   start(): void {
-    this.#unsubscribe = this.context.events.subscribe(({ event }) => {
+    this.context.events.subscribe(({ event }) => {
       const sessionId =
         event.type === 'session.saved'
           ? event.session.id
@@ -97,12 +115,6 @@ export class Runs {
     this.#advance();
   }
 
-  close(): void {
-    this.#unsubscribe?.();
-    this.#pass.dispose();
-    this.#retiring.forEach(clearTimeout);
-  }
-
   toRun(row: RunRow): Run {
     const { sessions, approvalStore } = this.context;
     const { sessionId, endedAt } = row;
@@ -123,19 +135,19 @@ export class Runs {
     return this.records.rows.select('WHERE sessionId = ?', sessionId)[0];
   }
 
-  enqueue(stamp: Stamp, terms: RunTerms, scheduleId: string | null = null): RunRow {
+  enqueue(stamp: NewStamp, terms: RunTerms, scheduleId: string | null = null): RunRow {
     return this.records.change(stamp.id, () => {
       this.context.journal.add(stamp.id, 'queued');
-      return this.records.rows.insert({ ...stamp, ...terms, scheduleId, state: 'queued' });
+      return this.records.insert(stamp, { ...terms, scheduleId, state: 'queued' });
     });
   }
 
   /** Ends it from outside, and stops its session. */
-  async stop({ id }: RunRow, standing: Standing): Promise<RunRow> {
+  async stop({ id }: RunRow, status: RunStatus): Promise<RunRow> {
     const run = this.records.get(id);
     if (run.endedAt !== null) return run;
-    this.#set(run, standing);
-    if (run.sessionId) await this.context.sessions.stop(run.sessionId, standing.reason ?? undefined);
+    this.#set(run, status);
+    if (run.sessionId) await this.context.sessions.stop(run.sessionId, status.reason ?? undefined);
     return this.records.get(id);
   }
 
@@ -162,14 +174,13 @@ export class Runs {
   }
 
   #advance(): void {
-    const { preferences } = this.context;
+    const { preferences, clock } = this.context;
     const open = (): RunRow[] =>
       this.records.rows.select('INDEXED BY openRuns WHERE endedAt IS NULL ORDER BY createdAt');
     for (const run of open().filter(({ id, state }) => state !== 'queued' && !this.#starting.has(id))) {
-      const standing = this.#standingOf(run);
-      const now =
-        standing && (standing.state !== run.state || standing.reason !== run.reason) ? this.#set(run, standing) : run;
-      if (standing && Date.now() >= deadlineOf(now))
+      const status = this.#statusOf(run);
+      const now = status && (status.state !== run.state || status.reason !== run.reason) ? this.#set(run, status) : run;
+      if (status && this.context.clock.now() >= deadlineOf(now, clock))
         inBackground(
           'stop a run',
           this.stop(now, {
@@ -183,42 +194,40 @@ export class Runs {
     const room = preferences.get().maxRuns - (runs.length - queued.length);
     for (const run of queued.slice(0, Math.max(0, room))) inBackground('start a run', this.#launch(run));
     this.#watched = new Set(runs.map(({ sessionId }) => sessionId));
-    const deadline = Math.min(...runs.map(deadlineOf).filter((at) => at > Date.now()));
-    if (deadline < Infinity) this.#pass.start(deadline - Date.now());
+    const deadline = Math.min(
+      ...runs.map((run) => deadlineOf(run, clock)).filter((at) => at > this.context.clock.now()),
+    );
+    if (deadline < Infinity) this.#pass.start(deadline - this.context.clock.now());
   }
 
   /** An agent that ends its turn to await a job is not done: the run goes on with that job's follow-up. */
-  #standingOf(run: RunRow): Standing | null {
-    const { turnStore, sessionStore, outbox } = this.context;
+  #statusOf(run: RunRow): RunStatus | null {
+    const { turnStore, sessionStore, notices } = this.context;
     const session = sessionStore.find(run.sessionId ?? '');
-    const standing = standingOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
-    if (standing?.state !== 'succeeded' || !session) return standing;
-    // Undefined for one that is not a turn yet.
-    const followUps = outbox.allTo(session.id, 'follow-up').map(({ turnId }) => turnStore.find(turnId ?? ''));
-    const later = followUps.slice(followUps.findIndex((turn) => turn?.id === run.turnId) + 1);
-    const sent = later.findLast((turn) => turn?.sentAt);
-    if (sent) return this.#standingOf(this.records.update(run.id, { turnId: sent.id }));
-    if (later.every((turn) => turn?.endedAt) && !this.others.awaitsJob(session.id))
+    const status = statusOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
+    if (status?.state !== 'succeeded' || !session) return status;
+    const followUps = notices.allTo(session.id, 'follow-up');
+    const later = followUps.slice(followUps.findIndex((turn) => turn.id === run.turnId) + 1);
+    const sent = later.findLast((turn) => turn.sentAt);
+    if (sent) return this.#statusOf(this.records.update(run.id, { turnId: sent.id }));
+    if (later.every((turn) => turn.endedAt) && !this.others.awaitsJob(session.id))
       // One that was cancelled in the queue will never come, and the agent has not seen how its job ended.
-      return later[0] ? standingOf(later[0], toSession(session)) : standing;
+      return later[0] ? statusOf(later[0], toSession(session)) : status;
     return isReachable(session)
       ? { state: 'running', reason: 'It waits for a job of its own' }
       : { state: 'interrupted', reason: session.exitCause };
   }
 
-  async #launch({ id, agent, cwd, mode, prompt, worktree }: RunRow): Promise<void> {
+  async #launch({ id, agent, cwd, mode, prompt, worktree, ruleIds }: RunRow): Promise<void> {
+    const { launcher, turnStore, rules } = this.context;
     this.#starting.add(id);
     try {
-      await this.context.turns.startSession(
-        { agent, cwd, mode: mode ?? undefined, prompt, worktree, role: 'run' },
-        (turn) => {
-          if (this.records.get(id).endedAt !== null) throw new Error('It was cancelled meanwhile');
-          this.#set(this.records.update(id, { sessionId: turn.sessionId, turnId: turn.id }), {
-            state: 'running',
-            reason: null,
-          });
-        },
-      );
+      await launcher.startSession({ agent, cwd, mode: mode ?? undefined, prompt, worktree, role: 'run' }, (session) => {
+        if (this.records.get(id).endedAt !== null) throw new Error('It was cancelled meanwhile');
+        if (ruleIds) rules.limit(session.id, ruleIds);
+        const started = this.records.update(id, { sessionId: session.id, turnId: turnStore.open(session.id)[0]?.id });
+        this.#set(started, { state: 'running', reason: null });
+      });
     } catch (error) {
       const run = this.records.get(id);
       if (run.endedAt === null) this.#set(run, { state: 'failed', reason: toFailure(error).message });
@@ -228,9 +237,9 @@ export class Runs {
     }
   }
 
-  #set(run: RunRow, { state: given, reason }: Standing): RunRow {
+  #set(run: RunRow, { state: given, reason }: RunStatus): RunRow {
     const { journal, sessionStore, turnStore } = this.context;
-    const now = Date.now();
+    const now = this.context.clock.now();
     const result = isOver(given) ? this.#resultOf(run) : null;
     const hasIssues =
       result &&
@@ -241,7 +250,7 @@ export class Runs {
     const state = given === 'succeeded' && hasIssues ? 'completed_with_issues' : given;
     // It may have begun to wait while the app was closed.
     const waitsSince = (state === 'waiting_permission' && this.#askedAt(run)) || now;
-    const spentMs = run.spentMs + Math.max(0, waitsSince - (runningSinceOf(run) ?? now));
+    const spentMs = run.spentMs + Math.max(0, waitsSince - (runningSinceOf(run, this.context.clock) ?? now));
     return this.records.change(run.id, () => {
       const row = this.records.rows.update(run.id, {
         state,
@@ -249,7 +258,7 @@ export class Runs {
         result,
         spentMs,
         runningSince: state === 'running' ? now : null,
-        runningSinceUptime: uptimeMs(),
+        runningSinceUptime: this.context.clock.uptime(),
         endedAt: result && now,
       });
       journal.add(run.id, state, reason ?? '');
@@ -265,13 +274,13 @@ export class Runs {
   }
 
   #report(run: RunRow): void {
-    const { outbox } = this.context;
+    const { notices } = this.context;
     const origin = currentOrigin();
     if (!run.askedBy || (origin.kind === 'agent' && origin.sessionId === run.askedBy)) return;
     // A session that is away gets a schedule's latest result, and not every one.
     const subject = run.scheduleId ?? run.id;
-    outbox.withdraw(subject);
-    outbox.add(subject, { sessionId: run.askedBy, kind: 'result', text: reportOf(run) });
+    notices.withdraw(subject);
+    notices.add(subject, { sessionId: run.askedBy, kind: 'result', text: reportOf(run) });
   }
 
   #askedAt({ sessionId }: RunRow): number | undefined {
@@ -291,11 +300,11 @@ export class Runs {
   }
 
   #retireLater(id: string): void {
-    const timer = setTimeout(() => {
-      this.#retiring.delete(timer);
+    const timer = this.context.clock.timer('retire a run’s session', async () => {
+      timer.dispose();
       const { sessionId, takenOver } = this.records.rows.get(id) ?? {};
-      if (sessionId && !takenOver) inBackground('retire a run’s session', this.context.reaper.retire(sessionId));
-    }, RETIRE_AFTER_MS);
-    this.#retiring.add(timer);
+      if (sessionId && !takenOver) await this.context.reaper.retire(sessionId);
+    });
+    timer.start(RETIRE_AFTER_MS);
   }
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type * as z from 'zod';
 import { Occurrence, RunTerms, Schedule } from '../../../../shared/features/background/model';
-import { Timer } from '../../../foundation/clock/timer';
+import type { Workspaces } from '../../../core/workspaces/workspaces';
+import type { ClockTimer } from '../../../foundation/clock/clock';
 import { inBackground } from '../../../foundation/log/log';
 import { Table } from '../../../foundation/store/table';
-import type { BackgroundContext } from '../context';
-import { Records, Stamp } from '../records';
+import { Records, Stamp, type RecordsContext } from '../records';
 import type { Runs } from '../runs/runs';
 import { dueBy, replanned } from './timing';
 
@@ -17,38 +17,44 @@ const SHOWN_OCCURRENCES = 50;
 const ScheduleRow = Schedule.extend(Stamp.shape);
 export type ScheduleRow = z.infer<typeof ScheduleRow>;
 
+interface Context extends RecordsContext {
+  workspaces: Workspaces;
+}
+
 /** Fires schedules. An occurrence, its run and the next time are stored together, so none fires twice. */
 export class Schedules {
   readonly records: Records<ScheduleRow>;
   readonly occurrences: Table<Occurrence>;
-  readonly #clock = new Timer('fire schedules', () => this.#tick());
+  readonly #timer: ClockTimer;
   #startedAt = Infinity;
-  #unsubscribe: (() => void) | undefined;
 
   constructor(
-    private readonly context: BackgroundContext,
+    private readonly context: Context,
     private readonly runs: Runs,
   ) {
+    this.#timer = context.clock.timer('fire schedules', () => this.#tick());
+
     this.records = new Records(context, 'schedule', ScheduleRow, ['worktree', 'ruleIds']);
     this.occurrences = new Table(context.db, 'occurrences', Occurrence);
   }
 
   start(): void {
-    this.#startedAt = Date.now();
-    this.#unsubscribe = this.context.events.subscribe(
-      ({ event }) => event.type === 'schedule.changed' && this.#clock.start(0),
-    );
+    this.#startedAt = this.context.clock.now();
+    this.context.events.subscribe(({ event }) => event.type === 'schedule.changed' && this.#timer.start(0));
     this.#tick();
-  }
-
-  close(): void {
-    this.#unsubscribe?.();
-    this.#clock.dispose();
   }
 
   /** Newest first. */
   occurrencesOf(scheduleId: string): Occurrence[] {
     return this.occurrences.select('WHERE scheduleId = ? ORDER BY rowid DESC LIMIT ?', scheduleId, SHOWN_OCCURRENCES);
+  }
+
+  select(idOrName: string): ScheduleRow {
+    return this.named(idOrName) ?? this.records.get(idOrName);
+  }
+
+  named(name: string): ScheduleRow | undefined {
+    return this.records.rows.select('WHERE name = ?', name)[0];
   }
 
   within(workspaceId: string): ScheduleRow[] {
@@ -81,10 +87,8 @@ export class Schedules {
       const id = randomUUID();
       const stamp = {
         id: randomUUID(),
-        requestKey: `occurrence:${id}`,
-        requestHash: '',
         askedBy,
-        createdAt: Date.now(),
+        createdAt: this.context.clock.now(),
       };
       const runId =
         missed && whenMissed === 'skip' ? null : this.runs.enqueue(stamp, RunTerms.parse(schedule), scheduleId).id;
@@ -101,7 +105,7 @@ export class Schedules {
   }
 
   #tick(): void {
-    const now = Date.now();
+    const now = this.context.clock.now();
     // The clock may have been set back, and what falls due from now on was not missed.
     this.#startedAt = Math.min(this.#startedAt, now);
     for (const schedule of this.records.rows.select('WHERE nextAt > ?', now)) {
@@ -117,6 +121,6 @@ export class Schedules {
       });
     }
     const [soonest] = this.records.rows.select('WHERE nextAt IS NOT NULL ORDER BY nextAt LIMIT 1');
-    if (soonest?.nextAt) this.#clock.start(Math.min(soonest.nextAt - Date.now(), LOOK_EVERY_MS));
+    if (soonest?.nextAt) this.#timer.start(Math.min(soonest.nextAt - this.context.clock.now(), LOOK_EVERY_MS));
   }
 }

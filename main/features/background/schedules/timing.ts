@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
-import { CockpitError } from '../../../../shared/contract/errors';
 import type { Timing } from '../../../../shared/features/background/model';
+import { CockpitError } from '../../../../shared/protocol/errors';
 
 const UNITS: Record<string, number> = { s: 1, m: 60, h: 3_600, d: 86_400 };
 const MAX_INTERVAL_SECONDS = 366 * 86_400;

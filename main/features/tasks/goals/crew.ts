@@ -1,18 +1,18 @@
-import { CockpitError } from '../../../../shared/contract/errors';
 import { ASK_MODE } from '../../../../shared/features/agents/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { refOf, type TaskRecord } from '../../../../shared/features/tasks/model';
 import type { Workspace } from '../../../../shared/features/workspaces/model';
-import { adapterOf, type AgentChoice, type AgentRegistry } from '../../../agents/registry';
+import { CockpitError } from '../../../../shared/protocol/errors';
+import { chooseAgent, type AgentChoice, type AgentRegistry } from '../../../agents/registry';
 import type { Launcher } from '../../../core/sessions/launcher';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import type { Workspaces } from '../../../core/workspaces/workspaces';
 import type { WorktreeRow } from '../../../core/worktrees/worktree-store';
 import type { Worktrees } from '../../../core/worktrees/worktrees';
 import { combine } from '../../../foundation/git/merge';
-import { asMember } from '../access';
 import { including, type Change } from '../change';
 import { assign, authorsOf, requestReview, type Member } from '../control';
+import { asMember } from '../select';
 import type { TaskStore } from '../task-store';
 
 export interface CrewContext {
@@ -34,13 +34,6 @@ export function requireGranted({ profiles, path }: Workspace, name?: string): vo
     'PROFILE_NOT_GRANTED',
     `${problem} The operator grants them with: wheelhouse workspace configure ${path} --profile NAME`,
   );
-}
-
-export async function chooseAgent(agents: AgentRegistry, name: string): Promise<AgentChoice> {
-  const choice = await agents.choose(name);
-  if (!adapterOf(choice).conversations)
-    throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
-  return choice;
 }
 
 /** Starts the sessions of a goal's steps. Each is recorded in one transaction with its attempt or review and its brief. */
@@ -98,7 +91,8 @@ export class Crew {
       const merged = await combine(worktrees.git(task.cwd), startAt, commit, `Merge the steps before "${task.title}"`);
       if ('commit' in merged) startAt = merged.commit;
     }
-    return worktrees.create({ cwd: task.cwd, title: task.title, base, startAt, taskId: task.id });
+    const workspace = this.context.workspaces.containing(task.cwd);
+    return worktrees.create({ cwd: task.cwd, workspace, title: task.title, base, startAt, taskId: task.id });
   }
 
   async #launch(

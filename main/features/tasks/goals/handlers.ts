@@ -1,26 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import { CockpitError } from '../../../../shared/contract/errors';
 import { hostOf } from '../../../../shared/contract/ids';
 import { ASK_MODE } from '../../../../shared/features/agents/model';
 import type { NewStep, taskCommands } from '../../../../shared/features/tasks/commands';
 import { MAX_DEPENDENCIES, refOf, type TaskBase, type TaskRecord } from '../../../../shared/features/tasks/model';
 import { isInReview } from '../../../../shared/features/tasks/state';
 import { plural } from '../../../../shared/lib/text';
+import { CockpitError } from '../../../../shared/protocol/errors';
+import { chooseAgent } from '../../../agents/registry';
 import { canonicalFolder } from '../../../core/workspaces/folders';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { requireCommit } from '../../../foundation/git/checkout';
-import { asMember, byCaller, type Access } from '../access';
 import { isAway } from '../away';
 import { requireOpen, voiding } from '../change';
 import { assign, dropReview, retryStep, type Member } from '../control';
 import { checkLinks } from '../graph';
+import { asMember, byCaller, selectMember, steered } from '../select';
 import { toTask } from '../task-store';
-import { chooseAgent, requireGranted, type CrewContext } from './crew';
+import { requireGranted, type CrewContext } from './crew';
 
 type GoalCommands = Pick<typeof taskCommands, 'goal.create' | 'task.split' | 'task.retry'>;
 
-export function goalHandlers(context: CrewContext, access: Access): HandlersFor<GoalCommands> {
-  const { store, workspaces, worktrees, launcher, agents } = context;
+export function goalHandlers(context: CrewContext): HandlersFor<GoalCommands> {
+  const { store, workspaces, worktrees, launcher, agents, sessionStore } = context;
 
   function addSteps(goal: TaskRecord, steps: NewStep[]): void {
     const earlier = store.list({ parentId: goal.id }).filter(({ kind }) => kind !== 'integration');
@@ -86,7 +87,7 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
           });
           store.apply(goal, assign(goal, store.relativesOf(goal), member));
         });
-      if (coordinator !== undefined) record(access.member(workspace.id, coordinator));
+      if (coordinator !== undefined) record(selectMember(sessionStore, workspace.id, coordinator));
       else {
         // It works in the user's own checkout, and has no business changing it.
         const session = { cwd, mode: ASK_MODE, title: `Coordinate ${fields.title}`, role: 'coordinator' };
@@ -102,11 +103,11 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
     },
 
     'task.split': async (input, { caller }) => {
-      const seen = access.steered(caller, input);
+      const seen = steered(store, caller, input);
       const needsBase = seen.goal?.base === null && input.steps.some(({ kind }) => kind === 'code');
       const base = needsBase ? await baseOf(seen) : null;
       return store.atOnce(() => {
-        const task = access.steered(caller, input);
+        const task = steered(store, caller, input);
         const { goal, attempt } = task;
         if (!goal)
           throw new CockpitError(
@@ -128,7 +129,7 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
     },
 
     'task.retry': ({ worker, reviewer, ...input }, { caller }) => {
-      const task = access.steered(caller, input);
+      const task = steered(store, caller, input);
       if (task.step) {
         for (const name of [worker, reviewer]) if (name) requireGranted(workspaces.get(task.workspaceId ?? ''), name);
         const change = retryStep(task, { worker, reviewer });
@@ -144,7 +145,7 @@ export function goalHandlers(context: CrewContext, access: Access): HandlersFor<
       const { sessionId: id } = task.attempt;
       const member = isAway(id)
         ? { id, label: `the same session on ${hostOf(id)}` }
-        : access.member(task.workspaceId, id);
+        : selectMember(sessionStore, task.workspaceId, id);
       const change = assign(task, store.relativesOf(task), member, store.away.member(task.id, id)?.toMerge);
       return toTask(store.apply(task, byCaller(caller, change)));
     },

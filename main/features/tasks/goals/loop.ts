@@ -1,10 +1,10 @@
-import { toFailure } from '../../../../shared/contract/errors';
 import { refOf, type TaskRecord } from '../../../../shared/features/tasks/model';
 import { isInReview } from '../../../../shared/features/tasks/state';
 import { oneLine } from '../../../../shared/lib/text';
+import { toFailure } from '../../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../../shared/protocol/events';
 import type { TurnStore } from '../../../core/turns/turn-store';
-import { Timer } from '../../../foundation/clock/timer';
+import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import type { EventLog } from '../../../foundation/events/event-log';
 import { inBackground } from '../../../foundation/log/log';
 import { mergeRequest, named } from '../briefs';
@@ -38,18 +38,19 @@ function goalResult(goal: TaskRecord, steps: TaskRecord[]): Change {
 
 /** Keeps tasks moving: drives goals and notes what has stalled. It runs only when something changed. */
 export class Loop {
-  readonly #pass = new Timer('advance the tasks', () => this.#advance());
+  readonly #pass: ClockTimer;
   readonly #crew: Crew;
   readonly #busy = new Set<string>();
   /** The sessions that some task waits for. */
   #watched = new Set<string>();
-  #unsubscribe: (() => void) | undefined;
 
-  constructor(private readonly context: CrewContext & { turnStore: TurnStore }) {
+  constructor(private readonly context: CrewContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
+    this.#pass = context.clock.timer('advance the tasks', () => this.#advance());
+
     this.#crew = new Crew(context);
   }
 
-  start(events: EventLog): void {
+  start(): void {
     const { store, sessionStore } = this.context;
     for (const task of store.list({ status: 'open', purpose: 'work' })) {
       // The app died between recording this session and opening its terminal, so it never heard of its step.
@@ -57,17 +58,8 @@ export class Loop {
       if (task.step && session?.process === 'lost' && session.terminal === null)
         store.apply(task, retryStep(task, isInReview(task) ? {} : { worker: task.step.worker }));
     }
-    this.#unsubscribe = events.subscribe(({ event }) => this.#matters(event) && this.#pass.start(0));
+    this.context.events.subscribe(({ event }) => this.#matters(event) && this.#pass.start(0));
     this.#pass.start(0);
-  }
-
-  lookAgain(): void {
-    this.#pass.start(0);
-  }
-
-  close(): void {
-    this.#unsubscribe?.();
-    this.#pass.dispose();
   }
 
   #advanceGoal(id: string): void {

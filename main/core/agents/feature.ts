@@ -1,0 +1,16 @@
+import { agentContract } from '../../../shared/features/agents/feature';
+import { AgentRegistry } from '../../agents/registry';
+import { defineFeature } from '../feature';
+import { agentHandlers, listProfiles, profilesTable } from './handlers';
+import { MIGRATIONS } from './migrations';
+
+export const agentFeature = defineFeature({
+  name: 'agents',
+  contract: agentContract,
+  migrations: MIGRATIONS,
+  create({ db, events, environment, folder }) {
+    const profiles = profilesTable(db);
+    const agents = new AgentRegistry(environment, folder, () => listProfiles(profiles));
+    return { provides: { agents }, handlers: agentHandlers(profiles, agents, events, folder) };
+  },
+});

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import type { agentCommands } from '../../../shared/features/agents/feature';
+import { Profile } from '../../../shared/features/agents/model';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { checkHealth } from '../../agents/health-check';
+import { adapterOf, configHomeIn, resolveMode, type AgentRegistry } from '../../agents/registry';
+import type { HandlersFor } from '../../foundation/api/handlers';
+import type { EventLog } from '../../foundation/events/event-log';
+import type { DataFolder } from '../../foundation/files/data-folder';
+import type { Database } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
+
+const Row = z.object({ id: z.string(), profile: Profile });
+export type ProfileTable = Table<z.infer<typeof Row>>;
+
+export const profilesTable = (db: Database): ProfileTable => new Table(db, 'profiles', Row, ['profile']);
+export const listProfiles = (rows: ProfileTable): Profile[] => rows.select('ORDER BY id').map(({ profile }) => profile);
+
+/** What can be launched and how: agents, plugins, profiles, and our hook in an agent's own settings. */
+export function agentHandlers(
+  rows: ProfileTable,
+  agents: AgentRegistry,
+  events: EventLog,
+  folder: DataFolder,
+): HandlersFor<typeof agentCommands> {
+  function find(name: string): Profile {
+    const profile = rows.get(name)?.profile;
+    if (!profile)
+      throw new CockpitError('PROFILE_NOT_FOUND', `There is no profile "${name}". See: wheelhouse profile list`);
+    return profile;
+  }
+
+  function announce(change?: () => void): void {
+    events.commit((emit) => {
+      change?.();
+      emit({ type: 'agents.changed' });
+    });
+  }
+
+  async function setHooks(name: string, installed: boolean): Promise<{ file: string; installed: boolean }> {
+    const choice = await agents.choose(name);
+    const adapter = adapterOf(choice);
+    if (!adapter.userHooks) throw new CockpitError('NOT_SUPPORTED', `${adapter.label} needs no hook in its settings.`);
+    const configHome = configHomeIn(adapter, agents.environmentFor(choice));
+    await adapter.userHooks.set(installed, configHome, folder);
+    announce();
+    return { file: adapter.userHooks.file(configHome), installed };
+  }
+
+  return {
+    'agent.list': () => agents.list(),
+    'agent.install-hooks': ({ name }) => setHooks(name, true),
+    'agent.remove-hooks': ({ name }) => setHooks(name, false),
+    'plugin.list': async () => (await agents.plugins()).map(({ file, name, errors }) => ({ file, name, errors })),
+    'profile.list': () => listProfiles(rows),
+    'profile.add': async (profile) => {
+      if (await agents.isNameTaken(profile.name))
+        throw new CockpitError('NAME_TAKEN', `"${profile.name}" already names an agent or a selector.`);
+      const base = await agents.choose(profile.agent);
+      const adapter = adapterOf(base);
+      if (base.profile)
+        throw new CockpitError('INVALID_INPUT', `"${profile.agent}" is a profile. Name the agent itself.`);
+      if (profile.configHome && !adapter.configHome)
+        throw new CockpitError('INVALID_INPUT', `${adapter.label} has no config home to move.`);
+      if (adapter.needsProfile && !profile.command)
+        throw new CockpitError('INVALID_INPUT', `A profile of "${adapter.name}" needs a command.`);
+      resolveMode(adapter, profile.mode);
+      announce(() => rows.replace({ id: profile.name, profile }));
+      return profile;
+    },
+    'profile.remove': ({ name }) => {
+      const profile = find(name);
+      announce(() => {
+        rows.delete(name);
+        // Its variables may be secrets. It has no id, so results name it like this.
+        events.forget(`"name":${JSON.stringify(name)}`);
+      });
+      return profile;
+    },
+    'profile.check': async ({ name }) => {
+      const profile = find(name);
+      await checkHealth(profile, agents.environmentFor(await agents.choose(name)));
+      return profile;
+    },
+  };
+}

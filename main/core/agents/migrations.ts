@@ -1,0 +1,7 @@
+import type { Migration } from '../../foundation/store/migrate';
+
+export const MIGRATIONS: Migration[] = [
+  `
+  CREATE TABLE IF NOT EXISTS profiles (id TEXT PRIMARY KEY, profile TEXT NOT NULL) STRICT;
+  `,
+];

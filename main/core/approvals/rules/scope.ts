@@ -1,0 +1,50 @@
+import { isAbsolute, join, relative } from 'node:path';
+import { AGENT_SETTINGS } from '../../../agents/registry';
+import { isWithin } from '../../../foundation/files/files';
+import { destinationsOf, pathsIn, realLocation } from '../reach';
+
+const MAX_PATHS = 1_000;
+const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
+
+export function hasProtectedName(path: string): boolean {
+  const names = path.toLowerCase().split(/[\\/]/);
+  return PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase()));
+}
+
+/** Where a rule may let an agent act: one root, less git's and agents' own files. */
+export class Scope {
+  private constructor(
+    readonly root: string,
+    private readonly protectedPlaces: string[],
+  ) {}
+
+  /** `settingsFolders` are protected wherever they are, and so is whatever a protected name at the root links to. */
+  static async of(root: string, settingsFolders: string[]): Promise<Scope> {
+    const places = [...settingsFolders, ...PROTECTED_NAMES.map((name) => join(root, name))];
+    const real = await Promise.all(places.map(realLocation));
+    // A plain shell's "settings folder" is the whole home.
+    return new Scope(
+      root,
+      real.filter((place) => place !== root && isWithin(root, place)),
+    );
+  }
+
+  /** Why a path is beyond it, or null. `cwd` is a real path. */
+  async objectionTo(path: string, cwd: string): Promise<string | null> {
+    const destinations = await destinationsOf(path, cwd);
+    if (!destinations.every((each) => isWithin(this.root, each))) return `${path} leads outside ${this.root}`;
+    const spellings = [...(isAbsolute(path) ? [] : [path]), ...destinations.map((each) => relative(this.root, each))];
+    const isProtected =
+      spellings.some(hasProtectedName) ||
+      this.protectedPlaces.some((place) => destinations.some((each) => isWithin(place, each)));
+    return isProtected ? `${path} belongs to git or to an agent’s settings` : null;
+  }
+
+  /** A program that is given by its full path is the rule's own choice, and may be anywhere. */
+  async objectionToCommand([program = '', ...args]: string[], cwd: string): Promise<string | null> {
+    const isLocal = program.includes('/') && !isAbsolute(program);
+    const paths = new Set(['.', ...(isLocal ? [program] : []), ...args.flatMap(pathsIn)]);
+    if (paths.size > MAX_PATHS) return 'It has too many arguments to check';
+    return (await Promise.all([...paths].map((path) => this.objectionTo(path, cwd)))).find(Boolean) ?? null;
+  }
+}

@@ -1,0 +1,48 @@
+import { conversationContract } from '../../../shared/features/conversations/feature';
+import { PastConversation } from '../../../shared/features/sessions/model';
+import { agentFeature } from '../agents/feature';
+import { defineFeature } from '../feature';
+import { sessionFeature } from '../sessions/feature';
+import { toSession } from '../sessions/session-row';
+import { Adoption } from './adoption';
+import { Discovery } from './discovery';
+import { PastConversations } from './past';
+import { Resumer } from './resumer';
+
+export const conversationFeature = defineFeature({
+  name: 'conversations',
+  contract: conversationContract,
+  create({ environment, folder, use }) {
+    const { agents } = use(agentFeature);
+    const { sessions, sessionStore: store, launcher, adoptedPanes } = use(sessionFeature);
+    const discovery = new Discovery(agents, sessions, environment, folder);
+    const adoption = new Adoption(discovery, adoptedPanes, launcher, sessions, store);
+    const resumer = new Resumer(discovery, launcher, sessions, store);
+    const past = new PastConversations(agents, launcher, store);
+
+    return {
+      provides: { resumer },
+      handlers: {
+        'session.verify': async ({ session }) => {
+          const { id } = store.select(session);
+          const finding = await (await sessions.whenStarted(id))?.verify();
+          return {
+            ...(finding?.identity ?? toSession(store.select(id)).identity),
+            evidence: finding?.evidence ?? [],
+            history: store.bindingHistory(id),
+          };
+        },
+        'session.confirm': async ({ session, conversation }) =>
+          toSession(await adoption.confirm(store.select(session).id, conversation)),
+        'session.resume': async ({ session }) => toSession(await resumer.resume(store.select(session).id)),
+        'session.resume-all': async () =>
+          (await resumer.resumeAll()).map(({ row, error }) => ({ session: toSession(row), error })),
+        'session.discover': async ({ socket }) => (await discovery.search(socket)).map(({ found }) => found),
+        'session.adopt': async ({ pane, socket }) => toSession(await adoption.adopt(pane, socket)),
+        'session.release': async ({ session }) => toSession(await adoption.release(store.select(session))),
+        'session.past': async ({ cwd }) => (await past.list(cwd)).map((each) => PastConversation.parse(each)),
+        'session.import': async ({ cwd, conversation }) => (await past.import(cwd, conversation)).map(toSession),
+      },
+    };
+  },
+});

@@ -1,0 +1,60 @@
+import { sessionContract } from '../../../shared/features/sessions/feature';
+import { isRunning } from '../../../shared/features/sessions/model';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
+import { agentFeature } from '../agents/feature';
+import { draftFeature } from '../drafts/feature';
+import { defineFeature } from '../feature';
+import { preferenceFeature } from '../preferences/feature';
+import { workspaceFeature } from '../workspaces/feature';
+import { worktreeFeature } from '../worktrees/feature';
+import { forSession } from '../worktrees/worktree-store';
+import { sessionHandlers } from './handlers';
+import { Launcher } from './launcher';
+import { MIGRATIONS } from './migrations';
+import { Retention } from './retention';
+import { SessionStore } from './session-store';
+import { Sessions } from './sessions';
+
+export const sessionFeature = defineFeature({
+  name: 'sessions',
+  contract: sessionContract,
+  migrations: MIGRATIONS,
+  create({ db, events, clock, environment, folder, terminals, use }) {
+    const { agents } = use(agentFeature);
+    const { preferences } = use(preferenceFeature);
+    const { workspaces } = use(workspaceFeature);
+    const { worktrees } = use(worktreeFeature);
+    const store = new SessionStore(db, events, clock);
+    const adoptedPanes = new AdoptedPanes(environment);
+    const sessions = new Sessions(store, terminals, adoptedPanes, folder);
+    const launcher = new Launcher({ store, sessions, events, clock, workspaces, worktrees, agents, terminals, folder });
+    const retention = new Retention(sessions, store, preferences, events, clock);
+
+    use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
+    workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
+    preferences.changes.on('asked', ({ retentionDays = 0, deleteSessions }) =>
+      retention.checkChange(retentionDays, deleteSessions),
+    );
+    worktrees.store.changes.on('saved', (worktree) => {
+      for (const { id } of store.inWorktree(worktree.id)) store.update(id, { worktree: forSession(worktree) });
+    });
+    worktrees.store.changes.on('removing', ({ id }) => {
+      const users = store
+        .inWorktree(id)
+        .filter(isRunning)
+        .map(({ number }) => `@${number}`);
+      if (users.length > 0)
+        throw new CockpitError('WORKTREE_IN_USE', `Stop the sessions in it first: ${users.join(', ')}.`);
+    });
+
+    return {
+      provides: { sessionStore: store, sessions, launcher, adoptedPanes },
+      services: [{ restore: () => launcher.recordStrays() }, sessions, retention],
+      handlers: sessionHandlers(sessions, store, launcher),
+      snapshot: ({ archived, sessionIds }) => ({
+        sessions: archived ? store.list() : store.current([...preferences.get().layout.panels, ...sessionIds]),
+      }),
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { turnContract } from '../../../shared/features/turns/feature';
+import { approvalFeature } from '../approvals/feature';
+import { conversationFeature } from '../conversations/feature';
+import { defineFeature } from '../feature';
+import { preferenceFeature } from '../preferences/feature';
+import { sessionFeature } from '../sessions/feature';
+import { Callbacks } from './callbacks';
+import { Deliveries } from './deliveries';
+import { turnHandlers } from './handlers';
+import { MIGRATIONS } from './migrations';
+import { Notices } from './notices';
+import { Reaper } from './reaper';
+import { TurnStore } from './turn-store';
+import { TurnTracker } from './turn-tracker';
+import { TurnWriter } from './turn-writer';
+import { Turns } from './turns';
+
+export const turnFeature = defineFeature({
+  name: 'turns',
+  contract: turnContract,
+  migrations: MIGRATIONS,
+  create({ db, events, clock, folder, use }) {
+    const { sessions, sessionStore } = use(sessionFeature);
+    const { resumer } = use(conversationFeature);
+    const { approvals, approvalStore } = use(approvalFeature);
+    const deliveries = new Deliveries(db, clock);
+    const store = new TurnStore(db, events, deliveries, sessionStore, clock);
+    const turns = new Turns({ store, events, clock, resumer, sessions, sessionStore, approvals, approvalStore });
+    const writer = new TurnWriter(store, sessions, sessionStore, resumer, clock);
+    const tracker = new TurnTracker(store, writer, sessionStore, approvalStore, sessions, events, clock);
+    const notices = new Notices(store, sessionStore, events);
+    const callbacks = new Callbacks(deliveries, store, events, folder.callbackSecret, clock);
+    const reaper = new Reaper(sessions, sessionStore, store, use(preferenceFeature).preferences, events, clock);
+    sessions.events.on('prompt', (sessionId, text) => store.enqueue({ sessionId, text }));
+    return {
+      provides: { turns, turnStore: store, notices, reaper },
+      services: [callbacks, writer, tracker, notices, reaper],
+      handlers: turnHandlers(turns, store, callbacks, sessionStore),
+      snapshot: () => ({ turns: store.open().map((row) => store.toTurn(row)) }),
+    };
+  },
+});

@@ -1,0 +1,24 @@
+import { workspaceContract } from '../../../shared/features/workspaces/feature';
+import { agentFeature } from '../agents/feature';
+import { draftFeature } from '../drafts/feature';
+import { defineFeature } from '../feature';
+import { worktreeFeature } from '../worktrees/feature';
+import { workspaceHandlers } from './handlers';
+import { MIGRATIONS } from './migrations';
+import { Workspaces } from './workspaces';
+
+export const workspaceFeature = defineFeature({
+  name: 'workspaces',
+  contract: workspaceContract,
+  migrations: MIGRATIONS,
+  create({ db, events, clock, environment, status, use }) {
+    const workspaces = new Workspaces(db, events, use(worktreeFeature).worktrees.store, environment, clock);
+    use(draftFeature).drafts.addOwners((id) => workspaces.list().some((workspace) => workspace.id === id));
+    return {
+      provides: { workspaces },
+      services: [workspaces],
+      handlers: workspaceHandlers(workspaces, use(agentFeature).agents, status.readOnly !== null),
+      snapshot: () => ({ workspaces: workspaces.list() }),
+    };
+  },
+});

@@ -1,0 +1,12 @@
+import type { Migration } from '../../foundation/store/migrate';
+
+export const MIGRATIONS: Migration[] = [
+  `
+  CREATE TABLE IF NOT EXISTS worktrees (
+    id TEXT PRIMARY KEY, workspaceId TEXT, path TEXT NOT NULL UNIQUE, cwd TEXT NOT NULL, branch TEXT NOT NULL,
+    source TEXT NOT NULL, commonFolder TEXT NOT NULL, baseBranch TEXT, baseCommit TEXT NOT NULL,
+    startCommit TEXT NOT NULL, state TEXT NOT NULL, problem TEXT, pullRequest TEXT, taskId TEXT,
+    createdAt INTEGER NOT NULL
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,43 @@
+import { sessionIdOf, type Caller } from '../../../../shared/contract/origin';
+import type { RunTerms } from '../../../../shared/features/background/model';
+import type { ParsedInputOf } from '../../../../shared/protocol/commands';
+import { checkMessage } from '../../../agents/check-message';
+import { adapterOf, nameOf, resolveMode, type AgentRegistry } from '../../../agents/registry';
+import type { Rules } from '../../../core/approvals/rules/rules';
+import type { SessionStore } from '../../../core/sessions/session-store';
+import { requireCommit } from '../../../foundation/git/checkout';
+import { Git } from '../../../foundation/git/git';
+import type { Environment } from '../../../platform/run';
+import { folderOf } from '../folder';
+
+export interface TermsContext {
+  environment: Environment;
+  agents: AgentRegistry;
+  sessionStore: SessionStore;
+  rules: Rules;
+}
+
+/** Checks all that can be known before a run starts. */
+export async function termsFrom(
+  context: TermsContext,
+  caller: Caller,
+  input: ParsedInputOf<'run.submit'>,
+): Promise<RunTerms> {
+  const choice = await context.agents.choose(input.agent);
+  const adapter = adapterOf(choice);
+  const cwd = await folderOf(context.sessionStore, caller, input.cwd);
+  const mode = input.mode || choice.profile?.mode || null;
+  resolveMode(adapter, mode ?? undefined);
+  if (input.worktree) await requireCommit(new Git(cwd, context.environment));
+  // What a run starts gets no more rules than it has.
+  const ruleIds = context.rules.grantedTo(sessionIdOf(caller) ?? '');
+  return {
+    agent: nameOf(choice),
+    cwd,
+    mode,
+    prompt: checkMessage(input.prompt, adapter),
+    worktree: input.worktree,
+    minutes: input.minutes ?? null,
+    ruleIds,
+  };
+}

@@ -1,0 +1,43 @@
+import type { Migration } from '../../foundation/store/migrate';
+
+export const MIGRATIONS: Migration[] = [
+  `
+  CREATE TABLE IF NOT EXISTS tasks (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, workspaceId TEXT, cwd TEXT NOT NULL,
+    kind TEXT NOT NULL, purpose TEXT NOT NULL, title TEXT NOT NULL, spec TEXT NOT NULL,
+    constraints TEXT NOT NULL DEFAULT '[]', criteria TEXT NOT NULL DEFAULT '[]',
+    parentId TEXT REFERENCES tasks (id) ON DELETE CASCADE, dependencies TEXT NOT NULL DEFAULT '[]',
+    coordinatorId TEXT, status TEXT NOT NULL DEFAULT 'open', revision INTEGER NOT NULL DEFAULT 1,
+    paused TEXT NOT NULL DEFAULT 'false', attempt TEXT, workers TEXT NOT NULL DEFAULT '[]', result TEXT, review TEXT,
+    rounds INTEGER NOT NULL DEFAULT 0, questions TEXT NOT NULL DEFAULT '[]', plan TEXT, step TEXT, goal TEXT,
+    held TEXT, stalled TEXT, merged TEXT, origin TEXT NOT NULL, createdAt INTEGER NOT NULL,
+    updatedAt INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS tasksByWorkspace ON tasks (workspaceId);
+  CREATE INDEX IF NOT EXISTS tasksByParent ON tasks (parentId);
+  CREATE INDEX IF NOT EXISTS tasksByStatus ON tasks (status, purpose);
+  CREATE TABLE IF NOT EXISTS taskEntries (
+    id TEXT PRIMARY KEY, taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, kind TEXT NOT NULL,
+    origin TEXT NOT NULL, text TEXT NOT NULL, replyTo TEXT, at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS taskEntriesByTask ON taskEntries (taskId);
+  CREATE TABLE IF NOT EXISTS awayMembers (
+    id TEXT PRIMARY KEY, taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE, base TEXT,
+    toMerge TEXT NOT NULL, taken INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE IF NOT EXISTS awayMessages (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, taskId TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    sessionId TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS awayMessagesByTask ON awayMessages (taskId);
+  CREATE TABLE IF NOT EXISTS guestTasks (
+    id TEXT PRIMARY KEY, sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE, member TEXT NOT NULL,
+    copy TEXT NOT NULL, heard INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS guestTasksBySession ON guestTasks (sessionId);
+  CREATE TABLE IF NOT EXISTS guestReports (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, guestId TEXT NOT NULL REFERENCES guestTasks (id) ON DELETE CASCADE,
+    report TEXT NOT NULL
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import { defineCommand } from '../../contract/command';
+import { defineContract } from '../../contract/feature';
+import { NoInput } from '../../contract/fields';
+import { list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import { Agent, PluginFile, Profile } from './model';
+
+const Named = z.strictObject({ name: z.string().min(1).max(100).describe('Its name') });
+
+const HookSettings = z.object({ file: z.string(), installed: z.boolean() });
+
+export const agentCommands = {
+  'agent.list': defineCommand({
+    summary: 'List the agents, plugins and profiles, and where each was found on the login shell’s PATH.',
+    input: NoInput,
+    output: z.array(Agent),
+    cli: {
+      print: list(
+        ['NAME', 'AGENT', 'PROGRAM'],
+        (agent) => [
+          agent.name,
+          agent.label,
+          agent.program ?? `${agent.needsProfile ? '' : 'Not found. '}${agent.installHint}`,
+        ],
+        '',
+      ),
+    },
+  }),
+  'agent.install-hooks': defineCommand({
+    summary: 'Add a hook to an agent’s user settings, so that every request of an adopted one is a card.',
+    writes: true,
+    input: Named,
+    output: HookSettings,
+    cli: { args: ['name'], print: ({ file }) => `The hook is in ${file}.` },
+  }),
+  'agent.remove-hooks': defineCommand({
+    summary: 'Take that hook out again.',
+    writes: true,
+    input: Named,
+    output: HookSettings,
+    cli: { args: ['name'], print: ({ file }) => `The hook is no longer in ${file}.` },
+  }),
+  'profile.add': defineCommand({
+    summary: 'Add or replace a launch profile. Running sessions keep the one they started with.',
+    writes: true,
+    input: Profile.strict(),
+    output: Profile,
+    cli: {
+      args: ['name'],
+      print: ({ name }) => `Saved. Start it with: wheelhouse session new --agent ${name} --cwd .`,
+    },
+  }),
+  'profile.list': defineCommand({
+    summary: 'List the profiles.',
+    input: NoInput,
+    output: z.array(Profile),
+    cli: {
+      print: list(
+        ['NAME', 'AGENT', 'MODE', 'NOTES'],
+        ({ name, agent, mode, notes }) => [name, agent, mode, oneLine(notes, 80)],
+        'No profiles. See: wheelhouse profile add --help',
+      ),
+    },
+  }),
+  'profile.remove': defineCommand({
+    summary: 'Remove a profile.',
+    writes: true,
+    input: Named,
+    output: Profile,
+    cli: { args: ['name'], print: ({ name }) => `Removed the profile ${name}.` },
+  }),
+  'profile.check': defineCommand({
+    summary: 'Run a profile’s health check.',
+    input: Named,
+    output: Profile,
+    cli: {
+      args: ['name'],
+      print: ({ name, check }) =>
+        check.length > 0 ? `The health check of ${name} passed.` : `${name} has no health check.`,
+    },
+  }),
+  'plugin.list': defineCommand({
+    summary: 'List the manifests in the data folder’s plugins folder, with their errors.',
+    input: NoInput,
+    output: z.array(PluginFile),
+    cli: {
+      print: list(
+        ['FILE', 'NAME', 'ERRORS'],
+        ({ file, name, errors }) => [file, name ?? '', errors.join('; ')],
+        'No manifest is in the data folder’s "plugins". For its place, see: wheelhouse status',
+      ),
+    },
+  }),
+};
+
+export const agentContract = defineContract({
+  commands: agentCommands,
+  groups: {
+    agent: 'The agents that can be started.',
+    profile: 'Named ways of launching an agent.',
+    plugin: 'Agents added by a manifest.',
+  },
+  events: [z.object({ type: z.literal('agents.changed') })],
+  errors: [
+    'AGENT_UNKNOWN',
+    'AGENT_NOT_FOUND',
+    'AGENT_NOT_READY',
+    'AGENT_FAILED',
+    'MODE_UNKNOWN',
+    'PROFILE_NOT_FOUND',
+    'HEALTH_CHECK_FAILED',
+    'SETTINGS_UNREADABLE',
+    'HOOK_UNBOUND',
+  ],
+});

@@ -1,0 +1,111 @@
+import * as z from 'zod';
+import { defineCommand } from '../../contract/command';
+import { naming, NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
+import { when } from '../../contract/print';
+import { plural } from '../../lib/text';
+import { MAX_COMMAND_LENGTH, OneApproval } from './commands';
+import { Approval } from './model';
+import { listRules } from './print';
+import { asCommandLine, describeMatch, Judgement, Rule, RuleMatch } from './rule';
+
+const MAX_MINUTES = 366 * 24 * 60;
+
+export const RuleInput = z.strictObject({
+  argv: z.array(z.string().max(10_000)).max(200).default([]).describe('The command, word by word, after "--"'),
+  cwd: z
+    .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(pathField('')).min(1).max(100))
+    .meta({ description: 'A folder that it applies in', cli: 'path' }),
+  agent: z.array(z.string().max(100)).max(100).default([]).describe('An agent that it applies to; default: all'),
+  prefix: z.boolean().optional().describe('Match any further arguments too'),
+  edit: z.string().min(1).max(500).optional().describe('Match edits to these files instead, as "src/**/*.ts"'),
+  ask: z.boolean().optional().describe('Make an exception: ask, although another rule allows it'),
+  session: SessionSelector.optional().describe('Only for this session, until it ends'),
+  minutes: z.number().positive().max(MAX_MINUTES).optional().describe('Expire after so many minutes'),
+});
+export type RuleInput = z.input<typeof RuleInput>;
+
+const Paused = z.object({ paused: z.boolean() });
+
+export const ruleCommands = {
+  'rule.add': defineCommand({
+    summary: 'Allow a command or edits from now on, without asking.',
+    writes: true,
+    input: RuleInput.extend({
+      request: OneApproval.shape.id.optional().describe('Also allow this pending request: both happen, or neither'),
+      fingerprint: z.string().min(1).max(100).optional().describe('That request’s fingerprint'),
+    }),
+    output: Rule,
+    cli: { args: ['argv'], print: (rule) => listRules([rule]) },
+  }),
+  'rule.preview': defineCommand({
+    summary: 'Show which past requests a rule would have matched, without adding it.',
+    input: RuleInput,
+    output: z.object({ examined: z.number(), matched: z.number(), latest: z.array(Approval) }),
+    cli: {
+      args: ['argv'],
+      print: ({ examined, matched, latest }) =>
+        [
+          `It matches ${matched} of the last ${plural(examined, 'request')}.`,
+          ...latest.map(({ createdAt, summary }) => `${when(createdAt)}  ${summary}`),
+        ].join('\n'),
+    },
+  }),
+  'rule.draft': defineCommand({
+    summary: 'Show the narrowest rule that would allow a request, or why none can.',
+    input: OneApproval,
+    output: z.object({ root: z.string(), agent: z.string(), match: RuleMatch }),
+    cli: {
+      args: ['id'],
+      print: ({ root, agent, match }) =>
+        asCommandLine([
+          'wheelhouse',
+          'rule',
+          'add',
+          '--cwd',
+          root,
+          '--agent',
+          agent,
+          ...(match.kind === 'edit' ? ['--edit', match.pattern] : ['--', ...match.argv]),
+        ]),
+    },
+  }),
+  'rule.list': defineCommand({
+    summary: 'List the rules.',
+    hosts: { listOf: 'rules' },
+    input: NoInput,
+    output: z.array(Rule),
+    cli: { print: listRules },
+  }),
+  'rule.remove': defineCommand({
+    summary: 'Remove a rule.',
+    writes: true,
+    input: z.strictObject({ id: naming('rule', 'The rule’s id') }),
+    output: Rule,
+    cli: { args: ['id'], print: ({ match }) => `Removed the rule: ${describeMatch(match)}` },
+  }),
+  'rule.test': defineCommand({
+    summary: 'Say whether the rules would allow a command line, and why. Nothing is run.',
+    input: z.strictObject({
+      commandLine: textField('As the agent would write it', MAX_COMMAND_LENGTH),
+      cwd: pathField('The folder that it would run in'),
+      agent: z.string().max(100).describe('The agent that would ask'),
+      session: SessionSelector.optional().describe('Count the rules of this session too'),
+    }),
+    output: Judgement,
+    cli: { args: ['commandLine'], print: ({ decision, reason }) => `${decision}: ${reason}` },
+  }),
+  'rule.pause': defineCommand({
+    summary: 'Pause all rules: every request comes to the queue.',
+    writes: true,
+    input: NoInput,
+    output: Paused,
+    cli: { print: () => 'The rules are paused. Every request comes to the queue.' },
+  }),
+  'rule.resume': defineCommand({
+    summary: 'Let the rules apply again.',
+    writes: true,
+    input: NoInput,
+    output: Paused,
+    cli: { print: () => 'The rules apply again.' },
+  }),
+};

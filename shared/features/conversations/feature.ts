@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { defineCommand } from '../../contract/command';
+import { defineContract } from '../../contract/feature';
+import { NoInput, pathField } from '../../contract/fields';
+import { list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import { CHANGES_SESSION, OneSession } from '../sessions/feature';
+import { FoundAgent, PastConversation, Session, Verification } from '../sessions/model';
+import { listSessions, showSession } from '../sessions/print';
+import { showVerification } from './print';
+
+const OneServer = z.strictObject({ socket: pathField('A tmux server’s socket; default: all of yours').optional() });
+const OneFolder = z.strictObject({ cwd: pathField('The folder') });
+const NativeId = z.string().min(1).max(200).describe('The agent’s own id of the conversation');
+
+/** Which conversation a session holds, and bringing conversations in from elsewhere or from the past. */
+export const conversationCommands = {
+  'session.verify': defineCommand({
+    summary: 'Check now which process and conversation a session holds, and show the evidence.',
+    sessionAction: true,
+    input: OneSession,
+    output: Verification,
+    cli: { args: ['session'], print: showVerification },
+  }),
+  'session.confirm': defineCommand({
+    summary: 'Say which of its candidate conversations a session holds, where the evidence cannot.',
+    writes: true,
+    input: OneSession.extend({ conversation: NativeId }),
+    output: Session,
+    cli: { args: ['session', 'conversation'], print: showSession },
+  }),
+  'session.resume': defineCommand({
+    summary: 'Start an ended session again, on its exact conversation and with its own settings.',
+    ...CHANGES_SESSION,
+    permission: 'session.restore',
+    scope: 'launchable',
+    sessionAction: true,
+  }),
+  'session.resume-all': defineCommand({
+    summary: 'Resume every session that was lost, as in a reboot.',
+    writes: true,
+    input: NoInput,
+    output: z.array(z.object({ session: Session, error: z.string().nullable() })),
+    cli: {
+      print: list(
+        ['REF', 'RESULT'],
+        ({ session, error }) => [session.ref, error ?? 'Resumed'],
+        'No lost session can be resumed.',
+      ),
+    },
+  }),
+  'session.discover': defineCommand({
+    summary: 'List the agents that run in your own tmux.',
+    input: OneServer,
+    output: z.array(FoundAgent),
+    cli: {
+      print: list(
+        ['PANE', 'PLACE', 'AGENT', 'IDENTITY', 'FOLDER', 'SOCKET'],
+        (each) => [
+          each.paneId,
+          each.place,
+          each.agent,
+          each.sessionId ? 'adopted' : each.identity.outcome,
+          oneLine(each.cwd, 200),
+          each.socket,
+        ],
+        'No agent was found in your tmux.',
+      ),
+    },
+  }),
+  'session.adopt': defineCommand({
+    summary: 'Bring an agent from your own tmux into the rail, without restarting it.',
+    writes: true,
+    input: OneServer.extend({
+      pane: z
+        .string()
+        .regex(/^%\d+$/, 'must be a pane id such as %3')
+        .describe('The pane’s id'),
+    }),
+    output: Session,
+    cli: { args: ['pane'], print: showSession },
+  }),
+  'session.release': defineCommand({
+    summary: 'Let go of an adopted session. It keeps running in your tmux.',
+    ...CHANGES_SESSION,
+    sessionAction: true,
+    cli: { ...CHANGES_SESSION.cli, cancelsQueued: () => true },
+  }),
+  'session.past': defineCommand({
+    summary: 'List the agents’ earlier conversations in a folder that are not sessions yet.',
+    input: OneFolder,
+    output: z.array(PastConversation),
+    cli: {
+      print: list(
+        ['CONVERSATION', 'AGENT', 'LAST USED', 'TITLE'],
+        ({ nativeId, agent, at, title }) => [nativeId, agent, new Date(at).toISOString().slice(0, 10), title],
+        'No earlier conversation was found there.',
+      ),
+    },
+  }),
+  'session.import': defineCommand({
+    summary: 'Make a folder’s earlier conversations into sessions that can be resumed.',
+    writes: true,
+    input: OneFolder.extend({
+      conversation: z.array(NativeId).max(1_000).optional().describe('Only this one; default: all'),
+    }),
+    output: z.array(Session),
+    cli: { print: listSessions('There was nothing to import.') },
+  }),
+};
+
+export const conversationContract = defineContract({
+  commands: conversationCommands,
+  errors: ['NOT_ADOPTED', 'NOT_A_CANDIDATE', 'PANE_NOT_FOUND', 'PANE_AMBIGUOUS', 'NOT_RESUMABLE', 'RESUME_BLOCKED'],
+});

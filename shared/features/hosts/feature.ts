@@ -1,0 +1,147 @@
+import * as z from 'zod';
+import { defineCommand } from '../../contract/command';
+import { defineContract } from '../../contract/feature';
+import { Done, NoInput } from '../../contract/fields';
+import { list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import { Host, HostName } from './model';
+import { connected } from './print';
+
+const OneHost = z.strictObject({ name: HostName });
+
+export const hostCommands = {
+  'host.add': defineCommand({
+    summary: 'Connect to Wheelhouse on another machine over SSH, now and at every start.',
+    hosts: 'here',
+    devices: 'none',
+    writes: true,
+    input: OneHost.extend({
+      program: z
+        .string()
+        .trim()
+        .min(1)
+        .max(4096)
+        .regex(/^\P{Cc}+$/u, 'must be one line')
+        .optional()
+        .describe('The path of "wheelhouse" there, if it is not on the PATH that ssh gets'),
+      interactive: z.boolean().optional().meta({ description: 'The caller answers what ssh asks', cli: 'terminal' }),
+    }),
+    output: Host,
+    cli: { args: ['name'], print: connected },
+  }),
+  'host.list': defineCommand({
+    summary: 'List the hosts.',
+    hosts: 'here',
+    input: NoInput,
+    output: z.array(Host),
+    cli: {
+      print: list(
+        ['NAME', 'STATE', 'VERSION', 'NOTE'],
+        ({ name, state, version, problem }) => [
+          name,
+          state,
+          version ?? '',
+          state === 'prompting'
+            ? `ssh asks something. Run: wheelhouse host connect ${name}`
+            : oneLine(problem?.message ?? '', 300),
+        ],
+        'No hosts yet. Add one from your SSH config with: wheelhouse host add NAME',
+      ),
+    },
+  }),
+  'host.connect': defineCommand({
+    summary: 'Try a host again now, and wait until it is connected.',
+    hosts: 'here',
+    input: OneHost.extend({
+      interactive: z.boolean().optional().meta({ description: 'The caller answers what ssh asks', cli: 'terminal' }),
+    }),
+    output: Host,
+    cli: { args: ['name'], print: connected },
+  }),
+  'host.remove': defineCommand({
+    summary: 'Forget a host. Everything there goes on running.',
+    hosts: 'here',
+    devices: 'none',
+    writes: true,
+    input: OneHost,
+    output: Host,
+    cli: { args: ['name'], print: ({ name }) => `Removed ${name}. Everything there goes on running.` },
+  }),
+  'host.suggest': defineCommand({
+    summary: 'List the names in your SSH config that are not hosts yet.',
+    hosts: 'here',
+    devices: 'none',
+    input: NoInput,
+    output: z.array(z.string()),
+    cli: { print: (names) => names.join('\n') || 'Your SSH config names no other host.' },
+  }),
+  'host.type': defineCommand({
+    summary: 'Type into the terminal in which ssh asks for a passphrase or about a host key. Nothing is stored.',
+    hosts: 'here',
+    devices: 'none',
+    input: OneHost.extend({ keys: z.string().min(1).max(1_000) }),
+    output: Done,
+    cli: null,
+  }),
+  'host.follow': defineCommand({
+    summary: 'Send each host’s state and records as `host` messages, then every change, until the connection closes.',
+    limitedDevices: { sees: (names) => names },
+    hosts: 'here',
+    input: z.strictObject({ records: z.boolean().default(true).describe('False sends only the states') }),
+    output: z.object({ names: z.array(z.string()) }),
+    cli: null,
+  }),
+};
+
+/** What a cockpit calls on its hosts. */
+export const linkCommands = {
+  'link.greet': defineCommand({
+    summary: 'Begin a link from another cockpit, and end any earlier one from it. A link sees no host of this one.',
+    hosts: 'here',
+    devices: 'none',
+    // Loose, so that a later version can still learn which side is to be updated.
+    input: z.object({ cockpit: z.string().max(100) }),
+    output: z.object({
+      link: z.int(),
+      version: z.string().max(100),
+      cockpit: z.string().max(100),
+      userHome: z.string().max(4096),
+      seq: z.number(),
+    }),
+    cli: null,
+  }),
+  'link.look-up': defineCommand({
+    summary: 'Say what came of the write with this key. Nothing is run.',
+    hosts: 'here',
+    devices: 'none',
+    input: z.strictObject({ key: z.string().max(500) }),
+    output: z.object({ outcome: z.enum(['done', 'absent', 'unknown']), result: z.unknown().optional() }),
+    cli: null,
+  }),
+};
+
+export const hostContract = defineContract({
+  commands: { ...hostCommands, ...linkCommands },
+  groups: { host: 'Other machines, reached over SSH.' },
+  errors: [
+    'HOST_NOT_FOUND',
+    'HOST_OFFLINE',
+    'HOSTS_MIXED',
+    'NOT_DELIVERED',
+    'NOT_ASKING',
+    'NO_SSH',
+    'HOST_ASKS',
+    'HOST_CANCELLED',
+    'HOST_DUPLICATE',
+    'HOST_FAILED',
+    'HOST_KEY_CHANGED',
+    'HOST_KEY_UNKNOWN',
+    'HOST_LOGIN_REFUSED',
+    'HOST_NOT_INSTALLED',
+    'HOST_PROTOCOL',
+    'HOST_REPLACED',
+    'HOST_UNKNOWN',
+    'HOST_UNREACHABLE',
+    'HOST_VERSION',
+  ],
+});

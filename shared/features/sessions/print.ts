@@ -1,0 +1,35 @@
+import { fields, list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import type { Session } from './model';
+import { stateOf } from './state';
+
+const stateText = (session: Session): string =>
+  stateOf(session).word + (session.archivedAt === null ? '' : ', archived') + (session.stale ? ' (stale)' : '');
+
+export const showSession = (session: Session): string =>
+  fields({
+    Session: `${session.ref}  ${oneLine(session.title, 200)}`,
+    Id: session.id,
+    Agent: session.agent,
+    Role: session.role,
+    Folder: session.cwd,
+    Branch: session.worktree?.branch,
+    Worktree: session.worktree?.problem,
+    State: stateText(session),
+    Reason: session.reason,
+    Mode: session.mode,
+    Conversation: session.identity.nativeId && `${session.identity.nativeId} (${session.identity.outcome})`,
+  });
+
+export const listSessions = (whenEmpty: string): ((sessions: Session[]) => string) =>
+  list(
+    ['REF', 'STATE', 'AGENT', 'TITLE', 'FOLDER'],
+    (session) => [
+      session.ref,
+      stateText(session),
+      session.agent,
+      oneLine(session.title, 40),
+      oneLine(session.cwd, 200),
+    ],
+    whenEmpty,
+  );

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { defineCommand, type Declared } from '../../contract/command';
+import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
+import { naming, textField } from '../../contract/fields';
+import { TurnId } from '../../contract/ids';
+import { MAX_MESSAGE_BYTES } from '../../contract/limits';
+import { list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import { MAX_REASON_LENGTH } from '../approvals/commands';
+import { OneSession, SessionRemoved } from '../sessions/feature';
+import { Turn } from './model';
+import { showTurn } from './print';
+
+const OneTurn = z.strictObject({ turn: naming('turn', 'The turn’s id') });
+const Timeout = z
+  .number()
+  .positive()
+  .max(2_000_000)
+  .optional()
+  .describe('Give up waiting after this many seconds, with exit code 2');
+
+const changeTurn = (summary: string): Declared<typeof OneTurn, typeof Turn> =>
+  defineCommand({ summary, writes: true, input: OneTurn, output: Turn, cli: { args: ['turn'], print: showTurn } });
+
+export const turnCommands = {
+  send: defineCommand({
+    summary: 'Send a message as a turn. It waits until the agent is verified and free, and is written once.',
+    writes: true,
+    input: OneSession.extend({
+      // Its own limit is in bytes, and is checked once its line ends are plain.
+      text: textField('The message', MAX_MESSAGE_BYTES),
+      callback: z
+        .url({ protocol: /^https?$/ })
+        .max(2_000)
+        .optional()
+        .describe('A URL for signed attention and completion events'),
+    }),
+    output: Turn.extend({ turnId: TurnId }),
+    cli: { args: ['session', 'text'], print: showTurn, startsTurn: true },
+  }),
+  'turn.list': defineCommand({
+    summary: 'List a session’s turns, oldest first.',
+    input: OneSession,
+    output: z.array(Turn),
+    cli: {
+      args: ['session'],
+      print: list(
+        ['ID', 'STATE', 'ORIGIN', 'TEXT'],
+        ({ id, state, origin, text }) => [id, state, origin, oneLine(text, 60)],
+        'It has had no turn.',
+      ),
+    },
+  }),
+  'turn.show': defineCommand({
+    summary: 'Show a turn.',
+    input: OneTurn,
+    output: Turn,
+    cli: { args: ['turn'], print: showTurn },
+  }),
+  'turn.wait': defineCommand({
+    summary: 'Wait until a turn is over, asks a question, or becomes stalled or uncertain.',
+    input: OneTurn.extend({ timeout: Timeout }),
+    output: Turn,
+    cli: { args: ['turn'], print: showTurn },
+  }),
+  'turn.respond': defineCommand({
+    summary: 'Answer the question that a turn is waiting on.',
+    writes: true,
+    input: OneTurn.extend({ text: textField('The answer', MAX_REASON_LENGTH) }),
+    output: Turn,
+    cli: { args: ['turn', 'text'], print: showTurn },
+  }),
+  'turn.cancel': changeTurn('Take a turn out of the queue, or interrupt the agent’s work on it.'),
+  'turn.renew': changeTurn('Give a quiet turn another 60 minutes. The limit of 12 hours stays.'),
+  'turn.close': changeTurn('Stop following a turn. The agent is left as it is.'),
+  'turn.retry-callback': changeTurn('Send a turn’s undelivered callback events again now.'),
+};
+
+const TurnSaved = z.object({ type: z.literal('turn.saved'), turn: Turn });
+
+export const turnContract = defineContract({
+  commands: turnCommands,
+  groups: { turn: 'Messages to agents, and what came of them.' },
+  events: [TurnSaved],
+  errors: ['TEXT_REFUSED', 'TURN_NOT_FOUND', 'TURN_STATE', 'NOTHING_TO_RETRY', 'NOT_SUBMITTED', 'NOT_INTERRUPTED'],
+  collections: {
+    /** Those that are not over, and each session's latest to end since the snapshot. */
+    turns: defineCollection(Turn, (on) => [
+      on(TurnSaved, (all, { turn }) => {
+        const isSuperseded = ({ sessionId, endedAt }: Turn): boolean =>
+          sessionId === turn.sessionId && endedAt !== null;
+        return withItem(
+          turn.endedAt === null ? all : without(all, (each) => each.id !== turn.id && isSuperseded(each)),
+          turn,
+        );
+      }),
+      on(SessionRemoved, (all, { id }) => without(all, ({ sessionId }) => sessionId === id)),
+    ]),
+  },
+});
