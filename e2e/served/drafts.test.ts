@@ -78,3 +78,26 @@ test('a draft for a host’s session is kept here, and goes when the host delete
   await build.sandbox.cli('session', 'delete', ownId(session));
   await expect.poll(() => cockpit.call('draft.list', {})).toEqual([]);
 });
+
+test('what was typed on a card moves to the message box unless it was the answer, and a discarded draft leaves no trace', async () => {
+  const { call, sandbox, start, pending } = await testCockpit();
+  const write = (owner: string, reason: string) =>
+    call('draft.set', { ...draftFor(owner, { reason, command: null, replies: [] }), name: 'answer' });
+  const session = await start('practice', 'touch one');
+  const [{ id, fingerprint }] = await pending();
+  await write(id, 'Not now');
+  await call('approval.deny', { id, fingerprint, reason: 'Not now' });
+  expect(await call('draft.list', {})).toEqual([]);
+
+  await call('send', { session, text: 'touch two' });
+  await call('draft.set', draftFor(session, 'Also'));
+  await write((await pending())[0].id, 'A considered reason');
+  await call('session.stop', { session });
+  expect(await call('draft.list', {})).toMatchObject([{ owner: session, value: 'Also\n\nA considered reason' }]);
+  expect((await sandbox.run(['draft', 'list'])).stdout).toContain('Also\n\nA considered reason');
+
+  await call('draft.set', draftFor(session, null));
+  await expect
+    .poll(() => spawnSync('grep', ['-rqF', '-D', 'skip', 'A considered reason', sandbox.data]).status)
+    .toBe(1);
+});

@@ -1,5 +1,5 @@
 // How a profile's arguments and ours go together, and what a resume starts.
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
@@ -58,6 +58,9 @@ test.each([
 test('a Codex profile’s own permissions and folders hold when no mode is asked for, also after a resume', async () => {
   const cockpit = await testCockpit();
   const outside = cockpit.sandbox.folder('outside');
+  const own = cockpit.sandbox.folder('own-root');
+  const roots = `\n[sandbox_workspace_write]\nwritable_roots = [${JSON.stringify(own)}]\n`;
+  appendFileSync(join(cockpit.sandbox.home, '.codex/config.toml'), roots);
   // The sandbox's folders are all under /tmp, which is writable unless it is left out.
   const narrow = '-csandbox_workspace_write.exclude_slash_tmp=true';
   await addProfile(cockpit, 'codex', '-s', 'workspace-write', '-a', 'never', narrow, '--add-dir', outside);
@@ -68,6 +71,7 @@ test('a Codex profile’s own permissions and folders hold when no mode is asked
   expect(await cockpit.converse(session, 'hello again')).toMatchObject({ state: 'completed' });
   expect(await cockpit.show(session)).toMatchObject({ mode: 'never' });
   expect(cockpit.sandbox.model.lastHeard()).toContain(outside);
+  expect(cockpit.sandbox.model.lastHeard()).toContain(own);
 });
 
 test('a Codex profile’s --profile file holds beside our tools and mode, also after a resume', async () => {
@@ -145,4 +149,20 @@ test('in a resumed Codex, a thread that is begun and used while the app is close
   await expect.poll(screen).toMatch(/Would you like to make the following edits|Done\./);
   await cockpit.reopen();
   expect(await cockpit.pending()).toMatchObject([{ summary: 'Create made' }]);
+});
+
+test('a profile’s mode is named wherever its arguments set it, and is the one that holds', async () => {
+  const cockpit = await testCockpit();
+  writeFileSync(join(cockpit.sandbox.home, '.codex/bold.config.toml'), 'approval_policy = "never"\n');
+  for (const [agent, arg, ownMode] of [
+    ['claude', '--settings={"permissions":{"defaultMode":"acceptEdits"}}', 'acceptEdits'],
+    ['codex', '--profile=bold', 'never'],
+    ['gemini', '--yolo', 'yolo'],
+  ]) {
+    await addProfile(cockpit, agent, arg);
+    expect(await cockpit.call('agent.list', {})).toContainEqual(expect.objectContaining({ name: 'mine', ownMode }));
+    const session = await cockpit.start('mine', undefined, { mode: undefined });
+    await cockpit.converse(session, 'hello');
+    expect(await cockpit.show(session)).toMatchObject({ mode: ownMode });
+  }
 });

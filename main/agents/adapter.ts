@@ -91,7 +91,7 @@ export interface AgentAdapter {
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
   /** The mode that a profile's arguments choose. It holds when no other is asked for. */
-  modeInArguments?(args: string[]): string | null;
+  modeInArguments?(args: string[], configHome: string): Promise<string | null> | string | null;
   watch(session: WatchedSession): AgentWatcher;
   /** The option that trusts the folder, in its dialog at start-up. Its first group is the mark of the selected one. */
   trustOption?: RegExp;

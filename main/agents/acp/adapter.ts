@@ -15,7 +15,7 @@ import { AcpWatcher } from './watcher';
 type OwnFields = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
 
 /** What sets one ACP agent apart. */
-export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSettings' | 'markers'> {
+export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSettings' | 'markers' | 'modeInArguments'> {
   /** Null when a profile has to name it. */
   program: string | null;
   args: string[];

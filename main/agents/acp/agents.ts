@@ -1,4 +1,5 @@
 import { ASK_MODE } from '../../../shared/features/agents/model';
+import { takeFlags } from '../flags';
 import { acpAdapter } from './adapter';
 import { openCodePermissions } from './opencode-permissions';
 
@@ -12,6 +13,10 @@ export const gemini = acpAdapter({
   askMode: 'default',
   markers: /^GEMINI_CLI(_NO_RELAUNCH)?$/,
   projectSettings: ['.gemini', 'GEMINI.md'],
+  modeInArguments(args) {
+    const chosen = takeFlags(args, { '-y': 'switch', '--yolo': 'switch', '--approval-mode': 'value' }).taken.at(-1);
+    return chosen ? (chosen.value ?? 'yolo').replace('auto_edit', 'autoEdit') : null;
+  },
   program: 'gemini',
   args: ['--acp'],
   loginHint: 'Run "gemini" in a shell and log in',

@@ -94,13 +94,15 @@ export class ClaudeInput implements TurnChannel {
         await this.#untilCtrlCIsSafe();
         if (!(await isOver())) await send({ keys: CTRL_C });
       };
-      const hasDialog = (await this.records.sessionFile())?.status === 'waiting';
-      if (hasDialog && hadDraft) throw notInterrupted('the key that closes its dialog would clear your unsent text');
-      if (hasDialog && inputBox(await this.#screen()) === null) {
-        // A dialog asks for a second press. If it was a subagent's, the turn then still goes on.
+      const isWaiting = async (): Promise<boolean> => (await this.records.sessionFile())?.status === 'waiting';
+      const showsDialog = async (): Promise<boolean> => (await isWaiting()) && inputBox(await this.#screen()) === null;
+      if (hadDraft && (await isWaiting()))
+        throw notInterrupted('the key that closes its dialog would clear your unsent text');
+      if (await showsDialog()) {
+        // A dialog asks for a second press, which at an idle prompt would quit. After a subagent's, the turn goes on.
         await send({ keys: CTRL_C });
-        await send({ keys: CTRL_C });
-        await comesTrue(async () => (await this.records.sessionFile())?.status !== 'waiting', INTERRUPT_MS);
+        if (await showsDialog()) await send({ keys: CTRL_C });
+        await comesTrue(async () => !(await isWaiting()), INTERRUPT_MS);
         await comesTrue(isOver, SETTLE_MS);
       }
       await press();

@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
+import { parseJson, readJsonFile } from '../../foundation/files/files';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, type Flags } from '../flags';
 import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
@@ -20,9 +23,15 @@ const CONVERSATION_FLAGS: Flags = {
 /** Hooks and older versions call the manual mode "default". */
 export const modeNamed = (name: string | undefined): string | undefined => (name === 'default' ? 'manual' : name);
 
-export function modeInArguments(args: string[]): string | null {
+const Settings = z.object({ permissions: z.object({ defaultMode: z.string() }) });
+
+export async function modeInArguments(args: string[]): Promise<string | null> {
   const { taken } = takeFlags(args, MODE_FLAGS);
-  return taken.some(({ name }) => name === BYPASS) ? 'bypassPermissions' : (modeNamed(taken.at(-1)?.value) ?? null);
+  if (taken.some(({ name }) => name === BYPASS)) return 'bypassPermissions';
+  const given = takeFlags(args, { '--settings': 'value' }).taken.at(-1)?.value ?? '';
+  // A relative path means another file in each folder.
+  const settings = isAbsolute(given) ? await readJsonFile(given, Settings) : parseJson(given, Settings);
+  return modeNamed(taken.at(-1)?.value ?? settings?.permissions.defaultMode) ?? null;
 }
 
 /** A chosen mode replaces the profile's, since the flag that bypasses permissions would outrank it. */

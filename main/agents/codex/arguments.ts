@@ -1,6 +1,9 @@
 import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import type { LaunchRequest } from '../adapter';
 import { takeFlags, type Flag, type Flags } from '../flags';
 import { modeName, modeSettings } from './modes';
+import { readLayers } from './settings';
 
 const AUTO_REVIEW = '--approve-for-me';
 /** Flags that are short for settings, which are all that a server takes. */
@@ -33,20 +36,30 @@ function settingsFor({ name, value = '' }: Flag): string[] {
 export const isPermission = (setting: string): boolean => PERMISSION_KEY.test(keyOf(setting));
 export const asFlags = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
-export function modeInArguments(args: string[]): string | null {
-  const settings = takeFlags(args, SETTING_FLAGS).taken.flatMap(settingsFor);
-  const valueOf = (key: string): string | undefined =>
-    settings.findLast((each) => keyOf(each) === key)?.replace(/^[^=]*=|["'\s]/g, '');
-  const sandbox = valueOf('sandbox_mode') ?? (args.includes(AUTO_REVIEW) ? 'workspace-write' : undefined);
-  return modeName(valueOf('approval_policy'), sandbox) ?? null;
+export const settingsIn = (args: string[]): string[] => takeFlags(args, SETTING_FLAGS).taken.flatMap(settingsFor);
+
+const Permissions = z.object({ approval_policy: z.unknown().optional(), sandbox_mode: z.string().optional() });
+const Roots = z.object({ sandbox_workspace_write: z.object({ writable_roots: z.array(z.string()) }) });
+
+export async function modeInArguments(args: string[], configHome: string): Promise<string | null> {
+  const layers = await readLayers([profileFile(args, configHome)], settingsIn(args), Permissions);
+  const { approval_policy, sandbox_mode } = layers.reduce((all, layer) => ({ ...all, ...layer }), {});
+  return (
+    modeName(approval_policy, sandbox_mode ?? (args.includes(AUTO_REVIEW) ? 'workspace-write' : undefined)) ?? null
+  );
+}
+
+/** `--add-dir` adds to the user's own folders, where the setting that stands for it would replace them. */
+async function withOwnRoots(added: string[], args: string[], configHome: string): Promise<string[]> {
+  const layers = await readLayers(settingsFiles(args, configHome), settingsIn(args), Roots);
+  return [...(layers.at(-1)?.sandbox_workspace_write.writable_roots ?? []), ...added];
 }
 
 /** A profile's arguments as `key=value` settings and the rest. A chosen mode replaces what they say about the same. */
-export function splitArguments(
+export async function splitArguments(
   args: string[],
-  mode: string | null,
-  cwd: string,
-): { settings: string[]; rest: string[] } {
+  { mode, cwd, configHome }: LaunchRequest,
+): Promise<{ settings: string[]; rest: string[] }> {
   const given = takeFlags(args, SETTING_FLAGS);
   const folders = takeFlags(given.rest, { '--add-dir': 'value' });
   const roots = folders.taken.map(({ value = '' }) => resolve(cwd, value));
@@ -54,7 +67,7 @@ export function splitArguments(
   return {
     settings: [
       ...given.taken.flatMap(settingsFor).filter((setting) => !clashesWith(chosen.map(keyOf), keyOf(setting))),
-      ...(roots.length > 0 ? [`${WRITABLE_ROOTS}=${JSON.stringify(roots)}`] : []),
+      ...(roots.length > 0 ? [`${WRITABLE_ROOTS}=${JSON.stringify(await withOwnRoots(roots, args, configHome))}`] : []),
       ...chosen,
     ],
     rest: mode === null ? folders.rest : takeFlags(folders.rest, { [AUTO_REVIEW]: 'switch' }).rest,
@@ -79,3 +92,8 @@ export function profileFile(args: string[], configHome: string): string | undefi
   const name = takeFlags(args, { '-p': 'value', '--profile': 'value' }).taken.at(-1)?.value;
   return name && join(configHome, `${name}.config.toml`);
 }
+
+export const settingsFiles = (args: string[], configHome: string): (string | undefined)[] => [
+  join(configHome, 'config.toml'),
+  profileFile(args, configHome),
+];

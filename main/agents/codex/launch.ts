@@ -52,9 +52,10 @@ function withServers(servers: { socket: string; argv: string[] }[], logFile: str
  * A private app-server lives in the pane with its terminal program, so it outlives the app and ends with the session.
  * Only the server is given the permissions, because a terminal program that has any refuses to resume a thread.
  */
-export function plan({ command, cwd, mode, resume, configHome, folder }: LaunchRequest): LaunchPlan {
+export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
+  const { command, cwd, resume, configHome, folder } = request;
   const [program = '', ...extra] = command;
-  const given = splitArguments(extra, mode, cwd);
+  const given = await splitArguments(extra, request);
   const settings = [...given.settings, ...toolSettings(folder)];
   const thread = resume ? ['resume', resume] : [];
   const { rest: args } = takeFlags(given.rest, { '--no-daemon': 'switch', ...(resume && { '--worktree': 'switch' }) });

@@ -52,9 +52,9 @@ export function resolveMode(adapter: AgentAdapter, requested: string | undefined
 }
 
 /** The mode that holds when none is asked for; null when the agent's own settings decide. */
-function ownModeOf(adapter: AgentAdapter, profile: Profile | null): string | null {
+async function ownModeOf(adapter: AgentAdapter, profile: Profile | null, configHome: string): Promise<string | null> {
   const stored = profile?.mode === ASK_MODE ? adapter.askMode : profile?.mode;
-  return stored || (adapter.modeInArguments?.(profile?.args ?? []) ?? null);
+  return stored || ((await adapter.modeInArguments?.(profile?.args ?? [], configHome)) ?? null);
 }
 
 export function configHomeIn({ configHome }: AgentAdapter, environment: Environment): string {
@@ -142,7 +142,7 @@ export class AgentRegistry {
         installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
         modes: adapter.modes,
         canAsk: adapter.askMode !== null,
-        ownMode: ownModeOf(adapter, profile),
+        ownMode: await ownModeOf(adapter, profile, configHome),
         program: await this.locate(choice),
       };
     };

@@ -17,7 +17,7 @@ export function checkAnswer(request: Approval, fingerprint: string, answer: Answ
   if (request.fingerprint !== fingerprint) {
     throw new CockpitError(
       'FINGERPRINT_MISMATCH',
-      `That fingerprint is not this request’s. Read it again with: wheelhouse approval show ${request.id}`,
+      `That fingerprint is not this request’s${request.kind === 'edit' ? ', or a file has changed since' : ''}. Read it again with: wheelhouse approval show ${request.id}`,
     );
   }
   const refusal = unsupported(request, answer);

@@ -1,16 +1,25 @@
+import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { Draft } from '../../../shared/features/drafts/model';
+import type { Approval } from '../../../shared/features/approvals/model';
+import { CardDraft, Draft, messageDraft, type DraftPlace } from '../../../shared/features/drafts/model';
+import { paragraphs } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import type { Peer } from '../../foundation/api/handlers';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 import { Table } from '../../foundation/store/table';
 
 const MAX_DRAFTS = 1_000;
+const EMPTY_LOG = 'PRAGMA wal_checkpoint(TRUNCATE)';
+// Not at once, since sending a message discards its draft.
+const ERASE_AFTER_MS = 1_000;
 
 const Row = Draft.extend({ id: z.string(), author: z.string() });
 type Row = z.infer<typeof Row>;
+
+const rowId = (author: string, { owner, name }: DraftPlace): string => JSON.stringify([author, owner, name]);
 
 /**
  * Unsent text. It is in this table alone, never in an event, a receipt or a log. Its `author` is a paired device's id,
@@ -21,7 +30,14 @@ export class Drafts {
   readonly #owners: ((id: string) => boolean)[] = [];
   readonly #followers = new Map<Peer, string>();
 
-  constructor(private readonly db: Database) {
+  /** The write-ahead log would keep discarded text until it is next written over. */
+  readonly #erase: ClockTimer;
+
+  constructor(
+    private readonly db: Database,
+    clock: Clock,
+  ) {
+    this.#erase = clock.timer('erase a draft', () => db.exec(EMPTY_LOG));
     this.#rows = new Table(db, 'drafts', Row, ['value']);
   }
 
@@ -45,10 +61,11 @@ export class Drafts {
 
   /** The author's other windows hear of it. */
   set(author: string, draft: Draft, from?: Peer): void {
-    const id = JSON.stringify([author, draft.owner, draft.name]);
+    const id = rowId(author, draft);
     if (draft.value === null) this.#rows.delete(id);
     else if (this.#hasRoom(author, id)) this.#rows.replace({ ...draft, id, author });
     else throw new CockpitError('TOO_LARGE', `Only ${MAX_DRAFTS} drafts are kept. Send or discard some.`);
+    if (draft.value === null) this.#erase.start(ERASE_AFTER_MS);
     for (const [peer, follows] of this.#followers)
       if (follows === author && peer !== from) peer.send({ type: 'draft', draft });
   }
@@ -57,6 +74,14 @@ export class Drafts {
   useUp(author: string, key: string): void {
     for (const { owner, name, revision } of this.#rows.select('WHERE author = ? AND revision = ?', author, key))
       this.set(author, { owner, name, revision, value: null });
+  }
+
+  /** Deletes the drafts of a record that this event has ended. A request ends when it is no longer pending. */
+  onEvent(event: CockpitEvent, exists: (id: string) => boolean): void {
+    const request = event.type === 'approval.saved' && event.approval.state !== 'pending' ? event.approval : null;
+    if (request) this.#keepUnsent(request);
+    const id = 'id' in event ? event.id : request?.id;
+    if (id !== undefined) this.prune(({ owner }) => owner === id && !exists(id));
   }
 
   /** Deletes the drafts whose owner, or whose author, is gone. */
@@ -68,8 +93,26 @@ export class Drafts {
     const gone = all.filter(isGone);
     if (gone.length === 0) return;
     this.db.transaction(() => gone.forEach(({ id }) => this.#rows.delete(id)))();
-    // The journal would keep their text until it is next written over.
-    this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    this.db.exec(EMPTY_LOG);
+  }
+
+  /** What was typed on a card, and was not its answer, moves to the session's message box. */
+  #keepUnsent(request: Approval): void {
+    const { id, sessionId, detail, device, reason, unsentReason, editedCommand, answers } = request;
+    const sentBy = (reason ?? unsentReason ?? editedCommand ?? answers) === null ? null : (device?.id ?? '');
+    for (const { author, value } of this.#rows.select('WHERE owner = ? AND author IS NOT ?', id, sentBy)) {
+      const card = CardDraft.safeParse(value).data;
+      const edited = detail.kind === 'command' && card?.command !== detail.command && card?.command;
+      const typed = paragraphs(card?.reason, edited, ...(card?.replies.map(({ text }) => text) ?? []));
+      if (typed.trim() === '') continue;
+      const place = messageDraft(sessionId);
+      const before = this.#rows.get(rowId(author, place))?.value;
+      this.set(author, {
+        ...place,
+        value: paragraphs(typeof before === 'string' && before, typed),
+        revision: randomUUID(),
+      });
+    }
   }
 
   #hasRoom(author: string, id: string): boolean {
@@ -79,10 +122,4 @@ export class Drafts {
     );
     return (others.pluck().get(author, id) ?? 0) < MAX_DRAFTS;
   }
-}
-
-/** The id of the record that an event may have ended. A request ends when it is answered. */
-export function endedBy(event: CockpitEvent): string | undefined {
-  if (event.type === 'approval.saved') return event.approval.state === 'pending' ? undefined : event.approval.id;
-  return 'id' in event ? event.id : undefined;
 }

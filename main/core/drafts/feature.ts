@@ -2,7 +2,7 @@ import { deviceOf, type Caller } from '../../../shared/contract/origin';
 import { draftContract } from '../../../shared/features/drafts/feature';
 import { inBackground } from '../../foundation/log/log';
 import { defineFeature } from '../feature';
-import { Drafts, endedBy } from './drafts';
+import { Drafts } from './drafts';
 import { MIGRATIONS } from './migrations';
 
 /** A device has drafts of its own, since the computer's may hold what it is not allowed to see. */
@@ -12,20 +12,15 @@ export const draftFeature = defineFeature({
   name: 'drafts',
   contract: draftContract,
   migrations: MIGRATIONS,
-  create({ db, events }) {
-    const drafts = new Drafts(db);
+  create({ db, events, clock }) {
+    const drafts = new Drafts(db, clock);
 
-    function start(): void {
-      drafts.prune(({ owner }) => !drafts.canOwn(owner));
-      events.subscribe(({ event }) => {
-        const id = endedBy(event);
-        if (id !== undefined) drafts.prune(({ owner }) => owner === id && !drafts.canOwn(id));
-      });
-    }
+    // From now on, since restoring withdraws the requests of sessions that ended while the app was closed.
+    events.subscribe(({ event }) => drafts.onEvent(event, (id) => drafts.canOwn(id)));
 
     return {
       provides: { drafts },
-      services: [{ start }],
+      services: [{ start: () => drafts.prune(({ owner }) => !drafts.canOwn(owner)) }],
       handlers: {
         'draft.list': (_input, { caller }) => drafts.list(authorOf(caller)),
         'draft.follow': (_input, { caller, peer }) => {

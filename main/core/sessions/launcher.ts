@@ -250,7 +250,7 @@ export class Launcher {
       fields: {
         launch,
         tokenHash: sha256(token),
-        mode: request.mode ?? adapter.modeInArguments?.(profile?.args ?? []) ?? null,
+        mode: request.mode ?? (await adapter.modeInArguments?.(profile?.args ?? [], configHome)) ?? null,
       },
       open(id) {
         const own = {

@@ -1,6 +1,5 @@
 import { hostOf } from '../../../shared/contract/ids';
 import { hostContract } from '../../../shared/features/hosts/feature';
-import { endedBy } from '../../core/drafts/drafts';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
 import { hostHandlers } from './handlers';
@@ -30,10 +29,7 @@ export const hostFeature = defineFeature({
 
     // A replica lacks some of its host's records, such as closed tasks, so it cannot refuse a draft.
     drafts.addOwners((id) => hosts.has(hostOf(id) ?? ''));
-    hosts.on('event', (link, event) => {
-      const id = endedBy(event);
-      if (id !== undefined) drafts.prune(({ owner }) => owner === id && !mayOwnDraft(link, id));
-    });
+    hosts.on('event', (link, event) => drafts.onEvent(event, (id) => mayOwnDraft(link, id)));
     hosts.on('removed', ({ name }) => drafts.prune(({ owner }) => hostOf(owner) === name));
     // The events of what was deleted meanwhile are no longer to be had.
     hosts.on('replaced', (link) =>

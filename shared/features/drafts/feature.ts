@@ -2,9 +2,14 @@ import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineContract } from '../../contract/feature';
 import { NoInput } from '../../contract/fields';
-import { list } from '../../contract/print';
-import { oneLine } from '../../lib/text';
+import { paragraphs } from '../../lib/text';
 import { Draft } from './model';
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(value && typeof value === 'object' ? value : {}).flatMap(textsIn);
+
+const showDraft = ({ owner, name, value }: Draft): string =>
+  [`── ${name}${owner && ` (${owner})`}`, ...textsIn(value).filter(Boolean)].join('\n');
 
 // A draft for a host's record is kept here too, so that it does not depend on the link.
 export const draftCommands = {
@@ -14,15 +19,7 @@ export const draftCommands = {
     input: NoInput,
     output: z.array(Draft),
     cli: {
-      print: list(
-        ['OWNER', 'NAME', 'DRAFT'],
-        ({ owner, name, value }) => [
-          owner,
-          name,
-          oneLine(typeof value === 'string' ? value : JSON.stringify(value), 80),
-        ],
-        'There are no drafts.',
-      ),
+      print: (drafts) => paragraphs(...drafts.map(showDraft)) || 'There are no drafts.',
     },
   }),
   'draft.follow': defineCommand({

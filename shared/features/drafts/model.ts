@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { SessionId } from '../../contract/ids';
 
 const MAX_DRAFT_LENGTH = 2_000_000;
 
@@ -20,3 +21,14 @@ export const Draft = z.object({
 export type Draft = z.infer<typeof Draft>;
 
 export type DraftPlace = Pick<Draft, 'owner' | 'name'>;
+
+export const messageDraft = (sessionId: SessionId): DraftPlace => ({ owner: sessionId, name: 'message' });
+
+/** What the operator has written on a request's card. Null stands for a field that is not open. */
+export const CardDraft = z.object({
+  reason: z.string().nullable(),
+  command: z.string().nullable(),
+  /** For each question: the options that are ticked, and the operator's own words. */
+  replies: z.array(z.object({ chosen: z.array(z.string()), text: z.string() })),
+});
+export type CardDraft = z.infer<typeof CardDraft>;
