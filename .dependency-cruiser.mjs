@@ -29,7 +29,7 @@ export default {
   forbidden: [
     ...layering,
     forbid('no-cycle', {}, { circular: true }),
-    { ...forbid('no-cycle-between-folders', { path: '^\\w+/[^/]+(/[^/]+)?$' }, { circular: true }), scope: 'folder' },
+    { ...forbid('no-cycle-between-folders', {}, { circular: true }), scope: 'folder' },
     forbid('shared-stands-alone', { path: '^shared/' }, { path: '^(main|renderer|preload)/' }),
     forbid(
       'main-and-page-stay-apart',

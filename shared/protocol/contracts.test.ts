@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { fieldsOf } from '../contract/fields';
+import { CONTRACTS } from '../features';
+import { commands } from './commands';
+import { gather } from './contracts';
+import { COMMON_ERRORS } from './errors';
+
+test('two features cannot declare one name', () => {
+  expect(() => gather([{ send: 1 }, undefined, { send: 2 }])).toThrow('Two features declare send');
+});
+
+test('every error code is declared once, and is in the docs', () => {
+  const codes = [...COMMON_ERRORS, ...CONTRACTS.flatMap((contract) => contract.errors ?? [])];
+  const docs = readdirSync('docs', { recursive: true })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => readFileSync(`docs/${name}`, 'utf8'))
+    .join();
+  expect(codes.filter((code, index) => codes.indexOf(code) !== index)).toEqual([]);
+  expect(codes.filter((code) => !new RegExp(`\\b${code}\\b`).test(docs))).toEqual([]);
+});
+
+test('an input that looks like an id is declared as one, or it would escape routing and scope', () => {
+  const looksLikeId =
+    /^(id|parent|coordinator|dependencies|(session|turn|task|workspace|job|run|schedule|operation)(Ids?)?)$/;
+  // Calls between cockpits carry the other side's own ids, and are never routed.
+  const undeclared = Object.entries(commands)
+    .filter(([name]) => !/^(relay|hook)\./.test(name))
+    .flatMap(([name, { input }]) =>
+      fieldsOf(input).flatMap(([field, { names }]) => (looksLikeId.test(field) && !names ? `${name} ${field}` : [])),
+    );
+  expect(undeclared).toEqual([]);
+});
