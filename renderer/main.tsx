@@ -1,16 +1,51 @@
-import { createRoot } from 'react-dom/client';
-import * as z from 'zod';
-import { App } from './App';
-import { connect } from './cockpit/connection';
-import { TERMINAL_FONT } from './terminal/appearance';
+import { startWindow } from './app/shell/start';
+import { agents } from './features/agents/feature';
+import { approvals } from './features/approvals/feature';
+import { background } from './features/background/feature';
+import { changes } from './features/changes/feature';
+import { conversations } from './features/conversations/feature';
+import { devices } from './features/devices/feature';
+import { guide } from './features/guide/feature';
+import { hosts } from './features/hosts/feature';
+import { integrations } from './features/integrations/feature';
+import { overview } from './features/overview/feature';
+import { preferences } from './features/preferences/feature';
+import { rules } from './features/rules/feature';
+import { search } from './features/search/feature';
+import { sessions } from './features/sessions/feature';
+import { tasks } from './features/tasks/feature';
+import { terminals } from './features/terminals/feature';
+import { transcripts } from './features/transcripts/feature';
+import { turns } from './features/turns/feature';
+import { usage } from './features/usage/feature';
+import { workspaces } from './features/workspaces/feature';
+import { worktrees } from './features/worktrees/feature';
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import './ui/tokens.css';
 import './ui/controls.css';
 
-// Otherwise zod tries `eval` once, which the content policy reports.
-z.config({ jitless: true });
-connect();
-// A terminal measures its cells once, so its font has to be there first.
-await document.fonts.load(`13px ${TERMINAL_FONT}`);
-createRoot(document.querySelector('#root')!).render(<App />);
+// Menus, toolbars and tabs list the features' items in this order.
+await startWindow([
+  conversations,
+  turns,
+  hosts,
+  workspaces,
+  sessions,
+  tasks,
+  background,
+  overview,
+  preferences,
+  transcripts,
+  terminals,
+  changes,
+  worktrees,
+  agents,
+  integrations,
+  devices,
+  guide,
+  rules,
+  approvals,
+  search,
+  usage,
+]);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished } from 'vitest';
-import { Feed } from '../../renderer/terminal/feed';
+import { Feed } from '../../renderer/features/terminals/feed';
 import { registerWidthRules } from '../../shared/features/terminals/cell-widths';
 import type { CockpitEvent } from '../../shared/protocol/events';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';

@@ -132,7 +132,7 @@ test('a task’s text and comments show as they were typed, and an agent’s Mar
   await expect.poll(() => speakingFor(sandbox, id)('task', 'comment', 'T1', report)).toMatchObject({ ref: 'T1' });
   await app.page.getByRole('tab', { name: 'Tasks' }).click();
   await app.page.getByRole('main').getByRole('button', { name: /Tidy/ }).click();
-  const body = app.page.locator('.task-body');
+  const body = app.page.locator('.page-body');
   await expect(body.locator('strong', { hasText: 'Moved' })).toBeVisible();
   expect(await body.innerText()).toContain(`\n${text}`);
   expect(await body.innerText()).toContain(`Also: ${text}`);

@@ -48,7 +48,7 @@ test.describe('dropping and picking', () => {
     ]);
 
     await expect(app.dialog).toContainText(three);
-    await expect(app.page.locator('.overview h1')).toHaveText('one');
+    await expect(app.page.locator('.workspace-page h1')).toHaveText('one');
     await app.page.keyboard.press('Enter');
     await expect(app.rail.locator('.group-name')).toHaveText(['one', 'two', 'three', 'Archived']);
     await expect(app.page.getByRole('alert')).toContainText('gone does not exist');
@@ -63,6 +63,6 @@ test.describe('dropping and picking', () => {
       [sandbox.folder('picked')],
     );
     await app.page.getByRole('button', { name: 'Choose a folder…' }).click();
-    await expect(app.page.locator('.overview h1')).toHaveText('picked');
+    await expect(app.page.locator('.workspace-page h1')).toHaveText('picked');
   });
 });

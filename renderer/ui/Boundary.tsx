@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { oneLine } from '../../shared/lib/text';
 import { toFailure } from '../../shared/protocol/errors';
+import { Button } from './buttons';
 
 interface Props {
   /** What it holds, as in "This panel". */
@@ -25,9 +26,7 @@ export function Boundary({ name, resetKeys, actions, children }: Props): ReactEl
           <h2>{name} could not be drawn</h2>
           <p>{oneLine(toFailure(error).message, 200)}</p>
           <div className="row">
-            <button className="button" onClick={() => resetErrorBoundary()}>
-              Try again
-            </button>
+            <Button run={() => resetErrorBoundary()}>Try again</Button>
             {actions}
           </div>
         </div>

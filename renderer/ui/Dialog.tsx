@@ -1,31 +1,26 @@
 import { Dialog } from 'radix-ui';
-import { use, useCallback, useState, type ReactElement, type ReactNode } from 'react';
+import { Suspense, useCallback, useState, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { create } from 'zustand';
-import type { DraftPlace } from '../../shared/features/drafts/model';
 import { oneLine } from '../../shared/lib/text';
 import { toFailure } from '../../shared/protocol/errors';
-import { setDraft } from '../drafts/store';
-import { DialogDraft } from '../drafts/use-fields';
-import { Advice } from './Advice';
+import { FailureMessage } from './failures';
+import { submits } from './fields';
 
 interface OpenDialog {
   key: number;
   element: ReactElement;
-  draft: DraftPlace | null;
+  onDiscard?: () => void;
   onClosed: () => void;
 }
 
 const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
 let opened = 0;
 
-/**
- * Shows one dialog, in place of any other, and resolves when it has gone. What is typed in it is kept as `draft` until
- * it is submitted or cancelled.
- */
-export function openDialog(element: ReactElement, draft: DraftPlace | null = null): Promise<void> {
+/** Replaces any open dialog, and resolves when it closes. `onDiscard` runs when its form is submitted or cancelled. */
+export function openDialog(element: ReactElement, onDiscard?: () => void): Promise<void> {
   closeDialog();
-  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, draft, onClosed } }));
+  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, onDiscard, onClosed } }));
 }
 
 export function closeDialog(): void {
@@ -47,7 +42,7 @@ export function DialogHost(): ReactElement | null {
           </InfoDialog>
         )}
       >
-        <DialogDraft value={open.draft}>{open.element}</DialogDraft>
+        <Suspense>{open.element}</Suspense>
       </ErrorBoundary>
     )
   );
@@ -55,7 +50,7 @@ export function DialogHost(): ReactElement | null {
 
 export function Modal({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactElement {
   const [opener] = useState(() => document.activeElement);
-  // Back to where the operator was, unless what they chose has put the focus somewhere.
+  // The focus returns to the opener, unless the chosen action has moved it.
   function restoreFocus(event: Event): void {
     event.preventDefault();
     if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
@@ -78,15 +73,8 @@ export function Modal({ label, wide, children }: { label: string; wide?: boolean
 }
 
 /** A dialog to read or to act within, with nothing to submit. */
-export function InfoDialog({
-  title,
-  wide,
-  children,
-}: {
-  title: string;
-  wide?: boolean;
-  children: ReactNode;
-}): ReactElement {
+export function InfoDialog(props: { title: string; wide?: boolean; children: ReactNode }): ReactElement {
+  const { title, wide, children } = props;
   const done = useCallback((element: HTMLElement | null) => {
     if (!document.activeElement?.closest('.dialog')) element?.focus({ preventScroll: true });
   }, []);
@@ -129,17 +117,16 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
   const [running, setRunning] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
 
-  const draft = use(DialogDraft);
-  const discard = (): void => void (draft && setDraft(draft, null));
+  const [own] = useState(() => useDialog.getState().open);
 
   function choose(choice: Choice): void {
     if (running || choice.disabled) return;
-    const own = useDialog.getState().open;
+
     setRunning(choice.label);
     choice.run().then(
       () => {
         if (useDialog.getState().open === own) closeDialog();
-        discard();
+        own?.onDiscard?.();
       },
       (failure: unknown) => {
         setError(toFailure(failure).message);
@@ -155,23 +142,16 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
 
   return (
     <Modal label={title}>
-      <form
-        ref={form}
-        className="dialog-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          choose(submit);
-        }}
-      >
+      <form ref={form} className="dialog-body" onSubmit={submits(() => choose(submit))}>
         <h2>{title}</h2>
         {children}
         {error && (
           <div ref={bringIntoView} className="error" role="alert">
-            <Advice text={error} />
+            <FailureMessage text={error} />
           </div>
         )}
         <footer>
-          <Dialog.Close className="button quiet" onClick={discard}>
+          <Dialog.Close className="button quiet" onClick={own?.onDiscard}>
             Cancel
           </Dialog.Close>
           {alternative && (

@@ -13,7 +13,7 @@ interface Props {
 
 /** One item of an `options` list. */
 export function ListRow({ icon: Icon, title, detail, actions = {} }: Props): ReactElement {
-  const { busy, failure, run } = useWork();
+  const { failure, button } = useWork();
   return (
     <li className="option">
       {Icon && <Icon />}
@@ -22,11 +22,7 @@ export function ListRow({ icon: Icon, title, detail, actions = {} }: Props): Rea
         <small>{detail}</small>
         {failure}
       </span>
-      {Object.entries(actions).map(([label, action]) => (
-        <button key={label} type="button" className="button" aria-disabled={busy} onClick={() => run(action)}>
-          {label}
-        </button>
-      ))}
+      {Object.entries(actions).map(([label, action]) => button(label, action))}
     </li>
   );
 }

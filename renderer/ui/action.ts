@@ -1,12 +1,11 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ActionId } from '../../shared/features/preferences/actions';
 
-/** Something the operator can do. Menus, buttons, shortcuts and the palette all draw on these. */
+/** Something the operator can do. Menus, buttons, shortcuts and the palette are built from these. */
 export interface Action {
   label: string;
   icon: LucideIcon;
-  /** For one that works anywhere in the window, and so can have a shortcut. */
-  id?: ActionId;
+  /** The label of its shortcut, if it has one. */
+  shortcut?: string;
   /** A key, which works without a modifier where it is offered. */
   letter?: string;
   /** Other words that find it in the palette. */

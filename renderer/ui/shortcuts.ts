@@ -1,7 +1,3 @@
-import type { ActionId } from '../../shared/features/preferences/actions';
-import { keyFor, keyLabel } from '../../shared/features/preferences/shortcuts';
-import { useCockpit } from '../cockpit/store';
-
 export const IS_MAC = navigator.userAgent.includes('Mac');
 export const IS_WINDOWS = navigator.userAgent.includes('Windows');
 
@@ -35,10 +31,4 @@ export function shortcutKey({ key, code }: KeyboardEvent): string {
   if (/^[a-z]$/i.test(key)) return key.toUpperCase();
   // Ctrl+Shift+0 is not the zoom key: Windows switches layouts with it.
   return ZOOM_KEYS[key] ?? PUNCTUATION[code] ?? code.replace(/^Key|^Digit(?!0)/, '');
-}
-
-/** Undefined for an action that has no key. */
-export function useShortcutLabel(id: ActionId | undefined): string | undefined {
-  const key = useCockpit(({ preferences }) => id && keyFor(id, preferences.shortcuts));
-  return key ? keyLabel(key, IS_MAC) : undefined;
 }

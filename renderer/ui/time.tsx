@@ -37,6 +37,9 @@ export function WaitingTime({ since }: { since: number }): ReactElement {
   );
 }
 
+export const dateAndTime = (at: number): string =>
+  new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+
 export function TimeAgo({ at }: { at: number }): ReactElement {
   return <time onPointerEnter={titled('', at)}>{roughly(useElapsed(at, MINUTE))}</time>;
 }

@@ -5,15 +5,20 @@ interface Work {
   busy: boolean;
   /** The last failure, to be shown where it happened. */
   failure: ReactElement | null;
+  error: string | null;
+  clearError: () => void;
   /** Does nothing while other work runs. */
   run: (work: () => unknown) => void;
+  /** A button that runs `work`. */
+  button: (label: string, work: () => unknown, primary?: boolean) => ReactElement;
 }
 
-export function useWork(): Work {
+/** Runs one thing at a time, and none while `disabled`. */
+export function useWork(disabled = false): Work {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string | null>(null);
   function run(work: () => unknown): void {
-    if (busy) return;
+    if (busy || disabled) return;
     setBusy(true);
     setError(null);
     new Promise((resolve) => resolve(work()))
@@ -26,5 +31,16 @@ export function useWork(): Work {
         {error}
       </small>
     );
-  return { busy, failure, run };
+  const button: Work['button'] = (label, work, primary) => (
+    <button
+      key={label}
+      type="button"
+      className={primary ? 'button primary' : 'button'}
+      aria-disabled={busy || disabled}
+      onClick={() => run(work)}
+    >
+      {label}
+    </button>
+  );
+  return { busy, error, clearError: () => setError(null), failure, run, button };
 }

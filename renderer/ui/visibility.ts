@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from 'react';
+import { useEffect, useSyncExternalStore } from 'react';
 
 function subscribe(onChange: () => void): () => void {
   document.addEventListener('visibilitychange', onChange);
@@ -7,3 +7,11 @@ function subscribe(onChange: () => void): () => void {
 
 /** False while the window is in the tray or minimised, or the tab is behind another. */
 export const useIsWindowVisible = (): boolean => useSyncExternalStore(subscribe, () => !document.hidden);
+
+export function useOnWindowFocus(run: () => unknown): void {
+  useEffect(() => {
+    const onFocus = (): void => void run();
+    addEventListener('focus', onFocus);
+    return () => removeEventListener('focus', onFocus);
+  }, [run]);
+}

@@ -1,0 +1,137 @@
+import type { ComponentType, ReactElement, ReactNode } from 'react';
+import type { Approval, Statistics } from '../../../shared/features/approvals/model';
+import type { Host } from '../../../shared/features/hosts/model';
+import type { ActionId } from '../../../shared/features/preferences/actions';
+import type { Session } from '../../../shared/features/sessions/model';
+import type { Workspace } from '../../../shared/features/workspaces/model';
+import type { Worktree } from '../../../shared/features/worktrees/model';
+import type { PageLink, Replica } from '../../data';
+import type { Action } from '../../ui';
+
+/** The places where features add components, each with the props that it passes. */
+export interface Slots {
+  /** Mounted once in the desktop layout, for overlays and effects. */
+  desktop: object;
+  rail: object;
+  'rail.notices': object;
+  /** Scrolls with the cards, below them. */
+  'queue.end': object;
+  'queue.footer': object;
+  welcome: object;
+  'agents.footer': { workspace: Workspace };
+  'panel.buttons': { session: Session };
+  'panel.notices': { session: Session };
+  /** Buttons in the notice of a session that has ended. */
+  'session.ended': { session: Session };
+  /** `options` replaces the permission mode under the message box. */
+  composer: { session: Session; options?: ReactNode };
+  'composer.status': { session: Session };
+  'worktree.buttons': { worktree: Worktree };
+  'history.charts': { statistics: Statistics; reopen: () => unknown };
+}
+
+/** The menus and toolbars to which features add actions, each with its subject. */
+export interface Menus {
+  palette: null;
+  /** Listed in the palette after the focused session's menu. */
+  'palette.session': Session;
+  'rail.header': null;
+  'rail.footer': null;
+  'queue.header': null;
+  split: null;
+  session: Session;
+  /** Replaces `session` for the terminal of a background job. */
+  job: Session;
+  workspace: Workspace;
+  worktree: Worktree;
+  host: Host;
+  request: Approval;
+}
+
+/** Items follow the order of the feature list, unless `place` moves one to an end. */
+export type MenuItem = Action & { place?: 'first' | 'last' };
+
+/** What a global action does. Its label and default key are in `shared`, since the native menus need them too. */
+export interface GlobalAction extends Pick<Action, 'icon' | 'run' | 'keywords'> {
+  /** False leaves it out of the palette's list of global actions. */
+  isListed?: () => boolean;
+}
+
+export interface Page {
+  name: string;
+  /** Shown on a phone's tab. */
+  title: (params: object) => string;
+  render: (params: object) => ReactElement;
+}
+
+export interface PanelProps {
+  session: Session;
+  /** While this is true, the view is to take the keyboard and call `clearFocusRequest`. */
+  wantsFocus: boolean;
+}
+
+export interface PanelKind {
+  View: ComponentType<PanelProps>;
+  /** Keeps the view mounted when its panel switches to another session. */
+  isReused?: boolean;
+}
+
+/** Something that waits for the operator. */
+export interface QueueItem {
+  id: string;
+  /** The request, session or task that the card shows. */
+  recordId: string;
+  /** Empty if it has no session. */
+  sessionId: string;
+  workspaceId: string | null;
+  since: number;
+  /** `title` and `summary` are for notifications, and for a card that fails to draw. */
+  title: string;
+  summary: string;
+  /** Tells apart the times that one id waits, so that each is announced. */
+  occurrence?: string;
+  /** The id of a card that this one supersedes, which then goes without lingering. */
+  replaces?: string;
+}
+
+export interface CardKind {
+  waiting: (replica: Replica) => QueueItem[];
+  Card: ComponentType<{ item: QueueItem }>;
+  /** Offered when the card fails to draw. */
+  deny?: (item: QueueItem) => Promise<unknown>;
+}
+
+export interface WorkspaceTab {
+  label: string;
+  View: ComponentType<{ workspace: Workspace }>;
+}
+
+/** A dialog that a tab opens replaces the settings, and `reopen` brings them back. */
+export interface SettingsProps {
+  reopen: () => unknown;
+}
+
+/** All that a feature adds to the window. */
+export interface Feature {
+  pages?: Page[];
+  panels?: Record<string, PanelKind>;
+  cards?: CardKind[];
+  actions?: Partial<Record<ActionId, GlobalAction>>;
+  /** Falsy items are left out. */
+  menus?: { [Name in keyof Menus]?: (subject: Menus[Name]) => (MenuItem | false | null | undefined)[] };
+  slots?: { [Name in keyof Slots]?: ComponentType<Slots[Name]> };
+  workspaceTabs?: Record<string, WorkspaceTab>;
+  /** Tabs of the settings, by label. */
+  settings?: Record<string, ComponentType<SettingsProps>>;
+  /** Runs on each connection, and may return its clean-up. */
+  start?: () => void | (() => void);
+}
+
+export function page<Params extends object>(
+  { name }: PageLink<Params>,
+  title: string | ((params: Params) => string),
+  render: (params: Params) => ReactElement,
+): Page {
+  // Only the link makes routes with this name, so their params have this type.
+  return { name, title: typeof title === 'string' ? () => title : title, render } as Page;
+}

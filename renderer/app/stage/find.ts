@@ -1,0 +1,15 @@
+import { create } from 'zustand';
+
+interface FindState {
+  /** The one terminal whose find bar is open. */
+  sessionId: string | null;
+  text: string;
+  /** The find bar is to take the keyboard once. */
+  wantsFocus: boolean;
+}
+
+export const useFind = create<FindState>(() => ({ sessionId: null, text: '', wantsFocus: false }));
+
+export function findIn(sessionId: string | null, text?: string): void {
+  useFind.setState((before) => ({ sessionId, text: text ?? before.text, wantsFocus: sessionId !== null }));
+}

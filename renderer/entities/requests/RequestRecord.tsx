@@ -1,0 +1,66 @@
+import type { ReactElement } from 'react';
+import type { ApprovalRecord } from '../../../shared/features/approvals/model';
+import { duration } from '../../../shared/lib/text';
+import { cockpit } from '../../data';
+import { CodeBlock, Facts, InfoDialog, openDialog } from '../../ui';
+import { RequestDetail } from './RequestDetail';
+import { outcomeOf } from './outcome';
+import './requests.css';
+
+const DECIDERS = { operator: 'You', terminal: 'Someone at its terminal', rule: 'A rule' };
+
+function factsOf(record: ApprovalRecord): Record<string, string | null | undefined> {
+  const { sessionTitle, agent, subagent, createdAt, decidedBy, rule, grants, grant, evidence } = record;
+  const answeredAt = record.decidedAt ?? record.settledAt;
+  return {
+    Session: `${sessionTitle} (${agent}${subagent ? `, ${subagent} subagent` : ''})`,
+    Asked: new Date(createdAt).toLocaleString(),
+    Waited: answeredAt && !rule ? duration(answeredAt - createdAt) : null,
+    'Decided by': rule ? `The rule: ${rule.text}` : decidedBy && DECIDERS[decidedBy],
+    Device: record.device?.name,
+    Guidance: record.reason,
+    'Guidance, not sent': record.unsentReason,
+    'Also chosen': grants.find(({ id }) => id === grant)?.label,
+    Outcome: outcomeOf(record).text,
+    Identity: evidence && (evidence.identity.reason ?? 'Verified'),
+  };
+}
+
+/** All that is known of one request. */
+export function RequestRecord({ record }: { record: ApprovalRecord }): ReactElement {
+  const { id, fingerprint, channel, pid, tool, input, evidence, detail } = record;
+  return (
+    <div className="record">
+      <RequestDetail approval={record} />
+      {detail.kind === 'question' && <p>{record.summary}</p>}
+      <Facts facts={factsOf(record)} />
+      <details>
+        <summary>Evidence and exact input</summary>
+        <ul>
+          {evidence?.checks.map(({ holds, text }) => (
+            <li key={text}>
+              {holds === null ? '?' : holds ? '✓' : '✗'} {text}
+            </li>
+          ))}
+        </ul>
+        <CodeBlock
+          language="json"
+          text={JSON.stringify(
+            { tool, input, id, fingerprint, channel, pid, conversation: evidence?.identity.nativeId },
+            null,
+            2,
+          )}
+        />
+      </details>
+    </div>
+  );
+}
+
+export async function openRequest(id: string): Promise<void> {
+  const record = await cockpit.call('approval.show', { id });
+  return openDialog(
+    <InfoDialog title="Request" wide>
+      <RequestRecord record={record} />
+    </InfoDialog>,
+  );
+}

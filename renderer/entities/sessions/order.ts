@@ -1,0 +1,10 @@
+import { isListed, type Session } from '../../../shared/features/sessions/model';
+import type { Replica } from '../../data';
+
+/** Jobs' terminals are left out. */
+export function byLastActivity(sessions: Session[]): Session[] {
+  return sessions.filter(isListed).sort((a, b) => b.lastActivityAt - a.lastActivityAt);
+}
+
+export const latestSessionIn = ({ sessions }: Replica, worktreeId: string): Session | undefined =>
+  Object.values(sessions).findLast((each) => each.worktree?.id === worktreeId);

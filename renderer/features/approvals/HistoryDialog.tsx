@@ -1,0 +1,133 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { useDeferredValue, useState, type ReactElement } from 'react';
+import type { ApprovalRecord, Statistics } from '../../../shared/features/approvals/model';
+import { duration, revealDisguises } from '../../../shared/lib/text';
+import { Slot } from '../../app';
+import { cockpit, onEvents, useCommand } from '../../data';
+import { HostChoice, outcomeOf, RequestRecord } from '../../entities';
+import { Button, DayBars, InfoDialog, isPhone, openDialog, saveFile, TimeAgo, VirtualList, WhenLoaded } from '../../ui';
+import './approvals.css';
+
+const PAGE = 50;
+
+function Row({ record, open, toggle }: { record: ApprovalRecord; open: boolean; toggle: () => void }): ReactElement {
+  const { icon: Icon, tone, text } = outcomeOf(record);
+  return (
+    <>
+      <button className="history-row" aria-expanded={open} onClick={toggle}>
+        <Icon className={tone} />
+        <code className="truncate">{record.summary}</code>
+        <span className="truncate">{revealDisguises(record.sessionTitle)}</span>
+        <span className="truncate">{text}</span>
+        <TimeAgo at={record.createdAt} />
+      </button>
+      {open && <RequestRecord record={record} />}
+    </>
+  );
+}
+
+function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
+  const total = (field: 'waitedMs' | 'asked' | 'byRule'): number => days.reduce((sum, day) => sum + day[field], 0);
+  return (
+    <section className="field" aria-label="Time spent waiting">
+      <span>Time that agents waited for you</span>
+      <p>
+        <strong className="figure">{duration(total('waitedMs'))}</strong>
+        <span className="muted">
+          {total('asked')} asked · {total('byRule')} allowed by rules
+        </span>
+      </p>
+      <DayBars
+        days={days.map(({ start, waitedMs, asked }) => ({
+          start,
+          value: waitedMs,
+          text: `${duration(waitedMs)}, ${asked} asked`,
+        }))}
+      />
+    </section>
+  );
+}
+
+function Requests({ search, host }: { search: string; host?: string }): ReactElement {
+  // Kept here, since a row that is scrolled away is unmounted.
+  const [opened, setOpened] = useState<Record<string, boolean>>({});
+  const query = useInfiniteQuery({
+    queryKey: ['approval.history', search, host],
+    queryFn: ({ pageParam }) => cockpit.at(host).call('approval.history', { search, before: pageParam, limit: PAGE }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (records) => records[PAGE - 1]?.id,
+    select: ({ pages }) => pages.flat(),
+    meta: { staleAfter: onEvents('approval.saved', 'session.removed') },
+  });
+  return (
+    <div className="history-list">
+      <WhenLoaded query={query} loadingText="Loading…">
+        {(records) => (
+          <>
+            {records.length === 0 && (
+              <p className="muted">
+                {search ? 'Nothing matches. Try fewer words.' : 'Every request that an agent makes is kept here.'}
+              </p>
+            )}
+            <VirtualList
+              aria-label="Requests"
+              items={records}
+              keyOf={({ id }) => id}
+              rowHeight={33}
+              onEndReached={query.hasNextPage && !query.isFetching ? query.fetchNextPage : undefined}
+            >
+              {(record) => (
+                <Row
+                  record={record}
+                  open={opened[record.id] ?? false}
+                  toggle={() => setOpened({ ...opened, [record.id]: !opened[record.id] })}
+                />
+              )}
+            </VirtualList>
+          </>
+        )}
+      </WhenLoaded>
+    </div>
+  );
+}
+
+function HistoryDialog(): ReactElement {
+  const [typed, setTyped] = useState('');
+  const search = useDeferredValue(typed.trim());
+  const [host, setHost] = useState<string>();
+  const statistics = useCommand('approval.stats', {}, { host });
+  const exportAs = (format: 'jsonl' | 'csv') => async (): Promise<void> =>
+    saveFile(await cockpit.at(host).call('approval.export', { search, format }));
+  return (
+    <InfoDialog title="History" wide>
+      <div className="charts">
+        <WhenLoaded query={statistics} loadingText="Counting…">
+          {(counted) => (
+            <>
+              <WaitingChart days={counted.days} />
+              <Slot name="history.charts" statistics={counted} reopen={openHistory} />
+            </>
+          )}
+        </WhenLoaded>
+      </div>
+      <div className="inline-form">
+        <HostChoice host={host} onChange={setHost} />
+        <input
+          className="input"
+          type="search"
+          aria-label="Search the history"
+          placeholder="Search commands, files, sessions and outcomes"
+          autoFocus={!isPhone()}
+          maxLength={1_000}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Button run={exportAs('csv')}>Export CSV</Button>
+        <Button run={exportAs('jsonl')}>Export JSON Lines</Button>
+      </div>
+      <Requests key={host} search={search} host={host} />
+    </InfoDialog>
+  );
+}
+
+export const openHistory = (): Promise<void> => openDialog(<HistoryDialog />);

@@ -1,0 +1,184 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
+import { MAX_REASON_LENGTH } from '../../../shared/features/approvals/commands';
+import type { Approval, Decision } from '../../../shared/features/approvals/model';
+import type { Session } from '../../../shared/features/sessions/model';
+import { CardFrame, CardHeader, focusAfter, useIsStable } from '../../app';
+import { outcomeOf, RequestDetail, useIsStale } from '../../entities';
+import { attempt, ErrorText, MenuButton, showToast } from '../../ui';
+import { Questions } from './Questions';
+import { moreActions } from './card-actions';
+import { decideSelected, select, useSelection } from './selection';
+import { useAnswer } from './use-answer';
+
+// A key that comes this soon after the focus moved here was meant for the card before.
+const AFTER_FOCUS_MS = 300;
+const LABELS: Record<string, [allow: string, deny: string]> = {
+  question: ['Answer', 'Decline'],
+  plan: ['Approve', 'Send back'],
+  trust: ['Trust', 'Stop it'],
+};
+const DECIDING_KEYS: Record<string, Decision> = { A: 'allow', D: 'deny' };
+
+export function RequestCard({ approval, session }: { approval: Approval; session: Session }): ReactElement {
+  const { id, detail } = approval;
+  const card = useRef<HTMLElement>(null);
+  const focusedAt = useRef(0);
+  const answer = useAnswer(approval);
+  const isSelected = useSelection((selected) => selected.some((each) => each.id === id));
+  const waiting = approval.state === 'pending' && !approval.setAside;
+  const stale = useIsStale(approval.host);
+  const ready = useIsStable(card, approval.fingerprint) && waiting && !stale && !answer.isSending;
+  // A selection is decided as it was asked, which would drop an edit or guidance, also one from another tab.
+  const isWrittenOn = answer.command !== null || answer.reason !== null;
+  const selectable = ready && detail.kind !== 'question' && !isWrittenOn;
+  useEffect(() => {
+    if (isWrittenOn && isSelected) select(approval, false);
+  }, [approval, isSelected, isWrittenOn]);
+  const denying = Boolean(answer.reason?.trim());
+  const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];
+  const outcome = outcomeOf(approval);
+
+  function decide(decision: Decision, byKey: boolean): void {
+    if (!ready || (decision === 'allow' && !answer.isComplete)) return;
+    answer[decision]();
+    if (byKey && card.current) focusAfter(card.current);
+  }
+
+  function decideSelection(decision: Decision): void {
+    const decided = useSelection.getState().map((each) => each.id);
+    if (decided.length === 0) return showToast('note', 'No card is selected. X selects one.');
+    decideSelected(decision);
+    if (card.current && decided.includes(id)) focusAfter(card.current, decided);
+  }
+
+  /** In a field, Enter decides and Esc puts the field away. */
+  function onFieldKey(event: KeyboardEvent, decision: Decision): void {
+    if (event.nativeEvent.isComposing || event.shiftKey || !['Enter', 'Escape'].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === 'Enter') return decide(decision, true);
+    answer.close(decision === 'allow' ? 'command' : 'reason');
+    card.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const isTyping = (event.target as Element).closest(
+      'textarea, input:not([type="checkbox"], [type="radio"]), [role="menu"]',
+    );
+    if (isTyping || !waiting || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    const letter = event.key.toUpperCase();
+    const decision = DECIDING_KEYS[letter];
+    const action = moreActions(approval, session, answer).find((each) => each.letter === letter);
+    if (!decision && !action && letter !== 'X') return;
+    event.preventDefault();
+    const deliberate = ready && event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
+    if (letter === 'X' && selectable) select(approval, !isSelected);
+    else if (decision && deliberate) (event.shiftKey ? decideSelection : decide)(decision, true);
+    else if (action && (deliberate || !action.settles)) {
+      attempt(action.run);
+      if (action.settles) focusAfter(event.currentTarget);
+    }
+  }
+
+  const editor = answer.command !== null && (
+    <textarea
+      className="input command-editor"
+      aria-label="Command"
+      title="Enter allows it. Esc goes back to the agent’s own."
+      autoFocus={answer.opened === 'command'}
+      spellCheck={false}
+      readOnly={!waiting}
+      value={answer.command}
+      onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
+      onChange={({ target }) => answer.change({ command: target.value })}
+      onKeyDown={(event) => onFieldKey(event, 'allow')}
+    />
+  );
+
+  return (
+    <CardFrame
+      ref={card}
+      label={`Request: ${approval.summary}`}
+      id={id}
+      waiting={waiting}
+      data-selected={isSelected}
+
+      onKeyDown={onKeyDown}
+      onFocus={(event) => {
+        if (event.relatedTarget?.closest('.card') && event.relatedTarget.closest('.card') !== card.current)
+          focusedAt.current = event.timeStamp;
+      }}
+    >
+      <CardHeader session={session} subagent={approval.subagent} since={waiting ? approval.createdAt : null}>
+        {detail.kind !== 'question' && (
+          <input
+            type="checkbox"
+            aria-label="Select"
+            title="Select (X)"
+            aria-disabled={!selectable}
+            checked={isSelected}
+            onChange={() => selectable && select(approval, !isSelected)}
+          />
+        )}
+      </CardHeader>
+      <RequestDetail approval={approval} editor={editor} />
+      {detail.kind === 'question' && (
+        <Questions
+          questions={detail.questions}
+          replies={answer.replies}
+          onChange={(replies) => waiting && answer.change({ replies })}
+          onSubmit={() => decide('allow', true)}
+        />
+      )}
+      {answer.reason !== null && (
+        <input
+          className="input"
+          aria-label="Guidance"
+          placeholder="What to do instead, then Enter"
+          autoFocus={answer.opened === 'reason'}
+          readOnly={!waiting}
+          maxLength={MAX_REASON_LENGTH}
+          value={answer.reason}
+          onChange={({ target }) => answer.change({ reason: target.value })}
+          onKeyDown={(event) => onFieldKey(event, 'deny')}
+        />
+      )}
+      {waiting ? (
+        <footer>
+          <button
+            className={denying ? 'button' : 'button primary'}
+            aria-disabled={!ready || !answer.isComplete}
+            aria-keyshortcuts="A"
+            onClick={() => decide('allow', false)}
+          >
+            {editor ? 'Allow as edited' : allowLabel} <kbd aria-hidden>A</kbd>
+          </button>
+          <button
+            className={denying ? 'button primary' : 'button'}
+            aria-disabled={!ready}
+            aria-keyshortcuts="D"
+            onClick={() => decide('deny', false)}
+          >
+            {denyLabel} <kbd aria-hidden>D</kbd>
+          </button>
+          <span className="push-right" />
+          <MenuButton label="More" actions={() => moreActions(approval, session, answer)} />
+        </footer>
+      ) : (
+        <footer className={outcome.tone} role="status">
+          <outcome.icon />
+          <span className="truncate" title={outcome.text}>
+            {outcome.text}
+          </span>
+        </footer>
+      )}
+      {stale && waiting && (
+        <p className="card-note" role="status">
+          {answer.isSending
+            ? `The link was cut. Asking ${approval.host} whether your answer arrived…`
+            : `${approval.host} is not connected. You can answer once it is back.`}
+        </p>
+      )}
+      {waiting && <ErrorText>{answer.error}</ErrorText>}
+    </CardFrame>
+  );
+}

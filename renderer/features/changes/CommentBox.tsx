@@ -1,0 +1,31 @@
+import { X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { LineComment } from '../../../shared/features/changes/feature';
+import { IconButton, showToast } from '../../ui';
+import { changeComments, isAt } from './comments';
+
+export function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineComment }): ReactElement {
+  const isThis = isAt(comment);
+  const remove = (): void => changeComments(sessionId, (all) => all.filter((each) => !isThis(each)));
+  function discard(): void {
+    remove();
+    const undo = (): void => changeComments(sessionId, (all) => [...all.filter((each) => !isThis(each)), comment]);
+    if (comment.text.trim()) showToast('note', `The comment on line ${comment.line} was discarded.`, undo);
+  }
+  return (
+    <div className="line-comment">
+      <textarea
+        className="input"
+        aria-label={`Comment on ${comment.path}:${comment.line}`}
+        placeholder="What should change here?"
+        autoFocus={comment.text === '' && document.hasFocus()}
+        value={comment.text}
+        onChange={({ target }) =>
+          changeComments(sessionId, (all) => all.map((each) => (isThis(each) ? { ...each, text: target.value } : each)))
+        }
+        onBlur={() => comment.text.trim() || remove()}
+      />
+      <IconButton label="Discard the comment" icon={X} run={discard} />
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { History, Link, Play, ShieldCheck } from 'lucide-react';
+import { canDo } from '../../../shared/features/sessions/model';
+import { globalAction, type Feature } from '../../app';
+import { Button } from '../../ui';
+import { openAdoption } from './AdoptDialog';
+import { IdentityBadge, openIdentity } from './Identity';
+import { openImport } from './ImportDialog';
+import { resume, resumeAll, ResumeAllNotice } from './resume';
+
+export const conversations: Feature = {
+  actions: { adopt: { icon: Link, run: () => openAdoption() }, 'resume-all': { icon: Play, run: resumeAll } },
+  menus: {
+    'rail.header': () => [globalAction('adopt')],
+    session: (session) => [
+      canDo(session, 'resume') && { label: 'Resume', icon: Play, run: () => resume(session) },
+      canDo(session, 'verify') && { label: 'Identity…', icon: ShieldCheck, run: () => openIdentity(session.id) },
+    ],
+    workspace: (workspace) => [
+      { label: 'Import past conversations…', icon: History, run: () => openImport(workspace) },
+    ],
+    host: ({ name, state }) => [
+      state === 'connected' && { label: `Adopt from your tmux on ${name}…`, icon: Link, run: () => openAdoption(name) },
+    ],
+  },
+  slots: {
+    'rail.notices': ResumeAllNotice,
+    'composer.status': IdentityBadge,
+    'session.ended': ({ session }) =>
+      canDo(session, 'resume') && (
+        <Button look="primary" run={() => resume(session)}>
+          Resume
+        </Button>
+      ),
+    'agents.footer': ({ workspace }) => (
+      <>
+        <Button look="quiet" run={() => openAdoption(workspace.host)}>
+          <Link />
+          Adopt from your tmux…
+        </Button>
+        <Button look="quiet" run={() => openImport(workspace)}>
+          <History />
+          Import past conversations…
+        </Button>
+      </>
+    ),
+  },
+};

@@ -1,0 +1,38 @@
+import type { ReactElement } from 'react';
+import type { OwnDevice } from '../../../shared/features/devices/model';
+import { Option, TextField } from '../../ui';
+
+type Terms = Omit<OwnDevice, 'id'>;
+
+const ACCESS_LEVELS = [
+  { approvalsOnly: false, label: 'Everything', detail: 'The queue, messages and terminals, and so any command.' },
+  { approvalsOnly: true, label: 'Approvals only', detail: 'It reads and answers requests, and sees nothing else.' },
+];
+
+export function DeviceFields({ terms, onChange }: { terms: Terms; onChange: (terms: Terms) => void }): ReactElement {
+  return (
+    <>
+      <TextField
+        label="Name"
+        placeholder="My phone"
+        value={terms.name}
+        onChange={(name) => onChange({ ...terms, name })}
+      />
+      <fieldset className="field">
+        <legend>It may use</legend>
+        <div className="options">
+          {ACCESS_LEVELS.map(({ approvalsOnly, label, detail }) => (
+            <Option
+              key={label}
+              name="reach"
+              label={label}
+              hint={detail}
+              checked={approvalsOnly === terms.approvalsOnly}
+              onChange={() => onChange({ ...terms, approvalsOnly })}
+            />
+          ))}
+        </div>
+      </fieldset>
+    </>
+  );
+}

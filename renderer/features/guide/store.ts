@@ -1,0 +1,16 @@
+import { create } from 'zustand';
+import { showPanel } from '../../app';
+import { cockpit } from '../../data';
+
+/** The practice session that the guide follows. Not stored, so the guide never reopens by itself. */
+export const useGuide = create<{ sessionId: string | null }>(() => ({ sessionId: null }));
+
+export const declineGuide = (): Promise<unknown> => cockpit.call('preferences.set', { guide: false });
+export const closeGuide = (): void => useGuide.setState({ sessionId: null });
+
+export async function startGuide(): Promise<void> {
+  const { id } = await cockpit.call('practice', {});
+  useGuide.setState({ sessionId: id });
+  showPanel(id);
+  await declineGuide();
+}

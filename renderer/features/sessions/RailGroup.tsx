@@ -1,0 +1,50 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { Session } from '../../../shared/features/sessions/model';
+import { VirtualList } from '../../ui';
+import { SessionRow } from './SessionRow';
+
+export interface RailGroupProps {
+  name: string;
+  /** After the name, such as a branch. */
+  aside?: ReactNode;
+  buttons?: ReactNode;
+  sessions: Session[];
+  whenEmpty?: ReactNode;
+  /** A filter opens every group, so that no match is hidden. */
+  filtering: boolean;
+  isCollapsed: boolean;
+  onToggle: () => void;
+  selected?: boolean;
+  onEndReached?: () => void;
+}
+
+export function RailGroup(props: RailGroupProps): ReactElement {
+  const { name, aside, buttons, sessions, whenEmpty, filtering, isCollapsed, onToggle, selected, onEndReached } = props;
+  const open = filtering || !isCollapsed;
+  const waiting = sessions.filter((session) => session.activity === 'waiting').length;
+
+  return (
+    <section className="rail-group" aria-label={name}>
+      <header className="rail-row group-row">
+        <button className="rail-target" aria-expanded={open} aria-current={selected} onClick={onToggle}>
+          {open ? <ChevronDown /> : <ChevronRight />}
+          <span className="group-name truncate">{name}</span>
+          {aside}
+          {!open && waiting > 0 && (
+            <span className="count push-right" title="Sessions that need you">
+              {waiting}
+            </span>
+          )}
+        </button>
+        <div className="rail-buttons">{buttons}</div>
+      </header>
+      {open && (
+        <VirtualList items={sessions} keyOf={({ id }) => id} rowHeight={49} onEndReached={onEndReached}>
+          {(session) => <SessionRow session={session} />}
+        </VirtualList>
+      )}
+      {open && sessions.length === 0 && whenEmpty && <p className="rail-note">{whenEmpty}</p>}
+    </section>
+  );
+}

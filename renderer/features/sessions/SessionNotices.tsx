@@ -1,0 +1,50 @@
+import { Info, TriangleAlert } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
+import { closeAction, Slot } from '../../app';
+import { useReplica } from '../../data';
+import { StaleNotice } from '../../entities';
+import { Button } from '../../ui';
+import { archiveAction } from './actions';
+
+function ProcessNotice({ session }: { session: Session }): ReactElement | null {
+  const withoutTmux = useReplica((state) => state.status?.withoutTmux);
+
+  if (isRunning(session)) {
+    if (!withoutTmux || session.adopted || session.host) return null;
+    return (
+      <p className="notice">
+        <Info />
+        <span>
+          This {session.shows === 'terminal' ? 'terminal' : 'agent'} ends when Wheelhouse quits. {withoutTmux}
+        </span>
+      </p>
+    );
+  }
+  const archive = isListed(session) ? archiveAction(session) : closeAction(session.id);
+  return (
+    <div className="notice" role="status">
+      <span>
+        <strong>{session.reason}</strong>
+        {session.exitCode !== null && ` · exit code ${session.exitCode}`}
+      </span>
+      <Slot name="session.ended" session={session} />
+      <Button run={archive.run}>{archive.label}</Button>
+    </div>
+  );
+}
+
+export function SessionNotices({ session }: { session: Session }): ReactElement {
+  return (
+    <>
+      {session.worktree?.problem && (
+        <p className="notice" role="status">
+          <TriangleAlert className="error" />
+          <span>Its worktree: {session.worktree.problem}</span>
+        </p>
+      )}
+      <StaleNotice host={session.host} effect="Keys are not sent." />
+      <ProcessNotice session={session} />
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { memo, type ReactElement } from 'react';
+import { isRunning, type Session } from '../../../shared/features/sessions/model';
+import { stateOf } from '../../../shared/features/sessions/state';
+import { dragsPanel, sessionActions, showPanel, usePresence } from '../../app';
+import { StateIcon, useAgent } from '../../entities';
+import { MenuButton, RightClickMenu, TimeAgo, WaitingTime } from '../../ui';
+import { renameSession } from './actions';
+
+export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
+  const { id, title, reason, waitingSince, unread } = session;
+  const agent = useAgent(session.agent, session.host);
+  const presence = usePresence(id);
+  const { kind, word } = stateOf(session);
+  // Only these rows are not listed under their host.
+  const isApart = session.host !== undefined && (session.archivedAt !== null || session.workspaceId === null);
+  const detail =
+    session.dialog ||
+    (kind !== 'ended' && !reason?.startsWith('Exited') && reason) ||
+    [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
+
+  return (
+    <RightClickMenu actions={() => sessionActions(session)}>
+      <div
+        className="rail-row session-row"
+        data-shown={presence !== 'hidden'}
+        data-ended={!isRunning(session)}
+        data-unread={unread}
+      >
+        <button
+          className="rail-target"
+          aria-current={presence === 'focused'}
+          {...dragsPanel(id)}
+          title={[title, reason].filter(Boolean).join('\n')}
+          onClick={(event) => showPanel(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
+          onDoubleClick={() => void renameSession(session)}
+        >
+          <StateIcon session={session} />
+          <span className="session-title truncate">{title}</span>
+          <span className="session-time">
+            {unread && <span className="unread-mark" role="img" aria-label="Unread" />}
+            {waitingSince === null ? <TimeAgo at={session.lastActivityAt} /> : <WaitingTime since={waitingSince} />}
+          </span>
+          <span className="session-detail truncate">
+            <span className={`state-${kind}`}>{word}</span> · {isApart && `${session.host} · `}
+            {detail}
+          </span>
+        </button>
+        <div className="rail-buttons">
+          <MenuButton label={`Actions for ${title}`} actions={() => sessionActions(session)} />
+        </div>
+      </div>
+    </RightClickMenu>
+  );
+});

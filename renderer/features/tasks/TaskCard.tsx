@@ -1,0 +1,67 @@
+import { useRef, useState, type ReactElement } from 'react';
+import { hostOf } from '../../../shared/contract/ids';
+import type { Task } from '../../../shared/features/tasks/model';
+import { needIdOf, needOf, standingOf } from '../../../shared/features/tasks/state';
+import { CardFrame, useIsStable, type CardKind } from '../../app';
+import { useReplica } from '../../data';
+import { HostLabel } from '../../entities';
+import { Visible, WaitingTime } from '../../ui';
+import { Need } from './Need';
+import { showTask } from './page';
+
+/** One question, plan or result. Each has its own card, so an answer cannot go to the next one. */
+function TaskCard({ id, task: current }: { id: string; task: Task }): ReactElement {
+  const card = useRef<HTMLElement>(null);
+  const isStable = useIsStable(card);
+  const waiting = needIdOf(current) === id;
+  // The task as it was while it waited, so that the card holds its size while it lingers.
+  const [task, setTask] = useState(current);
+  if (waiting && task !== current) setTask(current);
+  const [since] = useState(current.updatedAt);
+  const need = needOf(task);
+  return (
+    <CardFrame
+      ref={card}
+      label={`${task.ref}: ${standingOf(task).word}`}
+      id={id}
+      waiting={waiting}
+
+      onKeyDown={({ key, target }) => key === 'Enter' && target === card.current && showTask(task)}
+    >
+      <header className="card-header">
+        <button className="card-session truncate" title="Show the task" onClick={() => showTask(task)}>
+          <Visible text={task.title} />
+        </button>
+        <HostLabel host={hostOf(task.attempt?.sessionId ?? task.id)} />
+        {waiting && <WaitingTime since={since} />}
+      </header>
+      <p className="card-lead">
+        {task.goal ? 'Goal' : task.step ? 'Step' : 'Task'} {task.ref} · <span>{standingOf(current).word}</span>
+      </p>
+      <div inert={!waiting}>{need && <Need task={task} need={need} isStable={isStable && waiting} />}</div>
+    </CardFrame>
+  );
+}
+
+export const taskCards: CardKind = {
+  waiting: ({ tasks }) =>
+    Object.values(tasks).flatMap((task) => {
+      const id = needIdOf(task);
+      const { title, workspaceId, attempt, updatedAt: since } = task;
+      return id
+        ? {
+            id,
+            recordId: task.id,
+            sessionId: attempt?.sessionId ?? '',
+            workspaceId,
+            since,
+            title,
+            summary: standingOf(task).word,
+          }
+        : [];
+    }),
+  Card({ item }) {
+    const task = useReplica(({ tasks }) => tasks[item.recordId]);
+    return task && <TaskCard id={item.id} task={task} />;
+  },
+};

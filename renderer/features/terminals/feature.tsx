@@ -1,0 +1,63 @@
+import { ExternalLink, Search, Type, ZoomIn, ZoomOut } from 'lucide-react';
+import { lazy, type ReactElement } from 'react';
+import { isRunning, type Session } from '../../../shared/features/sessions/model';
+import { findIn, focusedSession, runAction, Slot, type Feature, type PanelProps } from '../../app';
+import { cockpit } from '../../data';
+import { isPhone, useIsPhone } from '../../ui';
+import { SessionTerminal } from './SessionTerminal';
+import { TerminalSettings } from './TerminalSettings';
+import { TerminalColours, zoom } from './preferences';
+
+const PhoneTerminal = lazy(() => import('./PhoneTerminal'));
+
+function TerminalPanel({ session, wantsFocus }: PanelProps): ReactElement {
+  const phone = useIsPhone();
+  return (
+    <>
+      {session.process !== 'starting' &&
+        (phone ? (
+          <PhoneTerminal key={`terminal ${session.id}`} session={session} />
+        ) : (
+          <SessionTerminal session={session} wantsFocus={wantsFocus} />
+        ))}
+      <Slot key={session.id} name="composer" session={session} />
+    </>
+  );
+}
+
+function find(): void {
+  const session = focusedSession();
+  // With no terminal to look in, the palette searches everything.
+  if (session?.shows === 'terminal') findIn(session.id);
+  else runAction('commands');
+}
+
+const canOpenOutside = (session: Session): boolean =>
+  session.shows === 'terminal' &&
+  Boolean(session.pane) &&
+  isRunning(session) &&
+  !session.adopted &&
+  !session.host &&
+  !isPhone();
+
+export const terminals: Feature = {
+  // Making an xterm.js is the slowest part of a switch between sessions.
+  panels: { terminal: { View: TerminalPanel, isReused: true } },
+  actions: {
+    find: { icon: Search, run: find },
+    'zoom-in': { icon: ZoomIn, run: () => zoom(1) },
+    'zoom-out': { icon: ZoomOut, run: () => zoom(-1) },
+    'zoom-reset': { icon: Type, run: () => zoom(0) },
+  },
+  menus: {
+    session: (session) => [
+      canOpenOutside(session) && {
+        label: 'Open in my own terminal',
+        icon: ExternalLink,
+        run: () => cockpit.call('session.open-terminal', { session: session.id }),
+      },
+    ],
+  },
+  slots: { desktop: TerminalColours },
+  settings: { Terminals: TerminalSettings },
+};

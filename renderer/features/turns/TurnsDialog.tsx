@@ -1,0 +1,77 @@
+import type { ReactElement } from 'react';
+import type { Turn } from '../../../shared/features/turns/model';
+import { oneLine, revealInvisible } from '../../../shared/lib/text';
+import { cockpit, useCommand } from '../../data';
+import { InfoDialog, ListRow, openDialog, WhenLoaded } from '../../ui';
+
+const SHOWN = 50;
+const ORIGINS = {
+  terminal: 'typed in the terminal',
+  cockpit: 'from Wheelhouse',
+  integration: 'from an integration',
+  agent: 'the agent’s own',
+};
+
+export const stateWord = ({ state }: Turn): string => state.charAt(0).toUpperCase() + state.slice(1);
+
+function actionsOf({ id: turn, state, endedAt, text, callback }: Turn): Record<string, () => unknown> {
+  const undelivered = callback?.deliveries.some((delivery) => delivery.state !== 'delivered' && delivery.attempts > 0);
+  return {
+    ...(state !== 'completed' &&
+      (endedAt !== null || state === 'uncertain') && { Copy: () => navigator.clipboard.writeText(text) }),
+    ...(state === 'stalled' && { Renew: () => cockpit.call('turn.renew', { turn }) }),
+    ...(['queued', 'working', 'waiting', 'stalled'].includes(state) && {
+      Cancel: () => cockpit.call('turn.cancel', { turn }),
+    }),
+    ...((state === 'stalled' || state === 'uncertain') && { Close: () => cockpit.call('turn.close', { turn }) }),
+    ...(undelivered && { 'Retry callback': () => cockpit.call('turn.retry-callback', { turn }) }),
+  };
+}
+
+function TurnRow({ turn }: { turn: Turn }): ReactElement {
+  const { tokens, message } = turn.result ?? {};
+  const usage = tokens && `${tokens.input.toLocaleString()} tokens in, ${tokens.output.toLocaleString()} out`;
+  const detail = (
+    <>
+      {[stateWord(turn), turn.reason, ORIGINS[turn.origin], usage].filter(Boolean).join(' · ')}
+      {message && <q>{revealInvisible(oneLine(message, 200))}</q>}
+    </>
+  );
+  return (
+    <ListRow
+      title={revealInvisible(oneLine(turn.text, 200)) || '(no message)'}
+      detail={detail}
+      actions={actionsOf(turn)}
+    />
+  );
+}
+
+function TurnsDialog({ session }: { session: string }): ReactElement {
+  const turns = useCommand(
+    'turn.list',
+    { session },
+    { staleAfter: (event) => event.type === 'turn.saved' && event.turn.sessionId === session },
+  );
+  return (
+    <InfoDialog title="Turns">
+      <WhenLoaded query={turns} loadingText="Loading…">
+        {(all) =>
+          all.length === 0 ? (
+            <p className="muted">None yet. Send a message, or type one in its terminal.</p>
+          ) : (
+            <ul className="options turn-list">
+              {all
+                .slice(-SHOWN)
+                .toReversed()
+                .map((turn) => (
+                  <TurnRow key={turn.id} turn={turn} />
+                ))}
+            </ul>
+          )
+        }
+      </WhenLoaded>
+    </InfoDialog>
+  );
+}
+
+export const openTurns = (session: string): Promise<void> => openDialog(<TurnsDialog session={session} />);
