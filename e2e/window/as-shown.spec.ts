@@ -37,6 +37,7 @@ test('Changes follows the disk, and a commit takes only the files that its dialo
   await choose(app, 'Commit');
   await expect(app.dialog.getByRole('alert')).toContainText('no longer those that you saw');
   await expect(app.dialog.getByRole('region', { name: '3 files to commit' })).toContainText('late.env');
+  await expect(app.dialog.getByRole('region', { name: 'Changed since you looked' })).toHaveText(/looked\s*late.env$/);
   expect(repo.git('rev-parse', 'HEAD')).toBe(repo.first);
   await choose(app, 'Commit');
   await expect(app.dialog).toBeHidden();

@@ -63,6 +63,7 @@ test('a plan of 3,000 nested quotes is plain text, and the window stays', async 
   await app.page.reload();
   await expect(app.cards.getByRole('button', { name: 'Approve' })).toBeEnabled();
   await expect(app.cards).toContainText(plan);
+  await expect(app.cards).toContainText('shown as plain text');
   await app.cards.getByRole('button', { name: 'Send back' }).click();
   await expect(app.recent).toContainText('Sent back');
 });

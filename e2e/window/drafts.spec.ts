@@ -82,8 +82,17 @@ test('a dialog’s text outlasts a click outside and a reload, until Cancel or i
   await open();
   await expect(spec).toHaveValue('A long story');
   await app.dialog.getByRole('button', { name: 'Cancel' }).click();
+  await app.page.getByRole('button', { name: 'Undo' }).click();
+  await open();
+  await expect(spec).toHaveValue('A long story');
+  await expect(app.dialog).toContainText('your unsaved edits from earlier');
+  await app.dialog.getByRole('button', { name: 'Discard them' }).click();
+  await expect(spec).toHaveValue('');
+  await spec.fill('Never mind');
+  await app.dialog.getByRole('button', { name: 'Cancel' }).click();
   await open();
   await expect(spec).toHaveValue('');
+  await expect(app.dialog).not.toContainText('unsaved edits');
   await spec.fill('Another');
   await app.dialog.getByLabel('Title').fill('Tidy');
   await app.dialog.getByRole('button', { name: 'Create' }).click();

@@ -23,7 +23,10 @@ test('a message that could never be sent is found from its ended session', async
   await expect(turn.getByRole('button', { name: 'Copy' })).toBeVisible();
 });
 
-test('the window says that the disk is full for as long as it is', async ({ sandbox, inBrowser }) => {
+test('the window says that the disk is full for as long as it is, and saves a draft after it', async ({
+  sandbox,
+  inBrowser,
+}) => {
   test.skip(!canMount, 'Needs the right to mount a disk');
   const unmount = mountSmallDisk(sandbox);
   const app = new CockpitWindow(sandbox, !inBrowser);
@@ -37,8 +40,12 @@ test('the window says that the disk is full for as long as it is', async ({ sand
     writeFileSync(join(sandbox.home, 'go'), '');
     const warning = app.page.getByRole('alert').filter({ hasText: 'has under 32 MB free' });
     await expect(warning).toBeVisible();
+    const draft = 'A long message. '.repeat(50_000);
+    await app.page.getByLabel('Message').fill(draft);
+    await expect(app.page.getByRole('alert').filter({ hasText: 'What you typed is not saved' })).toBeVisible();
 
     freeDisk();
+    await expect.poll(async () => (await sandbox.cli('draft', 'list'))[0]?.value.length).toBe(draft.length);
     await expect(app.page.getByRole('log')).toContainText('word word');
     await expect(warning).toBeHidden();
   } finally {

@@ -8,7 +8,14 @@ import type { Session } from '../../shared/features/sessions/model';
 import type { Task } from '../../shared/features/tasks/model';
 import type { Status } from '../../shared/protocol/cockpit';
 import type { CockpitEvent } from '../../shared/protocol/events';
-import { NO_RECORDS, recordsAfter, replacing, type HostRecords, type Records, type Snapshot } from '../../shared/protocol/replica';
+import {
+  NO_RECORDS,
+  recordsAfter,
+  replacing,
+  type HostRecords,
+  type Records,
+  type Snapshot,
+} from '../../shared/protocol/replica';
 import { withSafeTitles } from './titles';
 
 /** A copy of the state of the cockpit and its hosts: a snapshot, then its events. The page never changes it by itself. */

@@ -1,5 +1,5 @@
 import { Dialog } from 'radix-ui';
-import { Suspense, useCallback, useState, type ReactElement, type ReactNode } from 'react';
+import { createContext, Suspense, use, useCallback, useState, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { create } from 'zustand';
 import { oneLine } from '../../shared/lib/text';
@@ -7,20 +7,23 @@ import { toFailure } from '../../shared/protocol/errors';
 import { FailureMessage } from './failures';
 import { submits } from './fields';
 
+/** How a form was left. Closing it in any other way, such as by Escape, is neither. */
+type FormEnd = 'submitted' | 'cancelled';
+
 interface OpenDialog {
   key: number;
   element: ReactElement;
-  onDiscard?: () => void;
+  onFormEnd?: (end: FormEnd) => void;
   onClosed: () => void;
 }
 
 const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
 let opened = 0;
 
-/** Replaces any open dialog, and resolves when it closes. `onDiscard` runs when its form is submitted or cancelled. */
-export function openDialog(element: ReactElement, onDiscard?: () => void): Promise<void> {
+/** Replaces any open dialog, and resolves when it closes. */
+export function openDialog(element: ReactElement, onFormEnd?: OpenDialog['onFormEnd']): Promise<void> {
   closeDialog();
-  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, onDiscard, onClosed } }));
+  return new Promise((onClosed) => useDialog.setState({ open: { key: opened++, element, onFormEnd, onClosed } }));
 }
 
 export function closeDialog(): void {
@@ -112,6 +115,9 @@ interface FormDialogProps {
   children: ReactNode;
 }
 
+/** What a form shows under its title. */
+export const FormNotice = createContext<ReactNode>(null);
+
 /** Closes when a choice succeeds, and shows the failure in place when it does not. */
 export function FormDialog({ title, submit, alternative, children }: FormDialogProps): ReactElement {
   const [running, setRunning] = useState<string | null>(null);
@@ -126,7 +132,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
     choice.run().then(
       () => {
         if (useDialog.getState().open === own) closeDialog();
-        own?.onDiscard?.();
+        own?.onFormEnd?.('submitted');
       },
       (failure: unknown) => {
         setError(toFailure(failure).message);
@@ -144,6 +150,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
     <Modal label={title}>
       <form ref={form} className="dialog-body" onSubmit={submits(() => choose(submit))}>
         <h2>{title}</h2>
+        {use(FormNotice)}
         {children}
         {error && (
           <div ref={bringIntoView} className="error" role="alert">
@@ -151,7 +158,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
           </div>
         )}
         <footer>
-          <Dialog.Close className="button quiet" onClick={own?.onDiscard}>
+          <Dialog.Close className="button quiet" onClick={() => own?.onFormEnd?.('cancelled')}>
             Cancel
           </Dialog.Close>
           {alternative && (

@@ -1,7 +1,7 @@
-import { createContext, use, type ReactElement } from 'react';
+import { createContext, use, useState, type ReactElement } from 'react';
 import * as z from 'zod';
 import type { DraftPlace } from '../../../shared/features/drafts/model';
-import { openDialog } from '../../ui';
+import { FormNotice, openDialog, showToast } from '../../ui';
 import { getDraft, setDraft, useDraft } from './store';
 
 const Fields = z.record(z.string(), z.union([z.string(), z.boolean(), z.array(z.string())]));
@@ -10,9 +10,36 @@ type Fields = z.infer<typeof Fields>;
 /** Where the open dialog's fields are kept. */
 const DialogDraft = createContext<DraftPlace | null>(null);
 
+/** An old draft covers the saved values, which may have changed since, so the form says that it shows one. */
+function Form({ place, children }: { place: DraftPlace; children: ReactElement }): ReactElement {
+  const [isRestored, setIsRestored] = useState(() => getDraft(place, Fields) !== undefined);
+  function discard(): void {
+    setDraft(place, null);
+    setIsRestored(false);
+  }
+  const notice = isRestored && (
+    <p className="notice">
+      <span>This shows your unsaved edits from earlier.</span>
+      <button type="button" className="button" onClick={discard}>
+        Discard them
+      </button>
+    </p>
+  );
+  return (
+    <DialogDraft value={place}>
+      <FormNotice value={notice}>{children}</FormNotice>
+    </DialogDraft>
+  );
+}
+
 /** Opens a dialog whose fields are kept as a draft until it is submitted or cancelled. */
-export const openForm = (element: ReactElement, place: DraftPlace): Promise<void> =>
-  openDialog(<DialogDraft value={place}>{element}</DialogDraft>, () => setDraft(place, null));
+export function openForm(element: ReactElement, place: DraftPlace): Promise<void> {
+  return openDialog(<Form place={place}>{element}</Form>, (end) => {
+    const fields = getDraft(place, Fields);
+    setDraft(place, null);
+    if (end === 'cancelled' && fields) showToast('note', 'Your edits were discarded.', () => setDraft(place, fields));
+  });
+}
 
 /** The state of a dialog's fields. Only those that were changed are kept, so the others follow `initial`. */
 export function useFields<Values extends Fields>(initial: Values): [Values, (changes: Partial<Values>) => void] {

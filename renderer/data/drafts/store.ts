@@ -3,18 +3,27 @@ import { create } from 'zustand';
 import type { Draft, DraftPlace } from '../../../shared/features/drafts/model';
 import type { Client } from '../../../shared/protocol/client';
 import { isSafeToRepeat, toFailure } from '../../../shared/protocol/errors';
+import { showToast } from '../../ui';
 
 // Each save waits for the disk, so saves are throttled.
 const SAVE_EVERY_MS = 250;
+const RETRY_MS = 2_000;
 
 const keyOf = ({ owner, name }: DraftPlace): string => JSON.stringify([owner, name]);
+
+interface Edit {
+  draft: Draft;
+  isSent: boolean;
+}
 
 /** A copy of the cockpit's drafts, with this page's edits on top. */
 const useDrafts = create<Record<string, Draft>>(() => ({}));
 /** The edits that the cockpit has not confirmed. They override its copy, and are resent on reconnect. */
-const unsaved = new Map<string, { draft: Draft; isSent: boolean }>();
+const unsaved = new Map<string, Edit>();
 let client: Client | undefined;
 let pause: number | undefined;
+/** Whether the last save failed. The operator is told once. */
+let isFailing = false;
 
 function put(draft: Draft): void {
   const drafts = { ...useDrafts.getState(), [keyOf(draft)]: draft };
@@ -22,16 +31,28 @@ function put(draft: Draft): void {
   useDrafts.setState(drafts, true);
 }
 
+async function send(key: string, edit: Edit): Promise<void> {
+  edit.isSent = true;
+  try {
+    await client?.call('draft.set', edit.draft);
+    if (unsaved.get(key) === edit) unsaved.delete(key);
+    isFailing = false;
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    if (code === 'DISCONNECTED') return;
+    if (!isFailing) showToast('error', `What you typed is not saved, and would be lost with this window. ${message}`);
+    isFailing = true;
+    // A full disk may get room again. A draft that is too large stays so.
+    if (code === 'INVALID_INPUT' || code === 'TOO_LARGE') return;
+    edit.isSent = false;
+    clearTimeout(pause);
+    pause = setTimeout(save, RETRY_MS);
+  }
+}
+
 function save(): void {
   const due = [...unsaved].filter(([, { isSent }]) => !isSent);
-  for (const [key, edit] of due) {
-    edit.isSent = true;
-    // An edit that fails to save, as on a full disk, stays in the page.
-    client?.call('draft.set', edit.draft).then(
-      () => unsaved.get(key) === edit && unsaved.delete(key),
-      () => undefined,
-    );
-  }
+  for (const [key, edit] of due) void send(key, edit);
   clearTimeout(pause);
   pause = due.length > 0 ? setTimeout(save, SAVE_EVERY_MS) : undefined;
 }

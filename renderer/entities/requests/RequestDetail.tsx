@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Approval } from '../../../shared/features/approvals/model';
-import { CodeBlock, Foldable, InParts, Markdown, Visible } from '../../ui';
+import { CodeBlock, Foldable, InParts, isCheapMarkdown, Markdown, Visible } from '../../ui';
 import { Diff } from '../files/Diff';
 import { displayPath } from '../hosts/paths';
 import './requests.css';
@@ -50,7 +50,14 @@ function Subject({ approval, editor }: Props): ReactElement {
       return (
         <>
           <Lead verb="Carry out this plan" approval={approval} />
-          <Foldable lineCount={1}>{() => <Markdown text={detail.text} />}</Foldable>
+          {isCheapMarkdown(detail.text) ? (
+            <Foldable lineCount={1}>{() => <Markdown text={detail.text} />}</Foldable>
+          ) : (
+            <>
+              <CodeBlock text={detail.text} />
+              <p className="card-note">Too large or complex to format, so shown as plain text.</p>
+            </>
+          )}
         </>
       );
     case 'trust':

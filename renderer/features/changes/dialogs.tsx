@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Changes, Worktree } from '../../../shared/features/worktrees/model';
 import { plural } from '../../../shared/lib/text';
@@ -17,11 +17,21 @@ interface BranchProps {
   reviewed: Reviewed;
 }
 
-const useShownChanges = ({ sessionId, changes }: Reviewed): ReturnType<typeof useShown<Changes>> =>
-  useShown(changes, () => cockpit.call('changes.show', { session: sessionId }));
+function differingPaths(...states: [Changes, Changes]): string[] {
+  const [before, after] = states.map(({ files }) => new Map(files.map((file) => [file.path, JSON.stringify(file)])));
+  const paths = new Set(states.flatMap(({ files }) => files.map(({ path }) => path)));
+  return [...paths].filter((path) => before?.get(path) !== after?.get(path));
+}
+
+/** As `useShown`, and with a list of the files that a refusal has shown to differ from those that were reviewed. */
+function useShownChanges({ sessionId, changes }: Reviewed): [...ReturnType<typeof useShown<Changes>>, ReactElement] {
+  const [shown, act] = useShown(changes, () => cockpit.call('changes.show', { session: sessionId }));
+  const paths = useMemo(() => differingPaths(changes, shown), [changes, shown]);
+  return [shown, act, <ItemList heading="Changed since you looked" items={paths} />];
+}
 
 function CommitDialog({ reviewed }: { reviewed: Reviewed }): ReactElement {
-  const [{ uncommittedFiles, fingerprint }, act] = useShownChanges(reviewed);
+  const [{ uncommittedFiles, fingerprint }, act, changed] = useShownChanges(reviewed);
   const [message, setMessage] = useField('message', '');
   const run = act(() =>
     cockpit.call('changes.commit', { session: reviewed.sessionId, message: message.trim(), fingerprint }),
@@ -29,6 +39,7 @@ function CommitDialog({ reviewed }: { reviewed: Reviewed }): ReactElement {
   return (
     <FormDialog title="Commit" submit={{ label: 'Commit', busyLabel: 'Committing…', run, disabled: !message.trim() }}>
       <ItemList heading={`${plural(uncommittedFiles.length, 'file')} to commit`} items={uncommittedFiles} />
+      {changed}
       <TextField label="Message" rows={4} value={message} onChange={setMessage} autoFocus />
     </FormDialog>
   );
@@ -38,7 +49,7 @@ export const confirmCommit = (reviewed: Reviewed): Promise<void> =>
   openForm(<CommitDialog reviewed={reviewed} />, { owner: reviewed.sessionId, name: 'commit' });
 
 function MergeDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
-  const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
+  const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
   const run = act(async () => {
     await cockpit.call('worktree.merge', { worktree: id, fingerprint });
     showToast('note', `Merged into ${baseBranch}.`);
@@ -49,6 +60,7 @@ function MergeDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchP
       submit={{ label: 'Merge', busyLabel: 'Merging…', run }}
     >
       <ItemList heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
+      {changed}
       <p className="muted">If files conflict, or {baseBranch} has uncommitted changes, nothing is changed.</p>
     </FormDialog>
   );
@@ -58,7 +70,7 @@ export const confirmMerge = (worktree: Worktree, reviewed: Reviewed): Promise<vo
   openDialog(<MergeDialog worktree={worktree} reviewed={reviewed} />);
 
 function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
-  const [{ commits, fingerprint }, act] = useShownChanges(reviewed);
+  const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
   const [title, setTitle] = useField('title', '');
   const [body, setBody] = useField('body', '');
   const [draft, setDraft] = useField<boolean>('draft', false);
@@ -77,6 +89,7 @@ function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: B
         This pushes {branch}, and has gh open a pull request for {baseBranch}.
       </p>
       <ItemList heading={plural(commits.length, 'commit')} items={commits} />
+      {changed}
       <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
       <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />
       <Switch label="As a draft" on={draft} onChange={setDraft} />
