@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import { clearFocusRequest, runAction, Slot, type PanelProps } from '../../app';
-import { useTranscript } from '../../data';
+import { useTranscript } from '../../entities';
 import { Boundary, Button, EmptyState } from '../../ui';
 import { AgentOptions } from './AgentOptions';
 import { TranscriptItem } from './TranscriptItem';
