@@ -1,45 +1,147 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
-import { testCockpit } from '../../e2e/support/cockpit';
-import { ROOT } from '../../e2e/support/sandbox';
+import { expect, onTestFinished, test } from 'vitest';
+import type { CommandName } from '../../shared/protocol/commands';
+import { ownClient } from '../foundation/api/own-client';
+import { systemClock } from '../foundation/clock/clock';
+import { dataFolder, prepareDataFolder } from '../foundation/files/data-folder';
+import { openStore, type Database } from '../foundation/store/database';
+import { NO_TERMINALS } from '../terminals/start/start-host';
+import { ALL_MIGRATIONS, assemble } from './assemble';
 
-/** Dumps of real stores. None is ever changed; a later version adds its own. */
-const FIXTURES = join(ROOT, 'e2e/fixtures');
+/**
+ * A dump of a store that version 0.1.0 wrote, what that version answered to reads of it, and the keyed writes that it
+ * had served. None is ever changed; a later version adds its own.
+ */
+const fixture = (name: string) => readFileSync(new URL(`../../e2e/fixtures/0.1.0/${name}`, import.meta.url), 'utf8');
 
-test.each(readdirSync(FIXTURES))('%s, written by that version, opens whole', async (name) => {
-  const { call, sandbox } = await testCockpit(({ home, data }) => {
-    mkdirSync(data);
-    const db = new Sqlite(join(data, 'wheelhouse.db'));
-    db.pragma('foreign_keys = OFF');
-    db.exec(readFileSync(join(FIXTURES, name), 'utf8').replaceAll('/sandbox', home)).close();
+interface Recorded {
+  name: CommandName;
+  input: object;
+  key?: string;
+  output: object;
+}
+
+function releasedStore() {
+  const folder = dataFolder({ WHEELHOUSE_HOME: mkdtempSync(join(tmpdir(), 'wh-')) });
+  onTestFinished(() => rmSync(folder.home, { recursive: true, force: true }));
+  prepareDataFolder(folder);
+  const db = new Sqlite(folder.database);
+  db.exec(`PRAGMA foreign_keys = OFF; ${fixture('store.sql')}`);
+  onTestFinished(() => void db.close());
+  return { folder, db };
+}
+
+/** Today's features on that store, a moment after its last event. They find no terminal, and no program on the PATH. */
+async function upgraded({ readOnly = false } = {}) {
+  const { folder, db: old } = releasedStore();
+  const events = old.prepare<[], { seq: number; at: number; event: string }>('SELECT * FROM events').all();
+  old.close();
+  const { db } = await openStore(folder.database, ALL_MIGRATIONS);
+  const app = assemble({
+    ...{ db, folder, appFolder: folder.home, environment: { PATH: folder.bin } },
+    terminals: { ...NO_TERMINALS.host, durability: { durable: true } },
+    clock: { ...systemClock(), now: () => events.at(-1)!.at + 1_000 },
+    status: {
+      ...{ pid: 0, version: '', home: folder.home, userHome: folder.home, tmuxSocket: null, withoutTmux: null },
+      ...{ readOnly: readOnly ? 'It only reads' : null, notice: null, diskFull: null },
+    },
   });
-  expect(await call('workspace.list', {})).toMatchObject([{ path: join(sandbox.home, 'project') }]);
-  expect(await call('session.show', { session: '@1' })).toMatchObject({
-    title: 'Ended',
-    exitCode: 3,
-    archivedAt: expect.any(Number),
+  onTestFinished(() => app.close().then(() => void db.close()));
+  const client = ownClient(app.dispatcher);
+  const recorded = (name: string): Recorded[] =>
+    fixture(name)
+      .replaceAll('"/data/', `"${folder.home}/`)
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const call = client.call.bind(client);
+  const session = async (title: string) => (await call('session.list', {})).find((each) => each.title === title)!;
+  const task = async (title: string) => (await call('task.list', {})).find((each) => each.title === title)!;
+  return { app, db, call, events, recorded, session, task };
+}
+
+const tablesOf = (db: Database) =>
+  db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name").pluck().all();
+
+test('the released store has something in every table', () => {
+  const { db } = releasedStore();
+  expect(tablesOf(db).filter((name) => !db.prepare(`SELECT 1 FROM ${name}`).get())).toEqual([]);
+});
+
+test('an upgraded store answers as the release did, and has every event', async () => {
+  const { call, db, events, recorded, task } = await upgraded({ readOnly: true });
+  const reads = recorded('reads.jsonl');
+  // The one difference: a brief that could not be sent was in no list, and is now a failed turn.
+  const { sessionId } = (await task('Cannot be told')).attempt!;
+  const turns = reads.find(({ name, input }) => name === 'turn.list' && Object.values(input).includes(sessionId))!;
+  turns.output = [{ state: 'failed', reason: expect.stringContaining('has no "ready" text') }];
+  // Fields may have been added since.
+  for (const { name, input, output } of reads)
+    expect.soft(await call(name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(output);
+  expect((await call('events.list', { after: 0, limit: 1_000 })).events).toMatchObject(
+    events.map(({ seq, at, event }) => ({ seq, at, event: JSON.parse(event) })),
+  );
+  expect(db.pragma('foreign_key_check')).toEqual([]);
+});
+
+test('an upgraded store has the columns and indexes of a new one', async () => {
+  const shapeOf = (db: Database) => ({
+    columns: tablesOf(db).map((table) => [
+      table,
+      db.prepare('SELECT name, type, "notnull", dflt_value, pk FROM pragma_table_info(?) ORDER BY name').all(table),
+      db.prepare('SELECT "table", "from", on_delete FROM pragma_foreign_key_list(?) ORDER BY "from"').all(table),
+    ]),
+    others: db
+      .prepare("SELECT type, tbl_name, sql FROM sqlite_schema WHERE type != 'table' ORDER BY tbl_name, sql")
+      .all(),
   });
-  expect((await call('session.read', { session: '@1' })).text).toContain('last words');
-  expect(await call('approval.history', {})).toMatchObject([
-    { state: 'withdrawn' },
-    { decision: 'deny', reason: 'Not a command' },
-    { decision: 'allow', summary: 'echo héllo', state: 'delivered' },
-  ]);
-  expect((await call('turn.list', { session: '@2' }))[0]).toMatchObject({ text: 'echo héllo', state: 'completed' });
-  expect((await call('task.show', { task: 'T1' })).timeline.map(({ kind }) => kind)).toEqual([
-    'create',
-    'assign',
-    'comment',
-  ]);
-  expect(await call('rule.list', {})).toMatchObject([{ match: { argv: ['npm', 'test'] } }]);
-  expect(await call('job.list', {})).toMatchObject([{ command: 'exit 2', exitCode: 2 }]);
-  expect(await call('run.list', {})).toMatchObject([{ state: 'succeeded' }]);
-  expect(await call('schedule.list', {})).toMatchObject([{ name: 'Nightly', nextAt: null }]);
-  expect(await call('profile.list', {})).toMatchObject([{ name: 'careful' }]);
-  expect(await call('preferences.show', {})).toMatchObject({ theme: 'dark' });
-  expect(await call('search', { text: 'héllo' })).not.toEqual([]);
-  await expect(call('preferences.set', { theme: 'light' }, 'theme')).rejects.toMatchObject({ code: 'KEY_CONFLICT' });
-  await call('events.follow', { after: 0 });
+  const { db } = await upgraded();
+  const { db: fresh } = await openStore(`${db.name}.fresh`, ALL_MIGRATIONS);
+  onTestFinished(() => void fresh.close());
+  expect(shapeOf(db)).toEqual(shapeOf(fresh));
+});
+
+test('a key that the release served does nothing twice', async () => {
+  const { app, call, recorded } = await upgraded();
+  const { lastSeq } = app.events;
+  for (const { name, input, key, output } of recorded('writes.jsonl'))
+    expect.soft(await call(name, input, key), name).toMatchObject(output);
+  await expect(call('job.start', { command: 'another' }, 'job')).rejects.toMatchObject({ code: 'KEY_CONFLICT' });
+  expect(app.events.lastSeq).toBe(lastSeq);
+});
+
+test('what the release left unfinished is taken up', async () => {
+  const { app, db, call, session, task } = await upgraded();
+  const waiting = db.prepare('SELECT kind, deferred FROM turns WHERE subjectId = ? AND deferred IS NOT NULL');
+  expect(waiting.all((await task('Paused')).id)).toEqual([{ kind: 'brief', deferred: 'held' }]);
+  expect(waiting.all((await task('Its session has ended')).id)).toEqual([{ kind: 'note', deferred: 'away' }]);
+
+  await app.start();
+  expect(await session('Asker')).toMatchObject({ process: 'lost' });
+  expect(await session('Asleep')).toMatchObject({ process: 'reaped' });
+  // Only the ledger knew that the first one's Allow had left.
+  expect(await call('approval.history', {})).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ summary: 'echo decided', state: 'unconfirmed' }),
+      expect.objectContaining({ summary: 'echo set aside', state: 'withdrawn' }),
+    ]),
+  );
+  expect((await call('operation.list', {}))[0]).toMatchObject({
+    effect: 'unknown',
+    reason: 'Wheelhouse closed before the reply came',
+  });
+});
+
+test('a store from before the release is refused, and left as it is', async () => {
+  const { folder, db } = releasedStore();
+  db.exec('PRAGMA user_version = 6').close();
+  const before = readFileSync(folder.database);
+  await expect(openStore(folder.database, ALL_MIGRATIONS)).rejects.toMatchObject({
+    code: 'STORE_UNKNOWN',
+    message: expect.stringContaining('too old'),
+  });
+  expect(readFileSync(folder.database).equals(before)).toBe(true);
 });

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { serial } from '../../../shared/lib/serial';
 import type { ClockTimer } from '../../foundation/clock/clock';
 import { watchFile } from '../../foundation/files/watch';
 import type { ApprovalRow } from './approval-row';
-import { currentFingerprint, filesOf } from './fingerprint';
+import { coversFiles, currentFingerprint, filesOf } from './fingerprint';
 import { RECORD_LAG_MS, type ApprovalsContext } from './open-request';
 
 const MAX_WATCHED = 20;
@@ -51,7 +52,9 @@ export class FileFollower {
       const fingerprint = await currentFingerprint(this.asked);
       if ((changeable()?.fingerprint ?? fingerprint) === fingerprint) return;
       const [{ detail, hints }] = await Promise.all([this.source.describe(), this.source.review()]);
-      if (!changeable()) return;
+      const row = changeable();
+      if (!row) return;
+      const hasChanged = coversFiles(row) || !isDeepStrictEqual(detail, row.detail);
       store.update(id, {
         ...UNDECIDED,
         dispatched: false,
@@ -59,7 +62,7 @@ export class FileFollower {
         settledAt: null,
         fingerprint,
         detail,
-        hints: [CHANGED, ...hints],
+        hints: hasChanged ? [CHANGED, ...hints] : hints,
       });
     });
   }

@@ -46,6 +46,13 @@ async function stateOf(path: string): Promise<string> {
   }
 }
 
+/** Version 0.1.0's fingerprint covered the request alone, so it says nothing of whether a file has changed. */
+export function coversFiles(row: ApprovalRow): boolean {
+  const { sessionId, binding, request, cwd } = row;
+  const asked = [sessionId, binding.process, binding.nativeId, request.id, cwd, request.tool, request.input];
+  return row.fingerprint !== sha256(JSON.stringify(asked));
+}
+
 /** Covers the request, and the files that it would write as they are now. */
 export async function currentFingerprint(asked: Asked): Promise<string> {
   const files = [];

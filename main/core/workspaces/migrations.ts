@@ -7,4 +7,9 @@ export const MIGRATIONS: Migration[] = [
     setup TEXT NOT NULL DEFAULT '', profiles TEXT NOT NULL DEFAULT '[]'
   ) STRICT;
   `,
+  // A repeat of a keyed `workspace remove` gives its stored result, which now lists what depended on the workspace.
+  `
+  UPDATE receipts SET result = json_insert(result, '$.schedules', json_array(), '$.integrations', json_array())
+    WHERE result ->> 'setup' IS NOT NULL AND result ->> 'id' NOT IN (SELECT id FROM workspaces);
+  `,
 ];

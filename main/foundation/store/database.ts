@@ -33,8 +33,11 @@ function readVersions(db: Database, path: string): { format: number; writerProto
     const versions = db
       .prepare<[], { format: number; writerProtocol: number }>('SELECT format, writerProtocol FROM store')
       .get();
-    if (versions?.format === FORMAT || (versions?.format === 1 && migrationCount(db) === FORMAT_1_MIGRATIONS))
-      return versions;
+    if (versions?.format === 1 && migrationCount(db) < FORMAT_1_MIGRATIONS)
+      throw new Error(
+        'it is too old to be upgraded. Move it away to start anew, or set WHEELHOUSE_HOME to another folder',
+      );
+    if (versions?.format === FORMAT || versions?.format === 1) return versions;
     throw new Error(`it has format ${versions?.format}, and this version knows format ${FORMAT}. Update Wheelhouse`);
   } catch (error) {
     db.close();
