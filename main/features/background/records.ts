@@ -54,7 +54,11 @@ export class Records<Row extends Stamp> {
   /** What this call's key made before, or else what `make` stores with the stamp. */
   async create(call: CallContext, make: (stamp: NewStamp) => Promise<unknown>): Promise<Row> {
     const receipt = receiptOf(call);
-    if (receipt.recordId) return this.get(receipt.recordId);
+    if (receipt.recordId) {
+      const made = this.rows.get(receipt.recordId);
+      if (made) return made;
+      throw new CockpitError(NOT_FOUND[this.kind], `That key was used for a ${this.kind} that has since been deleted.`);
+    }
     const id = randomUUID();
     await make({ id, askedBy: sessionIdOf(call.caller), createdAt: this.context.clock.now(), call: receipt });
     return this.get(id);
