@@ -1,9 +1,17 @@
 import { defineConfig } from '@playwright/test';
 
-const specs = process.env.TEST_PACKAGED ? ['main-job.spec.ts', 'install/app.ts'] : '*.spec.ts';
+// Every spec that is not one of these is in the long run.
+const SMOKE = ['smoke/*.spec.ts', 'window/main-job.spec.ts'];
+
+const TIERS = [
+  { name: 'smoke', testMatch: SMOKE },
+  { name: 'long', testMatch: '*.spec.ts', testIgnore: SMOKE },
+];
+const PACKAGED = [{ testMatch: ['main-job.spec.ts', 'install/app.ts'] }];
+const TOUR = [{ testMatch: '*.tour.ts' }];
 
 export default defineConfig({
-  testMatch: process.env.TEST_SCREENSHOTS ? '*.tour.ts' : specs,
+  projects: process.env.TEST_SCREENSHOTS ? TOUR : process.env.TEST_PACKAGED ? PACKAGED : TIERS,
   outputDir: '../test-results',
   reporter: 'list',
   // Windows on one display would take the keyboard from each other.

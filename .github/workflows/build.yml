@@ -13,7 +13,7 @@ jobs:
   # The whole suite needs Linux: its sandboxes use /proc, and one agent is pinned for Linux only.
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -27,6 +27,9 @@ jobs:
       - name: Let Chromium's sandbox make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
+        env:
+          WHEELHOUSE_REQUIRE_ELECTRON: '1'
+      - run: npm run test:long
         env:
           WHEELHOUSE_REQUIRE_ELECTRON: '1'
       - run: npm run test:install
@@ -49,8 +52,9 @@ jobs:
           CSC_IDENTITY_AUTO_DISCOVERY: 'false'
       - name: Test the code that needs no other program
         run: >-
-          npx vitest run shared/ renderer/ main/desktop/ main/schedules/ main/runs/ main/turns/ main/hosts/
-          main/terminals/pty-command main/system/timer reader.test
+          npx vitest run --project=unit shared/ renderer/ main/entry/desktop/ main/features/background/schedules/
+          main/features/background/runs/ main/core/turns/ main/remote/hosts/ main/terminals/pty/
+          main/foundation/clock/ reader.test
       - name: Check that the native modules load
         run: node -e "require('node-pty'); new (require('better-sqlite3'))(':memory:')"
       - uses: actions/upload-artifact@v4

@@ -11,52 +11,6 @@ import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 
 describe.each(['gemini', 'opencode'])('%s', (agent) => {
-  test('its pending request survives a crash, and commands and edits are answered, ruled and stopped', async () => {
-    const cockpit = await testCockpit();
-    const { sandbox, project } = cockpit;
-    writeFileSync(join(project, 'notes.txt'), 'alpha\n');
-    sandbox.model.script(
-      'first job',
-      [bash('mkdir made', 'Make it')],
-      [write(join(project, 'notes.txt'), 'beta\n')],
-      ['All **done**.'],
-    );
-    const session = await cockpit.start(agent, 'first job');
-    const [command] = await cockpit.pending();
-    expect(command).toMatchObject({ detail: { kind: 'command', command: 'mkdir made', options: {} }, grants: [] });
-    await cockpit.until(session, { shows: 'transcript', activity: 'waiting', identity: { outcome: 'verified' } });
-    await cockpit.kill();
-    await cockpit.reopen();
-
-    expect(await cockpit.pending()).toMatchObject([{ id: command.id, fingerprint: command.fingerprint }]);
-    await cockpit.allow(command);
-    await cockpit.untilSettled(command.id, { state: 'delivered', decidedBy: 'operator' });
-    const [edit] = await cockpit.pending();
-    expect(existsSync(join(project, 'made'))).toBe(true);
-    expect(edit.detail).toMatchObject({ files: [{ change: 'edit', diff: ['@@ -1,1 +1,1 @@', '-alpha', '+beta'] }] });
-    await cockpit.allow(edit);
-    await expect
-      .poll(() => cockpit.call('turn.list', { session }))
-      .toMatchObject([{ state: 'completed', result: { message: 'All **done**.' } }]);
-    expect(readIfThere(project, 'notes.txt')).toBe('beta\n');
-
-    await cockpit.call('rule.add', { cwd: project, argv: ['mkdir', 'ruled'] });
-    sandbox.model.script('second job', [bash('mkdir ruled')], [bash('mkdir refused')], 'hang');
-    const turn = await cockpit.send(session, 'second job');
-    const [refused] = await cockpit.pending();
-    await cockpit.deny(refused, { stop: true });
-    await cockpit.untilTurn(turn.id, { state: 'interrupted' });
-    await cockpit.untilSettled(refused.id, { state: 'delivered', outcome: 'Denied' });
-
-    sandbox.model.script('third job', [bash('mkdir cancelled')]);
-    const third = await cockpit.send(session, 'third job');
-    const [cancelled] = await cockpit.pending();
-    await cockpit.call('turn.cancel', { turn: third.id });
-    await cockpit.untilSettled(cancelled.id, { state: 'withdrawn' });
-    await cockpit.untilTurn(third.id, { state: 'cancelled' });
-    expect(readdirSync(project).sort()).toEqual(['made', 'notes.txt', 'ruled']);
-  });
-
   test('a resume loads the conversation, applies the mode again, and adds nothing of the replay', async () => {
     const cockpit = await testCockpit();
     const { sandbox } = cockpit;

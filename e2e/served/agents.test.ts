@@ -5,37 +5,10 @@ import { describe, expect, test } from 'vitest';
 import { CARD_ALLOWANCE_MS } from '../../main/core/sessions/dialog-delay';
 import type { CockpitEvent } from '../../shared/protocol/events';
 import { testCockpit } from '../support/cockpit';
-import { readIfThere, ROOT } from '../support/sandbox';
+import { ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
 describe.each(['claude', 'codex'])('%s', (agent) => {
-  test('a turn waits on its request across an app kill, and completes with its message and tokens', async () => {
-    const cockpit = await testCockpit();
-    cockpit.sandbox.model.script('make the marker', [bash('echo ran >> log')], ['The marker is made.']);
-    const session = await cockpit.start(agent);
-    const { turnId } = await cockpit.send(session, 'make the marker');
-    const [request] = await cockpit.pending();
-    await cockpit.untilTurn(turnId, { state: 'waiting', approvalId: request.id, origin: 'cockpit' });
-    const later = await cockpit.send(session, '1');
-    await cockpit.untilTurn(later.id, { state: 'queued', reason: expect.stringContaining('waits for your answer') });
-
-    await cockpit.kill();
-    await cockpit.reopen();
-    expect(await cockpit.pending()).toMatchObject([
-      { id: request.id, summary: expect.stringContaining('echo ran >> log') },
-    ]);
-    expect(existsSync(join(cockpit.project, 'log'))).toBe(false);
-    await cockpit.allow(request);
-    expect(await cockpit.call('turn.wait', { turn: turnId })).toMatchObject({
-      state: 'completed',
-      result: { message: 'The marker is made.', tokens: { input: 2400, output: 84 } },
-    });
-    await cockpit.untilSettled(request.id, { state: 'delivered' });
-    await cockpit.untilTurn(later.id, { state: 'completed', result: { message: 'Done.' } });
-    expect(readIfThere(cockpit.project, 'log')).toBe('ran\n');
-    expect(await cockpit.call('turn.list', { session })).toHaveLength(2);
-  });
-
   test('a request that waited long does not turn into a dialog for the terminal as it is allowed', async () => {
     const cockpit = await testCockpit();
     cockpit.sandbox.model.script('make it', [bash('touch made')]);
@@ -50,42 +23,6 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       events.find((event) => event.type === 'session.saved' && event.session.reason !== request.summary);
     await expect.poll(firstWithoutCard).toBeDefined();
     expect(firstWithoutCard()).toMatchObject({ session: { dialog: null } });
-  });
-
-  test('it follows /clear, and resumes that exact conversation after the tmux server is killed', async () => {
-    const cockpit = await testCockpit();
-    const { model } = cockpit.sandbox;
-    const session = await cockpit.start(agent);
-    const first = (await cockpit.converse(session, 'the first topic')).nativeId;
-    await cockpit.enter(session, '/clear');
-    await expect.poll(() => cockpit.nativeId(session)).not.toBe(first);
-    await cockpit.enter(session, 'the second topic');
-    await expect
-      .poll(() => cockpit.call('turn.list', { session }))
-      .toMatchObject([{}, { origin: 'terminal', state: 'completed' }]);
-    const second = await cockpit.nativeId(session);
-    // A newer conversation in the same folder is what "the latest" would pick.
-    const newer = await cockpit.start(agent);
-    await cockpit.converse(newer, 'the third topic');
-
-    cockpit.sandbox.tmux('kill-server');
-    for (const lost of [session, newer]) await cockpit.until(lost, { process: 'lost' });
-    await expect
-      .poll(() => cockpit.call('session.resume', { session }).catch((error) => error.message))
-      .toMatchObject({ process: 'live' });
-    model.script('what was it', [bash('touch asked')]);
-    await cockpit.send(session, 'what was it');
-    await cockpit.pending();
-    expect(model.lastHeard().match(/the \w+ topic/g)).toEqual(['the second topic']);
-    expect(await cockpit.call('session.verify', { session })).toMatchObject({
-      outcome: 'verified',
-      nativeId: second,
-      history: [{ nativeId: first }, { nativeId: second }, { nativeId: second }],
-    });
-    expect((await cockpit.show(session)).mode).toMatch(/^(manual|read-only)$/);
-    await expect
-      .poll(() => cockpit.call('session.resume-all', {}))
-      .toMatchObject([{ session: { id: newer }, error: null }]);
   });
 
   test('work finished before a /clear while the app was dead is known', async () => {

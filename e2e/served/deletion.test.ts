@@ -119,18 +119,6 @@ test('work that is not over cannot be deleted, and a deleted job’s key does no
   expect(await call('job.list', {})).toEqual([]);
 });
 
-test('a schedule fires on after its latest run was deleted', async () => {
-  const { call, project: cwd } = await testCockpit();
-  await call('schedule.create', { agent: 'practice', mode: 'auto', cwd, prompt: 'true', name: 'daily', every: '1d' });
-  for (let round = 0; round < 2; round++) {
-    await call('schedule.run-now', { schedule: 'daily' });
-    const { occurrences } = await call('schedule.show', { schedule: 'daily' });
-    expect(occurrences).toHaveLength(1);
-    await call('run.wait', { run: occurrences[0]!.runId! });
-    await call('run.delete', { run: occurrences[0]!.runId! });
-  }
-});
-
 test('old keys, old backups and refs that no task needs expire, and newer ones stay', async () => {
   const team = await testTeam();
   const { call, sandbox, repo, create, steer, puppet } = team;

@@ -2,16 +2,12 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
+import { failsWith, testCockpit } from '../support/cockpit';
 import { repository, writeFiles } from '../support/repository';
 import { readIfThere, ROOT } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
-import { refusal, testTeam } from '../support/team';
-
-const untilRun = ({ call }: TestCockpit, run: string, fields: object) =>
-  expect.poll(() => call('run.show', { run })).toMatchObject(fields);
+import { refusal } from '../support/steps';
 
 test.each(['claude', 'codex'])(
   'a run of %s lists its tool errors and denied calls, and its key finds it again',
@@ -27,13 +23,13 @@ test.each(['claude', 'codex'])(
     const submit = (prompt = 'Tidy up') =>
       sandbox.cli('run', 'submit', '--key', 'k', '--agent', agent, '--cwd', project, '--mode', 'ask', prompt);
     const { id: run } = await submit();
-    await untilRun(cockpit, run, {
+    await cockpit.untilRun(run, {
       state: 'waiting_permission',
       liveness: 'live',
       request: { summary: expect.stringContaining('touch made') },
     });
     await cockpit.allow((await pending())[0]);
-    await untilRun(cockpit, run, { request: { summary: 'rm -rf everything' } });
+    await cockpit.untilRun(run, { request: { summary: 'rm -rf everything' } });
     await cockpit.deny((await pending())[0]);
     expect(await call('run.wait', { run })).toMatchObject({
       state: 'completed_with_issues',
@@ -54,78 +50,24 @@ test.each(['claude', 'codex'])(
   },
 );
 
-test('runs wait for room, a wait for permission does not count, and a dead executor is not run again', async () => {
+test('a run whose tmux server dies with the app is interrupted, and not run again', async () => {
   const cockpit = await testCockpit();
-  const { call, project: cwd, pending, sandbox } = cockpit;
-  await call('preferences.set', { maxRuns: 1 });
-  const submit = async (prompt: string, more = {}) =>
-    (await call('run.submit', { agent: 'practice', cwd, mode: 'auto', prompt, ...more })).id;
-  const [dies, cancelled, slow] = [
-    await submit('echo x >> count; sleep 1000'),
-    await submit('touch cancelled'),
-    await submit('sleep 1000', { minutes: 0.02 }),
-  ];
+  const { call, project: cwd, sandbox } = cockpit;
+  const { id: run } = await call('run.submit', {
+    agent: 'practice',
+    cwd,
+    mode: 'auto',
+    prompt: 'echo x >> count; sleep 1000',
+  });
   await expect.poll(() => readIfThere(cwd, 'count')).toBe('x\n');
-  expect(await call('run.cancel', { run: cancelled })).toMatchObject({ state: 'cancelled', liveness: 'none' });
-  expect(await call('run.show', { run: slow })).toMatchObject({ state: 'queued' });
   await cockpit.kill();
   sandbox.tmux('kill-server');
   await cockpit.reopen();
-  await untilRun(cockpit, dies, { state: 'interrupted', liveness: 'ended' });
-  await untilRun(cockpit, slow, { state: 'failed', reason: expect.stringContaining('time limit'), liveness: 'ended' });
-  await call('session.resume', { session: (await call('run.show', { run: dies })).sessionId! });
-
-  const patient = await submit('true', { mode: 'ask', minutes: 0.25 });
-  const [card] = await pending();
-  await untilRun(cockpit, patient, { state: 'waiting_permission' });
-  await cockpit.kill();
-  const db = new Sqlite(join(sandbox.data, 'wheelhouse.db'));
-  db.exec(
-    `UPDATE runs SET createdAt = createdAt - 1e8, runningSince = runningSince - 1e8; UPDATE approvals SET createdAt = createdAt - 1e8`,
-  );
-  db.close();
-  await cockpit.reopen();
-  await cockpit.allow(card);
-  expect(await call('run.wait', { run: patient })).toMatchObject({ state: 'succeeded' });
-  expect([readIfThere(cwd, 'count'), readIfThere(cwd, 'cancelled')]).toEqual(['x\n', null]);
-});
-
-test('a run that cannot be made starts nothing', async () => {
-  const { call, project: cwd } = await testCockpit();
-  for (const [code, wish] of [
-    ['AGENT_UNKNOWN', { agent: 'nobody' }],
-    ['NOT_SUPPORTED', { agent: 'shell' }],
-    ['MODE_UNKNOWN', { mode: 'wild' }],
-    ['NOT_A_REPOSITORY', { worktree: true }],
-    ['FOLDER_NOT_FOUND', { cwd: '/no/such' }],
-  ] as const)
-    await expect(call('run.submit', { agent: 'practice', cwd, prompt: 'true', ...wish })).rejects.toMatchObject(
-      refusal(code),
-    );
-  expect([await call('run.list', {}), await call('session.list', {})]).toEqual([[], []]);
-});
-
-test('an agent’s run needs a granted profile or a card, and its result returns once, also after a resume', async () => {
-  const team = await testTeam();
-  const { call, pending } = team;
-  const asker = await team.puppet();
-  const refused = asker.call('run.submit', { agent: 'puppet', mode: 'auto', prompt: 'true' }).catch((error) => error);
-  await team.deny((await pending())[0]);
-  expect(await refused).toMatchObject(refusal('DENIED'));
-
-  const { id: run } = await asker.call('run.submit', { agent: 'puppet', prompt: 'echo granted' });
-  expect(await (await team.puppet()).call('run.list', {})).toEqual([]);
-  await call('session.stop', { session: asker.id });
-  await team.allow((await pending())[0]);
-  await call('run.wait', { run });
-  await team.kill();
-  await team.reopen();
-  await call('session.resume', { session: asker.id });
-  expect(await asker.hear()).toContain(`"${run}" that you asked for is over: succeeded`);
-  await team.kill();
-  await team.reopen();
-  await call('send', { session: asker.id, text: 'the next message' });
-  expect(await asker.hear()).toBe('the next message');
+  await cockpit.untilRun(run, { state: 'interrupted', liveness: 'ended' });
+  const session = (await call('run.show', { run })).sessionId!;
+  await call('session.resume', { session });
+  await cockpit.converse(session, 'echo next >> count');
+  expect(readIfThere(cwd, 'count')).toBe('x\nnext\n');
 });
 
 test('the documented worker and reviewer example runs', async () => {
@@ -162,7 +104,7 @@ async function runAwaitingJob() {
   sandbox.model.script('Your Wheelhouse job', ['It is built.']);
   const { id: run } = await call('run.submit', { agent: 'claude', mode: 'ask', cwd, prompt: 'Build it' });
   await cockpit.allow((await cockpit.pending())[0]);
-  await untilRun(cockpit, run, { state: 'running', reason: 'It waits for a job of its own' });
+  await cockpit.untilRun(run, { state: 'running', reason: 'It waits for a job of its own' });
   return { ...cockpit, run };
 }
 
@@ -188,12 +130,4 @@ test('cancelling the queued follow-up of its job cancels a run', async () => {
     reason: 'Cancelled before it was sent',
     result: { message: 'Waiting.' },
   });
-});
-
-test('an agent hears that the operator cancelled its run', async () => {
-  const team = await testTeam();
-  const asker = await team.puppet();
-  const { id: run } = await asker.call('run.submit', { agent: 'puppet', prompt: 'true' });
-  await team.call('run.cancel', { run });
-  expect(await asker.hear()).toContain('is over: cancelled');
 });

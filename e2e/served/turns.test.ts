@@ -5,7 +5,6 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
@@ -54,28 +53,6 @@ test('send --wait prints both ids and the result, and a wait that times out exit
   expect(await cli('send', await cockpit.start('shell'), 'ls')).toMatchObject(
     failsWith('NOT_SUPPORTED', 'session type'),
   );
-});
-
-test('a quiet turn stalls and can be renewed, an old one cannot, and neither is killed', async () => {
-  const cockpit = await testCockpit();
-  const session = await cockpit.start('practice', undefined, { mode: 'auto' });
-  const { id } = await cockpit.send(session, 'until [ -f go ]; do sleep 0.1; done');
-  await cockpit.untilTurn(id, { state: 'working' });
-  async function age(column: string, minutes: number) {
-    await cockpit.kill();
-    new Sqlite(join(cockpit.sandbox.data, 'wheelhouse.db'))
-      .exec(`UPDATE turns SET ${column} = ${column} - ${minutes * 60_000}`)
-      .close();
-    await cockpit.reopen();
-  }
-  await age('quietSince', 61);
-  await cockpit.untilTurn(id, { state: 'stalled', reason: expect.stringContaining('60 minutes') });
-  expect(await cockpit.call('turn.renew', { turn: id })).toMatchObject({ state: 'working' });
-  await age('sentAt', 12 * 60);
-  await cockpit.untilTurn(id, { state: 'stalled', reason: expect.stringContaining('12 hours') });
-  await expect(cockpit.call('turn.renew', { turn: id })).rejects.toMatchObject({ code: 'TURN_STATE' });
-  await cockpit.start('shell', 'touch go');
-  await cockpit.untilTurn(id, { state: 'completed' });
 });
 
 test('a turn whose subagent is still at work is not complete', async () => {

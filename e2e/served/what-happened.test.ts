@@ -66,20 +66,3 @@ test('the command line names the queued messages before a stop cancels them', as
   expect([code, JSON.parse(stdout).stopped]).toEqual([0, true]);
   await cockpit.untilTurn(queued.id, { state: 'cancelled' });
 });
-
-test('a removed workspace is not brought back by its schedule’s queued run', async () => {
-  const { call, sandbox, project, pending, allow } = await testCockpit();
-  await call('preferences.set', { maxRuns: 1 });
-  const other = sandbox.folder('other');
-  const first = await call('run.submit', { agent: 'practice', cwd: other, mode: 'ask', prompt: 'ls' });
-  const [request] = await pending();
-  await call('workspace.add', { dir: project });
-  await call('schedule.create', { name: 'Nightly', every: '1h', agent: 'practice', cwd: project, prompt: 'ls' });
-  await call('schedule.run-now', { schedule: 'Nightly' });
-
-  expect((await sandbox.run(['workspace', 'remove', project])).stdout).toMatch(/Paused.*\n.*Nightly/);
-  await allow(request);
-  await expect.poll(() => call('run.show', { run: first.id })).toMatchObject({ state: 'succeeded' });
-  expect(await call('run.list', {})).toMatchObject([{ state: 'cancelled' }, { id: first.id }]);
-  expect(await call('workspace.list', {})).toMatchObject([{ path: other }]);
-});

@@ -7,8 +7,7 @@ import { registerWidthRules } from '../../shared/features/terminals/cell-widths'
 import type { CockpitEvent } from '../../shared/protocol/events';
 import { createSandbox, ROOT, type Sandbox } from './sandbox';
 import { serve, type Served } from './serve';
-
-type Exact = { id: string; fingerprint: string };
+import { cockpitSteps } from './steps';
 
 export async function testSandbox() {
   const sandbox = await createSandbox();
@@ -34,21 +33,12 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
   const cockpit = {
     sandbox,
     project,
-    call,
+    ...cockpitSteps(call, project),
     served: () => served,
     kill: () => served.stop('SIGKILL'),
     reopen: async () => void (served = await serve(sandbox)),
-    show: (session: string) => call('session.show', { session }),
     read: async (session: string) => (await call('session.read', { session })).text,
     type: (session: string, text: string) => call('session.type', { session, text }),
-    approval: (id: string) => call('approval.show', { id }),
-    allow: ({ id, fingerprint }: Exact, extras = {}) => call('approval.allow', { id, fingerprint, ...extras }),
-    deny: ({ id, fingerprint }: Exact, extras = {}) => call('approval.deny', { id, fingerprint, ...extras }),
-
-    /** Starts a session that asks before acting, and gives its id. */
-    start: async (agent: string, prompt?: string, options = {}) =>
-      (await call('session.new', { agent, cwd: project, mode: 'ask', prompt, ...options })).id,
-
     /** Starts a Node script as a custom ACP agent, and gives its session's id. */
     async startAcp(...args: string[]): Promise<string> {
       await call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args });
@@ -61,22 +51,7 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
       await call('events.follow', { after: (await call('snapshot', {})).seq });
     },
 
-    /** Waits until exactly this many requests are pending. */
-    async pending(count = 1) {
-      await expect.poll(() => call('approval.list', {})).toHaveLength(count);
-      return call('approval.list', {});
-    },
-    until: (session: string, fields: object) => expect.poll(() => cockpit.show(session)).toMatchObject(fields),
-    untilSettled: (id: string, fields: object) => expect.poll(() => cockpit.approval(id)).toMatchObject(fields),
     untilShown: (session: string, text: string | RegExp) => expect.poll(() => cockpit.read(session)).toMatch(text),
-
-    send: (session: string, text: string, options = {}) => call('send', { session, text, ...options }),
-    turn: (turn: string) => call('turn.show', { turn }),
-    untilTurn: (turn: string, fields: object) => expect.poll(() => cockpit.turn(turn)).toMatchObject(fields),
-    /** Sends a message and waits for what comes of it. */
-    converse: async (session: string, text: string) =>
-      call('turn.wait', { turn: (await cockpit.send(session, text)).id, timeout: 90 }),
-    nativeId: async (session: string) => (await cockpit.show(session)).identity.nativeId,
 
     /** Types a line as a person would, and presses Enter once it shows. */
     async enter(session: string, text: string) {
@@ -142,6 +117,4 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
 
 export type TestCockpit = Awaited<ReturnType<typeof testCockpit>>;
 
-export const failsWith = (code: string, message = '') => ({
-  error: { code, message: expect.stringContaining(message) },
-});
+export { failsWith } from './steps';

@@ -28,9 +28,8 @@ export async function connectDevice(url: string, token: string, options: ClientO
   return { client, call: client.call.bind(client), heard, token };
 }
 
-/** A cockpit that serves devices on a free port. */
-export async function phoneCockpit() {
-  const cockpit = await testCockpit();
+/** Has a cockpit serve devices on a free port. */
+export async function withDevices<Cockpit extends Pick<Client, 'call'>>(cockpit: Cockpit) {
   const access = await cockpit.call('phone.enable', { port: 0 });
   const url = access.url!;
   async function redeem(code: string) {
@@ -43,6 +42,8 @@ export async function phoneCockpit() {
   }
   return { ...cockpit, url, port: access.port, redeem, pair };
 }
+
+export const phoneCockpit = async () => withDevices(await testCockpit());
 
 /** Makes a self-signed certificate for a host name. */
 export function makeCertificate({ home }: Sandbox, name: string) {

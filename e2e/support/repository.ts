@@ -11,7 +11,7 @@ export function writeFiles(folder: string, files: Record<string, string | Buffer
 }
 
 /** A repository with one commit on `main`. */
-export function repository(sandbox: Sandbox, name = 'repo', { trusted = true } = {}) {
+export function repository(sandbox: Pick<Sandbox, 'home' | 'env' | 'folder'>, name = 'repo', { trusted = true } = {}) {
   writeFiles(sandbox.home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n' });
   const path = sandbox.folder(name, { branch: 'main', trusted });
   const gitIn = (cwd: string, ...args: string[]) =>

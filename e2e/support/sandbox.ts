@@ -14,6 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import which from 'which';
 import { endProcessTree, members } from '../../main/platform/process-tree';
 import { incarnationOf } from '../../main/platform/processes';
 import { readArguments } from './processes';
@@ -33,7 +34,7 @@ export const MCP_SERVER = join(ROOT, 'e2e/support/mcp-server.mjs');
 const NO_PROCESS = { pid: -1, start: '' };
 const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
 
-export const TMUX = execFileSync('sh', ['-c', 'command -v tmux'], { encoding: 'utf8' }).trim();
+export const TMUX = which.sync('tmux', { nothrow: true }) ?? 'tmux';
 
 export async function isRunning(pid: number) {
   return (await incarnationOf(pid)) !== null;

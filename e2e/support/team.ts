@@ -1,14 +1,12 @@
-import { expect, onTestFinished } from 'vitest';
-import { connectToCockpit } from '../../main/foundation/api/connect';
-import { dataFolder } from '../../main/foundation/files/data-folder';
-import type { CommandName } from '../../shared/protocol/commands';
+import { expect } from 'vitest';
 import { testCockpit } from './cockpit';
 import { addPuppet, tokenOf } from './puppet';
 import { repository } from './repository';
+import { connectWith, puppetSteps, taskSteps } from './steps';
 
-export const refusal = (code: string, message = '') => ({ code, message: expect.stringContaining(message) });
+export { refusal } from './steps';
 
-/** A cockpit with a repository as its workspace, and the steps that tests of tasks share. */
+/** A served cockpit with a repository as its workspace, and the steps that tests of tasks share. */
 export async function testTeam() {
   const cockpit = await testCockpit();
   const { sandbox, call } = cockpit;
@@ -16,54 +14,22 @@ export async function testTeam() {
   await addPuppet(sandbox);
   const workspace = await call('workspace.add', { dir: repo.path });
   await call('workspace.configure', { workspace: workspace.id, profiles: ['puppet'] });
-
-  async function connect(token: string) {
-    const { client, close } = await connectToCockpit(dataFolder(sandbox.env), token);
-    onTestFinished(close);
-    return client;
-  }
+  const connect = (token: string) => connectWith(sandbox, token);
 
   async function puppetIn(id: string) {
     await expect.poll(() => tokenOf(sandbox, id)).toBeTruthy();
     const token = tokenOf(sandbox, id)!;
-    const client = await connect(token);
-    return {
-      id,
-      token,
-      call: client.call.bind(client),
-      complete: (task: string, more = {}) =>
-        client.call('task.report', { task, state: 'complete', summary: 'Done', evidence: ['It ran'], ...more }),
-      /** The next message that reaches it, whose turn this ends. */
-      async hear() {
-        const pending = async () => (await call('approval.list', {})).find(({ sessionId }) => sessionId === id);
-        await expect.poll(pending).toBeDefined();
-        const request = (await pending())!;
-        await cockpit.deny(request);
-        return (request.detail as { command: string }).command;
-      },
-    };
+    return { ...puppetSteps(cockpit, id, await connect(token)), token };
   }
 
-  const task = (id: string) => call('task.show', { task: id });
   return {
     ...cockpit,
+    ...taskSteps(cockpit, repo.path),
     repo,
     workspace,
     connect,
     puppetIn,
-    task,
     puppet: async (options = {}) => puppetIn(await cockpit.start('puppet', undefined, { cwd: repo.path, ...options })),
-    create: (fields = {}) => call('task.create', { cwd: repo.path, title: 'A task', spec: 'Do it', ...fields }),
-    untilTask: (id: string, fields: object) => expect.poll(() => task(id)).toMatchObject(fields),
-    /** A control verb of the operator's, at the task's present revision. */
-    async steer(verb: string, id: string, fields = {}) {
-      await call(`task.${verb}` as CommandName, { task: id, revision: (await task(id)).revision, ...fields });
-      return task(id);
-    },
-    async accept(id: string) {
-      const { revision, result } = await task(id);
-      return call('task.accept', { task: id, revision, result: result!.id, commit: result!.commit ?? undefined });
-    },
   };
 }
 

@@ -5,11 +5,12 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import * as z from 'zod';
 
 const [folder, way] = process.argv.slice(2);
+// A command starts for every step, and these take most of a start.
+const isServer = way === 'stdio' || way === 'http';
+const { createMcpHandler, McpServer } = isServer ? await import('@modelcontextprotocol/server') : {};
+const z = isServer ? await import('zod') : undefined;
 const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '');
 const tickets = () =>
   read('tickets')
@@ -46,6 +47,7 @@ function mcpServer() {
 }
 
 if (way === 'stdio') {
+  const { StdioServerTransport } = await import('@modelcontextprotocol/server/stdio');
   await mcpServer().connect(new StdioServerTransport());
 } else if (way === 'http') {
   const handler = createMcpHandler(mcpServer);

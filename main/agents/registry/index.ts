@@ -25,6 +25,11 @@ const SELECTOR_WORDS = ['only', 'latest'];
 export const AGENT_MARKERS = BUILT_IN.flatMap((adapter) => adapter.markers ?? []);
 export const AGENT_SETTINGS = BUILT_IN.flatMap((adapter) => adapter.projectSettings ?? []);
 
+/** Adds an agent whose adapter is code outside this folder. It holds for the whole process, as stored sessions name it. */
+export function registerAdapter(adapter: AgentAdapter): void {
+  BUILT_IN.push(adapter);
+}
+
 /** An agent with the profile, if any, that it was chosen by. */
 export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Permission } from '../../shared/contract/permissions';
 import type { Task } from '../../shared/features/tasks/model';
 import { commands, type CommandName } from '../../shared/protocol/commands';
-import { testTeam } from '../support/team';
+import { testTeam } from './support/team';
 
 const CALLERS = [
   'operator',
@@ -26,6 +26,8 @@ interface Row {
   may: CallerName[];
   permission?: Permission;
   given?: 'paused' | 'closed' | 'answered' | 'accepted' | 'goal';
+  /** Its result is made in a worktree, which takes many more calls of git. */
+  hasCommit?: true;
   input(task: Task, more: { session: string; comment: string; cwd: string }): object;
 }
 const one = ({ id }: Task) => ({ task: id });
@@ -38,7 +40,7 @@ const TABLE: Record<string, Row> = {
   'goal.create': { may: ['operator'], input: (_task, { cwd, session }) => ({ cwd, coordinator: session, ...terms }) },
   'task.list': { may: READERS, permission: 'task.read', input: (_task, { cwd }) => ({ cwd }) },
   'task.show': { may: READERS, permission: 'task.read', input: one },
-  'task.changes': { may: READERS, input: one },
+  'task.changes': { may: READERS, hasCommit: true, input: one },
   'task.members': { may: READERS, input: (_task, { cwd }) => ({ cwd }) },
   'task.assign': { may: STEERS, permission: 'task.assign', input: (task, { session }) => ({ ...seen(task), session }) },
   'task.revise': { may: STEERS, permission: 'task.revise', input: (task) => ({ ...seen(task), note: 'More' }) },
@@ -86,9 +88,9 @@ const TABLE: Record<string, Row> = {
   'task.accept': {
     may: ['operator'],
     given: 'answered',
-    input: (task) => ({ ...seen(task), result: task.result!.id, commit: task.result!.commit }),
+    input: (task) => ({ ...seen(task), result: task.result!.id, commit: task.result!.commit ?? undefined }),
   },
-  'task.merge': { may: ['operator'], given: 'accepted', input: one },
+  'task.merge': { may: ['operator'], given: 'accepted', hasCommit: true, input: one },
   'task.delete': { may: ['operator'], given: 'closed', input: one },
 };
 const commandOf = (row: string) => row.split(' ')[0] as CommandName;
@@ -102,7 +104,8 @@ test('the table has every verb', () => {
 test('every verb against every caller', async () => {
   const team = await testTeam();
   const { call, puppet, create, steer, task, repo, workspace, project } = team;
-  const [coordinator, assignee, replaced, reviewer, member, outsider] = [
+  const [coordinator, inFolder, inWorktree, replaced, reviewer, member, outsider] = [
+    await puppet(),
     await puppet(),
     await puppet({ worktree: true }),
     await puppet(),
@@ -117,7 +120,7 @@ test('every verb against every caller', async () => {
   }
   const callers = {
     operator: { call },
-    ...{ coordinator, assignee, replaced, reviewer, member, outsider },
+    ...{ coordinator, assignee: inFolder, replaced, reviewer, member, outsider },
     permitted: await integration('permitted', workspace.id),
     unpermitted: await integration('unpermitted', workspace.id),
     foreign: await integration('foreign', project),
@@ -125,6 +128,10 @@ test('every verb against every caller', async () => {
 
   /** One with an open question, plan, comment and review, so that each verb has something to act on. */
   async function prepare(given: Row['given']) {
+    const { assignee } = callers;
+    // Every change has the cockpit look at each open task and each queued message, so none is left to pile up.
+    for (const { id } of await call('task.list', { status: 'open' }))
+      if ((await task(id)).status === 'open') await steer('close', id);
     if (given === 'goal') {
       const goal = await call('goal.create', { cwd: repo.path, coordinator: coordinator.id, ...terms });
       return steer('pause', goal.id);
@@ -145,15 +152,19 @@ test('every verb against every caller', async () => {
     return task(id);
   }
 
-  for (const [row, { may, permission, given, input }] of Object.entries(TABLE)) {
+  for (const [row, { may, permission, given, hasCommit, input }] of Object.entries(TABLE)) {
+    callers.assignee = hasCommit ? inWorktree : inFolder;
     const allBut = Permission.options.filter((each) => each !== permission);
     await call('integration.update', {
       integration: 'permitted',
       permissions: permission ? [permission] : Permission.options,
     });
     await call('integration.update', { integration: 'unpermitted', permissions: permission ? allBut : [] });
-    let before = await prepare(given);
-    for (const name of CALLERS) {
+    const isAllowed = (name: CallerName) => may.includes(name) || (permission !== undefined && name === 'permitted');
+    let prepared: Task | null = null;
+    // Refusals change nothing, so they share one task with the first call that is allowed.
+    for (const name of [...CALLERS.filter((each) => !isAllowed(each)), ...CALLERS.filter(isAllowed)]) {
+      const before: Task = (prepared ??= await prepare(given));
       const comment = before.timeline.find(({ kind }) => kind === 'comment')?.id ?? '';
       const outcome = await callers[name]
         .call(commandOf(row), input(before, { session: member.id, comment, cwd: repo.path }))
@@ -161,9 +172,9 @@ test('every verb against every caller', async () => {
           () => 'done',
           (error) => error.code,
         );
-      if (may.includes(name) || (permission && name === 'permitted')) {
+      if (isAllowed(name)) {
         expect(outcome, `${row} by ${name}`).toBe('done');
-        if ('writes' in commands[commandOf(row)]) before = await prepare(given);
+        if ('writes' in commands[commandOf(row)]) prepared = null;
         continue;
       }
       const reasons = name === 'replaced' && may[0] === 'assignee' ? ['ATTEMPT_SUPERSEDED'] : ['FORBIDDEN'];
@@ -175,4 +186,4 @@ test('every verb against every caller', async () => {
       expect(await task(before.id), `${row} by ${name}`).toMatchObject({ revision, timeline });
     }
   }
-}, 300_000);
+}, 120_000);

@@ -1,10 +1,10 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { failsWith } from '../support/cockpit';
 import { writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
-import { refusal, testTeam } from '../support/team';
+import { failsWith, refusal } from '../support/steps';
+import { testTeam } from './support/team';
 
 test('a task goes from its brief through a question, a plan and a review to a merged result', async () => {
   const { sandbox, repo, call, puppet, create, task, steer, accept, show, untilTask } = await testTeam();

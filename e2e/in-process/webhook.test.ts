@@ -3,8 +3,10 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { failsWith, testCockpit } from '../support/cockpit';
-import { phoneCockpit } from '../support/device';
+import { withDevices } from '../support/device';
+import { failsWith } from '../support/steps';
+import { testCockpit } from './support/cockpit';
+import { MINUTE, SECOND } from './support/manual-time';
 
 /** Takes posts as an ntfy topic does, after answering the first ones with `failures`. */
 async function mockTopic(...failures: number[]) {
@@ -20,7 +22,7 @@ async function mockTopic(...failures: number[]) {
 }
 
 test('the webhook says once that something waits, and what only when asked to', async () => {
-  const cockpit = await phoneCockpit();
+  const cockpit = await withDevices(await testCockpit());
   const { cli } = cockpit.sandbox;
   const topic = await mockTopic();
   expect(await cli('webhook', 'set', `--url=http://me:p%40ss@${topic.host}/secret-topic`)).toEqual({
@@ -31,8 +33,10 @@ test('the webhook says once that something waits, and what only when asked to', 
   await cockpit.kill();
   await cockpit.reopen();
 
-  await cockpit.start('practice', 'echo private');
-  await expect.poll(topic.bodies).toEqual(['1 request is waiting.']);
+  await cockpit.start('stand-in', 'echo private');
+  await cockpit.pending();
+  await cockpit.time.advance(MINUTE);
+  expect(topic.bodies()).toEqual(['1 request is waiting.']);
   expect(topic.posts[0]).toMatchObject({
     path: '/secret-topic',
     headers: { title: 'Wheelhouse', click: cockpit.url, authorization: `Basic ${btoa('me:p@ss')}` },
@@ -40,8 +44,10 @@ test('the webhook says once that something waits, and what only when asked to', 
   expect(JSON.stringify(topic.posts)).not.toContain('private');
 
   await cli('webhook', 'set', '--details');
-  await cockpit.start('practice', 'echo größer', { title: 'second' });
-  await expect.poll(topic.bodies).toEqual(['1 request is waiting.', '2 requests are waiting.\nsecond: echo größer']);
+  await cockpit.start('stand-in', 'echo größer', { title: 'second' });
+  await cockpit.pending(2);
+  await cockpit.time.advance(MINUTE);
+  expect(topic.bodies()).toEqual(['1 request is waiting.', '2 requests are waiting.\nsecond: echo größer']);
   expect(JSON.stringify(await cockpit.call('events.list', { after: 0, limit: 1_000 }))).not.toContain('secret-topic');
 });
 
@@ -50,9 +56,12 @@ test('a failed post is shown, and tried again while the request waits', async ()
   const topic = await mockTopic(503);
   const lastError = async () => (await cockpit.call('webhook.show', {})).lastError;
   await cockpit.call('webhook.set', { url: topic.url });
-  await cockpit.start('practice', 'echo hello');
-  await expect.poll(lastError).toBe('HTTP 503');
-  await expect.poll(lastError).toBe(null);
+  await cockpit.start('stand-in', 'echo hello');
+  await cockpit.pending();
+  await cockpit.time.advance(2 * SECOND);
+  expect(await lastError()).toBe('HTTP 503');
+  await cockpit.time.advance(MINUTE);
+  expect(await lastError()).toBe(null);
   expect(topic.bodies()).toEqual(['1 request is waiting.', '1 request is waiting.']);
 });
 

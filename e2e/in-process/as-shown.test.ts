@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { failsWith } from '../support/cockpit';
 import { writeFiles } from '../support/repository';
-import { refusal, testTeam } from '../support/team';
+import { failsWith, refusal } from '../support/steps';
+import { testTeam } from './support/team';
 
 async function inWorktree() {
   const team = await testTeam();

@@ -1,14 +1,12 @@
-import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { testCockpit } from '../../../e2e/support/cockpit';
+import { testCockpit } from './support/cockpit';
 
 test('tokens add up by local day and by session, over more turns than are read at once', async () => {
   const cockpit = await testCockpit();
-  const small = await cockpit.start('shell', undefined, { title: 'small' });
-  const large = await cockpit.start('shell', undefined, { title: 'large' });
-  const midnight = new Date().setHours(0, 0, 0, 0);
-  const db = new Sqlite(join(cockpit.sandbox.data, 'wheelhouse.db'));
+  const small = await cockpit.start('stand-in', undefined, { title: 'small' });
+  const large = await cockpit.start('stand-in', undefined, { title: 'large' });
+  const midnight = new Date(cockpit.time.now()).setHours(0, 0, 0, 0);
+  const db = cockpit.db();
   const insert = db.prepare(`
     INSERT INTO turns (id, sessionId, origin, text, state, result, createdAt, endedAt)
     VALUES (hex(randomblob(8)), ?, 'terminal', '', 'completed', ?, 0, ?)`);
@@ -20,7 +18,6 @@ test('tokens add up by local day and by session, over more turns than are read a
     spend(small, midnight, null);
     for (let turn = 0; turn < 1_001; turn++) spend(large, midnight, { input: 10, cached: 4, output: 1 });
   }).immediate();
-  db.close();
 
   const yesterday = { turns: 1, input: 7, cached: 0, output: 3 };
   const today = { turns: 1_001, input: 10_010, cached: 4_004, output: 1_001 };

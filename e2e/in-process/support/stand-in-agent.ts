@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentAdapter } from '../../../main/agents/adapter';
+import type { AgentRequest, Answer, Verdict } from '../../../main/agents/requests';
+import type { AgentWatcher, RecordedTurn, WatchedSession } from '../../../main/agents/watcher';
+import { inBackground } from '../../../main/foundation/log/log';
+import type { ManualTime } from './manual-time';
+import type { StandInTerminal } from './stand-in-terminals';
+
+/** A message whose work lasts until the test calls `finish`. */
+export const LONG_WORK = 'make everything';
+
+/**
+ * Like the practice agent, it takes each message for a command, which it asks to run unless its mode is `auto`. It only
+ * notes what it would have run. It lives in its terminal, and so keeps its turns and its request across a restart.
+ */
+export class StandInAgent {
+  readonly #turns: RecordedTurn[] = [];
+  readonly #verdicts = new Map<string, Verdict>();
+  readonly #verdictListeners = new Set<() => void>();
+  #request: AgentRequest | null = null;
+  /** Null while no cockpit watches. */
+  #session: WatchedSession | null = null;
+
+  constructor(
+    private readonly time: ManualTime,
+    private readonly ran: string[],
+  ) {}
+
+  /** Every message that has reached it. */
+  get heard(): string[] {
+    return this.#turns.map(({ prompt }) => prompt!.text!);
+  }
+
+  /** Ends the turn that it is working on. */
+  finish(result: Partial<RecordedTurn['result']> = {}, status: RecordedTurn['status'] = 'completed'): void {
+    Object.assign(this.#turns.at(-1)!, {
+      status,
+      result: { message: 'Done.', tokens: null, ...result },
+      updatedAt: this.time.now(),
+    });
+    this.#report();
+  }
+
+  watch(session: WatchedSession): AgentWatcher {
+    this.#session = session;
+    const nativeId = session.launch.nativeId!;
+    const refresh = async () => {
+      await session.verify();
+      this.#report();
+    };
+    // The session has no watcher to verify with until this returns.
+    const introduce = () => refresh().then(() => this.#ask());
+    inBackground('introduce an agent', Promise.resolve().then(introduce));
+    return {
+      refresh,
+      identity: {
+        findProcess: async () => session.top,
+        readClaim: async () => ({ outcome: 'verified', nativeId, source: 'hooks', text: '', followsSwitches: true }),
+        idInArguments: () => null,
+      },
+      turns: {
+        isTyped: false,
+        obstacle: async () => null,
+        write: async ({ id, text }, beforeFirstByte) => {
+          beforeFirstByte();
+          this.#take(id, text, session);
+        },
+        interrupt: async () => {
+          this.#settle({ decision: null, via: null, withdrawn: 'Its turn was cancelled' });
+          this.finish({ message: null }, 'interrupted');
+        },
+      },
+      watchRequest: ({ id }, onChange) => {
+        this.#verdictListeners.add(onChange);
+        return {
+          verdict: async () => this.#verdicts.get(id) ?? null,
+          dispose: () => this.#verdictListeners.delete(onChange),
+        };
+      },
+      dispose: () => (this.#session = null),
+    };
+  }
+
+  #take(clientId: string, text: string, { launch, top, cwd }: WatchedSession): void {
+    const at = this.time.now();
+    this.#turns.push({
+      key: randomUUID(),
+      prompt: { text, by: 'person', at, clientId },
+      status: 'working',
+      result: { message: null, tokens: null },
+      updatedAt: at,
+    });
+    this.#report();
+    if (launch.mode === 'auto') return this.#run(text);
+    this.#request = {
+      ...{ id: randomUUID(), channel: 'server', askedAt: at, asker: top, cwd, tool: 'Bash', input: { command: text } },
+      ...{ subagent: null, callId: null, transcript: null, takes: ['reason'], grants: [] },
+    };
+    this.#ask();
+  }
+
+  #ask(): void {
+    const request = this.#request;
+    if (!request) return;
+    const command = String(request.input.command);
+    const onAnswer = ({ decision }: Answer) => {
+      if (this.#request !== request) return;
+      this.#settle({ decision, via: 'channel' });
+      if (decision === 'allow') this.#run(command);
+      else this.finish({ message: 'Denied.' });
+    };
+    this.#session?.ask({
+      request,
+      detail: { kind: 'command', command, description: null, options: {} },
+      channel: {
+        closed: new AbortController().signal,
+        // No agent acts before the reply has left.
+        reply: (answer) => answer && queueMicrotask(() => onAnswer(answer)),
+      },
+    });
+  }
+
+  #settle(verdict: Verdict): void {
+    if (this.#request) this.#verdicts.set(this.#request.id, verdict);
+    this.#request = null;
+    for (const listener of this.#verdictListeners) listener();
+  }
+
+  #run(command: string): void {
+    this.ran.push(command);
+    if (command !== LONG_WORK) this.finish();
+  }
+
+  #report(): void {
+    const turn = this.#turns.at(-1);
+    this.#session?.report({ activity: turn?.status === 'working' ? 'working' : 'idle' });
+    if (turn) this.#session?.reportTurn(structuredClone(turn));
+  }
+}
+
+export const standInAdapter: AgentAdapter = {
+  name: 'stand-in',
+  label: 'Stand-in',
+  description: '',
+  icon: 'terminal',
+  installHint: null,
+  modes: { ask: 'Asks before acting', auto: 'Runs without asking' },
+  askMode: 'ask',
+  markers: null,
+  configHome: null,
+  stopSignals: ['SIGTERM'],
+  program: () => '/bin/sh',
+  plan: ({ command, resume }) => ({ argv: command, nativeId: resume ?? randomUUID() }),
+  watch: (session) => (session.terminal as StandInTerminal).agent.watch(session),
+  conversations: {
+    refuseText: () => null,
+    resuming: { find: async (nativeId) => nativeId, holders: async () => [] },
+  },
+};
