@@ -55,12 +55,8 @@ test('a host that cannot be added says why, and is not kept', async () => {
   locked.wire.down();
   expect(await add('locked')).toMatchObject(refusal('HOST_UNREACHABLE'));
   expect(await add('bare')).toMatchObject(refusal('HOST_NOT_INSTALLED', 'npm install -g'));
-  const programs = { old: `echo "error: unknown command 'pipe'" >&2; exit 1`, "it's here": nodeRunning(CLI) };
-  for (const [name, script] of Object.entries(programs)) {
-    writeFiles(bare.sandbox.home, { [name]: `#!/bin/sh\n${script}\n` });
-    chmodSync(join(bare.sandbox.home, name), 0o755);
-  }
-  expect(await add('bare', '~/old')).toMatchObject(refusal('HOST_VERSION', 'Update it there'));
+  writeFiles(bare.sandbox.home, { "it's here": `#!/bin/sh\n${nodeRunning(CLI)}\n` });
+  chmodSync(join(bare.sandbox.home, "it's here"), 0o755);
   expect(await cli('host', 'list')).toEqual([]);
 
   expect(await cli('host', 'add', 'bare', '--program', "~/it's here")).toMatchObject({ state: 'connected' });

@@ -22,8 +22,8 @@ export const AgentRequest = z.object({
   subagent: z.object({ id: z.string(), type: z.string() }).nullable(),
   callId: z.string().nullable(),
   transcript: z.string().nullable(),
-  takes: z.array(Extra).default([]),
-  grants: z.array(Grant).default([]),
+  takes: z.array(Extra),
+  grants: z.array(Grant),
 });
 export type AgentRequest = z.infer<typeof AgentRequest>;
 
@@ -80,9 +80,11 @@ export interface Verdict {
   decision: Decision | null;
   /** Null when they do not say where the answer came from. */
   via: 'channel' | 'terminal' | null;
-  /** Why nobody waits for an answer any more, when none was given. */
-  withdrawn?: string;
+  /** The agent stopped waiting before any answer was given. */
+  withdrawn?: true;
 }
+
+export const WITHDRAWN: Verdict = { decision: null, via: null, withdrawn: true };
 
 export interface SentDecision {
   decision: Decision;

@@ -87,6 +87,37 @@ test('an upgraded store answers as the release did, and has every event', async 
   expect(db.pragma('foreign_key_check')).toEqual([]);
 });
 
+test('the release’s sentences become tagged causes', async () => {
+  const { call, db, session, task } = await upgraded();
+  const ends = {
+    ...{ Asleep: 'idle', Stopped: 'stopped', Done: 'exited', Ended: 'failed' },
+    ...{ Signalled: 'signal', Lost: 'lost', 'logged-out': 'agent-error', 'echo never': 'run-ended' },
+  };
+  for (const [title, endKind] of Object.entries(ends))
+    expect.soft(await session(title), title).toMatchObject({ endKind });
+  const stalls = {
+    ...{ 'No result yet': 'no-result', 'On the host': 'no-result', 'Its session has ended': 'session-gone' },
+    ...{ 'Cannot be told': 'not-delivered', 'Needs a closed one': 'work-closed' },
+  };
+  for (const [title, kind] of Object.entries(stalls))
+    expect.soft((await task(title)).stall, title).toMatchObject({ kind });
+  const column = (sql: string) => db.prepare(sql).pluck().all();
+  expect(column("SELECT stallCause FROM turns WHERE state = 'stalled' ORDER BY rowid")).toEqual(['age', 'quiet']);
+  expect(column('SELECT DISTINCT outcome FROM approvals WHERE outcome IS NOT NULL ORDER BY 1')).toEqual([
+    ...['allow-by-hook', 'allow-in-terminal', 'asker-left', 'delivered'],
+    ...['deny-by-hook', 'deny-in-terminal', 'session-ended', 'unconfirmed'],
+  ]);
+
+  expect(column("SELECT DISTINCT terminal -> 'durable' FROM sessions WHERE terminal IS NOT NULL")).toEqual(['true']);
+
+  // This job ended while its pane was on the stage.
+  const [pane] = (await call('preferences.show', {})).layout.panels;
+  const job = (await call('job.list', {})).find(({ command }) => command.startsWith('until'))!;
+  expect(await call('session.show', { session: pane! })).toMatchObject({ process: 'exited' });
+  await call('job.delete', { job: job.id });
+  await expect(call('session.show', { session: pane! })).rejects.toMatchObject({ code: 'SESSION_NOT_FOUND' });
+});
+
 test('an upgraded store has the columns and indexes of a new one', async () => {
   const shapeOf = (db: Database) => ({
     columns: tablesOf(db).map((table) => [

@@ -5,17 +5,14 @@ import { Incarnation } from '../platform/process-info';
 import { isAlive } from '../platform/processes';
 import type { Environment } from '../platform/run';
 
-export const TerminalIncarnation = z
-  .object({
-    /** The first process in the terminal. */
-    root: Incarnation,
-    /** It outlives the app. */
-    durable: z.boolean().optional(),
-    /** Null outside tmux. */
-    pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
-  })
-  // Stored records without `durable` date from when only tmux panes were.
-  .transform(({ durable, ...rest }) => ({ ...rest, durable: durable ?? rest.pane !== null }));
+export const TerminalIncarnation = z.object({
+  /** The first process in the terminal. */
+  root: Incarnation,
+  /** It outlives the app. */
+  durable: z.boolean(),
+  /** Null outside tmux. */
+  pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
+});
 export type TerminalIncarnation = z.infer<typeof TerminalIncarnation>;
 
 export interface TerminalSpec {

@@ -66,7 +66,7 @@ export class StandInAgent {
           this.#take(id, text, session);
         },
         interrupt: async () => {
-          this.#settle({ decision: null, via: null, withdrawn: 'Its turn was cancelled' });
+          this.#settle({ decision: null, via: null, withdrawn: true });
           this.finish({ message: null }, 'interrupted');
         },
       },

@@ -5,7 +5,7 @@ import { inBackground, log } from '../../foundation/log/log';
 import { incarnationOf } from '../../platform/processes';
 import type { IdentitySource } from '../identity/verify';
 import { BUSY } from '../paste-turn';
-import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
+import { WITHDRAWN, type AgentRequest, type RequestWatcher } from '../requests';
 import { TurnLog } from '../turn-log';
 import type { AgentWatcher, OptionChannel, TurnChannel, WatchedSession } from '../watcher';
 import { callHolder } from './call-holder';
@@ -14,7 +14,6 @@ import { describeRequest, grantsIn, optionFor, redescriber } from './request-det
 import { TranscriptReader } from './transcript-reader';
 
 const STREAMED: Entry['type'][] = ['message', 'thought', 'usage', 'plan'];
-const WITHDRAWN: Verdict = { decision: null, via: null, withdrawn: 'The agent stopped waiting for an answer' };
 
 /** Watches an ACP agent through its holder, which is asked for the state whenever the transcript shows a change. */
 export class AcpWatcher implements AgentWatcher {

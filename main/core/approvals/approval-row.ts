@@ -8,6 +8,7 @@ import {
   type FileChange,
   type RequestDetail,
 } from '../../../shared/features/approvals/model';
+import { describeOutcome, Outcome } from '../../../shared/features/approvals/outcome';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { Binding } from '../../agents/identity/verify';
 import { AgentRequest } from '../../agents/requests';
@@ -32,6 +33,7 @@ const ApprovalRow = Approval.omit({
   binding: Binding,
   request: AgentRequest,
   evidence: RequestEvidence.nullable(),
+  outcome: Outcome.nullable(),
   /** Saved before the first byte of the decision leaves. After a crash it tells "never sent" from "may have been". */
   dispatched: z.boolean(),
   /** The operator cancelled the turn that asks. */
@@ -83,6 +85,7 @@ export function toApproval(row: ApprovalRow): Approval {
     ...row,
     kind,
     summary: summarise(row),
+    outcome: describeOutcome(row.outcome, row.decision),
     ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),
     subagent: subagent?.type ?? null,
     takesReason: takes.includes('reason'),

@@ -51,7 +51,7 @@ export class ApprovalStore {
 
   deniedOf(sessionId: string): ApprovalRow[] {
     return this.#rows.select(
-      "WHERE sessionId = ? AND (decision = 'deny' OR outcome LIKE 'Denied%') ORDER BY createdAt",
+      "WHERE sessionId = ? AND (decision = 'deny' OR outcome IN ('deny-in-terminal', 'deny-by-hook')) ORDER BY createdAt",
       sessionId,
     );
   }

@@ -14,7 +14,7 @@ import { currentFingerprint, filesOf, identityOf } from './fingerprint';
 import { applyEvent, OpenRequest, type ApprovalsContext } from './open-request';
 import { transition, type ApprovalEvent } from './transition';
 
-const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'The session ended' };
+const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
 
 /** Says what deserves a second look in a request, and which rule, if any, allows it. */
 export interface Screening {
@@ -25,7 +25,7 @@ export interface Screening {
 function alreadySettled(row: ApprovalRow): CockpitError {
   const by = row.rule ? ' by a rule' : '';
   const done = `It was already ${row.decision === 'allow' ? 'allowed' : 'denied'}${by}`;
-  const what = row.state === 'decided' || row.state === 'delivered' ? done : row.outcome;
+  const what = row.state === 'decided' || row.state === 'delivered' ? done : toApproval(row).outcome;
   return new CockpitError('ALREADY_SETTLED', `${what}. Nothing more was sent.`, { approval: toApproval(row) });
 }
 

@@ -1,6 +1,6 @@
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { ownRequest, type Answer } from '../../agents/requests';
+import { ownRequest, WITHDRAWN, type Answer } from '../../agents/requests';
 import type { CallContext } from '../../foundation/api/handlers';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import { digestOf } from '../../foundation/crypto/canonical';
@@ -99,8 +99,7 @@ export class Gate {
   #withdrawAbandoned(): void {
     for (const [id, closed] of this.#askers) if (closed.aborted) this.#askers.delete(id);
     for (const { id, request } of this.store.unsettled()) {
-      if (request.channel === 'cockpit' && !this.#askers.has(id))
-        this.approvals.settle(id, { decision: null, via: null, withdrawn: 'The agent stopped waiting for an answer' });
+      if (request.channel === 'cockpit' && !this.#askers.has(id)) this.approvals.settle(id, WITHDRAWN);
     }
   }
 }

@@ -26,6 +26,12 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE approvals ADD COLUMN turnCancelled TEXT NOT NULL DEFAULT 'false';
   UPDATE approvals SET dispatched = 'true' WHERE id IN (SELECT id FROM effects WHERE state != 'prepared');
   DROP TABLE effects;
+  UPDATE approvals SET outcome = CASE
+    WHEN state IN ('delivered', 'unconfirmed') THEN state
+    WHEN state = 'withdrawn' THEN iif(outcome = 'The session ended', 'session-ended', 'asker-left')
+    WHEN outcome = 'Answered in the terminal' THEN 'answered-in-terminal'
+    ELSE iif(outcome GLOB 'Allowed*', 'allow', 'deny') || iif(outcome GLOB '*another hook*', '-by-hook', '-in-terminal')
+    END WHERE outcome IS NOT NULL;
   UPDATE events SET event = json_insert(event, '$.approval.unsentReason', NULL) WHERE event ->> 'type' = 'approval.saved';
   UPDATE receipts SET result = json_insert(result, '$.unsentReason', NULL) WHERE result ->> 'takesReason' IS NOT NULL;
   ALTER TABLE rules ADD COLUMN createdAtUptime INTEGER;

@@ -62,7 +62,7 @@ export class OpenRequest {
       isAlive(binding.process),
       this.review(),
     ]);
-    if (!askerAlive || !agentAlive) this.apply({ kind: 'abandoned', why: 'The agent stopped waiting for an answer' });
+    if (!askerAlive || !agentAlive) this.apply({ kind: 'abandoned', why: 'asker-left' });
   }
 
   /** Throws when a decision could not be passed on just now. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { describeOutcome } from '../../../shared/features/approvals/outcome';
 import { transition, type ApprovalEvent, type ApprovalStatus } from './transition';
 
 const decision = fc.constantFrom('allow' as const, 'deny' as const);
@@ -7,7 +8,7 @@ const event: fc.Arbitrary<ApprovalEvent> = fc.oneof(
   fc
     .record({ decision: fc.option(decision), via: fc.constantFrom('channel' as const, 'terminal' as const, null) })
     .map((verdict) => ({ kind: 'verdict' as const, verdict })),
-  fc.constant({ kind: 'abandoned' as const, why: 'Gone' }),
+  fc.constant({ kind: 'abandoned' as const, why: 'asker-left' as const }),
   fc.constant({ kind: 'no-confirmation' as const }),
 );
 const start: fc.Arbitrary<ApprovalStatus> = fc.oneof(
@@ -17,8 +18,8 @@ const start: fc.Arbitrary<ApprovalStatus> = fc.oneof(
 
 test('a request is delivered only when a sent decision and the agent’s records agree, and then stays so', () => {
   fc.assert(
-    fc.property(start, fc.array(event), (status, allNews) => {
-      for (const each of allNews) {
+    fc.property(start, fc.array(event), (status, events) => {
+      for (const each of events) {
         const next = transition(status, each);
         if (!next) continue;
         expect(status.state).not.toBe('delivered');
@@ -39,13 +40,10 @@ test('a request is delivered only when a sent decision and the agent’s records
 });
 
 test('a Deny that loses the race to the terminal says so', () => {
-  expect(
-    transition(
-      { state: 'decided', decision: 'deny', dispatched: true },
-      { kind: 'verdict', verdict: { decision: 'allow', via: null } },
-    ),
-  ).toEqual({
-    state: 'answered_elsewhere',
-    outcome: 'Allowed in the terminal before your Deny arrived',
-  });
+  const next = transition(
+    { state: 'decided', decision: 'deny', dispatched: true },
+    { kind: 'verdict', verdict: { decision: 'allow', via: null } },
+  );
+  expect(next).toEqual({ state: 'answered_elsewhere', outcome: 'allow-in-terminal' });
+  expect(describeOutcome(next!.outcome, 'deny')).toBe('Allowed in the terminal before your Deny arrived');
 });

@@ -1,4 +1,5 @@
 import type { ApprovalState, Decision } from '../../../shared/features/approvals/model';
+import type { Outcome } from '../../../shared/features/approvals/outcome';
 import type { Verdict } from '../../agents/requests';
 
 export interface ApprovalStatus {
@@ -14,28 +15,23 @@ export interface ApprovalStatus {
 export type ApprovalEvent =
   | { kind: 'verdict'; verdict: Verdict }
   /** Nobody waits for the answer any more. */
-  | { kind: 'abandoned'; why: string }
+  | { kind: 'abandoned'; why: 'session-ended' | 'asker-left' | 'turn-cancelled' }
   | { kind: 'no-confirmation' };
 
 export interface Settlement {
   state: Exclude<ApprovalState, 'pending' | 'decided'>;
-  outcome: string;
+  outcome: Outcome;
 }
-
-const DONE = { allow: 'Allowed', deny: 'Denied' };
-const BUTTON = { allow: 'Allow', deny: 'Deny' };
 
 function afterVerdict({ state, decision, dispatched }: ApprovalStatus, verdict: Verdict): Settlement | null {
   if (verdict.decision === null) {
     // After a decision, a closed dialog does not tell whose answer closed it.
-    return state === 'pending' ? { state: 'answered_elsewhere', outcome: 'Answered in the terminal' } : null;
+    return state === 'pending' ? { state: 'answered_elsewhere', outcome: 'answered-in-terminal' } : null;
   }
-  if (dispatched && verdict.decision === decision && verdict.via !== 'terminal') {
-    return { state: 'delivered', outcome: DONE[decision] };
-  }
-  const where = verdict.via === 'channel' ? 'by another hook' : 'in the terminal';
-  const tooLate = decision === null ? '' : ` before your ${BUTTON[decision]} arrived`;
-  return { state: 'answered_elsewhere', outcome: `${DONE[verdict.decision]} ${where}${tooLate}` };
+  if (dispatched && verdict.decision === decision && verdict.via !== 'terminal')
+    return { state: 'delivered', outcome: 'delivered' };
+  const where = verdict.via === 'channel' ? 'by-hook' : 'in-terminal';
+  return { state: 'answered_elsewhere', outcome: `${verdict.decision}-${where}` };
 }
 
 /** Where an event takes a request; null when it changes nothing. Only the agent's own records make it `delivered`. */
@@ -45,14 +41,10 @@ export function transition(status: ApprovalStatus, event: ApprovalEvent): Settle
   if (event.kind === 'verdict') {
     // Agents record a cancelled turn's open request just as they do a "No" in the terminal.
     const isCancelled = status.turnCancelled && !dispatched && event.verdict.decision !== 'allow';
-    const why = isCancelled ? 'Its turn was cancelled' : event.verdict.withdrawn;
+    const why = isCancelled ? 'turn-cancelled' : event.verdict.withdrawn && 'asker-left';
     return why ? transition(status, { kind: 'abandoned', why }) : afterVerdict(status, event.verdict);
   }
   if (state !== 'pending' && state !== 'decided') return null;
   if (event.kind === 'abandoned' && !dispatched) return { state: 'withdrawn', outcome: event.why };
-  if (decision === null || !dispatched) return null;
-  return {
-    state: 'unconfirmed',
-    outcome: `Your ${BUTTON[decision]} was sent, but the agent was not seen to act on it`,
-  };
+  return decision !== null && dispatched ? { state: 'unconfirmed', outcome: 'unconfirmed' } : null;
 }

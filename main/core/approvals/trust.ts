@@ -108,6 +108,6 @@ export class TrustRequests {
 
   async #decline(session: LiveSession): Promise<void> {
     this.approvals.settle(requestIdOf(session), { decision: 'deny', via: 'channel' });
-    await session.stop('Stopped, since you did not trust its worktree');
+    await session.stop({ kind: 'untrusted' });
   }
 }

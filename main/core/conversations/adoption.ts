@@ -70,7 +70,7 @@ export class Adoption {
     if (!session.launch.adopted)
       throw new CockpitError('NOT_ADOPTED', 'Wheelhouse started that session, so it can only be stopped or archived.');
     await session.saveScreen();
-    await session.release('Released, and left running in your tmux');
+    await session.release({ kind: 'released' });
     return this.store.select(row.id);
   }
 

@@ -61,7 +61,7 @@ export class PastConversations {
         title,
         titleSource: 'agent',
         process: 'exited',
-        exitCause: 'Imported',
+        exitCause: { kind: 'imported' },
         lastActivityAt: at,
       }),
     );

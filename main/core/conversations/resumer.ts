@@ -7,7 +7,6 @@ import { adapterOf } from '../../agents/registry';
 import { isSameProcess, lineage } from '../../platform/processes';
 import { orElse } from '../../platform/unsupported';
 import type { Launcher } from '../sessions/launcher';
-import { REAPED } from '../sessions/rules';
 import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
@@ -72,8 +71,9 @@ export class Resumer {
 
   /** Resumes a session that was stopped for idling, and does nothing to any other. */
   async wake(id: SessionId): Promise<void> {
-    if (this.store.select(id).stopCause !== REAPED) return;
-    await this.sessions.stop(id, REAPED);
+    const { stopCause } = this.store.select(id);
+    if (stopCause?.kind !== 'idle') return;
+    await this.sessions.stop(id, stopCause);
     // Another message may have woken it first.
     await this.resume(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
   }

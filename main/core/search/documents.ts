@@ -36,7 +36,7 @@ export const SOURCES: Record<RecordKind, string> = {
         FROM json_tree(json_array(editedCommand, reason, json(answers), json(detail)))
         WHERE type = 'text' AND key NOT IN ('kind', 'change', 'cwd')
       ), ''), 1, ${MAX_LENGTH}) AS text,
-      concat_ws(' ', detail ->> 'kind', state, outcome, rule ->> 'text', approvals.cwd, title, agent) AS context
+      concat_ws(' ', detail ->> 'kind', state, describeOutcome(outcome, decision), rule ->> 'text', approvals.cwd, title, agent) AS context
     FROM approvals JOIN sessions ON sessions.id = sessionId`,
 };
 

@@ -1,3 +1,4 @@
+import { describeOutcome } from '../../../shared/features/approvals/outcome';
 import { KEPT_EVENTS } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
@@ -26,7 +27,9 @@ export class Indexer {
     private readonly store: Database,
     private readonly db: Database,
     private readonly index: TextIndex,
-  ) {}
+  ) {
+    store.function('describeOutcome', describeOutcome);
+  }
 
   /** False when events that it needs are gone, or the store is not the one that it was built from. */
   canCatchUp(): boolean {

@@ -30,8 +30,9 @@ import {
 import { LINGER_SIGNAL } from '../../terminals/wrapper';
 import { Backlog } from './backlog';
 import { DialogDelay } from './dialog-delay';
+import type { EndCause } from './end-cause';
 import { Keyboard } from './keyboard';
-import { applyEnd, applyObservation, isFarewell, lastScreenOf } from './rules';
+import { applyEnd, applyObservation, applyRelease, isFarewell, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import { Sizing } from './sizing';
@@ -238,7 +239,7 @@ export class LiveSession implements WatchedSession {
     if (this.#watching) this.store.update(this.id, { ownProcesses });
   });
 
-  async stop(cause: string): Promise<void> {
+  async stop(cause: EndCause): Promise<void> {
     const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
     this.store.update(this.id, { stopCause: cause });
     // A full-screen agent clears its screen as it leaves.
@@ -264,14 +265,10 @@ export class LiveSession implements WatchedSession {
   }
 
   /** Lets go of an adopted agent, which runs on. */
-  async release(cause: string): Promise<void> {
+  async release(cause: EndCause): Promise<void> {
     if (!this.#watching) return;
     this.detach();
-    this.store.update(this.id, {
-      ...applyEnd(this.store.select(this.id), { kind: 'lost', cause }),
-      stopCause: cause,
-      unread: false,
-    });
+    this.store.update(this.id, applyRelease(cause, false));
     await this.terminal.remove();
   }
 
@@ -343,7 +340,7 @@ export class LiveSession implements WatchedSession {
     const { adopted } = this.launch;
     if (adopted && end.kind === 'lost') {
       await delay(HANG_UP_MS);
-      if (await isAlive(adopted)) return this.release('Released, since its pane left its tmux session. Adopt it again');
+      if (await isAlive(adopted)) return this.release({ kind: 'pane-moved' });
     }
     this.#recordEnd(end);
   }

@@ -1,5 +1,23 @@
 import type { Migration } from '../../foundation/store/migrate';
 
+/** SQL that tags the sentence which version 0.1.0 kept in that column. */
+const tagged = (column: string): string => `CASE
+  WHEN ${column} IS NULL THEN NULL
+  WHEN ${column} = 'Stopped by you' THEN '{"kind":"stopped"}'
+  WHEN ${column} = 'Stopped after being idle. A message resumes it' THEN '{"kind":"idle"}'
+  WHEN ${column} = 'Ended with Wheelhouse' THEN '{"kind":"app-closed"}'
+  WHEN ${column} = 'Killed' THEN '{"kind":"job-killed"}'
+  WHEN ${column} = 'Stopped, since you did not trust its worktree' THEN '{"kind":"untrusted"}'
+  WHEN ${column} = 'Released, and left running in your tmux' THEN '{"kind":"released"}'
+  WHEN ${column} GLOB 'Released, since its pane left *' THEN '{"kind":"pane-moved"}'
+  WHEN stopCause IS NOT NULL THEN json_object('kind', 'run-ended', 'detail', ${column})
+  WHEN ${column} = 'Exited' THEN '{"kind":"exited"}'
+  WHEN ${column} = 'Exited with an error' THEN '{"kind":"failed"}'
+  WHEN ${column} = 'It left its pane' THEN '{"kind":"left-pane"}'
+  WHEN ${column} = 'Imported' THEN '{"kind":"imported"}'
+  WHEN ${column} GLOB 'Ended by SIG*' THEN json_object('kind', 'signal', 'detail', substr(${column}, 10))
+  ELSE json_object('kind', iif(process = 'lost', 'lost', 'agent-error'), 'detail', ${column}) END`;
+
 export const MIGRATIONS: Migration[] = [
   `
   CREATE TABLE IF NOT EXISTS sessions (
@@ -28,5 +46,9 @@ export const MIGRATIONS: Migration[] = [
     source TEXT NOT NULL, pid INTEGER NOT NULL, since INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX IF NOT EXISTS bindingsBySession ON bindings (sessionId);
+  `,
+  `
+  UPDATE sessions SET stopCause = ${tagged('stopCause')}, exitCause = ${tagged('exitCause')},
+    terminal = json_set(terminal, '$.durable', json(iif(terminal ->> 'pane' IS NULL, 'false', 'true')));
   `,
 ];

@@ -1,9 +1,11 @@
 import { constants } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
+import type { ProcessState } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
 import { adapterOf } from '../../agents/registry';
 import type { Observation } from '../../agents/watcher';
 import type { TerminalEnd } from '../../terminals/terminal';
+import type { EndCause } from './end-cause';
 import { activityOf, type SessionRow } from './session-row';
 
 type Patch = Partial<SessionRow>;
@@ -45,12 +47,14 @@ export function freshProcess(now: number): Patch {
   };
 }
 
-export const REAPED = 'Stopped after being idle. A message resumes it';
-
-function describeExit(code: number | null): string {
-  if (code === null) return 'It left its pane';
+function causeOf(row: SessionRow, end: TerminalEnd): EndCause {
+  if (end.kind === 'lost') return { kind: 'lost', detail: end.cause };
+  const { code, screen } = end;
+  const explanation = adapterOf(row.launch).explainExit?.(screen);
+  if (explanation !== undefined) return { kind: 'agent-error', detail: explanation };
+  if (code === null) return { kind: 'left-pane' };
   const signal = Object.entries(constants.signals).find(([, number]) => number === code - 128)?.[0];
-  return code === 0 ? 'Exited' : signal ? `Ended by ${signal}` : 'Exited with an error';
+  return signal ? { kind: 'signal', detail: signal } : { kind: code === 0 ? 'exited' : 'failed' };
 }
 
 /** A full-screen agent that quits leaves only a farewell in place of its conversation. */
@@ -63,19 +67,25 @@ export function lastScreenOf({ code, screen }: Extract<TerminalEnd, { kind: 'exi
   return code === 0 && isFarewell(screen, saved) ? `${saved}\x1b[m\n${screen}` : screen;
 }
 
-export function applyEnd(row: SessionRow, end: TerminalEnd): Patch {
-  const exited = end.kind === 'exited';
+const ended = (process: ProcessState, exitCause: EndCause, unread: boolean): Patch => ({
+  ...{ process, exitCause, unread },
+  ...{ exitCode: null, dialog: null, request: null },
+});
+
+export function applyEnd(row: SessionRow, end: TerminalEnd, cause = causeOf(row, end)): Patch {
+  const { stopCause } = row;
+  const process = stopCause?.kind === 'idle' ? 'reaped' : stopCause ? 'exited' : end.kind;
   return {
-    process: row.stopCause === REAPED ? 'reaped' : exited || row.stopCause !== null ? 'exited' : 'lost',
-    exitCode: exited ? end.code : null,
-    exitCause:
-      row.stopCause ??
-      (exited ? (adapterOf(row.launch).explainExit?.(end.screen) ?? describeExit(end.code)) : end.cause),
-    dialog: null,
-    request: null,
-    unread: row.stopCause === null,
+    ...ended(process, stopCause ?? cause, stopCause === null),
+    exitCode: end.kind === 'exited' ? end.code : null,
   };
 }
+
+/** For an adopted agent that runs on without us. */
+export const applyRelease = (cause: EndCause, unread: boolean): Patch => ({
+  ...ended('lost', cause, unread),
+  stopCause: cause,
+});
 
 /** Keeps only what changes, and adds the times that follow from it. */
 export function effectiveChange(row: SessionRow, patch: Patch, now: number): Patch {

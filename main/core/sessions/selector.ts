@@ -1,3 +1,4 @@
+import type { WorkspaceId } from '../../../shared/contract/ids';
 import { JOB_AGENT } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
 import { CockpitError, type ErrorCode } from '../../../shared/protocol/errors';
@@ -7,10 +8,11 @@ import type { SessionRow } from './session-row';
 const LISTED_CANDIDATES = 10;
 const CURRENT = `archivedAt IS NULL AND agent != '${JOB_AGENT}'`;
 
+type Named = Pick<SessionRow, 'id' | 'number' | 'title'>;
 /** Selects among some of the sessions. */
-type Select = (condition: string, ...parameters: (string | number)[]) => SessionRow[];
+type Select<Row> = (condition: string, ...parameters: (string | number)[]) => Row[];
 
-function matches(select: Select, selector: string): SessionRow[] {
+function matches<Row>(select: Select<Row>, selector: string): Row[] {
   const exact = /^@\d{1,15}$/.test(selector)
     ? select('number = ?', Number(selector.slice(1)))
     : select('id = ?', selector);
@@ -28,7 +30,7 @@ function matches(select: Select, selector: string): SessionRow[] {
   return [];
 }
 
-function refusal(code: ErrorCode, problem: string, rows: SessionRow[]): CockpitError {
+function refusal(code: ErrorCode, problem: string, rows: Named[]): CockpitError {
   const candidates = rows
     .slice(0, LISTED_CANDIDATES)
     .map(({ id, number, title }) => ({ id, ref: `@${number}`, title }));
@@ -38,8 +40,8 @@ function refusal(code: ErrorCode, problem: string, rows: SessionRow[]): CockpitE
 }
 
 /** Resolves an id, `@ref`, agent name, `only` or `latest` to exactly one session, of one workspace if that is given. */
-export function selectSession(rows: Table<SessionRow>, selector: string, workspaceId?: string): SessionRow {
-  const select: Select = (condition, ...parameters) =>
+export function selectSession<Row extends Named>(rows: Table<Row>, selector: string, workspaceId?: WorkspaceId): Row {
+  const select: Select<Row> = (condition, ...parameters) =>
     workspaceId === undefined
       ? rows.select(`WHERE ${condition}`, ...parameters)
       : rows.select(`WHERE workspaceId = ? AND ${condition}`, workspaceId, ...parameters);

@@ -5,8 +5,8 @@ import {
   Identity,
   isRunning,
   ProcessState,
+  Session,
   SessionWorktree,
-  type Session,
   type SessionAction,
 } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -15,6 +15,7 @@ import { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { Incarnation } from '../../platform/process-info';
 import { TerminalIncarnation } from '../../terminals/terminal';
+import { describeEndOf, EndCause } from './end-cause';
 
 export const SessionRow = z.object({
   number: z.number(),
@@ -45,9 +46,9 @@ export const SessionRow = z.object({
   waitingSince: z.number().nullable(),
   mode: z.string().nullable(),
   /** Set before we end it, and shown as the cause once it has ended. */
-  stopCause: z.string().nullable(),
+  stopCause: EndCause.nullable(),
   exitCode: z.number().nullable(),
-  exitCause: z.string().nullable(),
+  exitCause: EndCause.nullable(),
   unread: z.boolean(),
   createdAt: z.number(),
   /** When its latest process was started or adopted. */
@@ -56,6 +57,19 @@ export const SessionRow = z.object({
   archivedAt: z.number().nullable(),
 });
 export type SessionRow = z.infer<typeof SessionRow>;
+
+/** Enough to find a session's terminal. Every store format has these, so they can be read before an upgrade. */
+export const LocationRow = SessionRow.pick({ id: true, number: true, title: true, process: true, launch: true }).extend(
+  {
+    terminal: TerminalIncarnation.omit({ durable: true }).nullable(),
+  },
+);
+export type SessionLocation = Pick<Session, 'id' | 'ref' | 'process' | 'adopted' | 'pane' | 'host'>;
+
+export function locationOf({ id, number, process, launch, terminal }: z.infer<typeof LocationRow>): SessionLocation {
+  const pane = terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null;
+  return { id, ref: `@${number}`, process, adopted: launch.adopted !== null, pane };
+}
 
 export function activityOf(row: SessionRow): Activity {
   if (!isRunning(row)) return 'unknown';
@@ -99,35 +113,19 @@ function actionsOf(row: SessionRow): SessionAction[] {
 }
 
 export function toSession(row: SessionRow): Session {
-  const { id, workspaceId, title, agent, cwd, process, waitingSince, mode, exitCode, unread, terminal } = row;
   const activity = activityOf(row);
   const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
   const waitsFor = dialog === null ? row.request : `Answer in the terminal: ${dialog}`;
-  return {
-    id,
-    ref: `@${row.number}`,
-    workspaceId,
-    title,
-    agent,
-    cwd,
-    worktree: row.worktree,
-    role: row.role,
-    process,
+  return Session.parse({
+    ...row,
+    ...locationOf(row),
     activity,
-    reason: isRunning(row) ? waitsFor : row.exitCause,
+    reason: isRunning(row) ? waitsFor : describeEndOf(row),
+    ...(row.exitCause && { endKind: row.exitCause.kind }),
     dialog,
-    waitingSince,
-    mode,
     identity: identityOf(row),
     shows: row.launch.transcript ? 'transcript' : 'terminal',
-    adopted: row.launch.adopted !== null,
-    pane: terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null,
-    exitCode,
     stopped: !isRunning(row) && row.stopCause !== null,
-    unread,
-    createdAt: row.createdAt,
-    lastActivityAt: row.lastActivityAt,
-    archivedAt: row.archivedAt,
     actions: actionsOf(row),
-  };
+  } satisfies Session);
 }

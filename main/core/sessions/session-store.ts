@@ -7,10 +7,12 @@ import { BindingRecord, JOB_AGENT, type Session } from '../../../shared/features
 import type { Clock } from '../../foundation/clock/clock';
 import { sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
+import { parseJson } from '../../foundation/files/files';
 import { removeCopiesSince } from '../../foundation/store/copies';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 import { Table } from '../../foundation/store/table';
+import { describeEndOf, EndCause } from './end-cause';
 import { LastScreens } from './last-screens';
 import { applyObservation, effectiveChange } from './rules';
 import { selectSession } from './selector';
@@ -20,17 +22,7 @@ const ARCHIVED_BEFORE = "archivedAt < ? AND lastActivityAt < ? AND process NOT I
 const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
-export function sessionsTable(db: Database): Table<SessionRow> {
-  return new Table(db, 'sessions', SessionRow, [
-    'launch',
-    'terminal',
-    'binding',
-    'identity',
-    'ownProcesses',
-    'unread',
-    'worktree',
-  ]);
-}
+const JSON_COLUMNS = ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread', 'worktree'] as const;
 
 /** The stored side of sessions. Every change goes out as an event. */
 export class SessionStore {
@@ -43,10 +35,13 @@ export class SessionStore {
     private readonly events: EventLog,
     readonly clock: Clock,
   ) {
-    this.#rows = sessionsTable(db);
+    this.#rows = new Table(db, 'sessions', SessionRow, [...JSON_COLUMNS, 'stopCause', 'exitCause']);
     this.#bindings = new Table(db, 'bindings', BindingRow);
     this.screens = new LastScreens(db, clock);
     db.function('folded', { deterministic: true }, (text) => fold(String(text)));
+    db.function('describeEnd', (cause: string | null) =>
+      describeEndOf({ exitCause: parseJson(cause ?? '', EndCause) }),
+    );
   }
 
   select(selector: string): SessionRow {
@@ -75,7 +70,7 @@ export class SessionStore {
 
   archived(filter: string, limit: number): { total: number; sessions: Session[] } {
     const words = wordsOf(filter);
-    const shown = `concat_ws(' ', title, '@' || number, agent, exitCause,
+    const shown = `concat_ws(' ', title, '@' || number, agent, describeEnd(exitCause),
       (SELECT concat_ws(' ', path, branch) FROM workspaces WHERE id = workspaceId))`;
     const where = ['archivedAt IS NOT NULL', ...words.map(() => `instr(folded(${shown}), ?)`)].join(' AND ');
     return {

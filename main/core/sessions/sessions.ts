@@ -7,14 +7,15 @@ import type { DataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import type { ProcessInfo } from '../../platform/process-info';
 import { isAlive, isSameProcess } from '../../platform/processes';
-import type { Terminal, TerminalHost } from '../../terminals/terminal';
+import type { Terminal, TerminalEnd, TerminalHost } from '../../terminals/terminal';
 import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
+import type { EndCause } from './end-cause';
 import { LiveSession, type SessionEvents } from './live-session';
-import { applyEnd } from './rules';
+import { applyEnd, applyRelease } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 
-const ENDED_WITH_APP = 'Ended with Wheelhouse';
+const VANISHED: TerminalEnd = { kind: 'lost', cause: 'Its terminal vanished while Wheelhouse was closed' };
 
 /** Whether a pane found for a session is the one that it was given. A finished process has no start time. */
 function isOwnTerminal({ terminal: stored }: SessionRow, { incarnation: found }: Terminal): boolean {
@@ -53,13 +54,13 @@ export class Sessions {
       }
       if (pane) await terminal?.remove();
       if (found instanceof Error && row.launch.adopted && (await isAlive(row.launch.adopted))) {
-        const cause = `Released while it runs, since its tmux is out of reach. ${toFailure(found).message} Adopt it again later`;
-        store.update(row.id, { ...applyEnd(row, { kind: 'lost', cause }), stopCause: cause });
+        store.update(row.id, applyRelease({ kind: 'tmux-unreachable', detail: toFailure(found).message }, true));
         continue;
       }
-      const cause =
-        row.terminal?.durable === false ? ENDED_WITH_APP : 'Its terminal vanished while Wheelhouse was closed';
-      store.update(row.id, applyEnd(row, { kind: 'lost', cause }));
+      store.update(
+        row.id,
+        applyEnd(row, VANISHED, row.terminal?.durable === false ? { kind: 'app-closed' } : undefined),
+      );
     }
     for (const [id, terminal] of terminals.recovered) {
       // Left over when the app died between recording an end and freeing the terminal.
@@ -113,7 +114,7 @@ export class Sessions {
     return this.all().find(({ top }) => lineage.some((each) => isSameProcess(each, top)));
   }
 
-  async stop(id: string, cause = 'Stopped by you'): Promise<SessionRow> {
+  async stop(id: string, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
     await (await this.whenStarted(id))?.stop(cause);
     return this.store.select(id);
   }
@@ -131,7 +132,7 @@ export class Sessions {
     const sessions = this.all();
     await Promise.allSettled(
       sessions.map((session) =>
-        session.terminal.incarnation.durable ? session.saveScreen() : session.stop(ENDED_WITH_APP),
+        session.terminal.incarnation.durable ? session.saveScreen() : session.stop({ kind: 'app-closed' }),
       ),
     );
     for (const session of sessions) session.detach();

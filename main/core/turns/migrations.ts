@@ -26,6 +26,8 @@ export const MIGRATIONS: Migration[] = [
   CREATE INDEX IF NOT EXISTS waitingMessages ON messages (held) WHERE turnId IS NULL AND failure IS NULL;
   `,
   `
+  ALTER TABLE turns ADD COLUMN stallCause TEXT;
+  UPDATE turns SET stallCause = iif(reason = 'It has run for 12 hours', 'age', 'quiet'), reason = NULL WHERE state = 'stalled';
   ALTER TABLE turns ADD COLUMN subjectId TEXT;
   ALTER TABLE turns ADD COLUMN kind TEXT;
   ALTER TABLE turns ADD COLUMN deferred TEXT;

@@ -4,7 +4,6 @@ import { inBackground } from '../../foundation/log/log';
 import { isSameProcess } from '../../platform/processes';
 import type { PreferenceStore } from '../preferences/preferences';
 import type { LiveSession } from '../sessions/live-session';
-import { REAPED } from '../sessions/rules';
 import { activityOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
@@ -58,8 +57,8 @@ export class Reaper {
     // Asked again after the slow checks, with nothing in between that and the stop.
     if (!this.#isDue(session, idleMs) || !(await this.#hasNothingToLose(session)) || !this.#isDue(session, idleMs))
       return;
-    this.store.update(session.id, { stopCause: REAPED });
-    inBackground('stop an idle session', session.stop(REAPED));
+    this.store.update(session.id, { stopCause: { kind: 'idle' } });
+    inBackground('stop an idle session', session.stop({ kind: 'idle' }));
   }
 
   #isDue(session: LiveSession, idleMs: number): boolean {

@@ -6,7 +6,7 @@ import type { TurnRow } from './turn-row';
 const QUEUED: TurnRow = {
   ...{ id: 't', sessionId: 's', origin: 'cockpit', text: 'hi', state: 'queued', createdAt: 0 },
   ...{ reason: null, nativeId: null, nativeKey: null, approvalId: null, result: null, callbackUrl: null },
-  ...{ cancelRequestedAt: null, sentAt: null, quietSince: null, endedAt: null },
+  ...{ cancelRequestedAt: null, sentAt: null, quietSince: null, stallCause: null, endedAt: null },
 };
 
 const recorded = fc.constantFrom('working', 'working', 'completed', 'failed', 'interrupted').map((status) => ({
@@ -36,6 +36,7 @@ test('a turn is sent once, completes only on record, is never ended by the clock
       for (const [each, waited] of steps) {
         const next = { ...row, ...transition(row, each, (now += waited)) };
         if (row.endedAt !== null) expect(next).toEqual(row);
+        expect(next.stallCause !== null).toBe(next.state === 'stalled');
         if (row.state !== 'queued') expect([next.state === 'queued', next.sentAt]).toEqual([false, row.sentAt]);
         if (next.state === 'completed' && row.state !== 'completed')
           expect(each).toMatchObject({ turn: { status: 'completed' } });

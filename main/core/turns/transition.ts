@@ -6,9 +6,6 @@ export const RECEIPT_MS = 15_000;
 export const QUIET_LIMIT_MS = 60 * 60_000;
 export const AGE_LIMIT_MS = 12 * 60 * 60_000;
 
-const TOO_QUIET = 'Nothing has happened for 60 minutes';
-const TOO_OLD = 'It has run for 12 hours';
-
 export type TurnEvent =
   | { kind: 'held'; reason: string }
   /** Saved before the first byte leaves. */
@@ -31,24 +28,25 @@ const isReceived = (row: TurnRow): boolean => row.nativeKey !== null;
 const end = (state: TurnState, reason: string | null, now: number): Patch => ({
   state,
   reason,
+  stallCause: null,
   approvalId: null,
   endedAt: now,
 });
 
 /** When the clock will next change it, or null. */
-export function deadlineOf({ state, quietSince, sentAt, reason }: TurnRow): number | null {
+export function deadlineOf({ state, quietSince, sentAt, stallCause }: TurnRow): number | null {
   if (quietSince === null || sentAt === null) return null;
   if (state === 'sent') return quietSince + RECEIPT_MS;
   if (state === 'working') return Math.min(quietSince + QUIET_LIMIT_MS, sentAt + AGE_LIMIT_MS);
   // Waiting for the operator is not being quiet.
-  return state === 'waiting' || (state === 'stalled' && reason !== TOO_OLD) ? sentAt + AGE_LIMIT_MS : null;
+  return state === 'waiting' || stallCause === 'quiet' ? sentAt + AGE_LIMIT_MS : null;
 }
 
 /** The state of a received turn that is not waiting for the operator. */
 function running({ sentAt }: TurnRow, quietSince: number, now: number): Patch {
-  const reason =
-    now >= (sentAt ?? now) + AGE_LIMIT_MS ? TOO_OLD : now >= quietSince + QUIET_LIMIT_MS ? TOO_QUIET : null;
-  return { state: reason ? 'stalled' : 'working', reason, approvalId: null, quietSince };
+  const stallCause =
+    now >= (sentAt ?? now) + AGE_LIMIT_MS ? 'age' : now >= quietSince + QUIET_LIMIT_MS ? 'quiet' : null;
+  return { state: stallCause ? 'stalled' : 'working', stallCause, reason: null, approvalId: null, quietSince };
 }
 
 function afterRecord(row: TurnRow, { key, status, result, error, updatedAt }: RecordedTurn, now: number): Patch {
@@ -76,8 +74,9 @@ export function transition(row: TurnRow, event: TurnEvent, now: number): Patch {
     case 'recorded':
       return state === 'queued' ? {} : afterRecord(row, event.turn, now);
     case 'attention':
-      if (!isReceived(row) || row.reason === TOO_OLD) return {};
-      if (event.reason !== null) return { state: 'waiting', reason: event.reason, approvalId: event.approvalId };
+      if (!isReceived(row) || row.stallCause === 'age') return {};
+      if (event.reason !== null)
+        return { state: 'waiting', stallCause: null, reason: event.reason, approvalId: event.approvalId };
       return state === 'waiting' ? running(row, now, now) : {};
     case 'clock':
       // The clock was set back, and the wait would grow by as much.

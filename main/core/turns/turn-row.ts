@@ -9,6 +9,8 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   cancelRequestedAt: z.number().nullable(),
   /** When the agent last did anything for it; null while it is being written. */
   quietSince: z.number().nullable(),
+  /** Which limit a stalled turn has passed. */
+  stallCause: z.enum(['quiet', 'age']).nullable(),
   /** For a notice: the task, job or run that it is about, and what kind of message it is. */
   subjectId: z.string().nullable(),
   kind: z.string().nullable(),
@@ -16,3 +18,8 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   deferred: z.enum(['held', 'away']).nullable(),
 });
 export type TurnRow = z.infer<typeof TurnRow>;
+
+const STALLS = { quiet: 'Nothing has happened for 60 minutes', age: 'It has run for 12 hours' };
+
+export const reasonOf = ({ reason, stallCause }: Pick<TurnRow, 'reason' | 'stallCause'>): string | null =>
+  stallCause ? STALLS[stallCause] : reason;

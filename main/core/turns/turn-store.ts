@@ -12,7 +12,7 @@ import { Table } from '../../foundation/store/table';
 import type { SessionStore } from '../sessions/session-store';
 import type { Deliveries } from './deliveries';
 import { transition, type TurnEvent } from './transition';
-import { TurnRow } from './turn-row';
+import { reasonOf, TurnRow } from './turn-row';
 
 const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
@@ -73,7 +73,7 @@ export class TurnStore {
       row.callbackUrl === null
         ? null
         : { origin: new URL(row.callbackUrl).origin, deliveries: this.deliveries.of(row.id) };
-    return Turn.parse({ ...row, callback });
+    return Turn.parse({ ...row, reason: reasonOf(row), callback });
   }
 
   /** Puts a message in its session's queue, from which `TurnWriter` takes it. */

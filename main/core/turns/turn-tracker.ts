@@ -9,6 +9,7 @@ import { happenedAfter } from '../../foundation/clock/set-back';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
 import type { ApprovalStore } from '../approvals/approval-store';
+import { describeEnd, describeEndOf } from '../sessions/end-cause';
 import { applyObservation } from '../sessions/rules';
 import { conversationOf, isResumable, toSession, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
@@ -88,8 +89,9 @@ export class TurnTracker {
     // It may have finished its work before it went, even while the app was closed.
     for (const recorded of await readTurnsFrom(session, adapterOf(session.launch).conversations?.newTurnReader?.()))
       this.#onRecord(session, recorded);
-    const { stopCause: reason, process } = session;
-    const noWayBack = `It was not sent, since the session ended and cannot be resumed. ${session.exitCause}`;
+    const { stopCause, process } = session;
+    const reason = stopCause && describeEnd(stopCause);
+    const noWayBack = `It was not sent, since the session ended and cannot be resumed. ${describeEndOf(session)}`;
     for (const turn of open.flatMap(({ id }) => this.turns.find(id) ?? [])) {
       const { id, state, subjectId } = turn;
       if (reason === null && state === 'queued' && !isResumable(session))

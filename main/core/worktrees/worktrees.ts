@@ -16,7 +16,6 @@ import { lossesOf } from './losses';
 import { endSetUp, runSetUp } from './set-up';
 import type { WorktreeRow, WorktreeStore } from './worktree-store';
 
-const GONE = 'Its folder is gone.';
 const CUT_OFF = 'Wheelhouse closed while it was being set up.';
 
 export interface WorktreeRequest {
@@ -33,6 +32,13 @@ export interface WorktreeRequest {
   startAt?: string;
   taskId?: string;
 }
+
+type Damage = 'gone' | 'unregistered';
+
+const describeDamage = (damage: Damage, { path, source }: WorktreeRow): string =>
+  damage === 'gone'
+    ? 'Its folder is gone.'
+    : `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
 
 function slugOf(title: string): string {
   const words =
@@ -104,7 +110,10 @@ export class Worktrees {
   /** Looks at it now, and records what is wrong. */
   async check(row: WorktreeRow): Promise<WorktreeRow> {
     if (row.state !== 'ready') return row;
-    const problem = await this.#damageOf(row).catch((error: Error) => `It could not be checked: ${error.message}`);
+    const problem = await this.#damageOf(row).then(
+      (damage) => damage && describeDamage(damage, row),
+      (error: Error) => `It could not be checked: ${error.message}`,
+    );
     const now = (!this.#closed && this.store.find(row.id)) || { ...row, problem };
     return now.state !== 'ready' || now.problem === problem ? now : this.store.update(row.id, { problem });
   }
@@ -138,7 +147,7 @@ export class Worktrees {
   /** Null when damage hides them. */
   async losses(row: WorktreeRow): Promise<Losses | null> {
     const damage = await this.#damageOf(row);
-    if (damage !== null && damage !== GONE) return null;
+    if (damage === 'unregistered') return null;
     const repository = this.git(row.commonFolder);
     return (await repository.isInRepository()) ? lossesOf(row, repository, damage ? null : this.git(row.path)) : null;
   }
@@ -206,15 +215,15 @@ export class Worktrees {
   async #destroy(row: WorktreeRow): Promise<WorktreeRow> {
     const git = this.git(row.commonFolder);
     await git.run(['worktree', 'remove', '--force', row.path]).catch(async (error: unknown) => {
-      if ((await this.#damageOf(row)) !== GONE) throw error;
+      if ((await this.#damageOf(row)) !== 'gone') throw error;
     });
     // Git keeps a branch that has since been checked out elsewhere.
     await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
     return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
   }
 
-  async #damageOf({ path, commonFolder: expected, source }: WorktreeRow): Promise<string | null> {
-    if (!(await realpath(path).catch(nullIfMissing))) return GONE;
+  async #damageOf({ path, commonFolder: expected }: WorktreeRow): Promise<Damage | null> {
+    if (!(await realpath(path).catch(nullIfMissing))) return 'gone';
     const git = this.git(path);
     if ((await git.isInRepository()) && (await commonFolder(git)) === expected) {
       const [top, registered] = await Promise.all([
@@ -223,6 +232,6 @@ export class Worktrees {
       ]);
       if (registered.includes(`worktree ${top}`) && (await realpath(top)) === path) return null;
     }
-    return `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
+    return 'unregistered';
   }
 }

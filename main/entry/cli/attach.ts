@@ -3,14 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { ownId } from '../../../shared/contract/ids';
-import { isRunning, type Session } from '../../../shared/features/sessions/model';
+import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { selectSession } from '../../core/sessions/selector';
-import { toSession } from '../../core/sessions/session-row';
-import { sessionsTable } from '../../core/sessions/session-store';
+import { locationOf, LocationRow, type SessionLocation } from '../../core/sessions/session-row';
 import { withCockpit } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { openStoreForReading } from '../../foundation/store/database';
+import { Table } from '../../foundation/store/table';
 import { run, type RunError } from '../../platform/run';
 import { tmuxTimeout } from '../../terminals/tmux/control-connection';
 import { reachPrivateServer } from '../../terminals/tmux/private-server';
@@ -18,7 +18,7 @@ import { programOf } from '../../terminals/tmux/server-process';
 import { windowName } from '../../terminals/tmux/tmux-host';
 
 /** Agents outlive the app, so the operator can reach them with no cockpit running. */
-async function findSession(folder: DataFolder, selector: string, host: string | undefined): Promise<Session> {
+async function findSession(folder: DataFolder, selector: string, host: string | undefined): Promise<SessionLocation> {
   try {
     return await withCockpit(folder, (client) => client.at(host).call('session.show', { session: selector }));
   } catch (error) {
@@ -26,7 +26,7 @@ async function findSession(folder: DataFolder, selector: string, host: string | 
     if (!closed || host || process.env.WHEELHOUSE_TOKEN || !existsSync(folder.database)) throw error;
     const db = openStoreForReading(folder.database);
     try {
-      return toSession(selectSession(sessionsTable(db), selector));
+      return locationOf(selectSession(new Table(db, 'sessions', LocationRow, ['launch', 'terminal']), selector));
     } finally {
       db.close();
     }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../../shared/lib/text';
 import { dropColumns, type Migration } from '../../foundation/store/migrate';
 
 export const MIGRATIONS: Migration[] = [
@@ -65,5 +66,18 @@ export const MIGRATIONS: Migration[] = [
     WHERE ruleIds IS NOT NULL AND sessionId IN (SELECT id FROM sessions);
   ALTER TABLE runs ADD COLUMN runningSinceUptime INTEGER;
   CREATE TRIGGER occurrenceGoesWithRun AFTER DELETE ON runs BEGIN DELETE FROM occurrences WHERE runId = old.id; END;
+  ALTER TABLE runs ADD COLUMN erased TEXT NOT NULL DEFAULT 'false';
+  ALTER TABLE operations ADD COLUMN awaitsReply TEXT NOT NULL DEFAULT 'false';
+  UPDATE operations SET awaitsReply = 'true', reason = NULL WHERE reason = 'It was dispatched, and no reply has come';
+  DROP INDEX jobsBySession;
+  CREATE INDEX runningJobs ON jobs (sessionId) WHERE endedAt IS NULL;
   `,
+  // An ended job no longer named its pane, which is still there if it is on the stage.
+  (db) => {
+    db.function('titleOf', (command: string) => oneLine(command, 80));
+    db.exec(`UPDATE jobs SET sessionId = (
+      SELECT id FROM sessions WHERE agent = '(job)' AND title = titleOf(command)
+        AND createdAt BETWEEN jobs.createdAt AND jobs.endedAt ORDER BY number
+    ) WHERE sessionId IS NULL`);
+  },
 ];

@@ -41,7 +41,7 @@ const freshStart = (task: TaskRecord): Partial<TaskRecord> => ({
   questions: [],
   plan: null,
   held: null,
-  stalled: null,
+  stall: null,
 });
 
 export function assign(task: TaskRecord, relatives: Relatives, assignee: Member, toMerge: string[] = []): Change {
@@ -83,7 +83,7 @@ export function retryStep(task: TaskRecord, profiles: { worker?: string; reviewe
   const { worker = task.step.worker, reviewer = task.step.reviewer } = profiles;
   const step = { ...task.step, worker, reviewer, reviewerId: null };
   const reviewOnly = !profiles.worker && validResult(task) !== null && task.review?.verdict !== 'changes';
-  const patch = reviewOnly ? { review: null, held: null, stalled: null } : { ...freshStart(task), attempt: null };
+  const patch = reviewOnly ? { review: null, held: null, stall: null } : { ...freshStart(task), attempt: null };
   return revised(task, {
     patch: { ...patch, step },
     entry: { kind: 'retry', text: reviewOnly ? `With a new ${reviewer} as reviewer` : `With a new ${worker}` },
@@ -167,7 +167,7 @@ export function requestReview(task: TaskRecord, relatives: Relatives, reviewer: 
 export function dropReview(task: TaskRecord): Change {
   requireOpen(task);
   return revised(task, {
-    patch: { review: null, stalled: null },
+    patch: { review: null, stall: null },
     entry: { kind: 'retry', text: 'Its review was withdrawn.' },
     withdraws: ['review'],
   });
@@ -184,7 +184,7 @@ export function setPaused(task: TaskRecord, paused: boolean): Change {
 export function close(task: TaskRecord, text: string, along?: string): Change {
   requireOpen(task);
   return revised(task, {
-    patch: { status: 'closed', stalled: null },
+    patch: { status: 'closed', stall: null },
     entry: { id: shortId(), kind: 'close', text, replyTo: along },
   });
 }
@@ -222,7 +222,7 @@ export function accept(
   const open = children.filter(({ status }) => status === 'open');
   if (open.length > 0) throw refusal('CHILD_OPEN', `Accept or close ${refsOf(open)} first`);
   return revised(task, {
-    patch: { status: 'accepted', held: null, stalled: null, paused: false },
+    patch: { status: 'accepted', held: null, stall: null, paused: false },
     entry: { kind: 'accept', text: result.commit ? `Commit ${result.commit}` : '', replyTo: result.id },
     withdraws: ALL_MESSAGES,
   });

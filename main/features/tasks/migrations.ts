@@ -1,5 +1,14 @@
 import type { Migration } from '../../foundation/store/migrate';
 
+/** SQL that tags the sentence which version 0.1.0 kept for a stall. */
+const stallFrom = (text: string): string => `json(iif(${text} IS NULL, NULL, json_object('text', ${text}, 'kind', CASE
+  WHEN ${text} GLOB '* without a result.' THEN 'no-result'
+  WHEN ${text} GLOB '* without a verdict.' THEN 'no-verdict'
+  WHEN ${text} GLOB '* without splitting the goal.' THEN 'not-split'
+  WHEN ${text} GLOB 'All of its steps *' OR ${text} GLOB 'It needs T*' THEN 'work-closed'
+  WHEN ${text} GLOB '*A message *' OR ${text} GLOB '* got its message. *' THEN 'not-delivered'
+  ELSE 'session-gone' END)))`;
+
 export const MIGRATIONS: Migration[] = [
   `
   CREATE TABLE IF NOT EXISTS tasks (
@@ -39,5 +48,14 @@ export const MIGRATIONS: Migration[] = [
     seq INTEGER PRIMARY KEY AUTOINCREMENT, guestId TEXT NOT NULL REFERENCES guestTasks (id) ON DELETE CASCADE,
     report TEXT NOT NULL
   ) STRICT;
+  `,
+  `
+  ALTER TABLE tasks RENAME COLUMN stalled TO stall;
+  UPDATE tasks SET stall = ${stallFrom('stall')};
+  UPDATE guestTasks SET copy = json_set(copy, '$.stall', ${stallFrom("copy ->> 'stalled'")});
+  UPDATE events SET event = json_set(event, '$.task.stall', ${stallFrom("event ->> '$.task.stalled'")})
+    WHERE event ->> 'type' = 'task.saved';
+  UPDATE receipts SET result = json_set(result, '$.stall', ${stallFrom("result ->> 'stalled'")})
+    WHERE result ->> 'purpose' IS NOT NULL;
   `,
 ];

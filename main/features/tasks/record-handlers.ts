@@ -106,7 +106,7 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
           purpose,
           dependencies: ids,
           coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null),
-          stalled: null,
+          stall: null,
         };
         if (purpose === 'automation' && isAway(task.attempt?.sessionId ?? ''))
           refuseAutomation({ purpose }, 'assignee on another host');

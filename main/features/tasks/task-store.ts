@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { refOf, TaskEntry, TaskRecord, type Task, type TaskDetail } from '../../../shared/features/tasks/model';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  refOf,
+  TaskEntry,
+  TaskRecord,
+  type Stall,
+  type Task,
+  type TaskDetail,
+} from '../../../shared/features/tasks/model';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Notices } from '../../core/turns/notices';
@@ -16,7 +24,7 @@ import { shortId } from './control';
 
 const JSON_COLUMNS = [
   ...(['constraints', 'criteria', 'dependencies', 'paused', 'attempt', 'workers', 'result', 'review'] as const),
-  ...(['questions', 'plan', 'step', 'goal', 'merged', 'origin'] as const),
+  ...(['questions', 'plan', 'step', 'goal', 'stall', 'merged', 'origin'] as const),
 ];
 
 export type NewTask = Pick<TaskRecord, 'workspaceId' | 'cwd' | 'title' | 'spec'> & Partial<TaskRecord>;
@@ -26,6 +34,7 @@ export function toTask(task: TaskRecord): Task {
   return {
     ...task,
     ref: refOf(task),
+    stalled: task.stall?.text ?? null,
     execution: task.purpose === 'automation' ? (task.attempt?.state ?? 'unassigned') : null,
   };
 }
@@ -139,6 +148,10 @@ export class TaskStore {
       emit({ type: 'task.saved', task: toTask(task), entry: written ?? null }, id);
       return task;
     });
+  }
+
+  noteStall(task: TaskRecord, stall: Stall | null): TaskRecord {
+    return isDeepStrictEqual(stall, task.stall) ? task : this.apply(task, { patch: { stall } });
   }
 
   /** Its text goes from the event log too. */

@@ -1,5 +1,5 @@
 import { CHANGE_VERBS } from '../../../shared/features/approvals/model';
-import { callState, type Item } from '../../../shared/features/transcripts/fold';
+import { CALL_WORDS, callState, type Item } from '../../../shared/features/transcripts/fold';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 
 /** A fence longer than any inside, so that the text stays text. */
@@ -29,7 +29,12 @@ function blocksOf(item: Item): string[] {
       const diffs = files.map(({ change, path, diff }) =>
         fenced([`${CHANGE_VERBS[change]} ${path}`, ...diff].join('\n'), 'diff'),
       );
-      return [`### Tool: ${callState(item.call, false)}`, fenced(title), ...diffs, ...(output ? [fenced(output)] : [])];
+      return [
+        `### Tool: ${CALL_WORDS[callState(item.call, false)]}`,
+        fenced(title),
+        ...diffs,
+        ...(output ? [fenced(output)] : []),
+      ];
     }
   }
 }

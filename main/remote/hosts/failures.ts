@@ -59,10 +59,8 @@ export function explainExit(name: string, code: number | null, stderr: string): 
   }
   if (code === 127 || (code !== 255 && /wheelhouse.*(not found|not recognized)/i.test(stderr)))
     return notInstalled(name);
-  if (code !== 255) {
-    if (/unknown command 'pipe'/.test(stderr)) return hostIsOlder(name);
+  if (code !== 255)
     return new CockpitError('HOST_FAILED', `"wheelhouse pipe" on ${name} ended with code ${code}. ${said}`.trim());
-  }
   if (stderr.includes('REMOTE HOST IDENTIFICATION HAS CHANGED')) {
     const removal = /^\s*(ssh-keygen -f .*?)\s*$/m.exec(stderr)?.[1] ?? 'ssh-keygen -R, with its address';
     return new CockpitError(

@@ -1,11 +1,11 @@
 // The side of the assignee's host. It keeps a copy of the task, and gives out the assignee's reports.
 import type { guestCommands } from '../../../shared/features/relay/feature';
-import { HEARD_ALL, MAX_STALL_LENGTH } from '../../../shared/features/relay/model';
+import { HEARD_ALL, shortStall } from '../../../shared/features/relay/model';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { TurnStore } from '../../core/turns/turn-store';
 import { guestId, type GuestStore } from '../../features/tasks/guest-store';
 import { selectMember } from '../../features/tasks/select';
-import { awaitedSession, stallOfSession } from '../../features/tasks/stalls';
+import { awaitedSession, SESSION_DELETED, stallOfSession } from '../../features/tasks/stalls';
 import type { TaskStore } from '../../features/tasks/task-store';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -30,14 +30,15 @@ export function guestHandlers(context: GuestContext): HandlersFor<typeof guestCo
 
     'relay.reports': ({ task, session }) => {
       const cwd = sessionStore.find(session)?.cwd;
-      if (!cwd) return { cwd: '', heard: HEARD_ALL, stalled: 'Its session was deleted.', reports: [] };
+      if (!cwd) return { cwd: '', heard: HEARD_ALL, stall: SESSION_DELETED, reports: [] };
       const guest = guests.rows.get(guestId(task, session));
-      if (!guest) return { cwd, heard: 0, stalled: null, reports: [] };
+      if (!guest) return { cwd, heard: 0, stall: null, reports: [] };
       const reports = guests.reports(guest.id);
       const isAwaited = reports.length === 0 && awaitedSession(guest.copy) === guest.member;
-      const stall =
-        isAwaited && stallOfSession({ ...guest.copy, id: guest.id }, session, notices, sessionStore, turnStore);
-      return { cwd, heard: guest.heard, stalled: stall ? stall.slice(0, MAX_STALL_LENGTH) : null, reports };
+      const stall = isAwaited
+        ? stallOfSession({ ...guest.copy, id: guest.id }, session, notices, sessionStore, turnStore)
+        : null;
+      return { cwd, heard: guest.heard, stall: shortStall(stall), reports };
     },
 
     'relay.deliver': ({ task, session: sessionId, member, copy, messages, taken }) =>

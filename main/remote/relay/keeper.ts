@@ -135,13 +135,12 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
       return { wantedIn: null };
     },
 
-    'relay.news': ({ task: id, member, heard, stalled }) => {
+    'relay.news': ({ task: id, member, heard, stall }) => {
       let task = store.find(id);
       if (!task || !away.member(id, member)) return { task: null, messages: [] };
       const messages = away.messagesAfter(heard, id, member).slice(0, MESSAGES_AT_A_TIME);
-      const stall = messages.length === 0 ? stalled : null;
-      if (task.status === 'open' && awaitedSession(task) === member && task.stalled !== stall)
-        task = store.apply(task, { patch: { stalled: stall } });
+      if (task.status === 'open' && awaitedSession(task) === member)
+        task = store.noteStall(task, messages.length === 0 ? stall : null);
       return { task: withLatestEntries(store.detailOf(task)), messages };
     },
   };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf, ownId, qualified } from '../../../shared/contract/ids';
-import { HEARD_ALL, MAX_STALL_LENGTH } from '../../../shared/features/relay/model';
+import { HEARD_ALL, shortStall } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
 import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
@@ -138,15 +138,20 @@ export class Relays {
     const [task, member, session] = [ownId(relay.taskId), relay.memberId, ownId(relay.memberId)];
     const [keeper, away = ''] = [this.#end(hostOf(relay.taskId)), hostOf(member)];
     if (!this.hosts.has(away)) {
-      const stalled = `${away} is no longer a host. Add it again, or assign the task to another session.`;
-      const { task: kept } = await keeper.call('relay.news', { task, member, heard: HEARD_ALL, stalled });
+      const text = `${away} is no longer a host. Add it again, or assign the task to another session.`;
+      const { task: kept } = await keeper.call('relay.news', {
+        task,
+        member,
+        heard: HEARD_ALL,
+        stall: { kind: 'session-gone', text },
+      });
       if (!kept) this.#rows.delete(id);
       return;
     }
 
     const guest = this.#end(away);
-    const { cwd, heard, stalled: why, reports } = await guest.call('relay.reports', { task, session });
-    const stalled = why && `On ${away}: ${why}`.slice(0, MAX_STALL_LENGTH);
+    const { cwd, heard, stall: observed, reports } = await guest.call('relay.reports', { task, session });
+    const stall = shortStall(observed, `On ${away}: `);
     for (const report of reports) {
       const { wantedIn } = await keeper.call('relay.take', { task, member, report });
       const commit = report.deed.verb === 'report' && report.deed.commit;
@@ -157,7 +162,7 @@ export class Relays {
       );
       await keeper.call('relay.take', { task, member, report, problem });
     }
-    const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stalled });
+    const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stall });
     await guest.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
 
     if (this.#closed) return;

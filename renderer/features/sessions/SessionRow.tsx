@@ -15,7 +15,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   const isApart = session.host !== undefined && (session.archivedAt !== null || session.workspaceId === null);
   const detail =
     session.dialog ||
-    (kind !== 'ended' && !reason?.startsWith('Exited') && reason) ||
+    (kind !== 'ended' && session.endKind !== 'failed' && reason) ||
     [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
 
   return (

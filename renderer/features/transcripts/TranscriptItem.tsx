@@ -13,7 +13,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { memo, useState, type ReactElement } from 'react';
-import { callState, type Item } from '../../../shared/features/transcripts/fold';
+import { CALL_WORDS, callState, type CallState, type Item } from '../../../shared/features/transcripts/fold';
 import type { PlanStep, ToolCall } from '../../../shared/features/transcripts/model';
 import { focusQueue } from '../../app';
 import { Diff } from '../../entities';
@@ -27,7 +27,7 @@ const TOOL_ICONS: Record<string, LucideIcon> = {
   fetch: Globe,
 };
 const STEP_ICONS = { pending: Circle, in_progress: CircleDot, completed: CircleCheck };
-const TONES: Record<string, string> = { 'Needs you': 'state-waiting', Failed: 'removed', Denied: 'removed' };
+const TONES: Partial<Record<CallState, string>> = { waiting: 'state-waiting', failed: 'removed', denied: 'removed' };
 
 interface Props<Shown> {
   item: Shown;
@@ -51,7 +51,7 @@ function Call({ item: call, cwd, isCurrent }: Props<ToolCall>): ReactElement {
           </code>
         </button>
         <span className={TONES[state] ?? 'muted'}>
-          {state === 'Needs you' ? <button onClick={focusQueue}>{state}</button> : state}
+          {state === 'waiting' ? <button onClick={focusQueue}>{CALL_WORDS.waiting}</button> : CALL_WORDS[state]}
         </span>
       </div>
       <InParts items={files}>{(file, index) => <Diff key={index} file={file} cwd={cwd} />}</InParts>

@@ -68,7 +68,7 @@ export type Grant = z.infer<typeof Grant>;
 export const DecidingRule = z.object({ id: RuleId, text: z.string() });
 export type DecidingRule = z.infer<typeof DecidingRule>;
 
-// Stored events are parsed with this too, so a field that earlier ones lack has a default.
+// Stored events and receipts are parsed with this too, so a new field needs a migration of those.
 export const Approval = z.object({
   id: ApprovalId,
   sessionId: SessionId,

@@ -3,7 +3,7 @@ import { defineCommand, type Command, type Declared } from '../../contract/comma
 import { defineContract } from '../../contract/feature';
 import { Done, SessionSelector } from '../../contract/fields';
 import { SessionId } from '../../contract/ids';
-import { Task, TaskBase, TaskDetail } from '../tasks/model';
+import { Stall, Task, TaskBase, TaskDetail } from '../tasks/model';
 import {
   BUNDLE_PART_BYTES,
   CommitId,
@@ -17,7 +17,7 @@ import {
 const Id = z.string().min(1).max(100);
 const Folder = z.string().max(4096);
 const Cursor = z.int().min(0);
-const Stall = z.string().max(MAX_STALL_LENGTH).nullable();
+const ShortStall = Stall.extend({ text: z.string().max(MAX_STALL_LENGTH) }).nullable();
 /** `member` is the assignee's id with its host's name, as the task's record has it. */
 const OnTask = z.strictObject({ task: Id, member: Id });
 const OnSession = z.strictObject({ task: Id, session: Id });
@@ -54,7 +54,7 @@ export const keeperCommands = {
   'relay.news': betweenCockpits({
     summary: 'Give a task as it is now, with the assignee’s messages after the given one. Null once it is deleted.',
     writes: true,
-    input: OnTask.extend({ heard: Cursor, stalled: Stall }),
+    input: OnTask.extend({ heard: Cursor, stall: ShortStall }),
     output: z.object({ task: TaskDetail.nullable(), messages: z.array(RelayedMessage) }),
   }),
 };
@@ -72,7 +72,7 @@ export const guestCommands = {
     output: z.object({
       cwd: Folder,
       heard: Cursor,
-      stalled: Stall,
+      stall: ShortStall,
       reports: z.array(RelayedReport).max(MAX_WAITING_REPORTS),
     }),
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MAX_SPEC_LENGTH, ReportState } from '../tasks/model';
+import { MAX_SPEC_LENGTH, ReportState, type Stall } from '../tasks/model';
 
 export const CommitId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 const Text = z.string().max(MAX_SPEC_LENGTH);
@@ -40,6 +40,8 @@ export type RelayedMessage = z.infer<typeof RelayedMessage>;
 /** In place of the last message that was heard, for an assignee that none can reach. */
 export const HEARD_ALL = Number.MAX_SAFE_INTEGER;
 export const MAX_STALL_LENGTH = 2_000;
+export const shortStall = (stall: Stall | null, prefix = ''): Stall | null =>
+  stall && { ...stall, text: (prefix + stall.text).slice(0, MAX_STALL_LENGTH) };
 export const MAX_WAITING_REPORTS = 100;
 export const MAX_BUNDLE_BYTES = 512 * 1024 * 1024;
 /** Small enough that keys and signs of life get through between two. */

@@ -4,6 +4,15 @@ import { FROM_HOST, RecordId, SessionId, WorkspaceId, WorktreeId } from '../../c
 export const ProcessState = z.enum(['starting', 'live', 'exited', 'reaped', 'lost']);
 export type ProcessState = z.infer<typeof ProcessState>;
 
+/** Why a session ended. */
+export const EndKind = z.enum([
+  // Wheelhouse ended it, or let go of it.
+  ...(['stopped', 'idle', 'app-closed', 'job-killed', 'run-ended', 'untrusted'] as const),
+  ...(['released', 'pane-moved', 'tmux-unreachable'] as const),
+  // It ended by itself.
+  ...(['exited', 'failed', 'signal', 'left-pane', 'agent-error', 'lost', 'imported'] as const),
+]);
+
 export const Activity = z.enum(['idle', 'working', 'waiting', 'unknown']);
 export type Activity = z.infer<typeof Activity>;
 
@@ -89,6 +98,8 @@ export const Session = z.object({
   activity: Activity,
   /** What it waits for, or why it ended. */
   reason: z.string().nullable(),
+  /** Why it ended, for programs. Absent while it runs. */
+  endKind: EndKind.optional(),
   /** A dialog that only the terminal can answer. */
   dialog: z.string().nullable(),
   waitingSince: z.number().nullable(),

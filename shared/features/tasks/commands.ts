@@ -60,7 +60,7 @@ function withoutText(task: Task, { kind }: Caller, permissions: Permission[]): T
   return {
     ...task,
     ...{ title: '', spec: '', constraints: [], criteria: [], questions: [] },
-    ...{ plan: null, result: null, review: null, held: null, stalled: null },
+    ...{ plan: null, result: null, review: null, held: null, stall: null, stalled: null },
     attempt: task.attempt && { ...task.attempt, note: null },
   };
 }

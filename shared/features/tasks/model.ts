@@ -86,6 +86,14 @@ export const Goal = z.object({
   base: TaskBase.nullable(),
 });
 
+/** Why nothing will happen by itself, as observed now. It proves nothing about the work. */
+export const Stall = z.object({
+  kind: z.enum(['no-result', 'no-verdict', 'not-split', 'not-delivered', 'session-gone', 'work-closed']),
+  /** For people. It names the session or task, as only the cockpit that observed it can. */
+  text: z.string(),
+});
+export type Stall = z.infer<typeof Stall>;
+
 /** What is stored of a task. */
 export const TaskRecord = z.object({
   id: TaskId,
@@ -120,8 +128,7 @@ export const TaskRecord = z.object({
   goal: Goal.nullable(),
   /** Why the loop has handed it to the operator. */
   held: z.string().nullable(),
-  /** Why nothing will happen by itself, as observed now. It proves nothing about the work. */
-  stalled: z.string().nullable(),
+  stall: Stall.nullable(),
   merged: Merge.nullable(),
   origin: Origin,
   createdAt: z.number(),
@@ -131,6 +138,8 @@ export type TaskRecord = z.infer<typeof TaskRecord>;
 
 export const Task = TaskRecord.extend({
   ref: RecordId,
+  /** The text of its `stall`. */
+  stalled: z.string().nullable(),
   /** For purpose `automation`: its latest explicit report. */
   execution: z.enum(['unassigned', ...Attempt.shape.state.options]).nullable(),
   ...FROM_HOST,

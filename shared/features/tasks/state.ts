@@ -9,15 +9,12 @@ export const hasOwnCommit = (result: TaskResult | null): boolean =>
 
 export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
 
-/** How the mildest kind of stall ends. */
-export const NO_RESULT_YET = 'ended its turn without a result.';
-
 export type Need = 'question' | 'plan' | 'stuck' | 'result';
 
 /** Why nothing will happen until someone steps in, or null. */
-export function obstacleOf({ held, stalled, attempt }: TaskRecord): string | null {
+export function obstacleOf({ held, stall, attempt }: TaskRecord): string | null {
   const reported = attempt?.state === 'blocked' ? 'Blocked' : attempt?.state === 'failed' ? 'Failed' : null;
-  return held ?? (reported ? `${reported}: ${attempt?.note}` : stalled);
+  return held ?? (reported ? `${reported}: ${attempt?.note}` : (stall?.text ?? null));
 }
 
 /** What a task asks of the operator in the queue, most pressing first. */
@@ -27,8 +24,8 @@ export function needOf(task: TaskRecord): Need | null {
   if (task.plan?.state === 'pending') return 'plan';
   if (task.purpose === 'automation' || task.paused) return null;
   // Between two reports, a plain task may well be a conversation in its terminal.
-  if (obstacleOf(task.kind === 'task' && task.stalled?.endsWith(NO_RESULT_YET) ? { ...task, stalled: null } : task))
-    return 'stuck';
+  const stall = task.kind === 'task' && task.stall?.kind === 'no-result' ? null : task.stall;
+  if (obstacleOf({ ...task, stall })) return 'stuck';
   return validResult(task) && !task.step && !isInReview(task) ? 'result' : null;
 }
 

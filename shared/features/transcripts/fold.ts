@@ -71,11 +71,21 @@ export function withEntries(transcript: Transcript, entries: Entry[]): Transcrip
   return next;
 }
 
-/** What became of a call, in a word or two. `isCurrent` while its turn still runs. */
-export function callState({ status, permission }: ToolCall, isCurrent: boolean): string {
-  if (permission === 'deny') return 'Denied';
-  if (status === 'completed') return 'Done';
-  if (status === 'failed') return 'Failed';
-  if (!isCurrent || permission === 'withdrawn') return 'Not finished';
-  return permission === 'asked' ? 'Needs you' : 'Running';
+export const CALL_WORDS = {
+  denied: 'Denied',
+  done: 'Done',
+  failed: 'Failed',
+  unfinished: 'Not finished',
+  waiting: 'Needs you',
+  running: 'Running',
+};
+export type CallState = keyof typeof CALL_WORDS;
+
+/** What became of a call. `isCurrent` while its turn still runs. */
+export function callState({ status, permission }: ToolCall, isCurrent: boolean): CallState {
+  if (permission === 'deny') return 'denied';
+  if (status === 'completed') return 'done';
+  if (status === 'failed') return 'failed';
+  if (!isCurrent || permission === 'withdrawn') return 'unfinished';
+  return permission === 'asked' ? 'waiting' : 'running';
 }

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { SessionId } from '../../../../shared/contract/ids';
 import { sessionIdOf } from '../../../../shared/contract/origin';
 import { DEFAULT_WAIT_SECONDS } from '../../../../shared/features/background/jobs';
 import { Job, type JobWithOutput } from '../../../../shared/features/background/model';
@@ -11,6 +12,7 @@ import { oneLine } from '../../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
 import { exitFileOf, JOB_VARIABLES } from '../../../agents/job/adapter';
 import type { PreferenceStore } from '../../../core/preferences/preferences';
+import { describeEndOf } from '../../../core/sessions/end-cause';
 import type { Launcher } from '../../../core/sessions/launcher';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import type { Sessions } from '../../../core/sessions/sessions';
@@ -21,17 +23,16 @@ import type { Environment } from '../../../platform/run';
 import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
 import { earlierPartOf, peekAt } from './log';
 
-const KILLED = 'Killed';
 const KEPT_LOGS = 200;
 
 const JobRow = Job.omit({ log: true }).extend({
   ...Stamp.shape,
+  /** The session that holds its pane. It stays on record, since the pane may outlast the job. */
+  sessionId: SessionId.nullable(),
   /** If it ends later than this, nobody is waiting any more, and its agent is told. */
   waitEndsAt: z.number(),
 });
 export type JobRow = z.infer<typeof JobRow>;
-
-const titleOf = (command: string): string => oneLine(command, 80);
 
 interface Context extends RecordsContext {
   folder: DataFolder;
@@ -60,23 +61,21 @@ export class Jobs {
     this.context.events.subscribe(({ event }) => {
       if (event.type === 'session.saved' && event.session.agent === JOB_AGENT) this.#look(event.session.id);
     });
-    for (const { sessionId } of this.records.rows.select('WHERE sessionId IS NOT NULL')) this.#look(sessionId ?? '');
+    for (const { sessionId } of this.records.rows.select('WHERE endedAt IS NULL')) this.#look(sessionId ?? '');
   }
 
   toJob(row: JobRow): Job {
-    return Job.parse({ ...row, log: this.#logOf(row.id) });
+    return Job.parse({ ...row, sessionId: row.endedAt === null ? row.sessionId : null, log: this.#logOf(row.id) });
   }
 
   /** What an agent's job does, the agent does. */
   callerIn(sessionId: string): string {
-    return this.records.rows.select('WHERE sessionId = ?', sessionId)[0]?.askedBy ?? sessionId;
+    return this.#runningIn(sessionId)?.askedBy ?? sessionId;
   }
 
   /** Whether a session was told to end its turn and await a job's follow-up. */
   isAwaitedBy(sessionId: string): boolean {
-    return (
-      this.records.rows.select('WHERE sessionId IS NOT NULL AND askedBy = ? AND waitEndsAt = 0', sessionId).length > 0
-    );
+    return this.records.rows.select('WHERE endedAt IS NULL AND askedBy = ? AND waitEndsAt = 0', sessionId).length > 0;
   }
 
   async peek(row: JobRow): Promise<JobWithOutput> {
@@ -96,7 +95,7 @@ export class Jobs {
     try {
       await this.context.launcher.start(
         { adapter: JOB_AGENT, profile: null },
-        { cwd, title: titleOf(command), environment },
+        { cwd, title: oneLine(command, 80), environment },
         ({ id }) => this.records.insert(stamp, { ...fields, sessionId: id }),
       );
     } catch (error) {
@@ -128,10 +127,12 @@ export class Jobs {
     });
   }
 
-  async kill({ id, sessionId }: JobRow): Promise<JobRow> {
+  async kill({ id, sessionId, endedAt }: JobRow): Promise<JobRow> {
     // In turn with the tidying, since its pane can end before its last descendant does.
-    if (sessionId)
-      await this.#inOrder(async () => this.records.get(id).sessionId && this.context.sessions.stop(sessionId, KILLED));
+    if (sessionId && endedAt === null)
+      await this.#inOrder(
+        () => this.#runningIn(sessionId) && this.context.sessions.stop(sessionId, { kind: 'job-killed' }),
+      );
     this.context.notices.withdraw(id);
     return this.records.get(id);
   }
@@ -141,8 +142,8 @@ export class Jobs {
     if (job.endedAt === null) throw new CockpitError('JOB_RUNNING', 'That job is still running. Kill it first.');
     return this.#inOrder(async () => {
       // Its pane is still there if it is on the stage.
-      for (const pane of sessionStore.ofAgent(JOB_AGENT))
-        if (!isRunning(pane) && pane.title === titleOf(job.command)) await sessions.delete(pane);
+      const pane = sessionStore.find(job.sessionId ?? '');
+      if (pane && !isRunning(pane)) await sessions.delete(pane);
       await this.#deleteLog(job.id);
       this.records.delete(job);
     });
@@ -157,10 +158,14 @@ export class Jobs {
     return join(this.context.folder.jobLogs, `${id}.log`);
   }
 
+  #runningIn(sessionId: SessionId): JobRow | undefined {
+    return this.records.rows.select('WHERE endedAt IS NULL AND sessionId = ?', sessionId)[0];
+  }
+
   #look(sessionId: string): void {
     const { sessionStore, notices } = this.context;
     const session = sessionStore.find(sessionId);
-    const [job] = this.records.rows.select('WHERE sessionId = ?', sessionId);
+    const job = this.#runningIn(sessionId);
     if (!job || (session && isRunning(session))) return;
     const exitFile = exitFileOf(this.#logOf(job.id));
     const exit = statSync(exitFile, { throwIfNoEntry: false });
@@ -168,11 +173,11 @@ export class Jobs {
     const killed = Boolean(session?.stopCause);
     const exitCode = killed ? null : (written ?? session?.exitCode ?? null);
     const status = killed ? 'cancelled' : exitCode === 0 ? 'completed' : 'failed';
-    const reason = exitCode === null ? (session?.exitCause ?? 'Its terminal never opened') : null;
+    const reason = exitCode === null ? (session ? describeEndOf(session) : 'Its terminal never opened') : null;
     // It may have ended while the app was closed.
     const endedAt = Math.max(job.createdAt, Math.min(Math.round(exit?.mtimeMs ?? Infinity), this.context.clock.now()));
     this.records.change(job.id, () => {
-      this.records.rows.update(job.id, { status, exitCode, reason, sessionId: null, endedAt });
+      this.records.rows.update(job.id, { status, exitCode, reason, endedAt });
       if (killed || job.askedBy === null || !this.#outlastedItsWait(job)) return;
       const how = exitCode === null ? `ended without an exit code: ${reason}` : `${status} with exit code ${exitCode}`;
       const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;

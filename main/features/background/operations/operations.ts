@@ -10,12 +10,12 @@ import { Adapters, type Link } from './adapters';
 import { receiptIn, withValueAt } from './receipt';
 import { objectionToReplay } from './replay';
 
-const UNANSWERED = 'It was dispatched, and no reply has come';
-
 const OperationRow = Operation.omit({ active: true }).extend({
   ...Stamp.shape,
   adapterDigest: z.string(),
   targetDigest: z.string(),
+  /** From its dispatch until anything else happens to it. */
+  awaitsReply: z.boolean(),
   /** Of its first call. */
   dispatchedAt: z.number().nullable(),
 });
@@ -34,12 +34,12 @@ export class Operations {
   readonly #active = new Map<string, AbortController>();
 
   constructor(private readonly context: Context) {
-    this.records = new Records(context, 'operation', OperationRow, ['input', 'cancelled', 'receipt']);
+    this.records = new Records(context, 'operation', OperationRow, ['input', 'cancelled', 'awaitsReply', 'receipt']);
     this.adapters = new Adapters(context.folder.adapters, context.environment);
   }
 
   start(): void {
-    for (const { id } of this.records.rows.select('WHERE reason = ?', UNANSWERED))
+    for (const { id } of this.records.rows.select("WHERE awaitsReply = 'true'"))
       this.#unknown(id, 'Wheelhouse closed before the reply came');
   }
 
@@ -49,7 +49,8 @@ export class Operations {
   }
 
   toOperation(row: OperationRow): Operation {
-    return Operation.parse({ ...row, active: this.#active.has(row.id) });
+    const reason = row.awaitsReply ? 'It was dispatched, and no reply has come' : row.reason;
+    return Operation.parse({ ...row, reason, active: this.#active.has(row.id) });
   }
 
   of(sessionId: string): OperationRow[] {
@@ -152,7 +153,8 @@ export class Operations {
       id,
       {
         effect: 'unknown',
-        reason: UNANSWERED,
+        awaitsReply: true,
+        reason: null,
         calls: calls + 1,
         dispatchedAt: dispatchedAt ?? this.context.clock.now(),
       },
@@ -181,7 +183,11 @@ export class Operations {
   #save(id: string, patch: Partial<OperationRow>, kind: string, text = ''): OperationRow {
     return this.records.change(id, () => {
       this.context.journal.add(id, kind, text);
-      return this.records.rows.update(id, { ...patch, revision: this.records.get(id).revision + 1 });
+      return this.records.rows.update(id, {
+        awaitsReply: false,
+        ...patch,
+        revision: this.records.get(id).revision + 1,
+      });
     });
   }
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { TurnId } from '../../../../shared/contract/ids';
 import { Run, type RunTerms } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
@@ -7,6 +8,7 @@ import { summarise } from '../../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../../core/approvals/approval-store';
 import type { Rules } from '../../../core/approvals/rules/rules';
 import type { PreferenceStore } from '../../../core/preferences/preferences';
+import { describeEndOf, type EndCause } from '../../../core/sessions/end-cause';
 import type { Launcher } from '../../../core/sessions/launcher';
 import { toSession } from '../../../core/sessions/session-row';
 import type { SessionStore } from '../../../core/sessions/session-store';
@@ -22,11 +24,12 @@ import { isOver, statusOf, type RunStatus } from './status';
 
 // Time to open it and go on, before its agent is stopped. A message still wakes it after that.
 const RETIRE_AFTER_MS = 60_000;
-const ERASED = '(deleted with its session)';
 
 const RunRow = Run.omit({ liveness: true, request: true }).extend({
   ...Stamp.shape,
-  turnId: z.string().nullable(),
+  turnId: TurnId.nullable(),
+  /** Its prompt and reply were deleted with its session. */
+  erased: z.boolean(),
   /** The time that it had been running before `runningSince`, which is null while it waits. */
   spentMs: z.number(),
   runningSince: z.number().nullable(),
@@ -47,6 +50,8 @@ function reportOf({ id, state, reason, result }: RunRow): string {
     issues.join('\n'),
   );
 }
+
+const stopCauseOf = ({ reason }: RunStatus): EndCause => ({ kind: 'run-ended', detail: reason ?? 'Its run is over' });
 
 /** By the clock as it is now, which may have been set back. */
 const runningSinceOf = ({ runningSince: since, runningSinceUptime }: RunRow, clock: Clock): number | null =>
@@ -86,7 +91,7 @@ export class Runs {
   ) {
     this.#pass = context.clock.timer('advance the runs', () => this.#advance());
 
-    this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'result']);
+    this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'erased', 'result']);
   }
 
   start(): void {
@@ -109,7 +114,7 @@ export class Runs {
       const run = this.ofSession(id);
       if (!run?.endedAt || run.endedAt < startedAt || run.takenOver) continue;
       const worksOn = this.context.turnStore.find(run.turnId ?? '')?.endedAt === null;
-      if (worksOn) inBackground('stop a run', this.context.sessions.stop(id, run.reason ?? undefined));
+      if (worksOn) inBackground('stop a run', this.context.sessions.stop(id, stopCauseOf(run)));
       else this.#retireLater(run.id);
     }
     this.#advance();
@@ -124,6 +129,7 @@ export class Runs {
         : undefined;
     return Run.parse({
       ...row,
+      ...(row.erased && { prompt: '(deleted with its session)', reason: 'Its session was deleted' }),
       liveness: sessionId === null ? 'none' : sessions.find(sessionId) ? 'live' : 'ended',
       request: pending ? { id: pending.id, fingerprint: pending.fingerprint, summary: summarise(pending) } : null,
       // An operation may be reconciled later.
@@ -147,7 +153,7 @@ export class Runs {
     const run = this.records.get(id);
     if (run.endedAt !== null) return run;
     this.#set(run, status);
-    if (run.sessionId) await this.context.sessions.stop(run.sessionId, status.reason ?? undefined);
+    if (run.sessionId) await this.context.sessions.stop(run.sessionId, stopCauseOf(status));
     return this.records.get(id);
   }
 
@@ -164,10 +170,10 @@ export class Runs {
 
   /** A run stays on record when its session is deleted, without what was said in it. `where` is SQL. */
   #eraseText(where: string, ...values: string[]): void {
-    for (const { id, result } of this.records.rows.select(`WHERE prompt != ? AND ${where}`, ERASED, ...values)) {
+    for (const { id, result } of this.records.rows.select(`WHERE erased = 'false' AND ${where}`, ...values)) {
       this.records.change(id, () => {
         const emptied = result && { ...result, message: null, toolErrors: [], denied: [] };
-        this.records.rows.update(id, { prompt: ERASED, reason: 'Its session was deleted', result: emptied });
+        this.records.rows.update(id, { erased: true, prompt: '', reason: null, result: emptied });
         this.records.eraseCopies(id);
       });
     }
@@ -215,7 +221,7 @@ export class Runs {
       return later[0] ? statusOf(later[0], toSession(session)) : status;
     return isReachable(session)
       ? { state: 'running', reason: 'It waits for a job of its own' }
-      : { state: 'interrupted', reason: session.exitCause };
+      : { state: 'interrupted', reason: describeEndOf(session) };
   }
 
   async #launch({ id, agent, cwd, mode, prompt, worktree, ruleIds }: RunRow): Promise<void> {

@@ -1,6 +1,6 @@
 import type { RunState } from '../../../../shared/features/background/model';
 import { isRunning, type Session } from '../../../../shared/features/sessions/model';
-import type { TurnRow } from '../../../core/turns/turn-row';
+import { reasonOf, type TurnRow } from '../../../core/turns/turn-row';
 
 export interface RunStatus {
   state: RunState;
@@ -14,11 +14,11 @@ export const isOver = (state: RunState): boolean => !['queued', 'running', 'wait
  * Null while a session that has ended may still turn out to have finished.
  */
 export function statusOf(
-  turn: Pick<TurnRow, 'state' | 'reason' | 'sentAt'> | undefined,
+  turn: Pick<TurnRow, 'state' | 'reason' | 'stallCause' | 'sentAt'> | undefined,
   session: Pick<Session, 'process' | 'activity' | 'reason'> | undefined,
 ): RunStatus | null {
   if (!turn || !session) return { state: 'interrupted', reason: 'Its session was deleted' };
-  const { state, reason } = turn;
+  const [{ state }, reason] = [turn, reasonOf(turn)];
   if (state === 'completed') return { state: 'succeeded', reason: null };
   const isAlive = isRunning(session);
   // A run whose prompt was never sent is interrupted, whether or not its queued turn has been failed yet.

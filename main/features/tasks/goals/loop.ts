@@ -84,8 +84,7 @@ export class Loop {
     for (const { id, goal } of open()) if (goal) this.#advanceGoal(id);
     this.#watched = new Set();
     for (const task of open()) {
-      const stalled = stallOf(task, store, sessionStore, turnStore);
-      if (stalled !== task.stalled) store.apply(task, { patch: { stalled } });
+      store.noteStall(task, stallOf(task, store, sessionStore, turnStore));
       this.#watched.add(awaitedSession(task) ?? '');
     }
   }
