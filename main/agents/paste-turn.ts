@@ -5,7 +5,7 @@ import type { WatchedSession } from './watcher';
 
 const LOOK_INTERVAL_MS = 25;
 // How long the screen may stay as it is before a paste counts as not taken.
-const PASTE_PATIENCE_MS = 5_000;
+const PASTE_TIMEOUT_MS = 5_000;
 
 export const DRAFT = 'You have unsent text in its terminal';
 export const BUSY = 'The agent is working';
@@ -58,7 +58,7 @@ export async function pasteTurn(
   let [shown, changedAt] = ['', performance.now()];
   for (let screen = await session.terminal.read(); !recipe.hasArrived(screen); screen = await session.terminal.read()) {
     if (screen !== shown) [shown, changedAt] = [screen, performance.now()];
-    if (performance.now() - changedAt > PASTE_PATIENCE_MS) throw notSubmitted('it did not show in the input box');
+    if (performance.now() - changedAt > PASTE_TIMEOUT_MS) throw notSubmitted('it did not show in the input box');
     await delay(LOOK_INTERVAL_MS);
   }
   const { identity } = await session.verify();

@@ -10,7 +10,7 @@ import { Receipts } from '../foundation/store/receipts';
 import { Authorizer } from './authorizer';
 import { cockpitHandlers } from './cockpit-handlers';
 import { FEATURES } from './features';
-import { Housekeeping } from './housekeeping';
+import { Cleanup } from './cleanup';
 import { MIGRATIONS } from './migrations';
 import { storeHealth } from './store-health';
 
@@ -57,7 +57,7 @@ export function assemble(foundations: Foundations): App {
     receipts,
     storeHealth(folder, status.readOnly),
   );
-  const services: Service[] = [new Housekeeping(context), ...parts.flatMap((each) => each.services ?? [])];
+  const services: Service[] = [new Cleanup(context), ...parts.flatMap((each) => each.services ?? [])];
 
   return {
     events,

@@ -52,7 +52,7 @@ export class Authorizer implements Authority {
   admit({ name, host, input }: Call, command: Command, { caller, peer }: CallContext): Admission {
     const permissions = this.#integration(caller)?.permissions ?? [];
     if (!mayCall(command, caller, permissions)) throw forbidden(whyNot(name, command, caller));
-    if (host && (caller.kind !== 'operator' || this.use(hostFeature).visitors.includes(peer)))
+    if (host && (caller.kind !== 'operator' || this.use(hostFeature).inboundLinks.includes(peer)))
       throw forbidden('Only this cockpit’s own operator may reach its hosts.');
     const device = deviceOf(caller);
     if (caller.kind === 'operator' && !device) return { peer };
@@ -135,9 +135,9 @@ export class Authorizer implements Authority {
   }
 
   #task(selector: string, { caller, scope, workspaceId }: Confinement): string {
-    const { taskStore, guests } = this.use(taskFeature);
+    const { taskStore, foreignTasks } = this.use(taskFeature);
     // The handler then chooses among the session's own assignments.
-    if (scope === 'assigned' && guests.matching(sessionIdOf(caller) ?? '', selector).length > 0) return selector;
+    if (scope === 'assigned' && foreignTasks.matching(sessionIdOf(caller) ?? '', selector).length > 0) return selector;
     if (!workspaceId) throw inNoWorkspace();
     const task = taskStore.select(selector, workspaceId);
     if (scope === 'managed' && caller.kind === 'agent' && task.coordinatorId !== caller.sessionId)

@@ -13,7 +13,7 @@ import type { DataFolder } from '../foundation/files/data-folder';
 import { isDiskFull } from '../foundation/files/disk';
 import { replaceFile } from '../foundation/files/files';
 import { installLauncher, launcherFiles } from '../foundation/install/launcher';
-import { log, logTo, noteFailure, unheard } from '../foundation/log/log';
+import { log, logTo, noteFailure, backgroundFailures } from '../foundation/log/log';
 import { loginEnvironment } from '../foundation/shell/login-environment';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
@@ -23,9 +23,9 @@ import { reachPrivateServer } from '../terminals/tmux/private-server';
 import { ALL_MIGRATIONS, assemble, closeAll, type App } from './assemble';
 import { claimDataFolder, offerToLeave } from './claim';
 import { localCallers } from './credentials';
-import { KEPT_DAYS } from './housekeeping';
+import { KEPT_DAYS } from './cleanup';
 import { diskFull } from './store-health';
-import { keepInPlace } from './upkeep';
+import { restoreMissingFiles } from './restore-files';
 
 export interface CockpitOptions {
   folder: DataFolder;
@@ -56,8 +56,8 @@ async function start(
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => noteFailure('Uncaught', error));
   const onFailure = (error: unknown): unknown => isDamage(error) && markDamaged(folder.database);
-  unheard.on('failure', onFailure);
-  defer(() => unheard.off('failure', onFailure));
+  backgroundFailures.on('failure', onFailure);
+  defer(() => backgroundFailures.off('failure', onFailure));
   const aside = isDamaged || isMarkedDamaged(folder.database) ? keepAside(folder.database) : null;
   if (aside) {
     log.error({ aside }, 'The store was damaged, and is kept aside');
@@ -112,7 +112,7 @@ async function start(
     releaseOld();
   }
   defer(
-    keepInPlace(folder, [
+    restoreMissingFiles(folder, [
       { paths: [folder.writerLock], restore: claimAgain },
       { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
       { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },

@@ -148,7 +148,12 @@ test('what the release left unfinished is taken up', async () => {
   const { app, db, call, session, task } = await upgraded();
   const waiting = db.prepare('SELECT kind, deferred FROM turns WHERE subjectId = ? AND deferred IS NOT NULL');
   expect(waiting.all((await task('Paused')).id)).toEqual([{ kind: 'brief', deferred: 'held' }]);
-  expect(waiting.all((await task('Its session has ended')).id)).toEqual([{ kind: 'note', deferred: 'away' }]);
+  expect(waiting.all((await task('Its session has ended')).id)).toEqual([{ kind: 'note', deferred: 'unreachable' }]);
+
+  const [taskId = '', sessionId = ''] = db.prepare<[], string>('SELECT id FROM foreignTasks').pluck().get()!.split(' ');
+  expect((await call('relay.reports', { task: taskId, session: sessionId })).reports).toMatchObject([
+    { received: expect.any(Number), action: { verb: expect.any(String) } },
+  ]);
 
   await app.start();
   expect(await session('Asker')).toMatchObject({ process: 'lost' });

@@ -8,9 +8,9 @@ const BEHIND_ABOVE_BYTES = 256 * 1024;
 const HISTORY_DELAY_MS = 250;
 // Nobody reads a megabyte a second, and passing it on would make tmux, and so the program, two to three times slower.
 const FLOOD = { bytes: 100 * 1024, withinMs: 100 };
-const SKIM_EVERY_MS = 50;
+const THROTTLE_EVERY_MS = 50;
 // A paused pane does not tell how fast it prints, so the stream is tried again now and then.
-const SKIM_FOR_MS = 2_000;
+const THROTTLE_FOR_MS = 2_000;
 
 export interface ViewSink {
   screen(screen: Screen): void;
@@ -30,16 +30,16 @@ interface Viewer {
 }
 
 /**
- * Shows one terminal to its views. The program never waits for them: a flood is skimmed in snapshots, a view that
+ * Shows one terminal to its views. The program never waits for them: a flood is shown in snapshots, a view that
  * falls behind skips ahead to one, and with no view keeping up the terminal sends nothing at all.
  */
 export class Broadcast implements Follower {
   readonly #viewers = new Set<Viewer>();
   readonly #historyTimer = new Timer('restore a history', () => this.#stream(true));
-  readonly #skimTimer = new Timer('skim a flood', () => this.#skim());
+  readonly #throttleTimer = new Timer('throttle a flood', () => this.#sendThrottled());
   #following = false;
   #burst = { since: 0, bytes: 0 };
-  #skimming: { until: number; shown?: Uint8Array } | null = null;
+  #throttled: { until: number; shown?: Uint8Array } | null = null;
 
   constructor(private readonly terminal: Terminal) {}
 
@@ -56,7 +56,7 @@ export class Broadcast implements Follower {
         viewer.undrawnBytes = Math.max(0, viewer.undrawnBytes - bytes);
         if (viewer.state !== 'behind' || viewer.undrawnBytes > 0) return;
         viewer.state = 'waiting';
-        if (!this.#skimming) this.#stream(false);
+        if (!this.#throttled) this.#stream(false);
       },
       close: () => {
         if (!this.#viewers.delete(viewer)) return;
@@ -82,8 +82,8 @@ export class Broadcast implements Follower {
     if (!this.#isWatched()) return this.#pause();
     if ((this.#burst.bytes += bytes.length) <= FLOOD.bytes) return;
     this.#pause();
-    this.#skimming = { until: now + SKIM_FOR_MS };
-    this.#skimTimer.start(0);
+    this.#throttled = { until: now + THROTTLE_FOR_MS };
+    this.#throttleTimer.start(0);
   }
 
   outdated(): void {
@@ -93,7 +93,7 @@ export class Broadcast implements Follower {
   /** The terminal has ended, and is not to be asked anything more. */
   dispose(): void {
     this.#historyTimer.dispose();
-    this.#skimTimer.dispose();
+    this.#throttleTimer.dispose();
     this.#following = false;
     this.#viewers.clear();
   }
@@ -118,15 +118,15 @@ export class Broadcast implements Follower {
     inBackground('take a snapshot', this.terminal.follow(this, withHistory));
   }
 
-  async #skim(): Promise<void> {
-    const skimming = this.#skimming;
+  async #sendThrottled(): Promise<void> {
+    const throttled = this.#throttled;
     const screen = await this.terminal.snapshot().catch(() => null);
-    if (!skimming || skimming !== this.#skimming) return;
-    const isStill = screen && skimming.shown && Buffer.compare(screen.bytes, skimming.shown) === 0;
-    if (!screen || isStill || performance.now() > skimming.until) return this.#stream(false);
-    skimming.shown = screen.bytes;
+    if (!throttled || throttled !== this.#throttled) return;
+    const isStill = screen && throttled.shown && Buffer.compare(screen.bytes, throttled.shown) === 0;
+    if (!screen || isStill || performance.now() > throttled.until) return this.#stream(false);
+    throttled.shown = screen.bytes;
     this.#show(screen);
-    this.#skimTimer.start(SKIM_EVERY_MS);
+    this.#throttleTimer.start(THROTTLE_EVERY_MS);
   }
 
   #pause(): void {
@@ -137,7 +137,7 @@ export class Broadcast implements Follower {
 
   #cancelPlans(): void {
     this.#historyTimer.cancel();
-    this.#skimTimer.cancel();
-    this.#skimming = null;
+    this.#throttleTimer.cancel();
+    this.#throttled = null;
   }
 }

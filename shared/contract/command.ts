@@ -38,7 +38,7 @@ export type Placement<Input, Output> =
   | 'here'
   /** Here, when its ids name different machines. */
   | 'across'
-  /** While its host is away, the replica of this collection answers. */
+  /** While its host is offline, the replica of this collection answers. */
   | { replicaOf: string }
   /** A list that includes every host's records of this collection, from the replicas. */
   | {
@@ -72,7 +72,7 @@ export interface CliForm<Input, Output> {
   startsTurn?: true;
 }
 
-interface Terms<Input, Output> {
+interface CommandOptions<Input, Output> {
   hosts?: Placement<Input, Output>;
   /** With `none`, the operator may not call it from a paired device. */
   devices?: 'none';
@@ -110,7 +110,7 @@ export type Command<Input extends z.ZodObject = z.ZodObject, Output extends z.Zo
   summary: string;
   input: Input;
   output: Output;
-} & NoInfer<Terms<z.output<Input>, z.output<Output>>> &
+} & NoInfer<CommandOptions<z.output<Input>, z.output<Output>>> &
   Access;
 
 /** Keeps only the schemas' types, which is all that callers and handlers need. */

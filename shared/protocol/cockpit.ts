@@ -9,7 +9,7 @@ import { OwnDevice } from '../features/devices/model';
 import { LaunchGrant } from '../features/integrations/model';
 import { describeGrants } from '../features/integrations/print';
 import { DEFAULT_PREFERENCES } from '../features/preferences/model';
-import { standingOf } from '../features/tasks/state';
+import { boardStatusOf } from '../features/tasks/state';
 import { paragraphs } from '../lib/text';
 import { LoggedEvent } from './events';
 import { Snapshot } from './replica';
@@ -53,7 +53,7 @@ export const Capabilities = z.object({
 export function eventRow({ seq, origin, event }: LoggedEvent): string[] {
   const about =
     event.type === 'task.saved'
-      ? `${event.task.ref} ${event.entry?.kind ?? standingOf(event.task).word}`
+      ? `${event.task.ref} ${event.entry?.kind ?? boardStatusOf(event.task).word}`
       : event.type === 'session.saved'
         ? `${event.session.ref} ${event.session.process}, ${event.session.activity}`
         : '';

@@ -24,7 +24,7 @@ function readStat(pid: string) {
   return [{ pid: Number(pid), name, parent: fields[1], cpuMs, endedChildrenFaults: fields[8] }];
 }
 
-/** What an app's processes use: all beneath it but the floor's shell, and its tmux server with each pane's keeper. */
+/** What an app's processes use: all beneath it but the floor's shell, and its tmux server with each pane's wrapper. */
 export function usage(app: number, tmuxServer?: number) {
   const all = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))

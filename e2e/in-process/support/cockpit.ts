@@ -10,7 +10,7 @@ import { connectToCockpit } from '../../../main/foundation/api/connect';
 import { serveSocket } from '../../../main/foundation/api/socket-server';
 import { newToken } from '../../../main/foundation/crypto/secrets';
 import { dataFolder, prepareDataFolder } from '../../../main/foundation/files/data-folder';
-import { unheard } from '../../../main/foundation/log/log';
+import { backgroundFailures } from '../../../main/foundation/log/log';
 import { openStore } from '../../../main/foundation/store/database';
 import type { Client } from '../../../shared/protocol/client';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -85,10 +85,10 @@ export async function testCockpit() {
   const terminals = new StandInTerminals(time);
   const failures: unknown[] = [];
   const onFailure = (error: unknown) => /connection is not open/.test(String(error)) || failures.push(error);
-  unheard.on('failure', onFailure);
+  backgroundFailures.on('failure', onFailure);
   let app = await startApp(sandbox, time, terminals);
   onTestFinished(async () => {
-    unheard.off('failure', onFailure);
+    backgroundFailures.off('failure', onFailure);
     await app.kill();
     await terminals.loseAll();
     rmSync(sandbox.home, { recursive: true, force: true, maxRetries: 3 });

@@ -9,7 +9,7 @@ const REMEMBERED_VERDICTS = 100;
 export class HookReports {
   isAsking = false;
   readonly #verdicts = new Map<string | null, Verdict>();
-  readonly #news = new EventEmitter<{ verdict: [] }>().setMaxListeners(0);
+  readonly #emitter = new EventEmitter<{ verdict: [] }>().setMaxListeners(0);
 
   constructor(private readonly session: WatchedSession) {}
 
@@ -63,16 +63,16 @@ export class HookReports {
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
-    this.#news.on('verdict', onChange);
+    this.#emitter.on('verdict', onChange);
     return {
       verdict: () => Promise.resolve(this.#verdicts.get(request.callId) ?? null),
-      dispose: () => this.#news.off('verdict', onChange),
+      dispose: () => this.#emitter.off('verdict', onChange),
     };
   }
 
   #record(callId: string, verdict: Verdict): void {
     this.#verdicts.set(callId, verdict);
     for (const old of [...this.#verdicts.keys()].slice(0, -REMEMBERED_VERDICTS)) this.#verdicts.delete(old);
-    this.#news.emit('verdict');
+    this.#emitter.emit('verdict');
   }
 }

@@ -11,7 +11,7 @@ import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import { canonicalFolder } from '../workspaces/folders';
-import type { Discovery, Sighted } from './discovery';
+import type { Discovery, DiscoveredPane } from './discovery';
 
 /** Brings agents in the user's own tmux into the rail, and lets go of them again. */
 export class Adoption {
@@ -89,15 +89,17 @@ export class Adoption {
     return this.store.select(id);
   }
 
-  async #find(paneId: string, socket?: string): Promise<Sighted> {
-    const [sighted, ...others] = (await this.discovery.search(socket)).filter(({ found }) => found.paneId === paneId);
-    if (!sighted)
+  async #find(paneId: string, socket?: string): Promise<DiscoveredPane> {
+    const [discovered, ...others] = (await this.discovery.search(socket)).filter(
+      ({ found }) => found.paneId === paneId,
+    );
+    if (!discovered)
       throw new CockpitError(
         'PANE_NOT_FOUND',
         `No agent was found in a pane ${paneId}. See: wheelhouse session discover`,
       );
-    if (others.length === 0) return sighted;
-    const sockets = [sighted, ...others].map(({ found }) => found.socket).join(', ');
+    if (others.length === 0) return discovered;
+    const sockets = [discovered, ...others].map(({ found }) => found.socket).join(', ');
     throw new CockpitError(
       'PANE_AMBIGUOUS',
       `Several tmux servers have an agent in pane ${paneId}. Choose with --socket: ${sockets}`,

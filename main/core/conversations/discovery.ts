@@ -14,7 +14,7 @@ import { defaultSockets, readUserServer, type UserPane } from '../../terminals/t
 import type { Sessions } from '../sessions/sessions';
 
 /** A found agent, with what adopting it needs. */
-export interface Sighted {
+export interface DiscoveredPane {
   found: FoundAgent;
   choice: AgentChoice;
   process: Incarnation;
@@ -38,7 +38,7 @@ export class Discovery {
   ) {}
 
   /** A socket that was asked for must answer; of the default ones, those with no server are passed over. */
-  async search(socket?: string): Promise<Sighted[]> {
+  async search(socket?: string): Promise<DiscoveredPane[]> {
     const servers = socket
       ? [await readUserServer(socket, this.environment)]
       : await Promise.all(
@@ -54,8 +54,8 @@ export class Discovery {
     const panes = servers.flatMap((server) =>
       server && server.address.socket !== ownSocket ? server.panes.map((pane) => ({ pane, ...server.address })) : [],
     );
-    const sighted = await Promise.all(panes.map(({ socket, pane }) => this.#look(socket, pane, processes, choices)));
-    return sighted.filter((each) => each !== null);
+    const discovered = await Promise.all(panes.map(({ socket, pane }) => this.#look(socket, pane, processes, choices)));
+    return discovered.filter((each) => each !== null);
   }
 
   /** The outermost agent in a pane; one that it started in turn is not the pane's. */
@@ -64,7 +64,7 @@ export class Discovery {
     pane: UserPane,
     processes: ProcessInfo[],
     choices: AgentChoice[],
-  ): Promise<Sighted | null> {
+  ): Promise<DiscoveredPane | null> {
     const tree = withDescendants(
       processes.filter(({ pid }) => pid === pane.pid),
       processes,

@@ -13,7 +13,7 @@ import type { Sessions } from '../sessions/sessions';
 import type { Discovery } from './discovery';
 
 /** How another agent of the same kind stands in the way, or null. One that cannot be confirmed may hold anything in its folder. */
-function obstruction(
+function conflictWith(
   { outcome, nativeId: held, candidates }: Identity,
   nativeId: string,
   sameFolder: boolean,
@@ -92,7 +92,7 @@ export class Resumer {
   }
 
   async #blockers(row: SessionRow, nativeId: string, holders: number[]): Promise<Blocker[]> {
-    const isKin = (other: Pick<SessionRow['launch'], 'adapter' | 'configHome'>): boolean =>
+    const sharesHistory = (other: Pick<SessionRow['launch'], 'adapter' | 'configHome'>): boolean =>
       adapterOf(other).name === adapterOf(row.launch).name && other.configHome === row.launch.configHome;
     const lineages = await Promise.all(holders.map(lineage));
     const explained = new Set<number>();
@@ -106,21 +106,21 @@ export class Resumer {
     for (const session of this.sessions.all()) {
       const { launch, cwd, top, binding } = session;
       let how = holdsBeneath(top) ? 'has it open' : null;
-      if (!how && isKin(launch)) {
+      if (!how && sharesHistory(launch)) {
         // One of ours that is still starting can hold only what it was told to.
         const starting = !binding && !launch.adopted;
         how = starting
           ? launch.nativeId === nativeId
             ? 'is opening it'
             : null
-          : obstruction((await session.verify()).identity, nativeId, cwd === row.cwd);
+          : conflictWith((await session.verify()).identity, nativeId, cwd === row.cwd);
       }
       const { number, title } = this.store.select(session.id);
       if (how) blockers.push({ text: `Session @${number} (${oneLine(title, 40)}) ${how}.`, sessionId: session.id });
     }
     for (const { found, choice, configHome, process } of await this.discovery.search()) {
-      if (found.sessionId || !isKin({ ...choice, configHome })) continue;
-      const how = holdsBeneath(process) ? 'has it open' : obstruction(found.identity, nativeId, found.cwd === row.cwd);
+      if (found.sessionId || !sharesHistory({ ...choice, configHome })) continue;
+      const how = holdsBeneath(process) ? 'has it open' : conflictWith(found.identity, nativeId, found.cwd === row.cwd);
       if (how)
         blockers.push({
           text: `Pane ${found.paneId} of your tmux (${found.place}) ${how}.`,

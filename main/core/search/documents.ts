@@ -23,7 +23,7 @@ const turns = (text: string): string => `
   SELECT rowid AS position, sessionId, id AS sourceId, createdAt AS at,
     substr(coalesce(${text}, ''), 1, ${MAX_LENGTH}) AS text, '' AS context FROM turns WHERE deferred IS NULL`;
 
-/** How each kind of passage is read from the store. */
+/** How each kind of document is read from the store. */
 export const SOURCES: Record<RecordKind, string> = {
   title: `SELECT number AS position, id AS sessionId, id AS sourceId, createdAt AS at, title AS text, '' AS context
     FROM sessions`,

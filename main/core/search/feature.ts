@@ -39,12 +39,12 @@ export const searchFeature = defineFeature({
 
           const counts = new Map<string, number>();
           const ranked = kinds
-            .flatMap((kind, index) => found[index]?.map((passage) => ({ kind, ...passage })) ?? [])
-            .map((passage) => {
-              const group = `${passage.kind} ${passage.sessionId}`;
+            .flatMap((kind, index) => found[index]?.map((document) => ({ kind, ...document })) ?? [])
+            .map((document) => {
+              const group = `${document.kind} ${document.sessionId}`;
               counts.set(group, (counts.get(group) ?? 0) + 1);
               const isExtra = (counts.get(group) ?? 0) > PER_SESSION_AND_KIND;
-              return { ...passage, tier: passage.kind === 'title' ? 0 : isExtra ? 2 : 1 };
+              return { ...document, tier: document.kind === 'title' ? 0 : isExtra ? 2 : 1 };
             })
             .sort((a, b) => a.tier - b.tier || b.at - a.at);
 

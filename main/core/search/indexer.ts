@@ -71,17 +71,17 @@ export class Indexer {
     return removed.length > 0;
   }
 
-  /** Indexes the passages that have one of `ids` in that field, or all. */
+  /** Indexes the documents that have one of `ids` in that field, or all. */
   #read(kind: RecordKind, field: 'sourceId' | 'sessionId', ids?: string[]): void {
     if (ids?.length === 0) return;
     const where = ids ? `WHERE ${field} IN (SELECT value FROM json_each(?))` : '';
-    const passages = prepared<string[], SearchDocument>(
+    const documents = prepared<string[], SearchDocument>(
       this.store,
       `SELECT * FROM (${SOURCES[kind]}) ${where} ORDER BY position`,
     );
     const changed: string[] = [];
-    for (const passage of passages.iterate(...(ids ? [JSON.stringify(ids)] : []))) {
-      if (this.index.put(kind, passage)) changed.push(passage.sessionId);
+    for (const document of documents.iterate(...(ids ? [JSON.stringify(ids)] : []))) {
+      if (this.index.put(kind, document)) changed.push(document.sessionId);
     }
     // A request is also found by its session's title.
     if (kind === 'title') this.#read('approval', 'sessionId', changed);

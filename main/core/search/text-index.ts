@@ -6,14 +6,14 @@ import { prepared } from '../../foundation/store/prepared';
 import type { SearchDocument } from './documents';
 
 /** Raise it when the tables or the folding change. An index of another version is built again. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE progress (seq INTEGER NOT NULL, savedAt INTEGER NOT NULL) STRICT;
-  CREATE TABLE passages (
+  CREATE TABLE documents (
     id INTEGER PRIMARY KEY, sessionId TEXT NOT NULL, sourceId TEXT NOT NULL, at INTEGER NOT NULL, text TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX passagesBySession ON passages (sessionId);
+  CREATE INDEX documentsBySession ON documents (sessionId);
   CREATE VIRTUAL TABLE words USING fts5 (text, context, tokenize = 'trigram case_sensitive 1');
   INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${INDEX_VERSION};`;
@@ -24,7 +24,7 @@ export interface Query {
   words: string[];
   withContext?: boolean;
   sessionId?: string;
-  /** Only passages with an earlier position. */
+  /** Only documents with an earlier position. */
   before?: number;
   limit: number;
 }
@@ -41,7 +41,7 @@ const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended
 const pad = (folded: string): string => folded.replace(DENSE, '\x01$&\x01');
 const indexed = (text: string): string => pad(fold(text.replace(/[\0\x01]/g, ' ')));
 
-/** Passages, and the trigram index that finds any part of them. */
+/** Documents, and the trigram index that finds any part of them. */
 export class TextIndex {
   constructor(private readonly db: Database) {}
 
@@ -50,7 +50,7 @@ export class TextIndex {
     const id = BigInt(firstId(kind) + position);
     const fresh = { text: indexed(text), context: indexed(context) };
     const known = this.#sql('SELECT text, context FROM words WHERE rowid = ?').get(id) as typeof fresh | undefined;
-    this.#sql('REPLACE INTO passages VALUES (?, ?, ?, ?, ?)').run(id, sessionId, sourceId, at, text);
+    this.#sql('REPLACE INTO documents VALUES (?, ?, ?, ?, ?)').run(id, sessionId, sourceId, at, text);
     if (known?.text === fresh.text && known.context === fresh.context) return false;
     if (known) this.#sql('DELETE FROM words WHERE rowid = ?').run(id);
     this.#sql('INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)').run(id, fresh.text, fresh.context);
@@ -60,10 +60,13 @@ export class TextIndex {
   /** Makes `pieces` the session's terminal text, and leaves those that it has already. */
   putTerminal(sessionId: string, at: number, pieces: Set<string>): void {
     const first = firstId('terminal');
-    const known = this.#sql('SELECT * FROM passages WHERE sessionId = ? AND id >= ?').all(sessionId, first) as Stored[];
+    const known = this.#sql('SELECT * FROM documents WHERE sessionId = ? AND id >= ?').all(
+      sessionId,
+      first,
+    ) as Stored[];
     for (const { id, text } of known) if (!pieces.has(text)) this.#remove(id);
     const kept = new Set(known.map(({ text }) => text));
-    let position = Math.max(0, Number(this.#sql('SELECT max(id) FROM passages').pluck().get()) - first);
+    let position = Math.max(0, Number(this.#sql('SELECT max(id) FROM documents').pluck().get()) - first);
     for (const text of pieces) {
       if (!kept.has(text))
         this.put('terminal', { position: ++position, sessionId, sourceId: sessionId, at, text, context: '' });
@@ -71,7 +74,7 @@ export class TextIndex {
   }
 
   removeSession(sessionId: string): void {
-    const ids = this.#sql('SELECT id FROM passages WHERE sessionId = ?').pluck().all(sessionId) as number[];
+    const ids = this.#sql('SELECT id FROM documents WHERE sessionId = ?').pluck().all(sessionId) as number[];
     for (const id of ids) this.#remove(id);
   }
 
@@ -90,14 +93,14 @@ export class TextIndex {
       ['sessionId = ?', sessionId],
     ];
     const given = conditions.filter(([, value]) => value !== undefined);
-    const sql = `SELECT sessionId, sourceId, at, passages.text FROM words CROSS JOIN passages ON id = words.rowid
+    const sql = `SELECT sessionId, sourceId, at, documents.text FROM words CROSS JOIN documents ON id = words.rowid
       WHERE ${given.map(([condition]) => condition).join(' AND ')} ORDER BY words.rowid DESC LIMIT ?`;
     return prepared<unknown[], Found>(this.db, sql).all(...given.map(([, value]) => value), limit);
   }
 
   #remove(id: number): void {
     this.#sql('DELETE FROM words WHERE rowid = ?').run(BigInt(id));
-    this.#sql('DELETE FROM passages WHERE id = ?').run(id);
+    this.#sql('DELETE FROM documents WHERE id = ?').run(id);
   }
 
   #sql(sql: string): Statement {

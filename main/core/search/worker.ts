@@ -15,7 +15,7 @@ export interface WorkerPaths {
   index: string | null;
 }
 
-/** For each query, its passages with the text cut down to a snippet. */
+/** For each query, its documents with the text cut down to a snippet. */
 export type WorkerReply = Found[][];
 
 const paths = workerData as WorkerPaths;

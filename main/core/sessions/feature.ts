@@ -50,7 +50,7 @@ export const sessionFeature = defineFeature({
 
     return {
       provides: { sessionStore: store, sessions, launcher, adoptedPanes },
-      services: [{ restore: () => launcher.recordStrays() }, sessions, retention],
+      services: [{ restore: () => launcher.recordOrphans() }, sessions, retention],
       handlers: sessionHandlers(sessions, store, launcher),
       snapshot: ({ archived, sessionIds }) => ({
         sessions: archived ? store.list() : store.current([...preferences.get().layout.panels, ...sessionIds]),

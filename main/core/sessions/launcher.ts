@@ -168,7 +168,7 @@ export class Launcher {
   }
 
   /** Makes sessions again of the running panes that the store does not know, as after it was lost. */
-  async recordStrays(): Promise<void> {
+  async recordOrphans(): Promise<void> {
     const { store, terminals } = this.context;
     for (const [id, terminal] of terminals.recovered) {
       const note = terminal.incarnation.root.start !== '' && !store.find(id) && (await readNote(terminal));

@@ -32,7 +32,7 @@ import { Backlog } from './backlog';
 import { DialogDelay } from './dialog-delay';
 import type { EndCause } from './end-cause';
 import { Keyboard } from './keyboard';
-import { applyEnd, applyObservation, applyRelease, isFarewell, lastScreenOf } from './rules';
+import { applyEnd, applyObservation, applyRelease, isExitMessage, lastScreenOf } from './rules';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import { Sizing } from './sizing';
@@ -322,7 +322,7 @@ export class LiveSession implements WatchedSession {
     const now = Date.now();
     const text = await this.#readScreen();
     if (!this.#watching || this.#stopping) return;
-    if (this.adapter.conversations && isFarewell(text, this.store.screens.get(this.id))) return;
+    if (this.adapter.conversations && isExitMessage(text, this.store.screens.get(this.id))) return;
     this.store.screens.save(this.id, text);
     this.#screenReadAt = now;
   }

@@ -58,13 +58,13 @@ function causeOf(row: SessionRow, end: TerminalEnd): EndCause {
 }
 
 /** A full-screen agent that quits leaves only a farewell in place of its conversation. */
-export function isFarewell(screen: string, saved: string): boolean {
+export function isExitMessage(screen: string, saved: string): boolean {
   return screen.split('\n').length <= FAREWELL_LINES && saved.split('\n').length > FAREWELL_LINES;
 }
 
 /** The screen that was saved before a farewell goes above it. */
 export function lastScreenOf({ code, screen }: Extract<TerminalEnd, { kind: 'exited' }>, saved: string): string {
-  return code === 0 && isFarewell(screen, saved) ? `${saved}\x1b[m\n${screen}` : screen;
+  return code === 0 && isExitMessage(screen, saved) ? `${saved}\x1b[m\n${screen}` : screen;
 }
 
 const ended = (process: ProcessState, exitCause: EndCause, unread: boolean): Patch => ({

@@ -35,7 +35,7 @@ export const MIGRATIONS: Migration[] = [
   UPDATE turns SET subjectId = messages.subjectId, kind = messages.kind FROM messages WHERE messages.turnId = turns.id;
   INSERT INTO turns (id, sessionId, origin, text, state, subjectId, kind, deferred, createdAt)
     SELECT id, sessionId, iif(origin ->> 'kind' = 'integration', 'integration', 'cockpit'), text, 'queued', subjectId, kind,
-      iif(held = 'true', 'held', 'away'), unixepoch() * 1000
+      iif(held = 'true', 'held', 'unreachable'), unixepoch() * 1000
     FROM messages WHERE turnId IS NULL ORDER BY rowid;
   UPDATE turns SET state = 'failed', reason = failure, deferred = NULL, endedAt = createdAt
     FROM messages WHERE messages.id = turns.id AND failure IS NOT NULL;

@@ -31,7 +31,7 @@ export interface Notice {
 
 /**
  * The cockpit's own messages to sessions, about a task, job or run: their subject. Each is a turn from the
- * transaction that causes it on, and is deferred while it is held or its session is away.
+ * transaction that causes it on, and is deferred while it is held or its session is unreachable.
  */
 export class Notices {
   constructor(
@@ -42,11 +42,11 @@ export class Notices {
 
   start(): void {
     const releaseFor = (sessionId: SessionId): void =>
-      this.turns.deferred('away', sessionId).forEach((turn) => this.#release(turn));
+      this.turns.deferred('unreachable', sessionId).forEach((turn) => this.#release(turn));
     this.events.subscribe(
       ({ event }) => event.type === 'session.saved' && isReachable(event.session) && releaseFor(event.session.id),
     );
-    for (const turn of this.turns.deferred('away')) this.#release(turn);
+    for (const turn of this.turns.deferred('unreachable')) this.#release(turn);
   }
 
   add(subjectId: string, { sessionId, kind, text }: Notice, held = false): void {
@@ -56,7 +56,7 @@ export class Notices {
       subjectId,
       kind,
       text: shortened(text),
-      deferred: held ? 'held' : 'away',
+      deferred: held ? 'held' : 'unreachable',
     });
     if (!held) this.#release(turn);
   }
@@ -90,7 +90,7 @@ export class Notices {
 
   #release({ id, sessionId, text }: TurnRow): void {
     const session = this.sessions.select(sessionId);
-    if (!isReachable(session)) return this.turns.setDeferred(id, 'away');
+    if (!isReachable(session)) return this.turns.setDeferred(id, 'unreachable');
     this.events.commit(() => {
       this.turns.setDeferred(id, null);
       try {

@@ -15,7 +15,7 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   subjectId: z.string().nullable(),
   kind: z.string().nullable(),
   /** Why a notice is not in its session's queue yet. No client sees it until it is. */
-  deferred: z.enum(['held', 'away']).nullable(),
+  deferred: z.enum(['held', 'unreachable']).nullable(),
 });
 export type TurnRow = z.infer<typeof TurnRow>;
 

@@ -62,7 +62,7 @@ export class TurnStore {
     return this.#rows.select(`${open} AND sessionId = ? ORDER BY rowid`, sessionId);
   }
 
-  deferred(why: 'held' | 'away', sessionId?: SessionId): TurnRow[] {
+  deferred(why: 'held' | 'unreachable', sessionId?: SessionId): TurnRow[] {
     const deferred = 'INDEXED BY openTurns WHERE endedAt IS NULL AND deferred = ?';
     if (sessionId === undefined) return this.#rows.select(`${deferred} ORDER BY rowid`, why);
     return this.#rows.select(`${deferred} AND sessionId = ? ORDER BY rowid`, why, sessionId);
@@ -101,7 +101,7 @@ export class TurnStore {
   }
 
   /** Takes an unsent notice out of the queue for now. Clients see it cancelled, and a copy waits. */
-  defer(turn: TurnRow, deferred: 'held' | 'away', reason: string): void {
+  defer(turn: TurnRow, deferred: 'held' | 'unreachable', reason: string): void {
     const { sessionId, origin, text, subjectId, kind } = turn;
     this.events.commit(() => {
       this.withdraw(turn, reason);

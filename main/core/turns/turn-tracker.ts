@@ -98,7 +98,7 @@ export class TurnTracker {
         this.turns.apply(id, { kind: 'ended', state: 'failed', reason: noWayBack });
       else if (reason === null || process === 'reaped') this.turns.apply(id, { kind: 'session-ended' });
       // A notice goes when the session is back.
-      else if (state === 'queued' && subjectId !== null) this.turns.defer(turn, 'away', reason);
+      else if (state === 'queued' && subjectId !== null) this.turns.defer(turn, 'unreachable', reason);
       else if (state === 'queued') this.turns.apply(id, { kind: 'ended', state: 'cancelled', reason });
       // A released agent works on; we only stop following it.
       else

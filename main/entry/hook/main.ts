@@ -13,7 +13,7 @@ import { appendToLog } from '../../foundation/log/log-file';
 
 const RETRY_MS = 250;
 // A subagent shows no dialog while its hook waits, so nobody could answer it.
-const SUBAGENT_PATIENCE_MS = 3_000;
+const SUBAGENT_TIMEOUT_MS = 3_000;
 
 const TOO_LARGE = 'the message is larger than 16 MB';
 
@@ -53,7 +53,7 @@ async function deliver(call: HookCall): Promise<ServerMessage | null> {
     if (!response) await replaceFile(join(folder.spool, name), JSON.stringify({ token, call }));
     return response;
   }
-  const giveUpAt = call.payload.agent_id ? performance.now() + SUBAGENT_PATIENCE_MS : Infinity;
+  const giveUpAt = call.payload.agent_id ? performance.now() + SUBAGENT_TIMEOUT_MS : Infinity;
   while (!response && performance.now() < giveUpAt && process.ppid === call.parentPid) {
     await delay(RETRY_MS);
     response = await exchange(request);

@@ -31,7 +31,7 @@ export const backgroundFeature = defineFeature({
     const { turnStore, notices, reaper } = use(turnFeature);
     const journal = new Journal(db, clock);
     const records = { db, events, clock, receipts, journal, notices };
-    const terms = { environment, agents, sessionStore, rules };
+    const forSettings = { environment, agents, sessionStore, rules };
     const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
     const operations = new Operations({ ...records, folder, environment });
     const runs = new Runs(
@@ -55,8 +55,8 @@ export const backgroundFeature = defineFeature({
       services: [jobs, operations, runs, schedules],
       handlers: {
         ...jobHandlers(jobs, { environment, agents, sessionStore, gate }, terminals.durability),
-        ...runHandlers(runs, { ...terms, journal, workspaces, gate, notices }),
-        ...scheduleHandlers(schedules, runs, { ...terms, journal, approvals, approvalStore, gate, clock }),
+        ...runHandlers(runs, { ...forSettings, journal, workspaces, gate, notices }),
+        ...scheduleHandlers(schedules, runs, { ...forSettings, journal, approvals, approvalStore, gate, clock }),
         ...operationHandlers(operations, { journal, gate }),
       },
     };

@@ -1,5 +1,5 @@
 import { sessionIdOf, type Caller } from '../../../shared/contract/origin';
-import { MAX_WAITING_REPORTS, type Deed } from '../../../shared/features/relay/model';
+import { MAX_WAITING_REPORTS, type AssigneeAction } from '../../../shared/features/relay/model';
 import type { taskCommands } from '../../../shared/features/tasks/commands';
 import type { Attempt, Task, TaskRecord } from '../../../shared/features/tasks/model';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
@@ -9,14 +9,14 @@ import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { Change } from './change';
 import * as exchange from './exchange';
-import { isNamedBy, type Guest, type GuestStore } from './guest-store';
+import { isNamedBy, type ForeignTask, type ForeignTasks } from './foreign-tasks';
 import type { OwnWork } from './own-work';
 import { toTask, type TaskStore } from './task-store';
 import { captureWork } from './work';
 
 interface Context {
   store: TaskStore;
-  guests: GuestStore;
+  foreignTasks: ForeignTasks;
   sessionStore: SessionStore;
   worktrees: Worktrees;
   ownWork: OwnWork;
@@ -30,18 +30,18 @@ interface Naming {
   attempt?: string;
 }
 
-/** An assignee's verbs. They are the same for a task of ours and for a guest, which another cockpit keeps. */
+/** An assignee's verbs. They are the same for a task of ours and for a foreign one, which another cockpit owns. */
 export function assigneeHandlers({
   store,
-  guests,
+  foreignTasks,
   sessionStore,
   worktrees,
   ownWork,
 }: Context): HandlersFor<AssigneeCommands> {
   /** Each cockpit numbers its own tasks, so one ref can mean several. The attempt tells them apart. */
-  function guestFor(caller: Caller, { task, attempt }: Naming): Guest | undefined {
+  function foreignFor(caller: Caller, { task, attempt }: Naming): ForeignTask | undefined {
     const sessionId = sessionIdOf(caller) ?? '';
-    const theirs = guests.matching(sessionId, task);
+    const theirs = foreignTasks.matching(sessionId, task);
     if (theirs.length === 0) return undefined;
     const ours = store
       .list({ status: 'open' })
@@ -65,7 +65,7 @@ export function assigneeHandlers({
     return [task, exchange.attemptOf(task, sessionIdOf(caller) ?? '', input.attempt)];
   }
 
-  /** `subjectId` is the task's, or its guest's. */
+  /** `subjectId` is the task's, or its foreign task's. */
   function checkReport(task: TaskRecord, subjectId: string, input: ReportInput): void {
     exchange.checkReport(task, input);
     const isRevised = store.notices.unsent(subjectId).some(({ kind }) => kind === 'revision');
@@ -73,21 +73,21 @@ export function assigneeHandlers({
       throw exchange.revisedMeanwhile(task);
   }
 
-  /** Gives the task as it was last heard of. What the report comes to is for its own cockpit to say. */
-  function pass(guest: Guest, input: Naming, deed: Deed): Task {
-    const { id: attempt } = exchange.attemptOf(guest.copy, guest.member, input.attempt);
-    if (guests.reports(guest.id).length >= MAX_WAITING_REPORTS)
+  /** Gives the task as it was last received. What the report comes to is for its own cockpit to say. */
+  function pass(foreign: ForeignTask, input: Naming, action: AssigneeAction): Task {
+    const { id: attempt } = exchange.attemptOf(foreign.copy, foreign.member, input.attempt);
+    if (foreignTasks.reports(foreign.id).length >= MAX_WAITING_REPORTS)
       throw new CockpitError(
         'TOO_LARGE',
         `${MAX_WAITING_REPORTS} of your reports wait for the task’s machine. End your turn.`,
       );
-    guests.addReport(guest, { attempt, heard: guest.heard, deed });
-    return guest.copy;
+    foreignTasks.addReport(foreign, { attempt, received: foreign.received, action });
+    return foreign.copy;
   }
 
-  function say(caller: Caller, input: Naming, deed: Deed, verb: (task: TaskRecord) => Change): Task {
-    const guest = guestFor(caller, input);
-    if (guest) return pass(guest, input, deed);
+  function say(caller: Caller, input: Naming, action: AssigneeAction, verb: (task: TaskRecord) => Change): Task {
+    const foreign = foreignFor(caller, input);
+    if (foreign) return pass(foreign, input, action);
     const [task] = ownAttempt(caller, input);
     return toTask(store.apply(task, verb(task)));
   }
@@ -109,44 +109,44 @@ export function assigneeHandlers({
     );
   }
 
-  async function reportAsGuest(seen: Guest, input: ReportInput): Promise<Task> {
+  async function reportOnForeign(seen: ForeignTask, input: ReportInput): Promise<Task> {
     const { state, summary, evidence } = input;
     const isComplete = state === 'complete';
-    function check(): [Guest, Attempt] {
-      const guest = guests.rows.get(seen.id);
-      if (!guest) throw new CockpitError('TASK_NOT_FOUND', `${input.task} was deleted.`);
-      const attempt = exchange.attemptOf(guest.copy, guest.member, input.attempt);
-      checkReport(guest.copy, guest.id, input);
-      return [guest, attempt];
+    function check(): [ForeignTask, Attempt] {
+      const foreign = foreignTasks.rows.get(seen.id);
+      if (!foreign) throw new CockpitError('TASK_NOT_FOUND', `${input.task} was deleted.`);
+      const attempt = exchange.attemptOf(foreign.copy, foreign.member, input.attempt);
+      checkReport(foreign.copy, foreign.id, input);
+      return [foreign, attempt];
     }
     check();
     const { commit, uncommitted } = isComplete
       ? await captureWork(worktrees, seen.copy, sessionStore.select(seen.sessionId).cwd, summary ?? '')
       : { commit: null, uncommitted: false };
-    const [guest, attempt] = check();
+    const [foreign, attempt] = check();
     return store.atOnce(() => {
-      const copy = pass(guest, input, { verb: 'report', state, summary, evidence, commit, uncommitted });
-      if (isComplete) store.notices.withdraw(guest.id, ['revision']);
+      const copy = pass(foreign, input, { verb: 'report', state, summary, evidence, commit, uncommitted });
+      if (isComplete) store.notices.withdraw(foreign.id, ['revision']);
       return { ...copy, attempt: { ...attempt, state } };
     });
   }
 
   return {
-    'task.show': (input, { caller }) => guestFor(caller, input)?.copy ?? store.detailOf(store.select(input.task)),
+    'task.show': (input, { caller }) => foreignFor(caller, input)?.copy ?? store.detailOf(store.select(input.task)),
     'task.ask': ({ text, ...input }, { caller }) =>
       say(caller, input, { verb: 'ask', text }, (task) => exchange.ask(task, text)),
     'task.plan': ({ text, ...input }, { caller }) =>
       say(caller, input, { verb: 'plan', text }, () => exchange.submitPlan(text)),
     'task.respond': (input, { caller }) => {
-      const copy = guestFor(caller, input)?.copy;
+      const copy = foreignFor(caller, input)?.copy;
       // Only to refuse now what the task's own cockpit would refuse later.
       if (copy) exchange.respond(copy, copy.timeline, input);
-      const deed = { verb: 'respond' as const, comment: input.comment, text: input.text };
-      return say(caller, input, deed, (task) => exchange.respond(task, store.timeline(task), input));
+      const action = { verb: 'respond' as const, comment: input.comment, text: input.text };
+      return say(caller, input, action, (task) => exchange.respond(task, store.timeline(task), input));
     },
     'task.report': (input, { caller }) => {
-      const guest = guestFor(caller, input);
-      return guest ? reportAsGuest(guest, input) : report(caller, input);
+      const foreign = foreignFor(caller, input);
+      return foreign ? reportOnForeign(foreign, input) : report(caller, input);
     },
   };
 }

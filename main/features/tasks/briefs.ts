@@ -23,7 +23,7 @@ const KIND_RULES = {
     'Work only in your current folder, a git worktree that brings the steps together. What you leave uncommitted is committed when you report complete.',
 };
 
-function terms(task: TaskRecord, relatives: Relatives): string {
+function requirements(task: TaskRecord, relatives: Relatives): string {
   return paragraphs(
     task.spec,
     section('Constraints', [...inheritedConstraints(relatives), ...task.constraints]),
@@ -57,7 +57,7 @@ export function brief(task: TaskRecord, relatives: Relatives, attemptId: string,
   );
   return paragraphs(
     `You are assigned Wheelhouse ${task.goal ? 'goal' : 'task'} ${named(task)}${parent ? `, part of ${named(parent)}` : ''}.`,
-    terms(task, relatives),
+    requirements(task, relatives),
     section('It builds on', earlier),
     KIND_RULES[task.kind],
     mergeRequest(toMerge),
@@ -69,12 +69,12 @@ export function revisionNotice(
   task: TaskRecord,
   relatives: Relatives,
   note: string | undefined,
-  hasNewTerms: boolean,
+  isRevised: boolean,
 ): string {
   return paragraphs(
     `Wheelhouse task ${named(task)} was revised, and any earlier result is void.`,
     note,
-    hasNewTerms && paragraphs('It now reads:', terms(task, relatives)),
+    isRevised && paragraphs('It now reads:', requirements(task, relatives)),
     howToReport(task, task.attempt?.id ?? '', relatives.children),
   );
 }
@@ -96,7 +96,7 @@ export function reviewBrief(task: TaskRecord, relatives: Relatives, result: Task
   return paragraphs(
     `Review result "${result.id}" of Wheelhouse task ${named(task)}. Change no file.`,
     'The task:',
-    terms(task, relatives),
+    requirements(task, relatives),
     'What its assignee claims, for you to check:',
     describeResult(result),
     hasOwnCommit(result) && 'task_changes gives the diff of that commit.',

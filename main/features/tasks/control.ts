@@ -101,16 +101,16 @@ export function revise(
 ): Change {
   if (task.status !== 'accepted' || !mayReopen) requireOpen(task);
   requireOpenParent(relatives);
-  const terms = Object.fromEntries(
+  const edits = Object.fromEntries(
     Object.entries(given).filter(([, value]) => value !== undefined),
   ) as Partial<TaskRecord>;
-  const changed = Object.keys(terms);
+  const changed = Object.keys(edits);
   if (!note && changed.length === 0) throw new CockpitError('INVALID_INPUT', 'Give a note, or the fields to change.');
   const { attempt, goal } = task;
-  const next = { ...task, ...terms, revision: task.revision + 1 };
+  const next = { ...task, ...edits, revision: task.revision + 1 };
   return revised(task, {
     patch: {
-      ...terms,
+      ...edits,
       ...voiding(task, 'The task was revised'),
       status: 'open',
       held: null,

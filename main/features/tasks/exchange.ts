@@ -55,7 +55,7 @@ export const revisedMeanwhile = (task: TaskRecord): CockpitError =>
   );
 
 export function progress(task: TaskRecord, attempt: Attempt, { state, summary = '' }: Report): Change {
-  const isTrouble = state === 'blocked' || state === 'failed';
+  const isStuck = state === 'blocked' || state === 'failed';
   const isLateAck = state === 'ack' && attempt.state !== 'assigned';
   return {
     patch: {
@@ -63,7 +63,7 @@ export function progress(task: TaskRecord, attempt: Attempt, { state, summary = 
       ...(state === 'failed' && voiding(task, 'Its attempt failed')),
     },
     entry: { kind: state, text: summary },
-    messages: isTrouble
+    messages: isStuck
       ? tellCoordinator(
           task,
           attempt.sessionId,
@@ -179,14 +179,14 @@ export function giveVerdict(
 
   const judged = { review: { ...review, verdict, findings }, rounds: task.rounds + Number(verdict === 'changes') };
   const entry = { kind: verdict, text: findings, replyTo: review.resultId };
-  const news = task.step
+  const toCoordinator = task.step
     ? []
     : tellCoordinator(
         task,
         reviewerId,
         `The review of Wheelhouse task ${named(task)} says "${verdict}":\n\n${findings}`,
       );
-  if (verdict === 'pass' || !attempt) return { patch: judged, entry, messages: news };
+  if (verdict === 'pass' || !attempt) return { patch: judged, entry, messages: toCoordinator };
   // The result stands, so that the operator can accept it over the reviewer's word.
   if (judged.rounds >= MAX_REVIEW_ROUNDS)
     return {
@@ -203,7 +203,7 @@ export function giveVerdict(
     entry,
     messages: [
       { sessionId: attempt.sessionId, kind: 'revision', text: changesNotice(task, findings) },
-      ...news.filter(({ sessionId }) => sessionId !== attempt.sessionId),
+      ...toCoordinator.filter(({ sessionId }) => sessionId !== attempt.sessionId),
     ],
   };
 }

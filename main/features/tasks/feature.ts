@@ -8,8 +8,8 @@ import { workspaceFeature } from '../../core/workspaces/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
 import { assigneeHandlers } from './assignee-handlers';
 import { goalHandlers } from './goals/handlers';
-import { Loop } from './goals/loop';
-import { GuestStore } from './guest-store';
+import { GoalLoop } from './goals/loop';
+import { ForeignTasks } from './foreign-tasks';
 import { MIGRATIONS } from './migrations';
 import { OwnWork } from './own-work';
 import { taskRecordHandlers } from './record-handlers';
@@ -27,21 +27,21 @@ export const taskFeature = defineFeature({
     const { sessionStore, launcher } = use(sessionFeature);
     const { turnStore, notices } = use(turnFeature);
     const store = new TaskStore(db, events, notices, clock);
-    const guests = new GuestStore(db, events);
+    const foreignTasks = new ForeignTasks(db, events);
     const ownWork = new OwnWork(store, worktrees);
-    const crew = { store, sessionStore, launcher, agents, workspaces, worktrees };
+    const goals = { store, sessionStore, launcher, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
     workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
 
     return {
-      provides: { taskStore: store, guests },
-      services: [new Loop({ ...crew, turnStore, events, clock })],
+      provides: { taskStore: store, foreignTasks },
+      services: [new GoalLoop({ ...goals, turnStore, events, clock })],
       handlers: {
         ...taskRecordHandlers({ store, workspaces, sessionStore, agents }),
         ...taskVerbHandlers({ store, sessionStore, worktrees, ownWork }),
-        ...assigneeHandlers({ store, guests, sessionStore, worktrees, ownWork }),
-        ...goalHandlers(crew),
+        ...assigneeHandlers({ store, foreignTasks, sessionStore, worktrees, ownWork }),
+        ...goalHandlers(goals),
       },
       snapshot: () => ({ tasks: store.list({ status: 'open' }).map(toTask) }),
     };

@@ -58,4 +58,14 @@ export const MIGRATIONS: Migration[] = [
   UPDATE receipts SET result = json_set(result, '$.stall', ${stallFrom("result ->> 'stalled'")})
     WHERE result ->> 'purpose' IS NOT NULL;
   `,
+  `
+  ALTER TABLE awayMembers RENAME TO remoteMembers;
+  ALTER TABLE awayMessages RENAME TO remoteMessages;
+  ALTER TABLE guestTasks RENAME TO foreignTasks;
+  ALTER TABLE foreignTasks RENAME COLUMN heard TO received;
+  ALTER TABLE guestReports RENAME TO foreignReports;
+  ALTER TABLE foreignReports RENAME COLUMN guestId TO foreignTaskId;
+  UPDATE foreignReports
+    SET report = json_object('attempt', report -> 'attempt', 'received', report -> 'heard', 'action', report -> 'deed');
+  `,
 ];

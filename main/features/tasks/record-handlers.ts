@@ -11,7 +11,7 @@ import type { SessionStore } from '../../core/sessions/session-store';
 import { canonicalFolder } from '../../core/workspaces/folders';
 import type { Workspaces } from '../../core/workspaces/workspaces';
 import type { CallContext, HandlersFor } from '../../foundation/api/handlers';
-import { isAway } from './away';
+import { isRemote } from './remote-members';
 import { refsOf, refuseAutomation } from './change';
 import { configure } from './control';
 import { checkLinks } from './graph';
@@ -108,7 +108,7 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
           coordinatorId: coordinator === undefined ? undefined : (member?.id ?? null),
           stall: null,
         };
-        if (purpose === 'automation' && isAway(task.attempt?.sessionId ?? ''))
+        if (purpose === 'automation' && isRemote(task.attempt?.sessionId ?? ''))
           refuseAutomation({ purpose }, 'assignee on another host');
         const configured = store.apply(task, configure(task, patch, said.join('\n')));
         checkLinks(store, configured);

@@ -6,7 +6,7 @@ import { activityOf, isResumable } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Notices } from '../../core/turns/notices';
 import type { TurnStore } from '../../core/turns/turn-store';
-import { isAway } from './away';
+import { isRemote } from './remote-members';
 import { asMember } from './select';
 import type { TaskStore } from './task-store';
 
@@ -40,7 +40,7 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
     return closed ? { kind: 'work-closed', text: `It needs ${refOf(closed)}, which was closed.` } : null;
   }
   // Of an assignee elsewhere only its own host can tell.
-  return isAway(sessionId) ? task.stall : stallOfSession(task, sessionId, store.notices, sessions, turns);
+  return isRemote(sessionId) ? task.stall : stallOfSession(task, sessionId, store.notices, sessions, turns);
 }
 
 /** Why the session that a task waits for will not speak by itself, or null. */

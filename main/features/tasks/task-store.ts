@@ -17,7 +17,7 @@ import { currentOrigin } from '../../foundation/events/origin';
 import { removeCopiesSince } from '../../foundation/store/copies';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
-import { Away, isAway } from './away';
+import { RemoteMembers, isRemote } from './remote-members';
 import { inheritedConstraints } from './briefs';
 import type { Change, Relatives } from './change';
 import { shortId } from './control';
@@ -41,7 +41,7 @@ export function toTask(task: TaskRecord): Task {
 
 /** The stored side of tasks. A change commits with its timeline entry, its messages and its event. */
 export class TaskStore {
-  readonly away: Away;
+  readonly remoteMembers: RemoteMembers;
   readonly #rows: Table<TaskRecord>;
   readonly #entries: Table<TaskEntry>;
 
@@ -52,7 +52,7 @@ export class TaskStore {
     private readonly clock: Clock,
   ) {
     this.#rows = new Table(db, 'tasks', TaskRecord, JSON_COLUMNS);
-    this.away = new Away(db);
+    this.remoteMembers = new RemoteMembers(db);
     this.#entries = new Table(db, 'taskEntries', TaskEntry, ['origin']);
   }
 
@@ -135,12 +135,12 @@ export class TaskStore {
     return this.events.commit((emit) => {
       const at = this.clock.now();
       const task = this.#rows.update(id, { ...patch, updatedAt: at });
-      if (withdraws) for (const box of [this.notices, this.away]) box.withdraw(id, withdraws);
+      if (withdraws) for (const box of [this.notices, this.remoteMembers]) box.withdraw(id, withdraws);
       const isHeld = (each: TaskRecord): boolean => each.status !== 'open' || this.isPaused(each);
       for (const each of [task, ...(task.goal ? this.descendantsOf(task) : [])])
         this.notices.setHeld(each.id, isHeld(each));
       for (const message of messages) {
-        if (isAway(message.sessionId)) this.away.add(id, message);
+        if (isRemote(message.sessionId)) this.remoteMembers.add(id, message);
         else this.notices.add(id, message, isHeld(task));
       }
       const written =

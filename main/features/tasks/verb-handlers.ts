@@ -49,16 +49,16 @@ export function taskVerbHandlers({ store, sessionStore, worktrees, ownWork }: Co
         );
       });
     },
-    'task.revise': ({ task: selector, revision, ...terms }, { caller }) =>
+    'task.revise': ({ task: selector, revision, ...edits }, { caller }) =>
       store.atOnce(() => {
         const before = steered(store, caller, { task: selector, revision });
         if (
           caller.kind !== 'operator' &&
-          before.constraints.some((each) => terms.constraints?.includes(each) === false)
+          before.constraints.some((each) => edits.constraints?.includes(each) === false)
         )
           throw new CockpitError('FORBIDDEN', 'Only the operator may remove a constraint.');
         const revised = apply(before, (task, relatives) =>
-          byCaller(caller, control.revise(task, relatives, terms, caller.kind === 'operator')),
+          byCaller(caller, control.revise(task, relatives, edits, caller.kind === 'operator')),
         );
         const added = revised.constraints.filter((each) => !before.constraints.includes(each));
         const note = `It inherits new constraints from ${revised.ref}:\n${added.map((each) => `- ${each}`).join('\n')}`;

@@ -40,12 +40,12 @@ export const transcriptFeature = defineFeature({
         'transcript.open': async ({ view, sessionId }, { peer }) => {
           const path = transcriptOf(store.select(sessionId));
           const tail = fromStart(path);
-          const sendNews = coalesced(async () => {
+          const sendChanges = coalesced(async () => {
             const entries = await readEntries(tail);
             if (entries.length > 0) peer.send({ type: 'transcript', view, entries });
           });
-          views.open(peer, view, { close: watchFile(path, () => inBackground('send a transcript', sendNews())) });
-          await sendNews();
+          views.open(peer, view, { close: watchFile(path, () => inBackground('send a transcript', sendChanges())) });
+          await sendChanges();
           return {};
         },
         'transcript.close': ({ view }, { peer }) => {

@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
 
-const MAX_STRANGERS = 64;
+const MAX_SOCKETS = 64;
 
 // The same for a TCP socket and the TLS socket around it.
 const keyOf = ({ remoteAddress, remotePort }: Socket): string => `${remoteAddress} ${remotePort}`;
 
 /** The connections that have shown no credential. The oldest makes room, so that idle ones cannot shut a device out. */
-export class Strangers {
+export class UnauthenticatedSockets {
   readonly #sockets = new Map<string, Socket>();
 
   add(socket: Socket): void {
@@ -14,7 +14,7 @@ export class Strangers {
     this.#sockets.set(key, socket);
     socket.once('close', () => this.#sockets.get(key) === socket && this.#sockets.delete(key));
     const [oldest] = this.#sockets;
-    if (!oldest || this.#sockets.size <= MAX_STRANGERS) return;
+    if (!oldest || this.#sockets.size <= MAX_SOCKETS) return;
     this.#sockets.delete(oldest[0]);
     oldest[1].destroy();
   }

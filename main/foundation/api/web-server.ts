@@ -11,7 +11,7 @@ import { SocketConnection, type Authenticate } from './connection';
 import { PAGE_HEADERS } from './content-policy';
 import type { Dispatcher } from './dispatcher';
 import { isOurs } from './host-check';
-import { Strangers } from './unauthenticated';
+import { UnauthenticatedSockets } from './unauthenticated';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -53,7 +53,7 @@ function keepAlive(socket: WebSocket): void {
   socket.on('pong', () => (answered = true)).on('close', () => clearInterval(pings));
 }
 
-function converse(socket: WebSocket, transport: Socket, options: WebOptions, onAdmitted: () => void): void {
+function serveSocket(socket: WebSocket, transport: Socket, options: WebOptions, onAdmitted: () => void): void {
   // The library would gather a whole message first, so the bytes are counted beneath it.
   let allowance = GREETING.bytes;
   const count = ({ length }: Buffer): unknown => (allowance -= length) < 0 && socket.terminate();
@@ -91,8 +91,8 @@ export async function serveWeb(options: WebOptions): Promise<WebServer> {
   const server = tls
     ? createTlsServer({ ...HTTP_LIMITS, ...tls, handshakeTimeout: GREETING.ms })
     : createServer(HTTP_LIMITS);
-  const strangers = new Strangers();
-  server.setTimeout(IDLE_MS).on('connection', (socket: Socket) => strangers.add(socket));
+  const unauthenticated = new UnauthenticatedSockets();
+  server.setTimeout(IDLE_MS).on('connection', (socket: Socket) => unauthenticated.add(socket));
   await once(server.listen(options.port, address), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw cannotListen(error, options);
   });
@@ -115,7 +115,7 @@ export async function serveWeb(options: WebOptions): Promise<WebServer> {
     verifyClient: ({ req }, done) => done(accepts(req), 403),
   });
   sockets.on('connection', (socket, request) =>
-    converse(socket, request.socket, options, () => strangers.admit(request.socket)),
+    serveSocket(socket, request.socket, options, () => unauthenticated.admit(request.socket)),
   );
 
   return {
@@ -124,7 +124,7 @@ export async function serveWeb(options: WebOptions): Promise<WebServer> {
     close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close();
-      strangers.close();
+      unauthenticated.close();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { inBackground } from '../log/log';
 
 // A JavaScript timer stands still while the machine sleeps, so a long one looks at the wall clock now and then.
-const LONGEST_NAP_MS = 30_000;
+const LONGEST_WAIT_MS = 30_000;
 
 /** One piece of work that can be put off, again and again, until it is disposed of. */
 export class Timer {
@@ -18,12 +18,12 @@ export class Timer {
     this.cancel();
     if (this.#disposed) return;
     const dueAt = Date.now() + delayMs;
-    const nap = Math.min(Math.max(delayMs, 0), LONGEST_NAP_MS);
+    const wait = Math.min(Math.max(delayMs, 0), LONGEST_WAIT_MS);
     this.#timeout = setTimeout(() => {
-      const left = Math.min(delayMs - nap, dueAt - Date.now());
+      const left = Math.min(delayMs - wait, dueAt - Date.now());
       if (left > 0) this.start(left);
       else inBackground(this.what, Promise.resolve().then(this.work));
-    }, nap);
+    }, wait);
   }
 
   cancel(): void {

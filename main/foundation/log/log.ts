@@ -10,11 +10,11 @@ export function logTo(path: string): void {
 }
 
 /** Failures that no caller hears of. */
-export const unheard = new EventEmitter<{ failure: [error: unknown] }>();
+export const backgroundFailures = new EventEmitter<{ failure: [error: unknown] }>();
 
 export function noteFailure(message: string, error: unknown): void {
   log.error({ err: error }, message);
-  unheard.emit('failure', error);
+  backgroundFailures.emit('failure', error);
 }
 
 /** For work that nobody awaits. */

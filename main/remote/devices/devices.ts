@@ -72,10 +72,10 @@ export class Devices {
     return { kind: 'operator', device: { id, name } };
   }
 
-  update(id: string, terms: Partial<Omit<OwnDevice, 'id'>>): Device {
-    this.checkName(terms.name, id);
-    const row = this.#save(() => this.#rows.update(id, { id, ...terms }));
-    // What it follows and has open was granted on the old terms.
+  update(id: string, settings: Partial<Omit<OwnDevice, 'id'>>): Device {
+    this.checkName(settings.name, id);
+    const row = this.#save(() => this.#rows.update(id, { id, ...settings }));
+    // What it follows and has open was granted under the old settings.
     this.#disconnect(id, new CockpitError('DEVICE_CHANGED', 'This device’s settings were changed. Connect again.'));
     return this.#toDevice(row);
   }

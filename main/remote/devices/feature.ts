@@ -78,15 +78,15 @@ export const deviceFeature = defineFeature({
           pairing.cancel();
           return listener.disable();
         },
-        'device.pair': (terms) => {
+        'device.pair': (settings) => {
           const { url, problem } = listener.show();
           if (url === null)
             throw new CockpitError(
               'PHONE_OFF',
               problem ?? 'Phone access is off. Turn it on with: wheelhouse phone enable',
             );
-          devices.checkName(terms.name);
-          const device = { id: randomUUID(), ...terms };
+          devices.checkName(settings.name);
+          const device = { id: randomUUID(), ...settings };
           const now = clock.uptime();
           const { code, expiresAt } = pairing.offer(device, now);
           // In the fragment, which no proxy sees or logs.
@@ -97,7 +97,7 @@ export const deviceFeature = defineFeature({
           return {};
         },
         'device.list': () => devices.list(),
-        'device.update': ({ device, ...terms }) => devices.update(devices.select(device).id, terms),
+        'device.update': ({ device, ...settings }) => devices.update(devices.select(device).id, settings),
         'device.revoke': ({ device }) => devices.revoke(devices.select(device).id),
         'webhook.show': () => webhook.show(),
         'webhook.set': (changes) => webhook.set(changes),

@@ -1,4 +1,4 @@
-import { needIdOf, standingOf } from '../../../shared/features/tasks/state';
+import { needIdOf, boardStatusOf } from '../../../shared/features/tasks/state';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import type { PushedMessage } from '../../../shared/protocol/messages';
 import type { HostRecords } from '../../../shared/protocol/replica';
@@ -25,7 +25,7 @@ export function waitingIn({ approvals, sessions, tasks }: HostRecords): Waiting[
     ),
     ...tasks.flatMap((task) => {
       const key = needIdOf(task);
-      return key ? { key, who: task.title, what: standingOf(task).word } : [];
+      return key ? { key, who: task.title, what: boardStatusOf(task).word } : [];
     }),
   ];
 }

@@ -30,7 +30,7 @@ export class WebhookSender {
   #announced = new Set<string>();
   /** From the moment that a look is planned until the pause after it is over. */
   #busy = false;
-  #hasNews = false;
+  #hasChanged = false;
   #failures = 0;
   #lastError: string | null = null;
 
@@ -102,23 +102,23 @@ export class WebhookSender {
   }
 
   #lookSoon(): void {
-    this.#hasNews = true;
+    this.#hasChanged = true;
     if (!this.#busy) this.#timer.start(GATHER_MS);
     this.#busy = true;
   }
 
   async #look(): Promise<void> {
     const client = this.#client;
-    this.#busy = this.#hasNews;
-    if (!client || !this.#hasNews) return;
-    this.#hasNews = false;
+    this.#busy = this.#hasChanged;
+    if (!client || !this.#hasChanged) return;
+    this.#hasChanged = false;
     try {
       const waiting = [await client.call('snapshot', { archived: false }), ...this.onHosts()].flatMap(waitingIn);
       const fresh = waiting.filter(({ key }) => !this.#announced.has(key));
       const error = fresh[0] && (await this.#post(announcement(waiting.length, this.show().details ? fresh : [])));
       if (client !== this.#client) return;
       this.#failures = error ? this.#failures + 1 : 0;
-      if (error) this.#hasNews = true;
+      if (error) this.#hasChanged = true;
       else this.#announced = new Set(waiting.map(({ key }) => key));
     } finally {
       if (client === this.#client) this.#timer.start(PAUSES_MS[Math.min(this.#failures, PAUSES_MS.length - 1)] ?? 0);

@@ -13,7 +13,7 @@ const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const MAX_NOISE_LENGTH = 1024 * 1024;
 const KEPT_TEXT_LENGTH = 8_000;
 const HANDSHAKE_MS = 45_000;
-const BEAT_MS = 5_000;
+const HEARTBEAT_MS = 5_000;
 const MAX_SILENT_BEATS = 3;
 // A shared ssh master that outlives this client keeps its pipes open, so their end cannot be waited for.
 const LAST_WORDS_MS = 200;
@@ -29,7 +29,7 @@ export class Connection {
   version: string | null = null;
   readonly #ssh: Ssh;
   readonly #handshake = new Timer('give a host up', () => this.#giveUp());
-  readonly #beat = new Timer('ask a host for a sign of life', () => this.#listen());
+  readonly #heartbeat = new Timer('ask a host for a sign of life', () => this.#listen());
   #onOpen: (() => void) | null = null;
   #stderr = '';
   #noise = 0;
@@ -84,7 +84,7 @@ export class Connection {
 
   #release(): void {
     this.#handshake.dispose();
-    this.#beat.dispose();
+    this.#heartbeat.dispose();
     const { process: child } = this.#ssh;
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
     this.#ssh.end();
@@ -111,7 +111,7 @@ export class Connection {
       this.#onOpen?.();
       this.#onOpen = null;
       this.#handshake.cancel();
-      this.#beat.start(BEAT_MS);
+      this.#heartbeat.start(HEARTBEAT_MS);
     } else if ((this.#noise += line.length) > MAX_NOISE_LENGTH) {
       this.close(new CockpitError('TOO_LARGE', `The login script on ${this.destination.name} printed over 1 MB.`));
     }
@@ -125,7 +125,7 @@ export class Connection {
   /** ssh alone notices neither a frozen cockpit nor, for a long time, a network that has gone. */
   #listen(): void {
     if (this.#silentBeats === 1) this.client.call('status', {}).catch(() => undefined);
-    if (this.#silentBeats++ < MAX_SILENT_BEATS) return this.#beat.start(BEAT_MS);
+    if (this.#silentBeats++ < MAX_SILENT_BEATS) return this.#heartbeat.start(HEARTBEAT_MS);
     this.close(new CockpitError('HOST_UNREACHABLE', `${this.destination.name} has stopped answering.`));
   }
 

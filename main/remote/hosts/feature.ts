@@ -7,7 +7,7 @@ import { Hosts } from './hosts';
 import type { Link } from './link';
 import { MIGRATIONS } from './migrations';
 import { Router } from './router';
-import { Visitors } from './visitors';
+import { InboundLinks } from './inbound-links';
 
 function mayOwnDraft({ replica: { records, background } }: Link, id: string): boolean {
   const { sessions, tasks, workspaces, approvals } = records;
@@ -25,7 +25,7 @@ export const hostFeature = defineFeature({
   create({ db, events, receipts, folder, environment, use }) {
     const { drafts } = use(draftFeature);
     const hosts = new Hosts(db, folder, environment);
-    const visitors = new Visitors(receipts);
+    const inboundLinks = new InboundLinks(receipts);
 
     // A replica lacks some of its host's records, such as closed tasks, so it cannot refuse a draft.
     drafts.addOwners((id) => hosts.has(hostOf(id) ?? ''));
@@ -37,10 +37,10 @@ export const hostFeature = defineFeature({
     );
 
     return {
-      provides: { hosts, visitors },
+      provides: { hosts, inboundLinks },
       services: [hosts],
-      route: new Router(hosts, visitors).route,
-      handlers: { ...hostHandlers(hosts), ...visitors.handlers(hosts, events) },
+      route: new Router(hosts, inboundLinks).route,
+      handlers: { ...hostHandlers(hosts), ...inboundLinks.handlers(hosts, events) },
     };
   },
 });

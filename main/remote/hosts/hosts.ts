@@ -148,9 +148,9 @@ export class Hosts extends EventEmitter<HostsEvents> {
   }
 
   #checkUnique(link: Link, cockpit: string): void {
-    const twin = this.all().find((other) => other !== link && other.replica.source?.cockpit === cockpit);
-    if (!twin && cockpit !== this.cockpitId) return;
-    const which = twin ? `the cockpit that you have added as ${twin.name}` : 'this very cockpit';
+    const duplicate = this.all().find((other) => other !== link && other.replica.source?.cockpit === cockpit);
+    if (!duplicate && cockpit !== this.cockpitId) return;
+    const which = duplicate ? `the cockpit that you have added as ${duplicate.name}` : 'this very cockpit';
     throw new CockpitError('HOST_DUPLICATE', `${link.name} leads to ${which}, or to a copy of its data folder.`);
   }
 }

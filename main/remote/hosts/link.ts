@@ -38,7 +38,7 @@ export interface LinkContext {
 /** The connection was lost while a call was on its way. The call may or may not have arrived. */
 export class CutOff extends CockpitError {}
 
-type Terms = Pick<Call, 'key' | 'device'>;
+type CallOptions = Pick<Call, 'key' | 'device'>;
 
 interface LinkEvents {
   state: [];
@@ -114,15 +114,19 @@ export class Link extends EventEmitter<LinkEvents> {
   }
 
   /** Takes the host's own ids, and gives qualified ones. */
-  async call<Name extends CommandName>(name: Name, input: InputOf<Name>, terms?: Terms): Promise<OutputOf<Name>> {
-    const output = await this.callAsIs(name, input, terms);
+  async call<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+    options?: CallOptions,
+  ): Promise<OutputOf<Name>> {
+    const output = await this.callAsIs(name, input, options);
     return qualify(commands[name].output as z.ZodType, output, this.name) as OutputOf<Name>;
   }
 
   /** For what goes on to another cockpit, and is not shown here. */
-  callAsIs<Name extends CommandName>(name: Name, input: InputOf<Name>, terms?: Terms): Promise<OutputOf<Name>> {
+  callAsIs<Name extends CommandName>(name: Name, input: InputOf<Name>, options?: CallOptions): Promise<OutputOf<Name>> {
     if (this.state !== 'connected' || !this.#connection) return Promise.reject(this.offline());
-    return this.#ask(this.#connection, name, input, terms);
+    return this.#ask(this.#connection, name, input, options);
   }
 
   notify<Name extends CommandName>(name: Name, input: InputOf<Name>): void {
@@ -146,10 +150,10 @@ export class Link extends EventEmitter<LinkEvents> {
     { client, version }: Connection,
     name: Name,
     input: InputOf<Name>,
-    terms?: Terms,
+    options?: CallOptions,
   ): Promise<OutputOf<Name>> {
     try {
-      return await client.request(name, { input, ...terms });
+      return await client.request(name, { input, ...options });
     } catch (error) {
       if (!(error instanceof CockpitError)) throw unreadable(this.name, version);
       if (error === client.closedBy) throw new CutOff(error.code, error.message);

@@ -8,7 +8,7 @@ import type { Link } from './link';
 import { marked, withHosts } from './lists';
 import { unqualify } from './qualify';
 import { RemoteViews } from './views';
-import type { Visitors } from './visitors';
+import type { InboundLinks } from './inbound-links';
 import { writeOnce } from './write';
 
 /** Sends each of the operator's calls to the one cockpit that has authority over what it names. */
@@ -17,13 +17,13 @@ export class Router {
 
   constructor(
     private readonly hosts: Hosts,
-    private readonly visitors: Visitors,
+    private readonly inboundLinks: InboundLinks,
   ) {}
 
   readonly route: Route = (call, { caller, peer }, next) => {
     const { command, host } = call;
     const here = (): unknown => next(call);
-    if (caller.kind !== 'operator' || this.visitors.includes(peer)) return here();
+    if (caller.kind !== 'operator' || this.inboundLinks.includes(peer)) return here();
     if (command.stream) return this.#routeView(call, peer, here);
     // A mistyped host is named as such, and not as a session that is missing.
     const isHost = (name: string, kind: string): boolean =>

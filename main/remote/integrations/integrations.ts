@@ -12,7 +12,7 @@ import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 
 const IntegrationRow = Integration.extend({ tokenHash: z.string() });
-type Terms = Pick<Integration, 'name' | 'permissions' | 'profiles'>;
+type Settings = Pick<Integration, 'name' | 'permissions' | 'profiles'>;
 
 const revoked = (): CockpitError => new CockpitError('UNAUTHORIZED', 'The operator has revoked this integration.');
 
@@ -59,8 +59,8 @@ export class Integrations {
     return { kind: 'integration', id, name };
   }
 
-  create(workspaceId: string, terms: Terms): Integration & { token: string } {
-    this.#checkName(terms.name);
+  create(workspaceId: string, settings: Settings): Integration & { token: string } {
+    this.#checkName(settings.name);
     const token = newToken();
     const fields = {
       id: randomUUID(),
@@ -69,12 +69,12 @@ export class Integrations {
       cursor: this.events.lastSeq,
       createdAt: this.clock.now(),
     };
-    return { ...this.#save(() => this.#rows.insert({ ...fields, ...terms })), token };
+    return { ...this.#save(() => this.#rows.insert({ ...fields, ...settings })), token };
   }
 
-  update(id: string, terms: Partial<Terms>): Integration {
-    this.#checkName(terms.name, id);
-    return this.#save(() => this.#rows.update(id, { id, ...terms }));
+  update(id: string, settings: Partial<Settings>): Integration {
+    this.#checkName(settings.name, id);
+    return this.#save(() => this.#rows.update(id, { id, ...settings }));
   }
 
   revoke(id: string): Integration {

@@ -62,11 +62,11 @@ export function bundleHandlers(worktrees: Worktrees, folder: string): HandlersFo
 
 /** Sees that `to` has a commit. Says whether its checkout lacks it; false where there is no repository. */
 export async function ship(commit: string, from: Repository, to: Repository): Promise<boolean> {
-  const wish = await to.end.call('bundle.want', { cwd: to.cwd, commit });
-  if (wish?.state !== 'missing') return wish?.state === 'present';
+  const wanted = await to.end.call('bundle.want', { cwd: to.cwd, commit });
+  if (wanted?.state !== 'missing') return wanted?.state === 'present';
   const bundle = randomUUID();
   try {
-    const { bytes } = await from.end.call('bundle.make', { cwd: from.cwd, bundle, commit, has: wish.has });
+    const { bytes } = await from.end.call('bundle.make', { cwd: from.cwd, bundle, commit, has: wanted.has });
     for (let offset = 0; offset < bytes; offset += BUNDLE_PART_BYTES) {
       const { part } = await from.end.call('bundle.read', { bundle, offset });
       await to.end.call('bundle.write', { bundle, offset, part });

@@ -10,8 +10,8 @@ import { taskFeature } from '../../features/tasks/feature';
 import type { AnyHandler, CallContext } from '../../foundation/api/handlers';
 import { hostFeature } from '../hosts/feature';
 import { bundleHandlers, type End } from './bundles';
-import { guestHandlers } from './guest';
-import { keeperHandlers } from './keeper';
+import { assigneeHostHandlers } from './assignee';
+import { ownerHandlers } from './owner';
 import { MIGRATIONS } from './migrations';
 import { Relays } from './relays';
 
@@ -34,11 +34,11 @@ export const relayFeature = defineFeature({
     const { worktrees } = use(worktreeFeature);
     const { sessionStore } = use(sessionFeature);
     const { turnStore } = use(turnFeature);
-    const { taskStore: store, guests } = use(taskFeature);
-    const { hosts, visitors } = use(hostFeature);
+    const { taskStore: store, foreignTasks } = use(taskFeature);
+    const { hosts, inboundLinks } = use(hostFeature);
     const handlers = {
-      ...keeperHandlers(store, worktrees),
-      ...guestHandlers({ guests, store, events, sessionStore, turnStore }),
+      ...ownerHandlers(store, worktrees),
+      ...assigneeHostHandlers({ foreignTasks, store, events, sessionStore, turnStore }),
       ...bundleHandlers(worktrees, folder.bundles),
     };
     const relays = new Relays(db, hosts, ownEnd(handlers), events);
@@ -49,7 +49,7 @@ export const relayFeature = defineFeature({
       route(call, { caller, peer }, next) {
         const { task, session } = call.input;
         const isAcross = call.command.hosts === 'across' && hostOf(String(task)) !== hostOf(String(session));
-        if (!isAcross || caller.kind !== 'operator' || visitors.includes(peer)) return next(call);
+        if (!isAcross || caller.kind !== 'operator' || inboundLinks.includes(peer)) return next(call);
         return next({ ...call, handler: (input) => relays.assign(input) });
       },
     };

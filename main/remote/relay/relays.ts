@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { hostOf, ownId, qualified } from '../../../shared/contract/ids';
-import { HEARD_ALL, shortStall } from '../../../shared/features/relay/model';
+import { RECEIVED_ALL, shortStall } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
 import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
@@ -25,7 +25,7 @@ const Relay = z.object({
 });
 type Relay = z.infer<typeof Relay>;
 
-const isLinkTrouble = (error: unknown): boolean =>
+const isLinkFailure = (error: unknown): boolean =>
   error instanceof CutOff || (error instanceof CockpitError && ['HOST_OFFLINE', 'HOST_NOT_FOUND'].includes(error.code));
 
 function subjectOf(event: CockpitEvent): string | null {
@@ -69,28 +69,31 @@ export class Relays {
   }
 
   async assign({ task, revision, session }: ParsedInputOf<'task.assign'>): Promise<Task> {
-    const [home, away] = [hostOf(task), hostOf(session)];
-    if (!away) {
-      const message = `A task of ${home} cannot be assigned on this machine, since ${home} could then instruct an agent here. Make it a task of a workspace here.`;
+    const [ownerHost, assigneeHost] = [hostOf(task), hostOf(session)];
+    if (!assigneeHost) {
+      const message = `A task of ${ownerHost} cannot be assigned on this machine, since ${ownerHost} could then instruct an agent here. Make it a task of a workspace here.`;
       throw new CockpitError('FORBIDDEN', message);
     }
-    const [keeper, guest] = [this.#end(home), this.#end(away)];
-    const offer = await keeper.call('relay.offer', { task: ownId(task), revision });
-    const member = await guest.call('relay.member', { session: ownId(session) });
+    const [owner, assignee] = [this.#end(ownerHost), this.#end(assigneeHost)];
+    const offer = await owner.call('relay.offer', { task: ownId(task), revision });
+    const member = await assignee.call('relay.member', { session: ownId(session) });
     const toMerge: string[] = [];
     for (const commit of offer.commits)
-      if (await ship(commit, { end: keeper, cwd: offer.cwd }, { end: guest, cwd: member.cwd })) toMerge.push(commit);
+      if (await ship(commit, { end: owner, cwd: offer.cwd }, { end: assignee, cwd: member.cwd })) toMerge.push(commit);
 
-    const [taskId, memberId] = [home ? qualified(home, offer.id) : offer.id, qualified(away, member.id)];
+    const [taskId, memberId] = [
+      ownerHost ? qualified(ownerHost, offer.id) : offer.id,
+      qualified(assigneeHost, member.id),
+    ];
     const relay = { id: `${taskId} ${memberId}`, taskId, memberId, resting: false };
-    const terms = { member: memberId, label: qualified(away, member.label), base: offer.base, toMerge };
+    const assignment = { member: memberId, label: qualified(assigneeHost, member.label), base: offer.base, toMerge };
     const assigned = await this.#queueOf(relay.id)
       .inOrder(() => {
         this.#rows.replace(relay);
-        return keeper.call('relay.assign', { task: offer.id, revision, ...terms });
+        return owner.call('relay.assign', { task: offer.id, revision, ...assignment });
       })
       .finally(() => this.#wake(relay));
-    return home ? qualify(Task, assigned, home) : assigned;
+    return ownerHost ? qualify(Task, assigned, ownerHost) : assigned;
   }
 
   #end(host: string | undefined): End {
@@ -116,7 +119,7 @@ export class Relays {
     inBackground(
       'relay a task',
       round.catch((error: unknown) => {
-        if (!isLinkTrouble(error) && !this.#closed) throw error;
+        if (!isLinkFailure(error) && !this.#closed) throw error;
       }),
     );
   }
@@ -136,34 +139,34 @@ export class Relays {
     // The round before may have laid it to rest after this one was asked for.
     if (relay.resting) this.#rows.update(id, { resting: false });
     const [task, member, session] = [ownId(relay.taskId), relay.memberId, ownId(relay.memberId)];
-    const [keeper, away = ''] = [this.#end(hostOf(relay.taskId)), hostOf(member)];
-    if (!this.hosts.has(away)) {
-      const text = `${away} is no longer a host. Add it again, or assign the task to another session.`;
-      const { task: kept } = await keeper.call('relay.news', {
+    const [owner, assigneeHost = ''] = [this.#end(hostOf(relay.taskId)), hostOf(member)];
+    if (!this.hosts.has(assigneeHost)) {
+      const text = `${assigneeHost} is no longer a host. Add it again, or assign the task to another session.`;
+      const { task: kept } = await owner.call('relay.poll', {
         task,
         member,
-        heard: HEARD_ALL,
+        received: RECEIVED_ALL,
         stall: { kind: 'session-gone', text },
       });
       if (!kept) this.#rows.delete(id);
       return;
     }
 
-    const guest = this.#end(away);
-    const { cwd, heard, stall: observed, reports } = await guest.call('relay.reports', { task, session });
-    const stall = shortStall(observed, `On ${away}: `);
+    const assignee = this.#end(assigneeHost);
+    const { cwd, received, stall: observed, reports } = await assignee.call('relay.reports', { task, session });
+    const stall = shortStall(observed, `On ${assigneeHost}: `);
     for (const report of reports) {
-      const { wantedIn } = await keeper.call('relay.take', { task, member, report });
-      const commit = report.deed.verb === 'report' && report.deed.commit;
+      const { wantedIn } = await owner.call('relay.take', { task, member, report });
+      const commit = report.action.verb === 'report' && report.action.commit;
       if (wantedIn === null || !commit) continue;
-      const problem = await ship(commit, { end: guest, cwd }, { end: keeper, cwd: wantedIn }).then(
+      const problem = await ship(commit, { end: assignee, cwd }, { end: owner, cwd: wantedIn }).then(
         () => 'The task’s folder is no repository any more.',
-        (error: Error) => (isLinkTrouble(error) ? Promise.reject(error) : error.message),
+        (error: Error) => (isLinkFailure(error) ? Promise.reject(error) : error.message),
       );
-      await keeper.call('relay.take', { task, member, report, problem });
+      await owner.call('relay.take', { task, member, report, problem });
     }
-    const { task: copy, messages } = await keeper.call('relay.news', { task, member, heard, stall });
-    await guest.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
+    const { task: copy, messages } = await owner.call('relay.poll', { task, member, received, stall });
+    await assignee.call('relay.deliver', { task, session, member, copy, messages, taken: reports.at(-1)?.seq ?? 0 });
 
     if (this.#closed) return;
     if (!copy) this.#rows.delete(id);

@@ -27,7 +27,7 @@ interface Request {
 }
 
 /** Counted in ticks, so that a sleep or a busy moment of our own is not taken for tmux's silence. */
-const PATIENCE_SECONDS = 10;
+const TIMEOUT_SECONDS = 10;
 
 export const tmuxTimeout = (socket: string): CockpitError =>
   new CockpitError(
@@ -126,14 +126,14 @@ export class ControlConnection {
   }
 
   get #hasTimedOut(): boolean {
-    return this.#silentSeconds >= PATIENCE_SECONDS;
+    return this.#silentSeconds >= TIMEOUT_SECONDS;
   }
 
   #tick(): void {
     if (this.#requests.length === 0) {
       clearInterval(this.#watchdog);
       this.#watchdog = undefined;
-    } else if (++this.#silentSeconds === PATIENCE_SECONDS) {
+    } else if (++this.#silentSeconds === TIMEOUT_SECONDS) {
       // Timed-out requests stay queued, since their replies may still come.
       for (const request of this.#requests) {
         request.fail(tmuxTimeout(this.address.socket));

@@ -40,7 +40,7 @@ export function useModes(agent: string, host: string | undefined): [string, stri
 }
 
 export function useRunFields(): {
-  terms: InputOf<'run.submit'>;
+  settings: InputOf<'run.submit'>;
   host: string | undefined;
   isComplete: boolean;
   fields: ReactElement;
@@ -56,7 +56,7 @@ export function useRunFields(): {
   const [worktree, setWorktree] = useField<boolean>('worktree', false);
   const mode = modes.some(([name]) => name === chosen) ? chosen : ASK_MODE;
   return {
-    terms: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
+    settings: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
     host,
     isComplete: Boolean(prompt.trim() && cwd),
     fields: (

@@ -33,9 +33,10 @@ const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
 });
 
 function NewRunDialog(): ReactElement {
-  const { terms, host, isComplete, fields } = useRunFields();
+  const { settings, host, isComplete, fields } = useRunFields();
 
-  const run = async (): Promise<void> => showBackground('runs', (await cockpit.at(host).call('run.submit', terms)).id);
+  const run = async (): Promise<void> =>
+    showBackground('runs', (await cockpit.at(host).call('run.submit', settings)).id);
   return (
     <FormDialog title="New run" submit={{ label: 'Start', run, disabled: !isComplete }}>
       {fields}

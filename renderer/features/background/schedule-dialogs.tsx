@@ -52,9 +52,9 @@ function useTiming(existing?: Schedule): {
 
 export function NewScheduleDialog(): ReactElement {
   const { timing, fields: timingFields } = useTiming();
-  const { terms, host, isComplete, fields } = useRunFields();
+  const { settings, host, isComplete, fields } = useRunFields();
   const run = async (): Promise<void> =>
-    showBackground('schedules', (await cockpit.at(host).call('schedule.create', { ...terms, ...timing })).id);
+    showBackground('schedules', (await cockpit.at(host).call('schedule.create', { ...settings, ...timing })).id);
   return (
     <FormDialog title="New schedule" submit={{ label: 'Create', run, disabled: !isComplete || !timing.name.trim() }}>
       {timingFields}

@@ -2,21 +2,27 @@ import type { ReactElement } from 'react';
 import type { OwnDevice } from '../../../shared/features/devices/model';
 import { Option, TextField } from '../../ui';
 
-type Terms = Omit<OwnDevice, 'id'>;
+type Settings = Omit<OwnDevice, 'id'>;
 
 const ACCESS_LEVELS = [
   { approvalsOnly: false, label: 'Everything', detail: 'The queue, messages and terminals, and so any command.' },
   { approvalsOnly: true, label: 'Approvals only', detail: 'It reads and answers requests, and sees nothing else.' },
 ];
 
-export function DeviceFields({ terms, onChange }: { terms: Terms; onChange: (terms: Terms) => void }): ReactElement {
+export function DeviceFields({
+  settings,
+  onChange,
+}: {
+  settings: Settings;
+  onChange: (settings: Settings) => void;
+}): ReactElement {
   return (
     <>
       <TextField
         label="Name"
         placeholder="My phone"
-        value={terms.name}
-        onChange={(name) => onChange({ ...terms, name })}
+        value={settings.name}
+        onChange={(name) => onChange({ ...settings, name })}
       />
       <fieldset className="field">
         <legend>It may use</legend>
@@ -27,8 +33,8 @@ export function DeviceFields({ terms, onChange }: { terms: Terms; onChange: (ter
               name="reach"
               label={label}
               hint={detail}
-              checked={approvalsOnly === terms.approvalsOnly}
-              onChange={() => onChange({ ...terms, approvalsOnly })}
+              checked={approvalsOnly === settings.approvalsOnly}
+              onChange={() => onChange({ ...settings, approvalsOnly })}
             />
           ))}
         </div>

@@ -57,11 +57,14 @@ function CodeDialog({ offer: { id, name, url, expiresAt } }: { offer: Offer }): 
 }
 
 function NameDialog({ onOffer }: { onOffer: (offer: Offer) => void }): ReactElement {
-  const [terms, setTerms] = useFields<{ name: string; approvalsOnly: boolean }>({ name: '', approvalsOnly: false });
-  const run = async (): Promise<void> => onOffer(await cockpit.call('device.pair', terms));
+  const [settings, setSettings] = useFields<{ name: string; approvalsOnly: boolean }>({
+    name: '',
+    approvalsOnly: false,
+  });
+  const run = async (): Promise<void> => onOffer(await cockpit.call('device.pair', settings));
   return (
-    <FormDialog title="Pair a device" submit={{ label: 'Show the code', run, disabled: !terms.name.trim() }}>
-      <DeviceFields terms={terms} onChange={setTerms} />
+    <FormDialog title="Pair a device" submit={{ label: 'Show the code', run, disabled: !settings.name.trim() }}>
+      <DeviceFields settings={settings} onChange={setSettings} />
     </FormDialog>
   );
 }

@@ -32,11 +32,11 @@ export function NetworkDialog({ access }: { access: PhoneAccess }): ReactElement
 }
 
 export function DeviceDialog({ device: { id, name, approvalsOnly } }: { device: Device }): ReactElement {
-  const [terms, setTerms] = useFields({ name, approvalsOnly });
-  const run = (): Promise<unknown> => cockpit.call('device.update', { device: id, ...terms });
+  const [settings, setSettings] = useFields({ name, approvalsOnly });
+  const run = (): Promise<unknown> => cockpit.call('device.update', { device: id, ...settings });
   return (
-    <FormDialog title={`Edit ${name}`} submit={{ label: 'Save', run, disabled: !terms.name.trim() }}>
-      <DeviceFields terms={terms} onChange={setTerms} />
+    <FormDialog title={`Edit ${name}`} submit={{ label: 'Save', run, disabled: !settings.name.trim() }}>
+      <DeviceFields settings={settings} onChange={setSettings} />
     </FormDialog>
   );
 }

@@ -48,9 +48,9 @@ function IntegrationDialog({
     existing?.profiles.flatMap((grant) => grant.roots.map((root) => `${grant.name}=${root}`)).join('\n') ?? '',
   );
   async function run(): Promise<unknown> {
-    const terms = { name, permissions, profiles: linesOf(profiles) };
-    if (existing) return cockpit.call('integration.update', { integration: existing.id, ...terms });
-    const { token } = await cockpit.call('integration.create', { workspace, ...terms });
+    const settings = { name, permissions, profiles: linesOf(profiles) };
+    if (existing) return cockpit.call('integration.update', { integration: existing.id, ...settings });
+    const { token } = await cockpit.call('integration.create', { workspace, ...settings });
     return onToken(<TokenDialog name={name} token={token ?? ''} />);
   }
   return (

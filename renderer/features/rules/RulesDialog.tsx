@@ -8,7 +8,10 @@ import { attempt, confirmDanger, dateAndTime, InfoDialog, ListRow, openDialog, S
 import { PauseRules } from './PauseRules';
 import { newRule } from './RuleDialog';
 
-function termsOf({ decision, agents: names, roots, sessionId, expiresAt, host }: Rule, { sessions }: Replica): string {
+function describeScope(
+  { decision, agents: names, roots, sessionId, expiresAt, host }: Rule,
+  { sessions }: Replica,
+): string {
   const labels = names.map((name) => agentLabel(name));
   return [
     decision === 'allow' ? 'Allow' : 'Always ask',
@@ -27,7 +30,7 @@ const confirmRemove = (rule: Rule): Promise<void> =>
     <>
       <code>{revealInvisible(describeMatch(rule.match))}</code>
       <br />
-      {termsOf(rule, useReplica.getState())}
+      {describeScope(rule, useReplica.getState())}
     </>,
     'Remove',
     () => cockpit.call('rule.remove', { id: rule.id }),
@@ -47,7 +50,7 @@ function RulesDialog(): ReactElement {
             key={rule.id}
             icon={rule.decision === 'allow' ? Check : Hand}
             title={revealInvisible(describeMatch(rule.match))}
-            detail={termsOf(rule, replica)}
+            detail={describeScope(rule, replica)}
             actions={{ 'Remove…': () => void confirmRemove(rule).then(openRules) }}
           />
         ))}

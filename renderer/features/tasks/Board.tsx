@@ -1,7 +1,7 @@
 import { ListPlus, SquareKanban, Target } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Task } from '../../../shared/features/tasks/model';
-import { standingOf, type Column } from '../../../shared/features/tasks/state';
+import { boardStatusOf, type Column } from '../../../shared/features/tasks/state';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { addTasks, cockpit, onEvents, useFetched, useReplica } from '../../data';
 import { useIsStale } from '../../entities';
@@ -42,7 +42,7 @@ function Tile({ task }: { task: Task }): ReactElement {
         <small>
           <TaskIcon task={task} />
           <span className="truncate">
-            {[standingOf(task).word, task.status === 'open' && assignee !== task.title && assignee]
+            {[boardStatusOf(task).word, task.status === 'open' && assignee !== task.title && assignee]
               .filter(Boolean)
               .join(' · ')}
           </span>
@@ -79,7 +79,7 @@ export default function Board({ workspace }: { workspace: Workspace }): ReactEle
   );
   const within = (column: string): Task[] =>
     tasks
-      .filter((task) => standingOf(task).column === column)
+      .filter((task) => boardStatusOf(task).column === column)
       .sort((a, b) => (column === 'done' ? b.updatedAt - a.updatedAt : a.number - b.number));
   return (
     <div className="board-tab full-width">

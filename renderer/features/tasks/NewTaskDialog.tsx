@@ -7,10 +7,14 @@ import { FormDialog, linesOf, MultiSelect, Select, TextField } from '../../ui';
 import { useMembers } from './members';
 import { showTask } from './page';
 
-type Terms = Pick<Task, 'title' | 'spec' | 'constraints' | 'criteria'>;
-const BLANK: Terms = { title: '', spec: '', constraints: [], criteria: [] };
+type Description = Pick<Task, 'title' | 'spec' | 'constraints' | 'criteria'>;
+const BLANK: Description = { title: '', spec: '', constraints: [], criteria: [] };
 
-export function useTaskFields(initial: Terms = BLANK): { terms: Terms; isComplete: boolean; fields: ReactElement } {
+export function useTaskFields(initial: Description = BLANK): {
+  description: Description;
+  isComplete: boolean;
+  fields: ReactElement;
+} {
   const [title, setTitle] = useField('title', initial.title);
   const [spec, setSpec] = useField('spec', initial.spec);
   const lines = { constraints: initial.constraints.join('\n'), criteria: initial.criteria.join('\n') };
@@ -27,7 +31,7 @@ export function useTaskFields(initial: Terms = BLANK): { terms: Terms; isComplet
   const items = (name: 'constraints' | 'criteria'): string[] =>
     typed[name] === lines[name] ? initial[name] : linesOf(typed[name]);
   return {
-    terms: { title, spec, constraints: items('constraints'), criteria: items('criteria') },
+    description: { title, spec, constraints: items('constraints'), criteria: items('criteria') },
     isComplete: Boolean(title.trim() && spec.trim()),
     fields: (
       <>
@@ -100,7 +104,7 @@ export function useLinks(
 }
 
 function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: Task }): ReactElement {
-  const { terms, isComplete, fields } = useTaskFields();
+  const { description, isComplete, fields } = useTaskFields();
   const { links, fields: linkFields } = useLinks(workspace.id, {
     id: parent?.id,
     purpose: 'work',
@@ -111,7 +115,7 @@ function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: T
   const run = async (): Promise<void> =>
     showTask(
       await cockpit.at(workspace.host).call('task.create', {
-        ...terms,
+        ...description,
         ...rest,
         cwd: workspace.path,
         parent: parent?.id,
@@ -130,7 +134,7 @@ function NewTaskDialog({ workspace, parent }: { workspace: Workspace; parent?: T
 }
 
 function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
-  const { terms, isComplete, fields } = useTaskFields();
+  const { description, isComplete, fields } = useTaskFields();
   const launchable = useLaunchable(workspace.host);
   const members = useMembers(workspace.id);
   const [lead, setLead] = useState(launchable[0]?.[0] ?? '');
@@ -142,7 +146,7 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
     showTask(
       await cockpit
         .at(workspace.host)
-        .call('goal.create', { ...terms, ...who, cwd: workspace.path, parallel: Number(parallel) }),
+        .call('goal.create', { ...description, ...who, cwd: workspace.path, parallel: Number(parallel) }),
     );
   }
   return (

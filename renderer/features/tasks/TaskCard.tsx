@@ -1,7 +1,7 @@
 import { useRef, useState, type ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Task } from '../../../shared/features/tasks/model';
-import { needIdOf, needOf, standingOf } from '../../../shared/features/tasks/state';
+import { needIdOf, needOf, boardStatusOf } from '../../../shared/features/tasks/state';
 import { CardFrame, useIsStable, type CardKind } from '../../app';
 import { useReplica } from '../../data';
 import { HostLabel } from '../../entities';
@@ -22,7 +22,7 @@ function TaskCard({ id, task: current }: { id: string; task: Task }): ReactEleme
   return (
     <CardFrame
       ref={card}
-      label={`${task.ref}: ${standingOf(task).word}`}
+      label={`${task.ref}: ${boardStatusOf(task).word}`}
       id={id}
       waiting={waiting}
 
@@ -36,7 +36,7 @@ function TaskCard({ id, task: current }: { id: string; task: Task }): ReactEleme
         {waiting && <WaitingTime since={since} />}
       </header>
       <p className="card-lead">
-        {task.goal ? 'Goal' : task.step ? 'Step' : 'Task'} {task.ref} · <span>{standingOf(current).word}</span>
+        {task.goal ? 'Goal' : task.step ? 'Step' : 'Task'} {task.ref} · <span>{boardStatusOf(current).word}</span>
       </p>
       <div inert={!waiting}>{need && <Need task={task} need={need} isStable={isStable && waiting} />}</div>
     </CardFrame>
@@ -56,7 +56,7 @@ export const taskCards: CardKind = {
             workspaceId,
             since,
             title,
-            summary: standingOf(task).word,
+            summary: boardStatusOf(task).word,
           }
         : [];
     }),

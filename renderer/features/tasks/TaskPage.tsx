@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Task, TaskDetail } from '../../../shared/features/tasks/model';
-import { hasOwnCommit, needIdOf, needOf, standingOf, validResult } from '../../../shared/features/tasks/state';
+import { hasOwnCommit, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
 import { showPanel } from '../../app';
 import { addSessions, addTasks, cockpit, useFetched, useReplica } from '../../data';
 import { HostLabel, showWorkspace, StaleNotice } from '../../entities';
@@ -55,7 +55,7 @@ function Links({ heading, tasks }: { heading: string; tasks: Task[] }): ReactEle
               <span className="truncate">
                 <Visible text={task.title} />
               </span>
-              <span className="muted push-right">{standingOf(task).word}</span>
+              <span className="muted push-right">{boardStatusOf(task).word}</span>
             </button>
           </li>
         ))}
@@ -109,7 +109,7 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
           <div className="row">
             <span className="chip">
               <TaskIcon task={task} />
-              {standingOf(task).word}
+              {boardStatusOf(task).word}
             </span>
             <Member role="Assignee" id={task.goal ? null : task.attempt?.sessionId} />
             <HostLabel host={workerHost} />

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Task, TaskEntry } from '../../../shared/features/tasks/model';
-import { deedOf } from '../../../shared/features/tasks/state';
+import { describeEntry } from '../../../shared/features/tasks/state';
 import { cockpit, useTextDraft } from '../../data';
 import { Markdown, PlainText, submitOnCommandEnter, submits, TimeAgo, useWork, VirtualList } from '../../ui';
 import { useAuthorName } from './members';
@@ -10,7 +10,7 @@ function Entry({ entry }: { entry: TaskEntry }): ReactElement {
     <>
       <p>
         <strong className="truncate">{useAuthorName(entry.origin)}</strong>
-        <span className="muted">{deedOf(entry)}</span>
+        <span className="muted">{describeEntry(entry)}</span>
         <TimeAgo at={entry.at} />
       </p>
       {entry.text && (entry.origin.kind === 'agent' ? <Markdown text={entry.text} /> : <PlainText text={entry.text} />)}

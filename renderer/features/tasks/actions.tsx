@@ -52,11 +52,11 @@ function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-re
 }
 
 function ReviseDialog({ task }: { task: Task }): ReactElement {
-  const { terms, fields } = useTaskFields(task);
+  const { description, fields } = useTaskFields(task);
   const [note, setNote] = useField('note', '');
   const changed = Object.fromEntries(
-    Object.entries(terms).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(task[name as keyof typeof terms]),
+    Object.entries(description).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(task[name as keyof typeof description]),
     ),
   );
   const run = (): Promise<unknown> =>

@@ -51,7 +51,7 @@ export function SessionTerminal({ session, wantsFocus }: PanelProps): ReactEleme
     [firstAppearance],
   );
   // A session that ends or is resumed has another screen, and another process to take keys.
-  // While its host is away, what was last drawn stays.
+  // While its host is offline, what was last drawn stays.
   useLayoutEffect(() => (visible ? view?.show(id) : undefined), [view, id, process, visible, connections]);
   useEffect(() => view?.setAppearance(appearance), [view, appearance]);
   useEffect(() => {

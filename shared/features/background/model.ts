@@ -43,7 +43,7 @@ export const RunState = z.enum([
 export type RunState = z.infer<typeof RunState>;
 
 /** What an agent is to do, and with what. */
-export const RunTerms = z.object({
+export const RunSettings = z.object({
   agent: z.string(),
   cwd: z.string(),
   /** Null passes none. */
@@ -55,9 +55,9 @@ export const RunTerms = z.object({
   /** The only rules that may allow something for it; null for all that are in force. */
   ruleIds: z.array(RuleId).nullable(),
 });
-export type RunTerms = z.infer<typeof RunTerms>;
+export type RunSettings = z.infer<typeof RunSettings>;
 
-export const Run = RunTerms.extend({
+export const Run = RunSettings.extend({
   id: idOf<'run'>(),
   state: RunState,
   /** Its session's process as observed now, whatever the stored state says. */
@@ -104,7 +104,7 @@ export const Occurrence = z.object({
 export type Occurrence = z.infer<typeof Occurrence>;
 
 export const Schedule = z.object({
-  ...RunTerms.shape,
+  ...RunSettings.shape,
   ...Timing.shape,
   id: idOf<'schedule'>(),
   name: z.string(),

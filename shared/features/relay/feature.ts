@@ -27,8 +27,8 @@ const betweenCockpits = <Input extends z.ZodObject, Output extends z.ZodType>(
   command: Declared<Input, Output> & Pick<Command, 'summary' | 'writes'>,
 ): Declared<Input, Output> => defineCommand({ ...command, devices: 'none', cli: null });
 
-/** Called on the cockpit that keeps a task, by the one that relays between it and an assignee elsewhere. */
-export const keeperCommands = {
+/** Called on the cockpit that owns a task, by the one that relays between it and an assignee elsewhere. */
+export const ownerCommands = {
   'relay.offer': betweenCockpits({
     summary: 'Check that a task can be assigned on another host, and name the commits that it starts from.',
     input: z.strictObject({ task: Id, revision: z.int() }),
@@ -51,16 +51,16 @@ export const keeperCommands = {
     input: OnTask.extend({ report: RelayedReport, problem: z.string().optional() }),
     output: z.object({ wantedIn: Folder.nullable() }),
   }),
-  'relay.news': betweenCockpits({
+  'relay.poll': betweenCockpits({
     summary: 'Give a task as it is now, with the assignee’s messages after the given one. Null once it is deleted.',
     writes: true,
-    input: OnTask.extend({ heard: Cursor, stall: ShortStall }),
+    input: OnTask.extend({ received: Cursor, stall: ShortStall }),
     output: z.object({ task: TaskDetail.nullable(), messages: z.array(RelayedMessage) }),
   }),
 };
 
 /** Called on the assignee's host. */
-export const guestCommands = {
+export const assigneeHostCommands = {
   'relay.member': betweenCockpits({
     summary: 'Check that a session can take a task.',
     input: z.strictObject({ session: SessionSelector }),
@@ -71,7 +71,7 @@ export const guestCommands = {
     input: OnSession,
     output: z.object({
       cwd: Folder,
-      heard: Cursor,
+      received: Cursor,
       stall: ShortStall,
       reports: z.array(RelayedReport).max(MAX_WAITING_REPORTS),
     }),
@@ -129,7 +129,7 @@ export const bundleCommands = {
 };
 
 export const relayContract = defineContract({
-  commands: { ...keeperCommands, ...guestCommands, ...bundleCommands },
+  commands: { ...ownerCommands, ...assigneeHostCommands, ...bundleCommands },
   events: [
     // A session has something to report on a task of another cockpit.
     z.object({ type: z.literal('relay.changed'), sessionId: SessionId }),

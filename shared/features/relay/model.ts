@@ -4,8 +4,8 @@ import { MAX_SPEC_LENGTH, ReportState, type Stall } from '../tasks/model';
 export const CommitId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 const Text = z.string().max(MAX_SPEC_LENGTH);
 
-/** What an assignee says about a task that another cockpit keeps. */
-export const Deed = z.discriminatedUnion('verb', [
+/** What an assignee says about a task that another cockpit owns. */
+export const AssigneeAction = z.discriminatedUnion('verb', [
   z.object({
     verb: z.literal('report'),
     state: ReportState,
@@ -17,15 +17,15 @@ export const Deed = z.discriminatedUnion('verb', [
   z.object({ verb: z.enum(['ask', 'plan']), text: Text }),
   z.object({ verb: z.literal('respond'), comment: z.string().max(100), text: Text }),
 ]);
-export type Deed = z.infer<typeof Deed>;
+export type AssigneeAction = z.infer<typeof AssigneeAction>;
 
 export const RelayedReport = z.object({
   /** Rises on the assignee's host. The task's cockpit remembers the last one that it took. */
   seq: z.int().min(1),
   attempt: z.string().max(100),
   /** The last of the task's messages that had reached that host. */
-  heard: z.int().min(0),
-  deed: Deed,
+  received: z.int().min(0),
+  action: AssigneeAction,
 });
 export type RelayedReport = z.infer<typeof RelayedReport>;
 
@@ -37,8 +37,8 @@ export const RelayedMessage = z.object({
 });
 export type RelayedMessage = z.infer<typeof RelayedMessage>;
 
-/** In place of the last message that was heard, for an assignee that none can reach. */
-export const HEARD_ALL = Number.MAX_SAFE_INTEGER;
+/** In place of the last message that was received, for an assignee that none can reach. */
+export const RECEIVED_ALL = Number.MAX_SAFE_INTEGER;
 export const MAX_STALL_LENGTH = 2_000;
 export const shortStall = (stall: Stall | null, prefix = ''): Stall | null =>
   stall && { ...stall, text: (prefix + stall.text).slice(0, MAX_STALL_LENGTH) };

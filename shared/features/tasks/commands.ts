@@ -18,7 +18,7 @@ import {
   TaskStatus,
 } from './model';
 import { showTask, showTaskDetail } from './print';
-import { needOf, standingOf } from './state';
+import { needOf, boardStatusOf } from './state';
 
 const MAX_NOTE_LENGTH = 8_000;
 const MAX_SUMMARY_LENGTH = 2_000;
@@ -72,10 +72,10 @@ const ASSIGNEE = { callers: ['agent'], scope: 'assigned' } satisfies Access;
 function verb<Input extends z.ZodObject>(
   summary: string,
   input: Input,
-  { args = [], ...terms }: Access & { args?: (keyof z.output<Input> & string)[]; hosts?: 'across' } = {},
+  { args = [], ...options }: Access & { args?: (keyof z.output<Input> & string)[]; hosts?: 'across' } = {},
 ): Declared<Input, typeof Task> {
   const cli = { args: ['task', ...args], print: showTask };
-  return defineCommand({ summary, writes: true, input, output: Task, redact: withoutText, cli, ...terms });
+  return defineCommand({ summary, writes: true, input, output: Task, redact: withoutText, cli, ...options });
 }
 
 export const taskCommands = {
@@ -145,7 +145,7 @@ export const taskCommands = {
           task.ref,
           String(task.revision),
           task.purpose === 'automation' ? task.purpose : task.kind,
-          standingOf(task).word,
+          boardStatusOf(task).word,
           oneLine(task.title, 60),
         ],
         'No tasks. See: wheelhouse task create --help',

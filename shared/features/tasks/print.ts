@@ -2,7 +2,7 @@ import { speaker } from '../../contract/origin';
 import { bulleted, fields } from '../../contract/print';
 import { oneLine, paragraphs } from '../../lib/text';
 import type { Task, TaskDetail } from './model';
-import { deedOf, needOf, obstacleOf, standingOf, validResult } from './state';
+import { describeEntry, needOf, obstacleOf, boardStatusOf, validResult } from './state';
 
 /** The command that answers what a task waits with. */
 function nextStep(task: Task): string | null {
@@ -28,7 +28,7 @@ export const showTask = (task: Task): string =>
     Task: `${task.ref}  ${oneLine(task.title, 200)}`,
     Id: task.id,
     Kind: task.purpose === 'automation' ? task.purpose : task.kind === 'task' ? null : task.kind,
-    State: standingOf(task).word,
+    State: boardStatusOf(task).word,
     Reason: task.status === 'open' ? obstacleOf(task) : null,
     Revision: task.revision,
     Attempt: task.attempt && `${task.attempt.id}, by the session ${task.attempt.sessionId}`,
@@ -48,7 +48,7 @@ export const showTaskDetail = (task: TaskDetail): string =>
     task.timeline
       .map(
         (entry) =>
-          `${new Date(entry.at).toLocaleString()}  ${speaker(entry.origin)} ${deedOf(entry)} [${entry.id}]${entry.text && `\n${entry.text.replace(/^(?=.)/gm, '    ')}`}`,
+          `${new Date(entry.at).toLocaleString()}  ${speaker(entry.origin)} ${describeEntry(entry)} [${entry.id}]${entry.text && `\n${entry.text.replace(/^(?=.)/gm, '    ')}`}`,
       )
       .join('\n'),
   );

@@ -54,7 +54,7 @@ const ATTEMPT_WORDS = {
 };
 
 /** Where a task stands, as a column of the board and a word. */
-export function standingOf(task: TaskRecord): { column: Column; word: string } {
+export function boardStatusOf(task: TaskRecord): { column: Column; word: string } {
   const { status, attempt } = task;
   if (status !== 'open')
     return { column: 'done', word: task.merged ? 'Merged' : status === 'accepted' ? 'Accepted' : 'Closed' };
@@ -69,7 +69,7 @@ export function standingOf(task: TaskRecord): { column: Column; word: string } {
   return { column: isOver ? 'done' : 'active', word: ATTEMPT_WORDS[attempt.state] };
 }
 
-const DEEDS: Record<string, string> = {
+const ENTRY_WORDS: Record<string, string> = {
   create: 'created it',
   assign: 'assigned it',
   ack: 'acknowledged it',
@@ -101,4 +101,4 @@ const DEEDS: Record<string, string> = {
   reopen: 'reopened it',
 };
 
-export const deedOf = ({ kind }: TaskEntry): string => DEEDS[kind] ?? kind;
+export const describeEntry = ({ kind }: TaskEntry): string => ENTRY_WORDS[kind] ?? kind;

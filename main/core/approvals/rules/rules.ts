@@ -62,10 +62,10 @@ export class Rules {
   }
 
   add(rule: Rule): Rule {
-    const terms = ({ decision, agents, roots, match, sessionId, expiresAt }: Rule): string =>
+    const identityOf = ({ decision, agents, roots, match, sessionId, expiresAt }: Rule): string =>
       JSON.stringify([decision, agents, roots, match, sessionId, expiresAt]);
     return (
-      this.list().find((each) => terms(each) === terms(rule)) ??
+      this.list().find((each) => identityOf(each) === identityOf(rule)) ??
       this.events.commit((emit) => {
         emit({ type: 'rule.saved', rule }, rule.id);
         return toRule(this.#rows.insert({ ...rule, createdAtUptime: this.clock.uptime() }), this.clock);

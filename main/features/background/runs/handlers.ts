@@ -1,5 +1,5 @@
 import { sessionIdOf, type Caller } from '../../../../shared/contract/origin';
-import type { RunTerms } from '../../../../shared/features/background/model';
+import type { RunSettings } from '../../../../shared/features/background/model';
 import type { runCommands } from '../../../../shared/features/background/runs';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import type { Gate } from '../../../core/approvals/gate';
@@ -8,9 +8,9 @@ import type { Workspaces } from '../../../core/workspaces/workspaces';
 import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import type { Journal } from '../journal';
 import type { Runs } from './runs';
-import { termsFrom, type TermsContext } from './terms';
+import { settingsFrom, type SettingsContext } from './settings';
 
-interface Context extends TermsContext {
+interface Context extends SettingsContext {
   journal: Journal;
   workspaces: Workspaces;
   gate: Gate;
@@ -22,7 +22,7 @@ export function runHandlers(runs: Runs, context: Context): HandlersFor<typeof ru
   const { records } = runs;
 
   /** A launch profile of the agent's own workspace, as the operator granted it, needs no card. */
-  function isGranted(caller: Caller, { agent, cwd }: RunTerms, mode: string | undefined): boolean {
+  function isGranted(caller: Caller, { agent, cwd }: RunSettings, mode: string | undefined): boolean {
     const workspace = workspaces.containing(cwd);
     const own = sessionStore.find(sessionIdOf(caller) ?? '')?.workspaceId;
     return !mode && workspace !== undefined && workspace.id === own && workspace.profiles.includes(agent);
@@ -32,12 +32,14 @@ export function runHandlers(runs: Runs, context: Context): HandlersFor<typeof ru
     'run.submit': async (input, call) =>
       runs.toRun(
         await records.create(call, async (stamp) => {
-          const terms = await termsFrom(context, call.caller, input);
-          if (isGranted(call.caller, terms, input.mode)) return runs.enqueue(stamp, terms);
-          const shown = { ...terms, ruleIds: undefined };
+          const settings = await settingsFrom(context, call.caller, input);
+          if (isGranted(call.caller, settings, input.mode)) return runs.enqueue(stamp, settings);
+          const shown = { ...settings, ruleIds: undefined };
           const detail = { kind: 'tool' as const, tool: 'a new unattended run', input: shown };
-          return gate.pass(call, { key: receiptOf(call).key, tool: 'Run', input: shown, cwd: terms.cwd, detail }, () =>
-            runs.enqueue(stamp, terms),
+          return gate.pass(
+            call,
+            { key: receiptOf(call).key, tool: 'Run', input: shown, cwd: settings.cwd, detail },
+            () => runs.enqueue(stamp, settings),
           );
         }),
       ),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { TurnId } from '../../../../shared/contract/ids';
-import { Run, type RunTerms } from '../../../../shared/features/background/model';
+import { Run, type RunSettings } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
@@ -141,10 +141,10 @@ export class Runs {
     return this.records.rows.select('WHERE sessionId = ?', sessionId)[0];
   }
 
-  enqueue(stamp: NewStamp, terms: RunTerms, scheduleId: string | null = null): RunRow {
+  enqueue(stamp: NewStamp, settings: RunSettings, scheduleId: string | null = null): RunRow {
     return this.records.change(stamp.id, () => {
       this.context.journal.add(stamp.id, 'queued');
-      return this.records.insert(stamp, { ...terms, scheduleId, state: 'queued' });
+      return this.records.insert(stamp, { ...settings, scheduleId, state: 'queued' });
     });
   }
 
@@ -283,7 +283,7 @@ export class Runs {
     const { notices } = this.context;
     const origin = currentOrigin();
     if (!run.askedBy || (origin.kind === 'agent' && origin.sessionId === run.askedBy)) return;
-    // A session that is away gets a schedule's latest result, and not every one.
+    // A session that is unreachable gets a schedule's latest result, and not every one.
     const subject = run.scheduleId ?? run.id;
     notices.withdraw(subject);
     notices.add(subject, { sessionId: run.askedBy, kind: 'result', text: reportOf(run) });

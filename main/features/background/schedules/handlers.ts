@@ -13,13 +13,13 @@ import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import type { Clock } from '../../../foundation/clock/clock';
 import type { Journal } from '../journal';
 import type { Runs } from '../runs/runs';
-import { termsFrom, type TermsContext } from '../runs/terms';
+import { settingsFrom, type SettingsContext } from '../runs/settings';
 import type { ScheduleRow, Schedules } from './schedules';
 import { firingsFrom, nextAfter, timingFrom } from './timing';
 
 const PREVIEWED = 5;
 
-interface Context extends TermsContext {
+interface Context extends SettingsContext {
   journal: Journal;
   approvals: Approvals;
   approvalStore: ApprovalStore;
@@ -50,14 +50,14 @@ export function scheduleHandlers(
       const row = await records.create(call, async (stamp) => {
         const { name, whenMissed } = input;
         const timing = timingFrom(input);
-        const { ruleIds, mode, ...terms } = await termsFrom(context, call.caller, input);
+        const { ruleIds, mode, ...settings } = await settingsFrom(context, call.caller, input);
         checkName(name);
         // The agent's own setting could change under it.
-        const shown = { name, ...terms, mode: mode ?? ASK_MODE, ...timing, whenMissed };
+        const shown = { name, ...settings, mode: mode ?? ASK_MODE, ...timing, whenMissed };
         const detail = { kind: 'tool' as const, tool: 'a new schedule', input: shown };
         await gate.pass(
           call,
-          { key: receiptOf(call).key, tool: 'Schedule', input: shown, cwd: terms.cwd, detail },
+          { key: receiptOf(call).key, tool: 'Schedule', input: shown, cwd: settings.cwd, detail },
           () => {
             checkName(name);
             return records.insert(stamp, {

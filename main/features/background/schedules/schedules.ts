@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type * as z from 'zod';
-import { Occurrence, RunTerms, Schedule } from '../../../../shared/features/background/model';
+import { Occurrence, RunSettings, Schedule } from '../../../../shared/features/background/model';
 import type { Workspaces } from '../../../core/workspaces/workspaces';
 import type { ClockTimer } from '../../../foundation/clock/clock';
 import { inBackground } from '../../../foundation/log/log';
@@ -91,7 +91,7 @@ export class Schedules {
         createdAt: this.context.clock.now(),
       };
       const runId =
-        missed && whenMissed === 'skip' ? null : this.runs.enqueue(stamp, RunTerms.parse(schedule), scheduleId).id;
+        missed && whenMissed === 'skip' ? null : this.runs.enqueue(stamp, RunSettings.parse(schedule), scheduleId).id;
       return this.occurrences.insert({
         id,
         scheduleId,

@@ -10,17 +10,17 @@ import { chooseAgent } from '../../../agents/registry';
 import { canonicalFolder } from '../../../core/workspaces/folders';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { requireCommit } from '../../../foundation/git/checkout';
-import { isAway } from '../away';
+import { isRemote } from '../remote-members';
 import { requireOpen, voiding } from '../change';
 import { assign, dropReview, retryStep, type Member } from '../control';
 import { checkLinks } from '../graph';
 import { asMember, byCaller, selectMember, steered } from '../select';
 import { toTask } from '../task-store';
-import { requireGranted, type CrewContext } from './crew';
+import { requireGranted, type GoalContext } from './step-launcher';
 
 type GoalCommands = Pick<typeof taskCommands, 'goal.create' | 'task.split' | 'task.retry'>;
 
-export function goalHandlers(context: CrewContext): HandlersFor<GoalCommands> {
+export function goalHandlers(context: GoalContext): HandlersFor<GoalCommands> {
   const { store, workspaces, worktrees, launcher, agents, sessionStore } = context;
 
   function addSteps(goal: TaskRecord, steps: NewStep[]): void {
@@ -143,10 +143,10 @@ export function goalHandlers(context: CrewContext): HandlersFor<GoalCommands> {
       if (isInReview(task)) return toTask(store.apply(task, dropReview(task)));
       if (!task.attempt) throw new CockpitError('TASK_STATE', `${refOf(task)} has no attempt to repeat. Assign it.`);
       const { sessionId: id } = task.attempt;
-      const member = isAway(id)
+      const member = isRemote(id)
         ? { id, label: `the same session on ${hostOf(id)}` }
         : selectMember(sessionStore, task.workspaceId, id);
-      const change = assign(task, store.relativesOf(task), member, store.away.member(task.id, id)?.toMerge);
+      const change = assign(task, store.relativesOf(task), member, store.remoteMembers.member(task.id, id)?.toMerge);
       return toTask(store.apply(task, byCaller(caller, change)));
     },
   };

@@ -12,7 +12,7 @@ import { including, voiding, type Change } from '../change';
 import { accept, close, retryStep, revise } from '../control';
 import { complete } from '../exchange';
 import { awaitedSession, stallOf } from '../stalls';
-import { Crew, type CrewContext } from './crew';
+import { StepLauncher, type GoalContext } from './step-launcher';
 import { commitsFor, nextMove, type Move } from './next-move';
 
 const INTEGRATION_SPEC =
@@ -37,17 +37,17 @@ function goalResult(goal: TaskRecord, steps: TaskRecord[]): Change {
 }
 
 /** Keeps tasks moving: drives goals and notes what has stalled. It runs only when something changed. */
-export class Loop {
+export class GoalLoop {
   readonly #pass: ClockTimer;
-  readonly #crew: Crew;
+  readonly #steps: StepLauncher;
   readonly #busy = new Set<string>();
   /** The sessions that some task waits for. */
   #watched = new Set<string>();
 
-  constructor(private readonly context: CrewContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
+  constructor(private readonly context: GoalContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
     this.#pass = context.clock.timer('advance the tasks', () => this.#advance());
 
-    this.#crew = new Crew(context);
+    this.#steps = new StepLauncher(context);
   }
 
   start(): void {
@@ -136,9 +136,9 @@ export class Loop {
         return store.apply(step, including(change, { step: step.step && { ...step.step, builtOn } }));
       }
       case 'start':
-        return this.#whileBusy(move.step, () => this.#crew.startWorker(goal, move.step, commitsFor(move.step, steps)));
+        return this.#whileBusy(move.step, () => this.#steps.startWorker(goal, move.step, commitsFor(move.step, steps)));
       case 'review':
-        return this.#whileBusy(move.step, () => this.#crew.startReview(move.step));
+        return this.#whileBusy(move.step, () => this.#steps.startReview(move.step));
       case 'accept': {
         const { step } = move;
         return store.apply(

@@ -1,5 +1,5 @@
-// The side of the cockpit that keeps a task whose assignee is on another host. It alone decides what a report comes to.
-import type { keeperCommands } from '../../../shared/features/relay/feature';
+// The side of the cockpit that owns a task whose assignee is on another host. It alone decides what a report comes to.
+import type { ownerCommands } from '../../../shared/features/relay/feature';
 import type { RelayedReport } from '../../../shared/features/relay/model';
 import { refOf, type TaskDetail, type TaskRecord } from '../../../shared/features/tasks/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -27,7 +27,7 @@ function withLatestEntries(task: TaskDetail): TaskDetail {
   return { ...task, timeline: task.timeline.slice(tooOld + 1) };
 }
 
-function requireTravels(task: TaskRecord): void {
+function requireRelayable(task: TaskRecord): void {
   if (task.purpose === 'automation')
     throw new CockpitError(
       'AUTOMATION_STANDALONE_REQUIRED',
@@ -40,27 +40,35 @@ function requireTravels(task: TaskRecord): void {
     );
 }
 
-export function keeperHandlers(store: TaskStore, worktrees: Worktrees): HandlersFor<typeof keeperCommands> {
-  const { away } = store;
+export function ownerHandlers(store: TaskStore, worktrees: Worktrees): HandlersFor<typeof ownerCommands> {
+  const { remoteMembers } = store;
 
   /** Throws why the report does not count. */
-  function changeFor(task: TaskRecord, member: string, { attempt: attemptId, heard, deed }: RelayedReport): Change {
+  function changeFor(
+    task: TaskRecord,
+    member: string,
+    { attempt: attemptId, received, action }: RelayedReport,
+  ): Change {
     const attempt = exchange.attemptOf(task, member, attemptId);
-    switch (deed.verb) {
+    switch (action.verb) {
       case 'ask':
-        return exchange.ask(task, deed.text);
+        return exchange.ask(task, action.text);
       case 'plan':
-        return exchange.submitPlan(deed.text);
+        return exchange.submitPlan(action.text);
       case 'respond':
-        return exchange.respond(task, store.timeline(task), deed);
+        return exchange.respond(task, store.timeline(task), action);
       case 'report': {
-        exchange.checkReport(task, deed);
-        if (deed.state !== 'complete') return exchange.progress(task, attempt, deed);
-        if (away.messagesAfter(heard, task.id, member).some(({ kind }) => kind === 'revision'))
+        exchange.checkReport(task, action);
+        if (action.state !== 'complete') return exchange.progress(task, attempt, action);
+        if (remoteMembers.messagesAfter(received, task.id, member).some(({ kind }) => kind === 'revision'))
           throw exchange.revisedMeanwhile(task);
-        const base = deed.commit === null ? null : away.member(task.id, member)?.base;
-        const commits = base ? { commit: deed.commit, base } : { commit: null };
-        return exchange.complete(task, attempt, deed, { ...commits, uncommitted: deed.uncommitted, worktreeId: null });
+        const base = action.commit === null ? null : remoteMembers.member(task.id, member)?.base;
+        const commits = base ? { commit: action.commit, base } : { commit: null };
+        return exchange.complete(task, attempt, action, {
+          ...commits,
+          uncommitted: action.uncommitted,
+          worktreeId: null,
+        });
       }
     }
   }
@@ -81,7 +89,9 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
       // Word of it would come after the new brief or revision, and seem to be about the work on that.
       const isOvertaken =
         ['TASK_CHANGED', 'ATTEMPT_SUPERSEDED'].includes(error.code) &&
-        away.messagesAfter(report.heard, task.id, member).some(({ kind }) => kind === 'brief' || kind === 'revision');
+        remoteMembers
+          .messagesAfter(report.received, task.id, member)
+          .some(({ kind }) => kind === 'brief' || kind === 'revision');
       return isOvertaken ? { entry: change.entry } : change;
     }
   }
@@ -89,7 +99,7 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
   return {
     'relay.offer': async (input, { caller }) => {
       const task = steered(store, caller, input);
-      requireTravels(task);
+      requireRelayable(task);
       const relatives = store.relativesOf(task);
       // Only to be refused early, before any commit has left.
       assign(task, relatives, { id: '', label: '' });
@@ -104,8 +114,8 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
     'relay.assign': ({ member, label, base, toMerge, ...input }, { caller }) =>
       store.atOnce(() => {
         const task = steered(store, caller, input);
-        requireTravels(task);
-        away.setMember(task.id, member, { base, toMerge });
+        requireRelayable(task);
+        remoteMembers.setMember(task.id, member, { base, toMerge });
         const change = assign(task, store.relativesOf(task), { id: member, label }, toMerge);
         return toTask(store.apply(task, byCaller(caller, change)));
       }),
@@ -113,7 +123,7 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
     'relay.take': async ({ task: id, member, report, problem }) => {
       const look = (): { task: TaskRecord; change: Change } | null => {
         const task = store.find(id);
-        const isNew = report.seq > (away.member(id, member)?.taken ?? Infinity);
+        const isNew = report.seq > (remoteMembers.member(id, member)?.taken ?? Infinity);
         return task && isNew ? { task, change: outcomeOf(task, member, report) } : null;
       };
       const seen = look();
@@ -125,7 +135,7 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
         store.atOnce(() => {
           const { task, change } = look() ?? {};
           if (!task || !change) return;
-          away.setMember(id, member, { taken: report.seq });
+          remoteMembers.setMember(id, member, { taken: report.seq });
           store.apply(
             task,
             isMissing ? refusal(task, member, `Its commit could not be brought over. ${problem}`) : change,
@@ -135,10 +145,10 @@ export function keeperHandlers(store: TaskStore, worktrees: Worktrees): Handlers
       return { wantedIn: null };
     },
 
-    'relay.news': ({ task: id, member, heard, stall }) => {
+    'relay.poll': ({ task: id, member, received, stall }) => {
       let task = store.find(id);
-      if (!task || !away.member(id, member)) return { task: null, messages: [] };
-      const messages = away.messagesAfter(heard, id, member).slice(0, MESSAGES_AT_A_TIME);
+      if (!task || !remoteMembers.member(id, member)) return { task: null, messages: [] };
+      const messages = remoteMembers.messagesAfter(received, id, member).slice(0, MESSAGES_AT_A_TIME);
       if (task.status === 'open' && awaitedSession(task) === member)
         task = store.noteStall(task, messages.length === 0 ? stall : null);
       return { task: withLatestEntries(store.detailOf(task)), messages };

@@ -1,5 +1,5 @@
 import { sessionIdOf, type Caller } from '../../../../shared/contract/origin';
-import type { RunTerms } from '../../../../shared/features/background/model';
+import type { RunSettings } from '../../../../shared/features/background/model';
 import type { ParsedInputOf } from '../../../../shared/protocol/commands';
 import { checkMessage } from '../../../agents/check-message';
 import { adapterOf, nameOf, resolveMode, type AgentRegistry } from '../../../agents/registry';
@@ -10,7 +10,7 @@ import { Git } from '../../../foundation/git/git';
 import type { Environment } from '../../../platform/run';
 import { folderOf } from '../folder';
 
-export interface TermsContext {
+export interface SettingsContext {
   environment: Environment;
   agents: AgentRegistry;
   sessionStore: SessionStore;
@@ -18,11 +18,11 @@ export interface TermsContext {
 }
 
 /** Checks all that can be known before a run starts. */
-export async function termsFrom(
-  context: TermsContext,
+export async function settingsFrom(
+  context: SettingsContext,
   caller: Caller,
   input: ParsedInputOf<'run.submit'>,
-): Promise<RunTerms> {
+): Promise<RunSettings> {
   const choice = await context.agents.choose(input.agent);
   const adapter = adapterOf(choice);
   const cwd = await folderOf(context.sessionStore, caller, input.cwd);

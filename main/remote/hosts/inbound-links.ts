@@ -10,7 +10,7 @@ import type { Receipts } from '../../foundation/store/receipts';
 import type { Hosts } from './hosts';
 
 /** A host's side: the cockpits that have this one as a host. */
-export class Visitors {
+export class InboundLinks {
   readonly #byCockpit = new Map<string, Peer>();
   readonly #peers = new WeakSet<Peer>();
 

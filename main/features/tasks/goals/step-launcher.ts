@@ -15,7 +15,7 @@ import { assign, authorsOf, requestReview, type Member } from '../control';
 import { asMember } from '../select';
 import type { TaskStore } from '../task-store';
 
-export interface CrewContext {
+export interface GoalContext {
   store: TaskStore;
   sessionStore: SessionStore;
   launcher: Launcher;
@@ -37,8 +37,8 @@ export function requireGranted({ profiles, path }: Workspace, name?: string): vo
 }
 
 /** Starts the sessions of a goal's steps. Each is recorded in one transaction with its attempt or review and its brief. */
-export class Crew {
-  constructor(private readonly context: CrewContext) {}
+export class StepLauncher {
+  constructor(private readonly context: GoalContext) {}
 
   async startWorker(goal: TaskRecord, task: TaskRecord, commits: string[]): Promise<void> {
     const { store, worktrees } = this.context;

@@ -12,7 +12,7 @@ interface Kept {
 }
 
 /** Puts back what a cleaner of old or empty files removes while the cockpit runs. Returns the function that stops. */
-export function keepInPlace(folder: DataFolder, kept: Kept[]): () => void {
+export function restoreMissingFiles(folder: DataFolder, kept: Kept[]): () => void {
   const all = [{ paths: subfoldersOf(folder), restore: () => prepareDataFolder(folder) }, ...kept];
   const timer = new Timer('look after the data folder', async () => {
     // Without its store, the folder is being deleted on purpose.

@@ -6,9 +6,9 @@ import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import type { Message } from './change';
 
-export const isAway = (sessionId: string): boolean => hostOf(sessionId) !== undefined;
+export const isRemote = (sessionId: string): boolean => hostOf(sessionId) !== undefined;
 
-const AwayMember = z.object({
+const RemoteMember = z.object({
   id: z.string(),
   taskId: z.string(),
   /** Where the task's checkout stood when it was assigned; null outside a repository. */
@@ -18,37 +18,37 @@ const AwayMember = z.object({
   /** The last of its reports that was applied or refused. */
   taken: z.number(),
 });
-type AwayMember = z.infer<typeof AwayMember>;
+type RemoteMember = z.infer<typeof RemoteMember>;
 
 /** What a task keeps for its assignees on other hosts. A relay fetches their messages. */
-export class Away {
-  readonly #members: Table<AwayMember>;
+export class RemoteMembers {
+  readonly #members: Table<RemoteMember>;
 
   constructor(private readonly db: Database) {
-    this.#members = new Table(db, 'awayMembers', AwayMember, ['base', 'toMerge']);
+    this.#members = new Table(db, 'remoteMembers', RemoteMember, ['base', 'toMerge']);
   }
 
-  member(taskId: string, sessionId: string): AwayMember | undefined {
+  member(taskId: string, sessionId: string): RemoteMember | undefined {
     return this.#members.get(`${taskId} ${sessionId}`);
   }
 
-  setMember(taskId: string, sessionId: string, fields: Partial<Omit<AwayMember, 'id' | 'taskId'>>): void {
+  setMember(taskId: string, sessionId: string, fields: Partial<Omit<RemoteMember, 'id' | 'taskId'>>): void {
     const id = `${taskId} ${sessionId}`;
     this.#members.replace({ id, taskId, base: null, toMerge: [], taken: 0, ...this.#members.get(id), ...fields });
   }
 
   add(taskId: string, { sessionId, kind, text }: Message): void {
-    const insert = 'INSERT INTO awayMessages (taskId, sessionId, kind, text) VALUES (?, ?, ?, ?)';
+    const insert = 'INSERT INTO remoteMessages (taskId, sessionId, kind, text) VALUES (?, ?, ?, ?)';
     this.db.prepare(insert).run(taskId, sessionId, kind, text);
   }
 
   withdraw(taskId: string, kinds: string[]): void {
-    const remove = 'DELETE FROM awayMessages WHERE taskId = ? AND kind IN (SELECT value FROM json_each(?))';
+    const remove = 'DELETE FROM remoteMessages WHERE taskId = ? AND kind IN (SELECT value FROM json_each(?))';
     this.db.prepare(remove).run(taskId, JSON.stringify(kinds));
   }
 
   messagesAfter(seq: number, taskId: string, sessionId: string): RelayedMessage[] {
-    const select = 'SELECT * FROM awayMessages WHERE taskId = ? AND sessionId = ? AND seq > ? ORDER BY seq';
+    const select = 'SELECT * FROM remoteMessages WHERE taskId = ? AND sessionId = ? AND seq > ? ORDER BY seq';
     return RelayedMessage.array().parse(this.db.prepare(select).all(taskId, sessionId, seq));
   }
 }

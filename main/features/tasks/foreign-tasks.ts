@@ -6,7 +6,7 @@ import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 
-const Guest = z.object({
+const ForeignTask = z.object({
   /** Also the subject of its notices. */
   id: z.string(),
   sessionId: z.string(),
@@ -14,44 +14,46 @@ const Guest = z.object({
   member: z.string(),
   copy: TaskDetail,
   /** The last of the task's messages that became a notice. */
-  heard: z.number(),
+  received: z.number(),
 });
-export type Guest = z.infer<typeof Guest>;
+export type ForeignTask = z.infer<typeof ForeignTask>;
 
-export const guestId = (taskId: string, sessionId: string): string => `${taskId} ${sessionId}`;
+export const foreignTaskId = (taskId: string, sessionId: string): string => `${taskId} ${sessionId}`;
 
 export const isNamedBy = ({ id, ref }: Task, selector: string): boolean =>
   id === selector.trim() || ref === selector.trim().toUpperCase();
 
 /** Copies of the tasks of other cockpits that our sessions are assigned, and their reports until those are taken. */
-export class GuestStore {
-  readonly rows: Table<Guest>;
+export class ForeignTasks {
+  readonly rows: Table<ForeignTask>;
 
   constructor(
     private readonly db: Database,
     private readonly events: EventLog,
   ) {
-    this.rows = new Table(db, 'guestTasks', Guest, ['copy']);
+    this.rows = new Table(db, 'foreignTasks', ForeignTask, ['copy']);
   }
 
-  matching(sessionId: SessionId, selector: string): Guest[] {
+  matching(sessionId: SessionId, selector: string): ForeignTask[] {
     return this.rows.select('WHERE sessionId = ?', sessionId).filter(({ copy }) => isNamedBy(copy, selector));
   }
 
   reports(id: string): RelayedReport[] {
-    const select = 'SELECT seq, report FROM guestReports WHERE guestId = ? ORDER BY seq';
+    const select = 'SELECT seq, report FROM foreignReports WHERE foreignTaskId = ? ORDER BY seq';
     const rows = this.db.prepare<[string], { seq: number; report: string }>(select).all(id);
     return rows.map(({ seq, report }) => RelayedReport.parse({ ...JSON.parse(report), seq }));
   }
 
-  addReport({ id, sessionId }: Guest, report: Omit<RelayedReport, 'seq'>): void {
+  addReport({ id, sessionId }: ForeignTask, report: Omit<RelayedReport, 'seq'>): void {
     this.events.commit((emit) => {
-      this.db.prepare('INSERT INTO guestReports (guestId, report) VALUES (?, ?)').run(id, JSON.stringify(report));
+      this.db
+        .prepare('INSERT INTO foreignReports (foreignTaskId, report) VALUES (?, ?)')
+        .run(id, JSON.stringify(report));
       emit({ type: 'relay.changed', sessionId }, sessionId);
     });
   }
 
   dropReports(id: string, upTo: number): void {
-    this.db.prepare('DELETE FROM guestReports WHERE guestId = ? AND seq <= ?').run(id, upTo);
+    this.db.prepare('DELETE FROM foreignReports WHERE foreignTaskId = ? AND seq <= ?').run(id, upTo);
   }
 }

@@ -12,12 +12,12 @@ export const KEPT_DAYS = 30;
 const AFTER_START_MS = 5_000;
 
 const NAMES_COMMIT = `
-  SELECT 1 FROM tasks WHERE instr(result, @commit) UNION ALL SELECT 1 FROM awayMembers WHERE instr(concat(base, toMerge), @commit)
-  UNION ALL SELECT 1 FROM turns WHERE subjectId IN (SELECT id FROM tasks UNION SELECT id FROM guestTasks) AND instr(text, @commit)
-  UNION ALL SELECT 1 FROM guestReports WHERE instr(report, @commit)`;
+  SELECT 1 FROM tasks WHERE instr(result, @commit) UNION ALL SELECT 1 FROM remoteMembers WHERE instr(concat(base, toMerge), @commit)
+  UNION ALL SELECT 1 FROM turns WHERE subjectId IN (SELECT id FROM tasks UNION SELECT id FROM foreignTasks) AND instr(text, @commit)
+  UNION ALL SELECT 1 FROM foreignReports WHERE instr(report, @commit)`;
 
 /** Expires keys, copies of the store, git refs and the records of removed worktrees. */
-export class Housekeeping {
+export class Cleanup {
   readonly #expiry: ClockTimer;
   readonly #refs: ClockTimer;
   readonly #worktrees: ClockTimer;
