@@ -62,6 +62,19 @@ describe.each([
   });
 });
 
+test('last words are kept when tmux is held up just as the program ends', async () => {
+  const cockpit = await testCockpit(({ env, home }) => {
+    env.SHELL = join(home, 'fails');
+    const holdUp = `tmux=$(ps -o ppid= -p $PPID); kill -STOP $tmux; (trap '' HUP; sleep 0.5; kill -CONT $tmux) &`;
+    // The same program is asked for the login environment, outside any terminal.
+    const script = `#!/bin/sh\n[ -n "$WHEELHOUSE_SESSION_ID" ] || exit 1\n${holdUp}\nseq 1500\nexit 3\n`;
+    writeFileSync(env.SHELL, script, { mode: 0o755 });
+  });
+  const session = await cockpit.start('shell');
+  await cockpit.until(session, { process: 'exited', exitCode: 3 });
+  expect((await cockpit.read(session)).slice(-9)).toBe('1499\n1500');
+});
+
 test('ten sessions made at once are ten rows with ten panes and ten titles', async () => {
   const cockpit = await testCockpit();
   await Promise.all(Array.from({ length: 10 }, () => cockpit.start('shell')));
