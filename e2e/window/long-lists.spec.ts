@@ -47,7 +47,8 @@ test('a long archive and history draw only what is in view, and reach their ends
 
   await app.shortcut('P');
   await app.page.keyboard.type('work 349');
-  await expect(app.rail.locator('.session-title')).toHaveText(['Earlier work 349']);
+  // The first of these matches by its number, @349.
+  await expect(app.rail.locator('.session-title')).toHaveText(['Earlier work 348', 'Earlier work 349']);
   await expect(app.row('Earlier work 349')).toBeInViewport();
 
   await app.shortcut('Y');
