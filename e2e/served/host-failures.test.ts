@@ -9,6 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { shellQuote } from '../../main/platform/run';
 import { ownId } from '../../shared/contract/ids';
 import { LINK_VERSION } from '../../shared/contract/limits';
+import { COCKPIT } from '../../shared/contract/origin';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { phoneCockpit } from '../support/device';
 import { addHost, testHost } from '../support/linked';
@@ -163,7 +164,7 @@ test('a host of another version says which side to update, and one that lies gai
   expect(await add()).toMatchObject(refusal('HOST_VERSION', 'Update it on this machine'));
   script({ snapshot: { sessions: 'none' } });
   expect(await add()).toMatchObject(refusal('HOST_PROTOCOL', 'Update Wheelhouse on this machine'));
-  const event = (event: object) => ({ type: 'event', seq: ours.seq + 1, at: 0, event });
+  const event = (event: object) => ({ type: 'event', seq: ours.seq + 1, at: 0, origin: COCKPIT, event });
   const ownCall = { type: 'call', id: 1, name: 'approval.allow', input: allow };
   for (const line of ['{"type":', 'null', ownCall, event({ type: 'session.saved', session: 1 })]) {
     script({}, { 'events.follow': [line] });
