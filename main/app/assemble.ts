@@ -1,4 +1,4 @@
-import { COMMAND_NAMES, type CommandName } from '../../shared/protocol/commands';
+import { COMMAND_NAMES } from '../../shared/protocol/commands';
 import { gather } from '../../shared/protocol/contracts';
 import type { Feature, FeatureContext, Foundations, Parts, Service } from '../core/feature';
 import { Dispatcher } from '../foundation/api/dispatcher';
@@ -50,13 +50,7 @@ export function assemble(foundations: Foundations): App {
   const unhandled = COMMAND_NAMES.filter((name) => !handlers[name]);
   if (unhandled.length > 0) throw new Error(`No feature in the list handles ${unhandled.join(', ')}`);
   const routes = parts.flatMap(({ route }) => route ?? []);
-  const dispatcher = new Dispatcher(
-    handlers as Record<CommandName, AnyHandler>,
-    authorizer,
-    routes,
-    receipts,
-    storeHealth(folder, status.readOnly),
-  );
+  const dispatcher = new Dispatcher(handlers, authorizer, routes, receipts, storeHealth(folder, status.readOnly));
   const services: Service[] = [new Cleanup(context), ...parts.flatMap((each) => each.services ?? [])];
 
   return {

@@ -1,4 +1,3 @@
-import type { Command } from '../../shared/contract/command';
 import { Client } from '../../shared/protocol/client';
 import { commands, type CommandName, type OutputOf } from '../../shared/protocol/commands';
 import { isSafeToRepeat } from '../../shared/protocol/errors';
@@ -13,7 +12,7 @@ export class KeyedClient extends Client {
     name: Name,
     rest: Pick<Call, 'input' | 'key' | 'host' | 'device'>,
   ): Promise<OutputOf<Name>> {
-    const { writes, evenWhenFull } = commands[name] as Command;
+    const { writes, evenWhenFull } = commands[name];
     // A key needs room for its receipt, which typing and stopping must not. And a draft's save is not the operator's
     // write, so it must not come between one and its retry.
     if (!writes || evenWhenFull || name === 'draft.set') return super.request(name, rest);

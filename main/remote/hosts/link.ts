@@ -120,7 +120,7 @@ export class Link extends EventEmitter<LinkEvents> {
     options?: CallOptions,
   ): Promise<OutputOf<Name>> {
     const output = await this.callAsIs(name, input, options);
-    return qualify(commands[name].output as z.ZodType, output, this.name) as OutputOf<Name>;
+    return qualify(commands[name].output, output, this.name) as OutputOf<Name>;
   }
 
   /** For what goes on to another cockpit, and is not shown here. */
