@@ -6,11 +6,13 @@ import { TMUX } from '../../../e2e/support/sandbox';
 import { ControlConnection } from './control-connection';
 import { ensurePrivateServer, SESSION_NAME } from './private-server';
 
+const DEAF = { output() {}, notification() {}, closed() {}, resumed() {} };
+
 async function connect(program = TMUX) {
   const sandbox = await testSandbox();
   const address = { program, socket: join(sandbox.home, 'tmux.sock') };
   await ensurePrivateServer(address, sandbox.env);
-  const tmux = new ControlConnection(address, SESSION_NAME, { output() {}, notification() {}, closed() {} });
+  const tmux = new ControlConnection(address, SESSION_NAME, DEAF);
   onTestFinished(() => tmux.run('kill-server').then(tmux.close.bind(tmux), () => undefined));
   return tmux;
 }
@@ -43,6 +45,12 @@ test('a failed or unparsable command fails only its own request', async () => {
     { reason: { message: expect.stringContaining('no-such-command') } },
     { value: ['after'] },
   ]);
+});
+
+test('a refused attach fails with tmux’s reason', async () => {
+  const [socket] = await (await connect()).run('display', '-p', '#{socket_path}');
+  const refused = new ControlConnection({ program: TMUX, socket }, '$99', DEAF);
+  await expect(refused.run('display', '-p', 'never')).rejects.toThrow("can't find session");
 });
 
 const programs = [TMUX, ...(process.env.TEST_TMUXES?.split(delimiter).filter(Boolean) ?? [])];

@@ -66,6 +66,8 @@ export class ControlConnection {
       output: (pane, bytes) => listener.output(pane, bytes),
       notification: (line) => {
         if (line.startsWith('%session-changed ')) this.#client.stdin.uncork();
+        // tmux says why it refuses the attach here, and not on stderr.
+        else if (this.#client.stdin.writableCorked && !line.startsWith('%')) this.#complaint += line;
         listener.notification(line);
       },
       reply: (lines) => {
