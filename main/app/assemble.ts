@@ -8,9 +8,9 @@ import { log } from '../foundation/log/log';
 import type { Migrations } from '../foundation/store/migrate';
 import { Receipts } from '../foundation/store/receipts';
 import { Authorizer } from './authorizer';
+import { Cleanup } from './cleanup';
 import { cockpitHandlers } from './cockpit-handlers';
 import { FEATURES } from './features';
-import { Cleanup } from './cleanup';
 import { MIGRATIONS } from './migrations';
 import { storeHealth } from './store-health';
 

@@ -13,9 +13,9 @@ export class KeyedClient extends Client {
     rest: Pick<Call, 'input' | 'key' | 'host' | 'device'>,
   ): Promise<OutputOf<Name>> {
     const { writes, evenWhenFull } = commands[name];
-    // A key needs room for its receipt, which typing and stopping must not. And a draft's save is not the operator's
-    // write, so it must not come between one and its retry.
-    if (!writes || evenWhenFull || name === 'draft.set') return super.request(name, rest);
+    // A key needs room for its receipt, which typing and stopping must not. An idempotent write, such as saving a
+    // draft, needs none, and must not come between another write and its retry.
+    if (writes !== true || evenWhenFull) return super.request(name, rest);
     const content = JSON.stringify([name, rest.host, rest.input]);
     const key = rest.key ?? (unanswered?.content === content ? unanswered.key : crypto.randomUUID());
     unanswered = undefined;

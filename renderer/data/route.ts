@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { WorkspaceId } from '../../shared/contract/ids';
 import { isPhone, useIsPhone } from '../ui';
 
 export interface PageRoute {
@@ -6,7 +7,7 @@ export interface PageRoute {
   name: string;
   params: object;
   /** The workspace that the page is about, where new work then starts. */
-  workspaceId?: string | null;
+  workspaceId?: WorkspaceId | null;
 }
 
 export type StageRoute = { kind: 'panels' } | PageRoute;
@@ -17,7 +18,7 @@ export type Route = { kind: 'queue' } | { kind: 'rail' } | StageRoute;
 /** A typed name for a page. It stands apart from the page's view, so that linking to a page does not load it. */
 export interface PageLink<Params> {
   name: string;
-  to: (params: Params, workspaceId?: string | null) => PageRoute;
+  to: (params: Params, workspaceId?: WorkspaceId | null) => PageRoute;
 }
 
 export const pageLink = <Params extends object>(name: string): PageLink<Params> => ({

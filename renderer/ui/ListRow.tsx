@@ -9,13 +9,15 @@ interface Props {
   detail: ReactNode;
   /** Buttons by their labels. A failure shows in the row. */
   actions?: Record<string, () => unknown>;
+  /** A `VirtualList` makes its own items, so there it is a `div`. */
+  as?: 'li' | 'div';
 }
 
 /** One item of an `options` list. */
-export function ListRow({ icon: Icon, title, detail, actions = {} }: Props): ReactElement {
+export function ListRow({ icon: Icon, title, detail, actions = {}, as: Row = 'li' }: Props): ReactElement {
   const { failure, button } = useWork();
   return (
-    <li className="option">
+    <Row className="option">
       {Icon && <Icon />}
       <span>
         <strong className="truncate">{revealDisguises(title)}</strong>
@@ -23,6 +25,6 @@ export function ListRow({ icon: Icon, title, detail, actions = {} }: Props): Rea
         {failure}
       </span>
       {Object.entries(actions).map(([label, action]) => button(label, action))}
-    </li>
+    </Row>
   );
 }

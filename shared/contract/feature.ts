@@ -11,6 +11,9 @@ export interface Collection<Schema extends z.ZodType<{ id: string }> = z.ZodType
   reducers: [type: unknown, reduce: (items: never, event: never) => object][];
 }
 
+/** An event about a cockpit's own settings. One from a host is not passed on, since it would be taken for ours. */
+export const localEvent = <Event extends EventSchema>(event: Event): Event => event.meta({ local: true });
+
 /** What a feature adds to the protocol. */
 export interface Contract {
   commands: Record<string, Declared>;

@@ -37,7 +37,7 @@ export type Status = z.infer<typeof Status>;
 
 const After = z.int().min(0).optional().describe('The last event that you have; default: your last acknowledged one');
 
-export const Capabilities = z.object({
+const Capabilities = z.object({
   caller: z.enum(['operator', 'agent', 'integration']),
   protocol: z.number(),
   /** Null for the operator, who has them all. */

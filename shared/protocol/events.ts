@@ -13,6 +13,9 @@ export const CockpitEvent = z.discriminatedUnion(
 );
 export type CockpitEvent = z.infer<typeof CockpitEvent>;
 
+export const isLocalEvent = ({ type }: CockpitEvent): boolean =>
+  CockpitEvent.options.some((each) => each.meta()?.local && each.shape.type.safeParse(type).success);
+
 export const LoggedEvent = z.object({
   seq: z.number(),
   at: z.number(),

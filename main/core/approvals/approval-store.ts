@@ -21,11 +21,11 @@ export class ApprovalStore {
     this.#rows = approvalsTable(db);
   }
 
-  find(id: string): ApprovalRow | undefined {
+  find(id: ApprovalId): ApprovalRow | undefined {
     return this.#rows.get(id);
   }
 
-  get(id: string): ApprovalRow {
+  get(id: ApprovalId): ApprovalRow {
     const row = this.find(id);
     if (!row)
       throw new CockpitError('APPROVAL_NOT_FOUND', `There is no request "${id}". See: wheelhouse approval list`);
@@ -45,11 +45,11 @@ export class ApprovalStore {
     return this.#rows.select("WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid");
   }
 
-  unsettledOf(sessionId: string): ApprovalRow[] {
+  unsettledOf(sessionId: SessionId): ApprovalRow[] {
     return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
   }
 
-  deniedOf(sessionId: string): ApprovalRow[] {
+  deniedOf(sessionId: SessionId): ApprovalRow[] {
     return this.#rows.select(
       "WHERE sessionId = ? AND (decision = 'deny' OR outcome IN ('deny-in-terminal', 'deny-by-hook')) ORDER BY createdAt",
       sessionId,
@@ -64,7 +64,7 @@ export class ApprovalStore {
     return this.#commit(() => this.#rows.insert(row));
   }
 
-  update(id: string, patch: Partial<ApprovalRow>): ApprovalRow {
+  update(id: ApprovalId, patch: Partial<ApprovalRow>): ApprovalRow {
     return this.#commit(() => this.#rows.update(id, patch));
   }
 

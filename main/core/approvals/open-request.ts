@@ -1,3 +1,4 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import { coalesced } from '../../../shared/lib/serial';
 import type { Answer, ReplyChannel, RequestWatcher } from '../../agents/requests';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
@@ -27,7 +28,7 @@ export function applyEvent({ store, clock }: ApprovalsContext, row: ApprovalRow,
 
 /** A request of a running session, from its arrival until the agent's records say what became of it. */
 export class OpenRequest {
-  readonly sessionId: string;
+  readonly sessionId: SessionId;
   readonly #id: string;
   readonly #records: RequestWatcher | undefined;
   #channel: ReplyChannel | null = null;

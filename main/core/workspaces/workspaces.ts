@@ -105,7 +105,7 @@ export class Workspaces {
     return this.get(await canonicalFolder(idOrPath).catch(() => idOrPath));
   }
 
-  update(id: string, patch: Partial<Row>): Workspace {
+  update(id: WorkspaceId, patch: Partial<Row>): Workspace {
     return this.events.commit((emit) => {
       const workspace = toWorkspace(this.#rows.update(id, { id, ...patch }));
       emit({ type: 'workspace.saved', workspace });
@@ -125,7 +125,7 @@ export class Workspaces {
   }
 
   /** Reads the branch now, and again whenever HEAD changes or a repository is made. */
-  async followBranch(id: string): Promise<void> {
+  async followBranch(id: WorkspaceId): Promise<void> {
     const path = this.#rows.get(id)?.path;
     if (path === undefined) return;
     // When git cannot look, the branch stays as it was last seen.

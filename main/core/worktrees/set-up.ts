@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { open, readFile, rm } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
+import type { WorktreeId } from '../../../shared/contract/ids';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Incarnation } from '../../platform/process-info';
 import { endProcessTree } from '../../platform/process-tree';
@@ -15,7 +16,7 @@ const SHOWN_LINES = 20;
 const MARKER = 'WHEELHOUSE_WORKTREE';
 
 /** Without a root, as after a restart, its processes are known only by their variable. */
-export function endSetUp(worktreeId: string, root: Incarnation = { pid: -1, start: '' }): Promise<unknown> {
+export function endSetUp(worktreeId: WorktreeId, root: Incarnation = { pid: -1, start: '' }): Promise<unknown> {
   return endProcessTree({ root, marker: `${MARKER}=${worktreeId}` }, { signals: ['SIGTERM'], graceMs: 3_000 });
 }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join, relative } from 'node:path';
 import * as z from 'zod';
+import { TaskId, type WorktreeId } from '../../../shared/contract/ids';
 import type { Session } from '../../../shared/features/sessions/model';
 import { Worktree } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -17,7 +18,7 @@ const WorktreeRow = Worktree.extend({
   /** The base's commit, or for a step that with its dependencies' commits. */
   startCommit: z.string(),
   /** The step that it was made for. */
-  taskId: z.string().nullable(),
+  taskId: TaskId.nullable(),
 });
 export type WorktreeRow = z.infer<typeof WorktreeRow>;
 
@@ -41,7 +42,7 @@ export class WorktreeStore {
     return this.#rows.select("WHERE state != 'removed' ORDER BY rowid");
   }
 
-  find(id: string): WorktreeRow | undefined {
+  find(id: WorktreeId): WorktreeRow | undefined {
     return this.#rows.get(id);
   }
 
@@ -76,7 +77,7 @@ export class WorktreeStore {
     return this.#save(() => this.#rows.insert(row));
   }
 
-  update(id: string, patch: Partial<WorktreeRow>): WorktreeRow {
+  update(id: WorktreeId, patch: Partial<WorktreeRow>): WorktreeRow {
     return this.#save(() => this.#rows.update(id, patch));
   }
 

@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
+import type { TaskId } from '../../../shared/contract/ids';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { describeLosses, type Losses } from '../../../shared/features/worktrees/model';
 import { serial } from '../../../shared/lib/serial';
@@ -30,7 +31,7 @@ export interface WorktreeRequest {
   base?: { branch: string | null; commit: string };
   /** By default the base's commit. */
   startAt?: string;
-  taskId?: string;
+  taskId?: TaskId;
 }
 
 type Damage = 'gone' | 'unregistered';
@@ -137,7 +138,7 @@ export class Worktrees {
   /** As `open`, when it is on its own branch. */
   async openOnBranch(row: WorktreeRow): Promise<Git> {
     const git = await this.open(row);
-    if ((await git.run(['branch', '--show-current'])) === row.branch) return git;
+    if ((await git.branch()) === row.branch) return git;
     throw new CockpitError(
       'BRANCH_CHANGED',
       `${row.path} is no longer on its branch. Run there: git switch ${row.branch}`,
@@ -190,7 +191,7 @@ export class Worktrees {
       branch,
       source: root,
       commonFolder: await commonFolder(git),
-      baseBranch: base ? base.branch : (await git.run(['branch', '--show-current'])) || null,
+      baseBranch: base ? base.branch : await git.branch(),
       baseCommit: base?.commit ?? head,
       startCommit: startAt ?? base?.commit ?? head,
       state: 'preparing',

@@ -4,23 +4,13 @@ import type { taskCommands } from '../../../shared/features/tasks/commands';
 import type { Attempt, Task, TaskRecord } from '../../../shared/features/tasks/model';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
-import type { SessionStore } from '../../core/sessions/session-store';
-import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { Change } from './change';
+import type { TaskContext } from './context';
 import * as exchange from './exchange';
-import { isNamedBy, type ForeignTask, type ForeignTasks } from './foreign-tasks';
-import type { OwnWork } from './own-work';
-import { toTask, type TaskStore } from './task-store';
+import { isNamedBy, type ForeignTask } from './foreign-tasks';
+import { toTask } from './task-store';
 import { captureWork } from './work';
-
-interface Context {
-  store: TaskStore;
-  foreignTasks: ForeignTasks;
-  sessionStore: SessionStore;
-  worktrees: Worktrees;
-  ownWork: OwnWork;
-}
 
 export type AssigneeCommands = Pick<typeof taskCommands, `task.${'show' | 'report' | 'ask' | 'plan' | 'respond'}`>;
 type ReportInput = ParsedInputOf<'task.report'>;
@@ -31,13 +21,9 @@ interface Naming {
 }
 
 /** An assignee's verbs. They are the same for a task of ours and for a foreign one, which another cockpit owns. */
-export function assigneeHandlers({
-  store,
-  foreignTasks,
-  sessionStore,
-  worktrees,
-  ownWork,
-}: Context): HandlersFor<AssigneeCommands> {
+export function assigneeHandlers(context: TaskContext): HandlersFor<AssigneeCommands> {
+  const { store, foreignTasks, sessionStore, worktrees, ownWork } = context;
+
   /** Each cockpit numbers its own tasks, so one ref can mean several. The attempt tells them apart. */
   function foreignFor(caller: Caller, { task, attempt }: Naming): ForeignTask | undefined {
     const sessionId = sessionIdOf(caller) ?? '';

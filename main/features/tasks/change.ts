@@ -1,8 +1,9 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import { refOf, type TaskEntry, type TaskRecord } from '../../../shared/features/tasks/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 
 export interface Message {
-  sessionId: string;
+  sessionId: SessionId;
   kind: 'brief' | 'revision' | 'review' | 'note';
   text: string;
 }
@@ -54,5 +55,5 @@ export function voiding({ result, review }: TaskRecord, why: string): Partial<Ta
 }
 
 /** A note for a session, if there is one to tell. */
-export const tell = (sessionId: string | null | undefined, text: string): Message[] =>
+export const tell = (sessionId: SessionId | null | undefined, text: string): Message[] =>
   sessionId ? [{ sessionId, kind: 'note', text }] : [];

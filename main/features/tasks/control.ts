@@ -1,5 +1,6 @@
 // The verbs that steer a task. Each is a pure function that gives a change, or throws why not.
 import { randomBytes } from 'node:crypto';
+import type { SessionId } from '../../../shared/contract/ids';
 import { refOf, type Attempt, type TaskRecord } from '../../../shared/features/tasks/model';
 import { isInReview, validResult } from '../../../shared/features/tasks/state';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
@@ -17,7 +18,7 @@ import {
 } from './change';
 
 export interface Member {
-  id: string;
+  id: SessionId;
   /** For the timeline. */
   label: string;
   start?: Attempt['start'];

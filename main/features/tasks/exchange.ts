@@ -1,4 +1,5 @@
 // What assignees and reviewers say, and the replies to it. Pure functions, as in control.ts; none raises the revision.
+import type { SessionId } from '../../../shared/contract/ids';
 import {
   MAX_REVIEW_ROUNDS,
   refOf,
@@ -19,7 +20,7 @@ type Report = Pick<ParsedInputOf<'task.report'>, 'state' | 'summary' | 'evidence
 export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base' | 'provenance'>;
 
 /** The attempt that a session acts for. One that had several must name it, or a late report would count for the new. */
-export function attemptOf(task: TaskRecord, sessionId: string, attemptId: string | undefined): Attempt {
+export function attemptOf(task: TaskRecord, sessionId: SessionId, attemptId: string | undefined): Attempt {
   const { attempt, workers } = task;
   const own = workers.filter((id) => id === sessionId).length;
   if (own === 0) throw new CockpitError('FORBIDDEN', `${refOf(task)} is not assigned to you.`);
@@ -165,7 +166,7 @@ export function respond(task: TaskRecord, timeline: TaskEntry[], input: { commen
 
 export function giveVerdict(
   task: TaskRecord,
-  reviewerId: string,
+  reviewerId: SessionId,
   input: Omit<ParsedInputOf<'task.review'>, 'task'>,
 ): Change {
   const { review, attempt, goal } = task;

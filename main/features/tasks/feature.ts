@@ -29,19 +29,19 @@ export const taskFeature = defineFeature({
     const store = new TaskStore(db, events, notices, clock);
     const foreignTasks = new ForeignTasks(db, events);
     const ownWork = new OwnWork(store, worktrees);
-    const goals = { store, sessionStore, launcher, agents, workspaces, worktrees };
+    const context = { store, foreignTasks, ownWork, sessionStore, launcher, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
     workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
 
     return {
       provides: { taskStore: store, foreignTasks },
-      services: [new GoalLoop({ ...goals, turnStore, events, clock })],
+      services: [new GoalLoop({ ...context, turnStore, events, clock })],
       handlers: {
-        ...taskRecordHandlers({ store, workspaces, sessionStore, agents }),
-        ...taskVerbHandlers({ store, sessionStore, worktrees, ownWork }),
-        ...assigneeHandlers({ store, foreignTasks, sessionStore, worktrees, ownWork }),
-        ...goalHandlers(goals),
+        ...taskRecordHandlers(context),
+        ...taskVerbHandlers(context),
+        ...assigneeHandlers(context),
+        ...goalHandlers(context),
       },
       snapshot: () => ({ tasks: store.list({ status: 'open' }).map(toTask) }),
     };

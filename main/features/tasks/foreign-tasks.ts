@@ -1,24 +1,25 @@
 import * as z from 'zod';
-import type { SessionId } from '../../../shared/contract/ids';
+import { MemberId, SessionId, type TaskId } from '../../../shared/contract/ids';
 import { RelayedReport } from '../../../shared/features/relay/model';
 import { TaskDetail, type Task } from '../../../shared/features/tasks/model';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
+import { prepared } from '../../foundation/store/prepared';
 import { Table } from '../../foundation/store/table';
 
 const ForeignTask = z.object({
   /** Also the subject of its notices. */
   id: z.string(),
-  sessionId: z.string(),
+  sessionId: SessionId,
   /** What the task's record calls that session. */
-  member: z.string(),
+  member: MemberId,
   copy: TaskDetail,
   /** The last of the task's messages that became a notice. */
   received: z.number(),
 });
 export type ForeignTask = z.infer<typeof ForeignTask>;
 
-export const foreignTaskId = (taskId: string, sessionId: string): string => `${taskId} ${sessionId}`;
+export const foreignTaskId = (taskId: TaskId, sessionId: SessionId): string => `${taskId} ${sessionId}`;
 
 export const isNamedBy = ({ id, ref }: Task, selector: string): boolean =>
   id === selector.trim() || ref === selector.trim().toUpperCase();
@@ -40,20 +41,19 @@ export class ForeignTasks {
 
   reports(id: string): RelayedReport[] {
     const select = 'SELECT seq, report FROM foreignReports WHERE foreignTaskId = ? ORDER BY seq';
-    const rows = this.db.prepare<[string], { seq: number; report: string }>(select).all(id);
+    const rows = prepared<[string], { seq: number; report: string }>(this.db, select).all(id);
     return rows.map(({ seq, report }) => RelayedReport.parse({ ...JSON.parse(report), seq }));
   }
 
   addReport({ id, sessionId }: ForeignTask, report: Omit<RelayedReport, 'seq'>): void {
     this.events.commit((emit) => {
-      this.db
-        .prepare('INSERT INTO foreignReports (foreignTaskId, report) VALUES (?, ?)')
-        .run(id, JSON.stringify(report));
+      const insert = 'INSERT INTO foreignReports (foreignTaskId, report) VALUES (?, ?)';
+      prepared(this.db, insert).run(id, JSON.stringify(report));
       emit({ type: 'relay.changed', sessionId }, sessionId);
     });
   }
 
   dropReports(id: string, upTo: number): void {
-    this.db.prepare('DELETE FROM foreignReports WHERE foreignTaskId = ? AND seq <= ?').run(id, upTo);
+    prepared(this.db, 'DELETE FROM foreignReports WHERE foreignTaskId = ? AND seq <= ?').run(id, upTo);
   }
 }

@@ -1,3 +1,4 @@
+import type { WorkspaceId } from '../../../shared/contract/ids';
 import type { Caller } from '../../../shared/contract/origin';
 import { stateOf } from '../../../shared/features/sessions/state';
 import type { taskCommands } from '../../../shared/features/tasks/commands';
@@ -5,29 +6,22 @@ import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
 import { needOf } from '../../../shared/features/tasks/state';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { adapterOf, type AgentRegistry } from '../../agents/registry';
+import { adapterOf } from '../../agents/registry';
 import { toSession } from '../../core/sessions/session-row';
-import type { SessionStore } from '../../core/sessions/session-store';
 import { canonicalFolder } from '../../core/workspaces/folders';
-import type { Workspaces } from '../../core/workspaces/workspaces';
 import type { CallContext, HandlersFor } from '../../foundation/api/handlers';
+import type { TaskContext } from './context';
 import { isRemote } from './remote-members';
 import { refsOf, refuseAutomation } from './change';
 import { configure } from './control';
 import { checkLinks } from './graph';
 import { selectMember, steered } from './select';
-import { toTask, type TaskStore } from './task-store';
+import { toTask } from './task-store';
 
-interface Context {
-  store: TaskStore;
-  workspaces: Workspaces;
-  sessionStore: SessionStore;
-  agents: AgentRegistry;
-}
 type Commands = Pick<typeof taskCommands, `task.${'create' | 'configure' | 'delete' | 'list' | 'members'}`>;
 
 /** Making, linking and reading tasks. */
-export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: Context): HandlersFor<Commands> {
+export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: TaskContext): HandlersFor<Commands> {
   /** The folder that a caller names, or else that of the workspace that it is kept to. */
   async function folderFor({ workspaceId }: CallContext, given: string | undefined): Promise<string | undefined> {
     if (given === undefined) return workspaceId && workspaces.get(workspaceId).path;
@@ -41,7 +35,7 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
     return workspace;
   }
 
-  const idsOf = (selectors: string[], workspaceId: string | null): string[] => [
+  const idsOf = (selectors: string[], workspaceId: WorkspaceId | null): string[] => [
     ...new Set(selectors.filter(Boolean).map((selector) => store.select(selector, workspaceId).id)),
   ];
 

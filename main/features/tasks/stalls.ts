@@ -46,7 +46,7 @@ export function stallOf(task: TaskRecord, store: TaskStore, sessions: SessionSto
 /** Why the session that a task waits for will not speak by itself, or null. */
 export function stallOfSession(
   task: TaskRecord,
-  sessionId: string,
+  sessionId: SessionId,
   notices: Notices,
   sessions: SessionStore,
   turns: TurnStore,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { TaskId, WorkspaceId } from '../../../shared/contract/ids';
 import {
   refOf,
   TaskEntry,
@@ -28,7 +29,7 @@ const JSON_COLUMNS = [
 ];
 
 export type NewTask = Pick<TaskRecord, 'workspaceId' | 'cwd' | 'title' | 'spec'> & Partial<TaskRecord>;
-type Filter = Pick<ParsedInputOf<'task.list'>, 'purpose' | 'status'> & { workspaceId?: string; parentId?: string };
+type Filter = Pick<ParsedInputOf<'task.list'>, 'purpose' | 'status'> & { workspaceId?: WorkspaceId; parentId?: TaskId };
 
 export function toTask(task: TaskRecord): Task {
   return {
@@ -56,12 +57,12 @@ export class TaskStore {
     this.#entries = new Table(db, 'taskEntries', TaskEntry, ['origin']);
   }
 
-  find(id: string): TaskRecord | undefined {
+  find(id: TaskId): TaskRecord | undefined {
     return this.#rows.get(id);
   }
 
   /** By id or ref. With `workspaceId`, no other workspace's task exists. */
-  select(selector: string, workspaceId?: string | null): TaskRecord {
+  select(selector: string, workspaceId?: WorkspaceId | null): TaskRecord {
     const number = /^\s*T(\d{1,15})\s*$/i.exec(selector)?.[1];
     const task = number ? this.#rows.select('WHERE number = ?', Number(number))[0] : this.find(selector.trim());
     if (task && (workspaceId === undefined || task.workspaceId === workspaceId)) return task;

@@ -2,28 +2,20 @@ import { sessionIdOf } from '../../../shared/contract/origin';
 import type { taskCommands } from '../../../shared/features/tasks/commands';
 import { refOf, type Task, type TaskEntry, type TaskRecord } from '../../../shared/features/tasks/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import type { SessionStore } from '../../core/sessions/session-store';
-import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { AssigneeCommands } from './assignee-handlers';
 import { refsOf, type Change, type Relatives } from './change';
+import type { TaskContext } from './context';
 import * as control from './control';
 import * as exchange from './exchange';
-import type { OwnWork } from './own-work';
 import { byCaller, selectMember, steered } from './select';
-import { toTask, type TaskStore } from './task-store';
+import { toTask } from './task-store';
 
-interface Context {
-  store: TaskStore;
-  sessionStore: SessionStore;
-  worktrees: Worktrees;
-  ownWork: OwnWork;
-}
 type Elsewhere = 'create' | 'configure' | 'delete' | 'list' | 'members' | 'split' | 'retry';
 type Commands = Omit<typeof taskCommands, 'goal.create' | `task.${Elsewhere}` | keyof AssigneeCommands>;
 
 /** The verbs of the operator, a coordinator and a reviewer. */
-export function taskVerbHandlers({ store, sessionStore, worktrees, ownWork }: Context): HandlersFor<Commands> {
+export function taskVerbHandlers({ store, sessionStore, worktrees, ownWork }: TaskContext): HandlersFor<Commands> {
   const apply = (task: TaskRecord, verb: (task: TaskRecord, relatives: Relatives) => Change): Task =>
     toTask(store.apply(task, verb(task, store.relativesOf(task))));
 

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { SessionId } from '../../../shared/contract/ids';
 import { usageContract } from '../../../shared/features/usage/feature';
 import type { Usage, Use } from '../../../shared/features/usage/model';
 import { dayStarts } from '../../../shared/lib/days';
@@ -6,6 +7,7 @@ import { defineFeature } from '../../core/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { toSession } from '../../core/sessions/session-row';
 import type { Database } from '../../foundation/store/database';
+import { prepared } from '../../foundation/store/prepared';
 
 // Keys wait while the store is read, so it is read in parts.
 const TURNS_AT_ONCE = 500;
@@ -13,16 +15,18 @@ const TURNS_AT_ONCE = 500;
 const NONE: Use = { turns: 0, input: 0, cached: 0, output: 0 };
 
 interface Spent extends Omit<Use, 'turns'> {
-  sessionId: string;
+  sessionId: SessionId;
   at: number;
 }
 
+const SPENT = `
+  SELECT sessionId, coalesce(endedAt, sentAt, createdAt) AS at,
+    result ->> '$.tokens.input' AS input, result ->> '$.tokens.cached' AS cached, result ->> '$.tokens.output' AS output
+  FROM turns WHERE rowid > ? AND rowid <= ? AND at >= ? AND input IS NOT NULL`;
+
 async function* spentSince(db: Database, since: number): AsyncGenerator<Spent> {
-  const last = db.prepare<[], number | null>('SELECT max(rowid) FROM turns').pluck().get() ?? 0;
-  const part = db.prepare<[number, number, number], Spent>(`
-    SELECT sessionId, coalesce(endedAt, sentAt, createdAt) AS at,
-      result ->> '$.tokens.input' AS input, result ->> '$.tokens.cached' AS cached, result ->> '$.tokens.output' AS output
-    FROM turns WHERE rowid > ? AND rowid <= ? AND at >= ? AND input IS NOT NULL`);
+  const last = prepared<[], number | null>(db, 'SELECT max(rowid) FROM turns').pluck().get() ?? 0;
+  const part = prepared<[number, number, number], Spent>(db, SPENT);
   for (let after = 0; after < last; after += TURNS_AT_ONCE) {
     yield* part.all(after, after + TURNS_AT_ONCE, since);
     await setImmediate();

@@ -13,7 +13,7 @@ export interface Checkout {
 export async function readCheckout(git: Git): Promise<Checkout | null> {
   if (!(await git.isInRepository())) return null;
   const gitFolder = await git.run(['rev-parse', '--absolute-git-dir']);
-  const branch = (await git.run(['branch', '--show-current'])) || (await git.run(['rev-parse', '--short', 'HEAD']));
+  const branch = (await git.branch()) ?? (await git.run(['rev-parse', '--short', 'HEAD']));
   return { gitFolder, branch };
 }
 

@@ -108,6 +108,11 @@ export class Git {
     return (await this.isInRepository()) ? this.commitOf('HEAD') : null;
   }
 
+  /** Null when HEAD is detached. */
+  async branch(): Promise<string | null> {
+    return (await this.run(['branch', '--show-current'])) || null;
+  }
+
   async contains(commit: string, ancestor: string): Promise<boolean> {
     return (await this.runExpecting(['merge-base', '--is-ancestor', ancestor, commit], [1])).code === 0;
   }

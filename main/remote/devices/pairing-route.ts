@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { PairingRequest, type PairingReply } from '../../../shared/features/devices/model';
-import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import { CockpitError, toFailure, type ErrorCode } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
 import { parseJson } from '../../foundation/files/files';
 import { log } from '../../foundation/log/log';
@@ -9,7 +9,7 @@ import type { Devices } from './devices';
 import type { Pairing } from './pairing';
 
 const MAX_BODY_BYTES = 1_024;
-const STATUSES: Record<string, number> = {
+const STATUSES: Partial<Record<ErrorCode, number>> = {
   INVALID_INPUT: 400,
   CODE_REFUSED: 403,
   NAME_TAKEN: 409,

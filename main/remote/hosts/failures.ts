@@ -1,12 +1,18 @@
 import { version as ownVersion } from '../../../package.json';
 import { LINK_VERSION } from '../../../shared/contract/limits';
 import { oneLine } from '../../../shared/lib/text';
-import { CockpitError } from '../../../shared/protocol/errors';
+import { CockpitError, type ErrorCode } from '../../../shared/protocol/errors';
 
 /** After these, trying again would change nothing, and might get the user's address banned. */
-const LASTING = [
-  ...['HOST_KEY_CHANGED', 'HOST_KEY_UNKNOWN', 'HOST_LOGIN_REFUSED', 'HOST_NOT_INSTALLED', 'HOST_CANCELLED'],
-  ...['HOST_VERSION', 'HOST_DUPLICATE', 'NO_SSH'],
+const LASTING: ErrorCode[] = [
+  'HOST_KEY_CHANGED',
+  'HOST_KEY_UNKNOWN',
+  'HOST_LOGIN_REFUSED',
+  'HOST_NOT_INSTALLED',
+  'HOST_CANCELLED',
+  'HOST_VERSION',
+  'HOST_DUPLICATE',
+  'NO_SSH',
 ];
 export const isLasting = ({ code }: CockpitError): boolean => LASTING.includes(code);
 

@@ -4,7 +4,7 @@ import type { Host } from '../../../shared/features/hosts/model';
 import { coalesced } from '../../../shared/lib/serial';
 import { commands, type CommandName, type InputOf, type OutputOf } from '../../../shared/protocol/commands';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
-import { CockpitEvent } from '../../../shared/protocol/events';
+import { CockpitEvent, isLocalEvent } from '../../../shared/protocol/events';
 import type { Call, PushedMessage } from '../../../shared/protocol/messages';
 import { Snapshot } from '../../../shared/protocol/replica';
 import { Timer } from '../../foundation/clock/timer';
@@ -23,9 +23,6 @@ const STEADY_MS = 10_000;
 
 /** The other details of a refusal name folders, panes and sessions, which would be taken for this machine's. */
 const HarmlessDetails = z.object({ revision: z.number(), losses: z.unknown() }).partial();
-
-/** A host's settings are its own affair. */
-const SETTINGS_EVENTS = ['preferences.saved', 'agents.changed', 'integrations.changed', 'phone.changed'];
 
 export interface LinkContext {
   environment: Environment;
@@ -242,6 +239,6 @@ export class Link extends EventEmitter<LinkEvents> {
           () => this.emit('event', event),
           () => undefined,
         );
-    else if (!SETTINGS_EVENTS.includes(event.type)) this.emit('event', event);
+    else if (!isLocalEvent(event)) this.emit('event', event);
   }
 }

@@ -59,7 +59,7 @@ export class Integrations {
     return { kind: 'integration', id, name };
   }
 
-  create(workspaceId: string, settings: Settings): Integration & { token: string } {
+  create(workspaceId: WorkspaceId, settings: Settings): Integration & { token: string } {
     this.#checkName(settings.name);
     const token = newToken();
     const fields = {

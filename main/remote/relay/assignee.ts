@@ -10,7 +10,7 @@ import type { TaskStore } from '../../features/tasks/task-store';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { EventLog } from '../../foundation/events/event-log';
 
-export interface Context {
+interface Context {
   foreignTasks: ForeignTasks;
   store: TaskStore;
   events: EventLog;

@@ -88,7 +88,7 @@ export function ownerHandlers(store: TaskStore, worktrees: Worktrees): HandlersF
       const change = refusal(task, member, error.message);
       // Word of it would come after the new brief or revision, and seem to be about the work on that.
       const isOvertaken =
-        ['TASK_CHANGED', 'ATTEMPT_SUPERSEDED'].includes(error.code) &&
+        (error.code === 'TASK_CHANGED' || error.code === 'ATTEMPT_SUPERSEDED') &&
         remoteMembers
           .messagesAfter(report.received, task.id, member)
           .some(({ kind }) => kind === 'brief' || kind === 'revision');
@@ -106,7 +106,7 @@ export function ownerHandlers(store: TaskStore, worktrees: Worktrees): HandlersF
       const git = worktrees.git(task.cwd);
       const head = await git.head();
       if (!head) return { id: task.id, cwd: task.cwd, base: null, commits: [] };
-      const base = { branch: (await git.run(['branch', '--show-current'])) || null, commit: head };
+      const base = { branch: await git.branch(), commit: head };
       const builtOn = relatives.dependencies.flatMap(({ result }) => result?.commit ?? []);
       return { id: task.id, cwd: task.cwd, base, commits: [...new Set([head, ...builtOn])] };
     },

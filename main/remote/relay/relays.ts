@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hostOf, ownId, qualified } from '../../../shared/contract/ids';
+import { hostOf, MemberId, ownId, qualified, TaskId } from '../../../shared/contract/ids';
 import { RECEIVED_ALL, shortStall } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
 import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
@@ -18,15 +18,16 @@ import { ship, type End } from './bundles';
 /** The operator's own assignment, with qualified ids. Nothing is relayed that no such row names. */
 const Relay = z.object({
   id: z.string(),
-  taskId: z.string(),
-  memberId: z.string(),
+  taskId: TaskId,
+  memberId: MemberId,
   /** When last seen its task was not open or had gone to someone else, and nothing has happened to it since. */
   resting: z.boolean(),
 });
 type Relay = z.infer<typeof Relay>;
 
 const isLinkFailure = (error: unknown): boolean =>
-  error instanceof CutOff || (error instanceof CockpitError && ['HOST_OFFLINE', 'HOST_NOT_FOUND'].includes(error.code));
+  error instanceof CutOff ||
+  (error instanceof CockpitError && (error.code === 'HOST_OFFLINE' || error.code === 'HOST_NOT_FOUND'));
 
 function subjectOf(event: CockpitEvent): string | null {
   if (event.type === 'task.saved') return event.task.id;

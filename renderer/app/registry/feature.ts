@@ -1,4 +1,5 @@
 import type { ComponentType, ReactElement, ReactNode } from 'react';
+import type { SessionId, WorkspaceId } from '../../../shared/contract/ids';
 import type { Approval, Statistics } from '../../../shared/features/approvals/model';
 import type { Host } from '../../../shared/features/hosts/model';
 import type { ActionId } from '../../../shared/features/preferences/actions';
@@ -82,8 +83,8 @@ export interface QueueItem {
   /** The request, session or task that the card shows. */
   recordId: string;
   /** Empty if it has no session. */
-  sessionId: string;
-  workspaceId: string | null;
+  sessionId: SessionId;
+  workspaceId: WorkspaceId | null;
   since: number;
   /** `title` and `summary` are for notifications, and for a card that fails to draw. */
   title: string;

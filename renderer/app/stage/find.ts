@@ -1,8 +1,9 @@
 import { create } from 'zustand';
+import type { SessionId } from '../../../shared/contract/ids';
 
 interface FindState {
   /** The one terminal whose find bar is open. */
-  sessionId: string | null;
+  sessionId: SessionId | null;
   text: string;
   /** The find bar is to take the keyboard once. */
   wantsFocus: boolean;
@@ -10,6 +11,6 @@ interface FindState {
 
 export const useFind = create<FindState>(() => ({ sessionId: null, text: '', wantsFocus: false }));
 
-export function findIn(sessionId: string | null, text?: string): void {
+export function findIn(sessionId: SessionId | null, text?: string): void {
   useFind.setState((before) => ({ sessionId, text: text ?? before.text, wantsFocus: sessionId !== null }));
 }

@@ -1,3 +1,4 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import { MAX_PANELS, type Layout } from '../../../shared/features/preferences/model';
 
 /** Where a panel goes, as seen from another. */
@@ -7,7 +8,7 @@ export type Side = 'left' | 'right' | 'above' | 'below' | 'instead';
 export const MIN_SIZES = { horizontal: 240, vertical: 96 };
 
 /** A layout names a session's own view (see `Session.shows`) by the session's id, and any other as `kind/id`. */
-export function parsePanel(panel: string): { sessionId: string; kind?: string } {
+export function parsePanel(panel: string): { sessionId: SessionId; kind?: string } {
   const [, kind, sessionId = panel] = /^([a-z-]+)\/(.+)$/.exec(panel) ?? [];
   return { sessionId, kind };
 }

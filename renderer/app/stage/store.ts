@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { SessionId } from '../../../shared/contract/ids';
 import { DEFAULT_PREFERENCES, MAX_PANELS, type Layout } from '../../../shared/features/preferences/model';
 import type { Session } from '../../../shared/features/sessions/model';
 import { cockpit, currentPage, navigate, useReplica, useRoute } from '../../data';
@@ -95,7 +96,7 @@ export function closePanel(id: string, { passKeyboard = false } = {}): void {
   if (passKeyboard) useStage.setState(({ layout }) => ({ focusRequest: layout.focused }));
 }
 
-export function closePanelsOf(sessionId: string): void {
+export function closePanelsOf(sessionId: SessionId): void {
   for (const panel of useStage.getState().layout.panels) if (sessionOf(panel) === sessionId) closePanel(panel);
 }
 

@@ -1,3 +1,4 @@
+import type { WorktreeId } from '../../../shared/contract/ids';
 import { isListed, type Session } from '../../../shared/features/sessions/model';
 import type { Replica } from '../../data';
 
@@ -6,5 +7,5 @@ export function byLastActivity(sessions: Session[]): Session[] {
   return sessions.filter(isListed).sort((a, b) => b.lastActivityAt - a.lastActivityAt);
 }
 
-export const latestSessionIn = ({ sessions }: Replica, worktreeId: string): Session | undefined =>
+export const latestSessionIn = ({ sessions }: Replica, worktreeId: WorktreeId): Session | undefined =>
   Object.values(sessions).findLast((each) => each.worktree?.id === worktreeId);

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
+import { hostOf, type SessionId } from '../../../shared/contract/ids';
 import { EMPTY_TRANSCRIPT, withEntries, type Transcript } from '../../../shared/features/transcripts/fold';
 import { cockpit } from '../../data';
 import { attempt } from '../../ui';
 import { useConnections } from '../hosts/state';
 
 /** Follows a session's transcript for as long as it is on show. */
-export function useTranscript(sessionId: string): Transcript {
+export function useTranscript(sessionId: SessionId): Transcript {
   const [transcript, setTranscript] = useState(EMPTY_TRANSCRIPT);
   const connections = useConnections(hostOf(sessionId));
   useEffect(() => {

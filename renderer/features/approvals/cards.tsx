@@ -1,9 +1,10 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import type { CardKind, QueueItem } from '../../app';
 import { cockpit, useReplica, type Replica } from '../../data';
 import { DialogCard } from './DialogCard';
 import { RequestCard } from './RequestCard';
 
-function itemOf({ sessions }: Replica, id: string, sessionId: string): Omit<QueueItem, 'since' | 'summary'> {
+function itemOf({ sessions }: Replica, id: string, sessionId: SessionId): Omit<QueueItem, 'since' | 'summary'> {
   const { title = '', workspaceId = null } = sessions[sessionId] ?? {};
   return { id, recordId: id, sessionId, workspaceId, title };
 }

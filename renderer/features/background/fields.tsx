@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import type { DraftPlace } from '../../../shared/features/drafts/model';
 import type { InputOf } from '../../../shared/protocol/commands';
@@ -7,7 +8,7 @@ import { useField, useReplica } from '../../data';
 import { useAgent, useLaunchable, withHost } from '../../entities';
 import { Select, Switch, TextField } from '../../ui';
 
-export function useRequesterName(): (sessionId: string | null) => string {
+export function useRequesterName(): (sessionId: SessionId | null) => string {
   const sessions = useReplica((state) => state.sessions);
   return (sessionId) => (sessionId === null ? 'You' : (sessions[sessionId]?.title ?? 'An agent'));
 }

@@ -1,5 +1,6 @@
 import { ArrowLeft, CircleCheck, RefreshCw } from 'lucide-react';
 import { useCallback, useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import { canDo, type Session } from '../../../shared/features/sessions/model';
 import type { Changes, Worktree } from '../../../shared/features/worktrees/model';
 import { plural, revealInvisible } from '../../../shared/lib/text';
@@ -160,7 +161,7 @@ function Sheet({ session }: { session: Session }): ReactElement {
   );
 }
 
-export function ChangesPage({ sessionId }: { sessionId: string }): ReactElement {
+export function ChangesPage({ sessionId }: { sessionId: SessionId }): ReactElement {
   const session = useReplica((state) => state.sessions[sessionId]);
   return session ? (
     <Sheet key={sessionId} session={session} />

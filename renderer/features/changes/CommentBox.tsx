@@ -1,10 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { LineComment } from '../../../shared/features/changes/feature';
 import { IconButton, showToast } from '../../ui';
 import { changeComments, isAt } from './comments';
 
-export function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineComment }): ReactElement {
+export function CommentBox({ sessionId, comment }: { sessionId: SessionId; comment: LineComment }): ReactElement {
   const isThis = isAt(comment);
   const remove = (): void => changeComments(sessionId, (all) => all.filter((each) => !isThis(each)));
   function discard(): void {

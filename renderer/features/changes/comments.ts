@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { LineComment } from '../../../shared/features/changes/feature';
 import type { DraftPlace } from '../../../shared/features/drafts/model';
 import { getDraft, setDraft, useDraft } from '../../data';
@@ -12,17 +13,17 @@ const Comments = z.array(
 );
 const NONE: LineComment[] = [];
 
-export const commentsDraft = (sessionId: string): DraftPlace => ({ owner: sessionId, name: 'line comments' });
+export const commentsDraft = (sessionId: SessionId): DraftPlace => ({ owner: sessionId, name: 'line comments' });
 
 export const isAt =
   (place: Place) =>
   (other: Place): boolean =>
     place.path === other.path && place.line === other.line && place.removed === other.removed;
 
-export const useComments = (sessionId: string | undefined): LineComment[] =>
+export const useComments = (sessionId: SessionId | undefined): LineComment[] =>
   useDraft(commentsDraft(sessionId ?? ''), Comments) ?? NONE;
 
-export function changeComments(sessionId: string, change: (comments: LineComment[]) => LineComment[]): void {
+export function changeComments(sessionId: SessionId, change: (comments: LineComment[]) => LineComment[]): void {
   const changed = change(getDraft(commentsDraft(sessionId), Comments) ?? NONE);
   setDraft(commentsDraft(sessionId), changed.length > 0 ? changed : null);
 }
@@ -45,7 +46,7 @@ export const isOn =
     isAt({ path, line, removed: kind === 'removed' })(comment) &&
     comment.quote === text.slice(0, 2_000);
 
-export function addComment(sessionId: string, path: string, { kind, line, text }: NumberedLine): void {
+export function addComment(sessionId: SessionId, path: string, { kind, line, text }: NumberedLine): void {
   const comment = { path, line, removed: kind === 'removed', quote: text.slice(0, 2_000), text: '' };
   changeComments(sessionId, (all) => (all.some(isAt(comment)) ? all : [...all, comment]));
 }

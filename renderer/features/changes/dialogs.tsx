@@ -1,5 +1,5 @@
 import { useMemo, type ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
+import { hostOf, type SessionId } from '../../../shared/contract/ids';
 import type { Changes, Worktree } from '../../../shared/features/worktrees/model';
 import { plural } from '../../../shared/lib/text';
 import { cockpit, openForm, useField } from '../../data';
@@ -8,7 +8,7 @@ import { FormDialog, ItemList, openDialog, showToast, Switch, TextField, useShow
 
 /** The changes that the operator is looking at. */
 interface Reviewed {
-  sessionId: string;
+  sessionId: SessionId;
   changes: Changes;
 }
 

@@ -1,5 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { Session } from '../../../shared/features/sessions/model';
 import { page, type Feature } from '../../app';
 import { navigate, pageLink, useReplica } from '../../data';
@@ -9,7 +10,7 @@ import { importBrowserComments } from './comments';
 const ChangesPage = lazy(async () => ({ default: (await import('./ChangesView')).ChangesPage }));
 const ChangesPanel = lazy(async () => ({ default: (await import('./ChangesView')).ChangesPanel }));
 
-const changesPage = pageLink<{ sessionId: string }>('changes');
+const changesPage = pageLink<{ sessionId: SessionId }>('changes');
 
 const changesAction = ({ id, workspaceId }: Session): Action => ({
   label: 'Changes',

@@ -1,12 +1,13 @@
 import { Circle, CircleCheck, CircleDot, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import { runAction } from '../../app';
 import { useReplica, useShortcutLabel } from '../../data';
 import { Button, IconButton } from '../../ui';
 import { closeGuide, useGuide } from './store';
 import './guide.css';
 
-function Steps({ sessionId }: { sessionId: string }): ReactElement {
+function Steps({ sessionId }: { sessionId: SessionId }): ReactElement {
   const requestState = useReplica(
     ({ approvals }) => Object.values(approvals).find((each) => each.sessionId === sessionId)?.state,
   );

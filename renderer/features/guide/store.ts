@@ -1,9 +1,10 @@
 import { create } from 'zustand';
+import type { SessionId } from '../../../shared/contract/ids';
 import { showPanel } from '../../app';
 import { cockpit } from '../../data';
 
 /** The practice session that the guide follows. Not stored, so the guide never reopens by itself. */
-export const useGuide = create<{ sessionId: string | null }>(() => ({ sessionId: null }));
+export const useGuide = create<{ sessionId: SessionId | null }>(() => ({ sessionId: null }));
 
 export const declineGuide = (): Promise<unknown> => cockpit.call('preferences.set', { guide: false });
 export const closeGuide = (): void => useGuide.setState({ sessionId: null });

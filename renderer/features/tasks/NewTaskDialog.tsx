@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import type { WorkspaceId } from '../../../shared/contract/ids';
 import type { Task } from '../../../shared/features/tasks/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { cockpit, openForm, useField, useFields, useReplica } from '../../data';
@@ -49,7 +50,7 @@ export function useTaskFields(initial: Description = BLANK): {
 type Links = Pick<Task, 'purpose' | 'coordinatorId' | 'dependencies'>;
 
 export function useLinks(
-  workspaceId: string | null,
+  workspaceId: WorkspaceId | null,
   initial: Links & { id?: string },
 ): { links: Links; fields: ReactElement } {
   const [purpose, setPurpose] = useState(initial.purpose);

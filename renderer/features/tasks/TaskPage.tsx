@@ -7,7 +7,18 @@ import { showPanel } from '../../app';
 import { addSessions, addTasks, cockpit, useFetched, useReplica } from '../../data';
 import { HostLabel, showWorkspace, StaleNotice } from '../../entities';
 import { FileDiffs } from '../../entities/files/FileDiffs';
-import { Bullets, IconButton, ItemList, MenuButton, Part, PlainText, useWork, Visible, WhenLoaded } from '../../ui';
+import {
+  Bullets,
+  IconButton,
+  ItemList,
+  MenuButton,
+  Part,
+  PlainText,
+  useWork,
+  VirtualList,
+  Visible,
+  WhenLoaded,
+} from '../../ui';
 import { Need } from './Need';
 import { TaskIcon } from './TaskIcon';
 import { Timeline } from './Timeline';
@@ -28,7 +39,7 @@ async function loadWhole(id: string): Promise<TaskDetail> {
   const task = await cockpit.call('task.show', { task: id });
   const { tasks, sessions } = useReplica.getState();
   const relatives = [task.parentId ?? [], task.dependencies].flat().filter((each) => !tasks[each]);
-  const people = [task.coordinatorId ?? [], task.review?.reviewerId ?? [], task.workers]
+  const members = [task.coordinatorId ?? [], task.review?.reviewerId ?? [], task.workers]
     .flat()
     .filter((each) => !sessions[each]);
   addTasks([
@@ -37,7 +48,7 @@ async function loadWhole(id: string): Promise<TaskDetail> {
     ...(await Promise.all(relatives.map((each) => cockpit.call('task.show', { task: each })))),
   ]);
   addSessions(
-    (await Promise.all(people.map((session) => cockpit.call('session.show', { session }).catch(() => [])))).flat(),
+    (await Promise.all(members.map((session) => cockpit.call('session.show', { session }).catch(() => [])))).flat(),
   );
   return task;
 }
@@ -46,20 +57,18 @@ function Links({ heading, tasks }: { heading: string; tasks: Task[] }): ReactEle
   if (tasks.length === 0) return null;
   return (
     <Part heading={heading}>
-      <ul>
-        {tasks.map((task) => (
-          <li key={task.id}>
-            <button className="link-row" onClick={() => showTask(task)}>
-              <TaskIcon task={task} />
-              <span className="muted">{task.ref}</span>
-              <span className="truncate">
-                <Visible text={task.title} />
-              </span>
-              <span className="muted push-right">{boardStatusOf(task).word}</span>
-            </button>
-          </li>
-        ))}
-      </ul>
+      <VirtualList items={tasks} keyOf={({ id }) => id} rowHeight={32}>
+        {(task) => (
+          <button className="link-row" onClick={() => showTask(task)}>
+            <TaskIcon task={task} />
+            <span className="muted">{task.ref}</span>
+            <span className="truncate">
+              <Visible text={task.title} />
+            </span>
+            <span className="muted push-right">{boardStatusOf(task).word}</span>
+          </button>
+        )}
+      </VirtualList>
     </Part>
   );
 }

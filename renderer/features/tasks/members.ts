@@ -1,10 +1,11 @@
+import type { WorkspaceId } from '../../../shared/contract/ids';
 import type { Origin } from '../../../shared/contract/origin';
 import type { Task } from '../../../shared/features/tasks/model';
 import { useReplica } from '../../data';
 import { takesMessages, withHost } from '../../entities';
 
 /** The agents of a workspace that can be given work, as choices. */
-export function useMembers(workspaceId: string | null): [id: string, label: string][] {
+export function useMembers(workspaceId: WorkspaceId | null): [id: string, label: string][] {
   return Object.values(useReplica((state) => state.sessions))
     .filter((session) => session.workspaceId === workspaceId && session.archivedAt === null && takesMessages(session))
     .map(({ id, title, role }) => [id, role ? `${title} (${role})` : title]);

@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/xterm';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import type { Client } from '../../../shared/protocol/client';
 import type { PushedMessage } from '../../../shared/protocol/messages';
@@ -25,7 +26,7 @@ export class Feed {
   constructor(
     private readonly xterm: Terminal,
     private readonly cockpit: Client,
-    readonly sessionId: string,
+    readonly sessionId: SessionId,
     /** Null leaves the terminal the size that it has. */
     private size: TerminalSize | null,
     private readonly events: EventTarget,

@@ -1,5 +1,6 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
+import type { SessionId } from '../../../shared/contract/ids';
 import { SCROLLBACK_LINES } from '../../../shared/contract/limits';
 import { registerWidthRules } from '../../../shared/features/terminals/cell-widths';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
@@ -66,7 +67,7 @@ export class TerminalView {
   }
 
   /** Returns a function that stops showing the session. */
-  show(sessionId: string): () => void {
+  show(sessionId: SessionId): () => void {
     const feed = (this.#feed = new Feed(this.xterm, this.cockpit, sessionId, this.#fittingSize(), this.events));
     this.#forgetHeldKey();
     this.#usedAt = -Infinity;

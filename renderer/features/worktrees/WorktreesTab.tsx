@@ -6,7 +6,7 @@ import type { Worktree } from '../../../shared/features/worktrees/model';
 import { menu } from '../../app';
 import { cockpit, sendDraft, setDraft, useDraft, useReplica } from '../../data';
 import { displayPath, latestSessionIn } from '../../entities';
-import { ListRow, submits, TextField, useWork } from '../../ui';
+import { ListRow, submits, TextField, useWork, VirtualList } from '../../ui';
 import { confirmRemove } from './RemoveDialog';
 
 function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
@@ -14,6 +14,7 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
   const session = useReplica((replica) => latestSessionIn(replica, id));
   return (
     <ListRow
+      as="div"
       icon={GitBranch}
       title={branch}
       detail={
@@ -76,11 +77,9 @@ export default function WorktreesTab({ workspace }: { workspace: Workspace }): R
             : 'Worktrees need a git repository with a commit.'}
         </p>
       ) : (
-        <ul className="options" aria-label="Worktrees">
-          {worktrees.map((worktree) => (
-            <WorktreeRow key={worktree.id} worktree={worktree} />
-          ))}
-        </ul>
+        <VirtualList className="options" aria-label="Worktrees" items={worktrees} keyOf={({ id }) => id} rowHeight={53}>
+          {(worktree) => <WorktreeRow worktree={worktree} />}
+        </VirtualList>
       )}
       <SetUp workspace={workspace} />
     </>

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { defineContract } from '../../contract/feature';
+import { defineContract, localEvent } from '../../contract/feature';
 import { NoInput } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
@@ -101,7 +101,7 @@ export const agentContract = defineContract({
     profile: 'Named ways of launching an agent.',
     plugin: 'Agents added by a manifest.',
   },
-  events: [z.object({ type: z.literal('agents.changed') })],
+  events: [localEvent(z.object({ type: z.literal('agents.changed') }))],
   errors: [
     'AGENT_UNKNOWN',
     'AGENT_NOT_FOUND',

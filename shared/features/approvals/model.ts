@@ -118,7 +118,6 @@ export type Approval = z.infer<typeof Approval>;
 
 /** What was known of the asking process when its request arrived. */
 export const RequestEvidence = z.object({ identity: Identity, checks: z.array(Evidence) });
-export type RequestEvidence = z.infer<typeof RequestEvidence>;
 
 /** A request as the history keeps it. */
 export const ApprovalRecord = Approval.extend({

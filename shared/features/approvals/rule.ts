@@ -9,7 +9,7 @@ export const RuleMatch = z.discriminatedUnion('kind', [
 ]);
 export type RuleMatch = z.infer<typeof RuleMatch>;
 
-export const RuleDecision = z.enum(['allow', 'ask']);
+const RuleDecision = z.enum(['allow', 'ask']);
 
 export const Rule = z.object({
   id: RuleId,

@@ -28,7 +28,7 @@ function fromTyped(given: unknown): unknown {
   return path ? { path, line: Number(line), text } : given;
 }
 
-export const changeCommands = {
+const changeCommands = {
   'changes.show': defineCommand({
     summary: 'Show what differs in a session’s checkout: from its worktree’s base, or else from HEAD.',
     input: OneSession,

@@ -14,7 +14,7 @@ const OneFolder = z.strictObject({ cwd: pathField('The folder') });
 const NativeId = z.string().min(1).max(200).describe('The agent’s own id of the conversation');
 
 /** Which conversation a session holds, and bringing conversations in from elsewhere or from the past. */
-export const conversationCommands = {
+const conversationCommands = {
   'session.verify': defineCommand({
     summary: 'Check now which process and conversation a session holds, and show the evidence.',
     sessionAction: true,

@@ -1,7 +1,7 @@
 import { renderUnicodeCompact } from 'uqr';
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { defineContract } from '../../contract/feature';
+import { defineContract, localEvent } from '../../contract/feature';
 import { Done, NoInput, textField } from '../../contract/fields';
 import { paragraphs } from '../../lib/text';
 import { adviceOn, DEFAULT_PHONE_PORT, Device, OwnDevice, PAIRING_MINUTES, PhoneAccess, Webhook } from './model';
@@ -23,7 +23,7 @@ const pemFile = (what: string): z.ZodOptional<z.ZodString> =>
     .meta({ description: `A PEM file with ${what}; "" for none`, cli: 'path' })
     .optional();
 
-export const deviceCommands = {
+const deviceCommands = {
   'phone.show': defineCommand({
     summary: 'Show whether and where paired devices are served.',
     devices: 'none',
@@ -152,7 +152,7 @@ export const deviceContract = defineContract({
     device: 'Paired phones and other browsers.',
     webhook: 'A message elsewhere when something waits.',
   },
-  events: [z.object({ type: z.literal('phone.changed') })],
+  events: [localEvent(z.object({ type: z.literal('phone.changed') }))],
   errors: [
     'PHONE_OFF',
     'TLS_REQUIRED',

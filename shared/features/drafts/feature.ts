@@ -12,7 +12,7 @@ const showDraft = ({ owner, name, value }: Draft): string =>
   [`── ${name}${owner && ` (${owner})`}`, ...textsIn(value).filter(Boolean)].join('\n');
 
 // A draft for a host's record is kept here too, so that it does not depend on the link.
-export const draftCommands = {
+const draftCommands = {
   'draft.list': defineCommand({
     summary: 'List what was typed in the window and not sent.',
     hosts: 'here',

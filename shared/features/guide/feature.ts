@@ -3,7 +3,7 @@ import { defineContract } from '../../contract/feature';
 import { NoInput } from '../../contract/fields';
 import { Session } from '../sessions/model';
 
-export const guideCommands = {
+const guideCommands = {
   practice: defineCommand({
     summary: 'Start the practice agent in a scratch folder, with a harmless request for you to answer.',
     writes: true,

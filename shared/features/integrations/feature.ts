@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { defineContract } from '../../contract/feature';
+import { defineContract, localEvent } from '../../contract/feature';
 import { NoInput, textField } from '../../contract/fields';
 import { Permission } from '../../contract/permissions';
 import { list } from '../../contract/print';
@@ -19,7 +19,7 @@ const Profiles = z
   .max(100)
   .meta({ description: 'What it may start: NAME anywhere in the workspace, or NAME=FOLDER', flag: 'profile' });
 const OneIntegration = z.strictObject({ integration: z.string().min(1).max(100).describe('Its id or name') });
-export const integrationCommands = {
+const integrationCommands = {
   'integration.create': defineCommand({
     summary: 'Let another program into one workspace. Its token is shown only now.',
     writes: true,
@@ -79,6 +79,6 @@ export const integrationCommands = {
 export const integrationContract = defineContract({
   commands: integrationCommands,
   groups: { integration: 'Other programs that may use one workspace.' },
-  events: [z.object({ type: z.literal('integrations.changed') })],
+  events: [localEvent(z.object({ type: z.literal('integrations.changed') }))],
   errors: ['INTEGRATION_NOT_FOUND'],
 });

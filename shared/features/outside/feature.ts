@@ -8,7 +8,7 @@ import { OneSession } from '../sessions/feature';
 
 export const MAX_FILES_SOUGHT = 50;
 
-export const outsideCommands = {
+const outsideCommands = {
   'session.open-terminal': defineCommand({
     summary: 'Show a session in a new window of your own terminal app.',
     hosts: 'here',

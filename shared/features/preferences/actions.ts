@@ -1,5 +1,4 @@
-export const ACTION_GROUPS = ['File', 'Go', 'View', 'Help'] as const;
-export type ActionGroup = (typeof ACTION_GROUPS)[number];
+export type ActionGroup = 'File' | 'Go' | 'View' | 'Help';
 
 interface Declared {
   /** Its menu, and its heading on the shortcut sheet. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { defineContract } from '../../contract/feature';
+import { defineContract, localEvent } from '../../contract/feature';
 import { NoInput } from '../../contract/fields';
 import { table, type Printer } from '../../contract/print';
 import { ACTION_IDS } from './actions';
@@ -19,7 +19,7 @@ const listShortcuts = (shortcuts: Shortcuts, { isMac }: Printer): string =>
     ...shortcuts.map(({ action, key, label }) => [action, key === null ? '' : keyLabel(key, isMac), label]),
   ]);
 
-export const preferenceCommands = {
+const preferenceCommands = {
   'preferences.show': defineCommand({
     summary: 'Show the preferences.',
     input: NoInput,
@@ -70,6 +70,6 @@ export const preferenceContract = defineContract({
     shortcut: 'The keys of the window’s actions.',
     preferences: 'Appearance, your programs, retention and remembered choices.',
   },
-  events: [z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences })],
+  events: [localEvent(z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }))],
   errors: ['SHORTCUT_RESERVED', 'SHORTCUT_TAKEN'],
 });

@@ -26,7 +26,7 @@ export const SearchHit = z.object({
 });
 export type SearchHit = z.infer<typeof SearchHit>;
 
-export const searchCommands = {
+const searchCommands = {
   search: defineCommand({
     summary: 'Search the titles, prompts, replies, requests and terminal text of all sessions.',
     input: z.strictObject({

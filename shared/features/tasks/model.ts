@@ -58,17 +58,16 @@ export const TaskResult = z.object({
 });
 export type TaskResult = z.infer<typeof TaskResult>;
 
-export const Review = z.object({
+const Review = z.object({
   reviewerId: SessionId,
   resultId: z.string(),
   /** Null while it is open. */
   verdict: z.enum(['pass', 'changes']).nullable(),
   findings: z.string().nullable(),
 });
-export type Review = z.infer<typeof Review>;
 
 /** What the loop needs to know of a goal's step. */
-export const Step = z.object({
+const Step = z.object({
   worker: z.string(),
   reviewer: z.string(),
   /** The commits of its dependencies when it was last briefed. */
@@ -77,7 +76,7 @@ export const Step = z.object({
   reviewerId: SessionId.nullable(),
 });
 
-export const Goal = z.object({
+const Goal = z.object({
   /** How many steps may be under way at a time. */
   parallel: z.number(),
   /** Its coordinator has split it since it was last revised. */

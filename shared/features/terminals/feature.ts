@@ -11,7 +11,7 @@ export const MAX_PREVIEWS = 100;
 
 const Colour = z.string().regex(/^#[0-9a-f]{6}$/i);
 
-export const terminalCommands = {
+const terminalCommands = {
   'terminal.open': defineCommand({
     summary: 'Start receiving a session’s screen and output. With no size, the terminal keeps the one it has.',
     stream: { closedBy: 'terminal.close' },

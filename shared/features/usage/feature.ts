@@ -5,7 +5,7 @@ import { SessionSelector } from '../../contract/fields';
 import { Usage } from './model';
 import { showUsage } from './print';
 
-export const usageCommands = {
+const usageCommands = {
   usage: defineCommand({
     summary: 'Show the tokens that agents used, for each day and each session.',
     input: z.strictObject({

@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import type { SessionId } from '../../../../shared/contract/ids';
 import type { ApprovalRecord } from '../../../../shared/features/approvals/model';
 import { wordsOf } from '../../../../shared/features/search/text';
 import type { Database } from '../../../foundation/store/database';
@@ -12,7 +13,7 @@ const PAGE = 200;
 
 export interface Filter {
   search: string;
-  sessionId?: string;
+  sessionId?: SessionId;
   since?: number;
 }
 

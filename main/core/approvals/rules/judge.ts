@@ -1,5 +1,6 @@
 import { relative, sep } from 'node:path';
 import { minimatch } from 'minimatch';
+import type { RuleId, SessionId } from '../../../../shared/contract/ids';
 import type { RequestDetail } from '../../../../shared/features/approvals/model';
 import { describeMatch, type Judgement, type Rule, type RuleMatch } from '../../../../shared/features/approvals/rule';
 import { oneLine } from '../../../../shared/lib/text';
@@ -16,7 +17,7 @@ export interface Asked {
   detail: RequestDetail;
   cwd: string;
   agent: string;
-  sessionId: string | null;
+  sessionId: SessionId | null;
   settingsFolders: string[];
 }
 
@@ -87,7 +88,7 @@ async function unnamedRisk(match: RuleMatch, act: Act, cwd: string): Promise<str
     : `${word} is not known to be safe, and the rule does not name it`;
 }
 
-const ask = (reason: string, ruleId: string | null = null): Judgement => ({
+const ask = (reason: string, ruleId: RuleId | null = null): Judgement => ({
   decision: 'ask',
   reason: `${reason}.`,
   ruleId,

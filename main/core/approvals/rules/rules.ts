@@ -73,7 +73,7 @@ export class Rules {
     );
   }
 
-  remove(id: string): Rule {
+  remove(id: RuleId): Rule {
     const rule = this.#rows.get(id);
     if (!rule) throw new CockpitError('RULE_NOT_FOUND', `There is no rule "${id}". See: wheelhouse rule list`);
     this.events.commit((emit) => {
@@ -94,7 +94,7 @@ export class Rules {
   }
 
   /** A session's request as the rules see it. */
-  asked(detail: RequestDetail, cwd: string, sessionId: string): Asked {
+  asked(detail: RequestDetail, cwd: string, sessionId: SessionId): Asked {
     const { agent, launch } = this.sessions.select(sessionId);
     return { detail, cwd, agent, sessionId, settingsFolders: this.settingsFolders(launch.configHome) };
   }
@@ -129,7 +129,7 @@ export class Rules {
       : judgement;
   }
 
-  async allowing(detail: RequestDetail, cwd: string, sessionId: string): Promise<DecidingRule | null> {
+  async allowing(detail: RequestDetail, cwd: string, sessionId: SessionId): Promise<DecidingRule | null> {
     const { decision, ruleId } = await this.judge(this.asked(detail, cwd, sessionId));
     const rule = decision === 'allow' ? this.#rows.get(ruleId ?? '') : undefined;
     return rule ? { id: rule.id, text: describeMatch(rule.match) } : null;

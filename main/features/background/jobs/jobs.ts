@@ -69,12 +69,12 @@ export class Jobs {
   }
 
   /** What an agent's job does, the agent does. */
-  callerIn(sessionId: string): string {
+  callerIn(sessionId: SessionId): string {
     return this.#runningIn(sessionId)?.askedBy ?? sessionId;
   }
 
   /** Whether a session was told to end its turn and await a job's follow-up. */
-  isAwaitedBy(sessionId: string): boolean {
+  isAwaitedBy(sessionId: SessionId): boolean {
     return this.records.rows.select('WHERE endedAt IS NULL AND askedBy = ? AND waitEndsAt = 0', sessionId).length > 0;
   }
 
@@ -162,7 +162,7 @@ export class Jobs {
     return this.records.rows.select('WHERE endedAt IS NULL AND sessionId = ?', sessionId)[0];
   }
 
-  #look(sessionId: string): void {
+  #look(sessionId: SessionId): void {
     const { sessionStore, notices } = this.context;
     const session = sessionStore.find(sessionId);
     const job = this.#runningIn(sessionId);

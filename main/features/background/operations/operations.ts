@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { SessionId } from '../../../../shared/contract/ids';
 import { Operation } from '../../../../shared/features/background/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import type { DataFolder } from '../../../foundation/files/data-folder';
@@ -53,7 +54,7 @@ export class Operations {
     return Operation.parse({ ...row, reason, active: this.#active.has(row.id) });
   }
 
-  of(sessionId: string): OperationRow[] {
+  of(sessionId: SessionId): OperationRow[] {
     return this.records.rows.select('WHERE askedBy = ? ORDER BY rowid', sessionId);
   }
 

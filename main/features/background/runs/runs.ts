@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { TurnId } from '../../../../shared/contract/ids';
+import { TurnId, type SessionId } from '../../../../shared/contract/ids';
 import { Run, type RunSettings } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
@@ -85,8 +85,8 @@ export class Runs {
   constructor(
     private readonly context: Context,
     private readonly others: {
-      operationsOf(sessionId: string): Result['operations'];
-      awaitsJob(sessionId: string): boolean;
+      operationsOf(sessionId: SessionId): Result['operations'];
+      awaitsJob(sessionId: SessionId): boolean;
     },
   ) {
     this.#pass = context.clock.timer('advance the runs', () => this.#advance());
@@ -137,7 +137,7 @@ export class Runs {
     });
   }
 
-  ofSession(sessionId: string): RunRow | undefined {
+  ofSession(sessionId: SessionId): RunRow | undefined {
     return this.records.rows.select('WHERE sessionId = ?', sessionId)[0];
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type * as z from 'zod';
+import type { WorkspaceId } from '../../../../shared/contract/ids';
 import { Occurrence, RunSettings, Schedule } from '../../../../shared/features/background/model';
 import type { Workspaces } from '../../../core/workspaces/workspaces';
 import type { ClockTimer } from '../../../foundation/clock/clock';
@@ -57,13 +58,13 @@ export class Schedules {
     return this.records.rows.select('WHERE name = ?', name)[0];
   }
 
-  within(workspaceId: string): ScheduleRow[] {
+  within(workspaceId: WorkspaceId): ScheduleRow[] {
     const all = this.records.rows.select('ORDER BY rowid');
     return all.filter(({ cwd }) => this.context.workspaces.containing(cwd)?.id === workspaceId);
   }
 
   /** For a workspace that is removed. Any run that started in its folder would add it again. */
-  pauseWithin(workspaceId: string): void {
+  pauseWithin(workspaceId: WorkspaceId): void {
     for (const { id, nextAt, revision } of this.within(workspaceId)) {
       if (nextAt !== null) this.records.update(id, { nextAt: null, revision: revision + 1 });
       for (const run of this.runs.records.rows.select("WHERE scheduleId = ? AND state = 'queued'", id))

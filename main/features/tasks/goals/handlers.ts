@@ -10,17 +10,18 @@ import { chooseAgent } from '../../../agents/registry';
 import { canonicalFolder } from '../../../core/workspaces/folders';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { requireCommit } from '../../../foundation/git/checkout';
+import type { TaskContext } from '../context';
 import { isRemote } from '../remote-members';
 import { requireOpen, voiding } from '../change';
 import { assign, dropReview, retryStep, type Member } from '../control';
 import { checkLinks } from '../graph';
 import { asMember, byCaller, selectMember, steered } from '../select';
 import { toTask } from '../task-store';
-import { requireGranted, type GoalContext } from './step-launcher';
+import { requireGranted } from './step-launcher';
 
 type GoalCommands = Pick<typeof taskCommands, 'goal.create' | 'task.split' | 'task.retry'>;
 
-export function goalHandlers(context: GoalContext): HandlersFor<GoalCommands> {
+export function goalHandlers(context: TaskContext): HandlersFor<GoalCommands> {
   const { store, workspaces, worktrees, launcher, agents, sessionStore } = context;
 
   function addSteps(goal: TaskRecord, steps: NewStep[]): void {
@@ -59,7 +60,7 @@ export function goalHandlers(context: GoalContext): HandlersFor<GoalCommands> {
   async function baseOf({ cwd }: TaskRecord): Promise<TaskBase> {
     const git = worktrees.git(cwd);
     const { head } = await requireCommit(git);
-    return { branch: (await git.run(['branch', '--show-current'])) || null, commit: head };
+    return { branch: await git.branch(), commit: head };
   }
 
   return {

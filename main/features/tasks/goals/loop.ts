@@ -9,10 +9,11 @@ import type { EventLog } from '../../../foundation/events/event-log';
 import { inBackground } from '../../../foundation/log/log';
 import { mergeRequest, named } from '../briefs';
 import { including, voiding, type Change } from '../change';
+import type { TaskContext } from '../context';
 import { accept, close, retryStep, revise } from '../control';
 import { complete } from '../exchange';
 import { awaitedSession, stallOf } from '../stalls';
-import { StepLauncher, type GoalContext } from './step-launcher';
+import { StepLauncher } from './step-launcher';
 import { commitsFor, nextMove, type Move } from './next-move';
 
 const INTEGRATION_SPEC =
@@ -44,7 +45,7 @@ export class GoalLoop {
   /** The sessions that some task waits for. */
   #watched = new Set<string>();
 
-  constructor(private readonly context: GoalContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
+  constructor(private readonly context: TaskContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
     this.#pass = context.clock.timer('advance the tasks', () => this.#advance());
 
     this.#steps = new StepLauncher(context);

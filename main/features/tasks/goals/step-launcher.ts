@@ -3,26 +3,13 @@ import { isReachable } from '../../../../shared/features/sessions/model';
 import { refOf, type TaskRecord } from '../../../../shared/features/tasks/model';
 import type { Workspace } from '../../../../shared/features/workspaces/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
-import { chooseAgent, type AgentChoice, type AgentRegistry } from '../../../agents/registry';
-import type { Launcher } from '../../../core/sessions/launcher';
-import type { SessionStore } from '../../../core/sessions/session-store';
-import type { Workspaces } from '../../../core/workspaces/workspaces';
+import { chooseAgent, type AgentChoice } from '../../../agents/registry';
 import type { WorktreeRow } from '../../../core/worktrees/worktree-store';
-import type { Worktrees } from '../../../core/worktrees/worktrees';
 import { combine } from '../../../foundation/git/merge';
 import { including, type Change } from '../change';
+import type { TaskContext } from '../context';
 import { assign, authorsOf, requestReview, type Member } from '../control';
 import { asMember } from '../select';
-import type { TaskStore } from '../task-store';
-
-export interface GoalContext {
-  store: TaskStore;
-  sessionStore: SessionStore;
-  launcher: Launcher;
-  agents: AgentRegistry;
-  workspaces: Workspaces;
-  worktrees: Worktrees;
-}
 
 export function requireGranted({ profiles, path }: Workspace, name?: string): void {
   if (name === undefined ? profiles.length > 0 : profiles.includes(name)) return;
@@ -38,7 +25,7 @@ export function requireGranted({ profiles, path }: Workspace, name?: string): vo
 
 /** Starts the sessions of a goal's steps. Each is recorded in one transaction with its attempt or review and its brief. */
 export class StepLauncher {
-  constructor(private readonly context: GoalContext) {}
+  constructor(private readonly context: TaskContext) {}
 
   async startWorker(goal: TaskRecord, task: TaskRecord, commits: string[]): Promise<void> {
     const { store, worktrees } = this.context;
