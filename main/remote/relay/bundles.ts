@@ -61,7 +61,7 @@ export function bundleHandlers(worktrees: Worktrees, folder: string): HandlersFo
 }
 
 /** Sees that `to` has a commit. Says whether its checkout lacks it; false where there is no repository. */
-export async function ship(commit: string, from: Repository, to: Repository): Promise<boolean> {
+export async function transferCommit(commit: string, from: Repository, to: Repository): Promise<boolean> {
   const wanted = await to.end.call('bundle.want', { cwd: to.cwd, commit });
   if (wanted?.state !== 'missing') return wanted?.state === 'present';
   const bundle = randomUUID();

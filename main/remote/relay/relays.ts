@@ -13,7 +13,7 @@ import { Table } from '../../foundation/store/table';
 import type { Hosts } from '../hosts/hosts';
 import { CutOff, type Link } from '../hosts/link';
 import { qualify } from '../hosts/qualify';
-import { ship, type End } from './bundles';
+import { transferCommit, type End } from './bundles';
 
 /** The operator's own assignment, with qualified ids. Nothing is relayed that no such row names. */
 const Relay = z.object({
@@ -80,7 +80,8 @@ export class Relays {
     const member = await assignee.call('relay.member', { session: ownId(session) });
     const toMerge: string[] = [];
     for (const commit of offer.commits)
-      if (await ship(commit, { end: owner, cwd: offer.cwd }, { end: assignee, cwd: member.cwd })) toMerge.push(commit);
+      if (await transferCommit(commit, { end: owner, cwd: offer.cwd }, { end: assignee, cwd: member.cwd }))
+        toMerge.push(commit);
 
     const [taskId, memberId] = [
       ownerHost ? qualified(ownerHost, offer.id) : offer.id,
@@ -160,7 +161,7 @@ export class Relays {
       const { wantedIn } = await owner.call('relay.take', { task, member, report });
       const commit = report.action.verb === 'report' && report.action.commit;
       if (wantedIn === null || !commit) continue;
-      const problem = await ship(commit, { end: assignee, cwd }, { end: owner, cwd: wantedIn }).then(
+      const problem = await transferCommit(commit, { end: assignee, cwd }, { end: owner, cwd: wantedIn }).then(
         () => 'The task’s folder is no repository any more.',
         (error: Error) => (isLinkFailure(error) ? Promise.reject(error) : error.message),
       );

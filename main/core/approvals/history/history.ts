@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { SessionId } from '../../../../shared/contract/ids';
 import type { ApprovalRecord } from '../../../../shared/features/approvals/model';
 import { wordsOf } from '../../../../shared/features/search/text';
@@ -55,7 +55,7 @@ export class History {
       page = await this.records(filter, PAGE, page.at(-1)?.id)
     ) {
       yield* page;
-      await breathe();
+      await letOthersRun();
     }
   }
 

@@ -45,13 +45,13 @@ interface Context extends RecordsContext {
 /** Shell commands, each in the terminal of a session that no list shows. */
 export class Jobs {
   readonly records: Records<JobRow>;
-  readonly #tidying: ClockTimer;
+  readonly #cleanup: ClockTimer;
   readonly #inOrder = serial();
   /** When this run of the app began. */
   readonly #startedAt: number;
 
   constructor(private readonly context: Context) {
-    this.#tidying = context.clock.timer('tidy up after jobs', () => this.#inOrder(() => this.#tidy()));
+    this.#cleanup = context.clock.timer('clean up after jobs', () => this.#inOrder(() => this.#cleanUp()));
 
     this.records = new Records(context, 'job', JobRow);
     this.#startedAt = context.clock.now();
@@ -128,7 +128,7 @@ export class Jobs {
   }
 
   async kill({ id, sessionId, endedAt }: JobRow): Promise<JobRow> {
-    // In turn with the tidying, since its pane can end before its last descendant does.
+    // In turn with the clean-up, since its pane can end before its last descendant does.
     if (sessionId && endedAt === null)
       await this.#inOrder(
         () => this.#runningIn(sessionId) && this.context.sessions.stop(sessionId, { kind: 'job-killed' }),
@@ -183,7 +183,7 @@ export class Jobs {
       const text = `Your Wheelhouse job "${job.id}" ${how}. Its command was: ${oneLine(job.command, 300)}\n\nRead its output with job_peek.`;
       notices.add(job.id, { sessionId: job.askedBy, kind: 'follow-up', text });
     });
-    this.#tidying.start(0);
+    this.#cleanup.start(0);
   }
 
   /** A wait that began before this start of the app was cut off by its end. */
@@ -192,7 +192,7 @@ export class Jobs {
   }
 
   /** An ended job's pane goes once it is off the stage, and only the latest jobs keep their logs. */
-  async #tidy(): Promise<void> {
+  async #cleanUp(): Promise<void> {
     const { sessions, sessionStore, preferences } = this.context;
     const { panels } = preferences.get().layout;
     for (const session of sessionStore.ofAgent(JOB_AGENT)) {
