@@ -30,7 +30,7 @@ test('a patch shows as a diff, also when it was asked for while the app was dead
   const [request] = await cockpit.pending();
   expect(request.detail).toMatchObject({
     files: [
-      { change: 'create', diff: ['@@ -0,0 +1,1 @@', '+hello'] },
+      { change: 'create', diff: ['@@ -1,0 +1,1 @@', '+hello'] },
       { change: 'edit', diff: ['@@ -1 +1 @@', '-alpha', '+beta'] },
     ],
   });
