@@ -117,14 +117,19 @@ test('each of 30 sessions draws, also after WebGL is lost', async ({ app, sandbo
       `--title=${title}`,
       `--prompt=echo in ${title}.`,
     );
-  for (const title of [...titles, 's0']) {
+  // The rail draws only the rows in view.
+  async function show(title: string) {
+    await app.rail.getByLabel('Filter sessions').fill(title);
     await app.row(title).click();
+  }
+  for (const title of [...titles, 's0']) {
+    await show(title);
     await expect(app.screen).toContainText(`in ${title}.`);
   }
 
   await sandbox.cli('preferences', 'set', '--renderer=webgl');
   await expect(app.screen).toHaveCount(0);
-  await app.row('s1').click();
+  await show('s1');
   await app.page
     .locator('.xterm-screen canvas:not([class])')
     .first()
