@@ -7,6 +7,7 @@ import { conversations } from './features/conversations/feature';
 import { devices } from './features/devices/feature';
 import { guide } from './features/guide/feature';
 import { hosts } from './features/hosts/feature';
+import { inbox } from './features/inbox/feature';
 import { integrations } from './features/integrations/feature';
 import { overview } from './features/overview/feature';
 import { preferences } from './features/preferences/feature';
@@ -46,6 +47,7 @@ await startWindow([
   guide,
   rules,
   approvals,
+  inbox,
   search,
   usage,
 ]);

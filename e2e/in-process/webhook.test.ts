@@ -77,3 +77,18 @@ test('a test message reports its failure, and follows no redirect', async () => 
   expect(await cli('webhook', 'test')).toMatchObject(failsWith('NO_WEBHOOK'));
   expect(topic.posts.map(({ path }) => path)).toEqual(['/secret-topic', '/secret-topic']);
 });
+
+test('finished work reaches the webhook, unless its kind is muted', async () => {
+  const cockpit = await testCockpit();
+  const topic = await mockTopic();
+  await cockpit.call('webhook.set', { url: topic.url, details: true });
+  expect(await cockpit.sandbox.cli('inbox', 'mute', 'finished')).toEqual({ muted: ['finished'] });
+  const session = await cockpit.start('stand-in', undefined, { mode: 'auto', title: 'docs' });
+  await cockpit.converse(session, 'one');
+  await cockpit.time.advance(MINUTE);
+  expect([topic.bodies(), await cockpit.call('inbox.list', {})]).toMatchObject([[], [{ kind: 'finished' }]]);
+  await cockpit.call('inbox.unmute', { kind: 'finished' });
+  await cockpit.converse(session, 'two');
+  await cockpit.time.advance(MINUTE);
+  expect(topic.bodies()).toEqual(['1 item is waiting.\ndocs: Finished: Done.']);
+});

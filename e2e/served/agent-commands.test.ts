@@ -92,6 +92,9 @@ test('Claude Code is followed through /compact, /branch and /rewind', async () =
   await stillAsksAndCompletes(cockpit, session);
   expect(cockpit.sandbox.model.lastHeard()).not.toContain('a wrong turn');
   await turnsOf(cockpit, session).toMatchObject(Array(4).fill({ origin: 'cockpit', state: 'completed' }));
+  const items = await cockpit.transcript(session);
+  expect(new Set(items.flatMap(({ kind }) => kind ?? []))).toEqual(new Set(['compacted', 'switched', 'rewound']));
+  expect(items.filter(({ undone }) => undone).map(({ text }) => text.trim())).toEqual(['a wrong turn', 'Done.']);
 });
 
 test('a slash command or a shell command that Claude Code answers is a turn, as it was typed', async () => {
@@ -151,6 +154,10 @@ test('Codex is followed through a rewind, and resumes after it', async () => {
   await cockpit.call('session.resume', { session });
   expect(await cockpit.converse(session, 'go on')).toMatchObject({ state: 'completed' });
   expect(cockpit.sandbox.model.lastHeard()).toMatch(/^(?!.*a wrong turn).*the first topic.*make the marker/);
+  const steps = (await cockpit.transcript(session)).flatMap(({ type, text, kind }) =>
+    type === 'prompt' ? text : (kind ?? []),
+  );
+  expect(steps).toEqual(['the first topic', 'a wrong turn', 'rewound', 'make the marker', 'go on']);
 });
 
 test('an embedded Codex is followed through a rewind', async () => {

@@ -39,6 +39,12 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     reopen: async () => void (served = await serve(sandbox)),
     read: async (session: string) => (await call('session.read', { session })).text,
     type: (session: string, text: string) => call('session.type', { session, text }),
+    /** The items of a conversation, as `session transcript` exports them. */
+    async transcript(session: string, thread?: string) {
+      const { text } = await call('session.transcript', { session, thread, format: 'jsonl' });
+      return text.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+    },
+
     /** Starts a Node script as a custom ACP agent, and gives its session's id. */
     async startAcp(...args: string[]): Promise<string> {
       await call('profile.add', { name: 'odd', agent: 'acp', command: process.execPath, args });

@@ -4,6 +4,11 @@ import type { ServerResponse } from 'node:http';
 /** Text to say, or a tool to call. `Bash` and `Write` are put in each agent's own terms. */
 export type Block = string | { tool: string; input: object };
 
+/** A block with this name is no call, but the model's reasoning. */
+export const THINK = '(think)';
+const thoughtIn = (block: Block) =>
+  typeof block !== 'string' && block.tool === THINK && (block.input as { text: string }).text;
+
 export interface Message {
   role: string;
   content: string | { type: string; text?: string; content?: unknown }[];
@@ -30,6 +35,13 @@ function streamMessage(response: ServerResponse, blocks: Block[]) {
     message: { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
   });
   blocks.forEach((block, index) => {
+    const thinking = thoughtIn(block);
+    if (thinking) {
+      send('content_block_start', { index, content_block: { type: 'thinking', thinking: '', signature: '' } });
+      send('content_block_delta', { index, delta: { type: 'thinking_delta', thinking } });
+      send('content_block_delta', { index, delta: { type: 'signature_delta', signature: 'c2lnbmVk' } });
+      return send('content_block_stop', { index });
+    }
     const [opening, delta] =
       typeof block === 'string'
         ? [
@@ -44,7 +56,7 @@ function streamMessage(response: ServerResponse, blocks: Block[]) {
     send('content_block_delta', { index, delta });
     send('content_block_stop', { index });
   });
-  const callsTool = blocks.some((block) => typeof block !== 'string');
+  const callsTool = blocks.some((block) => typeof block !== 'string' && !thoughtIn(block));
   send('message_delta', { delta: { stop_reason: callsTool ? 'tool_use' : 'end_turn' }, usage });
   send('message_stop', {});
   response.end();
@@ -64,6 +76,11 @@ function streamResponse(response: ServerResponse, blocks: Block[]) {
         content: [{ type: 'output_text', text: block }],
       };
       send('response.output_item.done', { item });
+      continue;
+    }
+    if (thoughtIn(block)) {
+      const summary = [{ type: 'summary_text', text: thoughtIn(block) }];
+      send('response.output_item.done', { item: { type: 'reasoning', id: `rs_${randomUUID()}`, summary } });
       continue;
     }
     const { command, description } = block.input as Record<string, string>;

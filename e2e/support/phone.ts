@@ -20,7 +20,7 @@ export async function openPhone() {
     async pair(link: string) {
       await page.goto(link);
       await page.getByRole('button', { name: 'Pair this device' }).tap();
-      await expect(page.getByRole('complementary', { name: 'Queue' })).toBeVisible();
+      await expect(page.getByRole('complementary', { name: 'Inbox' })).toBeVisible();
     },
     async showSession(title: string) {
       await tab('Sessions').tap();

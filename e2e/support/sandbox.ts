@@ -196,3 +196,9 @@ export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
 
 export const readIfThere = (...path: string[]) =>
   existsSync(join(...path)) ? readFileSync(join(...path), 'utf8') : null;
+
+/** A picture of one pixel. */
+export const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
+  'base64',
+);

@@ -1,11 +1,41 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { DIALECTS, type Block, type Body, type Message } from './model-dialects';
+import { DIALECTS, THINK, type Block, type Body, type Message } from './model-dialects';
 
-/** One answer of the model. `'hang'` never answers, which keeps the agent busy; `'fail'` is an API error. */
-export type Reply = Block[] | 'hang' | 'fail';
+/**
+ * One answer of the model. `'hang'` never answers, which keeps the agent busy. `'fail'` is an API error, `'login'` a
+ * refused key, and `resetsAt` a usage limit.
+ */
+export type Reply = Block[] | 'hang' | 'fail' | 'login' | { resetsAt: number };
+
+function refuse(response: ServerResponse, reply: Exclude<Reply, Block[] | 'hang'>) {
+  const send = (status: number, error: object, headers = {}) =>
+    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ error }));
+  if (reply === 'fail') return send(400, { message: 'scripted failure' });
+  const final = { 'x-should-retry': 'false' };
+  if (reply === 'login') return send(401, { type: 'authentication_error', message: 'invalid x-api-key' }, final);
+  const seconds = Math.ceil(reply.resetsAt / 1_000);
+  send(
+    429,
+    {
+      ...{ type: 'usage_limit_reached', message: 'Rate limit reached', resets_at: seconds },
+      ...(/generateContent/i.test(response.req.url ?? '') && { code: 429 }),
+      // Gemini tries again for minutes, unless the quota is the day's.
+      details: [{ '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'PerDay' }] }],
+    },
+    {
+      ...final,
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      'anthropic-ratelimit-unified-reset': seconds,
+      'x-codex-primary-used-percent': 100,
+      'x-codex-primary-window-minutes': 300,
+      'x-codex-primary-reset-at': seconds,
+    },
+  );
+}
 
 /** A function is given the prompt, and may make the agent wait. */
 type Line = Reply | ((prompt: string) => Reply | Promise<Reply>);
@@ -14,6 +44,9 @@ export const bash = (command: string, description = 'Run a command'): Block => (
   tool: 'Bash',
   input: { command, description },
 });
+
+/** Reasoning, for Claude Code and Codex. */
+export const think = (text: string): Block => ({ tool: THINK, input: { text } });
 
 export const write = (file_path: string, content: string): Block => ({ tool: 'Write', input: { file_path, content } });
 
@@ -26,6 +59,7 @@ export async function startScriptedModel() {
   const heard: Message[][] = [];
   const answers = new Map<string, number>();
   let title: string | undefined;
+  let lastBody: unknown;
 
   async function replyTo(messages: Message[]): Promise<Reply> {
     let answered = 0;
@@ -52,9 +86,10 @@ export async function startScriptedModel() {
       const conversation = read(body as Body);
       if (!conversation) return stream(response, [titleAsJson ? JSON.stringify({ title }) : (title ?? '')]);
       heard.push(conversation);
+      lastBody = body;
       const reply = await replyTo(conversation);
-      if (reply === 'fail') response.writeHead(400).end(JSON.stringify({ error: { message: 'scripted failure' } }));
-      else if (reply !== 'hang') stream(response, reply);
+      if (Array.isArray(reply)) stream(response, reply);
+      else if (reply !== 'hang') refuse(response, reply);
     });
   });
   server.on('connect', (_request, socket) => socket.destroy());
@@ -74,6 +109,8 @@ export async function startScriptedModel() {
     },
     /** Everything in the agent's latest request, as JSON text. */
     lastHeard: () => JSON.stringify(heard.at(-1) ?? []),
+    /** That request as it came, with its model and images. */
+    lastRequest: () => JSON.stringify(lastBody),
     stop() {
       server.closeAllConnections();
       server.close();

@@ -62,14 +62,18 @@ export class CockpitWindow {
   get rail() {
     return this.page.getByRole('navigation', { name: 'Sessions' });
   }
-  get queue() {
-    return this.page.getByRole('complementary', { name: 'Queue' });
+  get inbox() {
+    return this.page.getByRole('complementary', { name: 'Inbox' });
   }
+  /** Those that wait for an answer. */
   get cards() {
-    return this.queue.locator('.card[data-waiting="true"]');
+    return this.inbox.locator('.card[data-waiting="true"]:not(.outcome)');
+  }
+  get outcomes() {
+    return this.inbox.locator('.outcome[data-waiting="true"]');
   }
   get recent() {
-    return this.queue.getByRole('region', { name: 'Recent' });
+    return this.inbox.getByRole('region', { name: 'Recent' });
   }
   get panels() {
     return this.page.locator('.panel');

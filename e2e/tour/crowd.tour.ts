@@ -51,9 +51,9 @@ async function byKeyboard(app: CockpitWindow, shoot: (name: string) => Promise<v
   await expect(app.panels).not.toHaveAccessibleName('Fix login expiry');
   await app.shortcut('J');
   await keyboard.press('ArrowDown');
-  await shoot('queue');
+  await shoot('inbox');
   const waiting = await app.cards.count();
-  await expect(app.queue.locator('.card:focus [aria-disabled="true"]')).toHaveCount(0);
+  await expect(app.inbox.locator('.card:focus [aria-disabled="true"]')).toHaveCount(0);
   await keyboard.press('d');
   await expect(app.cards).toHaveCount(waiting - 1);
   await app.shortcut('P');
@@ -83,7 +83,7 @@ async function byMouse(app: CockpitWindow, shoot: (name: string) => Promise<void
   const waiting = await app.cards.count();
   for (const card of [app.cards.nth(-1), app.cards.nth(-2)]) await card.getByRole('checkbox').check();
   await shoot('selected');
-  await app.queue.getByRole('button', { name: /^Allow 2/ }).click();
+  await app.inbox.getByRole('button', { name: /^Allow 2/ }).click();
   await expect(app.cards).toHaveCount(waiting - 2);
   for (const left of [3, 2, 1]) {
     await app.panels.last().getByRole('button', { name: 'Close panel' }).click();

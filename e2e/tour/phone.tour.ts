@@ -45,7 +45,7 @@ test('phone', async ({ app, sandbox }) => {
   await phone.pair(link);
   await desktop.shoot('settings-phone');
 
-  await shoot('phone-queue');
+  await shoot('phone-inbox');
   await tap('More');
   await shootAndDismiss('phone-menu');
   await tap('fix-login');
@@ -53,7 +53,7 @@ test('phone', async ({ app, sandbox }) => {
   await shoot('phone-agent');
   await phone.showSession('shell');
   await shoot('phone-shell');
-  await phone.tab('Queue').tap();
+  await phone.tab('Inbox').tap();
   await tap('Allow');
   await tap('History…');
   await shootAndDismiss('phone-history');

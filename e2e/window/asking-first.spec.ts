@@ -25,7 +25,7 @@ test('a profile is replaced or removed only after asking', async ({ app, sandbox
 
 test('a rule is removed only after asking', async ({ app, sandbox }) => {
   await sandbox.cli('rule', 'add', `--cwd=${sandbox.folder()}`, '--ask', '--', 'npm', 'publish');
-  await app.queue.getByRole('button', { name: 'Rules…' }).click();
+  await app.inbox.getByRole('button', { name: 'Rules…' }).click();
   await app.dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(app.dialog).toContainText(/Remove this rule\?.*npm publish/);
   expect(await sandbox.cli('rule', 'list')).toHaveLength(1);

@@ -30,7 +30,7 @@ test('a job shows its output as it comes, can be watched, and is killed', async 
   await expect(main(app).getByRole('status')).toHaveText('Killed');
 });
 
-test('a schedule previews its times, and its run is answered in the queue', async ({ app, sandbox }) => {
+test('a schedule previews its times, and its run is answered in the inbox', async ({ app, sandbox }) => {
   const project = sandbox.folder();
   await app.addFolder(project);
   await openTab(app, 'Schedules');

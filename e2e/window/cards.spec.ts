@@ -30,7 +30,7 @@ test('keys on a question’s options stay in its card, and A and Enter answer it
   await keyboard.press('a');
   await expect.poll(sandbox.model.lastHeard).toMatch(/Which colour\?\W+Blue/);
 
-  await expect(app.queue.locator('.card')).toHaveText([/touch never/, /And the next/]);
+  await expect(app.inbox.locator('.card')).toHaveText([/touch never/, /And the next/]);
   await option('Green').check();
   await expect(app.cards.getByRole('button', { name: 'Answer' })).toBeEnabled();
   await keyboard.press('Enter');

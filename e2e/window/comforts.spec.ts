@@ -29,7 +29,7 @@ test('a shortcut is changed on the sheet or by command, and keys in use are refu
   await page.keyboard.press('Control+R');
   await expect(dialog).toContainText('That key is left to shells and agents');
   await app.shortcut('J');
-  await expect(dialog).toContainText('J is the key of "Go to the queue"');
+  await expect(dialog).toContainText('J is the key of "Go to the inbox"');
   await app.shortcut('S');
   await expect(history).toHaveText(/[+⌘]S$/);
   await history.click();
@@ -43,7 +43,7 @@ test('a shortcut is changed on the sheet or by command, and keys in use are refu
 
   expect(JSON.stringify(await sandbox.cli('shortcut', 'set', 'rules', 'Ctrl+R'))).toContain('SHORTCUT_RESERVED');
   await sandbox.cli('shortcut', 'set', 'rules', 'y');
-  await expect(app.queue.getByRole('button', { name: 'Rules…' })).toHaveAttribute('title', /Y\)$/);
+  await expect(app.inbox.getByRole('button', { name: 'Rules…' })).toHaveAttribute('title', /Y\)$/);
   await app.shortcut('Y');
   await expect(dialog).toHaveAccessibleName('Rules');
   await page.keyboard.press('Escape');
@@ -66,7 +66,7 @@ test.describe('the desktop window', () => {
           if (item.accelerator === 'Ctrl+Shift+S') item.click();
         };
       });
-      await app.queue.getByRole('button', { name: 'Menu' }).click();
+      await app.inbox.getByRole('button', { name: 'Menu' }).click();
       await expect(app.dialog).toContainText('No tokens in this time');
       expect(await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
     }

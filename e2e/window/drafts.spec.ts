@@ -33,9 +33,9 @@ test('an edited command outlasts a filter and a reload, and is what runs', async
   await app.cards.getByLabel('Command').fill('touch mine');
   await app.page.keyboard.press('Escape');
   await app.page.getByRole('button', { name: 'Undo' }).click();
-  await app.queue.getByRole('button', { name: 'Filter by workspace' }).click();
+  await app.inbox.getByRole('button', { name: 'Filter by workspace' }).click();
   await app.page.getByRole('menuitem', { name: 'other' }).click();
-  await app.queue.getByRole('button', { name: 'Show all' }).click();
+  await app.inbox.getByRole('button', { name: 'Show all' }).click();
   await expect(app.cards.getByLabel('Command')).toHaveValue('touch mine');
   await app.page.reload();
   await expect(app.cards.getByLabel('Command')).toHaveValue('touch mine');

@@ -4,7 +4,7 @@ import { ODD_ACP_AGENT } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 import { expect, test } from '../support/window';
 
-test('Claude Code, Codex and an ACP agent are answered from one queue, across a crash', async ({ app, sandbox }) => {
+test('Claude Code, Codex and an ACP agent are answered from one inbox, across a crash', async ({ app, sandbox }) => {
   const project = sandbox.folder();
   const agents = ['claude', 'codex', 'opencode'];
   for (const [index, agent] of agents.entries()) {
@@ -32,7 +32,7 @@ test('Claude Code, Codex and an ACP agent are answered from one queue, across a 
     await expect(app.cards.last()).toContainText(`mkdir ${agent}-again`);
   }
   for (const card of await app.cards.all()) await card.getByRole('checkbox').check();
-  await app.queue.getByRole('button', { name: 'Deny 3' }).click();
+  await app.inbox.getByRole('button', { name: 'Deny 3' }).click();
   await expect
     .poll(() => sandbox.cli('approval', 'list', '--all'))
     .toMatchObject(['Allowed', 'Allowed', 'Allowed', 'Denied', 'Denied', 'Denied'].map((outcome) => ({ outcome })));
@@ -48,22 +48,22 @@ test('an ACP agent has a transcript, options and a shell in place of a terminal'
   await app.dialog.getByRole('radio', { name: /^OpenCode/ }).check();
   await app.dialog.getByRole('button', { name: 'Start' }).click();
   const transcript = app.page.getByRole('log');
-  await expect(transcript).toContainText('Ready');
+  await expect(app.panels).toContainText('Nothing has been said');
   await app.page.keyboard.type('write a file');
   await app.page.keyboard.press('Enter');
   await expect(transcript).toContainText('Needs you');
   await expect(app.cards.locator('.hljs-keyword')).toHaveText('const');
-  await app.cards.getByRole('button', { name: 'Allow' }).click();
+  await app.panels.getByRole('button', { name: 'Allow' }).click();
 
   await expect(transcript.getByRole('heading')).toHaveText('Result');
   await expect(transcript).toContainText('<img src=x onerror=alert(1)> See the docs (https://example.com/a).');
   await expect(transcript.locator('.diff-line')).toHaveText('+const a = 1;');
-  await expect(app.panels.getByRole('progressbar')).toHaveAttribute('max', '100000');
+  await expect(app.panels.getByRole('progressbar')).toHaveAccessibleName(/of 100,000 tokens/);
   await app.panels.getByLabel('Model').selectOption('mock/large');
   await expect
     .poll(() => sandbox.cli('session', 'options', 'opencode'))
     .toContainEqual(expect.objectContaining({ value: 'mock/large' }));
-  const exported = await app.download(() => app.chooseFromMenu('write a file', 'Export its transcript'));
+  const exported = await app.download(() => app.chooseFromMenu('write a file', 'Export its conversation'));
   expect(readFileSync(exported, 'utf8')).toContain(reply);
 
   await app.panels.getByRole('button', { name: 'Open a shell beside it' }).click();

@@ -87,7 +87,7 @@ test('a phone reads a diff, sends a message and types, and the desktop’s termi
   await phone.page.getByRole('button', { name: 'Send', exact: true }).tap();
   await expect(phone.terminal).toContainText('notes.txt');
   expect(await phone.smallTargets()).toEqual([]);
-  await phone.tab('Queue').tap();
+  await phone.tab('Inbox').tap();
   await expect(phone.cards.locator('.diff-line[data-kind="added"]')).toContainText('hello');
   // After a slow hook, a card for the terminal lingers above. Its leaving moves this one, which then ignores a tap.
   await expect(phone.page.locator('.card')).toHaveCount(1);
@@ -103,7 +103,7 @@ test('a phone reads a diff, sends a message and types, and the desktop’s termi
   await expect(phone.page.getByRole('region', { name: 'agent' })).toContainText('notes.txt');
 });
 
-test('a limited phone, through a tunnel on another port, has only the queue', async ({ app, sandbox, phone }) => {
+test('a limited phone, through a tunnel on another port, has only the inbox', async ({ app, sandbox, phone }) => {
   const { port } = await sandbox.cli('phone', 'enable', '--port=0');
   const tunnel = createServer((near) => {
     const far = connect(port, '127.0.0.1');

@@ -53,7 +53,7 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   expect(existsSync(cwd)).toBe(false);
 });
 
-test('a task is assigned on the board, and its question, plan and result are answered in the queue', async ({
+test('a task is assigned on the board, and its question, plan and result are answered in the inbox', async ({
   app,
   sandbox,
 }) => {

@@ -1,3 +1,4 @@
+import type { Choice } from '../../shared/features/agents/model';
 import type { PastConversation } from '../../shared/features/sessions/model';
 import type { DataFolder } from '../foundation/files/data-folder';
 import type { Incarnation, ProcessInfo } from '../platform/process-info';
@@ -5,6 +6,7 @@ import type { Environment } from '../platform/run';
 import type { Unsupported } from '../platform/unsupported';
 import type { AgentProcess, IdentitySource } from './identity/verify';
 import type { Launch } from './launch';
+import type { AgentLog } from './log';
 import type { Extra } from './requests';
 import type { TurnReader } from './turn-log';
 import type { AgentWatcher, WatchedSession } from './watcher';
@@ -14,6 +16,8 @@ export interface LaunchRequest {
   command: string[];
   cwd: string;
   mode: string | null;
+  /** What the operator chose for the agent's own options, such as `model`. */
+  options: Record<string, string>;
   /** The conversation to resume; null starts a new one. */
   resume: string | null;
   /** How it was last started, when it is resumed. */
@@ -41,6 +45,8 @@ export interface DiscoveredAgent {
 export interface Conversations {
   /** Why a message could not arrive as written, or null. */
   refuseText(text: string): string | null;
+  takesImages?: true;
+  canSteer?: true;
   /** Whether a process is this agent's own, and not a wrapper or helper of it. Absent when it cannot be adopted. */
   recognises?(candidate: AgentProcess): boolean;
   identify?(found: DiscoveredAgent): IdentitySource & { dispose?(): void };
@@ -55,6 +61,7 @@ export interface Conversations {
   } | null;
   /** For an agent that keeps a record file. */
   newTurnReader?(): TurnReader;
+  log?: AgentLog;
   listPast?(cwd: string, configHome: string): Promise<Omit<PastConversation, 'agent'>[]>;
 }
 
@@ -92,6 +99,8 @@ export interface AgentAdapter {
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
   /** The mode that a profile's arguments choose. It holds when no other is asked for. */
   modeInArguments?(args: string[], configHome: string): Promise<string | null> | string | null;
+  /** Absent for an agent whose model cannot be chosen. */
+  listModels?(configHome: string): Promise<Choice[]> | Choice[];
   watch(session: WatchedSession): AgentWatcher;
   /** The option that trusts the folder, in its dialog at start-up. Its first group is the mark of the selected one. */
   trustOption?: RegExp;

@@ -18,14 +18,16 @@ function wholeFileHunk(before: string, after: string): StructuredPatchHunk {
   return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
 }
 
-/** The change with three lines around each part of it. `before` is null for a new file. */
-export function fileChange(path: string, before: string | null, after: string): FileChange {
-  const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
-  const hunks = patch?.hunks ?? [wholeFileHunk(before ?? '', after)];
-  const diff = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+export const diffOf = (hunks: StructuredPatchHunk[]): string[] =>
+  hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
     ...lines,
   ]);
+
+/** The change with three lines around each part of it. `before` is null for a new file. */
+export function fileChange(path: string, before: string | null, after: string): FileChange {
+  const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
+  const diff = diffOf(patch?.hunks ?? [wholeFileHunk(before ?? '', after)]);
   return { path, change: before === null ? 'create' : 'edit', diff };
 }
 

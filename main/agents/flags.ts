@@ -36,3 +36,10 @@ export function takeFlags(args: string[], flags: Flags): { taken: Flag[]; rest: 
 
 /** Puts our flags after a profile's own, but before a `--`, after which they would be taken as a prompt. */
 export const addFlags = (args: string[], ours: string[]): string[] => args.toSpliced(endOfFlags(args), 0, ...ours);
+
+/** A chosen model replaces the profile's. `flags` are the agent's spellings, which include `--model`. */
+export const withModel = (
+  args: string[],
+  model: string | undefined,
+  flags: Flags = { '--model': 'value' },
+): string[] => (model === undefined ? args : addFlags(takeFlags(args, flags).rest, [`--model=${model}`]));

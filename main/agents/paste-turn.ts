@@ -15,6 +15,9 @@ export const DIALOG = 'It needs you in the terminal';
 /** Text as it compares after an agent has trimmed, wrapped, composed and cleaned it. */
 export const comparable = (text: string): string => text.normalize('NFC').replace(/[\s\p{Cf}]/gu, '');
 
+/** What Claude Code and Codex put in a message's text for each image that is pasted. */
+export const IMAGE_MARK = /\[Image\s+#\d+\]/g;
+
 /** As much of a message's end as any input box still shows, however it scrolls. */
 export const visibleEnd = (text: string): string => comparable(text.trimEnd().split('\n').at(-1) ?? '').slice(-20);
 

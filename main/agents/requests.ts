@@ -82,6 +82,8 @@ export interface Verdict {
   via: 'channel' | 'terminal' | null;
   /** The agent stopped waiting before any answer was given. */
   withdrawn?: true;
+  /** The call that it was about, where the request did not say. */
+  callId?: string;
 }
 
 export const WITHDRAWN: Verdict = { decision: null, via: null, withdrawn: true };

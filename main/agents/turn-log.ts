@@ -97,6 +97,7 @@ export class TurnLog<Reader extends TurnReader> {
       startOfWork = undefined;
       if (reader.isBusy) poll.start(OPEN_TURN_POLL_MS);
       else poll.cancel();
+      session.reportLog(path);
       onRead();
     });
     const stopWatching = watchFile(path, () => inBackground('read an agent’s records', this.catchUp()));

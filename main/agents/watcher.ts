@@ -1,8 +1,8 @@
 import type { HookCall } from '../../shared/features/agents/hook';
-import type { Activity } from '../../shared/features/sessions/model';
+import type { Activity, Meters, TurnFailure } from '../../shared/features/sessions/model';
 import type { TerminalSize } from '../../shared/features/terminals/feature';
 import type { AgentOption } from '../../shared/features/transcripts/model';
-import type { TurnResult } from '../../shared/features/turns/model';
+import type { SlashCommand, TurnResult } from '../../shared/features/turns/model';
 import type { Incarnation } from '../platform/process-info';
 import type { GuardedInput, Terminal } from '../terminals/terminal';
 import type { Binding, Finding, IdentitySource } from './identity/verify';
@@ -21,6 +21,9 @@ export interface Observation {
   /** Tells a dialog from the one before it, which may have closed unseen. */
   dialogOpenedAt?: number;
   mode?: string;
+  meters?: Meters;
+  /** The call that it is making, or what it last said. */
+  latest?: string;
   /** The first prompt serves as a title until the agent names the conversation. */
   title?: { text: string; source: 'prompt' | 'agent' };
   /** Where the watcher takes up the agent's records after a restart. */
@@ -36,6 +39,8 @@ export interface RecordedTurn {
   status: 'working' | 'completed' | 'failed' | 'interrupted';
   result: TurnResult;
   error?: string;
+  /** The kind of error, where the model's provider gave it. */
+  failure?: TurnFailure;
   updatedAt: number;
 }
 
@@ -50,10 +55,14 @@ export interface WatchedSession {
   readonly startedAt: number;
   readonly binding: Binding | null;
   readonly recordsCursor: string | null;
+  /** As last reported. */
+  readonly model: string | undefined;
   /** Whether this dialog has had time to get a card. The watcher is refreshed when that time ends. */
   isDialogDue(observation: Observation): boolean;
   report(observation: Observation): void;
   reportTurn(turn: RecordedTurn): void;
+  /** Says that the agent's log, at this path, may have grown. */
+  reportLog(path: string): void;
   ask(incoming: IncomingRequest): void;
   /** Checks the identity now, and binds the session to what it proves. */
   verify(): Promise<Finding>;
@@ -63,14 +72,29 @@ export interface WatchedSession {
   withRoom<Result>(least: TerminalSize, work: () => Promise<Result>): Promise<Result>;
 }
 
+export interface Message {
+  id: string;
+  text: string;
+  /** Absolute paths. */
+  images?: string[];
+}
+
 export interface TurnChannel {
   /** It writes through `typeAutomatically`, and not over a protocol. */
   readonly isTyped: boolean;
   /** Why a message cannot be written just now, or null. The identity is checked apart from this. */
   obstacle(): Promise<string | null>;
   /** Writes a message. `beforeFirstByte` is called once nothing can refuse it without side effect. */
-  write(turn: { id: string; text: string }, beforeFirstByte: () => void): Promise<void>;
+  write(turn: Message, beforeFirstByte: () => void): Promise<void>;
   interrupt(turn: { key: string; text: string }): Promise<void>;
+  /** Adds a message to the turn that is being worked on, and to no other. */
+  steer?(turn: { key: string }, text: string): Promise<void>;
+}
+
+export interface CommandChannel {
+  list(): Promise<SlashCommand[]>;
+  /** Refuses, with no side effect, unless the agent is free. */
+  run(text: string): Promise<void>;
 }
 
 export interface OptionChannel {
@@ -82,6 +106,7 @@ export interface AgentWatcher {
   /** Absent for a plain terminal. */
   readonly identity?: IdentitySource;
   readonly turns?: TurnChannel;
+  readonly commands?: CommandChannel;
   readonly options?: OptionChannel;
   /** Reads the agent's state now and reports it. A hook that has not been checked yet may come along as evidence. */
   refresh(hook?: HookCall): Promise<void>;

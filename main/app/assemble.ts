@@ -1,5 +1,6 @@
 import { COMMAND_NAMES } from '../../shared/protocol/commands';
 import { gather } from '../../shared/protocol/contracts';
+import type { HostRecords } from '../../shared/protocol/replica';
 import type { Feature, FeatureContext, Foundations, Parts, Service } from '../core/feature';
 import { Dispatcher } from '../foundation/api/dispatcher';
 import type { AnyHandler } from '../foundation/api/handlers';
@@ -39,14 +40,23 @@ export function assemble(foundations: Foundations): App {
     return provides as Provides;
   }
 
-  const context = { ...foundations, events, receipts, use };
+  function records({ archived }: { archived: boolean }): HostRecords {
+    const lists: Partial<HostRecords> = {};
+    // Last feature first, so that the sessions can include those that the others' records name.
+    for (const part of [...made.values()].toReversed()) {
+      const sessionIds = Object.values(lists).flatMap((list) =>
+        list.flatMap((item) => ('sessionId' in item && item.sessionId) || []),
+      );
+      Object.assign(lists, part.snapshot?.({ archived, sessionIds }));
+    }
+    return lists as HostRecords;
+  }
+
+  const context = { ...foundations, events, receipts, records, use };
   for (const feature of FEATURES) made.set(feature, feature.create(context));
   const parts = [...made.values()];
   const authorizer = new Authorizer(use);
-  const handlers = gather<AnyHandler>([
-    cockpitHandlers(context, parts, authorizer),
-    ...parts.map((each) => each.handlers),
-  ]);
+  const handlers = gather<AnyHandler>([cockpitHandlers(context, authorizer), ...parts.map((each) => each.handlers)]);
   const unhandled = COMMAND_NAMES.filter((name) => !handlers[name]);
   if (unhandled.length > 0) throw new Error(`No feature in the list handles ${unhandled.join(', ')}`);
   const routes = parts.flatMap(({ route }) => route ?? []);

@@ -3,8 +3,7 @@ import { PROTOCOL_VERSION } from '../../shared/contract/limits';
 import { deviceOf } from '../../shared/contract/origin';
 import type { cockpitContract } from '../../shared/protocol/cockpit';
 import { COMMAND_NAMES, commands } from '../../shared/protocol/commands';
-import type { HostRecords } from '../../shared/protocol/replica';
-import type { FeatureContext, Parts } from '../core/feature';
+import type { FeatureContext } from '../core/feature';
 import { preferenceFeature } from '../core/preferences/feature';
 import { workspaceFeature } from '../core/workspaces/feature';
 import type { HandlersFor } from '../foundation/api/handlers';
@@ -16,8 +15,7 @@ import { EventFeed } from './event-feed';
 
 /** The commands about the cockpit as a whole. */
 export function cockpitHandlers(
-  { events, status, folder, use }: FeatureContext,
-  parts: Parts[],
+  { events, status, folder, records, use }: FeatureContext,
   authorizer: Authorizer,
 ): HandlersFor<typeof cockpitContract.commands> {
   const { integrations } = use(integrationFeature);
@@ -32,21 +30,11 @@ export function cockpitHandlers(
         device: device ? use(deviceFeature).devices.active(device.id) : undefined,
       };
     },
-    snapshot: ({ archived }) => {
-      const records: Partial<HostRecords> = {};
-      // Last feature first, so that the sessions can include those that the others' records name.
-      for (const part of parts.toReversed()) {
-        const sessionIds = Object.values(records).flatMap((list) =>
-          list.flatMap((item) => ('sessionId' in item && item.sessionId) || []),
-        );
-        Object.assign(records, part.snapshot?.({ archived, sessionIds }));
-      }
-      return {
-        seq: events.lastSeq,
-        preferences: use(preferenceFeature).preferences.get(),
-        ...(records as HostRecords),
-      };
-    },
+    snapshot: (request) => ({
+      seq: events.lastSeq,
+      preferences: use(preferenceFeature).preferences.get(),
+      ...records(request),
+    }),
     'events.follow': ({ after }, { peer }) => {
       let latest = after;
       const stop = events.follow(after, (logged) => {

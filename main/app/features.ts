@@ -3,6 +3,7 @@ import { approvalFeature } from '../core/approvals/feature';
 import { conversationFeature } from '../core/conversations/feature';
 import { draftFeature } from '../core/drafts/feature';
 import type { Feature } from '../core/feature';
+import { inboxFeature } from '../core/inbox/feature';
 import { preferenceFeature } from '../core/preferences/feature';
 import { searchFeature } from '../core/search/feature';
 import { sessionFeature } from '../core/sessions/feature';
@@ -35,6 +36,7 @@ export const FEATURES: Feature[] = [
   searchFeature,
   approvalFeature,
   turnFeature,
+  inboxFeature,
   changeFeature,
   taskFeature,
   backgroundFeature,

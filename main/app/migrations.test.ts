@@ -78,6 +78,12 @@ test('an upgraded store answers as the release did, and has every event', async 
   const { sessionId } = (await task('Cannot be told')).attempt!;
   const turns = reads.find(({ name, input }) => name === 'turn.list' && Object.values(input).includes(sessionId))!;
   turns.output = [{ state: 'failed', reason: expect.stringContaining('has no "ready" text') }];
+  // Actions have been added and reworded since.
+  const shortcuts = reads.find(({ name }) => name === 'shortcut.list')!;
+  const keys = shortcuts.output.map(({ action, key }: Record<string, string>) =>
+    expect.objectContaining({ action, key }),
+  );
+  shortcuts.output = expect.arrayContaining(keys);
   // Fields may have been added since.
   for (const { name, input, output } of reads)
     expect.soft(await call(name, input), `${name} ${JSON.stringify(input)}`).toMatchObject(output);

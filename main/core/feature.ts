@@ -28,6 +28,8 @@ export interface Foundations {
 export interface FeatureContext extends Foundations {
   events: EventLog;
   receipts: Receipts;
+  /** What all features have in the snapshot now. Not for use while they are being made. */
+  records: (request: Pick<SnapshotRequest, 'archived'>) => HostRecords;
   /** What a feature provides. It must come earlier in the list. */
   use: <Provides>(feature: Feature<Provides>) => Provides;
 }

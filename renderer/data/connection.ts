@@ -81,7 +81,7 @@ function connectOverWebSocket(): void {
   const ended = new AbortController();
   const { signal } = ended;
 
-  /** A phone that slept or changed networks may hold a dead connection, and show an old queue as if it were live. */
+  /** A phone that slept or changed networks may hold a dead connection, and show an old inbox as if it were live. */
   function probe(): void {
     if (document.hidden) return;
     const deadline = setTimeout(() => client.close(), PROBE_MS);

@@ -12,8 +12,8 @@ export interface PageRoute {
 
 export type StageRoute = { kind: 'panels' } | PageRoute;
 
-/** Where the operator is. A desktop always shows the queue and the rail, and a phone shows one route at a time. */
-export type Route = { kind: 'queue' } | { kind: 'rail' } | StageRoute;
+/** Where the operator is. A desktop always shows the inbox and the rail, and a phone shows one route at a time. */
+export type Route = { kind: 'inbox' } | { kind: 'rail' } | StageRoute;
 
 /** A typed name for a page. It stands apart from the page's view, so that linking to a page does not load it. */
 export interface PageLink<Params> {
@@ -32,11 +32,11 @@ interface RouteState {
   stage: StageRoute | null;
 }
 
-export const useRoute = create<RouteState>(() => ({ route: { kind: 'queue' }, stage: null }));
+export const useRoute = create<RouteState>(() => ({ route: { kind: 'inbox' }, stage: null }));
 
 const isOnStage = (route: Route): route is StageRoute => route.kind === 'panels' || route.kind === 'page';
 
-export const screenOf = (route: Route): 'queue' | 'rail' | 'stage' => (isOnStage(route) ? 'stage' : route.kind);
+export const screenOf = (route: Route): 'inbox' | 'rail' | 'stage' => (isOnStage(route) ? 'stage' : route.kind);
 
 export function navigate(route: Route): void {
   // Each screen of a phone is a step in the browser's history, so that Back does not leave the app.
@@ -50,7 +50,7 @@ export const currentPage = ({ stage }: RouteState = useRoute.getState()): PageRo
 
 addEventListener('popstate', ({ state }) =>
   useRoute.setState(({ stage }) => ({
-    route: (state === 'stage' && stage) || { kind: state === 'rail' ? 'rail' : 'queue' },
+    route: (state === 'stage' && stage) || { kind: state === 'rail' ? 'rail' : 'inbox' },
   })),
 );
-useIsPhone.subscribe(() => useRoute.setState({ route: { kind: 'queue' } }));
+useIsPhone.subscribe(() => useRoute.setState({ route: { kind: 'inbox' } }));

@@ -7,6 +7,7 @@ import { deviceContract } from './devices/feature';
 import { draftContract } from './drafts/feature';
 import { guideContract } from './guide/feature';
 import { hostContract } from './hosts/feature';
+import { inboxContract } from './inbox/feature';
 import { integrationContract } from './integrations/feature';
 import { outsideContract } from './outside/feature';
 import { preferenceContract } from './preferences/feature';
@@ -31,6 +32,7 @@ export const CONTRACTS = [
   transcriptContract,
   outsideContract,
   turnContract,
+  inboxContract,
   draftContract,
   changeContract,
   worktreeContract,

@@ -4,7 +4,7 @@ import { Draft } from '../features/drafts/model';
 import { Host } from '../features/hosts/model';
 import { WidthRules } from '../features/terminals/cell-widths';
 import { TerminalSize } from '../features/terminals/feature';
-import { Entry } from '../features/transcripts/model';
+import { PlacedEntry } from '../features/transcripts/model';
 import type { ErrorCode } from './errors';
 import { CockpitEvent, LoggedEvent } from './events';
 import { HostRecords } from './replica';
@@ -55,7 +55,7 @@ export const ServerMessage = z.discriminatedUnion('type', [
     widths: WidthRules,
     bytes: Bytes,
   }),
-  z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(Entry) }),
+  z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(PlacedEntry), end: z.number() }),
   /** Not an event, since the log would keep its text. */
   z.object({ type: z.literal('draft'), draft: Draft }),
   /** Says what the result that follows lacks. */

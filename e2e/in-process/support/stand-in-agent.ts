@@ -41,6 +41,12 @@ export class StandInAgent {
     this.#report();
   }
 
+  /** Ends that turn with an error from the model's provider. */
+  fail(error: string, failure?: RecordedTurn['failure']): void {
+    Object.assign(this.#turns.at(-1)!, { error, failure });
+    this.finish({ message: null }, 'failed');
+  }
+
   watch(session: WatchedSession): AgentWatcher {
     this.#session = session;
     const nativeId = session.launch.nativeId!;

@@ -2,14 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { ASK_MODE } from '../../../shared/features/agents/model';
+import { Entry } from '../../../shared/features/transcripts/model';
+import { isSlashCommand } from '../../../shared/features/turns/model';
+import { ASK_MODE, type Choice } from '../../../shared/features/agents/model';
 import { newToken } from '../../foundation/crypto/secrets';
 import { newSocket } from '../../foundation/files/data-folder';
-import { nullIfMissing } from '../../foundation/files/files';
+import { nullIfMissing, parseJson } from '../../foundation/files/files';
+import { LineTail } from '../../foundation/files/line-tail';
 import type { Environment } from '../../platform/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { FAILURE_MARK, SETTINGS_VARIABLE, type HolderSettings } from './holder-protocol';
-import { fromStart, readEntries, TranscriptReader } from './transcript-reader';
+import { TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
 
 type OwnFields = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
@@ -20,19 +23,26 @@ export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSetting
   program: string | null;
   args: string[];
   loginHint: string;
+  models?: Choice[];
   /** The variables that set its permissions, where its own modes do not. */
   permissions?: (request: LaunchRequest) => Promise<Environment>;
   /** The variable that locks a web server of its own, where anyone on the machine could otherwise answer for us. */
   serverPassword?: string;
 }
 
+const RUNS_AS_COMMAND =
+  'The agent would run a message that starts with "/" and a word as a command. Put a word before it, or use: wheelhouse session command';
 const CANNOT_MAKE_IT_ASK = 'Wheelhouse cannot make this agent ask. Its own mode and settings decide when it does.';
 
 /** A conversation in which the agent has done nothing may not be on its disk, and has nothing to lose. */
 async function hasHistory(transcript: string): Promise<boolean> {
   // Without our transcript, only the agent can say what the conversation holds.
   if (!(await stat(transcript).catch(nullIfMissing))) return true;
-  return (await readEntries(fromStart(transcript))).some(({ type }) => type === 'message' || type === 'tool');
+  let hasWork = false;
+  await new LineTail(transcript, { offset: 0 }).read((line) => {
+    hasWork ||= ['message', 'tool'].includes(parseJson(line, Entry)?.type ?? '');
+  });
+  return hasWork;
 }
 
 async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan> {
@@ -47,7 +57,7 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
     transcript,
     load: resume !== null && (await hasHistory(transcript)) ? resume : null,
     mode: mode === ASK_MODE ? null : mode,
-    options: previous?.options ?? {},
+    options: request.options,
     loginHint: agent.loginHint,
     caution: agent.askMode === null && previous === null ? CANNOT_MAKE_IT_ASK : null,
   };
@@ -69,6 +79,7 @@ export function acpAdapter(agent: AcpAgent): AgentAdapter {
     ...agent,
     configHome: null,
     stopSignals: ['SIGTERM'],
+    listModels: () => agent.models ?? [],
     needsProfile: agent.program === null,
     program: () => agent.program ?? '',
     plan: (request) => plan(agent, request),
@@ -78,7 +89,8 @@ export function acpAdapter(agent: AcpAgent): AgentAdapter {
       return lastLine?.startsWith(FAILURE_MARK) ? lastLine.slice(FAILURE_MARK.length) : undefined;
     },
     conversations: {
-      refuseText: () => null,
+      refuseText: (text) => (isSlashCommand(text) ? RUNS_AS_COMMAND : null),
+      takesImages: true,
       resuming: { find: (nativeId) => Promise.resolve(nativeId), holders: () => Promise.resolve([]) },
       newTurnReader: () => new TranscriptReader(),
     },

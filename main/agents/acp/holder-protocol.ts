@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { Decision } from '../../../shared/features/approvals/model';
 import { AgentOption } from '../../../shared/features/transcripts/model';
+import { SlashCommand } from '../../../shared/features/turns/model';
 
 export const SETTINGS_VARIABLE = 'WHEELHOUSE_HOLDER';
 /** Starts the last line that a holder prints when it gives up. */
@@ -27,7 +28,13 @@ export const HolderCall = z.discriminatedUnion('type', [
   z.object({ type: z.literal('request'), id: z.string() }),
   /** A null option cancels the request. */
   z.object({ type: z.literal('answer'), id: z.string(), optionId: z.string().nullable(), stop: z.boolean() }),
-  z.object({ type: z.literal('prompt'), nativeId: z.string(), turnId: z.string(), text: z.string() }),
+  z.object({
+    type: z.literal('prompt'),
+    nativeId: z.string(),
+    turnId: z.string(),
+    text: z.string(),
+    images: z.array(z.string()).default([]),
+  }),
   z.object({ type: z.literal('cancel'), turnId: z.string() }),
   z.object({ type: z.literal('set-option'), id: z.string(), value: z.string() }),
 ]);
@@ -49,6 +56,9 @@ export const HolderState = z.object({
   nativeId: z.string().nullable(),
   turnId: z.string().nullable(),
   options: z.array(AgentOption),
+  /** Both are absent from a holder of version 0.1.0. */
+  commands: z.array(SlashCommand).default([]),
+  takesImages: z.boolean().default(false),
   requests: z.array(RequestState),
 });
 export type HolderState = z.infer<typeof HolderState>;

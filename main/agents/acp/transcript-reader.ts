@@ -1,6 +1,6 @@
 import { Entry } from '../../../shared/features/transcripts/model';
 import { parseJson } from '../../foundation/files/files';
-import { LineTail } from '../../foundation/files/line-tail';
+import { classifyFailure, inPlainWords } from '../api-failure';
 import { noteToolError, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 
@@ -32,19 +32,12 @@ export class TranscriptReader implements TurnReader {
       noteToolError(turn, entry.call.output ?? entry.call.title ?? 'A tool failed.');
     if (entry.type !== 'usage') this.#inMessage = entry.type === 'message';
     if (entry.type === 'start') turn.status = 'interrupted';
-    if (entry.type === 'end') [turn.status, turn.error, turn.result.tokens] = [entry.status, entry.error, entry.tokens];
+    if (entry.type === 'end') [turn.status, turn.result.tokens] = [entry.status, entry.tokens];
+    if (entry.type === 'end' && entry.error)
+      [turn.error, turn.failure] = [inPlainWords(entry.error), classifyFailure(entry.error)];
     if (turn.status !== 'working') this.#turn = null;
     turn.updatedAt = Date.now();
     // A turn is stored each time that it is reported, which is too much for every piece of a message.
     return entry.type === 'message' || entry.type === 'thought' ? [] : [turn];
   }
 }
-
-/** The entries that were added since the last read. */
-export async function readEntries(tail: LineTail): Promise<Entry[]> {
-  const entries: (Entry | null)[] = [];
-  await tail.read((line) => entries.push(parseJson(line, Entry)));
-  return entries.filter((entry) => entry !== null);
-}
-
-export const fromStart = (path: string): LineTail => new LineTail(path, { offset: 0 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { AgentOption, type Entry } from '../../../shared/features/transcripts/model';
 import { coalesced } from '../../../shared/lib/serial';
@@ -7,7 +8,7 @@ import type { IdentitySource } from '../identity/verify';
 import { BUSY } from '../paste-turn';
 import { WITHDRAWN, type AgentRequest, type RequestWatcher } from '../requests';
 import { TurnLog } from '../turn-log';
-import type { AgentWatcher, OptionChannel, TurnChannel, WatchedSession } from '../watcher';
+import type { AgentWatcher, CommandChannel, OptionChannel, TurnChannel, WatchedSession } from '../watcher';
 import { callHolder } from './call-holder';
 import { HeldRequest, HolderState, type HolderCall } from './holder-protocol';
 import { describeRequest, grantsIn, optionFor, redescriber } from './request-detail';
@@ -45,11 +46,23 @@ export class AcpWatcher implements AgentWatcher {
   readonly turns: TurnChannel = {
     isTyped: false,
     obstacle: async () => ((await this.#call({ type: 'state' }, HolderState)).turnId === null ? null : BUSY),
-    write: async ({ id: turnId, text }, beforeFirstByte) => {
+    write: async ({ id: turnId, text, images = [] }, beforeFirstByte) => {
+      const blind = images.length > 0 && !(await this.#call({ type: 'state' }, HolderState)).takesImages;
+      // An agent that takes no images can still open them as files.
+      const message = blind ? { text: [text, ...images].join('\n'), images: [] } : { text, images };
       beforeFirstByte();
-      await this.#call({ type: 'prompt', nativeId: this.session.binding?.nativeId ?? '', turnId, text }, z.unknown());
+      await this.#call(
+        { type: 'prompt', nativeId: this.session.binding?.nativeId ?? '', turnId, ...message },
+        z.unknown(),
+      );
     },
     interrupt: async ({ key: turnId }) => void (await this.#call({ type: 'cancel', turnId }, z.unknown())),
+  };
+
+  readonly commands: CommandChannel = {
+    list: async () => (await this.#call({ type: 'state' }, HolderState)).commands,
+    // In ACP a command is a prompt like any other.
+    run: (text) => this.turns.write({ id: randomUUID(), text }, () => undefined),
   };
 
   readonly options: OptionChannel = {
@@ -63,9 +76,11 @@ export class AcpWatcher implements AgentWatcher {
     const state = await this.#readState();
     if (!state?.nativeId) return;
     if (!session.binding) await session.verify();
+    const model = state.options.find(({ id }) => id === 'model')?.value;
     session.report({
       activity: state.turnId === null ? 'idle' : 'working',
       mode: state.options.find(({ isMode }) => isMode)?.value,
+      meters: model ? { model } : undefined,
     });
     for (const { id } of state.requests.filter((each) => each.state === 'open')) await this.#ask(id);
     for (const id of this.#asked) if (!state.requests.some((each) => each.id === id)) this.#asked.delete(id);

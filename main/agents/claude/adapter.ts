@@ -1,11 +1,13 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { isShell } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
-import { findResumable, listPast } from './conversations';
+import { MODELS } from './commands';
+import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
 import { modeInArguments, plan } from './launch';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
+import { subagentsFolder } from './subagents';
 import { ClaudeTurnReader } from './turn-reader';
 import { ClaudeWatcher } from './watcher';
 
@@ -34,12 +36,14 @@ export const claude: AgentAdapter = {
 
   plan,
   modeInArguments,
+  listModels: () => MODELS,
   watch: (session) => new ClaudeWatcher(session),
   trustOption: /^ *(❯)? +Yes, I trust this (?:folder|repository)$/m,
   userHooks,
 
   conversations: {
     refuseText,
+    takesImages: true,
     recognises: (candidate) =>
       [candidate.name, basename(candidate.args[0] ?? '')].includes('claude') &&
       !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&
@@ -47,6 +51,11 @@ export const claude: AgentAdapter = {
     identify: ({ agent, configHome }) => claudeIdentity(configHome, agent),
     resuming: { find: findResumable, restartsBlank: true, holders: holdersOf },
     newTurnReader: () => new ClaudeTurnReader(),
+    log: {
+      format: 'claude',
+      find: async (nativeId, configHome) => [(await findTranscript(configHome, nativeId)) ?? []].flat(),
+      findSubagent: (id, parentLog) => Promise.resolve([join(subagentsFolder(parentLog), `agent-${id}.jsonl`)]),
+    },
     listPast,
   },
 };

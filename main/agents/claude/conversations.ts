@@ -4,11 +4,14 @@ import * as z from 'zod';
 import type { PastConversation } from '../../../shared/features/sessions/model';
 import { nullIfMissing, parseJson, readFirstLines } from '../../foundation/files/files';
 import { LineTail } from '../../foundation/files/line-tail';
+import { firstPrompt } from '../log';
+import { decodeTranscript } from './log';
 import { UserRecord } from './records';
 
 // The first prompt comes after some settings, and its title soon after.
 const OPENING_BYTES = 256 * 1024;
 const ENDING_BYTES = 256 * 1024;
+const Place = z.object({ cwd: z.string(), isSidechain: z.boolean().optional() });
 const Title = z.object({ aiTitle: z.string() });
 const Continuation = z.object({ type: z.literal('continued-in'), continuedInSessionId: z.string().regex(/^[\w-]+$/) });
 
@@ -54,13 +57,11 @@ export async function listPast(cwd: string, configHome: string): Promise<Omit<Pa
   const names = (await readdir(folder).catch(nullIfMissing)) ?? [];
   for (const name of names.filter((each) => each.endsWith('.jsonl'))) {
     const lines = await readFirstLines(join(folder, name), OPENING_BYTES);
-    const prompt = lines
-      .map((line) => (line.includes('"origin"') ? parseJson(line, UserRecord) : null))
-      .find((record) => record?.origin);
-    // Different folders can have the same project name.
-    if (prompt?.cwd !== cwd) continue;
-    const title =
-      parseJson(lines.find((line) => line.includes('"ai-title"')) ?? '', Title)?.aiTitle ?? prompt.message.content;
+    const prompt = firstPrompt(lines, decodeTranscript);
+    // Different folders can have the same project name. Older versions kept subagents' logs here too.
+    const place = lines.flatMap((line) => (line.includes('"cwd"') && parseJson(line, Place)) || [])[0];
+    if (!prompt || place?.cwd !== cwd || place.isSidechain) continue;
+    const title = parseJson(lines.find((line) => line.includes('"ai-title"')) ?? '', Title)?.aiTitle ?? prompt.text;
     found.push({ nativeId: basename(name, '.jsonl'), title, at: Math.round((await stat(join(folder, name))).mtimeMs) });
   }
   return found;

@@ -1,4 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { TerminalSize } from '../../../shared/features/terminals/feature';
+import { isSlashCommand } from '../../../shared/features/turns/model';
 import { inBackground } from '../../foundation/log/log';
 import {
   BUSY,
@@ -6,6 +8,7 @@ import {
   comparable,
   DIALOG,
   DRAFT,
+  IMAGE_MARK,
   NO_SUBMIT_KEY,
   notInterrupted,
   pasteTurn,
@@ -13,10 +16,11 @@ import {
   type Send,
 } from '../paste-turn';
 import { typedText } from '../typed-text';
-import type { TurnChannel, WatchedSession } from '../watcher';
+import type { Message, TurnChannel, WatchedSession } from '../watcher';
 import { submitKeys } from './keybindings';
 import { pastesFor } from './message';
-import { cutInputBox, footer, inputBox } from './screen';
+import { pickModel } from './model-picker';
+import { cutInputBox, cutsItsTop, footer, inputBox } from './screen';
 import { isFree, type SessionFile } from './session-file';
 import type { ClaudeTurnReader } from './turn-reader';
 
@@ -24,6 +28,7 @@ import type { ClaudeTurnReader } from './turn-reader';
 const SMALLEST = { cols: 20, rows: 12 };
 /** The size that our terminal grows to for a write, with room for the footer. */
 const ROOM = { cols: 40, rows: 16 };
+const PICKER_ROOM = { cols: 80, rows: 24 };
 // Unlike Escape, it cannot be rebound and means the same in every editor mode.
 const CTRL_C = '\x03';
 const REDRAW_MS = 3_000;
@@ -66,20 +71,36 @@ export class ClaudeInput implements TurnChannel {
     return inputBox(screen) === null ? 'Its terminal does not show the input box' : null;
   }
 
-  write({ text }: { text: string }, beforeFirstByte: () => void): Promise<void> {
+  write(message: Omit<Message, 'id'>, beforeFirstByte: () => void): Promise<void> {
+    return this.#type((send) => this.#submit(send, message, beforeFirstByte));
+  }
+
+  chooseModel(name: string): Promise<void> {
     return this.#type(async (send) => {
-      const recipe = {
-        obstacle: () => this.obstacle(),
-        pieces: pastesFor(text),
-        hasArrived: (screen: string) => comparable(inputBox(screen) ?? '').endsWith(visibleEnd(text)),
-        maySubmit: async () => isFree(await this.records.sessionFile()),
-        submitKeys: (await submitKeys(this.session.launch.configHome)) ?? undefined,
-      };
-      const lastRefusal = (await this.records.transcript())?.lastRefusal;
-      await pasteTurn(this.session, send, recipe, () => {
-        beforeFirstByte();
-        this.#written = { text, lastRefusal };
-      });
+      await this.#submit(send, { text: '/model' }, () => undefined);
+      await pickModel(this.session.terminal, send, name);
+    }, PICKER_ROOM);
+  }
+
+  async #submit(send: Send, { text, images = [] }: Omit<Message, 'id'>, beforeFirstByte: () => void): Promise<void> {
+    const recipe = {
+      obstacle: () => this.obstacle(),
+      // A paste that is the path of an image is replaced by the image.
+      pieces: [...images, ...pastesFor(text)],
+      hasArrived(screen: string): boolean {
+        const box = inputBox(screen) ?? '';
+        // After a command comes a hint of its arguments.
+        if (isSlashCommand(text)) return comparable(box).includes(visibleEnd(text));
+        const hasImages = (box.match(IMAGE_MARK)?.length ?? 0) >= images.length || cutsItsTop(screen);
+        return hasImages && comparable(box.replace(IMAGE_MARK, '')).endsWith(visibleEnd(text.replace(IMAGE_MARK, '')));
+      },
+      maySubmit: async () => isFree(await this.records.sessionFile()),
+      submitKeys: (await submitKeys(this.session.launch.configHome)) ?? undefined,
+    };
+    const lastRefusal = (await this.records.transcript())?.lastRefusal;
+    await pasteTurn(this.session, send, recipe, () => {
+      beforeFirstByte();
+      this.#written = { text, lastRefusal };
     });
   }
 
@@ -141,13 +162,13 @@ export class ClaudeInput implements TurnChannel {
     if (lines.length === 0 || lines.some((line) => line.includes('again to'))) await delay(SETTLE_MS);
   }
 
-  #type(write: (send: Send) => Promise<void>): Promise<void> {
+  #type(write: (send: Send) => Promise<void>, room: TerminalSize = ROOM): Promise<void> {
     const { session } = this;
     return session.typeAutomatically(async (send) => {
       const { size } = await session.terminal.inspect();
-      return session.withRoom(ROOM, async () => {
+      return session.withRoom(room, async () => {
         // Claude Code knows its new size once it has drawn its footer there.
-        if (!session.launch.adopted && (size.cols < ROOM.cols || size.rows < ROOM.rows))
+        if (!session.launch.adopted && (size.cols < room.cols || size.rows < room.rows))
           await comesTrue(async () => footer(await session.terminal.read()).length > 0, REDRAW_MS);
         await write(send);
       });

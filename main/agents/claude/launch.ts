@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { parseJson, readJsonFile } from '../../foundation/files/files';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
-import { addFlags, takeFlags, type Flags } from '../flags';
+import { addFlags, takeFlags, withModel, type Flags } from '../flags';
 import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
@@ -54,9 +54,9 @@ async function withConversation(
 }
 
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, mode, folder } = request;
+  const { command, mode, options, folder } = request;
   const [program = '', ...extra] = command;
-  const { args, ...conversation } = await withConversation(withMode(extra, mode), request);
+  const { args, ...conversation } = await withConversation(withModel(withMode(extra, mode), options.model), request);
   // Each of these adds to the same flag in a profile, where a second --settings would replace the first.
   const additions = [
     `--plugin-dir=${await writeHookPlugin(folder)}`,

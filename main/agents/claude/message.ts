@@ -10,7 +10,7 @@ export function refuseText(given: string): string | null {
   if (/^(exit|quit|:w?q!?)$/i.test(text)) return `Claude Code would quit on "${text}". Put it in a sentence.`;
   // A path such as /usr/bin is text. No prefix or quoting makes "/name" so.
   if (!/^\/[^\s/]*(\s|$)/.test(text)) return null;
-  return 'Claude Code would run a message that starts with "/" and a word as a command. Put a word before it.';
+  return 'Claude Code would run a message that starts with "/" and a word as a command. Put a word before it, or use: wheelhouse session command';
 }
 
 /** The pastes that make a message arrive as text, and as the operator's own. */

@@ -2,7 +2,9 @@
 import * as z from 'zod';
 import { Timestamp } from './tool-calls';
 
-const Content = z
+export const INTERRUPTION = '[Request interrupted by user';
+
+export const Content = z
   .union([z.string(), z.array(z.looseObject({ type: z.string(), text: z.string().optional() }))])
   .transform((content) =>
     typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n'),
@@ -12,7 +14,7 @@ const Count = z
   .nullish()
   .transform((count) => count ?? 0);
 
-const Usage = z
+export const Usage = z
   .object({
     input_tokens: Count,
     output_tokens: Count,
@@ -55,6 +57,8 @@ export const TurnRecord = z.discriminatedUnion('type', [
     type: z.literal('assistant'),
     timestamp: Timestamp,
     isApiErrorMessage: z.boolean().optional(),
+    error: z.string().optional().catch(undefined),
+    quotaLimits: z.object({ resetsAt: z.number() }).optional().catch(undefined),
     message: z.object({
       id: z.string(),
       content: Content,

@@ -46,6 +46,9 @@ export function inputBox(screen: string): string | null {
   return bottomOf(screen).box?.join('\n') ?? null;
 }
 
+/** Whether the input box has scrolled, and so hides its first lines. */
+export const cutsItsTop = (screen: string): boolean => screen.split('\n').some((line) => SCROLLED.test(line));
+
 /** What shows of an input box whose lower rule is below the end of a small screen; null when there is none. */
 export function cutInputBox(screen: string): string | null {
   const lines = screen.split('\n');

@@ -44,6 +44,10 @@ test('interrupting a call that was allowed does not make it a denied one', () =>
     toolDenialKind: 'user-rejected',
     message: { content: [{ type: 'tool_result', tool_use_id: 'x' }] },
   };
-  expect(verdict([called('x', 'a'), started('x', 20), result], 'a', 10)).toEqual({ decision: 'allow', via: null });
-  expect(verdict([called('x', 'a'), result], 'a', 10)).toEqual({ decision: 'deny', via: null });
+  expect(verdict([called('x', 'a'), started('x', 20), result], 'a', 10)).toEqual({
+    decision: 'allow',
+    via: null,
+    callId: 'x',
+  });
+  expect(verdict([called('x', 'a'), result], 'a', 10)).toEqual({ decision: 'deny', via: null, callId: 'x' });
 });

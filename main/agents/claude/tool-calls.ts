@@ -118,7 +118,7 @@ export class ToolCalls {
   #settle(id: string, at: number, verdict: Verdict): void {
     const call = this.#calls.get(id);
     if (!call) return;
-    call.outcome ??= { at: isFromBeforeSetBack(at) ? 0 : at, verdict };
+    call.outcome ??= { at: isFromBeforeSetBack(at) ? 0 : at, verdict: { ...verdict, callId: id } };
     if (call.outcome.verdict.decision === verdict.decision) call.outcome.verdict.via ??= verdict.via;
   }
 }

@@ -1,8 +1,17 @@
 import { happenedAfter } from '../../foundation/clock/set-back';
 import { parseJson } from '../../foundation/files/files';
+import { classifyFailure, inPlainWords } from '../api-failure';
 import { hookRefusal, noteToolError, sumTokens, type LogSource, type Tokens, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
-import { asTyped, MENTIONS_A_TURN, ToolResults, TurnRecord, type Refusal, type UserRecord } from './records';
+import {
+  asTyped,
+  INTERRUPTION,
+  MENTIONS_A_TURN,
+  ToolResults,
+  TurnRecord,
+  type Refusal,
+  type UserRecord,
+} from './records';
 import { readAssignments } from './subagents';
 
 /** Reads turns from Claude Code's transcript. */
@@ -50,12 +59,17 @@ export class ClaudeTurnReader implements TurnReader {
     if (record.type === 'user') {
       const results = line.includes('"is_error":true') ? parseJson(line, ToolResults)?.message.content : [];
       for (const { is_error: failed, content } of results ?? []) if (failed) noteToolError(turn, content);
-      return record.message.content.startsWith('[Request interrupted by user') ? this.#end('interrupted', at) : [turn];
+      return record.message.content.startsWith(INTERRUPTION) ? this.#end('interrupted', at) : [turn];
     }
     if (record.type === 'assistant') {
       const { id, content, usage } = record.message;
       if (record.isApiErrorMessage) {
-        turn.error = content;
+        turn.error = inPlainWords(content);
+        turn.failure = classifyFailure(
+          content,
+          record.error,
+          record.quotaLimits && record.quotaLimits.resetsAt * 1_000,
+        );
         return this.#end('failed', at);
       }
       if (usage) this.#usage.set(id, usage);

@@ -18,6 +18,7 @@ async function watchIdleAgent() {
     terminal: { read: () => Promise.resolve('') },
     verify: () => undefined,
     report: () => undefined,
+    reportLog: () => undefined,
     isDialogDue: () => false,
     reportTurn: ({ status }: RecordedTurn) => statuses.push(status),
   } as never);

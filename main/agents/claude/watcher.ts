@@ -5,9 +5,18 @@ import { watchFolder } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
 import type { IdentitySource } from '../identity/verify';
 import type { AgentRequest, RequestWatcher } from '../requests';
+import { modelOption } from '../model-option';
 import { StartUp } from '../start-up';
 import { TurnLog } from '../turn-log';
-import { PERMISSION_DIALOG, type AgentWatcher, type Observation, type WatchedSession } from '../watcher';
+import {
+  PERMISSION_DIALOG,
+  type AgentWatcher,
+  type CommandChannel,
+  type OptionChannel,
+  type Observation,
+  type WatchedSession,
+} from '../watcher';
+import { listCommands, MODELS } from './commands';
 import { transcriptPath } from './conversations';
 import { ClaudeInput } from './input';
 import { askByKey } from './key-requests';
@@ -42,6 +51,11 @@ function stateIn(file: SessionFile): Observation {
 export class ClaudeWatcher implements AgentWatcher {
   readonly identity: IdentitySource;
   readonly turns: ClaudeInput;
+  readonly commands: CommandChannel = {
+    list: () => listCommands(this.session.cwd, this.session.launch.configHome),
+    run: (text) => this.turns.write({ text }, () => undefined),
+  };
+  readonly options: OptionChannel;
   readonly #requests = new ClaudeRequests(() => this.refresh());
   readonly #startUp: StartUp;
   readonly #stopWatching: () => void;
@@ -62,6 +76,11 @@ export class ClaudeWatcher implements AgentWatcher {
         return this.#log?.reader;
       },
     });
+    this.options = modelOption(
+      session,
+      () => MODELS,
+      (model) => this.turns.chooseModel(model),
+    );
     this.#startUp = new StartUp(session, menuOnScreen);
     this.#stopWatching = watchFolder(sessionsFolder(configHome), (name) => {
       const pid = session.binding?.process.pid;
@@ -100,7 +119,8 @@ export class ClaudeWatcher implements AgentWatcher {
   onHook({ payload }: HookCall): void {
     // A subagent can have a mode of its own.
     if (payload.agent_id) return;
-    this.session.report({ mode: modeNamed(payload.permission_mode) });
+    const size = payload.context_window?.context_window_size;
+    this.session.report({ mode: modeNamed(payload.permission_mode), meters: size ? { size } : undefined });
     if (payload.session_crons) this.#hasCrons = payload.session_crons.length > 0;
     if (payload.transcript_path) inBackground('follow a transcript', this.#follow(payload.transcript_path));
   }

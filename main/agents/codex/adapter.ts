@@ -2,7 +2,8 @@ import { flockHolders } from '../../platform/lock-files';
 import type { AgentAdapter } from '../adapter';
 import { withArguments } from '../identity/verify';
 import { modeInArguments } from './arguments';
-import { findRollout, listPast, lockFile } from './files';
+import { cachedModels } from './commands';
+import { findRollout, findRollouts, listPast, lockFile } from './files';
 import { CodexIdentity, isTerminalProgram } from './identity';
 import { plan } from './launch';
 import { MODES } from './modes';
@@ -25,6 +26,7 @@ export const codex: AgentAdapter = {
   program: () => 'codex',
   plan,
   modeInArguments,
+  listModels: cachedModels,
   isSharedServer: async (info) =>
     info.name === 'codex' && (await withArguments(info)).args.includes('--managed-daemon'),
   watch: (session) => new CodexWatcher(session),
@@ -32,6 +34,8 @@ export const codex: AgentAdapter = {
 
   conversations: {
     refuseText: () => null,
+    takesImages: true,
+    canSteer: true,
     recognises: isTerminalProgram,
     identify({ agent, configHome, title }) {
       let rpc: Rpc | null = null;
@@ -52,6 +56,11 @@ export const codex: AgentAdapter = {
       holders: (nativeId, configHome) => flockHolders(lockFile(configHome, nativeId)),
     },
     newTurnReader: () => new RolloutReader(),
+    log: {
+      format: 'codex',
+      find: (nativeId, configHome) => findRollouts(configHome, nativeId),
+      findSubagent: (id, _parentLog, configHome) => findRollouts(configHome, id),
+    },
     listPast,
   },
 };

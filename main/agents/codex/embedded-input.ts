@@ -9,7 +9,7 @@ import {
   pasteTurn,
   visibleEnd,
 } from '../paste-turn';
-import type { TurnChannel, WatchedSession } from '../watcher';
+import type { Message, TurnChannel, WatchedSession } from '../watcher';
 import { readKeymap } from './keymap';
 import { composer, isInVimInsertMode, showsDialog } from './screen';
 
@@ -35,12 +35,22 @@ export class EmbeddedInput implements Omit<TurnChannel, 'isTyped'> {
     return obstacle ?? ((await this.#keymap()).submit === null ? NO_SUBMIT_KEY : null);
   }
 
-  write({ text }: { text: string }, beforeFirstByte: () => void): Promise<void> {
+  write({ text, images = [] }: Message, beforeFirstByte: () => void): Promise<void> {
+    // The spaces keep a leading "/" or "!" from being a command, and Enter from picking a completion.
+    return this.#submit([...images, ` ${text} `], beforeFirstByte);
+  }
+
+  /** Commands are the terminal program's own, so they are typed also where there is a server. */
+  runCommand(text: string): Promise<void> {
+    return this.#submit([`${text} `], () => undefined);
+  }
+
+  #submit(pieces: string[], beforeFirstByte: () => void): Promise<void> {
+    const text = pieces.at(-1) ?? '';
     return this.session.typeAutomatically(async (send) => {
       const recipe = {
         obstacle: () => this.obstacle(),
-        // The spaces keep a leading "/" or "!" from being a command, and Enter from picking a completion.
-        pieces: [` ${text} `],
+        pieces,
         hasArrived: (screen: string) =>
           [visibleEnd(text), 'chars]'].some((end) => comparable(screen).includes(end) && composer(screen) !== 'absent'),
         maySubmit: async () => (await this.#composer()) === 'draft' && !(await showsDialog(this.session.terminal)),

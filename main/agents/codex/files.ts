@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { PastConversation } from '../../../shared/features/sessions/model';
 import { nullIfMissing, parseJson, readFirstLines } from '../../foundation/files/files';
-import { parseRolloutLine } from './rollout-line';
+import { firstPrompt } from '../log';
+import { decodeRollout } from './log';
 
 // The first line holds the whole system prompt, and the first message comes after more of the like.
 const OPENING_BYTES = 256 * 1024;
@@ -32,9 +33,14 @@ async function listRollouts(configHome: string): Promise<string[]> {
 export const isRolloutOf = (path: string, id: string): boolean =>
   path.replace(/(_[\da-f-]+)?\.jsonl$/, '.jsonl').endsWith(`-${id}.jsonl`);
 
+/** The thread's files, oldest first. */
+export async function findRollouts(configHome: string, id: string): Promise<string[]> {
+  return (await listRollouts(configHome)).filter((path) => isRolloutOf(path, id)).reverse();
+}
+
 /** The thread's latest file. Null until its first turn. */
 export async function findRollout(configHome: string, id: string): Promise<string | null> {
-  return (await listRollouts(configHome)).find((path) => isRolloutOf(path, id)) ?? null;
+  return (await findRollouts(configHome, id)).at(-1) ?? null;
 }
 
 export async function isSubagentRollout(path: string): Promise<boolean> {
@@ -56,10 +62,7 @@ export async function listPast(cwd: string, configHome: string): Promise<Omit<Pa
     const lines = await readFirstLines(path, OPENING_BYTES);
     const meta = parseJson(lines[0] ?? '', Meta)?.payload;
     if (meta?.cwd !== cwd || meta.thread_source === 'subagent') continue;
-    const first = lines
-      .map((line) => parseRolloutLine(line)?.payload.item)
-      .find((item) => item?.type === 'UserMessage');
-    const title = names.get(meta.id) ?? first?.content.map(({ text = '' }) => text).join('\n') ?? 'Codex';
+    const title = names.get(meta.id) ?? firstPrompt(lines, decodeRollout)?.text ?? 'Codex';
     found.push({ nativeId: meta.id, title, at: Math.round((await stat(path)).mtimeMs) });
   }
   return found;

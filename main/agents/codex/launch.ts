@@ -3,7 +3,7 @@ import { platform } from '../../platform/platform';
 import { shellQuote } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
-import { addFlags, takeFlags } from '../flags';
+import { addFlags, takeFlags, withModel } from '../flags';
 import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
 import { asFlags, fieldsOverriding, isPermission, keyOf, profileFile, splitArguments } from './arguments';
 
@@ -53,9 +53,9 @@ function withServers(servers: { socket: string; argv: string[] }[], logFile: str
  * Only the server is given the permissions, because a terminal program that has any refuses to resume a thread.
  */
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, cwd, resume, configHome, folder } = request;
+  const { command, cwd, resume, options, configHome, folder } = request;
   const [program = '', ...extra] = command;
-  const given = await splitArguments(extra, request);
+  const given = await splitArguments(withModel(extra, options.model, { '-m': 'value', '--model': 'value' }), request);
   const settings = [...given.settings, ...toolSettings(folder)];
   const thread = resume ? ['resume', resume] : [];
   const { rest: args } = takeFlags(given.rest, { '--no-daemon': 'switch', ...(resume && { '--worktree': 'switch' }) });

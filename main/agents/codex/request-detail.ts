@@ -35,7 +35,7 @@ export const COMMAND = 'item/commandExecution/requestApproval';
 export const PATCH = 'item/fileChange/requestApproval';
 export const QUESTION = 'item/tool/requestUserInput';
 
-function toFileChange({ path, kind, diff }: NonNullable<Item['changes']>[number]): FileChange {
+export function toFileChange({ path, kind, diff }: NonNullable<Item['changes']>[number]): FileChange {
   const lines = diff === '' ? [] : diff.replace(/\n$/, '').split('\n');
   if (kind.type === 'update') return { path, change: 'edit', movedTo: kind.move_path ?? undefined, diff: lines };
   // For a whole file Codex gives the content, not a diff.

@@ -1,5 +1,19 @@
 import * as z from 'zod';
+import type { PlanLimit } from '../../../shared/features/sessions/model';
 import { parseJson } from '../../foundation/files/files';
+
+const Window = z
+  .object({ used_percent: z.number(), window_minutes: z.number(), resets_at: z.number().nullish() })
+  .transform(({ used_percent: usedPercent, window_minutes: minutes, resets_at: seconds }): PlanLimit => {
+    return { minutes, usedPercent, resetsAt: seconds ? seconds * 1_000 : null };
+  })
+  .nullable()
+  .catch(null);
+
+export const RateLimits = z
+  .object({ primary: Window, secondary: Window })
+  .transform(({ primary, secondary }) => [primary ?? [], secondary ?? []].flat())
+  .catch([]);
 
 const RolloutLine = z.object({
   timestamp: z.iso.datetime().transform((text) => Date.parse(text)),
@@ -36,7 +50,8 @@ const RolloutLine = z.object({
       }))
       .optional(),
     last_agent_message: z.string().nullish(),
-    error: z.object({ message: z.string() }).nullish(),
+    error: z.object({ message: z.string(), codex_error_info: z.unknown().optional() }).nullish(),
+    rate_limits: RateLimits,
     approval_policy: z.unknown().optional(),
     sandbox_policy: z.object({ type: z.string() }).optional(),
   }),

@@ -1,5 +1,6 @@
 import type { Decision } from '../../../shared/features/approvals/model';
 import { happenedAfter } from '../../foundation/clock/set-back';
+import { classifyFailure, inPlainWords } from '../api-failure';
 import { hookRefusal, noteToolError, sumTokens, type LogSource, type TurnReader } from '../turn-log';
 import type { RecordedTurn } from '../watcher';
 import { findRollout, isRolloutOf } from './files';
@@ -28,6 +29,8 @@ export class RolloutReader implements TurnReader {
   #current: RecordedTurn | null = null;
   /** Whether the current turn has recorded any message, call or use of the model. */
   #hasContent = false;
+  /** When the last of the plan's used-up allowances resets. */
+  #resetsAt: number | null = null;
   /** Set while the current turn is a review. */
   #review: { turnId?: string } | undefined;
   readonly #subagents = new Subagents();
@@ -68,6 +71,10 @@ export class RolloutReader implements TurnReader {
     const key = isReviewer ? this.#current?.key : payload.turn_id;
     const beginsReview = item?.type === 'EnteredReviewMode';
     if (payload.sandbox_policy) this.mode = modeName(payload.approval_policy, payload.sandbox_policy.type);
+    if (payload.type === 'token_count') {
+      const usedUp = payload.rate_limits.filter(({ usedPercent }) => usedPercent >= 100);
+      this.#resetsAt = Math.max(0, ...usedUp.map(({ resetsAt }) => resetsAt ?? 0)) || null;
+    }
     if (item?.status) this.#noteDecision(item.id, decisionIn(item.status));
     // Input for a running command has no item, and only its refusal is recorded.
     if (payload.call_id && payload.output?.startsWith('write_stdin rejected'))
@@ -100,7 +107,11 @@ export class RolloutReader implements TurnReader {
     if (payload.type === 'task_complete' || payload.type === 'turn_aborted') {
       turn.status = payload.type === 'turn_aborted' ? 'interrupted' : payload.error ? 'failed' : 'completed';
       turn.result.message = payload.last_agent_message ?? turn.result.message;
-      turn.error = payload.error?.message;
+      if (payload.error) {
+        const { message, codex_error_info: code = '' } = payload.error;
+        turn.error = inPlainWords(message);
+        turn.failure = classifyFailure(message, JSON.stringify(code), this.#resetsAt);
+      }
       // A turn that a hook refused is recorded as complete, with nothing in it, not even its prompt.
       if (turn.status === 'completed' && !this.#hasContent) {
         turn.status = 'failed';

@@ -7,6 +7,7 @@ import { watchFolder } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
 import { platform } from '../../platform/platform';
 import { orElse } from '../../platform/unsupported';
+import { modelOption } from '../model-option';
 import { BUSY, DIALOG, notInterrupted } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
@@ -14,10 +15,14 @@ import { cursorPath, readTurnsFrom, TurnLog } from '../turn-log';
 import {
   PERMISSION_DIALOG,
   type AgentWatcher,
+  type CommandChannel,
+  type Message,
   type Observation,
+  type OptionChannel,
   type TurnChannel,
   type WatchedSession,
 } from '../watcher';
+import { COMMANDS, servedModels } from './commands';
 import { EmbeddedInput } from './embedded-input';
 import { findRollout, isRolloutOf, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
@@ -42,6 +47,7 @@ const CHANGES_OF_STATE = [
 /** Watches Codex through its app-server, or where it has none through its rollout file and title. */
 export class CodexWatcher implements AgentWatcher {
   readonly identity: CodexIdentity;
+  readonly options: OptionChannel;
   readonly #embedded: EmbeddedInput;
   readonly #requests: CodexRequests;
   readonly #plans: CodexPlans;
@@ -75,8 +81,16 @@ export class CodexWatcher implements AgentWatcher {
     this.#plans = new CodexPlans(session, {
       latestPlan: async () => (await this.#records())?.plan ?? null,
       hasServer: () => !this.identity.embedded,
-      startTurn: (text) => this.#startTurn(text),
+      startTurn: (text) => this.#startTurn({ text }),
     });
+    this.options = modelOption(
+      session,
+      () => (this.#rpc ? servedModels(this.#rpc) : []),
+      (model) => {
+        const [rpc, threadId] = this.#channel();
+        return rpc.call('thread/settings/update', { threadId, model }, z.unknown());
+      },
+    );
     this.#startUp = new StartUp(session, menuOnScreen);
     let lastTitle = '';
     const onTitle = async (): Promise<void> => {
@@ -109,9 +123,7 @@ export class CodexWatcher implements AgentWatcher {
     // Over the server a message goes past the composer, and leaves a draft as it is.
     obstacle: () => (this.identity.embedded ? this.#embedded.obstacle() : this.#threadObstacle()),
     write: (turn, beforeFirstByte) =>
-      this.identity.embedded
-        ? this.#embedded.write(turn, beforeFirstByte)
-        : this.#startTurn(turn.text, turn.id, beforeFirstByte),
+      this.identity.embedded ? this.#embedded.write(turn, beforeFirstByte) : this.#startTurn(turn, beforeFirstByte),
     interrupt: async (turn) => {
       if (!this.identity.embedded) return this.#interrupt(turn.key);
       const reader = await this.#records();
@@ -119,6 +131,15 @@ export class CodexWatcher implements AgentWatcher {
         throw notInterrupted('only its subagents are at work, and no key reaches them');
       return this.#embedded.interrupt(turn);
     },
+    steer: async ({ key: expectedTurnId }, text) => {
+      const [rpc, threadId] = this.#channel();
+      await rpc.call('turn/steer', { threadId, expectedTurnId, input: [{ type: 'text', text }] }, z.unknown());
+    },
+  };
+
+  readonly commands: CommandChannel = {
+    list: () => Promise.resolve(COMMANDS),
+    run: (text) => this.#embedded.runCommand(text),
   };
 
   onKeys(): void {
@@ -157,13 +178,20 @@ export class CodexWatcher implements AgentWatcher {
 
   #channel(): [Rpc, string] {
     if (this.#rpc && this.session.binding) return [this.#rpc, this.session.binding.nativeId];
-    throw new CockpitError('AGENT_NOT_READY', 'Its app-server does not answer');
+    const cause = this.identity.embedded
+      ? 'It runs without an app-server. Do that in its terminal'
+      : 'Its app-server does not answer';
+    throw new CockpitError('AGENT_NOT_READY', cause);
   }
 
-  async #startTurn(text: string, clientUserMessageId?: string, beforeFirstByte?: () => void): Promise<void> {
+  async #startTurn(
+    { id, text, images = [] }: Omit<Message, 'id'> & { id?: string },
+    beforeFirstByte?: () => void,
+  ): Promise<void> {
     const [rpc, threadId] = this.#channel();
     beforeFirstByte?.();
-    await rpc.call('turn/start', { threadId, clientUserMessageId, input: [{ type: 'text', text }] }, z.unknown());
+    const input = [{ type: 'text', text }, ...images.map((path) => ({ type: 'localImage', path }))];
+    await rpc.call('turn/start', { threadId, clientUserMessageId: id, input }, z.unknown());
   }
 
   #connect(socket: string): Promise<Rpc | null> {

@@ -146,6 +146,8 @@ export class AgentRegistry {
         takesTurns: Boolean(adapter.conversations),
         installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
         modes: adapter.modes,
+        models: (await adapter.listModels?.(configHome)) ?? [],
+        canSteer: Boolean(adapter.conversations?.canSteer),
         canAsk: adapter.askMode !== null,
         ownMode: await ownModeOf(adapter, profile, configHome),
         program: await this.locate(choice),

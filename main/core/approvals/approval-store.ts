@@ -1,5 +1,6 @@
 import type { ApprovalId, SessionId } from '../../../shared/contract/ids';
 import type { Approval, ApprovalRecord } from '../../../shared/features/approvals/model';
+import type { CallDecision } from '../../../shared/features/transcripts/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
@@ -54,6 +55,19 @@ export class ApprovalStore {
       "WHERE sessionId = ? AND (decision = 'deny' OR outcome IN ('deny-in-terminal', 'deny-by-hook')) ORDER BY createdAt",
       sessionId,
     );
+  }
+
+  decisionsIn(sessionId: SessionId): CallDecision[] {
+    return this.#rows
+      .select('WHERE sessionId = ? AND settledAt IS NOT NULL ORDER BY createdAt', sessionId)
+      .flatMap((row) => {
+        const { state, outcome, rule, device } = toApproval(row);
+        const who = rule ? ` by the rule: ${rule.text}` : ` by you${device ? ` on ${device.name}` : ''}`;
+        const { callId } = row.request;
+        return callId === null
+          ? []
+          : { callId, at: row.createdAt, text: `${outcome}${state === 'delivered' ? who : ''}` };
+      });
   }
 
   recentlySettled(): ApprovalRow[] {

@@ -23,7 +23,12 @@ export interface ApprovalsContext {
 export function applyEvent({ store, clock }: ApprovalsContext, row: ApprovalRow, event: ApprovalEvent): ApprovalRow {
   const next = transition(row, event);
   if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;
-  return store.update(row.id, { ...next, settledAt: row.settledAt ?? clock.now() });
+  const callId = row.request.callId ?? (event.kind === 'verdict' ? event.verdict.callId : null) ?? null;
+  return store.update(row.id, {
+    ...next,
+    request: { ...row.request, callId },
+    settledAt: row.settledAt ?? clock.now(),
+  });
 }
 
 /** A request of a running session, from its arrival until the agent's records say what became of it. */

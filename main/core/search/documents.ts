@@ -14,10 +14,10 @@ export interface SearchDocument {
   context: string;
 }
 
-export type RecordKind = Exclude<TextKind, 'terminal'>;
+export type RecordKind = Exclude<TextKind, 'conversation' | 'terminal'>;
 
 /** The rest of a longer text, such as a whole new file, is not searched. */
-const MAX_LENGTH = 100_000;
+export const MAX_LENGTH = 100_000;
 
 const turns = (text: string): string => `
   SELECT rowid AS position, sessionId, id AS sourceId, createdAt AS at,

@@ -5,10 +5,14 @@ import { coalesced } from '../../../shared/lib/serial';
 import { defineFeature } from '../feature';
 import { sessionFeature } from '../sessions/feature';
 import { Search } from './search';
+import type { Found } from './text-index';
+import { parsePlace } from './transcript-indexer';
 
 // So that one talkative session does not push all the others out.
 const PER_SESSION_AND_KIND = 3;
 const CANDIDATES_PER_HIT = 4;
+
+const lineOf = ({ sessionId, text }: Found): string => `${sessionId} ${text}`;
 
 export const searchFeature = defineFeature({
   name: 'search',
@@ -27,19 +31,24 @@ export const searchFeature = defineFeature({
       provides: { search },
       services: [search],
       handlers: {
-        search: async ({ text, session, limit, quick }) => {
+        search: async ({ text, session, kind: only, limit, quick }) => {
           const words = wordsOf(text);
           const sessionId = session === undefined ? undefined : store.select(session).id;
           if (words.length === 0) return [];
           if (!quick) await saveScreens();
-          const kinds = TextKind.options;
+          const kinds = only ? [only] : TextKind.options;
           const found = await search.find(
             kinds.map((kind) => ({ kind, words, sessionId, limit: limit * CANDIDATES_PER_HIT })),
           );
 
           const counts = new Map<string, number>();
-          const ranked = kinds
-            .flatMap((kind, index) => found[index]?.map((document) => ({ kind, ...document })) ?? [])
+          const documents = kinds.flatMap(
+            (kind, index) => found[index]?.map((document) => ({ kind, ...document })) ?? [],
+          );
+          // A prompt or a last reply is in the conversation too.
+          const inTurns = new Set(documents.filter(({ kind }) => kind === 'prompt' || kind === 'reply').map(lineOf));
+          const ranked = documents
+            .filter((document) => document.kind !== 'conversation' || !inTurns.has(lineOf(document)))
             .map((document) => {
               const group = `${document.kind} ${document.sessionId}`;
               counts.set(group, (counts.get(group) ?? 0) + 1);
@@ -53,7 +62,8 @@ export const searchFeature = defineFeature({
             const row = store.find(sessionId);
             if (!row) return [];
             const about = { sessionRef: `@${row.number}`, sessionTitle: row.title, archived: row.archivedAt !== null };
-            return [{ kind, sessionId, id: sourceId, ...about, snippet: text, at }];
+            const source = kind === 'conversation' ? { id: sessionId, place: parsePlace(sourceId) } : { id: sourceId };
+            return [{ kind, sessionId, ...source, ...about, snippet: text, at }];
           });
         },
       },

@@ -13,7 +13,8 @@ export const INDEX_SCHEMA = `
   CREATE TABLE documents (
     id INTEGER PRIMARY KEY, sessionId TEXT NOT NULL, sourceId TEXT NOT NULL, at INTEGER NOT NULL, text TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX documentsBySession ON documents (sessionId);
+  CREATE INDEX documentsBySession ON documents (sessionId, sourceId);
+  CREATE TABLE transcripts (id TEXT PRIMARY KEY, sessionId TEXT NOT NULL, size INTEGER NOT NULL, next INTEGER NOT NULL) STRICT;
   CREATE VIRTUAL TABLE words USING fts5 (text, context, tokenize = 'trigram case_sensitive 1');
   INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${INDEX_VERSION};`;
@@ -73,7 +74,21 @@ export class TextIndex {
     }
   }
 
+  /** Makes `text` what one place in a conversation says. */
+  putPlace(sessionId: string, sourceId: string, at: number, text: string): void {
+    const first = firstId('conversation');
+    const known = this.#sql('SELECT id FROM documents WHERE sessionId = ? AND sourceId = ?')
+      .pluck()
+      .get(sessionId, sourceId);
+    const last = this.#sql('SELECT max(id) FROM documents WHERE id < ?')
+      .pluck()
+      .get(first + RANGE);
+    const position = known === undefined ? Math.max(0, Number(last) - first) + 1 : Number(known) - first;
+    this.put('conversation', { position, sessionId, sourceId, at, text, context: '' });
+  }
+
   removeSession(sessionId: string): void {
+    this.#sql('DELETE FROM transcripts WHERE sessionId = ?').run(sessionId);
     const ids = this.#sql('SELECT id FROM documents WHERE sessionId = ?').pluck().all(sessionId) as number[];
     for (const id of ids) this.#remove(id);
   }

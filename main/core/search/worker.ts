@@ -8,6 +8,7 @@ import { platform } from '../../platform/platform';
 import { Indexer } from './indexer';
 import { snippetOf } from './snippet';
 import { INDEX_SCHEMA, INDEX_VERSION, TextIndex, type Found, type Query } from './text-index';
+import { indexTranscripts } from './transcript-indexer';
 
 export interface WorkerPaths {
   store: string;
@@ -33,12 +34,15 @@ function openIndex(): Database {
   return db;
 }
 
-function answer(queries: Query[]): WorkerReply {
+async function answer(queries: Query[]): Promise<WorkerReply> {
   const open = db ?? openIndex();
   const index = new TextIndex(open);
   const indexer = new Indexer(store, open, index);
   if (!indexer.canCatchUp()) throw new Error('The index is too far behind the store.');
   indexer.catchUp();
+  // The history's search need not wait for a long log.
+  if (queries.length === 0 || queries.some(({ kind }) => kind === 'conversation'))
+    await indexTranscripts(store, open, index);
   return queries.map((query) =>
     index.find(query).map((found) => ({ ...found, text: snippetOf(found.text, query.words) })),
   );
@@ -55,10 +59,11 @@ parentPort?.on('message', (queries: Query[] | 'close') => {
     for (const each of [db, store, parentPort]) each?.close();
     return;
   }
-  try {
-    parentPort?.postMessage(answer(queries));
-  } catch {
-    discardIndex();
-    parentPort?.postMessage(answer(queries));
-  }
+  // A second failure is unhandled, which ends the thread and reaches the caller.
+  void answer(queries)
+    .catch(() => {
+      discardIndex();
+      return answer(queries);
+    })
+    .then((reply) => parentPort?.postMessage(reply));
 });

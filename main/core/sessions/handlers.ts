@@ -29,7 +29,7 @@ export function sessionHandlers(
     'session.unarchive': ({ session }) => change(session, { archivedAt: null }),
     'session.rename': ({ session, title }) => change(session, { title, titleSource: 'operator' }),
     'session.role': ({ session, role }) => change(session, { role: role || null }),
-    'session.mark-read': ({ session }) => change(session, { unread: false }),
+    'session.mark-read': ({ session }) => toSession(store.markRead(store.select(session).id)),
     'session.delete': async ({ session }) => {
       const row = store.select(session);
       await sessions.delete(row);

@@ -44,6 +44,7 @@ export interface LauncherContext {
 interface LaunchRequest {
   cwd: string;
   mode: string | null;
+  options: Record<string, string>;
   resume: string | null;
   prompt: string | null;
   previous: Launch | null;
@@ -87,6 +88,8 @@ export class Launcher {
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
     const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
+    if (input.model && !adapterOf(choice).listModels)
+      throw new CockpitError('NOT_SUPPORTED', `${adapterOf(choice).label} has no model to choose.`);
     const cwd = await canonicalFolder(input.cwd);
     if (!input.worktree && !input.branch) return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
 
@@ -109,13 +112,15 @@ export class Launcher {
     {
       mode,
       ...input
-    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role'> & Pick<LaunchRequest, 'mode' | 'environment'>,
+    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role' | 'model'> &
+      Pick<LaunchRequest, 'mode' | 'environment'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { store, events, workspaces } = this.context;
     const prepared = await this.#prepare(choice, {
       cwd,
       mode,
+      options: input.model ? { model: input.model } : {},
       resume: null,
       previous: null,
       prompt: input.prompt ?? null,
@@ -129,6 +134,7 @@ export class Launcher {
         ...prepared.fields,
         cwd,
         role: input.role,
+        meters: { model: input.model },
         ...(input.title && { title: input.title, titleSource: 'operator' }),
       });
       alsoRecord?.(row);
@@ -182,7 +188,13 @@ export class Launcher {
     const { launch } = row;
     const worktree = worktrees.store.holding(row.cwd);
     if (worktree) await worktrees.check(worktree);
-    const request = { cwd: await canonicalFolder(row.cwd), resume: nativeId, previous: launch, prompt: null };
+    const request = {
+      cwd: await canonicalFolder(row.cwd),
+      options: launch.options ?? {},
+      resume: nativeId,
+      previous: launch,
+      prompt: null,
+    };
     // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
     const seen =
       row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
@@ -243,7 +255,8 @@ export class Launcher {
       adopted: null,
       confirmed: null,
       ...(blank && { blank }),
-      ...(transcript && { transcript, options: request.previous?.options ?? {} }),
+      ...(transcript && { transcript }),
+      options: request.options,
     };
     const token = newToken();
     return {

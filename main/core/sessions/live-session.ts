@@ -48,6 +48,9 @@ const CTRL_Z = '\x1a';
 export type SessionEvents = EventEmitter<{
   request: [session: LiveSession, incoming: IncomingRequest];
   turn: [sessionId: SessionId, turn: RecordedTurn];
+  log: [sessionId: SessionId, path: string];
+  /** Its files are to be deleted, which those who have any add to `work`. */
+  deleting: [sessionId: SessionId, work: Promise<unknown>[]];
   /** A new session's first message, inside the transaction that makes the session. */
   prompt: [sessionId: SessionId, text: string];
 }>;
@@ -109,6 +112,10 @@ export class LiveSession implements WatchedSession {
     return this.launch.adopted ?? this.terminal.incarnation.root;
   }
 
+  get model(): string | undefined {
+    return this.store.select(this.id).meters.model;
+  }
+
   get isLive(): boolean {
     return this.#watching;
   }
@@ -125,6 +132,10 @@ export class LiveSession implements WatchedSession {
 
   reportTurn(turn: RecordedTurn): void {
     if (this.#watching) this.backlog.record(() => this.events.emit('turn', this.id, turn));
+  }
+
+  reportLog(path: string): void {
+    if (this.#watching) this.events.emit('log', this.id, path);
   }
 
   ask(incoming: IncomingRequest): void {

@@ -18,6 +18,10 @@ const tagged = (column: string): string => `CASE
   WHEN ${column} GLOB 'Ended by SIG*' THEN json_object('kind', 'signal', 'detail', substr(${column}, 10))
   ELSE json_object('kind', iif(process = 'lost', 'lost', 'agent-error'), 'detail', ${column}) END`;
 
+/** SQL that gives a session at that path of a JSON column the fields that version 0.1.0 lacked. */
+const withNewFields = (column: string, path: string): string => `json_insert(${column}, '${path}.limits', json('[]'),
+  ${['failure', 'latest', 'model', 'context', 'estimatedCost'].map((field) => `'${path}.${field}', NULL`).join()})`;
+
 export const MIGRATIONS: Migration[] = [
   `
   CREATE TABLE IF NOT EXISTS sessions (
@@ -50,5 +54,13 @@ export const MIGRATIONS: Migration[] = [
   `
   UPDATE sessions SET stopCause = ${tagged('stopCause')}, exitCause = ${tagged('exitCause')},
     terminal = json_set(terminal, '$.durable', json(iif(terminal ->> 'pane' IS NULL, 'false', 'true')));
+  ALTER TABLE sessions ADD COLUMN failure TEXT;
+  ALTER TABLE sessions ADD COLUMN latest TEXT;
+  ALTER TABLE sessions ADD COLUMN meters TEXT NOT NULL DEFAULT '{}';
+  UPDATE events SET event = ${withNewFields('event', '$.session')} WHERE event ->> 'type' = 'session.saved';
+  UPDATE receipts SET result = ${withNewFields('result', '$')} WHERE result ->> 'shows' IS NOT NULL;
+  UPDATE receipts SET result = (
+    SELECT json_group_array(${withNewFields('value', '$.session')}) FROM json_each(result)
+  ) WHERE result ->> '$[0].session.shows' IS NOT NULL;
   `,
 ];

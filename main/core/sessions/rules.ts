@@ -21,8 +21,16 @@ function titleChange(row: SessionRow, title: Observation['title']): Patch {
 }
 
 export function applyObservation(row: SessionRow, observation: Observation): Patch {
-  const { activity, dialog = null, mode, title, recordsCursor } = observation;
-  return { mode, recordsCursor, ...(activity && { agentActivity: activity, dialog }), ...titleChange(row, title) };
+  const { activity, dialog = null, mode, title, recordsCursor, latest } = observation;
+  const meters = observation.meters && { ...row.meters, ...observation.meters };
+  return {
+    mode,
+    recordsCursor,
+    latest,
+    meters,
+    ...(activity && { agentActivity: activity, dialog }),
+    ...titleChange(row, title),
+  };
 }
 
 /** Forgets what was true only of the session's previous process. */

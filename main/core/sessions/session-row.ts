@@ -4,8 +4,10 @@ import {
   Activity,
   Identity,
   isRunning,
+  Meters,
   ProcessState,
   Session,
+  SessionFailure,
   SessionWorktree,
   type SessionAction,
 } from '../../../shared/features/sessions/model';
@@ -45,6 +47,9 @@ export const SessionRow = z.object({
   request: z.string().nullable(),
   waitingSince: z.number().nullable(),
   mode: z.string().nullable(),
+  failure: SessionFailure.nullable(),
+  latest: z.string().nullable(),
+  meters: Meters,
   /** Set before we end it, and shown as the cause once it has ended. */
   stopCause: EndCause.nullable(),
   exitCode: z.number().nullable(),
@@ -116,6 +121,7 @@ export function toSession(row: SessionRow): Session {
   const activity = activityOf(row);
   const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
   const waitsFor = dialog === null ? row.request : `Answer in the terminal: ${dialog}`;
+  const { model = null, used, size = null, cost = null, limits = [] } = row.meters;
   return Session.parse({
     ...row,
     ...locationOf(row),
@@ -123,6 +129,11 @@ export function toSession(row: SessionRow): Session {
     reason: isRunning(row) ? waitsFor : describeEndOf(row),
     ...(row.exitCause && { endKind: row.exitCause.kind }),
     dialog,
+    latest: row.latest || null,
+    model,
+    context: used === undefined ? null : { used, size },
+    limits,
+    estimatedCost: cost,
     identity: identityOf(row),
     shows: row.launch.transcript ? 'transcript' : 'terminal',
     stopped: !isRunning(row) && row.stopCause !== null,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { SessionId } from '../../../shared/contract/ids';
@@ -26,6 +27,8 @@ const JSON_COLUMNS = ['launch', 'terminal', 'binding', 'identity', 'ownProcesses
 
 /** The stored side of sessions. Every change goes out as an event. */
 export class SessionStore {
+  /** Each is told within the transaction. `seen` is when the operator has looked at a session. */
+  readonly changes = new EventEmitter<{ changed: [before: SessionRow, after: SessionRow]; seen: [id: SessionId] }>();
   readonly screens: LastScreens;
   readonly #rows: Table<SessionRow>;
   readonly #bindings: Table<z.infer<typeof BindingRow>>;
@@ -35,7 +38,13 @@ export class SessionStore {
     private readonly events: EventLog,
     readonly clock: Clock,
   ) {
-    this.#rows = new Table(db, 'sessions', SessionRow, [...JSON_COLUMNS, 'stopCause', 'exitCause']);
+    this.#rows = new Table(db, 'sessions', SessionRow, [
+      ...JSON_COLUMNS,
+      'stopCause',
+      'exitCause',
+      'failure',
+      'meters',
+    ]);
     this.#bindings = new Table(db, 'bindings', BindingRow);
     this.screens = new LastScreens(db, clock);
     db.function('folded', { deterministic: true }, (text) => fold(String(text)));
@@ -157,8 +166,16 @@ export class SessionStore {
         });
       }
       const changed = this.#rows.update(id, changes);
+      this.changes.emit('changed', row, changed);
       // Clients hear only of what they can see.
       return isDeepStrictEqual(toSession(changed), toSession(row)) ? changed : this.#announce(changed);
+    });
+  }
+
+  markRead(id: SessionId): SessionRow {
+    return this.events.commit(() => {
+      this.changes.emit('seen', id);
+      return this.update(id, { unread: false });
     });
   }
 

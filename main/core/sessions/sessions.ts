@@ -122,6 +122,9 @@ export class Sessions {
   async delete(row: SessionRow): Promise<void> {
     if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is still running. Stop it first.');
     // The files first: after a crash in between, nothing would lead to them.
+    const work: Promise<unknown>[] = [];
+    this.events.emit('deleting', row.id, work);
+    await Promise.all(work);
     if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
     await rm(join(this.folder.attachments, row.id), { force: true, recursive: true });
     this.store.delete(row);

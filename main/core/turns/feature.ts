@@ -6,6 +6,7 @@ import { preferenceFeature } from '../preferences/feature';
 import { sessionFeature } from '../sessions/feature';
 import { Callbacks } from './callbacks';
 import { Deliveries } from './deliveries';
+import { completeFile } from './file-completion';
 import { turnHandlers } from './handlers';
 import { MIGRATIONS } from './migrations';
 import { Notices } from './notices';
@@ -19,7 +20,7 @@ export const turnFeature = defineFeature({
   name: 'turns',
   contract: turnContract,
   migrations: MIGRATIONS,
-  create({ db, events, clock, folder, use }) {
+  create({ db, events, clock, folder, environment, use }) {
     const { sessions, sessionStore } = use(sessionFeature);
     const { resumer } = use(conversationFeature);
     const { approvals, approvalStore } = use(approvalFeature);
@@ -35,7 +36,12 @@ export const turnFeature = defineFeature({
     return {
       provides: { turns, turnStore: store, notices, reaper },
       services: [callbacks, writer, tracker, notices, reaper],
-      handlers: turnHandlers(turns, store, callbacks, sessionStore),
+      handlers: {
+        ...turnHandlers(turns, store, callbacks, sessionStore),
+        'session.commands': ({ session }) =>
+          sessions.find(sessionStore.select(session).id)?.watcher.commands?.list() ?? [],
+        'session.files': ({ session, text }) => completeFile(sessionStore.select(session).cwd, text, environment),
+      },
       snapshot: () => ({ turns: store.open().map((row) => store.toTurn(row)) }),
     };
   },

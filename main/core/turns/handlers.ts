@@ -10,17 +10,23 @@ export function turnHandlers(
   store: TurnStore,
   callbacks: Callbacks,
   sessions: SessionStore,
-): HandlersFor<typeof turnCommands> {
+): Omit<HandlersFor<typeof turnCommands>, 'session.commands' | 'session.files'> {
   return {
-    send: async ({ session, text, callback }) => {
-      const turn = store.toTurn(await turns.send(sessions.select(session), text, callback));
+    send: async ({ session, text, images, callback }) => {
+      const turn = store.toTurn(await turns.send(sessions.select(session), text, { images, callbackUrl: callback }));
       return { ...turn, turnId: turn.id };
     },
+    'session.command': async ({ session, text }) => {
+      await turns.runCommand(sessions.select(session), text);
+      return {};
+    },
+    'turn.steer': async ({ turn, text }) => store.toTurn(await turns.steer(turn, text)),
     'turn.list': ({ session }) => store.of(sessions.select(session).id).map((row) => store.toTurn(row)),
     'turn.show': ({ turn }) => store.toTurn(store.get(turn)),
     'turn.wait': async ({ turn, timeout }, { peer }) => store.toTurn(await turns.wait(turn, timeout, peer.closed)),
     'turn.respond': async ({ turn, text }) => store.toTurn(await turns.respond(turn, text)),
-    'turn.cancel': async ({ turn }) => store.toTurn(await turns.cancel(turn)),
+    'turn.cancel': async ({ turn, queued }) => store.toTurn(await turns.cancel(turn, queued)),
+    'turn.retry': async ({ turn, atReset = false }) => store.toTurn(await turns.retry(turn, atReset)),
     'turn.renew': ({ turn }) => store.toTurn(turns.renew(turn)),
     'turn.close': ({ turn }) =>
       store.toTurn(store.apply(turn, { kind: 'ended', state: 'closed', reason: 'Closed by you' })),

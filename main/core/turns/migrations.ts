@@ -28,6 +28,9 @@ export const MIGRATIONS: Migration[] = [
   `
   ALTER TABLE turns ADD COLUMN stallCause TEXT;
   UPDATE turns SET stallCause = iif(reason = 'It has run for 12 hours', 'age', 'quiet'), reason = NULL WHERE state = 'stalled';
+  ALTER TABLE turns ADD COLUMN failure TEXT;
+  ALTER TABLE turns ADD COLUMN images TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE turns ADD COLUMN notBefore INTEGER;
   ALTER TABLE turns ADD COLUMN subjectId TEXT;
   ALTER TABLE turns ADD COLUMN kind TEXT;
   ALTER TABLE turns ADD COLUMN deferred TEXT;
@@ -37,8 +40,8 @@ export const MIGRATIONS: Migration[] = [
     SELECT id, sessionId, iif(origin ->> 'kind' = 'integration', 'integration', 'cockpit'), text, 'queued', subjectId, kind,
       iif(held = 'true', 'held', 'unreachable'), unixepoch() * 1000
     FROM messages WHERE turnId IS NULL ORDER BY rowid;
-  UPDATE turns SET state = 'failed', reason = failure, deferred = NULL, endedAt = createdAt
-    FROM messages WHERE messages.id = turns.id AND failure IS NOT NULL;
+  UPDATE turns SET state = 'failed', reason = messages.failure, deferred = NULL, endedAt = createdAt
+    FROM messages WHERE messages.id = turns.id AND messages.failure IS NOT NULL;
   DROP TABLE messages;
   `,
 ];

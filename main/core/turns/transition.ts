@@ -49,11 +49,15 @@ function running({ sentAt }: TurnRow, quietSince: number, now: number): Patch {
   return { state: stallCause ? 'stalled' : 'working', stallCause, reason: null, approvalId: null, quietSince };
 }
 
-function afterRecord(row: TurnRow, { key, status, result, error, updatedAt }: RecordedTurn, now: number): Patch {
+function afterRecord(
+  row: TurnRow,
+  { key, status, result, error, failure, updatedAt }: RecordedTurn,
+  now: number,
+): Patch {
   const known = { nativeKey: key, result };
   if (status === 'interrupted')
     return { ...known, ...end(row.cancelRequestedAt === null ? status : 'cancelled', null, now) };
-  if (status !== 'working') return { ...known, ...end(status, error ?? null, now) };
+  if (status !== 'working') return { ...known, ...end(status, error ?? null, now), failure: failure ?? null };
   const quietSince = Math.max(row.quietSince ?? 0, updatedAt);
   return { ...known, ...(row.state === 'waiting' ? { quietSince } : running(row, quietSince, now)) };
 }

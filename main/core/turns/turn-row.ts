@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { TurnFailure, type Session } from '../../../shared/features/sessions/model';
 import { Turn } from '../../../shared/features/turns/model';
 
 export const TurnRow = Turn.omit({ callback: true }).extend({
+  images: z.array(z.string()),
   /** The agent's own id for it, from its receipt on. */
   nativeKey: z.string().nullable(),
   /** May hold a credential, so it is never shown. */
@@ -9,6 +11,9 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   cancelRequestedAt: z.number().nullable(),
   /** When the agent last did anything for it; null while it is being written. */
   quietSince: z.number().nullable(),
+  failure: TurnFailure.nullable(),
+  /** For a retry that waits for a usage limit to reset. */
+  notBefore: z.number().nullable(),
   /** Which limit a stalled turn has passed. */
   stallCause: z.enum(['quiet', 'age']).nullable(),
   /** For a notice: the task, job or run that it is about, and what kind of message it is. */
@@ -23,3 +28,6 @@ const STALLS = { quiet: 'Nothing has happened for 60 minutes', age: 'It has run 
 
 export const reasonOf = ({ reason, stallCause }: Pick<TurnRow, 'reason' | 'stallCause'>): string | null =>
   stallCause ? STALLS[stallCause] : reason;
+
+export const failureOf = ({ id, state, reason, failure }: TurnRow): Session['failure'] =>
+  state === 'failed' ? { kind: 'failed', resetsAt: null, ...failure, turnId: id, text: reason ?? '' } : null;

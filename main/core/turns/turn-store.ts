@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { SessionId, TurnId } from '../../../shared/contract/ids';
+import { gistOf } from '../../../shared/features/transcripts/latest';
 import { Turn } from '../../../shared/features/turns/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
@@ -12,14 +13,14 @@ import { Table } from '../../foundation/store/table';
 import type { SessionStore } from '../sessions/session-store';
 import type { Deliveries } from './deliveries';
 import { transition, type TurnEvent } from './transition';
-import { reasonOf, TurnRow } from './turn-row';
+import { failureOf, reasonOf, TurnRow } from './turn-row';
 
 const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
 /** The stored side of turns. A change commits with its event and any callback that it causes. */
 export class TurnStore {
-  /** Tells of every change, also one that clients cannot see. */
-  readonly changes = new EventEmitter<{ changed: [] }>();
+  /** Tells of each turn that enters a queue, and of every change, within its transaction. */
+  readonly changes = new EventEmitter<{ added: [TurnRow]; changed: [before: TurnRow, after: TurnRow] }>();
   readonly #rows: Table<TurnRow>;
 
   constructor(
@@ -29,7 +30,7 @@ export class TurnStore {
     private readonly sessions: SessionStore,
     private readonly clock: Clock,
   ) {
-    this.#rows = new Table(db, 'turns', TurnRow, ['result']);
+    this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images']);
   }
 
   find(id: string): TurnRow | undefined {
@@ -55,6 +56,15 @@ export class TurnStore {
     return this.where('sessionId = ? AND deferred IS NULL', sessionId);
   }
 
+  /** The last that has left the queue, or else the first in it. */
+  latest(sessionId: SessionId): TurnRow | undefined {
+    const [sent] = this.#rows.select(
+      'WHERE sessionId = ? AND sentAt IS NOT NULL ORDER BY rowid DESC LIMIT 1',
+      sessionId,
+    );
+    return sent ?? this.open(sessionId)[0];
+  }
+
   /** Those that have not ended, oldest first. */
   open(sessionId?: SessionId): TurnRow[] {
     const open = 'INDEXED BY openTurns WHERE endedAt IS NULL AND deferred IS NULL';
@@ -73,7 +83,12 @@ export class TurnStore {
       row.callbackUrl === null
         ? null
         : { origin: new URL(row.callbackUrl).origin, deliveries: this.deliveries.of(row.id) };
-    return Turn.parse({ ...row, reason: reasonOf(row), callback });
+    return Turn.parse({
+      ...row,
+      images: row.images.length > 0 ? row.images : undefined,
+      reason: reasonOf(row),
+      callback,
+    });
   }
 
   /** Puts a message in its session's queue, from which `TurnWriter` takes it. */
@@ -88,7 +103,7 @@ export class TurnStore {
   insert(fields: Partial<TurnRow>): TurnRow {
     return this.events.commit(() => {
       const row = this.#rows.insert({ id: randomUUID(), createdAt: this.clock.now(), ...fields });
-      return row.deferred ? row : this.announce(row);
+      return row.deferred ? row : this.#admit(row);
     });
   }
 
@@ -97,7 +112,7 @@ export class TurnStore {
     const row = this.#rows.update(id, { deferred, createdAt: this.clock.now() });
     if (deferred) return;
     this.sessions.notePrompt(row.sessionId, row.text);
-    this.announce(row);
+    this.#admit(row);
   }
 
   /** Takes an unsent notice out of the queue for now. Clients see it cancelled, and a copy waits. */
@@ -125,10 +140,15 @@ export class TurnStore {
     if (isDeepStrictEqual({ ...before, ...patch }, before)) return before;
     return this.events.commit(() => {
       const row = this.#rows.update(before.id, patch);
-      this.changes.emit('changed');
+      if (before.sentAt === null && row.sentAt !== null) this.sessions.update(row.sessionId, { failure: null });
       const ended = before.endedAt === null && row.endedAt !== null;
       if (ended && (row.state === 'completed' || row.state === 'failed'))
-        this.sessions.update(row.sessionId, { unread: true });
+        this.sessions.update(row.sessionId, {
+          unread: true,
+          failure: failureOf(row),
+          latest: gistOf(row.result?.message ?? ''),
+        });
+      this.changes.emit('changed', before, row);
       const calls =
         NEEDS_ATTENTION.includes(row.state) &&
         (row.state !== before.state || (row.approvalId !== null && row.approvalId !== before.approvalId));
@@ -140,6 +160,17 @@ export class TurnStore {
 
   announce(row: TurnRow): TurnRow {
     this.events.commit((emit) => emit({ type: 'turn.saved', turn: this.toTurn(row) }, row.sessionId));
+    return row;
+  }
+
+  #admit(row: TurnRow): TurnRow {
+    this.announce(row);
+    // Claude Code goes on by itself once a limit resets, and so may the operator.
+    for (const { id, state, notBefore } of this.open(row.sessionId))
+      if (notBefore !== null && state === 'queued' && id !== row.id)
+        this.apply(id, { kind: 'ended', state: 'cancelled', reason: 'The session went on before it was due' });
+    if (row.notBefore === null) this.sessions.update(row.sessionId, { failure: null });
+    this.changes.emit('added', row);
     return row;
   }
 }

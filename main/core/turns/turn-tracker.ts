@@ -1,6 +1,6 @@
 import { isRunning } from '../../../shared/features/sessions/model';
 import type { CockpitEvent } from '../../../shared/protocol/events';
-import { comparable } from '../../agents/paste-turn';
+import { comparable, IMAGE_MARK } from '../../agents/paste-turn';
 import { adapterOf } from '../../agents/registry';
 import { readTurnsFrom } from '../../agents/turn-log';
 import type { RecordedTurn } from '../../agents/watcher';
@@ -19,13 +19,15 @@ import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 import type { TurnWriter } from './turn-writer';
 
+const words = (text: string): string => comparable(text.replace(IMAGE_MARK, ''));
+
 /** Whether a recorded prompt is the agent's receipt for a turn that we wrote. */
 function isReceiptFor(row: TurnRow, { prompt }: RecordedTurn, nativeId: string | null): boolean {
   if (!prompt || row.sentAt === null || row.nativeKey !== null || row.nativeId !== nativeId) return false;
   if (prompt.clientId === row.id) return true;
   if (prompt.by !== 'person' || prompt.at < row.sentAt) return false;
   // With no text to compare, only the message that was written just before can be the refused one.
-  return prompt.text === null ? prompt.at < row.sentAt + RECEIPT_MS : comparable(prompt.text) === comparable(row.text);
+  return prompt.text === null ? prompt.at < row.sentAt + RECEIPT_MS : words(prompt.text) === words(row.text);
 }
 
 /** Keeps turns in step with the agents' records, their sessions and the clock. */

@@ -14,6 +14,8 @@ import type { TurnStore } from './turn-store';
 
 // Clearing a draft or leaving copy mode makes no event, so a held turn looks again.
 const LOOK_AGAIN_MS = 500;
+// Timers stand still while the machine sleeps, so a long wait is taken in steps.
+const WAIT_STEP_MS = 60_000;
 
 /** Takes each session's queued turns to its agent, oldest first and one at a time. */
 export class TurnWriter {
@@ -45,26 +47,31 @@ export class TurnWriter {
       this.#busy.set(sessionId, false);
       this.#held.get(sessionId)?.dispose();
       this.#held.delete(sessionId);
-      const lookAgain = await this.#writeNext(sessionId).catch((error: unknown) =>
+      const waitMs = await this.#writeNext(sessionId).catch((error: unknown) =>
         log.error({ err: error }, 'Failed: write a turn'),
       );
-      if (!lookAgain) continue;
+      if (!waitMs) continue;
       const timer = this.clock.timer('look at a held turn', () => this.advance(sessionId));
       this.#held.set(sessionId, timer);
-      timer.start(LOOK_AGAIN_MS);
+      timer.start(waitMs);
     }
     this.#busy.delete(sessionId);
   }
 
-  /** Resolves to whether it should look again by itself. */
-  async #writeNext(sessionId: string): Promise<boolean> {
+  /** Resolves to the time after which it should look again by itself, or null. */
+  async #writeNext(sessionId: string): Promise<number | null> {
     const open = this.turns.open(sessionId);
     const [next, ...later] = open.filter(({ state }) => state === 'queued');
-    if (!next) return false;
+    if (!next) return null;
     const hold = (reason: string, turn: TurnRow = next): void =>
       void this.turns.apply(turn.id, { kind: 'held', reason });
     for (const turn of later) hold('An earlier message goes first', turn);
 
+    const dueIn = (next.notBefore ?? 0) - this.clock.now();
+    if (dueIn > 0) {
+      hold('It waits for the usage limit to reset');
+      return Math.min(dueIn, WAIT_STEP_MS);
+    }
     await this.resumer.wake(sessionId).catch((error: unknown) => this.#fail(next, toFailure(error).message));
     const session = await this.sessions.whenStarted(sessionId);
     const channel = session?.watcher.turns;
@@ -74,7 +81,7 @@ export class TurnWriter {
       waiting ?? (open.some(({ state }) => isInProgress(state)) ? 'The agent is working on another turn' : null);
     if (!session || !channel || blocked) {
       hold(session && blocked ? blocked : 'The session is not running');
-      return false;
+      return null;
     }
 
     try {
@@ -82,11 +89,11 @@ export class TurnWriter {
       const obstacle = identity.outcome === 'verified' ? await channel.obstacle() : (identity.reason ?? '');
       if (obstacle === null) await this.#write(next, session, channel);
       else hold(obstacle.replace(/\.$/, ''));
-      return obstacle !== null;
+      return obstacle === null ? null : LOOK_AGAIN_MS;
     } catch (error) {
       const reason = toFailure(error).message.replace(/\.$/, '');
       hold(reason);
-      return this.turns.apply(next.id, { kind: 'write-failed', reason }).state === 'queued';
+      return this.turns.apply(next.id, { kind: 'write-failed', reason }).state === 'queued' ? LOOK_AGAIN_MS : null;
     }
   }
 

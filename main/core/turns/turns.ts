@@ -1,5 +1,8 @@
+import { isRunning } from '../../../shared/features/sessions/model';
+import { isSlashCommand } from '../../../shared/features/turns/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { checkMessage } from '../../agents/check-message';
+import { checkImages, checkMessage, checkText } from '../../agents/check-message';
+import { BUSY } from '../../agents/paste-turn';
 import { adapterOf } from '../../agents/registry';
 import { ALLOW } from '../../agents/requests';
 import type { Clock } from '../../foundation/clock/clock';
@@ -10,6 +13,7 @@ import type { Resumer } from '../conversations/resumer';
 import { conversationOf, sessionEnded, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
+import { isInProgress } from './transition';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
 
@@ -24,6 +28,9 @@ export interface TurnsContext {
   approvalStore: ApprovalStore;
 }
 
+// The provider's clock is not ours, and an agent that goes on by itself should get there first.
+const AFTER_RESET_MS = 2 * 60_000;
+
 const refusal = ({ state }: TurnRow, what: string): CockpitError =>
   new CockpitError('TURN_STATE', `That turn is ${state}, so ${what}.`);
 
@@ -32,15 +39,36 @@ export class Turns {
   constructor(private readonly context: TurnsContext) {}
 
   /** Queues a message. `TurnWriter` writes it once its agent is free, and `TurnTracker` follows it from there. */
-  async send({ id, launch }: SessionRow, given: string, callbackUrl?: string): Promise<TurnRow> {
+  async send({ id, launch }: SessionRow, given: string, more: Partial<TurnRow> = {}): Promise<TurnRow> {
     const { store, sessions, sessionStore, resumer } = this.context;
     const text = checkMessage(given, adapterOf(launch));
+    await checkImages(more.images ?? [], adapterOf(launch));
     await resumer.wake(id);
     const session = await sessions.whenStarted(id);
     if (!session) throw sessionEnded('That session', sessionStore.select(id));
     // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
-    return store.enqueue({ sessionId: id, text, callbackUrl, nativeId: conversationOf(sessionStore.select(id)) });
+    return store.enqueue({ sessionId: id, text, nativeId: conversationOf(sessionStore.select(id)), ...more });
+  }
+
+  async retry(id: string, atReset: boolean): Promise<TurnRow> {
+    const { store, sessionStore, resumer } = this.context;
+    const turn = store.get(id);
+    const { sessionId, text, result, failure } = turn;
+    if (turn.state !== 'failed') throw refusal(turn, 'there is nothing to retry');
+    const resetsAt = failure?.resetsAt ?? null;
+    if (atReset && resetsAt === null)
+      throw new CockpitError('TURN_STATE', 'Its agent gave no time at which a limit resets.');
+    const check = (): SessionRow => {
+      const session = sessionStore.select(sessionId);
+      if (session.failure?.turnId === id) return session;
+      throw new CockpitError('TURN_STATE', 'The session has gone on since that turn. Send it a message instead.');
+    };
+    if (!isRunning(check())) await resumer.resume(sessionId);
+    const hadBegun = Boolean(result?.message ?? result?.tokens) || turn.origin === 'agent' || text === '';
+    const notBefore = atReset && resetsAt !== null ? resetsAt + AFTER_RESET_MS : null;
+    if (!hadBegun) return this.send(check(), text, { notBefore, images: turn.images });
+    return this.send(check(), 'Continue', { notBefore, nativeId: turn.nativeId });
   }
 
   async respond(id: string, text: string): Promise<TurnRow> {
@@ -52,11 +80,47 @@ export class Turns {
     return store.get(id);
   }
 
-  async cancel(id: string): Promise<TurnRow> {
+  /** A command is not queued: it may be meant for the state that the operator sees now. */
+  async runCommand({ id }: SessionRow, given: string): Promise<void> {
+    const { store, sessions, resumer } = this.context;
+    const text = checkText(given).trim();
+    if (!isSlashCommand(text))
+      throw new CockpitError('TEXT_REFUSED', 'A command starts with "/" and its name, as /compact does.');
+    await resumer.wake(id);
+    const session = await sessions.requireLive(id);
+    const { commands, turns } = session.watcher;
+    if (!commands) throw new CockpitError('NOT_SUPPORTED', `${session.adapter.label} has no commands.`);
+    await session.requireVerified();
+    const isBusy = store.open(id).some(({ state }) => isInProgress(state));
+    const obstacle = isBusy ? BUSY : await turns?.obstacle();
+    if (obstacle) throw new CockpitError('AGENT_NOT_READY', `The command was not run. ${obstacle}.`);
+    await commands.run(text);
+  }
+
+  async steer(id: string, given: string): Promise<TurnRow> {
+    const { store, sessions } = this.context;
+    const turn = store.get(id);
+    if (turn.endedAt !== null || turn.nativeKey === null)
+      throw refusal(turn, 'it cannot be steered. Send a message instead');
+    const session = await sessions.requireLive(turn.sessionId);
+    const channel = session.watcher.turns;
+    if (!channel?.steer)
+      throw new CockpitError(
+        'NOT_SUPPORTED',
+        `${session.adapter.label} cannot be steered from here. Queue a message, or cancel the turn.`,
+      );
+    const text = checkMessage(given, session.adapter);
+    await session.requireVerified();
+    await channel.steer({ key: turn.nativeKey }, text);
+    return store.get(id);
+  }
+
+  async cancel(id: string, onlyIfQueued = false): Promise<TurnRow> {
     const { store, sessions } = this.context;
     const turn = store.get(id);
     if (turn.state === 'queued')
       return store.apply(id, { kind: 'ended', state: 'cancelled', reason: 'Cancelled before it was sent' });
+    if (onlyIfQueued) throw refusal(turn, 'it is too late to take it back');
     if (turn.endedAt !== null) throw refusal(turn, 'there is nothing to cancel');
     if (turn.nativeKey === null)
       throw refusal(turn, 'it is not known whether the agent has it. Look at its terminal, then close the turn');

@@ -1,15 +1,18 @@
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import {
   client,
   methods,
   type ClientConnection,
+  type ContentBlock,
   type PromptResponse,
   type SessionNotification,
   type Stream,
 } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { AgentOption, Entry } from '../../../shared/features/transcripts/model';
-import type { HolderSettings, HolderState } from '../../agents/acp/holder-protocol';
+import type { HolderCall, HolderSettings, HolderState } from '../../agents/acp/holder-protocol';
 import { Calls, CANCELLED } from './calls';
 import { describeFailure, needsLogin } from './failure';
 import { shakeHands } from './handshake';
@@ -40,6 +43,11 @@ function endOf(response: PromptResponse): End {
   return { status: 'failed', error: STOPPED_SHORT[stopReason] ?? 'The agent did not say why its turn ended', tokens };
 }
 
+async function readImage(path: string): Promise<Extract<ContentBlock, { type: 'image' }>> {
+  const mimeType = `image/${extname(path).slice(1).toLowerCase().replace('jpg', 'jpeg')}`;
+  return { type: 'image', mimeType, data: await readFile(path, 'base64') };
+}
+
 /** The client's side of one ACP conversation. It keeps one prompt in flight, since a second may cancel the first. */
 export class Conversation {
   readonly calls: Calls;
@@ -50,6 +58,8 @@ export class Conversation {
   /** What comes before this process's first prompt is a replay of what the transcript already has. */
   #hasPrompted = false;
   #hasReplayed = false;
+  #takesImages = false;
+  #commands: HolderState['commands'] = [];
 
   constructor(
     stream: Stream,
@@ -74,31 +84,41 @@ export class Conversation {
 
   get state(): Omit<HolderState, 'pid'> {
     const turnId = this.#turn?.id ?? null;
-    return { nativeId: this.#nativeId, turnId, options: this.#options.list, requests: this.calls.requests };
+    return {
+      nativeId: this.#nativeId,
+      turnId,
+      options: this.#options.list,
+      commands: this.#commands,
+      takesImages: this.#takesImages,
+      requests: this.calls.requests,
+    };
   }
 
   async start(settings: HolderSettings): Promise<void> {
     const { journal, connection } = this;
     const hasReplayed = (): boolean => this.#hasReplayed;
-    this.#nativeId = await shakeHands({
+    const ready = await shakeHands({
       agent: connection.agent,
       settings,
       options: this.#options,
       journal,
       hasReplayed,
     });
+    [this.#nativeId, this.#takesImages] = [ready.sessionId, ready.takesImages];
     if (settings.caution) journal.add({ type: 'notice', level: 'info', text: settings.caution });
     // Any entry makes the cockpit ask for the state, which now says that it is ready.
     this.#options.announce();
   }
 
-  prompt(sessionId: string, turnId: string, text: string): void {
+  async prompt({ nativeId: sessionId, turnId, text, images }: Extract<HolderCall, { type: 'prompt' }>): Promise<void> {
+    const pictures = await Promise.all(images.map(readImage));
     if (sessionId !== this.#nativeId) throw new Error('It holds another conversation');
     if (this.#turn) throw new Error('It is working on another turn');
     this.#turn = { id: turnId, cancelled: false };
     this.#hasPrompted = true;
     this.journal.add({ type: 'prompt', turnId, text, at: Date.now() });
-    void this.#runTurn(sessionId, text);
+    for (const { mimeType, data } of pictures) this.journal.add({ type: 'image', mediaType: mimeType, data });
+    void this.#runTurn(sessionId, [{ type: 'text', text }, ...pictures]);
   }
 
   /** Without an id it cancels whichever turn runs. */
@@ -115,10 +135,10 @@ export class Conversation {
     return this.#options.list;
   }
 
-  async #runTurn(sessionId: string, text: string): Promise<void> {
+  async #runTurn(sessionId: string, prompt: ContentBlock[]): Promise<void> {
     let failure: unknown;
     const end = await this.connection.agent
-      .request(methods.agent.session.prompt, { sessionId, prompt: [{ type: 'text', text }] })
+      .request(methods.agent.session.prompt, { sessionId, prompt })
       .then(endOf)
       .catch((error: unknown): End => ({ status: 'failed', error: describeFailure((failure = error)), tokens: null }));
     await nextTurnOfLoop();
@@ -136,6 +156,8 @@ export class Conversation {
     const kind = update.sessionUpdate;
     if (kind === 'current_mode_update') return this.#options.onModeChanged(update.currentModeId);
     if (kind === 'config_option_update') return this.#options.take(update);
+    if (kind === 'available_commands_update')
+      return void (this.#commands = update.availableCommands.map(({ name, description }) => ({ name, description })));
     if (kind === 'usage_update') return journal.add({ type: 'usage', used: update.used, size: update.size });
     if (!this.#hasPrompted) return void (this.#hasReplayed ||= /_chunk$|^tool_call/.test(kind));
 
@@ -147,6 +169,8 @@ export class Conversation {
         steps: update.entries.map(({ content, status }) => ({ text: content, status })),
       });
     if (kind !== 'agent_message_chunk' && kind !== 'agent_thought_chunk') return;
+    if (update.content.type === 'image')
+      return journal.add({ type: 'image', mediaType: update.content.mimeType, data: update.content.data });
     const text = update.content.type === 'text' ? update.content.text : `(${update.content.type.replace('_', ' ')})`;
     const type = kind === 'agent_message_chunk' ? 'message' : 'thought';
     if (!MODE_ECHO.test(text)) journal.add({ type, text, messageId: update.messageId ?? undefined });

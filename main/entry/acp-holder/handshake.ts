@@ -36,7 +36,7 @@ function step<Result>(failure: string, work: Promise<Result>): Promise<Result> {
   });
 }
 
-async function greet({ agent }: Handshake): Promise<{ canLoad: boolean; canResume: boolean }> {
+async function greet({ agent }: Handshake): Promise<Record<'canLoad' | 'canResume' | 'takesImages', boolean>> {
   const clientInfo = { name: 'wheelhouse', version };
   const reply = await agent.request<InitializeResponse>(methods.agent.initialize, {
     protocolVersion: PROTOCOL_VERSION,
@@ -45,8 +45,12 @@ async function greet({ agent }: Handshake): Promise<{ canLoad: boolean; canResum
   });
   if (reply.protocolVersion !== PROTOCOL_VERSION)
     throw new Error(`it speaks version ${reply.protocolVersion} of ACP, and Wheelhouse speaks ${PROTOCOL_VERSION}`);
-  const { loadSession, sessionCapabilities } = reply.agentCapabilities ?? {};
-  return { canLoad: Boolean(loadSession), canResume: Boolean(sessionCapabilities?.resume) };
+  const { loadSession, sessionCapabilities, promptCapabilities } = reply.agentCapabilities ?? {};
+  return {
+    canLoad: Boolean(loadSession),
+    canResume: Boolean(sessionCapabilities?.resume),
+    takesImages: Boolean(promptCapabilities?.image),
+  };
 }
 
 async function begin({ agent, options }: Handshake): Promise<string> {
@@ -76,19 +80,19 @@ async function applyChoices({ agent, settings, options, journal }: Handshake, se
       journal.add({
         type: 'notice',
         level: 'error',
-        text: `An option was not applied again. ${describeFailure(error)}.`,
+        text: `An option was not applied. ${describeFailure(error)}.`,
       });
     });
   }
 }
 
-/** Resolves to the conversation's id once the agent is ready in the chosen mode. */
-export async function shakeHands(handshake: Handshake): Promise<string> {
+/** Resolves once the agent is ready in the chosen mode. */
+export async function shakeHands(handshake: Handshake): Promise<{ sessionId: string; takesImages: boolean }> {
   const wanted = handshake.settings.load;
   const can = await step('The ACP handshake failed', greet(handshake));
   const sessionId = await (wanted === null
     ? step('It could not start a conversation', begin(handshake))
     : step('Its context is lost, so start a new session. The conversation did not load', load(handshake, wanted, can)));
   await applyChoices(handshake, sessionId);
-  return sessionId;
+  return { sessionId, takesImages: can.takesImages };
 }

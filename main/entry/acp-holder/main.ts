@@ -74,7 +74,7 @@ async function respond(call: HolderCall): Promise<unknown> {
     case 'answer':
       return conversation.calls.answer(call.id, call.optionId) && call.stop && conversation.cancel();
     case 'prompt':
-      return conversation.prompt(call.nativeId, call.turnId, call.text);
+      return conversation.prompt(call);
     case 'cancel':
       return conversation.cancel(call.turnId);
     case 'set-option':

@@ -4,6 +4,7 @@ import {
   type NewSessionResponse,
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
 import type { AgentOption } from '../../../shared/features/transcripts/model';
 import type { Journal } from './journal';
 
@@ -21,19 +22,35 @@ function toOption(option: SessionConfigOption): AgentOption[] {
   ];
 }
 
-/** An agent offers its mode as one of its `configOptions`, or apart as `modes`. Both become one list. */
+// Gemini CLI offers its models in a field that ACP has not made stable.
+const Models = z.object({
+  models: z.object({
+    currentModelId: z.string(),
+    availableModels: z.array(z.object({ modelId: z.string(), name: z.string() })),
+  }),
+});
+
+/** An agent offers its mode and its model among its `configOptions`, or apart. All become one list. */
 export class Options {
   #configured: AgentOption[] = [];
   #mode: AgentOption | null = null;
+  #model: AgentOption | null = null;
 
   constructor(private readonly journal: Journal) {}
 
   get list(): AgentOption[] {
     const hasOwnMode = this.#configured.some(({ isMode }) => isMode);
-    return [...(this.#mode && !hasOwnMode ? [this.#mode] : []), ...this.#configured];
+    const hasOwnModel = this.#configured.some(({ id }) => id === 'model');
+    return [(!hasOwnMode && this.#mode) || [], (!hasOwnModel && this.#model) || [], this.#configured].flat();
   }
 
-  take({ modes, configOptions }: Pick<NewSessionResponse, 'modes' | 'configOptions'>): void {
+  take(offer: Pick<NewSessionResponse, 'modes' | 'configOptions'>): void {
+    const { modes, configOptions } = offer;
+    const models = Models.safeParse(offer).data?.models;
+    if (models) {
+      const choices = models.availableModels.map(({ modelId, name }) => ({ value: modelId, name }));
+      this.#model = { id: 'model', name: 'Model', isMode: false, value: models.currentModelId, choices };
+    }
     if (configOptions) this.#configured = configOptions.flatMap(toOption);
     if (modes) {
       const choices = modes.availableModes.map(({ id, name }) => ({ value: id, name }));
@@ -59,6 +76,11 @@ export class Options {
     if (!values.includes(value))
       throw new Error(`Its ${option.name} cannot be "${value}". It offers: ${values.join(', ')}`);
     if (option.value === value) return;
+    if (option === this.#model) {
+      await agent.request('session/set_model', { sessionId, modelId: value });
+      option.value = value;
+      return this.announce();
+    }
     if (option !== this.#mode)
       return this.take(await agent.request(methods.agent.session.setConfigOption, { sessionId, configId: id, value }));
     await agent.request(methods.agent.session.setMode, { sessionId, modeId: value });

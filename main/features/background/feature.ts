@@ -3,6 +3,7 @@ import { agentFeature } from '../../core/agents/feature';
 import { approvalFeature } from '../../core/approvals/feature';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
+import { inboxFeature } from '../../core/inbox/feature';
 import { preferenceFeature } from '../../core/preferences/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
@@ -29,13 +30,15 @@ export const backgroundFeature = defineFeature({
     const { sessions, sessionStore, launcher } = use(sessionFeature);
     const { approvals, approvalStore, rules, gate } = use(approvalFeature);
     const { turnStore, notices, reaper } = use(turnFeature);
+    const { outcomes } = use(inboxFeature);
+
     const journal = new Journal(db, clock);
     const records = { db, events, clock, receipts, journal, notices };
     const forSettings = { environment, agents, sessionStore, rules };
     const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
     const operations = new Operations({ ...records, folder, environment });
     const runs = new Runs(
-      { ...records, preferences, sessions, sessionStore, launcher, approvalStore, rules, turnStore, reaper },
+      { ...records, preferences, sessions, sessionStore, launcher, approvalStore, rules, turnStore, reaper, outcomes },
       {
         operationsOf: (sessionId) =>
           operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),

@@ -1,7 +1,9 @@
 import { taskContract } from '../../../shared/features/tasks/feature';
+import { needOf } from '../../../shared/features/tasks/state';
 import { agentFeature } from '../../core/agents/feature';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
+import { inboxFeature } from '../../core/inbox/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
@@ -32,6 +34,14 @@ export const taskFeature = defineFeature({
     const context = { store, foreignTasks, ownWork, sessionStore, launcher, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
+    use(inboxFeature).outcomes.addConsumer(({ subjectId }, kind) => {
+      const task = store.find(subjectId ?? '');
+      if (!task) return foreignTasks.rows.get(subjectId ?? '') !== undefined && kind === 'finished';
+      // A goal retries its steps, and has a card of its own once it gives up.
+      if (task.step) return true;
+      const isForOthers = task.kind !== 'task' || task.coordinatorId !== null || task.purpose === 'automation';
+      return kind === 'finished' && (isForOthers || task.status !== 'open' || needOf(task) !== null);
+    });
     workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
 
     return {

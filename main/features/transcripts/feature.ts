@@ -1,33 +1,84 @@
+import type { SessionId } from '../../../shared/contract/ids';
+import { isRunning } from '../../../shared/features/sessions/model';
+import { Conversation } from '../../../shared/features/transcripts/conversation';
 import { transcriptContract } from '../../../shared/features/transcripts/feature';
-import { EMPTY_TRANSCRIPT, withEntries } from '../../../shared/features/transcripts/fold';
+import { IMAGE_TYPES, type TranscriptPage } from '../../../shared/features/transcripts/model';
 import { coalesced } from '../../../shared/lib/serial';
 import { inertJson } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { fromStart, readEntries } from '../../agents/acp/transcript-reader';
+import { adapterOf } from '../../agents/registry';
 import type { OptionChannel } from '../../agents/watcher';
+import { approvalFeature } from '../../core/approvals/feature';
 import { defineFeature } from '../../core/feature';
 import { sessionFeature } from '../../core/sessions/feature';
-import type { SessionRow } from '../../core/sessions/session-row';
+import { turnFeature } from '../../core/turns/feature';
 import { PeerViews } from '../../foundation/api/peer-views';
 import { watchFile } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
+import { Copies } from './copies';
+import { Follower } from './follower';
 import { toMarkdown } from './markdown';
+import { logSource, turnSource, type Source } from './sources';
 
-function transcriptOf({ launch }: SessionRow): string {
-  if (launch.transcript) return launch.transcript;
-  throw new CockpitError(
-    'NOT_SUPPORTED',
-    'That session has a terminal, not a transcript. See: wheelhouse session read',
-  );
-}
+const withoutImageData = (page: TranscriptPage): TranscriptPage => ({
+  ...page,
+  entries: page.entries.map((entry) => (entry.type === 'image' ? { ...entry, data: undefined } : entry)),
+});
 
 export const transcriptFeature = defineFeature({
   name: 'transcripts',
   contract: transcriptContract,
-  create({ use }) {
+  migrations: [
+    `CREATE TABLE transcripts (
+      id TEXT PRIMARY KEY, sessionId TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE, thread TEXT NOT NULL,
+      path TEXT NOT NULL, format TEXT NOT NULL, size INTEGER NOT NULL, source TEXT, cursors TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX transcriptsBySession ON transcripts (sessionId)`,
+  ],
+  create({ db, events, clock, folder, use }) {
     const { sessions, sessionStore: store } = use(sessionFeature);
-
+    const { turnStore } = use(turnFeature);
+    const { approvalStore } = use(approvalFeature);
+    const copies = new Copies(db, folder.transcripts, store);
+    const follower = new Follower(copies, sessions, store, events, clock);
     const views = new PeerViews<{ close(): void }>();
+
+    /** The conversation as far as it has been copied. */
+    function sourceOf(id: SessionId, thread?: string): Source {
+      const session = store.select(id);
+      const { conversations } = adapterOf(session.launch);
+      if (!conversations)
+        throw new CockpitError('NOT_SUPPORTED', 'That session holds no conversation. See: wheelhouse session read');
+      const path = session.launch.transcript;
+      if (path && !thread) return logSource({ path, format: 'entries', size: Infinity });
+      const copy = copies.find(id, thread);
+      if (copy && copy.size > 0) return logSource(copy);
+      return turnSource(thread || (conversations.log && isRunning(session)) ? [] : turnStore.of(id));
+    }
+
+    /** Brings the copy up to date first. If that fails, as on a full disk, what there is can still be read. */
+    async function current(selector: string, thread?: string): Promise<Source> {
+      const { id } = store.select(selector);
+      await follower
+        .update(id, thread)
+        .catch((error: unknown) => copies.find(id, thread) ?? Promise.reject(error as Error));
+      return sourceOf(id, thread);
+    }
+
+    function watch(id: SessionId, thread: string | undefined, onChange: () => void): () => void {
+      const subagentLog = thread && copies.find(id, thread)?.source;
+      if (subagentLog)
+        return watchFile(subagentLog, () =>
+          inBackground('copy a log', follower.update(id, thread, subagentLog).then(onChange)),
+        );
+      const onGrown = (grown: SessionId): unknown => grown === id && onChange();
+      follower.changes.on('grown', onGrown);
+      const unsubscribe = events.subscribe(({ event }) => event.type === 'turn.saved' && onGrown(event.turn.sessionId));
+      return () => {
+        follower.changes.off('grown', onGrown);
+        unsubscribe();
+      };
+    }
 
     async function optionsOf(id: string): Promise<OptionChannel> {
       const { options } = (await sessions.requireLive(id)).watcher;
@@ -36,28 +87,63 @@ export const transcriptFeature = defineFeature({
     }
 
     return {
+      services: [follower],
       handlers: {
-        'transcript.open': async ({ view, sessionId }, { peer }) => {
-          const path = transcriptOf(store.select(sessionId));
-          const tail = fromStart(path);
-          const sendChanges = coalesced(async () => {
-            const entries = await readEntries(tail);
-            if (entries.length > 0) peer.send({ type: 'transcript', view, entries });
+        'transcript.open': async ({ view, sessionId, thread, from }, { peer }) => {
+          const { id } = store.select(sessionId);
+          let [sent, isOpen] = [from, true];
+          const sendNew = coalesced(async () => {
+            while (isOpen) {
+              const { entries, end, isLast } = withoutImageData(await sourceOf(id, thread).after(sent));
+              if (end > sent) peer.send({ type: 'transcript', view, entries, end });
+              sent = Math.max(sent, end);
+              if (isLast) return;
+            }
           });
-          views.open(peer, view, { close: watchFile(path, () => inBackground('send a transcript', sendChanges())) });
-          await sendChanges();
+          const stop = watch(id, thread, () => inBackground('send a transcript', sendNew()));
+          views.open(peer, view, {
+            close() {
+              isOpen = false;
+              stop();
+            },
+          });
+          await sendNew();
           return {};
         },
         'transcript.close': ({ view }, { peer }) => {
           views.close(peer, view);
           return {};
         },
-        'session.transcript': async ({ session, format }) => {
-          const row = store.select(session);
-          const { items } = withEntries(EMPTY_TRANSCRIPT, await readEntries(fromStart(transcriptOf(row))));
+        'transcript.page': async ({ session, thread, before, after }) => {
+          const source =
+            before === undefined ? await current(session, thread) : sourceOf(store.select(session).id, thread);
+          return withoutImageData(
+            await (after === undefined ? source.before(before ?? Infinity) : source.after(after)),
+          );
+        },
+        'transcript.image': async ({ session, thread, offset, index }) => {
+          const { entries } = await sourceOf(store.select(session).id, thread).after(offset);
+          const image = entries.filter((entry) => entry.type === 'image').filter((each) => each.offset === offset)[
+            index
+          ];
+          const mediaType = IMAGE_TYPES.find((type) => type === image?.mediaType);
+          return image?.data && mediaType ? { mediaType, data: image.data } : null;
+        },
+        'transcript.decisions': ({ session }) => approvalStore.decisionsIn(store.select(session).id),
+        'session.transcript': async ({ session, format, thread }) => {
+          const { id, title, number } = store.select(session);
+          const source = await current(id, thread);
+          const conversation = new Conversation();
+          for (let page = await source.after(0); ; page = await source.after(page.end)) {
+            conversation.add(page.entries);
+            if (page.isLast) break;
+          }
+          const { items } = conversation;
           const text =
-            format === 'md' ? toMarkdown(row.title, items) : items.map((item) => `${inertJson(item)}\n`).join('');
-          return { name: `transcript-${row.number}.${format}`, text };
+            format === 'md'
+              ? toMarkdown(title, items, approvalStore.decisionsIn(id))
+              : items.map((item) => `${inertJson(item)}\n`).join('');
+          return { name: `transcript-${number}.${format}`, text };
         },
         'session.options': async ({ session }) => (await optionsOf(store.select(session).id)).list(),
         'session.set-option': async ({ session, option, value }) => {

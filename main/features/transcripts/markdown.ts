@@ -1,5 +1,7 @@
 import { CHANGE_VERBS } from '../../../shared/features/approvals/model';
-import { CALL_WORDS, callState, type Item } from '../../../shared/features/transcripts/fold';
+import { CALL_WORDS, callState, deciderOf } from '../../../shared/features/transcripts/calls';
+import type { Item } from '../../../shared/features/transcripts/conversation';
+import { BREAK_WORDS, type CallDecision } from '../../../shared/features/transcripts/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 
 /** A fence longer than any inside, so that the text stays text. */
@@ -9,7 +11,7 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-function blocksOf(item: Item): string[] {
+function blocksOf(item: Item, decisions: CallDecision[]): string[] {
   switch (item.type) {
     case 'prompt':
       return [`## You, ${new Date(item.at).toISOString()}`, fenced(item.text)];
@@ -19,19 +21,25 @@ function blocksOf(item: Item): string[] {
       return ['### Thinking', fenced(item.text, 'markdown')];
     case 'notice':
       return ['### Notice', fenced(item.text)];
+    case 'image':
+      return ['### Image'];
+    case 'break':
+      return [`### ${BREAK_WORDS[item.kind]}`, ...(item.summary ? [fenced(item.summary, 'markdown')] : [])];
     case 'plan':
       return [
         '### Plan',
         fenced(item.steps.map(({ text, status }) => `[${status === 'completed' ? 'x' : ' '}] ${text}`).join('\n')),
       ];
     case 'tool': {
-      const { title = '', files = [], output } = item.call;
+      const { title = '', files = [], output, subagent } = item.call;
+      const notes = [deciderOf(item.call, item.since, decisions), subagent && `Subagent: ${subagent}`].filter(Boolean);
       const diffs = files.map(({ change, path, diff }) =>
         fenced([`${CHANGE_VERBS[change]} ${path}`, ...diff].join('\n'), 'diff'),
       );
       return [
         `### Tool: ${CALL_WORDS[callState(item.call, false)]}`,
         fenced(title),
+        ...(notes.length > 0 ? [fenced(notes.join('\n'))] : []),
         ...diffs,
         ...(output ? [fenced(output)] : []),
       ];
@@ -40,7 +48,9 @@ function blocksOf(item: Item): string[] {
 }
 
 /** Everything that an agent wrote is in a code block, so no viewer runs its HTML or takes its headings for ours. */
-export function toMarkdown(title: string, items: Item[]): string {
+export function toMarkdown(title: string, items: Item[], decisions: CallDecision[]): string {
   const heading = `# ${oneLine(title, 200).replace(/[\\`*_[\]<>&#]/g, '\\$&')}`;
-  return revealInvisible(`${[heading, ...items.flatMap(blocksOf)].join('\n\n').replaceAll('\r\n', '\n')}\n`);
+  return revealInvisible(
+    `${[heading, ...items.flatMap((item) => blocksOf(item, decisions))].join('\n\n').replaceAll('\r\n', '\n')}\n`,
+  );
 }

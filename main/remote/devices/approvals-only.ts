@@ -18,6 +18,7 @@ function asker({ id, ref, host, title, agent, cwd, shows, createdAt, dialog, wai
     ...{ dialog, waitingSince: dialog === null ? null : waitingSince },
     ...{ workspaceId: null, worktree: null, role: null, reason: null },
     ...{ mode: null, pane: null, exitCode: null, archivedAt: null },
+    ...{ failure: null, latest: null, model: null, context: null, limits: [], estimatedCost: null },
     identity: { outcome: 'unavailable', nativeId: null, source: null, reason: null, candidates: [] },
   };
 }

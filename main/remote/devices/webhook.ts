@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Webhook } from '../../../shared/features/devices/model';
+import { inboxOf } from '../../../shared/features/inbox/items';
 import type { Client } from '../../../shared/protocol/client';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { HostRecords } from '../../../shared/protocol/replica';
@@ -8,8 +9,8 @@ import type { EventLog } from '../../foundation/events/event-log';
 import { post } from '../../foundation/http/post';
 import { inBackground, log } from '../../foundation/log/log';
 import type { Database } from '../../foundation/store/database';
+import { announcement, mayBringItem } from './announcement';
 import { Setting } from './setting';
-import { announcement, mayBringCard, waitingIn } from './waiting';
 
 // Arrivals within this time make one post, and one that is answered within it makes none.
 const GATHER_MS = 2_000;
@@ -22,7 +23,7 @@ type Target = z.infer<typeof Target>;
 const notSet = (): CockpitError =>
   new CockpitError('NO_WEBHOOK', 'There is no webhook. Set one with: wheelhouse webhook set --url URL');
 
-/** Says at the operator's URL that something waits. It reads the queue as a window does, so it sees the same cards. */
+/** Says at the operator's URL that something waits. It reads the inbox as a window does, so it sees the same cards. */
 export class WebhookSender {
   readonly #target: Setting<Target>;
   readonly #timer: ClockTimer;
@@ -53,13 +54,13 @@ export class WebhookSender {
     return { origin: url && new URL(url).origin, details, lastError: this.#lastError };
   }
 
-  /** Follows the queue only while there is a webhook. */
+  /** Follows the inbox only while there is a webhook. */
   start(): void {
     if (this.#client || this.#target.get().url === null) return;
     const client = (this.#client = this.connect());
-    client.listen((message) => mayBringCard(message) && this.#lookSoon());
-    inBackground('follow the queue', client.call('events.follow', { after: this.events.lastSeq }));
-    inBackground('follow the hosts’ queues', client.call('host.follow', {}));
+    client.listen((message) => mayBringItem(message) && this.#lookSoon());
+    inBackground('follow the inbox', client.call('events.follow', { after: this.events.lastSeq }));
+    inBackground('follow the hosts’ inboxes', client.call('host.follow', {}));
     this.#lookSoon();
   }
 
@@ -113,9 +114,12 @@ export class WebhookSender {
     if (!client || !this.#hasChanged) return;
     this.#hasChanged = false;
     try {
-      const waiting = [await client.call('snapshot', { archived: false }), ...this.onHosts()].flatMap(waitingIn);
+      const here = await client.call('snapshot', { archived: false });
+      const waiting = [here, ...this.onHosts()]
+        .flatMap(inboxOf)
+        .filter(({ kind }) => !here.preferences.muted.includes(kind));
       const fresh = waiting.filter(({ key }) => !this.#announced.has(key));
-      const error = fresh[0] && (await this.#post(announcement(waiting.length, this.show().details ? fresh : [])));
+      const error = fresh[0] && (await this.#post(announcement(waiting, this.show().details ? fresh : [])));
       if (client !== this.#client) return;
       this.#failures = error ? this.#failures + 1 : 0;
       if (error) this.#hasChanged = true;

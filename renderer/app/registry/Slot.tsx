@@ -12,7 +12,7 @@ export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name 
   });
 }
 
-export function Toolbar({ name }: { name: 'rail.header' | 'rail.footer' | 'queue.header' }): ReactNode {
+export function Toolbar({ name }: { name: 'rail.header' | 'rail.footer' | 'inbox.header' }): ReactNode {
   // The buttons' tooltips name their shortcuts.
   useReplica((state) => state.preferences.shortcuts);
   return menu(name, null).map((action) => <IconButton key={action.label} {...action} />);

@@ -1,12 +1,12 @@
-import type { ComponentType, ReactElement, ReactNode } from 'react';
-import type { SessionId, WorkspaceId } from '../../../shared/contract/ids';
+import type { ComponentType, ReactElement } from 'react';
 import type { Approval, Statistics } from '../../../shared/features/approvals/model';
 import type { Host } from '../../../shared/features/hosts/model';
+import type { InboxItem, InboxKind, Outcome } from '../../../shared/features/inbox/model';
 import type { ActionId } from '../../../shared/features/preferences/actions';
 import type { Session } from '../../../shared/features/sessions/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import type { Worktree } from '../../../shared/features/worktrees/model';
-import type { PageLink, Replica } from '../../data';
+import type { PageLink } from '../../data';
 import type { Action } from '../../ui';
 
 /** The places where features add components, each with the props that it passes. */
@@ -16,16 +16,17 @@ export interface Slots {
   rail: object;
   'rail.notices': object;
   /** Scrolls with the cards, below them. */
-  'queue.end': object;
-  'queue.footer': object;
+  'inbox.end': object;
+  'inbox.footer': object;
   welcome: object;
   'agents.footer': { workspace: Workspace };
   'panel.buttons': { session: Session };
   'panel.notices': { session: Session };
   /** Buttons in the notice of a session that has ended. */
   'session.ended': { session: Session };
-  /** `options` replaces the permission mode under the message box. */
-  composer: { session: Session; options?: ReactNode };
+  composer: { session: Session };
+  /** Between a conversation and its message box. */
+  'conversation.end': { session: Session };
   'composer.status': { session: Session };
   'worktree.buttons': { worktree: Worktree };
   'history.charts': { statistics: Statistics; reopen: () => unknown };
@@ -38,7 +39,7 @@ export interface Menus {
   'palette.session': Session;
   'rail.header': null;
   'rail.footer': null;
-  'queue.header': null;
+  'inbox.header': null;
   split: null;
   session: Session;
   /** Replaces `session` for the terminal of a background job. */
@@ -47,6 +48,8 @@ export interface Menus {
   worktree: Worktree;
   host: Host;
   request: Approval;
+  /** The next steps on its card. */
+  outcome: Outcome;
 }
 
 /** Items follow the order of the feature list, unless `place` moves one to an end. */
@@ -66,6 +69,8 @@ export interface Page {
 }
 
 export interface PanelProps {
+  /** The panel's id in the layout. */
+  panel: string;
   session: Session;
   /** While this is true, the view is to take the keyboard and call `clearFocusRequest`. */
   wantsFocus: boolean;
@@ -77,29 +82,16 @@ export interface PanelKind {
   isReused?: boolean;
 }
 
-/** Something that waits for the operator. */
-export interface QueueItem {
-  id: string;
-  /** The request, session or task that the card shows. */
-  recordId: string;
-  /** Empty if it has no session. */
-  sessionId: SessionId;
-  workspaceId: WorkspaceId | null;
-  since: number;
-  /** `title` and `summary` are for notifications, and for a card that fails to draw. */
-  title: string;
-  summary: string;
-  /** Tells apart the times that one id waits, so that each is announced. */
-  occurrence?: string;
-  /** The id of a card that this one supersedes, which then goes without lingering. */
-  replaces?: string;
+export interface CardProps {
+  item: InboxItem;
+  /** False while a card that was dealt with keeps its place. */
+  waiting: boolean;
 }
 
 export interface CardKind {
-  waiting: (replica: Replica) => QueueItem[];
-  Card: ComponentType<{ item: QueueItem }>;
+  Card: ComponentType<CardProps>;
   /** Offered when the card fails to draw. */
-  deny?: (item: QueueItem) => Promise<unknown>;
+  deny?: (item: InboxItem) => Promise<unknown>;
 }
 
 export interface WorkspaceTab {
@@ -116,7 +108,7 @@ export interface SettingsProps {
 export interface Feature {
   pages?: Page[];
   panels?: Record<string, PanelKind>;
-  cards?: CardKind[];
+  cards?: Partial<Record<InboxKind, CardKind>>;
   actions?: Partial<Record<ActionId, GlobalAction>>;
   /** Falsy items are left out. */
   menus?: { [Name in keyof Menus]?: (subject: Menus[Name]) => (MenuItem | false | null | undefined)[] };

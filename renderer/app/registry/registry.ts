@@ -1,12 +1,13 @@
 import type { ComponentType } from 'react';
 import { ACTION_IDS } from '../../../shared/features/preferences/actions';
 import type { Action } from '../../ui';
-import type { Feature, GlobalAction, Menus, Page, PanelKind, SettingsProps, WorkspaceTab } from './feature';
+import type { CardKind, Feature, GlobalAction, Menus, Page, PanelKind, SettingsProps, WorkspaceTab } from './feature';
 
 interface Registry {
   features: Feature[];
   pages: Map<string, Page>;
   panels: Map<string, PanelKind>;
+  cards: Map<string, CardKind>;
   actions: Map<string, GlobalAction>;
   workspaceTabs: Map<string, WorkspaceTab>;
   settings: Map<string, ComponentType<SettingsProps>>;
@@ -31,6 +32,7 @@ function buildRegistry(features: Feature[]): Registry {
     actions,
     pages: collect(({ pages = [] }) => pages.map((page) => [page.name, page])),
     panels: collect(({ panels = {} }) => Object.entries(panels)),
+    cards: collect(({ cards = {} }) => Object.entries(cards)),
     workspaceTabs: collect(({ workspaceTabs = {} }) => Object.entries(workspaceTabs)),
     settings: collect(({ settings = {} }) => Object.entries(settings)),
   };

@@ -2,9 +2,9 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, type ReactElement } from 'react';
 import { desktop, pairingCode, queryClient, useApplyTheme, useIsLimited, useReplica } from '../../data';
 import { Boundary, DialogHost, Toasts, useIsPhone } from '../../ui';
-import { Queue } from '../queue/Queue';
-import { announceArrivals } from '../queue/announce';
-import { useWaitingCount } from '../queue/store';
+import { Inbox } from '../inbox/Inbox';
+import { announceArrivals } from '../inbox/announce';
+import { useWaitingCount } from '../inbox/store';
 import { Slot } from '../registry/Slot';
 import { registry } from '../registry/registry';
 import { Stage } from '../stage/Stage';
@@ -27,8 +27,8 @@ function DesktopLayout(): ReactElement {
           <Slot name="rail" />
         </Boundary>
         <Stage />
-        <Boundary name="The queue">
-          <Queue />
+        <Boundary name="The inbox">
+          <Inbox />
         </Boundary>
       </div>
       <Slot name="desktop" />

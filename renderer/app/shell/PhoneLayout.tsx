@@ -1,10 +1,10 @@
-import { Inbox, List, PanelTop, SquareTerminal, type LucideIcon } from 'lucide-react';
+import { Inbox as InboxIcon, List, PanelTop, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { navigate, screenOf, useIsLimited, useReplica, useRoute, type Route, type StageRoute } from '../../data';
 import { workspacePage } from '../../entities';
 import { Boundary } from '../../ui';
-import { Queue } from '../queue/Queue';
-import { useWaitingCount } from '../queue/store';
+import { Inbox } from '../inbox/Inbox';
+import { useWaitingCount } from '../inbox/store';
 import { Slot } from '../registry/Slot';
 import { registry } from '../registry/registry';
 import { Stage } from '../stage/Stage';
@@ -31,7 +31,7 @@ function StageTab({ route }: { route: StageRoute }): ReactElement {
   return <Tab route={route} icon={PanelTop} label={registry().pages.get(name)?.title(params) ?? name} />;
 }
 
-/** One screen at a time, and the queue first. */
+/** One screen at a time, and the inbox first. */
 export function PhoneLayout(): ReactElement {
   const { route, stage } = useRoute();
   const screen = screenOf(route);
@@ -40,15 +40,15 @@ export function PhoneLayout(): ReactElement {
 
   return (
     <div className="phone-layout">
-      {/* The queue stays mounted, to keep its scroll position. */}
-      <div className="phone-screen" hidden={!limited && screen !== 'queue'}>
-        <Boundary name="The queue">
-          <Queue />
+      {/* The inbox stays mounted, to keep its scroll position. */}
+      <div className="phone-screen" hidden={!limited && screen !== 'inbox'}>
+        <Boundary name="The inbox">
+          <Inbox />
         </Boundary>
       </div>
       {!limited && (
         <>
-          {screen !== 'queue' && (
+          {screen !== 'inbox' && (
             <div className="phone-screen">
               {screen === 'stage' ? (
                 <Stage />
@@ -60,7 +60,7 @@ export function PhoneLayout(): ReactElement {
             </div>
           )}
           <nav className="phone-tabs" aria-label="Screens">
-            <Tab route={{ kind: 'queue' }} icon={Inbox} label="Queue" count={waiting} />
+            <Tab route={{ kind: 'inbox' }} icon={InboxIcon} label="Inbox" count={waiting} />
             <Tab route={{ kind: 'rail' }} icon={List} label="Sessions" />
             {stage && <StageTab route={stage} />}
           </nav>

@@ -1,17 +1,42 @@
-import { ArrowLeft, ArrowRight, BellRing, Inbox, Maximize2, Power, SquareTerminal } from 'lucide-react';
+import {
+  ArrowLeft,
+  ArrowRight,
+  BellRing,
+  Inbox,
+  Maximize2,
+  MessagesSquare,
+  Power,
+  Search,
+  SquareTerminal,
+} from 'lucide-react';
 import { desktop } from '../../data';
-import { focusQueue, showNextWaiting } from '../queue/focus';
+import { focusInbox, showNextWaiting } from '../inbox/focus';
 import type { Feature } from '../registry/feature';
+import { runAction } from '../registry/actions';
+import { findIn } from '../stage/find';
+import { parsePanel } from '../stage/layout';
 import { maximiseAction } from '../stage/panel-actions';
-import { focusNeighbour, toggleMaximised, useStage } from '../stage/store';
+import { focusedSession, focusNeighbour, switchView, toggleMaximised, useStage } from '../stage/store';
+
+function find(): void {
+  const panel = focusedSession() && useStage.getState().layout.focused;
+  // With no terminal or conversation to look in, the palette searches everything.
+  if (panel && parsePanel(panel).kind !== 'changes') findIn(panel);
+  else runAction('commands');
+}
 
 /** The shell's own actions. */
 export const shell: Feature = {
   actions: {
-    queue: { icon: Inbox, run: focusQueue },
+    queue: { icon: Inbox, run: focusInbox },
     'next-waiting': { icon: BellRing, run: showNextWaiting },
     'next-panel': { icon: ArrowRight, run: () => focusNeighbour(1) },
     'previous-panel': { icon: ArrowLeft, run: () => focusNeighbour(-1) },
+    'switch-view': {
+      icon: MessagesSquare,
+      run: () => focusedSession() && switchView(useStage.getState().layout.focused ?? ''),
+    },
+    find: { icon: Search, run: find },
     maximise: { icon: Maximize2, run: toggleMaximised, isListed: () => false },
   },
   menus: {

@@ -11,6 +11,7 @@ import { dragsPanel, DropTarget } from './dragging';
 import { parsePanel, sessionOf } from './layout';
 import { closeAction, maximiseAction, moveActions, sessionActions, splitActions } from './panel-actions';
 import { markFocused, useCanSplit, useStage } from './store';
+import { ViewSwitch } from './ViewSwitch';
 
 /** Work counts as seen once its panel is on the stage of a window that has the focus. */
 function useMarkRead({ id, unread }: Session): void {
@@ -59,6 +60,7 @@ function Header({ id, session }: Props): ReactElement {
       <Branch name={session.worktree?.branch ?? null} />
       <div className="panel-buttons push-right">
         <div className="panel-extras">
+          <ViewSwitch panel={id} session={session} />
           <Slot name="panel.buttons" session={session} />
           {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
         </div>
@@ -95,7 +97,7 @@ function Content({ id, session }: Props): ReactElement {
       <Header key={`header ${id}`} id={id} session={session} />
       <Slot name="panel.notices" session={session} />
       <Suspense>
-        <View key={isReused ? undefined : id} session={session} wantsFocus={wantsFocus} />
+        <View key={isReused ? undefined : id} panel={id} session={session} wantsFocus={wantsFocus} />
       </Suspense>
       <DropTarget id={id} />
     </section>

@@ -1,16 +1,23 @@
 import { create } from 'zustand';
-import type { SessionId } from '../../../shared/contract/ids';
+
+/** A place in a conversation. */
+export interface Place {
+  offset: number;
+  thread?: string;
+}
 
 interface FindState {
-  /** The one terminal whose find bar is open. */
-  sessionId: SessionId | null;
+  /** The one panel whose find bar is open. */
+  panel: string | null;
   text: string;
+  /** The match to show, in a conversation. */
+  place?: Place;
   /** The find bar is to take the keyboard once. */
   wantsFocus: boolean;
 }
 
-export const useFind = create<FindState>(() => ({ sessionId: null, text: '', wantsFocus: false }));
+export const useFind = create<FindState>(() => ({ panel: null, text: '', wantsFocus: false }));
 
-export function findIn(sessionId: SessionId | null, text?: string): void {
-  useFind.setState((before) => ({ sessionId, text: text ?? before.text, wantsFocus: sessionId !== null }));
+export function findIn(panel: string | null, text?: string, place?: Place): void {
+  useFind.setState((before) => ({ panel, text: text ?? before.text, place, wantsFocus: panel !== null }));
 }

@@ -1,13 +1,21 @@
 import { create } from 'zustand';
 import type { SessionId } from '../../../shared/contract/ids';
-import { DEFAULT_PREFERENCES, MAX_PANELS, type Layout } from '../../../shared/features/preferences/model';
-import type { Session } from '../../../shared/features/sessions/model';
+import {
+  DEFAULT_PREFERENCES,
+  MAX_PANELS,
+  type Layout,
+  type Preferences,
+} from '../../../shared/features/preferences/model';
+import { JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
 import { cockpit, currentPage, navigate, useReplica, useRoute } from '../../data';
+import { findAgent } from '../../entities';
 import { isPhone, useIsPhone } from '../../ui';
 import { sessionOf, withoutPanel, withPanel, withPanelAt, type Side } from './layout';
 
 // Saving waits for the disk, and must not delay the terminal that was just opened.
 const SAVE_DELAY_MS = 100;
+
+export type SessionView = Preferences['sessionView'];
 
 interface StageState {
   layout: Layout;
@@ -51,6 +59,41 @@ export function showPanel(id: string, { beside = false } = {}): void {
   const width = beside ? (document.querySelector('.stage')?.clientWidth ?? Infinity) : Infinity;
   changeLayout((layout) => withPanel(isPhone() ? DEFAULT_PREFERENCES.layout : layout, id, beside, width));
   showPanels();
+}
+
+/** The id of the panel that shows a session's terminal or its conversation. One that has only one gives that. */
+export function panelFor({ id, shows, agent, host }: Session, view: SessionView): string {
+  const converses = findAgent(useReplica.getState(), agent, host)?.takesTurns ?? agent !== JOB_AGENT;
+  return view === 'conversation' && shows === 'terminal' && converses ? `transcript/${id}` : id;
+}
+
+/** Without `view`: the panel that shows the session already, or else the view that the operator last chose. */
+export function showSession(id: SessionId, view?: SessionView, { beside = false } = {}): void {
+  const { sessions, preferences } = useReplica.getState();
+  const { panels } = useStage.getState().layout;
+  const session = sessions[id];
+  const shown = panels.find((panel) => sessionOf(panel) === id);
+  const wanted = (!view && shown) || (session ? panelFor(session, view ?? preferences.sessionView) : id);
+  if (shown && !beside && !panels.includes(wanted)) markFocused(shown);
+  showPanel(wanted, { beside });
+}
+
+/** Puts a session's other view in the panel's place. Sessions open with it from then on. */
+export function switchView(panel: string, { beside = false } = {}): void {
+  const session = useReplica.getState().sessions[sessionOf(panel)];
+  if (!session || panelFor(session, 'conversation') === session.id) return;
+  const sessionView = panel === session.id ? 'conversation' : 'terminal';
+  markFocused(panel);
+  showPanel(panelFor(session, sessionView), { beside });
+  if (!beside && !isPhone()) cockpit.notify('preferences.set', { sessionView });
+}
+
+/** Whether the operator has the session before their eyes. */
+export function isWatched(sessionId: SessionId | null): boolean {
+  const { layout, maximised } = useStage.getState();
+  const shown = maximised ? [layout.focused ?? ''] : layout.panels;
+  const isCovered = isPhone() ? useRoute.getState().route.kind !== 'panels' : currentPage() !== undefined;
+  return document.hasFocus() && !isCovered && shown.some((panel) => sessionOf(panel) === sessionId);
 }
 
 export function placePanel(id: string, target: string, side: Side): void {

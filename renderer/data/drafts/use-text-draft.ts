@@ -8,7 +8,7 @@ const Text = z.string();
 interface TextDraft {
   text: string;
   setText: (text: string) => void;
-  /** `write` is to pass the key on. The text then leaves the field, and what was typed meanwhile stays. */
+  /** Does nothing while it is blank. `write` is to pass the key on. The text then leaves the field, and what was typed meanwhile stays. */
   send: (write: (text: string, key: string | undefined) => Promise<unknown>) => Promise<void>;
 }
 
@@ -23,8 +23,10 @@ export function useTextDraft(place: DraftPlace): TextDraft {
     text,
     setText,
     async send(write) {
-      await sendDraft(place, (key) => write(text, key));
-      setText(getDraft(place, Text)?.replace(text, '') ?? '');
+      const sent = getDraft(place, Text) ?? '';
+      if (!sent.trim()) return;
+      await sendDraft(place, (key) => write(sent, key));
+      setText(getDraft(place, Text)?.replace(sent, '') ?? '');
     },
   };
 }

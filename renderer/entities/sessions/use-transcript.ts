@@ -1,27 +1,18 @@
-import { useEffect, useState } from 'react';
-import { hostOf, type SessionId } from '../../../shared/contract/ids';
-import { EMPTY_TRANSCRIPT, withEntries, type Transcript } from '../../../shared/features/transcripts/fold';
-import { cockpit } from '../../data';
-import { attempt } from '../../ui';
+import { useEffect, useRef, useState } from 'react';
+import { hostOf } from '../../../shared/contract/ids';
 import { useConnections } from '../hosts/state';
+import { NOT_LOADED, TranscriptFeed, type TranscriptState } from './transcript-feed';
 
-/** Follows a session's transcript for as long as it is on show. */
-export function useTranscript(sessionId: SessionId): Transcript {
-  const [transcript, setTranscript] = useState(EMPTY_TRANSCRIPT);
-  const connections = useConnections(hostOf(sessionId));
+export type Transcript = TranscriptState & { load: (way: 'earlier' | 'later') => void };
+
+/** Follows a session's transcript, or a subagent's, for as long as it is on show. */
+export function useTranscript(session: string, thread?: string, at?: number): Transcript {
+  const [state, setState] = useState(NOT_LOADED);
+  const feed = useRef<TranscriptFeed>(null);
+  const connections = useConnections(hostOf(session));
   useEffect(() => {
-    const client = cockpit;
-    const view = crypto.randomUUID();
-    let latest = EMPTY_TRANSCRIPT;
-    const stopListening = client.listen((message) => {
-      if (message.type === 'transcript' && message.view === view)
-        setTranscript((latest = withEntries(latest, message.entries)));
-    });
-    attempt(() => client.call('transcript.open', { view, sessionId }));
-    return () => {
-      stopListening();
-      client.notify('transcript.close', { view });
-    };
-  }, [sessionId, connections]);
-  return transcript;
+    const opened = (feed.current = new TranscriptFeed({ session, thread }, at, setState));
+    return () => opened.close();
+  }, [session, thread, at, connections]);
+  return { ...state, load: (way) => (way === 'earlier' ? feed.current?.loadEarlier() : feed.current?.loadLater()) };
 }

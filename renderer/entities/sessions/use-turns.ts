@@ -3,12 +3,12 @@ import { canDo, type Session } from '../../../shared/features/sessions/model';
 import type { Turn } from '../../../shared/features/turns/model';
 import { useReplica } from '../../data';
 
-const useTurns = (keep: (turn: Turn) => boolean): Turn[] =>
-  useReplica(useShallow(({ turns }) => Object.values(turns).filter(keep)));
-
 export const useOpenTurns = (id: string): Turn[] =>
-  useTurns(({ sessionId, endedAt }) => sessionId === id && endedAt === null);
-export const useKnownTurns = (id: string): Turn[] => useTurns(({ sessionId }) => sessionId === id);
+  useReplica(
+    useShallow(({ turns }) =>
+      Object.values(turns).filter(({ sessionId, endedAt }) => sessionId === id && endedAt === null),
+    ),
+  );
 
 export const takesMessages = (session: Session): boolean => canDo(session, 'verify') || session.process === 'reaped';
 

@@ -1,32 +1,30 @@
 import { Monitor, SquareTerminal } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
-import type { Session } from '../../../shared/features/sessions/model';
-import { CardFrame, CardHeader, showPanel } from '../../app';
-import { useIsLimited } from '../../data';
+import type { ReactNode } from 'react';
+import { CardFrame, CardHeader, showSession, type CardProps } from '../../app';
+import { useIsLimited, useReplica } from '../../data';
 import { displayPath } from '../../entities';
-import { Button } from '../../ui';
+import { Button, WaitingTime } from '../../ui';
 
 /** A dialog that Wheelhouse cannot answer for the operator. */
-export function DialogCard({ session }: { session: Session }): ReactElement {
-  // The question is kept after the dialog closes, so that the card holds its size while it lingers.
-  const [question, setQuestion] = useState(session.dialog);
-  if (session.dialog !== null && session.dialog !== question) setQuestion(session.dialog);
-  const waiting = session.dialog !== null;
+export function DialogCard({ item, waiting }: CardProps): ReactNode {
+  const session = useReplica(({ sessions }) => sessions[item.id]);
+  const question = item.summary;
   const limited = useIsLimited();
+  if (!session) return null;
   return (
     <CardFrame
       label={`Answer in the terminal: ${question}`}
-      id={session.id}
+      id={item.key}
       waiting={waiting}
 
       onKeyDown={(event) => {
         if (limited || (event.key !== 't' && event.key !== 'Enter')) return;
         // Or the key would go on to the terminal, and answer the dialog.
         event.preventDefault();
-        showPanel(session.id);
+        showSession(session.id, 'terminal');
       }}
     >
-      <CardHeader session={session} since={waiting ? session.waitingSince : null} />
+      <CardHeader session={session} time={waiting && <WaitingTime since={item.at} />} />
       <p className="card-lead">
         In <span>{displayPath(session.cwd, session.host)}</span>
       </p>
@@ -38,7 +36,7 @@ export function DialogCard({ session }: { session: Session }): ReactElement {
             Answer it at the computer
           </>
         ) : waiting ? (
-          <Button run={() => showPanel(session.id)}>
+          <Button run={() => showSession(session.id, 'terminal')}>
             <SquareTerminal />
             Answer in the terminal
           </Button>

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Approval } from '../../../shared/features/approvals/model';
 import { oneLine } from '../../../shared/lib/text';
-import { useQueue } from '../../app';
+import { useInbox } from '../../app';
 import { cockpit, useReplica } from '../../data';
 import { openRequest, outcomeOf, withHost } from '../../entities';
 import { attempt, TimeAgo } from '../../ui';
@@ -41,7 +41,7 @@ function Rows(props: { name: string; approvals: Approval[]; onChoose: (id: strin
 /** The requests that have left the cards: those set aside, and the last few to be settled. */
 export function Recent(): ReactElement {
   const approvals = useReplica((state) => state.approvals);
-  const entries = useQueue((state) => state.entries);
+  const entries = useInbox((state) => state.entries);
   const gone = Object.values(approvals)
     .filter(({ id }) => !entries.some((entry) => entry.id === id))
     .sort((a, b) => timeOf(b) - timeOf(a));

@@ -4,7 +4,7 @@ import type { Approval, Decision } from '../../../shared/features/approvals/mode
 import type { Session } from '../../../shared/features/sessions/model';
 import { CardFrame, CardHeader, focusAfter, useIsStable } from '../../app';
 import { outcomeOf, RequestDetail, useIsStale } from '../../entities';
-import { attempt, ErrorText, MenuButton, showToast } from '../../ui';
+import { attempt, ErrorText, MenuButton, showToast, WaitingTime } from '../../ui';
 import { Questions } from './Questions';
 import { moreActions } from './card-actions';
 import { decideSelected, select, useSelection } from './selection';
@@ -108,7 +108,11 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           focusedAt.current = event.timeStamp;
       }}
     >
-      <CardHeader session={session} subagent={approval.subagent} since={waiting ? approval.createdAt : null}>
+      <CardHeader
+        session={session}
+        subagent={approval.subagent}
+        time={waiting && <WaitingTime since={approval.createdAt} />}
+      >
         {detail.kind !== 'question' && (
           <input
             type="checkbox"

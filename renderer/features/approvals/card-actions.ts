@@ -9,7 +9,7 @@ import { openRequest } from '../../entities';
 import type { Action } from '../../ui';
 import type { Answering } from './use-answer';
 
-/** `settles` marks an action that takes the card out of the queue. */
+/** `settles` marks an action that takes the card out of the inbox. */
 type CardAction = Action & { settles?: true };
 
 /** What can be done with a card besides Allow and Deny, as far as its agent supports it. */

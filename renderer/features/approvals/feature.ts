@@ -3,13 +3,14 @@ import { globalAction, type Feature } from '../../app';
 import { openHistory } from './HistoryDialog';
 import { Recent } from './Recent';
 import { SelectionBar } from './SelectionBar';
-import { dialogCards, requestCards } from './cards';
+import { requestCard, RequestInPlace } from './cards';
+import { DialogCard } from './DialogCard';
 import { pruneSelection } from './selection';
 
 export const approvals: Feature = {
-  cards: [requestCards, dialogCards],
+  cards: { request: requestCard, dialog: { Card: DialogCard } },
   actions: { history: { icon: History, run: openHistory } },
-  menus: { 'queue.header': () => [globalAction('history')] },
-  slots: { 'queue.end': Recent, 'queue.footer': SelectionBar },
+  menus: { 'inbox.header': () => [globalAction('history')] },
+  slots: { 'inbox.end': Recent, 'inbox.footer': SelectionBar, 'conversation.end': RequestInPlace },
   start: pruneSelection,
 };

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Approval, Decision } from '../../../shared/features/approvals/model';
 import { oneLine } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
-import { useQueue, waitingEntries } from '../../app';
+import { useInbox, waitingEntries } from '../../app';
 import { cockpit } from '../../data';
 import { showToast } from '../../ui';
 
@@ -18,7 +18,7 @@ export function select(approval: Approval, isSelected: boolean): void {
 
 /** Deselects what no longer waits, and everything when the filter changes, so that no card is decided unseen. */
 export const pruneSelection = (): (() => void) =>
-  useQueue.subscribe(({ workspaceId }, before) => {
+  useInbox.subscribe(({ workspaceId }, before) => {
     if (workspaceId !== before.workspaceId) return clearSelection();
     for (const approval of useSelection.getState())
       if (!waitingEntries().some(({ id }) => id === approval.id)) select(approval, false);

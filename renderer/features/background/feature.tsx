@@ -8,5 +8,10 @@ const BackgroundPage = lazy(() => import('./BackgroundPage'));
 export const background: Feature = {
   pages: [page(backgroundPage, 'Background', (params) => <BackgroundPage {...params} />)],
   actions: { background: { icon: CalendarClock, run: () => showBackground('jobs') } },
-  menus: { 'rail.footer': () => [globalAction('background')] },
+  menus: {
+    'rail.footer': () => [globalAction('background')],
+    outcome: ({ runId }) => [
+      runId !== null && { label: 'Show run', icon: CalendarClock, run: () => showBackground('runs', runId) },
+    ],
+  },
 };

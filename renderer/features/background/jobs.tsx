@@ -79,7 +79,7 @@ export const jobs: TabSpec = {
   label: 'Jobs',
   icon: SquareTerminal,
   whenEmpty:
-    'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the queue.',
+    'A job is a shell command that goes on when Wheelhouse quits. Agents can start them too, through the inbox.',
   list: async () => (await cockpit.call('job.list', {})).map(asItem),
   create: { label: 'New job…', run: () => openForm(<NewJobDialog />, workspaceDraft('new job')) },
   Detail: detailView(

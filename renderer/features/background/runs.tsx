@@ -116,7 +116,7 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
 export const runs: TabSpec = {
   label: 'Runs',
   icon: Bot,
-  whenEmpty: 'A run gives an agent one prompt, unattended. What it needs permission for waits in your queue.',
+  whenEmpty: 'A run gives an agent one prompt, unattended. What it needs permission for waits in your inbox.',
   list: async () => (await cockpit.call('run.list', {})).map(asItem),
   create: { label: 'New run…', run: () => openForm(<NewRunDialog />, workspaceDraft('new run')) },
   Detail: detailView(withScreen, Body, ({ liveness }) => liveness === 'live'),

@@ -28,6 +28,12 @@ export const changes: Feature = {
   panels: { changes: { View: ChangesPanel } },
   menus: {
     session: (session) => [changesAction(session)],
+    outcome({ sessionId }) {
+      const { sessions, workspaces } = useReplica.getState();
+      const session = sessions[sessionId ?? ''];
+      const inRepository = session && Boolean(workspaces[session.workspaceId ?? '']?.branch);
+      return [inRepository && { ...changesAction(session), label: 'Review', letter: 'C' }];
+    },
     worktree({ id }) {
       const session = latestSessionIn(useReplica.getState(), id);
       return [session && changesAction(session)];

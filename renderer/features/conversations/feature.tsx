@@ -1,6 +1,7 @@
 import { History, Link, Play, ShieldCheck } from 'lucide-react';
 import { canDo } from '../../../shared/features/sessions/model';
 import { globalAction, type Feature } from '../../app';
+import { useReplica } from '../../data';
 import { Button } from '../../ui';
 import { openAdoption } from './AdoptDialog';
 import { IdentityBadge, openIdentity } from './Identity';
@@ -15,6 +16,11 @@ export const conversations: Feature = {
       canDo(session, 'resume') && { label: 'Resume', icon: Play, run: () => resume(session) },
       canDo(session, 'verify') && { label: 'Identity…', icon: ShieldCheck, run: () => openIdentity(session.id) },
     ],
+    outcome({ sessionId }) {
+      const session = useReplica.getState().sessions[sessionId ?? ''];
+      const canResume = session && canDo(session, 'resume') && session.process !== 'reaped' && !session.failure;
+      return [canResume && { label: 'Resume', icon: Play, letter: 'G', run: () => resume(session) }];
+    },
     workspace: (workspace) => [
       { label: 'Import past conversations…', icon: History, run: () => openImport(workspace) },
     ],

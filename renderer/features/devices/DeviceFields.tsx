@@ -5,7 +5,7 @@ import { Option, TextField } from '../../ui';
 type Settings = Omit<OwnDevice, 'id'>;
 
 const ACCESS_LEVELS = [
-  { approvalsOnly: false, label: 'Everything', detail: 'The queue, messages and terminals, and so any command.' },
+  { approvalsOnly: false, label: 'Everything', detail: 'The inbox, messages and terminals, and so any command.' },
   { approvalsOnly: true, label: 'Approvals only', detail: 'It reads and answers requests, and sees nothing else.' },
 ];
 

@@ -11,7 +11,7 @@ function Steps({ sessionId }: { sessionId: SessionId }): ReactElement {
   const requestState = useReplica(
     ({ approvals }) => Object.values(approvals).find((each) => each.sessionId === sessionId)?.state,
   );
-  const toQueue = useShortcutLabel('queue');
+  const toInbox = useShortcutLabel('queue');
   const current = requestState === undefined ? 0 : requestState === 'pending' ? 1 : 2;
   function chooseFolder(): void {
     closeGuide();
@@ -23,13 +23,13 @@ function Steps({ sessionId }: { sessionId: SessionId }): ReactElement {
       'Answer its request',
       <p>
         It waits until you decide. Read the command on the Practice card above, then click Allow.
-        {toQueue && ` By keyboard, ${toQueue} goes to the cards and A allows one.`}
+        {toInbox && ` By keyboard, ${toInbox} goes to the cards and A allows one.`}
       </p>,
     ],
     [
       'Bring your own work',
       <>
-        <p>Every agent’s requests come to this one queue. Add a project, and start your own agent in it.</p>
+        <p>Every agent’s requests come to this one inbox. Add a project, and start your own agent in it.</p>
         <div className="row">
           <Button look="primary" run={chooseFolder}>
             Choose a folder…

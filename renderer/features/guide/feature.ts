@@ -6,5 +6,5 @@ import { startGuide } from './store';
 
 export const guide: Feature = {
   actions: { guide: { icon: GraduationCap, run: startGuide, keywords: 'help' } },
-  slots: { welcome: GuideOffer, 'queue.footer': Guide },
+  slots: { welcome: GuideOffer, 'inbox.footer': Guide },
 };

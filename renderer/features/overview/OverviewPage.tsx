@@ -15,14 +15,12 @@ import './overview.css';
 const PREVIEW_ITEMS = 12;
 
 function TranscriptPreview({ id }: { id: string }): ReactElement {
-  const lines = useTranscript(id)
-    .items.slice(-PREVIEW_ITEMS)
-    .flatMap((item) => {
-      if (item.type === 'tool') return `· ${oneLine(item.call.title ?? '', 200)}`;
-      return item.type === 'plan' || item.type === 'thought'
-        ? []
-        : `${item.type === 'prompt' ? '> ' : ''}${item.text.slice(-1_000)}`;
-    });
+  const lines = (useTranscript(id).items ?? []).slice(-PREVIEW_ITEMS).flatMap((item) => {
+    if (item.type === 'tool') return `· ${oneLine(item.call.title ?? '', 200)}`;
+    return !('text' in item) || item.type === 'thought'
+      ? []
+      : `${item.type === 'prompt' ? '> ' : ''}${item.text.slice(-1_000)}`;
+  });
   return <span className="wraps">{revealDisguises(lines.join('\n'))}</span>;
 }
 

@@ -2,10 +2,9 @@ import { useState, type ReactElement } from 'react';
 import type { Preferences } from '../../../shared/features/preferences/model';
 import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
-import { chime, notificationPermission } from '../../app';
 import { cockpit, setPreferences, useReplica } from '../../data';
 import { StartAtLogin } from '../../entities';
-import { attempt, isPhone, Section, Select, Switch } from '../../ui';
+import { attempt, Select } from '../../ui';
 
 const THEMES: [Preferences['theme'], string][] = [
   ['system', 'As the system'],
@@ -57,8 +56,7 @@ function Retention(): ReactElement {
 }
 
 export function GeneralSettings(): ReactElement {
-  const { theme, reapIdleMinutes, notifications, sound, maxRuns } = useReplica((state) => state.preferences);
-  const [permission, setPermission] = useState(notificationPermission);
+  const { theme, reapIdleMinutes, maxRuns } = useReplica((state) => state.preferences);
   return (
     <>
       <div className="two-columns">
@@ -80,28 +78,6 @@ export function GeneralSettings(): ReactElement {
         <Retention />
       </div>
       <StartAtLogin />
-      {!isPhone() && (
-        <Section title="When an agent needs you">
-          <div className="two-columns">
-            <Switch
-              label={permission === 'denied' ? 'Notify me (blocked by this browser)' : 'Notify me'}
-              on={notifications && permission === 'granted'}
-              onChange={(on) => {
-                setPreferences({ notifications: on });
-                if (on && permission !== 'denied') void Notification.requestPermission().then(setPermission);
-              }}
-            />
-            <Switch
-              label="Play a sound"
-              on={sound}
-              onChange={(on) => {
-                setPreferences({ sound: on });
-                if (on) chime();
-              }}
-            />
-          </div>
-        </Section>
-      )}
     </>
   );
 }

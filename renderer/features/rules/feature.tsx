@@ -1,6 +1,6 @@
 import { ListChecks, Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { globalAction, QueueNote, type Feature } from '../../app';
+import { globalAction, InboxNote, type Feature } from '../../app';
 import { cockpit, isLimited, useReplica } from '../../data';
 import { onThisMachine } from '../../entities';
 import { RepeatedRequests } from './RepeatedRequests';
@@ -10,13 +10,13 @@ const resumeRules = (): Promise<unknown> => cockpit.call('rule.resume', {});
 
 function PausedNote(): ReactNode {
   const isPaused = useReplica((state) => state.preferences.rulesPaused);
-  return isPaused && <QueueNote text={onThisMachine('Rules are paused')} action="Resume" run={resumeRules} />;
+  return isPaused && <InboxNote text={onThisMachine('Rules are paused')} action="Resume" run={resumeRules} />;
 }
 
 export const rules: Feature = {
   actions: { rules: { icon: ListChecks, run: openRules } },
   menus: {
-    'queue.header': () => [globalAction('rules')],
+    'inbox.header': () => [globalAction('rules')],
     request: ({ id, detail: { kind } }) => [
       (kind === 'command' || kind === 'edit') &&
         !isLimited() && { label: 'Always allow this…', icon: ListChecks, letter: 'W', run: () => draftRule(id) },
@@ -32,5 +32,5 @@ export const rules: Feature = {
           },
     ],
   },
-  slots: { 'queue.footer': PausedNote, 'history.charts': RepeatedRequests },
+  slots: { 'inbox.footer': PausedNote, 'history.charts': RepeatedRequests },
 };

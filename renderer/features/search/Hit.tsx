@@ -1,4 +1,4 @@
-import { Bot, Heading, Inbox, MessageSquare, SquareTerminal, type LucideIcon } from 'lucide-react';
+import { Bot, Heading, Inbox, MessageSquare, MessagesSquare, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SearchHit, TextKind } from '../../../shared/features/search/feature';
 import { revealDisguises } from '../../../shared/lib/text';
@@ -10,6 +10,7 @@ const KINDS: Record<TextKind, [word: string, icon: LucideIcon]> = {
   prompt: ['Prompt', MessageSquare],
   reply: ['Reply', Bot],
   approval: ['Request', Inbox],
+  conversation: ['Conversation', MessagesSquare],
   terminal: ['Terminal', SquareTerminal],
 };
 

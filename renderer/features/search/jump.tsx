@@ -2,7 +2,7 @@ import { useCallback, type ReactElement } from 'react';
 import type { SearchHit } from '../../../shared/features/search/feature';
 import type { Turn } from '../../../shared/features/turns/model';
 import { revealDisguises } from '../../../shared/lib/text';
-import { clearFocusRequest, findIn, showPanel } from '../../app';
+import { clearFocusRequest, findIn, showSession, useStage } from '../../app';
 import { addSessions, cockpit } from '../../data';
 import { openRequest } from '../../entities';
 import { InfoDialog, openDialog } from '../../ui';
@@ -38,7 +38,12 @@ function FoundTurn({ turn, hit, query }: { turn: Turn; hit: SearchHit; query: st
 export async function jumpTo(hit: SearchHit, query: string): Promise<void> {
   const { kind, sessionId, id, snippet } = hit;
   addSessions([await cockpit.call('session.show', { session: sessionId })]);
-  showPanel(sessionId);
+  if (hit.place) {
+    showSession(sessionId, 'conversation');
+    clearFocusRequest();
+    return findIn(useStage.getState().layout.focused, query, hit.place);
+  }
+  showSession(sessionId, kind === 'terminal' ? 'terminal' : undefined);
   if (kind === 'approval') return openRequest(id);
   if (kind === 'prompt' || kind === 'reply')
     return openDialog(<FoundTurn turn={await cockpit.call('turn.show', { turn: id })} hit={hit} query={query} />);

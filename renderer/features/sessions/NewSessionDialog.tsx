@@ -92,7 +92,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
           <Option
             name="mode"
             label="Ask me before acting"
-            hint="Its requests come to your queue."
+            hint="Its requests come to your inbox."
             checked={willAsk}
             onChange={() => setMode('ask')}
           />

@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
-import { dragsPanel, sessionActions, showPanel, usePresence } from '../../app';
+import { dragsPanel, sessionActions, showSession, usePresence } from '../../app';
 import { StateIcon, useAgent } from '../../entities';
 import { MenuButton, RightClickMenu, TimeAgo, WaitingTime } from '../../ui';
 import { renameSession } from './actions';
@@ -16,6 +16,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
   const detail =
     session.dialog ||
     (kind !== 'ended' && session.endKind !== 'failed' && reason) ||
+    session.failure?.text ||
+    session.latest ||
     [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
 
   return (
@@ -31,7 +33,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
           aria-current={presence === 'focused'}
           {...dragsPanel(id)}
           title={[title, reason].filter(Boolean).join('\n')}
-          onClick={(event) => showPanel(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
+          onClick={(event) => showSession(id, undefined, { beside: event.metaKey || event.ctrlKey || event.altKey })}
           onDoubleClick={() => void renameSession(session)}
         >
           <StateIcon session={session} />

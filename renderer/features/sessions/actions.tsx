@@ -52,7 +52,7 @@ function confirmArchive(session: Session): Promise<void> {
       alternative={{ label: 'Keep it running', run: () => archive(session, false) }}
     >
       <p className="muted">
-        It is still running. If you keep it running in the archive, its requests still come to the queue.
+        It is still running. If you keep it running in the archive, its requests still come to the inbox.
       </p>
       <QueuedMessages id={session.id} action="Stopping" />
     </FormDialog>,

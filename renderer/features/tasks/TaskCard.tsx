@@ -43,25 +43,9 @@ function TaskCard({ id, task: current }: { id: string; task: Task }): ReactEleme
   );
 }
 
-export const taskCards: CardKind = {
-  waiting: ({ tasks }) =>
-    Object.values(tasks).flatMap((task) => {
-      const id = needIdOf(task);
-      const { title, workspaceId, attempt, updatedAt: since } = task;
-      return id
-        ? {
-            id,
-            recordId: task.id,
-            sessionId: attempt?.sessionId ?? '',
-            workspaceId,
-            since,
-            title,
-            summary: boardStatusOf(task).word,
-          }
-        : [];
-    }),
+export const taskCard: CardKind = {
   Card({ item }) {
-    const task = useReplica(({ tasks }) => tasks[item.recordId]);
-    return task && <TaskCard id={item.id} task={task} />;
+    const task = useReplica(({ tasks }) => tasks[item.id]);
+    return task && <TaskCard id={item.key} task={task} />;
   },
 };

@@ -3,7 +3,7 @@ import { lazy } from 'react';
 import { currentWorkspaceId, globalAction, page, type Feature } from '../../app';
 import { pickFolders, showWorkspace } from '../../entities';
 import { openNewGoal, openNewTask } from './NewTaskDialog';
-import { taskCards } from './TaskCard';
+import { taskCard } from './TaskCard';
 import { taskPage } from './page';
 
 const TaskPage = lazy(() => import('./TaskPage'));
@@ -16,7 +16,7 @@ function showBoard(): unknown {
 export const tasks: Feature = {
   pages: [page(taskPage, 'Task', ({ id }) => <TaskPage key={id} id={id} />)],
   workspaceTabs: { tasks: { label: 'Tasks', View: lazy(() => import('./Board')) } },
-  cards: [taskCards],
+  cards: { task: taskCard },
   actions: { tasks: { icon: SquareKanban, run: showBoard } },
   menus: {
     'rail.footer': () => [globalAction('tasks')],

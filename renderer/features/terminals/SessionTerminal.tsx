@@ -19,7 +19,7 @@ import { TerminalView } from './terminal-view';
 import '@xterm/xterm/css/xterm.css';
 import './terminal.css';
 
-const FindBar = lazy(() => import('./FindBar'));
+const TerminalFind = lazy(() => import('./TerminalFind'));
 
 function menuOf(view: TerminalView, session: Session): Action[] {
   const { xterm } = view;
@@ -32,14 +32,14 @@ function menuOf(view: TerminalView, session: Session): Action[] {
   return offered.filter((action) => action !== false);
 }
 
-export function SessionTerminal({ session, wantsFocus }: PanelProps): ReactElement {
+export function SessionTerminal({ session, wantsFocus }: Omit<PanelProps, 'panel'>): ReactElement {
   const { id, process } = session;
   const [view, setView] = useState<TerminalView>();
   const connections = useConnections(session.host);
   const appearance = useAppearance();
 
   const visible = useIsWindowVisible();
-  const finding = useFind(({ sessionId }) => sessionId === id);
+  const finding = useFind(({ panel }) => panel === id);
   const [firstAppearance] = useState(appearance);
 
   const mount = useCallback(
@@ -81,7 +81,7 @@ export function SessionTerminal({ session, wantsFocus }: PanelProps): ReactEleme
           <div ref={mount} />
         </div>
       </RightClickMenu>
-      <Suspense>{view && finding && <FindBar view={view} />}</Suspense>
+      <Suspense>{view && finding && <TerminalFind view={view} />}</Suspense>
     </div>
   );
 }

@@ -1,9 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import * as z from 'zod';
-import { hostOf } from '../../../shared/contract/ids';
-import { MAX_ATTACHMENT_BYTES } from '../../../shared/contract/limits';
-import { CockpitError } from '../../../shared/protocol/errors';
-import { cockpit, desktop } from '../../data';
+import { desktop } from '../../data';
 import { attempt } from '../../ui';
 
 export type Pasted = { text: string } | { files: File[] };
@@ -29,19 +26,6 @@ export async function readClipboard(): Promise<Pasted> {
   if (text) return { text };
   const item = (await navigator.clipboard.read()).find(({ types }) => types.includes('image/png'));
   return { files: item ? [new File([await item.getType('image/png')], 'image.png')] : [] };
-}
-
-/** A pasted image has no path, a browser hides a file's, and a host cannot read ours, so those are saved with the session. */
-export async function pathOf(file: File, session: string): Promise<string> {
-  const known = desktop?.pathOf(file);
-  if (known && !hostOf(session)) return known;
-  if (file.size > MAX_ATTACHMENT_BYTES)
-    throw new CockpitError(
-      'INVALID_INPUT',
-      `${file.name} is larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB. Type its path instead.`,
-    );
-  const content = z.util.uint8ArrayToBase64(new Uint8Array(await file.arrayBuffer()));
-  return (await cockpit.call('session.keep-file', { session, name: file.name, content })).path;
 }
 
 /** A program that keeps its own selection copies by OSC 52. It may only just after a key or click, and never reads. */

@@ -1,7 +1,7 @@
-import { ExternalLink, Search, Type, ZoomIn, ZoomOut } from 'lucide-react';
+import { ExternalLink, Type, ZoomIn, ZoomOut } from 'lucide-react';
 import { lazy, type ReactElement } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
-import { findIn, focusedSession, runAction, Slot, type Feature, type PanelProps } from '../../app';
+import { Slot, type Feature, type PanelProps } from '../../app';
 import { cockpit } from '../../data';
 import { isPhone, useIsPhone } from '../../ui';
 import { SessionTerminal } from './SessionTerminal';
@@ -25,13 +25,6 @@ function TerminalPanel({ session, wantsFocus }: PanelProps): ReactElement {
   );
 }
 
-function find(): void {
-  const session = focusedSession();
-  // With no terminal to look in, the palette searches everything.
-  if (session?.shows === 'terminal') findIn(session.id);
-  else runAction('commands');
-}
-
 const canOpenOutside = (session: Session): boolean =>
   session.shows === 'terminal' &&
   Boolean(session.pane) &&
@@ -44,7 +37,6 @@ export const terminals: Feature = {
   // Making an xterm.js is the slowest part of a switch between sessions.
   panels: { terminal: { View: TerminalPanel, isReused: true } },
   actions: {
-    find: { icon: Search, run: find },
     'zoom-in': { icon: ZoomIn, run: () => zoom(1) },
     'zoom-out': { icon: ZoomOut, run: () => zoom(-1) },
     'zoom-reset': { icon: Type, run: () => zoom(0) },

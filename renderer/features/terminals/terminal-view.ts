@@ -6,9 +6,10 @@ import { registerWidthRules } from '../../../shared/features/terminals/cell-widt
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import type { Client } from '../../../shared/protocol/client';
 import type { Appearance } from '../../data';
+import { pathOf } from '../../entities';
 import { attempt } from '../../ui';
 import { silenceQueries } from '../../ui/terminal/silence-queries';
-import { letProgramsCopy, pastedIn, pathOf, selectedText, type Pasted } from './clipboard';
+import { letProgramsCopy, pastedIn, selectedText, type Pasted } from './clipboard';
 import { Feed } from './feed';
 import { GpuRenderer } from './gpu';
 import { routeKeys } from './keys';

@@ -1,14 +1,15 @@
 import type { ReactElement } from 'react';
-import type { Transcript } from '../../../shared/features/transcripts/fold';
-import { cockpit } from '../../data';
+import type { Session } from '../../../shared/features/sessions/model';
+import { cockpit, useFetched } from '../../data';
 import { attempt } from '../../ui';
 
-/** The agent's own options, and how full its context is. */
-export function AgentOptions({
-  session,
-  options,
-  usage,
-}: { session: string } & Omit<Transcript, 'items'>): ReactElement {
+/** The agent's model, and an ACP agent's mode and other options. */
+export function AgentOptions({ session: { id: session, identity, mode, model } }: { session: Session }): ReactElement {
+  const { data: options = [], refetch } = useFetched(
+    ['session.options', session, mode, model],
+    () => cockpit.call('session.options', { session }),
+    { enabled: identity.outcome === 'verified', placeholderData: (last) => last },
+  );
   return (
     <>
       {options.map(({ id: option, name, value, choices }) => (
@@ -19,9 +20,12 @@ export function AgentOptions({
           title={name}
           value={value}
           onChange={({ target }) =>
-            attempt(() => cockpit.call('session.set-option', { session, option, value: target.value }))
+            attempt(() =>
+              cockpit.call('session.set-option', { session, option, value: target.value }).then(() => refetch()),
+            )
           }
         >
+          {!choices.some((choice) => choice.value === value) && <option value={value}>{value || name}</option>}
           {choices.map((choice) => (
             <option key={choice.value} value={choice.value}>
               {choice.name}
@@ -29,15 +33,6 @@ export function AgentOptions({
           ))}
         </select>
       ))}
-      {usage && usage.size > 0 && (
-        <span
-          className="gauge"
-          title={`Context: ${usage.used.toLocaleString()} of ${usage.size.toLocaleString()} tokens`}
-        >
-          <progress aria-label="Context used" value={usage.used} max={usage.size} />
-          {Math.ceil((100 * usage.used) / usage.size)}%
-        </span>
-      )}
     </>
   );
 }

@@ -1,10 +1,11 @@
-import { Download, SquareTerminal } from 'lucide-react';
+import { Download, MessagesSquare, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
-import { showPanel, useCanSplit, type Feature } from '../../app';
+import { panelFor, showPanel, showSession, useCanSplit, type Feature } from '../../app';
 import { cockpit, useReplica } from '../../data';
 import { IconButton, saveFile, type Action } from '../../ui';
-import { TranscriptPanel } from './TranscriptPanel';
+import { ConversationPanel } from './ConversationPanel';
+import { Meters } from './Meters';
 
 /** Reuses the shell that was opened for the session before, while that runs. */
 async function openShellBeside({ ref, cwd, host }: Session): Promise<void> {
@@ -27,20 +28,26 @@ function ShellButton({ session }: { session: Session }): ReactNode {
   return useCanSplit() && session.shows === 'transcript' && <IconButton {...shellAction(session)} />;
 }
 
+const converses = (session: Session): boolean =>
+  session.shows === 'transcript' || panelFor(session, 'conversation') !== session.id;
+
 export const transcripts: Feature = {
-  panels: { transcript: { View: TranscriptPanel } },
+  panels: { transcript: { View: ConversationPanel } },
   menus: {
-    session: (session) =>
+    session: (session) => [
       session.shows === 'transcript'
-        ? [
-            shellAction(session),
-            {
-              label: 'Export its transcript…',
-              icon: Download,
-              run: async () => saveFile(await cockpit.call('session.transcript', { session: session.id })),
-            },
-          ]
-        : [],
+        ? shellAction(session)
+        : converses(session) && {
+            label: 'Open its conversation beside it',
+            icon: MessagesSquare,
+            run: () => showSession(session.id, 'conversation', { beside: true }),
+          },
+      converses(session) && {
+        label: 'Export its conversation…',
+        icon: Download,
+        run: async () => saveFile(await cockpit.call('session.transcript', { session: session.id })),
+      },
+    ],
   },
-  slots: { 'panel.buttons': ShellButton },
+  slots: { 'panel.buttons': ShellButton, 'composer.status': Meters },
 };

@@ -1,67 +1,144 @@
-import { ArrowUp, CircleStop } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { ArrowUp, CircleStop, Image, Navigation, Pencil, X } from 'lucide-react';
+import { useState, type DragEvent, type ReactElement } from 'react';
+import * as z from 'zod';
 import { messageDraft } from '../../../shared/features/drafts/model';
-import { isRunning } from '../../../shared/features/sessions/model';
-import type { Turn } from '../../../shared/features/turns/model';
-import { showPanel, Slot, type Slots } from '../../app';
-import { cockpit, useTextDraft } from '../../data';
-import { useAgent, useIsStale, useKnownTurns } from '../../entities';
-import { ErrorText, IconButton, useWork } from '../../ui';
-import { openTurns, stateWord } from './TurnsDialog';
+import type { Session } from '../../../shared/features/sessions/model';
+import { IMAGE_FILE, isSlashCommand, type Turn } from '../../../shared/features/turns/model';
+import { serial } from '../../../shared/lib/serial';
+import { oneLine, revealInvisible } from '../../../shared/lib/text';
+import { toFailure } from '../../../shared/protocol/errors';
+import { showSession } from '../../app';
+import { appendToDraft, cockpit, getDraft, setDraft, useDraft, useTextDraft } from '../../data';
+import { pathOf, useAgent, useOpenTurns } from '../../entities';
+import { ErrorText, IconButton, IS_MAC } from '../../ui';
+import { ComposerStatus } from './ComposerStatus';
+import { MessageField } from './MessageField';
 import './turns.css';
+
+const Paths = z.array(z.string());
+const SHOWN_QUEUED = 3;
 
 export function focusComposer(): void {
   document.querySelector<HTMLElement>('.panel[data-focused="true"] .composer textarea')?.focus();
 }
 
-/** The one thing most worth saying about a session's turns. */
-function summarise(turns: Turn[]): { text: string; needsYou: boolean } {
-  const stuck = turns.find(({ state }) => state === 'uncertain' || state === 'stalled');
-  if (stuck) return { text: `${stateWord(stuck)}: ${stuck.reason}`, needsYou: true };
-  const queued = turns.filter(({ state }) => state === 'queued');
-  if (queued[0])
-    return { text: [`${queued.length} queued`, queued[0].reason].filter(Boolean).join(': '), needsYou: false };
-  const last = turns.at(-1);
-  return last?.state === 'failed'
-    ? { text: `Failed: ${last.reason}`, needsYou: true }
-    : { text: 'Turns', needsYou: false };
+async function runCommand(session: string, text: string, key: string | undefined): Promise<void> {
+  await cockpit.call('session.command', { session, text }, key);
+  const known = (await cockpit.call('session.commands', { session })).find(({ name }) => `/${name}` === text.trim());
+  if (known?.needsTerminal) showSession(session, 'terminal');
 }
 
-export function Composer({ session, options }: Slots['composer']): ReactElement {
+export function Composer({ session }: { session: Session }): ReactElement {
   const { id } = session;
-  const stale = useIsStale(session.host);
   const agent = useAgent(session.agent, session.host);
   const draft = useTextDraft(messageDraft(id));
-  const { error, run, clearError } = useWork();
-  const turns = useKnownTurns(id);
+  const imageDraft = { owner: id, name: 'images' };
+  const images = useDraft(imageDraft, Paths) ?? [];
+  const turns = useOpenTurns(id);
   const current = turns.findLast(({ state }) => state === 'working' || state === 'waiting');
-  const summary = summarise(turns);
-  const mode = session.mode === null ? 'Its own setting' : (agent?.modes[session.mode] ?? session.mode);
+  const queued = turns.filter(({ state, origin }) => state === 'queued' && origin === 'cockpit').slice(-SHOWN_QUEUED);
+  const steerable = agent?.canSteer && images.length === 0 ? current : undefined;
+  const [error, setError] = useState<string | null>(null);
+  // In order, so that an Enter during a send or a paste sends what was typed meanwhile.
+  const [inOrder] = useState(serial);
 
-  function send(): void {
-    if (draft.text.trim()) run(() => draft.send((text, key) => cockpit.call('send', { session: id, text }, key)));
+  function run(work: () => unknown): void {
+    setError(null);
+    inOrder(() => Promise.resolve(work())).catch((failure: unknown) => setError(toFailure(failure).message));
   }
 
+  function changeImages(change: (paths: string[]) => string[]): void {
+    const changed = [...new Set(change(getDraft(imageDraft, Paths) ?? []))];
+    setDraft(imageDraft, changed.length > 0 ? changed : null);
+  }
+
+  async function write(text: string, key: string | undefined, steered?: Turn): Promise<unknown> {
+    if (isSlashCommand(text)) return runCommand(id, text, key);
+    if (steered) return cockpit.call('turn.steer', { turn: steered.id, text }, key);
+    const sent = getDraft(imageDraft, Paths);
+    await cockpit.call('send', { session: id, text, images: sent }, key);
+    return changeImages((paths) => paths.filter((path) => !sent?.includes(path)));
+  }
+
+  const send = (now: boolean): void =>
+    run(() => draft.send((text, key) => write(text, key, now ? steerable : undefined)));
+
+  const attach = (files: File[]): void =>
+    run(async () => {
+      for (const path of await Promise.all(files.map((file) => pathOf(file, id)))) {
+        if (IMAGE_FILE.test(path)) changeImages((paths) => [...paths, path]);
+        else appendToDraft(messageDraft(id), path);
+      }
+    });
+
+  const takeBack = (turn: Turn): void =>
+    run(async () => {
+      await cockpit.call('turn.cancel', { turn: turn.id, queued: true });
+      appendToDraft(messageDraft(id), turn.text);
+      changeImages((paths) => [...paths, ...(turn.images ?? [])]);
+      focusComposer();
+    });
+
+  /** Folders alone are left to the window, which makes them workspaces. */
+  function onDrop(event: DragEvent): void {
+    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === 'file');
+    if (items.every((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    event.preventDefault();
+    attach([...event.dataTransfer.files]);
+  }
+
+  const newest = queued.at(-1);
   return (
-    <div className="composer">
+    <div className="composer" data-takes-files onDrop={onDrop}>
       <ErrorText>{error}</ErrorText>
+      {queued.map((turn) => (
+        <div key={turn.id} className="queued-message">
+          <span className="truncate">{revealInvisible(oneLine(turn.text, 200))}</span>
+          <IconButton label="Edit this queued message" icon={Pencil} run={() => takeBack(turn)} />
+          <IconButton
+            label="Cancel this queued message"
+            icon={X}
+            run={() => run(() => cockpit.call('turn.cancel', { turn: turn.id, queued: true }))}
+          />
+        </div>
+      ))}
+      {images.length > 0 && (
+        <div className="composer-images">
+          {images.map((path, index) => (
+            <button
+              key={path}
+              className="chip"
+              title={`Remove ${path}`}
+              onClick={() => changeImages((paths) => paths.filter((each) => each !== path))}
+            >
+              <Image /> Image {index + 1} <X />
+            </button>
+          ))}
+        </div>
+      )}
       <div className="composer-box">
-        <textarea
-          aria-label="Message"
-          rows={1}
-          placeholder={session.process === 'reaped' ? 'Send a message to resume it…' : 'Send a message…'}
-          value={draft.text}
-          onChange={(event) => {
-            draft.setText(event.target.value);
-            clearError();
+        <MessageField
+          session={id}
+          text={draft.text}
+          placeholder={
+            session.process === 'reaped' ? 'Send a message to resume it…' : 'Message, / for commands, @ for files'
+          }
+          onChange={(text) => {
+            draft.setText(text);
+            setError(null);
           }}
-          onKeyDown={(event) => {
-            if (event.key === 'Escape') showPanel(id);
-            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-            event.preventDefault();
-            send();
-          }}
+          onEnter={send}
+          onFiles={attach}
+          takeBack={newest && (() => takeBack(newest))}
         />
+        {steerable && draft.text.trim() && (
+          <IconButton
+            label="Steer this turn"
+            icon={Navigation}
+            shortcut={IS_MAC ? '⌘Enter' : 'Ctrl+Enter'}
+            run={() => send(true)}
+          />
+        )}
         {current && (
           <IconButton
             label="Cancel this turn"
@@ -69,24 +146,9 @@ export function Composer({ session, options }: Slots['composer']): ReactElement 
             run={() => cockpit.call('turn.cancel', { turn: current.id })}
           />
         )}
-        <IconButton label="Send" icon={ArrowUp} run={send} />
+        <IconButton label="Send" icon={ArrowUp} run={() => send(false)} />
       </div>
-      <div className="composer-status">
-        {isRunning(session) && !stale && <Slot name="composer.status" session={session} />}
-        {options}
-        {isRunning(session) && !options && (
-          <span className="composer-mode truncate" title={`Permission mode: ${mode}`}>
-            {mode}
-          </span>
-        )}
-        <button
-          className={`turn-summary truncate push-right ${summary.needsYou ? 'state-waiting' : ''}`}
-          title={summary.text}
-          onClick={() => void openTurns(id)}
-        >
-          {summary.text}
-        </button>
-      </div>
+      <ComposerStatus session={session} turns={turns} run={run} />
     </div>
   );
 }

@@ -38,7 +38,7 @@ export function DropZone(): ReactElement | null {
   if (!hovering) return null;
   // Whether it is a file or a folder shows only once it is dropped.
   if (hovering === 'terminal')
-    return <p className="floating drop-note">Drop a file to paste its path, or a folder to add a workspace</p>;
+    return <p className="floating drop-note">Drop a file to give it to the session, or a folder to add a workspace</p>;
   return (
     <div className="drop-zone">
       <EmptyState icon={FolderInput} title="Drop to add a workspace">

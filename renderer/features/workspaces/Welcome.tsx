@@ -14,7 +14,7 @@ export function Welcome(): ReactElement {
       <h1>{desktop ? 'Drop a folder to begin' : 'Add a folder to begin'}</h1>
       <p className="muted">
         A folder becomes a workspace. Start agents in it, watch them side by side, and answer all their requests in one
-        queue.
+        inbox.
       </p>
       <Button look="primary" run={pickFolders}>
         <FolderPlus />

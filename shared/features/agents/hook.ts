@@ -7,6 +7,7 @@ export const HookPayload = z.object({
   cwd: z.string().optional(),
   transcript_path: z.string().optional(),
   permission_mode: z.string().optional(),
+  context_window: z.object({ context_window_size: z.number() }).optional().catch(undefined),
   prompt: z.string().optional(),
   last_assistant_message: z.string().optional(),
   interrupted: z.boolean().optional(),

@@ -18,6 +18,12 @@ export const AgentName = z
   .string()
   .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be at most 40 lower-case letters, digits and dashes, starting with a letter');
 
+export const Choice = z.object({ value: z.string(), name: z.string() });
+export type Choice = z.infer<typeof Choice>;
+
+/** It goes into a command line and a slash command. */
+export const ModelName = z.string().regex(/^\w[\w.:/@[\]+-]{0,199}$/, 'must be a model’s name, with no spaces');
+
 export const Agent = z.object({
   name: z.string(),
   label: z.string(),
@@ -36,6 +42,10 @@ export const Agent = z.object({
   installHint: z.string().nullable(),
   /** The agent's own mode names and their labels. Empty when it never asks for permission. */
   modes: z.record(z.string(), z.string()),
+  /** The models to offer at a start. Any other that the agent knows works too. */
+  models: z.array(Choice),
+  /** Whether a message can join a turn that it is working on. */
+  canSteer: z.boolean(),
   /** Whether it has a mode that means "ask me before acting". */
   canAsk: z.boolean(),
   /** The mode that its profile sets when none is asked for; null when the agent's own settings decide. */

@@ -99,12 +99,12 @@ export const approvalCommands = {
     cli: { args: ['id'], print: ({ summary }) => `Set aside, and still pending: ${summary}` },
   }),
   'approval.bring-back': defineCommand({
-    summary: 'Return a request that was set aside to the queue.',
+    summary: 'Return a request that was set aside to the inbox.',
     limitedDevices: { sees: withoutOffers },
     writes: true,
     input: OneApproval,
     output: Approval,
-    cli: { args: ['id'], print: ({ summary }) => `Back in the queue: ${summary}` },
+    cli: { args: ['id'], print: ({ summary }) => `Back in the inbox: ${summary}` },
   }),
   'hook.report': defineCommand({
     summary: 'Report an agent’s hook. For a permission request, the result comes when it is settled.',

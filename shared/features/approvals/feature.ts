@@ -14,7 +14,7 @@ const RuleRemoved = z.object({ type: z.literal('rule.removed'), id: RuleId });
 
 export const approvalContract = defineContract({
   commands: { ...approvalCommands, ...historyCommands, ...ruleCommands },
-  groups: { approval: 'The permission queue and its history.', rule: 'What is allowed without asking.' },
+  groups: { approval: 'Requests for permission, and their history.', rule: 'What is allowed without asking.' },
   events: [ApprovalSaved, RuleSaved, RuleRemoved],
   errors: [
     'APPROVAL_NOT_FOUND',

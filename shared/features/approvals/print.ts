@@ -109,5 +109,5 @@ export const listRules = list<Rule>(
     roots.join(', '),
     [expiresAt && when(expiresAt), sessionId && 'its session ends'].filter(Boolean).join(' or '),
   ],
-  'No rules, so every request comes to the queue. See: wheelhouse rule add --help',
+  'No rules, so every request comes to the inbox. See: wheelhouse rule add --help',
 );

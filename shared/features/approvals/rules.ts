@@ -95,11 +95,11 @@ export const ruleCommands = {
     cli: { args: ['commandLine'], print: ({ decision, reason }) => `${decision}: ${reason}` },
   }),
   'rule.pause': defineCommand({
-    summary: 'Pause all rules: every request comes to the queue.',
+    summary: 'Pause all rules: every request comes to the inbox.',
     writes: true,
     input: NoInput,
     output: Paused,
-    cli: { print: () => 'The rules are paused. Every request comes to the queue.' },
+    cli: { print: () => 'The rules are paused. Every request comes to the inbox.' },
   }),
   'rule.resume': defineCommand({
     summary: 'Let the rules apply again.',

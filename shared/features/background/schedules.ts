@@ -118,7 +118,7 @@ export const scheduleCommands = {
     cli: { args: ['schedule'], print: ({ name }) => `Removed ${name}.` },
   }),
   'schedule.decide': defineCommand({
-    summary: 'Allow or deny exactly one request of one occurrence. The queue does the same.',
+    summary: 'Allow or deny exactly one request of one occurrence. The inbox does the same.',
     resumable: {
       key: ({ occurrence, action }) => `${occurrence} ${action}`,
       request: (input) => sortKeys({ ...input, action: undefined }),

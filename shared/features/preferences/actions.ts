@@ -19,13 +19,14 @@ const DECLARED = {
   settings: { group: 'File', label: 'Settings…', key: ',' },
 
   commands: { group: 'Go', label: 'Commands', key: 'K' },
-  queue: { group: 'Go', label: 'Go to the queue', key: 'J' },
+  queue: { group: 'Go', label: 'Go to the inbox, or its next item', key: 'J' },
   'next-waiting': { group: 'Go', label: 'Next session that needs you', key: 'G' },
   filter: { group: 'Go', label: 'Filter sessions', key: 'P' },
-  find: { group: 'Go', label: 'Find in the terminal', key: 'F' },
+  find: { group: 'Go', label: 'Find in the panel', key: 'F' },
   'next-panel': { group: 'Go', label: 'Next panel', key: ']' },
   'previous-panel': { group: 'Go', label: 'Previous panel', key: '[' },
 
+  'switch-view': { group: 'View', label: 'Switch between terminal and conversation', key: 'R' },
   overview: { group: 'View', label: 'Overview of all sessions', key: 'D' },
   tasks: { group: 'View', label: 'Tasks' },
   background: { group: 'View', label: 'Jobs, runs, schedules and operations' },

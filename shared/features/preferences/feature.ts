@@ -29,8 +29,8 @@ const preferenceCommands = {
   'preferences.set': defineCommand({
     summary: 'Change preferences.',
     writes: true,
-    // `shortcut.set` changes those, and checks them.
-    input: Preferences.omit({ shortcuts: true })
+    // Those have commands of their own.
+    input: Preferences.omit({ shortcuts: true, muted: true })
       .extend({
         deleteSessions: z.int().min(0).describe('How many sessions a shorter --retention-days may delete now'),
       })

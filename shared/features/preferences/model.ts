@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { InboxKind } from '../inbox/model';
 
 export const MAX_PANELS = 6;
 
@@ -24,6 +25,7 @@ const toggle = (description: string): z.ZodBoolean => z.boolean().meta({ descrip
 
 export const Preferences = z.object({
   theme: z.enum(['system', 'light', 'dark']).describe('Colours of the window'),
+  sessionView: z.enum(['terminal', 'conversation']).describe('What opens when you choose an agent’s session'),
   launchAgent: z.string().max(100).nullable().describe('The agent that the new-session dialog preselects'),
   launchMode: z.enum(['ask', 'own']).describe('The permission choice that the new-session dialog preselects'),
   reapIdleMinutes: z
@@ -33,7 +35,9 @@ export const Preferences = z.object({
     .describe('Stop resumable sessions that have been idle this long; 0 never does'),
   notifications: toggle('Notify when an agent needs you and the window is not in front'),
   sound: toggle('Play a sound when an agent needs you'),
-  rulesPaused: toggle('Send every request to the queue, whatever the rules say'),
+  /** The kinds of inbox item that are not announced or counted. */
+  muted: z.array(InboxKind),
+  rulesPaused: toggle('Send every request to the inbox, whatever the rules say'),
   terminalTheme: z.enum(TERMINAL_THEMES).describe('Colours of the terminals'),
   fontFamily: z.string().trim().max(200).describe('An installed font for the terminals; empty for the bundled one'),
   fontSize: z.int().min(FONT_SIZES.least).max(FONT_SIZES.most).describe('Size of the terminals’ text, in pixels'),
@@ -56,11 +60,13 @@ export type Preferences = z.infer<typeof Preferences>;
 
 export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
+  sessionView: 'terminal',
   launchAgent: null,
   launchMode: 'ask',
   reapIdleMinutes: 0,
   notifications: true,
   sound: false,
+  muted: [],
   rulesPaused: false,
   terminalTheme: 'window',
   fontFamily: '',

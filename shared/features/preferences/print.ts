@@ -4,11 +4,13 @@ import type { Preferences } from './model';
 export const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinutes, ...rest }: Preferences): string =>
   fields({
     Theme: theme,
+    'Session view': rest.sessionView,
     'Launch agent': launchAgent,
     'Launch mode': launchMode,
     'Stop idle sessions': reapIdleMinutes ? `after ${reapIdleMinutes} minutes` : 'never',
     Notifications: rest.notifications ? 'on' : 'off',
     Sound: rest.sound ? 'on' : 'off',
+    Muted: rest.muted.join(', ') || 'nothing',
     Rules: rest.rulesPaused ? 'paused' : 'on',
     'Terminal theme': rest.terminalTheme,
     Font: `${rest.fontFamily || 'bundled'}, ${rest.fontSize} px`,

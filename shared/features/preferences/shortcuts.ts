@@ -6,8 +6,11 @@ export type ChosenKeys = Record<string, string | null>;
 /** These go without Shift, as in browsers and other terminals. Ctrl+Shift+- is a shell's undo. */
 export const ZOOM_KEYS = ['+', '-', '0'];
 
-export const keyFor = (id: ActionId, chosen: ChosenKeys): string | null =>
-  chosen[id] === undefined ? (ACTIONS[id].key ?? null) : chosen[id];
+export function keyFor(id: ActionId, chosen: ChosenKeys): string | null {
+  const { key = null } = ACTIONS[id];
+  // The operator may have given a key to another action before it became this one's default.
+  return chosen[id] === undefined ? (Object.values(chosen).includes(key) ? null : key) : chosen[id];
+}
 
 export const actionFor = (key: string, chosen: ChosenKeys): ActionId | undefined =>
   ACTION_IDS.find((id) => keyFor(id, chosen) === key);

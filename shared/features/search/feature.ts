@@ -8,7 +8,7 @@ import { oneLine } from '../../lib/text';
 
 export const MAX_QUERY_LENGTH = 1_000;
 
-export const TextKind = z.enum(['title', 'prompt', 'reply', 'approval', 'terminal']);
+export const TextKind = z.enum(['title', 'prompt', 'reply', 'approval', 'conversation', 'terminal']);
 export type TextKind = z.infer<typeof TextKind>;
 
 export const SearchHit = z.object({
@@ -21,6 +21,8 @@ export const SearchHit = z.object({
   archived: z.boolean(),
   /** The line that matches best. An ellipsis marks where it was cut. */
   snippet: z.string(),
+  /** In a conversation: its offset in the transcript, and the subagent whose transcript that is. */
+  place: z.object({ offset: z.number(), thread: z.string().optional() }).optional(),
   at: z.number(),
   ...FROM_HOST,
 });
@@ -28,10 +30,11 @@ export type SearchHit = z.infer<typeof SearchHit>;
 
 const searchCommands = {
   search: defineCommand({
-    summary: 'Search the titles, prompts, replies, requests and terminal text of all sessions.',
+    summary: 'Search the titles, conversations, requests and terminal text of all sessions.',
     input: z.strictObject({
       text: textField('Words that must all occur, in any order', MAX_QUERY_LENGTH).meta({ words: true }),
       session: SessionSelector.optional().describe('Only in this session'),
+      kind: TextKind.optional().describe('Only in this kind of text'),
       limit: z.int().min(1).max(200).default(30).describe('How many at most'),
       quick: z.boolean().optional().describe('Do not first save what running terminals have printed since'),
     }),

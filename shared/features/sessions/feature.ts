@@ -3,6 +3,7 @@ import { defineCommand } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
 import { Done, NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
 import { SessionId, WorkspaceId } from '../../contract/ids';
+import { ModelName } from '../agents/model';
 import { isListed, Session } from './model';
 import { listSessions, showSession } from './print';
 
@@ -34,6 +35,7 @@ export const sessionCommands = {
         .max(100)
         .optional()
         .describe('"ask", or one of the agent\'s own modes; default: its own setting'),
+      model: ModelName.optional().describe('The model, by the agent’s name for it; default: its own setting'),
       prompt: textField('The first message', 100_000).optional(),
       worktree: z.boolean().optional().describe('Work in a new git worktree, on a branch of its own'),
       branch: z.string().min(1).max(200).optional().describe('The new branch’s name; implies --worktree'),
@@ -104,7 +106,7 @@ export const sessionCommands = {
     cli: { args: ['session', 'role'], print: showSession },
   }),
   'session.mark-read': defineCommand({
-    summary: 'Clear a session’s unread mark.',
+    summary: 'Clear a session’s unread mark, and take its outcome out of the inbox.',
     ...CHANGES_SESSION,
     cli: { args: ['session'], print: () => '' },
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FROM_HOST, RecordId, SessionId, WorkspaceId, WorktreeId } from '../../contract/ids';
+import { FROM_HOST, RecordId, SessionId, TurnId, WorkspaceId, WorktreeId } from '../../contract/ids';
 
 export const ProcessState = z.enum(['starting', 'live', 'exited', 'reaped', 'lost']);
 export type ProcessState = z.infer<typeof ProcessState>;
@@ -82,6 +82,22 @@ export const actionOn = (session: string, verb: string): SessionAction => ({
 
 export const SessionWorktree = z.object({ id: WorktreeId, branch: z.string(), problem: z.string().nullable() });
 
+/** Why a turn failed: a usage limit, a needed login, or anything else. */
+export const TurnFailure = z.object({ kind: z.enum(['failed', 'limited', 'login']), resetsAt: z.number().nullable() });
+export type TurnFailure = z.infer<typeof TurnFailure>;
+
+export const SessionFailure = TurnFailure.extend({ turnId: TurnId, text: z.string() });
+
+/** How much of a plan's allowance for a period is used. */
+export const PlanLimit = z.object({ minutes: z.number(), usedPercent: z.number(), resetsAt: z.number().nullable() });
+export type PlanLimit = z.infer<typeof PlanLimit>;
+
+/** What an agent has reported of its use. `used` and `size` are the context's, in tokens, and `cost` is in US dollars. */
+export const Meters = z
+  .object({ model: z.string(), used: z.number(), size: z.number(), cost: z.number(), limits: z.array(PlanLimit) })
+  .partial();
+export type Meters = z.infer<typeof Meters>;
+
 export const Session = z.object({
   id: SessionId,
   ref: RecordId,
@@ -105,6 +121,15 @@ export const Session = z.object({
   waitingSince: z.number().nullable(),
   /** The permission mode in force, by the agent's own name for it. */
   mode: z.string().nullable(),
+  /** Set from a failed turn until the next one begins. */
+  failure: SessionFailure.nullable(),
+  /** The call that it is making, or else the start of what it last said. */
+  latest: z.string().nullable(),
+  model: z.string().nullable(),
+  context: z.object({ used: z.number(), size: z.number().nullable() }).nullable(),
+  limits: z.array(PlanLimit),
+  /** In US dollars, by the agent's own reckoning. */
+  estimatedCost: z.number().nullable(),
   identity: Identity,
   /** What its panel shows. */
   shows: z.enum(['terminal', 'transcript']),

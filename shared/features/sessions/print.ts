@@ -16,8 +16,10 @@ export const showSession = (session: Session): string =>
     Branch: session.worktree?.branch,
     Worktree: session.worktree?.problem,
     State: stateText(session),
-    Reason: session.reason,
+    Reason: session.reason ?? session.failure?.text,
     Mode: session.mode,
+    Model: session.model,
+    Context: session.context && [session.context.used, session.context.size].filter((n) => n !== null).join(' of '),
     Conversation: session.identity.nativeId && `${session.identity.nativeId} (${session.identity.outcome})`,
   });
 

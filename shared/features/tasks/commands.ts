@@ -125,7 +125,7 @@ export const taskCommands = {
       purpose: Purpose.optional().describe('Only this purpose'),
       status: TaskStatus.optional().describe('Only this status'),
       parent: naming('task', 'Only this task’s children').optional(),
-      waiting: z.boolean().optional().describe('Only those that wait in the queue for the operator'),
+      waiting: z.boolean().optional().describe('Only those that wait in the inbox for the operator'),
     }),
     output: z.array(Task),
     hosts: {

@@ -17,7 +17,7 @@ export function obstacleOf({ held, stall, attempt }: TaskRecord): string | null 
   return held ?? (reported ? `${reported}: ${attempt?.note}` : (stall?.text ?? null));
 }
 
-/** What a task asks of the operator in the queue, most pressing first. */
+/** What a task asks of the operator in the inbox, most pressing first. */
 export function needOf(task: TaskRecord): Need | null {
   if (task.status !== 'open') return null;
   if (task.questions.length > 0) return 'question';

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { defineCommand, type Declared } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { naming, textField } from '../../contract/fields';
+import { Done, naming, pathField, textField } from '../../contract/fields';
 import { TurnId } from '../../contract/ids';
 import { MAX_MESSAGE_BYTES } from '../../contract/limits';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
 import { MAX_REASON_LENGTH } from '../approvals/commands';
 import { OneSession, SessionRemoved } from '../sessions/feature';
-import { Turn } from './model';
+import { MAX_IMAGES, MAX_TURN_BYTES, SlashCommand, Turn } from './model';
 import { showTurn } from './print';
 
 const OneTurn = z.strictObject({ turn: naming('turn', 'The turn’s id') });
@@ -29,6 +29,11 @@ export const turnCommands = {
     input: OneSession.extend({
       // Its own limit is in bytes, and is checked once its line ends are plain.
       text: textField('The message', MAX_MESSAGE_BYTES),
+      images: z
+        .array(pathField('An image'))
+        .max(MAX_IMAGES)
+        .optional()
+        .meta({ description: 'An image to go with it', flag: 'image' }),
       callback: z
         .url({ protocol: /^https?$/ })
         .max(2_000)
@@ -37,6 +42,32 @@ export const turnCommands = {
     }),
     output: Turn.extend({ turnId: TurnId }),
     cli: { args: ['session', 'text'], print: showTurn, startsTurn: true },
+  }),
+  'session.command': defineCommand({
+    summary: 'Run one of the agent’s own slash commands, now. The agent has to be verified and free.',
+    writes: true,
+    input: OneSession.extend({ text: textField('The command, as "/compact"', MAX_TURN_BYTES) }),
+    output: Done,
+    cli: { args: ['session', 'text'], print: () => '' },
+  }),
+  'session.commands': defineCommand({
+    summary: 'List the slash commands that a running agent is known to have.',
+    input: OneSession,
+    output: z.array(SlashCommand),
+    cli: {
+      args: ['session'],
+      print: list<SlashCommand>(
+        ['COMMAND', 'DOES'],
+        ({ name, description }) => [`/${name}`, oneLine(description, 100)],
+        'None is known.',
+      ),
+    },
+  }),
+  'session.files': defineCommand({
+    summary: 'Find files in a session’s folder by a part of their path, the best match first.',
+    input: OneSession.extend({ text: z.string().max(500).default('').describe('Letters that the path has, in order') }),
+    output: z.array(z.string()),
+    cli: { args: ['session', 'text'], print: (paths) => paths.join('\n') },
   }),
   'turn.list': defineCommand({
     summary: 'List a session’s turns, oldest first.',
@@ -70,7 +101,29 @@ export const turnCommands = {
     output: Turn,
     cli: { args: ['turn', 'text'], print: showTurn },
   }),
-  'turn.cancel': changeTurn('Take a turn out of the queue, or interrupt the agent’s work on it.'),
+  'turn.steer': defineCommand({
+    summary: 'Add a message to the turn that the agent is working on. Only Codex takes one.',
+    writes: true,
+    input: OneTurn.extend({ text: textField('The message', MAX_MESSAGE_BYTES) }),
+    output: Turn,
+    cli: { args: ['turn', 'text'], print: showTurn },
+  }),
+  'turn.cancel': defineCommand({
+    summary: 'Take a turn out of the queue, or interrupt the agent’s work on it.',
+    writes: true,
+    input: OneTurn.extend({ queued: z.boolean().optional().describe('Only if it has not been sent yet') }),
+    output: Turn,
+    cli: { args: ['turn'], print: showTurn },
+  }),
+  'turn.retry': defineCommand({
+    summary: 'Take up a failed turn in a new one: its message again, or "Continue" if the agent had begun on it.',
+    writes: true,
+    input: OneTurn.extend({
+      atReset: z.boolean().optional().describe('Wait until the usage limit resets. Any other turn cancels it'),
+    }),
+    output: Turn,
+    cli: { args: ['turn'], print: showTurn },
+  }),
   'turn.renew': changeTurn('Give a quiet turn another 60 minutes. The limit of 12 hours stays.'),
   'turn.close': changeTurn('Stop following a turn. The agent is left as it is.'),
   'turn.retry-callback': changeTurn('Send a turn’s undelivered callback events again now.'),

@@ -44,6 +44,8 @@ export const Turn = z.object({
   /** Where it came from. That grants it no authority. */
   origin: z.enum(['terminal', 'cockpit', 'integration', 'agent']),
   text: z.string(),
+  /** The files that go with its text. Absent when there are none. */
+  images: z.array(z.string()).optional(),
   state: TurnState,
   /** Why it is held, what it waits for, or why it ended as it did. */
   reason: z.string().nullable(),
@@ -58,3 +60,18 @@ export const Turn = z.object({
   endedAt: z.number().nullable(),
 });
 export type Turn = z.infer<typeof Turn>;
+
+export const MAX_IMAGES = 10;
+export const IMAGE_FILE = /\.(png|jpe?g|gif|webp)$/i;
+
+/** One of an agent's own commands, without its slash. */
+export const SlashCommand = z.object({
+  name: z.string(),
+  description: z.string(),
+  /** It opens a menu or a page, which only the terminal shows. */
+  needsTerminal: z.boolean().optional(),
+});
+export type SlashCommand = z.infer<typeof SlashCommand>;
+
+/** A path such as /usr/bin is not one. */
+export const isSlashCommand = (text: string): boolean => /^\/[^\s/]+(\s|$)/.test(text.trimStart());

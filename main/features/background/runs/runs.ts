@@ -7,6 +7,7 @@ import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
 import { summarise } from '../../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../../core/approvals/approval-store';
 import type { Rules } from '../../../core/approvals/rules/rules';
+import type { Outcomes } from '../../../core/inbox/outcomes';
 import type { PreferenceStore } from '../../../core/preferences/preferences';
 import { describeEndOf, type EndCause } from '../../../core/sessions/end-cause';
 import type { Launcher } from '../../../core/sessions/launcher';
@@ -73,6 +74,7 @@ interface Context extends RecordsContext {
   rules: Rules;
   turnStore: TurnStore;
   reaper: Reaper;
+  outcomes: Outcomes;
 }
 
 /** Unattended turns, each in a session of its own. A run's state follows its turn; nothing is ever started twice. */
@@ -92,6 +94,12 @@ export class Runs {
     this.#pass = context.clock.timer('advance the runs', () => this.#advance());
 
     this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'erased', 'result']);
+    // A run reports once, when it is over. Until then only a hold-up in one of the operator's own needs them.
+    context.outcomes.addConsumer(({ id, sessionId, createdAt }, kind) => {
+      const run = this.ofSession(sessionId);
+      if (!run || (run.endedAt !== null && createdAt >= run.endedAt && run.turnId !== id)) return false;
+      return run.askedBy !== null || (kind !== 'stalled' && kind !== 'uncertain');
+    });
   }
 
   start(): void {
@@ -165,6 +173,7 @@ export class Runs {
     // One that was resumed or taken over is the operator's, who stops it first.
     const awaitsRetiring = session && !run.takenOver && session.startedAt <= run.endedAt;
     if (session) await sessions.delete(awaitsRetiring ? await sessions.stop(session.id) : session);
+    this.context.outcomes.clearRun(run.id);
     this.records.delete(run);
   }
 
@@ -273,20 +282,36 @@ export class Runs {
       const turn = turnStore.find(run.turnId ?? '');
       if (turn?.state === 'queued')
         turnStore.apply(turn.id, { kind: 'ended', state: 'cancelled', reason: 'Its run is over' });
-      this.#report(row);
+      if (row.askedBy) this.#report(row, row.askedBy);
+      else this.#raiseOutcome(row);
       if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);
       return row;
     });
   }
 
-  #report(run: RunRow): void {
+  #raiseOutcome({ id: runId, state, reason, result, sessionId }: RunRow): void {
+    const session = this.context.sessionStore.find(sessionId ?? '');
+    // The operator did that themselves.
+    if (state === 'cancelled' || (sessionId !== null && !session) || session?.stopCause?.kind === 'stopped') return;
+    const { failure } = session ?? {};
+    const isDone = state === 'succeeded' || state === 'completed_with_issues';
+    this.context.outcomes.raise({
+      kind: isDone ? 'finished' : (failure?.kind ?? 'failed'),
+      sessionId,
+      runId,
+      text: (isDone ? result?.message : reason) ?? '',
+      ...(failure && { turnId: failure.turnId, resetsAt: failure.resetsAt }),
+    });
+  }
+
+  #report(run: RunRow, askedBy: SessionId): void {
     const { notices } = this.context;
     const origin = currentOrigin();
-    if (!run.askedBy || (origin.kind === 'agent' && origin.sessionId === run.askedBy)) return;
+    if (origin.kind === 'agent' && origin.sessionId === askedBy) return;
     // A session that is unreachable gets a schedule's latest result, and not every one.
     const subject = run.scheduleId ?? run.id;
     notices.withdraw(subject);
-    notices.add(subject, { sessionId: run.askedBy, kind: 'result', text: reportOf(run) });
+    notices.add(subject, { sessionId: askedBy, kind: 'result', text: reportOf(run) });
   }
 
   #askedAt({ sessionId }: RunRow): number | undefined {

@@ -1,0 +1,89 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { testCockpit } from '../support/cockpit';
+import { bash, think, write } from '../support/scripted-model';
+
+describe.each([
+  ['claude', '.claude/projects'],
+  ['codex', '.codex/sessions'],
+])('%s', (agent, logs) => {
+  test('all that it did is read from its log, with who allowed it, and outlasts that log', async () => {
+    const cockpit = await testCockpit();
+    const { call, sandbox, project } = cockpit;
+    const file = join(project, 'a.txt');
+    const create =
+      agent === 'claude'
+        ? write(file, 'new line\n')
+        : bash(`apply_patch <<'E'\n*** Begin Patch\n*** Add File: a.txt\n+new line\n*** End Patch\nE`);
+    const command = 'mkdir made && echo answer-$((6*7))';
+    sandbox.model.script(
+      'do it all',
+      [think('Let me see'), bash(command)],
+      [create],
+      [bash('mkdir not')],
+      ['**All** done'],
+    );
+    const session = await cockpit.start(agent, 'do it all');
+    for (const answer of [cockpit.allow, cockpit.allow, cockpit.deny]) await answer((await cockpit.pending())[0]);
+    await cockpit.until(session, {
+      latest: 'All done',
+      model: expect.any(String),
+      context: { used: expect.any(Number) },
+    });
+
+    await call('session.stop', { session });
+    await cockpit.transcript(session);
+    rmSync(join(sandbox.home, logs), { recursive: true });
+    expect(await cockpit.transcript(session)).toMatchObject([
+      { type: 'prompt', text: expect.stringContaining('do it all') },
+      { type: 'thought', text: 'Let me see' },
+      { call: { kind: 'execute', title: command, status: 'completed', output: expect.stringContaining('answer-42') } },
+      { call: { kind: 'edit', files: [{ change: 'create', diff: expect.arrayContaining(['+new line']) }] } },
+      { call: { title: 'mkdir not', permission: 'deny' } },
+      { type: 'message', text: '**All** done' },
+    ]);
+    const { text } = await call('session.transcript', { session });
+    expect(text.match(/(Allowed|Denied) by you/g)).toEqual(['Allowed by you', 'Allowed by you', 'Denied by you']);
+    expect(await call('search', { text: 'answer-42' })).toContainEqual(
+      expect.objectContaining({ kind: 'conversation' }),
+    );
+  });
+});
+
+test.for(['claude', 'codex', 'gemini'])('%s’s failures reach the inbox by kind, in plain words', async (agent) => {
+  const cockpit = await testCockpit();
+  const resetsAt = Math.ceil(Date.now() / 1_000 + 3_600) * 1_000;
+  const session = await cockpit.start(agent);
+  for (const [kind, reply] of [
+    ['failed', 'fail'],
+    ['login', 'login'],
+    ['limited', { resetsAt }],
+  ] as const) {
+    cockpit.sandbox.model.script(`be ${kind}`, reply);
+    const { state, reason } = await cockpit.converse(session, `be ${kind}`);
+    expect([state, reason]).toEqual(['failed', expect.stringMatching(/^[^{}]+$/)]);
+    expect(await cockpit.call('inbox.list', {})).toMatchObject([{ kind }]);
+  }
+  if (agent === 'codex')
+    await cockpit.until(session, { failure: { resetsAt }, limits: [{ usedPercent: 100, resetsAt }] });
+});
+
+test('a subagent of Claude Code’s has a conversation of its own, which is searched too', async () => {
+  const cockpit = await testCockpit();
+  const { model } = cockpit.sandbox;
+  const input = { description: 'Look around', prompt: 'survey the land', subagent_type: 'general-purpose' };
+  model.script('delegate', [{ tool: 'Agent', input }], ['It is back.']);
+  model.script('survey the land', [think('A secret aside'), 'Flat.']);
+  const session = await cockpit.start('claude', undefined, { mode: 'acceptEdits' });
+  await cockpit.converse(session, 'delegate');
+  const { subagent } = (await cockpit.transcript(session)).find(({ type }) => type === 'tool').call;
+  await expect
+    .poll(() => cockpit.call('search', { text: 'secret aside' }))
+    .toMatchObject([{ place: { thread: subagent } }]);
+  expect(await cockpit.transcript(session, subagent)).toMatchObject([
+    { text: 'survey the land' },
+    {},
+    { text: 'Flat.' },
+  ]);
+});

@@ -1,0 +1,111 @@
+import { EventEmitter } from 'node:events';
+import type { SessionId } from '../../../shared/contract/ids';
+import { isRunning } from '../../../shared/features/sessions/model';
+import { latestIn } from '../../../shared/features/transcripts/latest';
+import { serial } from '../../../shared/lib/serial';
+import { PAGE_BYTES, readConversation } from '../../agents/registry/logs';
+import { applyObservation } from '../../core/sessions/rules';
+import type { SessionStore } from '../../core/sessions/session-store';
+import type { Sessions } from '../../core/sessions/sessions';
+import type { Clock, ClockTimer } from '../../foundation/clock/clock';
+import type { EventLog } from '../../foundation/events/event-log';
+import { inBackground } from '../../foundation/log/log';
+import type { Copies, Copy } from './copies';
+
+// A session's row is stored and sent each time that it changes, which is too much for every line.
+const SUMMARY_DELAY_MS = 400;
+const SUMMARISED_BYTES = 4 * PAGE_BYTES;
+
+interface Followed {
+  inOrder: ReturnType<typeof serial>;
+  summary: ClockTimer;
+  isSummaryDue: boolean;
+  summarisedTo: number;
+}
+
+/** Keeps the copies up with the agents' logs, and the sessions' meters and latest words up with the copies. */
+export class Follower {
+  readonly changes = new EventEmitter<{ grown: [SessionId] }>().setMaxListeners(0);
+  readonly #followed = new Map<SessionId, Followed>();
+
+  constructor(
+    private readonly copies: Copies,
+    private readonly sessions: Sessions,
+    private readonly store: SessionStore,
+    private readonly events: EventLog,
+    private readonly clock: Clock,
+  ) {
+    sessions.events.on('deleting', (id, work) => work.push(this.#of(id).inOrder(() => copies.delete(id))));
+  }
+
+  start(): void {
+    this.sessions.events.on('log', (id, path) => inBackground('copy a log', this.#onLog(id, path)));
+    // What was imported, or has just ended, has no watcher to tell of its log.
+    this.events.subscribe(({ event }) => {
+      if (event.type === 'session.removed') this.#forget(event.id);
+      if (event.type === 'session.saved' && !isRunning(event.session))
+        inBackground('copy a log', this.#catchUp([event.session.id]));
+    });
+    inBackground('copy the logs', this.#catchUp(this.store.current([]).map(({ id }) => id)));
+  }
+
+  /** The copy, brought up to date. */
+  update(id: SessionId, thread = '', grown?: string): Promise<Copy | undefined> {
+    return this.#of(id).inOrder(async () => {
+      const session = this.store.find(id);
+      return session && this.copies.update(session, thread, grown);
+    });
+  }
+
+  #of(id: SessionId): Followed {
+    const followed = this.#followed.get(id) ?? {
+      inOrder: serial(),
+      summary: this.clock.timer('summarise a log', () => this.#summarise(id)),
+      isSummaryDue: false,
+      summarisedTo: 0,
+    };
+    this.#followed.set(id, followed);
+    return followed;
+  }
+
+  #forget(id: SessionId): void {
+    this.#followed.get(id)?.summary.dispose();
+    this.#followed.delete(id);
+  }
+
+  async #catchUp(ids: SessionId[]): Promise<void> {
+    for (const id of ids) {
+      const before = this.copies.find(id)?.size ?? 0;
+      if (((await this.update(id))?.size ?? 0) === before) continue;
+      this.changes.emit('grown', id);
+      await this.#summarise(id);
+    }
+  }
+
+  async #onLog(id: SessionId, path: string): Promise<void> {
+    // An ACP holder's transcript is read in place, and grows by the word.
+    if (!this.store.find(id)?.launch.transcript) await this.update(id, '', path);
+    this.changes.emit('grown', id);
+    const followed = this.#of(id);
+    if (!followed.isSummaryDue) followed.summary.start(SUMMARY_DELAY_MS);
+    followed.isSummaryDue = true;
+  }
+
+  async #summarise(id: SessionId): Promise<void> {
+    const followed = this.#of(id);
+    followed.isSummaryDue = false;
+    const copy = await this.update(id, '', this.copies.find(id)?.source ?? undefined);
+    if (!copy) return;
+    const start = Math.max(followed.summarisedTo, copy.size - SUMMARISED_BYTES);
+    const { conversation, next } = await readConversation(copy, start);
+    followed.summarisedTo = next;
+    const { items, meters, openFrom } = conversation;
+    const session = this.store.find(id);
+    if (session) this.store.update(id, applyObservation(session, { meters, latest: latestIn(items, session.cwd) }));
+    const started = items.flatMap((item) => (item.type === 'tool' && item.call.subagent) || []);
+    // One in the background works on after its call, so each is copied again when a turn ends.
+    const earlier = openFrom > 0 ? this.copies.threadsOf(id) : [];
+    for (const thread of new Set([...started, ...earlier]))
+      await this.update(id, thread, this.copies.find(id, thread)?.source ?? undefined);
+  }
+}

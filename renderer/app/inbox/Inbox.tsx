@@ -1,0 +1,107 @@
+import { Folder, Inbox as InboxIcon, Layers, ListFilter } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
+import { useIsLimited, useReplica, useShortcutLabel } from '../../data';
+import { Boundary, EmptyState, MenuButton, moveFocusWithArrows, type Action } from '../../ui';
+import { lookUp, registry } from '../registry/registry';
+import { Slot, Toolbar } from '../registry/Slot';
+import { AppMenuButton } from './AppMenuButton';
+import { PlainCard } from './PlainCard';
+import { InboxNote } from './InboxNote';
+import { returnToPanels } from './focus';
+import { filterBy, setPointerInside, useInbox, useWaitingCount, type Entry } from './store';
+import './inbox.css';
+
+const Card = memo(function Card({ entry }: { entry: Entry }): ReactElement {
+  const kind = lookUp(registry().cards, entry.kind);
+  return (
+    <ErrorBoundary
+      resetKeys={[entry]}
+      fallbackRender={({ resetErrorBoundary }) => <PlainCard entry={entry} retry={resetErrorBoundary} />}
+    >
+      <kind.Card item={entry} waiting={entry.doneAt === null} />
+    </ErrorBoundary>
+  );
+});
+
+function filterChoices(): Action[] {
+  const workspaces = Object.values(useReplica.getState().workspaces);
+  return [
+    { label: 'All workspaces', icon: Layers, run: () => filterBy(null) },
+    ...workspaces.map(({ id, name }) => ({ label: name, icon: Folder, run: () => filterBy(id) })),
+  ];
+}
+
+export function Inbox(): ReactElement {
+  const entries = useInbox((state) => state.entries);
+  const workspaceId = useInbox((state) => state.workspaceId);
+  const workspace = useReplica((state) => state.workspaces[workspaceId ?? '']);
+
+  const waiting = useWaitingCount();
+  const limited = useIsLimited();
+  const shown = entries.filter((entry) => !workspace || entry.workspaceId === workspace.id);
+  const nothing = limited ? 'No request is waiting' : 'Nothing is waiting';
+  const elsewhere = entries.filter((entry) => entry.doneAt === null && !shown.includes(entry)).length;
+
+  return (
+    <aside className="inbox" aria-label="Inbox">
+      <header className="bar">
+        <h2 title={useShortcutLabel('queue')}>Inbox</h2>
+        <span aria-live="polite">{waiting > 0 && <span className="count">{waiting} waiting</span>}</span>
+        {limited ? (
+          <span className="chip push-right inbox-limit">Approvals only</span>
+        ) : (
+          <div className="panel-buttons push-right">
+            <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
+            <Toolbar name="inbox.header" />
+            <AppMenuButton />
+          </div>
+        )}
+      </header>
+      <div
+        className="inbox-list"
+        onPointerEnter={() => setPointerInside(true)}
+        onPointerLeave={() => setPointerInside(false)}
+        onKeyDown={(event) => {
+          // An open menu's keys come here too.
+          if (!event.currentTarget.contains(event.target as Node) || event.defaultPrevented) return;
+          if (event.key === 'Escape') returnToPanels();
+          // From a field, the keys that follow would decide another agent's card.
+          else if (!(event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement))
+            moveFocusWithArrows(event, '.card');
+        }}
+      >
+        {shown.length === 0 ? (
+          <EmptyState icon={InboxIcon} title={workspace ? `${nothing} in ${workspace.name}` : nothing}>
+            <p>
+              {limited
+                ? 'When an agent asks for permission, you answer it here.'
+                : 'Requests, finished work and failures come here.'}
+              {limited && ' Tasks that need you show only at the computer.'}
+            </p>
+          </EmptyState>
+        ) : (
+          <div className="cards">
+            {shown.map((entry) => (
+              <Card key={entry.key} entry={entry} />
+            ))}
+          </div>
+        )}
+        <div className="inbox-foot">
+          <Boundary name="This list">
+            <Slot name="inbox.end" />
+          </Boundary>
+        </div>
+      </div>
+
+      {workspace && (
+        <InboxNote
+          text={`Only ${workspace.name}${elsewhere > 0 ? ` · ${elsewhere} waiting elsewhere` : ''}`}
+          action="Show all"
+          run={() => filterBy(null)}
+        />
+      )}
+      <Slot name="inbox.footer" />
+    </aside>
+  );
+}

@@ -1,0 +1,89 @@
+import { create } from 'zustand';
+import { inboxOf, rankOf } from '../../../shared/features/inbox/items';
+import { isOutcomeKind, type InboxItem, type InboxKind } from '../../../shared/features/inbox/model';
+import { useReplica, type Replica } from '../../data';
+import { isWatched } from '../stage/store';
+
+// Long enough to read what became of a card.
+const LINGER_MS = 1_200;
+
+export interface Entry extends InboxItem {
+  /** When it stopped waiting; null while it waits. */
+  doneAt: number | null;
+}
+
+interface InboxState {
+  entries: Entry[];
+  pointerInside: boolean;
+  /** The only workspace whose cards show, or null for all. */
+  workspaceId: string | null;
+}
+
+/**
+ * The most pressing cards come first. While the pointer is over the list, a new one goes last and a finished one keeps
+ * its place, so that no other card's button slides under a click.
+ */
+export const useInbox = create<InboxState>(() => ({ entries: [], pointerInside: false, workspaceId: null }));
+
+export const waitingEntries = (): Entry[] => useInbox.getState().entries.filter(({ doneAt }) => doneAt === null);
+
+/** Those that are counted and announced. */
+export const unmuted = (entries: Entry[], muted: InboxKind[]): Entry[] =>
+  entries.filter(({ kind, doneAt }) => doneAt === null && !muted.includes(kind));
+
+export function useWaitingCount(): number {
+  const muted = useReplica(({ preferences }) => preferences.muted);
+  return useInbox(({ entries }) => unmuted(entries, muted).length);
+}
+
+/** The outcome of work that the operator is watching is about to be marked as read, and gets no card meanwhile. */
+function waitingIn({ sessions, approvals, tasks, outcomes }: Replica): Entry[] {
+  return inboxOf({
+    sessions: Object.values(sessions),
+    approvals: Object.values(approvals),
+    tasks: Object.values(tasks),
+    outcomes: Object.values(outcomes).filter(({ id, sessionId }) => hasCard(id) || !isWatched(sessionId)),
+  }).map((item) => ({ ...item, doneAt: null }));
+}
+
+const hasCard = (id: string): boolean => useInbox.getState().entries.some((entry) => entry.id === id);
+
+/** A session's dialog may turn into a request, and its outcome into another. The earlier card then goes at once. */
+const supersedes = (next: Entry, last: Entry): boolean =>
+  next.sessionId === last.sessionId &&
+  (last.kind === 'dialog' ? next.blocks : isOutcomeKind(last.kind) && isOutcomeKind(next.kind));
+
+let sweepTimer: number | undefined;
+
+function update(): void {
+  const { entries: before, pointerInside, workspaceId } = useInbox.getState();
+  const waiting = waitingIn(useReplica.getState());
+
+  const now = performance.now();
+  const arrived = waiting.filter(({ key }) => !before.some((entry) => entry.key === key));
+  const kept = before
+    .map((entry) => waiting.find(({ key }) => key === entry.key) ?? { ...entry, doneAt: entry.doneAt ?? now })
+    .filter((entry) => entry.doneAt === null || !arrived.some((next) => supersedes(next, entry)))
+    .filter(({ doneAt }, index, all) => {
+      // With nothing below it, a card moves no other by leaving.
+      const holdsPlace = pointerInside && all.slice(index).some((entry) => entry.doneAt === null);
+      return doneAt === null || holdsPlace || now - doneAt < LINGER_MS;
+    });
+  const entries = [...kept, ...arrived];
+  if (!pointerInside) entries.sort((a, b) => rankOf(a) - rankOf(b));
+  if (JSON.stringify(entries) !== JSON.stringify(before)) useInbox.setState({ entries });
+
+  if (workspaceId !== null && !useReplica.getState().workspaces[workspaceId]) filterBy(null);
+  clearTimeout(sweepTimer);
+  if (entries.some(({ doneAt }) => doneAt !== null && now - doneAt < LINGER_MS))
+    sweepTimer = setTimeout(update, LINGER_MS / 4);
+}
+
+export function setPointerInside(pointerInside: boolean): void {
+  useInbox.setState({ pointerInside });
+  update();
+}
+
+export const filterBy = (workspaceId: string | null): void => useInbox.setState({ workspaceId });
+
+useReplica.subscribe(update);

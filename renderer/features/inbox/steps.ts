@@ -1,0 +1,64 @@
+import { CircleStop, Hourglass, MessagesSquare, Reply, SquareTerminal, X } from 'lucide-react';
+import type { Outcome } from '../../../shared/features/inbox/model';
+import type { Session } from '../../../shared/features/sessions/model';
+import { menu, showSession } from '../../app';
+import { cockpit } from '../../data';
+import { retryActions, takesMessages } from '../../entities';
+import type { Action } from '../../ui';
+
+/** `settles` marks a step that takes the card out of the inbox and leaves the keyboard there. */
+export type Step = Action & { settles?: true };
+
+function turnSteps({ kind, turnId }: Outcome, session: Session): Step[] {
+  const turn = turnId ?? '';
+  const terminal = {
+    label: 'Open terminal',
+    icon: SquareTerminal,
+    letter: 'T',
+    run: () => showSession(session.id, 'terminal'),
+  };
+  const settling = (action: Action): Step => ({ ...action, settles: true });
+  const retries = retryActions(session).map(settling);
+  const look = session.shows === 'terminal' ? [terminal] : [];
+  switch (kind) {
+    case 'stalled':
+      return [
+        settling({
+          label: 'Keep waiting',
+          icon: Hourglass,
+          letter: 'W',
+          run: () => cockpit.call('turn.renew', { turn }),
+        }),
+        settling({
+          label: 'Interrupt',
+          icon: CircleStop,
+          letter: 'S',
+          run: () => cockpit.call('turn.cancel', { turn }),
+        }),
+      ];
+    case 'uncertain':
+      return [
+        ...look,
+        settling({ label: 'Close the turn', icon: X, letter: 'S', run: () => cockpit.call('turn.close', { turn }) }),
+      ];
+    case 'login':
+      return [...look, ...retries];
+    case 'limited':
+    case 'failed':
+      return retries;
+    case 'crashed':
+    case 'finished':
+      return [];
+  }
+}
+
+/** What can be done about an outcome, the likeliest first. */
+export function stepsFor(outcome: Outcome, session: Session | undefined, reply: () => void): Step[] {
+  if (!session) return menu('outcome', outcome);
+  return [
+    ...turnSteps(outcome, session),
+    ...(takesMessages(session) ? [{ label: 'Reply', icon: Reply, letter: 'R', run: reply }] : []),
+    ...menu('outcome', outcome),
+    { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, 'conversation') },
+  ];
+}
