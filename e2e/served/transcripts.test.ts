@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { testCockpit } from '../support/cockpit';
+import { addHost } from '../support/linked';
 import { bash, think, write } from '../support/scripted-model';
 
 describe.each([
@@ -86,4 +87,24 @@ test('a subagent of Claude Code’s has a conversation of its own, which is sear
     {},
     { text: 'Flat.' },
   ]);
+});
+
+test('a host’s finished work is in the inbox here, and its conversation is read and followed from here', async () => {
+  const cockpit = await testCockpit();
+  const host = await addHost(cockpit, 'build');
+  host.sandbox.model.script('report', ['All is well.']);
+  const session = await host.start('claude', 'report');
+  const inbox = () => cockpit.call('inbox.list', {});
+  await expect.poll(inbox).toMatchObject([{ kind: 'finished', host: 'build', sessionId: session }]);
+  await cockpit.call('inbox.dismiss', { id: (await inbox())[0].id });
+  expect(await inbox()).toEqual([]);
+
+  const { entries, end } = await cockpit.call('transcript.page', { session });
+  expect(entries).toContainEqual(expect.objectContaining({ text: 'All is well.' }));
+  const pushed: object[] = [];
+  cockpit.served().client.listen((message) => message.type === 'transcript' && pushed.push(...message.entries));
+  await cockpit.call('transcript.open', { view: 'mine', sessionId: session, from: end });
+  await cockpit.send(session, 'thanks');
+  await expect.poll(() => pushed).toContainEqual(expect.objectContaining({ type: 'message', text: 'Done.' }));
+  expect(pushed).not.toContainEqual(expect.objectContaining({ text: 'All is well.' }));
 });

@@ -1,6 +1,7 @@
 // Logs in Claude Code's format, for what the real one cannot be made to write: old, damaged or very long ones.
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 export const jsonLines = (...records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
@@ -23,4 +24,19 @@ export function claudeRecords(cwd: string) {
       ];
     },
   };
+}
+
+/** Writes a conversation of about that size, whose last words are "The end." */
+export function writeLongLog(home: string, cwd: string, title: string, bytes: number) {
+  const { prompt, reply, toolCall } = claudeRecords(cwd);
+  const step = (n: number) =>
+    jsonLines(
+      prompt(n === 0 ? title : `Step ${n}.`),
+      ...toolCall(`npm test -- part-${n}`, `output-${n}.\n${'one more line of output\n'.repeat(150)}`),
+      reply(`Part ${n} **passes**.\n\n- One thing that changed\n- Another, in \`code\``),
+    );
+  const path = claudeLogPath(home, cwd, randomUUID());
+  const steps = Array.from({ length: Math.ceil(bytes / step(1).length) }, (_step, n) => step(n));
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, steps.join('') + jsonLines(reply('The end.')));
 }

@@ -13,7 +13,7 @@ export async function openPhone() {
     page,
     pageErrors,
     tab,
-    cards: page.locator('.card[data-waiting="true"]'),
+    cards: page.locator('.card[data-waiting="true"]:not(.outcome)'),
     terminal: page.getByRole('log', { name: 'Terminal' }),
     close: () => browser.close(),
 

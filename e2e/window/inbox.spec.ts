@@ -1,3 +1,4 @@
+import { writeLongLog } from '../support/claude-log';
 import { bash } from '../support/scripted-model';
 import { desktopOnly, expect, test } from '../support/window';
 
@@ -117,4 +118,33 @@ test('a conversation is one key from its terminal, is live, takes an answer in p
   await expect(log).toContainText('answer-42');
   await app.shortcut('R');
   await expect(app.screen).toContainText('Counted');
+});
+
+test('a long conversation opens at its end, keeps its place as earlier parts load, and is found in anywhere', async ({
+  app,
+  sandbox,
+}) => {
+  const project = sandbox.folder();
+  writeLongLog(sandbox.home, project, 'long', 2_000_000);
+  await sandbox.cli('session', 'import', '--cwd', project);
+  await sandbox.cli('preferences', 'set', '--session-view', 'conversation');
+  await app.row('long').click();
+  const log = app.page.getByRole('log');
+  await expect(log.getByText('The end.')).toBeInViewport();
+
+  for (let page = 0; page < 3; page++) {
+    const before = await log.evaluate((list) => list.scrollHeight);
+    await log.evaluate((list) => list.scrollTo(0, 0));
+    await expect.poll(() => log.evaluate((list) => list.scrollTop)).toBeGreaterThan(before / (2 * page + 4));
+    expect(await log.locator('.conversation-row').count()).toBeLessThan(60);
+  }
+  await app.page.getByRole('button', { name: 'Latest' }).click();
+  await expect(log.getByText('The end.')).toBeInViewport();
+
+  await app.shortcut('F');
+  await app.page.keyboard.type('output-17.');
+  await expect(log.getByText('npm test -- part-17', { exact: true })).toBeInViewport();
+  await expect(log).toContainText('output-17.');
+  await app.page.getByRole('button', { name: 'Latest' }).click();
+  await expect(log.getByText('The end.')).toBeInViewport();
 });

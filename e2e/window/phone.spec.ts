@@ -103,6 +103,33 @@ test('a phone reads a diff, sends a message and types, and the desktop’s termi
   await expect(phone.page.getByRole('region', { name: 'agent' })).toContainText('notes.txt');
 });
 
+test('a phone replies to finished work, and reads the conversation', async ({ app, sandbox, phone }) => {
+  sandbox.model.script('Take notes', ['Which **folder**?']);
+  await phone.pair(await pairingLink(sandbox));
+  await sandbox.cli(
+    'session',
+    'new',
+    '--agent=claude',
+    `--cwd=${sandbox.folder()}`,
+    '--title=agent',
+    '--prompt=Take notes',
+  );
+  const card = phone.page.getByRole('article', { name: 'agent: Finished' });
+  await expect(card).toContainText('Which folder?');
+  expect(await phone.smallTargets()).toEqual([]);
+  sandbox.model.script('In docs', ['Noted.']);
+  await card.getByRole('button', { name: 'Reply' }).tap();
+  await card.getByRole('textbox').fill('In docs');
+  await card.getByRole('button', { name: 'Send' }).tap();
+  await expect(app.outcomes).toContainText('Noted.');
+
+  await phone.showSession('agent');
+  await phone.page.getByRole('button', { name: 'Conversation', exact: true }).tap();
+  await expect(phone.page.getByRole('log')).toContainText(/Take notes.*Which folder.*In docs.*Noted/);
+  expect(await phone.smallTargets()).toEqual([]);
+  await expect(app.outcomes).toHaveCount(0);
+});
+
 test('a limited phone, through a tunnel on another port, has only the inbox', async ({ app, sandbox, phone }) => {
   const { port } = await sandbox.cli('phone', 'enable', '--port=0');
   const tunnel = createServer((near) => {

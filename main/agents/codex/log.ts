@@ -111,7 +111,7 @@ function fromCall({ call_id: id, name, arguments: json, input }: z.infer<typeof 
 export function decodeRollout(record: unknown): Entry[] {
   const { timestamp: at, type, payload } = Line.parse(record);
   const field = (name: string): string => z.string().parse(payload[name]);
-  switch (payload.type ?? type) {
+  switch (payload.type ?? type ?? '') {
     case 'item_completed':
       return fromItem(Item.parse(payload.item), at);
     case 'function_call':

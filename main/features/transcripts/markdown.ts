@@ -37,7 +37,7 @@ function blocksOf(item: Item, decisions: CallDecision[]): string[] {
         fenced([`${CHANGE_VERBS[change]} ${path}`, ...diff].join('\n'), 'diff'),
       );
       return [
-        `### Tool: ${CALL_WORDS[callState(item.call, false)]}`,
+        `### Tool: ${CALL_WORDS[callState(item.call, 'over')]}`,
         fenced(title),
         ...(notes.length > 0 ? [fenced(notes.join('\n'))] : []),
         ...diffs,

@@ -1,8 +1,8 @@
 import { Folder, Inbox as InboxIcon, Layers, ListFilter } from 'lucide-react';
-import { memo, type ReactElement } from 'react';
+import { memo, useState, type ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { useIsLimited, useReplica, useShortcutLabel } from '../../data';
-import { Boundary, EmptyState, MenuButton, moveFocusWithArrows, type Action } from '../../ui';
+import { Boundary, Button, EmptyState, MenuButton, moveFocusWithArrows, type Action } from '../../ui';
 import { lookUp, registry } from '../registry/registry';
 import { Slot, Toolbar } from '../registry/Slot';
 import { AppMenuButton } from './AppMenuButton';
@@ -11,6 +11,9 @@ import { InboxNote } from './InboxNote';
 import { returnToPanels } from './focus';
 import { filterBy, setPointerInside, useInbox, useWaitingCount, type Entry } from './store';
 import './inbox.css';
+
+// Cards hold typed text and the keyboard, so they are drawn a page at a time and not dropped as they scroll away.
+const PAGE = 50;
 
 const Card = memo(function Card({ entry }: { entry: Entry }): ReactElement {
   const kind = lookUp(registry().cards, entry.kind);
@@ -39,6 +42,7 @@ export function Inbox(): ReactElement {
 
   const waiting = useWaitingCount();
   const limited = useIsLimited();
+  const [limit, setLimit] = useState(PAGE);
   const shown = entries.filter((entry) => !workspace || entry.workspaceId === workspace.id);
   const nothing = limited ? 'No request is waiting' : 'Nothing is waiting';
   const elsewhere = entries.filter((entry) => entry.doneAt === null && !shown.includes(entry)).length;
@@ -82,9 +86,14 @@ export function Inbox(): ReactElement {
           </EmptyState>
         ) : (
           <div className="cards">
-            {shown.map((entry) => (
+            {shown.slice(0, limit).map((entry) => (
               <Card key={entry.key} entry={entry} />
             ))}
+            {shown.length > limit && (
+              <Button look="quiet" run={() => setLimit(limit + PAGE)}>
+                Show more ({shown.length - limit} left)
+              </Button>
+            )}
           </div>
         )}
         <div className="inbox-foot">

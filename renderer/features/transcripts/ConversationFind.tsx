@@ -1,4 +1,5 @@
 import { useDeferredValue, useEffect, type ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import { spansOf, wordsOf } from '../../../shared/features/search/text';
 import { FindBar, showPanels, useFind, type Place } from '../../app';
 import { useCommand } from '../../data';
@@ -33,7 +34,7 @@ function useHighlight(text: string): void {
 }
 
 /** Asks the search index, so it finds what is not loaded too, in subagents' threads as well. */
-export function ConversationFind({ session }: { session: string }): ReactElement {
+export function ConversationFind({ session }: { session: SessionId }): ReactElement {
   const { text: typed, place } = useFind();
   const text = useDeferredValue(typed.trim());
   const { data: hits, error } = useCommand(

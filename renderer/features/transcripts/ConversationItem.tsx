@@ -1,6 +1,7 @@
 import { ChevronRight, Circle, CircleAlert, CircleCheck, CircleDot, Info } from 'lucide-react';
 import { memo, type Dispatch, type ReactElement, type SetStateAction } from 'react';
-import { callState, deciderOf } from '../../../shared/features/transcripts/calls';
+import type { SessionId } from '../../../shared/contract/ids';
+import { callState, deciderOf, type TurnActivity } from '../../../shared/features/transcripts/calls';
 import type { Item } from '../../../shared/features/transcripts/conversation';
 import { BREAK_WORDS, type CallDecision, type PlanStep } from '../../../shared/features/transcripts/model';
 import type { InputOf } from '../../../shared/protocol/commands';
@@ -59,12 +60,12 @@ function Folded({ label, text, isOpen, toggle }: { label: string; text: string }
 
 interface Props {
   item: Item;
-  sessionId: string;
+  sessionId: SessionId;
   cwd: string;
   thread: string | undefined;
   decisions: CallDecision[];
-  /** It belongs to a turn that is still running. */
-  isCurrent: boolean;
+  /** What the turn that it belongs to is doing. */
+  turn: TurnActivity;
   /** The list keeps this, since an item that is scrolled away is not drawn. */
   isOpen: boolean;
   setUnfolded: Dispatch<SetStateAction<Record<string, boolean>>>;
@@ -72,7 +73,7 @@ interface Props {
 }
 
 export const ConversationItem = memo(function ConversationItem(props: Props): ReactElement {
-  const { item, sessionId: session, cwd, thread, decisions, isCurrent, isOpen, setUnfolded, open } = props;
+  const { item, sessionId: session, cwd, thread, decisions, turn, isOpen, setUnfolded, open } = props;
   const fold = { isOpen, toggle: () => setUnfolded((all) => ({ ...all, [item.key]: !isOpen })) };
   switch (item.type) {
     case 'prompt':
@@ -89,7 +90,7 @@ export const ConversationItem = memo(function ConversationItem(props: Props): Re
       return (
         <ToolCallView
           call={item.call}
-          state={callState(item.call, isCurrent)}
+          state={callState(item.call, turn)}
           decider={deciderOf(item.call, item.since, decisions)}
           cwd={cwd}
           openSubagent={(subagent) => open({ thread: subagent })}

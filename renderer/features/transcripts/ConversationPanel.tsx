@@ -63,7 +63,7 @@ function Thread({ session, thread, at, target, open }: ThreadProps): ReactElemen
               cwd={session.cwd}
               thread={thread}
               decisions={decisions}
-              isCurrent={isBusy && isLive && index >= openFrom}
+              turn={isBusy && isLive && index >= openFrom ? kind : 'over'}
               isOpen={unfolded[item.key] ?? item.offset === found}
               setUnfolded={setUnfolded}
               open={open}

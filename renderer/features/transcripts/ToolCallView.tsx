@@ -15,14 +15,14 @@ import type { ToolCall } from '../../../shared/features/transcripts/model';
 import { Diff } from '../../entities';
 import { Button, CodeBlock, InParts, pathWithin, Visible } from '../../ui';
 
-const ICONS = new Map<string, LucideIcon>([
-  ['execute', SquareTerminal],
-  ['edit', Pencil],
-  ['read', FileText],
-  ['search', Search],
-  ['fetch', Globe],
-  ['subagent', Bot],
-]);
+const ICONS: Record<string, LucideIcon> = {
+  execute: SquareTerminal,
+  edit: Pencil,
+  read: FileText,
+  search: Search,
+  fetch: Globe,
+  subagent: Bot,
+};
 const TONES: Partial<Record<CallState, string>> = { waiting: 'state-waiting', failed: 'removed', denied: 'removed' };
 
 interface Props {
@@ -38,7 +38,7 @@ interface Props {
 
 export function ToolCallView({ call, state, decider, cwd, isOpen, toggle, openSubagent }: Props): ReactElement {
   const { kind = '', title = 'A tool', files = [], output, subagent } = call;
-  const Icon = ICONS.get(kind) ?? Wrench;
+  const Icon = (Object.hasOwn(ICONS, kind) && ICONS[kind]) || Wrench;
   // "Done" on every line would hide the few that are not.
   const words = [state !== 'done' && !(state === 'denied' && decider) && CALL_WORDS[state], decider]
     .filter(Boolean)

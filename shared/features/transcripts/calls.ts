@@ -8,18 +8,20 @@ export const CALL_WORDS = {
   waiting: 'Needs you',
   running: 'Running',
 };
+export type TurnActivity = 'working' | 'waiting' | 'over';
 export type CallState = keyof typeof CALL_WORDS;
 
-/** What became of a call. `isCurrent` while its turn still runs. */
-export function callState({ status, permission }: ToolCall, isCurrent: boolean): CallState {
+/** What became of a call, given what the turn that it belongs to is doing. */
+export function callState({ status, permission }: ToolCall, turn: TurnActivity): CallState {
   if (permission === 'deny') return 'denied';
   if (status === 'completed') return 'done';
   if (status === 'failed') return 'failed';
-  if (!isCurrent || permission === 'withdrawn') return 'unfinished';
-  return permission === 'asked' ? 'waiting' : 'running';
+  if (turn === 'over' || permission === 'withdrawn') return 'unfinished';
+  // Only an ACP agent's transcript says which call it is asking about.
+  return permission === 'asked' || (turn === 'waiting' && permission === undefined) ? 'waiting' : 'running';
 }
 
-const PLACES = { terminal: 'in the terminal', settings: 'by the agent’s settings' };
+const PLACES = { terminal: 'in the terminal', settings: 'by its settings' };
 
 /** Who allowed or denied a call, if that is known. An ACP agent may use an id again, so `since` is its turn's start. */
 export function deciderOf(call: ToolCall, since: number, decisions: CallDecision[]): string | undefined {

@@ -1,4 +1,4 @@
-import type { Meters } from '../sessions/model';
+import { Meters } from '../sessions/model';
 import type { Entry, PlacedEntry, ToolCall } from './model';
 
 type Content =
@@ -70,10 +70,8 @@ export class Conversation {
         if (entry.kind === 'switched' || entry.kind === 'rewritten') this.#prompts.clear();
         if (entry.kind !== 'unreadable' || last?.type !== 'break' || last.kind !== entry.kind) this.#put(entry);
         return;
-      case 'usage': {
-        const { type: _type, ...meters } = entry;
-        return void Object.assign(this.meters, defined(meters));
-      }
+      case 'usage':
+        return void Object.assign(this.meters, defined(Meters.parse(entry)));
       case 'end':
         if (entry.status === 'interrupted') this.#put({ type: 'notice', level: 'info', text: 'The turn was stopped.' });
         if (entry.error) this.#put({ type: 'notice', level: 'error', text: entry.error });
