@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { TextKind } from '../../../shared/features/search/feature';
 import { sha256 } from '../../foundation/crypto/secrets';
 
@@ -6,7 +7,7 @@ import { sha256 } from '../../foundation/crypto/secrets';
 export interface SearchDocument {
   /** The row of its source, and so its age among those of its kind. */
   position: number;
-  sessionId: string;
+  sessionId: SessionId;
   sourceId: string;
   at: number;
   text: string;

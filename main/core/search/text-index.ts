@@ -1,4 +1,5 @@
 import type { Statement } from 'better-sqlite3';
+import type { SessionId } from '../../../shared/contract/ids';
 import { TextKind } from '../../../shared/features/search/feature';
 import { fold } from '../../../shared/features/search/text';
 import type { Database } from '../../foundation/store/database';
@@ -24,7 +25,7 @@ export interface Query {
   /** Folded. */
   words: string[];
   withContext?: boolean;
-  sessionId?: string;
+  sessionId?: SessionId;
   /** Only documents with an earlier position. */
   before?: number;
   limit: number;
@@ -59,7 +60,7 @@ export class TextIndex {
   }
 
   /** Makes `pieces` the session's terminal text, and leaves those that it has already. */
-  putTerminal(sessionId: string, at: number, pieces: Set<string>): void {
+  putTerminal(sessionId: SessionId, at: number, pieces: Set<string>): void {
     const first = firstId('terminal');
     const known = this.#sql('SELECT * FROM documents WHERE sessionId = ? AND id >= ?').all(
       sessionId,
@@ -75,7 +76,7 @@ export class TextIndex {
   }
 
   /** Makes `text` what one place in a conversation says. */
-  putPlace(sessionId: string, sourceId: string, at: number, text: string): void {
+  putPlace(sessionId: SessionId, sourceId: string, at: number, text: string): void {
     const first = firstId('conversation');
     const known = this.#sql('SELECT id FROM documents WHERE sessionId = ? AND sourceId = ?')
       .pluck()
@@ -87,7 +88,7 @@ export class TextIndex {
     this.put('conversation', { position, sessionId, sourceId, at, text, context: '' });
   }
 
-  removeSession(sessionId: string): void {
+  removeSession(sessionId: SessionId): void {
     this.#sql('DELETE FROM transcripts WHERE sessionId = ?').run(sessionId);
     const ids = this.#sql('SELECT id FROM documents WHERE sessionId = ?').pluck().all(sessionId) as number[];
     for (const id of ids) this.#remove(id);

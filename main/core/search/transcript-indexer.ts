@@ -1,3 +1,4 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import { textOf } from '../../../shared/features/transcripts/conversation';
 import { readConversation, type LogFile } from '../../agents/registry/logs';
 import type { Database } from '../../foundation/store/database';
@@ -8,7 +9,7 @@ import type { TextIndex } from './text-index';
 /** Each step is one transaction, so a long log that is cut off is taken up where it was. */
 const STEP_BYTES = 2 * 1024 * 1024;
 
-type Transcript = LogFile & { id: string; sessionId: string; thread: string; lastActivityAt: number };
+type Transcript = LogFile & { id: string; sessionId: SessionId; thread: string; lastActivityAt: number };
 
 const placeId = (thread: string, offset: number): string => `${thread}/${offset}`;
 

@@ -57,7 +57,7 @@ export type SessionEvents = EventEmitter<{
 
 /** A session whose terminal exists: it watches the agent, guards what is typed for it, and records how it ends. */
 export class LiveSession implements WatchedSession {
-  readonly id: string;
+  readonly id: SessionId;
   readonly cwd: string;
   readonly startedAt: number;
   readonly adapter: AgentAdapter;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SessionId, WorkspaceId } from '../../../shared/contract/ids';
 import {
   actionOn,
   Activity,
@@ -21,8 +22,8 @@ import { describeEndOf, EndCause } from './end-cause';
 
 export const SessionRow = z.object({
   number: z.number(),
-  id: z.string(),
-  workspaceId: z.string().nullable(),
+  id: SessionId,
+  workspaceId: WorkspaceId.nullable(),
   agent: z.string(),
   cwd: z.string(),
   worktree: SessionWorktree.nullable(),

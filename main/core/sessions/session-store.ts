@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { SessionId } from '../../../shared/contract/ids';
+import type { SessionId, WorkspaceId } from '../../../shared/contract/ids';
 import { fold, wordsOf } from '../../../shared/features/search/text';
 import { BindingRecord, JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
 import type { Clock } from '../../foundation/clock/clock';
@@ -57,11 +57,11 @@ export class SessionStore {
     return selectSession(this.#rows, selector);
   }
 
-  selectIn(workspaceId: string, selector: string): SessionRow {
+  selectIn(workspaceId: WorkspaceId, selector: string): SessionRow {
     return selectSession(this.#rows, selector, workspaceId);
   }
 
-  find(id: string): SessionRow | undefined {
+  find(id: SessionId): SessionRow | undefined {
     return this.#rows.get(id);
   }
 
@@ -115,12 +115,12 @@ export class SessionStore {
     );
   }
 
-  bindingHistory(id: string): z.infer<typeof BindingRecord>[] {
+  bindingHistory(id: SessionId): z.infer<typeof BindingRecord>[] {
     return this.#bindings.select('WHERE sessionId = ? ORDER BY rowid', id).map((row) => BindingRecord.parse(row));
   }
 
   /** A workspace's group: its sessions that are not archived, oldest first. */
-  membersOf(workspaceId: string): SessionRow[] {
+  membersOf(workspaceId: WorkspaceId): SessionRow[] {
     return this.#rows.select('WHERE workspaceId = ? AND archivedAt IS NULL ORDER BY number', workspaceId);
   }
 
@@ -137,7 +137,7 @@ export class SessionStore {
   }
 
   /** "Shell", then "Shell 2", and so on within a workspace. */
-  unusedTitle(label: string, workspaceId: string): string {
+  unusedTitle(label: string, workspaceId: WorkspaceId): string {
     const taken = new Set(this.membersOf(workspaceId).map((row) => row.title));
     let title = label;
     for (let count = 2; taken.has(title); count++) title = `${label} ${count}`;
@@ -148,7 +148,7 @@ export class SessionStore {
     return this.events.commit(() => this.#announce(this.#rows.insert(row)));
   }
 
-  update(id: string, patch: Partial<SessionRow>): SessionRow {
+  update(id: SessionId, patch: Partial<SessionRow>): SessionRow {
     const row = this.select(id);
     const changes = effectiveChange(row, patch, this.clock.now());
     if (Object.keys(changes).length === 0) return row;

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -71,7 +72,7 @@ export class Sessions {
   }
 
   /** Gives a `starting` session the terminal that is being opened for it. */
-  async attach(id: string, opening: Promise<Terminal>): Promise<LiveSession> {
+  async attach(id: SessionId, opening: Promise<Terminal>): Promise<LiveSession> {
     // Lets go of those that have ended.
     this.all();
     const attached = opening.then(async (terminal) => {
@@ -92,18 +93,18 @@ export class Sessions {
   }
 
   /** Undefined once it has ended. */
-  find(id: string): LiveSession | undefined {
+  find(id: SessionId): LiveSession | undefined {
     const session = this.#live.get(id);
     return session?.isLive ? session : undefined;
   }
 
   /** As `find`, but waits for one that is still starting. */
-  async whenStarted(id: string): Promise<LiveSession | undefined> {
+  async whenStarted(id: SessionId): Promise<LiveSession | undefined> {
     await this.#starting.get(id)?.catch(() => undefined);
     return this.find(id);
   }
 
-  async requireLive(id: string): Promise<LiveSession> {
+  async requireLive(id: SessionId): Promise<LiveSession> {
     const session = await this.whenStarted(id);
     if (!session) throw new CockpitError('SESSION_ENDED', 'That session has ended.');
     return session;
@@ -114,7 +115,7 @@ export class Sessions {
     return this.all().find(({ top }) => lineage.some((each) => isSameProcess(each, top)));
   }
 
-  async stop(id: string, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
+  async stop(id: SessionId, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
     await (await this.whenStarted(id))?.stop(cause);
     return this.store.select(id);
   }

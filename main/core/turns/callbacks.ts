@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import type { TurnId } from '../../../shared/contract/ids';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import { lastingSecret } from '../../foundation/crypto/secrets';
@@ -42,7 +43,7 @@ export class Callbacks {
     this.#timer.start(0);
   }
 
-  retry(turnId: string): void {
+  retry(turnId: TurnId): void {
     const row = this.turns.get(turnId);
     this.events.commit(() => {
       if (this.deliveries.retryNow(turnId) === 0)

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import type { TurnId } from '../../../shared/contract/ids';
 import { Delivery, type Turn } from '../../../shared/features/turns/model';
 import type { Clock } from '../../foundation/clock/clock';
 import type { Database } from '../../foundation/store/database';
@@ -47,7 +48,7 @@ export class Deliveries {
     this.#rows.insert({ id, turnId, event, body, state: 'pending', attempts: 0, nextAttemptAt: this.clock.now() });
   }
 
-  of(turnId: string): DeliveryRow[] {
+  of(turnId: TurnId): DeliveryRow[] {
     return this.#rows.select('WHERE turnId = ? ORDER BY rowid', turnId);
   }
 
@@ -68,7 +69,7 @@ export class Deliveries {
     });
   }
 
-  retryNow(turnId: string): number {
+  retryNow(turnId: TurnId): number {
     const undelivered = this.of(turnId).filter(({ state }) => state !== 'delivered');
     for (const { id } of undelivered) this.#rows.update(id, { state: 'pending', nextAttemptAt: this.clock.now() });
     return undelivered.length;

@@ -1,3 +1,4 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
@@ -32,7 +33,7 @@ export class Reaper {
   }
 
   /** Stops a session that has done what it was started for, unless someone is using it. */
-  async retire(sessionId: string): Promise<void> {
+  async retire(sessionId: SessionId): Promise<void> {
     const session = this.sessions.find(sessionId);
     if (session) await this.#reap(session, 0);
   }

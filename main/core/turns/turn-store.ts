@@ -33,17 +33,17 @@ export class TurnStore {
     this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images']);
   }
 
-  find(id: string): TurnRow | undefined {
+  find(id: TurnId): TurnRow | undefined {
     return this.#rows.get(id);
   }
 
-  get(id: string): TurnRow {
+  get(id: TurnId): TurnRow {
     const row = this.find(id);
     if (!row) throw new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}". See: wheelhouse turn list SESSION`);
     return row;
   }
 
-  byNativeKey(sessionId: string, key: string): TurnRow | undefined {
+  byNativeKey(sessionId: SessionId, key: string): TurnRow | undefined {
     return this.#rows.select('WHERE sessionId = ? AND nativeKey = ?', sessionId, key)[0];
   }
 
@@ -131,7 +131,7 @@ export class TurnStore {
     this.apply(id, { kind: 'ended', state: 'cancelled', reason });
   }
 
-  apply(id: string, event: TurnEvent): TurnRow {
+  apply(id: TurnId, event: TurnEvent): TurnRow {
     const before = this.get(id);
     return this.update(before, transition(before, event, this.clock.now()));
   }

@@ -1,3 +1,4 @@
+import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import { comparable, IMAGE_MARK } from '../../agents/paste-turn';
@@ -64,7 +65,7 @@ export class TurnTracker {
     if (event.type === 'turn.saved') this.writer.advance(event.turn.sessionId);
   }
 
-  #onSessionChanged(id: string): void {
+  #onSessionChanged(id: SessionId): void {
     const open = this.turns.open(id);
     if (open.length === 0) return;
     const session = this.sessionStore.select(id);

@@ -32,7 +32,7 @@ export class TurnWriter {
     private readonly clock: Clock,
   ) {}
 
-  advance(sessionId: string): void {
+  advance(sessionId: SessionId): void {
     const running = this.#busy.has(sessionId);
     this.#busy.set(sessionId, true);
     if (!running) void this.#run(sessionId);
@@ -42,7 +42,7 @@ export class TurnWriter {
     this.#closed = true;
   }
 
-  async #run(sessionId: string): Promise<void> {
+  async #run(sessionId: SessionId): Promise<void> {
     while (this.#busy.get(sessionId) && !this.#closed) {
       this.#busy.set(sessionId, false);
       this.#held.get(sessionId)?.dispose();
@@ -59,7 +59,7 @@ export class TurnWriter {
   }
 
   /** Resolves to the time after which it should look again by itself, or null. */
-  async #writeNext(sessionId: string): Promise<number | null> {
+  async #writeNext(sessionId: SessionId): Promise<number | null> {
     const open = this.turns.open(sessionId);
     const [next, ...later] = open.filter(({ state }) => state === 'queued');
     if (!next) return null;

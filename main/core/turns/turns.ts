@@ -1,3 +1,4 @@
+import type { TurnId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { isSlashCommand } from '../../../shared/features/turns/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -51,7 +52,7 @@ export class Turns {
     return store.enqueue({ sessionId: id, text, nativeId: conversationOf(sessionStore.select(id)), ...more });
   }
 
-  async retry(id: string, atReset: boolean): Promise<TurnRow> {
+  async retry(id: TurnId, atReset: boolean): Promise<TurnRow> {
     const { store, sessionStore, resumer } = this.context;
     const turn = store.get(id);
     const { sessionId, text, result, failure } = turn;
@@ -71,7 +72,7 @@ export class Turns {
     return this.send(check(), 'Continue', { notBefore, nativeId: turn.nativeId });
   }
 
-  async respond(id: string, text: string): Promise<TurnRow> {
+  async respond(id: TurnId, text: string): Promise<TurnRow> {
     const { store, approvals, approvalStore } = this.context;
     const turn = store.get(id);
     const request = turn.approvalId === null ? undefined : approvalStore.find(turn.approvalId);
@@ -97,7 +98,7 @@ export class Turns {
     await commands.run(text);
   }
 
-  async steer(id: string, given: string): Promise<TurnRow> {
+  async steer(id: TurnId, given: string): Promise<TurnRow> {
     const { store, sessions } = this.context;
     const turn = store.get(id);
     if (turn.endedAt !== null || turn.nativeKey === null)
@@ -115,7 +116,7 @@ export class Turns {
     return store.get(id);
   }
 
-  async cancel(id: string, onlyIfQueued = false): Promise<TurnRow> {
+  async cancel(id: TurnId, onlyIfQueued = false): Promise<TurnRow> {
     const { store, sessions } = this.context;
     const turn = store.get(id);
     if (turn.state === 'queued')
@@ -144,7 +145,7 @@ export class Turns {
     return store.get(id);
   }
 
-  renew(id: string): TurnRow {
+  renew(id: TurnId): TurnRow {
     const { store } = this.context;
     const turn = store.get(id);
     if (turn.state !== 'working' && turn.state !== 'stalled') throw refusal(turn, 'there is nothing to renew');
@@ -158,7 +159,7 @@ export class Turns {
   }
 
   /** Resolves once there is something for the caller to do, or nothing more to wait for. */
-  async wait(id: string, timeoutSeconds: number | undefined, callerLeft: AbortSignal): Promise<TurnRow> {
+  async wait(id: TurnId, timeoutSeconds: number | undefined, callerLeft: AbortSignal): Promise<TurnRow> {
     const { store, events, approvalStore } = this.context;
     const needsCaller = ({ state, endedAt, approvalId }: TurnRow): boolean =>
       endedAt !== null ||

@@ -1,6 +1,7 @@
 import { ArrowUp, CircleStop, Image, Navigation, Pencil, X } from 'lucide-react';
 import { useState, type DragEvent, type ReactElement } from 'react';
 import * as z from 'zod';
+import type { SessionId } from '../../../shared/contract/ids';
 import { messageDraft } from '../../../shared/features/drafts/model';
 import type { Session } from '../../../shared/features/sessions/model';
 import { IMAGE_FILE, isSlashCommand, type Turn } from '../../../shared/features/turns/model';
@@ -22,7 +23,7 @@ export function focusComposer(): void {
   document.querySelector<HTMLElement>('.panel[data-focused="true"] .composer textarea')?.focus();
 }
 
-async function runCommand(session: string, text: string, key: string | undefined): Promise<void> {
+async function runCommand(session: SessionId, text: string, key: string | undefined): Promise<void> {
   await cockpit.call('session.command', { session, text }, key);
   const known = (await cockpit.call('session.commands', { session })).find(({ name }) => `/${name}` === text.trim());
   if (known?.needsTerminal) showSession(session, 'terminal');

@@ -1,11 +1,12 @@
 import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import { showPanels } from '../../app';
 import { cockpit } from '../../data';
 import { attempt, Visible } from '../../ui';
 import { useCompletions, type Completion } from './use-completion';
 
 interface Props {
-  session: string;
+  session: SessionId;
   text: string;
   placeholder: string;
   onChange: (text: string) => void;
@@ -17,7 +18,7 @@ interface Props {
 }
 
 /** What the operator has sent to a session, newest first. */
-async function sentTo(session: string): Promise<string[]> {
+async function sentTo(session: SessionId): Promise<string[]> {
   const turns = await cockpit.call('turn.list', { session });
   return [...new Set(turns.flatMap(({ origin, text }) => (origin !== 'agent' && text.trim()) || []).reverse())];
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { Turn } from '../../../shared/features/turns/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { cockpit, useCommand } from '../../data';
@@ -46,7 +47,7 @@ function TurnRow({ turn }: { turn: Turn }): ReactElement {
   );
 }
 
-function TurnsDialog({ session }: { session: string }): ReactElement {
+function TurnsDialog({ session }: { session: SessionId }): ReactElement {
   const turns = useCommand(
     'turn.list',
     { session },
@@ -74,4 +75,4 @@ function TurnsDialog({ session }: { session: string }): ReactElement {
   );
 }
 
-export const openTurns = (session: string): Promise<void> => openDialog(<TurnsDialog session={session} />);
+export const openTurns = (session: SessionId): Promise<void> => openDialog(<TurnsDialog session={session} />);

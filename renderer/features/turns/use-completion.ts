@@ -1,4 +1,5 @@
 import { keepPreviousData } from '@tanstack/react-query';
+import type { SessionId } from '../../../shared/contract/ids';
 import { useCommand } from '../../data';
 
 export interface Completion {
@@ -10,7 +11,7 @@ export interface Completion {
 }
 
 /** What could stand for the word before the caret: a command at the start, or a file after an @. */
-export function useCompletions(session: string, text: string, caret: number): Completion[] {
+export function useCompletions(session: SessionId, text: string, caret: number): Completion[] {
   const before = text.slice(0, caret);
   const command = /^\/([^\s/]*)$/.exec(before)?.[1]?.toLowerCase();
   const file = /(?:^|\s)@([^\s@"]{0,200})$/.exec(before)?.[1];
