@@ -29,7 +29,7 @@ test('a shortcut is changed on the sheet or by command, and keys in use are refu
   await page.keyboard.press('Control+R');
   await expect(dialog).toContainText('That key is left to shells and agents');
   await app.shortcut('J');
-  await expect(dialog).toContainText('J is the key of "Go to the inbox"');
+  await expect(dialog).toContainText('J is the key of "Go to the inbox, or its next item"');
   await app.shortcut('S');
   await expect(history).toHaveText(/[+⌘]S$/);
   await history.click();
