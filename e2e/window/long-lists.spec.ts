@@ -7,7 +7,7 @@ test('a long archive and history draw only what is in view, and reach their ends
   const cwd = `--cwd=${sandbox.folder()}`;
   const { id } = await sandbox.cli('session', 'new', '--agent=practice', cwd, '--mode=ask', '--prompt=true');
   await app.cards.getByRole('button', { name: 'Allow' }).click();
-  await expect(app.recent).toContainText('Allowed');
+  await expect(app.inbox).toContainText('Allowed');
   await app.close();
   editStore(sandbox, (db) => {
     addArchived(db, id, 350);
