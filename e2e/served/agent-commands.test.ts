@@ -38,8 +38,7 @@ test('Left on Claude Code’s empty prompt leaves the conversation where it is',
   const cockpit = await testCockpit();
   const session = await cockpit.start('claude');
   const { nativeId } = await cockpit.converse(session, 'hello');
-  await cockpit.untilShown(session, /Done\.[^]*for shortcuts/);
-  expect(await cockpit.read(session)).not.toContain('for agents');
+  await cockpit.until(session, { activity: 'idle' });
   await cockpit.type(session, LEFT);
   expect(await stillAsksAndCompletes(cockpit, session)).toMatchObject({ nativeId });
 });

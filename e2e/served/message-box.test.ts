@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { failsWith, testCockpit } from '../support/cockpit';
@@ -121,4 +121,34 @@ test('Gemini CLI’s model is one of its options', async () => {
   const other = choices.findLast((choice) => choice.value !== value)!.value;
   await cockpit.call('session.set-option', { session, option: 'model', value: other });
   await cockpit.until(session, { model: other });
+});
+
+test('a subscriber’s Claude Code reports its cost and limits, and their own status line works on, also once changed', async () => {
+  const cockpit = await testCockpit(({ env }) => {
+    env.CLAUDE_CODE_OAUTH_TOKEN = env.ANTHROPIC_API_KEY;
+    delete env.ANTHROPIC_API_KEY;
+  });
+  const { home, data, model } = cockpit.sandbox;
+  const setStatusLine = (folder: string, word: string) => {
+    mkdirSync(join(folder, '.claude'), { recursive: true });
+    const command = `grep -q session_id && echo "${word}'s $((6*7))" # a comment`;
+    writeFileSync(join(folder, '.claude/settings.json'), JSON.stringify({ statusLine: { type: 'command', command } }));
+  };
+  setStatusLine(home, 'user');
+  const session = await cockpit.start('claude');
+  await cockpit.converse(session, 'hello');
+  await cockpit.until(session, { estimatedCost: expect.any(Number), limits: [{ minutes: 300, usedPercent: 25 }] });
+  await cockpit.untilShown(session, "user's 42");
+  setStatusLine(cockpit.project, 'project');
+  await expect
+    .poll(() => cockpit.converse(session, 'again').then(() => cockpit.read(session)))
+    .toContain("project's 42");
+
+  const resetsAt = Math.ceil(Date.now() / 1_000 + 3_600) * 1_000;
+  model.script('too much', { resetsAt });
+  await cockpit.converse(session, 'too much');
+  await cockpit.until(session, { failure: { kind: 'limited', resetsAt } });
+  await cockpit.call('session.stop', { session });
+  await cockpit.call('session.delete', { session });
+  expect(['status-lines', 'transcripts'].flatMap((folder) => readdirSync(join(data, folder)))).toEqual([]);
 });

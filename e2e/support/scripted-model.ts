@@ -10,6 +10,13 @@ import { DIALECTS, THINK, type Block, type Body, type Message } from './model-di
  */
 export type Reply = Block[] | 'hang' | 'fail' | 'login' | { resetsAt: number };
 
+/** Claude Code reads these only with a subscription. */
+const PLAN_USE = new Headers({
+  'anthropic-ratelimit-unified-status': 'allowed',
+  'anthropic-ratelimit-unified-5h-utilization': '0.25',
+  'anthropic-ratelimit-unified-5h-reset': String(Math.ceil(Date.now() / 1_000) + 4 * 3_600),
+});
+
 function refuse(response: ServerResponse, reply: Exclude<Reply, Block[] | 'hang'>) {
   const send = (status: number, error: object, headers = {}) =>
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ error }));
@@ -88,6 +95,7 @@ export async function startScriptedModel() {
       heard.push(conversation);
       lastBody = body;
       const reply = await replyTo(conversation);
+      response.setHeaders(PLAN_USE);
       if (Array.isArray(reply)) stream(response, reply);
       else if (reply !== 'hang') refuse(response, reply);
     });

@@ -29,7 +29,9 @@ export interface LaunchRequest {
   folder: DataFolder;
 }
 
-export interface LaunchPlan extends Partial<Pick<Launch, 'nativeId' | 'blank' | 'socket' | 'transcript'>> {
+export interface LaunchPlan extends Partial<
+  Pick<Launch, 'nativeId' | 'blank' | 'socket' | 'transcript' | 'statusFolder'>
+> {
   argv: string[];
   environment?: Environment;
 }

@@ -25,6 +25,8 @@ export const Launch = z.object({
   confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
   /** The file that its conversation is written to, for an agent with no terminal interface. */
   transcript: z.string().optional(),
+  /** The folder in which Claude Code's status line leaves its meters. */
+  statusFolder: z.string().optional(),
   /** The values that the operator has chosen for the agent's own options. */
   options: z.record(z.string(), z.string()).optional(),
 });

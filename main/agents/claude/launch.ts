@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { parseJson, readJsonFile } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
+import { Unsupported } from '../../platform/unsupported';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel, type Flags } from '../flags';
 import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
+import { statusLineFlag } from './status-line';
 
 const BYPASS = '--dangerously-skip-permissions';
 const MODE_FLAGS: Flags = { '--permission-mode': 'value', [BYPASS]: 'switch' };
+const SETTINGS_FLAGS: Flags = { '--settings': 'value', '--setting-sources': 'value', '--bare': 'switch' };
 const CONVERSATION_FLAGS: Flags = {
   '--session-id': 'value',
   '--resume': 'optional value',
@@ -54,18 +58,23 @@ async function withConversation(
 }
 
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, mode, options, folder } = request;
+  const { command, mode, options, previous, cwd, configHome, folder } = request;
   const [program = '', ...extra] = command;
   const { args, ...conversation } = await withConversation(withModel(withMode(extra, mode), options.model), request);
-  // Each of these adds to the same flag in a profile, where a second --settings would replace the first.
+  // With a profile's own choice of settings, we could neither add ours nor tell which status line is the user's.
+  const isLeftAlone = takeFlags(args, SETTINGS_FLAGS).taken.length > 0 || platform.shell.posix instanceof Unsupported;
+  const statusFolder = isLeftAlone ? undefined : (previous?.statusFolder ?? join(folder.statusLines, randomUUID()));
+  // All but --settings add to the same flag in a profile.
   const additions = [
     `--plugin-dir=${await writeHookPlugin(folder)}`,
     `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`,
     // Our own tools need no card: the cockpit checks each call.
     `--allowedTools=mcp__${MCP_SERVER_NAME}`,
+    ...(statusFolder ? [await statusLineFlag(statusFolder, cwd, configHome)] : []),
   ];
   return {
     ...conversation,
+    statusFolder,
     argv: [program, ...addFlags(args, additions)],
     // The agent view moves the conversation to a daemon, where this terminal no longer proves which one it shows.
     environment: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },

@@ -24,6 +24,7 @@ import { modeNamed } from './launch';
 import { ClaudeRequests } from './requests';
 import { inputBox, menuOnScreen, modeOnScreen } from './screen';
 import { claudeIdentity, isFree, readSessionFile, sessionsFolder, type SessionFile } from './session-file';
+import { followStatusLine } from './status-line';
 import { ClaudeTurnReader } from './turn-reader';
 
 const PERMISSION_PROMPT = 'permission prompt';
@@ -59,6 +60,7 @@ export class ClaudeWatcher implements AgentWatcher {
   readonly #requests = new ClaudeRequests(() => this.refresh());
   readonly #startUp: StartUp;
   readonly #stopWatching: () => void;
+  readonly #stopFollowingStatus: (() => void) | undefined;
   readonly #redraw = new Timer('read a screen', () => this.#readMode());
   readonly #quiet = new Timer('end a turn', () => this.#endAbandonedTurn());
   #file: SessionFile | null = null;
@@ -67,7 +69,7 @@ export class ClaudeWatcher implements AgentWatcher {
   #disposed = false;
 
   constructor(private readonly session: WatchedSession) {
-    const { configHome } = session.launch;
+    const { configHome, statusFolder } = session.launch;
     this.identity = claudeIdentity(configHome, session.top);
     this.turns = new ClaudeInput(session, {
       sessionFile: () => this.#readFile(),
@@ -82,6 +84,7 @@ export class ClaudeWatcher implements AgentWatcher {
       (model) => this.turns.chooseModel(model),
     );
     this.#startUp = new StartUp(session, menuOnScreen);
+    if (statusFolder) this.#stopFollowingStatus = followStatusLine(session, statusFolder);
     this.#stopWatching = watchFolder(sessionsFolder(configHome), (name) => {
       const pid = session.binding?.process.pid;
       if (name === null || pid === undefined || name === `${pid}.json`)
@@ -148,6 +151,7 @@ export class ClaudeWatcher implements AgentWatcher {
   dispose(): void {
     this.#disposed = true;
     this.#stopWatching();
+    this.#stopFollowingStatus?.();
     for (const part of [this.#startUp, this.#redraw, this.#quiet, this.#log]) part?.dispose();
   }
 

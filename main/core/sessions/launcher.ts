@@ -244,7 +244,7 @@ export class Launcher {
       environment,
       folder,
     });
-    const { argv, nativeId = null, blank, socket = null, transcript } = plan;
+    const { argv, nativeId = null, blank, socket = null, transcript, statusFolder } = plan;
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -256,6 +256,7 @@ export class Launcher {
       confirmed: null,
       ...(blank && { blank }),
       ...(transcript && { transcript }),
+      ...(statusFolder && { statusFolder }),
       options: request.options,
     };
     const token = newToken();

@@ -126,8 +126,8 @@ export class Sessions {
     const work: Promise<unknown>[] = [];
     this.events.emit('deleting', row.id, work);
     await Promise.all(work);
-    if (row.launch.transcript) await rm(row.launch.transcript, { force: true });
-    await rm(join(this.folder.attachments, row.id), { force: true, recursive: true });
+    for (const path of [row.launch.transcript, row.launch.statusFolder, join(this.folder.attachments, row.id)])
+      if (path) await rm(path, { force: true, recursive: true });
     this.store.delete(row);
   }
 

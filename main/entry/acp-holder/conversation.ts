@@ -158,7 +158,10 @@ export class Conversation {
     if (kind === 'config_option_update') return this.#options.take(update);
     if (kind === 'available_commands_update')
       return void (this.#commands = update.availableCommands.map(({ name, description }) => ({ name, description })));
-    if (kind === 'usage_update') return journal.add({ type: 'usage', used: update.used, size: update.size });
+    if (kind === 'usage_update') {
+      const { used, size, cost } = update;
+      return journal.add({ type: 'usage', used, size, cost: (cost?.currency === 'USD' && cost.amount) || undefined });
+    }
     if (!this.#hasPrompted) return void (this.#hasReplayed ||= /_chunk$|^tool_call/.test(kind));
 
     if (kind === 'tool_call' || kind === 'tool_call_update') return void this.calls.update(update);

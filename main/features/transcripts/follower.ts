@@ -21,11 +21,15 @@ interface Followed {
   summary: ClockTimer;
   isSummaryDue: boolean;
   summarisedTo: number;
+  /** Its row outlasts its files by a moment, in which they must not be written again. */
+  isDeleted: boolean;
 }
 
 /** Keeps the copies up with the agents' logs, and the sessions' meters and latest words up with the copies. */
 export class Follower {
   readonly changes = new EventEmitter<{ grown: [SessionId] }>().setMaxListeners(0);
+  readonly #oneAtATime = serial();
+  #isClosed = false;
   readonly #followed = new Map<SessionId, Followed>();
 
   constructor(
@@ -35,7 +39,10 @@ export class Follower {
     private readonly events: EventLog,
     private readonly clock: Clock,
   ) {
-    sessions.events.on('deleting', (id, work) => work.push(this.#of(id).inOrder(() => copies.delete(id))));
+    sessions.events.on('deleting', (id, work) => {
+      const followed = Object.assign(this.#of(id), { isDeleted: true });
+      work.push(followed.inOrder(() => copies.delete(id)));
+    });
   }
 
   start(): void {
@@ -43,16 +50,20 @@ export class Follower {
     // What was imported, or has just ended, has no watcher to tell of its log.
     this.events.subscribe(({ event }) => {
       if (event.type === 'session.removed') this.#forget(event.id);
-      if (event.type === 'session.saved' && !isRunning(event.session))
-        inBackground('copy a log', this.#catchUp([event.session.id]));
+      if (event.type === 'session.saved' && !isRunning(event.session)) this.#catchUp(event.session.id);
     });
-    inBackground('copy the logs', this.#catchUp(this.store.current([]).map(({ id }) => id)));
+    for (const { id } of this.store.current([])) this.#catchUp(id);
+  }
+
+  close(): void {
+    this.#isClosed = true;
   }
 
   /** The copy, brought up to date. */
   update(id: SessionId, thread = '', grown?: string): Promise<Copy | undefined> {
-    return this.#of(id).inOrder(async () => {
-      const session = this.store.find(id);
+    const followed = this.#of(id);
+    return followed.inOrder(async () => {
+      const session = followed.isDeleted ? undefined : this.store.find(id);
       return session && this.copies.update(session, thread, grown);
     });
   }
@@ -63,6 +74,7 @@ export class Follower {
       summary: this.clock.timer('summarise a log', () => this.#summarise(id)),
       isSummaryDue: false,
       summarisedTo: 0,
+      isDeleted: false,
     };
     this.#followed.set(id, followed);
     return followed;
@@ -73,13 +85,16 @@ export class Follower {
     this.#followed.delete(id);
   }
 
-  async #catchUp(ids: SessionId[]): Promise<void> {
-    for (const id of ids) {
+  /** One session at a time, since an import can bring a thousand. */
+  #catchUp(id: SessionId): void {
+    const work = this.#oneAtATime(async () => {
+      if (this.#isClosed) return;
       const before = this.copies.find(id)?.size ?? 0;
-      if (((await this.update(id))?.size ?? 0) === before) continue;
+      if (((await this.update(id))?.size ?? 0) === before) return;
       this.changes.emit('grown', id);
       await this.#summarise(id);
-    }
+    });
+    inBackground('copy a log', work);
   }
 
   async #onLog(id: SessionId, path: string): Promise<void> {

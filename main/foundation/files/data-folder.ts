@@ -18,6 +18,7 @@ export interface DataFolder {
   callbackSecret: string;
   plugins: string;
   transcripts: string;
+  statusLines: string;
   worktrees: string;
   jobLogs: string;
   adapters: string;
@@ -50,6 +51,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     callbackSecret: join(home, 'callback.secret'),
     plugins: join(home, 'plugins'),
     transcripts: join(home, 'transcripts'),
+    statusLines: join(home, 'status-lines'),
     worktrees: join(home, 'worktrees'),
     jobLogs: join(home, 'jobs'),
     adapters: join(home, 'adapters'),

@@ -45,7 +45,7 @@ export function parseJson<Value>(text: string, schema: z.ZodType<Value>): Value 
 
 /** Null when the file is missing or is not JSON of that shape. */
 export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | null> {
-  return parseJson((await readFile(path, 'utf8').catch(nullIfMissing)) ?? '', schema);
+  return parseJson(new TextDecoder().decode((await readFile(path).catch(nullIfMissing)) ?? undefined), schema);
 }
 
 /** The whole lines within the first `maxBytes` of a file; none when it is missing. */
