@@ -23,6 +23,7 @@ import { workspaces } from './features/workspaces/feature';
 import { worktrees } from './features/worktrees/feature';
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
+import './ui/symbols.css';
 import './ui/tokens.css';
 import './ui/controls.css';
 

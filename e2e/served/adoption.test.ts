@@ -59,7 +59,10 @@ test('Claude Code is adopted, answered by one key and released, with the user’
     code: 'RESUME_BLOCKED',
     details: { blockers: [{ pane: { id: pane } }] },
   });
-  expect(await adopt(cockpit, pane)).toBe(session);
+  for (const state of ['released', 'still adopted']) {
+    await call('session.archive', { session });
+    expect(await call('session.adopt', { pane }), state).toMatchObject({ id: session, archivedAt: null });
+  }
 });
 
 test('a new file is allowed by key, and a pane that moves to another tmux session is let go of', async () => {

@@ -44,6 +44,8 @@ test('a device pairs once, decides under its name, outlasts a restart and is cut
   expect(await other.call('approval.show', { id })).toMatchObject({ decidedBy: 'operator', device: { name: 'Pixel' } });
   expect(await call('device.list', {})).toMatchObject([{ name: 'Tablet' }]);
   expect((await sandbox.run(['approval', 'history'])).stdout).toContain('operator on Pixel');
+  for (const [flag, count] of Object.entries({ '--by=device': 1, '--device=pixel': 1, '--device=Tablet': 0 }))
+    expect(await sandbox.cli('approval', 'history', flag), flag).toHaveLength(count);
   expect((await sandbox.run(['approval', 'export', '--format=csv'])).stdout).toContain('"Pixel"');
 });
 

@@ -125,9 +125,27 @@ export class CockpitWindow {
     await this.submitNewSession(agent, title);
   }
 
+  /** One of the small choices beside the new session's prompt. */
+  picker(label: string) {
+    return this.dialog.getByRole('button', { name: new RegExp(`^${label}: `) });
+  }
+
+  async pick(label: string, choice: string) {
+    await this.picker(label).click();
+    await this.page.getByRole('menuitemradio', { name: new RegExp(`^${choice}`) }).click();
+    await expect(this.dialog.getByLabel('Prompt')).toBeFocused();
+  }
+
+  /** Fills in one of the fields that the new-session dialog keeps out of the way. */
+  async fillOption(label: string, text: string) {
+    const more = this.dialog.getByRole('button', { name: 'More options' });
+    if ((await more.getAttribute('aria-expanded')) === 'false') await more.click();
+    await this.dialog.getByRole('textbox', { name: label }).fill(text);
+  }
+
   async submitNewSession(agent: string, title = '') {
-    await this.dialog.getByRole('radio', { name: new RegExp(`^${agent}`) }).check();
-    await this.dialog.getByLabel('Title').fill(title);
+    await this.pick('Agent', agent);
+    if (title) await this.fillOption('Title', title);
     await this.dialog.getByRole('button', { name: 'Start' }).click();
     await expect(this.dialog).toBeHidden();
     const ready = {

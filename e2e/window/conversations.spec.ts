@@ -16,7 +16,7 @@ test('Codex takes messages from the composer, shows its evidence, and is resumed
   await app.page.keyboard.press('Escape');
 
   await app.message('make the marker');
-  await expect(app.cards).toContainText('echo ran >> log');
+  await expect(app.cards.locator('pre')).toHaveText('echo ran >> log');
   await app.message('never mind');
   await app.panels.getByRole('button', { name: /1 queued: A request/ }).click();
   await app.dialog

@@ -164,7 +164,7 @@ test.describe('in a browser', () => {
     socket.loseReplyTo('session.new');
     for (const connections of [1, 2]) {
       await expect.poll(() => socket.counts.connections).toBe(connections);
-      await app.dialog.getByRole('radio', { name: /^Shell/ }).check();
+      await app.pick('Agent', 'Shell');
       await app.dialog.getByRole('button', { name: 'Start' }).click();
     }
     await expect(app.panels).toBeVisible();

@@ -45,7 +45,7 @@ test('an ACP agent has a transcript, options and a shell in place of a terminal'
   sandbox.model.script('write a file', [write(join(project, 'a.ts'), 'const a = 1;\n')], [reply]);
   await app.addFolder(project);
   await app.rail.getByRole('button', { name: 'New session…' }).click();
-  await app.dialog.getByRole('radio', { name: /^OpenCode/ }).check();
+  await app.pick('Agent', 'OpenCode');
   await app.dialog.getByRole('button', { name: 'Start' }).click();
   const transcript = app.page.getByRole('log');
   await expect(app.panels).toContainText('Nothing has been said');

@@ -102,8 +102,8 @@ test('folder trust is left to the terminal', async ({ app, sandbox }) => {
 test('the dialog remembers the permission choice, and the panel shows the mode in force', async ({ app, sandbox }) => {
   await app.addFolder(sandbox.folder());
   await app.shortcut('L');
-  await expect(app.dialog.getByLabel('Ask me before acting')).toBeChecked();
-  await app.dialog.getByLabel('The agent’s own setting').check();
+  await expect(app.picker('Permissions')).toHaveText('Ask me before acting');
+  await app.pick('Permissions', 'The agent’s own setting');
   await app.submitNewSession('Claude Code');
 
   await expect(app.panels.locator('.composer-mode')).toHaveText('Auto mode');
@@ -113,5 +113,5 @@ test('the dialog remembers the permission choice, and the panel shows the mode i
   await app.close();
   await app.open();
   await app.shortcut('L');
-  await expect(app.dialog.getByLabel('The agent’s own setting')).toBeChecked();
+  await expect(app.picker('Permissions')).toHaveText('The agent’s own setting');
 });

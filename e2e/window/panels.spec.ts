@@ -13,7 +13,7 @@ test('panels split side by side, and come back with their widths, focus and scro
   await app.enter('echo right-$((1+1))');
   const width = async () => Math.round((await app.panels.first().boundingBox())!.width / 10);
   const even = await width();
-  await app.page.getByRole('separator').press('ArrowRight');
+  await app.page.getByRole('separator', { name: 'Resize panels' }).press('ArrowRight');
   await expect.poll(width).toBeGreaterThan(even);
   const resized = await width();
   await app.shortcut('[');

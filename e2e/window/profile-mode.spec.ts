@@ -5,10 +5,10 @@ test('the new-session dialog shows the mode that a profile will start in', async
   await sandbox.cli('profile', 'add', 'editor', '--agent', 'claude', '--arg=--permission-mode=acceptEdits');
   await app.addFolder(sandbox.folder());
   await app.rail.getByRole('button', { name: 'New session…' }).click();
-  await app.dialog.getByRole('radio', { name: /^bold/ }).check();
-  await app.dialog.getByLabel('The profile’s mode: Bypasses permissions').check();
-  await app.dialog.getByRole('radio', { name: /^editor/ }).check();
-  await expect(app.dialog.getByLabel('The profile’s mode: Accepts edits')).toBeChecked();
+  await app.pick('Agent', 'bold');
+  await app.pick('Permissions', 'Bypasses permissions The profile’s mode');
+  await app.pick('Agent', 'editor');
+  await expect(app.picker('Permissions')).toHaveText('Accepts edits');
   await app.dialog.getByRole('button', { name: 'Start' }).click();
   await expect(app.screen).toContainText('accept edits on');
 });

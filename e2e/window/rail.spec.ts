@@ -7,6 +7,7 @@ test('the rail orders by activity, marks finished work, filters and renames', as
   const titles = app.rail.locator('.session-title');
   await expect(titles).toHaveText(['newer', 'older']);
 
+  await app.panels.hover();
   await sandbox.cli('session', 'type', 'practice', 'true\r');
   await expect(titles).toHaveText(['older', 'newer']);
   await expect(app.row('older')).toContainText(/0:\d\dNeeds you · true/);
@@ -15,9 +16,13 @@ test('the rail orders by activity, marks finished work, filters and renames', as
   await app.row('older').click();
   await expect(app.row('older').getByLabel('Unread')).toHaveCount(0);
 
+  await app.panels.hover();
   await app.shortcut('P');
   await app.page.keyboard.type('project NEW');
   await expect(titles).toHaveText(['newer']);
+  await app.page.keyboard.press('Escape');
+  await app.page.keyboard.type('practice agent');
+  await expect(titles).toHaveText(['older']);
   await app.page.keyboard.press('Escape');
   await app.chooseFromMenu('newer', 'Rename');
   await app.page.keyboard.type('<img src=x> & 🚀');
@@ -55,4 +60,40 @@ test('the palette finds a session and hands its terminal the keyboard', async ({
   await expect(app.panels).toHaveAccessibleName('alpha');
   await app.enter('echo here-$((1+1))');
   await expect.poll(async () => (await sandbox.cli('session', 'read', '@1')).text).toContain('here-2');
+});
+
+test('rows keep their places under the pointer, and the first nine open by number', async ({ app, sandbox }) => {
+  const project = sandbox.folder();
+  await app.addFolder(project);
+  await app.startSession('Practice agent', 'first');
+  await app.startSession('Shell', 'second');
+  const titles = app.rail.locator('.session-title');
+  await expect(app.row('first').getByRole('img', { name: 'Practice agent' })).toBeVisible();
+
+  await app.row('second').hover();
+  await sandbox.cli('session', 'type', 'practice', 'true\r');
+  await expect(app.row('first')).toContainText('Needs you');
+  await sandbox.cli('session', 'new', '--agent=shell', `--cwd=${project}`, '--title=third');
+  await expect(titles).toHaveText(['second', 'first', 'third']);
+  await app.panels.hover();
+  await expect(titles).toHaveText(['third', 'first', 'second']);
+
+  const modifier = process.platform === 'darwin' ? 'Meta' : 'Alt';
+  await app.page.keyboard.down(modifier);
+  await expect(app.rail.locator('kbd')).toHaveText([/1$/, /2$/, /3$/]);
+  await app.page.keyboard.press('2');
+  await expect(app.panels).toHaveAccessibleName('first');
+  await app.page.keyboard.up(modifier);
+  await expect(app.rail.locator('kbd')).toHaveCount(0);
+
+  await app.shortcut('Backslash');
+  await expect(titles).toHaveCount(0);
+  await app.page.keyboard.press(`${modifier}+3`);
+  await expect(app.panels).toHaveAccessibleName('second');
+  // A shell would take this one as a count for the next key.
+  await app.page.keyboard.press(`${modifier}+9`);
+  await app.enter('echo plain-$((1+1))');
+  await expect(app.screen).toContainText('plain-2');
+  await app.shortcut('/');
+  await expect(app.dialog).toContainText(/Open one of the first nine.*1–9/);
 });

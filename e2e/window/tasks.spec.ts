@@ -19,8 +19,8 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   await button(app, 'Approve').click();
   await expect(button(app, 'Approved')).toBeVisible();
   await app.rail.getByRole('button', { name: 'New session…' }).click();
-  await app.dialog.getByLabel('Work in a new worktree').check();
-  await app.dialog.getByLabel('Branch').fill('shout');
+  await app.dialog.getByRole('button', { name: 'Worktree' }).click();
+  await app.fillOption('Branch', 'shout');
   await app.submitNewSession('Practice agent', 'Shout');
   const { cwd } = await sandbox.cli('session', 'show', 'only');
   writeFiles(cwd, { 'app.txt': 'one\n<b>TWO</b>\nthree\n', 'new.txt': 'new\n' });

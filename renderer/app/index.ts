@@ -10,6 +10,8 @@ export * from './registry/actions';
 export * from './registry/feature';
 export * from './registry/registry';
 export * from './registry/Slot';
+export * from './sidebars/SidebarToggle';
+export * from './sidebars/store';
 export * from './stage/dragging';
 export * from './stage/find';
 export * from './stage/FindBar';

@@ -4,7 +4,7 @@ import { THEMES, type TerminalTheme } from '../ui/terminal/themes';
 import { useReplica } from './replica';
 import { useTheme } from './theme';
 
-export const TERMINAL_FONT = '"JetBrains Mono Variable", ui-monospace, monospace';
+export const TERMINAL_FONT = '"JetBrains Mono Variable", "Wheelhouse Symbols", ui-monospace, monospace';
 
 export interface Appearance extends Pick<Preferences, 'fontFamily' | 'fontSize' | 'renderer'> {
   theme: TerminalTheme;

@@ -112,6 +112,8 @@ interface FormDialogProps {
   /** What Enter does. */
   submit: Choice;
   alternative?: Choice;
+  /** Stands in the footer, before the buttons. */
+  footnote?: ReactNode;
   children: ReactNode;
 }
 
@@ -119,7 +121,7 @@ interface FormDialogProps {
 export const FormNotice = createContext<ReactNode>(null);
 
 /** Closes when a choice succeeds, and shows the failure in place when it does not. */
-export function FormDialog({ title, submit, alternative, children }: FormDialogProps): ReactElement {
+export function FormDialog({ title, submit, alternative, footnote, children }: FormDialogProps): ReactElement {
   const [running, setRunning] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
 
@@ -158,6 +160,7 @@ export function FormDialog({ title, submit, alternative, children }: FormDialogP
           </div>
         )}
         <footer>
+          {footnote && <small className="footnote">{footnote}</small>}
           <Dialog.Close className="button quiet" onClick={() => own?.onFormEnd?.('cancelled')}>
             Cancel
           </Dialog.Close>

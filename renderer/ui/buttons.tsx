@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from 'react';
+import type { MouseEvent, ReactElement, ReactNode } from 'react';
 import { attempt } from './Toasts';
 import type { Action } from './action';
 
@@ -11,6 +11,13 @@ export function IconButton({ label, icon: Icon, shortcut, run }: Action): ReactE
   );
 }
 
+/** A double click is one wish. Its second half would act twice, or on whichever button has taken the place. */
+export const oncePerClick =
+  (run: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail < 2) run();
+  };
+
 interface ButtonProps {
   look?: 'primary' | 'quiet';
   run: () => unknown;
@@ -20,7 +27,7 @@ interface ButtonProps {
 /** A failure of `run` shows as a toast. To show it in place, see `useWork`. */
 export function Button({ look, run, children }: ButtonProps): ReactElement {
   return (
-    <button type="button" className={`button ${look ?? ''}`} onClick={() => attempt(run)}>
+    <button type="button" className={`button ${look ?? ''}`} onClick={oncePerClick(() => attempt(run))}>
       {children}
     </button>
   );

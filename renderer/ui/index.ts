@@ -11,6 +11,7 @@ export * from './fields';
 export * from './form-factor';
 export * from './ListRow';
 export * from './Menu';
+export * from './Picker';
 export * from './save-file';
 export * from './sections';
 export * from './shortcuts';

@@ -32,3 +32,6 @@ export function shortcutKey({ key, code }: KeyboardEvent): string {
   // Ctrl+Shift+0 is not the zoom key: Windows switches layouts with it.
   return ZOOM_KEYS[key] ?? PUNCTUATION[code] ?? code.replace(/^Key|^Digit(?!0)/, '');
 }
+
+/** The keys that open a row of the rail, such as "Alt+3". */
+export const rowKeyLabel = (number: number | string): string => `${IS_MAC ? '⌘' : 'Alt+'}${number}`;

@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { toFailure } from '../../shared/protocol/errors';
+import { oncePerClick } from './buttons';
 
 interface Work {
   busy: boolean;
@@ -37,7 +38,7 @@ export function useWork(disabled = false): Work {
       type="button"
       className={primary ? 'button primary' : 'button'}
       aria-disabled={busy || disabled}
-      onClick={() => run(work)}
+      onClick={oncePerClick(() => run(work))}
     >
       {label}
     </button>

@@ -62,6 +62,8 @@ export interface CliForm<Input, Output> {
   args?: (keyof Input & string)[];
   /** The result in words; empty when there is nothing to say. */
   print(output: Output, terminal: Printer): string;
+  /** The ids of the sessions that the words name, which are looked up first. */
+  namesSessions?(output: Output): string[];
   /** The text is an export, which is safe as it is and must not be changed. */
   verbatim?: true;
   /** Adds colours for a terminal, once the text is safe. */

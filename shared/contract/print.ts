@@ -3,6 +3,9 @@ import { revealInvisible } from '../lib/text';
 /** What a command's words for people may ask of the CLI. */
 export interface Printer {
   isMac: boolean;
+  now: number;
+  /** A session's ref and title, for those that the command's `namesSessions` gave. */
+  sessionName(id: string): string;
   stripEscapes(text: string): string;
 }
 

@@ -46,8 +46,3 @@ export function isSafeToRepeat(error: unknown): boolean {
   const { code, details } = toFailure(error);
   return code === 'OUTCOME_UNKNOWN' && typeof details === 'object' && details !== null && 'key' in details;
 }
-
-/** A schema's complaints, each with the field that it is about. */
-export function describeIssues({ issues }: { issues: { path: PropertyKey[]; message: string }[] }): string[] {
-  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
-}

@@ -23,6 +23,7 @@ const SUMMARY_LENGTH = 200;
 const ApprovalRow = Approval.omit({
   kind: true,
   summary: true,
+  script: true,
   subagent: true,
   unsentReason: true,
   takesReason: true,
@@ -74,6 +75,12 @@ export function summarise({ detail, cwd }: Pick<ApprovalRow, 'detail' | 'cwd'>):
   return oneLine(revealInvisible(text.slice(0, 10 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
 }
 
+function scriptOf(detail: RequestDetail): Pick<Approval, 'script'> {
+  if (detail.kind !== 'command') return {};
+  const script = unwrapShell(detail.command);
+  return script === detail.command ? {} : { script };
+}
+
 /** A stop carries no reason: neither Claude Code nor Codex would pass it on to the model. */
 const isReasonUnsent = ({ state, stop }: ApprovalRow): boolean =>
   state === 'withdrawn' || state === 'answered_elsewhere' || stop;
@@ -85,6 +92,7 @@ export function toApproval(row: ApprovalRow): Approval {
     ...row,
     kind,
     summary: summarise(row),
+    ...scriptOf(row.detail),
     outcome: describeOutcome(row.outcome, row.decision),
     ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),
     subagent: subagent?.type ?? null,

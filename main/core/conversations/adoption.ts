@@ -29,7 +29,7 @@ export class Adoption {
   adopt(paneId: string, socket?: string): Promise<SessionRow> {
     return this.#oneAtATime(async () => {
       const { found, choice, process, root, configHome } = await this.#find(paneId, socket);
-      if (found.sessionId) return this.store.select(found.sessionId);
+      if (found.sessionId) return this.store.update(found.sessionId, { archivedAt: null });
       const cwd = await canonicalFolder(found.cwd);
       const { nativeId } = found.identity;
       const resuming = adapterOf(choice).conversations?.resuming;
@@ -57,7 +57,7 @@ export class Adoption {
           ? undefined
           : this.store.byConversation(nativeId).find((row) => !isRunning(row) && row.cwd === cwd);
       const { id } = earlier
-        ? this.store.update(earlier.id, { ...freshProcess(this.store.clock.now()), ...fields })
+        ? this.store.update(earlier.id, { ...freshProcess(this.store.clock.now()), ...fields, archivedAt: null })
         : this.launcher.record(fields);
       const session = await this.sessions.attach(id, Promise.resolve(terminal));
       await session.watcher.refresh();

@@ -36,7 +36,13 @@ export class Resumer {
     private readonly store: SessionStore,
   ) {}
 
-  resume(id: string): Promise<SessionRow> {
+  /** It comes out of the archive, where it would run unseen. */
+  async resume(id: string): Promise<SessionRow> {
+    await this.#restart(id);
+    return this.store.update(id, { archivedAt: null });
+  }
+
+  #restart(id: string): Promise<SessionRow> {
     return this.#oneAtATime(async () => {
       const row = this.store.select(id);
       if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is already running.');
@@ -75,7 +81,7 @@ export class Resumer {
     if (stopCause?.kind !== 'idle') return;
     await this.sessions.stop(id, stopCause);
     // Another message may have woken it first.
-    await this.resume(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
+    await this.#restart(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
   }
 
   /** One that cannot be resumed does not hold up the rest. */

@@ -74,7 +74,7 @@ export class Launcher {
     if (!adapter.conversations && !prompt.includes('\0'))
       return this.start(choice, { ...input, prompt }, (row) => store.notePrompt(row.id, prompt));
     const text = checkMessage(prompt, adapter);
-    return this.start(choice, input, (row) => {
+    return this.start(choice, { ...input, firstTurn: text }, (row) => {
       sessions.events.emit('prompt', row.id, text);
       alsoRecord?.(row);
     });
@@ -83,7 +83,7 @@ export class Launcher {
   /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
   async start(
     choice: AgentChoice,
-    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<LaunchRequest, 'environment'>,
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<LaunchRequest, 'environment'> & { firstTurn?: string },
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
@@ -97,7 +97,7 @@ export class Launcher {
     const worktree = await worktrees.create({
       cwd,
       workspace: this.context.workspaces.containing(cwd),
-      title: input.title ?? nameOf(choice),
+      title: input.title ?? input.firstTurn ?? input.prompt ?? nameOf(choice),
       branch: input.branch,
     });
     return this.#startIn(worktree.cwd, choice, { ...input, mode }, alsoRecord).catch(async (error: unknown) => {

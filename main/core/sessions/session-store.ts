@@ -5,6 +5,8 @@ import * as z from 'zod';
 import type { SessionId, WorkspaceId } from '../../../shared/contract/ids';
 import { fold, wordsOf } from '../../../shared/features/search/text';
 import { BindingRecord, JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
+import { Launch } from '../../agents/launch';
+import { adapterOf } from '../../agents/registry';
 import type { Clock } from '../../foundation/clock/clock';
 import { sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -24,6 +26,15 @@ const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
 const JSON_COLUMNS = ['launch', 'terminal', 'binding', 'identity', 'ownProcesses', 'unread', 'worktree'] as const;
+
+/** Null for an agent that this version does not have. */
+function labelOf(json: string): string | null {
+  try {
+    return adapterOf({ adapter: Launch.shape.adapter.parse(JSON.parse(json)) }).label;
+  } catch {
+    return null;
+  }
+}
 
 /** The stored side of sessions. Every change goes out as an event. */
 export class SessionStore {
@@ -48,6 +59,7 @@ export class SessionStore {
     this.#bindings = new Table(db, 'bindings', BindingRow);
     this.screens = new LastScreens(db, clock);
     db.function('folded', { deterministic: true }, (text) => fold(String(text)));
+    db.function('agentLabel', (adapter: string) => labelOf(adapter));
     db.function('describeEnd', (cause: string | null) =>
       describeEndOf({ exitCause: parseJson(cause ?? '', EndCause) }),
     );
@@ -79,7 +91,8 @@ export class SessionStore {
 
   archived(filter: string, limit: number): { total: number; sessions: Session[] } {
     const words = wordsOf(filter);
-    const shown = `concat_ws(' ', title, '@' || number, agent, describeEnd(exitCause),
+    const shown = `concat_ws(' ', title, '@' || number, agent, agentLabel(launch -> 'adapter'), role,
+      worktree ->> 'branch', describeEnd(exitCause),
       (SELECT concat_ws(' ', path, branch) FROM workspaces WHERE id = workspaceId))`;
     const where = ['archivedAt IS NOT NULL', ...words.map(() => `instr(folded(${shown}), ?)`)].join(' AND ');
     return {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { basename } from 'node:path';
 import type * as z from 'zod';
 import type { WorkspaceId } from '../../../shared/contract/ids';
 import { Workspace } from '../../../shared/features/workspaces/model';
@@ -17,14 +16,13 @@ import { Table } from '../../foundation/store/table';
 import type { Environment } from '../../platform/run';
 import type { WorktreeStore } from '../worktrees/worktree-store';
 import { canonicalFolder } from './folders';
+import { nameAmong } from './names';
 
 // Each run of git holds up the main process, so the stored branches do until the first terminal is up.
 const FIRST_READ_MS = 1_000;
 
 const Row = Workspace.omit({ name: true });
 type Row = z.infer<typeof Row>;
-
-const toWorkspace = (row: Row): Workspace => ({ ...row, name: basename(row.path) || row.path });
 
 interface WorkspaceChanges {
   /** Inside the transaction that adds or removes one, so that what belongs to it can follow. */
@@ -57,7 +55,9 @@ export class Workspaces {
   }
 
   list(): Workspace[] {
-    return this.#rows.select('ORDER BY rowid').map(toWorkspace);
+    const rows = this.#rows.select('ORDER BY rowid');
+    const paths = rows.map(({ path }) => path);
+    return rows.map((row) => ({ ...row, name: nameAmong(row.path, paths) }));
   }
 
   /** For a path in a worktree of ours, the same place in the checkout that it was made from. */
@@ -82,8 +82,10 @@ export class Workspaces {
   /** Adds a canonical path that is not a workspace yet. Its branch follows. */
   insert(path: string): Workspace {
     return this.events.commit((emit) => {
-      const workspace = toWorkspace(this.#rows.insert({ id: randomUUID(), path, createdAt: this.clock.now() }));
+      const before = this.list();
+      const workspace = this.#named(this.#rows.insert({ id: randomUUID(), path, createdAt: this.clock.now() }));
       emit({ type: 'workspace.saved', workspace });
+      this.#announceNames(before);
       this.#regroup();
       // Once the caller's own transaction is over.
       queueMicrotask(() => inBackground('read a branch', this.followBranch(workspace.id)));
@@ -97,7 +99,7 @@ export class Workspaces {
   }
 
   get(id: string): Workspace {
-    return toWorkspace(this.#find(id));
+    return this.#named(this.#find(id));
   }
 
   /** A folder that no longer exists can still be named by the path it had. */
@@ -107,7 +109,7 @@ export class Workspaces {
 
   update(id: WorkspaceId, patch: Partial<Row>): Workspace {
     return this.events.commit((emit) => {
-      const workspace = toWorkspace(this.#rows.update(id, { id, ...patch }));
+      const workspace = this.#named(this.#rows.update(id, { id, ...patch }));
       emit({ type: 'workspace.saved', workspace });
       return workspace;
     });
@@ -116,9 +118,11 @@ export class Workspaces {
   remove(id: WorkspaceId): void {
     this.events.commit((emit) => {
       this.changes.emit('removing', id);
+      const before = this.list();
       this.#rows.delete(id);
       this.#regroup();
       emit({ type: 'workspace.removed', id });
+      this.#announceNames(before);
     });
     this.#watches.get(id)?.stop();
     this.#watches.delete(id);
@@ -156,6 +160,17 @@ export class Workspaces {
   close(): void {
     this.#closed = true;
     for (const watch of this.#watches.values()) watch.stop();
+  }
+
+  #named(row: Row): Workspace {
+    const paths = this.#rows.select('').map(({ path }) => path);
+    return { ...row, name: nameAmong(row.path, paths) };
+  }
+
+  /** A workspace's name depends on the others, so it may change when one comes or goes. */
+  #announceNames(before: Workspace[]): void {
+    const renamed = this.list().filter(({ id, name }) => before.some((old) => old.id === id && old.name !== name));
+    for (const workspace of renamed) this.events.commit((emit) => emit({ type: 'workspace.saved', workspace }));
   }
 
   #regroup(): void {

@@ -15,6 +15,7 @@ import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
 import { lossesOf } from './losses';
 import { endSetUp, runSetUp } from './set-up';
+import { slugOf } from './slug';
 import type { WorktreeRow, WorktreeStore } from './worktree-store';
 
 const CUT_OFF = 'Wheelhouse closed while it was being set up.';
@@ -40,16 +41,6 @@ const describeDamage = (damage: Damage, { path, source }: WorktreeRow): string =
   damage === 'gone'
     ? 'Its folder is gone.'
     : `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
-
-function slugOf(title: string): string {
-  const words =
-    title
-      .normalize('NFKD')
-      .replace(/\p{M}/gu, '')
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  return words.slice(0, 5).join('-').slice(0, 40) || 'work';
-}
 
 async function checkBranchName(git: Git, branch: string): Promise<void> {
   // With --branch git would also expand such names as @{-1}.

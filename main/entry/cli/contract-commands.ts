@@ -1,11 +1,9 @@
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { stripVTControlCharacters } from 'node:util';
 import { Option, type Command as Program } from 'commander';
 import * as z from 'zod';
 import type { Command } from '../../../shared/contract/command';
 import { ownId } from '../../../shared/contract/ids';
-import type { Printer } from '../../../shared/contract/print';
 import { HostName } from '../../../shared/features/hosts/model';
 import { turnContract } from '../../../shared/features/turns/feature';
 import {
@@ -16,15 +14,18 @@ import {
   type InputOf,
   type OutputOf,
 } from '../../../shared/protocol/commands';
-import { CockpitError, describeIssues } from '../../../shared/protocol/errors';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { describeIssues, IN_PLAIN_WORDS } from '../../../shared/protocol/issues';
 import { withCockpit } from '../../foundation/api/connect';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { decodeUserText, parseUserJson } from '../../foundation/files/user-text';
 import { platform } from '../../platform/platform';
 import { unqualify } from '../../remote/hosts/qualify';
 import { hostGiven, print, wantsJson } from './output';
+import { printerFor } from './printer';
 import { warnOfQueued } from './queued-messages';
 import { answeringSsh } from './ssh-questions';
+import { withProgress } from './turn-progress';
 
 /** An input field, as its JSON Schema describes it. */
 const Field = z.object({
@@ -44,8 +45,6 @@ const Fields = z.object({ properties: z.record(z.string(), Field), required: z.a
 /** On Windows, one letter before a colon is a drive. */
 const couldBeHost = (name: string): boolean =>
   HostName.safeParse(name).success && (!platform.hasDriveLetters || name.length > 1);
-
-const PRINTER: Printer = { isMac: platform.desktop.hasCommandKey, stripEscapes: stripVTControlCharacters };
 
 const readPiped = async (): Promise<string> => decodeUserText(await buffer(process.stdin), 'Standard input');
 
@@ -91,8 +90,11 @@ export function subcommand(program: Program, name: string): Program {
 
 /** Checked before the message is sent, since a failure after that would invite sending it again. */
 function parseTimeout(seconds: string): number | undefined {
-  const { data, error } = turnContract.commands['turn.wait'].input.shape.timeout.safeParse(Number(seconds));
-  if (error) throw new CockpitError('INVALID_INPUT', `--timeout: ${describeIssues(error).join('; ')}`);
+  const { data, error } = turnContract.commands['turn.wait'].input.shape.timeout.safeParse(
+    Number(seconds),
+    IN_PLAIN_WORDS,
+  );
+  if (error) throw new CockpitError('INVALID_INPUT', `--timeout ${describeIssues(error).join('; ')}.`);
   return data;
 }
 
@@ -116,7 +118,7 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
 
   if ('cancelsQueued' in form) command.option('--yes', 'Do not ask before cancelling its queued messages');
   if (form.startsTurn) {
-    command.option('--wait', 'Then wait, as "turn wait" does');
+    command.option('--wait', 'Then wait, as "turn wait" does, and say on standard error what for');
     command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
   }
 
@@ -130,18 +132,21 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
     const isHere = !host && !unqualify(input, Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
-    const value = await withCockpit(dataFolder(), async (client) => {
+    const { value, printer } = await withCockpit(dataFolder(), async (client) => {
       client.listen((pushed) => pushed.type === 'warning' && console.error(`wheelhouse: ${pushed.message}`));
       const call = (): Promise<OutputOf<CommandName>> =>
         client.at(host).call(name, given as InputOf<CommandName>, options.key);
       if (form.cancelsQueued?.(given))
         await warnOfQueued(client.at(host), String(given.session), !options.yes && !wantsJson(program));
-      const output = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
+      let value = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
 
-      if (!options.wait || !output || !('turnId' in output)) return output;
-      return { ...output, ...(await client.call('turn.wait', { turn: output.turnId, timeout: options.timeout })) };
+      if (options.wait && value && 'turnId' in value) {
+        const waiting = client.call('turn.wait', { turn: value.turnId, timeout: options.timeout });
+        value = { ...value, ...(await withProgress(client, value.turnId, waiting)) };
+      }
+      return { value, printer: await printerFor(client, (!wantsJson(program) && form.namesSessions?.(value)) || []) };
     });
-    const words = (): string => form.print(value, PRINTER);
+    const words = (): string => form.print(value, printer);
     if (form.verbatim && !wantsJson(program)) process.stdout.write(words());
     else print(program, value, words, (text) => (process.stdout.isTTY && form.paint?.(text)) || text);
   });

@@ -4,7 +4,7 @@ import { keyFor, ZOOM_KEYS, type ChosenKeys } from '../../../shared/features/pre
 import { platform } from '../../platform/platform';
 
 /** A line is drawn above each of these. */
-const SECTION_STARTS: ActionId[] = ['resume-all', 'rules', 'queue', 'filter', 'next-panel', 'history', 'maximise'];
+const SECTION_STARTS: ActionId[] = ['resume-all', 'rules', 'queue', 'filter', 'next-panel', 'history', 'toggle-rail'];
 
 function accelerator(key: string): string {
   const held = platform.desktop.hasCommandKey ? 'Cmd' : ZOOM_KEYS.includes(key) ? 'Ctrl' : 'Ctrl+Shift';

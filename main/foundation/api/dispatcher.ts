@@ -3,15 +3,15 @@ import type * as z from 'zod';
 import type { Command } from '../../../shared/contract/command';
 import type { Caller } from '../../../shared/contract/origin';
 import { commands, isCommandName, type CommandName } from '../../../shared/protocol/commands';
-import { CockpitError, describeIssues, toFailure } from '../../../shared/protocol/errors';
+import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import { explainIssues, IN_PLAIN_WORDS } from '../../../shared/protocol/issues';
 import { Call } from '../../../shared/protocol/messages';
 import { onBehalfOf } from '../events/origin';
 import { log } from '../log/log';
 import type { Receipt, Receipts } from '../store/receipts';
 import type { AnyHandler, CallContext, Peer } from './handlers';
 
-const invalid = (error: z.ZodError): CockpitError =>
-  new CockpitError('INVALID_INPUT', describeIssues(error).join('; '));
+const invalid = (error: z.ZodError): CockpitError => new CockpitError('INVALID_INPUT', explainIssues(error));
 
 /** Each caller has its own idempotency keys. */
 export function keyOf(caller: Caller, key: string): string {
@@ -66,7 +66,7 @@ export class Dispatcher {
 
   /** A handler starts before this returns, so one connection's calls start in the order they were sent. */
   async receive(message: unknown, context: CallContext): Promise<void> {
-    const parsed = Call.safeParse(message);
+    const parsed = Call.safeParse(message, IN_PLAIN_WORDS);
     if (!parsed.success) return context.peer.send({ type: 'error', error: toFailure(invalid(parsed.error)) });
     const { id, name } = parsed.data;
     try {
@@ -85,7 +85,7 @@ export class Dispatcher {
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
     const command = commands[name];
     const { peer, result } = this.authority.admit(call, command, context);
-    const { data: input, error } = command.input.safeParse(call.input ?? {});
+    const { data: input, error } = command.input.safeParse(call.input ?? {}, IN_PLAIN_WORDS);
     if (error) throw invalid(error);
     const parsed = {
       name,

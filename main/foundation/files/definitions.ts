@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { describeIssues } from '../../../shared/protocol/errors';
+import { describeIssues, IN_PLAIN_WORDS } from '../../../shared/protocol/issues';
 import { nullIfMissing } from './files';
 import { parseUserJson, readUserText } from './user-text';
 
@@ -31,7 +31,10 @@ async function read<Value>(file: string, schema: z.ZodType<Value>): Promise<Defi
     const info = await stat(file);
     if (!info.isFile() || info.size > MAX_BYTES)
       return { file, value: null, errors: ['It must be a file of at most 64 KB.'] };
-    const { data = null, error } = schema.safeParse(parseUserJson(await readUserText(file, 'It'), 'It'));
+    const { data = null, error } = schema.safeParse(
+      parseUserJson(await readUserText(file, 'It'), 'It'),
+      IN_PLAIN_WORDS,
+    );
     return { file, value: data, errors: error ? describeIssues(error) : [] };
   } catch (error) {
     return { file, value: null, errors: [(error as Error).message] };

@@ -1,6 +1,6 @@
 import { spawn } from 'node-pty';
 import { incarnationOf } from '../../platform/processes';
-import type { Durability, Terminal, TerminalHost, TerminalSpec } from '../terminal';
+import type { Colours, Durability, Terminal, TerminalHost, TerminalSpec } from '../terminal';
 import { wrappedArgv } from '../wrapper';
 import { ptyCommand } from './pty-command';
 import { PtyTerminal } from './pty-terminal';
@@ -8,7 +8,8 @@ import { PtyTerminal } from './pty-terminal';
 /** Terminals for systems without a usable tmux. They end with the app. */
 export class PtyHost implements TerminalHost {
   readonly recovered = new Map<string, Terminal>();
-  readonly #open = new Set<Terminal>();
+  readonly #open = new Set<PtyTerminal>();
+  #colours: Colours | null = null;
 
   readonly durability: Durability;
 
@@ -20,13 +21,16 @@ export class PtyHost implements TerminalHost {
     const { program, args } = ptyCommand(wrappedArgv(spec));
     const pty = spawn(program, args, { cwd: spec.cwd, env: spec.environment, cols: 120, rows: 32 });
     const terminal = new PtyTerminal(pty);
+    if (this.#colours) terminal.colours.set(this.#colours);
     this.#open.add(terminal);
     void terminal.ended.then(() => this.#open.delete(terminal));
     terminal.incarnation.root = (await incarnationOf(pty.pid)) ?? terminal.incarnation.root;
     return terminal;
   }
 
-  setColours(): Promise<void> {
+  setColours(colours: Colours): Promise<void> {
+    this.#colours = colours;
+    for (const terminal of this.#open) terminal.colours.set(colours);
     return Promise.resolve();
   }
 

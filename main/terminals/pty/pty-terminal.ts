@@ -16,6 +16,7 @@ import {
   type TerminalIncarnation,
   type TerminalState,
 } from '../terminal';
+import { ColourReports } from './colour-reports';
 
 // xterm.js turns unresponsive near 500 kB of unparsed input.
 const PAUSE_ABOVE = 200_000;
@@ -29,6 +30,7 @@ export class PtyTerminal implements Terminal {
   readonly ended: Promise<TerminalEnd>;
   /** The root's start time is filled in just after the process exists. */
   readonly incarnation: TerminalIncarnation;
+  readonly colours: ColourReports;
   readonly #screen: xterm.Terminal;
   readonly #serializer = new SerializeAddon();
   readonly #modeSequences = new Map<number, string>();
@@ -53,6 +55,7 @@ export class PtyTerminal implements Terminal {
         return false;
       });
     }
+    this.colours = new ColourReports(this.#screen, (report) => this.#exited || pty.write(report));
     this.#screen.onData((answer) => this.#exited || pty.write(answer));
     this.#screen.onTitleChange((title) => (this.#title = title));
     pty.onData((text) => this.#onData(text));

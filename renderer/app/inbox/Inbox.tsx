@@ -1,10 +1,12 @@
 import { Folder, Inbox as InboxIcon, Layers, ListFilter } from 'lucide-react';
-import { memo, useState, type ReactElement } from 'react';
+import { memo, useEffect, useState, type ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { useIsLimited, useReplica, useShortcutLabel } from '../../data';
+import { withHost } from '../../entities';
 import { Boundary, Button, EmptyState, MenuButton, moveFocusWithArrows, type Action } from '../../ui';
 import { lookUp, registry } from '../registry/registry';
 import { Slot, Toolbar } from '../registry/Slot';
+import { SidebarToggle } from '../sidebars/SidebarToggle';
 import { AppMenuButton } from './AppMenuButton';
 import { PlainCard } from './PlainCard';
 import { InboxNote } from './InboxNote';
@@ -31,7 +33,7 @@ function filterChoices(): Action[] {
   const workspaces = Object.values(useReplica.getState().workspaces);
   return [
     { label: 'All workspaces', icon: Layers, run: () => filterBy(null) },
-    ...workspaces.map(({ id, name }) => ({ label: name, icon: Folder, run: () => filterBy(id) })),
+    ...workspaces.map((each) => ({ label: withHost(each.name, each), icon: Folder, run: () => filterBy(each.id) })),
   ];
 }
 
@@ -46,6 +48,8 @@ export function Inbox(): ReactElement {
   const shown = entries.filter((entry) => !workspace || entry.workspaceId === workspace.id);
   const nothing = limited ? 'No request is waiting' : 'Nothing is waiting';
   const elsewhere = entries.filter((entry) => entry.doneAt === null && !shown.includes(entry)).length;
+  // Collapsed by a key, it never sees the pointer leave.
+  useEffect(() => () => setPointerInside(false), []);
 
   return (
     <aside className="inbox" aria-label="Inbox">
@@ -59,6 +63,7 @@ export function Inbox(): ReactElement {
             <MenuButton label="Filter by workspace" icon={ListFilter} actions={filterChoices} />
             <Toolbar name="inbox.header" />
             <AppMenuButton />
+            <SidebarToggle name="inbox" />
           </div>
         )}
       </header>

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { useIsLimited } from '../../data';
 import { useWork } from '../../ui';
 import { registry } from '../registry/registry';
-import { showPanel } from '../stage/store';
+import { showSession } from '../stage/store';
 import { CardFrame } from './CardFrame';
 import type { Entry } from './store';
 
@@ -19,7 +19,7 @@ export function PlainCard({ entry, retry }: { entry: Entry; retry: () => void })
       <code>{summary}</code>
       <div className="row">
         {button('Try again', retry)}
-        {sessionId && !limited && button('Show session', () => showPanel(sessionId))}
+        {sessionId && !limited && button('Show session', () => showSession(sessionId))}
         {deny && doneAt === null && button('Deny', () => deny(entry))}
       </div>
       {failure}

@@ -2,6 +2,7 @@ import { flushSync } from 'react-dom';
 import { navigate, useReplica } from '../../data';
 import { outcomeOf } from '../../entities';
 import { isPhone, showToast } from '../../ui';
+import { expandSidebar } from '../sidebars/store';
 import { sessionOf } from '../stage/layout';
 import { showSession, showPanels, useStage } from '../stage/store';
 import { filterBy, waitingEntries } from './store';
@@ -13,6 +14,7 @@ const WAITING_CARD = '.inbox .card[data-waiting="true"]';
 /** Goes to the first card, and from one to the next. */
 export function focusInbox(): void {
   if (isPhone()) return navigate({ kind: 'inbox' });
+  expandSidebar('inbox');
   if (!document.querySelector(WAITING_CARD)) flushSync(() => filterBy(null));
   const cards = [...document.querySelectorAll<HTMLElement>(WAITING_CARD)];
   const next = cards[(cards.findIndex((card) => card.contains(document.activeElement)) + 1) % cards.length];
@@ -23,6 +25,7 @@ export function focusInbox(): void {
 /** Goes to one card, or says what has become of it. */
 export function focusCard(id: string): void {
   const find = (): HTMLElement | null => document.querySelector(`${WAITING_CARD}[data-id="${CSS.escape(id)}"]`);
+  expandSidebar('inbox');
   flushSync(() => find() ?? filterBy(null));
   const approval = useReplica.getState().approvals[id];
   if (find()) find()?.focus();

@@ -8,6 +8,7 @@ import { useWaitingCount } from '../inbox/store';
 import { Slot } from '../registry/Slot';
 import { registry } from '../registry/registry';
 import { Stage } from '../stage/Stage';
+import { Columns } from './Columns';
 import { Offline } from './Offline';
 import { PairPage } from './PairPage';
 import { PhoneLayout } from './PhoneLayout';
@@ -22,15 +23,7 @@ function DesktopLayout(): ReactElement {
   useEffect(announceArrivals, []);
   return (
     <>
-      <div className="cockpit">
-        <Boundary name="The rail">
-          <Slot name="rail" />
-        </Boundary>
-        <Stage />
-        <Boundary name="The inbox">
-          <Inbox />
-        </Boundary>
-      </div>
+      <Columns rail={<Slot name="rail" />} stage={<Stage />} inbox={<Inbox />} />
       <Slot name="desktop" />
     </>
   );

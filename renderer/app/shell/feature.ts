@@ -5,14 +5,18 @@ import {
   Inbox,
   Maximize2,
   MessagesSquare,
+  PanelLeft,
+  PanelRight,
   Power,
   Search,
   SquareTerminal,
 } from 'lucide-react';
 import { desktop } from '../../data';
+import { isPhone } from '../../ui';
 import { focusInbox, showNextWaiting } from '../inbox/focus';
 import type { Feature } from '../registry/feature';
 import { runAction } from '../registry/actions';
+import { toggleSidebar } from '../sidebars/store';
 import { findIn } from '../stage/find';
 import { parsePanel } from '../stage/layout';
 import { maximiseAction } from '../stage/panel-actions';
@@ -24,6 +28,8 @@ function find(): void {
   if (panel && parsePanel(panel).kind !== 'changes') findIn(panel);
   else runAction('commands');
 }
+
+const SIDEBAR_ACTION = { keywords: 'toggle show hide sidebar', isListed: () => !isPhone() };
 
 /** The shell's own actions. */
 export const shell: Feature = {
@@ -37,6 +43,8 @@ export const shell: Feature = {
       run: () => focusedSession() && switchView(useStage.getState().layout.focused ?? ''),
     },
     find: { icon: Search, run: find },
+    'toggle-rail': { icon: PanelLeft, run: () => toggleSidebar('rail'), ...SIDEBAR_ACTION },
+    'toggle-inbox': { icon: PanelRight, run: () => toggleSidebar('inbox'), ...SIDEBAR_ACTION },
     maximise: { icon: Maximize2, run: toggleMaximised, isListed: () => false },
   },
   menus: {

@@ -11,6 +11,6 @@ export async function startWindow(features: Feature[]): Promise<void> {
   registerFeatures([shell, ...features]);
   connect();
   // A terminal measures its cells once, so its font has to be there first.
-  await document.fonts.load(`13px ${TERMINAL_FONT}`);
+  await document.fonts.load(`13px ${TERMINAL_FONT}`, 'x⎿');
   createRoot(document.querySelector('#root')!).render(<App />);
 }

@@ -5,14 +5,19 @@ import { agentIcon, byLastActivity } from '../../entities';
 import { isPhone, type Action } from '../../ui';
 import { menu } from '../registry/registry';
 import { columnsOf, type Side } from './layout';
-import { closePanel, placePanel, showPanel, toggleMaximised, useStage } from './store';
+import { closePanel, panelFor, placePanel, showSession, toggleMaximised, useStage } from './store';
 
 const OFFERED_BESIDE = 12;
 
+/** Whether its terminal or its conversation is on the stage. */
+const hasPanel = (session: Session): boolean =>
+  useStage
+    .getState()
+    .layout.panels.some((panel) => panel === session.id || panel === panelFor(session, 'conversation'));
+
 export function splitActions(): Action[] {
-  const { panels } = useStage.getState().layout;
   const hidden = Object.values(useReplica.getState().sessions).filter(
-    (session) => session.archivedAt === null && !panels.includes(session.id),
+    (session) => session.archivedAt === null && !hasPanel(session),
   );
   return [
     ...menu('split', null),
@@ -21,15 +26,19 @@ export function splitActions(): Action[] {
       .map(({ id, title, agent }) => ({
         label: title,
         icon: agentIcon(agent),
-        run: () => showPanel(id, { beside: true }),
+        run: () => showSession(id, undefined, { beside: true }),
       })),
   ];
 }
 
 export function sessionActions(session: Session): Action[] {
   if (!isListed(session)) return menu('job', session);
-  const beside = { label: 'Open beside', icon: Columns2, run: () => showPanel(session.id, { beside: true }) };
-  const canOpenBeside = !isPhone() && !useStage.getState().layout.panels.includes(session.id);
+  const beside = {
+    label: 'Open beside',
+    icon: Columns2,
+    run: () => showSession(session.id, undefined, { beside: true }),
+  };
+  const canOpenBeside = !isPhone() && !hasPanel(session);
   return [...(canOpenBeside ? [beside] : []), ...menu('session', session)];
 }
 

@@ -149,13 +149,14 @@ export function focusNeighbour(step: number): void {
   if (next) showPanel(next);
 }
 
-/** The workspace that the operator is looking at. */
+/** The workspace that the operator is looking at, or else the one where they last started a session. */
 export function currentWorkspaceId(): string | undefined {
   const { layout } = useStage.getState();
-  const { sessions, workspaces } = useReplica.getState();
+  const { sessions, workspaces, preferences } = useReplica.getState();
   const ids = [
     currentPage()?.workspaceId,
     sessions[sessionOf(layout.focused ?? '')]?.workspaceId,
+    preferences.launchWorkspace,
     ...Object.keys(workspaces),
   ];
   return ids.find((id): id is string => Boolean(id && workspaces[id]));

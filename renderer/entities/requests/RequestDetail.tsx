@@ -27,7 +27,7 @@ function Subject({ approval, editor }: Props): ReactElement {
       return (
         <>
           <Lead verb="Run" approval={approval} />
-          {editor || <CodeBlock text={detail.command} language="bash" />}
+          {editor || <CodeBlock text={approval.script ?? detail.command} language="bash" />}
           <InParts items={Object.entries(detail.options)}>
             {([name, value]) => (
               <code key={name} className="card-note">

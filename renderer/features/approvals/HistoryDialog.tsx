@@ -1,11 +1,13 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useDeferredValue, useState, type ReactElement } from 'react';
+import type { HistoryFilter } from '../../../shared/features/approvals/history';
 import type { ApprovalRecord, Statistics } from '../../../shared/features/approvals/model';
 import { duration, revealDisguises } from '../../../shared/lib/text';
 import { Slot } from '../../app';
 import { cockpit, onEvents, useCommand } from '../../data';
 import { HostChoice, outcomeOf, RequestRecord } from '../../entities';
 import { Button, DayBars, InfoDialog, isPhone, openDialog, saveFile, TimeAgo, VirtualList, WhenLoaded } from '../../ui';
+import { HistoryFilters } from './HistoryFilters';
 import './approvals.css';
 
 const PAGE = 50;
@@ -48,12 +50,13 @@ function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
   );
 }
 
-function Requests({ search, host }: { search: string; host?: string }): ReactElement {
+function Requests({ filter, host }: { filter: HistoryFilter & { search: string }; host?: string }): ReactElement {
   // Kept here, since a row that is scrolled away is unmounted.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
   const query = useInfiniteQuery({
-    queryKey: ['approval.history', search, host],
-    queryFn: ({ pageParam }) => cockpit.at(host).call('approval.history', { search, before: pageParam, limit: PAGE }),
+    queryKey: ['approval.history', filter, host],
+    queryFn: ({ pageParam }) =>
+      cockpit.at(host).call('approval.history', { ...filter, before: pageParam, limit: PAGE }),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (records) => records[PAGE - 1]?.id,
     select: ({ pages }) => pages.flat(),
@@ -66,7 +69,9 @@ function Requests({ search, host }: { search: string; host?: string }): ReactEle
           <>
             {records.length === 0 && (
               <p className="muted">
-                {search ? 'Nothing matches. Try fewer words.' : 'Every request that an agent makes is kept here.'}
+                {Object.values(filter).some(Boolean)
+                  ? 'Nothing matches. Try fewer words or filters.'
+                  : 'Every request that an agent makes is kept here.'}
               </p>
             )}
             <VirtualList
@@ -94,10 +99,12 @@ function Requests({ search, host }: { search: string; host?: string }): ReactEle
 function HistoryDialog(): ReactElement {
   const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed.trim());
+  const [chosen, setChosen] = useState<HistoryFilter>({});
+  const filter = { ...chosen, search };
   const [host, setHost] = useState<string>();
   const statistics = useCommand('approval.stats', {}, { host });
   const exportAs = (format: 'jsonl' | 'csv') => async (): Promise<void> =>
-    saveFile(await cockpit.at(host).call('approval.export', { search, format }));
+    saveFile(await cockpit.at(host).call('approval.export', { ...filter, format }));
   return (
     <InfoDialog title="History" wide>
       <div className="charts">
@@ -110,22 +117,23 @@ function HistoryDialog(): ReactElement {
           )}
         </WhenLoaded>
       </div>
-      <div className="inline-form">
+      <div className="row history-tools">
         <HostChoice host={host} onChange={setHost} />
         <input
           className="input"
           type="search"
           aria-label="Search the history"
-          placeholder="Search commands, files, sessions and outcomes"
+          placeholder="Search commands, files and sessions"
           autoFocus={!isPhone()}
           maxLength={1_000}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
+        <HistoryFilters filter={chosen} onChange={setChosen} />
         <Button run={exportAs('csv')}>Export CSV</Button>
         <Button run={exportAs('jsonl')}>Export JSON Lines</Button>
       </div>
-      <Requests key={host} search={search} host={host} />
+      <Requests key={host} filter={filter} host={host} />
     </InfoDialog>
   );
 }

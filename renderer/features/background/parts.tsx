@@ -2,7 +2,8 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { HistoryEntry } from '../../../shared/features/background/model';
-import { showPanel } from '../../app';
+import { toFailure } from '../../../shared/protocol/errors';
+import { showSession } from '../../app';
 import { addSessions, cockpit, onEvents, useFetched } from '../../data';
 import { HostLabel } from '../../entities';
 import {
@@ -53,13 +54,16 @@ export function detailView<Value>(
       staleAfter,
       refetchInterval: ({ state: { data } }) => Boolean(data && isLive?.(data)) && REFRESH_MS,
     });
+    // One that was here a moment ago was removed, and its list is about to say so.
+    if (query.data !== undefined && toFailure(query.error).code.endsWith('_NOT_FOUND'))
+      return <p className="muted">It was removed.</p>;
     return <WhenLoaded query={query}>{(value) => <Body value={value} />}</WhenLoaded>;
   };
 }
 
 export async function openSession(session: string): Promise<void> {
   addSessions([await cockpit.call('session.show', { session })]);
-  showPanel(session);
+  showSession(session);
 }
 
 export const confirmDelete = (

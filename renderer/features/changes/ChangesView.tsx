@@ -4,7 +4,7 @@ import type { SessionId } from '../../../shared/contract/ids';
 import { canDo, type Session } from '../../../shared/features/sessions/model';
 import type { Changes, Worktree } from '../../../shared/features/worktrees/model';
 import { plural, revealInvisible } from '../../../shared/lib/text';
-import { clearFocusRequest, showPanel, Slot, type PanelProps } from '../../app';
+import { clearFocusRequest, showSession, Slot, type PanelProps } from '../../app';
 import { cockpit, sendDraft, useReplica } from '../../data';
 import { Branch, HostLabel } from '../../entities';
 import { FileDiffs } from '../../entities/files/FileDiffs';
@@ -147,7 +147,7 @@ function Sheet({ session }: { session: Session }): ReactElement {
   return (
     <section className="sheet" aria-label={`Changes of ${session.title}`}>
       <header className="bar">
-        <IconButton label="Back to the session" icon={ArrowLeft} run={() => showPanel(session.id)} />
+        <IconButton label="Back to the session" icon={ArrowLeft} run={() => showSession(session.id)} />
         <h2 className="truncate">Changes of {session.title}</h2>
         <HostLabel host={session.host} />
         <Branch name={worktree?.branch ?? null} />

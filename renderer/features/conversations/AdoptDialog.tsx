@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { FoundAgent } from '../../../shared/features/sessions/model';
-import { showPanel } from '../../app';
+import { showSession } from '../../app';
 import { cockpit, useCommand } from '../../data';
 import { agentIcon, agentLabel, displayPath, withHost } from '../../entities';
 import { closeDialog, InfoDialog, ListRow, openDialog, submits, WhenLoaded } from '../../ui';
@@ -10,7 +10,7 @@ import { IDENTITY_WORDS } from './Identity';
 export async function adopt(socket: string, pane: string, host?: string): Promise<void> {
   const { id } = await cockpit.at(host).call('session.adopt', { socket, pane });
   closeDialog();
-  showPanel(id);
+  showSession(id);
 }
 
 function FoundRow({

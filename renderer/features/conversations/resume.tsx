@@ -1,31 +1,32 @@
 import type { ReactElement } from 'react';
 import * as z from 'zod';
-import { Blocker, canDo, type Session } from '../../../shared/features/sessions/model';
+import { Blocker, canDo, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
-import { showPanel } from '../../app';
+import { closePanelsOf, showSession } from '../../app';
 import { cockpit, useReplica } from '../../data';
-import { closeDialog, InfoDialog, ListRow, openDialog, showToast, useWork } from '../../ui';
+import { closeDialog, FormDialog, InfoDialog, ListRow, openDialog, showToast, useWork } from '../../ui';
 import { adopt } from './AdoptDialog';
 
 const Blocked = z.object({ blockers: z.array(Blocker) });
 
+function show(id: string): void {
+  closeDialog();
+  showSession(id);
+}
+
 function linkTo({ sessionId, pane }: Blocker): Record<string, () => unknown> {
   if (pane) return { 'Adopt and show': () => adopt(pane.socket, pane.id) };
-  if (!sessionId) return {};
-  return {
-    Show: () => {
-      closeDialog();
-      showPanel(sessionId);
-    },
-  };
+  return sessionId ? { Show: () => show(sessionId) } : {};
 }
 
 export async function resume({ id, title }: Session): Promise<void> {
   try {
     await cockpit.call('session.resume', { session: id });
-    showPanel(id);
+    showSession(id);
   } catch (error) {
+    // It was resumed meanwhile, which is what was asked for.
+    if (toFailure(error).code === 'SESSION_LIVE') return showSession(id);
     const blockers = Blocked.safeParse(toFailure(error).details).data?.blockers;
     if (!blockers) throw error;
     await openDialog(
@@ -48,11 +49,36 @@ export async function resume({ id, title }: Session): Promise<void> {
   }
 }
 
+/** Archiving is what takes them out of the count of lost sessions. */
+function NotResumedDialog({ failed }: { failed: { session: Session; error: string | null }[] }): ReactElement {
+  const them = failed.length === 1 ? 'it' : 'them';
+  async function archive(): Promise<void> {
+    for (const { session } of failed) {
+      await cockpit.call('session.archive', { session: session.id });
+      closePanelsOf(session.id);
+    }
+  }
+  return (
+    <FormDialog
+      title={`${plural(failed.length, 'session')} could not be resumed`}
+      submit={{ label: `Archive ${them}`, run: archive }}
+    >
+      <ul className="options">
+        {failed.map(({ session: { id, title }, error }) => (
+          <ListRow key={id} title={title} detail={error} actions={{ Show: () => show(id) }} />
+        ))}
+      </ul>
+      <p className="muted">In the archive you can still read, search and resume {them}.</p>
+    </FormDialog>
+  );
+}
+
 export async function resumeAll(): Promise<void> {
   const connected = Object.values(useReplica.getState().hosts).filter(({ state }) => state === 'connected');
   const places = [undefined, ...connected.map(({ name }) => name)];
   const results = (await Promise.all(places.map((host) => cockpit.at(host).call('session.resume-all', {})))).flat();
-  for (const { session, error } of results) if (error) showToast('error', `${session.title}: ${error}`);
+  const failed = results.filter(({ session, error }) => error !== null && !isRunning(session));
+  if (failed.length > 0) void openDialog(<NotResumedDialog failed={failed} />);
   if (results.length === 0) showToast('note', 'No lost session can be resumed.');
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { SessionId } from '../../../shared/contract/ids';
-import { showPanel } from '../../app';
+import { expandSidebar, showSession } from '../../app';
 import { cockpit } from '../../data';
 
 /** The practice session that the guide follows. Not stored, so the guide never reopens by itself. */
@@ -12,6 +12,8 @@ export const closeGuide = (): void => useGuide.setState({ sessionId: null });
 export async function startGuide(): Promise<void> {
   const { id } = await cockpit.call('practice', {});
   useGuide.setState({ sessionId: id });
-  showPanel(id);
+  // Its steps point at the terminal and at a card.
+  expandSidebar('inbox');
+  showSession(id, 'terminal');
   await declineGuide();
 }

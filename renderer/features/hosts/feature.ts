@@ -1,11 +1,9 @@
 import { PlugZap, Server, ServerOff } from 'lucide-react';
 import { globalAction, menu, type Feature } from '../../app';
-import { cockpit, useReplica } from '../../data';
+import { cockpit, isDevice, useReplica } from '../../data';
 import { openConnect } from '../../entities';
 import { confirmChoice } from '../../ui';
 import { openAddHost } from './AddHostDialog';
-
-const isDevice = (): boolean => Boolean(useReplica.getState().status?.device);
 
 const confirmRemove = (name: string): Promise<void> =>
   confirmChoice(

@@ -3,7 +3,7 @@ import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement, type Re
 import { isListed, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import { oneLine, revealDisguises } from '../../../shared/lib/text';
-import { sessionActions, showPanel } from '../../app';
+import { sessionActions, showSession } from '../../app';
 import { useAppearance, useReplica } from '../../data';
 import { HostLabel, StateIcon, useTranscript } from '../../entities';
 import { EmptyState, IconButton, RightClickMenu } from '../../ui';
@@ -43,7 +43,7 @@ const Tile = memo(function Tile({ session, screen, watchTile }: TileProps): Reac
         className="tile"
         data-id={id}
         data-state-kind={kind}
-        onClick={(event) => showPanel(id, { beside: event.metaKey || event.ctrlKey || event.altKey })}
+        onClick={(event) => showSession(id, undefined, { beside: event.metaKey || event.ctrlKey || event.altKey })}
       >
         <span className="tile-head">
           <StateIcon session={session} />

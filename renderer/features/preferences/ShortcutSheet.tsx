@@ -3,7 +3,17 @@ import { ACTIONS, actionsIn, type ActionGroup, type ActionId } from '../../../sh
 import { keyLabel } from '../../../shared/features/preferences/shortcuts';
 import { toFailure } from '../../../shared/protocol/errors';
 import { cockpit, useReplica, useShortcutLabel } from '../../data';
-import { Button, confirmDanger, InfoDialog, IS_MAC, isShortcut, openDialog, Section, shortcutKey } from '../../ui';
+import {
+  Button,
+  confirmDanger,
+  InfoDialog,
+  IS_MAC,
+  isShortcut,
+  openDialog,
+  rowKeyLabel,
+  Section,
+  shortcutKey,
+} from '../../ui';
 import './shortcuts.css';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'AltGraph', 'Meta'];
@@ -21,6 +31,7 @@ const ON_A_CARD = {
   'Show its session': 'T',
   Details: 'I',
 };
+const IN_THE_RAIL = { 'Open one of the first nine': rowKeyLabel('1–9') };
 const IN_A_TERMINAL = { Copy: keyLabel('C', IS_MAC), Paste: keyLabel('V', IS_MAC), 'New line': 'Shift+Enter' };
 
 function Group({ title, children }: { title: string; children: ReactNode }): ReactElement {
@@ -126,6 +137,7 @@ function ShortcutSheet(): ReactElement {
         </div>
         <div>
           <FixedKeys title="On a card" keys={ON_A_CARD} />
+          <FixedKeys title="Sessions in the rail" keys={IN_THE_RAIL} />
           <FixedKeys title="In a terminal" keys={IN_A_TERMINAL} />
         </div>
       </div>

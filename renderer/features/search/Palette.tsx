@@ -11,11 +11,11 @@ import {
   moveActions,
   registry,
   sessionActions,
-  showPanel,
+  showSession,
   useStage,
 } from '../../app';
 import { useReplica } from '../../data';
-import { agentIcon, byLastActivity, withHost } from '../../entities';
+import { agentIcon, agentLabel, byLastActivity, withHost } from '../../entities';
 import { attempt, closeDialog, ErrorText, Modal, type Action } from '../../ui';
 import { Hit } from './Hit';
 import { jumpTo } from './jump';
@@ -36,8 +36,9 @@ function itemsByGroup(searching: boolean): Record<string, Item[]> {
     listed.map((session) => ({
       label: withHost(beside ? `Open beside: ${session.title}` : session.title, session),
       icon: agentIcon(session.agent),
+      keywords: agentLabel(session.agent, session.host),
       note: [workspaces[session.workspaceId ?? '']?.name, stateOf(session).word].filter(Boolean).join(' · '),
-      run: () => showPanel(session.id, { beside }),
+      run: () => showSession(session.id, undefined, { beside }),
     }));
   return {
     Commands: [

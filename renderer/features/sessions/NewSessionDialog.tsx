@@ -1,10 +1,14 @@
-import { useState, type ReactElement } from 'react';
+import { Ellipsis, GitBranch } from 'lucide-react';
+import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import { ASK_MODE } from '../../../shared/features/agents/model';
-import { currentWorkspaceId, showPanel } from '../../app';
-import { cockpit, openForm, refreshAgents, useField, useReplica } from '../../data';
-import { agentHint, agentIcon, displayPath, pickFolders, StaleNotice, useAgents, withHost } from '../../entities';
-import { FormDialog, Option, Select, Switch, TextField } from '../../ui';
+import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sessions/feature';
+import { currentWorkspaceId, showSession } from '../../app';
+import { addSessions, cockpit, openForm, refreshAgents, useFields, useReplica } from '../../data';
+import { pickFolders, StaleNotice, useAgents } from '../../entities';
+import { FormDialog, isPhone, Picker, TextField } from '../../ui';
+import { agentChoices, modeChoices, modelChoices, useRemembered, workspaceChoices } from './launch-choices';
+import './new-session.css';
 
 interface Preset {
   workspaceId?: string;
@@ -12,43 +16,85 @@ interface Preset {
   beside?: boolean;
 }
 
+const NO_TEXT = { prompt: '', title: '', branch: '', role: '' };
+
+// An offline host is reported when the session is started.
+const lookForAgents = (workspaceId: string): unknown => refreshAgents(hostOf(workspaceId)).catch(() => undefined);
+
+/** A touch keyboard has no Shift+Enter, so there Enter is a new line. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing || isPhone()) return;
+  event.preventDefault();
+  // A held Enter is still the one that chose this dialog in the palette.
+  if (!event.repeat) event.currentTarget.form?.requestSubmit();
+}
+
 function NewSessionDialog(preset: Preset): ReactElement {
   const workspaces = useReplica((state) => state.workspaces);
-  const { launchAgent, launchMode } = useReplica.getState().preferences;
-  const [workspaceId, setWorkspaceId] = useState(preset.workspaceId ?? '');
-  const [agentName, setAgentName] = useState(preset.agent ?? launchAgent);
-  const [mode, setMode] = useState(launchMode);
-  const [title, setTitle] = useField('title', '');
+  const [draft, setDraft] = useFields({ ...NO_TEXT, workspaceId: '' });
+  const [pickedWorkspace, setPickedWorkspace] = useState(preset.workspaceId);
+  const [inView] = useState(currentWorkspaceId);
+  const [choices, choose] = useRemembered(preset.agent);
+  const [wantsMore, setWantsMore] = useState(false);
+  const promptBox = useRef<HTMLTextAreaElement>(null);
+  const focusPrompt = useCallback((box: HTMLTextAreaElement | null) => {
+    promptBox.current = box;
+    box?.setSelectionRange(box.value.length, box.value.length);
+  }, []);
 
-  const [wantsWorktree, setWantsWorktree] = useField<boolean>('wantsWorktree', false);
-  const [branch, setBranch] = useField('branch', '');
-
-  const { path: cwd, branch: base, setup, host } = workspaces[workspaceId] ?? {};
+  // A draft comes back in the workspace that it was written for.
+  const workspace = workspaces[pickedWorkspace ?? draft.workspaceId] ?? workspaces[pickedWorkspace ?? inView ?? ''];
+  const { id: workspaceId = '', path: cwd, branch: base, setup, host } = workspace ?? {};
   const agents = useAgents(host);
-  const found = agents.filter((each) => each.program !== null);
-  const agent = found.find((each) => each.name === agentName) ?? found[0];
-  const asks = Object.keys(agent?.modes ?? {}).length > 0 && agent?.canAsk === true;
-  const willAsk = asks && mode === 'ask';
-  const ownMode = agent?.ownMode ? (agent.modes[agent.ownMode] ?? agent.ownMode) : null;
-  const worktree = wantsWorktree && Boolean(base);
+  const found = agents.filter(({ program, needsProfile }) => program !== null && !needsProfile);
+  const agent = found.find(({ name }) => name === choices.launchAgent) ?? found[0];
+  const models = agent ? modelChoices(agent) : [];
+  const model = models.find(({ value }) => value === choices.launchModels[agent?.name ?? ''])?.value ?? '';
+  const modes = agent ? modeChoices(agent) : [];
+  const mode = (modes.find(({ value }) => value === choices.launchMode) ?? modes[0])?.value ?? 'own';
+  const worktree = choices.launchWorktree && Boolean(base);
+  const takesCommand = agent?.takesTurns === false;
+  // Text that will be used is never out of sight.
+  const showsMore = wantsMore || Boolean(draft.title || draft.role || (worktree && draft.branch));
+
+  const write = (text: Partial<typeof NO_TEXT>): void => setDraft({ ...text, workspaceId });
+  const field = (name: 'title' | 'branch' | 'role'): { value: string; onChange: (value: string) => void } => ({
+    value: draft[name],
+    onChange(value) {
+      setWantsMore(true);
+      write({ [name]: value });
+    },
+  });
+  function pickWorkspace(id: string): void {
+    setPickedWorkspace(id);
+    if (draft.workspaceId) setDraft({ workspaceId: id });
+    lookForAgents(id);
+  }
 
   async function start(): Promise<void> {
     if (!agent || cwd === undefined) return;
     const session = await cockpit.at(host).call('session.new', {
       agent: agent.name,
       cwd,
-      title: title.trim() || undefined,
-      mode: willAsk ? ASK_MODE : undefined,
+      prompt: draft.prompt.trim() || undefined,
+      title: draft.title.trim() || undefined,
+      role: draft.role.trim() || undefined,
+      model: model || undefined,
+      mode: mode === 'ask' ? ASK_MODE : undefined,
       worktree,
-      branch: (worktree && branch.trim()) || undefined,
+      branch: (worktree && draft.branch.trim()) || undefined,
     });
-    cockpit.notify('preferences.set', { launchAgent: host ? undefined : agent.name, launchMode: mode });
-    showPanel(session.id, { beside: preset.beside });
+    cockpit.notify('preferences.set', { launchWorkspace: workspaceId });
+    choose({ launchAgent: agent.name });
+    // A host's event may come after its reply.
+    addSessions([session]);
+    showSession(session.id, undefined, { beside: preset.beside });
   }
 
   return (
     <FormDialog
       title="New session"
+      footnote={base && (worktree ? `On a new branch from ${base}` : `In your checkout, on ${base}`)}
       submit={{
         label: 'Start',
         busyLabel: worktree && setup ? 'Setting up…' : 'Starting…',
@@ -56,64 +102,85 @@ function NewSessionDialog(preset: Preset): ReactElement {
         disabled: !agent || !cwd,
       }}
     >
-      <Select
-        label="Workspace"
-        value={workspaceId}
-        onChange={setWorkspaceId}
-        choices={Object.values(workspaces).map((each) => [
-          each.id,
-          `${withHost(each.name, each)} — ${displayPath(each.path, each.host)}`,
-        ])}
+      <textarea
+        ref={focusPrompt}
+        className="prompt-box"
+        aria-label="Prompt"
+        data-command={takesCommand}
+        placeholder={
+          takesCommand
+            ? 'A command to run, or nothing'
+            : `What should ${agent?.label ?? 'it'} do? Leave this empty to start it blank.`
+        }
+        autoFocus
+        spellCheck={!takesCommand}
+        value={draft.prompt}
+        onChange={({ target }) => write({ prompt: target.value })}
+        onKeyDown={submitOnEnter}
       />
-      <StaleNotice host={host} effect="Nothing can be started there." />
-      <fieldset className="field" hidden={agents.length === 0}>
-        <legend>Agent</legend>
-        <div className="options">
-          {[...found, ...agents.filter(({ program }) => program === null)]
-            .filter(({ needsProfile }) => !needsProfile)
-            .map((each) => (
-              <Option
-                key={each.name}
-                name="agent"
-                label={each.label}
-                hint={agentHint(each)}
-                icon={agentIcon(each.name)}
-                checked={each === agent}
-                autoFocus={each === agent}
-                disabled={each.program === null}
-                onChange={() => setAgentName(each.name)}
-              />
-            ))}
-        </div>
-      </fieldset>
-      <fieldset className="field" disabled={!asks} hidden={agents.length === 0}>
-        <legend>Permissions{asks ? '' : ' (not for Wheelhouse to set)'}</legend>
-        <div className="options">
-          <Option
-            name="mode"
-            label="Ask me before acting"
-            hint="Its requests come to your inbox."
-            checked={willAsk}
-            onChange={() => setMode('ask')}
-          />
-          <Option
-            name="mode"
-            label={ownMode === null ? 'The agent’s own setting' : `The profile’s mode: ${ownMode}`}
-            hint={
-              ownMode === null
-                ? 'Its own settings decide, so it may act without asking.'
-                : 'The session starts in this mode.'
-            }
-            checked={!willAsk && (asks || ownMode !== null)}
-            onChange={() => setMode('own')}
-          />
-        </div>
-      </fieldset>
-      {base && <Switch label={`Work in a new worktree, from ${base}`} on={worktree} onChange={setWantsWorktree} />}
-      <div className={worktree ? 'two-columns' : ''}>
-        <TextField label="Title" placeholder="Automatic, from what it works on" value={title} onChange={setTitle} />
-        {worktree && <TextField label="Branch" placeholder="Automatic" value={branch} onChange={setBranch} />}
+      <div className="launch-choices">
+        <Picker
+          label="Workspace"
+          value={workspaceId}
+          choices={workspaceChoices(Object.values(workspaces))}
+          onChange={pickWorkspace}
+          thenFocus={promptBox}
+        />
+        <Picker
+          label="Agent"
+          value={agent?.name ?? ''}
+          choices={agentChoices(agents)}
+          onChange={(launchAgent) => choose({ launchAgent })}
+          thenFocus={promptBox}
+        />
+        <Picker
+          label="Model"
+          value={model}
+          choices={models}
+          onChange={(chosen) => agent && choose({ launchModels: { ...choices.launchModels, [agent.name]: chosen } })}
+          thenFocus={promptBox}
+        />
+        <Picker
+          label="Permissions"
+          value={mode}
+          choices={modes}
+          onChange={(launchMode) => choose({ launchMode })}
+          thenFocus={promptBox}
+        />
+        {base && (
+          <button
+            type="button"
+            className="picker"
+            aria-pressed={worktree}
+            title={`Work in a new worktree, from ${base}`}
+            onClick={() => {
+              choose({ launchWorktree: !worktree });
+              promptBox.current?.focus();
+            }}
+          >
+            <GitBranch />
+            Worktree
+          </button>
+        )}
+        <button
+          type="button"
+          className="picker"
+          aria-label="More options"
+          aria-expanded={showsMore}
+          title="Title, role and branch"
+          onClick={() => setWantsMore(!showsMore)}
+        >
+          <Ellipsis />
+        </button>
       </div>
+      {showsMore && (
+        <div className="launch-more">
+          <TextField label="Title" placeholder="From the prompt" maxLength={MAX_TITLE_LENGTH} {...field('title')} />
+          <TextField label="Role" placeholder="None" maxLength={MAX_ROLE_LENGTH} {...field('role')} />
+          {worktree && <TextField label="Branch" placeholder="Automatic" spellCheck={false} {...field('branch')} />}
+        </div>
+      )}
+      <StaleNotice host={host} effect="Nothing can be started there." />
     </FormDialog>
   );
 }
@@ -122,10 +189,6 @@ function NewSessionDialog(preset: Preset): ReactElement {
 export function openNewSession(preset: Preset = {}): Promise<void> {
   const workspaceId = preset.workspaceId ?? currentWorkspaceId();
   if (workspaceId === undefined) return pickFolders();
-  // An offline host is reported when the session is started.
-  refreshAgents(hostOf(workspaceId)).catch(() => undefined);
-  return openForm(<NewSessionDialog {...preset} workspaceId={workspaceId} />, {
-    owner: workspaceId,
-    name: 'new session',
-  });
+  lookForAgents(workspaceId);
+  return openForm(<NewSessionDialog {...preset} />, { owner: '', name: 'new session' });
 }

@@ -1,8 +1,8 @@
 import { Command, Plus, Search } from 'lucide-react';
-import { useMemo, useState, type ReactElement } from 'react';
+import { useEffect, useMemo, type ReactElement } from 'react';
 import type { Session } from '../../../shared/features/sessions/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
-import { menu, runAction, Slot, Toolbar } from '../../app';
+import { menu, runAction, SidebarToggle, Slot, Toolbar } from '../../app';
 import { currentPage, useReplica, useRoute, useShortcutLabel } from '../../data';
 import { Branch } from '../../entities';
 import { attempt, IconButton, MenuButton, moveFocusWithArrows } from '../../ui';
@@ -10,12 +10,13 @@ import { HostGroup } from './HostGroup';
 import { openNewSession } from './NewSessionDialog';
 import { RailGroup, type RailGroupProps } from './RailGroup';
 import { groupSessions } from './groups';
+import { NO_WORKSPACE, numberedIn, setAiming, setFilter, toggleGroup, useRail } from './rail-store';
 import { useArchive } from './use-archive';
 import './rail.css';
 
 export const FILTER_ID = 'rail-filter';
 
-type GroupState = Pick<RailGroupProps, 'filtering' | 'isCollapsed' | 'onToggle'>;
+type GroupState = Pick<RailGroupProps, 'filtering' | 'isCollapsed' | 'onToggle' | 'numbered'>;
 
 function WorkspaceGroup(props: GroupState & { workspace: Workspace; sessions: Session[] }): ReactElement {
   const { workspace, ...group } = props;
@@ -38,24 +39,39 @@ function WorkspaceGroup(props: GroupState & { workspace: Workspace; sessions: Se
   );
 }
 
+/** React's own events would miss the pointer leaving by way of a row's menu, which is a portal. */
+function followPointer(rail: HTMLElement): () => void {
+  const listening = new AbortController();
+  rail.addEventListener('pointerenter', () => setAiming({ pointerInside: true }), { signal: listening.signal });
+  rail.addEventListener('pointerleave', () => setAiming({ pointerInside: false }), { signal: listening.signal });
+  return () => {
+    listening.abort();
+    setAiming({ pointerInside: false });
+  };
+}
+
 export function Rail(): ReactElement {
   const workspaces = useReplica((state) => state.workspaces);
   const sessions = useReplica((state) => state.sessions);
   const hosts = useReplica((state) => state.hosts);
 
-  const [filter, setFilter] = useState('');
+  const rail = useRail();
+  const { filter, folded, heldOrder } = rail;
   const groups = useMemo(
-    () => groupSessions(Object.values(workspaces), Object.values(sessions), filter),
-    [workspaces, sessions, filter],
+    () => groupSessions({ workspaces, sessions }, filter, heldOrder),
+    [workspaces, sessions, filter, heldOrder],
   );
+  const numbered = rail.showsNumbers ? numberedIn(groups, hosts, rail) : [];
+  // Out of sight, a filter must not go on deciding which rows the number keys open.
+  useEffect(() => () => setFilter(''), []);
   const filtering = filter.trim() !== '';
-  const [collapsed, setCollapsed] = useState<Record<string, boolean>>({ archive: true });
   const stateOf = (key: string): GroupState => ({
     filtering,
-    isCollapsed: collapsed[key] ?? false,
-    onToggle: () => setCollapsed({ ...collapsed, [key]: !collapsed[key] }),
+    numbered,
+    isCollapsed: folded[key] ?? false,
+    onToggle: () => toggleGroup(key),
   });
-  const archive = useArchive(filter, filtering || !collapsed.archive);
+  const archive = useArchive(filter, filtering || !folded.archive);
   const archived = archive.total + groups.archived.filter(({ host }) => host).length;
   const archivedCount = filtering ? groups.archived.length : archived;
   const workspacesOn = (host: string | undefined): ReactElement[] =>
@@ -68,6 +84,7 @@ export function Rail(): ReactElement {
 
   return (
     <nav
+      ref={followPointer}
       className="rail"
       aria-label="Sessions"
       onKeyDown={(event) => moveFocusWithArrows(event, 'input, .rail-target')}
@@ -98,7 +115,7 @@ export function Rail(): ReactElement {
             </HostGroup>
           ))}
           {groups.withoutWorkspace.length > 0 && (
-            <RailGroup name="No workspace" sessions={groups.withoutWorkspace} {...stateOf('no workspace')} />
+            <RailGroup name="No workspace" sessions={groups.withoutWorkspace} {...stateOf(NO_WORKSPACE)} />
           )}
           {nothingShown && (
             <p className="rail-hint">
@@ -120,11 +137,17 @@ export function Rail(): ReactElement {
         </div>
       </div>
       <footer className="rail-footer">
-        <button className="button quiet" title={useShortcutLabel('commands')} onClick={() => runAction('commands')}>
+        <SidebarToggle name="rail" />
+        <button
+          className="button quiet"
+          aria-label="Commands"
+          title={useShortcutLabel('commands')}
+          onClick={() => runAction('commands')}
+        >
           <Command />
-          Commands
+          <span>Commands</span>
         </button>
-        <div className="panel-buttons">
+        <div className="panel-buttons push-right">
           <Toolbar name="rail.footer" />
         </div>
       </footer>

@@ -10,6 +10,8 @@ export interface RailGroupProps {
   aside?: ReactNode;
   buttons?: ReactNode;
   sessions: Session[];
+  /** The sessions whose number keys show, in order. */
+  numbered: Session[];
   whenEmpty?: ReactNode;
   /** A filter opens every group, so that no match is hidden. */
   filtering: boolean;
@@ -41,7 +43,7 @@ export function RailGroup(props: RailGroupProps): ReactElement {
       </header>
       {open && (
         <VirtualList items={sessions} keyOf={({ id }) => id} rowHeight={49} onEndReached={onEndReached}>
-          {(session) => <SessionRow session={session} />}
+          {(session) => <SessionRow session={session} number={props.numbered.indexOf(session) + 1} />}
         </VirtualList>
       )}
       {open && sessions.length === 0 && whenEmpty && <p className="rail-note">{whenEmpty}</p>}

@@ -1,14 +1,20 @@
-import { memo, type ReactElement } from 'react';
+import { createElement, memo, type ReactElement } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import { dragsPanel, sessionActions, showSession, usePresence } from '../../app';
-import { StateIcon, useAgent } from '../../entities';
-import { MenuButton, RightClickMenu, TimeAgo, WaitingTime } from '../../ui';
+import { agentIcon, StateIcon, useAgent } from '../../entities';
+import { MenuButton, RightClickMenu, rowKeyLabel, TimeAgo, WaitingTime } from '../../ui';
 import { renameSession } from './actions';
 
-export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
+interface Props {
+  session: Session;
+  /** Its number key while those show, or else 0. */
+  number: number;
+}
+
+export const SessionRow = memo(function SessionRow({ session, number }: Props): ReactElement {
   const { id, title, reason, waitingSince, unread } = session;
-  const agent = useAgent(session.agent, session.host);
+  const label = useAgent(session.agent, session.host)?.label ?? session.agent;
   const presence = usePresence(id);
   const { kind, word } = stateOf(session);
   // Only these rows are not listed under their host.
@@ -18,7 +24,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
     (kind !== 'ended' && session.endKind !== 'failed' && reason) ||
     session.failure?.text ||
     session.latest ||
-    [agent?.label ?? session.agent, session.role].filter(Boolean).join(' · ');
+    [session.role, session.worktree?.branch].filter(Boolean).join(' · ') ||
+    label;
 
   return (
     <RightClickMenu actions={() => sessionActions(session)}>
@@ -32,7 +39,7 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
           className="rail-target"
           aria-current={presence === 'focused'}
           {...dragsPanel(id)}
-          title={[title, reason].filter(Boolean).join('\n')}
+          title={[...new Set([title, label, session.worktree?.branch, reason, detail])].filter(Boolean).join('\n')}
           onClick={(event) => showSession(id, undefined, { beside: event.metaKey || event.ctrlKey || event.altKey })}
           onDoubleClick={() => void renameSession(session)}
         >
@@ -42,6 +49,8 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
             {unread && <span className="unread-mark" role="img" aria-label="Unread" />}
             {waitingSince === null ? <TimeAgo at={session.lastActivityAt} /> : <WaitingTime since={waitingSince} />}
           </span>
+          {number > 0 && <kbd className="session-key">{rowKeyLabel(number)}</kbd>}
+          {createElement(agentIcon(session.agent), { className: 'session-agent', role: 'img', 'aria-label': label })}
           <span className="session-detail truncate">
             <span className={`state-${kind}`}>{word}</span> · {isApart && `${session.host} · `}
             {detail}

@@ -1,9 +1,10 @@
-import type { Session } from '../../../shared/features/sessions/model';
+import { isListed, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import type { Workspace } from '../../../shared/features/workspaces/model';
-import { byLastActivity } from '../../entities';
+import type { Replica } from '../../data';
+import { agentLabel, byLastActivity } from '../../entities';
 
-interface RailGroups {
+export interface RailGroups {
   workspaces: { workspace: Workspace; sessions: Session[] }[];
   /** Sessions whose workspace was removed. */
   withoutWorkspace: Session[];
@@ -12,18 +13,34 @@ interface RailGroups {
 
 const normalised = (text: string): string => text.normalize('NFC').toLowerCase();
 
+/** A session that has come since the order was held goes last. */
+function ordered(sessions: Session[], heldOrder: string[] | null): Session[] {
+  if (!heldOrder) return byLastActivity(sessions);
+  const places = new Map(heldOrder.map((id, place) => [id, place]));
+  const placeOf = ({ id }: Session): number => places.get(id) ?? places.size;
+  return sessions.filter(isListed).sort((a, b) => placeOf(a) - placeOf(b) || a.createdAt - b.createdAt);
+}
+
 /** Groups and orders the rail. Every word of the filter must occur in what a row or its workspace shows. */
-export function groupSessions(workspaces: Workspace[], sessions: Session[], filter: string): RailGroups {
+export function groupSessions(
+  records: Pick<Replica, 'workspaces' | 'sessions'>,
+  filter: string,
+  heldOrder: string[] | null,
+): RailGroups {
+  const workspaces = Object.values(records.workspaces);
   const words = normalised(filter).split(/\s+/).filter(Boolean);
   const matches = (...texts: (string | null | undefined)[]): boolean =>
     words.every((word) => normalised(texts.join(' ')).includes(word));
   const homes = new Map(workspaces.map((workspace) => [workspace.id, workspace]));
-  const shown = byLastActivity(sessions).filter((session) => {
+  const shown = ordered(Object.values(records.sessions), heldOrder).filter((session) => {
     const home = homes.get(session.workspaceId ?? '');
     return matches(
       session.title,
       session.ref,
       session.agent,
+      agentLabel(session.agent, session.host),
+      session.role,
+      session.worktree?.branch,
       session.host,
       session.reason,
       stateOf(session).word,

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Task, TaskDetail } from '../../../shared/features/tasks/model';
 import { hasOwnCommit, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
-import { showPanel } from '../../app';
+import { showSession } from '../../app';
 import { addSessions, addTasks, cockpit, useFetched, useReplica } from '../../data';
 import { HostLabel, showWorkspace, StaleNotice } from '../../entities';
 import { FileDiffs } from '../../entities/files/FileDiffs';
@@ -77,7 +77,7 @@ function Member({ role, id }: { role: string; id: string | null | undefined }): 
   const session = useReplica(({ sessions }) => sessions[id ?? '']);
   if (!session) return null;
   return (
-    <button className="chip" onClick={() => showPanel(session.id)}>
+    <button className="chip" onClick={() => showSession(session.id)}>
       {role}: <span className="truncate">{session.title}</span>
     </button>
   );

@@ -11,12 +11,14 @@ import {
   Trash2,
   UserRoundPlus,
 } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useRef, useState, type ReactElement } from 'react';
+import { ASK_MODE } from '../../../shared/features/agents/model';
+import { canDo, isRunning } from '../../../shared/features/sessions/model';
 import type { Task, TaskChanges } from '../../../shared/features/tasks/model';
 import { hasOwnCommit, isInReview, validResult } from '../../../shared/features/tasks/state';
 import { toFailure } from '../../../shared/protocol/errors';
 import { askForText, cockpit, openForm, useField, useReplica } from '../../data';
-import { showWorkspace } from '../../entities';
+import { showWorkspace, useAgent, useLaunchable } from '../../entities';
 import { confirmDanger, FormDialog, ItemList, openDialog, Select, TextField, useShown, type Action } from '../../ui';
 import { openNewTask, useLinks, useTaskFields } from './NewTaskDialog';
 import { useMembers, useRemoteMembers } from './members';
@@ -24,21 +26,45 @@ import { useMembers, useRemoteMembers } from './members';
 /** Names the task as the operator saw it, so that nothing is done to one that has changed since. */
 const asSeen = ({ id, revision }: Task): { task: string; revision: number } => ({ task: id, revision });
 
-function MemberDialog({ task, verb }: { task: Task; verb: 'assign' | 'request-review' }): ReactElement {
+function MemberDialog({
+  task,
+  verb,
+  note,
+}: {
+  task: Task;
+  verb: 'assign' | 'request-review';
+  note?: string;
+}): ReactElement {
   const [here, elsewhere] = [useMembers(task.workspaceId), useRemoteMembers(task)];
   const members = verb === 'assign' ? [...here, ...elsewhere] : here.filter(([id]) => !task.workers.includes(id));
+  const workspace = useReplica(({ workspaces }) => workspaces[task.workspaceId ?? '']);
+  // With nobody to choose, it starts someone.
+  const newcomers = useLaunchable(task.host).map(([name, label]): [string, string] => [name, `A new ${label}`]);
+  const [isStarting] = useState(members.length === 0 && workspace !== undefined);
+  const choices = isStarting ? newcomers : members;
   const [chosen, setChosen] = useState<string>();
-  const session = chosen ?? members[0]?.[0];
+  const session = chosen ?? choices[0]?.[0];
+  const agent = useAgent(session ?? '', task.host);
+  const started = useRef<Record<string, string>>({});
   const [title, label] =
     verb === 'assign' ? [`Assign ${task.ref}`, 'Assign'] : [`Have ${task.ref} reviewed`, 'Request review'];
-  const run = (): Promise<unknown> => cockpit.call(`task.${verb}`, { ...asSeen(task), session: session ?? '' });
+  async function start(name: string, cwd: string): Promise<string> {
+    const mode = agent?.canAsk ? ASK_MODE : undefined;
+    // A second try after a refusal starts no second session.
+    return (started.current[name] ??= (await cockpit.at(task.host).call('session.new', { agent: name, cwd, mode })).id);
+  }
+  async function run(): Promise<void> {
+    const id = isStarting && workspace ? await start(session ?? '', workspace.path) : session;
+    await cockpit.call(`task.${verb}`, { ...asSeen(task), session: id ?? '' });
+  }
   return (
     <FormDialog title={title} submit={{ label, run, disabled: !session }}>
+      {note && <p className="muted">{note}</p>}
       {session ? (
-        <Select label="Session" value={session} choices={members} onChange={setChosen} />
+        <Select label="Session" value={session} choices={choices} onChange={setChosen} />
       ) : (
         <p className="muted">
-          No {verb === 'assign' ? '' : 'other '}agent runs in this workspace. Start a session first.
+          No {verb === 'assign' ? '' : 'other '}agent runs in this workspace, and none can be started there.
         </p>
       )}
       {elsewhere.some(([id]) => id === session) && (
@@ -150,15 +176,36 @@ export const reviseAction = (task: Task): Action => ({
   run: () => openForm(<ReviseDialog task={task} />, { owner: task.id, name: 'revision' }),
 });
 
+function SessionEndedDialog({ task }: { task: Task }): ReactElement {
+  const session = useReplica(({ sessions }) => sessions[task.attempt?.sessionId ?? '']);
+  const [resumable] = useState(session && canDo(session, 'resume') ? session : undefined);
+  if (!resumable)
+    return <MemberDialog task={task} verb="assign" note="Its session has ended, so another must take it up." />;
+  async function resumeAndRetry(id: string): Promise<void> {
+    if (session && !isRunning(session)) await cockpit.call('session.resume', { session: id });
+    await cockpit.call('task.retry', asSeen(task));
+  }
+  return (
+    <FormDialog
+      title={`Retry ${task.ref}`}
+      submit={{ label: 'Resume and retry', busyLabel: 'Resuming…', run: () => resumeAndRetry(resumable.id) }}
+      alternative={{ label: 'Assign to another…', run: async () => void (await assignAction(task).run()) }}
+    >
+      <p className="muted">Its session, “{resumable.title}”, has ended.</p>
+    </FormDialog>
+  );
+}
+
 export function retryAction(task: Task): Action {
   const { step } = task;
-  return step
-    ? { label: 'Retry…', icon: RotateCcw, run: () => openDialog(<RetryStepDialog task={task} step={step} />) }
-    : {
-        label: isInReview(task) ? 'Withdraw the review' : 'Retry',
-        icon: RotateCcw,
-        run: () => cockpit.call('task.retry', asSeen(task)),
-      };
+  if (step)
+    return { label: 'Retry…', icon: RotateCcw, run: () => openDialog(<RetryStepDialog task={task} step={step} />) };
+  const run = (): Promise<unknown> =>
+    cockpit.call('task.retry', asSeen(task)).catch((error: unknown) => {
+      if (!['SESSION_ENDED', 'SESSION_NOT_FOUND'].includes(toFailure(error).code)) throw error;
+      return openDialog(<SessionEndedDialog task={task} />);
+    });
+  return { label: isInReview(task) ? 'Withdraw the review' : 'Retry', icon: RotateCcw, run };
 }
 
 function OtherWorkDialog(props: { task: Task; label: string; changes: TaskChanges }): ReactElement {

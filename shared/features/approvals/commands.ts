@@ -36,9 +36,10 @@ export const approvalCommands = {
     input: z.strictObject({ all: z.boolean().optional().describe('Include settled requests') }),
     output: z.array(Approval),
     cli: {
-      print: (approvals) =>
+      namesSessions: (approvals) => approvals.map(({ sessionId }) => sessionId),
+      print: (approvals, printer) =>
         paragraphs(
-          listApprovals(approvals),
+          listApprovals(approvals, printer),
           approvals.some(({ state }) => state === 'pending') && 'To read and answer one: wheelhouse approval show ID',
         ),
     },

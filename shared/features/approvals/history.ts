@@ -5,9 +5,20 @@ import { list, when } from '../../contract/print';
 import { ApprovalRecord, Statistics } from './model';
 import { requestText, showStatistics } from './print';
 
+export const HistoryFilter = z.object({
+  outcome: z
+    .enum(['allowed', 'denied', 'waiting', 'unconfirmed', 'withdrawn'])
+    .optional()
+    .describe('Only those that ended so'),
+  by: z.enum(['operator', 'rule', 'terminal', 'device']).optional().describe('Only those that were decided by this'),
+  device: z.string().min(1).max(100).optional().describe('Only those decided on the paired device of this name'),
+});
+export type HistoryFilter = z.infer<typeof HistoryFilter>;
+
 const Filter = z.strictObject({
   search: z.string().max(1_000).default('').describe('Words that must all occur in a request'),
   session: SessionSelector.optional(),
+  ...HistoryFilter.shape,
 });
 
 export const historyCommands = {

@@ -81,6 +81,8 @@ export const Approval = z.object({
   /** The kind of subagent that asks, or null for the agent itself. */
   subagent: z.string().nullable(),
   detail: RequestDetail,
+  /** For a command that only hands a script to the system's shell, as all of Codex's do: that script, whole. */
+  script: z.string().optional(),
   /** What deserves a second look. They are hints: having none proves nothing. */
   hints: z.array(z.string()),
   /** The operator said "not now". It is still pending. */

@@ -1,4 +1,4 @@
-import { fields, list, table, when } from '../../contract/print';
+import { fields, list, table, when, type Printer } from '../../contract/print';
 import { duration, oneLine } from '../../lib/text';
 import type { Approval, ApprovalRecord, RequestDetail, Statistics } from './model';
 import { describeMatch, type Rule } from './rule';
@@ -73,15 +73,15 @@ export const requestText = ({ summary, editedCommand }: Approval, limit: number)
     ? oneLine(summary, limit)
     : `${oneLine(editedCommand.replaceAll('\n', ' ↵ '), limit)} (edited from: ${oneLine(summary, limit)})`;
 
-export const listApprovals = list<Approval>(
-  ['ID', 'STATE', 'KIND', 'REQUEST'],
-  (approval) => {
-    const { id, state, setAside, stale, kind } = approval;
-    const word = setAside && state === 'pending' ? 'set aside' : state;
-    return [id, word + (stale ? ' (stale)' : ''), kind, requestText(approval, 200)];
-  },
-  'Nothing is waiting.',
-);
+export function listApprovals(approvals: Approval[], printer: Printer): string {
+  function toRow(approval: Approval): string[] {
+    const { id, sessionId, createdAt, state, setAside, stale, kind } = approval;
+    const word = (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : '');
+    const age = duration(Math.max(0, printer.now - createdAt));
+    return [id, printer.sessionName(sessionId), age, word, kind, requestText(approval, 200)];
+  }
+  return list(['ID', 'SESSION', 'AGE', 'STATE', 'KIND', 'REQUEST'], toRow, 'Nothing is waiting.')(approvals);
+}
 
 export function showStatistics({ days, repeated }: Statistics): string {
   const perDay = days.map(({ start, asked, byRule, waitedMs }) => [

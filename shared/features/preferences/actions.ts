@@ -32,6 +32,8 @@ const DECLARED = {
   background: { group: 'View', label: 'Jobs, runs, schedules and operations' },
   history: { group: 'View', label: 'History…', key: 'Y' },
   usage: { group: 'View', label: 'Token use…' },
+  'toggle-rail': { group: 'View', label: 'Collapse or expand the rail', key: '\\' },
+  'toggle-inbox': { group: 'View', label: 'Collapse or expand the inbox', key: 'I' },
   maximise: { group: 'View', label: 'Maximise panel', key: 'B' },
   'zoom-in': { group: 'View', label: 'Larger terminal text', key: '+' },
   'zoom-out': { group: 'View', label: 'Smaller terminal text', key: '-' },

@@ -21,13 +21,26 @@ export const Layout = z.object({
 });
 export type Layout = z.infer<typeof Layout>;
 
+export const SIDEBAR_WIDTHS = {
+  rail: { least: 200, usual: 232, most: 480 },
+  inbox: { least: 296, usual: 312, most: 720 },
+};
+export type SidebarName = keyof typeof SIDEBAR_WIDTHS;
+
+const sidebar = (name: SidebarName): z.ZodType<{ width: number; collapsed: boolean }> =>
+  z.object({ width: z.int().min(SIDEBAR_WIDTHS[name].least).max(SIDEBAR_WIDTHS[name].most), collapsed: z.boolean() });
+
 const toggle = (description: string): z.ZodBoolean => z.boolean().meta({ description, cli: 'switch' });
 
 export const Preferences = z.object({
   theme: z.enum(['system', 'light', 'dark']).describe('Colours of the window'),
   sessionView: z.enum(['terminal', 'conversation']).describe('What opens when you choose an agent’s session'),
+  launchWorkspace: z.string().max(200).nullable().describe('The id of the workspace for new work when none is in view'),
   launchAgent: z.string().max(100).nullable().describe('The agent that the new-session dialog preselects'),
   launchMode: z.enum(['ask', 'own']).describe('The permission choice that the new-session dialog preselects'),
+  /** The model that the new-session dialog preselects, by agent. */
+  launchModels: z.record(z.string().max(100), z.string().max(200)),
+  launchWorktree: toggle('Have the new-session dialog preselect a new worktree'),
   reapIdleMinutes: z
     .number()
     .min(0)
@@ -55,14 +68,18 @@ export const Preferences = z.object({
   /** The keys that differ from the defaults, by action; null for none. */
   shortcuts: z.record(z.string(), z.string().nullable()),
   layout: Layout,
+  sidebars: z.object({ rail: sidebar('rail'), inbox: sidebar('inbox') }),
 });
 export type Preferences = z.infer<typeof Preferences>;
 
 export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
   sessionView: 'terminal',
+  launchWorkspace: null,
   launchAgent: null,
   launchMode: 'ask',
+  launchModels: {},
+  launchWorktree: false,
   reapIdleMinutes: 0,
   notifications: true,
   sound: false,
@@ -80,6 +97,10 @@ export const DEFAULT_PREFERENCES: Preferences = {
   guide: true,
   shortcuts: {},
   layout: { panels: [], stacks: [], sizes: [], heights: [], focused: null },
+  sidebars: {
+    rail: { width: SIDEBAR_WIDTHS.rail.usual, collapsed: false },
+    inbox: { width: SIDEBAR_WIDTHS.inbox.usual, collapsed: false },
+  },
 };
 
 /** For stored preferences, which lack those that were added since. */

@@ -7,6 +7,7 @@ export const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinute
     'Session view': rest.sessionView,
     'Launch agent': launchAgent,
     'Launch mode': launchMode,
+    'Launch in a worktree': rest.launchWorktree ? 'on' : 'off',
     'Stop idle sessions': reapIdleMinutes ? `after ${reapIdleMinutes} minutes` : 'never',
     Notifications: rest.notifications ? 'on' : 'off',
     Sound: rest.sound ? 'on' : 'off',

@@ -8,7 +8,7 @@ import { isListed, Session } from './model';
 import { listSessions, showSession } from './print';
 
 export const MAX_TITLE_LENGTH = 500;
-const MAX_ROLE_LENGTH = 100;
+export const MAX_ROLE_LENGTH = 100;
 
 export const OneSession = z.strictObject({ session: SessionSelector });
 

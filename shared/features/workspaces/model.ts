@@ -5,6 +5,7 @@ export const Workspace = z.object({
   id: WorkspaceId,
   /** Absolute, with symlinks resolved. */
   path: z.string(),
+  /** The folder's name, after its parent's where another workspace has the same. */
   name: z.string(),
   /** A short commit id when HEAD is detached; null outside a repository. */
   branch: z.string().nullable(),

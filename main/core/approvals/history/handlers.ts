@@ -11,8 +11,8 @@ export function historyHandlers(
   sessions: SessionStore,
   clock: Clock,
 ): HandlersFor<typeof historyCommands> {
-  const filterFrom = ({ search, session }: { search: string; session?: string }): Filter => ({
-    search,
+  const filterFrom = ({ session, ...filter }: Omit<Filter, 'sessionId'> & { session?: string }): Filter => ({
+    ...filter,
     sessionId: session === undefined ? undefined : sessions.select(session).id,
   });
 

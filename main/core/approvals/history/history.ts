@@ -1,5 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { SessionId } from '../../../../shared/contract/ids';
+import type { HistoryFilter } from '../../../../shared/features/approvals/history';
 import type { ApprovalRecord } from '../../../../shared/features/approvals/model';
 import { wordsOf } from '../../../../shared/features/search/text';
 import type { Database } from '../../../foundation/store/database';
@@ -11,11 +12,34 @@ import type { ApprovalStore } from '../approval-store';
 
 const PAGE = 200;
 
-export interface Filter {
+export interface Filter extends HistoryFilter {
   search: string;
   sessionId?: SessionId;
   since?: number;
 }
+
+// A decision that came too late is not what happened, so the terminal's or another hook's answer comes first.
+const OUTCOME = `CASE
+  WHEN outcome IN ('allow-in-terminal', 'allow-by-hook') THEN 'allowed'
+  WHEN outcome IN ('deny-in-terminal', 'deny-by-hook') THEN 'denied'
+  WHEN state IN ('decided', 'delivered') THEN iif(decision = 'allow', 'allowed', 'denied')
+  WHEN state = 'pending' THEN 'waiting'
+  ELSE state END`;
+const DECIDER = `CASE
+  WHEN state = 'answered_elsewhere' THEN 'terminal'
+  WHEN rule ->> 'id' IS NOT NULL THEN 'rule'
+  WHEN decision IS NOT NULL THEN 'operator' END`;
+const DEVICE = `iif(${DECIDER} = 'operator', device ->> 'name', NULL)`;
+
+type Condition = [sql: string, value: string | number | undefined];
+
+const conditionsOf = ({ sessionId, since = 0, outcome, by, device }: Omit<Filter, 'search'>): Condition[] => [
+  ['createdAt >= ?', since],
+  ['sessionId = ?', sessionId],
+  [`${OUTCOME} = ?`, outcome],
+  [by === 'device' ? `iif(${DEVICE} IS NULL, NULL, 'device') = ?` : `${DECIDER} = ?`, by],
+  [`${DEVICE} = ? COLLATE NOCASE`, device],
+];
 
 /** Reads past requests, newest first. */
 export class History {
@@ -29,15 +53,9 @@ export class History {
     this.#rows = approvalsTable(db);
   }
 
-  latest({ sessionId, since = 0 }: Omit<Filter, 'search'>, limit: number, before?: string): ApprovalRow[] {
-    const conditions: [sql: string, value: string | number | undefined][] = [
-      ['createdAt >= ?', since],
-      ['sessionId = ?', sessionId],
-      ['(createdAt, rowid) < (SELECT createdAt, rowid FROM approvals WHERE id = ?)', before],
-    ];
-    const where = conditions.flatMap(([sql, value]) => (value === undefined ? [] : sql)).join(' AND ');
-    const values = conditions.flatMap(([, value]) => value ?? []);
-    return this.#rows.select(`WHERE ${where} ORDER BY createdAt DESC, rowid DESC LIMIT ?`, ...values, limit);
+  latest(filter: Omit<Filter, 'search'>, limit: number, before?: string): ApprovalRow[] {
+    const earlier: Condition = ['(createdAt, rowid) < (SELECT createdAt, rowid FROM approvals WHERE id = ?)', before];
+    return this.#select([...conditionsOf(filter), earlier], limit);
   }
 
   async records(filter: Filter, limit: number, before?: string): Promise<ApprovalRecord[]> {
@@ -59,17 +77,26 @@ export class History {
     }
   }
 
-  async #matching(
-    words: string[],
-    { sessionId, since = 0 }: Filter,
-    limit: number,
-    beforeId?: string,
-  ): Promise<ApprovalRow[]> {
+  #select(conditions: Condition[], limit: number): ApprovalRow[] {
+    const where = conditions.flatMap(([sql, value]) => (value === undefined ? [] : sql)).join(' AND ');
+    const values = conditions.flatMap(([, value]) => value ?? []);
+    return this.#rows.select(`WHERE ${where} ORDER BY createdAt DESC, rowid DESC LIMIT ?`, ...values, limit);
+  }
+
+  /** The index knows only words, so its matches are read until enough of them pass the rest of the filter. */
+  async #matching(words: string[], filter: Filter, limit: number, beforeId?: string): Promise<ApprovalRow[]> {
     const position = prepared<[string], number>(this.db, 'SELECT rowid FROM approvals WHERE id = ?').pluck();
-    const before = beforeId === undefined ? undefined : (position.get(beforeId) ?? 0);
-    const [found = []] = await this.search.find([
-      { kind: 'approval', words, withContext: true, sessionId, before, limit },
-    ]);
-    return found.flatMap(({ sourceId, at }) => (at >= since && this.#rows.get(sourceId)) || []);
+    const rows: ApprovalRow[] = [];
+    let last = beforeId;
+    do {
+      const before = last === undefined ? undefined : (position.get(last) ?? 0);
+      const [found = []] = await this.search.find([
+        { kind: 'approval', words, withContext: true, sessionId: filter.sessionId, before, limit: PAGE },
+      ]);
+      for (const { sourceId } of found)
+        if (rows.length < limit) rows.push(...this.#select([['id = ?', sourceId], ...conditionsOf(filter)], 1));
+      last = found[PAGE - 1]?.sourceId;
+    } while (last !== undefined && rows.length < limit);
+    return rows;
   }
 }
