@@ -180,7 +180,7 @@ test('a host of another version says which side to update, and one that lies gai
     event({ type: 'preferences.saved', preferences: { ...ours.preferences, editor: 'made-up' } }),
     { type: 'host', name: 'made-up', host: null },
     { type: 'host-event', name: 'made-up', event: { type: 'session.removed', id: session, workspaceId: null } },
-    { type: 'transcript', view, entries: [] },
+    { type: 'transcript', view, entries: [], end: 0 },
   ];
   script({ 'approval.allow': { ...request, decision: 'allow' } }, { 'events.follow': lies });
   expect(await add()).toMatchObject({ state: 'connected' });
