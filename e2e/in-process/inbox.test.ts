@@ -153,6 +153,48 @@ test('a retry does not repeat a message that the agent had begun on', async () =
   expect(await cockpit.call('turn.retry', { turn })).toMatchObject({ text: 'Continue' });
 });
 
+test('of two retries at once, one is taken', async () => {
+  const { cockpit, turn } = await atLimit();
+  const results = await Promise.allSettled([1, 2].map(() => cockpit.call('turn.retry', { turn })));
+  expect(results.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+});
+
+test('a reboot during the wait for a reset is reported', async () => {
+  const { cockpit, turn } = await atLimit();
+  await cockpit.call('turn.retry', { turn, atReset: true });
+  await cockpit.kill();
+  await cockpit.terminals.loseAll();
+  await cockpit.reopen();
+  await inboxOf(cockpit).toMatchObject([{ kind: 'crashed' }]);
+});
+
+test('a message that was already queued does not hide a failure', async () => {
+  const cockpit = await testCockpit();
+  const { session, agent } = await atWork(cockpit);
+  const { id } = await cockpit.send(session, 'now push');
+  agent.fail('Overloaded');
+  await cockpit.untilTurn(id, { state: 'completed' });
+  expect(await cockpit.call('inbox.list', {})).toMatchObject([{ kind: 'failed' }]);
+});
+
+test('a stall that was dismissed is raised again after 12 hours', async () => {
+  const cockpit = await testCockpit();
+  const { session } = await atWork(cockpit);
+  await cockpit.time.advance(HOUR);
+  await cockpit.send(session, 'are you there?');
+  await inboxOf(cockpit).toEqual([]);
+  await cockpit.time.advance(11 * HOUR);
+  await inboxOf(cockpit).toMatchObject([{ kind: 'stalled', summary: expect.stringContaining('12 hours') }]);
+});
+
+test('the card of a very long reply has its end', async () => {
+  const cockpit = await testCockpit();
+  (await atWork(cockpit)).agent.finish({ message: `${'word '.repeat(9_000)}Shall I?` });
+  await expect
+    .poll(() => cockpit.call('snapshot', {}))
+    .toMatchObject({ outcomes: [{ text: expect.stringMatching(/^….*Shall I\?$/) }] });
+});
+
 test('the operator’s runs report once, also one that cannot start, and not one that was cancelled', async () => {
   const cockpit = await testCockpit();
   const { call, project: cwd } = cockpit;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeLogPath, claudeRecords, jsonLines } from '../support/claude-log';
+import { claudeLogPath, claudeRecords, jsonLines, writeLongLog } from '../support/claude-log';
 import { testCockpit } from './support/cockpit';
 
 /** A cockpit that has imported a log of Claude Code's, whose text `make` gives. */
@@ -120,4 +120,14 @@ test('an image is fetched apart from its page, and only as an image', async () =
   expect(JSON.stringify(await call('transcript.page', { session }))).not.toContain('AAAA');
   const images = [0, 1].map((index) => call('transcript.image', { session, offset: 0, index }));
   expect(await Promise.all(images)).toEqual([null, { mediaType: 'image/png', data: 'AAAA' }]);
+});
+
+test('a session that is deleted while its log is being copied leaves no copy', async () => {
+  const { call, project: cwd, sandbox } = await testCockpit();
+  for (const title of ['deleted', 'kept']) writeLongLog(sandbox.home, cwd, title, 3_000_000);
+  const [deleted, kept] = await call('session.import', { cwd });
+  await call('session.delete', { session: deleted.id });
+  // Logs are copied one after another.
+  await expect.poll(() => call('session.show', { session: kept.id })).toMatchObject({ latest: 'The end.' });
+  expect(readdirSync(join(sandbox.data, 'transcripts'))).toEqual([kept.id]);
 });

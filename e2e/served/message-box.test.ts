@@ -84,6 +84,7 @@ test('a message steers the turn that Codex is working on', async () => {
   await cockpit.untilTurn(turn, { state: 'completed' });
   expect(cockpit.sandbox.model.lastHeard()).toContain('and keep it small');
   expect(await cockpit.call('turn.list', { session })).toHaveLength(1);
+  expect(await cockpit.call('draft.list', {})).toEqual([]);
 });
 
 test.for([
@@ -151,4 +152,14 @@ test('a subscriber’s Claude Code reports its cost and limits, and their own st
   await cockpit.call('session.stop', { session });
   await cockpit.call('session.delete', { session });
   expect(['status-lines', 'transcripts'].flatMap((folder) => readdirSync(join(data, folder)))).toEqual([]);
+});
+
+test('a steering message that Codex never took in returns to the message box', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('take long', 'hang');
+  const { id: turn } = await cockpit.send(await cockpit.start('codex'), 'take long');
+  await expect.poll(() => cockpit.sandbox.model.answered('take long')).toBe(1);
+  expect(await cockpit.call('turn.steer', { turn, text: 'smaller' })).toMatchObject({ steering: ['smaller'] });
+  await cockpit.call('turn.cancel', { turn });
+  await expect.poll(() => cockpit.call('draft.list', {})).toMatchObject([{ name: 'message', value: 'smaller' }]);
 });

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { testCockpit } from '../support/cockpit';
+import { failsWith, testCockpit } from '../support/cockpit';
 import { addHost } from '../support/linked';
 import { bash, think, write } from '../support/scripted-model';
 
@@ -107,4 +107,42 @@ test('a host’s finished work is in the inbox here, and its conversation is rea
   await cockpit.send(session, 'thanks');
   await expect.poll(() => pushed).toContainEqual(expect.objectContaining({ type: 'message', text: 'Done.' }));
   expect(pushed).not.toContainEqual(expect.objectContaining({ text: 'All is well.' }));
+});
+
+test('a failed turn is not retried in another conversation', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('delete the rows', 'fail');
+  const session = await cockpit.start('claude');
+  const { id, nativeId } = await cockpit.converse(session, 'delete the rows');
+  await cockpit.enter(session, '/clear');
+  await expect.poll(() => cockpit.nativeId(session)).not.toBe(nativeId);
+  expect(await cockpit.sandbox.cli('turn', 'retry', id)).toMatchObject(failsWith('TURN_STATE', 'gone on'));
+});
+
+test('a retry does not repeat the message of an ACP agent that had run a command for it', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('charge it', [bash('mkdir charged')], 'fail');
+  const { id: turn } = await cockpit.send(await cockpit.start('gemini'), 'charge it');
+  await cockpit.allow((await cockpit.pending())[0]);
+  await cockpit.untilTurn(turn, { state: 'failed' });
+  expect(await cockpit.call('turn.retry', { turn })).toMatchObject({ text: 'Continue' });
+});
+
+test('Claude Code’s to-do list is one list that is kept up to date', async () => {
+  const cockpit = await testCockpit(({ env }) => void (env.CLAUDE_CODE_ENABLE_TODO_TOOLS = '1'));
+  const create = (subject: string) => [{ tool: 'TaskCreate', input: { subject, description: subject } }];
+  const update = (taskId: string, status: string) => [{ tool: 'TaskUpdate', input: { taskId, status } }];
+  cockpit.sandbox.model.script(
+    'plan it',
+    ...['Read', 'Write', 'Rest'].map(create),
+    update('1', 'completed'),
+    update('3', 'deleted'),
+  );
+  const session = await cockpit.start('claude');
+  await cockpit.converse(session, 'plan it');
+  const steps = [
+    { text: 'Read', status: 'completed' },
+    { text: 'Write', status: 'pending' },
+  ];
+  expect((await cockpit.transcript(session)).filter(({ type }) => type === 'plan')).toMatchObject([{ steps }]);
 });

@@ -65,6 +65,7 @@ test('a plan of 3,000 nested quotes is plain text, and the window stays', async 
   await expect(app.cards).toContainText(plan);
   await expect(app.cards).toContainText('shown as plain text');
   await app.cards.getByRole('button', { name: 'Send back' }).click();
+  await app.page.mouse.move(0, 0);
   await expect(app.recent).toContainText('Sent back');
 });
 
@@ -85,6 +86,7 @@ for (const [name, agent, block] of [
     await expect(app.cards).toContainText('THE-END');
     expect(await drawn()).toBeLessThan(2_000);
     await app.cards.getByRole('button', { name: 'Deny' }).click();
+    await app.page.mouse.move(0, 0);
     await expect(app.recent).toContainText('Denied');
   });
 }

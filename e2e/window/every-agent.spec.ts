@@ -49,6 +49,9 @@ test('an ACP agent has a transcript, options and a shell in place of a terminal'
   await app.dialog.getByRole('button', { name: 'Start' }).click();
   const transcript = app.page.getByRole('log');
   await expect(app.panels).toContainText('Nothing has been said');
+  await expect(app.panels.getByLabel('Model')).toBeVisible();
+  await app.page.reload();
+  await expect(app.page.getByRole('textbox', { name: 'Message' })).toBeFocused();
   await app.page.keyboard.type('write a file');
   await app.page.keyboard.press('Enter');
   await expect(transcript).toContainText('Needs you');

@@ -95,6 +95,18 @@ test('work that is watched raises no card, and looking at a session clears its o
   await expect.poll(() => sandbox.cli('inbox', 'list')).toEqual([]);
 });
 
+test('a reply that is being typed outlasts its card', async ({ app, sandbox }) => {
+  const { id } = await sandbox.cli('session', 'new', '--agent=claude', `--cwd=${sandbox.folder()}`, '--prompt=hello');
+  await app.outcomes.press('r');
+  await app.page.keyboard.type('one ');
+  await sandbox.cli('send', id, 'from elsewhere', '--wait');
+  await expect(app.inbox.locator('.outcome')).toHaveCount(2);
+  await app.page.keyboard.type('more');
+  await app.page.keyboard.press('Enter');
+  await expect.poll(() => sandbox.cli('turn', 'list', id)).toMatchObject([{}, {}, { text: 'one more' }]);
+  await expect(app.inbox.getByRole('textbox')).toHaveCount(0);
+});
+
 test('a conversation is one key from its terminal, is live, takes an answer in place and is searched', async ({
   app,
   sandbox,

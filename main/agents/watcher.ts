@@ -40,7 +40,9 @@ export interface RecordedTurn {
   result: TurnResult;
   error?: string;
   /** The kind of error, where the model's provider gave it. */
-  failure?: TurnFailure;
+  failure?: TurnFailure & { usedTools?: boolean };
+  /** The later messages that it has taken in. */
+  steered?: string[];
   updatedAt: number;
 }
 

@@ -9,6 +9,7 @@ export class TranscriptReader implements TurnReader {
   #turn: RecordedTurn | null = null;
   /** Whether the next piece of text goes on with the last message. */
   #inMessage = false;
+  #usedTools = false;
 
   constructor(private readonly onEntry: (entry: Entry) => void = () => undefined) {}
 
@@ -25,6 +26,7 @@ export class TranscriptReader implements TurnReader {
       const prompt = { text, by: 'person' as const, at, clientId: key };
       this.#turn = { key, prompt, status: 'working', result: { message: null, tokens: null }, updatedAt: at };
     }
+    if (entry.type === 'prompt' || entry.type === 'tool') this.#usedTools = entry.type === 'tool';
     const turn = this.#turn;
     if (!turn) return [];
     if (entry.type === 'message') turn.result.message = (this.#inMessage ? turn.result.message : '') + entry.text;
@@ -34,7 +36,10 @@ export class TranscriptReader implements TurnReader {
     if (entry.type === 'start') turn.status = 'interrupted';
     if (entry.type === 'end') [turn.status, turn.result.tokens] = [entry.status, entry.tokens];
     if (entry.type === 'end' && entry.error)
-      [turn.error, turn.failure] = [inPlainWords(entry.error), classifyFailure(entry.error)];
+      [turn.error, turn.failure] = [
+        inPlainWords(entry.error),
+        { ...classifyFailure(entry.error), usedTools: this.#usedTools },
+      ];
     if (turn.status !== 'working') this.#turn = null;
     turn.updatedAt = Date.now();
     // A turn is stored each time that it is reported, which is too much for every piece of a message.

@@ -21,7 +21,33 @@ const TOOLS: Record<string, [kind: string, field: string]> = {
   Task: ['subagent', 'description'],
 };
 
-const Todos = z.object({ todos: z.array(z.object({ content: z.string(), status: PlanStep.shape.status })) });
+const { status: Status } = PlanStep.shape;
+
+/** Read from the result, since a call may be refused. Earlier versions write the whole list each time. */
+const ToDoChange = z.object({
+  toolUseResult: z.union([
+    z
+      .object({ newTodos: z.array(z.object({ content: z.string(), status: Status })) })
+      .transform(({ newTodos }): Entry => ({
+        type: 'plan',
+        steps: newTodos.map(({ content: text, status }) => ({ text, status })),
+      })),
+    z
+      .object({ task: z.object({ id: z.string(), subject: z.string(), status: Status.default('pending') }) })
+      .transform(({ task: { id, subject: text, status } }): Entry => ({ type: 'step', id, text, status })),
+    z
+      .object({ taskId: z.string(), statusChange: z.object({ to: z.string() }) })
+      .transform(({ taskId: id, statusChange }): Entry => ({
+        type: 'step',
+        id,
+        status: Status.safeParse(statusChange.to).data,
+      })),
+  ]),
+});
+
+export const toDoChangeIn = (record: unknown): Entry[] =>
+  [ToDoChange.safeParse(record).data?.toolUseResult ?? []].flat();
+
 const Questions = z.object({ questions: z.array(z.object({ question: z.string() })) });
 
 export function callEntries(id: string, name: string, input: Record<string, unknown>): Entry[] {
@@ -29,11 +55,7 @@ export function callEntries(id: string, name: string, input: Record<string, unkn
     type: 'tool',
     call: { id, kind, title, status: 'in_progress' },
   });
-  const todos = name === 'TodoWrite' ? Todos.safeParse(input).data?.todos : undefined;
-  if (todos) {
-    const steps = todos.map(({ content, status }) => ({ text: content, status }));
-    return [call('other', 'Update the to-do list'), { type: 'plan', steps }];
-  }
+  if (['TodoWrite', 'TaskCreate', 'TaskUpdate'].includes(name)) return [call('other', 'Update the to-do list')];
   if (name === 'ExitPlanMode' && typeof input.plan === 'string')
     return [{ type: 'message', text: input.plan, messageId: id }, call('other', 'Carry out this plan')];
   const questions = name === 'AskUserQuestion' ? Questions.safeParse(input).data?.questions : undefined;

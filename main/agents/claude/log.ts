@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Entry } from '../../../shared/features/transcripts/model';
 import { inPlainWords } from '../api-failure';
 import { unknownContent } from '../log';
-import { callEntries, callResult, ResultDetails } from './log-calls';
+import { callEntries, callResult, ResultDetails, toDoChangeIn } from './log-calls';
 import { asTyped, Content, INTERRUPTION, Usage } from './records';
 import { Timestamp } from './tool-calls';
 
@@ -54,6 +54,7 @@ function fromUser(record: unknown): Entry[] {
     return results.flatMap(({ tool_use_id: id, is_error: failed, content }): Entry[] => [
       { type: 'tool', call: callResult(id, textOf(content), failed === true, ResultDetails.parse(record)) },
       ...imagesIn(content),
+      ...toDoChangeIn(record),
     ]);
   const text = textOf(message.content);
   if (isCompactSummary) return [{ type: 'break', kind: 'compacted', summary: text }];

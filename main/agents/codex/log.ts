@@ -32,6 +32,7 @@ const Item = z.object({
 const Call = z.object({ call_id: z.string(), name: z.string(), arguments: text, input: text });
 const Arguments = z.object({
   cmd: z.string().optional(),
+  message: z.string().optional().catch(undefined),
   command: z.union([z.string(), z.array(z.string())]).optional(),
   plan: z.array(z.object({ step: z.string(), status: PlanStep.shape.status })).optional(),
 });
@@ -94,7 +95,7 @@ function fromItem(item: z.infer<typeof Item>, at: number): Entry[] {
 }
 
 function fromCall({ call_id: id, name, arguments: json, input }: z.infer<typeof Call>): Entry[] {
-  const { cmd, command = cmd, plan } = parseJson(json, Arguments) ?? {};
+  const { cmd, command = cmd, plan, message } = parseJson(json, Arguments) ?? {};
   const call = (kind: string, title: string): Entry => ({
     type: 'tool',
     call: { id, kind, title, status: 'in_progress' },
@@ -104,6 +105,7 @@ function fromCall({ call_id: id, name, arguments: json, input }: z.infer<typeof 
       call('other', 'Update the to-do list'),
       { type: 'plan', steps: plan.map(({ step, status }) => ({ text: step, status })) },
     ];
+  if (name === 'spawn_agent' && message) return [call('subagent', message)];
   if (command === undefined) return [call('other', `${name} ${json || input}`)];
   return [call('execute', typeof command === 'string' ? command : commandOf(command))];
 }

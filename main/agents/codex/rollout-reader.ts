@@ -29,6 +29,7 @@ export class RolloutReader implements TurnReader {
   #current: RecordedTurn | null = null;
   /** Whether the current turn has recorded any message, call or use of the model. */
   #hasContent = false;
+  #usedTools = false;
   /** When the last of the plan's used-up allowances resets. */
   #resetsAt: number | null = null;
   /** Set while the current turn is a review. */
@@ -84,7 +85,7 @@ export class RolloutReader implements TurnReader {
       // A process that died in mid-turn recorded no end.
       if (this.#current) this.#current.status = 'interrupted';
       const abandoned = this.#current?.prompt ? [this.#current] : [];
-      this.#hasContent = false;
+      this.#hasContent = this.#usedTools = false;
       this.#current = { key, status: 'working', result: { message: null, tokens: null }, updatedAt: at };
       return abandoned;
     }
@@ -93,10 +94,13 @@ export class RolloutReader implements TurnReader {
     if (!turn || key !== turn.key) return [];
     turn.updatedAt = at;
     this.#hasContent ||= Boolean(item ?? usage);
+    // Only a call has a status.
+    this.#usedTools ||= Boolean(item?.status);
     const reviewer = isReviewer && payload.thread_id ? this.#subagents.note(payload.thread_id) : undefined;
     if (this.#subagents.noteIn(record, turn.key) || reviewer) this.#delegating.set(turn.key, turn);
     const text = item?.content.map((part) => part.text ?? '').join('\n') ?? '';
     // A later message steers the same turn.
+    if (item?.type === 'UserMessage' && turn.prompt) turn.steered = [...(turn.steered ?? []), text];
     if (item?.type === 'UserMessage') turn.prompt ??= { text, by: 'person', at, clientId: item.client_id ?? undefined };
     if (item?.type === 'UserMessage' && this.plan)
       this.plan.decision ??= text === 'Implement the plan.' ? 'allow' : 'deny';
@@ -110,7 +114,10 @@ export class RolloutReader implements TurnReader {
       if (payload.error) {
         const { message, codex_error_info: code = '' } = payload.error;
         turn.error = inPlainWords(message);
-        turn.failure = classifyFailure(message, JSON.stringify(code), this.#resetsAt);
+        turn.failure = {
+          ...classifyFailure(message, JSON.stringify(code), this.#resetsAt),
+          usedTools: this.#usedTools,
+        };
       }
       // A turn that a hook refused is recorded as complete, with nothing in it, not even its prompt.
       if (turn.status === 'completed' && !this.#hasContent) {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { Approval } from '../../../shared/features/approvals/model';
 import { CardDraft, Draft, messageDraft, type DraftPlace } from '../../../shared/features/drafts/model';
 import { paragraphs } from '../../../shared/lib/text';
@@ -104,15 +105,19 @@ export class Drafts {
       const card = CardDraft.safeParse(value).data;
       const edited = detail.kind === 'command' && card?.command !== detail.command && card?.command;
       const typed = paragraphs(card?.reason, edited, ...(card?.replies.map(({ text }) => text) ?? []));
-      if (typed.trim() === '') continue;
-      const place = messageDraft(sessionId);
-      const before = this.#rows.get(rowId(author, place))?.value;
-      this.set(author, {
-        ...place,
-        value: paragraphs(typeof before === 'string' && before, typed),
-        revision: randomUUID(),
-      });
+      if (typed.trim() !== '') this.addToMessage(sessionId, typed, author);
     }
+  }
+
+  /** Puts text that was never delivered in the session's message box. */
+  addToMessage(sessionId: SessionId, text: string, author = ''): void {
+    const place = messageDraft(sessionId);
+    const before = this.#rows.get(rowId(author, place))?.value;
+    this.set(author, {
+      ...place,
+      value: paragraphs(typeof before === 'string' && before, text),
+      revision: randomUUID(),
+    });
   }
 
   #hasRoom(author: string, id: string): boolean {

@@ -10,12 +10,13 @@ import { Table } from '../../foundation/store/table';
 import { describeEndOf } from '../sessions/end-cause';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
-import { isInProgress } from '../turns/transition';
 import { reasonOf, type TurnRow } from '../turns/turn-row';
 import type { TurnStore } from '../turns/turn-store';
 
-/** The rest of a longer reply is in the conversation. */
 const MAX_TEXT_LENGTH = 20_000;
+
+/** A reply ends with its question, so its end is kept. */
+const shortened = (text: string): string => (text.length > MAX_TEXT_LENGTH ? `…${text.slice(-MAX_TEXT_LENGTH)}` : text);
 
 /** Whether something other than the operator takes up what came of a turn. */
 export type Consumer = (turn: TurnRow, kind: OutcomeKind) => boolean;
@@ -40,7 +41,11 @@ export class Outcomes {
     this.#rows = new Table(db, 'outcomes', Outcome);
     sessions.changes.on('seen', (id) => this.#clear('sessionId = ?', id));
     sessions.changes.on('changed', (before, after) => this.#onSession(before, after));
-    turns.changes.on('changed', (before, after) => before.state !== after.state && this.#onTurn(after));
+    turns.changes.on(
+      'changed',
+      (before, after) =>
+        (before.state !== after.state || before.stallCause !== after.stallCause) && this.#onTurn(after),
+    );
     turns.changes.on('added', ({ sessionId, origin, subjectId }) => {
       // The operator's own message answers it. One from the cockpit or the agent does not.
       if (subjectId === null && origin !== 'agent') this.#clear('sessionId = ?', sessionId);
@@ -61,7 +66,7 @@ export class Outcomes {
       const { sessionId, runId, text } = fields;
       this.#clear('sessionId = ?', sessionId);
       const at = this.clock.now();
-      const outcome = this.#rows.insert({ ...fields, id: randomUUID(), text: text.slice(0, MAX_TEXT_LENGTH), at });
+      const outcome = this.#rows.insert({ ...fields, id: randomUUID(), text: shortened(text), at });
       emit({ type: 'outcome.raised', outcome }, sessionId ?? runId ?? undefined);
       if (sessionId !== null) this.sessions.update(sessionId, { unread: true });
     });
@@ -96,6 +101,9 @@ export class Outcomes {
     this.#clear('turnId = ?', turnId);
     const kind = kindOf(turn);
     if (kind === null || this.#isConsumed(turn, kind)) return;
+    // A message that was already queued when the one before it failed does not answer that failure.
+    const [last] = this.#rows.select('WHERE sessionId = ? AND turnId IS NOT NULL', sessionId);
+    if (kind === 'finished' && last && last.kind !== 'finished' && turn.createdAt <= last.at) return;
     const text = (kind === 'finished' ? result?.message : reasonOf(turn)) ?? '';
     this.raise({ kind, sessionId, turnId, text, resetsAt: failure?.resetsAt });
   }
@@ -107,7 +115,7 @@ export class Outcomes {
     if (isRunning(after)) return this.#clear("sessionId = ? AND kind = 'crashed'", sessionId);
     if (!exitCause || !adapterOf(launch).conversations) return;
     const last = this.turns.latest(sessionId);
-    const cutsWorkShort = last !== undefined && isInProgress(last.state);
+    const cutsWorkShort = this.turns.open(sessionId).some(({ state }) => state !== 'uncertain');
     // An idle session that a reboot ends has lost nothing, and the rail offers to resume it.
     const crashed =
       ['failed', 'signal', 'agent-error'].includes(exitCause.kind) ||

@@ -178,6 +178,8 @@ export class SessionStore {
           since: this.clock.now(),
         });
       }
+      // A failure is retried only in the conversation that had it.
+      if (binding && row.binding && binding.nativeId !== row.binding.nativeId) changes.failure = null;
       const changed = this.#rows.update(id, changes);
       this.changes.emit('changed', row, changed);
       // Clients hear only of what they can see.

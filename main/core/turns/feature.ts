@@ -1,6 +1,7 @@
 import { turnContract } from '../../../shared/features/turns/feature';
 import { approvalFeature } from '../approvals/feature';
 import { conversationFeature } from '../conversations/feature';
+import { draftFeature } from '../drafts/feature';
 import { defineFeature } from '../feature';
 import { preferenceFeature } from '../preferences/feature';
 import { sessionFeature } from '../sessions/feature';
@@ -32,6 +33,11 @@ export const turnFeature = defineFeature({
     const notices = new Notices(store, sessionStore, events);
     const callbacks = new Callbacks(deliveries, store, events, folder.callbackSecret, clock);
     const reaper = new Reaper(sessions, sessionStore, store, use(preferenceFeature).preferences, events, clock);
+    const { drafts } = use(draftFeature);
+    store.changes.on('changed', (before, { sessionId, endedAt, steering }) => {
+      if (before.endedAt === null && endedAt !== null)
+        for (const text of steering) drafts.addToMessage(sessionId, text);
+    });
     sessions.events.on('prompt', (sessionId, text) => store.enqueue({ sessionId, text }));
     return {
       provides: { turns, turnStore: store, notices, reaper },

@@ -30,6 +30,7 @@ export const MIGRATIONS: Migration[] = [
   UPDATE turns SET stallCause = iif(reason = 'It has run for 12 hours', 'age', 'quiet'), reason = NULL WHERE state = 'stalled';
   ALTER TABLE turns ADD COLUMN failure TEXT;
   ALTER TABLE turns ADD COLUMN images TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE turns ADD COLUMN steering TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE turns ADD COLUMN notBefore INTEGER;
   ALTER TABLE turns ADD COLUMN subjectId TEXT;
   ALTER TABLE turns ADD COLUMN kind TEXT;

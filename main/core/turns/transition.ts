@@ -51,10 +51,14 @@ function running({ sentAt }: TurnRow, quietSince: number, now: number): Patch {
 
 function afterRecord(
   row: TurnRow,
-  { key, status, result, error, failure, updatedAt }: RecordedTurn,
+  { key, status, result, error, failure, steered, updatedAt }: RecordedTurn,
   now: number,
 ): Patch {
-  const known = { nativeKey: key, result };
+  const known = {
+    nativeKey: key,
+    result,
+    ...(steered && { steering: row.steering.filter((text) => !steered.includes(text)) }),
+  };
   if (status === 'interrupted')
     return { ...known, ...end(row.cancelRequestedAt === null ? status : 'cancelled', null, now) };
   if (status !== 'working') return { ...known, ...end(status, error ?? null, now), failure: failure ?? null };

@@ -11,7 +11,8 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   cancelRequestedAt: z.number().nullable(),
   /** When the agent last did anything for it; null while it is being written. */
   quietSince: z.number().nullable(),
-  failure: TurnFailure.nullable(),
+  failure: TurnFailure.extend({ usedTools: z.boolean().optional() }).nullable(),
+  steering: z.array(z.string()),
   /** For a retry that waits for a usage limit to reset. */
   notBefore: z.number().nullable(),
   /** Which limit a stalled turn has passed. */
@@ -30,4 +31,6 @@ export const reasonOf = ({ reason, stallCause }: Pick<TurnRow, 'reason' | 'stall
   stallCause ? STALLS[stallCause] : reason;
 
 export const failureOf = ({ id, state, reason, failure }: TurnRow): Session['failure'] =>
-  state === 'failed' ? { kind: 'failed', resetsAt: null, ...failure, turnId: id, text: reason ?? '' } : null;
+  state === 'failed'
+    ? { kind: failure?.kind ?? 'failed', resetsAt: failure?.resetsAt ?? null, turnId: id, text: reason ?? '' }
+    : null;

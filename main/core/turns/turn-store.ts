@@ -17,6 +17,8 @@ import { failureOf, reasonOf, TurnRow } from './turn-row';
 
 const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
+const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+
 /** The stored side of turns. A change commits with its event and any callback that it causes. */
 export class TurnStore {
   /** Tells of each turn that enters a queue, and of every change, within its transaction. */
@@ -30,7 +32,7 @@ export class TurnStore {
     private readonly sessions: SessionStore,
     private readonly clock: Clock,
   ) {
-    this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images']);
+    this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images', 'steering']);
   }
 
   find(id: TurnId): TurnRow | undefined {
@@ -85,7 +87,8 @@ export class TurnStore {
         : { origin: new URL(row.callbackUrl).origin, deliveries: this.deliveries.of(row.id) };
     return Turn.parse({
       ...row,
-      images: row.images.length > 0 ? row.images : undefined,
+      images: ifAny(row.images),
+      steering: ifAny(row.steering),
       reason: reasonOf(row),
       callback,
     });

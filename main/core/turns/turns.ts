@@ -40,16 +40,24 @@ export class Turns {
   constructor(private readonly context: TurnsContext) {}
 
   /** Queues a message. `TurnWriter` writes it once its agent is free, and `TurnTracker` follows it from there. */
-  async send({ id, launch }: SessionRow, given: string, more: Partial<TurnRow> = {}): Promise<TurnRow> {
-    const { store, sessions, sessionStore, resumer } = this.context;
+  async send(session: SessionRow, text: string, more: Partial<TurnRow> = {}): Promise<TurnRow> {
+    return this.context.store.enqueue({ ...(await this.#address(session, text, more.images)), ...more });
+  }
+
+  /** Checks a message, and ties it to the conversation that the session holds now. It will go to no other. */
+  async #address(
+    { id, launch }: SessionRow,
+    given: string,
+    images: string[] = [],
+  ): Promise<Pick<TurnRow, 'sessionId' | 'text' | 'nativeId'>> {
+    const { sessions, sessionStore, resumer } = this.context;
     const text = checkMessage(given, adapterOf(launch));
-    await checkImages(more.images ?? [], adapterOf(launch));
+    await checkImages(images, adapterOf(launch));
     await resumer.wake(id);
     const session = await sessions.whenStarted(id);
     if (!session) throw sessionEnded('That session', sessionStore.select(id));
-    // The message is for the conversation that it holds now, and will go to no other.
     await session.verify();
-    return store.enqueue({ sessionId: id, text, nativeId: conversationOf(sessionStore.select(id)), ...more });
+    return { sessionId: id, text, nativeId: conversationOf(sessionStore.select(id)) };
   }
 
   async retry(id: TurnId, atReset: boolean): Promise<TurnRow> {
@@ -66,10 +74,17 @@ export class Turns {
       throw new CockpitError('TURN_STATE', 'The session has gone on since that turn. Send it a message instead.');
     };
     if (!isRunning(check())) await resumer.resume(sessionId);
-    const hadBegun = Boolean(result?.message ?? result?.tokens) || turn.origin === 'agent' || text === '';
-    const notBefore = atReset && resetsAt !== null ? resetsAt + AFTER_RESET_MS : null;
-    if (!hadBegun) return this.send(check(), text, { notBefore, images: turn.images });
-    return this.send(check(), 'Continue', { notBefore, nativeId: turn.nativeId });
+    const hadBegun =
+      Boolean(result?.message ?? result?.tokens ?? failure?.usedTools) || turn.origin === 'agent' || !text;
+    const images = hadBegun ? [] : turn.images;
+    const message = await this.#address(check(), hadBegun ? 'Continue' : text, images);
+    // Again, since another retry or a switch of conversation may have come in between.
+    check();
+    return store.enqueue({
+      ...message,
+      images,
+      notBefore: atReset && resetsAt !== null ? resetsAt + AFTER_RESET_MS : null,
+    });
   }
 
   async respond(id: TurnId, text: string): Promise<TurnRow> {
@@ -112,7 +127,14 @@ export class Turns {
       );
     const text = checkMessage(given, session.adapter);
     await session.requireVerified();
-    await channel.steer({ key: turn.nativeKey }, text);
+    const note = (change: (texts: string[]) => string[]): unknown =>
+      store.update(store.get(id), { steering: change(store.get(id).steering) });
+    // Recorded first: the agent holds it only in memory until its next step, and drops it if the turn ends before.
+    note((texts) => [...texts, text]);
+    await channel.steer({ key: turn.nativeKey }, text).catch((error: unknown) => {
+      note((texts) => texts.filter((each) => each !== text));
+      throw error;
+    });
     return store.get(id);
   }
 

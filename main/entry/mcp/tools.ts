@@ -44,7 +44,7 @@ export async function callPatiently(
   for (;;) {
     try {
       return await withCockpit(folder, (client) => {
-        // Leaving withdraws a request that waits in the queue.
+        // Leaving withdraws a request that waits in the inbox.
         signal.onabort = () => client.close();
         return client.call(name, input as InputOf<CommandName>, key);
       });

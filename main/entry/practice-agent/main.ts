@@ -11,7 +11,7 @@ import { LineEditor, type Line } from './line-editor';
 const paint = (code: number, text: string): string => `\x1b[${code}m${text}\x1b[m`;
 const say = (text = ''): void => void process.stdout.write(`${text.replaceAll('\n', '\r\n')}\r\n`);
 const MESSAGE_PROMPT = `${paint(36, '❯')} `;
-const QUESTION_PROMPT = `${paint(33, 'Run it?')} Answer in the queue, or type y or n and Enter: `;
+const QUESTION_PROMPT = `${paint(33, 'Run it?')} Answer in the inbox, or type y or n and Enter: `;
 
 const { values: options } = parseArgs({
   allowPositionals: true,

@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { Conversation } from '../../../shared/features/transcripts/conversation';
@@ -17,8 +18,10 @@ import { watchFile } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
 import { Copies } from './copies';
 import { Follower } from './follower';
-import { toMarkdown } from './markdown';
+import { markdownTitle, toMarkdown } from './markdown';
 import { logSource, turnSource, type Source } from './sources';
+
+const ITEMS_AT_ONCE = 100;
 
 const withoutImageData = (page: TranscriptPage): TranscriptPage => ({
   ...page,
@@ -138,11 +141,12 @@ export const transcriptFeature = defineFeature({
             conversation.add(page.entries);
             if (page.isLast) break;
           }
-          const { items } = conversation;
-          const text =
-            format === 'md'
-              ? toMarkdown(title, items, approvalStore.decisionsIn(id))
-              : items.map((item) => `${inertJson(item)}\n`).join('');
+          const decisions = approvalStore.decisionsIn(id);
+          let text = format === 'md' ? markdownTitle(title) : '';
+          for (const [index, item] of conversation.items.entries()) {
+            text += format === 'md' ? toMarkdown(item, decisions) : `${inertJson(item)}\n`;
+            if (index % ITEMS_AT_ONCE === 0) await letOthersRun();
+          }
           return { name: `transcript-${number}.${format}`, text };
         },
         'session.options': async ({ session }) => (await optionsOf(store.select(session).id)).list(),

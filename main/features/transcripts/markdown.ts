@@ -47,10 +47,11 @@ function blocksOf(item: Item, decisions: CallDecision[]): string[] {
   }
 }
 
+const inert = (text: string): string => revealInvisible(text.replaceAll('\r\n', '\n'));
+
+export const markdownTitle = (title: string): string =>
+  inert(`# ${oneLine(title, 200).replace(/[\\`*_[\]<>&#]/g, '\\$&')}\n`);
+
 /** Everything that an agent wrote is in a code block, so no viewer runs its HTML or takes its headings for ours. */
-export function toMarkdown(title: string, items: Item[], decisions: CallDecision[]): string {
-  const heading = `# ${oneLine(title, 200).replace(/[\\`*_[\]<>&#]/g, '\\$&')}`;
-  return revealInvisible(
-    `${[heading, ...items.flatMap((item) => blocksOf(item, decisions))].join('\n\n').replaceAll('\r\n', '\n')}\n`,
-  );
-}
+export const toMarkdown = (item: Item, decisions: CallDecision[]): string =>
+  inert(`\n${blocksOf(item, decisions).join('\n\n')}\n`);

@@ -10,15 +10,18 @@ export interface Source {
 }
 
 export function logSource({ path, format, size }: LogFile): Source {
-  const decoded = (page: LinePage): TranscriptPage => ({
+  const decoded = (page: LinePage, isLast: boolean): TranscriptPage => ({
     entries: entriesIn(page, format),
     start: page.start,
     end: page.end,
-    isLast: page.lines.length === 0 || page.end >= size,
+    isLast,
   });
   return {
-    before: async (offset) => decoded(await linesBefore(path, Math.min(offset, size), PAGE_BYTES)),
-    after: async (offset) => decoded(await linesFrom(path, offset, PAGE_BYTES, size)),
+    before: async (offset) => decoded(await linesBefore(path, Math.min(offset, size), PAGE_BYTES), offset >= size),
+    async after(offset) {
+      const page = await linesFrom(path, offset, PAGE_BYTES, size);
+      return decoded(page, page.lines.length === 0 || page.end >= size);
+    },
   };
 }
 

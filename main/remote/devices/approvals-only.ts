@@ -7,7 +7,7 @@ import type { ServerMessage } from '../../../shared/protocol/messages';
 import { asLists, NO_RECORDS, type HostRecords, type Snapshot } from '../../../shared/protocol/replica';
 import type { Peer } from '../../foundation/api/handlers';
 
-/** What a rule allowed was never in the queue, and would tell of all that the agents do. */
+/** What a rule allowed was never in the inbox, and would tell of all that the agents do. */
 const wasAsked = ({ rule }: Approval): boolean => rule === null;
 
 /** As much as a card says of who asks. Each field is named, so that a new one is not shown by accident. */

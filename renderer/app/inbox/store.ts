@@ -53,6 +53,10 @@ const supersedes = (next: Entry, last: Entry): boolean =>
   next.sessionId === last.sessionId &&
   (last.kind === 'dialog' ? next.blocks : isOutcomeKind(last.kind) && isOutcomeKind(next.kind));
 
+/** A reply can still be sent when its card no longer waits, so the card stays while one is being typed. */
+const isTypedIn = ({ key }: Entry): boolean =>
+  document.activeElement?.matches(`.outcome[data-id="${CSS.escape(key)}"] textarea`) ?? false;
+
 let sweepTimer: number | undefined;
 
 function update(): void {
@@ -63,11 +67,12 @@ function update(): void {
   const arrived = waiting.filter(({ key }) => !before.some((entry) => entry.key === key));
   const kept = before
     .map((entry) => waiting.find(({ key }) => key === entry.key) ?? { ...entry, doneAt: entry.doneAt ?? now })
-    .filter((entry) => entry.doneAt === null || !arrived.some((next) => supersedes(next, entry)))
-    .filter(({ doneAt }, index, all) => {
+    .filter((entry) => entry.doneAt === null || isTypedIn(entry) || !arrived.some((next) => supersedes(next, entry)))
+    .filter((entry, index, all) => {
+      const { doneAt } = entry;
       // With nothing below it, a card moves no other by leaving.
-      const holdsPlace = pointerInside && all.slice(index).some((entry) => entry.doneAt === null);
-      return doneAt === null || holdsPlace || now - doneAt < LINGER_MS;
+      const holdsPlace = pointerInside && all.slice(index).some((each) => each.doneAt === null);
+      return doneAt === null || holdsPlace || isTypedIn(entry) || now - doneAt < LINGER_MS;
     });
   const entries = [...kept, ...arrived];
   if (!pointerInside) entries.sort((a, b) => rankOf(a) - rankOf(b));
@@ -87,3 +92,7 @@ export function setPointerInside(pointerInside: boolean): void {
 export const filterBy = (workspaceId: string | null): void => useInbox.setState({ workspaceId });
 
 useReplica.subscribe(update);
+addEventListener(
+  'focusout',
+  () => useInbox.getState().entries.some(({ doneAt }) => doneAt !== null) && setTimeout(update),
+);

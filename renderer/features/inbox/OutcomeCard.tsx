@@ -49,8 +49,9 @@ export function OutcomeCard({ item, waiting }: CardProps): ReactNode {
   const session = useReplica(({ sessions }) => sessions[item.sessionId ?? '']);
   const stale = useIsStale(outcome?.host);
   const isStable = useIsStable(card);
-  const { error, busy, run } = useWork(!waiting || stale);
   const [isReplying, setIsReplying] = useState(false);
+  const isUsable = waiting || isReplying;
+  const { error, busy, run } = useWork(!isUsable || stale);
   const draft = useTextDraft(messageDraft(item.sessionId ?? ''));
   if (!outcome) return null;
 
@@ -119,13 +120,12 @@ export function OutcomeCard({ item, waiting }: CardProps): ReactNode {
           aria-label="Reply"
           placeholder="Your reply, then Enter"
           autoFocus
-          readOnly={!waiting}
           value={draft.text}
           onChange={({ target }) => draft.setText(target.value)}
           onKeyDown={onReplyKey}
         />
       )}
-      <footer inert={!waiting}>
+      <footer inert={!isUsable}>
         {buttons.map((step) => (
           <button
             key={step.label}
@@ -154,7 +154,7 @@ export function OutcomeCard({ item, waiting }: CardProps): ReactNode {
         </div>
       </footer>
       {stale && waiting && <p className="card-note">{outcome.host} is not connected.</p>}
-      {waiting && <ErrorText>{error}</ErrorText>}
+      {isUsable && <ErrorText>{error}</ErrorText>}
     </CardFrame>
   );
 }

@@ -57,7 +57,10 @@ export function stepsFor(outcome: Outcome, session: Session | undefined, reply: 
   if (!session) return menu('outcome', outcome);
   return [
     ...turnSteps(outcome, session),
-    ...(takesMessages(session) ? [{ label: 'Reply', icon: Reply, letter: 'R', run: reply }] : []),
+    // A reply would only queue behind a stalled turn.
+    ...(takesMessages(session) && outcome.kind !== 'stalled'
+      ? [{ label: 'Reply', icon: Reply, letter: 'R', run: reply }]
+      : []),
     ...menu('outcome', outcome),
     { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, 'conversation') },
   ];

@@ -9,6 +9,7 @@ const ROW_HEIGHT = 56;
 const OVERSCAN = 8;
 /** Within this distance of the end, the list stays there as it grows. */
 const NEAR_END_PX = 40;
+const FAR_FROM_END_PX = 400;
 
 interface Props {
   transcript: Transcript & { items: Item[] };
@@ -104,7 +105,7 @@ export function ConversationList({ transcript, target, showLatest, children }: P
           })}
         </div>
       </div>
-      {(!showsEnd || !isLive) && items.length > 0 && (
+      {(!showsEnd || !isLive || !virtualizer.isAtEnd(FAR_FROM_END_PX)) && items.length > 0 && (
         <div className="to-latest">
           <Button run={() => (isLive ? virtualizer.scrollToEnd() : showLatest())}>
             <ArrowDown />

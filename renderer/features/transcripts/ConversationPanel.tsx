@@ -45,7 +45,7 @@ function Thread({ session, thread, at, target, open }: ThreadProps): ReactElemen
   const { kind } = stateOf(session);
   const isBusy = kind === 'working' || kind === 'waiting';
   const found = target === undefined ? undefined : items?.findLast(({ offset }) => offset <= target)?.offset;
-  if (items?.length === 0 && !hasEarlier && !error)
+  if (items?.length === 0 && !hasEarlier && isLive && !error)
     return (
       <EmptyState icon={MessageSquare} title={kind === 'starting' ? 'Starting the agent…' : 'Nothing has been said'}>
         {!isRunning(session) && <p>If it had a conversation, the agent no longer has its log.</p>}

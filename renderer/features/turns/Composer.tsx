@@ -92,6 +92,11 @@ export function Composer({ session }: { session: Session }): ReactElement {
   return (
     <div className="composer" data-takes-files onDrop={onDrop}>
       <ErrorText>{error}</ErrorText>
+      {current?.steering?.map((text, index) => (
+        <div key={index} className="queued-message">
+          <span className="truncate">Steering: {revealInvisible(oneLine(text, 200))}</span>
+        </div>
+      ))}
       {queued.map((turn) => (
         <div key={turn.id} className="queued-message">
           <span className="truncate">{revealInvisible(oneLine(turn.text, 200))}</span>

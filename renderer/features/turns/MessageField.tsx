@@ -77,7 +77,8 @@ export function MessageField({
     if (active) {
       if (step) return () => setChosen((completions.indexOf(active) + step + completions.length) % completions.length);
       if (key === 'Escape') return () => setIsListOpen(false);
-      if (key === 'Tab' || (key === 'Enter' && active.label !== text)) return () => complete(active);
+      if (key === 'Tab' || (key === 'Enter' && active.label !== text && (!active.isLoose || chosen > 0)))
+        return () => complete(active);
     }
     if (key === 'Enter') return () => onEnter(ctrlKey || metaKey);
     if (key === 'Escape') return showPanels;

@@ -5,6 +5,8 @@ import { useCommand } from '../../data';
 export interface Completion {
   label: string;
   detail?: string;
+  /** It only holds what was typed, which may be a command of its own. Enter does not choose it unasked. */
+  isLoose?: boolean;
   /** The text with it put in, and where the caret then is. */
   text: string;
   caret: number;
@@ -35,5 +37,10 @@ export function useCompletions(session: SessionId, text: string, caret: number):
   return commands
     .filter(({ name }) => name.toLowerCase().includes(command))
     .sort((a, b) => a.name.toLowerCase().indexOf(command) - b.name.toLowerCase().indexOf(command))
-    .map(({ name, description }) => ({ label: `/${name}`, detail: description, ...replacing(command, `${name} `) }));
+    .map(({ name, description }) => ({
+      label: `/${name}`,
+      detail: description,
+      isLoose: !name.toLowerCase().startsWith(command),
+      ...replacing(command, `${name} `),
+    }));
 }

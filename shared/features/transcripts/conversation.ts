@@ -1,5 +1,5 @@
 import { Meters } from '../sessions/model';
-import type { Entry, PlacedEntry, ToolCall } from './model';
+import type { Entry, PlacedEntry, PlanStep, ToolCall } from './model';
 
 type Content =
   | Extract<Entry, { type: 'prompt' | 'message' | 'thought' | 'notice' | 'plan' | 'break' }>
@@ -29,6 +29,7 @@ export class Conversation {
   readonly #inTurn = new Map<string, number>();
   /** Where the prompt after each record is. */
   readonly #prompts = new Map<string, number>();
+  readonly #steps = new Map<string, PlanStep>();
   #promptAt = 0;
   #offset = 0;
 
@@ -64,6 +65,12 @@ export class Conversation {
         }));
       case 'plan':
         return this.#put(entry, this.#placeInTurn('plan'));
+      case 'step': {
+        const { id, status, text = this.#steps.get(id)?.text ?? `Step ${id}` } = entry;
+        if (status) this.#steps.set(id, { text, status });
+        else this.#steps.delete(id);
+        return this.#add({ type: 'plan', steps: [...this.#steps.values()] });
+      }
       case 'image':
         return this.#put({ type: 'image', index: this.#atThisOffset().filter(({ type }) => type === 'image').length });
       case 'break':

@@ -62,6 +62,13 @@ export const Entry = z.discriminatedUnion('type', [
   /** The fields of a call that have changed. */
   z.object({ type: z.literal('tool'), call: ToolCall }),
   z.object({ type: z.literal('plan'), steps: z.array(PlanStep) }),
+  /** A change to one step of a to-do list that is kept a step at a time. Without a status, the step is removed. */
+  z.object({
+    type: z.literal('step'),
+    id: z.string(),
+    text: z.string().optional(),
+    status: PlanStep.shape.status.optional(),
+  }),
   /** What the model was told of a call. It stands in where the call has no output of its own. */
   z.object({ type: z.literal('tool-output'), id: z.string(), output: z.string() }),
   /** Clients get it without `data`, and fetch that when they show it. */

@@ -46,6 +46,8 @@ export const Turn = z.object({
   text: z.string(),
   /** The files that go with its text. Absent when there are none. */
   images: z.array(z.string()).optional(),
+  /** Messages that steer it, until the agent has taken them in. Absent when there are none. */
+  steering: z.array(z.string()).optional(),
   state: TurnState,
   /** Why it is held, what it waits for, or why it ended as it did. */
   reason: z.string().nullable(),
