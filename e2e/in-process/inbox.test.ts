@@ -93,7 +93,12 @@ test('a stalled turn is in the inbox until it moves on', async () => {
 
 test('a reboot reports the work that it cut short, keeps what had finished, and leaves idle sessions out', async () => {
   const cockpit = await testCockpit();
-  const [cut, finished, seen, stopped] = await Promise.all([1, 2, 3, 4].map(() => atWork(cockpit)));
+  const [cut, finished, seen, stopped] = [
+    await atWork(cockpit),
+    await atWork(cockpit),
+    await atWork(cockpit),
+    await atWork(cockpit),
+  ];
   for (const { agent } of [finished, seen]) agent.finish();
   await inboxOf(cockpit).toHaveLength(2);
   await cockpit.call('session.mark-read', { session: seen.session });

@@ -147,11 +147,12 @@ test('a message fails with the reason of a Codex hook, and the next completes', 
 });
 
 async function refusesAndGoesOn(cockpit: TestCockpit, session: string) {
-  await cockpit.until(session, { activity: 'idle' });
+  // Codex tells a hook's reason only to those who follow its thread, which is possible from its first turn on.
+  await cockpit.converse(session, 'first');
   for (const text of ['my password is hunter2', `the password\n${NINE_LINES}`, 'hello'])
     await cockpit.send(session, text);
   const refused = { origin: 'cockpit', state: 'failed', reason: 'A hook refused it: No secrets, please' };
   await expect
     .poll(() => cockpit.call('turn.list', { session }))
-    .toMatchObject([refused, refused, { text: 'hello', state: 'completed' }]);
+    .toMatchObject([{}, refused, refused, { text: 'hello', state: 'completed' }]);
 }

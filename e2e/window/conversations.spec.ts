@@ -52,10 +52,10 @@ test('a question is answered on its card, and a refused message stays in the com
   await expect(app.screen).toContainText('Noted.');
   expect(sandbox.model.lastHeard()).toContain('SQLite, Postgres');
 
-  await app.panels.getByLabel('Message').fill('/clear');
+  await app.panels.getByLabel('Message').fill('exit');
   await app.panels.getByRole('button', { name: 'Send' }).click();
-  await expect(app.panels.getByRole('alert')).toContainText('as a command');
-  await expect(app.panels.getByLabel('Message')).toHaveValue('/clear');
+  await expect(app.panels.getByRole('alert')).toContainText('would quit');
+  await expect(app.panels.getByLabel('Message')).toHaveValue('exit');
 });
 
 test('an agent is adopted with a click, and a blocked resume links to its pane', async ({ app, sandbox }) => {

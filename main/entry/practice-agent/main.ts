@@ -91,6 +91,8 @@ async function runCommand(command: string): Promise<string> {
   editor.release();
   try {
     const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
+    // The command's end can be heard before our own copy of the signal.
+    interrupted ||= signal === 'SIGINT';
     return code === 0 ? '✓ Done' : `✗ Ended with ${String(signal ?? code)}`;
   } catch (error) {
     return `✗ ${(error as Error).message}`;
