@@ -33,7 +33,7 @@ test('axe finds nothing serious, in light or in dark', async ({ app, sandbox }) 
   await app.shortcut('F');
   await check('terminal');
 
-  const dialogs = { L: 'Practice agent', K: 'Theme: dark', Y: 'rm -rf', Slash: 'On a card' };
+  const dialogs = { L: 'Ask me before acting', K: 'Theme: dark', Y: 'rm -rf', Slash: 'On a card' };
   for (const [key, text] of Object.entries(dialogs)) {
     await app.shortcut(key);
     await checkDialog(key, text);
