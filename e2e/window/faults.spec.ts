@@ -35,7 +35,7 @@ test('the window says that the disk is full for as long as it is, and saves a dr
     await sandbox.cli('profile', 'add', 'odd', '--agent', 'acp', '--command', process.execPath, '--arg', ODD_ACP_AGENT);
     await sandbox.cli('session', 'new', '--agent', 'odd', '--cwd', sandbox.folder(), '--prompt', 'later');
     await app.row('later').click();
-    await expect(app.page.getByRole('log')).toContainText('Working…');
+    await expect(app.panels).toContainText('Working…');
     const freeDisk = fillDisk(sandbox);
     writeFileSync(join(sandbox.home, 'go'), '');
     const warning = app.page.getByRole('alert').filter({ hasText: 'has under 32 MB free' });
