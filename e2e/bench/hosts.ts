@@ -15,7 +15,7 @@ const REMOTE_PROMPT = '^remote [$#] +$';
 const LOGIN_PROMPT = '^~ [$#] +$';
 
 async function show(app: App, title: string, prompt: string) {
-  const row = `.session-row .rail-target[title="${title}"]`;
+  const row = `.session-row .rail-target[title^="${title}\\a "]`;
   await expect.poll(() => app.evaluate(`document.querySelector(${JSON.stringify(row)}) !== null`)).toBe(true);
   await app.time(() => app.click(row), prompt);
   // The next launch starts from the layout, which is saved a moment later.

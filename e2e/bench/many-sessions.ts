@@ -35,7 +35,7 @@ test('switch', async () => {
     const frames: number[] = [];
     for (const index of visited) {
       await delay(600);
-      const click = () => app.click(`.session-row .rail-target[title="sh${index}"]`);
+      const click = () => app.click(`.session-row .rail-target[title^="sh${index}\\a "]`);
       frames.push((await app.time(click, `^mark ${index}\\.`)) / FRAME_MS);
     }
     report(`Switch to a hidden session, ${visit} visit, frames`, `${spread(frames)}, target 3`);

@@ -53,6 +53,7 @@ test('ten sessions after lunch: the inbox and the conversation', async ({ app, s
 
   await app.outcomes.filter({ hasText: 'never expire' }).press('o');
   await expect(page.getByRole('log')).toContainText('Shall I add');
+  await expect(app.inbox.locator('.card')).toHaveCount(5);
   await shoot('day-conversation');
   await page.keyboard.type('/co');
   await expect(page.getByRole('listbox')).toBeVisible();

@@ -40,6 +40,7 @@ test('a card ignores a click in the instant that it arrives', async ({ app, sand
   });
   await raise(app, sandbox, ['touch made']);
   await app.cards.getByRole('button', { name: 'Deny' }).click();
+  await app.page.mouse.move(0, 0);
   await expect(app.recent).toContainText('Denied');
 });
 
@@ -205,6 +206,7 @@ test.describe(() => {
     const project = sandbox.folder();
     const ask = (title: string, command: string) =>
       sandbox.cli('session', 'new', '--agent', 'practice', '--cwd', project, '--title', title, '--prompt', command);
+    await sandbox.cli('inbox', 'mute', 'finished');
     await ask('First', 'cat <b');
     await expect.poll(shown).toEqual([['First needs you', 'cat ‹b']]);
     await ask('Second', 'ls');
@@ -219,5 +221,9 @@ test.describe(() => {
     await expect.poll(shown).toEqual([]);
     await ask('Third', 'pwd');
     await expect.poll(shown).toEqual([['Third needs you', 'pwd']]);
+    await expect(app.outcomes).toHaveCount(2);
+    expect(await app.electron.evaluate('badge')).toBe(1);
+    await sandbox.cli('inbox', 'unmute', 'finished');
+    await expect.poll(shown).toEqual([['3 items are waiting', expect.stringContaining('First: Finished')]]);
   });
 });

@@ -19,7 +19,10 @@ const ICONS: Record<OutcomeKind, LucideIcon> = {
 };
 
 /** As many as fit beside Dismiss in a narrow inbox. The rest are in the menu. */
-const buttonsAmong = (steps: Step[]): Step[] => steps.slice(0, (steps[0]?.label.length ?? 0) > 13 ? 1 : 2);
+function buttonsAmong(steps: Step[]): Step[] {
+  const pair = steps.slice(0, 2);
+  return pair.map(({ label }) => label).join('').length > 14 ? steps.slice(0, 1) : pair;
+}
 
 function Body({ outcome: { kind, text, resetsAt } }: { outcome: Outcome }): ReactElement {
   const Icon = ICONS[kind];

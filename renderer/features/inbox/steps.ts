@@ -12,7 +12,7 @@ export type Step = Action & { settles?: true };
 function turnSteps({ kind, turnId }: Outcome, session: Session): Step[] {
   const turn = turnId ?? '';
   const terminal = {
-    label: 'Open terminal',
+    label: 'Terminal',
     icon: SquareTerminal,
     letter: 'T',
     run: () => showSession(session.id, 'terminal'),
