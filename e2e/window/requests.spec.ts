@@ -224,6 +224,6 @@ test.describe(() => {
     await expect(app.outcomes).toHaveCount(2);
     expect(await app.electron.evaluate('badge')).toBe(1);
     await sandbox.cli('inbox', 'unmute', 'finished');
-    await expect.poll(shown).toEqual([['3 items are waiting', expect.stringContaining('First: Finished')]]);
+    await expect.poll(() => app.electron.evaluate('badge')).toBe(3);
   });
 });

@@ -151,7 +151,8 @@ test('zoom and the settings change the text, and the program is told its new siz
   await expect(app.screen).toHaveCSS('font-size', '15px');
   await expect.poll(columns).toBeLessThan(usual);
   await app.page.keyboard.press('ControlOrMeta+0');
-  await expect.poll(columns).toBe(usual);
+  // xterm.js rounds a cell's width by the size that it has, so a fit can differ by one column.
+  await expect.poll(() => Math.abs(columns() - usual)).toBeLessThanOrEqual(1);
 
   await sandbox.cli('preferences', 'set', '--terminal-theme=solarized-light', '--font-family=DejaVu Sans Mono');
   await expect(app.screen).toHaveCSS('font-family', /^"DejaVu Sans Mono"/);

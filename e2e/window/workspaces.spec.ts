@@ -11,7 +11,12 @@ test('a workspace shows its name, branch and agents, and removing it keeps its f
 
   rmSync(join(sandbox.home, 'tools/claude'));
   await app.page.getByRole('button', { name: 'Start Shell' }).click();
-  await expect(app.dialog.getByRole('radio', { name: /Claude Code.*Not on your login shell’s PATH/ })).toBeDisabled();
+  await app.dialog.getByRole('button', { name: /^Agent/ }).click();
+  await expect(
+    app.page.getByRole('menuitemradio', { name: /Claude Code.*Not on your login shell’s PATH/ }),
+  ).toBeDisabled();
+  await app.page.keyboard.press('Escape');
+  await expect(app.page.getByRole('menu')).toBeHidden();
   await app.page.keyboard.press('Escape');
 
   await group.locator('header').hover();
