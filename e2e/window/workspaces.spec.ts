@@ -11,7 +11,7 @@ test('a workspace shows its name, branch and agents, and removing it keeps its f
 
   rmSync(join(sandbox.home, 'tools/claude'));
   await app.page.getByRole('button', { name: 'Start Shell' }).click();
-  await app.dialog.getByRole('button', { name: /^Agent/ }).click();
+  await app.picker('Agent').click();
   await expect(
     app.page.getByRole('menuitemradio', { name: /Claude Code.*Not on your login shell’s PATH/ }),
   ).toBeDisabled();
