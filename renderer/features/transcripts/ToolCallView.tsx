@@ -38,7 +38,7 @@ interface Props {
 
 export function ToolCallView({ call, state, decider, cwd, isOpen, toggle, openSubagent }: Props): ReactElement {
   const { kind = '', title = 'A tool', files = [], output, subagent } = call;
-  const Icon = (Object.hasOwn(ICONS, kind) && ICONS[kind]) || Wrench;
+  const Icon = ICONS[Object.hasOwn(ICONS, kind) ? kind : ''] ?? Wrench;
   // "Done" on every line would hide the few that are not.
   const words = [state !== 'done' && !(state === 'denied' && decider) && CALL_WORDS[state], decider]
     .filter(Boolean)
