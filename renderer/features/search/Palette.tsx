@@ -22,7 +22,7 @@ import { jumpTo } from './jump';
 import { useSearch } from './use-search';
 import './palette.css';
 
-const PER_GROUP = 30;
+const PER_GROUP = 50;
 
 type Item = Action & { note?: string };
 
