@@ -31,9 +31,13 @@ test('switch', async () => {
   const visited = Array.from({ length: 30 }, (_pane, index) => 189 - index);
   for (const index of visited) sandbox.tmux('send-keys', '-t', panes[index], `seq 5000; echo mark ${index}.`, 'Enter');
   const app = await product();
-  for (const visit of ['first', 'later']) {
+  // The rail draws only the rows near the last one, so the second pass goes back up.
+  for (const [visit, order] of [
+    ['first', visited],
+    ['later', visited.toReversed().slice(1)],
+  ] as const) {
     const frames: number[] = [];
-    for (const index of visited) {
+    for (const index of order) {
       await delay(600);
       const click = () => app.click(`.session-row .rail-target[title^="sh${index}\\a "]`);
       frames.push((await app.time(click, `^mark ${index}\\.`)) / FRAME_MS);
