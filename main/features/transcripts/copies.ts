@@ -119,8 +119,9 @@ export class Copies {
     if (end <= start) return copy;
 
     const previous = basename(copy.source ?? source);
-    const isSameConversation = this.#conversationsOf(session).some((id) => previous.includes(id) && name.includes(id));
-    const mark = isRewritten ? 'rewritten' : previous !== name && (isSameConversation ? 'rewound' : 'switched');
+    const isSameConversation = (): boolean =>
+      this.#conversationsOf(session).some((id) => previous.includes(id) && name.includes(id));
+    const mark = isRewritten ? 'rewritten' : previous !== name && (isSameConversation() ? 'rewound' : 'switched');
     await mkdir(dirname(copy.path), { recursive: true, mode: 0o700 });
     await truncate(copy.path, copy.size).catch(nullIfMissing);
     await pipeline(

@@ -16,3 +16,7 @@ export async function pathOf(file: File, session: string): Promise<string> {
   const content = z.util.uint8ArrayToBase64(new Uint8Array(await file.arrayBuffer()));
   return (await cockpit.call('session.keep-file', { session, name: file.name, content })).path;
 }
+
+/** Whether a drop is for a session. Folders alone are left to the window, which makes them workspaces. */
+export const holdsFile = ({ items }: DataTransfer): boolean =>
+  [...items].some((item) => item.kind === 'file' && !item.webkitGetAsEntry()?.isDirectory);

@@ -12,7 +12,7 @@ import {
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { clearFocusRequest, findIn, useFind, type PanelProps } from '../../app';
 import { cockpit, useAppearance } from '../../data';
-import { useConnections } from '../../entities';
+import { holdsFile, useConnections } from '../../entities';
 import { attempt, RightClickMenu, useIsWindowVisible, type Action } from '../../ui';
 import { copySelection, readClipboard } from './clipboard';
 import { TerminalView } from './terminal-view';
@@ -60,10 +60,8 @@ export function SessionTerminal({ session, wantsFocus }: Omit<PanelProps, 'panel
     clearFocusRequest();
   }, [view, wantsFocus]);
 
-  /** Folders alone are left to the window, which makes them workspaces. */
   function onDrop(event: DragEvent): void {
-    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === 'file');
-    if (!view || !isRunning(session) || items.every((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    if (!view || !isRunning(session) || !holdsFile(event.dataTransfer)) return;
     event.preventDefault();
     view.xterm.focus();
     attempt(() => view.paste({ files: [...event.dataTransfer.files] }));

@@ -10,7 +10,7 @@ import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
 import { showSession } from '../../app';
 import { appendToDraft, cockpit, getDraft, setDraft, useDraft, useTextDraft } from '../../data';
-import { pathOf, useAgent, useOpenTurns } from '../../entities';
+import { holdsFile, pathOf, useAgent, useOpenTurns } from '../../entities';
 import { ErrorText, IconButton, IS_MAC } from '../../ui';
 import { ComposerStatus } from './ComposerStatus';
 import { MessageField } from './MessageField';
@@ -80,10 +80,8 @@ export function Composer({ session }: { session: Session }): ReactElement {
       focusComposer();
     });
 
-  /** Folders alone are left to the window, which makes them workspaces. */
   function onDrop(event: DragEvent): void {
-    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === 'file');
-    if (items.every((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    if (!holdsFile(event.dataTransfer)) return;
     event.preventDefault();
     attach([...event.dataTransfer.files]);
   }
