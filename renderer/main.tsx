@@ -11,6 +11,7 @@ import { inbox } from './features/inbox/feature';
 import { integrations } from './features/integrations/feature';
 import { overview } from './features/overview/feature';
 import { preferences } from './features/preferences/feature';
+import { pullRequests } from './features/pull-requests/feature';
 import { rules } from './features/rules/feature';
 import { search } from './features/search/feature';
 import { sessions } from './features/sessions/feature';
@@ -41,6 +42,7 @@ await startWindow([
   transcripts,
   terminals,
   changes,
+  pullRequests,
   worktrees,
   agents,
   integrations,

@@ -1,4 +1,5 @@
 export * from './files/Diff';
+export * from './files/shown-changes';
 export * from './hosts/ConnectDialog';
 export * from './hosts/HostChoice';
 export * from './hosts/HostLabel';

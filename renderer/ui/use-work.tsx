@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { toFailure } from '../../shared/protocol/errors';
 import { oncePerClick } from './buttons';
 
-interface Work {
+export interface Work {
   busy: boolean;
   /** The last failure, to be shown where it happened. */
   failure: ReactElement | null;

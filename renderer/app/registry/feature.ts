@@ -7,7 +7,8 @@ import type { Session } from '../../../shared/features/sessions/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import type { Worktree } from '../../../shared/features/worktrees/model';
 import type { PageLink } from '../../data';
-import type { Action } from '../../ui';
+import type { Reviewed } from '../../entities';
+import type { Action, Work } from '../../ui';
 
 /** The places where features add components, each with the props that it passes. */
 export interface Slots {
@@ -28,6 +29,8 @@ export interface Slots {
   /** Between a conversation and its message box. */
   'conversation.end': { session: Session };
   'composer.status': { session: Session };
+  /** In the bar of a worktree's changes. `button` shows a failure there, and reads the changes again afterwards. */
+  'changes.landing': { worktree: Worktree; reviewed: Reviewed; button: Work['button'] };
   'worktree.buttons': { worktree: Worktree };
   'history.charts': { statistics: Statistics; reopen: () => unknown };
 }

@@ -12,7 +12,7 @@ import { numberLines, type NumberedLine } from '../../entities/files/number-line
 import { EmptyState, IconButton, showToast, useWork, WhenLoaded } from '../../ui';
 import { CommentBox } from './CommentBox';
 import { addComment, changeComments, commentsDraft, isOn, useComments } from './comments';
-import { confirmCommit, confirmMerge, openPullRequest } from './dialogs';
+import { confirmCommit } from './dialogs';
 import { useChanges } from './use-changes';
 
 interface Props {
@@ -24,9 +24,8 @@ interface Props {
 function Actions({ session, worktree, changes, reload }: Props & { reload: () => void }): ReactElement {
   const { failure, button: plainButton } = useWork();
   const comments = useComments(session.id).filter(({ text }) => text.trim());
-  const { uncommitted, commits, files, fingerprint } = changes;
+  const { uncommitted, commits, files } = changes;
   const reviewed = { sessionId: session.id, changes };
-  const mergeable = worktree?.baseBranch && commits.length > 0 && uncommitted === 0;
 
   async function send(): Promise<void> {
     await sendDraft(commentsDraft(session.id), (key) =>
@@ -48,23 +47,10 @@ function Actions({ session, worktree, changes, reload }: Props & { reload: () =>
         ]
           .filter(Boolean)
           .join(' · ')}
-        {worktree?.pullRequest && (
-          <>
-            {' · '}
-            <a href={worktree.pullRequest} target="_blank" rel="noreferrer">
-              Pull request
-            </a>
-          </>
-        )}
       </span>
       {comments.length > 0 && button(`Send ${plural(comments.length, 'comment')}`, send, true)}
       {uncommitted > 0 && button('Commit…', () => confirmCommit(reviewed))}
-      {mergeable &&
-        (worktree.pullRequest
-          ? button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id, fingerprint }))
-          : button('Pull request…', () => openPullRequest(worktree, reviewed)))}
-      {mergeable &&
-        button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, reviewed), comments.length === 0)}
+      {worktree && <Slot name="changes.landing" worktree={worktree} reviewed={reviewed} button={button} />}
       {failure}
     </div>
   );

@@ -3,6 +3,7 @@ import { lazy } from 'react';
 import type { Feature } from '../../app';
 import { showWorkspace } from '../../entities';
 import { IconButton } from '../../ui';
+import { Landing } from './Landing';
 import { confirmRemove } from './RemoveDialog';
 
 export const worktrees: Feature = {
@@ -11,6 +12,7 @@ export const worktrees: Feature = {
     workspace: ({ id }) => [{ label: 'Worktrees', icon: GitBranch, run: () => showWorkspace(id, 'worktrees') }],
   },
   slots: {
+    'changes.landing': Landing,
     'worktree.buttons': ({ worktree }) => (
       <IconButton label="Remove the worktree…" icon={Trash2} run={() => confirmRemove(worktree)} />
     ),
