@@ -15,6 +15,7 @@ import { backgroundFeature } from '../features/background/feature';
 import { changeFeature } from '../features/changes/feature';
 import { guideFeature } from '../features/guide/feature';
 import { outsideFeature } from '../features/outside/feature';
+import { pullRequestFeature } from '../features/pull-requests/feature';
 import { taskFeature } from '../features/tasks/feature';
 import { transcriptFeature } from '../features/transcripts/feature';
 import { usageFeature } from '../features/usage/feature';
@@ -38,6 +39,7 @@ export const FEATURES: Feature[] = [
   turnFeature,
   inboxFeature,
   changeFeature,
+  pullRequestFeature,
   taskFeature,
   backgroundFeature,
   transcriptFeature,

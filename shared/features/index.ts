@@ -11,6 +11,7 @@ import { inboxContract } from './inbox/feature';
 import { integrationContract } from './integrations/feature';
 import { outsideContract } from './outside/feature';
 import { preferenceContract } from './preferences/feature';
+import { pullRequestContract } from './pull-requests/feature';
 import { relayContract } from './relay/feature';
 import { searchContract } from './search/feature';
 import { sessionContract } from './sessions/feature';
@@ -36,6 +37,7 @@ export const CONTRACTS = [
   draftContract,
   changeContract,
   worktreeContract,
+  pullRequestContract,
   taskContract,
   backgroundContract,
   integrationContract,

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { naming, NoInput, textField } from '../../contract/fields';
+import { naming, NoInput } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { paragraphs } from '../../lib/text';
 import { describeLosses, Losses, Merge, Worktree } from './model';
 import { showWorktree } from './print';
 
-const OneWorktree = z.strictObject({ worktree: naming('worktree', 'Its id or branch', 300) });
+export const OneWorktree = z.strictObject({ worktree: naming('worktree', 'Its id or branch', 300) });
 
 export const AS_SHOWN = {
   fingerprint: z.string().max(100).optional().describe('From "changes show": refuse if anything has changed since'),
@@ -52,18 +52,6 @@ export const worktreeCommands = {
     output: Merge,
     cli: { args: ['worktree'], print: ({ branch, commit }) => `Merged. ${branch} is now at ${commit}.` },
   }),
-  'worktree.pr': defineCommand({
-    summary: 'Push a worktree’s branch and open a pull request with gh.',
-    writes: true,
-    input: OneWorktree.extend({
-      title: textField('Default: from its commits', 250).optional(),
-      body: textField('Default: from its commits', 30_000).optional(),
-      draft: z.boolean().optional().describe('Open it as a draft'),
-      ...AS_SHOWN,
-    }),
-    output: z.object({ url: z.string() }),
-    cli: { args: ['worktree'], print: ({ url }) => url },
-  }),
   'worktree.remove': defineCommand({
     summary: 'Remove a worktree and its branch. If work would be lost, list it and remove nothing.',
     writes: true,
@@ -102,9 +90,6 @@ export const worktreeContract = defineContract({
     'NOTHING_TO_MERGE',
     'MERGE_CONFLICT',
     'TARGET_DIRTY',
-    'NO_REMOTE',
-    'GH_NOT_FOUND',
-    'GH_FAILED',
   ],
   collections: {
     worktrees: defineCollection(Worktree, (on) => [
