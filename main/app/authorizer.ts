@@ -154,8 +154,14 @@ export class Authorizer implements Authority {
   }
 
   /** What is launched is the session that the input names, or else the input's own agent and folder. */
-  #checkLaunch(caller: Caller, input: { session?: string; agent?: string; cwd?: string; mode?: string }): void {
+  #checkLaunch(
+    caller: Caller,
+    input: Partial<Record<'session' | 'agent' | 'cwd' | 'mode' | 'base' | 'checkout', string>>,
+  ): void {
     if (input.mode) throw forbidden('An integration cannot choose a mode. Its launch profile does.');
+    // The set-up command runs unasked on whatever is checked out.
+    if (input.base || input.checkout)
+      throw forbidden('An integration cannot choose the code that a worktree starts from.');
     const { agent, cwd = '' } = this.use(sessionFeature).sessionStore.find(input.session ?? '') ?? input;
     const roots = this.#integration(caller)?.profiles.find(({ name }) => name === agent)?.roots ?? [];
     const origin = this.use(workspaceFeature).workspaces.originOf(cwd);

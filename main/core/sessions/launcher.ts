@@ -91,14 +91,18 @@ export class Launcher {
     if (input.model && !adapterOf(choice).listModels)
       throw new CockpitError('NOT_SUPPORTED', `${adapterOf(choice).label} has no model to choose.`);
     const cwd = await canonicalFolder(input.cwd);
-    if (!input.worktree && !input.branch) return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
+    const { branch, base, checkout } = input;
+    if (!input.worktree && !branch && !base && !checkout)
+      return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
 
     await this.#locate(choice);
     const worktree = await worktrees.create({
       cwd,
       workspace: this.context.workspaces.containing(cwd),
       title: input.title ?? input.firstTurn ?? input.prompt ?? nameOf(choice),
-      branch: input.branch,
+      branch,
+      base,
+      checkout,
     });
     return this.#startIn(worktree.cwd, choice, { ...input, mode }, alsoRecord).catch(async (error: unknown) => {
       await worktrees.takeBack(worktree);

@@ -16,7 +16,7 @@ export function worktreeHandlers(worktrees: Worktrees): HandlersFor<typeof workt
       return { ...toWorktree(row), losses: await worktrees.losses(row) };
     },
     'worktree.merge': ({ worktree, commit: seen = '', fingerprint }) =>
-      worktrees.oneAtATime(async () => {
+      worktrees.oneAtATime(store.select(worktree), async () => {
         const row = store.select(worktree);
         const { git, head, baseBranch } = await committedWork(worktrees, row, fingerprint);
         if (!head.startsWith(seen))

@@ -29,11 +29,16 @@ async function stampOf(path: string): Promise<string> {
 }
 
 /** What exists only in a worktree or on its branch. `checkout` is null once its folder is gone. */
-export async function lossesOf({ branch, path }: Worktree, repository: Git, checkout: Git | null): Promise<Losses> {
+export async function lossesOf(
+  { branch, path, owns }: Worktree,
+  repository: Git,
+  checkout: Git | null,
+): Promise<Losses> {
   const tips = [await repository.commitOf(`refs/heads/${branch}`), await checkout?.commitOf('HEAD')].flatMap(
     (tip) => tip ?? [],
   );
-  const elsewhere = ['--not', `--exclude=${branch}`, '--branches', '--tags', '--remotes'];
+  const deleted = owns === 'folder-and-branch' ? [`--exclude=${branch}`] : [];
+  const elsewhere = ['--not', ...deleted, '--branches', '--tags', '--remotes'];
   const commits = tips.length > 0 ? await repository.log(...tips, ...elsewhere) : [];
   if (checkout) commits.push(...(await unpushedWithin(checkout)));
   const uncommitted = (await checkout?.uncommitted()) ?? [];

@@ -9,4 +9,10 @@ export const MIGRATIONS: Migration[] = [
     createdAt INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE worktrees ADD COLUMN baseRemote TEXT;
+  ALTER TABLE worktrees ADD COLUMN owns TEXT NOT NULL DEFAULT 'folder-and-branch';
+  ALTER TABLE worktrees ADD COLUMN status TEXT;
+  ALTER TABLE worktrees ADD COLUMN mergedHead TEXT;
+  `,
 ];

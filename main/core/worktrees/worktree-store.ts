@@ -17,6 +17,8 @@ const WorktreeRow = Worktree.extend({
   commonFolder: z.string(),
   /** The base's commit, or for a step that with its dependencies' commits. */
   startCommit: z.string(),
+  /** Its latest commit that is known to be merged, which after a squash its base's history does not show. */
+  mergedHead: z.string().nullable(),
   /** The step that it was made for. */
   taskId: TaskId.nullable(),
 });
@@ -35,7 +37,7 @@ export class WorktreeStore {
     db: Database,
     private readonly events: EventLog,
   ) {
-    this.#rows = new Table(db, 'worktrees', WorktreeRow);
+    this.#rows = new Table(db, 'worktrees', WorktreeRow, ['status']);
   }
 
   list(): WorktreeRow[] {

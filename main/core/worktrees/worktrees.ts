@@ -1,37 +1,34 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import type { TaskId } from '../../../shared/contract/ids';
+import type { TaskId, WorktreeId } from '../../../shared/contract/ids';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { describeLosses, type Losses } from '../../../shared/features/worktrees/model';
-import { serial } from '../../../shared/lib/serial';
+import { serial, type Serial } from '../../../shared/lib/serial';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
-import { commonFolder, requireCommit } from '../../foundation/git/checkout';
+import { track } from '../../foundation/git/branches';
+import { commonFolder, requireSource } from '../../foundation/git/checkout';
 import { Git } from '../../foundation/git/git';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
 import { lossesOf } from './losses';
 import { endSetUp, runSetUp } from './set-up';
 import { slugOf } from './slug';
+import { startPoint, type StartRequest } from './start-point';
 import type { WorktreeRow, WorktreeStore } from './worktree-store';
 
 const CUT_OFF = 'Wheelhouse closed while it was being set up.';
 
-export interface WorktreeRequest {
+export interface WorktreeRequest extends StartRequest {
   /** A canonical folder in the checkout to start from. */
   cwd: string;
   /** The one that holds `cwd`. */
   workspace: Workspace | undefined;
-  /** What to name the branch after, unless `branch` names it. */
+  /** What to name the branch after, unless `branch` or `checkout` names it. */
   title: string;
-  branch?: string;
-  /** By default the checkout's own branch and commit. */
-  base?: { branch: string | null; commit: string };
-  /** By default the base's commit. */
-  startAt?: string;
   taskId?: TaskId;
 }
 
@@ -42,18 +39,9 @@ const describeDamage = (damage: Damage, { path, source }: WorktreeRow): string =
     ? 'Its folder is gone.'
     : `Git no longer knows it as a worktree of ${source}. Its files are untouched; "git worktree repair ${path}" there may mend it.`;
 
-async function checkBranchName(git: Git, branch: string): Promise<void> {
-  // With --branch git would also expand such names as @{-1}.
-  if (branch === '@' || (await git.runExpecting(['check-ref-format', '--branch', branch], [128])).output !== branch)
-    throw new CockpitError('INVALID_BRANCH', `"${branch}" cannot be the name of a git branch.`);
-  if (await git.commitOf(`refs/heads/${branch}`))
-    throw new CockpitError('BRANCH_EXISTS', `The branch ${branch} already exists. Choose another name.`);
-}
-
-/** Makes, checks and removes worktrees. It touches none that it did not make, and repairs nothing. */
+/** Makes, checks and removes worktrees. It deletes no folder or branch that it did not make, and repairs nothing. */
 export class Worktrees {
-  /** Git's own locks fail rather than wait. */
-  readonly oneAtATime = serial();
+  readonly #queues = new Map<string, Serial>();
   #closed = false;
 
   constructor(
@@ -65,6 +53,19 @@ export class Worktrees {
 
   git(cwd: string): Git {
     return new Git(cwd, this.environment);
+  }
+
+  /** Queues writes to one repository, since git's own locks fail rather than wait. Other repositories go on. */
+  async oneAtATime<Result>(where: Git | WorktreeRow, task: () => Promise<Result>): Promise<Result> {
+    const repository = where instanceof Git ? await commonFolder(where) : where.commonFolder;
+    const queue = this.#queues.get(repository) ?? serial();
+    this.#queues.set(repository, queue);
+    return queue(task);
+  }
+
+  /** For a merge that its base's history may not show, such as a squash. `head` is the commit that was merged. */
+  markMerged(id: WorktreeId, head: string): void {
+    this.store.update(id, { mergedHead: head });
   }
 
   start(): void {
@@ -82,7 +83,10 @@ export class Worktrees {
 
   /** Resolves once it is set up. A failure leaves no folder or branch behind. */
   async create(request: WorktreeRequest): Promise<WorktreeRow> {
-    const row = await this.oneAtATime(() => this.#add(request));
+    // Its hooks may come from the commits that it starts at.
+    const git = request.taskId ? this.git(request.cwd).withoutHooks() : this.git(request.cwd);
+    const root = await requireSource(git);
+    const row = await this.oneAtATime(git, () => this.#add(git, root, request));
     try {
       await mkdir(row.cwd, { recursive: true });
       const setUp = request.workspace?.setup;
@@ -96,7 +100,7 @@ export class Worktrees {
 
   /** For one that was made just now, and that nobody has worked in. */
   takeBack(row: WorktreeRow): Promise<WorktreeRow> {
-    return this.oneAtATime(() => this.#destroy(row));
+    return this.oneAtATime(row, () => this.#destroy(row));
   }
 
   /** Looks at it now, and records what is wrong. */
@@ -146,7 +150,7 @@ export class Worktrees {
 
   /** `discard` is the fingerprint of the losses that the operator has seen. `checkUnused` throws while it is needed. */
   remove(row: WorktreeRow, discard: string | undefined, checkUnused: () => void): Promise<WorktreeRow> {
-    return this.oneAtATime(async () => {
+    return this.oneAtATime(row, async () => {
       const losses = await this.losses(row);
       checkUnused();
       if (!losses) {
@@ -166,38 +170,38 @@ export class Worktrees {
     });
   }
 
-  async #add({ cwd, workspace, title, branch: named, base, startAt, taskId }: WorktreeRequest): Promise<WorktreeRow> {
-    // Its hooks may come from the commits that it starts at.
-    const git = taskId ? this.git(cwd).withoutHooks() : this.git(cwd);
-    const { root, head } = await requireCommit(git);
+  async #add(git: Git, root: string, request: WorktreeRequest): Promise<WorktreeRow> {
+    const { cwd, workspace, title, taskId } = request;
     const tag = randomBytes(3).toString('hex');
-    const branch = named ?? `wheelhouse/${slugOf(title)}-${tag}`;
-    await checkBranchName(git, branch);
+    const { isNew, tracks, ...start } = await startPoint(git, request, `wheelhouse/${slugOf(title)}-${tag}`);
+    const { branch } = start;
     const path = join(await realpath(this.folder.worktrees), `${slugOf(basename(root))}-${tag}`);
     const row = this.store.insert({
       id: randomUUID(),
       workspaceId: workspace?.id ?? null,
       path,
       cwd: join(path, relative(root, cwd)),
-      branch,
       source: root,
       commonFolder: await commonFolder(git),
-      baseBranch: base ? base.branch : await git.branch(),
-      baseCommit: base?.commit ?? head,
-      startCommit: startAt ?? base?.commit ?? head,
+      ...start,
+      owns: isNew ? 'folder-and-branch' : 'folder',
+      status: null,
+      mergedHead: null,
       state: 'preparing',
       problem: null,
       pullRequest: null,
       taskId: taskId ?? null,
       createdAt: this.clock.now(),
     });
-    let madeBranch = false;
+    let hasBranch = false;
     try {
-      await git.run(['branch', '--no-track', branch, row.startCommit]);
-      madeBranch = true;
+      // Its reflog is what tells a renamed branch from another.
+      if (isNew) await git.run(['branch', '--no-track', '--create-reflog', branch, row.startCommit]);
+      hasBranch = true;
+      if (tracks) await track(git, branch, tracks);
       await git.run(['worktree', 'add', '--quiet', path, branch]);
     } catch (error) {
-      if (madeBranch) await this.#destroy(row);
+      if (hasBranch) await this.#destroy(row);
       else this.store.update(row.id, { state: 'removed' });
       throw error;
     }
@@ -210,7 +214,7 @@ export class Worktrees {
       if ((await this.#damageOf(row)) !== 'gone') throw error;
     });
     // Git keeps a branch that has since been checked out elsewhere.
-    await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
+    if (row.owns === 'folder-and-branch') await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
     return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
   }
 

@@ -47,7 +47,7 @@ export const changeFeature = defineFeature({
           turnStore.toTurn(await turns.send(sessions.select(session), asMessage(comments))),
         'changes.commit': async ({ session, message, fingerprint }) => {
           const { git, worktree } = await checkoutOf(session);
-          const commit = await worktrees.oneAtATime(() =>
+          const commit = await worktrees.oneAtATime(git, () =>
             commitAll(git, message, (staged) => requireShown(staged, worktree, fingerprint)),
           );
           if (!commit) throw new CockpitError('NOTHING_TO_COMMIT', 'Nothing has changed since the last commit.');

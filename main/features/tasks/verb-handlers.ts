@@ -113,7 +113,7 @@ export function taskVerbHandlers({ store, sessionStore, worktrees, ownWork }: Ta
 
     'task.changes': ({ task }) => ownWork.changes(store.select(task)),
     'task.merge': ({ task: selector, ...seen }) =>
-      worktrees.oneAtATime(async () => {
+      worktrees.oneAtATime(worktrees.git(store.select(selector).cwd), async () => {
         const task = store.select(selector);
         if (task.status !== 'accepted')
           throw new CockpitError('TASK_STATE', `${refOf(task)} is ${task.status}. Accept it first.`);

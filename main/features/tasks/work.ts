@@ -13,7 +13,7 @@ export async function captureWork(worktrees: Worktrees, task: TaskRecord, cwd: s
     const commit = await git.head();
     return { commit, uncommitted: commit !== null && (await git.uncommitted()).length > 0, worktreeId: null };
   }
-  return worktrees.oneAtATime(async () => {
+  return worktrees.oneAtATime(worktree, async () => {
     const git = (await worktrees.openOnBranch(worktree)).withoutHooks();
     const commit = (await commitAll(git, `${task.title}\n\n${summary}`)) ?? (await git.run(['rev-parse', 'HEAD']));
     for (const needed of task.step?.builtOn ?? []) {

@@ -17,16 +17,36 @@ export async function readCheckout(git: Git): Promise<Checkout | null> {
   return { gitFolder, branch };
 }
 
-/** The top folder of the checkout, and its commit. Refuses a folder that lacks either. */
-export async function requireCommit(git: Git): Promise<{ root: string; head: string }> {
+/** The top folder of a checkout, or null in a bare repository. Refuses a folder that is in neither. */
+async function topOf(git: Git): Promise<string | null> {
   if (!(await git.isInRepository()))
     throw new CockpitError(
       'NOT_A_REPOSITORY',
       `${git.cwd} is in no git repository. With git installed, run "git init" there and make a commit.`,
     );
-  const [top, head] = await Promise.all([git.run(['rev-parse', '--show-toplevel']), git.commitOf('HEAD')]);
+  const { code, output } = await git.runExpecting(['rev-parse', '--show-toplevel'], [128]);
+  return code === 0 ? realpath(output) : null;
+}
+
+async function requireHead(git: Git, top: string): Promise<string> {
+  const head = await git.commitOf('HEAD');
   if (!head) throw new CockpitError('NO_COMMIT', `The repository at ${top} has no commit yet. Make one first.`);
-  return { root: await realpath(top), head };
+  return head;
+}
+
+/** The top folder of the checkout, and its commit. Refuses a folder that lacks either. */
+export async function requireCommit(git: Git): Promise<{ root: string; head: string }> {
+  const root = await topOf(git);
+  if (!root)
+    throw new CockpitError('NOT_A_REPOSITORY', `${git.cwd} is a bare repository. Work in one of its worktrees.`);
+  return { root, head: await requireHead(git, root) };
+}
+
+/** The folder that a new worktree stands for: the top of the checkout, or a bare repository itself. */
+export async function requireSource(git: Git): Promise<string> {
+  const root = (await topOf(git)) ?? git.cwd;
+  await requireHead(git, root);
+  return root;
 }
 
 /** The folder that all worktrees of a repository share. */

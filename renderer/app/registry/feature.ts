@@ -25,12 +25,16 @@ export interface Slots {
   'panel.notices': { session: Session };
   /** Buttons in the notice of a session that has ended. */
   'session.ended': { session: Session };
+  /** A last line in the rail's row of a session that works in a worktree. */
+  'session.worktree': { session: Session };
   composer: { session: Session };
   /** Between a conversation and its message box. */
   'conversation.end': { session: Session };
   'composer.status': { session: Session };
   /** In the bar of a worktree's changes. `button` shows a failure there, and reads the changes again afterwards. */
   'changes.landing': { worktree: Worktree; reviewed: Reviewed; button: Work['button'] };
+  /** After a worktree's figures, in the rail and the Worktrees tab. In the rail it is inside a button. */
+  'worktree.badges': { worktree: Worktree };
   'worktree.buttons': { worktree: Worktree };
   'history.charts': { statistics: Statistics; reopen: () => unknown };
 }

@@ -1,7 +1,7 @@
 import { createElement, memo, type ReactElement } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
-import { dragsPanel, sessionActions, showSession, usePresence } from '../../app';
+import { dragsPanel, sessionActions, showSession, Slot, usePresence } from '../../app';
 import { agentIcon, StateIcon, useAgent } from '../../entities';
 import { MenuButton, RightClickMenu, rowKeyLabel, TimeAgo, WaitingTime } from '../../ui';
 import { renameSession } from './actions';
@@ -55,6 +55,7 @@ export const SessionRow = memo(function SessionRow({ session, number }: Props): 
             <span className={`state-${kind}`}>{word}</span> · {isApart && `${session.host} · `}
             {detail}
           </span>
+          {session.worktree && <Slot name="session.worktree" session={session} />}
         </button>
         <div className="rail-buttons">
           <MenuButton label={`Actions for ${title}`} actions={() => sessionActions(session)} />

@@ -7,6 +7,7 @@ import { menu } from '../../app';
 import { cockpit, sendDraft, setDraft, useDraft, useReplica } from '../../data';
 import { displayPath, latestSessionIn } from '../../entities';
 import { ListRow, submits, TextField, useWork, VirtualList } from '../../ui';
+import { Figures } from './Figures';
 import { confirmRemove } from './RemoveDialog';
 
 function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
@@ -23,7 +24,10 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
         ) : state === 'preparing' ? (
           'Being set up…'
         ) : (
-          (session?.title ?? displayPath(path))
+          <>
+            {session?.title ?? displayPath(path)}
+            <Figures worktree={worktree} />
+          </>
         )
       }
       actions={{

@@ -4,6 +4,7 @@ import type { Feature } from '../../app';
 import { showWorkspace } from '../../entities';
 import { IconButton } from '../../ui';
 import { Landing } from './Landing';
+import { SessionFigures } from './Figures';
 import { confirmRemove } from './RemoveDialog';
 
 export const worktrees: Feature = {
@@ -12,6 +13,7 @@ export const worktrees: Feature = {
     workspace: ({ id }) => [{ label: 'Worktrees', icon: GitBranch, run: () => showWorkspace(id, 'worktrees') }],
   },
   slots: {
+    'session.worktree': SessionFigures,
     'changes.landing': Landing,
     'worktree.buttons': ({ worktree }) => (
       <IconButton label="Remove the worktree…" icon={Trash2} run={() => confirmRemove(worktree)} />

@@ -39,6 +39,18 @@ export const sessionCommands = {
       prompt: textField('The first message', 100_000).optional(),
       worktree: z.boolean().optional().describe('Work in a new git worktree, on a branch of its own'),
       branch: z.string().min(1).max(200).optional().describe('The new branch’s name; implies --worktree'),
+      base: z
+        .string()
+        .min(1)
+        .max(200)
+        .optional()
+        .describe('The branch, tag or commit to start from; implies --worktree'),
+      checkout: z
+        .string()
+        .min(1)
+        .max(200)
+        .optional()
+        .describe('An existing branch to work on, local or remote; implies --worktree'),
       role: textField('Its part in the workspace’s group', MAX_ROLE_LENGTH).optional(),
     }),
     output: Session,

@@ -77,6 +77,7 @@ export const worktreeContract = defineContract({
     'GIT_FAILED',
     'INVALID_BRANCH',
     'BRANCH_EXISTS',
+    'BRANCH_IN_USE',
     'BRANCH_CHANGED',
     'BRANCH_NOT_FOUND',
     'NO_BASE_BRANCH',
@@ -90,6 +91,7 @@ export const worktreeContract = defineContract({
     'NOTHING_TO_MERGE',
     'MERGE_CONFLICT',
     'TARGET_DIRTY',
+    'FETCH_FAILED',
   ],
   collections: {
     worktrees: defineCollection(Worktree, (on) => [

@@ -2,7 +2,26 @@ import * as z from 'zod';
 import { FROM_HOST, WorkspaceId, WorktreeId } from '../../contract/ids';
 import { listed } from '../../lib/text';
 
-/** A git worktree and branch that Wheelhouse made. */
+/** How a worktree stood against its base when it was last looked at. */
+export const WorktreeStatus = z.object({
+  /** Lines, committed or not, since it left its base. */
+  added: z.number(),
+  removed: z.number(),
+  /** How many files are not committed. */
+  uncommitted: z.number(),
+  /** Commits that its base lacks, and commits of its base that it lacks. */
+  ahead: z.number(),
+  behind: z.number(),
+  /** The files that conflict in `operation`, or else those that would conflict with its base. */
+  conflicts: z.array(z.string()),
+  /** What git has begun in it and not finished. */
+  operation: z.enum(['merge', 'rebase', 'cherry-pick', 'revert']).nullable(),
+  /** It has done work, and all of that is in its base. */
+  merged: z.boolean(),
+});
+export type WorktreeStatus = z.infer<typeof WorktreeStatus>;
+
+/** A git worktree that Wheelhouse made or took in, and its branch. */
 export const Worktree = z.object({
   id: WorktreeId,
   workspaceId: WorkspaceId.nullable(),
@@ -10,12 +29,17 @@ export const Worktree = z.object({
   branch: z.string(),
   /** The top folder of the checkout that it was made from. */
   source: z.string(),
-  /** The branch that it merges into; null when the source's HEAD was detached. */
+  /** The branch that it merges into; null when it was started from a tag or a commit. */
   baseBranch: z.string().nullable(),
+  /** The remote whose copy of that branch it was started from, if it was. */
+  baseRemote: z.string().nullable().default(null),
   baseCommit: z.string(),
   state: z.enum(['preparing', 'ready', 'removed']),
   /** What was wrong with it when it was last looked at. */
   problem: z.string().nullable(),
+  /** What Wheelhouse made, and so what removing it deletes. The rest was the user's before. */
+  owns: z.enum(['folder-and-branch', 'folder', 'nothing']).default('folder-and-branch'),
+  status: WorktreeStatus.nullable().default(null),
   pullRequest: z.string().nullable(),
   createdAt: z.number(),
   ...FROM_HOST,
