@@ -7,6 +7,9 @@ export interface RunOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
+  input?: string;
+  /** With `latin1`, each character of the output is one byte. */
+  encoding?: 'utf8' | 'latin1';
 }
 
 /** Why `run` rejected. `code` is the exit code, or the system's error when the program did not start. */
@@ -22,10 +25,10 @@ export function runExpecting<const Code extends number>(
   program: string,
   args: string[],
   codes: Code[],
-  { cwd, env, timeoutMs = 10_000 }: RunOptions = {},
+  { cwd, env, timeoutMs = 10_000, input, encoding = 'utf8' }: RunOptions = {},
 ): Promise<Exit<Code>> {
   return new Promise((resolve, reject) => {
-    const settings = { cwd, env, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
+    const settings = { cwd, env, encoding, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
     const child = execFile(program, args, settings, (error: RunError | null, output, stderr) => {
       const code = codes.find((each) => each === error?.code);
       // Some programs, such as tmux, exit with 0 when they are told to end.
@@ -33,7 +36,8 @@ export function runExpecting<const Code extends number>(
       else if (!error || code !== undefined) resolve({ code: code ?? 0, output });
       else reject(Object.assign(error, { output: (stderr || output).trim() }));
     });
-    child.stdin?.end();
+    // A program that fails before it has read its input says why by its exit.
+    child.stdin?.on('error', () => undefined).end(input);
   });
 }
 

@@ -1,6 +1,5 @@
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { withAllStaged } from '../../foundation/git/changes';
 import type { Git } from '../../foundation/git/git';
 import { forkPoint, requireBaseBranch } from './base';
 import { requireShown } from './shown';
@@ -15,7 +14,7 @@ export async function committedWork(
 ): Promise<{ git: Git; head: string; baseBranch: string }> {
   const baseBranch = requireBaseBranch(worktree);
   const git = await worktrees.openOnBranch(worktree);
-  const head = await withAllStaged(git, (staged) => requireShown(staged, worktree, seen));
+  const head = await requireShown(git, worktree, seen);
   const files = await git.uncommitted();
   if (files.length > 0)
     throw new CockpitError('UNCOMMITTED_CHANGES', `Commit its changes first: ${listed(files)}`, { files });

@@ -1,37 +1,79 @@
-import type { Changes, Worktree } from '../../../shared/features/worktrees/model';
+import type { ChangedFile, Changes } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
-import { changedFiles, withAllStaged } from '../../foundation/git/changes';
+import { changedFiles } from '../../foundation/git/changes';
 import type { Git } from '../../foundation/git/git';
-import { forkPoint } from './base';
+import { isSameEntry } from '../../foundation/git/objects';
+import { withSnapshot, type DirtyPath, type Snapshot } from '../../foundation/git/snapshot';
+import { forkPoint, type Base } from './base';
 
-/** All that decides what a commit, a merge or a push would take, and where to. */
-async function stateOf(staged: Git, worktree?: Worktree): Promise<Pick<Changes, 'base' | 'head' | 'fingerprint'>> {
-  const [head, branch, tree] = await Promise.all([
-    staged.run(['rev-parse', 'HEAD']),
-    staged.run(['branch', '--show-current']),
-    // A partial clone lacks the files outside its checkout, and git would fetch them.
-    staged.run(['write-tree', '--missing-ok']),
-  ]);
-  const base = worktree ? await forkPoint(staged, worktree, head) : head;
-  return { base, head, fingerprint: fingerprintOf(branch, base, head, tree) };
+type State = Pick<Changes, 'base' | 'head' | 'fingerprint'>;
+
+/** All that decides what a commit, a merge, a push or an undo would take, and where to. */
+export async function stateOf(git: Git, snapshot: Snapshot, from?: Base): Promise<State> {
+  const { branch, tree, skipped, dirty } = snapshot;
+  const head = snapshot.head ?? '';
+  const base = from ? await forkPoint(git, from, head) : head;
+  const paths = dirty.map(({ path, state }) => [path, state === 'conflicted']).sort();
+  return { base, head, fingerprint: fingerprintOf(branch, base, head, tree, skipped, paths) };
 }
 
-export function showChanges(git: Git, worktree?: Worktree): Promise<Changes> {
-  return withAllStaged(git, async (staged) => {
-    const state = await stateOf(staged, worktree);
-    const [files, commits, uncommittedFiles] = await Promise.all([
-      changedFiles(staged, '--cached', state.base),
-      staged.log(`${state.base}..${state.head}`),
-      staged.uncommitted(),
+/** Throws unless `seen`, if there is one, is this fingerprint. */
+export function requireFingerprint(fingerprint: string, seen?: string): void {
+  if (seen !== undefined && seen !== fingerprint)
+    throw new CockpitError(
+      'CHANGES_CHANGED',
+      'The changes are no longer those that you saw. Look at them again first.',
+    );
+}
+
+/** Throws unless the checkout is as it was when `showChanges` gave this fingerprint. Gives its HEAD. */
+export async function requireShown(git: Git, from: Base | undefined, seen?: string): Promise<string> {
+  const { head, fingerprint } = await withSnapshot(git, 'discard', (snapshot) => stateOf(git, snapshot, from));
+  requireFingerprint(fingerprint, seen);
+  return head;
+}
+
+const withoutDiff = ({ path, committed }: DirtyPath): ChangedFile => ({
+  ...{ path, change: committed ? 'edit' : 'create' },
+  ...{ movedFrom: null, added: 0, removed: 0, diff: null },
+});
+
+/** Adds what the diff of a snapshot cannot tell: conflicts, and the files that the snapshot does not hold. */
+function withStatus(diffed: ChangedFile[], { dirty, skipped }: Snapshot, isFromHead: boolean): ChangedFile[] {
+  const files = new Map(diffed.map((file) => [file.path, file]));
+  const movedAway = new Set(diffed.map(({ movedFrom }) => movedFrom));
+  const reasons = new Map(skipped.map(({ path, why }) => [path, why]));
+  for (const entry of dirty) {
+    const { path, state, staged, committed } = entry;
+    const [file, why] = [files.get(path), reasons.get(path)];
+    const conflicted = state === 'conflicted' && { conflicted: true };
+    if (why) files.set(path, { ...withoutDiff(entry), skipped: why, ...conflicted });
+    else if (conflicted) files.set(path, { ...(file ?? withoutDiff(entry)), ...conflicted });
+    else if (isFromHead && !file && !movedAway.has(path) && !isSameEntry(staged, committed))
+      files.set(path, { ...withoutDiff(entry), stagedOnly: true });
+  }
+  return [...files.values()];
+}
+
+export interface ChangesView {
+  /** By default `branch`, which outside a worktree is the same. */
+  scope?: 'branch' | 'uncommitted';
+  paths?: string[];
+}
+
+export function showChanges(git: Git, from?: Base, { scope, paths = [] }: ChangesView = {}): Promise<Changes> {
+  return withSnapshot(git, 'discard', async (snapshot, reader) => {
+    const state = await stateOf(git, snapshot, from);
+    const start = scope === 'uncommitted' ? state.head : state.base;
+    const [diffed, commits] = await Promise.all([
+      changedFiles(reader, start, snapshot.tree, paths),
+      state.base === state.head ? [] : git.log(`${state.base}..${state.head}`),
     ]);
+    const files = withStatus(diffed, snapshot, start === state.head).filter(
+      ({ path }) => paths.length === 0 || paths.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, '/'))),
+    );
+    const uncommittedFiles = snapshot.dirty.map(({ path }) => path);
     return { root: git.cwd, ...state, commits, uncommitted: uncommittedFiles.length, uncommittedFiles, files };
   });
-}
-
-/** Throws unless the staged changes are those that `showChanges` gave this fingerprint. Gives their HEAD. */
-export async function requireShown(staged: Git, worktree: Worktree | undefined, seen?: string): Promise<string> {
-  const { head, fingerprint } = await stateOf(staged, worktree);
-  if (seen === undefined || seen === fingerprint) return head;
-  throw new CockpitError('CHANGES_CHANGED', 'The changes are no longer those that you saw. Look at them again first.');
 }

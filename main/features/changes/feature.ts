@@ -5,9 +5,10 @@ import { defineFeature } from '../../core/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
-import { requireShown, showChanges } from '../../core/worktrees/shown';
+import { requireFingerprint, showChanges, stateOf } from '../../core/worktrees/shown';
 import type { WorktreeRow } from '../../core/worktrees/worktree-store';
-import { commitAll } from '../../foundation/git/changes';
+import { commitSnapshot } from '../../foundation/git/commit';
+import { takeSnapshot } from '../../foundation/git/snapshot';
 import { requireCommit } from '../../foundation/git/checkout';
 import type { Git } from '../../foundation/git/git';
 
@@ -48,7 +49,10 @@ export const changeFeature = defineFeature({
         'changes.commit': async ({ session, message, fingerprint }) => {
           const { git, worktree } = await checkoutOf(session);
           const commit = await worktrees.oneAtATime(git, () =>
-            commitAll(git, message, (staged) => requireShown(staged, worktree, fingerprint)),
+            takeSnapshot(git).then(async (snapshot) => {
+              requireFingerprint((await stateOf(git, snapshot, worktree)).fingerprint, fingerprint);
+              return commitSnapshot(git, snapshot, message);
+            }),
           );
           if (!commit) throw new CockpitError('NOTHING_TO_COMMIT', 'Nothing has changed since the last commit.');
           return { commit };

@@ -1,7 +1,7 @@
 import { refOf, type TaskRecord } from '../../../shared/features/tasks/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Worktrees } from '../../core/worktrees/worktrees';
-import { commitAll } from '../../foundation/git/changes';
+import { commitAll } from '../../foundation/git/commit';
 import type { Work } from './exchange';
 
 /** What a result stands for. In a worktree of ours the changes are committed; the user's own checkout is only read. */

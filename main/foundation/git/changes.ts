@@ -1,13 +1,15 @@
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
-import { CockpitError } from '../../../shared/protocol/errors';
+import { hunksIn, type Hunk } from '../../../shared/lib/hunks';
 import type { Git } from './git';
+import { literal, toEntry } from './objects';
 
-const MAX_FILES = 5_000;
 const MAX_LINES_OF_FILE = 5_000;
 const MAX_LINES = 50_000;
+// Windows allows 32,000 characters in a command line.
+const MAX_PATHS_LENGTH = 24_000;
 // The user's settings must not change the format, or run their converters.
-const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-relative', '--submodule=short', '-M'];
-const SETTINGS = ['core.bigFileThreshold=1m', 'diff.suppressBlankEmpty=false'];
+const DIFF = ['diff', '--no-ext-diff', '--no-textconv', '--no-color', '--no-relative', '--submodule=short'];
+const SETTINGS = ['core.bigFileThreshold=1m', 'diff.suppressBlankEmpty=false', 'diff.interHunkContext=0'];
 
 /** Reads the output of `git diff --raw --numstat -z`: every file's status, then every file's counts. */
 function parseSummary(output: string): ChangedFile[] {
@@ -16,10 +18,11 @@ function parseSummary(output: string): ChangedFile[] {
   const files: ChangedFile[] = [];
   let word = next();
   for (; word.startsWith(':'); word = next()) {
-    const status = word.split(' ').at(-1)?.[0];
+    const [oldMode, newMode, oldId, newId, [status] = ''] = word.slice(1).split(' ');
+    const blobs = { before: toEntry(oldMode, oldId)?.id ?? null, after: toEntry(newMode, newId)?.id ?? null };
     const movedFrom = status === 'R' ? next() : null;
     const change = status === 'A' ? 'create' : status === 'D' ? 'delete' : 'edit';
-    files.push({ path: next(), movedFrom, change, added: 0, removed: 0, diff: [] });
+    files.push({ path: next(), movedFrom, change, added: 0, removed: 0, diff: [], blobs });
   }
   for (const file of files) {
     const [added, removed] = word.split('\t');
@@ -42,71 +45,52 @@ function parsePatch(patch: string): string[][] {
   return [...diffs.values()];
 }
 
-/** What differs between two commits, or between one and `--cached`. */
-export async function changedFiles(plain: Git, ...range: string[]): Promise<ChangedFile[]> {
+/** The diffs of the files that git lists for these pathspecs, in its order. */
+async function patchOf(git: Git, range: string[], pathspecs: string[]): Promise<string[][]> {
+  return parsePatch(await git.run([...DIFF, '-M', '-U3', ...range, '--', ...pathspecs]));
+}
+
+const pathsOf = (files: ChangedFile[]): string[] => [
+  ...new Set(files.flatMap(({ path, movedFrom }) => [path, movedFrom ?? path])),
+];
+
+const fitsInCommand = (files: ChangedFile[]): boolean => pathsOf(files).join(' '.repeat(20)).length < MAX_PATHS_LENGTH;
+
+/** What differs between two commits or trees. With `only`, just those paths, which may then have longer diffs. */
+export async function changedFiles(plain: Git, from: string, to: string, only: string[] = []): Promise<ChangedFile[]> {
   const git = plain.with(...SETTINGS);
-  const files = parseSummary(await git.run([...DIFF, '--raw', '--numstat', '-z', ...range, '--']));
-  if (files.length > MAX_FILES) {
-    const advice = 'If they are generated, add their folder to .gitignore.';
-    throw new CockpitError('TOO_LARGE', `${files.length} files have changed, and ${MAX_FILES} can be shown. ${advice}`);
-  }
+  const summary = [...DIFF, '-M', '--raw', '--no-abbrev', '--numstat', '-z', from, to, '--', ...only.map(literal)];
+  const files = parseSummary(await git.run(summary));
   let room = MAX_LINES;
-  const tooLong = files.filter(({ added, removed }) => {
-    const fits = added + removed <= Math.min(MAX_LINES_OF_FILE, room);
-    if (fits) room -= added + removed;
-    return !fits;
-  });
-  const leftOut = tooLong.flatMap(({ path, movedFrom }) => [path, movedFrom ?? path]);
-  const exclusions = [...new Set(leftOut)].map((path) => `:(exclude,literal)${path}`);
-  const diffs = parsePatch(await git.run([...DIFF, '-U3', ...range, '--', '.', ...exclusions])).values();
-  return files.map((file) => {
-    const diff = tooLong.includes(file) ? null : (diffs.next().value ?? []);
-    return { ...file, diff: file.diff && diff };
-  });
+  const fitting = new Set(
+    files.filter(({ added, removed }) => {
+      const fits = added + removed <= Math.min(only.length > 0 ? MAX_LINES : MAX_LINES_OF_FILE, room);
+      if (fits) room -= added + removed;
+      return fits;
+    }),
+  );
+  const tooLong = files.filter((file) => !fitting.has(file));
+  const diffs = new Map<ChangedFile, string[] | undefined>();
+  async function read(some: ChangedFile[], pathspecs: string[]): Promise<void> {
+    if (some.length === 0) return;
+    const patch = await patchOf(git, [from, to], pathspecs);
+    // Among fewer paths git may pair moves otherwise, and no diff must stand under another file's name.
+    if (patch.length === some.length) some.forEach((file, index) => diffs.set(file, patch[index]));
+  }
+  if (fitsInCommand(tooLong)) {
+    const exclusions = pathsOf(tooLong).map((path) => `:(exclude,literal)${path}`);
+    await read([...fitting], [...(only.length > 0 ? only.map(literal) : ['.']), ...exclusions]);
+  } else {
+    let first = [...fitting];
+    while (!fitsInCommand(first)) first = first.slice(0, first.length / 2);
+    await read(first, pathsOf(first).map(literal));
+  }
+  return files.map((file) => ({ ...file, diff: file.diff && (diffs.get(file) ?? null) }));
 }
 
-/** Lets `look` see the checkout with every change staged, untracked files too: a snapshot while an agent writes. */
-export function withAllStaged<Result>(git: Git, look: (staged: Git) => Promise<Result>): Promise<Result> {
-  return git.withScratchIndex('discard', async (staged) => {
-    // What cannot be staged, such as an empty repository, is left out.
-    await staged.runExpecting(['add', '--all', '--ignore-errors'], [1]);
-    return look(staged);
-  });
-}
-
-/**
- * Commits all changes and gives the new commit, or null if there were none. `check` sees them staged, and may throw.
- * A failure leaves the index as it was.
- */
-export async function commitAll(
-  git: Git,
-  message: string,
-  check?: (staged: Git) => Promise<unknown>,
-): Promise<string | null> {
-  const conflicts = await git.list('diff', '--name-only', '-z', '--diff-filter=U');
-  if (conflicts.length > 0)
-    throw new CockpitError('MERGE_CONFLICT', `Resolve and stage these files first: ${conflicts.join(', ')}`, {
-      conflicts,
-    });
-  const [files, isMerging] = [await git.uncommitted(), await git.commitOf('MERGE_HEAD')];
-  if (files.length === 0 && !isMerging) return null;
-  // Git would commit a pointer to it, and none of its files.
-  const nested = files.find((path) => path.endsWith('/'));
-  if (nested)
-    throw new CockpitError(
-      'NESTED_REPOSITORY',
-      `${nested} is a repository of its own. Remove its .git, ignore it, or add it as a submodule.`,
-    );
-  await git.withScratchIndex('keep', async (scratch) => {
-    await scratch.run(['add', '--all']);
-    await check?.(scratch);
-    if (!isMerging && (await scratch.runExpecting(['diff', '--cached', '--quiet'], [1])).code === 0)
-      throw new CockpitError(
-        'NESTED_REPOSITORY',
-        `The changes are inside a submodule. Commit them there: ${files.join(', ')}`,
-      );
-    await scratch.run(['commit', '--quiet', '--cleanup=whitespace', `--message=${message.replaceAll('\0', '')}`]);
-  });
-  await git.run(['reset', '--quiet']);
-  return git.commitOf('HEAD');
+/** The hunks between two blobs, with no context. Null when either is binary or very large. */
+export async function blobHunks(git: Git, before: string, after: string): Promise<Hunk[] | null> {
+  if (before === after) return [];
+  const hunks = hunksIn((await git.with(...SETTINGS).run([...DIFF, '-U0', before, after])).split('\n'));
+  return hunks.length > 0 ? hunks : null;
 }

@@ -1,9 +1,15 @@
-import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, mkdir, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { describeRunError, runExpecting, type Environment, type Exit, type RunError } from '../../platform/run';
-import { nullIfMissing } from '../files/files';
+import {
+  describeRunError,
+  runExpecting,
+  type Environment,
+  type Exit,
+  type RunError,
+  type RunOptions,
+} from '../../platform/run';
+import { nullIfMissing, withTemporaryFolder } from '../files/files';
 
 // Hooks, large checkouts and pushes take their time.
 const TIMEOUT_MS = 10 * 60_000;
@@ -23,18 +29,27 @@ export class Git {
   ) {}
 
   /** Runs git. An exit code other than 0 and `codes` throws. The output lacks its last line break. */
-  async runExpecting<const Code extends number>(args: string[], codes: Code[]): Promise<Exit<Code>> {
-    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    const argv = [...this.settings.flatMap((setting) => ['-c', setting]), ...args];
-    const exit = await runExpecting('git', argv, codes, { cwd: this.cwd, env, timeoutMs: TIMEOUT_MS }).catch(
-      (error: unknown) => Promise.reject(failure(args, error)),
-    );
+  async runExpecting<const Code extends number>(args: string[], codes: Code[], input?: string): Promise<Exit<Code>> {
+    const exit = await this.#start(args, codes, { input });
     return { ...exit, output: exit.output.replace(/\n$/, '') };
   }
 
   /** The output of a command that has to succeed. */
-  async run(args: string[]): Promise<string> {
-    return (await this.runExpecting(args, [])).output;
+  async run(args: string[], input?: string): Promise<string> {
+    return (await this.runExpecting(args, [], input)).output;
+  }
+
+  /** As `runExpecting`, with the output whole and each of its bytes as one character. */
+  runForBytes<const Code extends number>(args: string[], codes: Code[], input?: string): Promise<Exit<Code>> {
+    return this.#start(args, codes, { input, encoding: 'latin1' });
+  }
+
+  #start<Code extends number>(args: string[], codes: Code[], options: RunOptions): Promise<Exit<Code>> {
+    const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    const argv = [...this.settings.flatMap((setting) => ['-c', setting]), ...args];
+    return runExpecting('git', argv, codes, { cwd: this.cwd, env, timeoutMs: TIMEOUT_MS, ...options }).catch(
+      (error: unknown) => Promise.reject(failure(args, error)),
+    );
   }
 
   /** False also when the folder is gone or git is not installed. A repository that git refuses to read is an error. */
@@ -73,13 +88,13 @@ export class Git {
    * With `discard`, the objects that it writes stay out of the repository too.
    */
   async withScratchIndex<Result>(objects: 'keep' | 'discard', work: (git: Git) => Promise<Result>): Promise<Result> {
-    const pathOf = async (name: string): Promise<string> =>
-      resolve(this.cwd, await this.run(['rev-parse', '--git-path', name]));
-    const index = await pathOf('index');
-    const folder = await mkdtemp(join(tmpdir(), 'wheelhouse-'));
-    const copy = join(folder, 'index');
-    const environment: Environment = { ...this.environment, GIT_INDEX_FILE: copy };
-    try {
+    const paths = await this.run(['rev-parse', '--git-path', 'index', '--git-path', 'objects']);
+    const [index = '', store] = paths.split('\n').map((path) => resolve(this.cwd, path));
+    return withTemporaryFolder(async (folder) => {
+      const copy = join(folder, 'index');
+      const environment: Environment = { ...this.environment, GIT_INDEX_FILE: copy };
+      // A split index would leave its shared part in the repository.
+      const settings = [...this.settings, 'core.splitIndex=false'];
       const original = await stat(index).catch(nullIfMissing);
       if (original) {
         await copyFile(index, copy);
@@ -87,13 +102,12 @@ export class Git {
         await utimes(copy, original.atime, original.mtime);
       }
       if (objects === 'discard') {
-        environment.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(await pathOf('objects'));
+        environment.GIT_ALTERNATE_OBJECT_DIRECTORIES = JSON.stringify(store);
         await mkdir((environment.GIT_OBJECT_DIRECTORY = join(folder, 'objects')));
+        settings.push('core.looseCompression=0');
       }
-      return await work(new Git(this.cwd, environment, this.settings));
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+      return work(new Git(this.cwd, environment, settings));
+    });
   }
 
   /** Null when there is no such commit. */

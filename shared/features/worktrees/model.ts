@@ -57,6 +57,17 @@ export const Losses = z.object({
 });
 export type Losses = z.infer<typeof Losses>;
 
+/** Why a checkpoint does not hold a path. */
+export const SkipReason = z.enum(['large', 'folder', 'repository', 'unreadable']);
+export type SkipReason = z.infer<typeof SkipReason>;
+
+export const SKIP_WORDS: Record<SkipReason, string> = {
+  large: 'A very large file',
+  folder: 'A new folder of dependencies, or with thousands of files',
+  repository: 'A repository of its own',
+  unreadable: 'It cannot be read',
+};
+
 export const ChangedFile = z.object({
   path: z.string(),
   change: z.enum(['create', 'edit', 'delete']),
@@ -65,6 +76,14 @@ export const ChangedFile = z.object({
   removed: z.number(),
   /** The lines of a unified diff, from its first `@@` on. Null for a binary or very large change. */
   diff: z.array(z.string()).nullable(),
+  /** Git's ids for its content. */
+  blobs: z.object({ before: z.string().nullable(), after: z.string().nullable() }).optional(),
+  /** A merge or a rebase has left it in conflict. */
+  conflicted: z.boolean().optional(),
+  /** Its content was not read, and no checkpoint holds it. A folder's path ends in a slash. */
+  skipped: SkipReason.optional(),
+  /** It differs only in git's index. */
+  stagedOnly: z.boolean().optional(),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
 

@@ -1,13 +1,20 @@
 import { fields } from '../../contract/print';
 import { paragraphs } from '../../lib/text';
-import type { ChangedFile, Worktree } from './model';
+import { SKIP_WORDS, type ChangedFile, type Worktree } from './model';
+
+/** Why a file has no lines to show. */
+export function whyNoDiff({ diff, skipped, stagedOnly, added, removed }: ChangedFile): string {
+  if (skipped) return `${SKIP_WORDS[skipped]}, so it is not shown and no checkpoint holds it.`;
+  if (stagedOnly) return 'The file is as it was committed, but another version of it is staged.';
+  return diff ? 'No line differs.' : added + removed > 0 ? 'Too large to show.' : 'A binary or very large file.';
+}
 
 export function showFiles(files: ChangedFile[]): string {
-  const heading = ({ path, movedFrom, change, added, removed }: ChangedFile): string =>
-    `── ${movedFrom === null ? path : `${movedFrom} → ${path}`} (${change}, +${added} −${removed})`;
+  const heading = ({ path, movedFrom, change, conflicted, added, removed }: ChangedFile): string =>
+    `── ${movedFrom === null ? path : `${movedFrom} → ${path}`} (${conflicted ? 'conflict' : change}, +${added} −${removed})`;
   return (
     paragraphs(
-      ...files.map((file) => [heading(file), ...(file.diff ?? ['Binary, or too large to show.'])].join('\n')),
+      ...files.map((file) => [heading(file), ...(file.diff?.length ? file.diff : [whyNoDiff(file)])].join('\n')),
     ) || 'No changes.'
   );
 }
