@@ -1,9 +1,6 @@
-import { once } from 'node:events';
 import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
-import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { repository, writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
@@ -149,52 +146,6 @@ test('a merge that cannot be made leaves the repository as it was', async () => 
   repo.commit({ 'more.txt': 'more\n' }, cwd);
   await call('worktree.merge', { worktree });
   expect([repo.git('show', 'main:more.txt'), readIfThere(repo.path, 'more.txt')]).toEqual(['more', null]);
-});
-
-test('a pull request is opened by the real gh', async () => {
-  const { sandbox, repo, call, cwd, worktree, branch } = await inWorktree();
-  const created: unknown[] = [];
-  const url = 'https://github.com/shop/repo/pull/7';
-  const repositoryData = {
-    id: 'R',
-    name: 'repo',
-    owner: { login: 'shop' },
-    viewerPermission: 'WRITE',
-    defaultBranchRef: { name: 'main' },
-  };
-  const github = createServer(async (request, response) => {
-    const { query, variables } = (await json(request)) as { query: string; variables: { input: unknown } };
-    if (query.includes('createPullRequest')) created.push(variables.input);
-    const data = query.includes('createPullRequest')
-      ? { createPullRequest: { pullRequest: { id: 'P', url } } }
-      : query.includes('pullRequests(')
-        ? { repository: { pullRequests: { nodes: [] } } }
-        : query.includes('repo_000')
-          ? { viewer: { login: 'shop' }, repo_000: repositoryData }
-          : { repository: repositoryData };
-    response.setHeader('content-type', 'application/json').end(JSON.stringify({ data }));
-  });
-  await once(github.listen(join(sandbox.home, 'github.sock')), 'listening');
-  onTestFinished(() => void github.close());
-  repo.commit({ 'new.txt': 'new\n' }, cwd);
-  await expect(call('worktree.pr', { worktree })).rejects.toMatchObject(refusal('NO_REMOTE'));
-
-  const remote = join(sandbox.home, 'remote.git');
-  repo.git('clone', '--bare', '--single-branch', '.', remote);
-  repo.git('remote', 'add', 'origin', 'https://github.com/shop/repo.git');
-  repo.git('config', `url.${remote}.pushInsteadOf`, 'https://github.com/shop/repo.git');
-  repo.git('push', 'origin', 'main');
-  repo.git('update-ref', 'refs/remotes/origin/main', 'main');
-  writeFiles(sandbox.home, { '.config/gh/config.yml': `http_unix_socket: ${join(sandbox.home, 'github.sock')}\n` });
-  await expect(call('worktree.pr', { worktree })).rejects.toMatchObject(refusal('GH_FAILED', 'auth login'));
-  expect(repo.gitIn(remote, 'branch', '--list', branch)).toBe('');
-
-  writeFiles(sandbox.home, { '.config/gh/hosts.yml': 'github.com:\n  user: shop\n  oauth_token: dummy\n' });
-  expect(await call('worktree.pr', { worktree, title: '--web', draft: true })).toEqual({ url });
-  const newer = repo.commit({ 'newer.txt': 'newer\n' }, cwd);
-  expect(await call('worktree.pr', { worktree })).toEqual({ url });
-  expect(created).toMatchObject([{ title: '--web', baseRefName: 'main', headRefName: branch, draft: true }]);
-  expect(repo.gitIn(remote, 'rev-parse', branch)).toBe(newer);
 });
 
 test('clean-up lists what would be lost, and touches only what Wheelhouse made', async () => {

@@ -13,7 +13,7 @@ export interface RunOptions {
 }
 
 /** Why `run` rejected. `code` is the exit code, or the system's error when the program did not start. */
-export type RunError = Error & { output?: string; code?: unknown; killed?: boolean };
+export type RunError = Error & { output?: string; stdout?: string; code?: unknown; killed?: boolean };
 
 export interface Exit<Code extends number> {
   code: 0 | Code;
@@ -34,7 +34,7 @@ export function runExpecting<const Code extends number>(
       // Some programs, such as tmux, exit with 0 when they are told to end.
       if (child.killed && !error?.code) reject(Object.assign(new Error(`${program} took too long`), { killed: true }));
       else if (!error || code !== undefined) resolve({ code: code ?? 0, output });
-      else reject(Object.assign(error, { output: (stderr || output).trim() }));
+      else reject(Object.assign(error, { output: (stderr || output).trim(), stdout: output }));
     });
     // A program that fails before it has read its input says why by its exit.
     child.stdin?.on('error', () => undefined).end(input);

@@ -1,6 +1,7 @@
+import { EventEmitter } from 'node:events';
 import { inboxContract } from '../../../shared/features/inbox/feature';
 import { inboxOf } from '../../../shared/features/inbox/items';
-import type { InboxItem, InboxKind } from '../../../shared/features/inbox/model';
+import { isOutcomeKind, type InboxItem, type InboxKind } from '../../../shared/features/inbox/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { approvalFeature } from '../approvals/feature';
 import { defineFeature } from '../feature';
@@ -22,6 +23,8 @@ export const inboxFeature = defineFeature({
     const { preferences } = use(preferenceFeature);
     const { approvals } = use(approvalFeature);
     const outcomes = new Outcomes(db, events, use(sessionFeature).sessionStore, use(turnFeature).turnStore, clock);
+    /** For the items of later features. */
+    const dismissals = new EventEmitter<{ dismissed: [InboxItem] }>();
     const items = (): InboxItem[] => inboxOf(records({ archived: false }));
 
     function setMuted(kind: InboxKind, isMuted: boolean): { muted: InboxKind[] } {
@@ -30,7 +33,7 @@ export const inboxFeature = defineFeature({
     }
 
     return {
-      provides: { outcomes },
+      provides: { outcomes, dismissals },
       snapshot: () => ({ outcomes: outcomes.all() }),
       handlers: {
         'inbox.list': items,
@@ -42,7 +45,8 @@ export const inboxFeature = defineFeature({
           if (item.kind === 'task')
             throw new CockpitError('NOT_DISMISSIBLE', `That task waits for you. See: wheelhouse task show ${id}`);
           if (item.kind === 'request') approvals.setAside(id, true);
-          else outcomes.dismiss(item);
+          else if (isOutcomeKind(item.kind)) outcomes.dismiss(item);
+          else dismissals.emit('dismissed', item);
           return {};
         },
         'inbox.mute': ({ kind }) => setMuted(kind, true),

@@ -37,11 +37,12 @@ export function useWaitingCount(): number {
 }
 
 /** The outcome of work that the operator is watching is about to be marked as read, and gets no card meanwhile. */
-function waitingIn({ sessions, approvals, tasks, outcomes }: Replica): Entry[] {
+function waitingIn({ sessions, approvals, tasks, outcomes, pullRequests }: Replica): Entry[] {
   return inboxOf({
     sessions: Object.values(sessions),
     approvals: Object.values(approvals),
     tasks: Object.values(tasks),
+    pullRequests: Object.values(pullRequests),
     outcomes: Object.values(outcomes).filter(({ id, sessionId }) => hasCard(id) || !isWatched(sessionId)),
   }).map((item) => ({ ...item, doneAt: null }));
 }

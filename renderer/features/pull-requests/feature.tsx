@@ -1,62 +1,63 @@
+import { GitPullRequest, RefreshCw } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Worktree } from '../../../shared/features/worktrees/model';
-import { plural } from '../../../shared/lib/text';
+import type { WorktreeId } from '../../../shared/contract/ids';
+import { isOpen, type PullRequest } from '../../../shared/features/pull-requests/model';
 import type { Feature, Slots } from '../../app';
-import { cockpit, openForm, useField } from '../../data';
-import { useShownChanges, type Reviewed } from '../../entities';
-import { FormDialog, ItemList, Switch, TextField } from '../../ui';
+import { useReplica } from '../../data';
+import { Button, IconButton, type Action } from '../../ui';
+import { refresh } from './actions';
+import { AlertCard } from './AlertCard';
+import { Badge } from './Badge';
+import { openPullRequest, push } from './push';
+import { showPullRequest } from './show';
+import './pull-requests.css';
 
-interface BranchProps {
-  worktree: Worktree;
-  reviewed: Reviewed;
-}
+const usePullRequest = (id: WorktreeId): PullRequest | undefined => useReplica(({ pullRequests }) => pullRequests[id]);
 
-function PullRequestDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
-  const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
-  const [title, setTitle] = useField('title', '');
-  const [body, setBody] = useField('body', '');
-  const [draft, setDraft] = useField<boolean>('draft', false);
-  const run = act(() =>
-    cockpit.call('worktree.pr', {
-      worktree: id,
-      title: title.trim() || undefined,
-      body: body.trim() || undefined,
-      draft,
-      fingerprint,
-    }),
-  );
-  return (
-    <FormDialog title="Open a pull request" submit={{ label: 'Push and open', busyLabel: 'Pushing…', run }}>
-      <p className="muted">
-        This pushes {branch}, and has gh open a pull request for {baseBranch}.
-      </p>
-      <ItemList heading={plural(commits.length, 'commit')} items={commits} />
-      {changed}
-      <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
-      <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />
-      <Switch label="As a draft" on={draft} onChange={setDraft} />
-    </FormDialog>
-  );
-}
-
-const openPullRequest = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
-  openForm(<PullRequestDialog worktree={worktree} reviewed={reviewed} />, {
-    owner: reviewed.sessionId,
-    name: 'pull request',
-  });
-
-function Buttons({ worktree, reviewed, button }: Slots['changes.landing']): ReactNode {
-  const { commits, uncommitted, fingerprint } = reviewed.changes;
+function Buttons({ worktree, reviewed, button }: Slots['changes.landing']): ReactElement {
+  const pull = usePullRequest(worktree.id);
+  const { commits, uncommitted, fingerprint, head } = reviewed.changes;
   const isPushable = worktree.baseBranch && commits.length > 0 && uncommitted === 0;
-  if (!worktree.pullRequest) return isPushable && button('Pull request…', () => openPullRequest(worktree, reviewed));
+  const isAhead = head !== pull?.head || pull.state === 'closed';
   return (
     <>
-      <a href={worktree.pullRequest} target="_blank" rel="noreferrer">
-        Pull request
-      </a>
-      {isPushable && button('Push', () => cockpit.call('worktree.pr', { worktree: worktree.id, fingerprint }))}
+      {pull ? (
+        <Button look="quiet" run={() => showPullRequest(pull)}>
+          <Badge pull={pull} />
+        </Button>
+      ) : (
+        worktree.pullRequest && (
+          <a href={worktree.pullRequest} target="_blank" rel="noreferrer">
+            Pull request
+          </a>
+        )
+      )}
+      {worktree.pullRequest && (
+        <IconButton label="Refresh the pull request" icon={RefreshCw} run={() => refresh(worktree)} />
+      )}
+      {isPushable &&
+        isAhead &&
+        ((pull ? isOpen(pull) : worktree.pullRequest)
+          ? button('Push', () => push({ worktree: worktree.id, fingerprint }))
+          : button('Pull request…', () => openPullRequest(worktree, reviewed)))}
     </>
   );
 }
 
-export const pullRequests: Feature = { slots: { 'changes.landing': Buttons } };
+function WorktreeBadge({ worktree }: Slots['worktree.badges']): ReactNode {
+  const pull = usePullRequest(worktree.id);
+  return pull && <Badge pull={pull} short />;
+}
+
+function showing(id: WorktreeId | undefined): Action[] {
+  const pull = useReplica.getState().pullRequests[id ?? ''];
+  return pull
+    ? [{ label: `Pull request #${pull.number}`, icon: GitPullRequest, run: () => showPullRequest(pull) }]
+    : [];
+}
+
+export const pullRequests: Feature = {
+  cards: { checks: { Card: AlertCard }, review: { Card: AlertCard } },
+  menus: { session: ({ worktree }) => showing(worktree?.id), worktree: ({ id }) => showing(id) },
+  slots: { 'changes.landing': Buttons, 'worktree.badges': WorktreeBadge },
+};

@@ -1,6 +1,7 @@
 import type { SessionId } from '../../contract/ids';
 import { oneLine, plural } from '../../lib/text';
 import type { Approval } from '../approvals/model';
+import type { PullRequest } from '../pull-requests/model';
 import type { Session } from '../sessions/model';
 import type { Task } from '../tasks/model';
 import { needIdOf, needOf, boardStatusOf } from '../tasks/state';
@@ -14,6 +15,7 @@ export interface InboxRecords {
   approvals: Approval[];
   tasks: Task[];
   outcomes: Outcome[];
+  pullRequests: PullRequest[];
 }
 
 /** What blocks an agent, then what went wrong, then the rest. */
@@ -28,7 +30,7 @@ export function countInWords(items: InboxItem[]): string {
 }
 
 /** The inbox is never stored as a list. The window, the CLI and the webhook all derive it here, and so agree. */
-export function inboxOf({ sessions, approvals, tasks, outcomes }: InboxRecords): InboxItem[] {
+export function inboxOf({ sessions, approvals, tasks, outcomes, pullRequests }: InboxRecords): InboxItem[] {
   const byId = new Map(sessions.map((session) => [session.id, session]));
   function about(sessionId: SessionId | null): Pick<InboxItem, 'sessionId' | 'title' | 'workspaceId'> {
     const { title = 'A run', workspaceId = null } = byId.get(sessionId ?? '') ?? {};
@@ -60,5 +62,11 @@ export function inboxOf({ sessions, approvals, tasks, outcomes }: InboxRecords):
     );
     return { id, kind, key: id, ...about(sessionId), summary, blocks: false, at };
   });
-  return [...requests, ...dialogs, ...needs, ...results].sort(mostPressingFirst);
+  const feedback = pullRequests.flatMap(({ alerts, number, title, sessionId, workspaceId }) =>
+    alerts.map(({ id, kind, summary, at }): InboxItem => {
+      const from = { sessionId, workspaceId, title: byId.get(sessionId ?? '')?.title ?? title };
+      return { id, kind, key: id, ...from, summary: `#${number} · ${summary}`, blocks: false, at };
+    }),
+  );
+  return [...requests, ...dialogs, ...needs, ...results, ...feedback].sort(mostPressingFirst);
 }

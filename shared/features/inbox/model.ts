@@ -5,6 +5,7 @@ import { FROM_HOST, idOf, RecordId, SessionId, TurnId, WorkspaceId } from '../..
 export const InboxKind = z.enum([
   ...(['request', 'dialog'] as const),
   ...(['login', 'limited', 'crashed', 'failed', 'uncertain', 'stalled'] as const),
+  ...(['checks', 'review'] as const),
   ...(['task', 'finished'] as const),
 ]);
 export type InboxKind = z.infer<typeof InboxKind>;
@@ -18,11 +19,13 @@ export const KIND_LABELS: Record<InboxKind, string> = {
   failed: 'Failures',
   uncertain: 'Unconfirmed messages',
   stalled: 'Stalled turns',
+  checks: 'Failed checks',
+  review: 'Reviews',
   task: 'Tasks',
   finished: 'Finished work',
 };
 
-export const OutcomeKind = InboxKind.exclude(['request', 'dialog', 'task']);
+export const OutcomeKind = InboxKind.exclude(['request', 'dialog', 'task', 'checks', 'review']);
 export type OutcomeKind = z.infer<typeof OutcomeKind>;
 
 export const isOutcomeKind = (kind: InboxKind): kind is OutcomeKind => OutcomeKind.safeParse(kind).success;
@@ -55,7 +58,7 @@ export type Outcome = z.infer<typeof Outcome>;
 
 /** Something that needs the operator. */
 export const InboxItem = z.object({
-  /** The id of the request, of the session with the dialog, of the task or of the outcome. */
+  /** The id of the request, of the session with the dialog, of the task, of the outcome or of a pull request's alert. */
   id: RecordId,
   kind: InboxKind,
   /** Differs each time that one id needs the operator anew. */

@@ -1,23 +1,89 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { defineContract } from '../../contract/feature';
-import { textField } from '../../contract/fields';
+import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
+import { NoInput, SessionSelector, textField } from '../../contract/fields';
+import { WorktreeId } from '../../contract/ids';
+import { list } from '../../contract/print';
+import { oneLine } from '../../lib/text';
+import { Turn } from '../turns/model';
 import { AS_SHOWN, OneWorktree } from '../worktrees/feature';
+import { FeedbackKind, PullRequest, PullRequestDetail, standingOf } from './model';
+import { showPullRequest } from './print';
+
+const PullRequestSaved = z.object({ type: z.literal('pull-request.saved'), pullRequest: PullRequest });
+const PullRequestRemoved = z.object({ type: z.literal('pull-request.removed'), id: WorktreeId });
 
 export const pullRequestContract = defineContract({
+  groups: { pr: 'The pull requests of worktrees, through GitHub’s gh.' },
   commands: {
     'worktree.pr': defineCommand({
-      summary: 'Push a worktree’s branch and open a pull request with gh.',
+      summary: 'Push a worktree’s branch, and open a pull request with gh unless it has one.',
       writes: true,
       input: OneWorktree.extend({
         title: textField('Default: from its commits', 250).optional(),
         body: textField('Default: from its commits', 30_000).optional(),
         draft: z.boolean().optional().describe('Open it as a draft'),
+        overwrite: z
+          .string()
+          .regex(/^[0-9a-f]{7,64}$/, 'must be a commit id')
+          .optional()
+          .describe('Force the push, if the remote branch is still at this commit'),
         ...AS_SHOWN,
       }),
       output: z.object({ url: z.string() }),
       cli: { args: ['worktree'], print: ({ url }) => url },
     }),
+    'pr.list': defineCommand({
+      summary: 'List the worktrees’ pull requests, as last seen.',
+      input: NoInput,
+      output: z.array(PullRequest),
+      hosts: { listOf: 'pullRequests' },
+      cli: {
+        print: list<PullRequest>(
+          ['NUMBER', 'BRANCH', 'STATE', 'TITLE'],
+          (pull) => [`#${pull.number}`, pull.headBranch, standingOf(pull).word, oneLine(pull.title, 60)],
+          'No pull requests. Open one with: wheelhouse worktree pr WORKTREE',
+        ),
+      },
+    }),
+    'pr.show': defineCommand({
+      summary: 'Show a worktree’s pull request with its checks and reviews, as last seen.',
+      input: OneWorktree,
+      output: PullRequestDetail,
+      cli: { args: ['worktree'], print: showPullRequest },
+    }),
+    'pr.refresh': defineCommand({
+      summary: 'Ask GitHub now about a worktree’s pull request. It also finds one that was opened elsewhere.',
+      writes: 'idempotent',
+      input: OneWorktree,
+      output: PullRequestDetail,
+      cli: { args: ['worktree'], print: showPullRequest },
+    }),
+    'pr.send': defineCommand({
+      summary: 'Send the logs of the failed checks, or the review comments, to the agent. It is resumed if need be.',
+      writes: true,
+      input: OneWorktree.extend({
+        what: FeedbackKind.describe('What to send'),
+        session: SessionSelector.optional().describe('Default: the agent that last worked in the worktree'),
+      }),
+      output: Turn,
+      cli: { args: ['worktree', 'what'], print: ({ id }) => `Sent as the turn ${id}.` },
+    }),
   },
-  errors: ['NO_REMOTE', 'GH_NOT_FOUND', 'GH_FAILED'],
+  events: [PullRequestSaved, PullRequestRemoved],
+  errors: [
+    'NO_REMOTE',
+    'GH_NOT_FOUND',
+    'GH_FAILED',
+    'GH_RATE_LIMITED',
+    'PUSH_REJECTED',
+    'NO_PULL_REQUEST',
+    'NOTHING_TO_SEND',
+  ],
+  collections: {
+    pullRequests: defineCollection(PullRequest, (on) => [
+      on(PullRequestSaved, (all, { pullRequest }) => withItem(all, pullRequest)),
+      on(PullRequestRemoved, (all, { id }) => without(all, (each) => each.id === id)),
+    ]),
+  },
 });
