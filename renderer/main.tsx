@@ -5,6 +5,7 @@ import { background } from './features/background/feature';
 import { changes } from './features/changes/feature';
 import { conversations } from './features/conversations/feature';
 import { devices } from './features/devices/feature';
+import { forks } from './features/forks/feature';
 import { guide } from './features/guide/feature';
 import { hosts } from './features/hosts/feature';
 import { inbox } from './features/inbox/feature';
@@ -32,6 +33,7 @@ import './ui/controls.css';
 await startWindow([
   conversations,
   turns,
+  forks,
   hosts,
   workspaces,
   sessions,

@@ -22,6 +22,8 @@ export interface LaunchRequest {
   resume: string | null;
   /** How it was last started, when it is resumed. */
   previous: Launch | null;
+  /** A launch whose conversation the new one starts as a copy of. */
+  fork?: Launch & { nativeId: string };
   /** Only for an agent that takes no turns. */
   prompt: string | null;
   configHome: string;
@@ -30,7 +32,7 @@ export interface LaunchRequest {
 }
 
 export interface LaunchPlan extends Partial<
-  Pick<Launch, 'nativeId' | 'blank' | 'socket' | 'transcript' | 'statusFolder'>
+  Pick<Launch, 'nativeId' | 'blank' | 'forkOf' | 'socket' | 'transcript' | 'statusFolder'>
 > {
   argv: string[];
   environment?: Environment;
@@ -49,6 +51,8 @@ export interface Conversations {
   refuseText(text: string): string | null;
   takesImages?: true;
   canSteer?: true;
+  /** Whether `plan` can fork the conversation of that launch. */
+  canFork?: (launch: Launch) => boolean | Promise<boolean>;
   /** Whether a process is this agent's own, and not a wrapper or helper of it. Absent when it cannot be adopted. */
   recognises?(candidate: AgentProcess): boolean;
   identify?(found: DiscoveredAgent): IdentitySource & { dispose?(): void };

@@ -15,6 +15,8 @@ export const Launch = z.object({
   nativeId: z.string().nullable(),
   /** That conversation has had no turn yet, so it can start again although the agent has no record of it. */
   blank: z.boolean().optional(),
+  /** The conversation that a blank one is a fork of, and so must start from again. */
+  forkOf: z.string().optional(),
   /** Where the agent keeps its settings and conversations. */
   configHome: z.string(),
   /** Where a server of the agent's own listens. */

@@ -11,6 +11,8 @@ export interface AgentLog {
   format: 'claude' | 'codex';
   /** The files of a conversation, oldest first. */
   find(nativeId: string, configHome: string): Promise<string[]>;
+  /** For a fork whose file only refers to its history: the files that hold that, and how many bytes of each. */
+  findInherited?(path: string, configHome: string): Promise<{ path: string; size: number }[]>;
   findSubagent(id: string, parentLog: string, configHome: string): Promise<string[]>;
 }
 

@@ -13,6 +13,7 @@ import { workspaceFeature } from '../core/workspaces/feature';
 import { worktreeFeature } from '../core/worktrees/feature';
 import { backgroundFeature } from '../features/background/feature';
 import { changeFeature } from '../features/changes/feature';
+import { forkFeature } from '../features/forks/feature';
 import { guideFeature } from '../features/guide/feature';
 import { outsideFeature } from '../features/outside/feature';
 import { pullRequestFeature } from '../features/pull-requests/feature';
@@ -43,6 +44,7 @@ export const FEATURES: Feature[] = [
   taskFeature,
   backgroundFeature,
   transcriptFeature,
+  forkFeature,
   outsideFeature,
   usageFeature,
   guideFeature,

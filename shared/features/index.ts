@@ -5,6 +5,7 @@ import { changeContract } from './changes/feature';
 import { conversationContract } from './conversations/feature';
 import { deviceContract } from './devices/feature';
 import { draftContract } from './drafts/feature';
+import { forkContract } from './forks/feature';
 import { guideContract } from './guide/feature';
 import { hostContract } from './hosts/feature';
 import { inboxContract } from './inbox/feature';
@@ -31,6 +32,7 @@ export const CONTRACTS = [
   sessionContract,
   conversationContract,
   transcriptContract,
+  forkContract,
   outsideContract,
   turnContract,
   inboxContract,

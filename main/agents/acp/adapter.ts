@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { stat } from 'node:fs/promises';
+import { copyFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Entry } from '../../../shared/features/transcripts/model';
@@ -11,6 +11,7 @@ import { nullIfMissing, parseJson } from '../../foundation/files/files';
 import { LineTail } from '../../foundation/files/line-tail';
 import type { Environment } from '../../platform/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
+import type { Launch } from '../launch';
 import { FAILURE_MARK, SETTINGS_VARIABLE, type HolderSettings } from './holder-protocol';
 import { TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
@@ -45,17 +46,30 @@ async function hasHistory(transcript: string): Promise<boolean> {
   return hasWork;
 }
 
+/** The holder notes in the transcript when its agent offers to fork. */
+async function canFork({ transcript }: Launch): Promise<boolean> {
+  if (!transcript) return false;
+  let isOffered = false;
+  await new LineTail(transcript, { offset: 0 }).read((line) => {
+    const type = parseJson(line, Entry)?.type;
+    if (type === 'start' || type === 'can-fork') isOffered = type === 'can-fork';
+  });
+  return isOffered && hasHistory(transcript);
+}
+
 async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, mode, resume, previous, folder, environment } = request;
+  const { command, mode, resume, fork, previous, folder, environment } = request;
   const { serverPassword } = agent;
   const [program = '', ...extra] = command;
   const transcript = previous?.transcript ?? join(folder.transcripts, `${randomUUID()}.jsonl`);
+  if (fork?.transcript) await copyFile(fork.transcript, transcript);
   const socket = newSocket(folder);
   const settings: HolderSettings = {
     argv: [program, ...agent.args, ...extra],
     socket,
     transcript,
     load: resume !== null && (await hasHistory(transcript)) ? resume : null,
+    fork: fork?.nativeId,
     mode: mode === ASK_MODE ? null : mode,
     options: request.options,
     loginHint: agent.loginHint,
@@ -91,6 +105,7 @@ export function acpAdapter(agent: AcpAgent): AgentAdapter {
     conversations: {
       refuseText: (text) => (isSlashCommand(text) ? RUNS_AS_COMMAND : null),
       takesImages: true,
+      canFork,
       resuming: { find: (nativeId) => Promise.resolve(nativeId), holders: () => Promise.resolve([]) },
       newTurnReader: () => new TranscriptReader(),
     },

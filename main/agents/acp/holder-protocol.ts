@@ -14,6 +14,8 @@ export const HolderSettings = z.object({
   transcript: z.string(),
   /** The conversation to load; null starts a new one. */
   load: z.string().nullable(),
+  /** The conversation that a new one starts as a copy of. */
+  fork: z.string().optional(),
   mode: z.string().nullable(),
   options: z.record(z.string(), z.string()),
   loginHint: z.string(),

@@ -44,6 +44,7 @@ export const claude: AgentAdapter = {
   conversations: {
     refuseText,
     takesImages: true,
+    canFork: () => true,
     recognises: (candidate) =>
       [candidate.name, basename(candidate.args[0] ?? '')].includes('claude') &&
       !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&

@@ -44,17 +44,24 @@ const withMode = (args: string[], mode: string | null): string[] =>
 
 async function withConversation(
   args: string[],
-  { resume, configHome }: LaunchRequest,
-): Promise<Pick<LaunchPlan, 'nativeId' | 'blank'> & { args: string[] }> {
+  { resume, fork, previous, configHome }: LaunchRequest,
+): Promise<Pick<LaunchPlan, 'nativeId' | 'blank' | 'forkOf'> & { args: string[] }> {
   const { taken, rest } = takeFlags(args, CONVERSATION_FLAGS);
   // The profile chooses the conversation, and the session file then says which it is.
-  if (resume === null && taken.some(({ name }) => name !== '--fork-session')) return { args };
+  if (resume === null && !fork && taken.some(({ name }) => name !== '--fork-session')) return { args };
   const nativeId = resume ?? randomUUID();
   // A conversation with no prompt yet has left nothing to resume, and starts again under the same id.
   const blank = resume === null || (await findTranscript(configHome, resume)) === null;
+  const forkOf = fork?.nativeId ?? (blank && previous?.nativeId === resume ? previous.forkOf : undefined);
   // A resumed conversation goes back to its worktree by itself, and the flag would make another.
-  const kept = blank ? rest : takeFlags(rest, { '--worktree': 'optional value', '-w': 'optional value' }).rest;
-  return { nativeId, blank, args: addFlags(kept, [blank ? '--session-id' : '--resume', nativeId]) };
+  const kept =
+    blank && !forkOf ? rest : takeFlags(rest, { '--worktree': 'optional value', '-w': 'optional value' }).rest;
+  const flags = [
+    ...(forkOf ? ['--resume', forkOf, '--fork-session'] : []),
+    blank ? '--session-id' : '--resume',
+    nativeId,
+  ];
+  return { nativeId, blank, forkOf, args: addFlags(kept, flags) };
 }
 
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {

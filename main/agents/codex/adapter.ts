@@ -3,7 +3,7 @@ import type { AgentAdapter } from '../adapter';
 import { withArguments } from '../identity/verify';
 import { modeInArguments } from './arguments';
 import { cachedModels } from './commands';
-import { findRollout, findRollouts, listPast, lockFile } from './files';
+import { findInherited, findRollout, findRollouts, listPast, lockFile } from './files';
 import { CodexIdentity, isTerminalProgram } from './identity';
 import { plan } from './launch';
 import { MODES } from './modes';
@@ -35,6 +35,7 @@ export const codex: AgentAdapter = {
   conversations: {
     refuseText: () => null,
     takesImages: true,
+    canFork: () => true,
     canSteer: true,
     recognises: isTerminalProgram,
     identify({ agent, configHome, title }) {
@@ -59,6 +60,7 @@ export const codex: AgentAdapter = {
     log: {
       format: 'codex',
       find: (nativeId, configHome) => findRollouts(configHome, nativeId),
+      findInherited,
       findSubagent: (id, _parentLog, configHome) => findRollouts(configHome, id),
     },
     listPast,

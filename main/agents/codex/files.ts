@@ -11,6 +11,9 @@ const OPENING_BYTES = 256 * 1024;
 const MAX_SEARCHED_ROLLOUTS = 2_000;
 
 const Meta = z.object({ payload: z.object({ id: z.string(), cwd: z.string(), thread_source: z.string().nullish() }) });
+const Fork = z.object({
+  payload: z.object({ history_base: z.object({ thread_id: z.string(), end_byte_offset: z.number() }) }),
+});
 const IndexEntry = z.object({ id: z.string(), thread_name: z.string() });
 
 export const locksFolder = (configHome: string): string => join(configHome, 'thread-writer-locks');
@@ -41,6 +44,18 @@ export async function findRollouts(configHome: string, id: string): Promise<stri
 /** The thread's latest file. Null until its first turn. */
 export async function findRollout(configHome: string, id: string): Promise<string | null> {
   return (await findRollouts(configHome, id)).at(-1) ?? null;
+}
+
+/** Oldest first, since the file that it was forked from may be a fork too. */
+export async function findInherited(path: string, configHome: string): Promise<{ path: string; size: number }[]> {
+  const parts: { path: string; size: number }[] = [];
+  for (;;) {
+    const [first = ''] = await readFirstLines(parts[0]?.path ?? path, OPENING_BYTES);
+    const base = parseJson(first, Fork)?.payload.history_base;
+    const parent = base && (await listRollouts(configHome)).find((each) => each.endsWith(`${base.thread_id}.jsonl`));
+    if (!parent || parts.some((part) => part.path === parent)) return parts;
+    parts.unshift({ path: parent, size: base.end_byte_offset });
+  }
 }
 
 export async function isSubagentRollout(path: string): Promise<boolean> {

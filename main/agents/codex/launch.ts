@@ -53,12 +53,15 @@ function withServers(servers: { socket: string; argv: string[] }[], logFile: str
  * Only the server is given the permissions, because a terminal program that has any refuses to resume a thread.
  */
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
-  const { command, cwd, resume, options, configHome, folder } = request;
+  const { command, cwd, resume, fork, options, configHome, folder } = request;
   const [program = '', ...extra] = command;
   const given = await splitArguments(withModel(extra, options.model, { '-m': 'value', '--model': 'value' }), request);
   const settings = [...given.settings, ...toolSettings(folder)];
-  const thread = resume ? ['resume', resume] : [];
-  const { rest: args } = takeFlags(given.rest, { '--no-daemon': 'switch', ...(resume && { '--worktree': 'switch' }) });
+  const thread = resume ? ['resume', resume] : fork ? ['fork', fork.nativeId] : [];
+  const { rest: args } = takeFlags(given.rest, {
+    '--no-daemon': 'switch',
+    ...(thread.length > 0 && { '--worktree': 'switch' }),
+  });
   const has = (...names: string[]): boolean =>
     names.some((name) => takeFlags(args, { [name]: 'optional value' }).taken.length > 0);
 

@@ -48,6 +48,7 @@ interface LaunchRequest {
   resume: string | null;
   prompt: string | null;
   previous: Launch | null;
+  fork?: Launch & { nativeId: string };
   /** In place of the login shell's. It is not stored. */
   environment?: Environment;
 }
@@ -56,6 +57,12 @@ interface LaunchRequest {
 interface Prepared {
   fields: Pick<SessionRow, 'launch' | 'tokenHash' | 'mode'>;
   open(id: string): Promise<unknown>;
+}
+
+/** We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks. */
+function modeToKeep({ launch, mode }: SessionRow): string | null {
+  if (!launch.adopted) return launch.mode;
+  return mode !== null && Object.hasOwn(adapterOf(launch).modes, mode) ? mode : adapterOf(launch).askMode;
 }
 
 /** Starts processes for sessions, new and resumed. */
@@ -110,6 +117,18 @@ export class Launcher {
     });
   }
 
+  /** A new session with another's folder and settings. With `forkOf`, it starts as a copy of that conversation. */
+  async startLike(
+    row: SessionRow,
+    { title, forkOf }: { title: string; forkOf: string | null },
+    alsoRecord?: (row: SessionRow) => void,
+  ): Promise<SessionRow> {
+    const { launch } = row;
+    const fork = forkOf === null ? undefined : { ...launch, nativeId: forkOf };
+    const input = { title, fork, mode: modeToKeep(row), options: launch.options, model: launch.options?.model };
+    return this.#startIn(await canonicalFolder(row.cwd), launch, input, alsoRecord);
+  }
+
   async #startIn(
     cwd: string,
     choice: AgentChoice,
@@ -117,14 +136,16 @@ export class Launcher {
       mode,
       ...input
     }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role' | 'model'> &
-      Pick<LaunchRequest, 'mode' | 'environment'>,
+      Pick<LaunchRequest, 'mode' | 'environment' | 'fork'> &
+      Partial<Pick<LaunchRequest, 'options'>>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { store, events, workspaces } = this.context;
     const prepared = await this.#prepare(choice, {
       cwd,
       mode,
-      options: input.model ? { model: input.model } : {},
+      options: input.options ?? (input.model ? { model: input.model } : {}),
+      fork: input.fork,
       resume: null,
       previous: null,
       prompt: input.prompt ?? null,
@@ -199,10 +220,7 @@ export class Launcher {
       previous: launch,
       prompt: null,
     };
-    // We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks.
-    const seen =
-      row.mode !== null && Object.hasOwn(adapterOf(launch).modes, row.mode) ? row.mode : adapterOf(launch).askMode;
-    const prepared = await this.#prepare(launch, { ...request, mode: launch.adopted ? seen : launch.mode });
+    const prepared = await this.#prepare(launch, { ...request, mode: modeToKeep(row) });
     store.update(row.id, { ...freshProcess(this.context.clock.now()), ...prepared.fields });
     try {
       await prepared.open(row.id);
@@ -234,7 +252,7 @@ export class Launcher {
     const adapter = adapterOf(choice);
     const { profile } = choice;
     const environment = request.environment ?? agents.environmentFor(choice);
-    const configHome = request.previous?.configHome ?? configHomeIn(adapter, environment);
+    const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
     const program = await this.#locate(choice);
@@ -248,7 +266,7 @@ export class Launcher {
       environment,
       folder,
     });
-    const { argv, nativeId = null, blank, socket = null, transcript, statusFolder } = plan;
+    const { argv, nativeId = null, blank, forkOf, socket = null, transcript, statusFolder } = plan;
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -259,6 +277,7 @@ export class Launcher {
       adopted: null,
       confirmed: null,
       ...(blank && { blank }),
+      ...(forkOf && { forkOf }),
       ...(transcript && { transcript }),
       ...(statusFolder && { statusFolder }),
       options: request.options,

@@ -5,7 +5,9 @@ import {
   type ClientContext,
   type InitializeResponse,
   type McpServer,
+  type NewSessionResponse,
 } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import type { HolderSettings } from '../../agents/acp/holder-protocol';
 import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../agents/mcp-server';
@@ -14,6 +16,9 @@ import type { Journal } from './journal';
 import type { Options } from './options';
 
 const { session } = methods.agent;
+// Forking is not yet a stable part of ACP, so the SDK's stable types lack it.
+const FORK = 'session/fork';
+const OffersFork = z.object({ fork: z.object({}) });
 
 export interface Handshake {
   agent: ClientContext;
@@ -36,7 +41,9 @@ function step<Result>(failure: string, work: Promise<Result>): Promise<Result> {
   });
 }
 
-async function greet({ agent }: Handshake): Promise<Record<'canLoad' | 'canResume' | 'takesImages', boolean>> {
+async function greet({
+  agent,
+}: Handshake): Promise<Record<'canLoad' | 'canResume' | 'canFork' | 'takesImages', boolean>> {
   const clientInfo = { name: 'wheelhouse', version };
   const reply = await agent.request<InitializeResponse>(methods.agent.initialize, {
     protocolVersion: PROTOCOL_VERSION,
@@ -49,13 +56,18 @@ async function greet({ agent }: Handshake): Promise<Record<'canLoad' | 'canResum
   return {
     canLoad: Boolean(loadSession),
     canResume: Boolean(sessionCapabilities?.resume),
+    canFork: OffersFork.safeParse(sessionCapabilities).success,
     takesImages: Boolean(promptCapabilities?.image),
   };
 }
 
-async function begin({ agent, options }: Handshake): Promise<string> {
-  const reply = await agent.request(session.new, { cwd: process.cwd(), mcpServers: ourTools() });
+async function begin({ agent, options, settings: { fork } }: Handshake): Promise<string> {
+  const where = { cwd: process.cwd(), mcpServers: ourTools() };
+  const reply = await (fork
+    ? agent.request<NewSessionResponse>(FORK, { ...where, sessionId: fork })
+    : agent.request<NewSessionResponse>(session.new, where));
   if (typeof reply.sessionId !== 'string' || !reply.sessionId) throw new Error('it named none');
+  if (reply.sessionId === fork) throw new Error('it named the one that it was to fork');
   options.take(reply);
   return reply.sessionId;
 }
@@ -94,5 +106,6 @@ export async function shakeHands(handshake: Handshake): Promise<{ sessionId: str
     ? step('It could not start a conversation', begin(handshake))
     : step('Its context is lost, so start a new session. The conversation did not load', load(handshake, wanted, can)));
   await applyChoices(handshake, sessionId);
+  if (can.canFork) handshake.journal.add({ type: 'can-fork' });
   return { sessionId, takesImages: can.takesImages };
 }

@@ -77,8 +77,10 @@ export class Copies {
     if (!log) return undefined;
     let copy = known && known.size <= ((await sizeOf(path)) ?? 0) ? { ...known, path } : empty;
     const isFollowed = grown !== undefined && basename(grown) in copy.cursors;
-    for (const source of isFollowed ? [grown] : await this.#sourcesOf(session, log, thread))
-      copy = this.#save(await this.#append(copy, source, session), copy);
+    for (const source of isFollowed ? [grown] : await this.#sourcesOf(session, log, thread)) {
+      const start = copy.size === 0 && !thread ? await this.#withInherited(copy, source, session, log) : copy;
+      copy = this.#save(await this.#append(start, source, session), copy);
+    }
     return this.#save(copy, this.find(session.id, thread));
   }
 
@@ -106,9 +108,17 @@ export class Copies {
     return [...new Set(theirs.flat())];
   }
 
-  async #append(copy: Copy, source: string, session: SessionRow): Promise<Copy> {
-    const size = await sizeOf(source);
-    if (size === undefined) return copy;
+  /** A fork's history comes first, with no mark between it and the fork's own file. */
+  async #withInherited(empty: Copy, source: string, session: SessionRow, log: AgentLog): Promise<Copy> {
+    let copy = empty;
+    for (const { path, size } of (await log.findInherited?.(source, session.launch.configHome)) ?? [])
+      copy = { ...(await this.#append(copy, path, session, size)), source: null };
+    return copy;
+  }
+
+  async #append(copy: Copy, source: string, session: SessionRow, limit = Infinity): Promise<Copy> {
+    const size = Math.min((await sizeOf(source)) ?? 0, limit);
+    if (size === 0) return copy;
     const name = basename(source);
     const cursor = copy.cursors[name];
     const isRewritten = cursor !== undefined && cursor.check !== (await checkOf(source, cursor.offset));

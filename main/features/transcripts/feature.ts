@@ -68,6 +68,16 @@ export const transcriptFeature = defineFeature({
       return sourceOf(id, thread);
     }
 
+    async function wholeConversation(id: SessionId, thread?: string): Promise<Conversation> {
+      const source = await current(id, thread);
+      const conversation = new Conversation();
+      for (let page = await source.after(0); ; page = await source.after(page.end)) {
+        conversation.add(page.entries);
+        if (page.isLast) break;
+      }
+      return conversation;
+    }
+
     function watch(id: SessionId, thread: string | undefined, onChange: () => void): () => void {
       const subagentLog = thread && copies.find(id, thread)?.source;
       if (subagentLog)
@@ -90,6 +100,7 @@ export const transcriptFeature = defineFeature({
     }
 
     return {
+      provides: { wholeConversation },
       services: [follower],
       handlers: {
         'transcript.open': async ({ view, sessionId, thread, from }, { peer }) => {
@@ -135,12 +146,7 @@ export const transcriptFeature = defineFeature({
         'transcript.decisions': ({ session }) => approvalStore.decisionsIn(store.select(session).id),
         'session.transcript': async ({ session, format, thread }) => {
           const { id, title, number } = store.select(session);
-          const source = await current(id, thread);
-          const conversation = new Conversation();
-          for (let page = await source.after(0); ; page = await source.after(page.end)) {
-            conversation.add(page.entries);
-            if (page.isLast) break;
-          }
+          const conversation = await wholeConversation(id, thread);
           const decisions = approvalStore.decisionsIn(id);
           let text = format === 'md' ? markdownTitle(title) : '';
           for (const [index, item] of conversation.items.entries()) {

@@ -87,6 +87,7 @@ export class Conversation {
         if (last) this.#put({ type: 'notice', level: 'info', text: 'The agent was started again.' });
         return this.#endTurn();
       case 'options':
+      case 'can-fork':
       case 'title':
     }
   }

@@ -76,6 +76,8 @@ export const Entry = z.discriminatedUnion('type', [
   z.object({ type: z.literal('break'), kind: BreakKind, summary: z.string().optional() }),
   Meters.extend({ type: z.literal('usage') }),
   z.object({ type: z.literal('options'), options: z.array(AgentOption) }),
+  /** The agent of this process can fork its conversation. */
+  z.object({ type: z.literal('can-fork') }),
   z.object({ type: z.literal('title'), text: z.string() }),
   z.object({
     type: z.literal('end'),
