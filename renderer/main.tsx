@@ -15,6 +15,7 @@ import { preferences } from './features/preferences/feature';
 import { pullRequests } from './features/pull-requests/feature';
 import { rules } from './features/rules/feature';
 import { search } from './features/search/feature';
+import { servers } from './features/servers/feature';
 import { sessions } from './features/sessions/feature';
 import { tasks } from './features/tasks/feature';
 import { terminals } from './features/terminals/feature';
@@ -45,6 +46,7 @@ await startWindow([
   terminals,
   changes,
   pullRequests,
+  servers,
   worktrees,
   agents,
   integrations,

@@ -140,7 +140,7 @@ export class CockpitWindow {
   async fillOption(label: string, text: string) {
     const more = this.dialog.getByRole('button', { name: 'More options' });
     if ((await more.getAttribute('aria-expanded')) === 'false') await more.click();
-    await this.dialog.getByRole('textbox', { name: label }).fill(text);
+    await this.dialog.getByLabel(label, { exact: true }).fill(text);
   }
 
   async submitNewSession(agent: string, title = '') {

@@ -40,7 +40,7 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   await submit(app, 'Commit');
   writeFiles(repo.path, { 'app.txt': 'mine\n' });
   await button(app, 'Merge into main…').click();
-  await app.dialog.getByRole('button', { name: 'Merge' }).click();
+  await app.dialog.getByRole('button', { name: 'Merge', exact: true }).click();
   await expect(app.dialog.getByRole('alert')).toContainText('uncommitted changes: app.txt');
   repo.git('checkout', '.');
   await submit(app, 'Merge');

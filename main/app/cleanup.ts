@@ -12,7 +12,7 @@ export const KEPT_DAYS = 30;
 const AFTER_START_MS = 5_000;
 
 const NAMES_COMMIT = `
-  SELECT 1 FROM tasks WHERE instr(result, @commit) UNION ALL SELECT 1 FROM remoteMembers WHERE instr(concat(base, toMerge), @commit)
+  SELECT 1 FROM tasks WHERE instr(concat(result, attempt), @commit) UNION ALL SELECT 1 FROM remoteMembers WHERE instr(concat(base, toMerge), @commit)
   UNION ALL SELECT 1 FROM turns WHERE subjectId IN (SELECT id FROM tasks UNION SELECT id FROM foreignTasks) AND instr(text, @commit)
   UNION ALL SELECT 1 FROM foreignReports WHERE instr(report, @commit)`;
 

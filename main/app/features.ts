@@ -15,8 +15,10 @@ import { backgroundFeature } from '../features/background/feature';
 import { changeFeature } from '../features/changes/feature';
 import { forkFeature } from '../features/forks/feature';
 import { guideFeature } from '../features/guide/feature';
+import { landingFeature } from '../features/landing/feature';
 import { outsideFeature } from '../features/outside/feature';
 import { pullRequestFeature } from '../features/pull-requests/feature';
+import { serverFeature } from '../features/servers/feature';
 import { taskFeature } from '../features/tasks/feature';
 import { transcriptFeature } from '../features/transcripts/feature';
 import { usageFeature } from '../features/usage/feature';
@@ -41,11 +43,13 @@ export const FEATURES: Feature[] = [
   inboxFeature,
   changeFeature,
   pullRequestFeature,
+  landingFeature,
   taskFeature,
   backgroundFeature,
   transcriptFeature,
   forkFeature,
   outsideFeature,
+  serverFeature,
   usageFeature,
   guideFeature,
   integrationFeature,

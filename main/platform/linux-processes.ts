@@ -69,12 +69,17 @@ export const linuxProcesses: ProcessReader = {
   workingFolder: (pid) => readlink(`/proc/${pid}/cwd`).catch(nullIfGone),
   openFiles,
   async listeningPorts(pid) {
-    const [files, table] = await Promise.all([openFiles(pid), readProcFile(pid, 'net/tcp')]);
-    return table.split('\n').flatMap((line) => {
-      const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
-      const listening = state === '0A' && files.some(({ path }) => path === `socket:[${inode}]`);
-      return listening ? [parseInt(local.split(':')[1] ?? '', 16)] : [];
-    });
+    const files = (await openFiles(pid)).filter(({ path }) => path.startsWith('socket:'));
+    if (files.length === 0) return [];
+    const tables = await Promise.all([readProcFile(pid, 'net/tcp'), readProcFile(pid, 'net/tcp6')]);
+    return tables
+      .join('\n')
+      .split('\n')
+      .flatMap((line) => {
+        const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+        const listening = state === '0A' && files.some(({ path }) => path === `socket:[${inode}]`);
+        return listening ? [parseInt(local.split(':')[1] ?? '', 16)] : [];
+      });
   },
   async socketsAt(path) {
     const table = (await readFile('/proc/net/unix', 'utf8')).split('\n');

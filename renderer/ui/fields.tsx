@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ChangeEvent, ComponentProps, FormEvent, KeyboardEvent, ReactElement, ReactNode } from 'react';
 interface TextFieldProps extends Pick<
   ComponentProps<'input'>,
-  'placeholder' | 'autoFocus' | 'spellCheck' | 'readOnly' | 'maxLength'
+  'placeholder' | 'autoFocus' | 'spellCheck' | 'readOnly' | 'maxLength' | 'list'
 > {
   label: string;
   value: string;

@@ -22,6 +22,8 @@ import { transcriptContract } from './transcripts/feature';
 import { turnContract } from './turns/feature';
 import { usageContract } from './usage/feature';
 import { workspaceContract } from './workspaces/feature';
+import { landingContract } from './landing/feature';
+import { serverContract } from './servers/feature';
 import { worktreeContract } from './worktrees/feature';
 
 /** Every feature’s contract, in the order of the CLI’s help. */
@@ -39,6 +41,8 @@ export const CONTRACTS = [
   draftContract,
   changeContract,
   worktreeContract,
+  landingContract,
+  serverContract,
   pullRequestContract,
   taskContract,
   backgroundContract,

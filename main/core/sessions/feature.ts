@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { sessionContract } from '../../../shared/features/sessions/feature';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
+import { isWithin } from '../../foundation/files/files';
 import { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
 import { agentFeature } from '../agents/feature';
 import { draftFeature } from '../drafts/feature';
@@ -37,7 +39,14 @@ export const sessionFeature = defineFeature({
       retention.checkChange(retentionDays, deleteSessions),
     );
     worktrees.store.changes.on('saved', (worktree) => {
-      for (const { id } of store.inWorktree(worktree.id)) store.update(id, { worktree: forSession(worktree) });
+      const now = forSession(worktree);
+      for (const { id, worktree: before } of store.inWorktree(worktree.id))
+        if (!isDeepStrictEqual(before, now)) store.update(id, { worktree: now });
+    });
+    worktrees.store.changes.on('adopted', (worktree) => {
+      for (const { id, cwd } of store.list())
+        if (isWithin(worktree.path, cwd) && worktrees.store.holding(cwd)?.id === worktree.id)
+          store.update(id, { worktree: forSession(worktree) });
     });
     worktrees.store.changes.on('removing', ({ id }) => {
       const users = store

@@ -21,6 +21,7 @@ import type { Environment } from '../../platform/run';
 import type { TerminalHost } from '../../terminals/terminal';
 import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
+import { portVariable } from '../worktrees/port';
 import { forSession } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
 import { noteFor, readNote } from './pane-note';
@@ -248,10 +249,13 @@ export class Launcher {
   }
 
   async #prepare(choice: AgentChoice, { cwd, ...request }: LaunchRequest): Promise<Prepared> {
-    const { agents, folder, sessions, store, terminals } = this.context;
+    const { agents, folder, sessions, store, terminals, worktrees } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
-    const environment = request.environment ?? agents.environmentFor(choice);
+    const environment = request.environment ?? {
+      ...agents.environmentFor(choice),
+      ...portVariable(worktrees.store.holding(cwd)),
+    };
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;

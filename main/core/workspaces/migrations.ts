@@ -12,4 +12,5 @@ export const MIGRATIONS: Migration[] = [
   UPDATE receipts SET result = json_insert(result, '$.schedules', json_array(), '$.integrations', json_array())
     WHERE result ->> 'setup' IS NOT NULL AND result ->> 'id' NOT IN (SELECT id FROM workspaces);
   `,
+  "ALTER TABLE workspaces ADD COLUMN runCommand TEXT NOT NULL DEFAULT ''",
 ];

@@ -128,6 +128,15 @@ export class Workspaces {
     this.#watches.delete(id);
   }
 
+  /** For a change that makes some folders count as another workspace. */
+  regrouping<Result>(change: () => Result): Result {
+    return this.events.commit(() => {
+      const result = change();
+      this.#regroup();
+      return result;
+    });
+  }
+
   /** Reads the branch now, and again whenever HEAD changes or a repository is made. */
   async followBranch(id: WorkspaceId): Promise<void> {
     const path = this.#rows.get(id)?.path;

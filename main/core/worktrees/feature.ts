@@ -9,8 +9,14 @@ export const worktreeFeature = defineFeature({
   name: 'worktrees',
   contract: worktreeContract,
   migrations: MIGRATIONS,
-  create({ db, events, clock, folder, environment }) {
-    const worktrees = new Worktrees(new WorktreeStore(db, events), folder, environment, clock);
+  create({ db, events, clock, folder, environment, status }) {
+    const worktrees = new Worktrees(
+      new WorktreeStore(db, events),
+      folder,
+      environment,
+      clock,
+      status.readOnly !== null,
+    );
     return {
       provides: { worktrees },
       services: [worktrees],

@@ -1,41 +1,33 @@
 import type { worktreeCommands } from '../../../shared/features/worktrees/feature';
+import type { Worktree } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { HandlersFor } from '../../foundation/api/handlers';
-import { mergeInto } from '../../foundation/git/merge';
-import { committedWork } from './committed-work';
-import { toWorktree } from './worktree-store';
+import { baseUnder, resolveBase } from './start-point';
+import { toWorktree, type WorktreeRow } from './worktree-store';
 import type { Worktrees } from './worktrees';
 
 export function worktreeHandlers(worktrees: Worktrees): HandlersFor<typeof worktreeCommands> {
   const { store } = worktrees;
+  const fresh = async (row: WorktreeRow): Promise<WorktreeRow> => (await worktrees.refresh(row.id)) ?? row;
 
   return {
-    'worktree.list': async () => (await worktrees.checkAll()).map(toWorktree),
-    'worktree.show': async ({ worktree }) => {
-      const row = await worktrees.check(store.select(worktree));
-      return { ...toWorktree(row), losses: await worktrees.losses(row) };
+    'worktree.list': async () => {
+      const all: Worktree[] = [];
+      for (const row of store.list()) all.push(toWorktree(await fresh(row)));
+      return all;
     },
-    'worktree.merge': ({ worktree, commit: seen = '', fingerprint }) =>
-      worktrees.oneAtATime(store.select(worktree), async () => {
-        const row = store.select(worktree);
-        const { git, head, baseBranch } = await committedWork(worktrees, row, fingerprint);
-        if (!head.startsWith(seen))
-          throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
-        return { branch: baseBranch, commit: await mergeInto(git, baseBranch, head, `Merge branch '${row.branch}'`) };
-      }),
-    'worktree.remove': async ({ worktree, discard, keepFiles }) => {
+    'worktree.show': async ({ worktree, ifMerged }) => {
+      const row = await fresh(store.select(worktree));
+      return { ...toWorktree(row), losses: await worktrees.losses(row, ifMerged) };
+    },
+    'worktree.refresh': async ({ worktree }) => toWorktree(await fresh(store.select(worktree))),
+    'worktree.set-base': async ({ worktree, base: name }) => {
       const row = store.select(worktree);
-      function checkUnused(): void {
-        store.changes.emit('removing', row);
-        if (row.state === 'preparing' && !row.problem)
-          throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
-      }
-      checkUnused();
-      return toWorktree(
-        keepFiles
-          ? store.update(row.id, { state: 'removed', problem: 'Wheelhouse no longer looks after it.' })
-          : await worktrees.remove(row, discard, checkUnused),
-      );
+      const git = await worktrees.open(row);
+      const base = await baseUnder(git, await resolveBase(git, name), row.branch, 'HEAD');
+      if (!base.baseBranch)
+        throw new CockpitError('INVALID_BRANCH', `"${name}" is not another branch that shares its history.`);
+      return toWorktree(await fresh(store.update(row.id, { ...base, mergedHead: null, mergedAs: null })));
     },
   };
 }

@@ -15,4 +15,9 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE worktrees ADD COLUMN status TEXT;
   ALTER TABLE worktrees ADD COLUMN mergedHead TEXT;
   `,
+  `
+  ALTER TABLE worktrees ADD COLUMN mergedAs TEXT;
+  ALTER TABLE worktrees ADD COLUMN port INTEGER;
+  UPDATE worktrees SET port = 21000 + rowid % 1000 * 10 WHERE state != 'removed';
+  `,
 ];

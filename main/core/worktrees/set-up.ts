@@ -8,6 +8,7 @@ import { endProcessTree } from '../../platform/process-tree';
 import { incarnationOf } from '../../platform/processes';
 import type { Environment } from '../../platform/run';
 import { startClean } from '../../platform/start';
+import { portVariable } from './port';
 import type { WorktreeRow } from './worktree-store';
 
 const LIMIT_MINUTES = 20;
@@ -33,7 +34,7 @@ export async function runSetUp(
   const child = startClean(command, [], {
     shell: environment.SHELL ?? true,
     cwd: worktree.cwd,
-    env: { ...environment, WHEELHOUSE_SOURCE: source, [MARKER]: worktree.id },
+    env: { ...environment, ...portVariable(worktree), WHEELHOUSE_SOURCE: source, [MARKER]: worktree.id },
     stdio: ['ignore', log.fd, log.fd],
     windowsHide: true,
   });

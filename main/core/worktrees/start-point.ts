@@ -9,7 +9,7 @@ import {
 } from '../../foundation/git/branches';
 import { checkoutOf } from '../../foundation/git/checkout';
 import type { Git } from '../../foundation/git/git';
-import type { Base } from './base';
+import type { ResolvedBase } from './base';
 
 export interface StartRequest {
   /** The name of its new branch. */
@@ -22,7 +22,7 @@ export interface StartRequest {
   startAt?: string;
 }
 
-interface StartPoint extends Required<Base> {
+interface StartPoint extends ResolvedBase {
   branch: string;
   startCommit: string;
   /** Whether the branch has yet to be made. */
@@ -42,7 +42,7 @@ async function findRemote(git: Git, text: string): Promise<RemoteBranch | null> 
 }
 
 /** What a branch, tag or commit stands for as a base. */
-export async function resolveBase(git: Git, text: string): Promise<Required<Base>> {
+export async function resolveBase(git: Git, text: string): Promise<ResolvedBase> {
   // A tag of the same name would win otherwise.
   const isLocal = (await isBranchName(git, text)) && (await git.commitOf(`refs/heads/${text}`));
   const known = isLocal ? `refs/heads/${text}` : (await git.commitOf(text)) && text;
@@ -60,13 +60,13 @@ export async function resolveBase(git: Git, text: string): Promise<Required<Base
 }
 
 /** A base as it holds for a branch that already has commits: they begin where the two part. */
-export async function baseUnder(git: Git, base: Required<Base>, branch: string, tip: string): Promise<Required<Base>> {
+export async function baseUnder(git: Git, base: ResolvedBase, branch: string, tip: string): Promise<ResolvedBase> {
   const fork = (await git.runExpecting(['merge-base', base.baseCommit, tip], [1])).output;
   if (!fork || base.baseBranch === branch) return { baseBranch: null, baseRemote: null, baseCommit: fork || tip };
   return { ...base, baseCommit: fork };
 }
 
-async function existingBranch(git: Git, text: string): Promise<Omit<StartPoint, keyof Base>> {
+async function existingBranch(git: Git, text: string): Promise<Omit<StartPoint, keyof ResolvedBase>> {
   const tipOf = async (name: string): Promise<string | null> =>
     (await isBranchName(git, name)) ? git.commitOf(`refs/heads/${name}`) : null;
   const tracks = (await tipOf(text)) ? null : await findRemote(git, text);

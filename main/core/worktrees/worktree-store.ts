@@ -11,7 +11,6 @@ import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 
 const WorktreeRow = Worktree.extend({
-  /** Where in it sessions work: the counterpart of the folder that it was asked for in. */
   cwd: z.string(),
   /** The folder of the repository itself. */
   commonFolder: z.string(),
@@ -19,18 +18,35 @@ const WorktreeRow = Worktree.extend({
   startCommit: z.string(),
   /** Its latest commit that is known to be merged, which after a squash its base's history does not show. */
   mergedHead: z.string().nullable(),
+  /** The base's commit that brought it, where we made that. */
+  mergedAs: z.string().nullable(),
   /** The step that it was made for. */
   taskId: TaskId.nullable(),
 });
 export type WorktreeRow = z.infer<typeof WorktreeRow>;
+
+/** Something that still needs a worktree: for now, or until a commit is merged. */
+export interface Dependant {
+  label: string;
+  untilMerged: string | null;
+}
+
+interface WorktreeChanges {
+  /** Inside the transaction. */
+  saved: [WorktreeRow];
+  adopted: [WorktreeRow];
+  /** A listener may refuse it by throwing. */
+  removing: [WorktreeRow];
+  /** A listener adds what it has that needs the worktree. */
+  dependants: [WorktreeRow, Dependant[]];
+}
 
 export const toWorktree = (row: WorktreeRow): Worktree => Worktree.parse(row);
 export const forSession = ({ id, branch, problem }: Worktree): Session['worktree'] => ({ id, branch, problem });
 
 /** The record of our worktrees. A removed one stays, so that its sessions keep their workspace. */
 export class WorktreeStore {
-  /** `saved` comes inside the transaction. A listener to `removing` may refuse that by throwing. */
-  readonly changes = new EventEmitter<{ saved: [WorktreeRow]; removing: [WorktreeRow] }>();
+  readonly changes = new EventEmitter<WorktreeChanges>();
   readonly #rows: Table<WorktreeRow>;
 
   constructor(
@@ -55,9 +71,16 @@ export class WorktreeStore {
     throw new CockpitError('WORKTREE_NOT_FOUND', `${problem}. See: wheelhouse worktree list`);
   }
 
-  /** The one that a canonical path is in, or was. */
+  /** The one that a canonical path is in, or was. A folder of the user's is theirs again once it is forgotten. */
   holding(path: string): WorktreeRow | undefined {
-    return this.#rows.select('WHERE path = substr(?, 1, length(path))', path).find((row) => isWithin(row.path, path));
+    const clauses = `WHERE path = substr(?, 1, length(path)) AND NOT (state = 'removed' AND owns = 'nothing')
+      ORDER BY length(path) DESC`;
+    return this.#rows.select(clauses, path).find((row) => isWithin(row.path, path));
+  }
+
+  /** Also one that was removed. */
+  at(path: string): WorktreeRow | undefined {
+    return this.#rows.select('WHERE path = ?', path)[0];
   }
 
   /** For a path in a worktree, the same place in the checkout that it was made from. */
@@ -77,6 +100,15 @@ export class WorktreeStore {
 
   insert(row: WorktreeRow): WorktreeRow {
     return this.#save(() => this.#rows.insert(row));
+  }
+
+  /** For one that exists already, and so may have sessions, or a record from before it was forgotten. */
+  takeIn(row: WorktreeRow): WorktreeRow {
+    return this.events.commit(() => {
+      const saved = this.find(row.id) ? this.update(row.id, row) : this.insert(row);
+      this.changes.emit('adopted', saved);
+      return saved;
+    });
   }
 
   update(id: WorktreeId, patch: Partial<WorktreeRow>): WorktreeRow {

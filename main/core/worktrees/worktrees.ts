@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { TaskId, WorktreeId } from '../../../shared/contract/ids';
 import type { Workspace } from '../../../shared/features/workspaces/model';
-import { describeLosses, type Losses } from '../../../shared/features/worktrees/model';
-import { serial, type Serial } from '../../../shared/lib/serial';
+import { describeLosses, type GitOperation, type Losses } from '../../../shared/features/worktrees/model';
+import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -12,13 +13,17 @@ import { nullIfMissing } from '../../foundation/files/files';
 import { track } from '../../foundation/git/branches';
 import { commonFolder, requireSource } from '../../foundation/git/checkout';
 import { Git } from '../../foundation/git/git';
+import { unfinishedIn } from '../../foundation/git/unfinished';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
-import { lossesOf } from './losses';
+import { lossesOf, NO_LOSSES } from './losses';
+import { withFreePort } from './port';
+import { renamedBranch } from './renamed-branch';
 import { endSetUp, runSetUp } from './set-up';
 import { slugOf } from './slug';
 import { startPoint, type StartRequest } from './start-point';
-import type { WorktreeRow, WorktreeStore } from './worktree-store';
+import { statusOf, UNTOUCHED } from './status';
+import type { Dependant, WorktreeRow, WorktreeStore } from './worktree-store';
 
 const CUT_OFF = 'Wheelhouse closed while it was being set up.';
 
@@ -42,6 +47,9 @@ const describeDamage = (damage: Damage, { path, source }: WorktreeRow): string =
 /** Makes, checks and removes worktrees. It deletes no folder or branch that it did not make, and repairs nothing. */
 export class Worktrees {
   readonly #queues = new Map<string, Serial>();
+  readonly #readers = new Map<WorktreeId, () => Promise<WorktreeRow | undefined>>();
+  /** So that a merge does not start git in every other worktree at once. */
+  readonly #background = serial();
   #closed = false;
 
   constructor(
@@ -49,6 +57,7 @@ export class Worktrees {
     private readonly folder: DataFolder,
     private readonly environment: Environment,
     private readonly clock: Clock,
+    private readonly isReadOnly: boolean,
   ) {}
 
   git(cwd: string): Git {
@@ -64,8 +73,9 @@ export class Worktrees {
   }
 
   /** For a merge that its base's history may not show, such as a squash. `head` is the commit that was merged. */
-  markMerged(id: WorktreeId, head: string): void {
-    this.store.update(id, { mergedHead: head });
+  markMerged(id: WorktreeId, head: string, mergedAs: string | null = null): void {
+    this.store.update(id, { mergedHead: head, mergedAs });
+    if (!mergedAs) this.refreshSoon(id);
   }
 
   start(): void {
@@ -74,7 +84,7 @@ export class Worktrees {
       this.store.update(id, { problem: CUT_OFF });
       inBackground('end a set-up', endSetUp(id));
     }
-    inBackground('check the worktrees', this.checkAll());
+    inBackground('check the worktrees', this.#checkAll());
   }
 
   close(): void {
@@ -95,7 +105,8 @@ export class Worktrees {
       await this.takeBack(row);
       throw error;
     }
-    return this.store.update(row.id, { state: 'ready' });
+    if (row.startCommit !== row.baseCommit) this.refreshSoon(row.id);
+    return this.store.update(row.id, { state: 'ready', status: UNTOUCHED });
   }
 
   /** For one that was made just now, and that nobody has worked in. */
@@ -106,18 +117,50 @@ export class Worktrees {
   /** Looks at it now, and records what is wrong. */
   async check(row: WorktreeRow): Promise<WorktreeRow> {
     if (row.state !== 'ready') return row;
-    const problem = await this.#damageOf(row).then(
-      (damage) => damage && describeDamage(damage, row),
-      (error: Error) => `It could not be checked: ${error.message}`,
-    );
-    const now = (!this.#closed && this.store.find(row.id)) || { ...row, problem };
-    return now.state !== 'ready' || now.problem === problem ? now : this.store.update(row.id, { problem });
+    const patch = await this.#damageOf(row)
+      .then(async (damage) =>
+        damage
+          ? { problem: describeDamage(damage, row) }
+          : { problem: null, ...(await renamedBranch(this.git(row.path), row)) },
+      )
+      .catch((error: Error) => ({ problem: `It could not be checked: ${error.message}` }));
+    return this.#record(row, patch);
   }
 
-  async checkAll(): Promise<WorktreeRow[]> {
-    const checked = [];
-    for (const row of this.store.list()) checked.push(await this.check(row));
-    return checked;
+  /** Checks it and reads its status. Calls that come while it is being read share the next reading. */
+  refresh(id: WorktreeId): Promise<WorktreeRow | undefined> {
+    const read =
+      this.#readers.get(id) ??
+      coalesced(async () => {
+        const stored = this.#closed ? undefined : this.store.find(id);
+        const row = stored && (await this.check(stored));
+        if (row?.state !== 'ready') return row;
+        // Figures that git cannot give are left out. Whatever acts on the worktree reports why.
+        const status = row.problem ? null : await statusOf(this.git(row.path).withoutHooks(), row).catch(() => null);
+        return this.#record(row, { status });
+      });
+    this.#readers.set(id, read);
+    return read();
+  }
+
+  refreshSoon(id: WorktreeId): void {
+    inBackground(
+      'read a worktree',
+      this.#background(() => this.refresh(id)),
+    );
+  }
+
+  /** Saves what was seen, if it is news. */
+  #record(row: WorktreeRow, patch: Partial<WorktreeRow>): WorktreeRow {
+    const now = !this.#closed && !this.isReadOnly && this.store.find(row.id);
+    if (!now) return { ...row, ...patch };
+    return now.state !== 'ready' || isDeepStrictEqual(now, { ...now, ...patch })
+      ? now
+      : this.store.update(row.id, patch);
+  }
+
+  async #checkAll(): Promise<void> {
+    for (const row of this.store.list()) await this.check(row);
   }
 
   /** Git in a worktree that is still what we made. In a damaged one it might act on another repository. */
@@ -130,44 +173,77 @@ export class Worktrees {
     );
   }
 
-  /** As `open`, when it is on its own branch. */
-  async openOnBranch(row: WorktreeRow): Promise<Git> {
+  /** As `open`, when it is on its own branch, and git has nothing in progress but `allowed`. */
+  async openOnBranch(row: WorktreeRow, allowed?: GitOperation): Promise<Git> {
     const git = await this.open(row);
-    if ((await git.branch()) === row.branch) return git;
+    const [current, operation] = await Promise.all([git.branch(), unfinishedIn(git)]);
+    // Opening it may have followed a new name.
+    const { branch } = this.store.find(row.id) ?? row;
+    if (operation && operation !== allowed) {
+      const ways = `  wheelhouse worktree continue ${branch}\n  wheelhouse worktree abort ${branch}`;
+      throw new CockpitError(
+        'IN_PROGRESS',
+        `A ${operation} is in progress in ${row.path}. Finish or abort it:\n${ways}`,
+      );
+    }
+    if (current === branch) return git;
+    throw new CockpitError('BRANCH_CHANGED', `${row.path} is no longer on its branch. Run there: git switch ${branch}`);
+  }
+
+  /** Null when damage hides them. `ifMerged` leaves out what a merge of its branch would save. */
+  async losses(row: WorktreeRow, ifMerged = false): Promise<Losses | null> {
+    if (row.owns === 'nothing') return NO_LOSSES;
+    const damage = await this.#damageOf(row);
+    const repository = this.git(row.commonFolder);
+    if (damage === 'unregistered' || !(await repository.isInRepository())) return null;
+    const dependants: Dependant[] = [];
+    this.store.changes.emit('dependants', row, dependants);
+    return lossesOf(row, { repository, checkout: damage ? null : this.git(row.path), dependants, ifMerged });
+  }
+
+  /** Throws unless removing it loses nothing, or just what `discard` is the fingerprint of. */
+  async requireAgreed(row: WorktreeRow, discard: string | undefined, ifMerged = false): Promise<void> {
+    const losses = await this.losses(await this.check(row), ifMerged);
+    if (!losses) {
+      const advice = 'To leave its files and only forget it, add --keep-files.';
+      throw new CockpitError(
+        'WORKTREE_DAMAGED',
+        `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
+      );
+    }
+    if (losses.fingerprint === null || losses.fingerprint === discard) return;
+    const advice = `To lose exactly that, add: --discard ${losses.fingerprint}`;
     throw new CockpitError(
-      'BRANCH_CHANGED',
-      `${row.path} is no longer on its branch. Run there: git switch ${row.branch}`,
+      'WOULD_LOSE_WORK',
+      `Nothing was ${ifMerged ? 'merged or ' : ''}removed, since work would be lost.\n${describeLosses(losses)}\n${advice}`,
+      { losses },
     );
   }
 
-  /** Null when damage hides them. */
-  async losses(row: WorktreeRow): Promise<Losses | null> {
-    const damage = await this.#damageOf(row);
-    if (damage === 'unregistered') return null;
-    const repository = this.git(row.commonFolder);
-    return (await repository.isInRepository()) ? lossesOf(row, repository, damage ? null : this.git(row.path)) : null;
+  async remove(row: WorktreeRow, discard: string | undefined): Promise<WorktreeRow> {
+    this.#requireUnused(row);
+    return this.oneAtATime(row, async () => {
+      await this.requireAgreed(this.store.select(row.id), discard);
+      this.#requireUnused(row);
+      return this.#destroy(this.store.select(row.id));
+    });
   }
 
-  /** `discard` is the fingerprint of the losses that the operator has seen. `checkUnused` throws while it is needed. */
-  remove(row: WorktreeRow, discard: string | undefined, checkUnused: () => void): Promise<WorktreeRow> {
-    return this.oneAtATime(row, async () => {
-      const losses = await this.losses(row);
-      checkUnused();
-      if (!losses) {
-        const advice = 'To leave its files and only forget it, add --keep-files.';
-        throw new CockpitError(
-          'WORKTREE_DAMAGED',
-          `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
-        );
-      }
-      if (losses.fingerprint === null || losses.fingerprint === discard) return this.#destroy(row);
-      const advice = `To lose exactly that, add: --discard ${losses.fingerprint}`;
-      throw new CockpitError(
-        'WOULD_LOSE_WORK',
-        `Nothing was removed, since work would be lost.\n${describeLosses(losses)}\n${advice}`,
-        { losses },
-      );
-    });
+  /** Leaves its folder and its branch. */
+  forget(row: WorktreeRow): WorktreeRow {
+    this.#requireUnused(row);
+    return this.#markRemoved(row, 'Wheelhouse no longer looks after it.');
+  }
+
+  #requireUnused(row: WorktreeRow): void {
+    this.store.changes.emit('removing', row);
+    if (row.state === 'preparing' && !row.problem)
+      throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
+  }
+
+  #markRemoved({ id }: WorktreeRow, problem: string): WorktreeRow {
+    this.#readers.delete(id);
+    return this.store.update(id, { state: 'removed', problem, status: null });
   }
 
   async #add(git: Git, root: string, request: WorktreeRequest): Promise<WorktreeRow> {
@@ -176,23 +252,15 @@ export class Worktrees {
     const { isNew, tracks, ...start } = await startPoint(git, request, `wheelhouse/${slugOf(title)}-${tag}`);
     const { branch } = start;
     const path = join(await realpath(this.folder.worktrees), `${slugOf(basename(root))}-${tag}`);
-    const row = this.store.insert({
-      id: randomUUID(),
-      workspaceId: workspace?.id ?? null,
-      path,
-      cwd: join(path, relative(root, cwd)),
-      source: root,
-      commonFolder: await commonFolder(git),
-      ...start,
-      owns: isNew ? 'folder-and-branch' : 'folder',
-      status: null,
-      mergedHead: null,
-      state: 'preparing',
-      problem: null,
-      pullRequest: null,
-      taskId: taskId ?? null,
-      createdAt: this.clock.now(),
-    });
+    const repository = await commonFolder(git);
+    const row = await withFreePort(this.store, (port) =>
+      this.store.insert({
+        ...{ id: randomUUID(), workspaceId: workspace?.id ?? null, createdAt: this.clock.now() },
+        ...{ path, cwd: join(path, relative(root, cwd)), source: root, commonFolder: repository, port },
+        ...{ ...start, state: 'preparing', owns: isNew ? 'folder-and-branch' : 'folder', taskId: taskId ?? null },
+        ...{ problem: null, status: null, pullRequest: null, mergedHead: null, mergedAs: null },
+      }),
+    );
     let hasBranch = false;
     try {
       // Its reflog is what tells a renamed branch from another.
@@ -215,7 +283,7 @@ export class Worktrees {
     });
     // Git keeps a branch that has since been checked out elsewhere.
     if (row.owns === 'folder-and-branch') await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
-    return this.store.update(row.id, { state: 'removed', problem: 'It was removed.' });
+    return this.#markRemoved(row, 'It was removed.');
   }
 
   async #damageOf({ path, commonFolder: expected }: WorktreeRow): Promise<Damage | null> {

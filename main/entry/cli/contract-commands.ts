@@ -140,7 +140,7 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
         await warnOfQueued(client.at(host), String(given.session), !options.yes && !wantsJson(program));
       let value = await (given.interactive ? answeringSsh(client, String(given.name), call) : call());
 
-      if (options.wait && value && 'turnId' in value) {
+      if (options.wait && value && 'turnId' in value && value.turnId) {
         const waiting = client.call('turn.wait', { turn: value.turnId, timeout: options.timeout });
         value = { ...value, ...(await withProgress(client, value.turnId, waiting)) };
       }

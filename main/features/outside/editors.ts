@@ -24,10 +24,11 @@ const WAYS_TO_A_LINE: [editors: RegExp, args: (place: Place) => string[]][] = [
   [IN_A_TERMINAL, ({ path, line }) => [`+${line}`, path]],
 ];
 
-/** An editor that is not known is given the file alone. */
-export function editorCommand(editor: string[], place: Place): { argv: string[]; needsTerminal: boolean } {
+/** For a place in a file, or a folder. An editor that is not known is given the file alone. */
+export function editorCommand(editor: string[], place: Place | string): { argv: string[]; needsTerminal: boolean } {
   const name = parse(editor[0] ?? '').name.toLowerCase();
-  const args = WAYS_TO_A_LINE.find(([editors]) => editors.test(name))?.[1](place) ?? [place.path];
+  const toLine = WAYS_TO_A_LINE.find(([editors]) => editors.test(name))?.[1];
+  const args = typeof place === 'string' ? [place] : (toLine?.(place) ?? [place.path]);
   const needsTerminal = IN_A_TERMINAL.test(name) || editor.some((word) => ['-nw', '--tty'].includes(word));
   return { argv: [...editor, ...args], needsTerminal };
 }

@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { basename, extname, join, resolve } from 'node:path';
+import type { SessionId } from '../../../shared/contract/ids';
 import { outsideContract } from '../../../shared/features/outside/feature';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { agentFeature } from '../../core/agents/feature';
 import { defineFeature } from '../../core/feature';
 import { preferenceFeature } from '../../core/preferences/feature';
 import { sessionFeature } from '../../core/sessions/feature';
+import { worktreeFeature } from '../../core/worktrees/feature';
 import { expandHome } from '../../foundation/files/files';
 import { platform } from '../../platform/platform';
 import { shellQuote } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';
-import { editorCommand, USUAL_EDITORS } from './editors';
+import { editorCommand, USUAL_EDITORS, type Place } from './editors';
 import { chooseProgram, openWindow } from './programs';
 
 const USUAL_TERMINALS = [
@@ -40,6 +42,7 @@ export const outsideFeature = defineFeature({
     const { sessions, sessionStore: store, launcher } = use(sessionFeature);
     const { agents } = use(agentFeature);
     const { preferences } = use(preferenceFeature);
+    const { worktrees } = use(worktreeFeature);
 
     async function findFiles(session: string, paths: string[]): Promise<(string | null)[]> {
       const { id, cwd } = store.select(session);
@@ -61,6 +64,23 @@ export const outsideFeature = defineFeature({
       return [...(await chooseProgram('terminal app', terminalApp, usual, environment)), ...command];
     }
 
+    async function edit(place: Place | string, cwd: string, title: string): Promise<{ sessionId: SessionId | null }> {
+      const usual = [environment.VISUAL, environment.EDITOR, ...USUAL_EDITORS];
+      const editor = await chooseProgram('editor', preferences.get().editor, usual, environment);
+      const { argv, needsTerminal } = editorCommand(editor, place);
+      if (!needsTerminal) {
+        await openWindow(argv, cwd, environment);
+        return { sessionId: null };
+      }
+      // The line below is for a POSIX shell, and cmd.exe would act on characters in the file's name.
+      if (platform.shell.posix instanceof Unsupported)
+        throw new CockpitError('NOT_SUPPORTED', 'On Windows, set an editor with a window of its own in Settings.');
+      const prompt = `exec ${argv.map(shellQuote).join(' ')}`;
+      return {
+        sessionId: (await launcher.start(await agents.choose('shell'), { cwd, title, prompt })).id,
+      };
+    }
+
     return {
       handlers: {
         'session.find-files': ({ session, paths }) => findFiles(session, paths),
@@ -69,20 +89,12 @@ export const outsideFeature = defineFeature({
           const { cwd } = store.select(session);
           const [path] = await findFiles(session, [given]);
           if (!path) throw new CockpitError('FILE_NOT_FOUND', `There is no file ${given}.`);
-          const usual = [environment.VISUAL, environment.EDITOR, ...USUAL_EDITORS];
-          const editor = await chooseProgram('editor', preferences.get().editor, usual, environment);
-          const { argv, needsTerminal } = editorCommand(editor, { path, line, column });
-          if (!needsTerminal) {
-            await openWindow(argv, cwd, environment);
-            return { sessionId: null };
-          }
-          // The line below is for a POSIX shell, and cmd.exe would act on characters in the file's name.
-          if (platform.shell.posix instanceof Unsupported)
-            throw new CockpitError('NOT_SUPPORTED', 'On Windows, set an editor with a window of its own in Settings.');
-          const prompt = `exec ${argv.map(shellQuote).join(' ')}`;
-          return {
-            sessionId: (await launcher.start(await agents.choose('shell'), { cwd, title: basename(path), prompt })).id,
-          };
+          return edit({ path, line, column }, cwd, basename(path));
+        },
+
+        'worktree.edit': ({ worktree }) => {
+          const { cwd, branch } = worktrees.store.select(worktree);
+          return edit(cwd, cwd, branch);
         },
 
         'session.open-terminal': async ({ session }) => {

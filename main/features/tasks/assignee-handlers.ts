@@ -85,10 +85,9 @@ export function assigneeHandlers(context: TaskContext): HandlersFor<AssigneeComm
       return [task, attempt];
     }
     const [seen, { sessionId }] = check();
-    const captured =
-      input.state === 'complete' &&
-      (await captureWork(worktrees, seen, sessionStore.select(sessionId).cwd, input.summary ?? ''));
-    const work = captured && (await ownWork.withProvenance(seen, captured));
+    const cwd = (): string => sessionStore.select(sessionId).cwd;
+    const captured = input.state === 'complete' && (await captureWork(worktrees, seen, cwd(), input.summary ?? ''));
+    const work = captured && (await ownWork.withProvenance(seen, captured, cwd()));
     const [task, attempt] = check();
     return toTask(
       store.apply(task, work ? exchange.complete(task, attempt, input, work) : exchange.progress(task, attempt, input)),

@@ -1,5 +1,5 @@
 import { refOf, type TaskRecord, type TaskResult } from '../../../shared/features/tasks/model';
-import { hasOwnCommit } from '../../../shared/features/tasks/state';
+import { hasDiff } from '../../../shared/features/tasks/state';
 import { paragraphs } from '../../../shared/lib/text';
 import type { Relatives } from './change';
 
@@ -99,7 +99,7 @@ export function reviewBrief(task: TaskRecord, relatives: Relatives, result: Task
     requirements(task, relatives),
     'What its assignee claims, for you to check:',
     describeResult(result),
-    hasOwnCommit(result) && 'task_changes gives the diff of that commit.',
+    hasDiff(result) && 'task_changes gives its diff.',
     `Give your verdict with task_review (task "${refOf(task)}", result "${result.id}"): "pass", or "changes" with exactly what must change. ${TOOLS}`,
   );
 }

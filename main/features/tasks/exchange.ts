@@ -17,7 +17,7 @@ import { shortId } from './control';
 const MAX_OPEN_QUESTIONS = 10;
 
 type Report = Pick<ParsedInputOf<'task.report'>, 'state' | 'summary' | 'evidence'>;
-export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base' | 'provenance'>;
+export type Work = Pick<TaskResult, 'commit' | 'uncommitted' | 'worktreeId' | 'base' | 'provenance' | 'snapshots'>;
 
 /** The attempt that a session acts for. One that had several must name it, or a late report would count for the new. */
 export function attemptOf(task: TaskRecord, sessionId: SessionId, attemptId: string | undefined): Attempt {

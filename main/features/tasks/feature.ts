@@ -1,4 +1,5 @@
 import { taskContract } from '../../../shared/features/tasks/feature';
+import { refOf } from '../../../shared/features/tasks/model';
 import { needOf } from '../../../shared/features/tasks/state';
 import { agentFeature } from '../../core/agents/feature';
 import { draftFeature } from '../../core/drafts/feature';
@@ -43,6 +44,16 @@ export const taskFeature = defineFeature({
       return kind === 'finished' && (isForOthers || task.status !== 'open' || needOf(task) !== null);
     });
     workspaces.changes.on('regroup', (workspaceOf) => store.regroup(workspaceOf));
+    worktrees.store.changes.on('dependants', ({ id, workspaceId }, dependants) => {
+      for (const task of store.list({ workspaceId: workspaceId ?? undefined })) {
+        const { status, result, attempt, merged } = task;
+        const label = `${refOf(task)} ${task.title} (${status})`;
+        const hasResult = result?.worktreeId === id;
+        if (status === 'open' && (hasResult || sessionStore.find(attempt?.sessionId ?? '')?.worktree?.id === id))
+          dependants.push({ label, untilMerged: null });
+        else if (status === 'accepted' && hasResult && !merged) dependants.push({ label, untilMerged: result.commit });
+      }
+    });
 
     return {
       provides: { taskStore: store, foreignTasks },

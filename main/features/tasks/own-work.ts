@@ -5,15 +5,20 @@ import {
   type TaskChanges,
   type TaskRecord,
 } from '../../../shared/features/tasks/model';
+import { noteToUpdate } from '../../../shared/features/tasks/state';
 import type { Merge } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { forkPoint, requireBaseBranch, type Base } from '../../core/worktrees/base';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
+import { keep } from '../../foundation/git/bundle';
 import { changedFiles } from '../../foundation/git/changes';
+import { requireCommit } from '../../foundation/git/checkout';
 import type { Git } from '../../foundation/git/git';
-import { mergeInto } from '../../foundation/git/merge';
+import { advising, mergeInto, standIn } from '../../foundation/git/merge';
+import { takeSnapshot } from '../../foundation/git/snapshot';
+import { shellQuote } from '../../platform/run';
 import type { Work } from './exchange';
 import type { TaskStore } from './task-store';
 
@@ -35,19 +40,34 @@ export class OwnWork {
   /** For a session's folder, as it is about to be assigned. */
   async startIn(cwd: string): Promise<Attempt['start']> {
     const row = this.worktrees.store.holding(cwd);
-    if (!row || (await this.worktrees.check(row)).problem) return undefined;
+    // A repository that cannot be read is reported with the result.
+    if (!row) return snapshotOf(this.worktrees.git(cwd)).catch(() => undefined);
+    if ((await this.worktrees.check(row)).problem) return undefined;
     const git = this.worktrees.git(row.path);
     const [commit, uncommitted] = await Promise.all([git.run(['rev-parse', 'HEAD']), git.uncommitted()]);
     return { commit, uncommitted: uncommitted.slice(0, MAX_LEFTOVERS) };
   }
 
   /** Recorded with a result, since branches move and other tasks get deleted. */
-  async withProvenance(task: TaskRecord, work: Work): Promise<Work> {
-    if (task.kind !== 'task' || !work.worktreeId) return work;
+  async withProvenance(task: TaskRecord, work: Work, cwd: string): Promise<Work> {
+    if (task.kind !== 'task') return work;
+    if (!work.worktreeId) {
+      const start = task.attempt?.start;
+      if (!start?.snapshot || !work.commit) return work;
+      const { snapshot: after } = await snapshotOf(this.worktrees.git(cwd));
+      const commit = work.commit === start.commit ? null : work.commit;
+      return { ...work, commit, snapshots: { before: start.snapshot, after } };
+    }
     return { ...work, provenance: await this.#trace(task, this.#locate(task, work)) };
   }
 
   async changes(task: TaskRecord): Promise<TaskChanges> {
+    if (task.result?.snapshots) {
+      const { before, after } = task.result.snapshots;
+      const git = this.worktrees.git(task.cwd);
+      const files = await changedFiles(git.in((await requireCommit(git)).root), before, after);
+      return { base: before, head: after, files, otherWork: [], fingerprint: fingerprintOf(before, after) };
+    }
     const at = this.#locate(task, task.result);
     const { git, commit } = at;
     const provenance = task.result?.provenance ?? (await this.#trace(task, at));
@@ -75,7 +95,13 @@ export class OwnWork {
         `Nothing was merged, since other work would come along: ${listed(found.otherWork)}.\nTo merge that too, add: --fingerprint ${found.fingerprint}`,
         found,
       );
-    return { branch, commit: await mergeInto(at.git, branch, at.commit, `Merge "${task.title}"`) };
+    // An accepted commit never changes, so only a new result can get past a base that has moved.
+    const note = shellQuote(noteToUpdate(branch));
+    const advice = `Send it back, then accept its new result:\n  wheelhouse task revise ${refOf(task)} --revision ${task.revision} --note ${note}`;
+    const commit = await mergeInto(at.git, { branch, commit: at.commit, message: `Merge "${task.title}"` }).catch(
+      advising({ MERGE_CONFLICT: advice, NOT_FAST_FORWARD: advice }),
+    );
+    return { branch, commit };
   }
 
   #locate(task: TaskRecord, work: Work | null): Committed {
@@ -144,6 +170,15 @@ export class OwnWork {
     ];
     return { otherWork, fingerprint: fingerprintOf(at.baseBranch, commit, others) };
   }
+}
+
+/** For the user's own checkout, where nothing is committed for them. Their index and branches stay as they are. */
+async function snapshotOf(inFolder: Git): Promise<Required<NonNullable<Attempt['start']>>> {
+  const { root, head } = await requireCommit(inFolder);
+  const git = inFolder.in(root).withoutHooks();
+  const snapshot = await standIn(git, (await takeSnapshot(git)).tree);
+  await keep(git, snapshot);
+  return { commit: head, uncommitted: [], snapshot };
 }
 
 async function ownCommits(git: Git, commit: string, { fork, others }: Provenance): Promise<Set<string>> {

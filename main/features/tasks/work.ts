@@ -14,7 +14,7 @@ export async function captureWork(worktrees: Worktrees, task: TaskRecord, cwd: s
     return { commit, uncommitted: commit !== null && (await git.uncommitted()).length > 0, worktreeId: null };
   }
   return worktrees.oneAtATime(worktree, async () => {
-    const git = (await worktrees.openOnBranch(worktree)).withoutHooks();
+    const git = (await worktrees.openOnBranch(worktree, 'merge')).withoutHooks();
     const commit = (await commitAll(git, `${task.title}\n\n${summary}`)) ?? (await git.run(['rev-parse', 'HEAD']));
     for (const needed of task.step?.builtOn ?? []) {
       if (!(await git.contains(commit, needed)))

@@ -47,3 +47,16 @@ export async function track(git: Git, branch: string, { remote, name }: RemoteBr
   await git.run(['config', `branch.${branch}.remote`, remote]);
   await git.run(['config', `branch.${branch}.merge`, `refs/heads/${name}`]);
 }
+
+const MAX_LISTED = 2_000;
+
+/** Most recently changed first. A remote's are named as `origin/main`. */
+export async function branchesOf(git: Git): Promise<{ local: string[]; remote: string[] }> {
+  async function under(prefix: string): Promise<string[]> {
+    const options = ['--sort=-committerdate', `--count=${MAX_LISTED}`, '--format=%(refname:lstrip=2)'];
+    return (await git.run(['for-each-ref', ...options, prefix]))
+      .split('\n')
+      .filter((name) => !/(^|\/HEAD)$/.test(name));
+  }
+  return { local: await under('refs/heads'), remote: await under('refs/remotes') };
+}

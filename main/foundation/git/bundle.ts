@@ -13,7 +13,8 @@ const IN_TRANSIT_MS = 60 * 60_000;
 const keptAt = new Map<string, number>();
 const isInTransit = (commit: string): boolean => performance.now() - (keptAt.get(commit) ?? -Infinity) < IN_TRANSIT_MS;
 
-async function keep(git: Git, commit: string): Promise<void> {
+/** Keeps a commit from being collected until `releaseKept` finds that nothing needs it. */
+export async function keep(git: Git, commit: string): Promise<void> {
   keptAt.set(commit, performance.now());
   await git.run(['update-ref', keptRef(commit), commit]);
 }

@@ -54,9 +54,28 @@ export async function commonFolder(git: Git): Promise<string> {
   return realpath(await git.run(['rev-parse', '--path-format=absolute', '--git-common-dir']));
 }
 
+interface Listed {
+  path: string;
+  branch: string | null;
+}
+
+/** Every worktree that git knows. The main one, or the bare repository, comes first. */
+async function listWorktrees(git: Git): Promise<Listed[]> {
+  const all: Listed[] = [];
+  for (const field of await git.list('worktree', 'list', '--porcelain', '-z')) {
+    const last = all.at(-1);
+    if (field.startsWith('worktree ')) all.push({ path: field.slice('worktree '.length), branch: null });
+    else if (last && field.startsWith('branch refs/heads/')) last.branch = field.slice('branch refs/heads/'.length);
+  }
+  return all;
+}
+
+export const linkedWorktrees = async (git: Git): Promise<Listed[]> => (await listWorktrees(git)).slice(1);
+
 /** Where a branch is checked out, if anywhere. */
 export async function checkoutOf(git: Git, branch: string): Promise<string | null> {
-  const fields = await git.list('worktree', 'list', '--porcelain', '-z');
-  const before = fields.slice(0, fields.indexOf(`branch refs/heads/${branch}`) + 1);
-  return before.findLast((field) => field.startsWith('worktree '))?.slice('worktree '.length) ?? null;
+  const [main, ...linked] = await listWorktrees(git);
+  if (main?.branch !== branch) return linked.find((each) => each.branch === branch)?.path ?? null;
+  // For a submodule, git lists the repository's own folder in place of its checkout.
+  return (await git.in(main.path).runExpecting(['rev-parse', '--show-toplevel'], [128])).output || main.path;
 }

@@ -2,6 +2,7 @@ import { hostOf } from '../../../shared/contract/ids';
 import { hostContract } from '../../../shared/features/hosts/feature';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
+import { Forwards } from './forwards';
 import { hostHandlers } from './handlers';
 import { Hosts } from './hosts';
 import type { Link } from './link';
@@ -26,6 +27,8 @@ export const hostFeature = defineFeature({
     const { drafts } = use(draftFeature);
     const hosts = new Hosts(db, folder, environment);
     const inboundLinks = new InboundLinks(receipts);
+    const forwards = new Forwards(environment);
+    hosts.on('removed', (link) => forwards.close(link));
 
     // A replica lacks some of its host's records, such as closed tasks, so it cannot refuse a draft.
     drafts.addOwners((id) => hosts.has(hostOf(id) ?? ''));
@@ -38,9 +41,9 @@ export const hostFeature = defineFeature({
 
     return {
       provides: { hosts, inboundLinks },
-      services: [hosts],
+      services: [hosts, forwards],
       route: new Router(hosts, inboundLinks).route,
-      handlers: { ...hostHandlers(hosts), ...inboundLinks.handlers(hosts, events) },
+      handlers: { ...hostHandlers(hosts, forwards), ...inboundLinks.handlers(hosts, events) },
     };
   },
 });

@@ -2,6 +2,7 @@ import type { hostCommands } from '../../../shared/features/hosts/feature';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import { asLists } from '../../../shared/protocol/replica';
 import type { HandlersFor, Peer } from '../../foundation/api/handlers';
+import type { Forwards } from './forwards';
 import type { Hosts } from './hosts';
 import type { Link } from './link';
 import { configuredNames } from './ssh-config';
@@ -23,7 +24,7 @@ function follow(hosts: Hosts, peer: Peer, withRecords: boolean): void {
   );
 }
 
-export function hostHandlers(hosts: Hosts): HandlersFor<typeof hostCommands> {
+export function hostHandlers(hosts: Hosts, forwards: Forwards): HandlersFor<typeof hostCommands> {
   return {
     'host.add': ({ name, program, interactive = false }, { peer }) =>
       hosts.add(name, program, { interactive, gone: peer.closed }),
@@ -31,6 +32,11 @@ export function hostHandlers(hosts: Hosts): HandlersFor<typeof hostCommands> {
       hosts.connect(hosts.get(name), { interactive, gone: peer.closed }),
     'host.list': () => hosts.all().map((link) => link.describe()),
     'host.remove': ({ name }) => hosts.remove(name),
+    'host.forward': async ({ name, port, stop }) => {
+      if (stop) forwards.stop(hosts.get(name), port);
+      // Not localhost, which may lead to a server of this machine on ::1.
+      return { url: stop ? null : `http://127.0.0.1:${await forwards.open(hosts.get(name), port)}` };
+    },
     'host.suggest': async () => (await configuredNames()).filter((name) => !hosts.has(name)),
     'host.type': ({ name, keys }) => {
       hosts.get(name).type(keys);

@@ -35,8 +35,16 @@ function remoteCommand({ program }: Destination, ...words: string[]): string[] {
 
 function sshArguments(destination: Destination, settings: string[]): string[] {
   // A config made for logging in may ask for a terminal or a command of its own, or forward ports that are taken.
-  const options = ['RemoteCommand=none', 'ClearAllForwardings=yes', ...settings].flatMap((each) => ['-o', each]);
+  // The first value that ssh is given for a setting holds.
+  const options = [...settings, 'RemoteCommand=none', 'ClearAllForwardings=yes'].flatMap((each) => ['-o', each]);
   return ['-T', ...options, '--', destination.name, ...remoteCommand(destination, 'pipe')];
+}
+
+/** Forwards a port of the host's loopback to one of ours. Its idle `pipe` ends it when we close its input, or die. */
+export function startForward(destination: Destination, env: Environment, local: number, remote: number): ChildProcess {
+  const settings = ['BatchMode=yes', 'ClearAllForwardings=no', 'ExitOnForwardFailure=no', 'ServerAliveInterval=15'];
+  const args = ['-L', `127.0.0.1:${local}:localhost:${remote}`, ...sshArguments(destination, settings)];
+  return startClean('ssh', args, { env, stdio: ['pipe', 'pipe', 'pipe'], windowsHide: true });
 }
 
 /** Runs `wheelhouse pipe` on a host. The protocol goes over pipes, and ssh's own questions to a terminal beside them. */

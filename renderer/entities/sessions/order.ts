@@ -1,6 +1,7 @@
 import type { WorktreeId } from '../../../shared/contract/ids';
 import { isListed, type Session } from '../../../shared/features/sessions/model';
-import type { Replica } from '../../data';
+import type { Worktree } from '../../../shared/features/worktrees/model';
+import { useReplica, type Replica } from '../../data';
 
 /** Jobs' terminals are left out. */
 export function byLastActivity(sessions: Session[]): Session[] {
@@ -9,3 +10,6 @@ export function byLastActivity(sessions: Session[]): Session[] {
 
 export const latestSessionIn = ({ sessions }: Replica, worktreeId: WorktreeId): Session | undefined =>
   Object.values(sessions).findLast((each) => each.worktree?.id === worktreeId);
+
+export const worktreeOf = (session: Session | undefined): Worktree | undefined =>
+  useReplica.getState().worktrees[session?.worktree?.id ?? ''];

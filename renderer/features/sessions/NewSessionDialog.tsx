@@ -1,22 +1,26 @@
-import { Ellipsis, GitBranch } from 'lucide-react';
+import { Ellipsis, FolderGit2, GitBranch } from 'lucide-react';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sessions/feature';
+import type { Worktree } from '../../../shared/features/worktrees/model';
 import { currentWorkspaceId, showSession } from '../../app';
 import { addSessions, cockpit, openForm, refreshAgents, useFields, useReplica } from '../../data';
 import { pickFolders, StaleNotice, useAgents } from '../../entities';
 import { FormDialog, isPhone, Picker, TextField } from '../../ui';
 import { agentChoices, modeChoices, modelChoices, useRemembered, workspaceChoices } from './launch-choices';
 import './new-session.css';
+import { useStartPoint } from './use-start-point';
 
 interface Preset {
   workspaceId?: string;
   agent?: string;
   beside?: boolean;
+  /** An existing one to start in. */
+  worktree?: Worktree;
 }
 
-const NO_TEXT = { prompt: '', title: '', branch: '', role: '' };
+const NO_TEXT = { prompt: '', title: '', branch: '', base: '', role: '' };
 
 // An offline host is reported when the session is started.
 const lookForAgents = (workspaceId: string): unknown => refreshAgents(hostOf(workspaceId)).catch(() => undefined);
@@ -35,6 +39,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const [pickedWorkspace, setPickedWorkspace] = useState(preset.workspaceId);
   const [inView] = useState(currentWorkspaceId);
   const [choices, choose] = useRemembered(preset.agent);
+  const [staysInWorktree, setStaysInWorktree] = useState(true);
   const [wantsMore, setWantsMore] = useState(false);
   const promptBox = useRef<HTMLTextAreaElement>(null);
   const focusPrompt = useCallback((box: HTMLTextAreaElement | null) => {
@@ -52,13 +57,16 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const model = models.find(({ value }) => value === choices.launchModels[agent?.name ?? ''])?.value ?? '';
   const modes = agent ? modeChoices(agent) : [];
   const mode = (modes.find(({ value }) => value === choices.launchMode) ?? modes[0])?.value ?? 'own';
-  const worktree = choices.launchWorktree && Boolean(base);
+  const offered = preset.worktree?.workspaceId === workspaceId ? preset.worktree : undefined;
+  const inherited = staysInWorktree ? offered : undefined;
+  const worktree = !inherited && choices.launchWorktree && Boolean(base);
   const takesCommand = agent?.takesTurns === false;
   // Text that will be used is never out of sight.
-  const showsMore = wantsMore || Boolean(draft.title || draft.role || (worktree && draft.branch));
+  const showsMore = wantsMore || Boolean(draft.title || draft.role || (worktree && (draft.branch || draft.base)));
+  const startPoint = useStartPoint(workspace, draft, worktree && showsMore);
 
   const write = (text: Partial<typeof NO_TEXT>): void => setDraft({ ...text, workspaceId });
-  const field = (name: 'title' | 'branch' | 'role'): { value: string; onChange: (value: string) => void } => ({
+  const field = (name: 'title' | 'branch' | 'base' | 'role'): { value: string; onChange: (value: string) => void } => ({
     value: draft[name],
     onChange(value) {
       setWantsMore(true);
@@ -75,14 +83,14 @@ function NewSessionDialog(preset: Preset): ReactElement {
     if (!agent || cwd === undefined) return;
     const session = await cockpit.at(host).call('session.new', {
       agent: agent.name,
-      cwd,
+      cwd: inherited ? (inherited.cwd ?? inherited.path) : cwd,
       prompt: draft.prompt.trim() || undefined,
       title: draft.title.trim() || undefined,
       role: draft.role.trim() || undefined,
       model: model || undefined,
       mode: mode === 'ask' ? ASK_MODE : undefined,
       worktree,
-      branch: (worktree && draft.branch.trim()) || undefined,
+      ...(worktree && startPoint.input),
     });
     cockpit.notify('preferences.set', { launchWorkspace: workspaceId });
     choose({ launchAgent: agent.name });
@@ -94,7 +102,11 @@ function NewSessionDialog(preset: Preset): ReactElement {
   return (
     <FormDialog
       title="New session"
-      footnote={base && (worktree ? `On a new branch from ${base}` : `In your checkout, on ${base}`)}
+      footnote={
+        inherited
+          ? `In the worktree of ${inherited.branch}`
+          : base && (worktree ? startPoint.note : `In your checkout, on ${base}`)
+      }
       submit={{
         label: 'Start',
         busyLabel: worktree && setup ? 'Setting up…' : 'Starting…',
@@ -147,7 +159,22 @@ function NewSessionDialog(preset: Preset): ReactElement {
           onChange={(launchMode) => choose({ launchMode })}
           thenFocus={promptBox}
         />
-        {base && (
+        {offered && (
+          <button
+            type="button"
+            className="picker"
+            aria-pressed={staysInWorktree}
+            title="Work in this worktree"
+            onClick={() => {
+              setStaysInWorktree(!staysInWorktree);
+              promptBox.current?.focus();
+            }}
+          >
+            <FolderGit2 />
+            <span className="truncate">{offered.branch}</span>
+          </button>
+        )}
+        {base && !inherited && (
           <button
             type="button"
             className="picker"
@@ -167,7 +194,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
           className="picker"
           aria-label="More options"
           aria-expanded={showsMore}
-          title="Title, role and branch"
+          title="Title, role, branch and base"
           onClick={() => setWantsMore(!showsMore)}
         >
           <Ellipsis />
@@ -177,7 +204,23 @@ function NewSessionDialog(preset: Preset): ReactElement {
         <div className="launch-more">
           <TextField label="Title" placeholder="From the prompt" maxLength={MAX_TITLE_LENGTH} {...field('title')} />
           <TextField label="Role" placeholder="None" maxLength={MAX_ROLE_LENGTH} {...field('role')} />
-          {worktree && <TextField label="Branch" placeholder="Automatic" spellCheck={false} {...field('branch')} />}
+          {worktree && (
+            <>
+              <TextField
+                label="Branch"
+                placeholder="New or existing"
+                list="branches"
+                spellCheck={false}
+                {...field('branch')}
+              />
+              <TextField label="Base" placeholder={base ?? ''} list="branches" spellCheck={false} {...field('base')} />
+              <datalist id="branches">
+                {startPoint.names.map((name) => (
+                  <option key={name} value={name} />
+                ))}
+              </datalist>
+            </>
+          )}
         </div>
       )}
       <StaleNotice host={host} effect="Nothing can be started there." />

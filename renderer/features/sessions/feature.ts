@@ -1,7 +1,10 @@
-import { CircleStop, ListFilter, Plus } from 'lucide-react';
+import { CircleStop, ListFilter, Plus, SquareTerminal } from 'lucide-react';
 import { isRunning } from '../../../shared/features/sessions/model';
-import { expandSidebar, globalAction, type Feature } from '../../app';
-import { agentIcon } from '../../entities';
+import type { Worktree } from '../../../shared/features/worktrees/model';
+import { expandSidebar, focusedSession, globalAction, showSession, type Feature } from '../../app';
+import { addSessions, cockpit } from '../../data';
+import { agentIcon, worktreeOf } from '../../entities';
+import type { Action } from '../../ui';
 import { AgentsTab } from './AgentsTab';
 import { openNewSession } from './NewSessionDialog';
 import { NumberKeys } from './NumberKeys';
@@ -9,7 +12,19 @@ import { FILTER_ID, Rail } from './Rail';
 import { SessionNotices } from './SessionNotices';
 import { confirmStop, sessionMenu } from './actions';
 
-const openBeside = (): Promise<void> => openNewSession({ beside: true });
+const openIn = (worktree: Worktree | undefined, beside = false): Promise<void> =>
+  openNewSession({ worktree, workspaceId: worktree?.workspaceId ?? undefined, beside });
+
+const openBeside = (): Promise<void> => openIn(worktreeOf(focusedSession()), true);
+
+function shellAction({ cwd, host }: { cwd: string; host?: string }, beside: boolean): Action {
+  async function run(): Promise<void> {
+    const session = await cockpit.at(host).call('session.new', { agent: 'shell', cwd });
+    addSessions([session]);
+    showSession(session.id, undefined, { beside });
+  }
+  return { label: 'New shell here', icon: SquareTerminal, keywords: 'terminal', run };
+}
 
 function focusFilter(): void {
   expandSidebar('rail');
@@ -28,8 +43,18 @@ export const sessions: Feature = {
     workspace: ({ id }) => [
       { label: 'New session…', icon: Plus, place: 'first', run: () => openNewSession({ workspaceId: id }) },
     ],
-    split: () => [{ label: 'New session…', icon: Plus, run: openBeside }],
-    'palette.session': ({ agent }) => [{ label: 'New session beside…', icon: agentIcon(agent), run: openBeside }],
+    worktree: (worktree) => [
+      { label: 'New session here…', icon: Plus, run: () => openIn(worktree) },
+      shellAction({ ...worktree, cwd: worktree.cwd ?? worktree.path }, false),
+    ],
+    split() {
+      const session = focusedSession();
+      return [{ label: 'New session…', icon: Plus, run: openBeside }, session && shellAction(session, true)];
+    },
+    'palette.session': (session) => [
+      { label: 'New session beside…', icon: agentIcon(session.agent), run: openBeside },
+      shellAction(session, true),
+    ],
   },
   slots: { rail: Rail, desktop: NumberKeys, 'panel.notices': SessionNotices },
   workspaceTabs: { agents: { label: 'Agents', View: AgentsTab } },

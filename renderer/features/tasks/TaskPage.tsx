@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Task, TaskDetail } from '../../../shared/features/tasks/model';
-import { hasOwnCommit, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
+import { hasDiff, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
 import { showSession } from '../../app';
 import { addSessions, addTasks, cockpit, useFetched, useReplica } from '../../data';
 import { HostLabel, showWorkspace, StaleNotice } from '../../entities';
@@ -84,13 +84,19 @@ function Member({ role, id }: { role: string; id: string | null | undefined }): 
 }
 
 function ResultChanges({ task }: { task: Task }): ReactElement {
-  const changes = useFetched(['task.changes', task.id, task.result?.commit, task.merged?.commit], () =>
+  const changes = useFetched(['task.changes', task.id, task.result?.id, task.merged?.commit], () =>
     cockpit.call('task.changes', { task: task.id }),
   );
   return (
     <section aria-label="Changes">
       <h3>
-        Changes at <code>{task.result?.commit?.slice(0, 8)}</code>
+        {task.result?.snapshots ? (
+          'Changes in your checkout since it was assigned'
+        ) : (
+          <>
+            Changes at <code>{task.result?.commit?.slice(0, 8)}</code>
+          </>
+        )}
       </h3>
       <WhenLoaded query={changes} loadingText="Reading the changes…">
         {({ files, otherWork }) => (
@@ -149,7 +155,7 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
           heading={task.goal ? 'Steps' : 'Tasks within it'}
           tasks={all.filter(({ parentId }) => parentId === task.id)}
         />
-        {hasOwnCommit(validResult(task)) && <ResultChanges task={task} />}
+        {hasDiff(validResult(task)) && <ResultChanges task={task} />}
         <Timeline task={task} entries={detail.timeline} />
       </div>
     </div>

@@ -15,11 +15,21 @@ import { useRef, useState, type ReactElement } from 'react';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { canDo, isRunning } from '../../../shared/features/sessions/model';
 import type { Task, TaskChanges } from '../../../shared/features/tasks/model';
-import { hasOwnCommit, isInReview, validResult } from '../../../shared/features/tasks/state';
+import { hasOwnCommit, isInReview, noteToUpdate, validResult } from '../../../shared/features/tasks/state';
 import { toFailure } from '../../../shared/protocol/errors';
 import { askForText, cockpit, openForm, useField, useReplica } from '../../data';
 import { showWorkspace, useAgent, useLaunchable } from '../../entities';
-import { confirmDanger, FormDialog, ItemList, openDialog, Select, TextField, useShown, type Action } from '../../ui';
+import {
+  confirmChoice,
+  confirmDanger,
+  FormDialog,
+  ItemList,
+  openDialog,
+  Select,
+  TextField,
+  useShown,
+  type Action,
+} from '../../ui';
 import { openNewTask, useLinks, useTaskFields } from './NewTaskDialog';
 import { useMembers, useRemoteMembers } from './members';
 
@@ -223,13 +233,22 @@ function OtherWorkDialog(props: { task: Task; label: string; changes: TaskChange
 }
 
 /** Null when there is nothing to merge. */
+const offerToSendBack = (task: Task, base: string, refusal: string): Promise<void> =>
+  confirmChoice(
+    `Send ${task.ref} back?`,
+    `${refusal.split(' Send it back')[0]} Its agent will merge ${base} and report a new result, for you to accept.`,
+    { label: 'Send it back', run: () => cockpit.call('task.revise', { ...asSeen(task), note: noteToUpdate(base) }) },
+  );
+
 export function mergeAction(task: Task, baseBranch: string | null | undefined): Action | null {
   const { id, status, result, merged, step } = task;
   if (status !== 'accepted' || !hasOwnCommit(result) || !baseBranch || merged || step) return null;
   const label = `Merge into ${baseBranch}`;
   const run = (): Promise<unknown> =>
     cockpit.call('task.merge', { task: id, commit: result?.commit ?? undefined }).catch(async (error: unknown) => {
-      if (toFailure(error).code !== 'OTHER_WORK') throw error;
+      const { code, message } = toFailure(error);
+      if (code === 'MERGE_CONFLICT' || code === 'NOT_FAST_FORWARD') return offerToSendBack(task, baseBranch, message);
+      if (code !== 'OTHER_WORK') throw error;
       const changes = await cockpit.call('task.changes', { task: id });
       return openDialog(<OtherWorkDialog task={task} label={label} changes={changes} />);
     });

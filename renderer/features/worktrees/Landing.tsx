@@ -1,40 +1,49 @@
-import type { ReactElement, ReactNode } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
-import type { Worktree } from '../../../shared/features/worktrees/model';
-import { plural } from '../../../shared/lib/text';
+import { GitBranch } from 'lucide-react';
+import type { ReactElement } from 'react';
 import type { Slots } from '../../app';
 import { cockpit } from '../../data';
-import { useShownChanges, withHost, type Reviewed } from '../../entities';
-import { FormDialog, ItemList, openDialog, showToast } from '../../ui';
+import { MenuButton } from '../../ui';
+import { askToResolve, baseActions, confirmAbort, RESOLVE_LABEL, update, withoutCommands } from './actions';
+import { Figures } from './Figures';
+import { confirmMerge } from './MergeDialog';
+import { confirmRemove } from './RemoveDialog';
+import { useFollowed } from './use-followed';
 
-interface BranchProps {
-  worktree: Worktree;
-  reviewed: Reviewed;
-}
+const FOLLOW_MS = 4_000;
 
-function MergeDialog({ worktree: { id, branch, baseBranch }, reviewed }: BranchProps): ReactElement {
-  const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
-  const run = act(async () => {
-    await cockpit.call('worktree.merge', { worktree: id, fingerprint });
-    showToast('note', `Merged into ${baseBranch}.`);
-  });
+/** The next steps towards a worktree's base. */
+export function Landing({ worktree, reviewed, button }: Slots['changes.landing']): ReactElement {
+  const { id, baseBranch, status } = worktree;
+  const { commits, uncommitted, fingerprint } = reviewed.changes;
+  useFollowed(worktree, FOLLOW_MS, fingerprint);
+
+  if (status?.operation) {
+    const hasConflicts = status.conflicts.length > 0;
+    return (
+      <>
+        <Figures worktree={worktree} />
+        {button('Abort…', () => confirmAbort(worktree))}
+        {button(
+          'Continue',
+          () => cockpit.call('worktree.continue', { worktree: id }).catch(withoutCommands),
+          !hasConflicts,
+        )}
+        {hasConflicts && button(RESOLVE_LABEL, () => askToResolve(worktree, reviewed.sessionId), true)}
+      </>
+    );
+  }
+  const isMerged = status?.merged && uncommitted === 0;
+  const isMergeable = baseBranch && commits.length > 0 && uncommitted === 0 && !isMerged;
+  const willConflict = Boolean(status?.conflicts.length);
   return (
-    <FormDialog
-      title={`${withHost(`Merge into ${baseBranch}`, { host: hostOf(id) })}?`}
-      submit={{ label: 'Merge', busyLabel: 'Merging…', run }}
-    >
-      <ItemList heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
-      {changed}
-      <p className="muted">If files conflict, or {baseBranch} has uncommitted changes, nothing is changed.</p>
-    </FormDialog>
+    <>
+      {(isMerged || willConflict) && <Figures worktree={worktree} />}
+      {!isMerged &&
+        Boolean(status?.behind) &&
+        button(`Update from ${baseBranch}`, () => update(worktree), willConflict)}
+      {isMergeable && button(`Merge into ${baseBranch}…`, () => confirmMerge(worktree, reviewed), !willConflict)}
+      {isMerged && button('Clean up…', () => confirmRemove(worktree), true)}
+      <MenuButton label="Branch actions" icon={GitBranch} actions={() => baseActions(worktree)} />
+    </>
   );
-}
-
-const confirmMerge = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
-  openDialog(<MergeDialog worktree={worktree} reviewed={reviewed} />);
-
-export function Landing({ worktree, reviewed, button }: Slots['changes.landing']): ReactNode {
-  const { commits, uncommitted } = reviewed.changes;
-  const isMergeable = worktree.baseBranch && commits.length > 0 && uncommitted === 0;
-  return isMergeable && button(`Merge into ${worktree.baseBranch}…`, () => confirmMerge(worktree, reviewed), true);
 }

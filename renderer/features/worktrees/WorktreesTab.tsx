@@ -1,68 +1,77 @@
-import { GitBranch } from 'lucide-react';
-import { useEffect, type ReactElement } from 'react';
-import * as z from 'zod';
+import { FolderGit2, GitBranch } from 'lucide-react';
+import type { ReactElement } from 'react';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import type { Worktree } from '../../../shared/features/worktrees/model';
-import { menu } from '../../app';
-import { cockpit, sendDraft, setDraft, useDraft, useReplica } from '../../data';
-import { displayPath, latestSessionIn } from '../../entities';
-import { ListRow, submits, TextField, useWork, VirtualList } from '../../ui';
+import { plural, revealDisguises } from '../../../shared/lib/text';
+import { menu, showSession } from '../../app';
+import { cockpit, onEvents, useCommand, useReplica } from '../../data';
+import { displayPath, StateIcon } from '../../entities';
+import { Button, ListRow, MenuButton, Section, useWork, VirtualList } from '../../ui';
+import { confirmCleanUp } from './CleanUpDialog';
+import { CommandField } from './CommandField';
 import { Figures } from './Figures';
 import { confirmRemove } from './RemoveDialog';
+import { sessionsIn } from './sessions';
+import { useFollowed } from './use-followed';
+
+const FOLLOW_MS = 15_000;
 
 function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
-  const { id, branch, state, problem, path } = worktree;
-  const session = useReplica((replica) => latestSessionIn(replica, id));
+  const { id, branch, baseBranch, state, problem, path, host, status } = worktree;
+  const sessions = sessionsIn(
+    useReplica((replica) => replica.sessions),
+    id,
+  );
+  const { failure, button } = useWork();
+  useFollowed(worktree, FOLLOW_MS);
+  const changes = menu('worktree', worktree).find(({ label }) => label === 'Changes');
   return (
-    <ListRow
-      as="div"
-      icon={GitBranch}
-      title={branch}
-      detail={
-        problem ? (
-          <span className="error">{problem}</span>
-        ) : state === 'preparing' ? (
-          'Being set up…'
-        ) : (
-          <>
-            {session?.title ?? displayPath(path)}
-            <Figures worktree={worktree} />
-          </>
-        )
-      }
-      actions={{
-        ...Object.fromEntries(menu('worktree', worktree).map(({ label, run }) => [label, run])),
-        'Remove…': () => confirmRemove(worktree),
-      }}
-    />
+    <div className="option worktree-row">
+      <GitBranch />
+      <span>
+        <div className="row">
+          <strong className="truncate" title={displayPath(path, host)}>
+            {revealDisguises(branch)}
+          </strong>
+          {baseBranch && <small className="truncate">into {revealDisguises(baseBranch)}</small>}
+          <Figures worktree={worktree} />
+        </div>
+        <div className="worktree-sessions">
+          {sessions.map((session) => (
+            <button key={session.id} className="chip" onClick={() => showSession(session.id)}>
+              <StateIcon session={session} />
+              <span className="truncate">{session.title}</span>
+            </button>
+          ))}
+          {sessions.length === 0 && <small>{state === 'preparing' && !problem ? 'Being set up…' : 'No session'}</small>}
+        </div>
+        {problem && <small className="error">{problem}</small>}
+        {failure}
+      </span>
+      {status?.merged ? button('Clean up…', () => confirmRemove(worktree)) : changes && button('Changes', changes.run)}
+      <MenuButton label={`Actions for ${branch}`} actions={() => menu('worktree', worktree)} />
+    </div>
   );
 }
 
-function SetUp({ workspace }: { workspace: Workspace }): ReactElement {
-  const draft = { owner: workspace.id, name: 'set-up command' };
-  const setup = useDraft(draft, z.string()) ?? workspace.setup;
-  const { failure, run } = useWork();
-  const save = (): unknown =>
-    sendDraft(draft, (key) => cockpit.call('workspace.configure', { workspace: workspace.id, setup }, key));
+/** Those that the user made with git. */
+function OwnWorktrees({ workspace: { id, host } }: { workspace: Workspace }): ReactElement | null {
+  const { data = [] } = useCommand('worktree.discover', { workspace: id }, { staleAfter: onEvents('worktree.saved') });
+  if (data.length === 0) return null;
   return (
-    <form className="field" onSubmit={submits(() => run(save))}>
-      <TextField
-        label="Set-up command"
-        placeholder={'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .'}
-        rows={2}
-        value={setup}
-        onChange={(text) => setDraft(draft, text)}
-      />
-      <div className="inline-form">
-        <small className="muted">
-          Your shell runs it in each new worktree, without asking, before the agent starts.
-        </small>
-        <button className="button push-right" disabled={setup.trim() === workspace.setup}>
-          {setup.trim() === workspace.setup && workspace.setup ? 'Approved' : 'Approve'}
-        </button>
-      </div>
-      {failure}
-    </form>
+    <Section title="Your other worktrees">
+      <ul className="options">
+        {data.map(({ path, branch }) => (
+          <ListRow
+            key={path}
+            icon={FolderGit2}
+            title={branch}
+            detail={displayPath(path, host)}
+            actions={{ Adopt: () => cockpit.at(host).call('worktree.adopt', { dir: path }) }}
+          />
+        ))}
+      </ul>
+    </Section>
   );
 }
 
@@ -70,22 +79,38 @@ export default function WorktreesTab({ workspace }: { workspace: Workspace }): R
   const worktrees = Object.values(useReplica((state) => state.worktrees)).filter(
     ({ workspaceId }) => workspaceId === workspace.id,
   );
-  // Listing checks each for damage.
-  useEffect(() => cockpit.notify('worktree.list', {}), []);
+  const merged = worktrees.filter(({ status }) => status?.merged).length;
   return (
     <>
       {worktrees.length === 0 ? (
         <p className="muted">
           {workspace.branch
-            ? 'None yet. Choose “Work in a new worktree” when you start a session.'
+            ? 'None yet. Turn on Worktree when you start a session.'
             : 'Worktrees need a git repository with a commit.'}
         </p>
       ) : (
-        <VirtualList className="options" aria-label="Worktrees" items={worktrees} keyOf={({ id }) => id} rowHeight={53}>
-          {(worktree) => <WorktreeRow worktree={worktree} />}
-        </VirtualList>
+        <div className="field">
+          <div className="inline-form worktree-summary">
+            <span className="muted">
+              {plural(worktrees.length, 'worktree')}
+              {merged > 0 && ` · ${merged} merged`}
+            </span>
+            {merged > 0 && <Button run={() => confirmCleanUp(workspace)}>Remove all merged…</Button>}
+          </div>
+          <VirtualList
+            className="options"
+            aria-label="Worktrees"
+            items={worktrees}
+            keyOf={({ id }) => id}
+            rowHeight={61}
+          >
+            {(worktree) => <WorktreeRow worktree={worktree} />}
+          </VirtualList>
+        </div>
       )}
-      <SetUp workspace={workspace} />
+      <OwnWorktrees workspace={workspace} />
+      <CommandField workspace={workspace} name="setup" />
+      <CommandField workspace={workspace} name="runCommand" />
     </>
   );
 }

@@ -4,6 +4,7 @@ import { defineContract } from '../../contract/feature';
 import { Done, NoInput } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
+import { Port } from '../servers/feature';
 import { Host, HostName } from './model';
 import { connected } from './print';
 
@@ -66,6 +67,17 @@ export const hostCommands = {
     input: OneHost,
     output: Host,
     cli: { args: ['name'], print: ({ name }) => `Removed ${name}. Everything there goes on running.` },
+  }),
+  'host.forward': defineCommand({
+    summary: 'Make a port of a host reachable on this machine’s loopback, until Wheelhouse quits.',
+    hosts: 'here',
+    devices: 'none',
+    input: OneHost.extend({
+      port: Port.describe('The port on the host'),
+      stop: z.boolean().optional().describe('Stop forwarding it'),
+    }),
+    output: z.object({ url: z.string().nullable() }),
+    cli: { args: ['name', 'port'], print: ({ url }) => url ?? 'It is no longer forwarded.' },
   }),
   'host.suggest': defineCommand({
     summary: 'List the names in your SSH config that are not hosts yet.',
@@ -130,6 +142,7 @@ export const hostContract = defineContract({
     'NOT_DELIVERED',
     'NOT_ASKING',
     'NO_SSH',
+    'FORWARD_FAILED',
     'HOST_ASKS',
     'HOST_CANCELLED',
     'HOST_DUPLICATE',

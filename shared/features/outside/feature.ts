@@ -5,8 +5,13 @@ import { Done, pathField } from '../../contract/fields';
 import { SessionId } from '../../contract/ids';
 import { MAX_ATTACHMENT_BYTES } from '../../contract/limits';
 import { OneSession } from '../sessions/feature';
+import { OneWorktree } from '../worktrees/feature';
 
 export const MAX_FILES_SOUGHT = 50;
+
+const Editor = z.object({ sessionId: SessionId.nullable() });
+const showEditor = ({ sessionId }: z.infer<typeof Editor>): string =>
+  sessionId ? `Your editor runs in the session ${sessionId}.` : '';
 
 const outsideCommands = {
   'session.open-terminal': defineCommand({
@@ -32,11 +37,16 @@ const outsideCommands = {
       line: z.int().min(0).default(1).describe('The line to go to'),
       column: z.int().min(0).default(1).describe('The column to go to'),
     }),
-    output: z.object({ sessionId: SessionId.nullable() }),
-    cli: {
-      args: ['session', 'path'],
-      print: ({ sessionId }) => (sessionId ? `Your editor runs in the session ${sessionId}.` : ''),
-    },
+    output: Editor,
+    cli: { args: ['session', 'path'], print: showEditor },
+  }),
+  'worktree.edit': defineCommand({
+    summary: 'Open a worktree’s folder in your editor. One that needs a terminal gets a session of its own.',
+    hosts: 'here',
+    writes: true,
+    input: OneWorktree,
+    output: Editor,
+    cli: { args: ['worktree'], print: showEditor },
   }),
   'session.keep-file': defineCommand({
     summary: 'Save something that has no path, such as a pasted image, for as long as the session is kept.',

@@ -11,8 +11,13 @@ export const Purpose = z.enum(['work', 'automation']);
 export const TaskStatus = z.enum(['open', 'accepted', 'closed']);
 export const ReportState = z.enum(['ack', 'working', 'blocked', 'complete', 'failed']);
 
-/** How a worktree stood when its session was assigned a task. */
-const AttemptStart = z.object({ commit: z.string(), uncommitted: z.array(z.string()) });
+/** How a checkout stood when its session was assigned a task. */
+const AttemptStart = z.object({
+  commit: z.string(),
+  uncommitted: z.array(z.string()),
+  /** Outside a worktree of ours: a private commit of all its files. */
+  snapshot: z.string().optional(),
+});
 
 /** One session's go at a task. Its state comes from its own reports alone. */
 export const Attempt = z.object({
@@ -44,7 +49,7 @@ export const TaskResult = z.object({
   id: z.string(),
   summary: z.string(),
   evidence: z.array(z.string()),
-  /** Null outside a repository. */
+  /** Null outside a repository, and when none was made in the user's own checkout. */
   commit: z.string().nullable(),
   /** The checkout had changes that the commit does not hold. */
   uncommitted: z.boolean(),
@@ -53,6 +58,8 @@ export const TaskResult = z.object({
   /** In place of that, for a commit that came from another host: where the task's checkout stood at its assignment. */
   base: TaskBase.optional(),
   provenance: Provenance.optional(),
+  /** For work in the user's own checkout: private commits of its files, at the assignment and at this report. */
+  snapshots: z.object({ before: z.string(), after: z.string() }).optional(),
   /** Why it can no longer be accepted, or null. */
   voided: z.string().nullable(),
 });

@@ -7,6 +7,12 @@ export const validResult = ({ result }: TaskRecord): TaskResult | null => (resul
 export const hasOwnCommit = (result: TaskResult | null): boolean =>
   Boolean(result?.commit && (result.worktreeId ?? result.base));
 
+export const hasDiff = (result: TaskResult | null): boolean => hasOwnCommit(result) || Boolean(result?.snapshots);
+
+/** Sends a task back whose accepted result can no longer be merged. */
+export const noteToUpdate = (base: string): string =>
+  `${base} has moved on, and your result can no longer be merged. Merge ${base} into your branch, resolve any conflicts, and report again.`;
+
 export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
 
 export type Need = 'question' | 'plan' | 'stuck' | 'result';

@@ -5,10 +5,20 @@ import { naming, NoInput, pathField } from '../../contract/fields';
 import { WorkspaceId } from '../../contract/ids';
 import { bulleted, list } from '../../contract/print';
 import { oneLine, paragraphs } from '../../lib/text';
+import { Worktree } from '../worktrees/model';
+import { showWorktree } from '../worktrees/print';
 import { Workspace } from './model';
 import { showWorkspace } from './print';
 
 export const WorkspaceSelector = naming('workspace', 'The workspace’s id or folder', 4096).meta({ cli: 'idOrPath' });
+
+const commandField = (description: string): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .max(10_000)
+    .regex(/^[^\0]*$/, 'must not hold a NUL character')
+    .optional()
+    .meta({ description, cli: 'text' });
 
 const WithDependants = Workspace.extend({
   schedules: z.array(z.string()).describe('The names of its schedules that are not paused'),
@@ -66,16 +76,12 @@ export const workspaceCommands = {
     },
   }),
   'workspace.configure': defineCommand({
-    summary: 'Set a workspace’s set-up command and launch profiles.',
+    summary: 'Set a workspace’s set-up command, run command and launch profiles.',
     writes: true,
     input: z.strictObject({
       workspace: WorkspaceSelector,
-      setup: z
-        .string()
-        .max(10_000)
-        .regex(/^[^\0]*$/, 'must not hold a NUL character')
-        .optional()
-        .meta({ description: 'A shell command to run in each new worktree; empty for none', cli: 'text' }),
+      setup: commandField('A shell command to run in each new worktree; empty for none'),
+      runCommand: commandField('A shell command that starts its app; empty for none'),
       profiles: z
         .array(z.string().max(100))
         .max(50)
@@ -84,6 +90,28 @@ export const workspaceCommands = {
     }),
     output: Workspace,
     cli: { args: ['workspace'], print: showWorkspace },
+  }),
+  'workspace.branches': defineCommand({
+    summary: 'List the local and remote branches of a workspace’s repository, most recently changed first.',
+    input: z.strictObject({ workspace: WorkspaceSelector }),
+    output: z.object({ local: z.array(z.string()), remote: z.array(z.string()) }),
+    cli: null,
+  }),
+  'worktree.discover': defineCommand({
+    summary: 'List the worktrees that you made in a workspace’s repository, and that can be adopted.',
+    input: z.strictObject({ workspace: WorkspaceSelector }),
+    output: z.array(z.object({ path: z.string(), branch: z.string() })),
+    cli: { args: ['workspace'], print: list(['BRANCH', 'FOLDER'], ({ branch, path }) => [branch, path], 'None.') },
+  }),
+  'worktree.adopt': defineCommand({
+    summary: 'Take in a worktree that you made. Wheelhouse never deletes its folder or its branch.',
+    writes: true,
+    input: z.strictObject({
+      dir: pathField('Its folder'),
+      base: z.string().min(1).max(200).optional().describe('The branch to merge into; default: its workspace’s'),
+    }),
+    output: Worktree,
+    cli: { args: ['dir'], print: showWorktree },
   }),
 };
 
@@ -94,7 +122,7 @@ export const workspaceContract = defineContract({
   commands: workspaceCommands,
   groups: { workspace: 'Folders that agents work in.' },
   events: [WorkspaceSaved, WorkspaceRemoved],
-  errors: ['NOT_A_FOLDER', 'FOLDER_NOT_FOUND', 'FOLDER_UNREADABLE', 'WORKSPACE_NOT_FOUND'],
+  errors: ['NOT_A_FOLDER', 'FOLDER_NOT_FOUND', 'FOLDER_UNREADABLE', 'WORKSPACE_NOT_FOUND', 'CANNOT_ADOPT'],
   collections: {
     workspaces: defineCollection(Workspace, (on) => [
       on(WorkspaceSaved, (all, { workspace }) => withItem(all, workspace)),

@@ -11,6 +11,8 @@ export const Workspace = z.object({
   branch: z.string().nullable(),
   /** The operator's command that prepares each new worktree; empty for none. */
   setup: z.string(),
+  /** The operator's command that starts its app; empty for none. */
+  runCommand: z.string().default(''),
   /** The agents and profiles that a goal's coordinator may start. */
   profiles: z.array(z.string()),
   createdAt: z.number(),

@@ -4,8 +4,8 @@ import { defineCollection, defineContract, withItem, without } from '../../contr
 import { naming, NoInput } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { paragraphs } from '../../lib/text';
-import { describeLosses, Losses, Merge, Worktree } from './model';
-import { showWorktree } from './print';
+import { describeLosses, Losses, Worktree } from './model';
+import { showStatus, showWorktree } from './print';
 
 export const OneWorktree = z.strictObject({ worktree: naming('worktree', 'Its id or branch', 300) });
 
@@ -15,20 +15,26 @@ export const AS_SHOWN = {
 
 export const worktreeCommands = {
   'worktree.list': defineCommand({
-    summary: 'List the worktrees that Wheelhouse made, and check each.',
+    summary: 'List the worktrees that Wheelhouse looks after, and check each.',
     input: NoInput,
     output: z.array(Worktree),
     cli: {
       print: list(
-        ['BRANCH', 'FROM', 'FOLDER', 'PROBLEM'],
-        ({ branch, baseBranch, path, problem }) => [branch, baseBranch ?? '', path, problem ?? ''],
+        ['BRANCH', 'FROM', 'STATUS', 'FOLDER', 'PROBLEM'],
+        ({ branch, baseBranch, status, path, problem }) => [
+          branch,
+          baseBranch ?? '',
+          showStatus(status),
+          path,
+          problem ?? '',
+        ],
         'No worktrees. Make one with: wheelhouse session new --worktree',
       ),
     },
   }),
   'worktree.show': defineCommand({
     summary: 'Show a worktree, and what removing it would lose.',
-    input: OneWorktree,
+    input: OneWorktree.extend({ ifMerged: z.boolean().optional().describe('Leave out what a merge would save') }),
     output: Worktree.extend({ losses: Losses.nullable() }),
     cli: {
       args: ['worktree'],
@@ -42,26 +48,18 @@ export const worktreeCommands = {
         ),
     },
   }),
-  'worktree.merge': defineCommand({
-    summary: 'Merge a worktree’s branch into the branch that it started from. A refusal changes nothing.',
-    writes: true,
-    input: OneWorktree.extend({
-      commit: z.string().max(64).optional().describe('Refuse unless this is still its latest commit'),
-      ...AS_SHOWN,
-    }),
-    output: Merge,
-    cli: { args: ['worktree'], print: ({ branch, commit }) => `Merged. ${branch} is now at ${commit}.` },
-  }),
-  'worktree.remove': defineCommand({
-    summary: 'Remove a worktree and its branch. If work would be lost, list it and remove nothing.',
-    writes: true,
-    evenWhenFull: true,
-    input: OneWorktree.extend({
-      discard: z.string().max(100).optional().describe('The fingerprint of the listed work, to lose exactly that'),
-      keepFiles: z.boolean().optional().describe('Only forget it, and leave its folder and branch'),
-    }),
+  'worktree.refresh': defineCommand({
+    summary: 'Check a worktree, and read how it stands against its base.',
+    input: OneWorktree,
     output: Worktree,
-    cli: { args: ['worktree'], print: ({ branch, problem }) => `${branch}: ${problem}` },
+    cli: null,
+  }),
+  'worktree.set-base': defineCommand({
+    summary: 'Choose the branch that a worktree is compared with, updated from and merged into.',
+    writes: true,
+    input: OneWorktree.extend({ base: z.string().min(1).max(200).describe('A local or remote branch') }),
+    output: Worktree,
+    cli: { args: ['worktree', 'base'], print: showWorktree },
   }),
 };
 
@@ -69,7 +67,7 @@ const WorktreeSaved = z.object({ type: z.literal('worktree.saved'), worktree: Wo
 
 export const worktreeContract = defineContract({
   commands: worktreeCommands,
-  groups: { worktree: 'The git worktrees that Wheelhouse made.' },
+  groups: { worktree: 'The git worktrees that sessions work in.' },
   events: [WorktreeSaved],
   errors: [
     'NOT_A_REPOSITORY',
@@ -90,6 +88,9 @@ export const worktreeContract = defineContract({
     'COMMIT_CHANGED',
     'NOTHING_TO_MERGE',
     'MERGE_CONFLICT',
+    'NOT_FAST_FORWARD',
+    'IN_PROGRESS',
+    'NOT_IN_PROGRESS',
     'TARGET_DIRTY',
     'FETCH_FAILED',
   ],

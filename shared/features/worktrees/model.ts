@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { FROM_HOST, WorkspaceId, WorktreeId } from '../../contract/ids';
 import { listed } from '../../lib/text';
 
+export const GitOperation = z.enum(['merge', 'rebase', 'cherry-pick', 'revert']);
+export type GitOperation = z.infer<typeof GitOperation>;
+
 /** How a worktree stood against its base when it was last looked at. */
 export const WorktreeStatus = z.object({
   /** Lines, committed or not, since it left its base. */
@@ -15,7 +18,7 @@ export const WorktreeStatus = z.object({
   /** The files that conflict in `operation`, or else those that would conflict with its base. */
   conflicts: z.array(z.string()),
   /** What git has begun in it and not finished. */
-  operation: z.enum(['merge', 'rebase', 'cherry-pick', 'revert']).nullable(),
+  operation: GitOperation.nullable(),
   /** It has done work, and all of that is in its base. */
   merged: z.boolean(),
 });
@@ -26,6 +29,8 @@ export const Worktree = z.object({
   id: WorktreeId,
   workspaceId: WorkspaceId.nullable(),
   path: z.string(),
+  /** Where in it sessions work: the counterpart of the folder that it was asked for in. */
+  cwd: z.string().optional(),
   branch: z.string(),
   /** The top folder of the checkout that it was made from. */
   source: z.string(),
@@ -39,6 +44,8 @@ export const Worktree = z.object({
   problem: z.string().nullable(),
   /** What Wheelhouse made, and so what removing it deletes. The rest was the user's before. */
   owns: z.enum(['folder-and-branch', 'folder', 'nothing']).default('folder-and-branch'),
+  /** The `PORT` of its sessions. The nine after it are its own too. */
+  port: z.number().nullable().default(null),
   status: WorktreeStatus.nullable().default(null),
   pullRequest: z.string().nullable(),
   createdAt: z.number(),
@@ -52,6 +59,8 @@ export const Losses = z.object({
   ignored: z.array(z.string()),
   /** Those that no other branch, tag or remote has. */
   commits: z.array(z.string()),
+  /** The tasks that still need it, each as its ref and title. */
+  tasks: z.array(z.string()).default([]),
   /** Names exactly this list; null when it is empty. */
   fingerprint: z.string().nullable(),
 });
@@ -105,8 +114,22 @@ export type Changes = z.infer<typeof Changes>;
 export const Merge = z.object({ branch: z.string(), commit: z.string() });
 export type Merge = z.infer<typeof Merge>;
 
-export function describeLosses({ commits, uncommitted, ignored }: Losses): string {
-  return Object.entries({ 'Unmerged commits': commits, 'Uncommitted files': uncommitted, 'Ignored files': ignored })
-    .flatMap(([heading, items]) => (items.length > 0 ? `${heading}: ${listed(items)}.` : []))
+export const lossesByHeading = ({ tasks, commits, uncommitted, ignored }: Losses): [string, string[]][] =>
+  Object.entries({
+    'Tasks that depend on it': tasks,
+    'Unmerged commits': commits,
+    'Uncommitted files': uncommitted,
+    'Ignored files': ignored,
+  }).filter(([, items]) => items.length > 0);
+
+export const describeLosses = (losses: Losses): string =>
+  lossesByHeading(losses)
+    .map(([heading, items]) => `${heading}: ${listed(items)}.`)
     .join('\n');
+
+/** From the messages of its commits, newest first: the only one, or else the first subject and a list of the rest. */
+export function squashMessage(messages: string[]): string {
+  if (messages.length === 1) return messages.join().trim();
+  const [first = '', ...rest] = messages.map((message) => message.split('\n')[0]).reverse();
+  return [first, '', ...rest.map((subject) => `- ${subject}`)].join('\n').trim();
 }

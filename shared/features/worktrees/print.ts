@@ -1,6 +1,6 @@
 import { fields } from '../../contract/print';
 import { paragraphs } from '../../lib/text';
-import { SKIP_WORDS, type ChangedFile, type Worktree } from './model';
+import { SKIP_WORDS, type ChangedFile, type Worktree, WorktreeStatus } from './model';
 
 /** Why a file has no lines to show. */
 export function whyNoDiff({ diff, skipped, stagedOnly, added, removed }: ChangedFile): string {
@@ -19,5 +19,29 @@ export function showFiles(files: ChangedFile[]): string {
   );
 }
 
-export const showWorktree = ({ id, path, branch, baseBranch, problem, pullRequest }: Worktree): string =>
-  fields({ Worktree: path, Id: id, Branch: branch, From: baseBranch, Problem: problem, 'Pull request': pullRequest });
+export function showStatus(status: WorktreeStatus | null): string {
+  if (!status) return '';
+  const { added, removed, uncommitted, ahead, behind, conflicts, operation, merged } = status;
+  if (merged) return 'merged';
+  const parts = [
+    added + removed > 0 && `+${added} −${removed}`,
+    uncommitted > 0 && `${uncommitted} uncommitted`,
+    ahead > 0 && `${ahead} ahead`,
+    behind > 0 && `${behind} behind`,
+    operation ? `${operation} in progress` : conflicts.length > 0 && 'would conflict',
+  ];
+  return parts.filter(Boolean).join(', ') || 'no changes';
+}
+
+export const showWorktree = ({ id, path, branch, baseBranch, status, port, problem, pullRequest }: Worktree): string =>
+  fields({
+    Worktree: path,
+    Id: id,
+    Branch: branch,
+    From: baseBranch,
+    Status: showStatus(status) || null,
+    Conflicts: status?.conflicts.join(', ') || null,
+    Port: port?.toString(),
+    Problem: problem,
+    'Pull request': pullRequest,
+  });

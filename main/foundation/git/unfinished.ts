@@ -1,0 +1,28 @@
+import { access } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { GitOperation } from '../../../shared/features/worktrees/model';
+import { nullIfMissing } from '../files/files';
+import type { Git } from './git';
+
+// A rebase comes first, since it may be stopped at a merge or a pick of its own.
+const MARKERS: [file: string, GitOperation][] = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+];
+
+/** What git has begun in a checkout and not finished. */
+export async function unfinishedIn(git: Git): Promise<GitOperation | null> {
+  const folder = await git.run(['rev-parse', '--absolute-git-dir']);
+  for (const [file, operation] of MARKERS)
+    if (await access(join(folder, file)).then(() => true, nullIfMissing)) return operation;
+  return null;
+}
+
+/** The files whose conflicts are not resolved and staged yet. */
+export async function unmergedIn(git: Git): Promise<string[]> {
+  const entries = await git.list('ls-files', '--unmerged', '-z');
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+}

@@ -1,0 +1,48 @@
+import type { ReactElement } from 'react';
+import * as z from 'zod';
+import type { Workspace } from '../../../shared/features/workspaces/model';
+import { cockpit, sendDraft, setDraft, useDraft } from '../../data';
+import { submits, TextField, useWork } from '../../ui';
+
+const COMMANDS = {
+  setup: {
+    label: 'Set-up command',
+    placeholder: 'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .',
+    note: 'Your shell runs it in each new worktree, without asking, before the agent starts.',
+    verbs: ['Approve', 'Approved'],
+  },
+  runCommand: {
+    label: 'Run command',
+    placeholder: 'npm run dev -- --port "${PORT:-3000}"',
+    note: 'Run starts it in a shell. Each worktree has a PORT of its own.',
+    verbs: ['Save', 'Saved'],
+  },
+};
+
+export function CommandField({ workspace, name }: { workspace: Workspace; name: keyof typeof COMMANDS }): ReactElement {
+  const { label, placeholder, note, verbs } = COMMANDS[name];
+  const draft = { owner: workspace.id, name: label.toLowerCase() };
+  const text = useDraft(draft, z.string()) ?? workspace[name];
+  const isSaved = text.trim() === workspace[name];
+  const { failure, run } = useWork();
+  const save = (): unknown =>
+    sendDraft(draft, (key) => cockpit.call('workspace.configure', { workspace: workspace.id, [name]: text }, key));
+  return (
+    <form className="field" onSubmit={submits(() => run(save))}>
+      <TextField
+        label={label}
+        placeholder={placeholder}
+        rows={2}
+        value={text}
+        onChange={(now) => setDraft(draft, now)}
+      />
+      <div className="inline-form">
+        <small className="muted">{note}</small>
+        <button className="button push-right" disabled={isSaved}>
+          {verbs[isSaved && workspace[name] ? 1 : 0]}
+        </button>
+      </div>
+      {failure}
+    </form>
+  );
+}
