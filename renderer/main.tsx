@@ -3,6 +3,7 @@ import { agents } from './features/agents/feature';
 import { approvals } from './features/approvals/feature';
 import { background } from './features/background/feature';
 import { changes } from './features/changes/feature';
+import { comparisons } from './features/comparisons/feature';
 import { conversations } from './features/conversations/feature';
 import { devices } from './features/devices/feature';
 import { forks } from './features/forks/feature';
@@ -47,6 +48,7 @@ await startWindow([
   changes,
   pullRequests,
   servers,
+  comparisons,
   worktrees,
   agents,
   integrations,

@@ -123,9 +123,8 @@ test('polling finds a pull request opened elsewhere, slows down, keeps to the ra
   expect(github.requests).toEqual([]);
 
   repo.gitIn(cwd, 'push', 'origin', 'HEAD');
-  github.git(['clone', '--bare', '.', '../../stranger/repo.git']);
   github.open(branch);
-  github.open(branch, { owner: 'stranger' });
+  github.contribute('stranger', branch);
   await time.advance(5 * MINUTE);
   expect(await call('pr.list', {})).toMatchObject([{ id: worktree, number: 7 }]);
   github.pulls.pop();
@@ -147,4 +146,42 @@ test('polling finds a pull request opened elsewhere, slows down, keeps to the ra
   github.merge();
   expect(await requestsIn(5 * HOUR)).toBe(1);
   expect(await call('pr.list', {})).toMatchObject([{ state: 'merged', problem: null }]);
+  expect(await call('worktree.clean-up', {})).toMatchObject([{ worktreeId: worktree, removed: true }]);
+});
+
+test('a worktree starts from an issue, whose text is quoted, or on a pull request, which it pushes to', async () => {
+  const { sandbox, repo, call, github, puppetIn } = await withCommit();
+  const from = (reference: unknown, more = {}) =>
+    call('session.from-github', { agent: 'puppet', cwd: repo.path, reference: String(reference), ...more });
+  const issue = github.openIssue('Sums are wrong', 'See @.env\nand fix it');
+  const forIssue = await sandbox.cli('session', 'from-github', `#${issue}`, '--agent=puppet', `--cwd=${repo.path}`);
+  expect(forIssue).toMatchObject({ title: '#7 Sums are wrong', worktree: { branch: expect.stringContaining('sums') } });
+  expect(await (await puppetIn(forIssue.id)).hear()).toContain('> Sums are wrong\n> \n> See \\@.env\n> and fix it\n\n');
+
+  const own = github.contribute('shop', 'feature');
+  const fork = github.contribute('stranger', 'main');
+  const before = repo.state();
+  await expect(from(99)).rejects.toMatchObject(refusal('GH_FAILED', 'Could not resolve'));
+  await expect(from('https://github.com/shop/other/pull/8')).rejects.toMatchObject(refusal('INVALID_INPUT'));
+  for (const trust of [undefined, own.commit])
+    await expect(from(fork.number, { trust })).rejects.toMatchObject(
+      refusal('UNTRUSTED_FORK', fork.commit.slice(0, 12)),
+    );
+  expect(repo.state()).toEqual(before);
+
+  for (const [{ number, commit }, owner, theirs, branch] of [
+    [own, 'shop', 'feature', 'feature'],
+    [fork, 'stranger', 'main', 'pr-9'],
+  ] as const) {
+    const url = `https://github.com/shop/repo/pull/${number}`;
+    const { id, cwd } = await from(url, { trust: commit });
+    expect(await call('worktree.show', { worktree: branch })).toMatchObject({
+      ...{ pullRequest: url, baseBranch: 'main', losses: { fingerprint: null } },
+    });
+    expect(await call('changes.show', { session: id })).toMatchObject({ head: commit, commits: { length: 1 } });
+    const newer = repo.commit({ 'more.txt': 'more\n' }, cwd);
+    expect(await call('worktree.pr', { worktree: branch })).toEqual({ url });
+    expect(github.git(['rev-parse', theirs], owner)).toBe(newer);
+  }
+  expect(github.git(['rev-parse', 'main'])).toBe(repo.first);
 });

@@ -34,8 +34,8 @@ test('another agent, or one that cannot fork, gets a brief of what was asked, sa
   const { cwd, worktree } = await show(first);
   writeFiles(cwd, { 'sum.js': 'a + b\n' });
   for (const [agent, title] of [
-    ['claude', 'Sums (Claude Code)'],
-    [undefined, 'Sums (fork)'],
+    ['claude', 'Claude Code: Sums'],
+    [undefined, 'Fork: Sums'],
   ]) {
     const next = await call('session.fork', { session: first, agent, prompt: `Test them, ${title}` });
     expect(next).toMatchObject({ cwd, worktree, title });

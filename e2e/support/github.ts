@@ -42,7 +42,7 @@ export async function mockGitHub({ home }: Pick<Sandbox, 'home'>, repo: ReturnTy
   const bare = (owner = USER) => join(home, 'github', owner, 'repo.git');
   const socket = join(home, 'github.sock');
   const pulls: Pull[] = [];
-  const issues = new Map<number, object>();
+  const issues = new Map<number, { title: string; body: string }>();
   const logs = new Map<string, string>();
   const requests: string[] = [];
   let limit: { remaining: number; resetsAt: number } | undefined;
@@ -89,6 +89,25 @@ export async function mockGitHub({ home }: Pick<Sandbox, 'home'>, repo: ReturnTy
     if (operation === 'Report' && pull) return { data: { repository: { pullRequest: report(pull, variables) } } };
     if (operation === 'Report')
       return { errors: [{ type: 'NOT_FOUND', message: 'Could not resolve to a PullRequest' }] };
+    if (operation === 'Topics') {
+      const lists = {
+        pullRequests: { nodes: pulls },
+        issues: { nodes: [...issues].map(([number, each]) => ({ number, ...each })) },
+      };
+      return { data: { repository: lists } };
+    }
+    if (operation === 'Topic') {
+      const number = Number(variables.number);
+      const issue = issues.has(number) && {
+        ...issues.get(number),
+        __typename: 'Issue',
+        url: `${SITE}/issues/${number}`,
+      };
+      const found = pull ? { ...pull, __typename: 'PullRequest', url: urlOf(pull) } : issue;
+      if (!found)
+        return { errors: [{ type: 'NOT_FOUND', message: `Could not resolve to an issue or pull request ${number}` }] };
+      return { data: { repository: { issueOrPullRequest: { ...found, number, comments: { nodes: [] } } } } };
+    }
     if (operation === 'Find') {
       const found = pulls.filter(({ branch }) => branch === variables.branch).toReversed();
       const nodes = found.map((each) => ({ ...each, url: urlOf(each), headRepository: sourceOf(each) }));
@@ -158,6 +177,19 @@ export async function mockGitHub({ home }: Pick<Sandbox, 'home'>, repo: ReturnTy
     logIn,
     /** Opens a pull request for a pushed branch, as someone would on the website. */
     open,
+    /** Gives its number. */
+    openIssue(title: string, body: string) {
+      const number = nextNumber();
+      issues.set(number, { title, body });
+      return number;
+    },
+    /** Opens a pull request with one empty commit, from a branch of the repository or of someone's fork. */
+    contribute(owner: string, branch: string) {
+      if (owner !== USER) repo.git('clone', '--bare', bare(), bare(owner));
+      const commit = repo.gitIn(bare(owner), 'commit-tree', 'main^{tree}', '-p', 'main', '-m', `From ${owner}`);
+      repo.gitIn(bare(owner), 'update-ref', `refs/heads/${branch}`, commit);
+      return { number: open(branch, { owner }).number, commit };
+    },
     check,
     failCheck: (name: string, log: string) => check(name, 'FAILURE', log),
     /** Runs git in the repository on GitHub, or in someone's fork of it. */

@@ -13,6 +13,7 @@ import { workspaceFeature } from '../core/workspaces/feature';
 import { worktreeFeature } from '../core/worktrees/feature';
 import { backgroundFeature } from '../features/background/feature';
 import { changeFeature } from '../features/changes/feature';
+import { comparisonFeature } from '../features/comparisons/feature';
 import { forkFeature } from '../features/forks/feature';
 import { guideFeature } from '../features/guide/feature';
 import { landingFeature } from '../features/landing/feature';
@@ -48,6 +49,7 @@ export const FEATURES: Feature[] = [
   backgroundFeature,
   transcriptFeature,
   forkFeature,
+  comparisonFeature,
   outsideFeature,
   serverFeature,
   usageFeature,

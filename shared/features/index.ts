@@ -2,6 +2,7 @@ import { agentContract } from './agents/feature';
 import { approvalContract } from './approvals/feature';
 import { backgroundContract } from './background/feature';
 import { changeContract } from './changes/feature';
+import { comparisonContract } from './comparisons/feature';
 import { conversationContract } from './conversations/feature';
 import { deviceContract } from './devices/feature';
 import { draftContract } from './drafts/feature';
@@ -44,6 +45,7 @@ export const CONTRACTS = [
   landingContract,
   serverContract,
   pullRequestContract,
+  comparisonContract,
   taskContract,
   backgroundContract,
   integrationContract,

@@ -60,6 +60,16 @@ interface Prepared {
   open(id: string): Promise<unknown>;
 }
 
+type Wanted = Pick<ParsedInputOf<'session.new'>, 'mode' | 'model'>;
+
+/** Refuses a mode or a model that the agent cannot be given. */
+function modeFor(choice: AgentChoice, input: Wanted): string | null {
+  const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
+  if (input.model && !adapterOf(choice).listModels)
+    throw new CockpitError('NOT_SUPPORTED', `${adapterOf(choice).label} has no model to choose.`);
+  return mode;
+}
+
 /** We did not choose an adopted agent's mode, so it gets the one that it was last seen in, or else asks. */
 function modeToKeep({ launch, mode }: SessionRow): string | null {
   if (!launch.adopted) return launch.mode;
@@ -95,9 +105,7 @@ export class Launcher {
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
-    const mode = resolveMode(adapterOf(choice), input.mode || choice.profile?.mode);
-    if (input.model && !adapterOf(choice).listModels)
-      throw new CockpitError('NOT_SUPPORTED', `${adapterOf(choice).label} has no model to choose.`);
+    const mode = modeFor(choice, input);
     const cwd = await canonicalFolder(input.cwd);
     const { branch, base, checkout } = input;
     if (!input.worktree && !branch && !base && !checkout)
@@ -116,6 +124,12 @@ export class Launcher {
       await worktrees.takeBack(worktree);
       throw error;
     });
+  }
+
+  /** Refuses now what `start` would refuse, for a caller that has slow or lasting work to do first. */
+  async check(choice: AgentChoice, wanted: Wanted): Promise<void> {
+    modeFor(choice, wanted);
+    await this.#locate(choice);
   }
 
   /** A new session with another's folder and settings. With `forkOf`, it starts as a copy of that conversation. */

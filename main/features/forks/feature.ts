@@ -14,8 +14,8 @@ import { ownClient } from '../../foundation/api/own-client';
 import { transcriptFeature } from '../transcripts/feature';
 import { briefOf } from './brief';
 
-const titled = ({ title }: SessionRow, mark: string): string =>
-  `${oneLine(title, MAX_TITLE_LENGTH - 50)} (${oneLine(mark, 40)})`;
+/** The mark comes first, since a narrow row shows only the start. */
+const titled = ({ title }: SessionRow, mark: string): string => oneLine(`${mark}: ${title}`, MAX_TITLE_LENGTH);
 
 export const forkFeature = defineFeature({
   name: 'forks',
@@ -60,7 +60,7 @@ export const forkFeature = defineFeature({
       const nativeId = await forkable(source);
       const text = nativeId === null ? await briefFor(source, prompt) : prompt;
       const record = text === undefined ? undefined : recording(checkMessage(text, adapterOf(source.launch)));
-      return launcher.startLike(source, { title: titled(source, 'fork'), forkOf: nativeId }, record);
+      return launcher.startLike(source, { title: titled(source, 'Fork'), forkOf: nativeId }, record);
     }
 
     return {

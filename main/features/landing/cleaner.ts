@@ -37,7 +37,7 @@ export class Cleaner {
 
   /** As `remove` with its sessions. A refusal is told in the result, since what came before it has happened. */
   async cleanUp(row: WorktreeRow, discard: string | undefined): Promise<CleanUp> {
-    const plan = this.#planFor(row);
+    const plan = this.planFor(row);
     try {
       await this.remove(row, { discard, stop: true });
       return { ...plan, removed: true };
@@ -55,7 +55,7 @@ export class Cleaner {
       const problem = this.#usersOf(row).some(isAgentAtWork) ? 'An agent is at work in it.' : null;
       const agreed = discard.find((each) => each === losses?.fingerprint);
       results.push({
-        ...(dryRun || problem ? { ...this.#planFor(row), problem } : await this.cleanUp(row, agreed)),
+        ...(dryRun || problem ? { ...this.planFor(row), problem } : await this.cleanUp(row, agreed)),
         losses,
       });
     }
@@ -66,7 +66,7 @@ export class Cleaner {
     return this.sessionStore.inWorktree(id).filter((row) => isRunning(row) || (isListed(row) && !row.archivedAt));
   }
 
-  #planFor(row: WorktreeRow): CleanUp {
+  planFor(row: WorktreeRow): CleanUp {
     const sessions = this.#usersOf(row).map(({ title }) => title);
     return { worktreeId: row.id, branch: row.branch, sessions, losses: null, removed: false, problem: null };
   }

@@ -25,6 +25,7 @@ export const landingFeature = defineFeature({
     const { store } = worktrees;
 
     return {
+      provides: { cleaner },
       services: [{ start: () => refreshAfterWork(worktrees, events) }],
       handlers: {
         ...updateHandlers({ worktrees, sessionStore, turns, resumer }),

@@ -5,21 +5,28 @@ import { isReachable } from '../../../shared/features/sessions/model';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { adapterOf } from '../../agents/registry';
+import { agentFeature } from '../../core/agents/feature';
 import { conversationFeature } from '../../core/conversations/feature';
 import { defineFeature } from '../../core/feature';
 import { inboxFeature } from '../../core/inbox/feature';
 import { sessionFeature } from '../../core/sessions/feature';
+import { toSession } from '../../core/sessions/session-row';
 import { turnFeature } from '../../core/turns/feature';
+import { workspaceFeature } from '../../core/workspaces/feature';
+import { canonicalFolder } from '../../core/workspaces/folders';
 import { committedWork } from '../../core/worktrees/committed-work';
 import { worktreeFeature } from '../../core/worktrees/feature';
 import type { WorktreeRow } from '../../core/worktrees/worktree-store';
+import { requireSource } from '../../foundation/git/checkout';
 import { Gh } from './gh';
 import { checksMessage, reviewMessage } from './messages';
 import { Poller } from './poller';
 import { PullRequests } from './pull-requests';
 import { push, targetOf } from './push';
-import { requireRemotes } from './repository';
+import { baseRepository, requireRemotes } from './repository';
+import { startFromGitHub } from './start';
 import { MIGRATIONS, PullRequestStore, toDetail, toPullRequest, type PullRequestRow } from './store';
+import { listTopics } from './topics';
 
 type Wording = Pick<ParsedInputOf<'worktree.pr'>, 'title' | 'body' | 'draft'>;
 
@@ -37,16 +44,18 @@ export const pullRequestFeature = defineFeature({
   migrations: MIGRATIONS,
   create({ db, events, clock, environment, use }) {
     const { worktrees } = use(worktreeFeature);
-    const { sessionStore: sessions } = use(sessionFeature);
+    const { agents } = use(agentFeature);
+    const { workspaces } = use(workspaceFeature);
+    const { sessionStore: sessions, launcher } = use(sessionFeature);
     const { resumer } = use(conversationFeature);
     const { turns, turnStore } = use(turnFeature);
     const store = new PullRequestStore(db, events);
     const gh = new Gh(environment, clock);
 
     function authorIn(id: WorktreeId): SessionId | null {
-      const agents = sessions.inWorktree(id).filter(({ launch }) => adapterOf(launch).conversations);
+      const inIt = sessions.inWorktree(id).filter(({ launch }) => adapterOf(launch).conversations);
       const workedAt = (session: SessionId): number => turnStore.latest(session)?.sentAt ?? 0;
-      return agents.sort((a, b) => workedAt(a.id) - workedAt(b.id) || a.number - b.number).at(-1)?.id ?? null;
+      return inIt.sort((a, b) => workedAt(a.id) - workedAt(b.id) || a.number - b.number).at(-1)?.id ?? null;
     }
 
     function required({ id, branch }: WorktreeRow): PullRequestRow {
@@ -109,6 +118,20 @@ export const pullRequestFeature = defineFeature({
           // The push stands whether or not this look succeeds.
           await pulls.look(id, 'asked').catch(() => undefined);
           return { url };
+        },
+        'session.from-github': async (input) => {
+          const { session, report } = await startFromGitHub({ gh, agents, launcher, workspaces, worktrees }, input);
+          if (report && session.worktree) {
+            pulls.record(session.worktree.id, report);
+            poller.expectChange(session.worktree.id);
+          }
+          return toSession(session);
+        },
+        'pr.topics': async ({ cwd }) => {
+          const git = worktrees.git(await canonicalFolder(cwd));
+          await requireSource(git);
+          await requireRemotes(git);
+          return listTopics(gh, await baseRepository(gh, git));
         },
         'pr.list': () => store.list().map(toPullRequest),
         'pr.show': ({ worktree }) => toDetail(required(worktrees.store.select(worktree))),

@@ -56,7 +56,9 @@ export class Gh {
   }
 
   /** Runs a command of gh's own on the repository at `cwd`. */
-  run(args: string[], cwd: string): Promise<string> {
+  async run(args: string[], cwd: string): Promise<string> {
+    // Only gh knows which host it will ask.
+    for (const host of this.#refusedUntil.keys()) this.#checkLimit(host);
     return this.#run(args, cwd).catch((error: unknown) => Promise.reject(failure(error)));
   }
 

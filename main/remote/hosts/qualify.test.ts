@@ -31,7 +31,8 @@ function leaves(value: unknown, path = ''): [string, unknown][] {
 }
 
 // By their names, and not by the schemas' marks, so that a field which lacks its mark is found.
-const RECORD = '(workspace|session|approval|turn|rule|task|worktree|outcome|run|pullRequest|alert)s?';
+const RECORD =
+  '(workspace|session|approval|turn|rule|task|worktree|outcome|run|pullRequest|alert|candidate|comparison)s?';
 const NAMES_A_RECORD = new RegExp(
   `(^|\\.${RECORD})\\.(id|ref)$|\\.(${RECORD}|parent|coordinator|reviewer)Ids?$|\\.(dependencies|workers)$`,
 );

@@ -4,19 +4,29 @@ import type { Worktree } from '../../../shared/features/worktrees/model';
 import { plural } from '../../../shared/lib/text';
 import type { InputOf } from '../../../shared/protocol/commands';
 import { toFailure } from '../../../shared/protocol/errors';
-import { cockpit, openForm, useField } from '../../data';
+import { cockpit, openForm, useField, useReplica } from '../../data';
 import { useShownChanges, type Reviewed } from '../../entities';
 import { FormDialog, ItemList, openDialog, Switch, TextField } from '../../ui';
 
 type Push = InputOf<'worktree.pr'>;
 
+const PULL_IN =
+  'Someone else has pushed to this branch’s upstream. Fetch it and bring their commits into this branch. Do not push.';
+
 function OverwriteDialog({ input, overwrite }: { input: Push; overwrite: Overwrite }): ReactElement {
   const { commit, rewritten, lost } = overwrite;
+  const session = useReplica(({ pullRequests }) => pullRequests[input.worktree]?.sessionId);
   const run = (): Promise<void> => push({ ...input, overwrite: commit });
+  const pullIn = session &&
+    lost.length > 0 && {
+      label: 'Ask the agent to keep them',
+      run: () => cockpit.call('send', { session, text: PULL_IN }),
+    };
   return (
     <FormDialog
       title="Replace the branch on the remote?"
       submit={{ label: 'Force push', busyLabel: 'Pushing…', danger: lost.length > 0, run }}
+      alternative={pullIn || undefined}
     >
       <p className="muted">
         It has commits that this branch lacks. A force push replaces exactly these, and is refused if anyone pushes
@@ -24,7 +34,6 @@ function OverwriteDialog({ input, overwrite }: { input: Push; overwrite: Overwri
       </p>
       <ItemList heading="Rewritten here, as by a rebase" items={rewritten} />
       <ItemList heading="Made elsewhere, and would be lost" items={lost} />
-      {lost.length > 0 && <p className="muted">To keep those, cancel and have the agent pull them in first.</p>}
     </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Ellipsis, FolderGit2, GitBranch } from 'lucide-react';
+import { Ellipsis, FolderGit2, GitBranch, GitPullRequest } from 'lucide-react';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import { ASK_MODE } from '../../../shared/features/agents/model';
@@ -10,6 +10,7 @@ import { pickFolders, StaleNotice, useAgents } from '../../entities';
 import { FormDialog, isPhone, Picker, TextField } from '../../ui';
 import { agentChoices, modeChoices, modelChoices, useRemembered, workspaceChoices } from './launch-choices';
 import './new-session.css';
+import { useGitHubStart } from './use-github-start';
 import { useStartPoint } from './use-start-point';
 
 interface Preset {
@@ -20,7 +21,7 @@ interface Preset {
   worktree?: Worktree;
 }
 
-const NO_TEXT = { prompt: '', title: '', branch: '', base: '', role: '' };
+const NO_TEXT = { prompt: '', title: '', branch: '', base: '', role: '', topic: '' };
 
 // An offline host is reported when the session is started.
 const lookForAgents = (workspaceId: string): unknown => refreshAgents(hostOf(workspaceId)).catch(() => undefined);
@@ -41,6 +42,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const [choices, choose] = useRemembered(preset.agent);
   const [staysInWorktree, setStaysInWorktree] = useState(true);
   const [wantsMore, setWantsMore] = useState(false);
+  const [wantsTopic, setWantsTopic] = useState(false);
   const promptBox = useRef<HTMLTextAreaElement>(null);
   const focusPrompt = useCallback((box: HTMLTextAreaElement | null) => {
     promptBox.current = box;
@@ -59,7 +61,10 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const mode = (modes.find(({ value }) => value === choices.launchMode) ?? modes[0])?.value ?? 'own';
   const offered = preset.worktree?.workspaceId === workspaceId ? preset.worktree : undefined;
   const inherited = staysInWorktree ? offered : undefined;
-  const worktree = !inherited && choices.launchWorktree && Boolean(base);
+  const canBranch = !inherited && Boolean(base);
+  const showsTopic = canBranch && (wantsTopic || Boolean(draft.topic));
+  const hasTopic = showsTopic && Boolean(draft.topic.trim());
+  const worktree = canBranch && (choices.launchWorktree || hasTopic);
   const takesCommand = agent?.takesTurns === false;
   // Text that will be used is never out of sight.
   const showsMore = wantsMore || Boolean(draft.title || draft.role || (worktree && (draft.branch || draft.base)));
@@ -73,6 +78,11 @@ function NewSessionDialog(preset: Preset): ReactElement {
       write({ [name]: value });
     },
   });
+  function writeTopic(topic: string): void {
+    setWantsTopic(true);
+    write({ topic });
+  }
+  const github = useGitHubStart(workspace, { value: draft.topic, onChange: writeTopic }, showsTopic);
   function pickWorkspace(id: string): void {
     setPickedWorkspace(id);
     if (draft.workspaceId) setDraft({ workspaceId: id });
@@ -81,7 +91,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
 
   async function start(): Promise<void> {
     if (!agent || cwd === undefined) return;
-    const session = await cockpit.at(host).call('session.new', {
+    const input = {
       agent: agent.name,
       cwd: inherited ? (inherited.cwd ?? inherited.path) : cwd,
       prompt: draft.prompt.trim() || undefined,
@@ -89,9 +99,10 @@ function NewSessionDialog(preset: Preset): ReactElement {
       role: draft.role.trim() || undefined,
       model: model || undefined,
       mode: mode === 'ask' ? ASK_MODE : undefined,
-      worktree,
-      ...(worktree && startPoint.input),
-    });
+    };
+    const session = await (hasTopic
+      ? github.start({ ...input, branch: draft.branch.trim() || undefined, base: draft.base.trim() || undefined })
+      : cockpit.at(host).call('session.new', { ...input, worktree, ...(worktree && startPoint.input) }));
     cockpit.notify('preferences.set', { launchWorkspace: workspaceId });
     choose({ launchAgent: agent.name });
     // A host's event may come after its reply.
@@ -105,7 +116,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
       footnote={
         inherited
           ? `In the worktree of ${inherited.branch}`
-          : base && (worktree ? startPoint.note : `In your checkout, on ${base}`)
+          : base && (hasTopic ? github.note : worktree ? startPoint.note : `In your checkout, on ${base}`)
       }
       submit={{
         label: 'Start',
@@ -122,7 +133,9 @@ function NewSessionDialog(preset: Preset): ReactElement {
         placeholder={
           takesCommand
             ? 'A command to run, or nothing'
-            : `What should ${agent?.label ?? 'it'} do? Leave this empty to start it blank.`
+            : hasTopic
+              ? 'Anything to add?'
+              : `What should ${agent?.label ?? 'it'} do? Leave this empty to start it blank.`
         }
         autoFocus
         spellCheck={!takesCommand}
@@ -189,6 +202,21 @@ function NewSessionDialog(preset: Preset): ReactElement {
             Worktree
           </button>
         )}
+        {canBranch && (
+          <button
+            type="button"
+            className="picker"
+            aria-label="From GitHub"
+            aria-pressed={showsTopic}
+            title="Start from an issue or a pull request on GitHub"
+            onClick={() => {
+              setWantsTopic(!showsTopic);
+              if (draft.topic) write({ topic: '' });
+            }}
+          >
+            <GitPullRequest />
+          </button>
+        )}
         <button
           type="button"
           className="picker"
@@ -200,6 +228,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
           <Ellipsis />
         </button>
       </div>
+      {github.view}
       {showsMore && (
         <div className="launch-more">
           <TextField label="Title" placeholder="From the prompt" maxLength={MAX_TITLE_LENGTH} {...field('title')} />

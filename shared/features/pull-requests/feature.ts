@@ -1,14 +1,19 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { NoInput, SessionSelector, textField } from '../../contract/fields';
+import { NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
 import { WorktreeId } from '../../contract/ids';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
+import { sessionCommands } from '../sessions/feature';
+import { Session } from '../sessions/model';
+import { showSession } from '../sessions/print';
 import { Turn } from '../turns/model';
 import { AS_SHOWN, OneWorktree } from '../worktrees/feature';
-import { FeedbackKind, PullRequest, PullRequestDetail, standingOf } from './model';
+import { FeedbackKind, PullRequest, PullRequestDetail, standingOf, Topic } from './model';
 import { showPullRequest } from './print';
+
+const CommitId = z.string().regex(/^[0-9a-f]{7,64}$/, 'must be a commit id');
 
 const PullRequestSaved = z.object({ type: z.literal('pull-request.saved'), pullRequest: PullRequest });
 const PullRequestRemoved = z.object({ type: z.literal('pull-request.removed'), id: WorktreeId });
@@ -23,15 +28,35 @@ export const pullRequestContract = defineContract({
         title: textField('Default: from its commits', 250).optional(),
         body: textField('Default: from its commits', 30_000).optional(),
         draft: z.boolean().optional().describe('Open it as a draft'),
-        overwrite: z
-          .string()
-          .regex(/^[0-9a-f]{7,64}$/, 'must be a commit id')
-          .optional()
-          .describe('Force the push, if the remote branch is still at this commit'),
+        overwrite: CommitId.optional().describe('Force the push, if the remote branch is still at this commit'),
         ...AS_SHOWN,
       }),
       output: z.object({ url: z.string() }),
       cli: { args: ['worktree'], print: ({ url }) => url },
+    }),
+    'session.from-github': defineCommand({
+      summary: 'Start a session in a new worktree: on a pull request’s branch, or with an issue as its first prompt.',
+      writes: true,
+      input: sessionCommands['session.new'].input.omit({ worktree: true, checkout: true }).extend({
+        reference: z.string().min(1).max(500).describe('The number or address of an issue or a pull request'),
+        prompt: textField('Your own words, which follow its text', 10_000).optional(),
+        trust: CommitId.optional().describe('The latest commit of a fork’s pull request, whose code may then run'),
+      }),
+      output: Session,
+      cli: { args: ['reference'], print: showSession },
+    }),
+    'pr.topics': defineCommand({
+      summary: 'List the latest open issues and pull requests of a folder’s repository.',
+      input: z.strictObject({ cwd: pathField('A folder in the repository') }),
+      output: z.array(Topic),
+      cli: {
+        args: ['cwd'],
+        print: list<Topic>(
+          ['NUMBER', 'KIND', 'TITLE'],
+          ({ number, kind, title }) => [`#${number}`, kind, oneLine(title, 80)],
+          'Nothing is open.',
+        ),
+      },
     }),
     'pr.list': defineCommand({
       summary: 'List the worktrees’ pull requests, as last seen.',
@@ -79,6 +104,7 @@ export const pullRequestContract = defineContract({
     'PUSH_REJECTED',
     'NO_PULL_REQUEST',
     'NOTHING_TO_SEND',
+    'UNTRUSTED_FORK',
   ],
   collections: {
     pullRequests: defineCollection(PullRequest, (on) => [

@@ -88,6 +88,14 @@ export const Overwrite = z.object({
 });
 export type Overwrite = z.infer<typeof Overwrite>;
 
+/** An open issue or pull request, to start work from. */
+export const Topic = z.object({ number: z.number(), kind: z.enum(['issue', 'pull-request']), title: z.string() });
+export type Topic = z.infer<typeof Topic>;
+
+/** The `details` of `UNTRUSTED_FORK`. */
+export const UntrustedFork = z.object({ commit: z.string(), repository: z.string().nullable(), url: z.string() });
+export type UntrustedFork = z.infer<typeof UntrustedFork>;
+
 export const isOpen = ({ state }: Pick<Report, 'state'>): boolean => state === 'open' || state === 'draft';
 
 export const STATE_WORDS: Record<Report['state'], string> = {

@@ -1,0 +1,92 @@
+import type { Report } from '../../../shared/features/pull-requests/model';
+import { oneLine } from '../../../shared/lib/text';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
+import { CockpitError } from '../../../shared/protocol/errors';
+import { adapterOf, type AgentRegistry } from '../../agents/registry';
+import type { Launcher } from '../../core/sessions/launcher';
+import type { SessionRow } from '../../core/sessions/session-row';
+import { canonicalFolder } from '../../core/workspaces/folders';
+import type { Workspaces } from '../../core/workspaces/workspaces';
+import type { StartRequest } from '../../core/worktrees/start-point';
+import type { Worktrees } from '../../core/worktrees/worktrees';
+import { fetchBranch, remoteBranch, track } from '../../foundation/git/branches';
+import { requireSource } from '../../foundation/git/checkout';
+import type { Git } from '../../foundation/git/git';
+import type { Gh } from './gh';
+import { fetchReport } from './report';
+import { baseRepository, remoteOf, requireRemotes, type Remote } from './repository';
+import { fetchTopic, promptFor } from './topics';
+
+const TITLE_LENGTH = 80;
+
+export interface StartContext {
+  gh: Gh;
+  agents: AgentRegistry;
+  launcher: Launcher;
+  workspaces: Workspaces;
+  worktrees: Worktrees;
+}
+
+/** The set-up command runs a checkout's code, and an agent its hooks, before anyone is asked. */
+function requireTrusted({ number, url, head, headRepository }: Report, remotes: Remote[], trust?: string): void {
+  if (remotes.some(({ repository }) => repository === headRepository?.toLowerCase())) return;
+  if (trust && head.startsWith(trust)) return;
+  throw new CockpitError(
+    'UNTRUSTED_FORK',
+    `#${number} comes from ${headRepository ?? 'a deleted fork'}. The set-up command and the agent’s hooks would run its code as you. Read it at ${url}/files\nTo start on exactly this commit, add: --trust ${head.slice(0, 12)}`,
+    { commit: head, repository: headRepository, url },
+  );
+}
+
+/** Fetches a pull request from the repository that it was opened in, which also has the commits of a fork. */
+async function fetchStart(git: Git, remote: string, report: Report, own: string | undefined): Promise<StartRequest> {
+  const { number, head, baseBranch } = report;
+  const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--refmap='];
+  await git.run(['fetch', ...options, '--', remote, `+refs/pull/${number}/head:refs/remotes/${remote}/pr/${number}`]);
+  if (!(await git.commitOf(head)))
+    throw new CockpitError('FETCH_FAILED', `#${number} changed while it was being fetched. Try again.`);
+  await fetchBranch(git, remoteBranch(remote, baseBranch));
+  const base = `${remote}/${baseBranch}`;
+  const local = own && (await git.commitOf(`refs/heads/${own}`));
+  // The user's branch is used if it has all of the pull request, and is never moved.
+  if (local && (await git.contains(local, head))) return { base, checkout: own };
+  return { base, startAt: head, branch: own && !local ? own : `pr-${number}` };
+}
+
+/** Starts a session in a new worktree, on a pull request's branch or for an issue. */
+export async function startFromGitHub(
+  { gh, agents, launcher, workspaces, worktrees }: StartContext,
+  { reference, trust, branch, base, ...input }: ParsedInputOf<'session.from-github'>,
+): Promise<{ session: SessionRow; report?: Report }> {
+  const choice = await agents.choose(input.agent);
+  await launcher.check(choice, input);
+  const cwd = await canonicalFolder(input.cwd);
+  const git = worktrees.git(cwd);
+  await requireSource(git);
+  const remotes = await requireRemotes(git);
+  const repository = await baseRepository(gh, git);
+  const topic = await fetchTopic(gh, repository, reference);
+  const title = input.title ?? oneLine(`#${topic.number} ${topic.title}`, TITLE_LENGTH);
+  // A shell would run its prompt, so it gets none of GitHub's text.
+  const prompt = adapterOf(choice).conversations ? promptFor(topic, input.prompt) : input.prompt;
+  if (topic.__typename === 'Issue')
+    return { session: await launcher.startSession({ ...input, title, prompt, branch, base, worktree: true }) };
+
+  if (base) throw new CockpitError('INVALID_INPUT', 'A pull request has its own base.');
+  const report = await fetchReport(gh, topic.url);
+  requireTrusted(report, remotes, trust);
+  const named = (wanted: string | null): string | undefined =>
+    remotes.find((each) => each.repository === wanted?.toLowerCase())?.name;
+  const upstream = named(`${repository.owner}/${repository.name}`) ?? remotes[0]?.name ?? '';
+  const start = await fetchStart(git, upstream, report, named(report.headRepository) && report.headBranch);
+  const request = branch ? { base: start.base, startAt: report.head, branch } : start;
+  const worktree = await worktrees.create({ cwd, workspace: workspaces.containing(cwd), title, ...request });
+  try {
+    const source = report.headRepository && remoteOf(remotes, report.headRepository, repository);
+    if (source && !request.checkout) await track(git, worktree.branch, remoteBranch(source, report.headBranch));
+    return { session: await launcher.startSession({ ...input, title, prompt, cwd: worktree.cwd }), report };
+  } catch (error) {
+    await worktrees.takeBack(worktree);
+    throw error;
+  }
+}
