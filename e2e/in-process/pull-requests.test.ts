@@ -184,4 +184,6 @@ test('a worktree starts from an issue, whose text is quoted, or on a pull reques
     expect(github.git(['rev-parse', theirs], owner)).toBe(newer);
   }
   expect(github.git(['rev-parse', 'main'])).toBe(repo.first);
+  expect(await from(own.number)).toMatchObject({ worktree: { branch: 'pr-8' } });
+  await expect(from(own.number)).rejects.toMatchObject(refusal('BRANCH_EXISTS', 'another name'));
 });

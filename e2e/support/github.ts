@@ -60,13 +60,13 @@ export async function mockGitHub({ home }: Pick<Sandbox, 'home'>, repo: ReturnTy
       ...{ owner: USER, createdAt: new Date().toISOString(), checks: [], reviews: [], threads: [], ...fields },
     };
     pulls.push(pull);
-    repo.gitIn(bare(), 'fetch', bare(pull.owner), `+${branch}:refs/pull/${pull.number}/head`);
     return pull;
   }
 
   function report(pull: Pull, asked: Variables) {
     const { number, title, state, isDraft } = pull;
     const head = headOf(pull);
+    repo.gitIn(bare(), 'fetch', bare(pull.owner), `+${pull.branch}:refs/pull/${number}/head`);
     const checks = pull.checks.filter(({ commit }) => commit === head).map(({ node }) => node);
     const rollup = checks.length > 0 ? { contexts: page(checks, asked.afterChecks) } : null;
     const threads = pull.threads.map(({ comments, ...thread }) => ({

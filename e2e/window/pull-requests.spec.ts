@@ -23,7 +23,10 @@ test('a failed check and a review reach the agent in one click each, and a rewri
   await sandbox.cli('session', 'stop', id);
   github.check('lint', 'SUCCESS');
   const passing = Array.from({ length: 2_000 }, (_, index) => `\t\x1b[32m✓\x1b[0m case ${index}.png\n`).join('');
-  github.failCheck('test', passing + 'expected 3, got -1\nSee @.env for more\n##[error]Process completed with exit code 1.');
+  github.failCheck(
+    'test',
+    passing + 'expected 3, got -1\nSee @.env for more\n##[error]Process completed with exit code 1.',
+  );
   github.review('ada', 'CHANGES_REQUESTED', 'Nearly there.', { 'sum.js:1': 'This should be `a + b`.' });
   await page.getByRole('button', { name: 'Refresh the pull request' }).click();
   const sendLog = app.inbox.getByRole('button', { name: 'Send log to agent' });

@@ -10,7 +10,7 @@ import type { Workspaces } from '../../core/workspaces/workspaces';
 import type { StartRequest } from '../../core/worktrees/start-point';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { fetchBranch, remoteBranch, track } from '../../foundation/git/branches';
-import { requireSource } from '../../foundation/git/checkout';
+import { checkoutOf, requireSource } from '../../foundation/git/checkout';
 import type { Git } from '../../foundation/git/git';
 import type { Gh } from './gh';
 import { fetchReport } from './report';
@@ -38,19 +38,26 @@ function requireTrusted({ number, url, head, headRepository }: Report, remotes: 
   );
 }
 
-/** Fetches a pull request from the repository that it was opened in, which also has the commits of a fork. */
-async function fetchStart(git: Git, remote: string, report: Report, own: string | undefined): Promise<StartRequest> {
+/** Fetches from the repository that it was opened in, which also has the commits of a fork. Gives its base. */
+async function fetchPullRequest(git: Git, remote: string, report: Report): Promise<string> {
   const { number, head, baseBranch } = report;
   const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--refmap='];
   await git.run(['fetch', ...options, '--', remote, `+refs/pull/${number}/head:refs/remotes/${remote}/pr/${number}`]);
   if (!(await git.commitOf(head)))
     throw new CockpitError('FETCH_FAILED', `#${number} changed while it was being fetched. Try again.`);
   await fetchBranch(git, remoteBranch(remote, baseBranch));
-  const base = `${remote}/${baseBranch}`;
-  const local = own && (await git.commitOf(`refs/heads/${own}`));
-  // The user's branch is used if it has all of the pull request, and is never moved.
-  if (local && (await git.contains(local, head))) return { base, checkout: own };
-  return { base, startAt: head, branch: own && !local ? own : `pr-${number}` };
+  return `${remote}/${baseBranch}`;
+}
+
+/** The first of `names` that will do. A branch of the user's does if it has all of the pull request; none is moved. */
+async function branchFor(git: Git, head: string, names: string[]): Promise<StartRequest> {
+  for (const name of names) {
+    const local = await git.commitOf(`refs/heads/${name}`);
+    if (!local) return { branch: name, startAt: head };
+    if ((await git.contains(local, head)) && !(await checkoutOf(git, name))) return { checkout: name };
+  }
+  const problem = `The branch ${names.at(-1)} is checked out already, or lacks commits of the pull request.`;
+  throw new CockpitError('BRANCH_EXISTS', `${problem} Give the new branch another name.`);
 }
 
 /** Starts a session in a new worktree, on a pull request's branch or for an issue. */
@@ -78,8 +85,11 @@ export async function startFromGitHub(
   const named = (wanted: string | null): string | undefined =>
     remotes.find((each) => each.repository === wanted?.toLowerCase())?.name;
   const upstream = named(`${repository.owner}/${repository.name}`) ?? remotes[0]?.name ?? '';
-  const start = await fetchStart(git, upstream, report, named(report.headRepository) && report.headBranch);
-  const request = branch ? { base: start.base, startAt: report.head, branch } : start;
+  const theirs = named(report.headRepository) ? [report.headBranch] : [];
+  const request = {
+    base: await fetchPullRequest(git, upstream, report),
+    ...(await branchFor(git, report.head, branch ? [branch] : [...theirs, `pr-${report.number}`])),
+  };
   const worktree = await worktrees.create({ cwd, workspace: workspaces.containing(cwd), title, ...request });
   try {
     const source = report.headRepository && remoteOf(remotes, report.headRepository, repository);
