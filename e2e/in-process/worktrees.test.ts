@@ -125,7 +125,7 @@ describe.each(['merge', 'rebase'] as const)('an update by %s', (operation) => {
     const { session, cwd, worktree, branch, show, git } = await open();
     const own = repo.commit(CHANGED, cwd);
     git('branch', 'backup');
-    const theirs = push('main', CLASHING);
+    const theirs = push('main', { ...CLASHING, 'clean.txt': 'merges cleanly\n' });
     writeFiles(cwd, { 'app.txt': 'edited\n' });
     await expect(call('worktree.update', { worktree, rebase })).rejects.toMatchObject(refusal('UNCOMMITTED_CHANGES'));
     git('checkout', '.');
@@ -137,6 +137,7 @@ describe.each(['merge', 'rebase'] as const)('an update by %s', (operation) => {
     for (const command of ['worktree.update', 'worktree.merge'] as const)
       await expect(call(command, { worktree })).rejects.toMatchObject(refusal('IN_PROGRESS', 'worktree abort'));
     await expect(call('worktree.continue', { worktree })).rejects.toMatchObject(refusal('MERGE_CONFLICT'));
+    writeFiles(cwd, { 'clean.txt': 'edited while resolving\n' });
     await call('worktree.abort', { worktree });
     expect([git('rev-parse', 'HEAD'), git('status', '--porcelain')]).toEqual([own, '?? untracked.txt']);
     await expect(call('worktree.abort', { worktree })).rejects.toMatchObject(refusal('NOT_IN_PROGRESS'));
@@ -201,6 +202,28 @@ test('a squash holds only its own work, can be repeated, and is cleaned up in on
   expect(repo.git('log', '-1', '--format=%P %s')).toBe(`${squash} # Louder`);
   expect([existsSync(cwd), repo.git('branch'), repo.git('status', '--porcelain')]).toEqual([false, '* main', '']);
   expect(await showSession(session)).toMatchObject({ process: 'exited', archivedAt: expect.any(Number) });
+});
+
+test('a worktree that was started from another goes on from that one’s base, without its squashed work', async () => {
+  const { repo, call, open } = await withRemote();
+  const parent = await open();
+  repo.commit(CHANGED, parent.cwd);
+  const child = await open({ base: parent.branch });
+  repo.commit(CLASHING, child.cwd);
+  await call('worktree.merge', { worktree: parent.worktree, squash: true, cleanUp: true });
+  expect(await child.show()).toMatchObject({ baseBranch: 'main', status: { ahead: 1, behind: 1, conflicts: [] } });
+  await call('worktree.update', { worktree: child.worktree, rebase: true });
+  expect(child.git('rev-parse', 'HEAD^')).toBe(repo.git('rev-parse', 'main'));
+});
+
+test('work that was merged on GitHub is not dropped by a base that has yet to hear of it', async () => {
+  const { repo, call, open, db } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  db().prepare('UPDATE worktrees SET mergedHead = ?').run(repo.commit(CHANGED, cwd));
+  repo.commit({ 'later.txt': 'later\n' }, cwd);
+  repo.commit({ 'local.txt': 'not pushed\n' });
+  await call('worktree.merge', { worktree, squash: true });
+  expect(repo.git('show', 'main:app.txt')).toBe(git('show', 'HEAD:app.txt'));
 });
 
 test('all that are merged go at once, by whatever means they were merged', async () => {

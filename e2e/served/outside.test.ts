@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { spawn } from 'node-pty';
 import { expect, onTestFinished, test } from 'vitest';
 import { failsWith, testCockpit } from '../support/cockpit';
+import { repository } from '../support/repository';
 import { CLI, readIfThere, type Sandbox } from '../support/sandbox';
 
 function outsideClient(sandbox: Sandbox, [program, ...args]: string[], cols: number, rows: number) {
@@ -75,6 +76,9 @@ test('a printed path is looked for where the shell is now, and opens at its line
   await call('preferences.set', { editor: '~/code' });
   await sandbox.cli('session', 'open-file', session, file, '--line=3', '--column=2');
   await expect.poll(given).toEqual(['--goto', `${file}:3:2`]);
+  const inWorktree = await call('session.new', { agent: 'shell', cwd: repository(sandbox).path, branch: 'edit' });
+  await sandbox.cli('worktree', 'edit', 'edit');
+  await expect.poll(given).toEqual([inWorktree.cwd]);
 
   await call('preferences.set', { editor: 'vim -u NONE -N' });
   const { sessionId } = await call('session.open-file', { session, path: file, line: 3 });

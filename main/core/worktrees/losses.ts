@@ -73,7 +73,9 @@ async function mergedUpTo(git: Git, row: WorktreeRow, tip: string): Promise<stri
   if (!tips.local && !tips.fetched) return null;
   const fork = await forkOf(git, row, tip, tips);
   if (!fork.isInBase) return null;
-  return (await trialMerge(git, tips, tip, fork)).isApplied ? tip : fork.commit;
+  if (fork.commit === tip) return tip;
+  const trial = await git.withScratchIndex('discard', (scratch) => trialMerge(scratch, tips, tip, fork));
+  return trial.isApplied ? tip : fork.commit;
 }
 
 interface LossRequest {

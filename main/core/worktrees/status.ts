@@ -1,15 +1,11 @@
-import { lstat, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { WorktreeStatus } from '../../../shared/features/worktrees/model';
-import { nullIfMissing } from '../../foundation/files/files';
 import type { Git } from '../../foundation/git/git';
 import { mergeTrees, standIn } from '../../foundation/git/merge';
-import { unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
-import { baseTips, forkOf, newestOf, type BaseTips, type Fork } from './base';
+import { withSnapshot, type Snapshot } from '../../foundation/git/snapshot';
+import { unfinishedIn } from '../../foundation/git/unfinished';
+import { baseTips, forkOf, newestOf, type Base, type BaseTips, type Fork } from './base';
 import type { WorktreeRow } from './worktree-store';
 
-const MAX_NEW_FILES = 500;
-const MAX_NEW_FILE_BYTES = 1024 * 1024;
 const MAX_CONFLICTS = 100;
 
 export const UNTOUCHED: WorktreeStatus = {
@@ -17,28 +13,13 @@ export const UNTOUCHED: WorktreeStatus = {
   ...{ conflicts: [], operation: null, merged: false },
 };
 
-async function linesIn(path: string): Promise<number> {
-  const entry = await lstat(path).catch(nullIfMissing);
-  if (!entry?.isFile() || entry.size > MAX_NEW_FILE_BYTES) return 0;
-  const text = await readFile(path, 'latin1').catch(() => '');
-  return text === '' || text.includes('\0') ? 0 : text.replace(/\n$/, '').split('\n').length;
-}
-
-async function countChanges(
-  git: Git,
-  fork: string,
-): Promise<Pick<WorktreeStatus, 'added' | 'removed' | 'uncommitted'>> {
-  const [entries, counts] = await Promise.all([
-    git.list('status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'),
-    git.with('core.bigFileThreshold=1m').run(['diff-index', '-M', '--numstat', fork, '--']),
-  ]);
-  const total = { added: 0, removed: 0, uncommitted: entries.length };
+async function countLines(git: Git, from: string, to: string): Promise<Pick<WorktreeStatus, 'added' | 'removed'>> {
+  const counts = await git.with('core.bigFileThreshold=1m').run(['diff-tree', '-r', '-M', '--numstat', from, to]);
+  const total = { added: 0, removed: 0 };
   for (const [, added, removed] of counts.matchAll(/^(\d+)\t(\d+)\t/gm)) {
     total.added += Number(added);
     total.removed += Number(removed);
   }
-  for (const entry of entries.filter((each) => each.startsWith('??')).slice(0, MAX_NEW_FILES))
-    total.added += await linesIn(join(git.cwd, entry.slice(3)));
   return total;
 }
 
@@ -61,46 +42,54 @@ async function tryMerge(git: Git, tip: string, head: string, { commit: fork, isS
   return { conflicts: isApplied ? [] : merged.conflicts, isApplied };
 }
 
-/** Tries the merge with the base, here and on its remote. No object is left in the repository. */
+/** Tries the merge with the base, here and on its remote. It writes objects that nothing refers to. */
 export async function trialMerge(git: Git, tips: BaseTips, head: string, fork: Fork): Promise<Trial> {
   const newest = await newestOf(git, tips);
   if (!newest || fork.commit === head) return { conflicts: [], isApplied: false };
   const other = newest === tips.local && tips.fetched !== newest ? tips.fetched : null;
   if (newest === fork.commit && !other) return { conflicts: [], isApplied: false };
-  return git.withScratchIndex('discard', async (scratch) => {
-    const trial = await tryMerge(scratch, newest, head, fork);
-    const there = !trial.isApplied && other && (await tryMerge(scratch, other, head, fork));
-    return there && there.isApplied ? there : trial;
-  });
+  const trial = await tryMerge(git, newest, head, fork);
+  const there = !trial.isApplied && other && (await tryMerge(git, other, head, fork));
+  return there && there.isApplied ? there : trial;
+}
+
+/** The commit up to which `tip` has a worktree's work by a squash. A merge on GitHub may not have reached it yet. */
+export async function squashedInto(git: Git, { mergedAs }: Base, tip: string, fork: Fork): Promise<string | null> {
+  if (!fork.isSquashed) return null;
+  if (mergedAs) return (await git.contains(tip, mergedAs)) ? fork.commit : null;
+  const parted = { ...fork, commit: await git.run(['merge-base', tip, fork.commit]), isSquashed: false };
+  return (await tryMerge(git, tip, fork.commit, parted)).isApplied ? fork.commit : null;
 }
 
 /** A branch that is level with its base may have been merged, or may never have had a commit. */
-async function hasWorked(git: Git, { branch, baseCommit, startCommit, mergedHead }: WorktreeRow): Promise<boolean> {
-  if (mergedHead !== null) return true;
+async function hasWorked(git: Git, row: WorktreeRow, head: string): Promise<boolean> {
+  const { branch, baseCommit, startCommit, mergedHead } = row;
+  if (head === mergedHead && head !== baseCommit) return true;
   const reflog = await git.runExpecting(['log', '--walk-reflogs', '--format=%gs', `refs/heads/${branch}`, '--'], [128]);
   const [, last] = /^(commit|cherry-pick|revert|am|reset)\b/m.exec(reflog.output) ?? [];
   return last ? last !== 'reset' : startCommit !== baseCommit;
 }
 
-/** Reads how a worktree stands, and changes nothing. */
-export async function statusOf(git: Git, row: WorktreeRow): Promise<WorktreeStatus> {
-  const [head, tips, operation] = await Promise.all([
-    git.run(['rev-parse', 'HEAD']),
-    baseTips(git, row),
-    unfinishedIn(git),
-  ]);
+async function statusAt(git: Git, row: WorktreeRow, snapshot: Snapshot): Promise<WorktreeStatus> {
+  const head = snapshot.head ?? row.startCommit;
+  const [tips, operation] = await Promise.all([baseTips(git, row), unfinishedIn(git)]);
   const [fork, newest] = await Promise.all([forkOf(git, row, head, tips), newestOf(git, tips)]);
-  const count = async (...range: string[]): Promise<number> =>
-    Number(await git.run(['rev-list', '--count', ...range, '--']));
-  const [changes, ahead, behind, trial] = await Promise.all([
-    countChanges(git, fork.commit),
-    count(`${fork.commit}..${head}`),
-    newest ? count(`${head}..${newest}`) : 0,
-    operation
-      ? unmergedIn(git).then((conflicts) => ({ conflicts, isApplied: false }))
-      : trialMerge(git, tips, head, fork),
+  const count = async (from: string, to: string): Promise<number> =>
+    from === to ? 0 : Number(await git.run(['rev-list', '--count', `${from}..${to}`, '--']));
+  const unmerged = snapshot.dirty.flatMap(({ path, state }) => (state === 'conflicted' ? path : []));
+  const [lines, ahead, behind, trial] = await Promise.all([
+    countLines(git, fork.commit, snapshot.tree),
+    count(fork.commit, head),
+    newest && newest !== fork.commit ? count(head, newest) : 0,
+    operation ? { conflicts: unmerged, isApplied: false } : trialMerge(git, tips, head, fork),
   ]);
-  const isSettled = !operation && changes.uncommitted === 0 && row.baseBranch !== null;
-  const merged = isSettled && (ahead === 0 ? await hasWorked(git, row) : trial.isApplied);
-  return { ...changes, ahead, behind, conflicts: trial.conflicts.slice(0, MAX_CONFLICTS), operation, merged };
+  const uncommitted = snapshot.dirty.length;
+  const isSettled = !operation && uncommitted === 0 && row.baseBranch !== null && snapshot.branch === row.branch;
+  const merged = isSettled && (ahead === 0 ? await hasWorked(git, row, head) : trial.isApplied);
+  const conflicts = trial.conflicts.slice(0, MAX_CONFLICTS);
+  return { ...lines, uncommitted, ahead, behind, conflicts, operation, merged };
 }
+
+/** Reads how a worktree stands, and changes nothing. */
+export const statusOf = (git: Git, row: WorktreeRow): Promise<WorktreeStatus> =>
+  withSnapshot(git, 'discard', (snapshot, scratch) => statusAt(scratch, row, snapshot));

@@ -4,8 +4,10 @@ import type { GitOperation } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Git } from '../../foundation/git/git';
+import { literal, nulTerminated } from '../../foundation/git/objects';
 import { unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
 import { baseTips, forkOf, missingBase, newestOf, requireBaseBranch } from './base';
+import { squashedInto } from './status';
 import type { WorktreeRow } from './worktree-store';
 
 // Each overrides a setting that would change what happens, or what an abort can put back.
@@ -39,7 +41,7 @@ async function requireRoom(git: Git, tip: string): Promise<void> {
 async function followSubmodules(git: Git, before: string): Promise<void> {
   const entries = await git.list('diff-tree', '-r', '-z', '--raw', before, 'HEAD');
   const moved = entries.filter((_entry, index) => index % 2 === 1 && entries[index - 1]?.startsWith(':160000 160000'));
-  const paths = (await existing(git, moved, '.git')).map((path) => `:(literal)${path}`);
+  const paths = (await existing(git, moved, '.git')).map(literal);
   if (paths.length > 0) await git.run(['submodule', 'update', '--quiet', '--checkout', '--recursive', '--', ...paths]);
 }
 
@@ -68,10 +70,11 @@ export async function updateFromBase(
   const commits = Number(await git.run(['rev-list', '--count', `${head}..${tip}`, '--']));
   if (commits === 0) return { commits, conflicts: [] };
   await requireRoom(git, tip);
+  const fork = await forkOf(git, row, head, tips);
   const args =
     method === 'merge'
       ? [...MERGE, `--message=Merge branch '${branch}' into ${row.branch}`, tip]
-      : [...REBASE, '--onto', tip, (await forkOf(git, row, head, tips)).commit];
+      : [...REBASE, '--onto', tip, fork.isSquashed ? ((await squashedInto(git, row, tip, fork)) ?? tip) : fork.commit];
   const conflicts = await untilConflict(git, args).catch(async (error: unknown) => {
     // A hook or a signature failed half way.
     if (await unfinishedIn(git)) await git.run([method, '--abort']);
@@ -85,6 +88,15 @@ export async function requireUnfinished(git: Git): Promise<GitOperation> {
   const operation = await unfinishedIn(git);
   if (operation) return operation;
   throw new CockpitError('NOT_IN_PROGRESS', 'No merge or rebase is in progress there.');
+}
+
+/** Edits since then to files that the merge had changed go too: git would refuse to abort over them. */
+export async function abortUpdate(git: Git, operation: GitOperation): Promise<void> {
+  const merged = await git.list('diff-index', '--cached', '-z', '--name-only', '--diff-filter=AMT', 'HEAD', '--');
+  const edited = new Set(await git.list('diff-files', '-z', '--name-only', '--ignore-submodules'));
+  const paths = merged.filter((path) => edited.has(path));
+  if (paths.length > 0) await git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], nulTerminated(paths));
+  await git.run([operation, '--abort']);
 }
 
 /** The conflicts that were resolved in an editor: both sides have the file, it is text, and its markers are gone. */
@@ -110,7 +122,7 @@ export async function continueUpdate(git: Git): Promise<string[]> {
   const free = await editedFree(git);
   const left = (await unmergedIn(git)).filter((path) => !free.includes(path));
   if (left.length > 0) return left;
-  if (free.length > 0) await git.run(['add', '--', ...free.map((path) => `:(literal)${path}`)]);
+  if (free.length > 0) await git.run(['add', '--', ...free.map(literal)]);
   const before = await git.commitOf('ORIG_HEAD');
   // Without an editor, a merge's message would keep its comment lines.
   const args =

@@ -283,7 +283,17 @@ export class Worktrees {
     });
     // Git keeps a branch that has since been checked out elsewhere.
     if (row.owns === 'folder-and-branch') await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
+    if (row.owns === 'folder-and-branch') this.#passOnBase(row);
     return this.#markRemoved(row, 'It was removed.');
+  }
+
+  /** The worktrees that were started from a branch that is deleted get that one's base. */
+  #passOnBase({ branch, commonFolder: repository, baseBranch, baseRemote, mergedHead, mergedAs }: WorktreeRow): void {
+    for (const each of this.store.list()) {
+      if (each.commonFolder !== repository || each.baseBranch !== branch || each.baseRemote) continue;
+      this.store.update(each.id, { baseBranch, baseRemote, mergedHead, mergedAs });
+      this.refreshSoon(each.id);
+    }
   }
 
   async #damageOf({ path, commonFolder: expected }: WorktreeRow): Promise<Damage | null> {

@@ -3,6 +3,7 @@ import type { OutputOf, ParsedInputOf } from '../../../shared/protocol/commands'
 import { CockpitError } from '../../../shared/protocol/errors';
 import { baseTips, forkOf, missingBase } from '../../core/worktrees/base';
 import { committedWork } from '../../core/worktrees/committed-work';
+import { squashedInto } from '../../core/worktrees/status';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { track } from '../../foundation/git/branches';
 import type { Git } from '../../foundation/git/git';
@@ -29,8 +30,11 @@ export async function mergeWorktree(
       throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
     if (cleanUp) await worktrees.requireAgreed(row, discard, true);
     const tips = await baseTips(git, row);
-    if (!tips.local && !tips.fetched) throw missingBase(row);
+    const before = tips.local ?? tips.fetched;
+    if (!before) throw missingBase(row);
     const fork = await forkOf(git, row, head, tips);
+    // A squash must not take in the commits that it has from its base's upstream.
+    const onTopOf = !fork.isSquashed ? fork.commit : row.mergedAs ? null : tips.fetched;
     const usual = squash ? await messageForSquash(git, `${fork.commit}..${head}`) : `Merge branch '${row.branch}'`;
     const commit = await mergeInto(git, {
       branch,
@@ -38,8 +42,8 @@ export async function mergeWorktree(
       commit: head,
       message: input.message ?? usual,
       method: squash ? 'squash' : ffOnly ? 'fast-forward' : undefined,
-      squashedUpTo: fork.isSquashed ? fork.commit : null,
-      onTopOf: fork.isSquashed ? tips.fetched : fork.commit,
+      squashedUpTo: await squashedInto(git, row, squash ? (onTopOf ?? before) : before, fork),
+      onTopOf,
     }).catch(
       advising({
         MERGE_CONFLICT: `Have its agent resolve them, then merge again:\n  wheelhouse worktree resolve ${row.branch}`,

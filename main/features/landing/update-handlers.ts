@@ -11,7 +11,7 @@ import { isResumable, type SessionRow } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Turns } from '../../core/turns/turns';
 import { baseTips } from '../../core/worktrees/base';
-import { continueUpdate, requireUnfinished, updateFromBase } from '../../core/worktrees/update';
+import { abortUpdate, continueUpdate, requireUnfinished, updateFromBase } from '../../core/worktrees/update';
 import { toWorktree, type WorktreeRow } from '../../core/worktrees/worktree-store';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
@@ -126,7 +126,7 @@ export function updateHandlers({ worktrees, sessionStore, turns, resumer }: Cont
         asked.delete(row.id);
         // Most often that turn has ended, which is a refusal.
         if (turn) await turns.cancel(turn).catch(() => undefined);
-        await git.run([operation, '--abort']);
+        await abortUpdate(git, operation);
       });
       return current(row);
     },

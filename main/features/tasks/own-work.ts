@@ -9,7 +9,8 @@ import { noteToUpdate } from '../../../shared/features/tasks/state';
 import type { Merge } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { forkPoint, requireBaseBranch, type Base } from '../../core/worktrees/base';
+import { baseTips, forkOf, forkPoint, requireBaseBranch, type Base } from '../../core/worktrees/base';
+import { squashedInto } from '../../core/worktrees/status';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
 import { keep } from '../../foundation/git/bundle';
@@ -95,12 +96,20 @@ export class OwnWork {
         `Nothing was merged, since other work would come along: ${listed(found.otherWork)}.\nTo merge that too, add: --fingerprint ${found.fingerprint}`,
         found,
       );
+    const tips = await baseTips(at.git, at);
+    const fork = await forkOf(at.git, at, at.commit, tips);
+    const squashedUpTo = tips.local && (await squashedInto(at.git, at, tips.local, fork));
+    if (tips.local && squashedUpTo === at.commit) return { branch, commit: tips.local };
     // An accepted commit never changes, so only a new result can get past a base that has moved.
-    const note = shellQuote(noteToUpdate(branch));
+    const note = shellQuote(noteToUpdate(task, branch));
     const advice = `Send it back, then accept its new result:\n  wheelhouse task revise ${refOf(task)} --revision ${task.revision} --note ${note}`;
-    const commit = await mergeInto(at.git, { branch, commit: at.commit, message: `Merge "${task.title}"` }).catch(
-      advising({ MERGE_CONFLICT: advice, NOT_FAST_FORWARD: advice }),
-    );
+    const commit = await mergeInto(at.git, {
+      branch,
+      createAt: tips.fetched,
+      commit: at.commit,
+      squashedUpTo,
+      message: `Merge "${task.title}"`,
+    }).catch(advising({ MERGE_CONFLICT: advice, NOT_FAST_FORWARD: advice }));
     return { branch, commit };
   }
 

@@ -237,7 +237,10 @@ const offerToSendBack = (task: Task, base: string, refusal: string): Promise<voi
   confirmChoice(
     `Send ${task.ref} back?`,
     `${refusal.split(' Send it back')[0]} Its agent will merge ${base} and report a new result, for you to accept.`,
-    { label: 'Send it back', run: () => cockpit.call('task.revise', { ...asSeen(task), note: noteToUpdate(base) }) },
+    {
+      label: 'Send it back',
+      run: () => cockpit.call('task.revise', { ...asSeen(task), note: noteToUpdate(task, base) }),
+    },
   );
 
 export function mergeAction(task: Task, baseBranch: string | null | undefined): Action | null {

@@ -28,11 +28,12 @@ export function CommandField({ workspace, name }: { workspace: Workspace; name: 
   const save = (): unknown =>
     sendDraft(draft, (key) => cockpit.call('workspace.configure', { workspace: workspace.id, [name]: text }, key));
   return (
-    <form className="field" onSubmit={submits(() => run(save))}>
+    <form className="field command-field" onSubmit={submits(() => run(save))}>
       <TextField
         label={label}
         placeholder={placeholder}
         rows={2}
+        spellCheck={false}
         value={text}
         onChange={(now) => setDraft(draft, now)}
       />

@@ -21,27 +21,41 @@ function Figure({ label, tone, children }: { label: string; tone?: string; child
   );
 }
 
-function Status({ worktree: { status, baseBranch } }: { worktree: Worktree }): ReactNode {
+/** What it needs next, if anything: a clean-up, or a conflict resolved. */
+export function Condition({ worktree: { status, baseBranch } }: { worktree: Worktree }): ReactNode {
   if (!status) return null;
-  const { added, removed, uncommitted, ahead, behind, conflicts, operation, merged } = status;
-  const base = baseBranch ?? 'its start';
+  const { conflicts, operation, merged } = status;
   if (merged)
     return (
-      <Figure label={`Merged into ${base}`} tone="good">
+      <Figure label={`Merged into ${baseBranch}`} tone="good">
         <GitMerge /> Merged
       </Figure>
     );
   if (operation)
     return (
-      <Figure label={`A ${operation} is in progress`} tone="bad">
+      <Figure label={`A ${operation} is in progress. ${listed(conflicts)}`.trim()} tone="bad">
         <TriangleAlert /> {OPERATION_WORDS[operation]}
         {conflicts.length > 0 && ` · ${plural(conflicts.length, 'conflict')}`}
       </Figure>
     );
   return (
+    conflicts.length > 0 && (
+      <Figure label={`Would conflict with ${baseBranch}: ${listed(conflicts)}`} tone="bad">
+        <TriangleAlert /> Conflict
+      </Figure>
+    )
+  );
+}
+
+function Counts({ worktree: { status, baseBranch } }: { worktree: Worktree }): ReactNode {
+  if (!status || status.merged || status.operation) return null;
+  const { added, removed, uncommitted, ahead, behind } = status;
+  const base = baseBranch ?? 'its start';
+  return (
     <>
-      {added + removed + ahead + uncommitted === 0 && <span className="worktree-figure">No changes</span>}
-      {added + removed > 0 && (
+      {added + removed + ahead + uncommitted === 0 ? (
+        <span className="worktree-figure">No changes</span>
+      ) : (
         <Figure label={`${plural(added, 'line')} added, ${removed} removed`}>
           <span className="added">+{added}</span> <span className="removed">−{removed}</span>
         </Figure>
@@ -58,11 +72,6 @@ function Status({ worktree: { status, baseBranch } }: { worktree: Worktree }): R
           {behind}
         </Figure>
       )}
-      {conflicts.length > 0 && (
-        <Figure label={`Would conflict with ${base}: ${listed(conflicts)}`} tone="bad">
-          <TriangleAlert /> Conflict
-        </Figure>
-      )}
     </>
   );
 }
@@ -71,7 +80,8 @@ function Status({ worktree: { status, baseBranch } }: { worktree: Worktree }): R
 export function Figures({ worktree }: { worktree: Worktree }): ReactElement {
   return (
     <span className="worktree-figures">
-      <Status worktree={worktree} />
+      <Counts worktree={worktree} />
+      <Condition worktree={worktree} />
       <Slot name="worktree.badges" worktree={worktree} />
     </span>
   );

@@ -1,10 +1,10 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Slots } from '../../app';
-import { cockpit } from '../../data';
+import { cockpit, useReplica } from '../../data';
 import { MenuButton } from '../../ui';
 import { askToResolve, baseActions, confirmAbort, RESOLVE_LABEL, update, withoutCommands } from './actions';
-import { Figures } from './Figures';
+import { Condition } from './Figures';
 import { confirmMerge } from './MergeDialog';
 import { confirmRemove } from './RemoveDialog';
 import { useFollowed } from './use-followed';
@@ -15,20 +15,21 @@ const FOLLOW_MS = 4_000;
 export function Landing({ worktree, reviewed, button }: Slots['changes.landing']): ReactElement {
   const { id, baseBranch, status } = worktree;
   const { commits, uncommitted, fingerprint } = reviewed.changes;
+  const isAtWork = useReplica(({ sessions }) => /working|waiting/.test(sessions[reviewed.sessionId]?.activity ?? ''));
   useFollowed(worktree, FOLLOW_MS, fingerprint);
 
   if (status?.operation) {
     const hasConflicts = status.conflicts.length > 0;
     return (
       <>
-        <Figures worktree={worktree} />
+        <Condition worktree={worktree} />
         {button('Abort…', () => confirmAbort(worktree))}
         {button(
           'Continue',
           () => cockpit.call('worktree.continue', { worktree: id }).catch(withoutCommands),
           !hasConflicts,
         )}
-        {hasConflicts && button(RESOLVE_LABEL, () => askToResolve(worktree, reviewed.sessionId), true)}
+        {hasConflicts && !isAtWork && button(RESOLVE_LABEL, () => askToResolve(worktree, reviewed.sessionId), true)}
       </>
     );
   }
@@ -37,7 +38,7 @@ export function Landing({ worktree, reviewed, button }: Slots['changes.landing']
   const willConflict = Boolean(status?.conflicts.length);
   return (
     <>
-      {(isMerged || willConflict) && <Figures worktree={worktree} />}
+      <Condition worktree={worktree} />
       {!isMerged &&
         Boolean(status?.behind) &&
         button(`Update from ${baseBranch}`, () => update(worktree), willConflict)}

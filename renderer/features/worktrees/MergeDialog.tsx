@@ -68,18 +68,22 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
     NOT_FAST_FORWARD: { label: `Rebase onto ${baseBranch}`, run: () => update(worktree, { rebase: true }) },
   };
   const { label } = METHODS[method];
+  const wayOn = refusal ? waysOn[refusal] : undefined;
+  const mergeChoice: Choice = {
+    label: cleanUp ? `${label} and clean up` : label,
+    busyLabel: 'Merging…',
+    danger: Boolean(losses?.fingerprint),
+    disabled: (cleanUp && !after.data) || (method === 'squash' && !message.trim()),
+    run,
+  };
+  // Another method may get past the other refusals, but none gets past a conflict.
+  const [submit, alternative] = wayOn && refusal === 'MERGE_CONFLICT' ? [wayOn, mergeChoice] : [mergeChoice, wayOn];
 
   return (
     <FormDialog
       title={`${withHost(`Merge into ${baseBranch}`, { host: hostOf(id) })}?`}
-      alternative={refusal ? waysOn[refusal] : undefined}
-      submit={{
-        label: cleanUp ? `${label} and clean up` : label,
-        busyLabel: 'Merging…',
-        danger: Boolean(losses?.fingerprint),
-        disabled: (cleanUp && !after.data) || (method === 'squash' && !message.trim()),
-        run,
-      }}
+      submit={submit}
+      alternative={alternative}
     >
       <ItemList heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
       {changed}

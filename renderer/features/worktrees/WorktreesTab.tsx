@@ -6,7 +6,7 @@ import { plural, revealDisguises } from '../../../shared/lib/text';
 import { menu, showSession } from '../../app';
 import { cockpit, onEvents, useCommand, useReplica } from '../../data';
 import { displayPath, StateIcon } from '../../entities';
-import { Button, ListRow, MenuButton, Section, useWork, VirtualList } from '../../ui';
+import { ListRow, MenuButton, Section, useWork, VirtualList, type Action } from '../../ui';
 import { confirmCleanUp } from './CleanUpDialog';
 import { CommandField } from './CommandField';
 import { Figures } from './Figures';
@@ -24,7 +24,11 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
   );
   const { failure, button } = useWork();
   useFollowed(worktree, FOLLOW_MS);
-  const changes = menu('worktree', worktree).find(({ label }) => label === 'Changes');
+  const offered = (label: string): Action | undefined =>
+    menu('worktree', worktree).find((each) => each.label === label);
+  const next = status?.merged
+    ? { label: 'Clean up…', run: () => confirmRemove(worktree) }
+    : (offered('Changes') ?? offered('New session here…'));
   return (
     <div className="option worktree-row">
       <GitBranch />
@@ -48,7 +52,7 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactElement {
         {problem && <small className="error">{problem}</small>}
         {failure}
       </span>
-      {status?.merged ? button('Clean up…', () => confirmRemove(worktree)) : changes && button('Changes', changes.run)}
+      {next && state === 'ready' && button(next.label, next.run)}
       <MenuButton label={`Actions for ${branch}`} actions={() => menu('worktree', worktree)} />
     </div>
   );
@@ -79,6 +83,7 @@ export default function WorktreesTab({ workspace }: { workspace: Workspace }): R
   const worktrees = Object.values(useReplica((state) => state.worktrees)).filter(
     ({ workspaceId }) => workspaceId === workspace.id,
   );
+  const { failure, button } = useWork();
   const merged = worktrees.filter(({ status }) => status?.merged).length;
   return (
     <>
@@ -95,8 +100,9 @@ export default function WorktreesTab({ workspace }: { workspace: Workspace }): R
               {plural(worktrees.length, 'worktree')}
               {merged > 0 && ` · ${merged} merged`}
             </span>
-            {merged > 0 && <Button run={() => confirmCleanUp(workspace)}>Remove all merged…</Button>}
+            {merged > 0 && button('Remove all merged…', () => confirmCleanUp(workspace))}
           </div>
+          {failure}
           <VirtualList
             className="options"
             aria-label="Worktrees"

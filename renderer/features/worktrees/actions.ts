@@ -18,7 +18,7 @@ export async function update(worktree: Worktree, how: { rebase?: boolean; offlin
     showToast('note', `${news} ${baseBranch}.`);
   } catch (error) {
     const { code, message } = toFailure(error);
-    if (code === 'MERGE_CONFLICT') return showToast('note', 'The update stopped at conflicts. Changes shows them.');
+    if (code === 'MERGE_CONFLICT') return showToast('note', 'The update stopped at conflicts.');
     if (code !== 'FETCH_FAILED') throw error;
     const run = (): Promise<void> => update(worktree, { ...how, offline: true });
     const reason = message.slice(0, message.lastIndexOf('\n'));

@@ -10,8 +10,11 @@ export const hasOwnCommit = (result: TaskResult | null): boolean =>
 export const hasDiff = (result: TaskResult | null): boolean => hasOwnCommit(result) || Boolean(result?.snapshots);
 
 /** Sends a task back whose accepted result can no longer be merged. */
-export const noteToUpdate = (base: string): string =>
-  `${base} has moved on, and your result can no longer be merged. Merge ${base} into your branch, resolve any conflicts, and report again.`;
+export const noteToUpdate = ({ goal }: TaskRecord, base: string): string =>
+  `${base} has moved on, and your result can no longer be merged. ` +
+  (goal
+    ? `Add a code step that depends on all the others, merges ${base} and resolves any conflicts.`
+    : `Merge ${base} into your branch, resolve any conflicts, and report again.`);
 
 export const isInReview = ({ review }: TaskRecord): boolean => review?.verdict === null;
 
