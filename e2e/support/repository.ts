@@ -30,6 +30,11 @@ export function repository(sandbox: Pick<Sandbox, 'home' | 'env' | 'folder'>, na
     commit,
     first: commit({ 'app.txt': 'one\ntwo\nthree\n', '.gitignore': '.env\n' }),
     /** All that a refusal must leave as it was. */
-    state: () => [git('for-each-ref'), git('status', '--porcelain'), git('diff', 'HEAD'), git('worktree', 'list')],
+    state: () => [
+      git('for-each-ref', 'refs/heads', 'refs/remotes', 'refs/tags', 'refs/stash'),
+      git('status', '--porcelain'),
+      git('diff', 'HEAD'),
+      git('worktree', 'list'),
+    ],
   };
 }

@@ -22,6 +22,7 @@ export interface Observation {
   dialogOpenedAt?: number;
   mode?: string;
   meters?: Meters;
+  workingIn?: string;
   /** The call that it is making, or what it last said. */
   latest?: string;
   /** The first prompt serves as a title until the agent names the conversation. */

@@ -13,6 +13,7 @@ import { workspaceFeature } from '../core/workspaces/feature';
 import { worktreeFeature } from '../core/worktrees/feature';
 import { backgroundFeature } from '../features/background/feature';
 import { changeFeature } from '../features/changes/feature';
+import { checkpointFeature } from '../features/checkpoints/feature';
 import { comparisonFeature } from '../features/comparisons/feature';
 import { forkFeature } from '../features/forks/feature';
 import { guideFeature } from '../features/guide/feature';
@@ -42,12 +43,13 @@ export const FEATURES: Feature[] = [
   approvalFeature,
   turnFeature,
   inboxFeature,
-  changeFeature,
   pullRequestFeature,
   landingFeature,
   taskFeature,
   backgroundFeature,
   transcriptFeature,
+  checkpointFeature,
+  changeFeature,
   forkFeature,
   comparisonFeature,
   outsideFeature,

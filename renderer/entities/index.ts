@@ -1,5 +1,6 @@
 export * from './files/Diff';
 export * from './files/shown-changes';
+export * from './files/undo';
 export * from './hosts/ConnectDialog';
 export * from './hosts/HostChoice';
 export * from './hosts/HostLabel';
@@ -14,6 +15,7 @@ export * from './requests/RequestRecord';
 export * from './sessions/agents';
 export * from './sessions/attachments';
 export * from './sessions/order';
+export * from './sessions/repository';
 export * from './sessions/retry';
 export * from './sessions/StateIcon';
 export * from './sessions/use-transcript';

@@ -114,6 +114,7 @@ interface FormDialogProps {
   alternative?: Choice;
   /** Stands in the footer, before the buttons. */
   footnote?: ReactNode;
+  wide?: boolean;
   children: ReactNode;
 }
 
@@ -121,7 +122,7 @@ interface FormDialogProps {
 export const FormNotice = createContext<ReactNode>(null);
 
 /** Closes when a choice succeeds, and shows the failure in place when it does not. */
-export function FormDialog({ title, submit, alternative, footnote, children }: FormDialogProps): ReactElement {
+export function FormDialog({ title, submit, alternative, footnote, wide, children }: FormDialogProps): ReactElement {
   const [running, setRunning] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
 
@@ -149,7 +150,7 @@ export function FormDialog({ title, submit, alternative, footnote, children }: F
   }, []);
 
   return (
-    <Modal label={title}>
+    <Modal label={title} wide={wide}>
       <form ref={form} className="dialog-body" onSubmit={submits(() => choose(submit))}>
         <h2>{title}</h2>
         {use(FormNotice)}

@@ -3,6 +3,7 @@ import {
   Fragment,
   useCallback,
   useEffect,
+  useEffectEvent,
   useState,
   type ComponentProps,
   type ReactElement,
@@ -15,7 +16,13 @@ interface Props<Item> extends Omit<ComponentProps<'ul'>, 'children'> {
   items: Item[];
   keyOf: (item: Item) => string;
   /** An estimate in pixels. Each row is measured once it is drawn. */
-  rowHeight: number;
+  rowHeight: number | ((item: Item) => number);
+  /** How many rows are drawn beyond each edge of the viewport. */
+  overscan?: number;
+  /** Each new object scrolls to the row with its key. */
+  target?: { key: string };
+  /** Told which row is at the top of the viewport. */
+  onTopChange?: (key: string) => void;
   /** Called while the last item is drawn, to fetch more. */
   onEndReached?: () => unknown;
   children: (item: Item) => ReactNode;
@@ -29,7 +36,17 @@ function pathToScroller(element: HTMLElement): HTMLElement[] {
 
 /** Draws only the rows near the viewport. It may scroll by itself, or share a scrolling ancestor with other lists. */
 export function VirtualList<Item>(props: Props<Item>): ReactElement {
-  const { items, keyOf, rowHeight, onEndReached, children, ...attributes } = props;
+  const {
+    items,
+    keyOf,
+    rowHeight,
+    overscan = OVERSCAN,
+    target,
+    onTopChange,
+    onEndReached,
+    children,
+    ...attributes
+  } = props;
   const [position, setPosition] = useState<{ scroller: HTMLElement; top: number }>();
   const [focusedKey, setFocusedKey] = useState<string>();
 
@@ -57,14 +74,21 @@ export function VirtualList<Item>(props: Props<Item>): ReactElement {
     count: items.length,
     getItemKey: (index) => keys[index] ?? index,
     getScrollElement: () => position?.scroller ?? null,
-    estimateSize: () => rowHeight,
+    estimateSize: (index) => (typeof rowHeight === 'number' ? rowHeight : rowHeight(items[index] as Item)),
     scrollMargin: top,
-    overscan: OVERSCAN,
+    overscan,
     rangeExtractor: (range) => [...new Set([...defaultRangeExtractor(range), ...pinned])].sort((a, b) => a - b),
   });
   const rows = virtualizer.getVirtualItems();
   const showsEnd = rows.at(-1)?.index === items.length - 1;
   useEffect(() => void (showsEnd && onEndReached?.()), [showsEnd, onEndReached]);
+
+  const topKey = keys[rows.find(({ end }) => end > (virtualizer.scrollOffset ?? 0) + 1)?.index ?? -1];
+  useEffect(() => void (topKey !== undefined && onTopChange?.(topKey)), [topKey, onTopChange]);
+  const scrollTo = useEffectEvent(
+    (key: string) => keys.includes(key) && virtualizer.scrollToIndex(keys.indexOf(key), { align: 'start' }),
+  );
+  useEffect(() => void (target && scrollTo(target.key)), [target]);
 
   const spacer = (height: number): ReactNode => height >= 1 && <li aria-hidden style={{ height }} />;
   return (

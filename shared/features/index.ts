@@ -2,6 +2,7 @@ import { agentContract } from './agents/feature';
 import { approvalContract } from './approvals/feature';
 import { backgroundContract } from './background/feature';
 import { changeContract } from './changes/feature';
+import { checkpointContract } from './checkpoints/feature';
 import { comparisonContract } from './comparisons/feature';
 import { conversationContract } from './conversations/feature';
 import { deviceContract } from './devices/feature';
@@ -41,6 +42,7 @@ export const CONTRACTS = [
   inboxContract,
   draftContract,
   changeContract,
+  checkpointContract,
   worktreeContract,
   landingContract,
   serverContract,

@@ -87,7 +87,7 @@ export class StandInAgent {
     };
   }
 
-  #take(clientId: string, text: string, { launch, top, cwd }: WatchedSession): void {
+  #take(clientId: string, text: string, { launch }: WatchedSession): void {
     const at = this.time.now();
     this.#turns.push({
       key: randomUUID(),
@@ -98,6 +98,12 @@ export class StandInAgent {
     });
     this.#report();
     if (launch.mode === 'auto') return this.#run(text);
+    this.request(text);
+  }
+
+  /** Asks to run a command, within the turn that it is working on. */
+  request(text: string): void {
+    const [at, { top, cwd }] = [this.time.now(), this.#session!];
     this.#request = {
       ...{ id: randomUUID(), channel: 'server', askedAt: at, asker: top, cwd, tool: 'Bash', input: { command: text } },
       ...{ subagent: null, callId: null, transcript: null, takes: ['reason'], grants: [] },
@@ -134,7 +140,7 @@ export class StandInAgent {
 
   #run(command: string): void {
     this.ran.push(command);
-    if (command !== LONG_WORK) this.finish();
+    if (!command.startsWith(LONG_WORK)) this.finish();
   }
 
   #report(): void {

@@ -112,6 +112,7 @@ export class ClaudeWatcher implements AgentWatcher {
       await askByKey(session, this.#log.path, () => this.#readFile());
     session.report({
       ...state,
+      workingIn: file.cwd || undefined,
       ...(file.name && file.nameSource !== 'derived' && { title: { text: file.name, source: 'agent' } }),
     });
     if (file.status !== previous?.status) this.#redraw.start(REDRAW_MS);

@@ -4,6 +4,7 @@ import type { CallDecision } from '../../../shared/features/transcripts/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
+import { prepared } from '../../foundation/store/prepared';
 import type { Table } from '../../foundation/store/table';
 import type { SessionStore } from '../sessions/session-store';
 import { approvalsTable, toApproval, toRecord, type ApprovalRow } from './approval-row';
@@ -15,7 +16,7 @@ export class ApprovalStore {
   readonly #rows: Table<ApprovalRow>;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly events: EventLog,
     private readonly sessions: SessionStore,
   ) {
@@ -68,6 +69,10 @@ export class ApprovalStore {
           ? []
           : { callId, at: row.createdAt, text: `${outcome}${state === 'delivered' ? who : ''}` };
       });
+  }
+
+  idsAllowedBy(ruleId: string): ApprovalId[] {
+    return prepared<[string], string>(this.db, "SELECT id FROM approvals WHERE rule ->> 'id' = ?").pluck().all(ruleId);
   }
 
   recentlySettled(): ApprovalRow[] {

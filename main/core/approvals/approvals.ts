@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { deviceOf } from '../../../shared/contract/origin';
 import type { DecidingRule, RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
@@ -36,6 +37,10 @@ function filesChanged(row: ApprovalRow): CockpitError {
 
 /** The queue: takes requests from agents and decisions from the operator. */
 export class Approvals {
+  /** A rule is about to allow a request. It waits for what listeners add to `work`. */
+  readonly events = new EventEmitter<{
+    allowing: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
+  }>();
   readonly #open = new Map<string, OpenRequest>();
   readonly #files = new Map<string, FileFollower>();
 
@@ -161,9 +166,12 @@ export class Approvals {
       rule = null;
     }
 
+    const work: Promise<unknown>[] = [];
+    if (rule) this.events.emit('allowing', { ...asked, sessionId: session.id }, work);
     // It may have been answered in the terminal while the app was closed, and is then never shown.
     const records = session.watchRequest(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());
+    await Promise.all(work);
     // A dialog on the screen is the one that a hook has already brought, if there is such a card.
     const isDouble =
       request.channel === 'keys' && store.unsettledOf(session.id).some((open) => open.request.channel !== 'keys');

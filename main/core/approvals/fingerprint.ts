@@ -27,7 +27,7 @@ export function identityOf({ sessionId, binding: { process, nativeId }, cwd, req
 }
 
 /** The files that allowing it would write. Those of a command cannot be known. */
-export function filesOf({ detail, request, cwd }: Asked): string[] {
+export function filesOf({ detail, request, cwd }: Pick<Asked, 'detail' | 'request' | 'cwd'>): string[] {
   if (detail.kind !== 'edit' && !WRITING_TOOLS.includes(request.tool)) return [];
   return [...new Set(pathsNamedBy(detail).map((path) => resolve(cwd, path)))];
 }

@@ -63,4 +63,5 @@ export const MIGRATIONS: Migration[] = [
     SELECT json_group_array(${withNewFields('value', '$.session')}) FROM json_each(result)
   ) WHERE result ->> '$[0].session.shows' IS NOT NULL;
   `,
+  'ALTER TABLE sessions ADD COLUMN workingIn TEXT',
 ];

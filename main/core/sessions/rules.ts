@@ -21,13 +21,14 @@ function titleChange(row: SessionRow, title: Observation['title']): Patch {
 }
 
 export function applyObservation(row: SessionRow, observation: Observation): Patch {
-  const { activity, dialog = null, mode, title, recordsCursor, latest } = observation;
+  const { activity, dialog = null, mode, title, recordsCursor, latest, workingIn } = observation;
   const meters = observation.meters && { ...row.meters, ...observation.meters };
   return {
     mode,
     recordsCursor,
     latest,
     meters,
+    workingIn: workingIn === row.cwd ? null : workingIn,
     ...(activity && { agentActivity: activity, dialog }),
     ...titleChange(row, title),
   };

@@ -26,6 +26,8 @@ export const SessionRow = z.object({
   workspaceId: WorkspaceId.nullable(),
   agent: z.string(),
   cwd: z.string(),
+  /** The folder that its agent says it works in, such as a worktree that it entered by itself. */
+  workingIn: z.string().nullable(),
   worktree: SessionWorktree.nullable(),
   role: z.string().nullable(),
   title: z.string(),

@@ -19,10 +19,14 @@ const NEEDS_ATTENTION = ['waiting', 'stalled', 'uncertain'];
 
 const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
 
+/** Where others may hold a turn up, by adding to `work`: before it is written, and before a waiter is told of its end. */
+type TurnEdges = EventEmitter<Record<'writing' | 'reporting', [turn: TurnRow, work: Promise<unknown>[]]>>;
+
 /** The stored side of turns. A change commits with its event and any callback that it causes. */
 export class TurnStore {
   /** Tells of each turn that enters a queue, and of every change, within its transaction. */
   readonly changes = new EventEmitter<{ added: [TurnRow]; changed: [before: TurnRow, after: TurnRow] }>();
+  readonly edges: TurnEdges = new EventEmitter();
   readonly #rows: Table<TurnRow>;
 
   constructor(
@@ -159,6 +163,12 @@ export class TurnStore {
         this.deliveries.add(ended ? 'completion' : 'attention', this.toTurn(row));
       return isDeepStrictEqual(this.toTurn(row), this.toTurn(before)) ? row : this.announce(row);
     });
+  }
+
+  async pass(edge: 'writing' | 'reporting', turn: TurnRow): Promise<void> {
+    const work: Promise<unknown>[] = [];
+    this.edges.emit(edge, turn, work);
+    await Promise.all(work);
   }
 
   announce(row: TurnRow): TurnRow {

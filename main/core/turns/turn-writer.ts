@@ -98,7 +98,7 @@ export class TurnWriter {
   }
 
   async #write(turn: TurnRow, session: LiveSession, channel: TurnChannel): Promise<void> {
-    await session.noteOwnProcesses();
+    await Promise.all([session.noteOwnProcesses(), this.turns.pass('writing', turn)]);
     // A channel that types is verified once it holds the keyboard.
     if (!channel.isTyped) await session.requireVerified();
     await channel.write(turn, () => {

@@ -192,6 +192,7 @@ export class Turns {
     const look = (): boolean => (turn = store.find(id)) === undefined || needsCaller(turn);
     const isDue = await events.until(look, timeoutSeconds, callerLeft);
     if (!turn) throw new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}".`);
+    if (turn.endedAt !== null) await store.pass('reporting', turn);
     if (isDue) return turn;
     const why = turn.reason ? ` (${turn.reason.replace(/\.$/, '')})` : '';
     const request = turn.approvalId ? ` See: wheelhouse approval show ${turn.approvalId}` : '';

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { ChangedFile, Changes } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
@@ -56,23 +57,36 @@ function withStatus(diffed: ChangedFile[], { dirty, skipped }: Snapshot, isFromH
   return [...files.values()];
 }
 
+/** What differs between a commit and a snapshot. With `paths`, only within those. */
+export async function filesSince(
+  git: Git,
+  start: string,
+  snapshot: Snapshot,
+  paths: string[] = [],
+): Promise<ChangedFile[]> {
+  const files = withStatus(await changedFiles(git, start, snapshot.tree, paths), snapshot, start === snapshot.head);
+  return files.filter(({ path }) => paths.length === 0 || paths.some((each) => isAtOrUnder(path, each)));
+}
+
+export const isAtOrUnder = (path: string, given: string): boolean => {
+  const folder = posix.normalize(`${given}/`);
+  return folder === './' || `${path}/`.startsWith(folder);
+};
+
 export interface ChangesView {
   /** By default `branch`, which outside a worktree is the same. */
   scope?: 'branch' | 'uncommitted';
   paths?: string[];
 }
 
-export function showChanges(git: Git, from?: Base, { scope, paths = [] }: ChangesView = {}): Promise<Changes> {
+export function showChanges(git: Git, from?: Base, { scope, paths }: ChangesView = {}): Promise<Changes> {
   return withSnapshot(git, 'discard', async (snapshot, reader) => {
     const state = await stateOf(git, snapshot, from);
     const start = scope === 'uncommitted' ? state.head : state.base;
-    const [diffed, commits] = await Promise.all([
-      changedFiles(reader, start, snapshot.tree, paths),
+    const [files, commits] = await Promise.all([
+      filesSince(reader, start, snapshot, paths),
       state.base === state.head ? [] : git.log(`${state.base}..${state.head}`),
     ]);
-    const files = withStatus(diffed, snapshot, start === state.head).filter(
-      ({ path }) => paths.length === 0 || paths.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, '/'))),
-    );
     const uncommittedFiles = snapshot.dirty.map(({ path }) => path);
     return { root: git.cwd, ...state, commits, uncommitted: uncommittedFiles.length, uncommittedFiles, files };
   });

@@ -16,6 +16,7 @@ import { turnFeature } from '../../core/turns/feature';
 import { PeerViews } from '../../foundation/api/peer-views';
 import { watchFile } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
+import { callsIn } from './calls';
 import { Copies } from './copies';
 import { Follower } from './follower';
 import { markdownTitle, toMarkdown } from './markdown';
@@ -100,7 +101,7 @@ export const transcriptFeature = defineFeature({
     }
 
     return {
-      provides: { wholeConversation },
+      provides: { wholeConversation, calls: callsIn(follower, current) },
       services: [follower],
       handlers: {
         'transcript.open': async ({ view, sessionId, thread, from }, { peer }) => {

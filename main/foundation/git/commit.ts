@@ -15,7 +15,8 @@ export function requireNoConflicts({ dirty }: Snapshot): void {
     });
 }
 
-const withPaths = (git: Git, args: string[], paths: string[]): Promise<string> =>
+/** Gives a command any number of paths. */
+export const withPaths = (git: Git, args: string[], paths: string[]): Promise<string> =>
   git.run([...args, '--pathspec-from-file=-', '--pathspec-file-nul'], nulTerminated(paths.map(literal)));
 
 /**

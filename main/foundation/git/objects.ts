@@ -53,6 +53,13 @@ export async function lookUp(git: Git, names: string[]): Promise<({ id: string; 
   });
 }
 
+/** The id of each path in its tree, or null. */
+export async function blobsAt(git: Git, places: [tree: string, path: string][]): Promise<(string | null)[]> {
+  // Before git 2.38 a name cannot hold a line break. A name that git cannot find stands in for it.
+  const names = places.map(([tree, path]) => (/[\r\n]|^\.\.?\//.test(path) ? '-' : `${tree}:${path}`));
+  return (await lookUp(git, names)).map((found) => found?.id ?? null);
+}
+
 /** Leaves out the blobs that are missing or larger than `maxBytes`. */
 export async function readBlobs(git: Git, ids: string[], maxBytes: number): Promise<Map<string, Bytes>> {
   const batches: { id: string; size: number }[][] = [];

@@ -1,6 +1,7 @@
 import { access } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOperation } from '../../../shared/features/worktrees/model';
+import { CockpitError } from '../../../shared/protocol/errors';
 import { nullIfMissing } from '../files/files';
 import type { Git } from './git';
 
@@ -19,6 +20,14 @@ export async function unfinishedIn(git: Git): Promise<GitOperation | null> {
   for (const [file, operation] of MARKERS)
     if (await access(join(folder, file)).then(() => true, nullIfMissing)) return operation;
   return null;
+}
+
+/** `outcome` says what did not happen. */
+export async function requireNothingUnfinished(git: Git, outcome: string, allowed?: GitOperation): Promise<void> {
+  const operation = await unfinishedIn(git);
+  if (!operation || operation === allowed) return;
+  const ways = `Finish it with "git ${operation} --continue", or give it up with "git ${operation} --abort".`;
+  throw new CockpitError('IN_PROGRESS', `${outcome} A ${operation} is in progress in ${git.cwd}. ${ways}`);
 }
 
 /** The files whose conflicts are not resolved and staged yet. */

@@ -21,7 +21,7 @@ export interface Slots {
   'inbox.footer': object;
   welcome: object;
   'agents.footer': { workspace: Workspace };
-  'panel.buttons': { session: Session };
+  'panel.buttons': { panel: string; session: Session };
   'panel.notices': { session: Session };
   /** Buttons in the notice of a session that has ended. */
   'session.ended': { session: Session };

@@ -61,7 +61,7 @@ function Header({ id, session }: Props): ReactElement {
       <div className="panel-buttons push-right">
         <div className="panel-extras">
           <ViewSwitch panel={id} session={session} />
-          <Slot name="panel.buttons" session={session} />
+          <Slot name="panel.buttons" panel={id} session={session} />
           {canSplit && <MenuButton label="Split" icon={Columns2} actions={splitActions} />}
         </div>
         {hasOthers && <IconButton {...maximise} shortcut={shortcut} run={maximiseThis} />}

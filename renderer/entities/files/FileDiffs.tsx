@@ -1,98 +1,155 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { Fragment, memo, useMemo, useState, type ReactElement, type ReactNode } from 'react';
+import { Fragment, useMemo, useState, type ReactElement } from 'react';
+import type { SessionId } from '../../../shared/contract/ids';
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
+import { whyNoDiff } from '../../../shared/features/worktrees/print';
+import { linesOf } from '../../../shared/lib/hunks';
 import { revealInvisible } from '../../../shared/lib/text';
-import { Highlighted, moveFocusWithArrows } from '../../ui';
-import { numberLines, type NumberedLine } from './number-lines';
+import { cockpit, useFetched } from '../../data';
+import { Boundary, Button, IconButton, VirtualList } from '../../ui';
+import { rowsOf } from './diff-rows';
+import { DiffLines, LINE_HEIGHT } from './DiffLines';
 import './file-diffs.css';
+import { ImageDiff, imageTypeOf } from './ImageDiff';
+import { versionOf, type Review } from './review';
 
-// Later files start folded, so that a large change opens at once.
-const UNFOLDED_LINES = 1_500;
-const SIGNS = { added: '+', removed: '−', same: '', gap: '' };
+const HEADING_HEIGHT = 46;
+const MORE_LINES = 40;
 const WORDS = { create: 'new', delete: 'deleted', edit: null };
 
-/** Without these, lines take no comments. */
-interface Commenting {
-  onComment?: (path: string, line: NumberedLine) => void;
-  commentOn?: (path: string, line: NumberedLine) => ReactNode;
+/** What the operator has opened in one version of a file. The list keeps it, since a file far away is not drawn. */
+interface FileView {
+  isOpen?: boolean;
+  /** The lines of context that were asked for, by gap. */
+  counts?: Record<number, number>;
 }
 
-type LineProps = NumberedLine & Pick<Commenting, 'onComment'> & { path: string; isFirst: boolean };
+interface Shared {
+  /** The session whose repository has the files. Without it there are no images and no more context. */
+  sessionId?: SessionId;
+  isSplit?: boolean;
+  review?: Review;
+}
 
-const Line = memo(function Line({ path, onComment, kind, text, line, isFirst }: LineProps): ReactElement {
-  if (kind === 'gap')
-    return (
-      <div className="numbered-line" data-kind="gap">
-        <code>{revealInvisible(text)}</code>
-      </div>
-    );
+interface FileProps extends Shared {
+  file: ChangedFile;
+  view: FileView;
+  change: (view: FileView) => void;
+}
 
+async function readLines(session: SessionId, blob: string): Promise<string[]> {
+  const { base64 } = await cockpit.call('changes.content', { session, blob });
+  return linesOf(new TextDecoder().decode(Uint8Array.from(atob(base64 ?? ''), (byte) => byte.charCodeAt(0))));
+}
+
+export function LineCounts({ added, removed }: Pick<ChangedFile, 'added' | 'removed'>): ReactElement {
   return (
-    <div className="numbered-line" data-kind={kind}>
-      <button
-        className="line-number"
-        disabled={!onComment}
-        tabIndex={isFirst ? 0 : -1}
-        aria-label={`Comment on ${kind === 'removed' ? 'removed ' : ''}line ${line}`}
-        onClick={() => onComment?.(path, { kind, text, line })}
-      >
-        {line}
-      </button>
-      <span className={kind}>{SIGNS[kind]}</span>
-      <code>
-        <Highlighted text={text} language={path.split(/[./]/).at(-1)?.toLowerCase()} />
-      </code>
-    </div>
+    <span className="line-counts">
+      {added > 0 && <span className="added">+{added.toLocaleString()}</span>}
+      {removed > 0 && <span className="removed">−{removed.toLocaleString()}</span>}
+    </span>
   );
-});
+}
 
-function FileDiff({
-  file,
-  startsOpen,
-  onComment,
-  commentOn,
-}: Commenting & { file: ChangedFile; startsOpen: boolean }): ReactElement {
-  const { path, movedFrom, change, added, removed, diff } = file;
-  const lines = useMemo(() => numberLines(diff ?? []), [diff]);
-  const [open, setOpen] = useState(() => startsOpen || lines.some((line) => Boolean(commentOn?.(path, line))));
+function Body({ file, view: { counts }, change, sessionId, isSplit = false, review }: FileProps): ReactElement {
+  const { path, diff, blobs, added, removed } = file;
+  const blob = blobs?.after ?? '';
+  const { data: lines } = useFetched(['lines', blob], () => readLines(sessionId ?? '', blob), {
+    enabled: counts !== undefined,
+    placeholderData: undefined,
+  });
+  const rows = useMemo(() => rowsOf(diff ?? [], counts && lines && { counts, lines }), [diff, counts, lines]);
+  const notes = review?.notes.filter((note) => note.path === path) ?? [];
+  const astray = notes.filter(({ isOn }) => !rows.some((row) => row.kind !== 'gap' && isOn(row)));
+  const isImage = sessionId && blobs && blobs.before !== blobs.after && imageTypeOf(path);
+  const expand = (gap: number): void => change({ counts: { ...counts, [gap]: (counts?.[gap] ?? 0) + MORE_LINES } });
   return (
-    <section className="file-diff" aria-label={path}>
-      <button className="file-heading" aria-expanded={open} onClick={() => setOpen(!open)}>
-        {open ? <ChevronDown /> : <ChevronRight />}
-        <code className="truncate">{revealInvisible(movedFrom === null ? path : `${movedFrom} → ${path}`)}</code>
-        {WORDS[change] && <span className="chip">{WORDS[change]}</span>}
-        <span className="push-right added">+{added}</span>
-        <span className="removed">−{removed}</span>
-      </button>
-      {open && lines.length === 0 && (
-        <p className="muted">
-          {diff ? 'No line differs.' : added + removed > 0 ? 'Too large to show.' : 'A binary or very large file.'}
+    <>
+      {astray.map(({ key, draw }) => (
+        <Fragment key={key}>{draw(false)}</Fragment>
+      ))}
+      {isImage && <ImageDiff file={file} sessionId={sessionId} />}
+      {rows.length === 0 && !isImage && (
+        <p className="row muted">
+          {whyNoDiff(file)}
+          {review && !diff && added + removed > 0 && <Button run={() => review.loadDiff(file)}>Show it anyway</Button>}
         </p>
       )}
-      {open && (
-        <div
-          onKeyDown={(event) => event.target instanceof HTMLButtonElement && moveFocusWithArrows(event, '.line-number')}
-        >
-          {lines.map((line, index) => (
-            <Fragment key={index}>
-              {index + line.text.length > 0 && (
-                <Line {...line} path={path} onComment={onComment} isFirst={index === 1} />
-              )}
-              {commentOn?.(path, line)}
-            </Fragment>
-          ))}
-        </div>
+      <DiffLines {...{ file, rows, isSplit, notes, review }} expand={sessionId && blob ? expand : undefined} />
+    </>
+  );
+}
+
+function FileDiff(props: FileProps & { isOpen: boolean }): ReactElement {
+  const { file, isOpen, change, review } = props;
+  const { path, movedFrom, conflicted } = file;
+  const word = conflicted ? 'conflict' : WORDS[file.change];
+  return (
+    <section className="file-diff" aria-label={path}>
+      <header className="file-heading">
+        <button aria-expanded={isOpen} title={path} onClick={() => change({ isOpen: !isOpen })}>
+          {isOpen ? <ChevronDown /> : <ChevronRight />}
+          <code className="truncate">{revealInvisible(movedFrom === null ? path : `${movedFrom} → ${path}`)}</code>
+          {word && <span className={conflicted ? 'chip conflict' : 'chip'}>{word}</span>}
+          <LineCounts {...file} />
+        </button>
+        {review?.actions(file).map((action) => (
+          <IconButton key={action.label} {...action} />
+        ))}
+        {review && (
+          <label className="viewed">
+            <input
+              type="checkbox"
+              checked={review.isViewed(file)}
+              onChange={({ target }) => {
+                review.setViewed(file, target.checked);
+                change({ isOpen: undefined });
+              }}
+            />
+            Viewed
+          </label>
+        )}
+      </header>
+      {isOpen && (
+        <Boundary name="This diff" resetKeys={[file]}>
+          <Body {...props} />
+        </Boundary>
       )}
     </section>
   );
 }
 
-export function FileDiffs({ files, ...commenting }: Commenting & { files: ChangedFile[] }): ReactElement[] {
-  const shown: ReactElement[] = [];
-  let lines = 0;
-  for (const file of files) {
-    lines += (file.diff?.length ?? 0) + 2;
-    shown.push(<FileDiff key={file.path} file={file} {...commenting} startsOpen={lines <= UNFOLDED_LINES} />);
-  }
-  return shown;
+interface Props extends Shared {
+  files: ChangedFile[];
+  /** Each new object scrolls to the file with that path. */
+  target?: { key: string };
+  onTopChange?: (path: string) => void;
+}
+
+/** Draws only the files and lines near the viewport. It scrolls with its nearest scrolling ancestor. */
+export function FileDiffs({ files, target, onTopChange, ...shared }: Props): ReactElement {
+  const [views, setViews] = useState<Record<string, FileView>>({});
+  const keyOf = (file: ChangedFile): string => `${versionOf(file)} ${file.path}`;
+  const isOpen = (file: ChangedFile): boolean => views[keyOf(file)]?.isOpen ?? !shared.review?.isViewed(file);
+  return (
+    <VirtualList
+      className="file-diffs"
+      aria-label="Diffs"
+      items={files}
+      keyOf={({ path }) => path}
+      rowHeight={(file) => HEADING_HEIGHT + (isOpen(file) ? (file.diff?.length || 2) * LINE_HEIGHT : 0)}
+      overscan={2}
+      {...{ target, onTopChange }}
+    >
+      {(file) => (
+        <FileDiff
+          {...shared}
+          file={file}
+          isOpen={isOpen(file)}
+          view={views[keyOf(file)] ?? {}}
+          change={(view) => setViews((all) => ({ ...all, [keyOf(file)]: { ...all[keyOf(file)], ...view } }))}
+        />
+      )}
+    </VirtualList>
+  );
 }

@@ -8,6 +8,7 @@ import { ItemList, useShown } from '../../ui';
 export interface Reviewed {
   sessionId: SessionId;
   changes: Changes;
+  scope?: 'uncommitted';
 }
 
 function differingPaths(...states: [Changes, Changes]): string[] {
@@ -20,8 +21,9 @@ function differingPaths(...states: [Changes, Changes]): string[] {
 export function useShownChanges({
   sessionId,
   changes,
+  scope,
 }: Reviewed): [...ReturnType<typeof useShown<Changes>>, ReactElement] {
-  const [shown, act] = useShown(changes, () => cockpit.call('changes.show', { session: sessionId }));
+  const [shown, act] = useShown(changes, () => cockpit.call('changes.show', { session: sessionId, scope }));
   const paths = useMemo(() => differingPaths(changes, shown), [changes, shown]);
   return [shown, act, <ItemList heading="Changed since you looked" items={paths} />];
 }

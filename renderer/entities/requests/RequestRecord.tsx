@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import type { ApprovalRecord } from '../../../shared/features/approvals/model';
 import { duration } from '../../../shared/lib/text';
 import { cockpit } from '../../data';
-import { CodeBlock, Facts, InfoDialog, openDialog } from '../../ui';
+import { CodeBlock, Facts, InfoDialog, openDialog, useWork } from '../../ui';
+import { openUndo } from '../files/undo';
 import { RequestDetail } from './RequestDetail';
 import { outcomeOf } from './outcome';
 import './requests.css';
@@ -26,14 +27,24 @@ function factsOf(record: ApprovalRecord): Record<string, string | null | undefin
   };
 }
 
+const mayHaveWritten = ({ detail, decision, state }: ApprovalRecord): boolean =>
+  ['command', 'edit', 'tool'].includes(detail.kind) && (decision === 'allow' || state === 'answered_elsewhere');
+
 /** All that is known of one request. */
 export function RequestRecord({ record }: { record: ApprovalRecord }): ReactElement {
   const { id, fingerprint, channel, pid, tool, input, evidence, detail } = record;
+  const { button, failure } = useWork();
   return (
     <div className="record">
       <RequestDetail approval={record} />
       {detail.kind === 'question' && <p>{record.summary}</p>}
       <Facts facts={factsOf(record)} />
+      {mayHaveWritten(record) && (
+        <p className="row">
+          {button('Undo its changes…', () => openUndo({ kind: 'approval', id }))}
+          {failure}
+        </p>
+      )}
       <details>
         <summary>Evidence and exact input</summary>
         <ul>

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
-import type { LineComment } from '../../../shared/features/changes/feature';
+import type { LineComment } from '../../../shared/features/changes/model';
 import { IconButton, showToast } from '../../ui';
 import { changeComments, isAt } from './comments';
 
@@ -14,7 +14,7 @@ export function CommentBox({ sessionId, comment }: { sessionId: SessionId; comme
     if (comment.text.trim()) showToast('note', `The comment on line ${comment.line} was discarded.`, undo);
   }
   return (
-    <div className="line-comment">
+    <div className="line-note">
       <textarea
         className="input"
         aria-label={`Comment on ${comment.path}:${comment.line}`}

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { SessionId } from '../../../shared/contract/ids';
-import type { LineComment } from '../../../shared/features/changes/feature';
+import type { LineComment } from '../../../shared/features/changes/model';
 import type { DraftPlace } from '../../../shared/features/drafts/model';
 import { getDraft, setDraft, useDraft } from '../../data';
-import type { NumberedLine } from '../../entities/files/number-lines';
+import type { DiffLine } from '../../entities/files/diff-rows';
 
 type Place = Pick<LineComment, 'path' | 'line' | 'removed'>;
 
@@ -40,13 +40,11 @@ export function importBrowserComments(): void {
 
 /** A comment stays with its line only while that line reads the same. */
 export const isOn =
-  (path: string, { kind, line, text }: NumberedLine) =>
-  (comment: LineComment): boolean =>
-    kind !== 'gap' &&
-    isAt({ path, line, removed: kind === 'removed' })(comment) &&
-    comment.quote === text.slice(0, 2_000);
+  (comment: LineComment) =>
+  ({ kind, line, text }: DiffLine): boolean =>
+    comment.line === line && comment.removed === (kind === 'removed') && comment.quote === text.slice(0, 2_000);
 
-export function addComment(sessionId: SessionId, path: string, { kind, line, text }: NumberedLine): void {
+export function addComment(sessionId: SessionId, path: string, { kind, line, text }: DiffLine): void {
   const comment = { path, line, removed: kind === 'removed', quote: text.slice(0, 2_000), text: '' };
   changeComments(sessionId, (all) => (all.some(isAt(comment)) ? all : [...all, comment]));
 }

@@ -1,42 +1,46 @@
-import { FileDiff } from 'lucide-react';
+import { ArrowLeft, FileDiff } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
-import type { Session } from '../../../shared/features/sessions/model';
-import { page, type Feature } from '../../app';
-import { navigate, pageLink, useReplica } from '../../data';
-import { latestSessionIn } from '../../entities';
+import { panelFor, parsePanel, placePanel, useStage, type Feature, type Slots } from '../../app';
+import { useReplica } from '../../data';
+import { hasRepository, latestSessionIn } from '../../entities';
 import { attempt, IconButton, type Action } from '../../ui';
 import { importBrowserComments } from './comments';
-const ChangesPage = lazy(async () => ({ default: (await import('./ChangesView')).ChangesPage }));
-const ChangesPanel = lazy(async () => ({ default: (await import('./ChangesView')).ChangesPanel }));
+import { changesPanel, showChanges, type Scope } from './store';
 
-const changesPage = pageLink<{ sessionId: SessionId }>('changes');
-
-const changesAction = ({ id, workspaceId }: Session): Action => ({
+const changesAction = (id: SessionId, scope?: Scope): Action => ({
   label: 'Changes',
   icon: FileDiff,
-  run: () => navigate(changesPage.to({ sessionId: id }, workspaceId)),
+  keywords: 'review diff commit undo',
+  run: () => showChanges(id, scope),
 });
 
-function ChangesButton({ session }: { session: Session }): ReactNode {
-  const inRepository = useReplica(({ workspaces }) => Boolean(workspaces[session.workspaceId ?? '']?.branch));
-  return inRepository && <IconButton {...changesAction(session)} />;
+function ChangesButton({ panel, session }: Slots['panel.buttons']): ReactNode {
+  const { id } = session;
+  const isInRepository = useReplica((state) => hasRepository(state, id));
+  const view = useReplica((state) => state.preferences.sessionView);
+  const isAlone = useStage(
+    ({ layout }) => layout.panels.filter((each) => parsePanel(each).sessionId === id).length === 1,
+  );
+  if (panel !== changesPanel(id)) return isInRepository && <IconButton {...changesAction(id)} />;
+  const back = (): void => placePanel(panelFor(session, view), panel, 'instead');
+  return isAlone && <IconButton label="Back to the session" icon={ArrowLeft} run={back} />;
 }
 
 export const changes: Feature = {
-  pages: [page(changesPage, 'Changes', (params) => <ChangesPage {...params} />)],
-  panels: { changes: { View: ChangesPanel } },
+  panels: { changes: { View: lazy(() => import('./ChangesPanel')) } },
   menus: {
-    session: (session) => [changesAction(session)],
-    outcome({ sessionId }) {
-      const { sessions, workspaces } = useReplica.getState();
-      const session = sessions[sessionId ?? ''];
-      const inRepository = session && Boolean(workspaces[session.workspaceId ?? '']?.branch);
-      return [inRepository && { ...changesAction(session), label: 'Review', letter: 'C' }];
-    },
+    session: ({ id }) => [changesAction(id)],
+    outcome: ({ sessionId, turnId }) => [
+      sessionId !== null &&
+        hasRepository(useReplica.getState(), sessionId) && {
+          ...changesAction(sessionId, turnId ? `turn ${turnId}` : undefined),
+          ...{ label: 'Review', letter: 'C' },
+        },
+    ],
     worktree({ id }) {
       const session = latestSessionIn(useReplica.getState(), id);
-      return [session && changesAction(session)];
+      return [session && changesAction(session.id)];
     },
   },
   slots: { 'panel.buttons': ChangesButton },

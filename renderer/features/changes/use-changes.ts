@@ -1,27 +1,73 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useRef } from 'react';
-import type { Session } from '../../../shared/features/sessions/model';
-import type { Changes } from '../../../shared/features/worktrees/model';
-import { cockpit, useFetched } from '../../data';
+import type { SessionId } from '../../../shared/contract/ids';
+import type { Effect } from '../../../shared/features/checkpoints/model';
+import type { ChangedFile, Changes } from '../../../shared/features/worktrees/model';
+import type { OutputOf } from '../../../shared/protocol/commands';
+import { cockpit, queryClient, useFetched, type StaleAfter } from '../../data';
+import { readEffect } from '../../entities';
+import type { Scope } from './store';
+
 const MIN_PAUSE_MS = 1_500;
 // A large repository is read less often, so that following it takes a tenth of the time at most.
 const PAUSE_PER_READ = 9;
 
-/** A session's changes, polled while the window is visible. */
-export function useChanges({ id }: Session): UseQueryResult<Changes> {
+export const afterCheckpoints =
+  (id: SessionId): StaleAfter =>
+  (event) =>
+    (event.type === 'checkpoint.taken' && event.sessionId === id) ||
+    (event.type === 'turn.saved' && event.turn.sessionId === id && event.turn.endedAt !== null);
+
+/** A session's whole branch. While the window is visible its fingerprint is polled, and the rest read when that changes. */
+export function useChanges(session: SessionId): UseQueryResult<Changes> {
+  const key = ['changes.show', session];
   const readMs = useRef(0);
-  function read(): Promise<Changes> {
+  async function read(): Promise<Changes> {
     const started = performance.now();
-    return cockpit.call('changes.show', { session: id }).finally(() => (readMs.current = performance.now() - started));
+    try {
+      const last = queryClient.getQueryData<Changes>(key);
+      const isSame = last && (await cockpit.call('changes.fingerprint', { session })).fingerprint === last.fingerprint;
+      return isSame ? last : await cockpit.call('changes.show', { session });
+    } finally {
+      readMs.current = performance.now() - started;
+    }
   }
-  return useFetched(['changes.show', id], read, {
+  return useFetched(key, read, {
     refetchInterval: () => Math.max(MIN_PAUSE_MS, readMs.current * PAUSE_PER_READ),
-    // An agent that goes idle has likely changed something.
-    staleAfter(event, { sessions }) {
-      if (event.type !== 'session.saved' || event.session.id !== id) return false;
-      return (
-        event.session.activity !== sessions[id]?.activity || event.session.worktree?.id !== sessions[id]?.worktree?.id
-      );
-    },
+    staleAfter: afterCheckpoints(session),
   });
+}
+
+export type ChangingTurn = OutputOf<'changes.turns'>[number];
+
+export const useChangingTurns = (session: SessionId, { fingerprint }: Changes): ChangingTurn[] | undefined =>
+  useFetched(['changes.turns', session, fingerprint], () => cockpit.call('changes.turns', { session }), {
+    staleAfter: afterCheckpoints(session),
+  }).data;
+
+/** The diff of one scope. */
+export type Shown = { files: ChangedFile[]; fingerprint: string } & (
+  { scope: 'branch' | 'uncommitted' } | ({ scope: 'turn'; turnId: string } & Effect)
+);
+
+export async function readShown(session: SessionId, scope: Exclude<Scope, 'latest'>, paths?: string[]): Promise<Shown> {
+  if (scope === 'branch' || scope === 'uncommitted')
+    return { ...(await cockpit.call('changes.show', { session, scope, paths })), scope };
+  const turnId = scope.slice('turn '.length);
+  return { ...(await readEffect({ kind: 'turn', id: turnId }, paths)), scope: 'turn', turnId };
+}
+
+type ShownQuery = Pick<UseQueryResult<Shown>, 'data' | 'error' | 'errorUpdateCount'>;
+
+export function useScoped(session: SessionId, scope: Exclude<Scope, 'latest'>, changes: Changes): ShownQuery {
+  const isAllUncommitted = changes.base === changes.head;
+  const isKnown = scope === 'branch' || (scope === 'uncommitted' && isAllUncommitted);
+  const query = useFetched(['scoped changes', session, scope, changes.fingerprint], () => readShown(session, scope), {
+    enabled: !isKnown,
+    staleAfter: isKnown ? undefined : afterCheckpoints(session),
+    // While the same scope is read again it stays, but one scope never stands in for another.
+    placeholderData: (last, from) => (from?.queryKey[2] === scope ? last : undefined),
+  });
+  if (!isKnown) return query;
+  return { data: { ...changes, scope: isAllUncommitted ? 'uncommitted' : 'branch' }, error: null, errorUpdateCount: 0 };
 }

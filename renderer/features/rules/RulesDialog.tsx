@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { describeMatch, type Rule } from '../../../shared/features/approvals/rule';
 import { revealInvisible } from '../../../shared/lib/text';
 import { cockpit, useReplica, type Replica } from '../../data';
-import { agentLabel, displayPath, onThisMachine, withHost } from '../../entities';
+import { agentLabel, displayPath, onThisMachine, withHost, openUndo } from '../../entities';
 import { attempt, confirmDanger, dateAndTime, InfoDialog, ListRow, openDialog, Switch } from '../../ui';
 import { PauseRules } from './PauseRules';
 import { newRule } from './RuleDialog';
@@ -51,7 +51,10 @@ function RulesDialog(): ReactElement {
             icon={rule.decision === 'allow' ? Check : Hand}
             title={revealInvisible(describeMatch(rule.match))}
             detail={describeScope(rule, replica)}
-            actions={{ 'Remove…': () => void confirmRemove(rule).then(openRules) }}
+            actions={{
+              ...(rule.decision === 'allow' && { 'Undo its changes…': () => openUndo({ kind: 'rule', id: rule.id }) }),
+              'Remove…': () => void confirmRemove(rule).then(openRules),
+            }}
           />
         ))}
         <ListRow

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
 import type { Turn } from '../../../shared/features/turns/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
-import { cockpit, useCommand } from '../../data';
+import { cockpit, useCommand, useReplica } from '../../data';
+import { hasRepository, openUndo } from '../../entities';
 import { InfoDialog, ListRow, openDialog, WhenLoaded } from '../../ui';
 
 const SHOWN = 50;
@@ -15,11 +16,17 @@ const ORIGINS = {
 
 export const stateWord = ({ state }: Turn): string => state.charAt(0).toUpperCase() + state.slice(1);
 
-function actionsOf({ id: turn, state, endedAt, text, callback }: Turn): Record<string, () => unknown> {
+function actionsOf(
+  { id: turn, state, sentAt, endedAt, text, callback }: Turn,
+  isInRepository: boolean,
+): Record<string, () => unknown> {
   const undelivered = callback?.deliveries.some((delivery) => delivery.state !== 'delivered' && delivery.attempts > 0);
   return {
     ...(state !== 'completed' &&
       (endedAt !== null || state === 'uncertain') && { Copy: () => navigator.clipboard.writeText(text) }),
+    ...(sentAt !== null &&
+      endedAt !== null &&
+      isInRepository && { 'Undo…': () => openUndo({ kind: 'turn', id: turn }) }),
     ...(state === 'stalled' && { Renew: () => cockpit.call('turn.renew', { turn }) }),
     ...(['queued', 'working', 'waiting', 'stalled'].includes(state) && {
       Cancel: () => cockpit.call('turn.cancel', { turn }),
@@ -30,6 +37,7 @@ function actionsOf({ id: turn, state, endedAt, text, callback }: Turn): Record<s
 }
 
 function TurnRow({ turn }: { turn: Turn }): ReactElement {
+  const isInRepository = useReplica((state) => hasRepository(state, turn.sessionId));
   const { tokens, message } = turn.result ?? {};
   const usage = tokens && `${tokens.input.toLocaleString()} tokens in, ${tokens.output.toLocaleString()} out`;
   const detail = (
@@ -42,7 +50,7 @@ function TurnRow({ turn }: { turn: Turn }): ReactElement {
     <ListRow
       title={revealInvisible(oneLine(turn.text, 200)) || '(no message)'}
       detail={detail}
-      actions={actionsOf(turn)}
+      actions={actionsOf(turn, isInRepository)}
     />
   );
 }

@@ -8,6 +8,8 @@ import { Approval } from './model';
 import { listRules } from './print';
 import { asCommandLine, describeMatch, Judgement, Rule, RuleMatch } from './rule';
 
+export const OneRule = z.strictObject({ id: naming('rule', 'The rule’s id') });
+
 const MAX_MINUTES = 366 * 24 * 60;
 
 export const RuleInput = z.strictObject({
@@ -79,7 +81,7 @@ export const ruleCommands = {
   'rule.remove': defineCommand({
     summary: 'Remove a rule.',
     writes: true,
-    input: z.strictObject({ id: naming('rule', 'The rule’s id') }),
+    input: OneRule,
     output: Rule,
     cli: { args: ['id'], print: ({ match }) => `Removed the rule: ${describeMatch(match)}` },
   }),

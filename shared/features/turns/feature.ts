@@ -11,7 +11,7 @@ import { OneSession, SessionRemoved } from '../sessions/feature';
 import { MAX_IMAGES, MAX_TURN_BYTES, SlashCommand, Turn } from './model';
 import { showTurn } from './print';
 
-const OneTurn = z.strictObject({ turn: naming('turn', 'The turn’s id') });
+export const OneTurn = z.strictObject({ turn: naming('turn', 'The turn’s id') });
 const Timeout = z
   .number()
   .positive()

@@ -9,6 +9,12 @@ import { showStatus, showWorktree } from './print';
 
 export const OneWorktree = z.strictObject({ worktree: naming('worktree', 'Its id or branch', 300) });
 
+/** Files or folders, from the top of the checkout. */
+export const pathList = (description: string, flag = 'path'): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1).max(4096)).max(20_000).optional().meta({ description, flag });
+
+export const ONLY_PATHS = { paths: pathList('Only this file, even if its diff is long') };
+
 export const AS_SHOWN = {
   fingerprint: z.string().max(100).optional().describe('From "changes show": refuse if anything has changed since'),
 };

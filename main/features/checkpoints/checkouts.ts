@@ -1,0 +1,79 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import type { SessionRow } from '../../core/sessions/session-row';
+import type { Base } from '../../core/worktrees/base';
+import type { Worktrees } from '../../core/worktrees/worktrees';
+import { isWithin, mayExist } from '../../foundation/files/files';
+import { commonFolder, requireCommit } from '../../foundation/git/checkout';
+import type { Git } from '../../foundation/git/git';
+import type { Location } from './tables';
+
+/** Git in a checkout's top folder, and what its branch is compared with. */
+export interface OpenCheckout {
+  git: Git;
+  base?: Base;
+}
+
+/** The folder that a session's agent works in now. */
+async function folderOf({ cwd, workingIn }: SessionRow): Promise<string> {
+  return workingIn && (await mayExist(workingIn)) ? workingIn : cwd;
+}
+
+/** The path within a checkout that git knows a file by, even if the file or its folder is not there yet. */
+async function realPlace(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    path === dirname(path) ? path : join(await realPlace(dirname(path)), basename(path)),
+  );
+}
+
+export async function pathsIn(root: string, files: string[]): Promise<string[]> {
+  const places = [...files, ...(await Promise.all(files.map(realPlace)))].filter((file) => isWithin(root, file));
+  return [...new Set(places.map((file) => relative(root, file).replaceAll(sep, '/')))];
+}
+
+/** Finds the checkouts that sessions work in. */
+export class Checkouts {
+  constructor(
+    private readonly worktrees: Worktrees,
+    private readonly home: string | undefined,
+  ) {}
+
+  /** Refuses a folder that is in no repository with a commit, and a damaged worktree. */
+  async at(folder: string): Promise<OpenCheckout> {
+    const worktree = this.worktrees.store.holding(folder);
+    if (worktree) await this.worktrees.open(worktree);
+    const { root } = await requireCommit(this.worktrees.git(folder));
+    return { git: this.worktrees.git(root), base: worktree?.path === root ? worktree : undefined };
+  }
+
+  async of(session: SessionRow): Promise<OpenCheckout> {
+    const folder = await folderOf(session);
+    const checkout = await this.at(folder);
+    if (checkout.base || folder === session.cwd) return checkout;
+    // A worktree that the agent made for itself is compared with the checkout that it left.
+    const left = await this.at(session.cwd).catch(() => null);
+    if (!left || left.git.cwd === checkout.git.cwd) return checkout;
+    const [own, theirs] = await Promise.all([commonFolder(checkout.git), commonFolder(left.git)]);
+    const [baseBranch, baseCommit] = await Promise.all([left.git.branch(), left.git.run(['rev-parse', 'HEAD'])]);
+    return own === theirs ? { ...checkout, base: { baseBranch, baseCommit } } : checkout;
+  }
+
+  async locationOf({ git }: OpenCheckout): Promise<Location> {
+    return { root: git.cwd, repository: await commonFolder(git) };
+  }
+
+  /** Where a session's checkpoints are taken. Null outside a repository, and in one that spans the whole home folder. */
+  async locate(session: SessionRow): Promise<Location | null> {
+    const folder = await folderOf(session);
+    const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+    const found = await this.worktrees
+      .git(folder)
+      .run(args)
+      .catch(() => null);
+    if (found === null) return null;
+    const [root = '', repository = ''] = await Promise.all(found.split('\n').map((path) => realpath(path)));
+    // Around a damaged worktree, git may find another repository.
+    const isAround = !isWithin(this.worktrees.store.holding(folder)?.path ?? root, root);
+    return isAround || (this.home && root === (await realPlace(this.home))) ? null : { root, repository };
+  }
+}

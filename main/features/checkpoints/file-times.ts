@@ -1,0 +1,45 @@
+import { lstat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { PathChange } from '../../foundation/git/objects';
+
+/** The kernel dates files by a clock that runs up to one tick behind. */
+export const TICK_MS = 10;
+
+interface Times {
+  changedAt: number;
+  createdAt: number;
+}
+
+/** For a file that is gone, those of the folder that it left. */
+async function timesOf(file: string): Promise<Times> {
+  const stats = await lstat(file).catch(() => null);
+  if (!stats) return file === dirname(file) ? { changedAt: 0, createdAt: 0 } : timesOf(dirname(file));
+  return { changedAt: stats.ctimeMs, createdAt: stats.birthtimeMs || stats.ctimeMs };
+}
+
+export interface Dated {
+  /** Made at `until` or after. */
+  late: PathChange[];
+  /** New to the snapshots, but older than `since`: they were ignored then. */
+  revealed: PathChange[];
+}
+
+/** Tells by the files' times which changes lie outside the period that two snapshots are to stand for. */
+export async function dateChanges(root: string, changes: PathChange[], since: number, until: number): Promise<Dated> {
+  const dated = await Promise.all(
+    changes.map(async (change) => ({ change, ...(await timesOf(join(root, change.path))) })),
+  );
+  // Moving a folder leaves the times of its files as they were.
+  const removedAt = new Map(
+    dated.flatMap(({ change, changedAt }) => (change.after ? [] : [[change.before?.id, changedAt]])),
+  );
+  const rulesChanged = changes.some(({ path }) => basename(path) === '.gitignore');
+  const result: Dated = { late: [], revealed: [] };
+  for (const { change, changedAt, createdAt } of dated) {
+    const movedAt = change.before ? undefined : removedAt.get(change.after?.id);
+    if (Math.max(changedAt, movedAt ?? 0) >= until) result.late.push(change);
+    else if (!change.before && movedAt === undefined && (rulesChanged ? createdAt : changedAt) < since - TICK_MS)
+      result.revealed.push(change);
+  }
+  return result;
+}

@@ -1,0 +1,215 @@
+import type { SessionId } from '../../../shared/contract/ids';
+import { serial, type Serial } from '../../../shared/lib/serial';
+import type { Clock } from '../../foundation/clock/clock';
+import { noteFailure } from '../../foundation/log/log';
+import { TICK_MS } from './file-times';
+import type { Location, Span, Tables } from './tables';
+import type { Timeline } from './timeline';
+
+export type NewSpan = Pick<Span, 'id' | 'sessionId' | 'kind'> & {
+  /** Absolute paths; null when it may write any file. */
+  files: string[] | null;
+};
+
+export interface RecorderContext {
+  tables: Tables;
+  clock: Clock;
+  timelineAt: (location: Location) => Timeline;
+  /** Null where no checkpoints are taken. */
+  locate: (sessionId: SessionId) => Promise<Location | null>;
+  /** The paths within a checkout of these files. */
+  pathsIn: (root: string, files: string[]) => Promise<string[]>;
+}
+
+/** A moment after which the agent may write. Until it is set, it has not come. */
+export interface Deadline {
+  at: number;
+}
+
+interface OpenOptions {
+  /** Gives the span up if the agent wrote before the files were read. On by default. */
+  exact?: boolean;
+  /** Takes no checkpoint in a checkout where they have been taking longer. */
+  unlessSlowerThan?: number;
+  /** The spans that end at the same checkpoint. */
+  ending?: Promise<string[]>;
+}
+
+export const now = (): Deadline => ({ at: Date.now() - TICK_MS });
+
+/** Opens and closes spans, each at a checkpoint. A session's are taken in the order in which they were asked for. */
+export class Recorder {
+  readonly #queues = new Map<SessionId, Serial>();
+  readonly #locations = new Map<SessionId, Location | null>();
+  #isClosed = false;
+
+  constructor(private readonly context: RecorderContext) {}
+
+  /** Resolves when all that was asked for a session so far is done. */
+  settled(sessionId: SessionId): Promise<void> {
+    return this.#inOrder(sessionId, () => undefined);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([...this.#queues.keys()].map((id) => this.settled(id)));
+  }
+
+  /** Its checkout is looked up again before the next checkpoint. */
+  relocate(sessionId: SessionId): void {
+    void this.#inOrder(sessionId, () => this.#locations.delete(sessionId));
+  }
+
+  forget(sessionId: SessionId): void {
+    this.#queues.delete(sessionId);
+    this.#locations.delete(sessionId);
+  }
+
+  /** Opens a span at a checkpoint that stands for the time before `deadline`. Resolves once the files have been read. */
+  open(
+    span: NewSpan,
+    deadline: Deadline,
+    { exact = true, unlessSlowerThan = Infinity, ending }: OpenOptions = {},
+  ): Promise<void> {
+    return new Promise((onRead) => {
+      void this.#inCheckout(span.sessionId, async (timeline) => {
+        const { id, sessionId, kind, files } = span;
+        const paths = files && (await this.context.pathsIn(timeline.location.root, files));
+        const fields = { id, sessionId, kind, paths };
+        const ended = (await ending) ?? [];
+        // What it writes must not be taken for the work of a request that is still open.
+        if (timeline.takesLongerThan(unlessSlowerThan)) {
+          const running = timeline
+            .openSpans()
+            .filter((each) => each.kind === 'request' && each.sessionId === sessionId);
+          this.#setState(
+            running.map((each) => each.id),
+            'slow',
+          );
+          return timeline.save({ ...fields, state: 'slow' });
+        }
+        let isInTime = true;
+        try {
+          await timeline.checkpoint({
+            until: () => deadline.at,
+            onRead(isExact) {
+              isInTime = isExact || !exact;
+              onRead();
+            },
+          });
+          this.#setState(ended, 'closed');
+          await (isInTime ? timeline.open(fields) : timeline.save({ ...fields, state: 'slow' }));
+        } catch (error) {
+          this.#setState(ended, 'failed');
+          timeline.save({ ...fields, state: 'failed' });
+          throw error;
+        }
+      }).finally(onRead);
+    });
+  }
+
+  /** Ends a waiting card's span. If it was allowed, that of its request follows. */
+  answer(sessionId: SessionId, id: string, isAllowed: boolean, deadline: Deadline): void {
+    void this.#withOpen(sessionId, [id], async (timeline) => {
+      await timeline.checkpoint({ until: () => deadline.at });
+      return isAllowed ? { kind: 'request' } : { state: 'closed' };
+    });
+  }
+
+  /** Of an answer in the terminal we learn too late to tell what came before it, so the whole wait is the request's. */
+  allowedUnseen(sessionId: SessionId, id: string): void {
+    const { spans, steps } = this.context.tables;
+    void this.#withOpen(sessionId, [id], () => {
+      const { at = 0, paths = null } = spans.get(id) ?? {};
+      for (const step of steps.select("WHERE sessionId = ? AND doubt = 'waiting' AND at > ?", sessionId, at))
+        steps.update(step.id, { requests: [...step.requests, { id, paths }] });
+      return { kind: 'request' };
+    });
+  }
+
+  /** Closes spans at a checkpoint that stands for the time before `until`. */
+  end(sessionId: SessionId, ids: string[], until = Infinity): void {
+    void this.#withOpen(sessionId, ids, async (timeline) => {
+      await timeline.checkpoint({ until: () => until });
+      return { state: 'closed' };
+    });
+  }
+
+  /** Closes spans whose end was not seen. */
+  abandon(sessionId: SessionId, ids: string[]): void {
+    void this.#withOpen(sessionId, ids, () => ({ state: 'failed' }));
+  }
+
+  /** Gives a turn the steps that its requests made before it was known. */
+  claim(sessionId: SessionId, turnId: string, since: number): void {
+    const { steps } = this.context.tables;
+    void this.#inOrder(sessionId, () => {
+      for (const { id } of steps.select('WHERE sessionId = ? AND turnId IS NULL AND at >= ?', sessionId, since))
+        steps.update(id, { turnId });
+    });
+  }
+
+  /** Drops the steps of a turn that had not been sent. */
+  disown(sessionId: SessionId, turnId: string): void {
+    const { steps } = this.context.tables;
+    void this.#inOrder(sessionId, () => {
+      for (const { id } of steps.select('WHERE sessionId = ? AND turnId = ?', sessionId, turnId)) steps.delete(id);
+    });
+  }
+
+  /** Saves what has changed so far, for a look at work in progress. */
+  async flush(sessionId: SessionId): Promise<void> {
+    await this.settled(sessionId);
+    const open = this.context.tables.spans.select("WHERE sessionId = ? AND state = 'open'", sessionId);
+    // A card may be answered in the terminal at any moment, and what follows is then its request's.
+    const ids = open.some(({ kind }) => kind === 'card') ? [] : open.map(({ id }) => id);
+    return this.#withOpen(sessionId, ids, (timeline) => timeline.checkpoint().then(() => ({})));
+  }
+
+  #setState(ids: string[], state: Span['state']): void {
+    const { spans } = this.context.tables;
+    for (const id of ids) if (spans.get(id)?.state === 'open') spans.update(id, { state });
+  }
+
+  #inOrder(sessionId: SessionId, work: () => unknown): Promise<void> {
+    const queue = this.#queues.get(sessionId) ?? serial();
+    this.#queues.set(sessionId, queue);
+    return queue(() => this.#isClosed || work()).then(
+      () => undefined,
+      (error: unknown) => noteFailure('Failed: take a checkpoint', error),
+    );
+  }
+
+  #inCheckout(sessionId: SessionId, work: (timeline: Timeline) => Promise<void>): Promise<void> {
+    return this.#inOrder(sessionId, async () => {
+      if (!this.#locations.has(sessionId)) this.#locations.set(sessionId, await this.context.locate(sessionId));
+      const location = this.#locations.get(sessionId);
+      const timeline = location && this.context.timelineAt(location);
+      await timeline?.inOrder(() => work(timeline));
+    });
+  }
+
+  /** Changes those of the spans that are open as `work` says. If it fails, they are given up. */
+  #withOpen(
+    sessionId: SessionId,
+    ids: string[],
+    work: (timeline: Timeline) => Promise<Partial<Span>> | Partial<Span>,
+  ): Promise<void> {
+    const { spans } = this.context.tables;
+    return this.#inOrder(sessionId, async () => {
+      const open = ids.flatMap((id) => spans.get(id) ?? []).filter(({ state }) => state === 'open');
+      for (const [root, location] of new Map(open.map((span) => [span.root, span]))) {
+        const timeline = this.context.timelineAt(location);
+        await timeline.inOrder(async () => {
+          let patch: Partial<Span> = { state: 'failed' };
+          try {
+            patch = await work(timeline);
+          } finally {
+            for (const { id } of open.filter((span) => span.root === root && spans.get(span.id)))
+              spans.update(id, { state: 'open', ...patch });
+          }
+        });
+      }
+    });
+  }
+}

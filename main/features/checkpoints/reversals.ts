@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import type { SessionId } from '../../../shared/contract/ids';
+import type { Reversal } from '../../../shared/features/checkpoints/model';
+import { listed, revealInvisible } from '../../../shared/lib/text';
+import { CockpitError } from '../../../shared/protocol/errors';
+import type { Notices } from '../../core/turns/notices';
+import { MODES, treeWith, writeBlobs, type PathChange, type TreeEntry } from '../../foundation/git/objects';
+import { writeAll, type FileWrite, type Version } from './disk';
+import { planReverse } from './reverse';
+import type { Location, ReversalRow } from './tables';
+import type { Timeline, TimelineContext } from './timeline';
+
+export const UNDO_NOTICE = 'undo';
+
+export type NewReversal = Pick<ReversalRow, 'sessionId' | 'action' | 'subject'> &
+  Partial<Pick<ReversalRow, 'pieces' | 'told' | 'restores'>>;
+
+interface ReversalContext extends TimelineContext {
+  notices: Notices;
+  timelineAt: (location: Location) => Timeline;
+}
+
+/** It does not quote the message or the command, which the agent might take for an order to do it again. */
+function noticeOf({ files }: ReversalRow, isUndone: boolean): string {
+  const what = isUndone ? 'undid some of your changes' : 'put back changes of yours that had been undone';
+  return [
+    `Note from Wheelhouse: the operator ${what}.`,
+    `These files have changed, so read them again before you edit them: ${revealInvisible(listed(files.map(({ path }) => path)))}.`,
+    'Do no work because of this note. Reply only "Noted".',
+  ].join(' ');
+}
+
+/** Our own writes to a checkout. Each saves the exact bytes that it replaces first, so that it can be taken back. */
+export class Reversals {
+  constructor(private readonly context: ReversalContext) {}
+
+  /** Newest first. */
+  of(sessionId: SessionId): Reversal[] {
+    return this.context.tables.reversals
+      .select('WHERE sessionId = ? ORDER BY rowid DESC', sessionId)
+      .map((row) => this.#toReversal(row));
+  }
+
+  /** The keys of the changes in a checkout that stand undone. */
+  undonePieces(root: string): Set<string> {
+    const undos = this.context.tables.reversals.select("WHERE root = ? AND action = 'undo'", root);
+    return new Set(undos.flatMap((row) => (this.#isRestored(row) ? [] : row.pieces)));
+  }
+
+  find(sessionId: SessionId, id: string | undefined): ReversalRow {
+    const rows = this.context.tables.reversals.select('WHERE sessionId = ? ORDER BY rowid DESC', sessionId);
+    const row = rows.find((each) => each.id === (id ?? each.id));
+    if (!row)
+      throw new CockpitError(
+        'NOTHING_TO_UNDO',
+        'There is no such discard or undo. See: wheelhouse changes history SESSION',
+      );
+    if (this.#isRestored(row)) throw new CockpitError('NOTHING_TO_UNDO', 'That was put back already.');
+    return row;
+  }
+
+  async restore(row: ReversalRow): Promise<Reversal> {
+    const { id, sessionId, subject, files, told } = row;
+    const timeline = this.context.timelineAt(row);
+    const pieces = files.map((file) => ({ ...file, isExact: true }));
+    const writes = await planReverse(timeline.git, pieces);
+    return this.apply(timeline, writes, { sessionId, subject, told, action: 'restore', restores: id });
+  }
+
+  apply(timeline: Timeline, writes: FileWrite[], fields: NewReversal): Promise<Reversal> {
+    const { tables, events, clock } = this.context;
+    return timeline.asOurs(async () => {
+      const [files, tree] = await this.#store(timeline, writes);
+      const row = tables.reversals.insert({
+        ...{ id: randomUUID().slice(0, 8), pieces: [], told: [], at: clock.now() },
+        ...{ ...timeline.location, ...fields, files, tree },
+      });
+      let isWritten = false;
+      try {
+        await timeline.keep(tree, [row]);
+        isWritten = await writeAll(row.root, writes);
+      } catch (error) {
+        // The record stays, in case that not every file could be put back.
+        tables.reversals.update(row.id, { pieces: [], told: [], restores: null });
+        throw new CockpitError(
+          'UNDO_CONFLICT',
+          `The files could not be written, and were left as they were. ${(error as Error).message}`,
+        );
+      }
+      if (!isWritten) {
+        tables.reversals.delete(row.id);
+        throw new CockpitError(
+          'CHANGES_CHANGED',
+          'Nothing was changed, since a file was written meanwhile. Look at it again first.',
+        );
+      }
+      events.commit((emit) => {
+        this.#tell(row);
+        emit({ type: 'checkpoint.taken', sessionId: row.sessionId }, row.sessionId);
+      });
+      return this.#toReversal(row);
+    });
+  }
+
+  async #store({ git }: Timeline, writes: FileWrite[]): Promise<[PathChange[], tree: string]> {
+    const versions = writes.flatMap(({ from, to }) => [from, to]).filter((version) => version !== null);
+    const ids = await writeBlobs(
+      git,
+      versions.map(({ bytes }) => bytes),
+    );
+    const idOf = new Map(versions.map((version, index) => [version, ids[index] ?? '']));
+    const toEntry = (version: Version): TreeEntry | null =>
+      version && { mode: version.mode, id: idOf.get(version) ?? '' };
+    const tree = await treeWith(
+      git,
+      null,
+      ids.map((id) => [id, { mode: MODES.file, id }]),
+    );
+    return [writes.map(({ path, from, to }) => ({ path, before: toEntry(from), after: toEntry(to) })), tree];
+  }
+
+  /** An agent that has not heard of what is now put back hears of neither. */
+  #tell(row: ReversalRow): void {
+    const { notices } = this.context;
+    const untold = row.restores ? notices.unsent(row.restores).map(({ sessionId }) => sessionId) : [];
+    if (row.restores) notices.withdraw(row.restores);
+    for (const sessionId of row.told.filter((id) => !untold.includes(id)))
+      notices.add(row.id, { sessionId, kind: UNDO_NOTICE, text: noticeOf(row, this.#leavesUndone(row)) });
+  }
+
+  #leavesUndone({ restores }: ReversalRow): boolean {
+    const earlier = restores && this.context.tables.reversals.get(restores);
+    return restores === null || Boolean(earlier && !this.#leavesUndone(earlier));
+  }
+
+  #isRestored({ id, sessionId }: ReversalRow): boolean {
+    const later = this.context.tables.reversals.select('WHERE sessionId = ? AND restores = ?', sessionId, id);
+    return later.some((row) => !this.#isRestored(row));
+  }
+
+  #toReversal(row: ReversalRow): Reversal {
+    const { id, sessionId, action, subject, files, at } = row;
+    return {
+      id,
+      sessionId,
+      action,
+      subject,
+      paths: files.map(({ path }) => path),
+      isRestored: this.#isRestored(row),
+      at,
+    };
+  }
+}

@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import type { LeftAlone } from '../../../shared/features/checkpoints/model';
+import { serial } from '../../../shared/lib/serial';
+import type { Clock } from '../../foundation/clock/clock';
+import type { EventLog } from '../../foundation/events/event-log';
+import type { Git } from '../../foundation/git/git';
+import { treeChanges, treeWith, type PathChange } from '../../foundation/git/objects';
+import { isCoveredBy, takeSnapshot, type Skipped } from '../../foundation/git/snapshot';
+import { activitiesOf } from './attribution';
+import { dateChanges } from './file-times';
+import { keepTree } from './refs';
+import type { Checkpoint, Location, Span, Tables } from './tables';
+
+const TIMED_CHECKPOINTS = 3;
+
+export interface TimelineContext {
+  tables: Tables;
+  events: EventLog;
+  clock: Clock;
+}
+
+export interface CheckpointOptions {
+  /** Changes from this moment on belong after the checkpoint. It is asked once the files have been read. */
+  until?: () => number;
+  /** The files have been read. Without `isExact`, some had already changed again. */
+  onRead?: (isExact: boolean) => void;
+  /** What changed since the last checkpoint is our own doing. */
+  isOurs?: boolean;
+}
+
+/** What the snapshots on both sides of a step leave out, and which may have changed. */
+function skippedBetween(before: Skipped[], after: Skipped[], changes: PathChange[]): LeftAlone[] {
+  const isIn = (list: Skipped[], { path, stamp }: Skipped): boolean =>
+    list.some((each) => each.path === path && each.stamp === stamp);
+  const changed = [...before, ...after].filter(
+    (each) => !isIn(before, each) || !isIn(after, each) || changes.some(({ path }) => isCoveredBy(path, [each])),
+  );
+  return [...new Map(changed.map(({ path, why }) => [path, { path, why }])).values()];
+}
+
+/** One checkout's checkpoints. What changed between two is saved as a step of each session that had a span open. */
+export class Timeline {
+  /** Its checkpoints, and the changes to its spans, happen in this order. */
+  readonly inOrder = serial();
+  readonly #durations: number[] = [];
+
+  constructor(
+    readonly location: Location,
+    readonly git: Git,
+    private readonly context: TimelineContext,
+  ) {}
+
+  /** Goes by the best of the last few, so that one busy moment does not count. */
+  takesLongerThan(ms: number): boolean {
+    return this.#durations.length > 1 && Math.min(...this.#durations) > ms;
+  }
+
+  openSpans(): Span[] {
+    return this.context.tables.spans.select("WHERE root = ? AND state = 'open' ORDER BY rowid", this.location.root);
+  }
+
+  /** Within `inOrder`. */
+  async checkpoint({ until = () => Infinity, onRead, isOurs = false }: CheckpointOptions = {}): Promise<void> {
+    const { git, location } = this;
+    const { tables, events, clock } = this.context;
+    const [startedAt, uptime] = [Date.now(), clock.now()];
+    const snapshot = await takeSnapshot(git);
+    this.#durations.splice(0, this.#durations.push(clock.now() - uptime) - TIMED_CHECKPOINTS);
+    const limit = until();
+    if (limit === Infinity) onRead?.(true);
+
+    const open = isOurs ? [] : this.openSpans();
+    const last = tables.checkpoints.get(location.root);
+    // With no span open, git may have collected the last checkpoint.
+    const from = open.length > 0 ? last?.tree : limit === Infinity ? null : await this.#existing(last, snapshot.head);
+    const all = from ? await treeChanges(git, from, snapshot.tree) : [];
+    const { late, revealed } = await dateChanges(location.root, all, last?.asOf ?? 0, limit);
+    if (limit !== Infinity) onRead?.(late.length === 0);
+    const earlier = late.map(({ path, before }): [string, PathChange['before']] => [path, before]);
+    const tree =
+      late.length === 0
+        ? snapshot.tree
+        : late.length === all.length && from
+          ? from
+          : await treeWith(git, snapshot.tree, earlier);
+
+    const skipped: LeftAlone[] = [
+      ...skippedBetween(last?.skipped ?? [], snapshot.skipped, all),
+      ...revealed.map(({ path }) => ({ path, why: 'ignored' as const })),
+    ];
+    if (tree !== last?.tree) await this.keep(tree, this.openSpans());
+    events.commit((emit) => {
+      tables.checkpoints.replace({
+        id: location.root,
+        tree,
+        skipped: snapshot.skipped,
+        asOf: Math.min(startedAt, limit),
+      });
+      if (!last || isOurs || (tree === last.tree && skipped.length === 0)) return;
+      // Read again, since a session may have been deleted meanwhile.
+      for (const activity of activitiesOf(this.openSpans())) {
+        const trees = { before: last.tree, after: tree };
+        tables.steps.insert({ id: randomUUID(), ...location, ...activity, ...trees, skipped, at: clock.now() });
+        emit({ type: 'checkpoint.taken', sessionId: activity.sessionId }, activity.sessionId);
+      }
+    });
+  }
+
+  /** Within `inOrder`, after a checkpoint. */
+  async open(span: Pick<Span, 'id' | 'sessionId' | 'kind' | 'paths'>): Promise<void> {
+    const isKept = this.openSpans().some(({ sessionId }) => sessionId === span.sessionId);
+    this.save({ ...span, state: 'open' });
+    const tree = this.context.tables.checkpoints.get(this.location.root)?.tree;
+    if (tree && !isKept) await this.keep(tree, [span]);
+  }
+
+  save(span: Pick<Span, 'id' | 'sessionId' | 'kind' | 'paths' | 'state'>): void {
+    this.context.tables.spans.replace({ ...span, ...this.location, at: this.context.clock.now() });
+  }
+
+  /** Runs a write of our own, so that no turn or request is taken for its author. */
+  asOurs<Result>(write: () => Promise<Result>): Promise<Result> {
+    return this.inOrder(async () => {
+      if (this.openSpans().length === 0) return write();
+      await this.checkpoint();
+      return write().finally(() => this.checkpoint({ isOurs: true }));
+    });
+  }
+
+  keep(tree: string, owners: Pick<Span, 'sessionId'>[]): Promise<void> {
+    return keepTree(
+      this.git,
+      tree,
+      owners.map(({ sessionId }) => sessionId),
+    );
+  }
+
+  async #existing(last: Checkpoint | undefined, head: string | null): Promise<string | null> {
+    const isThere = last && (await this.git.runExpecting(['cat-file', '-e', last.tree], [1])).code === 0;
+    return isThere ? last.tree : head && this.git.run(['rev-parse', `${head}^{tree}`]);
+  }
+}
+
+/** Gives the one timeline of each checkout. */
+export function timelinesOf(context: TimelineContext, gitIn: (folder: string) => Git): (at: Location) => Timeline {
+  const timelines = new Map<string, Timeline>();
+  return ({ root, repository }) => {
+    const known = timelines.get(root);
+    const timeline = known ?? new Timeline({ root, repository }, gitIn(root), context);
+    timelines.set(root, timeline);
+    return timeline;
+  };
+}
