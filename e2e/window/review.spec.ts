@@ -1,0 +1,163 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkAccessibility } from '../support/axe';
+import { mockGitHub } from '../support/github';
+import { repository, writeFiles } from '../support/repository';
+import { bash } from '../support/scripted-model';
+import { expect, test, type CockpitWindow } from '../support/window';
+
+const lines = (changes: Record<number, string> = {}, count = 40) =>
+  Array.from({ length: count }, (_each, index) => `${changes[index + 1] ?? `const value${index + 1} = 0;`}\n`).join('');
+
+function locators({ page, dialog }: CockpitWindow) {
+  const panel = page.locator('.changes');
+  return {
+    panel,
+    button: (name: string) => panel.getByRole('button', { name, exact: true }),
+    file: (name: string) => panel.getByRole('region', { name, exact: true }),
+    async submit(name: string) {
+      await dialog.getByRole('button', { name, exact: true }).click();
+      await expect(dialog).toBeHidden();
+    },
+  };
+}
+
+test('a feature goes from a sentence to main, through an undo, a conflict and a failed check, with no shell', async ({
+  app,
+  sandbox,
+}) => {
+  const { page, dialog } = app;
+  const { panel, button, file, submit } = locators(app);
+  const repo = repository(sandbox);
+  repo.commit({ 'cart.js': lines() });
+  const github = await mockGitHub(sandbox, repo);
+  const { model } = sandbox;
+  model.script('Add a discount', [bash("sed -i '3s/0/0.9/; 30s/.*/console.log(debug);/' cart.js")], ['Added.']);
+  model.script('Tidy up', [bash('rm app.txt; echo junk > junk.txt')], ['Tidied.']);
+  model.script('conflict', [bash("sed -i '/^[<=>]\\{7\\}/d; /= 1;$/d' cart.js && git commit -qam Merge")], ['Resolved.']);
+  model.script('expected 0.8', [bash("sed -i '3s/0.9/0.8/' cart.js")], ['Fixed.']);
+  async function allowUntil(reply: string) {
+    await app.cards.getByRole('button', { name: 'Allow', exact: true }).click();
+    await expect(app.rail.locator('.session-row')).toContainText(reply);
+  }
+
+  await app.addFolder(repo.path);
+  await app.shortcut('L');
+  await page.keyboard.type('Add a discount to the cart');
+  await app.pick('Agent', 'Claude Code');
+  await dialog.getByRole('button', { name: 'Worktree' }).click();
+  await submit('Start');
+  await allowUntil('Added.');
+  const { cwd } = await sandbox.cli('session', 'show', 'only');
+  await app.message('Tidy up');
+  await allowUntil('Tidied.');
+
+  await test.step('the bad turn is undone', async () => {
+    await page.getByRole('button', { name: 'Changes', exact: true }).click();
+    await panel.getByLabel('Scope').selectOption({ label: 'Last turn: Tidy up' });
+    await expect(file('junk.txt')).toBeVisible();
+    await expect(file('cart.js')).toBeHidden();
+    await button('Undo turn').click();
+    await expect(panel).toContainText('This turn has been undone');
+    expect(repo.gitIn(cwd, 'status', '--porcelain')).toBe(' M cart.js');
+    await expect.poll(model.lastHeard).toContain('undid the changes of the turn “Tidy up”');
+  });
+
+  await test.step('one hunk is committed, and the other discarded', async () => {
+    await panel.getByLabel('Scope').selectOption('Uncommitted');
+    await file('cart.js').getByRole('button', { name: 'Who changed line 30' }).click();
+    await expect(panel.getByRole('group', { name: 'Who changed it' })).toContainText(/Add a discount.*sed -i.*Allowed by you/);
+    await checkAccessibility(page, 'changes');
+    await button('Commit…').click();
+    await expect(dialog.getByLabel('Message')).toHaveValue('Add a discount to the cart');
+    await dialog.getByLabel('Hunk 2 of cart.js').uncheck();
+    await submit('Commit');
+    await expect(file('cart.js')).not.toContainText('0.9');
+    await button('Discard this file').click();
+    await expect(panel).toContainText('All is committed');
+    expect(readFileSync(join(cwd, 'cart.js'), 'utf8')).toBe(lines({ 3: 'const value3 = 0.9;' }));
+  });
+
+  await test.step('the agent resolves a conflict', async () => {
+    repo.commit({ 'cart.js': lines({ 3: 'const value3 = 1;', 20: 'const tax = 7;' }) });
+    repo.git('push', 'origin', 'main');
+    await button('Update from main').click();
+    await expect(file('cart.js').locator('.chip')).toHaveText('conflict');
+    await button('Ask the agent to resolve').click();
+    await allowUntil('Resolved.');
+  });
+
+  await test.step('a failed check goes back to it', async () => {
+    await button('Pull request…').click();
+    await submit('Push and open');
+    github.failCheck('test', 'expected 0.8, got 0.9');
+    await button('Refresh the pull request').click();
+    const sendLog = app.inbox.getByRole('button', { name: 'Send log to agent' });
+    await expect(sendLog).toBeEnabled();
+    await sendLog.click();
+    await allowUntil('Fixed.');
+    await expect(file('cart.js')).toContainText('0.8');
+    await button('Commit…').click();
+    await dialog.getByLabel('Message').fill('Make it a fifth');
+    await submit('Commit');
+  });
+
+  await button('Merge into main…').click();
+  await dialog.getByRole('radio', { name: /^Squash/ }).check();
+  await dialog.getByLabel('Commit message').fill('Add a discount');
+  await dialog.getByLabel('Clean up afterwards').check();
+  await expect(dialog.getByRole('button', { name: 'Squash and clean up' })).toBeEnabled();
+  await submit('Squash and clean up');
+  await expect(app.panels).toHaveCount(0);
+  expect(repo.git('log', '-2', '--format=%s')).toBe('Add a discount\nChange cart.js');
+  expect(readFileSync(join(repo.path, 'cart.js'), 'utf8')).toBe(lines({ 3: 'const value3 = 0.8;', 20: 'const tax = 7;' }));
+  expect([existsSync(cwd), repo.git('branch', '--format=%(refname:short)')]).toEqual([false, 'main']);
+  github.stop();
+});
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+
+test('a review has context, images, a split view and viewed marks, keeps sent comments, and draws only what shows', async ({
+  app,
+  sandbox,
+}) => {
+  const { page } = app;
+  const { panel, button, file } = locators(app);
+  const repo = repository(sandbox);
+  repo.commit({ 'a.js': lines() });
+  await sandbox.cli('session', 'new', '--agent=practice', `--cwd=${repo.path}`, '--title=Work');
+  const edited = { 10: 'const value10 = 42;', 30: 'const value30 = 7;' };
+  writeFiles(repo.path, { 'a.js': lines(edited), 'b.png': Buffer.from(PIXEL, 'base64') });
+  await app.chooseFromMenu('Work', 'Changes');
+
+  await expect(file('a.js').locator('[data-changed="true"]').nth(1)).toHaveAttribute('data-text', '42');
+  await file('a.js').getByRole('button', { name: '6 more lines' }).click();
+  await expect(file('a.js')).toContainText('const value1 = 0;');
+  await expect(file('b.png').getByRole('img', { name: 'After: b.png' })).toHaveJSProperty('naturalWidth', 1);
+  await button('Split diff').click();
+  await expect(file('a.js').locator('.line-pair').filter({ hasText: '= 42' })).toContainText('const value10 = 0;');
+
+  await file('a.js').getByRole('group', { name: 'Hunk 2' }).getByRole('button', { name: 'Discard hunk' }).click();
+  await expect(file('a.js')).not.toContainText('= 7;');
+  await page.getByRole('status').getByRole('button', { name: 'Undo' }).click();
+  await expect(file('a.js')).toContainText('= 7;');
+
+  await file('a.js').getByRole('button', { name: 'Comment on line 10', exact: true }).click();
+  await page.keyboard.type('Name this number');
+  await button('Send 1 comment').click();
+  const sent = panel.getByRole('group', { name: 'Sent comment on a.js:10' });
+  await expect(sent).toContainText('line unchanged');
+  await file('a.js').getByLabel('Viewed').check();
+  await expect(sent).toBeHidden();
+  writeFiles(repo.path, { 'a.js': lines({ ...edited, 10: 'const value10 = ANSWER;' }) });
+  await expect(file('a.js').getByLabel('Viewed')).not.toBeChecked();
+  await expect(sent).toContainText('Line changed since');
+
+  const many = Array.from({ length: 300 }, (_each, index) => [`many/${1_000 + index}.js`, lines({}, 10)]);
+  writeFiles(repo.path, { ...Object.fromEntries(many), 'long.js': lines({}, 4_000) });
+  await expect(panel).toContainText('303 files');
+  await panel.getByRole('list', { name: 'Changed files' }).evaluate((list) => list.scrollTo(0, 1e6));
+  await panel.getByRole('list', { name: 'Changed files' }).getByRole('button', { name: /1299\.js/ }).click();
+  await expect(file('many/1299.js')).toBeInViewport();
+  expect(await panel.locator('.numbered-line').count()).toBeLessThan(300);
+});
