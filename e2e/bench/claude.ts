@@ -6,7 +6,8 @@ import { testCockpit } from '../support/cockpit';
 import { readIfThere, type Sandbox } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import type { App } from './support/apps';
-import { compare, compareSides, median } from './support/report';
+import { largeRepository } from './support/large-repository';
+import { compare, compareSides, median, report } from './support/report';
 import { stage } from './support/workload';
 
 const CALLS = 10;
@@ -88,4 +89,53 @@ test('auto-allowed calls', async () => {
   }
   compare('A call that Claude Code allows itself, with our hooks and without, ms', hooked, bare, 1.15);
   compare('A call that one of our rules allows, against the same, ms', byRule, bare);
+});
+
+test('checkpoints around requests', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project, call } = cockpit;
+  const folders = {
+    none: project,
+    ordinary: (await largeRepository(sandbox, 5_000, 'ordinary')).path,
+    large: (await largeRepository(sandbox, 50_000)).path,
+  };
+  const times: Record<string, Record<'click' | 'rule' | 'undoable', number[]>> = {};
+  for (let round = 0; round < 3; round++) {
+    for (const [name, cwd] of Object.entries(folders)) {
+      const own = (times[name] ??= { click: [], rule: [], undoable: [] });
+      installStamp(cwd);
+      const session = await cockpit.start('claude', undefined, { cwd });
+      const asked = scriptCalls(sandbox, cwd, 5);
+      const { id: turn } = await cockpit.send(session, asked.prompt);
+      for (const file of asked.files) {
+        const [request] = await cockpit.pending();
+        await delay(1_500);
+        const start = Date.now();
+        await cockpit.allow(request);
+        own.click.push((await asked.ranAt(file)) - start);
+      }
+      await call('turn.wait', { turn });
+
+      const rule = await call('rule.add', { cwd: [cwd], prefix: true, argv: ['sh', 'stamp.sh'] });
+      const ruled = scriptCalls(sandbox, cwd, CALLS);
+      await cockpit.converse(session, ruled.prompt);
+      const ranAt = await Promise.all(ruled.files.map(ruled.ranAt));
+      own.rule.push(...ranAt.slice(1).map((time, index) => time - ranAt[index]));
+      for (const { id } of await call('approval.history', { limit: CALLS }))
+        own.undoable.push(
+          await call('approval.changes', { id }).then(
+            ({ files }) => Number(files.length === 1),
+            () => 0,
+          ),
+        );
+      await call('rule.remove', { id: rule.id });
+      await call('session.stop', { session });
+    }
+  }
+  for (const [name, size] of Object.entries({ ordinary: '5,000', large: '50,000' })) {
+    const { click, rule, undoable } = times[name];
+    compare(`Allow until the command runs, with ${size} files, against no repository, ms`, click, times.none.click);
+    compare(`A call that a rule allows, with ${size} files, against no repository, ms`, rule, times.none.rule);
+    report('Of those calls, with a diff of their own', `${undoable.filter(Boolean).length} of ${undoable.length}`);
+  }
 });

@@ -51,7 +51,7 @@ test('a discard is by file or by hunk, and can be put back around later edits', 
 
   one.write({ 'long.txt': numbered(30, { 2: 'first', 8: 'later', 28: 'third' }) });
   repo.git('gc', '--quiet', '--prune=now');
-  await call('changes.restore', { session: one.id, id: reversal.id });
+  await call('changes.restore', { session: one.id, reversal: reversal.id });
   expect(['long.txt', 'new/a.txt', 'app.txt'].map(one.read)).toEqual([
     numbered(30, { ...THREE_HUNKS, 8: 'later' }),
     'a\n',

@@ -7,37 +7,42 @@ import { bash, write } from '../support/scripted-model';
 
 const pathsOf = ({ files }: { files: { path: string }[] }) => files.map(({ path }) => path);
 
-test.each(['claude', 'codex', 'gemini'])('each request of %s has its own changes, and is undone alone', async (agent) => {
-  const cockpit = await testCockpit();
-  const { sandbox, call } = cockpit;
-  const repo = repository(sandbox);
-  sandbox.model.script(
-    'Do two things',
-    [bash('touch first.txt; echo four >> app.txt')],
-    [write(join(repo.path, 'second.txt'), 'second\n')],
-  );
-  const session = await cockpit.start(agent, undefined, { cwd: repo.path });
-  const { id: turn } = await cockpit.send(session, 'Do two things');
-  const [first] = await cockpit.pending();
-  await call('changes.turns', { session });
-  writeFiles(repo.path, { 'mine.txt': 'written while the card waits\n' });
-  await sandbox.cli('approval', 'allow', first.id, '--fingerprint', first.fingerprint);
-  await expect.poll(() => call('approval.list', {})).toMatchObject([{ kind: 'edit' }]);
-  const [second] = await cockpit.pending();
-  await cockpit.allow(second);
-  await call('turn.wait', { turn });
+test.each(['claude', 'codex', 'gemini'])(
+  'each request of %s has its own changes, and is undone alone',
+  async (agent) => {
+    const cockpit = await testCockpit();
+    const { sandbox, call } = cockpit;
+    const repo = repository(sandbox);
+    sandbox.model.script(
+      'Do two things',
+      [bash('touch first.txt; echo four >> app.txt')],
+      [agent === 'codex' ? bash('touch second.txt') : write(join(repo.path, 'second.txt'), 'second\n')],
+    );
+    const session = await cockpit.start(agent, undefined, { cwd: repo.path });
+    const { id: turn } = await cockpit.send(session, 'Do two things');
+    const [first] = await cockpit.pending();
+    await call('changes.turns', { session });
+    writeFiles(repo.path, { 'mine.txt': 'written while the card waits\n' });
+    await sandbox.cli('approval', 'allow', first.id, '--fingerprint', first.fingerprint);
+    await expect
+      .poll(() => call('approval.list', {}))
+      .toMatchObject([{ summary: expect.stringContaining('second.txt') }]);
+    const [second] = await cockpit.pending();
+    await cockpit.allow(second);
+    await call('turn.wait', { turn });
 
-  expect(pathsOf(await call('approval.changes', { id: second.id }))).toEqual(['second.txt']);
-  expect(pathsOf(await call('approval.changes', { id: first.id }))).toEqual(['app.txt', 'first.txt']);
-  expect(await call('changes.blame', { session, path: 'app.txt' })).toMatchObject([
-    { start: 4, turnId: turn, approvalId: first.id, decidedBy: 'operator' },
-  ]);
-  await call('approval.undo', { id: first.id });
-  expect(repo.git('status', '--porcelain')).toBe('?? mine.txt\n?? second.txt');
-  await expect.poll(sandbox.model.lastHeard).toContain('the operator undid');
-  await call('turn.undo', { turn });
-  expect(repo.git('status', '--porcelain')).toBe('?? mine.txt');
-});
+    expect(pathsOf(await call('approval.changes', { id: second.id }))).toEqual(['second.txt']);
+    expect(pathsOf(await call('approval.changes', { id: first.id }))).toEqual(['app.txt', 'first.txt']);
+    expect(await call('changes.blame', { session, path: 'app.txt' })).toMatchObject([
+      { start: 4, turnId: turn, approvalId: first.id, decidedBy: 'operator' },
+    ]);
+    await call('approval.undo', { id: first.id });
+    expect(repo.git('status', '--porcelain')).toBe('?? mine.txt\n?? second.txt');
+    await expect.poll(sandbox.model.lastHeard).toContain('the operator undid');
+    await call('turn.undo', { turn });
+    expect(repo.git('status', '--porcelain')).toBe('?? mine.txt');
+  },
+);
 
 test('a turn typed in the terminal is covered, with a request that is answered there', async () => {
   const cockpit = await testCockpit();
@@ -53,9 +58,17 @@ test('a turn typed in the terminal is covered, with a request that is answered t
   await cockpit.type(session, '1');
   await expect.poll(() => call('turn.list', { session })).toMatchObject([{ state: 'completed' }]);
   const [{ id: turn }] = await call('turn.list', { session });
-  await expect.poll(() => call('changes.blame', { session, path: 'app.txt' })).toContainEqual(
-    expect.objectContaining({ start: 2, removed: false, turnId: turn, approvalId: request.id, decidedBy: 'terminal' }),
-  );
+  await expect
+    .poll(() => call('changes.blame', { session, path: 'app.txt' }))
+    .toContainEqual(
+      expect.objectContaining({
+        start: 2,
+        removed: false,
+        turnId: turn,
+        approvalId: request.id,
+        decidedBy: 'terminal',
+      }),
+    );
   await call('turn.undo', { turn });
   expect(readFileSync(join(repo.path, 'app.txt'), 'utf8')).toBe('mine\n');
 });
@@ -65,7 +78,11 @@ test('Changes follows Claude Code into a worktree of its own making', async () =
   const { sandbox, call } = cockpit;
   const repo = repository(sandbox);
   const inner = join(repo.path, '.claude/worktrees/side');
-  sandbox.model.script('Work aside', [{ tool: 'EnterWorktree', input: { name: 'side' } }], [write(join(inner, 'aside.txt'), 'aside\n')]);
+  sandbox.model.script(
+    'Work aside',
+    [{ tool: 'EnterWorktree', input: { name: 'side' } }],
+    [write(join(inner, 'aside.txt'), 'aside\n')],
+  );
   const session = await cockpit.start('claude', undefined, { cwd: repo.path });
   const { id: turn } = await cockpit.send(session, 'Work aside');
   await cockpit.allow((await cockpit.pending())[0]);

@@ -10,13 +10,21 @@ test('reviewing, undoing and committing', async ({ app, sandbox }) => {
   const { page, resize, shoot, shootAndDismiss } = camera(app, sandbox);
   const repo = repository(sandbox, 'shop');
   const source = (path: string) => readFileSync(join(ROOT, path), 'utf8');
-  repo.commit({ 'src/auth/timer.ts': source('main/foundation/clock/timer.ts'), 'src/lib/text.ts': source('shared/lib/text.ts') });
+  repo.commit({
+    'src/auth/timer.ts': source('main/foundation/clock/timer.ts'),
+    'src/lib/text.ts': source('shared/lib/text.ts'),
+  });
   const options = ['--agent=claude', '--mode=ask', `--cwd=${repo.path}`, '--worktree', '--title=Shorter lists'];
   const { id, cwd } = await sandbox.cli('session', 'new', ...options);
   sandbox.model.script(
     'List ten',
     [bash("sed -i 's/LISTED = 20/LISTED = 10/; s/ms \\/ 1_000/ms \\/ SECOND_MS/' src/lib/text.ts")],
-    [write(join(cwd, 'src/lib/text.test.ts'), "import { listed } from './text';\n\ntest('a short list is whole', () => {\n  expect(listed(['a', 'b'])).toBe('a, b');\n});\n")],
+    [
+      write(
+        join(cwd, 'src/lib/text.test.ts'),
+        "import { listed } from './text';\n\ntest('a short list is whole', () => {\n  expect(listed(['a', 'b'])).toBe('a, b');\n});\n",
+      ),
+    ],
     ['Lists now stop at ten items, and there is a test.'],
   );
   await resize(1920, 1080);
@@ -34,7 +42,10 @@ test('reviewing, undoing and committing', async ({ app, sandbox }) => {
   await expect(panel).toContainText('4 files');
   await panel.getByRole('region', { name: 'logo.png' }).getByLabel('Viewed').check();
   const text = panel.getByRole('region', { name: 'src/lib/text.ts' });
-  await text.getByRole('button', { name: /^Who changed line/ }).first().click();
+  await text
+    .getByRole('button', { name: /^Who changed line/ })
+    .first()
+    .click();
   await text.locator('[data-kind="added"] .line-number').last().click();
   await page.keyboard.type('Make this a setting.');
   await expect(panel).toContainText('Allowed by you');
@@ -46,12 +57,12 @@ test('reviewing, undoing and committing', async ({ app, sandbox }) => {
   await expect(app.dialog).toBeVisible();
   await shootAndDismiss('review-commit');
   await panel.getByRole('button', { name: 'Send 1 comment' }).click();
-  await panel.getByRole('button', { name: 'Split diff' }).click();
+  await panel.getByRole('button', { name: 'Split' }).click();
   await app.shortcut('B');
   await panel.getByRole('region', { name: 'logo.png' }).getByLabel('Viewed').uncheck();
   await shoot('review-split');
   await app.shortcut('B');
-  await panel.getByRole('button', { name: 'Unified diff' }).click();
+  await panel.getByRole('button', { name: 'Unified' }).click();
   await resize(1280, 800);
   await shoot('review-narrow');
 });

@@ -34,7 +34,11 @@ test('a feature goes from a sentence to main, through an undo, a conflict and a 
   const { model } = sandbox;
   model.script('Add a discount', [bash("sed -i '3s/0/0.9/; 30s/.*/console.log(debug);/' cart.js")], ['Added.']);
   model.script('Tidy up', [bash('rm app.txt; echo junk > junk.txt')], ['Tidied.']);
-  model.script('conflict', [bash("sed -i '/^[<=>]\\{7\\}/d; /= 1;$/d' cart.js && git commit -qam Merge")], ['Resolved.']);
+  model.script(
+    'conflict',
+    [bash("sed -i '/^[<=>]\\{7\\}/d; /= 1;$/d' cart.js && git commit -qam Merge")],
+    ['Resolved.'],
+  );
   model.script('expected 0.8', [bash("sed -i '3s/0.9/0.8/' cart.js")], ['Fixed.']);
   async function allowUntil(reply: string) {
     await app.cards.getByRole('button', { name: 'Allow', exact: true }).click();
@@ -60,13 +64,15 @@ test('a feature goes from a sentence to main, through an undo, a conflict and a 
     await button('Undo turn').click();
     await expect(panel).toContainText('This turn has been undone');
     expect(repo.gitIn(cwd, 'status', '--porcelain')).toBe(' M cart.js');
-    await expect.poll(model.lastHeard).toContain('undid the changes of the turn “Tidy up”');
+    await expect.poll(model.lastHeard).toContain('undid some of your changes');
   });
 
   await test.step('one hunk is committed, and the other discarded', async () => {
     await panel.getByLabel('Scope').selectOption('Uncommitted');
     await file('cart.js').getByRole('button', { name: 'Who changed line 30' }).click();
-    await expect(panel.getByRole('group', { name: 'Who changed it' })).toContainText(/Add a discount.*sed -i.*Allowed by you/);
+    await expect(panel.getByRole('group', { name: 'Who changed it' })).toContainText(
+      /Add a discount.*sed -i.*Allowed by you/,
+    );
     await checkAccessibility(page, 'changes');
     await button('Commit…').click();
     await expect(dialog.getByLabel('Message')).toHaveValue('Add a discount to the cart');
@@ -110,7 +116,9 @@ test('a feature goes from a sentence to main, through an undo, a conflict and a 
   await submit('Squash and clean up');
   await expect(app.panels).toHaveCount(0);
   expect(repo.git('log', '-2', '--format=%s')).toBe('Add a discount\nChange cart.js');
-  expect(readFileSync(join(repo.path, 'cart.js'), 'utf8')).toBe(lines({ 3: 'const value3 = 0.8;', 20: 'const tax = 7;' }));
+  expect(readFileSync(join(repo.path, 'cart.js'), 'utf8')).toBe(
+    lines({ 3: 'const value3 = 0.8;', 20: 'const tax = 7;' }),
+  );
   expect([existsSync(cwd), repo.git('branch', '--format=%(refname:short)')]).toEqual([false, 'main']);
   github.stop();
 });
@@ -134,7 +142,7 @@ test('a review has context, images, a split view and viewed marks, keeps sent co
   await file('a.js').getByRole('button', { name: '6 more lines' }).click();
   await expect(file('a.js')).toContainText('const value1 = 0;');
   await expect(file('b.png').getByRole('img', { name: 'After: b.png' })).toHaveJSProperty('naturalWidth', 1);
-  await button('Split diff').click();
+  await button('Split').click();
   await expect(file('a.js').locator('.line-pair').filter({ hasText: '= 42' })).toContainText('const value10 = 0;');
 
   await file('a.js').getByRole('group', { name: 'Hunk 2' }).getByRole('button', { name: 'Discard hunk' }).click();
@@ -157,7 +165,10 @@ test('a review has context, images, a split view and viewed marks, keeps sent co
   writeFiles(repo.path, { ...Object.fromEntries(many), 'long.js': lines({}, 4_000) });
   await expect(panel).toContainText('303 files');
   await panel.getByRole('list', { name: 'Changed files' }).evaluate((list) => list.scrollTo(0, 1e6));
-  await panel.getByRole('list', { name: 'Changed files' }).getByRole('button', { name: /1299\.js/ }).click();
+  await panel
+    .getByRole('list', { name: 'Changed files' })
+    .getByRole('button', { name: /1299\.js/ })
+    .click();
   await expect(file('many/1299.js')).toBeInViewport();
   expect(await panel.locator('.numbered-line').count()).toBeLessThan(300);
 });

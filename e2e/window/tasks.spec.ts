@@ -31,7 +31,7 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   await app.page.getByRole('region', { name: 'new.txt' }).getByRole('button', { name: 'Comment on line 1' }).click();
   await app.page.keyboard.type('Needed?');
   await app.page.reload();
-  await button(app, 'Changes').click();
+  await app.chooseFromMenu('Shout', 'Changes');
   await button(app, 'Send 2 comments').click();
   await expect(app.cards).toContainText(/app.txt:2\s+> <b>TWO<\/b>\s+Too loud\s+new.txt:1/);
 

@@ -248,8 +248,8 @@ export function checkpointHandlers(context: HandlerContext): HandlersFor<typeof 
       });
     },
     'changes.history': ({ session }) => reversals.of(sessionStore.select(session).id),
-    'changes.restore': async ({ session, id, fingerprint }) => {
-      const row = reversals.find(sessionStore.select(session).id, id);
+    'changes.restore': async ({ session, reversal, fingerprint }) => {
+      const row = reversals.find(sessionStore.select(session).id, reversal);
       const { git, base } = await checkouts.at(row.root);
       await requireNothingUnfinished(git, 'Nothing was put back.');
       if (fingerprint !== undefined) await requireShown(git, base, fingerprint);

@@ -42,6 +42,12 @@ async function readLines(session: SessionId, blob: string): Promise<string[]> {
   return linesOf(new TextDecoder().decode(Uint8Array.from(atob(base64 ?? ''), (byte) => byte.charCodeAt(0))));
 }
 
+/** A folder's own path ends in a slash, which stays with its name. */
+export function partsOfPath(path: string): { folder: string; name: string } {
+  const cut = path.slice(0, -1).lastIndexOf('/') + 1;
+  return { folder: path.slice(0, cut), name: path.slice(cut) };
+}
+
 export function LineCounts({ added, removed }: Pick<ChangedFile, 'added' | 'removed'>): ReactElement {
   return (
     <span className="line-counts">
@@ -83,13 +89,19 @@ function Body({ file, view: { counts }, change, sessionId, isSplit = false, revi
 function FileDiff(props: FileProps & { isOpen: boolean }): ReactElement {
   const { file, isOpen, change, review } = props;
   const { path, movedFrom, conflicted } = file;
+  const { folder, name } = partsOfPath(path);
   const word = conflicted ? 'conflict' : WORDS[file.change];
   return (
     <section className="file-diff" aria-label={path}>
       <header className="file-heading">
         <button aria-expanded={isOpen} title={path} onClick={() => change({ isOpen: !isOpen })}>
           {isOpen ? <ChevronDown /> : <ChevronRight />}
-          <code className="truncate">{revealInvisible(movedFrom === null ? path : `${movedFrom} → ${path}`)}</code>
+          <code className="file-path">
+            <span className="truncate muted">
+              {revealInvisible(`${movedFrom === null ? '' : `${movedFrom} → `}${folder}`)}
+            </span>
+            <span className="truncate">{revealInvisible(name)}</span>
+          </code>
           {word && <span className={conflicted ? 'chip conflict' : 'chip'}>{word}</span>}
           <LineCounts {...file} />
         </button>

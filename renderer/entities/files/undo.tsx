@@ -24,7 +24,7 @@ export const readEffect = ({ kind, id }: Cause, paths?: string[]): Promise<Effec
   kind === 'turn' ? cockpit.call('turn.changes', { turn: id, paths }) : cockpit.call(`${kind}.changes`, { id, paths });
 
 export async function restore({ sessionId, id }: Reversal): Promise<void> {
-  await cockpit.call('changes.restore', { session: sessionId, id });
+  await cockpit.call('changes.restore', { session: sessionId, reversal: id });
 }
 
 /** Says what was taken back, with a button that puts it back. */

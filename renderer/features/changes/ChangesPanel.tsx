@@ -1,4 +1,4 @@
-import { CircleCheck, Columns2, History, Rows2, Undo2 } from 'lucide-react';
+import { AlignJustify, CircleCheck, History, SquareSplitHorizontal, Undo2 } from 'lucide-react';
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
 import { describeLeftAlone, IGNORED_NOTE } from '../../../shared/features/checkpoints/model';
 import type { Session } from '../../../shared/features/sessions/model';
@@ -12,7 +12,6 @@ import {
   Affected,
   BareSelect,
   EmptyState,
-  IconButton,
   MenuButton,
   showToast,
   useIsPhone,
@@ -69,6 +68,7 @@ function Steps({ session, changes, reload, shown, isOpen }: Props & { shown?: Sh
       {worktree && (
         <Slot name="changes.landing" worktree={worktree} reviewed={{ sessionId: id, changes }} button={button} />
       )}
+      {worktree && <Slot name="worktree.buttons" worktree={worktree} />}
       {failure}
     </div>
   );
@@ -98,10 +98,34 @@ function Remarks({ shown, changes }: { shown: Shown; changes: Changes }): ReactN
   );
 }
 
+const LAYOUTS = [
+  ['Unified', AlignJustify],
+  ['Split', SquareSplitHorizontal],
+] as const;
+
+function LayoutSwitch(): ReactElement {
+  const { isSplit } = useDiffLayout();
+  return (
+    <div className="view-switch" role="group" aria-label="Diff layout">
+      {LAYOUTS.map(([label, Icon]) => (
+        <button
+          key={label}
+          aria-label={label}
+          title={`${label} diff`}
+          aria-pressed={isSplit === (label === 'Split')}
+          onClick={() => useDiffLayout.setState({ isSplit: label === 'Split' })}
+        >
+          <Icon />
+          <span>{label}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
 function Review(props: Props): ReactElement {
   const { session, changes, reload } = props;
   const { id } = session;
-  const { isSplit } = useDiffLayout();
   const isPhone = useIsPhone();
   const worktree = useReplica((state) => state.worktrees[session.worktree?.id ?? '']);
   const turns = useChangingTurns(id, changes) ?? [];
@@ -132,14 +156,7 @@ function Review(props: Props): ReactElement {
           <LineCounts added={total('added')} removed={total('removed')} />
         </span>
         <span className="review-tools">
-          {!isPhone && (
-            <IconButton
-              label={isSplit ? 'Unified diff' : 'Split diff'}
-              icon={isSplit ? Rows2 : Columns2}
-              run={() => useDiffLayout.setState({ isSplit: !isSplit })}
-            />
-          )}
-          {worktree && <Slot name="worktree.buttons" worktree={worktree} />}
+          {!isPhone && <LayoutSwitch />}
           <MenuButton
             label="More for these changes"
             actions={() => [...(shown?.scope === 'uncommitted' && files.length > 0 ? [discardAll] : []), history]}

@@ -2,7 +2,7 @@ import { Check, FileMinus, FilePen, FilePlus, TriangleAlert } from 'lucide-react
 import type { ReactElement } from 'react';
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
 import { revealInvisible } from '../../../shared/lib/text';
-import { LineCounts } from '../../entities/files/FileDiffs';
+import { LineCounts, partsOfPath } from '../../entities/files/FileDiffs';
 import { moveFocusWithArrows, VirtualList } from '../../ui';
 
 const LOOKS = {
@@ -34,12 +34,12 @@ export function FileList({ files, current, isViewed, show }: Props): ReactElemen
         const { path } = file;
         const look = isViewed(file) ? 'viewed' : file.conflicted ? 'conflict' : file.change;
         const [Icon, word] = LOOKS[look];
-        const cut = path.lastIndexOf('/', path.length - 2) + 1;
+        const { folder, name } = partsOfPath(path);
         return (
           <button data-look={look} aria-current={path === current} title={path} onClick={() => show(path)}>
             <Icon role="img" aria-label={word} />
             <span className="truncate">
-              {revealInvisible(path.slice(cut))} <small>{revealInvisible(path.slice(0, Math.max(cut - 1, 0)))}</small>
+              {revealInvisible(name)} <small>{revealInvisible(folder.slice(0, -1))}</small>
             </span>
             <LineCounts {...file} />
           </button>

@@ -34,7 +34,7 @@ const showEffect = ({ files, leftAlone, isUndone, fingerprint }: Effect): string
   );
 
 export const showReversal = (reversal: Reversal): string =>
-  `${describeReversal(reversal)}. To put it back: wheelhouse changes restore ${reversal.sessionId} --id ${reversal.id}`;
+  `${describeReversal(reversal)}. To put it back: wheelhouse changes restore ${reversal.sessionId} --reversal ${reversal.id}`;
 
 const showUndone = ({ reversals, leftAlone }: Undone): string =>
   paragraphs(
@@ -122,7 +122,7 @@ export const checkpointCommands = {
     summary: 'Put back what a discard or an undo took, and keep later work. A conflict changes nothing.',
     writes: true,
     input: OneSession.extend({
-      id: z.string().max(100).optional().describe('From "changes history"; default: the latest'),
+      reversal: z.string().max(100).optional().describe('Its id in "changes history"; default: the latest'),
       ...AS_SHOWN,
     }),
     output: Reversal,
