@@ -34,8 +34,7 @@ test('changes and checkpoints', async () => {
     const [changes, checkpoints, statuses, both]: number[][] = [[], [], [], []];
     for (let round = 0; round < ROUNDS; round++) {
       edit(files, ` + ${round}`);
-      // While a turn is open, this list begins with a checkpoint.
-      checkpoints.push(await timed(() => call('changes.turns', { session })));
+      checkpoints.push(await timed(() => call('changes.checkpoint', { session })));
       statuses.push(await timed(() => git('status')));
       changes.push(await timed(() => call('changes.show', { session })));
       both.push(await timed(() => git('status').then(() => git('diff'))));

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { writeFiles } from '../support/repository';
 import { failsWith, refusal } from '../support/steps';
 import { afterATick, filesIn, numbered, testCheckout } from './support/checkout';
-import { DAY } from './support/manual-time';
+import { DAY, MINUTE } from './support/manual-time';
 import { LONG_WORK } from './support/stand-in-agent';
 
 const pathsOf = ({ files }: { files: { path: string }[] }) => files.map(({ path }) => path);
@@ -204,6 +204,19 @@ test('checkpoints outlast a restart and git’s clean-up, expire, and go with th
   await time.sleep(15 * DAY);
   expect(refs()).toBe('');
   await expect(call('turn.undo', { turn })).rejects.toMatchObject(refusal('NO_CHECKPOINT', '14 days'));
+});
+
+test('a turn whose end was not checkpointed does not get the edits that came after it', async () => {
+  const cockpit = await testCheckout();
+  const { call, worker, time } = cockpit;
+  const one = await worker();
+  const { turn } = await one.turn(() => one.write({ 'a.txt': 'a\n' }));
+  cockpit.db().prepare("UPDATE spans SET state = 'open' WHERE id = ?").run(turn);
+  await cockpit.kill();
+  await time.advance(MINUTE);
+  one.write({ 'mine.txt': 'later\n' });
+  await cockpit.reopen();
+  expect(pathsOf(await call('turn.changes', { turn }))).toEqual(['a.txt']);
 });
 
 test('outside a repository a turn has no checkpoint, and says why', async () => {

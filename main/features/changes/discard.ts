@@ -6,9 +6,10 @@ import { withPaths } from '../../foundation/git/commit';
 import type { Git } from '../../foundation/git/git';
 import { isSameEntry, literal, lookUp, MODES, treeChanges } from '../../foundation/git/objects';
 import { MAX_FILE_BYTES, type Snapshot } from '../../foundation/git/snapshot';
+import { pathIn } from '../checkpoints/checkouts';
 import type { FileWrite } from '../checkpoints/disk';
 import { planReverse, type Piece } from '../checkpoints/reverse';
-import { pathIn, pathsOf, type Chosen } from './selection';
+import { pathsOf, type Chosen } from './selection';
 
 export interface DiscardPlan {
   /** These can be put back. */

@@ -1,4 +1,3 @@
-import { isAbsolute, posix, relative, sep } from 'node:path';
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
 import { applyHunks, hunksIn } from '../../../shared/lib/hunks';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -6,6 +5,7 @@ import { filesSince, isAtOrUnder } from '../../core/worktrees/shown';
 import type { Git } from '../../foundation/git/git';
 import { MODES, readBlobs, treeChanges, writeBlobs, type TreeEntry } from '../../foundation/git/objects';
 import { MAX_FILE_BYTES, type Snapshot } from '../../foundation/git/snapshot';
+import { pathIn } from '../checkpoints/checkouts';
 
 export interface Parts {
   paths?: string[];
@@ -28,10 +28,6 @@ const notChanged = (what: string): CockpitError =>
 
 export const pathsOf = ({ path, movedFrom }: ChangedFile): string[] =>
   movedFrom === null ? [path] : [movedFrom, path];
-
-/** As git spells it. */
-export const pathIn = (git: Git, given: string): string =>
-  posix.normalize((isAbsolute(given) ? relative(git.cwd, given) : given).replaceAll(sep, '/') || '.');
 
 async function splitOf(git: Git, snapshot: Snapshot, listed: ChangedFile, numbers: Set<number>): Promise<Chosen> {
   const head = snapshot.head ?? 'HEAD';

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import type { SessionRow } from '../../core/sessions/session-row';
 import type { Base } from '../../core/worktrees/base';
 import type { Worktrees } from '../../core/worktrees/worktrees';
@@ -19,13 +19,18 @@ async function folderOf({ cwd, workingIn }: SessionRow): Promise<string> {
   return workingIn && (await mayExist(workingIn)) ? workingIn : cwd;
 }
 
-/** The path within a checkout that git knows a file by, even if the file or its folder is not there yet. */
+/** As `realpath`, also for a file or folder that is not there yet. */
 async function realPlace(path: string): Promise<string> {
   return realpath(path).catch(async () =>
     path === dirname(path) ? path : join(await realPlace(dirname(path)), basename(path)),
   );
 }
 
+/** A path that the operator gave, as git spells it. */
+export const pathIn = (git: Git, given: string): string =>
+  posix.normalize((isAbsolute(given) ? relative(git.cwd, given) : given).replaceAll(sep, '/') || '.');
+
+/** The paths that git knows these files by, through any links. */
 export async function pathsIn(root: string, files: string[]): Promise<string[]> {
   const places = [...files, ...(await Promise.all(files.map(realPlace)))].filter((file) => isWithin(root, file));
   return [...new Set(places.map((file) => relative(root, file).replaceAll(sep, '/')))];

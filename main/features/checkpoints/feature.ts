@@ -13,10 +13,11 @@ import { checkpointHandlers } from './handlers';
 import { MIGRATIONS } from './migrations';
 import { Pruning } from './pruning';
 import { Recorder } from './recorder';
+import { RequestSpans } from './request-spans';
 import { Reversals, UNDO_NOTICE } from './reversals';
 import { openTables } from './tables';
 import { timelinesOf } from './timeline';
-import { Triggers } from './triggers';
+import { TurnSpans } from './turn-spans';
 
 export const checkpointFeature = defineFeature({
   name: 'checkpoints',
@@ -35,7 +36,9 @@ export const checkpointFeature = defineFeature({
     const shared = { tables, events, clock, timelineAt, sessionStore, turnStore, approvalStore };
     const recorder = new Recorder({ ...shared, pathsIn, locate: (id) => checkouts.locate(sessionStore.select(id)) });
     const reversals = new Reversals({ ...shared, notices });
-    new Triggers({ ...shared, recorder, sessions, approvals, calls });
+    const requests = new RequestSpans({ ...shared, recorder, approvals, calls });
+    new TurnSpans({ ...shared, recorder, requests, sessions });
+    events.subscribe(({ event }) => event.type === 'session.removed' && recorder.forget(event.id));
     use(inboxFeature).outcomes.addConsumer(({ kind }, outcome) => kind === UNDO_NOTICE && outcome === 'finished');
 
     return {

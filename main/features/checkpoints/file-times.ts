@@ -5,6 +5,11 @@ import type { PathChange } from '../../foundation/git/objects';
 /** The kernel dates files by a clock that runs up to one tick behind. */
 export const TICK_MS = 10;
 
+/** No file that is written from now on is dated earlier than this. */
+export const justBeforeNow = (): number => Date.now() - TICK_MS;
+/** Every file that was written so far is dated earlier than this. */
+export const justAfterNow = (): number => Date.now() + 1;
+
 interface Times {
   changedAt: number;
   createdAt: number;

@@ -2,7 +2,7 @@ import type { SessionId } from '../../../shared/contract/ids';
 import { serial, type Serial } from '../../../shared/lib/serial';
 import type { Clock } from '../../foundation/clock/clock';
 import { noteFailure } from '../../foundation/log/log';
-import { TICK_MS } from './file-times';
+import { justBeforeNow } from './file-times';
 import type { Location, Span, Tables } from './tables';
 import type { Timeline } from './timeline';
 
@@ -26,16 +26,16 @@ export interface Deadline {
   at: number;
 }
 
-interface OpenOptions {
-  /** Gives the span up if the agent wrote before the files were read. On by default. */
-  exact?: boolean;
-  /** Takes no checkpoint in a checkout where they have been taking longer. */
-  unlessSlowerThan?: number;
+export interface OpenOptions {
+  /** The agent is held back for this long at most. The deadline is set when it is let go. */
+  waitMs?: number;
+  /** Takes no checkpoint where they have been taking longer than that. */
+  isOptional?: boolean;
+  /** Keeps the span even if the agent wrote before the files were read. */
+  mayBeLate?: boolean;
   /** The spans that end at the same checkpoint. */
   ending?: Promise<string[]>;
 }
-
-export const now = (): Deadline => ({ at: Date.now() - TICK_MS });
 
 /** Opens and closes spans, each at a checkpoint. A session's are taken in the order in which they were asked for. */
 export class Recorder {
@@ -65,53 +65,56 @@ export class Recorder {
     this.#locations.delete(sessionId);
   }
 
-  /** Opens a span at a checkpoint that stands for the time before `deadline`. Resolves once the files have been read. */
-  open(
-    span: NewSpan,
-    deadline: Deadline,
-    { exact = true, unlessSlowerThan = Infinity, ending }: OpenOptions = {},
-  ): Promise<void> {
-    return new Promise((onRead) => {
-      void this.#inCheckout(span.sessionId, async (timeline) => {
-        const { id, sessionId, kind, files } = span;
-        const paths = files && (await this.context.pathsIn(timeline.location.root, files));
-        const fields = { id, sessionId, kind, paths };
-        const ended = (await ending) ?? [];
-        // What it writes must not be taken for the work of a request that is still open.
-        if (timeline.takesLongerThan(unlessSlowerThan)) {
-          const running = timeline
-            .openSpans()
-            .filter((each) => each.kind === 'request' && each.sessionId === sessionId);
-          this.#setState(
-            running.map((each) => each.id),
-            'slow',
-          );
-          return timeline.save({ ...fields, state: 'slow' });
-        }
-        let isInTime = true;
-        try {
-          await timeline.checkpoint({
-            until: () => deadline.at,
-            onRead(isExact) {
-              isInTime = isExact || !exact;
-              onRead();
-            },
-          });
-          this.#setState(ended, 'closed');
-          await (isInTime ? timeline.open(fields) : timeline.save({ ...fields, state: 'slow' }));
-        } catch (error) {
-          this.#setState(ended, 'failed');
-          timeline.save({ ...fields, state: 'failed' });
-          throw error;
-        }
-      }).finally(onRead);
+  /** Opens a span at a checkpoint that stands for the time before `deadline`. Resolves when the agent may go on. */
+  async open(span: NewSpan, deadline: Deadline, options: OpenOptions = {}): Promise<void> {
+    const { waitMs } = options;
+    const read = new Promise<void>((onRead) => {
+      void this.#inCheckout(span.sessionId, (timeline) =>
+        this.#open(timeline, span, deadline, options, onRead),
+      ).finally(onRead);
     });
+    if (waitMs === undefined) return read;
+    await new Promise<void>((resolve) => {
+      const timer = this.context.clock.timer('stop waiting for a checkpoint', resolve);
+      timer.start(waitMs);
+      void read.then(resolve).finally(() => timer.dispose());
+    });
+    deadline.at = justBeforeNow();
+  }
+
+  async #open(
+    timeline: Timeline,
+    { files, ...span }: NewSpan,
+    deadline: Deadline,
+    options: OpenOptions,
+    onRead: () => void,
+  ): Promise<void> {
+    const { waitMs = Infinity, isOptional, mayBeLate = false, ending } = options;
+    const fields = { ...span, paths: files && (await this.context.pathsIn(timeline.location.root, files)) };
+    const ended = (await ending) ?? [];
+    if (isOptional && timeline.takesLongerThan(waitMs)) {
+      // What it writes must not be taken for the work of a request that is still open.
+      const running = timeline
+        .openSpans()
+        .filter(({ kind, sessionId }) => kind === 'request' && sessionId === span.sessionId);
+      for (const each of [...running, fields]) timeline.save({ ...each, state: 'slow' });
+      return;
+    }
+    try {
+      const isExact = await timeline.checkpoint({ until: () => deadline.at, onRead });
+      this.#setState(ended, 'closed');
+      await (isExact || mayBeLate ? timeline.open(fields) : timeline.save({ ...fields, state: 'slow' }));
+    } catch (error) {
+      this.#setState(ended, 'failed');
+      timeline.save({ ...fields, state: 'failed' });
+      throw error;
+    }
   }
 
   /** Ends a waiting card's span. If it was allowed, that of its request follows. */
-  answer(sessionId: SessionId, id: string, isAllowed: boolean, deadline: Deadline): void {
+  answer(sessionId: SessionId, id: string, isAllowed: boolean, until: number): void {
     void this.#withOpen(sessionId, [id], async (timeline) => {
-      await timeline.checkpoint({ until: () => deadline.at });
+      await timeline.checkpoint({ until: () => until });
       return isAllowed ? { kind: 'request' } : { state: 'closed' };
     });
   }
@@ -157,13 +160,14 @@ export class Recorder {
     });
   }
 
-  /** Saves what has changed so far, for a look at work in progress. */
-  async flush(sessionId: SessionId): Promise<void> {
+  /** Saves what has changed so far. While a card waits that is nobody's work, for good, so only on request. */
+  async flush(sessionId: SessionId, { whileWaiting = false } = {}): Promise<void> {
     await this.settled(sessionId);
-    const open = this.context.tables.spans.select("WHERE sessionId = ? AND state = 'open'", sessionId);
-    // A card may be answered in the terminal at any moment, and what follows is then its request's.
-    const ids = open.some(({ kind }) => kind === 'card') ? [] : open.map(({ id }) => id);
-    return this.#withOpen(sessionId, ids, (timeline) => timeline.checkpoint().then(() => ({})));
+    const { tables, clock } = this.context;
+    const open = tables.spans.select("WHERE sessionId = ? AND state = 'open'", sessionId);
+    if (!whileWaiting && open.some(({ kind }) => kind === 'card')) return;
+    const ids = open.map(({ id }) => id);
+    return this.#withOpen(sessionId, ids, (timeline) => timeline.checkpoint().then(() => ({ at: clock.now() })));
   }
 
   #setState(ids: string[], state: Span['state']): void {

@@ -71,34 +71,32 @@ export class Reversals {
     const { tables, events, clock } = this.context;
     return timeline.asOurs(async () => {
       const [files, tree] = await this.#store(timeline, writes);
-      const row = tables.reversals.insert({
+      const { pieces = [], told = [], restores = null, ...known } = fields;
+      // Until the files are written it undoes nothing, but after a crash it can put back those that were.
+      const { id } = tables.reversals.insert({
         ...{ id: randomUUID().slice(0, 8), pieces: [], told: [], at: clock.now() },
-        ...{ ...timeline.location, ...fields, files, tree },
+        ...{ ...timeline.location, ...known, files, tree },
       });
-      let isWritten = false;
-      try {
-        await timeline.keep(tree, [row]);
-        isWritten = await writeAll(row.root, writes);
-      } catch (error) {
-        // The record stays, in case that not every file could be put back.
-        tables.reversals.update(row.id, { pieces: [], told: [], restores: null });
+      await timeline.keep(tree, [fields]);
+      const isWritten = await writeAll(timeline.location.root, writes).catch((error: Error) => {
         throw new CockpitError(
           'UNDO_CONFLICT',
-          `The files could not be written, and were left as they were. ${(error as Error).message}`,
+          `The files could not be written, and were left as they were. ${error.message}`,
         );
-      }
+      });
       if (!isWritten) {
-        tables.reversals.delete(row.id);
+        tables.reversals.delete(id);
         throw new CockpitError(
           'CHANGES_CHANGED',
           'Nothing was changed, since a file was written meanwhile. Look at it again first.',
         );
       }
-      events.commit((emit) => {
+      return events.commit((emit) => {
+        const row = tables.reversals.update(id, { pieces, told, restores });
         this.#tell(row);
-        emit({ type: 'checkpoint.taken', sessionId: row.sessionId }, row.sessionId);
+        emit({ type: 'changes.reversed', sessionId: row.sessionId }, row.sessionId);
+        return this.#toReversal(row);
       });
-      return this.#toReversal(row);
     });
   }
 

@@ -6,12 +6,15 @@ import type { EventLog } from '../../foundation/events/event-log';
 import type { Git } from '../../foundation/git/git';
 import { treeChanges, treeWith, type PathChange } from '../../foundation/git/objects';
 import { isCoveredBy, takeSnapshot, type Skipped } from '../../foundation/git/snapshot';
+import { noteFailure } from '../../foundation/log/log';
 import { activitiesOf } from './attribution';
 import { dateChanges } from './file-times';
 import { keepTree } from './refs';
 import type { Checkpoint, Location, Span, Tables } from './tables';
 
 const TIMED_CHECKPOINTS = 3;
+/** A slow checkout is tried again after this many times what it took. */
+const TRUSTED_DURATIONS = 30;
 
 export interface TimelineContext {
   tables: Tables;
@@ -22,8 +25,8 @@ export interface TimelineContext {
 export interface CheckpointOptions {
   /** Changes from this moment on belong after the checkpoint. It is asked once the files have been read. */
   until?: () => number;
-  /** The files have been read. Without `isExact`, some had already changed again. */
-  onRead?: (isExact: boolean) => void;
+  /** From now on the files may change. */
+  onRead?: () => void;
   /** What changed since the last checkpoint is our own doing. */
   isOurs?: boolean;
 }
@@ -42,7 +45,7 @@ function skippedBetween(before: Skipped[], after: Skipped[], changes: PathChange
 export class Timeline {
   /** Its checkpoints, and the changes to its spans, happen in this order. */
   readonly inOrder = serial();
-  readonly #durations: number[] = [];
+  #timings: { at: number; ms: number }[] = [];
 
   constructor(
     readonly location: Location,
@@ -50,24 +53,26 @@ export class Timeline {
     private readonly context: TimelineContext,
   ) {}
 
-  /** Goes by the best of the last few, so that one busy moment does not count. */
+  /** Goes by the best of the last few, and not for long, so that one busy moment does not count. */
   takesLongerThan(ms: number): boolean {
-    return this.#durations.length > 1 && Math.min(...this.#durations) > ms;
+    const best = Math.min(...this.#timings.map((timing) => timing.ms));
+    const age = this.context.clock.now() - (this.#timings.at(-1)?.at ?? 0);
+    return this.#timings.length > 1 && best > ms && age < TRUSTED_DURATIONS * best;
   }
 
   openSpans(): Span[] {
     return this.context.tables.spans.select("WHERE root = ? AND state = 'open' ORDER BY rowid", this.location.root);
   }
 
-  /** Within `inOrder`. */
-  async checkpoint({ until = () => Infinity, onRead, isOurs = false }: CheckpointOptions = {}): Promise<void> {
+  /** Within `inOrder`. Resolves to false if a file had changed again before it was read. */
+  async checkpoint({ until = () => Infinity, onRead, isOurs = false }: CheckpointOptions = {}): Promise<boolean> {
     const { git, location } = this;
     const { tables, events, clock } = this.context;
-    const [startedAt, uptime] = [Date.now(), clock.now()];
+    const [startedAt, start] = [Date.now(), clock.now()];
     const snapshot = await takeSnapshot(git);
-    this.#durations.splice(0, this.#durations.push(clock.now() - uptime) - TIMED_CHECKPOINTS);
+    this.#timings = [...this.#timings, { at: clock.now(), ms: clock.now() - start }].slice(-TIMED_CHECKPOINTS);
     const limit = until();
-    if (limit === Infinity) onRead?.(true);
+    onRead?.();
 
     const open = isOurs ? [] : this.openSpans();
     const last = tables.checkpoints.get(location.root);
@@ -75,21 +80,16 @@ export class Timeline {
     const from = open.length > 0 ? last?.tree : limit === Infinity ? null : await this.#existing(last, snapshot.head);
     const all = from ? await treeChanges(git, from, snapshot.tree) : [];
     const { late, revealed } = await dateChanges(location.root, all, last?.asOf ?? 0, limit);
-    if (limit !== Infinity) onRead?.(late.length === 0);
     const earlier = late.map(({ path, before }): [string, PathChange['before']] => [path, before]);
-    const tree =
-      late.length === 0
-        ? snapshot.tree
-        : late.length === all.length && from
-          ? from
-          : await treeWith(git, snapshot.tree, earlier);
+    let tree = late.length === all.length && from ? from : snapshot.tree;
+    if (late.length > 0 && late.length < all.length) tree = await treeWith(git, tree, earlier);
 
     const skipped: LeftAlone[] = [
       ...skippedBetween(last?.skipped ?? [], snapshot.skipped, all),
       ...revealed.map(({ path }) => ({ path, why: 'ignored' as const })),
     ];
     if (tree !== last?.tree) await this.keep(tree, this.openSpans());
-    events.commit((emit) => {
+    events.commit(() => {
       tables.checkpoints.replace({
         id: location.root,
         tree,
@@ -101,9 +101,9 @@ export class Timeline {
       for (const activity of activitiesOf(this.openSpans())) {
         const trees = { before: last.tree, after: tree };
         tables.steps.insert({ id: randomUUID(), ...location, ...activity, ...trees, skipped, at: clock.now() });
-        emit({ type: 'checkpoint.taken', sessionId: activity.sessionId }, activity.sessionId);
       }
     });
+    return late.length === 0;
   }
 
   /** Within `inOrder`, after a checkpoint. */
@@ -123,7 +123,9 @@ export class Timeline {
     return this.inOrder(async () => {
       if (this.openSpans().length === 0) return write();
       await this.checkpoint();
-      return write().finally(() => this.checkpoint({ isOurs: true }));
+      return write().finally(() =>
+        this.checkpoint({ isOurs: true }).catch((error: unknown) => noteFailure('Failed: take a checkpoint', error)),
+      );
     });
   }
 

@@ -2,7 +2,7 @@ import { lazy, type ReactElement } from 'react';
 import {
   describeLeftAlone,
   describeReversal,
-  IGNORED_NOTE,
+  describeUncovered,
   type Effect,
   type Reversal,
 } from '../../../shared/features/checkpoints/model';
@@ -57,7 +57,9 @@ function UndoDialog({ cause, initial }: { cause: Cause; initial: Effect }): Reac
     return (
       <InfoDialog title={`Changes of ${name}`} wide={files.length > 0}>
         <p className="muted">
-          {isUndone ? 'They have been undone.' : `No change is known to be its own. ${IGNORED_NOTE}`}
+          {isUndone
+            ? 'They have been undone.'
+            : `No change is known to be its own. ${describeUncovered(effect.uncovered)}`}
         </p>
         {body}
       </InfoDialog>
@@ -66,7 +68,7 @@ function UndoDialog({ cause, initial }: { cause: Cause; initial: Effect }): Reac
     <FormDialog
       title={`Undo ${name}?`}
       wide
-      footnote={IGNORED_NOTE}
+      footnote={describeUncovered(effect.uncovered)}
       submit={{ label: 'Undo', busyLabel: 'Undoing…', run: act(() => undo(cause, effect)) }}
     >
       <p className="muted">These changes are taken back, and the agent is told. Later work stays.</p>

@@ -1,6 +1,6 @@
 import { AlignJustify, CircleCheck, History, SquareSplitHorizontal, Undo2 } from 'lucide-react';
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
-import { describeLeftAlone, IGNORED_NOTE } from '../../../shared/features/checkpoints/model';
+import { describeLeftAlone, describeUncovered } from '../../../shared/features/checkpoints/model';
 import type { Session } from '../../../shared/features/sessions/model';
 import type { Changes } from '../../../shared/features/worktrees/model';
 import { oneLine, plural, revealDisguises } from '../../../shared/lib/text';
@@ -83,7 +83,9 @@ function Remarks({ shown, changes }: { shown: Shown; changes: Changes }): ReactN
           heading="Changed meanwhile, and left alone by an undo"
           items={shown.leftAlone.map(describeLeftAlone)}
         />
-        {shown.files.length === 0 && <p className="muted">No change is known to be this turn’s own. {IGNORED_NOTE}</p>}
+        {shown.files.length === 0 && (
+          <p className="muted">No change is known to be this turn’s own. {describeUncovered(0)}</p>
+        )}
       </>
     );
   return (

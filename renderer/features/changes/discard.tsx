@@ -7,7 +7,7 @@ import { toFailure } from '../../../shared/protocol/errors';
 import { cockpit, useCommand } from '../../data';
 import { announceReversals, restore } from '../../entities';
 import { confirmChoice, InfoDialog, ItemList, ListRow, openDialog, TimeAgo, WhenLoaded } from '../../ui';
-import { afterCheckpoints } from './use-changes';
+import { afterWork } from './use-changes';
 
 const Unheld = z.object({ paths: z.array(z.string()) });
 
@@ -35,7 +35,7 @@ export async function discard(
 }
 
 function History({ session }: { session: SessionId }): ReactElement {
-  const query = useCommand('changes.history', { session }, { staleAfter: afterCheckpoints(session) });
+  const query = useCommand('changes.history', { session }, { staleAfter: afterWork(session) });
   return (
     <InfoDialog title="Discards and undos">
       <WhenLoaded query={query}>

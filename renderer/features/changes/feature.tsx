@@ -2,7 +2,7 @@ import { ArrowLeft, FileDiff } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
 import { panelFor, parsePanel, placePanel, useStage, type Feature, type Slots } from '../../app';
-import { useReplica } from '../../data';
+import { cockpit, useReplica } from '../../data';
 import { hasRepository, latestSessionIn } from '../../entities';
 import { attempt, IconButton, type Action } from '../../ui';
 import { importBrowserComments } from './comments';
@@ -27,6 +27,15 @@ function ChangesButton({ panel, session }: Slots['panel.buttons']): ReactNode {
   return isAlone && <IconButton label="Back to the session" icon={ArrowLeft} run={back} />;
 }
 
+const MAX_CHECKPOINTS_ON_RETURN = 10;
+
+/** Back from the editor. After a click on Allow, the command might write the same file before it was read. */
+function noteOwnEdits(): void {
+  const waiting = Object.values(useReplica.getState().approvals).filter(({ state }) => state === 'pending');
+  const sessions = [...new Set(waiting.map(({ sessionId }) => sessionId))];
+  for (const session of sessions.slice(0, MAX_CHECKPOINTS_ON_RETURN)) cockpit.notify('changes.checkpoint', { session });
+}
+
 export const changes: Feature = {
   panels: { changes: { View: lazy(() => import('./ChangesPanel')) } },
   menus: {
@@ -44,5 +53,9 @@ export const changes: Feature = {
     },
   },
   slots: { 'panel.buttons': ChangesButton },
-  start: () => attempt(importBrowserComments),
+  start() {
+    attempt(importBrowserComments);
+    addEventListener('focus', noteOwnEdits);
+    return () => removeEventListener('focus', noteOwnEdits);
+  },
 };

@@ -15,7 +15,7 @@ export const setScope = (id: SessionId, scope: Scope): void => useScopes.setStat
 
 /** It depends on the screen, so each device keeps its own. */
 export const useDiffLayout = create<{ isSplit: boolean }>()(
-  persist(() => ({ isSplit: false as boolean }), { name: 'diff-layout' }),
+  persist((): { isSplit: boolean } => ({ isSplit: false }), { name: 'diff-layout' }),
 );
 
 export const changesPanel = (id: SessionId): string => `changes/${id}`;

@@ -12,11 +12,11 @@ const MIN_PAUSE_MS = 1_500;
 // A large repository is read less often, so that following it takes a tenth of the time at most.
 const PAUSE_PER_READ = 9;
 
-export const afterCheckpoints =
+export const afterWork =
   (id: SessionId): StaleAfter =>
   (event) =>
-    (event.type === 'checkpoint.taken' && event.sessionId === id) ||
-    (event.type === 'turn.saved' && event.turn.sessionId === id && event.turn.endedAt !== null);
+    (event.type === 'changes.reversed' && event.sessionId === id) ||
+    (event.type === 'turn.saved' && event.turn.sessionId === id && event.turn.state !== 'queued');
 
 /** A session's whole branch. While the window is visible its fingerprint is polled, and the rest read when that changes. */
 export function useChanges(session: SessionId): UseQueryResult<Changes> {
@@ -34,7 +34,7 @@ export function useChanges(session: SessionId): UseQueryResult<Changes> {
   }
   return useFetched(key, read, {
     refetchInterval: () => Math.max(MIN_PAUSE_MS, readMs.current * PAUSE_PER_READ),
-    staleAfter: afterCheckpoints(session),
+    staleAfter: afterWork(session),
   });
 }
 
@@ -42,7 +42,7 @@ export type ChangingTurn = OutputOf<'changes.turns'>[number];
 
 export const useChangingTurns = (session: SessionId, { fingerprint }: Changes): ChangingTurn[] | undefined =>
   useFetched(['changes.turns', session, fingerprint], () => cockpit.call('changes.turns', { session }), {
-    staleAfter: afterCheckpoints(session),
+    staleAfter: afterWork(session),
   }).data;
 
 /** The diff of one scope. */
@@ -64,7 +64,7 @@ export function useScoped(session: SessionId, scope: Exclude<Scope, 'latest'>, c
   const isKnown = scope === 'branch' || (scope === 'uncommitted' && isAllUncommitted);
   const query = useFetched(['scoped changes', session, scope, changes.fingerprint], () => readShown(session, scope), {
     enabled: !isKnown,
-    staleAfter: isKnown ? undefined : afterCheckpoints(session),
+    staleAfter: isKnown ? undefined : afterWork(session),
     // While the same scope is read again it stays, but one scope never stands in for another.
     placeholderData: (last, from) => (from?.queryKey[2] === scope ? last : undefined),
   });

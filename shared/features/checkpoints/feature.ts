@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineCommand, type Declared } from '../../contract/command';
 import { defineContract } from '../../contract/feature';
+import { Done } from '../../contract/fields';
 import { SessionId, TurnId } from '../../contract/ids';
 import { bulleted, list, when } from '../../contract/print';
 import { listed, paragraphs } from '../../lib/text';
@@ -16,8 +17,8 @@ import {
   describeLeftAlone,
   describeReversal,
   describeUnattributed,
+  describeUncovered,
   Effect,
-  IGNORED_NOTE,
   Reversal,
   Undone,
   type LeftAlone,
@@ -25,22 +26,22 @@ import {
 
 const showLeftAlone = (all: LeftAlone[]): string | false => bulleted('Left alone', all.map(describeLeftAlone));
 
-const showEffect = ({ files, leftAlone, isUndone, fingerprint }: Effect): string =>
+const showEffect = ({ files, leftAlone, isUndone, uncovered, fingerprint }: Effect): string =>
   paragraphs(
     showFiles(files),
     showLeftAlone(leftAlone),
-    IGNORED_NOTE,
+    describeUncovered(uncovered),
     isUndone ? 'It has been undone.' : files.length > 0 && `Fingerprint: ${fingerprint}`,
   );
 
 export const showReversal = (reversal: Reversal): string =>
   `${describeReversal(reversal)}. To put it back: wheelhouse changes restore ${reversal.sessionId} --reversal ${reversal.id}`;
 
-const showUndone = ({ reversals, leftAlone }: Undone): string =>
+const showUndone = ({ reversals, leftAlone, uncovered }: Undone): string =>
   paragraphs(
     ...reversals.map((each) => `${showReversal(each)}\nFiles: ${listed(each.paths)}`),
     showLeftAlone(leftAlone),
-    IGNORED_NOTE,
+    describeUncovered(uncovered),
   );
 
 const changesOf = <Input extends z.ZodObject>(
@@ -72,7 +73,7 @@ export const checkpointCommands = {
   'rule.changes': changesOf('all that a rule allowed', OneRule.extend(ONLY_PATHS), 'id'),
   'rule.undo': undoOf('all that a rule allowed', OneRule.extend(AS_SHOWN), 'id'),
   'changes.turns': defineCommand({
-    summary: 'List a session’s turns that changed files, newest first.',
+    summary: 'List a session’s turns that changed files or are at work, newest first.',
     input: OneSession,
     output: z.array(z.object({ id: TurnId, prompt: z.string(), isOpen: z.boolean(), at: z.number() })),
     cli: {
@@ -83,6 +84,14 @@ export const checkpointCommands = {
         'No turn changed a file.',
       ),
     },
+  }),
+  'changes.checkpoint': defineCommand({
+    summary:
+      'Take a checkpoint in a turn now. What you have edited while its card waits is then known not to be its work.',
+    writes: 'idempotent',
+    input: OneSession,
+    output: Done,
+    cli: { args: ['session'], print: () => '' },
   }),
   'changes.blame': defineCommand({
     summary: 'For each changed range of a file: the turn, the request, and who allowed it.',
@@ -132,7 +141,6 @@ export const checkpointCommands = {
 
 export const checkpointContract = defineContract({
   commands: checkpointCommands,
-  /** A session's files were changed by its agent, or by a discard or an undo. */
-  events: [z.object({ type: z.literal('checkpoint.taken'), sessionId: SessionId })],
+  events: [z.object({ type: z.literal('changes.reversed'), sessionId: SessionId })],
   errors: ['NO_CHECKPOINT', 'NOTHING_TO_UNDO', 'UNDO_CONFLICT'],
 });

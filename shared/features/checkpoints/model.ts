@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ApprovalId, SessionId, TurnId } from '../../contract/ids';
+import { plural } from '../../lib/text';
 import { ApprovalRecord } from '../approvals/model';
 import { ChangedFile, SKIP_WORDS, SkipReason } from '../worktrees/model';
 
@@ -13,7 +14,9 @@ export const LEFT_ALONE_WORDS: Record<LeftAloneReason, string> = {
   waiting: 'Unattributed: it changed while a request waited',
 };
 
-export const IGNORED_NOTE = 'Ignored files, and anything outside the checkout, are not covered.';
+/** What an undo cannot reach. `requests` are those of a rule that have no checkpoints. */
+export const describeUncovered = (requests: number): string =>
+  `Not covered: ${requests > 0 ? `${plural(requests, 'request')} with no checkpoint, ` : ''}ignored files, and anything outside the checkout.`;
 
 /** A change of the same period that an undo does not take back. */
 export const LeftAlone = z.object({ path: z.string(), why: LeftAloneReason });
@@ -27,6 +30,8 @@ export const Effect = z.object({
   leftAlone: z.array(LeftAlone),
   /** All of it has been undone. */
   isUndone: z.boolean(),
+  /** How many of a rule's requests have no checkpoints, and are left out. */
+  uncovered: z.number(),
   /** That of its checkout now, as in `changes show`. */
   fingerprint: z.string(),
 });
@@ -49,7 +54,7 @@ const ACTION_WORDS = { discard: 'Discarded', undo: 'Undid', restore: 'Restored' 
 export const describeReversal = ({ action, subject }: Reversal): string => `${ACTION_WORDS[action]} ${subject}`;
 
 /** There is one reversal for each checkout. */
-export const Undone = z.object({ reversals: z.array(Reversal), leftAlone: z.array(LeftAlone) });
+export const Undone = z.object({ reversals: z.array(Reversal), leftAlone: z.array(LeftAlone), uncovered: z.number() });
 export type Undone = z.infer<typeof Undone>;
 
 /** Changed lines that have one author. Without a turn or a request they are unattributed. */
