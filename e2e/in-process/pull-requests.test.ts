@@ -92,7 +92,18 @@ test('a failed check alerts once, and its log reaches the resumed agent bounded 
 });
 
 test('a new review alerts, all pages are read, and each comment is sent once', async () => {
-  const { sandbox, call, worker, worktree, branch, github, push, refresh, alerts } = await withCommit();
+  const team = await withCommit();
+  const { sandbox, repo, call, cwd, worker, worktree, branch, github, push, refresh, alerts } = team;
+  // The comments go to the one that wrote, though another has had a turn since.
+  for (const agent of [worker, await team.puppet({ cwd })]) {
+    const { id } = await team.send(agent.id, 'Work');
+    await team.pending();
+    if (agent === worker) repo.commit({ 'written.txt': 'by the worker\n' }, cwd);
+    await agent.hear();
+    await team.untilTurn(id, { endedAt: expect.any(Number) });
+    await call('changes.turns', { session: agent.id });
+    await team.time.advance(SECOND);
+  }
   await push();
   const old = Object.fromEntries(Array.from({ length: 120 }, (_, line) => [`old.txt:${line}`, 'Settled']));
   github.review('shop', 'COMMENTED', '', old);
@@ -102,7 +113,9 @@ test('a new review alerts, all pages are read, and each comment is sent once', a
 
   github.review('ada', 'CHANGES_REQUESTED', 'Not yet', { 'new.txt:1': 'Name it better' });
   await refresh();
-  expect(await alerts()).toMatchObject([{ kind: 'review', summary: '#7 · ada requested changes: Not yet' }]);
+  expect(await alerts()).toMatchObject([
+    { kind: 'review', sessionId: worker.id, summary: '#7 · ada requested changes: Not yet' },
+  ]);
   await sandbox.cli('pr', 'send', branch, 'review');
   expect(await worker.hear()).toContain('> ada requested changes: Not yet\n\n> new.txt:1\n> ada: Name it better');
 

@@ -46,6 +46,10 @@ export const checkpointFeature = defineFeature({
         checkouts,
         reversals,
         timelineAt,
+        /** When a turn of that session last changed a file, or 0. */
+        wroteAt: (sessionId: string) =>
+          tables.steps.select('WHERE sessionId = ? AND turnId IS NOT NULL ORDER BY rowid DESC LIMIT 1', sessionId)[0]
+            ?.at ?? 0,
         turnsBehind: (git: Git, paths: string[]) =>
           turnsBehind(
             git,

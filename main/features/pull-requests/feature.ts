@@ -18,6 +18,7 @@ import { committedWork } from '../../core/worktrees/committed-work';
 import { worktreeFeature } from '../../core/worktrees/feature';
 import type { WorktreeRow } from '../../core/worktrees/worktree-store';
 import { requireSource } from '../../foundation/git/checkout';
+import { checkpointFeature } from '../checkpoints/feature';
 import { Gh } from './gh';
 import { checksMessage, reviewMessage } from './messages';
 import { Poller } from './poller';
@@ -49,13 +50,19 @@ export const pullRequestFeature = defineFeature({
     const { sessionStore: sessions, launcher } = use(sessionFeature);
     const { resumer } = use(conversationFeature);
     const { turns, turnStore } = use(turnFeature);
+    const { wroteAt } = use(checkpointFeature);
     const store = new PullRequestStore(db, events);
     const gh = new Gh(environment, clock);
 
+    /** An agent that has only read the code, as to review it, comes after one that changed it. */
     function authorIn(id: WorktreeId): SessionId | null {
       const inIt = sessions.inWorktree(id).filter(({ launch }) => adapterOf(launch).conversations);
       const workedAt = (session: SessionId): number => turnStore.latest(session)?.sentAt ?? 0;
-      return inIt.sort((a, b) => workedAt(a.id) - workedAt(b.id) || a.number - b.number).at(-1)?.id ?? null;
+      return (
+        inIt
+          .sort((a, b) => wroteAt(a.id) - wroteAt(b.id) || workedAt(a.id) - workedAt(b.id) || a.number - b.number)
+          .at(-1)?.id ?? null
+      );
     }
 
     function required({ id, branch }: WorktreeRow): PullRequestRow {

@@ -19,7 +19,7 @@ export interface PullRequestsContext {
   worktrees: Worktrees;
   events: EventLog;
   clock: Clock;
-  /** The agent that last worked in a worktree. */
+  /** The agent that wrote a worktree's code. */
   authorIn: (id: WorktreeId) => SessionId | null;
 }
 

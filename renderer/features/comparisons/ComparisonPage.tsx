@@ -62,7 +62,9 @@ function Column({ result: given }: { result: Result }): ReactElement {
           )}
         </div>
         <WhenLoaded query={changes} loadingText="Reading the changes…">
-          {({ files }) => (files.length > 0 ? <FileDiffs files={files} /> : <p className="muted">No changes.</p>)}
+          {({ files }) =>
+            files.length > 0 ? <FileDiffs files={files} sessionId={id} /> : <p className="muted">No changes.</p>
+          }
         </WhenLoaded>
       </div>
     </section>

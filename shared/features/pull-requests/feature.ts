@@ -89,7 +89,7 @@ export const pullRequestContract = defineContract({
       writes: true,
       input: OneWorktree.extend({
         what: FeedbackKind.describe('What to send'),
-        session: SessionSelector.optional().describe('Default: the agent that last worked in the worktree'),
+        session: SessionSelector.optional().describe('Default: the agent that last changed a file in the worktree'),
       }),
       output: Turn,
       cli: { args: ['worktree', 'what'], print: ({ id }) => `Sent as the turn ${id}.` },

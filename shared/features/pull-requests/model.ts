@@ -63,7 +63,7 @@ export const PullRequest = Heading.extend({
   /** The id of its worktree. */
   id: WorktreeId,
   workspaceId: WorkspaceId.nullable(),
-  /** The agent that last worked in the worktree, which gets the logs and comments. */
+  /** The agent that wrote the code, which gets the logs and comments. */
   sessionId: SessionId.nullable(),
   counts: z.object({ failed: z.number(), pending: z.number(), passed: z.number(), comments: z.number() }),
   verdict: z.enum(['approved', 'changes-requested']).nullable(),
