@@ -21,13 +21,14 @@ test.each(['claude', 'codex', 'gemini'])(
     const session = await cockpit.start(agent, undefined, { cwd: repo.path });
     const { id: turn } = await cockpit.send(session, 'Do two things');
     const [first] = await cockpit.pending();
-    await call('changes.turns', { session });
+    await call('changes.checkpoint', { session });
     writeFiles(repo.path, { 'mine.txt': 'written while the card waits\n' });
     await sandbox.cli('approval', 'allow', first.id, '--fingerprint', first.fingerprint);
     await expect
       .poll(() => call('approval.list', {}))
       .toMatchObject([{ summary: expect.stringContaining('second.txt') }]);
     const [second] = await cockpit.pending();
+    await call('changes.checkpoint', { session });
     await cockpit.allow(second);
     await call('turn.wait', { turn });
 
@@ -54,7 +55,7 @@ test('a turn typed in the terminal is covered, with a request that is answered t
   await cockpit.enter(session, 'Append');
   const [request] = await cockpit.pending();
   await cockpit.untilShown(session, 'Do you want to proceed');
-  await call('changes.turns', { session });
+  await call('changes.checkpoint', { session });
   await cockpit.type(session, '1');
   await expect.poll(() => call('turn.list', { session })).toMatchObject([{ state: 'completed' }]);
   const [{ id: turn }] = await call('turn.list', { session });

@@ -37,9 +37,10 @@ function filesChanged(row: ApprovalRow): CockpitError {
 
 /** The queue: takes requests from agents and decisions from the operator. */
 export class Approvals {
-  /** A rule is about to allow a request. It waits for what listeners add to `work`. */
+  /** A rule, or the operator, is about to allow a request. That waits for what listeners add to `work`. */
   readonly events = new EventEmitter<{
-    allowing: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
+    operatorAllowing: [id: string, work: Promise<unknown>[]];
+    ruleAllowing: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
   }>();
   readonly #open = new Map<string, OpenRequest>();
   readonly #files = new Map<string, FileFollower>();
@@ -110,6 +111,9 @@ export class Approvals {
   async decide(id: string, fingerprint: string, answer: Answer, alsoRecord?: () => void): Promise<ApprovalRow> {
     const { store } = this.context;
     checkAnswer(toApproval(store.get(id)), fingerprint, answer);
+    const work: Promise<unknown>[] = [];
+    if (answer.decision === 'allow') this.events.emit('operatorAllowing', id, work);
+    await Promise.all(work);
     const refusal = await this.#open
       .get(id)
       ?.checkAnswerable(answer)
@@ -167,7 +171,7 @@ export class Approvals {
     }
 
     const work: Promise<unknown>[] = [];
-    if (rule) this.events.emit('allowing', { ...asked, sessionId: session.id }, work);
+    if (rule) this.events.emit('ruleAllowing', { ...asked, sessionId: session.id }, work);
     // It may have been answered in the terminal while the app was closed, and is then never shown.
     const records = session.watchRequest(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());

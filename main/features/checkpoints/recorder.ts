@@ -74,12 +74,16 @@ export class Recorder {
       ).finally(onRead);
     });
     if (waitMs === undefined) return read;
-    await new Promise<void>((resolve) => {
+    await this.atMost(waitMs, read);
+    deadline.at = justBeforeNow();
+  }
+
+  atMost(ms: number, read: Promise<void>): Promise<void> {
+    return new Promise((resolve) => {
       const timer = this.context.clock.timer('stop waiting for a checkpoint', resolve);
-      timer.start(waitMs);
+      timer.start(ms);
       void read.then(resolve).finally(() => timer.dispose());
     });
-    deadline.at = justBeforeNow();
   }
 
   async #open(

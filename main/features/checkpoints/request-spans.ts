@@ -17,6 +17,8 @@ import type { Tables } from './tables';
 
 /** How long a checkpoint may hold up a rule's answer. */
 export const RULE_WAIT_MS = 100;
+/** Only a script answers a card sooner than this. */
+const READING_MS = 750;
 
 interface Context {
   recorder: Recorder;
@@ -37,6 +39,8 @@ interface Followed {
   /** Null for a card from before a restart. */
   deadline: Deadline | null;
   fingerprint?: string;
+  /** Resolves when its card's checkpoint has been read, or the card is old enough to have been read itself. */
+  ready?: Promise<void>;
   /** Where only its session's next request shows that it is over: the agent or subagent that asks. */
   thread?: string;
 }
@@ -65,7 +69,10 @@ export class RequestSpans {
       // It may have ended at any time while the app was closed.
       else recorder.abandon(sessionId, [id]);
     }
-    approvals.events.on('allowing', (asked, work) => work.push(this.#beforeRuleAllows(asked)));
+    approvals.events.on('operatorAllowing', (id, work) =>
+      work.push(this.#requests.get(id)?.ready ?? Promise.resolve()),
+    );
+    approvals.events.on('ruleAllowing', (asked, work) => work.push(this.#beforeRuleAllows(asked)));
     calls.changes.on('grown', (sessionId) => this.#lookForResults(sessionId));
     sessionStore.changes.on(
       'changed',
@@ -87,11 +94,10 @@ export class RequestSpans {
   }
 
   /** An agent that does not say which call it asks about runs them one by one, so its earlier ones are over. */
-  #follow(asked: Asked, followed: Pick<Followed, 'isAllowed' | 'deadline' | 'fingerprint'>): string[] {
-    const { sessionId, request } = asked;
+  #follow({ sessionId, request }: Asked, followed: Followed): string[] {
     const thread = request.callId === null ? (request.subagent?.id ?? '') : undefined;
     const over = thread === undefined ? [] : this.takeAllowed(sessionId, (each) => each.thread === thread);
-    this.#requests.set(request.id, { sessionId, thread, ...followed });
+    this.#requests.set(request.id, Object.assign(followed, { thread }));
     return over;
   }
 
@@ -101,7 +107,10 @@ export class RequestSpans {
 
   #beforeRuleAllows(asked: Asked): Promise<void> {
     const deadline = { at: Infinity };
-    const ending = this.#withFinished(asked, this.#follow(asked, { isAllowed: true, deadline }));
+    const ending = this.#withFinished(
+      asked,
+      this.#follow(asked, { sessionId: asked.sessionId, isAllowed: true, deadline }),
+    );
     const options = { ending, waitMs: RULE_WAIT_MS, isOptional: true };
     return this.context.recorder.open(spanOf(asked, 'request'), deadline, options);
   }
@@ -116,8 +125,10 @@ export class RequestSpans {
       // A card whose files have changed needs a checkpoint that holds them.
       if (followed?.isAllowed === false && followed.fingerprint === fingerprint) return;
       const deadline = { at: Infinity };
-      const ending = this.#follow(row, { isAllowed: false, deadline, fingerprint });
-      return void recorder.open(spanOf(row, 'card'), deadline, { ending: this.#withFinished(row, ending) });
+      const card: Followed = { sessionId, isAllowed: false, deadline, fingerprint };
+      const ending = this.#withFinished(row, this.#follow(row, card));
+      card.ready = recorder.atMost(READING_MS, recorder.open(spanOf(row, 'card'), deadline, { ending }));
+      return;
     }
     if (followed && !followed.isAllowed) {
       const isElsewhere = state === 'answered_elsewhere';

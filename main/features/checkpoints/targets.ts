@@ -31,7 +31,7 @@ export interface TargetContext {
 }
 
 const WHY_MISSING = {
-  slow: `A checkpoint took too long in this repository: a rule’s answer waits ${RULE_WAIT_MS} ms for one at most.`,
+  slow: `A checkpoint took too long in this repository, and the agent was not held up for it: a rule’s answer waits ${RULE_WAIT_MS} ms at most.`,
   failed: 'A checkpoint could not be taken, or Wheelhouse was closed meanwhile.',
   none: `Checkpoints are taken in a git repository while Wheelhouse runs, and are kept for ${KEPT_DAYS} days.`,
 };
