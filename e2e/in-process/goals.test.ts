@@ -99,6 +99,36 @@ test('steps wait for room, and the integration must hold every step, also one th
   expect([readIfThere(repo.path, 'app.txt'), readIfThere(repo.path, 'more.txt')]).toEqual(['a and b\n', 'more\n']);
 });
 
+test('a goal whose accepted result conflicts gets past that with one more step', async () => {
+  const team = await testTeam();
+  const { repo, call, steer, accept, task, untilTask } = team;
+  const { goal, coordinator, find, workerOf, judge, finish } = await goalOf(team, [step('a')]);
+  await finish('a', { 'app.txt': 'a\n' });
+  await finish('Integrate Ship');
+  await untilTask(goal.id, { result: { voided: null } });
+  await accept(goal.id);
+  repo.commit({ 'app.txt': 'main\n' });
+  await expect(call('task.merge', { task: goal.id })).rejects.toMatchObject(
+    refusal('MERGE_CONFLICT', 'Add a code step'),
+  );
+
+  await steer('revise', goal.id, { note: 'Add a code step' });
+  const steps = [step('update', { dependsOn: [await find('a')] })];
+  await coordinator.call('task.split', { task: goal.ref, revision: (await task(goal.id)).revision, steps });
+  repo.gitIn((await workerOf('update')).cwd, 'merge', '--strategy=ours', '--no-edit', 'main');
+  await finish('update', { 'app.txt': 'a and main\n' });
+  const integrator = await workerOf('Integrate Ship');
+  const commit = (await task(await find('update'))).result!.commit!;
+  expect(await integrator.hear().then(integrator.hear)).toContain(commit);
+  repo.gitIn(integrator.cwd, 'merge', '--no-edit', commit);
+  await integrator.complete(integrator.task);
+  await judge('Integrate Ship', 'pass');
+  await untilTask(goal.id, { result: { voided: null } });
+  await accept(goal.id);
+  await call('task.merge', { task: goal.id });
+  expect(readIfThere(repo.path, 'app.txt')).toBe('a and main\n');
+});
+
 test('the third request for changes goes to the operator, past the coordinator', async () => {
   const team = await testTeam();
   const { coordinator, workerOf, judge } = await goalOf(team, [step('a')]);

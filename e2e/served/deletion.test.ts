@@ -126,6 +126,7 @@ test('old keys, old backups and refs that no task needs expire, and newer ones s
   const { id } = await create();
   await steer('assign', id, { session: worker.id });
   await worker.complete(id);
+  const { before, after } = (await team.task(id)).result!.snapshots!;
   const unneeded = repo.commit({ 'later.txt': 'later\n' });
   for (const commit of [repo.first, unneeded]) repo.git('update-ref', `refs/wheelhouse/${commit}`, commit);
   for (const key of ['old', 'new']) await call('preferences.set', { theme: 'dark' }, key);
@@ -138,7 +139,8 @@ test('old keys, old backups and refs that no task needs expire, and newer ones s
     .exec(`UPDATE receipts SET createdAt = ${longAgo} WHERE id = 'operator:old'`)
     .close();
   await team.reopen();
-  await expect.poll(() => repo.git('for-each-ref', '--format=%(objectname)', 'refs/wheelhouse')).toBe(repo.first);
+  const kept = () => repo.git('for-each-ref', '--format=%(objectname)', 'refs/wheelhouse/*').split('\n');
+  await expect.poll(kept).toEqual([...new Set([repo.first, before, after])].sort());
   await call('task.delete', { task: (await steer('close', (await create()).id)).id });
   expect([existsSync(old), existsSync(recent)]).toEqual([false, true]);
   await call('preferences.set', { theme: 'light' }, 'old');

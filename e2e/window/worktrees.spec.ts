@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkAccessibility } from '../support/axe';
 import { repository, writeFiles } from '../support/repository';
 import { webServer } from '../support/web-server';
 import { expect, test } from '../support/window';
@@ -50,6 +51,7 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await dialog.getByLabel('Clean up afterwards').check();
   await expect(dialog).toContainText(/stopped and archived:.*Beside/);
   await expect(dialog.getByRole('button', { name: 'Squash and clean up' })).toBeEnabled();
+  await checkAccessibility(page, 'merge');
   await press('Squash and clean up');
   await expect(dialog).toBeHidden();
   await expect(app.row('Shout')).toBeHidden();
@@ -58,6 +60,7 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await page.getByRole('tab', { name: 'Worktrees' }).click();
   await press('Adopt');
   await expect(page.getByRole('list', { name: 'Worktrees' })).toContainText('mine');
+  await checkAccessibility(page, 'worktrees');
   await press('Remove all merged…');
   await expect(dialog).toContainText('Stops and archives Shell');
   await press('Remove 1 worktree');

@@ -70,10 +70,12 @@ export async function updateFromBase(
   const commits = Number(await git.run(['rev-list', '--count', `${head}..${tip}`, '--']));
   if (commits === 0) return { commits, conflicts: [] };
   await requireRoom(git, tip);
+  // By name, which is what conflict markers show.
+  const ref = tip === tips.local ? `refs/heads/${branch}` : (tips.upstream?.ref ?? tip);
   const fork = await forkOf(git, row, head, tips);
   const args =
     method === 'merge'
-      ? [...MERGE, `--message=Merge branch '${branch}' into ${row.branch}`, tip]
+      ? [...MERGE, `--message=Merge branch '${branch}' into ${row.branch}`, ref]
       : [...REBASE, '--onto', tip, fork.isSquashed ? ((await squashedInto(git, row, tip, fork)) ?? tip) : fork.commit];
   const conflicts = await untilConflict(git, args).catch(async (error: unknown) => {
     // A hook or a signature failed half way.

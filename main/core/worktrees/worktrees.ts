@@ -69,7 +69,8 @@ export class Worktrees {
     const repository = where instanceof Git ? await commonFolder(where) : where.commonFolder;
     const queue = this.#queues.get(repository) ?? serial();
     this.#queues.set(repository, queue);
-    return queue(task);
+    const written = where instanceof Git && this.store.holding(where.cwd);
+    return queue(task).finally(() => written && this.refreshSoon(written.id));
   }
 
   /** For a merge that its base's history may not show, such as a squash. `head` is the commit that was merged. */

@@ -29,7 +29,14 @@ export async function releaseKept(git: Git, isNeeded: (commit: string) => boolea
 
 /** Commits by which another clone can tell what this one lacks. */
 export async function landmarks(git: Git): Promise<string[]> {
-  const everything = ['HEAD', '--branches', '--remotes', '--glob=refs/wheelhouse', '--'];
+  const everything = [
+    'HEAD',
+    '--branches',
+    '--remotes',
+    '--exclude=refs/wheelhouse/*/*',
+    '--glob=refs/wheelhouse',
+    '--',
+  ];
   const recent = await git.run(['rev-list', `--max-count=${RECENT_COMMITS}`, ...everything]);
   const roots = await git.run(['rev-list', '--max-parents=0', `--max-count=${ROOT_COMMITS}`, 'HEAD', '--']);
   return [...lines(recent), ...lines(roots)];

@@ -40,8 +40,9 @@ export const worktrees: Feature = {
   slots: {
     'session.worktree': SessionFigures,
     'changes.landing': Landing,
-    'worktree.buttons': ({ worktree }) => (
-      <IconButton label="Remove the worktree…" icon={Trash2} run={() => confirmRemove(worktree)} />
-    ),
+    'worktree.buttons': ({ worktree }) =>
+      !worktree.status?.operation && (
+        <IconButton label="Remove the worktree…" icon={Trash2} run={() => confirmRemove(worktree)} />
+      ),
   },
 };
