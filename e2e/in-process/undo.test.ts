@@ -219,6 +219,18 @@ test('a turn whose end was not checkpointed does not get the edits that came aft
   expect(pathsOf(await call('turn.changes', { turn }))).toEqual(['a.txt']);
 });
 
+test('a merge into a checkout is not taken for the work of the agent that is busy there', async () => {
+  const { repo, call, worker, show } = await testCheckout();
+  const [one, other] = [await worker(), await worker({ worktree: true })];
+  repo.commit({ 'landed.txt': 'landed\n' }, other.cwd);
+  const { turn } = await one.turn(async () => {
+    one.write({ 'before.txt': 'own\n' });
+    await call('worktree.merge', { worktree: (await show(other.id)).worktree!.id });
+    one.write({ 'after.txt': 'own\n' });
+  });
+  expect(pathsOf(await call('turn.changes', { turn }))).toEqual(['after.txt', 'before.txt']);
+});
+
 test('outside a repository a turn has no checkpoint, and says why', async () => {
   const { project, call, worker } = await testCheckout();
   const one = await worker({ cwd: project, agent: 'stand-in' });

@@ -11,7 +11,7 @@ import type { Git } from '../../foundation/git/git';
 import { readBlobs } from '../../foundation/git/objects';
 import { MAX_FILE_BYTES, takeSnapshot, withSnapshot, type Snapshot } from '../../foundation/git/snapshot';
 import { requireNothingUnfinished } from '../../foundation/git/unfinished';
-import type { OpenCheckout } from '../checkpoints/checkouts';
+import { locationOf, type OpenCheckout } from '../checkpoints/checkouts';
 import { checkpointFeature } from '../checkpoints/feature';
 import { asMessage, COMMENTS_TABLE, SentComments } from './comments';
 import { finishDiscard, planDiscard } from './discard';
@@ -123,7 +123,7 @@ export const changeFeature = defineFeature({
             const plan = await planDiscard(git, snapshot, chosen, lose);
             // The plan holds the files as it read them, which must be as they were shown.
             await requireShown(git, base, seen);
-            const timeline = timelineAt(await checkouts.locationOf(checkout));
+            const timeline = timelineAt(await locationOf(git));
             const fields = { sessionId, action: 'discard' as const, subject: describeChosen(chosen) };
             const reversal = plan.writes.length > 0 ? await reversals.apply(timeline, plan.writes, fields) : null;
             await timeline.asOurs(() => finishDiscard(git, plan));

@@ -36,6 +36,12 @@ export async function pathsIn(root: string, files: string[]): Promise<string[]> 
   return [...new Set(places.map((file) => relative(root, file).replaceAll(sep, '/')))];
 }
 
+/** For git in a checkout's top folder. */
+export const locationOf = async (git: Git): Promise<Location> => ({
+  root: await realpath(git.cwd),
+  repository: await commonFolder(git),
+});
+
 /** Finds the checkouts that sessions work in. */
 export class Checkouts {
   constructor(
@@ -61,10 +67,6 @@ export class Checkouts {
     const [own, theirs] = await Promise.all([commonFolder(checkout.git), commonFolder(left.git)]);
     const [baseBranch, baseCommit] = await Promise.all([left.git.branch(), left.git.run(['rev-parse', 'HEAD'])]);
     return own === theirs ? { ...checkout, base: { baseBranch, baseCommit } } : checkout;
-  }
-
-  async locationOf({ git }: OpenCheckout): Promise<Location> {
-    return { root: git.cwd, repository: await commonFolder(git) };
   }
 
   /** Where a session's checkpoints are taken. Null outside a repository, and in one that spans the whole home folder. */

@@ -6,8 +6,9 @@ import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
 import type { Git } from '../../foundation/git/git';
+import type { AsOurs } from '../../foundation/git/merge';
 import { transcriptFeature } from '../transcripts/feature';
-import { Checkouts, pathsIn } from './checkouts';
+import { Checkouts, locationOf, pathsIn } from './checkouts';
 import { turnsBehind } from './effects';
 import { checkpointHandlers } from './handlers';
 import { MIGRATIONS } from './migrations';
@@ -40,12 +41,14 @@ export const checkpointFeature = defineFeature({
     new TurnSpans({ ...shared, recorder, requests, sessions });
     events.subscribe(({ event }) => event.type === 'session.removed' && recorder.forget(event.id));
     use(inboxFeature).outcomes.addConsumer(({ kind }, outcome) => kind === UNDO_NOTICE && outcome === 'finished');
+    const asOurs: AsOurs = async (git, write) => timelineAt(await locationOf(git)).asOurs(write);
 
     return {
       provides: {
         checkouts,
         reversals,
         timelineAt,
+        asOurs,
         /** When a turn of that session last changed a file, or 0. */
         wroteAt: (sessionId: string) =>
           tables.steps.select('WHERE sessionId = ? AND turnId IS NOT NULL ORDER BY rowid DESC LIMIT 1', sessionId)[0]

@@ -6,6 +6,7 @@ import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
 import { toWorktree } from '../../core/worktrees/worktree-store';
+import { checkpointFeature } from '../checkpoints/feature';
 import { Cleaner } from './cleaner';
 import { mergeWorktree } from './merge';
 import { refreshAfterWork } from './refresh';
@@ -21,6 +22,7 @@ export const landingFeature = defineFeature({
     const { sessions, sessionStore } = use(sessionFeature);
     const { turns } = use(turnFeature);
     const { resumer } = use(conversationFeature);
+    const { asOurs } = use(checkpointFeature);
     const cleaner = new Cleaner(worktrees, sessions, sessionStore);
     const { store } = worktrees;
 
@@ -28,8 +30,8 @@ export const landingFeature = defineFeature({
       provides: { cleaner },
       services: [{ start: () => refreshAfterWork(worktrees, events) }],
       handlers: {
-        ...updateHandlers({ worktrees, sessionStore, turns, resumer }),
-        'worktree.merge': (input) => mergeWorktree(worktrees, cleaner, input),
+        ...updateHandlers({ worktrees, sessionStore, turns, resumer, asOurs }),
+        'worktree.merge': (input) => mergeWorktree(worktrees, cleaner, asOurs, input),
         'worktree.remove': async ({ worktree, ...how }) =>
           toWorktree(await cleaner.remove(store.select(worktree), how)),
         'worktree.clean-up': async ({ workspace, only, discard, dryRun = false }) => {

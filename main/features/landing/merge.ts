@@ -7,7 +7,7 @@ import { squashedInto } from '../../core/worktrees/status';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { track } from '../../foundation/git/branches';
 import type { Git } from '../../foundation/git/git';
-import { advising, mergeInto } from '../../foundation/git/merge';
+import { advising, mergeInto, type AsOurs } from '../../foundation/git/merge';
 import type { Cleaner } from './cleaner';
 
 async function messageForSquash(git: Git, range: string): Promise<string> {
@@ -18,6 +18,7 @@ async function messageForSquash(git: Git, range: string): Promise<string> {
 export async function mergeWorktree(
   worktrees: Worktrees,
   cleaner: Cleaner,
+  asOurs: AsOurs,
   input: ParsedInputOf<'worktree.merge'>,
 ): Promise<OutputOf<'worktree.merge'>> {
   const { squash, ffOnly, cleanUp, discard, commit: seen = '' } = input;
@@ -37,6 +38,7 @@ export async function mergeWorktree(
     const onTopOf = !fork.isSquashed ? fork.commit : row.mergedAs ? null : tips.fetched;
     const usual = squash ? await messageForSquash(git, `${fork.commit}..${head}`) : `Merge branch '${row.branch}'`;
     const commit = await mergeInto(git, {
+      asOurs,
       branch,
       createAt: tips.fetched,
       commit: head,

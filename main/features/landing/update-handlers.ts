@@ -17,7 +17,7 @@ import type { Worktrees } from '../../core/worktrees/worktrees';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import { fetchBranch } from '../../foundation/git/branches';
 import type { Git } from '../../foundation/git/git';
-import { advising } from '../../foundation/git/merge';
+import { advising, type AsOurs } from '../../foundation/git/merge';
 import { unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
 
 const NAMED_FILES = 50;
@@ -25,6 +25,7 @@ const NAMED_FILES = 50;
 type UpdateCommands = Pick<typeof landingCommands, `worktree.${'update' | 'resolve' | 'continue' | 'abort'}`>;
 
 interface Context {
+  asOurs: AsOurs;
   worktrees: Worktrees;
   sessionStore: SessionStore;
   turns: Turns;
@@ -52,14 +53,22 @@ function requestToResolve({ baseBranch }: WorktreeRow, operation: GitOperation, 
   );
 }
 
-export function updateHandlers({ worktrees, sessionStore, turns, resumer }: Context): HandlersFor<UpdateCommands> {
+export function updateHandlers({
+  worktrees,
+  sessionStore,
+  turns,
+  resumer,
+  asOurs,
+}: Context): HandlersFor<UpdateCommands> {
   const { store } = worktrees;
   /** The turn that was last asked to resolve each worktree's conflicts. */
   const asked = new Map<WorktreeId, TurnId>();
 
   /** Whatever comes of `work`, the worktree's status is current when this settles. */
   const write = <Result>(row: WorktreeRow, work: () => Promise<Result>): Promise<Result> =>
-    worktrees.oneAtATime(row, work).finally(() => worktrees.refresh(row.id));
+    worktrees
+      .oneAtATime(row, async () => asOurs(await worktrees.open(row), work))
+      .finally(() => worktrees.refresh(row.id));
   const current = ({ id }: WorktreeRow): Worktree => toWorktree(store.select(id));
 
   async function update(

@@ -9,6 +9,7 @@ import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
+import { checkpointFeature } from '../checkpoints/feature';
 import { assigneeHandlers } from './assignee-handlers';
 import { goalHandlers } from './goals/handlers';
 import { GoalLoop } from './goals/loop';
@@ -31,7 +32,7 @@ export const taskFeature = defineFeature({
     const { turnStore, notices } = use(turnFeature);
     const store = new TaskStore(db, events, notices, clock);
     const foreignTasks = new ForeignTasks(db, events);
-    const ownWork = new OwnWork(store, worktrees);
+    const ownWork = new OwnWork(store, worktrees, use(checkpointFeature).asOurs);
     const context = { store, foreignTasks, ownWork, sessionStore, launcher, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);

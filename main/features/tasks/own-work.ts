@@ -17,7 +17,7 @@ import { keep } from '../../foundation/git/bundle';
 import { changedFiles } from '../../foundation/git/changes';
 import { requireCommit } from '../../foundation/git/checkout';
 import type { Git } from '../../foundation/git/git';
-import { advising, mergeInto, standIn } from '../../foundation/git/merge';
+import { advising, mergeInto, standIn, type AsOurs } from '../../foundation/git/merge';
 import { takeSnapshot } from '../../foundation/git/snapshot';
 import { shellQuote } from '../../platform/run';
 import type { Work } from './exchange';
@@ -36,6 +36,7 @@ export class OwnWork {
   constructor(
     private readonly store: TaskStore,
     private readonly worktrees: Worktrees,
+    private readonly asOurs: AsOurs,
   ) {}
 
   /** For a session's folder, as it is about to be assigned. */
@@ -104,6 +105,7 @@ export class OwnWork {
     const note = shellQuote(noteToUpdate(task, branch));
     const advice = `Send it back, then accept its new result:\n  wheelhouse task revise ${refOf(task)} --revision ${task.revision} --note ${note}`;
     const commit = await mergeInto(at.git, {
+      asOurs: this.asOurs,
       branch,
       createAt: tips.fetched,
       commit: at.commit,

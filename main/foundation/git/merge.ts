@@ -42,7 +42,11 @@ export async function combine(git: Git, ours: string, theirs: string, message: s
   return 'tree' in merged ? { commit: await commitTree(git, merged.tree, [ours, theirs], message) } : merged;
 }
 
+/** Runs a write to a checkout's files so that an agent at work there is not taken for its author. */
+export type AsOurs = <Result>(checkout: Git, write: () => Promise<Result>) => Promise<Result>;
+
 export interface MergeRequest {
+  asOurs: AsOurs;
   /** The branch to merge into. */
   branch: string;
   /** Where to make that branch, if it does not exist. */
@@ -94,7 +98,7 @@ async function requireClean(target: Git, branch: string): Promise<void> {
   );
 }
 
-async function advance(git: Git, branch: string, commit: string): Promise<void> {
+async function advance(git: Git, { branch, asOurs }: MergeRequest, commit: string): Promise<void> {
   const refuse = (advice: string) => (error: Error) => {
     throw new CockpitError('TARGET_DIRTY', `Nothing was merged into ${branch}. ${advice}${error.message}`);
   };
@@ -109,7 +113,8 @@ async function advance(git: Git, branch: string, commit: string): Promise<void> 
   }
   const target = git.in(folder);
   await requireClean(target, branch);
-  await target.run(['merge', '--quiet', '--ff-only', '--no-squash', '--no-overwrite-ignore', commit]).catch(refuse(''));
+  const args = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-overwrite-ignore', commit];
+  await asOurs(target, () => target.run(args).catch(refuse('')));
 }
 
 /** Merges a commit into a branch, and gives the branch's new commit. The result is worked out before anything moves. */
@@ -125,7 +130,7 @@ export async function mergeInto(git: Git, request: MergeRequest): Promise<string
       `Nothing was merged. These files conflict: ${listed(merged.conflicts)}.`,
       merged,
     );
-  if (merged.commit !== tip) await advance(git, branch, merged.commit);
+  if (merged.commit !== tip) await advance(git, request, merged.commit);
   return merged.commit;
 }
 
