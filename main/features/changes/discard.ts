@@ -8,6 +8,7 @@ import { isSameEntry, literal, lookUp, MODES, treeChanges } from '../../foundati
 import { MAX_FILE_BYTES, type Snapshot } from '../../foundation/git/snapshot';
 import { pathIn } from '../checkpoints/checkouts';
 import type { FileWrite } from '../checkpoints/disk';
+import { newlyIgnored } from '../checkpoints/ignored';
 import { planReverse, type Piece } from '../checkpoints/reverse';
 import { pathsOf, type Chosen } from './selection';
 
@@ -36,6 +37,8 @@ export async function planDiscard(
     [...changes.values()].flatMap(({ before }) => before?.id ?? []),
   );
   const large = new Set(committed.flatMap((blob) => (blob && blob.size > MAX_FILE_BYTES ? blob.id : [])));
+  // These show as deleted, so what is in them was not seen. They are only tracked again.
+  const ignored = await newlyIgnored(git, [...changes.values()]);
   const pieces: Piece[] = [];
   const plan: DiscardPlan = { writes: [], unstaged: [], lost: { untracked: [], tracked: [] } };
   const unconfirmed = [];
@@ -49,6 +52,10 @@ export async function planDiscard(
           'NESTED_REPOSITORY',
           `Nothing was discarded. ${path} is a submodule: discard its changes there.`,
         );
+      if (ignored.has(path)) {
+        plan.unstaged.push(path);
+        continue;
+      }
       const isHeld = !file.skipped && !(file.stagedOnly && staged) && !large.has(change?.before?.id ?? '');
       if (isHeld) {
         if (change) pieces.push({ ...change, replaces: true });

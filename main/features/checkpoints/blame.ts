@@ -26,14 +26,16 @@ interface Revision {
 
 const isSame = (a: Origin, b: Origin): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-async function revisionsOf(git: Git, steps: Step[], path: string): Promise<Revision[]> {
-  const blobs = await blobsAt(
-    git,
-    steps.flatMap(({ before, after }): [string, string][] => [
-      [before, path],
-      [after, path],
-    ]),
-  );
+/** Until a file has its present path, it is the one at `oldPath`. */
+async function revisionsOf(git: Git, steps: Step[], path: string, oldPath: string): Promise<Revision[]> {
+  const trees = steps.flatMap(({ before, after }) => [before, after]);
+  const blobsOf = (name: string): Promise<(string | null)[]> =>
+    blobsAt(
+      git,
+      trees.map((tree) => [tree, name]),
+    );
+  const unmoved = oldPath === path ? [] : await blobsOf(oldPath);
+  const blobs = (await blobsOf(path)).map((blob, index) => blob ?? unmoved[index] ?? null);
   const revisions = steps.flatMap((step, index): Revision[] => {
     const [before = null, after = null] = blobs.slice(2 * index, 2 * index + 2);
     // Sessions that overlapped each have a step for the same change.
@@ -59,7 +61,7 @@ export async function blame(
     [from.tree, from.path],
     [to, path],
   ]);
-  const revisions = [...(await revisionsOf(git, steps, path)), { blob: now, origin: null }];
+  const revisions = [...(await revisionsOf(git, steps, path, from.path)), { blob: now, origin: null }];
   const texts = await readBlobs(
     git,
     [base, ...revisions.map(({ blob }) => blob)].flatMap((blob) => blob ?? []),

@@ -38,7 +38,7 @@ export const isSameVersion = (a: Version, b: Version): boolean =>
   hasSameContent(a, b) && (isLink(a) || a?.mode === b?.mode);
 
 /** The first of a path's folders that is a file or a link instead. Nothing is read or written through a link. */
-async function blockingParent(root: string, path: string): Promise<string | null> {
+export async function blockingParent(root: string, path: string): Promise<string | null> {
   const parent = posix.dirname(path);
   if (parent === '.') return null;
   const above = await blockingParent(root, parent);
@@ -85,10 +85,10 @@ export async function aliasesAmong(root: string, paths: string[]): Promise<strin
   return aliases;
 }
 
-async function removeFile(root: string, path: string): Promise<void> {
+async function removeFile(root: string, path: string, inUse: string[]): Promise<void> {
   await rm(join(root, path));
   // As git does. A folder that still holds anything refuses.
-  for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent))
+  for (let parent = posix.dirname(path); parent !== '.' && !inUse.includes(parent); parent = posix.dirname(parent))
     if (
       !(await rmdir(join(root, parent)).then(
         () => true,
@@ -104,8 +104,8 @@ async function removeEmpty(folder: string): Promise<void> {
   await rmdir(folder);
 }
 
-async function put(root: string, path: string, version: Version): Promise<void> {
-  if (!version) return removeFile(root, path);
+async function put(root: string, path: string, version: Version, inUse: string[]): Promise<void> {
+  if (!version) return removeFile(root, path, inUse);
   const file = join(root, path);
   const temporary = join(dirname(file), `.wheelhouse-${randomUUID()}.tmp`);
   await mkdir(dirname(file), { recursive: true });
@@ -122,19 +122,19 @@ async function put(root: string, path: string, version: Version): Promise<void> 
   }
 }
 
-/** Makes all the writes or none. Gives false if a file was no longer as expected. */
-export async function writeAll(root: string, writes: FileWrite[]): Promise<boolean> {
+/** Makes all the writes or none. Gives false if a file was no longer as expected. Folders `inUse` stay, even empty. */
+export async function writeAll(root: string, writes: FileWrite[], inUse: string[]): Promise<boolean> {
   const done: FileWrite[] = [];
   try {
     // Removals first, since a file may take the place of a folder.
     for (const write of [...writes.filter(({ to }) => !to), ...writes.filter(({ to }) => to)]) {
       const found = await readVersion(root, write.path);
       if (found === undefined || !isSameVersion(found, write.from)) return false;
-      await put(root, write.path, write.to);
+      await put(root, write.path, write.to, inUse);
       done.push(write);
     }
     return true;
   } finally {
-    if (done.length < writes.length) for (const { path, from } of done.reverse()) await put(root, path, from);
+    if (done.length < writes.length) for (const { path, from } of done.reverse()) await put(root, path, from, inUse);
   }
 }

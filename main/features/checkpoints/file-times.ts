@@ -1,6 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { PathChange } from '../../foundation/git/objects';
+import { blockingParent } from './disk';
 
 /** The kernel dates files by a clock that runs up to one tick behind. */
 export const TICK_MS = 10;
@@ -32,7 +33,11 @@ export interface Dated {
 /** Tells by the files' times which changes lie outside the period that two snapshots are to stand for. */
 export async function dateChanges(root: string, changes: PathChange[], since: number, until: number): Promise<Dated> {
   const dated = await Promise.all(
-    changes.map(async (change) => ({ change, ...(await timesOf(join(root, change.path))) })),
+    changes.map(async (change) => {
+      // Where a link took the place of its folder, the path leads to another file.
+      const path = (!change.after && (await blockingParent(root, change.path).catch(() => null))) || change.path;
+      return { change, ...(await timesOf(join(root, path))) };
+    }),
   );
   // Moving a folder leaves the times of its files as they were.
   const removedAt = new Map(

@@ -3,8 +3,10 @@ import type { SessionId } from '../../../shared/contract/ids';
 import type { Reversal } from '../../../shared/features/checkpoints/model';
 import { listed, revealInvisible } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
+import type { SessionStore } from '../../core/sessions/session-store';
 import type { Notices } from '../../core/turns/notices';
 import { MODES, treeWith, writeBlobs, type PathChange, type TreeEntry } from '../../foundation/git/objects';
+import { pathsIn } from './checkouts';
 import { writeAll, type FileWrite, type Version } from './disk';
 import { planReverse } from './reverse';
 import type { Location, ReversalRow } from './tables';
@@ -17,6 +19,7 @@ export type NewReversal = Pick<ReversalRow, 'sessionId' | 'action' | 'subject'> 
 
 interface ReversalContext extends TimelineContext {
   notices: Notices;
+  sessionStore: SessionStore;
   timelineAt: (location: Location) => Timeline;
 }
 
@@ -68,8 +71,12 @@ export class Reversals {
   }
 
   apply(timeline: Timeline, writes: FileWrite[], fields: NewReversal): Promise<Reversal> {
-    const { tables, events, clock } = this.context;
+    const { tables, events, clock, sessionStore } = this.context;
+    const { root } = timeline.location;
     return timeline.asOurs(async () => {
+      // An agent whose folder is gone can run no command, and cannot be resumed.
+      const sessions = sessionStore.current([fields.sessionId]);
+      const inUse = await pathsIn(root, [...new Set(sessions.map(({ cwd }) => cwd))]);
       const [files, tree] = await this.#store(timeline, writes);
       const { pieces = [], told = [], restores = null, ...known } = fields;
       // Until the files are written it undoes nothing, but after a crash it can put back those that were.
@@ -78,7 +85,7 @@ export class Reversals {
         ...{ ...timeline.location, ...known, files, tree },
       });
       await timeline.keep(tree, [fields]);
-      const isWritten = await writeAll(timeline.location.root, writes).catch((error: Error) => {
+      const isWritten = await writeAll(root, writes, inUse).catch((error: Error) => {
         throw new CockpitError(
           'UNDO_CONFLICT',
           `The files could not be written, and were left as they were. ${error.message}`,

@@ -1,7 +1,15 @@
 import { listed } from '../../../shared/lib/text';
+import { linesOf } from '../../../shared/lib/hunks';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from '../../foundation/git/git';
-import { asFiles, MODES, readBlobs, type Bytes, type PathChange, type TreeEntry } from '../../foundation/git/objects';
+import {
+  mergeBytes,
+  MODES,
+  readBlobs,
+  type Bytes,
+  type PathChange,
+  type TreeEntry,
+} from '../../foundation/git/objects';
 import { MAX_FILE_BYTES } from '../../foundation/git/snapshot';
 import {
   aliasesAmong,
@@ -14,8 +22,6 @@ import {
   type Version,
 } from './disk';
 
-// git merge-file exits with the number of conflicts, or with 255 for a binary file.
-const NOT_MERGED = [...Array.from({ length: 127 }, (_each, index) => index + 1), 255];
 const EXECUTABLE_BITS = 0o111;
 
 /** A change to take back. */
@@ -24,14 +30,6 @@ export interface Piece extends PathChange {
   isExact?: boolean;
   /** The file becomes `before`, whatever it is now. */
   replaces?: boolean;
-}
-
-/** The bytes of both, or null on a conflict. */
-async function merge(git: Git, ours: Bytes, base: Bytes, theirs: Bytes): Promise<Bytes | null> {
-  const { code, output } = await asFiles([ours, base, theirs], (files) =>
-    git.runForBytes(['merge-file', '--stdout', '--quiet', ...files], NOT_MERGED),
-  );
-  return code === 0 ? output : null;
 }
 
 /** Keeps the permissions that a file has now, but for a change in whether it can be run. */
@@ -47,7 +45,8 @@ export async function without(git: Git, ours: Version, before: Version, after: V
   if (hasSameContent(ours, after) || hasSameContent(ours, before))
     return before && { bytes: before.bytes, mode: mergedMode(ours, after, before) };
   if (!ours || !before || !after || [ours, before, after].some(isLink)) return undefined;
-  const bytes = before.bytes === after.bytes ? ours.bytes : await merge(git, ours.bytes, after.bytes, before.bytes);
+  const bytes =
+    before.bytes === after.bytes ? ours.bytes : await mergeBytes(git, ours.bytes, after.bytes, before.bytes);
   return bytes === null ? undefined : { bytes, mode: mergedMode(ours, after, before) };
 }
 
@@ -71,6 +70,27 @@ async function checkedOut(git: Git, path: string, entry: TreeEntry | null, store
   return { mode: entry.mode, bytes: output };
 }
 
+const toLf = (bytes: Bytes): Bytes => bytes.replaceAll('\r\n', '\n');
+
+/** Ends each line as it ends in `model`, and a line that is not there as most of those do. */
+function withEndingsOf(model: Bytes, bytes: Bytes): Bytes {
+  const lines = linesOf(model);
+  const isMostlyCrlf = 2 * lines.filter((line) => line.endsWith('\r\n')).length >= lines.length;
+  const known = new Map(lines.map((line): [Bytes, Bytes[]] => [toLf(line), []]));
+  for (const line of lines.toReversed()) known.get(toLf(line))?.push(line);
+  return linesOf(bytes)
+    .map((line) => known.get(line)?.pop() ?? (isMostlyCrlf ? line.replace('\n', '\r\n') : line))
+    .join('');
+}
+
+/** As `without`, for a file whose CRLF line endings, or some of them, git stores as LF. */
+async function withoutInLf(git: Git, ours: Version, before: Version, after: Version): Promise<Version | undefined> {
+  if (!ours?.bytes.includes('\r\n') || [before, after].some((each) => /\r\n|\0/.test(each?.bytes ?? '')))
+    return undefined;
+  const result = await without(git, { ...ours, bytes: toLf(ours.bytes) }, before, after);
+  return result && (isLink(result) ? result : { ...result, bytes: withEndingsOf(ours.bytes, result.bytes) });
+}
+
 async function takeBack(
   git: Git,
   ours: Version,
@@ -85,7 +105,9 @@ async function takeBack(
   const written = await checkedOut(git, path, piece.before, before);
   if (replaces) return written && { ...written, mode: mergedMode(ours, after, written) };
   const result = await without(git, ours, written, await checkedOut(git, path, piece.after, after));
-  return result === undefined ? without(git, ours, before, after) : result;
+  if (result !== undefined) return result;
+  const asStored = await without(git, ours, before, after);
+  return asStored === undefined ? withoutInLf(git, ours, before, after) : asStored;
 }
 
 /** Works out the writes that take these changes back, newest first, and keep all others. Changes nothing. */

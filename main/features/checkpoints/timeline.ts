@@ -9,6 +9,7 @@ import { isCoveredBy, takeSnapshot, type Skipped } from '../../foundation/git/sn
 import { noteFailure } from '../../foundation/log/log';
 import { activitiesOf } from './attribution';
 import { dateChanges } from './file-times';
+import { newlyIgnored } from './ignored';
 import { keepTree } from './refs';
 import type { Checkpoint, Location, Span, Tables } from './tables';
 
@@ -80,13 +81,14 @@ export class Timeline {
     const from = open.length > 0 ? last?.tree : limit === Infinity ? null : await this.#existing(last, snapshot.head);
     const all = from ? await treeChanges(git, from, snapshot.tree) : [];
     const { late, revealed } = await dateChanges(location.root, all, last?.asOf ?? 0, limit);
+    const ignored = [...revealed.map(({ path }) => path), ...(await newlyIgnored(git, all))];
     const earlier = late.map(({ path, before }): [string, PathChange['before']] => [path, before]);
     let tree = late.length === all.length && from ? from : snapshot.tree;
     if (late.length > 0 && late.length < all.length) tree = await treeWith(git, tree, earlier);
 
     const skipped: LeftAlone[] = [
       ...skippedBetween(last?.skipped ?? [], snapshot.skipped, all),
-      ...revealed.map(({ path }) => ({ path, why: 'ignored' as const })),
+      ...ignored.map((path) => ({ path, why: 'ignored' as const })),
     ];
     if (tree !== last?.tree) await this.keep(tree, this.openSpans());
     events.commit(() => {

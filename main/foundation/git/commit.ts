@@ -1,8 +1,19 @@
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from './git';
-import { literal, nulTerminated, setEntries, treeChanges, type TreeEntry } from './objects';
-import { takeSnapshot, type Snapshot } from './snapshot';
+import {
+  isSameEntry,
+  literal,
+  mergeBytes,
+  nulTerminated,
+  readBlobs,
+  setEntries,
+  treeChanges,
+  writeBlobs,
+  type PathChange,
+  type TreeEntry,
+} from './objects';
+import { isCoveredBy, MAX_FILE_BYTES, takeSnapshot, type Snapshot } from './snapshot';
 
 /** The paths to commit. One with an entry is committed as that, and not as it is in the snapshot. */
 export type Selection = Map<string, TreeEntry | undefined>;
@@ -18,6 +29,32 @@ export function requireNoConflicts({ dirty }: Snapshot): void {
 /** Gives a command any number of paths. */
 export const withPaths = (git: Git, args: string[], paths: string[]): Promise<string> =>
   git.run([...args, '--pathspec-from-file=-', '--pathspec-file-nul'], nulTerminated(paths.map(literal)));
+
+/** What was staged of a file, on top of a commit of a part of it. Null if the two touch the same lines. */
+async function stagedAfter(git: Git, staged: TreeEntry, { before, after }: PathChange): Promise<TreeEntry | null> {
+  if (!before || !after || isSameEntry(staged, before)) return null;
+  const ids = [staged.id, before.id, after.id];
+  const blobs = await readBlobs(git, ids, MAX_FILE_BYTES);
+  const [ours, base, theirs] = ids.map((id) => blobs.get(id));
+  if (ours === undefined || base === undefined || theirs === undefined) return null;
+  const merged = await mergeBytes(git, ours, base, theirs);
+  const [id] = await writeBlobs(git, merged === null ? [] : [merged]);
+  return id ? { mode: staged.mode, id } : null;
+}
+
+/** Brings the index up to a commit of a selection, and keeps all else that is staged. */
+async function updateIndex(git: Git, { head, dirty }: Snapshot, selection: Selection): Promise<void> {
+  // A hook may have added files of its own.
+  const committed = await treeChanges(git, head ?? 'HEAD', 'HEAD');
+  const kept: [string, TreeEntry][] = [];
+  for (const change of committed.filter(({ path }) => selection.get(path))) {
+    const staged = dirty.find(({ path }) => path === change.path)?.staged;
+    const entry = staged && (await stagedAfter(git, staged, change));
+    if (entry) kept.push([change.path, entry]);
+  }
+  await withPaths(git, ['reset', '--quiet'], [...new Set([...committed.map(({ path }) => path), ...selection.keys()])]);
+  await setEntries(git, kept);
+}
 
 /**
  * Commits a snapshot, or a part of it, and gives the new commit; null if there was nothing to commit. The index
@@ -45,14 +82,19 @@ export async function commitSnapshot(
     );
   const changed = new Map((await treeChanges(git, head ?? 'HEAD', tree)).map(({ path, after }) => [path, after]));
   const files = dirty.filter(({ path }) => !path.endsWith('/'));
-  const entryOf = ({ path, committed }: (typeof files)[number]): TreeEntry | null =>
-    isChosen({ path }) && changed.has(path) ? (selection?.get(path) ?? changed.get(path) ?? null) : committed;
+  function entryOf({ path, committed, state }: (typeof files)[number]): TreeEntry | null {
+    if (changed.has(path)) return isChosen({ path }) ? (selection?.get(path) ?? changed.get(path) ?? null) : committed;
+    // Git reports a file that was added with intent, and then removed, as if it had been committed empty.
+    return state === 'deleted' && !isCoveredBy(path, skipped) ? null : committed;
+  }
+  // Of a file and a folder with one name, the later replaces the earlier.
+  const ordered = [...files.filter((file) => !isChosen(file)), ...files.filter(isChosen)];
   const unheld = skipped.filter((each) => each.why !== 'repository' && isChosen(each)).map(({ path }) => path);
 
   const isCommitted = await git.withScratchIndex('keep', async (scratch) => {
     await setEntries(
       scratch,
-      files.map((file) => [file.path, entryOf(file)]),
+      ordered.map((file) => [file.path, entryOf(file)]),
     );
     if (unheld.length > 0) await withPaths(scratch, ['add', '--all'], unheld);
     if (!isMerging && (await scratch.runExpecting(['diff', '--cached', '--quiet'], [1])).code === 0) return false;
@@ -67,12 +109,7 @@ export async function commitSnapshot(
       `The changes are inside a submodule. Commit them there: ${listed(repositories)}`,
     );
   if (!isCommitted) return null;
-  if (!selection) await git.run(['reset', '--quiet']);
-  else {
-    // A hook may have added files of its own.
-    const committed = (await treeChanges(git, head ?? 'HEAD', 'HEAD')).map(({ path }) => path);
-    await withPaths(git, ['reset', '--quiet'], [...new Set([...committed, ...selection.keys()])]);
-  }
+  await (selection ? updateIndex(git, snapshot, selection) : git.run(['reset', '--quiet']));
   return git.commitOf('HEAD');
 }
 

@@ -7,6 +7,9 @@ import type { Git } from './git';
 // Well within what one command may print.
 const BYTES_AT_ONCE = 48 * 1024 * 1024;
 
+// git merge-file exits with the number of conflicts, or with 255 for a binary file.
+const NOT_MERGED = [...Array.from({ length: 127 }, (_each, index) => index + 1), 255];
+
 export const MODES = { link: 0o120000, submodule: 0o160000, file: 0o100644, executable: 0o100755 };
 
 /** A file in a tree. */
@@ -42,13 +45,13 @@ export async function treeChanges(git: Git, from: string, to: string, ...paths: 
   });
 }
 
-/** The id and size of each object, such as `TREE:PATH`, or null for one that is not there. */
+/** The id and size of each blob, such as `TREE:PATH`. Null for one that is not there, or is a folder. */
 export async function lookUp(git: Git, names: string[]): Promise<({ id: string; size: number } | null)[]> {
   if (names.length === 0) return [];
-  const format = '--batch-check=%(objectname) %(objectsize)';
+  const format = '--batch-check=%(objectname) %(objecttype) %(objectsize)';
   const lines = (await git.run(['cat-file', format], `${names.join('\n')}\n`)).split('\n');
   return lines.map((line) => {
-    const [, id, size] = /^([0-9a-f]+) (\d+)$/.exec(line) ?? [];
+    const [, id, size] = /^([0-9a-f]+) blob (\d+)$/.exec(line) ?? [];
     return id ? { id, size: Number(size) } : null;
   });
 }
@@ -85,12 +88,20 @@ export async function readBlobs(git: Git, ids: string[], maxBytes: number): Prom
 }
 
 /** Gives `work` a file for each content. */
-export function asFiles<Result>(contents: Bytes[], work: (files: string[]) => Promise<Result>): Promise<Result> {
+function asFiles<Result>(contents: Bytes[], work: (files: string[]) => Promise<Result>): Promise<Result> {
   return withTemporaryFolder(async (folder) => {
     const files = contents.map((_content, index) => join(folder, String(index)));
     for (const [index, file] of files.entries()) await writeFile(file, contents[index] ?? '', 'latin1');
     return work(files);
   });
+}
+
+/** The bytes of both, or null on a conflict. */
+export async function mergeBytes(git: Git, ours: Bytes, base: Bytes, theirs: Bytes): Promise<Bytes | null> {
+  const { code, output } = await asFiles([ours, base, theirs], (files) =>
+    git.runForBytes(['merge-file', '--stdout', '--quiet', ...files], NOT_MERGED),
+  );
+  return code === 0 ? output : null;
 }
 
 /** Stores each content as it is, and gives the ids. */
