@@ -172,3 +172,18 @@ test('a review has context, images, a split view and viewed marks, keeps sent co
   await expect(file('many/1299.js')).toBeInViewport();
   expect(await panel.locator('.numbered-line').count()).toBeLessThan(300);
 });
+
+test('one hunk of a diff that is shown only on request can be committed', async ({ app, sandbox }) => {
+  const { button, file, submit } = locators(app);
+  const repo = repository(sandbox);
+  repo.commit({ 'a.js': lines() });
+  await sandbox.cli('session', 'new', '--agent=practice', `--cwd=${repo.path}`, '--title=Work');
+  const edited = { 2: 'const value2 = 42;' };
+  writeFiles(repo.path, { 'a.js': lines(edited, 5_100) });
+  await app.chooseFromMenu('Work', 'Changes');
+  await button('Show it anyway').click();
+  await file('a.js').getByRole('group', { name: 'Hunk 1' }).getByRole('button', { name: 'Commit hunk…' }).click();
+  await expect(app.dialog.getByLabel('Hunk 1 of a.js')).toBeChecked();
+  await submit('Commit');
+  expect(`${repo.git('show', 'HEAD:a.js')}\n`).toBe(lines(edited));
+});

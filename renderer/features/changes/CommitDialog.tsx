@@ -114,7 +114,11 @@ export async function confirmCommit(sessionId: SessionId, fingerprint: string, o
     cockpit.call('changes.show', { session: sessionId, scope: 'uncommitted' }),
     cockpit.call('changes.suggest', { session: sessionId, paths: only && [only.file.path] }),
   ]);
-  const reviewed = { sessionId, changes: { ...changes, fingerprint }, scope: 'uncommitted' as const };
+  // A long diff comes only on request, and without it the hunk could not be ticked.
+  const files = changes.files.map((file) =>
+    only?.file.path === file.path && versionOf(only.file) === versionOf(file) ? only.file : file,
+  );
+  const reviewed = { sessionId, changes: { ...changes, files, fingerprint }, scope: 'uncommitted' as const };
   return openForm(<CommitDialog reviewed={reviewed} suggestion={message} only={only} />, {
     owner: sessionId,
     name: 'commit',
