@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { refusal } from '../support/steps';
 import { afterATick, filesIn, numbered, testCheckout } from './support/checkout';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
@@ -133,4 +134,29 @@ test.each(['input', 'true'])('line endings that autocrlf=%s hides are no conflic
   await call('changes.restore', { session: one.id, reversal: reversal!.id });
   await call('turn.undo', { turn });
   expect(filesIn(one.cwd)).toEqual(before);
+});
+
+test('a turn that removed a very large committed file is undone but for that file', async () => {
+  const { repo, call, worker } = await testCheckout();
+  repo.commit({ 'dump.sql': 'x'.repeat(11 * 1024 * 1024) });
+  const one = await worker();
+  const { turn } = await one.turn(() => {
+    rmSync(join(one.cwd, 'dump.sql'));
+    one.write({ 'app.txt': 'bad\n' });
+  });
+  expect(await call('turn.undo', { turn })).toMatchObject({
+    reversals: [{ paths: ['app.txt'] }],
+    leftAlone: [{ path: 'dump.sql', why: 'large' }],
+  });
+});
+
+test('nothing is committed while another git holds the index', async () => {
+  const { repo, call, worker } = await testCheckout();
+  const one = await worker();
+  one.write({ 'app.txt': 'changed\n', '.git/index.lock': '' });
+  const before = repo.state();
+  await expect(call('changes.commit', { session: one.id, message: 'All' })).rejects.toMatchObject(
+    refusal('GIT_FAILED', 'index.lock'),
+  );
+  expect(repo.state()).toEqual(before);
 });

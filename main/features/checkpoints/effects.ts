@@ -6,6 +6,7 @@ import type { Git } from '../../foundation/git/git';
 import {
   blobsAt,
   isSameEntry,
+  lookUp,
   MODES,
   treeChanges,
   treeWith,
@@ -13,7 +14,7 @@ import {
   type PathChange,
   type TreeEntry,
 } from '../../foundation/git/objects';
-import { isCoveredBy } from '../../foundation/git/snapshot';
+import { isCoveredBy, MAX_FILE_BYTES } from '../../foundation/git/snapshot';
 import { authorOf } from './attribution';
 import { versionsOf, without } from './reverse';
 import type { Step } from './tables';
@@ -32,6 +33,18 @@ export interface OwnPiece extends PathChange {
 const keyOf = ({ id }: Step, path: string): string => `${id} ${path}`;
 
 const isSubmodule = ({ before, after }: PathChange): boolean => [before?.mode, after?.mode].includes(MODES.submodule);
+
+/** A snapshot holds a very large file while that is as it was committed, but no reversal can. */
+async function largeAmong(git: Git, changes: PathChange[]): Promise<Set<string>> {
+  const versions = changes.flatMap(({ path, before, after }) =>
+    [before, after].flatMap((entry) => (entry ? { path, id: entry.id } : [])),
+  );
+  const blobs = await lookUp(
+    git,
+    versions.map(({ id }) => id),
+  );
+  return new Set(versions.flatMap(({ path }, index) => ((blobs[index]?.size ?? 0) > MAX_FILE_BYTES ? path : [])));
+}
 
 /** The changes in these steps that are known to be the subject's, oldest first, and those that only may be. */
 export async function piecesOf(
@@ -61,7 +74,9 @@ export async function piecesOf(
       else pieces.push({ ...change, key: keyOf(step, path), sessionId: step.sessionId });
     }
   }
-  return { pieces, leftAlone: [...leftAlone.values()] };
+  const large = await largeAmong(git, pieces);
+  for (const path of large) leftAlone.set(path, { path, why: 'large' });
+  return { pieces: pieces.filter(({ path }) => !large.has(path)), leftAlone: [...leftAlone.values()] };
 }
 
 /** Joins each file's changes where nothing came between them, which leaves fewer chances for a conflict. */

@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
+import { mayExist } from '../files/files';
 import type { Git } from './git';
 import {
   isSameEntry,
@@ -29,6 +31,16 @@ export function requireNoConflicts({ dirty }: Snapshot): void {
 /** Gives a command any number of paths. */
 export const withPaths = (git: Git, args: string[], paths: string[]): Promise<string> =>
   git.run([...args, '--pathspec-from-file=-', '--pathspec-file-nul'], nulTerminated(paths.map(literal)));
+
+/** The commit is made from a copy of the index, which a lock would then leave behind it. */
+async function requireUnlockedIndex(git: Git): Promise<void> {
+  const lock = `${resolve(git.cwd, await git.run(['rev-parse', '--git-path', 'index']))}.lock`;
+  if (await mayExist(lock))
+    throw new CockpitError(
+      'GIT_FAILED',
+      `Nothing was committed, since another git command is at work. Try again when it ends. If none runs, remove ${lock}`,
+    );
+}
 
 /** What was staged of a file, on top of a commit of a part of it. Null if the two touch the same lines. */
 async function stagedAfter(git: Git, staged: TreeEntry, { before, after }: PathChange): Promise<TreeEntry | null> {
@@ -100,6 +112,7 @@ export async function commitSnapshot(
     if (!isMerging && (await scratch.runExpecting(['diff', '--cached', '--quiet'], [1])).code === 0) return false;
     if ((await git.commitOf('HEAD')) !== head)
       throw new CockpitError('CHANGES_CHANGED', 'Another commit was made meanwhile. Look at the changes again first.');
+    await requireUnlockedIndex(git);
     await scratch.run(['commit', '--quiet', '--cleanup=whitespace', `--message=${message.replaceAll('\0', '')}`]);
     return true;
   });
