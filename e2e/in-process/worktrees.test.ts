@@ -210,7 +210,8 @@ test('a worktree that was started from another goes on from that one’s base, w
   repo.commit(CHANGED, parent.cwd);
   const child = await open({ base: parent.branch });
   repo.commit(CLASHING, child.cwd);
-  await call('worktree.merge', { worktree: parent.worktree, squash: true, cleanUp: true });
+  // With the usual message, a squash made within the same second is the very commit that it squashes.
+  await call('worktree.merge', { worktree: parent.worktree, squash: true, message: 'Squashed', cleanUp: true });
   expect(await child.show()).toMatchObject({ baseBranch: 'main', status: { ahead: 1, behind: 1, conflicts: [] } });
   await call('worktree.update', { worktree: child.worktree, rebase: true });
   expect(child.git('rev-parse', 'HEAD^')).toBe(repo.git('rev-parse', 'main'));
@@ -403,4 +404,141 @@ test('a task in the user’s own checkout has its diff, and no commit of someone
   expect((await task(id)).result).toMatchObject({ commit: null, uncommitted: true });
   expect((await call('task.changes', { task: id })).files).toMatchObject([{ path: 'app.txt' }, { path: 'new.txt' }]);
   expect([repo.git('diff', '--cached'), repo.git('rev-parse', 'HEAD')]).toEqual(['', repo.first]);
+});
+
+test.each([false, true])('an abort keeps an untracked file that was staged since (rebase: %s)', async (rebase) => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  repo.commit({ ...CHANGED, 'own.txt': 'own\n' }, cwd);
+  repo.commit({ ...CLASHING, 'theirs.txt': 'theirs\n' });
+  writeFiles(cwd, { 'notes.txt': 'mine\n' });
+  await expect(call('worktree.update', { worktree, rebase })).rejects.toMatchObject(refusal('MERGE_CONFLICT'));
+  git('add', '--all');
+  await call('worktree.abort', { worktree });
+  expect(git('status', '--porcelain')).toBe('?? notes.txt');
+});
+
+test('an abort keeps an untracked file that was committed at an earlier stop of the rebase', async () => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  repo.commit({ ...CHANGED, 'passing.txt': 'own\n' }, cwd);
+  git('rm', 'passing.txt');
+  repo.commit({ 'app.txt': 'one\nTWO!\nthree\n' }, cwd);
+  repo.commit(CLASHING);
+  writeFiles(cwd, { 'notes.txt': 'mine\n' });
+  await expect(call('worktree.update', { worktree, rebase: true })).rejects.toMatchObject(refusal('MERGE_CONFLICT'));
+  writeFiles(cwd, { 'app.txt': 'one\nZWEI\nthree\n' });
+  git('add', '--all');
+  await expect(call('worktree.continue', { worktree })).rejects.toMatchObject(refusal('MERGE_CONFLICT'));
+  await call('worktree.abort', { worktree });
+  expect(git('status', '--porcelain')).toBe('?? notes.txt');
+});
+
+test('a rebase keeps an ignored file that one of its commits once held', async () => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  writeFiles(cwd, { '.env': 'old\n' });
+  git('add', '--force', '.env');
+  repo.commit(CHANGED, cwd);
+  git('rm', '--cached', '.env');
+  repo.commit({ '.env': 'new\n' }, cwd);
+  repo.commit({ 'theirs.txt': 'theirs\n' });
+  await expect(call('worktree.update', { worktree, rebase: true })).rejects.toMatchObject(
+    refusal('UNCOMMITTED_CHANGES', '.env'),
+  );
+  await call('worktree.update', { worktree });
+  expect(existsSync(join(cwd, '.env'))).toBe(true);
+});
+
+test.each([
+  ['.env/local', '.env'],
+  ['.env', '.env/shared'],
+])('an update keeps the ignored %s from the base’s %s', async (own, theirs) => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree } = await open();
+  writeFiles(cwd, { [own]: 'mine\n' });
+  repo.commit({ '.gitignore': '', [theirs]: 'theirs\n' });
+  await expect(call('worktree.update', { worktree })).rejects.toMatchObject(refusal('UNCOMMITTED_CHANGES', '.env'));
+  rmSync(join(cwd, '.env'), { recursive: true });
+  await call('worktree.update', { worktree });
+  // A tracked file may give way to a folder, and a folder to a file.
+  repo.git('rm', '-r', '.env');
+  repo.commit({ [own]: 'theirs\n' });
+  expect(await call('worktree.update', { worktree })).toMatchObject({ commits: 1 });
+});
+
+test('a rebase does not drop what was added in a merge commit', async () => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  repo.commit(CHANGED, cwd);
+  repo.commit(CLASHING);
+  await expect(call('worktree.update', { worktree })).rejects.toMatchObject(refusal('MERGE_CONFLICT'));
+  const merge = repo.commit({ ...CLASHING, 'fix.txt': 'to make both work\n' }, cwd);
+  repo.commit({ 'later.txt': 'later\n' });
+  const rebase = () => expect(call('worktree.update', { worktree, rebase: true })).rejects;
+  await rebase().toMatchObject(refusal('WOULD_LOSE_WORK', 'fix.txt'));
+  expect(git('rev-parse', 'HEAD')).toBe(merge);
+  git('rm', 'fix.txt');
+  git('commit', '--amend', '--no-edit');
+  await rebase().toMatchObject(refusal('MERGE_CONFLICT'));
+});
+
+test('a change of indentation after a squash by hand is not merged', async () => {
+  const { repo, open } = await withRemote();
+  const { cwd, branch, show } = await open();
+  repo.commit(CHANGED, cwd);
+  repo.git('merge', '--squash', branch);
+  repo.git('commit', '--message', 'Squashed by hand');
+  repo.commit({ 'app.txt': 'one\n  TWO\nthree\n' }, cwd);
+  expect(await show()).toMatchObject({ status: { merged: false }, losses: { commits: { length: 2 } } });
+});
+
+test('edits that git was told to overlook are listed as lost', async () => {
+  const { repo, remote, open } = await withRemote();
+  writeFiles(repo.path, { 'same.txt': 'same\n' });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', remote, 'library');
+  repo.git('config', '--file=.gitmodules', 'submodule.library.ignore', 'dirty');
+  repo.commit({});
+  const { cwd, show, git } = await open();
+  git('-c', 'protocol.file.allow=always', 'submodule', 'update', '--init');
+  git('update-index', '--skip-worktree', 'app.txt', 'same.txt');
+  git('update-index', '--assume-unchanged', '.gitignore');
+  expect((await show()).losses).toMatchObject({ fingerprint: null });
+  writeFiles(cwd, {
+    'app.txt': 'mine\n',
+    '.gitignore': 'mine\n',
+    'library/app.txt': 'mine\n',
+    'library/.env': 'key\n',
+  });
+  const { uncommitted, ignored } = (await show()).losses!;
+  expect([uncommitted.sort(), ignored]).toEqual([['.gitignore', 'app.txt', 'library/app.txt'], ['library/.env']]);
+});
+
+test('an update after a squash keeps what was changed or taken back since', async () => {
+  const { repo, call, open } = await withRemote();
+  const { cwd, worktree, git } = await open();
+  repo.commit({ ...CHANGED, 'mistake.txt': 'oops\n' }, cwd);
+  await call('worktree.merge', { worktree, squash: true, message: 'Squashed' });
+  git('rm', 'mistake.txt');
+  repo.commit(CLASHING, cwd);
+  repo.commit({ 'theirs.txt': 'theirs\n' });
+  expect((await call('worktree.update', { worktree })).status).toMatchObject({ behind: 0, added: 1, removed: 2 });
+  expect(git('ls-files')).toBe('.gitignore\napp.txt\ntheirs.txt');
+
+  await call('worktree.merge', { worktree, squash: true });
+  await call('worktree.update', { worktree });
+  expect(await call('worktree.show', { worktree })).toMatchObject({
+    status: { merged: true },
+    losses: { commits: [] },
+  });
+});
+
+test('a branch that outlasts its worktree stays the base of those that were started from it', async () => {
+  const { repo, call, open } = await withRemote();
+  const parent = await open();
+  const child = await open({ base: parent.branch });
+  parent.git('switch', '--detach');
+  repo.git('switch', parent.branch);
+  await call('worktree.remove', { worktree: parent.worktree, stop: true });
+  expect(await child.show()).toMatchObject({ baseBranch: parent.branch });
 });

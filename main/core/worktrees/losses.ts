@@ -4,6 +4,7 @@ import type { Losses } from '../../../shared/features/worktrees/model';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
 import { isWithin, nullIfMissing } from '../../foundation/files/files';
 import type { Git } from '../../foundation/git/git';
+import { nulTerminated } from '../../foundation/git/objects';
 import { baseTips, forkOf } from './base';
 import { trialMerge } from './status';
 import type { Dependant, WorktreeRow } from './worktree-store';
@@ -13,19 +14,30 @@ const COMPARED = { files: 2_000, bytes: 64 * 1024 * 1024 };
 
 export const NO_LOSSES: Losses = { uncommitted: [], ignored: [], commits: [], tasks: [], fingerprint: null };
 
-/** A submodule's repository is kept with the worktree, and goes with it. */
-async function unpushedWithin(checkout: Git, prefix = ''): Promise<string[]> {
-  const commits = [];
+/** The submodules that are checked out, at any depth, each with its path and a slash. */
+async function submodulesOf(checkout: Git, prefix = ''): Promise<[prefix: string, Git][]> {
+  const all: [string, Git][] = [];
   for (const entry of await checkout.list('ls-files', '--stage', '-z')) {
     const path = entry.startsWith('160000') && entry.slice(entry.indexOf('\t') + 1);
     if (!path || !(await lstat(join(checkout.cwd, path, '.git')).catch(nullIfMissing))) continue;
     const inner = checkout.in(join(checkout.cwd, path));
-    commits.push(
-      ...(await inner.log('HEAD', '--branches', '--not', '--remotes')).map((line) => `${prefix}${path}: ${line}`),
-    );
-    commits.push(...(await unpushedWithin(inner, `${prefix}${path}/`)));
+    all.push([`${prefix}${path}/`, inner], ...(await submodulesOf(inner, `${prefix}${path}/`)));
   }
-  return commits;
+  return all;
+}
+
+/** Also the edits that `git status` was told to overlook, by `--skip-worktree` or `--assume-unchanged`. */
+async function uncommittedIn(checkout: Git): Promise<string[]> {
+  const overlooked: string[] = [];
+  for (const entry of await checkout.list('ls-files', '-v', '-z'))
+    if (/^[Sa-z]/.test(entry) && (await lstat(join(checkout.cwd, entry.slice(2))).catch(() => null)))
+      overlooked.push(entry.slice(2));
+  if (overlooked.length === 0) return checkout.uncommitted();
+  return checkout.withScratchIndex('discard', async (scratch) => {
+    for (const flag of ['--no-skip-worktree', '--no-assume-unchanged'])
+      await scratch.run(['update-index', flag, '-z', '--stdin'], nulTerminated(overlooked));
+    return scratch.uncommitted();
+  });
 }
 
 /** Changes whenever a file does, or anything within a folder. */
@@ -53,7 +65,7 @@ async function isCopy(row: WorktreeRow, name: string, room = { ...COMPARED }): P
   return (await readFile(own)).equals(await readFile(source));
 }
 
-async function ignoredOnlyHere(row: WorktreeRow, checkout: Git): Promise<string[]> {
+async function ignoredOnlyHere(row: WorktreeRow, checkout: Git, prefix: string): Promise<string[]> {
   const only = [];
   for (const name of await checkout.list(
     'ls-files',
@@ -63,7 +75,7 @@ async function ignoredOnlyHere(row: WorktreeRow, checkout: Git): Promise<string[
     '--exclude-standard',
     '--directory',
   ))
-    if (!(await isCopy(row, name).catch(() => false))) only.push(name);
+    if (!(await isCopy(row, prefix + name).catch(() => false))) only.push(prefix + name);
   return only;
 }
 
@@ -97,9 +109,15 @@ export async function lossesOf(row: WorktreeRow, request: LossRequest): Promise<
   const deleted = owns === 'folder-and-branch' ? [`--exclude=${branch}`] : [];
   const elsewhere = ['--not', ...(merged ? [merged] : []), ...deleted, '--branches', '--tags', '--remotes'];
   const commits = tips.length > 0 ? await repository.log(...tips, ...elsewhere) : [];
-  if (checkout) commits.push(...(await unpushedWithin(checkout)));
-  const uncommitted = (await checkout?.uncommitted()) ?? [];
-  const ignored = checkout ? await ignoredOnlyHere(row, checkout) : [];
+  let uncommitted = checkout ? await uncommittedIn(checkout) : [];
+  let ignored = checkout ? await ignoredOnlyHere(row, checkout, '') : [];
+  // A submodule's repository is kept with the worktree, and goes with it. Its `ignore` setting may hide its edits.
+  for (const [prefix, inner] of checkout ? await submodulesOf(checkout) : []) {
+    const unpushed = await inner.log('HEAD', '--branches', '--not', '--remotes');
+    commits.push(...unpushed.map((line) => `${prefix.slice(0, -1)}: ${line}`));
+    uncommitted = uncommitted.concat((await uncommittedIn(inner)).map((name) => prefix + name));
+    ignored = ignored.concat(await ignoredOnlyHere(row, inner, prefix));
+  }
   const tasks = [];
   for (const { label, untilMerged } of dependants) {
     const isDone = merged && untilMerged && (await repository.commitsIn('--ignore-missing', untilMerged, `^${merged}`));

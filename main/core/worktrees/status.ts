@@ -29,6 +29,18 @@ interface Trial {
   isApplied: boolean;
 }
 
+/** Later commits may have changed the lines that a squash brought. Its patch is still in the history. */
+async function wasApplied(git: Git, tip: string, head: string, fork: string): Promise<boolean> {
+  const whole = await standIn(git, head, fork);
+  const marked = await git.run(['rev-list', '--cherry-mark', '--left-only', '--no-merges', `${tip}...${whole}`, '--']);
+  // Git takes two patches for the same when they differ only in white space.
+  for (const [, twin = ''] of marked.matchAll(/^=(\w+)/gm)) {
+    const merged = await mergeTrees(git, await standIn(git, twin, fork), whole);
+    if ('tree' in merged && merged.tree === (await git.run(['rev-parse', `${twin}^{tree}`]))) return true;
+  }
+  return false;
+}
+
 /** What merging `head` into the base's `tip` would do. */
 async function tryMerge(git: Git, tip: string, head: string, { commit: fork, isSquashed }: Fork): Promise<Trial> {
   const merged = await mergeTrees(git, isSquashed ? await standIn(git, tip, tip, fork) : tip, head);
@@ -37,8 +49,7 @@ async function tryMerge(git: Git, tip: string, head: string, { commit: fork, isS
     const [tipTree, headTree, forkTree] = trees.split('\n');
     return { conflicts: [], isApplied: merged.tree === tipTree && headTree !== forkTree };
   }
-  // Later commits may have changed the lines that a squash brought. Its patch is still in the history.
-  const isApplied = (await git.run(['cherry', tip, await standIn(git, head, fork), fork])).startsWith('-');
+  const isApplied = await wasApplied(git, tip, head, fork);
   return { conflicts: isApplied ? [] : merged.conflicts, isApplied };
 }
 

@@ -4,8 +4,9 @@ import type { GitOperation } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Git } from '../../foundation/git/git';
+import { commitTree, mergeTrees } from '../../foundation/git/merge';
 import { literal, nulTerminated } from '../../foundation/git/objects';
-import { unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
+import { sidesOf, unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
 import { baseTips, forkOf, missingBase, newestOf, requireBaseBranch } from './base';
 import { squashedInto } from './status';
 import type { WorktreeRow } from './worktree-store';
@@ -14,27 +15,52 @@ import type { WorktreeRow } from './worktree-store';
 const ALWAYS = ['--quiet', '--no-autostash', '--no-rerere-autoupdate'];
 const MERGE = ['merge', ...ALWAYS, '--ff', '--no-squash', '--commit', '--no-edit'];
 const REBASE = ['rebase', ...ALWAYS, '--merge', '--no-autosquash', '--no-update-refs', '--no-fork-point'];
+const NAMES = ['-z', '--no-show-signature', '--format=', '--name-only', '--no-renames'];
 
 const withoutEditor = (git: Git): Git => new Git(git.cwd, { ...git.environment, GIT_EDITOR: 'true' });
 
 async function existing(git: Git, paths: string[], within = ''): Promise<string[]> {
   const found = await Promise.all(paths.map((path) => lstat(join(git.cwd, path, within)).catch(() => null)));
-  return paths.filter((_path, index) => found[index] && (within || !found[index].isDirectory()));
+  return paths.filter((_path, index) => found[index]);
 }
 
-/** Git would write over an ignored file without a word. */
-async function requireRoom(git: Git, tip: string): Promise<void> {
+/** The untracked files, ignored or not, that are at these paths, within them, or in place of one of their folders. */
+async function inTheWayOf(git: Git, paths: string[]): Promise<string[]> {
+  const folders = new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))));
+  const taken = await existing(git, paths);
+  for (const folder of folders)
+    if ((await lstat(join(git.cwd, folder)).catch(() => null))?.isDirectory() === false) taken.push(folder);
+  return taken.length > 0 ? git.list('ls-files', '-z', '--others', '--', ...taken.map(literal)) : [];
+}
+
+/** Git would write over an ignored file without a word. `replayed` is the range of commits that a rebase makes again. */
+async function requireRoom(git: Git, tip: string, replayed: string | null): Promise<void> {
   const edited = await git.uncommitted('no');
   if (edited.length > 0)
     throw new CockpitError('UNCOMMITTED_CHANGES', `Commit or discard its changes first: ${listed(edited)}`, {
       files: edited,
     });
   const coming = await git.list('diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', tip);
-  const files = await existing(git, coming);
+  // A file that was committed by mistake, and is ignored now, would be written and then deleted.
+  const passing = replayed ? await git.list('log', ...NAMES, '--diff-filter=D', replayed, '--') : [];
+  const files = await inTheWayOf(git, [...coming, ...passing]);
   if (files.length > 0)
     throw new CockpitError('UNCOMMITTED_CHANGES', `These files would be overwritten. Move them: ${listed(files)}`, {
       files,
     });
+}
+
+/** A rebase leaves out merge commits. Their conflicts come up again, but whatever else was changed in them would go. */
+async function requirePlainMerges(git: Git, replayed: string): Promise<void> {
+  for (const merge of await git.commitsIn('--min-parents=2', '--max-parents=2', replayed)) {
+    const changed = await git.list('show', '--remerge-diff', ...NAMES, merge, '--');
+    if (changed.length === 0) continue;
+    const again = await mergeTrees(git, `${merge}^1`, `${merge}^2`);
+    const files = changed.filter((path) => 'tree' in again || !again.conflicts.includes(path));
+    if (files.length === 0) continue;
+    const problem = `A rebase would drop what the merge commit ${merge.slice(0, 7)} changed in ${listed(files)}.`;
+    throw new CockpitError('WOULD_LOSE_WORK', `${problem} Update it by a merge instead.`, { files });
+  }
 }
 
 /** A submodule that stayed behind would look like a change, and the next commit would turn it back. */
@@ -69,17 +95,24 @@ export async function updateFromBase(
   if (!tip) throw missingBase(row);
   const commits = Number(await git.run(['rev-list', '--count', `${head}..${tip}`, '--']));
   if (commits === 0) return { commits, conflicts: [] };
-  await requireRoom(git, tip);
-  // By name, which is what conflict markers show.
-  const ref = tip === tips.local ? `refs/heads/${branch}` : (tips.upstream?.ref ?? tip);
   const fork = await forkOf(git, row, head, tips);
-  const args =
-    method === 'merge'
-      ? [...MERGE, `--message=Merge branch '${branch}' into ${row.branch}`, ref]
-      : [...REBASE, '--onto', tip, fork.isSquashed ? ((await squashedInto(git, row, tip, fork)) ?? tip) : fork.commit];
+  const squashed = await squashedInto(git, row, tip, fork);
+  const from = fork.isSquashed ? (squashed ?? tip) : fork.commit;
+  // A merge would make a branch that was squashed whole look unmerged again, so that one just moves to the tip.
+  const replayed = method === 'rebase' || squashed === head ? `${from}..${head}` : null;
+  await requireRoom(git, tip, replayed);
+  if (replayed) await requirePlainMerges(git, replayed);
+  // By name, which is what conflict markers show.
+  let theirs = tip === tips.local ? `refs/heads/${branch}` : (tips.upstream?.ref ?? tip);
+  // Git would take a squash for the base's own work, and bring back what the branch has changed since.
+  if (squashed && !replayed)
+    theirs = await commitTree(git, `${tip}^{tree}`, [tip, squashed], `Merge branch '${row.branch}', as squashed`);
+  const args = replayed
+    ? [...REBASE, '--onto', tip, from]
+    : [...MERGE, `--message=Merge branch '${branch}' into ${row.branch}`, theirs];
   const conflicts = await untilConflict(git, args).catch(async (error: unknown) => {
     // A hook or a signature failed half way.
-    if (await unfinishedIn(git)) await git.run([method, '--abort']);
+    if (await unfinishedIn(git)) await git.run([replayed ? 'rebase' : 'merge', '--abort']);
     throw error;
   });
   if (conflicts.length === 0) await followSubmodules(git, head);
@@ -92,8 +125,18 @@ export async function requireUnfinished(git: Git): Promise<GitOperation> {
   throw new CockpitError('NOT_IN_PROGRESS', 'No merge or rebase is in progress there.');
 }
 
+/** An abort deletes every new file in the index, and `git add --all` puts the user's untracked ones there too. */
+async function unstageStrays(git: Git, operation: GitOperation): Promise<void> {
+  const lackedBy = async (side: string): Promise<Set<string>> =>
+    new Set(await git.list('diff-index', '--cached', '-z', '--name-only', '--diff-filter=A', side, '--'));
+  const [first = [], ...others] = await Promise.all((await sidesOf(git, operation)).map(lackedBy));
+  const strays = [...first].filter((path) => others.every((each) => each.has(path)));
+  if (strays.length > 0) await git.run(['update-index', '--force-remove', '-z', '--stdin'], nulTerminated(strays));
+}
+
 /** Edits since then to files that the merge had changed go too: git would refuse to abort over them. */
 export async function abortUpdate(git: Git, operation: GitOperation): Promise<void> {
+  await unstageStrays(git, operation);
   const merged = await git.list('diff-index', '--cached', '-z', '--name-only', '--diff-filter=AMT', 'HEAD', '--');
   const edited = new Set(await git.list('diff-files', '-z', '--name-only', '--ignore-submodules'));
   const paths = merged.filter((path) => edited.has(path));

@@ -283,8 +283,10 @@ export class Worktrees {
       if ((await this.#damageOf(row)) !== 'gone') throw error;
     });
     // Git keeps a branch that has since been checked out elsewhere.
-    if (row.owns === 'folder-and-branch') await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
-    if (row.owns === 'folder-and-branch') this.#passOnBase(row);
+    if (row.owns === 'folder-and-branch') {
+      await git.runExpecting(['branch', '--delete', '--force', row.branch], [1]);
+      if (!(await git.commitOf(`refs/heads/${row.branch}`))) this.#passOnBase(row);
+    }
     return this.#markRemoved(row, 'It was removed.');
   }
 

@@ -20,7 +20,7 @@ export async function mergeTrees(
 const settingOf = async (git: Git, name: string): Promise<string> =>
   (await git.runExpecting(['config', '--type=bool-or-str', name], [1])).output;
 
-async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+export async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
   const signs = (await settingOf(git, 'commit.gpgSign')) === 'true' ? ['-S'] : [];
   const text = message.replaceAll('\0', '');
   return git.run(['commit-tree', ...signs, ...parents.flatMap((parent) => ['-p', parent]), '-m', text, tree]);

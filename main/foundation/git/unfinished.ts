@@ -1,4 +1,4 @@
-import { access } from 'node:fs/promises';
+import { access, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOperation } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -20,6 +20,24 @@ export async function unfinishedIn(git: Git): Promise<GitOperation | null> {
   for (const [file, operation] of MARKERS)
     if (await access(join(folder, file)).then(() => true, nullIfMissing)) return operation;
   return null;
+}
+
+/** The commits whose files an unfinished operation brings together. */
+export async function sidesOf(git: Git, operation: GitOperation): Promise<string[]> {
+  const folder = await git.run(['rev-parse', '--absolute-git-dir']);
+  const ends = ['rebase-merge', 'rebase-apply'].flatMap((state) =>
+    ['onto', 'orig-head'].map((name) => readFile(join(folder, state, name), 'utf8').catch(nullIfMissing)),
+  );
+  const recorded = (await Promise.all(ends)).flatMap((text) => text?.trim() ?? []);
+  const other = {
+    merge: 'MERGE_HEAD',
+    rebase: 'REBASE_HEAD',
+    'cherry-pick': 'CHERRY_PICK_HEAD',
+    revert: 'REVERT_HEAD^',
+  };
+  // The HEAD of a rebase already has what was committed at its earlier stops.
+  const names = [...(recorded.length > 0 ? recorded : ['HEAD']), other[operation]];
+  return (await Promise.all(names.map((name) => git.commitOf(name)))).flatMap((commit) => commit ?? []);
 }
 
 /** `outcome` says what did not happen. */
