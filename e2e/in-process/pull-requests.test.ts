@@ -200,3 +200,34 @@ test('a worktree starts from an issue, whose text is quoted, or on a pull reques
   expect(await from(own.number)).toMatchObject({ worktree: { branch: 'pr-8' } });
   await expect(from(own.number)).rejects.toMatchObject(refusal('BRANCH_EXISTS', 'another name'));
 });
+
+test('a branch that was just renamed is pushed under its new name', async () => {
+  const { repo, call, cwd, worktree, github, push } = await withCommit();
+  await call('worktree.show', { worktree });
+  repo.gitIn(cwd, 'branch', '--move', 'renamed');
+  await push();
+  expect(github.git(['branch', '--format=%(refname:short)'])).toBe('main\nrenamed');
+});
+
+test('a merge on GitHub is noticed when its last commit was made there', async () => {
+  const { call, worktree, branch, github, push, refresh } = await withCommit();
+  await push();
+  const theirs = github.git(['commit-tree', `${branch}^{tree}`, '-p', branch, '-m', 'Apply a suggestion']);
+  github.git(['update-ref', `refs/heads/${branch}`, theirs]);
+  github.merge();
+  await refresh();
+  expect(await call('worktree.clean-up', {})).toMatchObject([{ worktreeId: worktree, removed: true }]);
+});
+
+test('a stranger’s branch name is quoted in the command that a refused push suggests', async () => {
+  const { repo, call, github } = await withCommit();
+  const { number, commit } = github.contribute('stranger', 'a;b');
+  const input = { agent: 'puppet', cwd: repo.path, reference: String(number), trust: commit };
+  const { cwd, worktree } = await call('session.from-github', input);
+  repo.commit({ 'more.txt': 'more\n' }, cwd);
+  const theirs = github.git(['commit-tree', 'main^{tree}', '-p', commit, '-m', 'More'], 'stranger');
+  github.git(['update-ref', 'refs/heads/a;b', theirs], 'stranger');
+  await expect(call('worktree.pr', { worktree: worktree!.id })).rejects.toMatchObject(
+    refusal('PUSH_REJECTED', " 'a;b'"),
+  );
+});

@@ -19,6 +19,7 @@ test('a failed check and a review reach the agent in one click each, and a rewri
   await page.getByRole('button', { name: 'Pull request…' }).click();
   await app.dialog.getByRole('button', { name: 'Push and open' }).click();
   await expect(app.row('Fix sums').getByRole('img', { name: 'Pull request #7: Open' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Merge into main…' })).not.toHaveClass(/primary/);
 
   await sandbox.cli('session', 'stop', id);
   github.check('lint', 'SUCCESS');
@@ -48,6 +49,17 @@ test('a failed check and a review reach the agent in one click each, and a rewri
   await expect(app.dialog).toContainText(/Rewritten here.*Change sum\.js/);
   await app.dialog.getByRole('button', { name: 'Force push' }).click();
   await expect(app.dialog).toBeHidden();
+
+  const { branch } = github.pulls[0]!;
+  const theirs = github.git(['commit-tree', `${branch}^{tree}`, '-p', branch, '-m', 'From a <b>colleague</b>']);
+  github.git(['update-ref', `refs/heads/${branch}`, theirs]);
+  repo.commit({ 'sum.js': 'a + b\n' }, cwd);
+  await page.getByRole('button', { name: 'Push', exact: true }).click();
+  await expect(app.dialog).toContainText(/would be lost.*From a <b>colleague<\/b>/);
+  await app.dialog.getByRole('button', { name: 'Ask the agent to keep them' }).click();
+  await expect.poll(sandbox.model.lastHeard).toContain('bring their commits into this branch');
+  await expect(app.dialog).toBeHidden();
+  expect(github.git(['rev-parse', branch])).toBe(theirs);
   github.merge();
   await page.getByRole('button', { name: 'Refresh the pull request' }).click();
   await expect(app.row('Fix sums').getByRole('img', { name: 'Pull request #7: Merged' })).toBeVisible();

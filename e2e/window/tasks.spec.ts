@@ -102,6 +102,14 @@ test('a task is assigned on the board, and its question, plan and result are ans
   await app.rail.getByRole('button', { name: 'Tasks', exact: true }).click();
   await app.page.getByRole('region', { name: 'Done' }).getByRole('button').click();
   expect(readIfThere(repo.path, 'hello.txt')).toBe(null);
+  repo.commit({ 'hello.txt': 'Hello\n' });
+  await button(app, 'Merge into main').click();
+  await expect(app.dialog).toContainText('These files conflict: hello.txt. Its agent will merge main');
+  await submit(app, 'Send it back');
+  await expect(app.page.getByRole('region', { name: 'Timeline' })).toContainText('Merge main into your branch');
+  repo.gitIn(session.cwd, 'merge', '--strategy=ours', 'main');
+  await worker('task', 'report', 'T1', 'complete', '--revision=4', '--summary=Merged', '--evidence=Read it back');
+  await card().getByRole('button', { name: 'Accept' }).click();
   await button(app, 'Merge into main').click();
   await expect.poll(() => readIfThere(repo.path, 'hello.txt')).toBe('Shwmae\n');
 });

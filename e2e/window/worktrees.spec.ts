@@ -30,7 +30,11 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await expect(app.row('Shout').getByRole('img', { name: 'Would conflict with main: app.txt' })).toBeVisible();
   await app.chooseFromMenu('Beside', 'Run');
   const { port } = await sandbox.cli('worktree', 'show', 'shout');
-  await expect(page.getByRole('link', { name: `Open port ${port}` })).toBeVisible();
+  await app.electron.evaluate(({ shell, clipboard }) => {
+    shell.openExternal = async (address) => clipboard.writeText(address);
+  });
+  await page.getByRole('link', { name: `Open port ${port}` }).click();
+  await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toContain(`:${port}`);
 
   await app.chooseFromMenu('Shout', 'Changes');
   await press('Update from main');

@@ -107,7 +107,7 @@ export const pullRequestFeature = defineFeature({
       snapshot: () => ({ pullRequests: store.list().map(toPullRequest) }),
       handlers: {
         'worktree.pr': async ({ worktree, fingerprint, overwrite, ...wording }) => {
-          const row = worktrees.store.select(worktree);
+          const row = await worktrees.check(worktrees.store.select(worktree));
           const { id, branch } = row;
           const { git, head, baseBranch } = await committedWork(worktrees, row, fingerprint);
           const remotes = await requireRemotes(git);

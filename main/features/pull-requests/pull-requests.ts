@@ -10,7 +10,7 @@ import { alertsAfter } from './alerts';
 import { findPullRequest, wasPushed } from './find';
 import type { Gh } from './gh';
 import { fetchReport } from './report';
-import { baseRepository, requireRemotes, type Repository } from './repository';
+import { baseRepository, parseAddress, remoteOf, requireRemotes, type Repository } from './repository';
 import type { PullRequestRow, PullRequestStore } from './store';
 
 export interface PullRequestsContext {
@@ -45,7 +45,10 @@ export class PullRequests {
       if (!worktree) return undefined;
       try {
         const url = await this.#addressFor(worktree, why);
-        if (url) this.record(id, await fetchReport(gh, url));
+        const report = url && (await fetchReport(gh, url));
+        // The merge is recorded even if its commit cannot be fetched.
+        if (report && report.state === 'merged') await this.#fetchHead(worktree, report).catch(() => undefined);
+        if (report) this.record(id, report);
       } catch (error) {
         if (!this.#closed) store.update(id, { problem: toFailure(error).message });
         throw error;
@@ -69,6 +72,16 @@ export class PullRequests {
       if (worktree.pullRequest !== report.url) worktrees.store.update(id, { pullRequest: report.url });
       if (report.state === 'merged' && last?.report.state !== 'merged') worktrees.markMerged(id, report.head);
     });
+  }
+
+  /** Its last commit may have been made on GitHub, as by "Update branch". Only that tells what of ours was merged. */
+  async #fetchHead({ commonFolder }: WorktreeRow, { head, number, url }: Report): Promise<void> {
+    const git = this.context.worktrees.git(commonFolder);
+    if (await git.commitOf(head)) return;
+    const repository = parseAddress(url);
+    const remote = remoteOf(await requireRemotes(git), `${repository.owner}/${repository.name}`, repository);
+    const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--refmap='];
+    if (remote) await git.run(['fetch', ...options, '--', remote, `refs/pull/${number}/head`]);
   }
 
   #worktree(id: WorktreeId): WorktreeRow | undefined {

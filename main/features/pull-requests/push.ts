@@ -2,6 +2,7 @@ import type { Overwrite, Report } from '../../../shared/features/pull-requests/m
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from '../../foundation/git/git';
+import { shellQuote } from '../../platform/run';
 import { parseAddress, remoteOf, type Remote } from './repository';
 
 export interface Target {
@@ -66,7 +67,8 @@ function rejection({ remote, name }: Target, overwrite: Overwrite): CockpitError
   const lines = [
     `Nothing was pushed: ${name} on ${remote} has commits that this branch lacks.`,
     rewritten.length > 0 && `Rewritten here since: ${listed(rewritten)}.`,
-    lost.length > 0 && `Made elsewhere: ${listed(lost)}. To keep them, run there: git pull --rebase ${remote} ${name}`,
+    lost.length > 0 &&
+      `Made elsewhere: ${listed(lost)}. To keep them, run there: git pull --rebase ${remote} ${shellQuote(name)}`,
     `To replace exactly those, add: --overwrite ${commit.slice(0, 12)}`,
   ];
   return new CockpitError('PUSH_REJECTED', lines.filter(Boolean).join('\n'), overwrite);

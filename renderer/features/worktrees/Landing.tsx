@@ -1,5 +1,6 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { isOpen } from '../../../shared/features/pull-requests/model';
 import type { Slots } from '../../app';
 import { cockpit, useReplica } from '../../data';
 import { MenuButton } from '../../ui';
@@ -16,6 +17,8 @@ export function Landing({ worktree, reviewed, button }: Slots['changes.landing']
   const { id, baseBranch, status } = worktree;
   const { commits, uncommitted, fingerprint } = reviewed.changes;
   const isAtWork = useReplica(({ sessions }) => /working|waiting/.test(sessions[reviewed.sessionId]?.activity ?? ''));
+  // An open pull request is merged on GitHub, once its checks and reviews allow.
+  const isInReview = useReplica(({ pullRequests: { [id]: pull } }) => pull !== undefined && isOpen(pull));
   useFollowed(worktree, FOLLOW_MS, fingerprint);
 
   if (status?.operation) {
@@ -42,7 +45,8 @@ export function Landing({ worktree, reviewed, button }: Slots['changes.landing']
       {!isMerged &&
         Boolean(status?.behind) &&
         button(`Update from ${baseBranch}`, () => update(worktree), willConflict)}
-      {isMergeable && button(`Merge into ${baseBranch}…`, () => confirmMerge(worktree, reviewed), !willConflict)}
+      {isMergeable &&
+        button(`Merge into ${baseBranch}…`, () => confirmMerge(worktree, reviewed), !willConflict && !isInReview)}
       {isMerged && button('Clean up…', () => confirmRemove(worktree), true)}
       <MenuButton label="Branch actions" icon={GitBranch} actions={() => baseActions(worktree)} />
     </>
