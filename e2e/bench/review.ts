@@ -49,16 +49,12 @@ test('changes and checkpoints', async () => {
 
   await call('session.stop', { session });
   edit(2_000, ' + 1');
-  const panel = `changes/${session}`;
-  const shell = await cockpit.start('shell');
+  const shell = await cockpit.start('shell', undefined, { cwd: repo.path });
   await call('preferences.set', { layout: { panels: [shell], sizes: [100], focused: shell } });
   await cockpit.served().stop();
   const app = await (await contenders(sandbox, repo.path, shell)).product();
-  await app.call('preferences.set', { layout: { panels: [panel], sizes: [100], focused: panel } });
-  await app.evaluate('location.reload()');
-  await expect
-    .poll(() => app.evaluate(`document.querySelectorAll('.numbered-line').length`).catch(() => 0))
-    .toBeGreaterThan(0);
+  await app.click('.panel button[aria-label="Changes"]');
+  await expect.poll(() => app.evaluate(`document.querySelector('.review-facts')?.textContent`)).toContain('2003 files');
   const [elements, frames]: number[][] = [[], []];
   for (let step = 0; step < 200; step++) {
     frames.push(
