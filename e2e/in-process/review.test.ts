@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../support/repository';
@@ -148,4 +148,14 @@ test('a sparse checkout with a split index, seen from a subfolder, loses none of
   await call('turn.undo', { turn });
   expect(repo.git('ls-tree', '-r', '--name-only', 'HEAD')).toContain('out/b.txt');
   expect(repo.git('status', '--porcelain')).toBe(' D in/new.txt');
+});
+
+test('a file that can now be run says so, and may be named through a link to its checkout', async () => {
+  const { sandbox, repo, worker } = await testCheckout();
+  const one = await worker();
+  chmodSync(join(repo.path, 'app.txt'), 0o755);
+  expect((await sandbox.run(['changes', 'show', one.id])).stdout).toContain('app.txt (edit, now executable, +0 −0)');
+  symlinkSync(repo.path, join(sandbox.home, 'link'));
+  await sandbox.cli('changes', 'discard', one.id, '--path', join(sandbox.home, 'link/app.txt'));
+  expect(repo.git('status', '--porcelain')).toBe('');
 });

@@ -12,7 +12,8 @@ const pathsOf = ({ files }: { files: { path: string }[] }) => files.map(({ path 
 test('a turn is undone around later work, its agent is told once, and the undo is undone', async () => {
   const { sandbox, repo, call, worker } = await testCheckout();
   const one = await worker();
-  one.write({ 'mine.txt': 'staged\n', 'old/tool.sh': 'run\n' });
+  one.write({ 'mine.txt': 'staged\n', 'old/tool.sh': 'run\n', key: 'secret\n' });
+  chmodSync(join(one.cwd, 'key'), 0o600);
   chmodSync(join(one.cwd, 'old/tool.sh'), 0o755);
   repo.git('add', 'mine.txt');
   const usersOwn = () => [readFileSync(join(repo.path, '.git/index')), repo.git('log', '--all', '--oneline')];
@@ -20,15 +21,15 @@ test('a turn is undone around later work, its agent is told once, and the undo i
   const { turn } = await one.turn(() => {
     one.write({ 'long.txt': numbered(30, { 2: 'bad' }), 'new/deep.txt': 'new\n' });
     renameSync(join(one.cwd, 'old'), join(one.cwd, 'moved'));
-    rmSync(join(one.cwd, 'app.txt'));
+    for (const name of ['app.txt', 'key']) rmSync(join(one.cwd, name));
     symlinkSync('long.txt', join(one.cwd, 'link'));
   });
   await one.turn(() => one.write({ 'long.txt': numbered(30, { 2: 'bad', 15: 'later' }) }));
   one.write({ 'long.txt': numbered(30, { 2: 'bad', 15: 'later', 28: 'by hand' }) });
 
   const effect = await sandbox.cli('turn', 'changes', turn);
-  expect(pathsOf(effect)).toEqual(['app.txt', 'link', 'long.txt', 'moved/tool.sh', 'new/deep.txt']);
-  expect(effect.files[2]).toMatchObject({ added: 1, removed: 1, diff: expect.arrayContaining(['-line 2', '+bad']) });
+  expect(pathsOf(effect)).toEqual(['app.txt', 'key', 'link', 'long.txt', 'moved/tool.sh', 'new/deep.txt']);
+  expect(effect.files[3]).toMatchObject({ added: 1, removed: 1, diff: expect.arrayContaining(['-line 2', '+bad']) });
   expect(effect.fingerprint).toBe((await call('changes.show', { session: one.id })).fingerprint);
   const after = filesIn(one.cwd);
   await sandbox.cli('turn', 'undo', turn, '--fingerprint', effect.fingerprint);

@@ -95,3 +95,14 @@ test('Changes follows Claude Code into a worktree of its own making', async () =
   await call('turn.undo', { turn });
   expect(existsSync(join(inner, 'aside.txt'))).toBe(false);
 });
+
+test('what an agent writes without asking is its turn’s', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, call } = cockpit;
+  const repo = repository(sandbox);
+  sandbox.model.script('Edit', [write(join(repo.path, 'new.txt'), 'new\n')]);
+  await call('profile.add', { name: 'free', agent: 'claude', args: ['--allowedTools=Write'] });
+  const session = await cockpit.start('free', undefined, { cwd: repo.path });
+  const { id: turn } = await cockpit.converse(session, 'Edit');
+  expect(await call('changes.blame', { session, path: 'new.txt' })).toMatchObject([{ turnId: turn, approvalId: null }]);
+});

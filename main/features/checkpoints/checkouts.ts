@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import type { SessionRow } from '../../core/sessions/session-row';
@@ -27,8 +28,12 @@ async function realPlace(path: string): Promise<string> {
 }
 
 /** A path that the operator gave, as git spells it. */
-export const pathIn = (git: Git, given: string): string =>
-  posix.normalize((isAbsolute(given) ? relative(git.cwd, given) : given).replaceAll(sep, '/') || '.');
+export function pathIn(git: Git, given: string): string {
+  // The operator may know the checkout through a link. The file itself may be one too, and is not followed.
+  const real =
+    isAbsolute(given) && existsSync(dirname(given)) ? join(realpathSync(dirname(given)), basename(given)) : given;
+  return posix.normalize((isAbsolute(real) ? relative(git.cwd, real) : real).replaceAll(sep, '/') || '.');
+}
 
 /** The paths that git knows these files by, through any links. */
 export async function pathsIn(root: string, files: string[]): Promise<string[]> {

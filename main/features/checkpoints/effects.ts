@@ -34,6 +34,12 @@ const keyOf = ({ id }: Step, path: string): string => `${id} ${path}`;
 
 const isSubmodule = ({ before, after }: PathChange): boolean => [before?.mode, after?.mode].includes(MODES.submodule);
 
+/** A file that only its owner could read comes back so. */
+const withPermissions = (change: PathChange, { restricted }: Step): PathChange =>
+  change.before && restricted.includes(change.path)
+    ? { ...change, before: { ...change.before, mode: change.before.mode & ~0o077 } }
+    : change;
+
 /** A snapshot holds a very large file while that is as it was committed, but no reversal can. */
 async function largeAmong(git: Git, changes: PathChange[]): Promise<Set<string>> {
   const versions = changes.flatMap(({ path, before, after }) =>
@@ -71,7 +77,7 @@ export async function piecesOf(
               ? null
               : 'overlap';
       if (why) leftAlone.set(path, { path, why });
-      else pieces.push({ ...change, key: keyOf(step, path), sessionId: step.sessionId });
+      else pieces.push({ ...withPermissions(change, step), key: keyOf(step, path), sessionId: step.sessionId });
     }
   }
   const large = await largeAmong(git, pieces);

@@ -23,4 +23,6 @@ export const MIGRATIONS: Migration[] = [
   ) STRICT;
   CREATE INDEX reversalsBySession ON reversals (sessionId);
   `,
+  `ALTER TABLE checkpoints ADD COLUMN restricted TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE steps ADD COLUMN restricted TEXT NOT NULL DEFAULT '[]'`,
 ];

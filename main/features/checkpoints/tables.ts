@@ -17,6 +17,7 @@ const Checkpoint = z.object({
   id: z.string(),
   tree: z.string(),
   skipped: z.array(z.object({ path: z.string(), why: SkipReason, stamp: z.string() })),
+  restricted: z.array(z.string()),
   /** The moment that it stands for, by the clock that dates files. */
   asOf: z.number(),
 });
@@ -43,6 +44,8 @@ const Step = Owned.extend({
   /** Another session worked in the checkout too, or this one had a card waiting. */
   doubt: z.enum(['overlap', 'waiting']).nullable(),
   skipped: z.array(LeftAlone),
+  /** The files that it removed and that only their owner could read. */
+  restricted: z.array(z.string()),
 });
 export type Step = z.infer<typeof Step>;
 
@@ -69,8 +72,8 @@ export interface Tables {
 }
 
 export const openTables = (db: Database): Tables => ({
-  checkpoints: new Table(db, 'checkpoints', Checkpoint, ['skipped']),
+  checkpoints: new Table(db, 'checkpoints', Checkpoint, ['skipped', 'restricted']),
   spans: new Table(db, 'spans', Span, ['paths']),
-  steps: new Table(db, 'steps', Step, ['requests', 'skipped']),
+  steps: new Table(db, 'steps', Step, ['requests', 'skipped', 'restricted']),
   reversals: new Table(db, 'reversals', ReversalRow, ['files', 'pieces', 'told']),
 });

@@ -90,19 +90,30 @@ export class Timeline {
       ...skippedBetween(last?.skipped ?? [], snapshot.skipped, all),
       ...ignored.map((path) => ({ path, why: 'ignored' as const })),
     ];
+    const wasRestricted = new Set(last?.restricted);
+    const restricted = all.flatMap(({ path, after }) => (!after && wasRestricted.has(path) ? path : []));
     if (tree !== last?.tree) await this.keep(tree, this.openSpans());
     events.commit(() => {
       tables.checkpoints.replace({
         id: location.root,
         tree,
         skipped: snapshot.skipped,
+        restricted: [...snapshot.restricted, ...late.map(({ path }) => path).filter((path) => wasRestricted.has(path))],
         asOf: Math.min(startedAt, limit),
       });
       if (!last || isOurs || (tree === last.tree && skipped.length === 0)) return;
       // Read again, since a session may have been deleted meanwhile.
       for (const activity of activitiesOf(this.openSpans())) {
         const trees = { before: last.tree, after: tree };
-        tables.steps.insert({ id: randomUUID(), ...location, ...activity, ...trees, skipped, at: clock.now() });
+        tables.steps.insert({
+          id: randomUUID(),
+          ...location,
+          ...activity,
+          ...trees,
+          skipped,
+          restricted,
+          at: clock.now(),
+        });
       }
     });
     return late.length === 0;

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
 import { hunksIn, type Hunk } from '../../../shared/lib/hunks';
 import type { Git } from './git';
-import { literal, toEntry } from './objects';
+import { literal, MODES, toEntry } from './objects';
 
 const MAX_LINES_OF_FILE = 5_000;
 const MAX_LINES = 50_000;
@@ -22,7 +22,9 @@ function parseSummary(output: string): ChangedFile[] {
     const blobs = { before: toEntry(oldMode, oldId)?.id ?? null, after: toEntry(newMode, newId)?.id ?? null };
     const movedFrom = status === 'R' ? next() : null;
     const change = status === 'A' ? 'create' : status === 'D' ? 'delete' : 'edit';
-    files.push({ path: next(), movedFrom, change, added: 0, removed: 0, diff: [], blobs });
+    const [couldRun, canRun] = [oldMode, newMode].map((mode) => mode === MODES.executable.toString(8));
+    const mode = couldRun !== canRun && change === 'edit' && { executable: canRun };
+    files.push({ path: next(), movedFrom, change, added: 0, removed: 0, diff: [], blobs, ...mode });
   }
   for (const file of files) {
     const [added, removed] = word.split('\t');

@@ -38,6 +38,8 @@ export interface Snapshot {
   tree: string;
   dirty: DirtyPath[];
   skipped: Skipped[];
+  /** The changed files that only their owner may read, which a tree cannot say. */
+  restricted: string[];
 }
 
 const untracked = (path: string): DirtyPath => ({ path, committed: null, staged: null, state: 'untracked' });
@@ -121,6 +123,7 @@ interface Inspected extends DirtyPath {
   size: number;
   stamp: string;
   why?: SkipReason;
+  isRestricted?: boolean;
 }
 
 /** Null for a worktree of this repository that lies within the checkout, which has changes of its own. */
@@ -132,7 +135,12 @@ async function inspect(root: string, entry: DirtyPath): Promise<Inspected | null
   if (state === 'deleted') return { ...entry, size: 0, stamp: '' };
   try {
     const stats = await lstat(file);
-    const found = { ...entry, size: stats.size, stamp: `${stats.size} ${stats.mtimeMs}` };
+    const found = {
+      ...entry,
+      isRestricted: !(stats.mode & 0o077),
+      size: stats.size,
+      stamp: `${stats.size} ${stats.mtimeMs}`,
+    };
     if (state === 'dirty-submodule') return { ...found, why: 'repository' };
     if (path.endsWith('/')) {
       const marker = await lstat(join(file, '.git')).catch(nullIfMissing);
@@ -174,6 +182,7 @@ async function stageAll(scratch: Git): Promise<Snapshot> {
     tree: head && all.length === 0 ? await scratch.run(['rev-parse', `${head}^{tree}`]) : await writeTree(scratch),
     dirty: all.map(({ path, committed, staged, state }) => ({ path, committed, staged, state })),
     skipped: all.flatMap(({ path, why, stamp }) => (why ? { path, why, stamp } : [])),
+    restricted: held.flatMap(({ path, isRestricted }) => (isRestricted ? path : [])),
   };
 }
 

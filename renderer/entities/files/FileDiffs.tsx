@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment, useMemo, useState, type ReactElement } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
 import type { ChangedFile } from '../../../shared/features/worktrees/model';
-import { whyNoDiff } from '../../../shared/features/worktrees/print';
+import { modeChangeOf, whyNoDiff } from '../../../shared/features/worktrees/print';
 import { linesOf } from '../../../shared/lib/hunks';
 import { revealInvisible } from '../../../shared/lib/text';
 import { cockpit, useFetched } from '../../data';
@@ -90,7 +90,7 @@ function FileDiff(props: FileProps & { isOpen: boolean }): ReactElement {
   const { file, isOpen, change, review } = props;
   const { path, movedFrom, conflicted } = file;
   const { folder, name } = partsOfPath(path);
-  const word = conflicted ? 'conflict' : WORDS[file.change];
+  const word = conflicted ? 'conflict' : (WORDS[file.change] ?? modeChangeOf(file));
   return (
     <section className="file-diff" aria-label={path}>
       <header className="file-heading">

@@ -25,5 +25,5 @@ export interface Review {
 }
 
 /** Changes whenever the file's diff does. */
-export const versionOf = ({ blobs, skipped, conflicted }: ChangedFile): string =>
-  [blobs?.before?.slice(0, 12), blobs?.after?.slice(0, 12), skipped, conflicted].join();
+export const versionOf = ({ blobs, skipped, conflicted, executable }: ChangedFile): string =>
+  [blobs?.before?.slice(0, 12), blobs?.after?.slice(0, 12), skipped, conflicted, executable].join();

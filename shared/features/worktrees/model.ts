@@ -87,6 +87,8 @@ export const ChangedFile = z.object({
   diff: z.array(z.string()).nullable(),
   /** Git's ids for its content. */
   blobs: z.object({ before: z.string().nullable(), after: z.string().nullable() }).optional(),
+  /** Present when whether it can be run has changed. */
+  executable: z.boolean().optional(),
   /** A merge or a rebase has left it in conflict. */
   conflicted: z.boolean().optional(),
   /** Its content was not read, and no checkpoint holds it. A folder's path ends in a slash. */

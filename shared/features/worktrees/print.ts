@@ -9,9 +9,15 @@ export function whyNoDiff({ diff, skipped, stagedOnly, added, removed }: Changed
   return diff ? 'No line differs.' : added + removed > 0 ? 'Too large to show.' : 'A binary or very large file.';
 }
 
+export const modeChangeOf = ({ executable }: ChangedFile): string | null =>
+  executable === undefined ? null : executable ? 'now executable' : 'no longer executable';
+
 export function showFiles(files: ChangedFile[]): string {
-  const heading = ({ path, movedFrom, change, conflicted, added, removed }: ChangedFile): string =>
-    `── ${movedFrom === null ? path : `${movedFrom} → ${path}`} (${conflicted ? 'conflict' : change}, +${added} −${removed})`;
+  function heading(file: ChangedFile): string {
+    const { path, movedFrom, change, conflicted, added, removed } = file;
+    const facts = [conflicted ? 'conflict' : change, modeChangeOf(file), `+${added} −${removed}`].filter(Boolean);
+    return `── ${movedFrom === null ? path : `${movedFrom} → ${path}`} (${facts.join(', ')})`;
+  }
   return (
     paragraphs(
       ...files.map((file) => [heading(file), ...(file.diff?.length ? file.diff : [whyNoDiff(file)])].join('\n')),
