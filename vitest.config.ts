@@ -30,7 +30,9 @@ const tier = (name: string, folder: string, others: string[], options: Options) 
 
 const TIERS = [
   tier('unit', '', ['e2e/', 'release/', 'test-results/'], SMALL),
-  tier('in-process', 'e2e/in-process/', [], IN_PROCESS),
+  tier('in-process', 'e2e/in-process/', ['e2e/in-process/git/'], IN_PROCESS),
+  // Each of these starts git hundreds of times.
+  tier('git', 'e2e/in-process/git/', [], { ...IN_PROCESS, testTimeout: 120_000 }),
   tier('smoke', 'e2e/smoke/', [], REAL_PROGRAMS),
   tier('long', 'e2e/', ['e2e/in-process/', 'e2e/smoke/'], REAL_PROGRAMS),
 ];

@@ -33,6 +33,8 @@ export interface ProcessReader {
   workingFolder(pid: number): Answer<string | null>;
   openFiles(pid: number): Answer<OpenFile[]>;
   listeningPorts(pid: number): Answer<number[]>;
+  /** Names every listening TCP socket, at far less cost than asking each process. */
+  allListeners(): Answer<string[]>;
   /** The names that `openFiles` gives to the Unix sockets bound to a path, even if its file was removed. */
   socketsAt(path: string): Answer<string[]>;
   flocks: Flocks | Unsupported;

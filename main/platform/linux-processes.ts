@@ -51,6 +51,18 @@ async function openFiles(pid: number): Promise<OpenFile[]> {
   });
 }
 
+/** The listening TCP sockets of a process's network namespace, named as `openFiles` names them. */
+async function listenersSeenBy(pid: number): Promise<{ socket: string; port: number }[]> {
+  const tables = await Promise.all([readProcFile(pid, 'net/tcp'), readProcFile(pid, 'net/tcp6')]);
+  return tables
+    .join('\n')
+    .split('\n')
+    .flatMap((line) => {
+      const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+      return state === '0A' ? { socket: `socket:[${inode}]`, port: parseInt(local.split(':')[1] ?? '', 16) } : [];
+    });
+}
+
 export const linuxProcesses: ProcessReader = {
   async query(pid) {
     if (pid !== undefined) return [parseProcStat(readProcFileNow(pid, 'stat'))];
@@ -71,16 +83,11 @@ export const linuxProcesses: ProcessReader = {
   async listeningPorts(pid) {
     const files = (await openFiles(pid)).filter(({ path }) => path.startsWith('socket:'));
     if (files.length === 0) return [];
-    const tables = await Promise.all([readProcFile(pid, 'net/tcp'), readProcFile(pid, 'net/tcp6')]);
-    return tables
-      .join('\n')
-      .split('\n')
-      .flatMap((line) => {
-        const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
-        const listening = state === '0A' && files.some(({ path }) => path === `socket:[${inode}]`);
-        return listening ? [parseInt(local.split(':')[1] ?? '', 16)] : [];
-      });
+    return (await listenersSeenBy(pid)).flatMap(({ socket, port }) =>
+      files.some(({ path }) => path === socket) ? port : [],
+    );
   },
+  allListeners: async () => (await listenersSeenBy(process.pid)).map(({ socket }) => socket).sort(),
   async socketsAt(path) {
     const table = (await readFile('/proc/net/unix', 'utf8')).split('\n');
     return table.filter((line) => line.endsWith(` ${path}`)).map((line) => `socket:[${line.split(/\s+/)[6]}]`);

@@ -63,6 +63,7 @@ export const macosProcesses: ProcessReader = {
   openFiles: async (pid) => (await lsof(pid)).map((path) => ({ path, handle: path })),
   listeningPorts: async (pid) =>
     (await lsof(pid, '-iTCP', '-sTCP:LISTEN')).map((name) => Number(name.split(':').at(-1))),
+  allListeners: () => Promise.resolve(hidden),
   socketsAt: () => Promise.resolve(hidden),
   flocks: new Unsupported('Only Linux shows who holds a file lock.'),
 };

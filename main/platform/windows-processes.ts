@@ -32,6 +32,7 @@ export const windowsProcesses: ProcessReader = {
   workingFolder: cannotRead,
   openFiles: cannotRead,
   listeningPorts: cannotRead,
+  allListeners: cannotRead,
   socketsAt: cannotRead,
   flocks: new Unsupported('Only Linux shows who holds a file lock.'),
 };

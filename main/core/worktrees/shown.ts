@@ -6,7 +6,7 @@ import { changedFiles } from '../../foundation/git/changes';
 import type { Git } from '../../foundation/git/git';
 import { isSameEntry } from '../../foundation/git/objects';
 import { withSnapshot, type DirtyPath, type Snapshot } from '../../foundation/git/snapshot';
-import { forkPoint, type Base } from './base';
+import { baseTips, forkPoint, type Base } from './base';
 
 type State = Pick<Changes, 'base' | 'head' | 'fingerprint'>;
 
@@ -73,6 +73,12 @@ export const isAtOrUnder = (path: string, given: string): boolean => {
   return folder === './' || `${path}/`.startsWith(folder);
 };
 
+/** The commits up to `fork` that no remote has. None for a base that is on no remote at all. */
+async function unpushedUnder(git: Git, from: Base, fork: string): Promise<string[]> {
+  const { fetched } = await baseTips(git, from);
+  return fetched && fetched !== fork ? git.log(fork, '--not', '--remotes') : [];
+}
+
 export interface ChangesView {
   /** By default `branch`, which outside a worktree is the same. */
   scope?: 'branch' | 'uncommitted';
@@ -83,11 +89,20 @@ export function showChanges(git: Git, from?: Base, { scope, paths }: ChangesView
   return withSnapshot(git, 'discard', async (snapshot, reader) => {
     const state = await stateOf(git, snapshot, from);
     const start = scope === 'uncommitted' ? state.head : state.base;
-    const [files, commits] = await Promise.all([
+    const [files, commits, unpushedBase] = await Promise.all([
       filesSince(reader, start, snapshot, paths),
       state.base === state.head ? [] : git.log(`${state.base}..${state.head}`),
+      from && state.base !== state.head ? unpushedUnder(git, from, state.base) : [],
     ]);
     const uncommittedFiles = snapshot.dirty.map(({ path }) => path);
-    return { root: git.cwd, ...state, commits, uncommitted: uncommittedFiles.length, uncommittedFiles, files };
+    return {
+      root: git.cwd,
+      ...state,
+      commits,
+      unpushedBase,
+      uncommitted: uncommittedFiles.length,
+      uncommittedFiles,
+      files,
+    };
   });
 }

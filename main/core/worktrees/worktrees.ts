@@ -11,11 +11,11 @@ import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
 import { track } from '../../foundation/git/branches';
-import { commonFolder, requireSource } from '../../foundation/git/checkout';
+import { commonFolder, isLocked, requireSource } from '../../foundation/git/checkout';
 import { Git } from '../../foundation/git/git';
 import { unfinishedIn } from '../../foundation/git/unfinished';
 import { inBackground } from '../../foundation/log/log';
-import type { Environment } from '../../platform/run';
+import { shellQuote, type Environment } from '../../platform/run';
 import { lossesOf, NO_LOSSES } from './losses';
 import { withFreePort } from './port';
 import { renamedBranch } from './renamed-branch';
@@ -212,6 +212,11 @@ export class Worktrees {
         `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
       );
     }
+    if (await isLocked(this.git(row.commonFolder), row.path))
+      throw new CockpitError(
+        'WORKTREE_IN_USE',
+        `Nothing was ${ifMerged ? 'merged or ' : ''}removed, since the worktree is locked. To unlock it: git worktree unlock ${shellQuote(row.path)}`,
+      );
     if (losses.fingerprint === null || losses.fingerprint === discard) return;
     const advice = `To lose exactly that, add: --discard ${losses.fingerprint}`;
     throw new CockpitError(

@@ -78,12 +78,12 @@ export class Checkouts {
   async locate(session: SessionRow): Promise<Location | null> {
     const folder = await folderOf(session);
     const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
-    const found = await this.worktrees
+    const [root, repository] = await this.worktrees
       .git(folder)
       .run(args)
-      .catch(() => null);
-    if (found === null) return null;
-    const [root = '', repository = ''] = await Promise.all(found.split('\n').map((path) => realpath(path)));
+      .then((found) => Promise.all(found.split('\n').map((path) => realpath(path))))
+      .catch(() => []);
+    if (!root || !repository) return null;
     // Around a damaged worktree, git may find another repository.
     const isAround = !isWithin(this.worktrees.store.holding(folder)?.path ?? root, root);
     return isAround || (this.home && root === (await realPlace(this.home))) ? null : { root, repository };

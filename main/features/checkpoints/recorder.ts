@@ -6,6 +6,9 @@ import { justBeforeNow } from './file-times';
 import type { Location, Span, Tables } from './tables';
 import type { Timeline } from './timeline';
 
+/** About how long an agent takes from an Allow until its command runs. */
+const COMMAND_START_MS = 100;
+
 export type NewSpan = Pick<Span, 'id' | 'sessionId' | 'kind'> & {
   /** Absolute paths; null when it may write any file. */
   files: string[] | null;
@@ -41,6 +44,7 @@ export interface OpenOptions {
 export class Recorder {
   readonly #queues = new Map<SessionId, Serial>();
   readonly #locations = new Map<SessionId, Location | null>();
+  readonly #waits = new Set<() => void>();
   #isClosed = false;
 
   constructor(private readonly context: RecorderContext) {}
@@ -52,6 +56,7 @@ export class Recorder {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    for (const finish of this.#waits) finish();
     await Promise.all([...this.#queues.keys()].map((id) => this.settled(id)));
   }
 
@@ -78,11 +83,19 @@ export class Recorder {
     deadline.at = justBeforeNow();
   }
 
-  atMost(ms: number, read: Promise<void>): Promise<void> {
+  /** Resolves after `ms`, or with `read`, or when the app closes. */
+  atMost(ms: number, read?: Promise<void>): Promise<void> {
     return new Promise((resolve) => {
-      const timer = this.context.clock.timer('stop waiting for a checkpoint', resolve);
+      const finish = (): void => {
+        timer.dispose();
+        this.#waits.delete(finish);
+        resolve();
+      };
+      const timer = this.context.clock.timer('stop waiting for a checkpoint', finish);
       timer.start(ms);
-      void read.then(resolve).finally(() => timer.dispose());
+      this.#waits.add(finish);
+      if (this.#isClosed) finish();
+      void read?.then(finish);
     });
   }
 
@@ -118,6 +131,8 @@ export class Recorder {
   /** Ends a waiting card's span. If it was allowed, that of its request follows. */
   answer(sessionId: SessionId, id: string, isAllowed: boolean, until: number): void {
     void this.#withOpen(sessionId, [id], async (timeline) => {
+      // A checkpoint that cannot beat the command to its files would only take the processor from it.
+      if (isAllowed && timeline.lastTookMs > COMMAND_START_MS) await this.atMost(2 * COMMAND_START_MS);
       await timeline.checkpoint({ until: () => until });
       return isAllowed ? { kind: 'request' } : { state: 'closed' };
     });

@@ -54,6 +54,10 @@ export class Timeline {
     private readonly context: TimelineContext,
   ) {}
 
+  get lastTookMs(): number {
+    return this.#timings.at(-1)?.ms ?? 0;
+  }
+
   /** Goes by the best of the last few, and not for long, so that one busy moment does not count. */
   takesLongerThan(ms: number): boolean {
     const best = Math.min(...this.#timings.map((timing) => timing.ms));

@@ -79,3 +79,13 @@ export async function checkoutOf(git: Git, branch: string): Promise<string | nul
   // For a submodule, git lists the repository's own folder in place of its checkout.
   return (await git.in(main.path).runExpecting(['rev-parse', '--show-toplevel'], [128])).output || main.path;
 }
+
+/** Whether "git worktree lock" protects a worktree. */
+export async function isLocked(git: Git, path: string): Promise<boolean> {
+  const entries = (await git.run(['worktree', 'list', '--porcelain', '-z']))
+    .split('\0\0')
+    .map((entry) => entry.split('\0'));
+  return entries.some(
+    ([first, ...fields]) => first === `worktree ${path}` && fields.some((field) => /^locked\b/.test(field)),
+  );
+}

@@ -8,7 +8,7 @@ import { Button, IconButton, type Action } from '../../ui';
 import { refresh } from './actions';
 import { AlertCard } from './AlertCard';
 import { Badge } from './Badge';
-import { openPullRequest, push } from './push';
+import { confirmPush, openPullRequest } from './push';
 import { showPullRequest } from './show';
 import './pull-requests.css';
 
@@ -16,7 +16,7 @@ const usePullRequest = (id: WorktreeId): PullRequest | undefined => useReplica((
 
 function Buttons({ worktree, reviewed, button }: Slots['changes.landing']): ReactElement {
   const pull = usePullRequest(worktree.id);
-  const { commits, uncommitted, fingerprint, head } = reviewed.changes;
+  const { commits, uncommitted, head } = reviewed.changes;
   const isPushable = worktree.baseBranch && commits.length > 0 && uncommitted === 0;
   const isAhead = head !== pull?.head || pull.state === 'closed';
   return (
@@ -38,7 +38,7 @@ function Buttons({ worktree, reviewed, button }: Slots['changes.landing']): Reac
       {isPushable &&
         isAhead &&
         ((pull ? isOpen(pull) : worktree.pullRequest)
-          ? button('Push', () => push({ worktree: worktree.id, fingerprint }))
+          ? button('Push', () => confirmPush(worktree, reviewed))
           : button('Pull request…', () => openPullRequest(worktree, reviewed)))}
     </>
   );

@@ -6,7 +6,7 @@ import type { InputOf } from '../../../shared/protocol/commands';
 import { toFailure } from '../../../shared/protocol/errors';
 import { cockpit, openForm, useField, useReplica } from '../../data';
 import { useShownChanges, type Reviewed } from '../../entities';
-import { FormDialog, ItemList, openDialog, Switch, TextField } from '../../ui';
+import { confirmChoice, FormDialog, ItemList, openDialog, Switch, TextField } from '../../ui';
 
 type Push = InputOf<'worktree.pr'>;
 
@@ -39,7 +39,7 @@ function OverwriteDialog({ input, overwrite }: { input: Push; overwrite: Overwri
 }
 
 /** A push that needs force first shows what it would replace. */
-export async function push(input: Push): Promise<void> {
+async function push(input: Push): Promise<void> {
   try {
     await cockpit.call('worktree.pr', input);
   } catch (error) {
@@ -49,8 +49,25 @@ export async function push(input: Push): Promise<void> {
   }
 }
 
+const BaseCommits = ({ items }: { items: string[] }): ReactElement => (
+  <ItemList heading="Unpushed commits of the base, which go along" items={items} />
+);
+
+/** Asks first if more than the branch's own work would be published. */
+export function confirmPush({ id }: Worktree, { changes: { fingerprint, unpushedBase } }: Reviewed): Promise<void> {
+  const run = (): Promise<void> => push({ worktree: id, fingerprint });
+  if (unpushedBase.length === 0) return run();
+  const note = 'This publishes more than the branch’s own work.';
+  return confirmChoice(
+    'Push?',
+    note,
+    { label: 'Push', busyLabel: 'Pushing…', run },
+    <BaseCommits items={unpushedBase} />,
+  );
+}
+
 function OpenDialog({ worktree, reviewed }: { worktree: Worktree; reviewed: Reviewed }): ReactElement {
-  const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
+  const [{ commits, unpushedBase, fingerprint }, act, changed] = useShownChanges(reviewed);
   const [title, setTitle] = useField('title', '');
   const [body, setBody] = useField('body', '');
   const [draft, setDraft] = useField<boolean>('draft', false);
@@ -62,6 +79,7 @@ function OpenDialog({ worktree, reviewed }: { worktree: Worktree; reviewed: Revi
         This pushes {worktree.branch}, and has gh open a pull request for {worktree.baseBranch}.
       </p>
       <ItemList heading={plural(commits.length, 'commit')} items={commits} />
+      <BaseCommits items={unpushedBase} />
       {changed}
       <TextField label="Title" placeholder="From its commits" value={title} onChange={setTitle} />
       <TextField label="Description" placeholder="From its commits" rows={5} value={body} onChange={setBody} />

@@ -44,9 +44,10 @@ export const changeCommands = {
     output: Changes,
     cli: {
       args: ['session'],
-      print: ({ files, commits, uncommitted, fingerprint }) =>
+      print: ({ files, commits, unpushedBase, uncommitted, fingerprint }) =>
         paragraphs(
           bulleted('Commits', commits),
+          bulleted('Unpushed commits of the base, which a push takes along', unpushedBase),
           uncommitted > 0 && `Not committed: ${plural(uncommitted, 'file')}`,
           showFiles(files),
           files.length + commits.length + uncommitted > 0 && `Fingerprint: ${fingerprint}`,

@@ -105,6 +105,8 @@ export const Changes = z.object({
   head: z.string(),
   /** The commits since the base, newest first, each as its short id and subject. */
   commits: z.array(z.string()),
+  /** The base's commits under those that no remote has. A push takes them along. */
+  unpushedBase: z.array(z.string()),
   uncommitted: z.number(),
   uncommittedFiles: z.array(z.string()),
   files: z.array(ChangedFile),

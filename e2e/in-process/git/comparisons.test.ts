@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeFiles } from '../support/repository';
-import { refusal } from '../support/steps';
-import { testTeam } from './support/team';
+import { writeFiles } from '../../support/repository';
+import { refusal } from '../../support/steps';
+import { testTeam } from '../support/team';
 
 test('a bad choice starts none of a comparison', async () => {
   const { repo, call, sandbox } = await testTeam();

@@ -2,11 +2,11 @@ import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { ChangedFile } from '../../shared/features/worktrees/model';
-import { linesOf } from '../../shared/lib/hunks';
-import { toFailure } from '../../shared/protocol/errors';
-import { writeFiles } from '../support/repository';
-import { filesIn, testCheckout } from './support/checkout';
+import type { ChangedFile } from '../../../shared/features/worktrees/model';
+import { linesOf } from '../../../shared/lib/hunks';
+import { toFailure } from '../../../shared/protocol/errors';
+import { writeFiles } from '../../support/repository';
+import { filesIn, testCheckout } from '../support/checkout';
 
 const RUNS = Number(process.env.TEST_RUNS ?? 8);
 

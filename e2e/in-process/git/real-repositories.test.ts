@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { refusal } from '../support/steps';
-import { afterATick, filesIn, numbered, testCheckout } from './support/checkout';
+import { refusal } from '../../support/steps';
+import { afterATick, filesIn, numbered, testCheckout } from '../support/checkout';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 

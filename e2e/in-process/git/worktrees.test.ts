@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { repository, writeFiles } from '../support/repository';
-import { failsWith, refusal } from '../support/steps';
-import { testTeam } from './support/team';
+import { repository, writeFiles } from '../../support/repository';
+import { failsWith, refusal } from '../../support/steps';
+import { testTeam } from '../support/team';
 
 /** A workspace whose `origin` a colleague pushes to. */
 async function withRemote() {
@@ -541,4 +541,22 @@ test('a branch that outlasts its worktree stays the base of those that were star
   repo.git('switch', parent.branch);
   await call('worktree.remove', { worktree: parent.worktree, stop: true });
   expect(await child.show()).toMatchObject({ baseBranch: parent.branch });
+});
+
+test('the base’s commits that a push would publish are listed, and a locked worktree is not merged for a clean-up', async () => {
+  const { repo, call, open, show } = await withRemote();
+  repo.commit({ 'private.txt': 'not pushed\n' });
+  const { session, cwd, worktree } = await open();
+  repo.commit({ 'own.txt': 'own\n' }, cwd);
+  const unpushed = async () => (await call('changes.show', { session })).unpushedBase;
+  expect(await unpushed()).toEqual([expect.stringContaining('private.txt')]);
+  repo.git('push');
+  expect(await unpushed()).toEqual([]);
+
+  repo.git('worktree', 'lock', cwd);
+  const before = repo.state();
+  await expect(call('worktree.merge', { worktree, cleanUp: true })).rejects.toMatchObject(
+    refusal('WORKTREE_IN_USE', 'git worktree unlock'),
+  );
+  expect([repo.state(), (await show(session)).process]).toEqual([before, 'live']);
 });

@@ -1,9 +1,9 @@
 // With the real git and gh, a mock of GitHub's API, and a clock that the test moves.
 import { expect, onTestFinished, test } from 'vitest';
-import { mockGitHub } from '../support/github';
-import { refusal } from '../support/steps';
-import { HOUR, MINUTE, SECOND } from './support/manual-time';
-import { testTeam } from './support/team';
+import { mockGitHub } from '../../support/github';
+import { refusal } from '../../support/steps';
+import { HOUR, MINUTE, SECOND } from '../support/manual-time';
+import { testTeam } from '../support/team';
 
 async function withCommit() {
   const team = await testTeam();

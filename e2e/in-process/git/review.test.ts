@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeFiles } from '../support/repository';
-import { failsWith, refusal } from '../support/steps';
-import { filesIn, numbered, testCheckout } from './support/checkout';
+import { writeFiles } from '../../support/repository';
+import { failsWith, refusal } from '../../support/steps';
+import { filesIn, numbered, testCheckout } from '../support/checkout';
 
 const THREE_HUNKS = { 2: 'first', 15: 'second', 28: 'third' };
 

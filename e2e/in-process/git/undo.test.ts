@@ -1,11 +1,11 @@
 import { chmodSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeFiles } from '../support/repository';
-import { failsWith, refusal } from '../support/steps';
-import { afterATick, filesIn, numbered, testCheckout } from './support/checkout';
-import { DAY, MINUTE } from './support/manual-time';
-import { LONG_WORK } from './support/stand-in-agent';
+import { writeFiles } from '../../support/repository';
+import { failsWith, refusal } from '../../support/steps';
+import { afterATick, filesIn, numbered, testCheckout } from '../support/checkout';
+import { DAY, MINUTE } from '../support/manual-time';
+import { LONG_WORK } from '../support/stand-in-agent';
 
 const pathsOf = ({ files }: { files: { path: string }[] }) => files.map(({ path }) => path);
 
