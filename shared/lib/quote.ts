@@ -16,7 +16,9 @@ export function quoted(text: string, limit: number, keep: 'start' | 'end' = 'sta
     .replace(/(?<![\w\\])@(?=\S)/g, '\\@')
     .replaceAll('\n', '\n> ');
   const isCut = trimmed.length > limit || marked.length > limit;
-  const lines = `> ${cut(marked).replace(/^(> |@)|\p{Surrogate}/gu, '').trimEnd()}`;
+  const lines = `> ${cut(marked)
+    .replace(/^(> |@)|\p{Surrogate}/gu, '')
+    .trimEnd()}`;
   if (!isCut) return `> ${marked}`;
   return keep === 'start' ? `${lines}\n(The rest is left out.)` : `(The start is left out.)\n${lines}`;
 }
