@@ -54,6 +54,7 @@ test('a failed check and a review reach the agent in one click each, and a rewri
   const theirs = github.git(['commit-tree', `${branch}^{tree}`, '-p', branch, '-m', 'From a <b>colleague</b>']);
   github.git(['update-ref', `refs/heads/${branch}`, theirs]);
   repo.commit({ 'sum.js': 'a + b\n' }, cwd);
+  await expect(page.locator('.changes')).toContainText('2 commits');
   await page.getByRole('button', { name: 'Push', exact: true }).click();
   await expect(app.dialog).toContainText(/would be lost.*From a <b>colleague<\/b>/);
   await app.dialog.getByRole('button', { name: 'Ask the agent to keep them' }).click();
