@@ -19,6 +19,9 @@ export async function stateOf(git: Git, snapshot: Snapshot, from?: Base): Promis
   return { base, head, fingerprint: fingerprintOf(branch, base, head, tree, skipped, paths) };
 }
 
+export const currentState = (git: Git, from?: Base): Promise<State> =>
+  withSnapshot(git, 'discard', (snapshot) => stateOf(git, snapshot, from));
+
 /** Throws unless `seen`, if there is one, is this fingerprint. */
 export function requireFingerprint(fingerprint: string, seen?: string): void {
   if (seen !== undefined && seen !== fingerprint)
@@ -30,7 +33,7 @@ export function requireFingerprint(fingerprint: string, seen?: string): void {
 
 /** Throws unless the checkout is as it was when `showChanges` gave this fingerprint. Gives its HEAD. */
 export async function requireShown(git: Git, from: Base | undefined, seen?: string): Promise<string> {
-  const { head, fingerprint } = await withSnapshot(git, 'discard', (snapshot) => stateOf(git, snapshot, from));
+  const { head, fingerprint } = await currentState(git, from);
   requireFingerprint(fingerprint, seen);
   return head;
 }

@@ -11,7 +11,7 @@ import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
 import { track } from '../../foundation/git/branches';
-import { commonFolder, isLocked, requireSource } from '../../foundation/git/checkout';
+import { commonFolder, listWorktrees, requireSource } from '../../foundation/git/checkout';
 import { Git } from '../../foundation/git/git';
 import { unfinishedIn } from '../../foundation/git/unfinished';
 import { inBackground } from '../../foundation/log/log';
@@ -212,7 +212,7 @@ export class Worktrees {
         `Git cannot tell what ${row.path} holds, so nothing was removed. ${advice}`,
       );
     }
-    if (await isLocked(this.git(row.commonFolder), row.path))
+    if ((await listWorktrees(this.git(row.commonFolder))).some(({ path, isLocked }) => path === row.path && isLocked))
       throw new CockpitError(
         'WORKTREE_IN_USE',
         `Nothing was ${ifMerged ? 'merged or ' : ''}removed, since the worktree is locked. To unlock it: git worktree unlock ${shellQuote(row.path)}`,
@@ -308,11 +308,8 @@ export class Worktrees {
     if (!(await realpath(path).catch(nullIfMissing))) return 'gone';
     const git = this.git(path);
     if ((await git.isInRepository()) && (await commonFolder(git)) === expected) {
-      const [top, registered] = await Promise.all([
-        git.run(['rev-parse', '--show-toplevel']),
-        git.list('worktree', 'list', '--porcelain', '-z'),
-      ]);
-      if (registered.includes(`worktree ${top}`) && (await realpath(top)) === path) return null;
+      const [top, registered] = await Promise.all([git.run(['rev-parse', '--show-toplevel']), listWorktrees(git)]);
+      if (registered.some((each) => each.path === top) && (await realpath(top)) === path) return null;
     }
     return 'unregistered';
   }

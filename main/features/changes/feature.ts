@@ -5,7 +5,7 @@ import { defineFeature } from '../../core/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { worktreeFeature } from '../../core/worktrees/feature';
-import { requireFingerprint, requireShown, showChanges, stateOf } from '../../core/worktrees/shown';
+import { currentState, requireFingerprint, requireShown, showChanges, stateOf } from '../../core/worktrees/shown';
 import { commitSnapshot, requireNoConflicts } from '../../foundation/git/commit';
 import type { Git } from '../../foundation/git/git';
 import { readBlobs } from '../../foundation/git/objects';
@@ -52,7 +52,7 @@ export const changeFeature = defineFeature({
         },
         'changes.fingerprint': async ({ session }) => {
           const { git, base } = await open(session);
-          const { fingerprint } = await withSnapshot(git, 'discard', (snapshot) => stateOf(git, snapshot, base));
+          const { fingerprint } = await currentState(git, base);
           return { fingerprint };
         },
         'changes.content': async ({ session, blob }) => {

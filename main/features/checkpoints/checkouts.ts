@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
+import { realLocation } from '../../core/approvals/reach';
 import type { SessionRow } from '../../core/sessions/session-row';
 import type { Base } from '../../core/worktrees/base';
 import type { Worktrees } from '../../core/worktrees/worktrees';
@@ -20,13 +21,6 @@ async function folderOf({ cwd, workingIn }: SessionRow): Promise<string> {
   return workingIn && (await mayExist(workingIn)) ? workingIn : cwd;
 }
 
-/** As `realpath`, also for a file or folder that is not there yet. */
-async function realPlace(path: string): Promise<string> {
-  return realpath(path).catch(async () =>
-    path === dirname(path) ? path : join(await realPlace(dirname(path)), basename(path)),
-  );
-}
-
 /** A path that the operator gave, as git spells it. */
 export function pathIn(git: Git, given: string): string {
   // The operator may know the checkout through a link. The file itself may be one too, and is not followed.
@@ -37,7 +31,7 @@ export function pathIn(git: Git, given: string): string {
 
 /** The paths that git knows these files by, through any links. */
 export async function pathsIn(root: string, files: string[]): Promise<string[]> {
-  const places = [...files, ...(await Promise.all(files.map(realPlace)))].filter((file) => isWithin(root, file));
+  const places = [...files, ...(await Promise.all(files.map(realLocation)))].filter((file) => isWithin(root, file));
   return [...new Set(places.map((file) => relative(root, file).replaceAll(sep, '/')))];
 }
 
@@ -86,6 +80,6 @@ export class Checkouts {
     if (!root || !repository) return null;
     // Around a damaged worktree, git may find another repository.
     const isAround = !isWithin(this.worktrees.store.holding(folder)?.path ?? root, root);
-    return isAround || (this.home && root === (await realPlace(this.home))) ? null : { root, repository };
+    return isAround || (this.home && root === (await realLocation(this.home))) ? null : { root, repository };
   }
 }

@@ -7,9 +7,8 @@ import {
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { SessionStore } from '../../core/sessions/session-store';
-import { requireFingerprint, stateOf } from '../../core/worktrees/shown';
+import { currentState, requireFingerprint } from '../../core/worktrees/shown';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
-import { withSnapshot } from '../../foundation/git/snapshot';
 import { requireNothingUnfinished } from '../../foundation/git/unfinished';
 import type { Checkouts, OpenCheckout } from './checkouts';
 import { diffOf, joined, piecesOf, type OwnPiece } from './effects';
@@ -57,9 +56,7 @@ async function fingerprintNow(
   const own = sessionId && (await checkouts.of(sessionStore.select(sessionId)).catch(() => null));
   const all = parts.map(({ checkout }) => (own && own.git.cwd === checkout.git.cwd ? own : checkout));
   const each = await Promise.all(
-    (all.length === 0 && own ? [own] : all).map(({ git, base }) =>
-      withSnapshot(git, 'discard', async (snapshot) => (await stateOf(git, snapshot, base)).fingerprint),
-    ),
+    (all.length === 0 && own ? [own] : all).map(async ({ git, base }) => (await currentState(git, base)).fingerprint),
   );
   return each.length === 1 && each[0] ? each[0] : fingerprintOf(each);
 }

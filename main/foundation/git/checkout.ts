@@ -57,15 +57,19 @@ export async function commonFolder(git: Git): Promise<string> {
 interface Listed {
   path: string;
   branch: string | null;
+  /** By "git worktree lock". */
+  isLocked: boolean;
 }
 
 /** Every worktree that git knows. The main one, or the bare repository, comes first. */
-async function listWorktrees(git: Git): Promise<Listed[]> {
+export async function listWorktrees(git: Git): Promise<Listed[]> {
   const all: Listed[] = [];
   for (const field of await git.list('worktree', 'list', '--porcelain', '-z')) {
     const last = all.at(-1);
-    if (field.startsWith('worktree ')) all.push({ path: field.slice('worktree '.length), branch: null });
+    if (field.startsWith('worktree '))
+      all.push({ path: field.slice('worktree '.length), branch: null, isLocked: false });
     else if (last && field.startsWith('branch refs/heads/')) last.branch = field.slice('branch refs/heads/'.length);
+    else if (last && /^locked\b/.test(field)) last.isLocked = true;
   }
   return all;
 }
@@ -78,14 +82,4 @@ export async function checkoutOf(git: Git, branch: string): Promise<string | nul
   if (main?.branch !== branch) return linked.find((each) => each.branch === branch)?.path ?? null;
   // For a submodule, git lists the repository's own folder in place of its checkout.
   return (await git.in(main.path).runExpecting(['rev-parse', '--show-toplevel'], [128])).output || main.path;
-}
-
-/** Whether "git worktree lock" protects a worktree. */
-export async function isLocked(git: Git, path: string): Promise<boolean> {
-  const entries = (await git.run(['worktree', 'list', '--porcelain', '-z']))
-    .split('\0\0')
-    .map((entry) => entry.split('\0'));
-  return entries.some(
-    ([first, ...fields]) => first === `worktree ${path}` && fields.some((field) => /^locked\b/.test(field)),
-  );
 }

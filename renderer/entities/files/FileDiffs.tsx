@@ -11,7 +11,7 @@ import { rowsOf } from './diff-rows';
 import { DiffLines, LINE_HEIGHT } from './DiffLines';
 import './file-diffs.css';
 import { ImageDiff, imageTypeOf } from './ImageDiff';
-import { versionOf, type Review } from './review';
+import { diffKeyOf, type Review } from './review';
 
 const HEADING_HEIGHT = 46;
 const MORE_LINES = 40;
@@ -141,8 +141,7 @@ interface Props extends Shared {
 /** Draws only the files and lines near the viewport. It scrolls with its nearest scrolling ancestor. */
 export function FileDiffs({ files, target, onTopChange, ...shared }: Props): ReactElement {
   const [views, setViews] = useState<Record<string, FileView>>({});
-  const keyOf = (file: ChangedFile): string => `${versionOf(file)} ${file.path}`;
-  const isOpen = (file: ChangedFile): boolean => views[keyOf(file)]?.isOpen ?? !shared.review?.isViewed(file);
+  const isOpen = (file: ChangedFile): boolean => views[diffKeyOf(file)]?.isOpen ?? !shared.review?.isViewed(file);
   return (
     <VirtualList
       className="file-diffs"
@@ -158,8 +157,8 @@ export function FileDiffs({ files, target, onTopChange, ...shared }: Props): Rea
           {...shared}
           file={file}
           isOpen={isOpen(file)}
-          view={views[keyOf(file)] ?? {}}
-          change={(view) => setViews((all) => ({ ...all, [keyOf(file)]: { ...all[keyOf(file)], ...view } }))}
+          view={views[diffKeyOf(file)] ?? {}}
+          change={(view) => setViews((all) => ({ ...all, [diffKeyOf(file)]: { ...all[diffKeyOf(file)], ...view } }))}
         />
       )}
     </VirtualList>

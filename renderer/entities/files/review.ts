@@ -24,6 +24,6 @@ export interface Review {
   onBlame?: (path: string, line: DiffLine) => void;
 }
 
-/** Changes whenever the file's diff does. */
-export const versionOf = ({ blobs, skipped, conflicted, executable }: ChangedFile): string =>
-  [blobs?.before?.slice(0, 12), blobs?.after?.slice(0, 12), skipped, conflicted, executable].join();
+/** Names one diff of one file, so what is kept under it goes when the file changes. */
+export const diffKeyOf = ({ path, blobs, skipped, conflicted, executable }: ChangedFile): string =>
+  `${[blobs?.before?.slice(0, 12), blobs?.after?.slice(0, 12), skipped, conflicted, executable].join()} ${path}`;

@@ -7,7 +7,7 @@ import { oneLine, plural, revealInvisible } from '../../../shared/lib/text';
 import { cockpit, openForm, useField } from '../../data';
 import { useShownChanges, type Reviewed } from '../../entities';
 import { LineCounts } from '../../entities/files/FileDiffs';
-import { versionOf } from '../../entities/files/review';
+import { diffKeyOf } from '../../entities/files/review';
 import { FormDialog, Section, TextField, VirtualList } from '../../ui';
 
 /** A file, or one of its hunks, counted from 1. */
@@ -17,7 +17,7 @@ export interface Part {
 }
 
 // With its file's version, since the same number in another diff is another hunk.
-const keyOf = ({ file, hunk }: Part): string => (hunk ? `${hunk} ${versionOf(file)} ${file.path}` : `0 ${file.path}`);
+const keyOf = ({ file, hunk }: Part): string => (hunk ? `${hunk} ${diffKeyOf(file)}` : `0 ${file.path}`);
 
 /** The first line that each hunk adds, or else removes. A file with one hunk has no parts. */
 function hunkLabels({ diff, change, conflicted }: ChangedFile): string[] {
@@ -115,9 +115,7 @@ export async function confirmCommit(sessionId: SessionId, fingerprint: string, o
     cockpit.call('changes.suggest', { session: sessionId, paths: only && [only.file.path] }),
   ]);
   // A long diff comes only on request, and without it the hunk could not be ticked.
-  const files = changes.files.map((file) =>
-    only?.file.path === file.path && versionOf(only.file) === versionOf(file) ? only.file : file,
-  );
+  const files = changes.files.map((file) => (only && diffKeyOf(only.file) === diffKeyOf(file) ? only.file : file));
   const reviewed = { sessionId, changes: { ...changes, files, fingerprint }, scope: 'uncommitted' as const };
   return openForm(<CommitDialog reviewed={reviewed} suggestion={message} only={only} />, {
     owner: sessionId,

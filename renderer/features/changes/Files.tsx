@@ -7,7 +7,7 @@ import type { ChangedFile } from '../../../shared/features/worktrees/model';
 import { setDraft, useDraft } from '../../data';
 import type { DiffLine } from '../../entities/files/diff-rows';
 import { FileDiffs } from '../../entities/files/FileDiffs';
-import { versionOf, type Review } from '../../entities/files/review';
+import { diffKeyOf, type Review } from '../../entities/files/review';
 import { useIsPhone, type Action } from '../../ui';
 import { addComment } from './comments';
 import { confirmCommit } from './CommitDialog';
@@ -19,9 +19,6 @@ import { readShown, type Shown } from './use-changes';
 
 const MAX_VIEWED = 5_000;
 const Viewed = z.array(z.string());
-
-// A mark is for one diff of a file, so it goes when the file changes.
-const markOf = (file: ChangedFile): string => `${versionOf(file)} ${file.path}`;
 
 interface Props {
   session: Session;
@@ -44,7 +41,7 @@ export function Files({ session, shown, reload, children }: Props): ReactElement
   const viewed = new Set(useDraft(viewedDraft, Viewed));
   const { notes, onBlame } = useNotes(id, shown);
   const onComment = useCallback((path: string, line: DiffLine) => addComment(id, path, line), [id]);
-  const files = shown.files.map((file) => loaded[markOf(file)] ?? file);
+  const files = shown.files.map((file) => loaded[diffKeyOf(file)] ?? file);
 
   function actions(file: ChangedFile, hunk?: number): Action[] {
     if (scope !== 'uncommitted' || file.conflicted || (hunk && file.change !== 'edit')) return [];
@@ -62,10 +59,10 @@ export function Files({ session, shown, reload, children }: Props): ReactElement
   const review: Review = {
     ...{ notes, actions, onBlame },
     onComment: canDo(session, 'verify') || canDo(session, 'resume') ? onComment : undefined,
-    isViewed: (file) => viewed.has(markOf(file)),
+    isViewed: (file) => viewed.has(diffKeyOf(file)),
     setViewed(file, isViewed) {
-      const others = [...viewed].filter((mark) => mark !== markOf(file));
-      setDraft(viewedDraft, isViewed ? [...others, markOf(file)].slice(-MAX_VIEWED) : others);
+      const others = [...viewed].filter((mark) => mark !== diffKeyOf(file));
+      setDraft(viewedDraft, isViewed ? [...others, diffKeyOf(file)].slice(-MAX_VIEWED) : others);
       // Its heading may be stuck at the top, far from where the file begins.
       if (isViewed && file.path === current) setTarget({ key: file.path });
     },
@@ -73,7 +70,7 @@ export function Files({ session, shown, reload, children }: Props): ReactElement
       const paths = [file.path, file.movedFrom ?? file.path];
       const [whole] = (await readShown(id, shown.scope === 'turn' ? `turn ${shown.turnId}` : shown.scope, paths)).files;
       if (!whole?.diff) throw new Error('That diff is too long to show at all.');
-      setLoaded((all) => ({ ...all, [markOf(whole)]: whole }));
+      setLoaded((all) => ({ ...all, [diffKeyOf(whole)]: whole }));
     },
   };
 
