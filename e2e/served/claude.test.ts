@@ -2,25 +2,9 @@ import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testCockpit, withoutTmux, type TestCockpit } from '../support/cockpit';
+import { answerInTerminal, testCockpit, withoutTmux } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
-
-/** Claude Code drops a key that comes just after its dialog opens, so this presses until the dialog has gone. */
-async function answerInTerminal(
-  cockpit: TestCockpit,
-  session: string,
-  key: string,
-  whileShown = 'Do you want to proceed?',
-) {
-  await cockpit.untilShown(session, whileShown);
-  const press = async () => {
-    const open = (await cockpit.read(session)).includes(whileShown);
-    if (open) await cockpit.type(session, key);
-    return open;
-  };
-  await expect.poll(press, { interval: 700 }).toBe(false);
-}
 
 test('a Deny after a Yes in the terminal is refused, and the slow command runs once', async () => {
   const cockpit = await testCockpit();

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testCockpit } from '../support/cockpit';
+import { answerInTerminal, testCockpit } from '../support/cockpit';
 import { repository, writeFiles } from '../support/repository';
 import { bash, write } from '../support/scripted-model';
 
@@ -54,9 +54,8 @@ test('a turn typed in the terminal is covered, with a request that is answered t
   const session = await cockpit.start('claude', undefined, { cwd: repo.path });
   await cockpit.enter(session, 'Append');
   const [request] = await cockpit.pending();
-  await cockpit.untilShown(session, 'Do you want to proceed');
   await call('changes.checkpoint', { session });
-  await cockpit.type(session, '1');
+  await answerInTerminal(cockpit, session, '1');
   await expect.poll(() => call('turn.list', { session })).toMatchObject([{ state: 'completed' }]);
   const [{ id: turn }] = await call('turn.list', { session });
   await expect

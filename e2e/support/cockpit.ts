@@ -124,3 +124,19 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
 export type TestCockpit = Awaited<ReturnType<typeof testCockpit>>;
 
 export { failsWith } from './steps';
+
+/** Claude Code drops a key that comes just after its dialog opens, so this presses until the dialog has gone. */
+export async function answerInTerminal(
+  cockpit: TestCockpit,
+  session: string,
+  key: string,
+  whileShown = 'Do you want to proceed?',
+) {
+  await cockpit.untilShown(session, whileShown);
+  const press = async () => {
+    const open = (await cockpit.read(session)).includes(whileShown);
+    if (open) await cockpit.type(session, key);
+    return open;
+  };
+  await expect.poll(press, { interval: 700 }).toBe(false);
+}
