@@ -90,6 +90,10 @@ export const Approval = z.object({
   decision: Decision.nullable(),
   /** The rule that decided; null when the operator did, or nobody. */
   rule: DecidingRule.nullable(),
+  /** For a request with several parts: the rules that allowed the others. */
+  otherRules: z.array(DecidingRule).optional(),
+  /** Why no rule answered it, and whether one could be drafted that would. It follows the rules while the request waits. */
+  whyAsked: z.object({ reason: z.string(), canDraft: z.boolean() }).optional(),
   /** The paired device that the operator decided on, or null. */
   device: NamedDevice.nullable(),
   /** What the operator told the agent along with a denial. */
