@@ -108,6 +108,7 @@ export async function installForTests() {
     'git',
     'tmux',
     'python3',
+    'zsh',
     'vim',
     'less',
     'htop',

@@ -51,13 +51,13 @@ test('a rule is drafted from a request, previewed on the past, and goes with its
   const session = await cockpit.start('stand-in');
   const first = await ask(cockpit, session, 'echo one');
   await ask(cockpit, session, 'echo two');
-  const chained = await ask(cockpit, session, 'echo one; echo two');
+  const chained = await ask(cockpit, session, 'echo one; echo $HOME');
   expect(await call('rule.draft', { id: first.id })).toEqual({
     root: project,
     agent: 'stand-in',
     match: { kind: 'exact', argv: ['echo', 'one'] },
   });
-  expect(await sandbox.cli('rule', 'draft', chained.id)).toMatchObject(failsWith('ALWAYS_ASKS', 'chains commands'));
+  expect(await sandbox.cli('rule', 'draft', chained.id)).toMatchObject(failsWith('ALWAYS_ASKS', 'has a substitution'));
   expect(await call('rule.preview', { cwd: project, argv: ['echo'], prefix: true })).toMatchObject({
     examined: 3,
     matched: 2,
@@ -138,4 +138,46 @@ test('a prefix admits nothing destructive that it does not name, and no rule is 
   expect(await add('--edit', 'AGENTS.md')).toMatchObject(failsWith('ALWAYS_ASKS'));
   sandbox.folder('project/src');
   expect(await add('--edit', 'src')).toMatchObject({ match: { pattern: 'src/**' } });
+});
+
+test('a compound command records each rule that took part, and a card’s reason follows the rules', async () => {
+  const cockpit = await testCockpit();
+  const { call, project, sandbox } = cockpit;
+  const add = (...argv: string[]) => call('rule.add', { cwd: project, argv, prefix: true });
+  const session = await cockpit.start('stand-in');
+  const first = await add('npm', 'test');
+  const command = 'npm test 2>&1 | tail -20';
+  let second = first;
+  const card = await ask(cockpit, session, command, async (request) => {
+    const whyAsked = () => expect.poll(async () => (await cockpit.approval(request.id)).whyAsked);
+    await whyAsked().toEqual({ reason: 'No rule matches “tail -20”.', canDraft: true });
+    await call('rule.pause', {});
+    await whyAsked().toEqual({ reason: 'The rules are paused.', canDraft: false });
+    await call('rule.resume', {});
+    second = await add('tail');
+    await whyAsked().toEqual({ reason: expect.stringContaining('cover this now'), canDraft: false });
+    return cockpit.deny(request);
+  });
+  expect(card).toMatchObject({ decision: 'deny', decidedBy: 'operator' });
+
+  const allowed = await ask(cockpit, session, command);
+  expect(allowed).toMatchObject({ decidedBy: 'rule', rule: { id: first.id }, otherRules: [{ id: second.id }] });
+  expect((await sandbox.run(['approval', 'show', allowed.id])).stdout).toContain('the rules: npm test …; tail …');
+});
+
+test('rules for fetches, MCP tools and reads are added from the command line', async () => {
+  const { project, sandbox } = await testCockpit();
+  const add = (...args: string[]) => sandbox.cli('rule', 'add', '--cwd', project, ...args);
+  const folder = sandbox.folder('notes');
+  expect(await add('--fetch', 'Example.com')).toMatchObject({ match: { kind: 'fetch', domain: 'example.com' } });
+  expect(await add('--mcp', 'github/*')).toMatchObject({ match: { kind: 'mcp', server: 'github', tool: '*' } });
+  expect(await add('--read', 'notes')).toMatchObject({ match: { kind: 'read', folder } });
+  for (const args of [
+    ['--mcp', 'github'],
+    ['--mcp', '*/*'],
+    ['--fetch', 'a.com', '--', 'ls'],
+  ])
+    expect(await add(...args), args.join(' ')).toMatchObject(failsWith('INVALID_INPUT'));
+  expect(await add('--read', sandbox.folder('.claude'))).toMatchObject(failsWith('ALWAYS_ASKS'));
+  expect(await add('--', 'ls | wc')).toMatchObject(failsWith('ALWAYS_ASKS', 'one for each part'));
 });

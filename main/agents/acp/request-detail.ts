@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { Grant, RequestDetail } from '../../../shared/features/approvals/model';
+import type { Access, Grant, RequestDetail } from '../../../shared/features/approvals/model';
 import { CockpitError } from '../../../shared/protocol/errors';
+import { platform } from '../../platform/platform';
 import { currentText, overwriting } from '../file-change';
 import type { Answer } from '../requests';
 import { diffsIn, readContent } from './content';
@@ -19,6 +20,8 @@ const Patch = z.object({ files: z.array(z.object({ type: z.string() })) });
 
 /** OpenCode asks this before the request about the call itself. */
 const OutsideAccess = z.union([z.object({ parentDir: z.string() }), z.object({ directories: z.array(z.string()) })]);
+const OutsideRead = z.object({ parentDir: z.string(), filepath: z.string() });
+const Fetch = z.object({ url: z.string() });
 const Content = z.object({ content: z.string() });
 const Replacement = z.object({ old_string: z.string().min(1) });
 const PURPOSES: Record<string, string> = {
@@ -28,9 +31,14 @@ const PURPOSES: Record<string, string> = {
   execute: ' for a command',
 };
 
-type Described = { detail: RequestDetail; cwd: string };
+type Described<Detail = RequestDetail> = { detail: Detail; cwd: string };
+type CommandDetail = Extract<RequestDetail, { kind: 'command' }>;
 
-function describeCommand({ toolCall, inputUnknown }: HeldRequest, text: string, cwd: string): Described | null {
+function describeCommand(
+  { toolCall, inputUnknown }: HeldRequest,
+  text: string,
+  cwd: string,
+): Described<CommandDetail> | null {
   const { title, rawInput } = toolCall;
   const run = Command.safeParse(rawInput).data;
   if (run) {
@@ -51,12 +59,24 @@ function describeCommand({ toolCall, inputUnknown }: HeldRequest, text: string, 
   return { detail: { kind: 'command', command: title, description: null, options: { folder: text } }, cwd };
 }
 
+function accessOf({ toolCall: { kind, rawInput }, callKind }: HeldRequest): Access | undefined {
+  const fetch = kind === 'fetch' && Fetch.safeParse(rawInput).data;
+  if (fetch) return { kind: 'fetch', url: fetch.url };
+  const read =
+    kind === 'other' && (callKind === 'read' || callKind === 'search') && OutsideRead.safeParse(rawInput).data;
+  return read ? { kind: 'read', paths: [read.filepath] } : undefined;
+}
+
 /** What a card shows. A call that is not wholly a command, an edit or a plan is shown as the agent gave it. */
 export function describeRequest(held: HeldRequest, cwd: string): Described {
   const { kind, title, rawInput, locations, content } = held.toolCall;
   const { files, text } = readContent(content ?? []);
   const command = kind === 'execute' && describeCommand(held, text, cwd);
-  if (command) return command;
+  // On Windows, these agents run their commands in PowerShell.
+  if (command)
+    return typeof platform.shell.posix === 'string'
+      ? command
+      : { ...command, detail: { ...command.detail, shell: 'powershell' } };
 
   const paths = (locations ?? []).map(({ path }) => resolve(cwd, path));
   const changes = files.map((file) => ({ ...file, path: resolve(cwd, file.path) }));
@@ -69,12 +89,13 @@ export function describeRequest(held: HeldRequest, cwd: string): Described {
 
   const plan = kind === 'switch_mode' && (Plan.safeParse(rawInput).data?.plan ?? text);
   if (plan) return { detail: { kind: 'plan', text: plan }, cwd };
+  const access = accessOf(held);
   if (kind === 'other' && OutsideAccess.safeParse(rawInput).success) {
-    const purpose = PURPOSES[held.callKind ?? ''] ?? '';
-    return { detail: { kind: 'tool', tool: `a folder outside its own${purpose}`, input: rawInput, description }, cwd };
+    const tool = `a folder outside its own${PURPOSES[held.callKind ?? ''] ?? ''}`;
+    return { detail: { kind: 'tool', tool, input: rawInput, description, access }, cwd };
   }
   if (rawInput !== undefined)
-    return { detail: { kind: 'tool', tool: title || kind || 'a tool', input: rawInput, description }, cwd };
+    return { detail: { kind: 'tool', tool: title || kind || 'a tool', input: rawInput, description, access }, cwd };
   // With no input, the title is all that says what it does, and may be a whole sentence.
   const input = { title, ...(paths.length > 0 && { paths }), ...(files.length > 0 && { files }) };
   return { detail: { kind: 'tool', tool: kind && kind !== 'other' ? kind : 'a tool', input, description }, cwd };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { FileChange, RequestDetail } from '../../../shared/features/approvals/model';
+import type { Access, FileChange, RequestDetail } from '../../../shared/features/approvals/model';
 import { currentText, fileChange } from '../file-change';
 import type { AgentRequest } from '../requests';
 
@@ -25,6 +25,21 @@ export const Questions = z.looseObject({
     .min(1),
 });
 const Plan = z.looseObject({ plan: z.string() });
+const Fetch = z.looseObject({ url: z.string() });
+const Read = z.looseObject({ file_path: z.string() });
+const Search = z.looseObject({ path: z.string(), pattern: z.string(), glob: z.string().default('') });
+/** A glob that could leave the folder that is searched. */
+const LEAVES_FOLDER = /\.\.|(^|[{,(|])[/~]|\\|:/;
+
+function accessOf(tool: string, input: unknown): Access | undefined {
+  const fetch = tool === 'WebFetch' && Fetch.safeParse(input).data;
+  if (fetch) return { kind: 'fetch', url: fetch.url };
+  const read = tool === 'Read' && Read.safeParse(input).data;
+  if (read) return { kind: 'read', paths: [read.file_path] };
+  const search = (tool === 'Glob' || tool === 'Grep') && Search.safeParse(input).data;
+  if (!search || LEAVES_FOLDER.test(tool === 'Glob' ? search.pattern : search.glob)) return undefined;
+  return { kind: 'read', paths: [search.path] };
+}
 
 async function describeChange(tool: string, input: unknown, cwd: string): Promise<FileChange | null> {
   const change = tool === 'Write' ? Write.safeParse(input).data : tool === 'Edit' ? Edit.safeParse(input).data : null;
@@ -46,10 +61,10 @@ export async function describeRequest(
   { tool, input }: Pick<AgentRequest, 'tool' | 'input'>,
   cwd: string,
 ): Promise<RequestDetail> {
-  const run = tool === 'Bash' ? Command.safeParse(input).data : undefined;
+  const run = tool === 'Bash' || tool === 'PowerShell' ? Command.safeParse(input).data : undefined;
   if (run) {
     const { command, description = null, ...options } = run;
-    return { kind: 'command', command, description, options };
+    return { kind: 'command', command, description, options, ...(tool === 'PowerShell' && { shell: 'powershell' }) };
   }
   const plan = tool === 'ExitPlanMode' ? Plan.safeParse(input).data : undefined;
   if (plan) return { kind: 'plan', text: plan.plan };
@@ -66,5 +81,5 @@ export async function describeRequest(
   const change = await describeChange(tool, input, cwd);
   if (change) return { kind: 'edit', files: [change] };
   const [, server, name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  return { kind: 'tool', tool: name, server, input };
+  return { kind: 'tool', tool: name, server, input, access: accessOf(tool, input) };
 }

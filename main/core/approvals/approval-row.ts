@@ -4,6 +4,7 @@ import {
   Approval,
   CHANGE_VERBS,
   RequestEvidence,
+  WhyAsked,
   type ApprovalRecord,
   type FileChange,
   type RequestDetail,
@@ -16,7 +17,7 @@ import { isWithin } from '../../foundation/files/files';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import type { SessionRow } from '../sessions/session-row';
-import { unwrapShell } from './command-line';
+import { unwrapShell } from './shell/command-line';
 
 const SUMMARY_LENGTH = 200;
 
@@ -35,6 +36,7 @@ const ApprovalRow = Approval.omit({
   request: AgentRequest,
   evidence: RequestEvidence.nullable(),
   outcome: Outcome.nullable(),
+  whyAsked: WhyAsked.nullable(),
   /** Saved before the first byte of the decision leaves. After a crash it tells "never sent" from "may have been". */
   dispatched: z.boolean(),
   /** The operator cancelled the turn that asks. */
@@ -44,8 +46,19 @@ export type ApprovalRow = z.infer<typeof ApprovalRow>;
 
 export function approvalsTable(db: Database): Table<ApprovalRow> {
   const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
-  return new Table(db, 'approvals', ApprovalRow, [...json, 'device', 'dispatched', 'turnCancelled']);
+  return new Table(db, 'approvals', ApprovalRow, [
+    ...json,
+    'otherRules',
+    'whyAsked',
+    'device',
+    'dispatched',
+    'turnCancelled',
+  ]);
 }
+
+/** Whether the conversation that asks was verified when its request arrived. */
+export const isProven = ({ evidence, binding }: Pick<ApprovalRow, 'evidence' | 'binding'>): boolean =>
+  evidence?.identity.outcome === 'verified' && evidence.identity.nativeId === binding.nativeId;
 
 function describeFile({ change, path }: FileChange, cwd: string): string {
   return `${CHANGE_VERBS[change]} ${isWithin(cwd, path) ? relative(cwd, path) : path}`;
@@ -92,6 +105,8 @@ export function toApproval(row: ApprovalRow): Approval {
     ...row,
     kind,
     summary: summarise(row),
+    otherRules: row.otherRules?.length ? row.otherRules : undefined,
+    whyAsked: row.whyAsked ?? undefined,
     ...scriptOf(row.detail),
     outcome: describeOutcome(row.outcome, row.decision),
     ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),

@@ -1,5 +1,5 @@
 import type { ApprovalId, SessionId } from '../../../shared/contract/ids';
-import type { Approval, ApprovalRecord } from '../../../shared/features/approvals/model';
+import { describeRules, type Approval, type ApprovalRecord } from '../../../shared/features/approvals/model';
 import type { CallDecision } from '../../../shared/features/transcripts/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -10,6 +10,9 @@ import type { SessionStore } from '../sessions/session-store';
 import { approvalsTable, toApproval, toRecord, type ApprovalRow } from './approval-row';
 
 const RECENT_COUNT = 20;
+
+/** A condition on `approvals`, with the rule's id as its parameter. */
+export const ALLOWED_BY_RULE = `? IN (SELECT rule ->> 'id' UNION ALL SELECT value ->> 'id' FROM json_each(otherRules))`;
 
 /** The stored side of approvals. A change goes out as an event, and shows on the asking session. */
 export class ApprovalStore {
@@ -63,7 +66,7 @@ export class ApprovalStore {
       .select('WHERE sessionId = ? AND settledAt IS NOT NULL ORDER BY createdAt', sessionId)
       .flatMap((row) => {
         const { state, outcome, rule, device } = toApproval(row);
-        const who = rule ? ` by the rule: ${rule.text}` : ` by you${device ? ` on ${device.name}` : ''}`;
+        const who = rule ? ` by ${describeRules(row)}` : ` by you${device ? ` on ${device.name}` : ''}`;
         const { callId } = row.request;
         return callId === null
           ? []
@@ -72,7 +75,7 @@ export class ApprovalStore {
   }
 
   idsAllowedBy(ruleId: string): ApprovalId[] {
-    return prepared<[string], string>(this.db, "SELECT id FROM approvals WHERE rule ->> 'id' = ?").pluck().all(ruleId);
+    return prepared<[string], string>(this.db, `SELECT id FROM approvals WHERE ${ALLOWED_BY_RULE}`).pluck().all(ruleId);
   }
 
   recentlySettled(): ApprovalRow[] {

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { deviceOf } from '../../../shared/contract/origin';
-import type { DecidingRule, RequestDetail } from '../../../shared/features/approvals/model';
+import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
@@ -8,19 +8,20 @@ import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
-import { toApproval, type ApprovalRow } from './approval-row';
+import { isProven, toApproval, type ApprovalRow } from './approval-row';
 import { checkAnswer } from './check-answer';
 import { FileFollower } from './file-follower';
 import { currentFingerprint, filesOf, identityOf } from './fingerprint';
 import { applyEvent, OpenRequest, type ApprovalsContext } from './open-request';
+import type { RulesAnswer } from './rules/rules';
 import { transition, type ApprovalEvent } from './transition';
 
 const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
 
-/** Says what deserves a second look in a request, and which rule, if any, allows it. */
+/** Says what deserves a second look in a request, and which rules, if any, allow it. */
 export interface Screening {
   hints(detail: RequestDetail, cwd: string, session: LiveSession): Promise<string[]>;
-  allowingRule(detail: RequestDetail, cwd: string, session: LiveSession): Promise<DecidingRule | null>;
+  answer(asked: Pick<ApprovalRow, 'detail' | 'cwd' | 'sessionId'>, isProven: boolean): Promise<RulesAnswer>;
 }
 
 function alreadySettled(row: ApprovalRow): CockpitError {
@@ -162,8 +163,12 @@ export class Approvals {
     const { store } = this.context;
     const { request, detail, binding, cwd } = asked;
     const { identity, evidence: checks } = await session.verify();
-    const isProven = identity.outcome === 'verified' && identity.nativeId === binding.nativeId;
-    let rule = isProven ? await this.screening.allowingRule(detail, cwd, session) : null;
+    const evidence = { identity, checks };
+    const { rules, whyAsked } = await this.screening.answer(
+      { detail, cwd, sessionId: session.id },
+      isProven({ evidence, binding }),
+    );
+    let rule = rules[0] ?? null;
     try {
       if (rule) await channel.check?.(ALLOW);
     } catch {
@@ -185,12 +190,16 @@ export class Approvals {
     store.insert({
       id: request.id,
       sessionId: session.id,
-      evidence: { identity, checks },
+      evidence,
       createdAt: Math.round(request.askedAt),
       state: 'pending',
       ...asked,
       // One that a rule allows is never pending, so it is never shown or announced.
-      ...(settled ? { ...settled, settledAt: this.context.clock.now() } : rule && { ...this.#decided(ALLOW), rule }),
+      ...(settled
+        ? { ...settled, settledAt: this.context.clock.now() }
+        : rule
+          ? { ...this.#decided(ALLOW), rule, otherRules: rules.slice(1) }
+          : { whyAsked }),
     });
   }
 

@@ -17,6 +17,7 @@ import { hintsFor } from './hints';
 import { historyHandlers } from './history/handlers';
 import { History } from './history/history';
 import { MIGRATIONS } from './migrations';
+import { CardReasons } from './rules/card-reasons';
 import { ruleHandlers } from './rules/handlers';
 import { Rules } from './rules/rules';
 import { TrustRequests } from './trust';
@@ -32,11 +33,14 @@ export const approvalFeature = defineFeature({
     const { sessions, sessionStore } = use(sessionFeature);
     const store = new ApprovalStore(db, events, sessionStore);
     const history = new History(db, store, use(searchFeature).search);
-    const rules = new Rules(db, events, preferences, sessionStore, folder, use(worktreeFeature).worktrees.store, clock);
+    const rules = new Rules({
+      ...{ db, events, clock, folder, agents, preferences, workspaces },
+      sessions: sessionStore,
+      worktrees: use(worktreeFeature).worktrees.store,
+    });
     const approvals = new Approvals({ store, events, clock }, sessions, {
-      hints: (detail, cwd, session) =>
-        hintsFor(detail, cwd, rules.rootFor(workspaces.containing(session.cwd)?.path ?? session.cwd, session.cwd)),
-      allowingRule: (detail, cwd, session) => rules.allowing(detail, cwd, session.id),
+      hints: (detail, cwd, session) => hintsFor(detail, cwd, rules.rootOf(session.cwd)),
+      answer: (asked, isProven) => rules.answer(asked, isProven),
     });
     const gate = new Gate(approvals, store, sessions, clock);
     use(draftFeature).drafts.addOwners((id) => store.find(id)?.state === 'pending');
@@ -58,6 +62,7 @@ export const approvalFeature = defineFeature({
         { restore: catchUp, close: () => stopSpool?.() },
         new TrustRequests(approvals, sessions, sessionStore, events),
         gate,
+        new CardReasons(rules, store, events),
       ],
       handlers: {
         ...approvalHandlers(approvals, store, sessions),

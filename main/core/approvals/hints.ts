@@ -3,9 +3,9 @@ import { parse, sep } from 'node:path';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { isWithin, mayExist } from '../../foundation/files/files';
-import { commandsIn } from './command-line';
 import { destinationsOf, pathsIn, realLocation } from './reach';
-import { risksOf } from './risks';
+import { examine } from './programs/examine';
+import { commandsIn } from './shell/command-line';
 
 const MAX_PATHS = 200;
 const NAMED_PATHS = 3;
@@ -25,11 +25,14 @@ export function pathsNamedBy(detail: RequestDetail): string[] {
 async function inspect(detail: RequestDetail, cwd: string): Promise<{ paths: string[]; dangers: string[] }> {
   if (detail.kind !== 'command') return { paths: pathsNamedBy(detail), dangers: await overwrittenByMoves(detail) };
   const commands = commandsIn(detail.command);
-  const words = commands.flatMap(({ argv, targets }) => [...argv.slice(1), ...targets]);
-  const risks = await Promise.all(commands.map(({ argv }) => risksOf(argv, cwd)));
+  const findings = await Promise.all(commands.map(({ argv }) => examine(argv, cwd)));
+  const words = commands.flatMap(({ argv, targets }, index) => [
+    ...argv.filter((_word, at) => at > 0 && !findings[index]?.texts.includes(at)),
+    ...targets,
+  ]);
   return {
     paths: words.flatMap((word) => pathsIn(word.replace(/^\$(HOME\b|\{HOME\})/, '~'))),
-    dangers: risks.flat().flatMap(({ harm }) => harm ?? []),
+    dangers: findings.flatMap(({ risks }) => risks).flatMap(({ harm }) => harm ?? []),
   };
 }
 

@@ -37,4 +37,8 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE rules ADD COLUMN createdAtUptime INTEGER;
   CREATE TABLE ruleLimits (id TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE, ruleIds TEXT NOT NULL) STRICT;
   `,
+  `
+  ALTER TABLE approvals ADD COLUMN otherRules TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE approvals ADD COLUMN whyAsked TEXT;
+  `,
 ];

@@ -28,6 +28,7 @@ export function checkpointHandlers(context: TargetContext & UndoContext): Handle
       ...{ turnId: known?.turnId ?? null, prompt: text === undefined ? null : inShort(text) },
       ...{ sessionId: known?.sessionId ?? null, approvalId: record?.id ?? null, request: record?.summary ?? null },
       ...{ decidedBy: record?.decidedBy ?? null, rule: record?.rule ?? null, device: record?.device ?? null },
+      otherRules: record?.otherRules,
       overlapped: known ? known.requests.length > 1 : origin?.kind === 'unknown' && origin.why === 'overlap',
     };
   }

@@ -1,4 +1,5 @@
 import type { SessionId } from '../../../shared/contract/ids';
+import { rulesOf } from '../../../shared/features/approvals/model';
 import { oneLine } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { summarise } from '../../core/approvals/approval-row';
@@ -81,6 +82,7 @@ export async function ruleTarget({ tables, recorder, approvalStore }: TargetCont
   const steps = [];
   for (const step of tables.steps.select("WHERE requests != '[]' ORDER BY rowid"))
     if (step.requests.some((each) => requestIds.has(each.id)) && (await mayExist(step.root))) steps.push(step);
-  const name = `all that the rule “${inShort(approvalStore.get(first).rule?.text ?? '')}” allowed`;
+  const rule = rulesOf(approvalStore.get(first)).find((each) => each.id === id);
+  const name = `all that the rule “${inShort(rule?.text ?? '')}” allowed`;
   return { subject: { requestIds }, name, steps, uncovered: requestIds.size - spans.filter(isCovered).length };
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import which from 'which';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { readCommandLine } from '../../core/approvals/command-line';
+import { readPlainCommand } from '../../core/approvals/shell/command-line';
 import { expandHome } from '../../foundation/files/files';
 import { shellQuote, type Environment } from '../../platform/run';
 import { startDetached } from '../../platform/start';
@@ -11,7 +11,7 @@ import { startDetached } from '../../platform/start';
 const EARLY_FAILURE_MS = 1_000;
 
 async function locate(line: string, environment: Environment): Promise<string[] | string> {
-  const { argv, obstacle } = readCommandLine(line.replace(/^~(?=\/)/, (home) => shellQuote(expandHome(home))));
+  const { argv, obstacle } = readPlainCommand(line.replace(/^~(?=\/)/, (home) => shellQuote(expandHome(home))));
   if (!argv) return obstacle;
   const [name = '', ...args] = argv;
   const program = await which(name, { path: environment.PATH, nothrow: true });

@@ -32,7 +32,7 @@ function leaves(value: unknown, path = ''): [string, unknown][] {
 
 // By their names, and not by the schemas' marks, so that a field which lacks its mark is found.
 const RECORD =
-  '(workspace|session|approval|turn|rule|task|worktree|outcome|run|pullRequest|alert|candidate|comparison)s?';
+  '(workspace|session|approval|turn|rule|otherRule|task|worktree|outcome|run|pullRequest|alert|candidate|comparison)s?';
 const NAMES_A_RECORD = new RegExp(
   `(^|\\.${RECORD})\\.(id|ref)$|\\.(${RECORD}|parent|coordinator|reviewer)Ids?$|\\.(dependencies|workers)$`,
 );

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ApprovalRecord } from '../../../shared/features/approvals/model';
+import { describeRules, type ApprovalRecord } from '../../../shared/features/approvals/model';
 import { duration } from '../../../shared/lib/text';
 import { cockpit } from '../../data';
 import { CodeBlock, Facts, InfoDialog, openDialog, useWork } from '../../ui';
@@ -17,7 +17,8 @@ function factsOf(record: ApprovalRecord): Record<string, string | null | undefin
     Session: `${sessionTitle} (${agent}${subagent ? `, ${subagent} subagent` : ''})`,
     Asked: new Date(createdAt).toLocaleString(),
     Waited: answeredAt && !rule ? duration(answeredAt - createdAt) : null,
-    'Decided by': rule ? `The rule: ${rule.text}` : decidedBy && DECIDERS[decidedBy],
+    'Decided by': rule ? describeRules(record).replace(/^the/, 'The') : decidedBy && DECIDERS[decidedBy],
+    'Asked because': record.whyAsked?.reason,
     Device: record.device?.name,
     Guidance: record.reason,
     'Guidance, not sent': record.unsentReason,

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { hostOf } from '../../../shared/contract/ids';
 import type { Approval } from '../../../shared/features/approvals/model';
-import { asCommandLine, type RuleMatch } from '../../../shared/features/approvals/rule';
-import type { RuleInput } from '../../../shared/features/approvals/rules';
+import type { RuleMatch } from '../../../shared/features/approvals/rule';
+import { textOfMatch, type RuleInput } from '../../../shared/features/approvals/rule-input';
 import { plural } from '../../../shared/lib/text';
 import type { OutputOf } from '../../../shared/protocol/commands';
 import { currentWorkspaceId } from '../../app';
@@ -62,7 +62,7 @@ interface Props {
 function RuleDialog({ draft, request, host }: Props): ReactElement {
   const { workspaces } = useReplica.getState();
   const agents = useAgents(host);
-  const drafted = !draft ? '' : draft.match.kind === 'edit' ? draft.match.pattern : asCommandLine(draft.match.argv);
+  const drafted = draft ? textOfMatch(draft.match) : '';
   const [form, change] = useFields({
     kind: draft?.match.kind ?? 'exact',
     text: drafted,
@@ -78,7 +78,7 @@ function RuleDialog({ draft, request, host }: Props): ReactElement {
   ].filter(Boolean);
   const isComplete = text.trim() !== '' && cwd !== '';
   const rule: RuleInput = {
-    ...(kind === 'edit' ? { edit: text } : { argv: [text], prefix: kind === 'prefix' }),
+    ...(kind === 'exact' || kind === 'prefix' ? { argv: [text], prefix: kind === 'prefix' } : { [kind]: text }),
     cwd,
     agent: agent ? [agent] : [],
     ask: decision === 'ask',

@@ -35,6 +35,12 @@ export const Question = z.object({
 });
 export type Question = z.infer<typeof Question>;
 
+export const Access = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('fetch'), url: z.string() }),
+  z.object({ kind: z.literal('read'), paths: z.array(z.string()).min(1) }),
+]);
+export type Access = z.infer<typeof Access>;
+
 /** What a card shows. Nothing in it is cut short. */
 export const RequestDetail = z.discriminatedUnion('kind', [
   z.object({
@@ -43,6 +49,8 @@ export const RequestDetail = z.discriminatedUnion('kind', [
     description: z.string().nullable(),
     /** The rest of the input, which may change how the command runs. */
     options: z.record(z.string(), z.unknown()),
+    /** Set where the shell that runs it is not bash or its like. */
+    shell: z.literal('powershell').optional(),
   }),
   z.object({ kind: z.literal('edit'), files: z.array(FileChange), description: z.string().optional() }),
   z.object({ kind: z.literal('question'), questions: z.array(Question) }),
@@ -56,6 +64,8 @@ export const RequestDetail = z.discriminatedUnion('kind', [
     server: z.string().optional(),
     input: z.unknown(),
     description: z.string().optional(),
+    /** Set where the agent's adapter knows that this is all that the call does. */
+    access: Access.optional(),
   }),
 ]);
 export type RequestDetail = z.infer<typeof RequestDetail>;
@@ -67,6 +77,9 @@ export type Grant = z.infer<typeof Grant>;
 /** A rule as it read when it decided, since it may be removed later. */
 export const DecidingRule = z.object({ id: RuleId, text: z.string() });
 export type DecidingRule = z.infer<typeof DecidingRule>;
+
+export const WhyAsked = z.object({ reason: z.string(), canDraft: z.boolean() });
+export type WhyAsked = z.infer<typeof WhyAsked>;
 
 // Stored events and receipts are parsed with this too, so a new field needs a migration of those.
 export const Approval = z.object({
@@ -93,7 +106,7 @@ export const Approval = z.object({
   /** For a request with several parts: the rules that allowed the others. */
   otherRules: z.array(DecidingRule).optional(),
   /** Why no rule answered it, and whether one could be drafted that would. It follows the rules while the request waits. */
-  whyAsked: z.object({ reason: z.string(), canDraft: z.boolean() }).optional(),
+  whyAsked: WhyAsked.optional(),
   /** The paired device that the operator decided on, or null. */
   device: NamedDevice.nullable(),
   /** What the operator told the agent along with a denial. */
@@ -146,3 +159,13 @@ export const Statistics = z.object({
   repeated: z.array(z.object({ summary: z.string(), count: z.number(), waitedMs: z.number(), id: RecordId })),
 });
 export type Statistics = z.infer<typeof Statistics>;
+
+/** Every rule that had a part in allowing a request. */
+export const rulesOf = ({ rule, otherRules = [] }: Pick<Approval, 'rule' | 'otherRules'>): DecidingRule[] =>
+  rule ? [rule, ...otherRules] : [];
+
+/** As in "the rule: npm test …". */
+export function describeRules(approval: Pick<Approval, 'rule' | 'otherRules'>): string {
+  const texts = rulesOf(approval).map(({ text }) => text);
+  return `the ${texts.length > 1 ? 'rules' : 'rule'}: ${texts.join('; ')}`;
+}

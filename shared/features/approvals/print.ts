@@ -1,6 +1,6 @@
 import { fields, list, table, when, type Printer } from '../../contract/print';
 import { duration, oneLine } from '../../lib/text';
-import type { Approval, ApprovalRecord, RequestDetail, Statistics } from './model';
+import { describeRules, type Approval, type ApprovalRecord, type RequestDetail, type Statistics } from './model';
 import { describeMatch, type Rule } from './rule';
 
 function showDetail(detail: RequestDetail): string {
@@ -50,7 +50,8 @@ export function showApproval(record: ApprovalRecord): string {
     Asked: when(record.createdAt),
     Why: 'description' in detail ? detail.description : null,
     State: state + (record.setAside && state === 'pending' ? ', set aside' : ''),
-    'Decided by': rule ? `the rule ${rule.text}` : record.decidedBy,
+    'Decided by': rule ? describeRules(record) : record.decidedBy,
+    'Asked because': record.whyAsked?.reason,
     'On the device': record.device?.name,
     Outcome: record.outcome,
     Reason: record.reason,

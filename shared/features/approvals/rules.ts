@@ -7,30 +7,15 @@ import { MAX_COMMAND_LENGTH, OneApproval } from './commands';
 import { Approval } from './model';
 import { listRules } from './print';
 import { asCommandLine, describeMatch, Judgement, Rule, RuleMatch } from './rule';
+import { flagsOf, RuleInput } from './rule-input';
 
 export const OneRule = z.strictObject({ id: naming('rule', 'The rule’s id') });
-
-const MAX_MINUTES = 366 * 24 * 60;
-
-export const RuleInput = z.strictObject({
-  argv: z.array(z.string().max(10_000)).max(200).default([]).describe('The command, word by word, after "--"'),
-  cwd: z
-    .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(pathField('')).min(1).max(100))
-    .meta({ description: 'A folder that it applies in', cli: 'path' }),
-  agent: z.array(z.string().max(100)).max(100).default([]).describe('An agent that it applies to; default: all'),
-  prefix: z.boolean().optional().describe('Match any further arguments too'),
-  edit: z.string().min(1).max(500).optional().describe('Match edits to these files instead, as "src/**/*.ts"'),
-  ask: z.boolean().optional().describe('Make an exception: ask, although another rule allows it'),
-  session: SessionSelector.optional().describe('Only for this session, until it ends'),
-  minutes: z.number().positive().max(MAX_MINUTES).optional().describe('Expire after so many minutes'),
-});
-export type RuleInput = z.input<typeof RuleInput>;
 
 const Paused = z.object({ paused: z.boolean() });
 
 export const ruleCommands = {
   'rule.add': defineCommand({
-    summary: 'Allow a command or edits from now on, without asking.',
+    summary: 'Allow a command, edits, fetches, an MCP tool or reads from now on, without asking.',
     writes: true,
     input: RuleInput.extend({
       request: OneApproval.shape.id.optional().describe('Also allow this pending request: both happen, or neither'),
@@ -59,16 +44,7 @@ export const ruleCommands = {
     cli: {
       args: ['id'],
       print: ({ root, agent, match }) =>
-        asCommandLine([
-          'wheelhouse',
-          'rule',
-          'add',
-          '--cwd',
-          root,
-          '--agent',
-          agent,
-          ...(match.kind === 'edit' ? ['--edit', match.pattern] : ['--', ...match.argv]),
-        ]),
+        asCommandLine(['wheelhouse', 'rule', 'add', '--cwd', root, '--agent', agent, ...flagsOf(match)]),
     },
   }),
   'rule.list': defineCommand({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ApprovalId, SessionId, TurnId } from '../../contract/ids';
 import { plural } from '../../lib/text';
-import { ApprovalRecord } from '../approvals/model';
+import { ApprovalRecord, describeRules } from '../approvals/model';
 import { ChangedFile, SKIP_WORDS, SkipReason } from '../worktrees/model';
 
 export const LeftAloneReason = z.enum([...SkipReason.options, 'ignored', 'overlap', 'waiting']);
@@ -72,15 +72,16 @@ export const BlamedRange = z.object({
   request: z.string().nullable(),
   decidedBy: ApprovalRecord.shape.decidedBy,
   rule: ApprovalRecord.shape.rule,
+  otherRules: ApprovalRecord.shape.otherRules,
   device: ApprovalRecord.shape.device,
   /** Two writers overlapped. */
   overlapped: z.boolean(),
 });
 export type BlamedRange = z.infer<typeof BlamedRange>;
 
-export function describeDecider({ decidedBy, rule, device }: BlamedRange): string | null {
+export function describeDecider({ decidedBy, rule, otherRules, device }: BlamedRange): string | null {
   if (decidedBy === 'terminal') return 'Allowed in the terminal';
-  if (rule) return `Allowed by the rule: ${rule.text}`;
+  if (rule) return `Allowed by ${describeRules({ rule, otherRules })}`;
   return decidedBy && `Allowed by you${device ? ` on ${device.name}` : ''}`;
 }
 

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { ApprovalRecord } from '../../../../shared/features/approvals/model';
+import { rulesOf, type ApprovalRecord } from '../../../../shared/features/approvals/model';
 import { inertJson, revealInvisible } from '../../../../shared/lib/text';
 
 const time = (at: number | null): string | null => (at === null ? null : new Date(at).toISOString());
@@ -21,7 +21,10 @@ const COLUMNS: Record<string, (record: ApprovalRecord) => string | null | undefi
   pid: ({ pid }) => String(pid),
   decision: ({ decision }) => decision,
   decidedBy: ({ decidedBy }) => decidedBy,
-  rule: ({ rule }) => rule?.text,
+  rule: (record) =>
+    rulesOf(record)
+      .map(({ text }) => text)
+      .join('; '),
   reason: ({ reason }) => reason,
   answers: ({ answers }) => answers?.join('\n'),
   editedCommand: ({ editedCommand }) => editedCommand,

@@ -1,27 +1,4 @@
-import { HARMS, has, risky, type Call, type Grammar, type Risk, type Word } from './grammar';
-
-/** Text up to the next `end`. sed passes over one in brackets, so such brackets are not taken. */
-const upTo = (end: string): string =>
-  String.raw`(?:\\.|\[(?!\^?\])(?:\[:\w+:\]|(?!${end})[^\][\n])+\]|(?!${end})[^[\\\n])*${end}`;
-const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|/${upTo('/')}I?)`;
-const SUBSTITUTION = String.raw`s(?<end>[/|#,:@!])${upTo(String.raw`\k<end>`)}(?:\\.|(?!\k<end>)[^\\\n])*\k<end>[gpiI\d]*`;
-const SED_COMMAND = String.raw`(?:${ADDRESS}(?:,(?:${ADDRESS}|\+\d+))?)?[ !]*(?:\{|(?:${SUBSTITUTION}|[pdqnN=}])(?= *(?:[;}]|$)))`;
-/** Leaves out the commands that run a program, or read or write another file. */
-const PRINTING_SED_SCRIPT = new RegExp(`^(?:[ ;]*${SED_COMMAND})*[ ;]*$`);
-const MAX_SCRIPT_LENGTH = 500;
-
-function checkSed(call: Call): Risk[] {
-  const given = call.options.flatMap(({ text, value }) => (['-e', '--expression'].includes(text) && value) || []);
-  const scripts = given.length > 0 ? given : call.operands.slice(0, 1);
-  return risky(scripts.filter(({ text }) => text.length > MAX_SCRIPT_LENGTH || !PRINTING_SED_SCRIPT.test(text)));
-}
-
-/** Only a print can redirect or pipe, and only `system` and `getline` can start a program. */
-const checkAwk = ({ operands }: Call): Risk[] =>
-  risky(operands.slice(0, 1).filter(({ text }) => /system|getline|@|\\\n|print[^]*[>|]/.test(text)));
-
-/** Its second operand is a file that it writes. */
-const writesSecond = ({ operands }: Call): Risk[] => risky(operands.slice(1), HARMS.overwrites);
+import { HARMLESS, HARMS, has, risky, type Call, type Grammar, type Risk, type Word } from './grammar';
 
 /** Without a dash, tar's first word is a bundle of options all the same. */
 function checkTar(call: Call): Risk[] {
@@ -33,8 +10,11 @@ function checkTar(call: Call): Risk[] {
 
 const DESTROYS: Grammar = { harm: 'Overwrites data beyond recovery', safe: '*' };
 
-/** Programs that read and write files. Those that can only read, such as `cat` and `grep`, need no entry. */
+/** Programs that find, move and remove files. */
 export const FILE_PROGRAMS: Record<string, Grammar> = {
+  'ls stat du mkdir rmdir touch tee': HARMLESS,
+  'cp mv': { safe: '*', trait: 'copies-links' },
+  'patch cpio ed ex': { safe: '*', trait: 'obeys-input' },
   rm: { safe: '-f --force -v --verbose -d --dir -i', harmful: { [HARMS.deletesFolders]: '-r -R --recursive' } },
   'shred wipefs mkfs truncate': DESTROYS,
   dd: {
@@ -48,9 +28,14 @@ export const FILE_PROGRAMS: Record<string, Grammar> = {
     safe: '-v -c -f -h -x -w -r',
     harmful: { 'Changes who may use a whole folder': '-R --recursive' },
   },
-  ln: { safe: '-s --symbolic -r --relative -n -v', harmful: { [HARMS.overwrites]: '-f --force' } },
+  ln: {
+    safe: '-s --symbolic -r --relative -n -v',
+    harmful: { [HARMS.overwrites]: '-f --force' },
+    trait: 'makes-links',
+  },
   'find gfind': {
     wordOptions: true,
+    text: '-name -iname -path -ipath -wholename -regex -iregex -lname -printf -perm',
     safe: `-H -L -P -E -name= -iname= -path= -ipath= -wholename= -regex= -iregex= -regextype= -lname= -type= -xtype= -size=
       -perm= -user= -group= -links= -mtime= -mmin= -atime= -amin= -ctime= -cmin= -newer= -newermt= -maxdepth= -mindepth=
       -empty -readable -writable -executable -depth -xdev -mount -follow -prune -quit -true -false -not -a -and -o -or
@@ -71,25 +56,10 @@ export const FILE_PROGRAMS: Record<string, Grammar> = {
       --extension= -E= --exclude= -S= --size= --changed-within= --changed-before= --max-results= --color=`,
     harmful: { [HARMS.runs]: '-x --exec -X --exec-batch' },
   },
-  // ripgrep takes no shortened options, so its few harmful ones can be named.
-  rg: { safe: '*', harmful: { [HARMS.runs]: '--pre= --hostname-bin=' } },
-  'sed gsed': {
-    safe: '-n --quiet --silent -E -r --regexp-extended -s -z -u -e= --expression=',
-    harmful: { [HARMS.overwrites]: '-i? --in-place' },
-    check: checkSed,
-  },
-  'awk gawk mawk nawk': { safe: '-F= -v=', check: checkAwk },
-  sort: {
-    safe: `-b -c -C -d -f -g -h -i -M -m -n -R -r -s -u -V -z -k= -t= --key= --field-separator= --reverse --unique --stable
-      --numeric-sort --human-numeric-sort --version-sort --ignore-case`,
-    harmful: { [HARMS.overwrites]: '-o= --output=', [HARMS.runs]: '--compress-program=' },
-  },
-  uniq: { safe: '-c --count -d --repeated -D -u --unique -i --ignore-case -z -f= -s= -w=', check: writesSecond },
-  xxd: { safe: '-a -b -e -i -p -u -c= -g= -l= -s=', check: writesSecond },
   tree: {
     safe: '-a -d -f -F -h -i -l -p -s -t -r -C -D -J -n -L= -I= -P= --dirsfirst --gitignore --noreport --prune --du',
+    text: '-I -P',
   },
-  yq: { safe: '-r -e -n -P -C -M -N -c -y -o= -p= -I=', harmful: { [HARMS.overwrites]: '-i --inplace --in-place' } },
   'less more man': {
     safe: '-N -R -S -F -X',
     check: ({ operands }) => risky(operands.filter(({ text }) => /^\+/.test(text))),
@@ -103,10 +73,12 @@ export const FILE_PROGRAMS: Record<string, Grammar> = {
       'Deletes the files that it packs': '--remove-files',
     },
     check: checkTar,
+    trait: 'makes-links',
   },
   zip: { safe: '-r -q -v -j -x -#', harmful: { 'Deletes the files that it packs': '-m --move' } },
-  unzip: { safe: '-l -t -p -q -v -n -j -x -d=', harmful: { [HARMS.overwrites]: '-o' } },
+  unzip: { safe: '-l -t -p -q -v -n -j -x -d=', harmful: { [HARMS.overwrites]: '-o' }, trait: 'makes-links' },
   rsync: {
+    trait: 'makes-links',
     safe: `-a --archive -r --recursive -v --verbose -z --compress -h -l -p -t -u --update -c --checksum -i -n --dry-run -P
       --progress --stats --exclude= --include= --ignore-existing`,
     harmful: {

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { HARMLESS, HARMS, has, risky, type Call, type Grammar, type Risk } from './grammar';
+import { firstOperandUnless, HARMLESS, HARMS, has, risky, type Call, type Grammar, type Risk } from './grammar';
 
 const OVERWRITES_REMOTE = 'Overwrites history on a remote';
 const MOVES_BRANCH = 'Moves or replaces a branch, merged or not';
@@ -21,6 +21,7 @@ const COMBINING = `${NOISE} --ff --no-ff --ff-only --squash --commit --no-commit
   --signoff -X= --strategy-option= --allow-unrelated-histories`;
 const FETCHING = '--all -p --prune -t --tags --no-tags --depth= --deepen= --unshallow --dry-run --recurse-submodules';
 const LISTING = '-l --list --contains --no-contains --merged --no-merged --points-at= --sort= --format= --no-color';
+const MESSAGE = '-m --message';
 const GIVING_UP = { [HARMS.discards]: '--abort --skip' };
 const READING_CONFIG = '--get --get-all --get-regexp -l --list';
 
@@ -53,7 +54,12 @@ function checkConfig(call: Call): Risk[] {
   return name.text.includes('.') && values.length === 0 ? [] : risky([name]);
 }
 
-const STASHING: Grammar = { safe: `${NOISE} -m= --message= -u --include-untracked -k --keep-index -S --staged` };
+/** What it puts in the working tree may be a link. */
+const CHECKS_OUT: Grammar = { trait: 'makes-links' };
+const STASHING: Grammar = {
+  safe: `${NOISE} -m= --message= -u --include-untracked -k --keep-index -S --staged`,
+  text: MESSAGE,
+};
 
 export const GIT: Grammar = {
   safe: '-C= -P --no-pager --no-optional-locks --literal-pathspecs',
@@ -63,14 +69,17 @@ export const GIT: Grammar = {
       count-objects cherry version`]: HARMLESS,
     'diff diff-tree diff-index diff-files range-diff': {
       safe: `${DIFF} --cached --staged --no-index --merge-base --no-commit-id`,
+      text: '-S -G',
     },
-    'log show rev-list whatchanged': { safe: LOG },
+    'log show rev-list whatchanged': { safe: LOG, text: '-S -G --grep --author --format --pretty --date' },
     shortlog: { safe: '-s --summary -n --numbered -e --email --all --no-merges --since= --until= --author=' },
     'blame annotate': { safe: '-L= -w -M? -C? -e -l -s -t -f -n -p --porcelain --line-porcelain --date= --since=' },
     grep: {
       safe: `-n --line-number -i --ignore-case -w -v -l -L --name-only --files-with-matches -c --count -E -F -G -P -I -h -H
         -o -q -p -W -e= -A= -B= -C= -# --and --or --not --cached --untracked --heading --break --color --no-color`,
       harmful: { [HARMS.runs]: '-O? --open-files-in-pager' },
+      text: '-e',
+      textOperands: (call) => firstOperandUnless('-e')(call).filter(({ at }) => at < (call.separator ?? Infinity)),
     },
     'cat-file': { safe: '-p -t -s -e' },
     'ls-remote': { safe: '-q --heads --tags --refs --symref --exit-code --get-url' },
@@ -90,39 +99,47 @@ export const GIT: Grammar = {
     remote: { safe: '-v --verbose', commands: { 'show get-url': HARMLESS, 'add update': {} } },
     init: { safe: '-q --quiet -b= --initial-branch=' },
     clone: {
+      ...CHECKS_OUT,
       safe: `${NOISE} --depth= -b= --branch= --single-branch --filter= --no-tags --recursive --recurse-submodules`,
     },
     add: { safe: '-A --all -u --update -N --intent-to-add -n --dry-run -v --verbose -f --force --renormalize' },
-    mv: { safe: '-k -n --dry-run -v --verbose', harmful: { [HARMS.overwrites]: '-f --force' } },
+    mv: { safe: '-k -n --dry-run -v --verbose', trait: 'copies-links', harmful: { [HARMS.overwrites]: '-f --force' } },
     // Unforced, it refuses a file with uncommitted changes.
     rm: { safe: '-r --cached -n --dry-run -q --quiet --ignore-unmatch', harmful: { [HARMS.discards]: '-f --force' } },
     commit: {
       safe: `${NOISE} -m= --message= -F= --file= -a --all --amend --no-edit --allow-empty -s --signoff -n --no-verify -S?
         --no-gpg-sign --author= --date= --fixup= --trailer= --dry-run -o --only`,
+      text: MESSAGE,
     },
-    apply: { safe: '--check --stat --numstat --summary --index --cached -3 --3way -v --verbose -p= --whitespace=' },
+    apply: {
+      safe: '--check --stat --numstat --summary --index --cached -3 --3way -v --verbose -p= --whitespace=',
+      trait: 'obeys-input',
+    },
     branch: {
       safe: `${NOISE} ${LISTING} -a --all -r --remotes --show-current -d --delete -m --move -c --copy -t --track --no-track
         -u= --set-upstream-to= --unset-upstream`,
       harmful: { 'Deletes a branch, merged or not': '-D', [MOVES_BRANCH]: '-f --force -M -C' },
     },
-    tag: { safe: `${LISTING} -n? -a --annotate -m= --message= -s --sign` },
+    tag: { safe: `${LISTING} -n? -a --annotate -m= --message= -s --sign`, text: MESSAGE },
     switch: {
+      ...CHECKS_OUT,
       safe: `${NOISE} -c= --create= -d --detach -t --track --no-track`,
       harmful: { [HARMS.discards]: '-f --force --discard-changes', [MOVES_BRANCH]: '-C= --force-create=' },
     },
     checkout: {
+      ...CHECKS_OUT,
       safe: `${NOISE} -b= --detach -t --track --no-track`,
       harmful: { [HARMS.discards]: '-f --force --ours --theirs -p --patch', [MOVES_BRANCH]: '-B=' },
       check: checkCheckout,
     },
     restore: {
+      ...CHECKS_OUT,
       harm: HARMS.discards,
       unless: '-S --staged',
       safe: `${NOISE} -S --staged -s= --source=`,
       harmful: { [HARMS.discards]: '-W --worktree' },
     },
-    reset: { safe: '-q --quiet --soft --mixed', harmful: { [HARMS.discards]: '--hard --merge' } },
+    reset: { ...CHECKS_OUT, safe: '-q --quiet --soft --mixed', harmful: { [HARMS.discards]: '--hard --merge' } },
     clean: {
       safe: '-n --dry-run -d -x -X -q -e= --exclude=',
       harmful: { 'Deletes untracked files': '-f --force' },
@@ -135,21 +152,27 @@ export const GIT: Grammar = {
       commands: {
         'push save': STASHING,
         'list show': { safe: `${LOG} --include-untracked` },
-        'pop apply': { safe: '-q --quiet --index' },
+        'pop apply': { ...CHECKS_OUT, safe: '-q --quiet --index' },
         'drop clear': { harm: HARMS.discards, safe: '-q --quiet' },
       },
     },
-    merge: { safe: `${COMBINING} -m= --continue`, harmful: GIVING_UP },
+    merge: { ...CHECKS_OUT, safe: `${COMBINING} -m= --continue`, harmful: GIVING_UP },
     rebase: {
+      ...CHECKS_OUT,
       safe: `${COMBINING} --onto= --continue --autosquash --keep-base`,
       harmful: { ...GIVING_UP, [HARMS.runs]: '-x= --exec=' },
     },
     'cherry-pick revert': {
+      ...CHECKS_OUT,
       safe: '-x -n --no-commit --no-edit -m= --mainline= -s --signoff --continue',
       harmful: GIVING_UP,
     },
     fetch: { safe: `${NOISE} ${FETCHING}`, check: forcedRefspecs(MOVES_BRANCH) },
-    pull: { safe: `${COMBINING} ${FETCHING} -r --rebase --no-rebase`, check: forcedRefspecs(MOVES_BRANCH) },
+    pull: {
+      ...CHECKS_OUT,
+      safe: `${COMBINING} ${FETCHING} -r --rebase --no-rebase`,
+      check: forcedRefspecs(MOVES_BRANCH),
+    },
     push: {
       safe: `${NOISE} -u --set-upstream --tags --follow-tags --all -n --dry-run --atomic --no-verify --porcelain`,
       harmful: {
@@ -160,7 +183,7 @@ export const GIT: Grammar = {
     worktree: {
       commands: {
         list: HARMLESS,
-        add: { safe: '-q --quiet -b= -d --detach --track --no-track' },
+        add: { ...CHECKS_OUT, safe: '-q --quiet -b= -d --detach --track --no-track' },
         remove: { harm: HARMS.deletesFolders, harmful: { [HARMS.discards]: '-f --force' } },
       },
     },
@@ -168,7 +191,7 @@ export const GIT: Grammar = {
       safe: '-q --quiet',
       commands: {
         'status summary init sync': { safe: '--recursive --cached' },
-        update: { safe: '--init --recursive --depth=', harmful: { [HARMS.discards]: '-f --force' } },
+        update: { ...CHECKS_OUT, safe: '--init --recursive --depth=', harmful: { [HARMS.discards]: '-f --force' } },
         foreach: { harm: HARMS.runs, safe: '*' },
       },
     },

@@ -26,7 +26,7 @@ export interface Call {
  * have a value, `-U?` may have one attached, and `-#` stands for a number.
  */
 export interface Grammar {
-  /** The options that neither discard work nor run another program; `*` when that is true of all but the `harmful`. */
+  /** The options that neither discard work nor run another program. A `*` among them stands for all but the `harmful`. */
   safe?: string;
   /** Lists of options by the harm that they do. */
   harmful?: Record<string, string>;
@@ -40,7 +40,21 @@ export interface Grammar {
   /** After that many operands comes a command that it runs. */
   runsAfter?: number;
   check?(call: Call): Risk[] | Promise<Risk[]>;
+  /** The options whose values are text, such as a pattern or a message, and never a path. `*` for every argument. */
+  text?: string;
+  /** The operands that are such text. */
+  textOperands?(call: Call): Word[];
+  trait?: Trait;
 }
+
+/** What matters when a command has other parts beside it. */
+export type Trait =
+  /** Its input tells it what to run or which files to touch. */
+  | 'obeys-input'
+  /** It may put a link where a later part looks for a file. */
+  | 'makes-links'
+  /** The same, but only if there is a link in what it is given. */
+  | 'copies-links';
 
 export const HARMS = {
   discards: 'Discards uncommitted work',
@@ -57,3 +71,9 @@ export const risky = (words: Word[], harm: string | null = null): Risk[] => word
 
 export const has = ({ options }: Call, names: string): boolean =>
   options.some(({ text }) => names.split(' ').includes(text));
+
+/** As with `grep` and `sed`, whose first operand is a pattern or a script, unless an option gives that. */
+export const firstOperandUnless =
+  (options: string) =>
+  (call: Call): Word[] =>
+    has(call, options) ? [] : call.operands.slice(0, 1);

@@ -22,6 +22,7 @@ const GH_READING: Grammar = {
 const GH_WRITING: Grammar = {
   safe: `-R= --repo= -t= --title= -b= --body= -F= --body-file= -B= --base= -H= --head= -d --draft -f --fill -l= --label= -a=
     --assignee= -r= --reviewer=`,
+  text: '-t --title -b --body',
 };
 
 /** Clients of containers, clusters and other services. */

@@ -1,65 +1,63 @@
 import { stat } from 'node:fs/promises';
-import { isAbsolute, join } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import { escape } from 'minimatch';
-import { asCommandLine, type RuleMatch } from '../../../../shared/features/approvals/rule';
-import type { ParsedInputOf } from '../../../../shared/protocol/commands';
-import { CockpitError } from '../../../../shared/protocol/errors';
-import { readCommandLine } from '../command-line';
-import { realLocation } from '../reach';
-import { actOf, filesFrom, objectionTo, type Asked } from './judge';
-import { hasProtectedName, Scope } from './scope';
+import type { RuleMatch } from '../../../../shared/features/approvals/rule';
+import { MAX_PATTERN_LENGTH, MAX_WORD_LENGTH, MAX_WORDS } from '../../../../shared/features/approvals/rule-input';
+import { isWithin } from '../../../foundation/files/files';
+import type { Act } from './acts';
+import { destinationsIn, filesFrom, unnamedRisk } from './matching';
+import { hasProtectedName } from './scope';
 
-const SHELL_OPERATOR = /^(&&|\|\|?|;|&|\d?>>?|<)$/;
-
-const invalid = (message: string): CockpitError => new CockpitError('INVALID_INPUT', message);
-const neverAllowed = (why: string): CockpitError =>
-  new CockpitError('ALWAYS_ASKS', `${why}. Such a request always comes to you, so no rule can allow it.`);
-
-async function editMatch(given: string, roots: string[]): Promise<RuleMatch> {
-  const pattern = given
-    .trim()
-    .replace(/^(\.\/)+/, '')
-    .replace(/\/$/, '/**');
-  if (isAbsolute(pattern) || /^~|^$|(^|\/)\.\.(\/|$)/.test(pattern))
-    throw invalid('A pattern starts at the rule’s folder and stays in it, as in "src/**/*.ts".');
-  const named = await Promise.all(roots.map((root) => stat(join(root, pattern)).catch(() => null)));
-  return { kind: 'edit', pattern: named.some((each) => each?.isDirectory()) ? `${pattern}/**` : pattern };
+/** A message of several lines never comes again, and a glob's matches change, so their draft ends before them. */
+function draftCommand(act: Extract<Act, { kind: 'run' }>): RuleMatch | null {
+  const { argv, globs, isReadOnly } = act;
+  const end = argv.findIndex((word, at) => word.includes('\n') || (isReadOnly && at === globs[0]?.at));
+  const prefix: RuleMatch = { kind: 'prefix', argv: argv.slice(0, end) };
+  const isText = isReadOnly || ['git', 'gh'].includes(argv[0] ?? '');
+  const match: RuleMatch = end > 0 && isText && !unnamedRisk(prefix, act) ? prefix : { kind: 'exact', argv };
+  return match.argv.length <= MAX_WORDS && match.argv.every(({ length }) => length <= MAX_WORD_LENGTH) ? match : null;
 }
 
-/** What the operator typed as a rule's match, or why it could never match. */
-export async function matchFrom(
-  { argv: given, prefix, edit, ask }: ParsedInputOf<'rule.add'>,
-  roots: string[],
-): Promise<RuleMatch> {
-  function refuseProtected(paths: string[]): void {
-    const path = paths.find((each) => !isAbsolute(each) && hasProtectedName(each));
-    if (path && !ask) throw neverAllowed(`${path} belongs to git or to an agent’s settings`);
-  }
-  if (edit !== undefined) {
-    if (given.length > 0 || prefix) throw invalid('A rule is for a command or for edits, not both.');
-    refuseProtected([edit.trim()]);
-    return editMatch(edit, roots);
-  }
-  if (given.length === 0) throw invalid('Give the command after "--", or a pattern with --edit.');
-  const operator = given.find((word) => SHELL_OPERATOR.test(word));
-  if (operator) throw neverAllowed(`The command has "${operator}"`);
-  // No program has a whole command line for a name, so a single word is read as one.
-  const isLine = given.length === 1;
-  const { argv, obstacle } = readCommandLine(isLine ? given.join('') : asCommandLine(given));
-  if (!argv) throw neverAllowed(`The command ${obstacle}`);
-  refuseProtected(argv.slice(1));
-  return { kind: prefix ? 'prefix' : 'exact', argv };
+/** The folder that is read, or the one that holds the file. Never the whole home, and never agents' settings. */
+async function draftRead(act: Act, settingsFolders: string[]): Promise<RuleMatch | null> {
+  const [path = '', ...others] = await destinationsIn(act);
+  const entry = await stat(path).catch(() => null);
+  const folder = entry?.isDirectory() ? path : dirname(path);
+  const isSettings =
+    hasProtectedName(path) || settingsFolders.some((each) => isWithin(each, path) || isWithin(path, each));
+  return entry && others.length === 0 && !isSettings && !isWithin(folder, homedir()) ? { kind: 'read', folder } : null;
 }
 
-/** The narrowest match that would allow a request in that root. */
-export async function draftMatch(asked: Asked, root: string): Promise<RuleMatch> {
-  const act = actOf(asked.detail);
-  if (typeof act === 'string') throw neverAllowed(act);
-  const cwd = await realLocation(asked.cwd);
-  const objection = await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders));
-  if (objection) throw neverAllowed(objection);
-  if ('argv' in act) return { kind: 'exact', argv: act.argv };
-  const files = (await filesFrom(root, act.paths, cwd)).map((file) => escape(file, { magicalBraces: true }));
-  const pattern = files.length > 1 ? `{${files.map((file) => file.replaceAll(',', '\\,')).join()}}` : files.join('');
-  return { kind: 'edit', pattern };
+/** The narrowest match that would cover an act in that root, or null if none should be offered. */
+export async function draftFor(act: Act, root: string, settingsFolders: string[]): Promise<RuleMatch | null> {
+  switch (act.kind) {
+    case 'run':
+      return draftCommand(act);
+    case 'enter':
+      return { kind: 'exact', argv: act.argv };
+    case 'edit': {
+      const [file = '', ...others] = new Set(await filesFrom(root, act));
+      const pattern = escape(file, { magicalBraces: true });
+      return others.length === 0 && file !== '' && pattern.length <= MAX_PATTERN_LENGTH
+        ? { kind: 'edit', pattern }
+        : null;
+    }
+    case 'read':
+    case 'input':
+      return draftRead(act, settingsFolders);
+    case 'fetch':
+      return act.host.includes('*') ? null : { kind: 'fetch', domain: act.host };
+    case 'mcp':
+      return act.tool === '*' ? null : { kind: 'mcp', server: act.server, tool: act.tool };
+  }
+}
+
+/** Drops repeats, and joins the edits in one pattern where that fits. */
+export function tidyDrafts(drafts: RuleMatch[]): RuleMatch[] {
+  const distinct = [...new Map(drafts.map((match) => [JSON.stringify(match), match])).values()];
+  const patterns = distinct.flatMap((match) => (match.kind === 'edit' ? match.pattern : []));
+  const pattern = `{${patterns.map((each) => each.replaceAll(',', '\\,')).join()}}`;
+  if (patterns.length < 2 || pattern.length > MAX_PATTERN_LENGTH) return distinct;
+  return [...distinct.filter(({ kind }) => kind !== 'edit'), { kind: 'edit', pattern }];
 }

@@ -16,7 +16,7 @@ import { toApproval, type ApprovalRow } from '../approval-row';
 import type { ApprovalStore } from '../approval-store';
 import type { Approvals } from '../approvals';
 import type { History } from '../history/history';
-import { draftMatch, matchFrom } from './draft';
+import { matchFrom, neverAllowed } from './match-input';
 import type { Rules } from './rules';
 
 const PREVIEW_EXAMINES = 1_000;
@@ -74,10 +74,13 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
     'rule.preview': async (input) => {
       const rule = await ruleFrom(input);
       const past = history.latest({}, PREVIEW_EXAMINES);
+      const others = rules.list().filter(({ decision }) => decision === 'allow');
       const matched: ApprovalRow[] = [];
       for (const row of past) {
-        const { ruleId } = await rules.judgeBy([rule], rules.asked(row.detail, row.cwd, row.sessionId), rule.createdAt);
-        if (ruleId) matched.push(row);
+        const asked = rules.asked(row.detail, row.cwd, row.sessionId);
+        // With the others, since it may be the last that a compound command lacks.
+        const { ruleId, ruleIds } = await rules.judgeBy([rule, ...others], asked, rule.createdAt);
+        if (ruleId === rule.id || ruleIds.includes(rule.id)) matched.push(row);
       }
       return {
         examined: past.length,
@@ -89,20 +92,23 @@ export function ruleHandlers(context: Context): HandlersFor<typeof ruleCommands>
       const { detail, cwd, sessionId } = approvalStore.get(id);
       const session = sessionStore.select(sessionId);
       const root = workspaces.containing(session.cwd)?.path ?? session.cwd;
-      return {
-        root,
-        agent: session.agent,
-        match: await draftMatch(rules.asked(detail, cwd, sessionId), rules.rootFor(root, session.cwd)),
-      };
+      const asked = rules.asked(detail, cwd, sessionId);
+      const judgement = await rules.judgeBy(rules.list(), asked, context.clock.now());
+      const { drafts, reason } = judgement.decision === 'ask' ? judgement : await rules.judgeBy([], asked, 0);
+      const [match] = drafts;
+      if (!match) throw neverAllowed(reason.replace(/[.]$/, ''));
+      return { root, agent: session.agent, match };
     },
     'rule.test': async ({ commandLine, cwd, agent, session }) => {
       const choice = await agents.choose(agent);
+      const folder = await canonicalFolder(cwd);
+      const environment = agents.environmentFor(choice);
       return rules.judge({
         detail: { kind: 'command', command: commandLine, description: null, options: {} },
-        cwd: await canonicalFolder(cwd),
+        ...{ cwd: folder, root: rules.rootOf(folder), environment },
         agent: nameOf(choice),
         sessionId: session === undefined ? null : sessionStore.select(session).id,
-        settingsFolders: rules.settingsFolders(configHomeIn(adapterOf(choice), agents.environmentFor(choice))),
+        settingsFolders: rules.settingsFolders(configHomeIn(adapterOf(choice), environment)),
       });
     },
   };

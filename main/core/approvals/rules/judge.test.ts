@@ -3,18 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testSandbox } from '../../../../e2e/support/cockpit';
+import { judgeIn, run } from '../../../../e2e/support/rules';
 import type { RequestDetail } from '../../../../shared/features/approvals/model';
-import type { Rule } from '../../../../shared/features/approvals/rule';
 import { isWithin } from '../../../foundation/files/files';
-import { draftMatch } from './draft';
-import { judge } from './judge';
 
-const run = (command: string, options = {}): RequestDetail => ({
-  kind: 'command',
-  command,
-  description: null,
-  options,
-});
 const edit = (...paths: string[]): RequestDetail => ({
   kind: 'edit',
   files: paths.map((path) => ({ path, change: 'edit', diff: [] })),
@@ -34,22 +26,7 @@ async function project() {
     loop: 'loop',
   };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, name));
-  const asked = (detail: RequestDetail, fields = {}) => ({
-    detail,
-    cwd: root,
-    agent: 'claude',
-    sessionId: 's',
-    settingsFolders: [],
-    ...fields,
-  });
-  const rule = (match: Rule['match'], fields: Partial<Rule> = {}): Rule => ({
-    ...{ id: 'r', decision: 'allow', agents: [], roots: [root], sessionId: null, expiresAt: null, createdAt: 0 },
-    match,
-    ...fields,
-  });
-  const allows = async (rules: Rule[], detail: RequestDetail, fields = {}) =>
-    (await judge(rules, asked(detail, fields), 1_000)).decision === 'allow';
-  return { root, asked, rule, allows };
+  return { root, ...judgeIn(root) };
 }
 
 test('a rule holds only for its words, agent, root, session and time, and an exception outranks it', async () => {
@@ -127,13 +104,13 @@ test('an edit rule covers every file or none, by where each really is', async ()
 });
 
 test('a drafted edit rule allows its own files and no others, whatever their names', async () => {
-  const { root, asked, rule, allows } = await project();
+  const { root, judged, allows } = await project();
   const name = fc
     .array(fc.constantFrom(...'ab*?[]{},!#()+@ \\'), { minLength: 1, maxLength: 4 })
     .map((parts) => `${root}/x${parts.join('')}`);
   await fc.assert(
     fc.asyncProperty(fc.uniqueArray(name, { minLength: 2, maxLength: 3 }), async ([other, ...own]) => {
-      const rules = [rule(await draftMatch(asked(edit(...own)), root))];
+      const rules = (await judged([], edit(...own))).drafts;
       expect([await allows(rules, edit(...own)), await allows(rules, edit(other))]).toEqual([true, false]);
     }),
   );

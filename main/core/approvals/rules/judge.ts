@@ -1,127 +1,160 @@
-import { relative, sep } from 'node:path';
-import { minimatch } from 'minimatch';
-import type { RuleId, SessionId } from '../../../../shared/contract/ids';
-import type { RequestDetail } from '../../../../shared/features/approvals/model';
-import { describeMatch, type Judgement, type Rule, type RuleMatch } from '../../../../shared/features/approvals/rule';
+import type { RuleId } from '../../../../shared/contract/ids';
+import {
+  asCommandLine,
+  describeMatch,
+  type Judgement,
+  type Rule,
+  type RuleMatch,
+} from '../../../../shared/features/approvals/rule';
 import { oneLine } from '../../../../shared/lib/text';
 import { isWithin } from '../../../foundation/files/files';
-import { readCommandLine } from '../command-line';
-import { destinationsOf, realLocation } from '../reach';
-import { risksOf } from '../risks';
-import { Scope } from './scope';
+import { realLocation } from '../reach';
+import { actsOf, type Act, type Asked } from './acts';
+import { draftFor, tidyDrafts } from './draft';
+import { catches, covers, destinationsIn, unnamedRisk } from './matching';
+import { protectedReason, Scope } from './scope';
 
-/** Options that change neither what runs nor with which rights. */
-const HARMLESS_OPTIONS = ['timeout'];
-
-export interface Asked {
-  detail: RequestDetail;
-  cwd: string;
-  agent: string;
-  sessionId: SessionId | null;
-  settingsFolders: string[];
+/** What keeps an act from being allowed, and the rule that would change that, if one can. */
+interface Gap {
+  reason: string;
+  draft: RuleMatch | null;
 }
 
-/** What a request comes to, in the terms of rules. */
-export type Act = { argv: string[] } | { paths: string[] };
+interface Coverage {
+  rules: Rule[];
+  gaps: Gap[];
+}
 
-/** A string says why no rule can cover it. */
-export function actOf(detail: RequestDetail): Act | string {
-  if (detail.kind === 'edit') {
-    if (detail.files.length === 0) return 'It names no file';
-    const removes = detail.files.some(({ change, movedTo }) => change === 'delete' || movedTo !== undefined);
-    return removes ? 'It deletes or moves a file' : { paths: detail.files.map(({ path }) => path) };
+const joined = (all: Coverage[]): Coverage => ({
+  rules: [...new Set(all.flatMap(({ rules }) => rules))],
+  gaps: all.flatMap(({ gaps }) => gaps),
+});
+const blocked = (reason: string): Coverage => ({ rules: [], gaps: [{ reason, draft: null }] });
+
+/** Finds the rules that allow each act of one request. */
+class Coverer {
+  readonly #scopes = new Map<string, Promise<Scope>>();
+
+  constructor(
+    private readonly rules: Rule[],
+    private readonly asked: Asked,
+    private readonly cwd: string,
+  ) {}
+
+  /** `unmatched` is what to say if no rule is about it. */
+  async cover(act: Act, unmatched: string): Promise<Coverage> {
+    let nearest: Coverage | undefined;
+    let risk: string | null = null;
+    for (const rule of this.rules) {
+      for (const root of rule.roots.filter((each) => isWithin(each, act.cwd))) {
+        if (!(await covers(rule.match, act, root))) continue;
+        const unnamed = unnamedRisk(rule.match, act);
+        risk ??= unnamed;
+        if (unnamed) continue;
+        const reach = await this.#reach(act, rule.match.kind === 'read' ? rule.match.folder : root);
+        const coverage = joined([{ rules: [rule], gaps: [] }, reach]);
+        if (coverage.gaps.length === 0) return coverage;
+        nearest ??= coverage;
+      }
+    }
+    if (nearest) return nearest;
+    const { root, settingsFolders } = this.asked;
+    if (!isWithin(root, act.cwd)) return blocked(`It would run in ${oneLine(act.cwd, 200)}, outside ${root}`);
+    const gap = { reason: risk ?? unmatched, draft: await draftFor(act, root, settingsFolders) };
+    return joined([{ rules: [], gaps: [gap] }, ...(act.kind === 'read' ? [] : [await this.#reach(act, root)])]);
   }
-  if (detail.kind !== 'command') return 'Rules cover only commands and edits';
-  const [option] =
-    Object.entries(detail.options).find(([name, value]) => value && !HARMLESS_OPTIONS.includes(name)) ?? [];
-  if (option) return `It also sets ${option}`;
-  const { argv, obstacle } = readCommandLine(detail.command);
-  return argv ? { argv } : `The command ${obstacle}`;
-}
 
-/** Why an act reaches beyond what any rule for that root may allow, or null. `cwd` is a real path. */
-export async function objectionTo(act: Act, cwd: string, scope: Scope): Promise<string | null> {
-  if ('argv' in act) return scope.objectionToCommand(act.argv, cwd);
-  return (await Promise.all(act.paths.map((path) => scope.objectionTo(path, cwd)))).find(Boolean) ?? null;
-}
+  /** A `cd` or an input file needs no rule, so long as it stays in the workspace or in a root that the agent is in. */
+  async coverPassage(act: Act): Promise<Coverage> {
+    const roots = [this.asked.root, ...this.rules.flatMap((rule) => rule.roots)];
+    const own = [...new Set(roots)].filter((root) => isWithin(root, this.cwd));
+    const reaches = await Promise.all(own.map((root) => this.#reach(act, root)));
+    return reaches.find(({ gaps }) => gaps.length === 0) ?? reaches[0] ?? blocked(`It is outside ${this.asked.root}`);
+  }
 
-/** A file that is reached by a link counts as the one that it leads to. */
-export async function filesFrom(root: string, paths: string[], cwd: string): Promise<string[]> {
-  const destinations = await Promise.all(paths.map((path) => destinationsOf(path, cwd)));
-  return destinations.flat().map((path) => relative(root, path).replaceAll(sep, '/'));
-}
-
-async function matches({ match, decision }: Rule, act: Act, root: string, cwd: string): Promise<boolean> {
-  if (match.kind !== 'edit')
-    return (
-      'argv' in act &&
-      (decision === 'ask' && match.kind === 'prefix'
-        ? hasInOrder(act.argv, match.argv)
-        : matchesCommand(match, act.argv))
+  /** Checks an act's paths against a folder. What only reads may leave that, as far as rules for reads let it. */
+  async #reach(act: Act, folder: string): Promise<Coverage> {
+    if (!this.#scopes.has(folder)) this.#scopes.set(folder, Scope.of(folder, this.asked.settingsFolders));
+    const scope = await this.#scopes.get(folder);
+    const { cwd, kind } = act;
+    const runs = kind === 'run' || kind === 'enter';
+    const objections = await Promise.all(
+      [...(runs ? [cwd] : []), ...act.paths].map(async (path) => scope?.objectionTo(path, cwd)),
     );
-  if ('argv' in act) return false;
-  const files = await filesFrom(root, act.paths, cwd);
-  const fits = (file: string): boolean =>
-    minimatch(file, match.pattern, { dot: true, nonegate: true, nocomment: true });
-  return decision === 'ask' ? files.some(fits) : files.every(fits);
+    const mayRead = kind === 'input' || (kind === 'run' && act.isReadOnly);
+    const found: Coverage[] = kind === 'read' ? await this.#searchesSettings(act) : [];
+    for (const { path, isOutside, reason } of objections.flatMap((each) => each ?? []))
+      found.push(
+        isOutside && mayRead ? await this.cover({ kind: 'read', cwd, paths: [path] }, reason) : blocked(reason),
+      );
+    return joined(found);
+  }
+
+  /** A search of a folder reads all that is below it. */
+  async #searchesSettings(act: Act): Promise<Coverage[]> {
+    const places = await Promise.all(this.asked.settingsFolders.map(realLocation));
+    const destinations = await destinationsIn(act);
+    return places
+      .filter((place) => destinations.some((path) => isWithin(path, place)))
+      .map((place) => blocked(protectedReason(place)));
+  }
 }
 
-function matchesCommand({ kind, argv: words }: Extract<RuleMatch, { argv: unknown }>, argv: string[]): boolean {
-  return (kind === 'prefix' || argv.length === words.length) && words.every((word, index) => word === argv[index]);
+async function exceptionTo(acts: Act[], exceptions: Rule[], cwd: string): Promise<Rule | undefined> {
+  for (const rule of exceptions) {
+    for (const act of acts) {
+      // An exception for a folder's files holds wherever the agent works.
+      const holdsIn = (root: string): boolean =>
+        ['edit', 'read'].includes(rule.match.kind) || isWithin(root, cwd) || isWithin(root, act.cwd);
+      for (const root of rule.roots.filter(holdsIn)) if (await catches(rule.match, act, root)) return rule;
+    }
+  }
+  return undefined;
 }
 
-/** An exception for `git push` also holds for `git -C . push`. */
-function hasInOrder([program, ...args]: string[], [wanted, ...words]: string[]): boolean {
-  const found = args.reduce((count, arg) => count + Number(arg === words[count]), 0);
-  return program === wanted && found === words.length;
+function nameOf(act: Act): string {
+  return 'argv' in act ? `“${oneLine(asCommandLine(act.argv), 60)}”` : `the edit to ${oneLine(act.paths[0] ?? '', 60)}`;
 }
 
-/** Past its own words, a prefix admits only what is known to neither discard work nor run another program. */
-async function unnamedRisk(match: RuleMatch, act: Act, cwd: string): Promise<string | null> {
-  if (match.kind !== 'prefix' || !('argv' in act)) return null;
-  const risks = (await risksOf(act.argv, cwd)).filter(({ at }) => at >= match.argv.length);
-  const { at, harm } = risks.find((risk) => risk.harm) ?? risks[0] ?? {};
-  if (at === undefined) return null;
-  const word = `“${oneLine(act.argv[at] ?? '', 60)}”`;
-  return harm
-    ? `${harm}, and the rule does not name ${word}`
-    : `${word} is not known to be safe, and the rule does not name it`;
-}
-
-const ask = (reason: string, ruleId: RuleId | null = null): Judgement => ({
-  decision: 'ask',
-  reason: `${reason}.`,
-  ruleId,
+export const ask = (reason: string, ruleId: RuleId | null = null, drafts: RuleMatch[] = []): Judgement => ({
+  ...{ decision: 'ask', reason: `${reason}.` },
+  ...{ ruleId, ruleIds: [], drafts },
 });
 
 /** What the rules make of a request. Whatever is in doubt goes to the operator. */
 export async function judge(rules: Rule[], asked: Asked, now: number): Promise<Judgement> {
-  const act = actOf(asked.detail);
-  if (typeof act === 'string') return ask(act);
+  const acts = await actsOf(asked);
+  if (typeof acts === 'string') return ask(acts);
   const cwd = await realLocation(asked.cwd);
-  const inForce = rules.filter(
-    ({ agents, sessionId, expiresAt }) =>
-      (agents.length === 0 || agents.includes(asked.agent)) &&
-      (sessionId === null || sessionId === asked.sessionId) &&
-      (expiresAt === null || now < expiresAt),
-  );
+  const inForce = (wanted: Rule['decision']): Rule[] =>
+    rules.filter(
+      ({ decision, agents, sessionId, expiresAt }) =>
+        decision === wanted &&
+        (agents.length === 0 || agents.includes(asked.agent)) &&
+        (sessionId === null || sessionId === asked.sessionId) &&
+        (expiresAt === null || now < expiresAt),
+    );
+  const exception = await exceptionTo(acts, inForce('ask'), cwd);
+  if (exception) return ask(`A rule asks about it: ${describeMatch(exception.match)}`, exception.id);
 
-  let judgement = ask('No rule matches');
-  for (const rule of inForce) {
-    // An exception for a folder's files holds wherever the agent works.
-    const guardsFiles = rule.decision === 'ask' && rule.match.kind === 'edit';
-    for (const root of rule.roots.filter((each) => guardsFiles || isWithin(each, cwd))) {
-      if (!(await matches(rule, act, root, cwd))) continue;
-      const text = describeMatch(rule.match);
-      if (rule.decision === 'ask') return ask(`A rule asks about it: ${text}`, rule.id);
-      if (judgement.decision === 'allow') continue;
-      const objection =
-        (await objectionTo(act, cwd, await Scope.of(root, asked.settingsFolders))) ??
-        (await unnamedRisk(rule.match, act, cwd));
-      judgement = objection
-        ? ask(objection)
-        : { decision: 'allow', reason: `A rule allows it: ${text}`, ruleId: rule.id };
-    }
+  const coverer = new Coverer(inForce('allow'), asked, cwd);
+  // Only a rule answers a request, so a cd with nothing beside it needs one after all.
+  const needsRule = ({ kind }: Act): boolean =>
+    kind === 'enter' ? !acts.some((each) => each.kind === 'run') : kind !== 'input';
+  const found: Coverage[] = [];
+  for (const act of acts) {
+    const unmatched = acts.length > 1 && act.kind !== 'read' ? `No rule matches ${nameOf(act)}` : 'No rule matches';
+    found.push(await (needsRule(act) ? coverer.cover(act, unmatched) : coverer.coverPassage(act)));
   }
-  return judgement;
+  const { rules: allowing, gaps } = joined(found);
+  const hopeless = gaps.find(({ draft }) => !draft);
+  if (hopeless) return ask(hopeless.reason);
+  const [first] = allowing;
+  if (gaps.length > 0 || !first)
+    return ask(gaps[0]?.reason ?? 'No rule matches', null, tidyDrafts(gaps.flatMap(({ draft }) => draft ?? [])));
+  const texts = allowing.map(({ match }) => describeMatch(match)).join('; ');
+  return {
+    ...{ decision: 'allow', reason: `${allowing.length > 1 ? 'Rules allow' : 'A rule allows'} it: ${texts}` },
+    ...{ ruleId: first.id, ruleIds: allowing.map(({ id }) => id), drafts: [] },
+  };
 }

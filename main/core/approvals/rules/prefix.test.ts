@@ -5,28 +5,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testSandbox } from '../../../../e2e/support/cockpit';
 import { repository, writeFiles } from '../../../../e2e/support/repository';
+import { judgeIn, lines, prefixes, run } from '../../../../e2e/support/rules';
 import { readIfThere } from '../../../../e2e/support/sandbox';
 import { hintsFor } from '../hints';
-import { judge } from './judge';
-
-const lines = (text: string) => text.trim().split(/\s*\n\s*/);
-const run = (command: string) => ({ kind: 'command' as const, command, description: null, options: {} });
 
 async function project() {
   const sandbox = await testSandbox();
   const repo = repository(sandbox);
   const judged = (command: string, prefix = command.split(' ')[0]!) =>
-    judge(
-      [
-        {
-          ...{ id: 'r', decision: 'allow', agents: [], sessionId: null, expiresAt: null, createdAt: 0 },
-          roots: [repo.path],
-          match: { kind: 'prefix', argv: prefix.split(' ') },
-        },
-      ],
-      { detail: run(command), cwd: repo.path, agent: 'claude', sessionId: 's', settingsFolders: [] },
-      0,
-    );
+    judgeIn(repo.path).judged(prefixes(prefix), command);
   const allows = async (command: string, prefix?: string) => (await judged(command, prefix)).decision === 'allow';
   return { sandbox, repo, judged, allows };
 }

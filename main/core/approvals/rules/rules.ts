@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { RuleId, SessionId } from '../../../../shared/contract/ids';
-import type { DecidingRule, RequestDetail } from '../../../../shared/features/approvals/model';
+import type { DecidingRule, RequestDetail, WhyAsked } from '../../../../shared/features/approvals/model';
 import { describeMatch, Rule, type Judgement } from '../../../../shared/features/approvals/rule';
 import { isRunning } from '../../../../shared/features/sessions/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
+import type { AgentRegistry } from '../../../agents/registry';
 import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import { setBackSince } from '../../../foundation/clock/set-back';
 import type { EventLog } from '../../../foundation/events/event-log';
@@ -12,8 +13,11 @@ import type { Database } from '../../../foundation/store/database';
 import { Table } from '../../../foundation/store/table';
 import type { PreferenceStore } from '../../preferences/preferences';
 import type { SessionStore } from '../../sessions/session-store';
+import type { Workspaces } from '../../workspaces/workspaces';
 import type { WorktreeStore } from '../../worktrees/worktree-store';
-import { judge, type Asked } from './judge';
+import type { ApprovalRow } from '../approval-row';
+import type { Asked } from './acts';
+import { ask, judge } from './judge';
 
 const RuleRow = Rule.extend({ createdAtUptime: z.number().nullable() });
 const Limit = z.object({ id: SessionId, ruleIds: z.array(RuleId) });
@@ -28,21 +32,32 @@ function toRule({ createdAtUptime, ...rule }: RuleRow, clock: Clock): Rule {
   };
 }
 
+interface Context {
+  db: Database;
+  events: EventLog;
+  clock: Clock;
+  folder: DataFolder;
+  agents: AgentRegistry;
+  preferences: PreferenceStore;
+  sessions: SessionStore;
+  workspaces: Workspaces;
+  worktrees: WorktreeStore;
+}
+
+/** The rules that allow a request, if any, and what its card says should it be shown all the same. */
+export interface RulesAnswer {
+  rules: DecidingRule[];
+  whyAsked: WhyAsked;
+}
+
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {
   readonly #limits: Table<z.infer<typeof Limit>>;
   readonly #rows: Table<RuleRow>;
   readonly #expiry: ClockTimer;
 
-  constructor(
-    db: Database,
-    private readonly events: EventLog,
-    private readonly preferences: PreferenceStore,
-    private readonly sessions: SessionStore,
-    private readonly folder: DataFolder,
-    private readonly worktrees: WorktreeStore,
-    private readonly clock: Clock,
-  ) {
+  constructor(private readonly context: Context) {
+    const { db, clock } = context;
     this.#expiry = clock.timer('remove expired rules', () => this.#removeLapsed());
 
     this.#rows = new Table(db, 'rules', RuleRow, ['agents', 'roots', 'match']);
@@ -51,14 +66,14 @@ export class Rules {
 
   restore(): void {
     this.#removeLapsed();
-    this.events.subscribe(({ event }) => {
+    this.context.events.subscribe(({ event }) => {
       if (event.type === 'rule.saved' || (event.type === 'session.saved' && !isRunning(event.session)))
         this.#removeLapsed();
     });
   }
 
   list(): Rule[] {
-    return this.#rows.select('ORDER BY createdAt, rowid').map((row) => toRule(row, this.clock));
+    return this.#rows.select('ORDER BY createdAt, rowid').map((row) => toRule(row, this.context.clock));
   }
 
   add(rule: Rule): Rule {
@@ -66,9 +81,9 @@ export class Rules {
       JSON.stringify([decision, agents, roots, match, sessionId, expiresAt]);
     return (
       this.list().find((each) => identityOf(each) === identityOf(rule)) ??
-      this.events.commit((emit) => {
+      this.context.events.commit((emit) => {
         emit({ type: 'rule.saved', rule }, rule.id);
-        return toRule(this.#rows.insert({ ...rule, createdAtUptime: this.clock.uptime() }), this.clock);
+        return toRule(this.#rows.insert({ ...rule, createdAtUptime: this.context.clock.uptime() }), this.context.clock);
       })
     );
   }
@@ -76,12 +91,12 @@ export class Rules {
   remove(id: RuleId): Rule {
     const rule = this.#rows.get(id);
     if (!rule) throw new CockpitError('RULE_NOT_FOUND', `There is no rule "${id}". See: wheelhouse rule list`);
-    this.events.commit((emit) => {
+    this.context.events.commit((emit) => {
       this.#rows.delete(id);
-      this.events.forget(id);
+      this.context.events.forget(id);
       emit({ type: 'rule.removed', id });
     });
-    return toRule(rule, this.clock);
+    return toRule(rule, this.context.clock);
   }
 
   limit(sessionId: SessionId, ruleIds: RuleId[]): void {
@@ -95,17 +110,26 @@ export class Rules {
 
   /** A session's request as the rules see it. */
   asked(detail: RequestDetail, cwd: string, sessionId: SessionId): Asked {
-    const { agent, launch } = this.sessions.select(sessionId);
-    return { detail, cwd, agent, sessionId, settingsFolders: this.settingsFolders(launch.configHome) };
+    const { agent, launch, cwd: start } = this.context.sessions.select(sessionId);
+    return {
+      ...{ detail, cwd, root: this.rootOf(start), agent, sessionId },
+      settingsFolders: this.settingsFolders(launch.configHome),
+      environment: this.context.agents.environmentFor(launch),
+    };
+  }
+
+  /** The workspace that a folder is in, or its copy if that is a worktree; else the folder itself. */
+  rootOf(cwd: string): string {
+    return this.rootFor(this.context.workspaces.containing(cwd)?.path ?? cwd, cwd);
   }
 
   settingsFolders(configHome: string): string[] {
-    return [this.folder.home, configHome];
+    return [this.context.folder.home, configHome];
   }
 
   /** In a worktree of ours, a folder's rules hold for its copy. */
   rootFor(root: string, cwd: string): string {
-    return this.worktrees.counterpartOf(root, cwd);
+    return this.context.worktrees.counterpartOf(root, cwd);
   }
 
   judgeBy(rules: Rule[], asked: Asked, now: number): Promise<Judgement> {
@@ -122,23 +146,32 @@ export class Rules {
   async judge(asked: Asked): Promise<Judgement> {
     const granted = asked.sessionId === null ? null : this.grantedTo(asked.sessionId);
     const rules = this.list().filter(({ id, decision }) => decision === 'ask' || (granted?.includes(id) ?? true));
-    const judgement = await this.judgeBy(rules, asked, this.clock.now());
+    const judgement = await this.judgeBy(rules, asked, this.context.clock.now());
     // Read last, so that a pause holds from the moment that it is saved.
-    return this.preferences.get().rulesPaused
-      ? { decision: 'ask', reason: 'The rules are paused.', ruleId: null }
-      : judgement;
+    return this.context.preferences.get().rulesPaused ? ask('The rules are paused') : judgement;
   }
 
-  async allowing(detail: RequestDetail, cwd: string, sessionId: SessionId): Promise<DecidingRule | null> {
-    const { decision, ruleId } = await this.judge(this.asked(detail, cwd, sessionId));
-    const rule = decision === 'allow' ? this.#rows.get(ruleId ?? '') : undefined;
-    return rule ? { id: rule.id, text: describeMatch(rule.match) } : null;
+  async answer(
+    { detail, cwd, sessionId }: Pick<ApprovalRow, 'detail' | 'cwd' | 'sessionId'>,
+    isProven: boolean,
+  ): Promise<RulesAnswer> {
+    const asks = (reason: string, canDraft = false): RulesAnswer => ({ rules: [], whyAsked: { reason, canDraft } });
+    if (!isProven) return asks('Rules do not apply, since the agent’s identity was not verified.');
+    const { decision, reason, ruleIds, drafts } = await this.judge(this.asked(detail, cwd, sessionId));
+    // A run is held to the rules that it was given, so a new one would not help.
+    if (decision === 'ask') return asks(reason, drafts.length > 0 && this.grantedTo(sessionId) === null);
+    const rules = ruleIds.flatMap((id) => this.#rows.get(id) ?? []);
+    if (rules.length < ruleIds.length) return asks('A rule for it was just removed.');
+    return {
+      ...asks('The rules cover this now, but do not answer a card that already waits.'),
+      rules: rules.map(({ id, match }) => ({ id, text: describeMatch(match) })),
+    };
   }
 
   #removeLapsed(): void {
-    const now = this.clock.now();
+    const now = this.context.clock.now();
     for (const { id, sessionId, expiresAt } of this.list()) {
-      const sessionEnded = sessionId !== null && !isRunning(this.sessions.select(sessionId));
+      const sessionEnded = sessionId !== null && !isRunning(this.context.sessions.select(sessionId));
       if (sessionEnded || (expiresAt ?? Infinity) <= now) this.remove(id);
     }
     const expiries = this.list().flatMap(({ expiresAt }) => expiresAt ?? []);

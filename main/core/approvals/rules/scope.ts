@@ -1,14 +1,23 @@
 import { isAbsolute, join, relative } from 'node:path';
+import { oneLine } from '../../../../shared/lib/text';
 import { AGENT_SETTINGS } from '../../../agents/registry';
 import { isWithin } from '../../../foundation/files/files';
-import { destinationsOf, pathsIn, realLocation } from '../reach';
+import { destinationsOf, realLocation } from '../reach';
 
-const MAX_PATHS = 1_000;
 const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
 
 export function hasProtectedName(path: string): boolean {
   const names = path.toLowerCase().split(/[\\/]/);
   return PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase()));
+}
+
+export const protectedReason = (path: string): string =>
+  `${oneLine(path, 200)} belongs to git or to an agent’s settings`;
+
+export interface Objection {
+  path: string;
+  isOutside: boolean;
+  reason: string;
 }
 
 /** Where a rule may let an agent act: one root, less git's and agents' own files. */
@@ -30,21 +39,14 @@ export class Scope {
   }
 
   /** Why a path is beyond it, or null. `cwd` is a real path. */
-  async objectionTo(path: string, cwd: string): Promise<string | null> {
+  async objectionTo(path: string, cwd: string): Promise<Objection | null> {
     const destinations = await destinationsOf(path, cwd);
-    if (!destinations.every((each) => isWithin(this.root, each))) return `${path} leads outside ${this.root}`;
+    if (!destinations.every((each) => isWithin(this.root, each)))
+      return { path, isOutside: true, reason: `${oneLine(path, 200)} leads outside ${this.root}` };
     const spellings = [...(isAbsolute(path) ? [] : [path]), ...destinations.map((each) => relative(this.root, each))];
     const isProtected =
       spellings.some(hasProtectedName) ||
       this.protectedPlaces.some((place) => destinations.some((each) => isWithin(place, each)));
-    return isProtected ? `${path} belongs to git or to an agent’s settings` : null;
-  }
-
-  /** A program that is given by its full path is the rule's own choice, and may be anywhere. */
-  async objectionToCommand([program = '', ...args]: string[], cwd: string): Promise<string | null> {
-    const isLocal = program.includes('/') && !isAbsolute(program);
-    const paths = new Set(['.', ...(isLocal ? [program] : []), ...args.flatMap(pathsIn)]);
-    if (paths.size > MAX_PATHS) return 'It has too many arguments to check';
-    return (await Promise.all([...paths].map((path) => this.objectionTo(path, cwd)))).find(Boolean) ?? null;
+    return isProtected ? { path, isOutside: false, reason: protectedReason(path) } : null;
   }
 }

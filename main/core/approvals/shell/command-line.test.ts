@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { testSandbox } from '../../../e2e/support/cockpit';
-import { asCommandLine } from '../../../shared/features/approvals/rule';
-import { shellQuote } from '../../platform/run';
-import { readCommandLine } from './command-line';
+import { testSandbox } from '../../../../e2e/support/cockpit';
+import { asCommandLine } from '../../../../shared/features/approvals/rule';
+import { shellQuote } from '../../../platform/run';
+import { readPlainCommand, unwrapShell } from './command-line';
 
 const INERT = [' ', ' ', ' ', 'a', 'b', '-x', '=', '/', '.', ',', ':', 'é', '\t', '%', '1', '@', '+'];
 const QUOTED = [
@@ -58,8 +58,8 @@ test('whatever is read as one plain command is exactly what bash runs, wrapped o
   const { home } = await testSandbox();
   for (const name of ['a', 'b', 'ab']) writeFileSync(join(home, name), '');
   const samples = fc.sample(line, 20_000).flatMap((text) => {
-    const { argv } = readCommandLine(text);
-    expect(readCommandLine(`/bin/bash -lc ${shellQuote(text)}`).argv).toEqual(argv);
+    const { argv } = readPlainCommand(text);
+    expect(readPlainCommand(unwrapShell(`/bin/bash -lc ${shellQuote(text)}`)).argv).toEqual(argv);
     return argv?.[0] === 'show' ? [{ text, argv }] : [];
   });
   expect(samples.length).toBeGreaterThan(3_000);
@@ -81,24 +81,23 @@ test('the words of a rule survive being shown and read again', () => {
     .map((parts) => parts.join(''));
   fc.assert(
     fc.property(fc.array(word), (args) => {
-      expect(readCommandLine(asCommandLine(['show', ...args])).argv).toEqual(['show', ...args]);
+      expect(readPlainCommand(asCommandLine(['show', ...args])).argv).toEqual(['show', ...args]);
     }),
   );
 });
 
 test.each([
-  ['npm test # and more', 'is not one plain command'],
-  ['time npm test', 'has a pipe or a keyword'],
+  ['npm test # and more', 'has a comment'],
+  ['time npm test', 'has shell syntax that rules do not cover'],
   ['export A=b', 'assigns a variable'],
-  ["test -v 'a[$(id)]'", 'has a substitution'],
   ['npm\u200b test', 'has an invisible character'],
   ["npm 'test", 'does not parse'],
   [`npm ${'x'.repeat(30_000)}`, 'is too long'],
 ])('%# names its obstacle', (text, obstacle) => {
-  expect(readCommandLine(text)).toEqual({ obstacle });
+  expect(readPlainCommand(text)).toEqual({ obstacle });
 });
 
 test('only a system shell is unwrapped, and only with nothing after its script', () => {
-  expect(readCommandLine("./bash -lc 'npm test'").argv).toEqual(['./bash', '-lc', 'npm test']);
-  expect(readCommandLine("bash -lc 'npm test' more").argv).toEqual(['bash', '-lc', 'npm test', 'more']);
+  for (const line of ["./bash -lc 'npm test'", "bash -lc 'npm test' more", "'bash -lc' ls", './pwsh -Command ls'])
+    expect(unwrapShell(line)).toBe(line);
 });

@@ -1,0 +1,37 @@
+import type { RequestDetail } from '../../../shared/features/approvals/model';
+import { examine } from './programs/examine';
+import { scriptOf } from './shell/command-line';
+import { obstacleOf } from './shell/obstacle';
+import { stepsOf } from './shell/steps';
+
+const PROGRAMS = `ls cat head tail wc nl grep rg find sed awk sort uniq cut tr jq diff tree stat du pwd echo true basename
+  dirname which`;
+const GIT =
+  'status, diff, log, show, blame, grep, ls-files, rev-parse, branch --show-current, stash list, worktree list';
+
+/** Under a prefix rule for one of these, only reading gets through. */
+export const READ_ONLY_PREFIXES: string[][] = [
+  ...PROGRAMS.split(/\s+/).map((name) => [name]),
+  ...GIT.split(', ').map((words) => ['git', ...words.split(' ')]),
+];
+
+export const startsWith = (argv: string[], words: string[]): boolean =>
+  words.every((word, index) => word === argv[index]);
+
+export async function isReadOnly(argv: string[], cwd: string): Promise<boolean> {
+  if (argv[0] === 'cd') return true;
+  return READ_ONLY_PREFIXES.some((words) => startsWith(argv, words)) && (await examine(argv, cwd)).risks.length === 0;
+}
+
+/** True only if it is known to change no file. */
+export async function isReadOnlyRequest(detail: RequestDetail, cwd: string): Promise<boolean> {
+  if (detail.kind !== 'command') return detail.kind === 'tool' && detail.access !== undefined;
+  try {
+    for (const step of await stepsOf(scriptOf(detail), cwd, {}))
+      if (step.writes.length > 0 || !(await isReadOnly(step.argv, step.cwd))) return false;
+    return true;
+  } catch (error) {
+    obstacleOf(error);
+    return false;
+  }
+}
