@@ -12,7 +12,8 @@ const DESTROYS: Grammar = { harm: 'Overwrites data beyond recovery', safe: '*' }
 
 /** Programs that find, move and remove files. */
 export const FILE_PROGRAMS: Record<string, Grammar> = {
-  'ls stat du mkdir rmdir touch tee': HARMLESS,
+  'ls stat mkdir rmdir touch tee': HARMLESS,
+  du: { safe: '-s -h -a -c -k -m -b -x -d= --max-depth= --exclude= --apparent-size --summarize --human-readable' },
   'cp mv': { safe: '*', trait: 'copies-links' },
   'patch cpio ed ex': { safe: '*', trait: 'obeys-input' },
   rm: { safe: '-f --force -v --verbose -d --dir -i', harmful: { [HARMS.deletesFolders]: '-r -R --recursive' } },

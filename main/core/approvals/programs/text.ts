@@ -20,7 +20,7 @@ function checkSed(call: Call): Risk[] {
 
 /** Only a print can redirect or pipe, only `system` and `getline` can start a program, and `ARGV` names files. */
 const checkAwk = ({ operands }: Call): Risk[] =>
-  risky(operands.slice(0, 1).filter(({ text }) => /system|getline|ARG[CV]|@|\\\n|print[^]*[>|]/.test(text)));
+  risky(operands.slice(0, 1).filter(({ text }) => /system|getline|ARG[CV]|SYMTAB|@|\\\n|print[^]*[>|]/.test(text)));
 
 /** Its second operand is a file that it writes. */
 const writesSecond = ({ operands }: Call): Risk[] => risky(operands.slice(1), HARMS.overwrites);
@@ -35,12 +35,15 @@ const SEARCHING = `-e= --regexp= -A= -B= -C= -m= -n --line-number -i --ignore-ca
 /** Programs that print, search and transform text. */
 export const TEXT_PROGRAMS: Record<string, Grammar> = {
   'echo tr basename dirname': { safe: '*', text: '*' },
-  'cat wc nl diff': { safe: '*' },
+  'cat nl diff': { safe: '*' },
+  wc: { safe: '-l --lines -w --words -c --bytes -m --chars -L' },
   'head tail': { safe: '* -n= -c=' },
   cut: { safe: '* -d= -f= -c= -s', text: '-d' },
   jq: { safe: '* -r -c -e -s -n -S -j -R', check: checkJq, textOperands: firstOperandUnless('') },
   'grep egrep fgrep': {
     safe: `* ${SEARCHING} -# -r -R --recursive -E -G -h -L --color --include= --exclude= --exclude-dir=`,
+    // Claude Code's grep may be ugrep.
+    harmful: { [HARMS.runs]: '--filter= --pager --view --config', [HARMS.overwrites]: '--save-config' },
     text: '-e --regexp --include --exclude --exclude-dir',
     textOperands: firstOperandUnless('-e --regexp'),
   },

@@ -9,6 +9,7 @@ import { isReadOnly } from '../read-only';
 import { scriptOf } from '../shell/command-line';
 import { obstacleOf, refuse } from '../shell/obstacle';
 import { stepsOf, type Step } from '../shell/steps';
+import { usesBareRepository } from './bare-repository';
 import { checkRivals, type ExaminedStep } from './rivals';
 
 const MAX_PATHS = 2_000;
@@ -46,6 +47,7 @@ async function examineStep(step: Step): Promise<ExaminedStep> {
     refuse('has a glob where a pattern or a script belongs');
   if (step.hasInput && findings.traits.includes('obeys-input'))
     refuse('feeds a program that does what its input says, which no rule has seen');
+  if (await usesBareRepository(argv, cwd)) refuse('runs git in a bare repository, whose settings can name a program');
   const texts = findings.texts.filter((at) => !globAt(at));
   // Builtins such as `test -v`, and programs such as make, run a substitution even when it was quoted.
   if (argv.some((word, at) => SUBSTITUTION.test(word) && !texts.includes(at))) refuse('has a substitution');

@@ -27,6 +27,8 @@ async function project() {
     'links/e',
     'notes/AGENTS.md',
     '.git/config',
+    'bare/HEAD',
+    'bare/refs/a',
   ];
   writeFiles(root, Object.fromEntries([...names, '../outside/secret'].map((name) => [name, ''])));
   symlinkSync('../../outside', join(root, 'links/out'));
@@ -81,6 +83,10 @@ test.each([
   ['cd src lib && ls', 'does not name one folder'],
   ['cd src && ls &>/dev/null && rm ../a.ts', 'both cd and &>'],
   ['ls &>/dev/null rm a.ts', 'redirect that rules do not cover'],
+  ['cd bare/refs && git status', 'bare repository'],
+  ['git -C bare log', 'bare repository'],
+  ['echo /etc/passwd | wc --files0-from=-', 'not known to be safe'],
+  ["grep --filter='*:rm' x a.ts", 'Can run another program'],
   ['cat <1-5> a.ts', 'redirect that rules do not cover'],
   ['cat < ../outside/secret', 'leads outside'],
   ['ls > /dev/tcp/127.0.0.1/1', 'leads outside'],
