@@ -52,7 +52,7 @@ test('a rule is drafted from a request, previewed on the past, and goes with its
   const first = await ask(cockpit, session, 'echo one');
   await ask(cockpit, session, 'echo two');
   const chained = await ask(cockpit, session, 'echo one; echo $HOME');
-  expect(await call('rule.draft', { id: first.id })).toEqual({
+  expect(await call('rule.draft', { id: first.id })).toMatchObject({
     root: project,
     agent: 'stand-in',
     match: { kind: 'exact', argv: ['echo', 'one'] },

@@ -4,7 +4,7 @@ import { bash, write } from '../support/scripted-model';
 import { expect, test } from '../support/window';
 import { camera, SESSION_CODE } from './camera';
 
-test('the inbox, rules, history and a transcript', async ({ app, sandbox }) => {
+test('the inbox, the history and a transcript', async ({ app, sandbox }) => {
   const { page, shoot, shootAndDismiss, start } = camera(app, sandbox);
   const shop = sandbox.folder('shop-api', { branch: 'main' });
   const file = join(shop, 'session.ts');
@@ -16,7 +16,6 @@ test('the inbox, rules, history and a transcript', async ({ app, sandbox }) => {
     await sandbox.cli('session', 'archive', id, '--stop');
   }
   await sandbox.cli('rule', 'add', '--cwd', shop, '--prefix', '--', 'grep');
-  await sandbox.cli('rule', 'add', '--cwd', shop, '--agent', 'claude', '--minutes', '60', '--edit', 'docs/**/*.md');
   sandbox.model.script(
     'Users are logged out',
     ['I will look at how sessions expire.', bash('grep -n expiresAt session.ts')],
@@ -38,11 +37,6 @@ test('the inbox, rules, history and a transcript', async ({ app, sandbox }) => {
   await shoot('transcript');
   await app.cards.last().getByRole('button', { name: 'More' }).click();
   await shootAndDismiss('card-menu');
-  await app.chooseFromCard('Always allow this');
-  await expect(app.dialog).toContainText('matched');
-  await shootAndDismiss('rule');
-  await app.inbox.getByRole('button', { name: 'Rules…' }).click();
-  await shootAndDismiss('rules');
   await app.shortcut('Y');
   await app.dialog.getByRole('button', { name: /^grep/ }).click();
   await shootAndDismiss('history');

@@ -46,6 +46,9 @@ test('phone', async ({ app, sandbox }) => {
   await desktop.shoot('settings-phone');
 
   await shoot('phone-inbox');
+  await tap('Always');
+  await page.getByRole('dialog').waitFor();
+  await shootAndDismiss('phone-always');
   await tap('More');
   await shootAndDismiss('phone-menu');
   await tap('fix-login');

@@ -38,8 +38,8 @@ test('axe finds nothing serious, in light or in dark', async ({ app, sandbox }) 
     await app.shortcut(key);
     await checkDialog(key, text);
   }
-  await app.chooseFromCard('Always allow this');
-  await checkDialog('rule', 'matched');
+  await app.cards.getByRole('button', { name: 'Always' }).first().click();
+  await checkDialog('rule', 'For this session');
   await app.shortcut('Comma');
   await dialog.waitFor();
   for (const tab of await dialog.getByRole('tab').all()) {

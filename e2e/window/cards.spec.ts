@@ -39,13 +39,13 @@ test('keys on a question’s options stay in its card, and A and Enter answer it
   expect(readdirSync(sandbox.folder())).toEqual([]);
 });
 
-test('“Save and allow” saves no rule when the request was denied meanwhile', async ({ app, sandbox }) => {
+test('Always saves no rule when the request was denied meanwhile', async ({ app, sandbox }) => {
   await start(sandbox, 'practice', 'touch one');
-  await app.chooseFromCard('Always allow this');
-  await expect(app.dialog).toContainText('matched 1 of');
+  await app.cards.getByRole('button', { name: 'Always' }).click();
+  await expect(app.dialog).toContainText('Exactly this command');
   const [{ id, fingerprint }] = await sandbox.cli('approval', 'list');
   await sandbox.cli('approval', 'deny', id, '--fingerprint', fingerprint);
-  await app.dialog.getByRole('button', { name: 'Save and allow' }).click();
+  await app.dialog.getByRole('button', { name: 'For this workspace' }).click();
   await expect(app.dialog.getByRole('alert')).toContainText('Nothing more was sent');
   await app.dialog.getByRole('button', { name: 'Cancel' }).click();
   expect(await sandbox.cli('rule', 'list')).toEqual([]);

@@ -116,16 +116,31 @@ test('the inbox is filtered, a card is set aside and brought back, and the next 
   await expect(app.cards).toHaveCount(3);
 });
 
-test('a rule is made from a card and from the history, and one switch pauses them', async ({ app, sandbox }) => {
+test('a rule is typed or comes from the history, and one switch pauses them', async ({ app, sandbox }) => {
   const project = await raise(app, sandbox, ['touch one', 'touch one']);
-  await app.chooseFromCard('Always allow this');
-  await expect(app.dialog).toContainText('matched 2 of the last 2');
-  await app.dialog.getByLabel('Command', { exact: true }).fill('touch one > x');
-  await expect(app.dialog.getByRole('alert')).toContainText('has a redirect');
+  for (const { id, fingerprint } of await sandbox.cli('approval', 'list'))
+    await sandbox.cli('approval', 'allow', id, '--fingerprint', fingerprint);
+  await app.shortcut('Y');
+  await expect(app.dialog).toContainText(/touch one\s*2 clicks/);
+  await app.dialog.getByRole('button', { name: 'Add…' }).click();
+  await app.dialog.getByRole('button', { name: 'Save 1 rule' }).click();
+  await app.dialog.getByRole('button', { name: 'Done' }).click();
+
+  await app.inbox.getByRole('button', { name: 'Rules…' }).click();
+  await app.dialog.getByRole('button', { name: 'Add…' }).click();
+  await app.dialog.getByLabel('What').selectOption('fetch');
+  await app.dialog.getByLabel('Domain', { exact: true }).fill('docs.rs');
+  await expect(app.dialog).toContainText('matched 0 of the last 2');
   await app.dialog.getByLabel('What').selectOption('prefix');
-  await app.dialog.getByLabel('Command', { exact: true }).fill('touch');
-  await app.dialog.getByRole('button', { name: 'Save and allow' }).click();
-  await expect(app.cards).toHaveCount(1);
+  const command = app.dialog.getByLabel('Command', { exact: true });
+  await command.fill('touch $(x)');
+  await expect(app.dialog.getByRole('alert')).toContainText('has a substitution');
+  await command.fill('python');
+  await expect(app.dialog).toContainText('lets the agent run anything');
+  await command.fill('touch');
+  await expect(app.dialog).toContainText('matched 2 of the last 2');
+  await app.dialog.getByRole('button', { name: 'Save rule' }).click();
+  await app.dialog.getByRole('button', { name: 'Done' }).click();
   await sandbox.cli('session', 'new', '--agent', 'practice', '--cwd', project, '--prompt', 'touch ruled');
   await expect(app.recent).toContainText('Allowed by a rule');
 
@@ -137,12 +152,16 @@ test('a rule is made from a card and from the history, and one switch pauses the
   await expect(requests).toContainText('The rule: touch …');
   const csv = await app.download(() => app.dialog.getByRole('button', { name: 'Export CSV' }).click());
   expect(readFileSync(csv, 'utf8').trim().split('\r\n')).toHaveLength(2);
-  await app.dialog.getByRole('button', { name: 'Make a rule' }).click();
-  await app.dialog.getByRole('button', { name: 'Save rule' }).click();
   await app.dialog.getByRole('button', { name: 'Done' }).click();
 
   await app.inbox.getByRole('button', { name: 'Rules…' }).click();
   await expect(app.dialog.getByRole('button', { name: 'Remove' })).toHaveCount(2);
+  await app.dialog.getByRole('button', { name: '1 allowed' }).click();
+  await expect(app.dialog.locator('.history-row code')).toHaveText(['touch ruled']);
+  await app.dialog.getByRole('button', { name: 'Show all' }).click();
+  await expect(app.dialog.locator('.history-row')).toHaveCount(3);
+  await app.dialog.getByRole('button', { name: 'Done' }).click();
+  await app.inbox.getByRole('button', { name: 'Rules…' }).click();
   await app.dialog.getByLabel('Pause all rules').click();
   await expect(app.page.getByText('Rules are paused')).toBeVisible();
 });

@@ -4,6 +4,7 @@ import type { DataFolder } from '../foundation/files/data-folder';
 import type { Incarnation, ProcessInfo } from '../platform/process-info';
 import type { Environment } from '../platform/run';
 import type { Unsupported } from '../platform/unsupported';
+import type { AllowList } from './allow-list';
 import type { AgentProcess, IdentitySource } from './identity/verify';
 import type { Launch } from './launch';
 import type { AgentLog } from './log';
@@ -96,6 +97,8 @@ export interface AgentAdapter {
   stopSignals: NodeJS.Signals[];
   /** The files and folders in a project that configure or instruct it. No rule allows touching them. */
   projectSettings?: string[];
+  /** The files of its own permissions that hold in `root`, the user's first. They are only read. */
+  allowLists?(root: string, configHome: string, home: string): Promise<AllowList[]>;
   /** What it acts on in the reply of a permission hook. */
   hookTakes?: Extra[];
   /** It has no program or modes of its own: a profile names both. */

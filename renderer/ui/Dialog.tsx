@@ -114,6 +114,9 @@ interface FormDialogProps {
   alternative?: Choice;
   /** Stands in the footer, before the buttons. */
   footnote?: ReactNode;
+  cancelLabel?: string;
+  /** Its fields are ready as they are, so the focus starts on the button that submits them. */
+  focusesSubmit?: boolean;
   wide?: boolean;
   children: ReactNode;
 }
@@ -122,7 +125,8 @@ interface FormDialogProps {
 export const FormNotice = createContext<ReactNode>(null);
 
 /** Closes when a choice succeeds, and shows the failure in place when it does not. */
-export function FormDialog({ title, submit, alternative, footnote, wide, children }: FormDialogProps): ReactElement {
+export function FormDialog(props: FormDialogProps): ReactElement {
+  const { title, submit, alternative, footnote, cancelLabel = 'Cancel', focusesSubmit, wide, children } = props;
   const [running, setRunning] = useState<string | null>(null);
   const [error, setError] = useState<string | null>(null);
 
@@ -145,9 +149,13 @@ export function FormDialog({ title, submit, alternative, footnote, wide, childre
   }
 
   // A dialog with nothing to fill in is confirmed by Enter, unless that would destroy something.
-  const form = useCallback((element: HTMLFormElement | null) => {
-    if (!element?.querySelector('input, textarea, select')) element?.querySelector<HTMLElement>('.primary')?.focus();
-  }, []);
+  const form = useCallback(
+    (element: HTMLFormElement | null) => {
+      if (focusesSubmit || !element?.querySelector('input, textarea, select'))
+        element?.querySelector<HTMLElement>('.primary')?.focus({ preventScroll: focusesSubmit });
+    },
+    [focusesSubmit],
+  );
 
   return (
     <Modal label={title} wide={wide}>
@@ -163,13 +171,13 @@ export function FormDialog({ title, submit, alternative, footnote, wide, childre
         <footer>
           {footnote && <small className="footnote">{footnote}</small>}
           <Dialog.Close className="button quiet" onClick={() => own?.onFormEnd?.('cancelled')}>
-            Cancel
+            {cancelLabel}
           </Dialog.Close>
           {alternative && (
             <button
               type="button"
               className="button"
-              aria-disabled={running !== null}
+              aria-disabled={running !== null || alternative.disabled}
               onClick={() => choose(alternative)}
             >
               {alternative.label}

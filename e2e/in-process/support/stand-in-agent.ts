@@ -14,6 +14,8 @@ export const LONG_WORK = 'make everything';
  * notes what it would have run. It lives in its terminal, and so keeps its turns and its request across a restart.
  */
 export class StandInAgent {
+  /** Whether it can show which conversation it holds. */
+  isProven = true;
   readonly #turns: RecordedTurn[] = [];
   readonly #verdicts = new Map<string, Verdict>();
   readonly #verdictListeners = new Set<() => void>();
@@ -61,7 +63,10 @@ export class StandInAgent {
       refresh,
       identity: {
         findProcess: async () => session.top,
-        readClaim: async () => ({ outcome: 'verified', nativeId, source: 'hooks', text: '', followsSwitches: true }),
+        readClaim: async () =>
+          this.isProven
+            ? { outcome: 'verified', nativeId, source: 'hooks', text: '', followsSwitches: true }
+            : { outcome: 'unconfirmed', text: 'It does not say.' },
         idInArguments: () => null,
       },
       turns: {

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { isShell } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
+import { allowLists } from './allow-lists';
 import { MODELS } from './commands';
 import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
@@ -40,6 +41,7 @@ export const claude: AgentAdapter = {
   watch: (session) => new ClaudeWatcher(session),
   trustOption: /^ *(❯)? +Yes, I trust this (?:folder|repository)$/m,
   userHooks,
+  allowLists,
 
   conversations: {
     refuseText,

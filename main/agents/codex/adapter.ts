@@ -1,6 +1,7 @@
 import { flockHolders } from '../../platform/lock-files';
 import type { AgentAdapter } from '../adapter';
 import { withArguments } from '../identity/verify';
+import { allowLists } from './allow-lists';
 import { modeInArguments } from './arguments';
 import { cachedModels } from './commands';
 import { findInherited, findRollout, findRollouts, listPast, lockFile } from './files';
@@ -26,6 +27,7 @@ export const codex: AgentAdapter = {
   program: () => 'codex',
   plan,
   modeInArguments,
+  allowLists,
   listModels: cachedModels,
   isSharedServer: async (info) =>
     info.name === 'codex' && (await withArguments(info)).args.includes('--managed-daemon'),

@@ -17,7 +17,9 @@ import { hintsFor } from './hints';
 import { historyHandlers } from './history/handlers';
 import { History } from './history/history';
 import { MIGRATIONS } from './migrations';
+import { offerHandlers } from './offers/handlers';
 import { CardReasons } from './rules/card-reasons';
+import type { RuleContext } from './rules/context';
 import { ruleHandlers } from './rules/handlers';
 import { Rules } from './rules/rules';
 import { TrustRequests } from './trust';
@@ -45,6 +47,11 @@ export const approvalFeature = defineFeature({
     const gate = new Gate(approvals, store, sessions, clock);
     use(draftFeature).drafts.addOwners((id) => store.find(id)?.state === 'pending');
 
+    const ruleContext: RuleContext = {
+      ...{ clock, events, rules, history, approvals, sessions, sessionStore, agents, workspaces, preferences },
+      approvalStore: store,
+    };
+
     let stopSpool: (() => void) | undefined;
     // Hooks that ran while the app was closed may have settled a request, so they come before the check.
     async function catchUp(): Promise<void> {
@@ -67,17 +74,8 @@ export const approvalFeature = defineFeature({
       handlers: {
         ...approvalHandlers(approvals, store, sessions),
         ...historyHandlers(history, sessionStore, clock),
-        ...ruleHandlers({
-          clock,
-          rules,
-          history,
-          approvals,
-          approvalStore: store,
-          sessionStore,
-          agents,
-          workspaces,
-          preferences,
-        }),
+        ...ruleHandlers(ruleContext),
+        ...offerHandlers(ruleContext),
       },
       snapshot: () => ({
         approvals: [...store.recentlySettled(), ...store.unsettled()].map(toApproval),

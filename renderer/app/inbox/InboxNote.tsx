@@ -1,13 +1,22 @@
+import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button } from '../../ui';
+import { Button, IconButton } from '../../ui';
 
-export function InboxNote({ text, action, run }: { text: string; action: string; run: () => unknown }): ReactElement {
+interface Props {
+  text: string;
+  action: string;
+  run: () => unknown;
+  dismiss?: () => unknown;
+}
+
+export function InboxNote({ text, action, run, dismiss }: Props): ReactElement {
   return (
     <p className="notice inbox-note">
       <span>{text}</span>
-      <Button look="quiet" run={run}>
+      <Button look={dismiss ? undefined : 'quiet'} run={run}>
         {action}
       </Button>
+      {dismiss && <IconButton label="No thanks" icon={X} run={dismiss} />}
     </p>
   );
 }

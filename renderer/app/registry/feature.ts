@@ -1,5 +1,6 @@
 import type { ComponentType, ReactElement } from 'react';
-import type { Approval, Statistics } from '../../../shared/features/approvals/model';
+import type { Approval } from '../../../shared/features/approvals/model';
+import type { Rule } from '../../../shared/features/approvals/rule';
 import type { Host } from '../../../shared/features/hosts/model';
 import type { InboxItem, InboxKind, Outcome } from '../../../shared/features/inbox/model';
 import type { ActionId } from '../../../shared/features/preferences/actions';
@@ -36,7 +37,7 @@ export interface Slots {
   /** After a worktree's figures, in the rail and the Worktrees tab. In the rail it is inside a button. */
   'worktree.badges': { worktree: Worktree };
   'worktree.buttons': { worktree: Worktree };
-  'history.charts': { statistics: Statistics; reopen: () => unknown };
+  'history.charts': { host?: string; reopen: () => unknown };
 }
 
 /** The menus and toolbars to which features add actions, each with its subject. */
@@ -54,7 +55,10 @@ export interface Menus {
   workspace: Workspace;
   worktree: Worktree;
   host: Host;
-  request: Approval;
+  /** The button between Allow and Deny. */
+  'request.always': Approval;
+  /** Lists the requests that a rule has allowed. */
+  'rule.allowed': Rule;
   /** The next steps on its card. */
   outcome: Outcome;
 }

@@ -2,7 +2,8 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { useDeferredValue, useState, type ReactElement } from 'react';
 import type { HistoryFilter } from '../../../shared/features/approvals/history';
 import type { ApprovalRecord, Statistics } from '../../../shared/features/approvals/model';
-import { duration, revealDisguises } from '../../../shared/lib/text';
+import { describeMatch, type Rule } from '../../../shared/features/approvals/rule';
+import { duration, revealDisguises, revealInvisible } from '../../../shared/lib/text';
 import { Slot } from '../../app';
 import { cockpit, onEvents, useCommand } from '../../data';
 import { HostChoice, outcomeOf, RequestRecord } from '../../entities';
@@ -50,7 +51,13 @@ function WaitingChart({ days }: Pick<Statistics, 'days'>): ReactElement {
   );
 }
 
-function Requests({ filter, host }: { filter: HistoryFilter & { search: string }; host?: string }): ReactElement {
+function Requests({
+  filter,
+  host,
+}: {
+  filter: HistoryFilter & { search: string; rule?: string };
+  host?: string;
+}): ReactElement {
   // Kept here, since a row that is scrolled away is unmounted.
   const [opened, setOpened] = useState<Record<string, boolean>>({});
   const query = useInfiniteQuery({
@@ -96,12 +103,13 @@ function Requests({ filter, host }: { filter: HistoryFilter & { search: string }
   );
 }
 
-function HistoryDialog(): ReactElement {
+function HistoryDialog({ rule: first }: { rule?: Rule }): ReactElement {
   const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed.trim());
   const [chosen, setChosen] = useState<HistoryFilter>({});
-  const filter = { ...chosen, search };
-  const [host, setHost] = useState<string>();
+  const [rule, setRule] = useState(first);
+  const filter = { ...chosen, search, rule: rule?.id };
+  const [host, setHost] = useState(first?.host);
   const statistics = useCommand('approval.stats', {}, { host });
   const exportAs = (format: 'jsonl' | 'csv') => async (): Promise<void> =>
     saveFile(await cockpit.at(host).call('approval.export', { ...filter, format }));
@@ -109,16 +117,12 @@ function HistoryDialog(): ReactElement {
     <InfoDialog title="History" wide>
       <div className="charts">
         <WhenLoaded query={statistics} loadingText="Counting…">
-          {(counted) => (
-            <>
-              <WaitingChart days={counted.days} />
-              <Slot name="history.charts" statistics={counted} reopen={openHistory} />
-            </>
-          )}
+          {({ days }) => <WaitingChart days={days} />}
         </WhenLoaded>
+        <Slot name="history.charts" host={host} reopen={openHistory} />
       </div>
       <div className="row history-tools">
-        <HostChoice host={host} onChange={setHost} />
+        {!rule && <HostChoice host={host} onChange={setHost} />}
         <input
           className="input"
           type="search"
@@ -133,9 +137,20 @@ function HistoryDialog(): ReactElement {
         <Button run={exportAs('csv')}>Export CSV</Button>
         <Button run={exportAs('jsonl')}>Export JSON Lines</Button>
       </div>
+      {rule && (
+        <p className="notice">
+          <span>
+            Only what this rule allowed: <code>{revealInvisible(describeMatch(rule.match))}</code>
+          </span>
+          <Button look="quiet" run={() => setRule(undefined)}>
+            Show all
+          </Button>
+        </p>
+      )}
       <Requests key={host} filter={filter} host={host} />
     </InfoDialog>
   );
 }
 
 export const openHistory = (): Promise<void> => openDialog(<HistoryDialog />);
+export const openAllowedBy = (rule: Rule): Promise<void> => openDialog(<HistoryDialog rule={rule} />);

@@ -3,10 +3,12 @@ import { MAX_REASON_LENGTH } from '../../../shared/features/approvals/commands';
 import type { Approval, Decision } from '../../../shared/features/approvals/model';
 import type { Session } from '../../../shared/features/sessions/model';
 import { CardFrame, CardHeader, focusAfter, useIsStable } from '../../app';
+import { useIsLimited } from '../../data';
 import { outcomeOf, RequestDetail, useIsStale } from '../../entities';
 import { attempt, ErrorText, MenuButton, showToast, WaitingTime } from '../../ui';
 import { Questions } from './Questions';
-import { moreActions } from './card-actions';
+import { WhyAsked } from './WhyAsked';
+import { alwaysAction, moreActions } from './card-actions';
 import { decideSelected, select, useSelection } from './selection';
 import { useAnswer } from './use-answer';
 
@@ -17,6 +19,7 @@ const LABELS: Record<string, [allow: string, deny: string]> = {
   plan: ['Approve', 'Send back'],
   trust: ['Trust', 'Stop it'],
 };
+const RULED_KINDS = ['command', 'edit', 'tool'];
 const DECIDING_KEYS: Record<string, Decision> = { A: 'allow', D: 'deny' };
 
 export function RequestCard({ approval, session }: { approval: Approval; session: Session }): ReactElement {
@@ -37,6 +40,9 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const denying = Boolean(answer.reason?.trim());
   const [allowLabel, denyLabel] = LABELS[detail.kind] ?? ['Allow', 'Deny'];
   const outcome = outcomeOf(approval);
+  const always = alwaysAction(approval, answer);
+  // Always comes and goes with the rules, so its place is kept.
+  const hasPlaceForAlways = !useIsLimited() && RULED_KINDS.includes(detail.kind) && answer.command === null;
 
   function decide(decision: Decision, byKey: boolean): void {
     if (!ready || (decision === 'allow' && !answer.isComplete)) return;
@@ -67,7 +73,7 @@ export function RequestCard({ approval, session }: { approval: Approval; session
     if (isTyping || !waiting || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const letter = event.key.toUpperCase();
     const decision = DECIDING_KEYS[letter];
-    const action = moreActions(approval, session, answer).find((each) => each.letter === letter);
+    const action = [always, ...moreActions(approval, session, answer)].find((each) => each?.letter === letter);
     if (!decision && !action && letter !== 'X') return;
     event.preventDefault();
     const deliberate = ready && event.timeStamp - focusedAt.current > AFTER_FOCUS_MS;
@@ -146,8 +152,9 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           onKeyDown={(event) => onFieldKey(event, 'deny')}
         />
       )}
+      <WhyAsked reason={approval.whyAsked?.reason} />
       {waiting ? (
-        <footer>
+        <footer className="answers">
           <button
             className={denying ? 'button' : 'button primary'}
             aria-disabled={!ready || !answer.isComplete}
@@ -156,6 +163,17 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           >
             {editor ? 'Allow as edited' : allowLabel} <kbd aria-hidden>A</kbd>
           </button>
+          {hasPlaceForAlways && (
+            <button
+              className="button"
+              style={{ visibility: always ? undefined : 'hidden' }}
+              aria-disabled={!ready}
+              aria-keyshortcuts="W"
+              onClick={() => ready && always?.run()}
+            >
+              Always <kbd aria-hidden>W</kbd>
+            </button>
+          )}
           <button
             className={denying ? 'button primary' : 'button'}
             aria-disabled={!ready}
@@ -164,7 +182,6 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           >
             {denyLabel} <kbd aria-hidden>D</kbd>
           </button>
-          <span className="push-right" />
           <MenuButton label="More" actions={() => moreActions(approval, session, answer)} />
         </footer>
       ) : (

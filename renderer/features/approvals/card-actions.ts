@@ -12,7 +12,18 @@ import type { Answering } from './use-answer';
 /** `settles` marks an action that takes the card out of the inbox. */
 type CardAction = Action & { settles?: true };
 
-/** What can be done with a card besides Allow and Deny, as far as its agent supports it. */
+/** Rules know only the request as it was asked, so an edit to it takes this away. */
+export function alwaysAction(approval: Approval, answer: Answering): CardAction | undefined {
+  const [action] = answer.command === null ? menu('request.always', approval) : [];
+  return (
+    action && {
+      ...action,
+      run: () => answer.attempt(Promise.resolve(action.run()).then(() => focusAfterDialog(approval.id))),
+    }
+  );
+}
+
+/** What can be done with a card besides its buttons, as far as its agent supports it. */
 export function moreActions(approval: Approval, session: Session, answer: Answering): CardAction[] {
   const { id, detail, takesEdit, takesReason, takesStop, grants } = approval;
   // What runs must be what the field shows, hidden characters included.
@@ -25,11 +36,6 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
         letter: 'E',
         run: () => answer.open('command', command),
       },
-    // Other features know only the request as it was asked, not an edit to it.
-    ...(answer.command === null ? menu('request', approval) : []).map((action) => ({
-      ...action,
-      run: () => answer.attempt(Promise.resolve(action.run()).then(() => focusAfterDialog(id))),
-    })),
     ...grants.map(({ id: grant, label }) => ({
       label: `Allow, and: ${revealInvisible(label)}`,
       icon: KeyRound,

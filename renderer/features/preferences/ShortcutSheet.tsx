@@ -21,11 +21,11 @@ const HOLD = IS_MAC ? '⌘' : 'Ctrl+Shift';
 
 const ON_A_CARD = {
   Allow: 'A',
+  Always: 'W',
   Deny: 'D',
   'Edit the command': 'E',
   'Deny with guidance': 'R',
   'Deny and stop': 'S',
-  'Always allow this': 'W',
   'Not now': 'N',
   Select: 'X',
   'Show its session': 'T',

@@ -3,23 +3,30 @@ import type { ReactNode } from 'react';
 import { globalAction, InboxNote, type Feature } from '../../app';
 import { cockpit, isLimited, useReplica } from '../../data';
 import { onThisMachine } from '../../entities';
-import { RepeatedRequests } from './RepeatedRequests';
-import { draftRule } from './RuleDialog';
+import { allowAlways } from './AlwaysDialog';
 import { openRules } from './RulesDialog';
+import { StarterNote } from './StarterNote';
+import { SuggestedRules } from './SuggestedRules';
+
 const resumeRules = (): Promise<unknown> => cockpit.call('rule.resume', {});
 
-function PausedNote(): ReactNode {
+function Notes(): ReactNode {
   const isPaused = useReplica((state) => state.preferences.rulesPaused);
-  return isPaused && <InboxNote text={onThisMachine('Rules are paused')} action="Resume" run={resumeRules} />;
+  return (
+    <>
+      {isPaused && <InboxNote text={onThisMachine('Rules are paused')} action="Resume" run={resumeRules} />}
+      <StarterNote />
+    </>
+  );
 }
 
 export const rules: Feature = {
   actions: { rules: { icon: ListChecks, run: openRules } },
   menus: {
     'inbox.header': () => [globalAction('rules')],
-    request: ({ id, detail: { kind } }) => [
-      (kind === 'command' || kind === 'edit') &&
-        !isLimited() && { label: 'Always allow this…', icon: ListChecks, letter: 'W', run: () => draftRule(id) },
+    'request.always': (request) => [
+      request.whyAsked?.canDraft &&
+        !isLimited() && { label: 'Always', icon: ListChecks, letter: 'W', run: () => allowAlways(request) },
     ],
     palette: () => [
       useReplica.getState().preferences.rulesPaused
@@ -32,5 +39,5 @@ export const rules: Feature = {
           },
     ],
   },
-  slots: { 'inbox.footer': PausedNote, 'history.charts': RepeatedRequests },
+  slots: { 'inbox.footer': Notes, 'history.charts': SuggestedRules },
 };

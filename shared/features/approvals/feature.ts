@@ -5,6 +5,7 @@ import { SessionRemoved } from '../sessions/feature';
 import { approvalCommands } from './commands';
 import { historyCommands } from './history';
 import { Approval } from './model';
+import { offerCommands } from './offers';
 import { Rule } from './rule';
 import { ruleCommands } from './rules';
 
@@ -13,7 +14,7 @@ const RuleSaved = z.object({ type: z.literal('rule.saved'), rule: Rule });
 const RuleRemoved = z.object({ type: z.literal('rule.removed'), id: RuleId });
 
 export const approvalContract = defineContract({
-  commands: { ...approvalCommands, ...historyCommands, ...ruleCommands },
+  commands: { ...approvalCommands, ...historyCommands, ...ruleCommands, ...offerCommands },
   groups: { approval: 'Requests for permission, and their history.', rule: 'What is allowed without asking.' },
   events: [ApprovalSaved, RuleSaved, RuleRemoved],
   errors: [

@@ -18,6 +18,7 @@ export type HistoryFilter = z.infer<typeof HistoryFilter>;
 const Filter = z.strictObject({
   search: z.string().max(1_000).default('').describe('Words that must all occur in a request'),
   session: SessionSelector.optional(),
+  rule: naming('rule', 'Only those that the rule with this id allowed').optional(),
   ...HistoryFilter.shape,
 });
 

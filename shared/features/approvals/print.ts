@@ -95,7 +95,10 @@ export function showStatistics({ days, repeated }: Statistics): string {
   return [
     table([['DAY', 'ASKED', 'BY RULE', 'WAITED'], ...perDay]),
     ...(repeats.length > 0
-      ? [table([['TIMES', 'WAITED', 'LATEST', 'REQUEST'], ...repeats]), 'To make a rule: wheelhouse rule draft LATEST']
+      ? [
+          table([['TIMES', 'WAITED', 'LATEST', 'REQUEST'], ...repeats]),
+          'For the rules that would help: wheelhouse rule suggest',
+        ]
       : []),
   ].join('\n\n');
 }
@@ -110,5 +113,5 @@ export const listRules = list<Rule>(
     roots.join(', '),
     [expiresAt && when(expiresAt), sessionId && 'its session ends'].filter(Boolean).join(' or '),
   ],
-  'No rules, so every request comes to the inbox. See: wheelhouse rule add --help',
+  'No rules, so every request comes to the inbox. See: wheelhouse rule starter',
 );

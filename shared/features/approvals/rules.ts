@@ -1,16 +1,20 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { naming, NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
-import { when } from '../../contract/print';
+import { RuleId } from '../../contract/ids';
+import { list, when } from '../../contract/print';
 import { plural } from '../../lib/text';
 import { MAX_COMMAND_LENGTH, OneApproval } from './commands';
 import { Approval } from './model';
 import { listRules } from './print';
-import { asCommandLine, describeMatch, Judgement, Rule, RuleMatch } from './rule';
-import { flagsOf, RuleInput } from './rule-input';
+import { showRules } from './print-offers';
+import { describeMatch, Judgement, Rule, RuleMatch } from './rule';
+import { RuleInput } from './rule-input';
+import { runsAnything } from './runs-anything';
 
 export const OneRule = z.strictObject({ id: naming('rule', 'The rule’s id') });
 
+const RuleCount = z.object({ id: RuleId, match: RuleMatch, allowed: z.number() });
 const Paused = z.object({ paused: z.boolean() });
 
 export const ruleCommands = {
@@ -22,29 +26,34 @@ export const ruleCommands = {
       fingerprint: z.string().min(1).max(100).optional().describe('That request’s fingerprint'),
     }),
     output: Rule,
-    cli: { args: ['argv'], print: (rule) => listRules([rule]) },
+    cli: { args: ['argv'], print: (rule) => showRules([rule]) },
   }),
   'rule.preview': defineCommand({
     summary: 'Show which past requests a rule would have matched, without adding it.',
-    input: RuleInput,
-    output: z.object({ examined: z.number(), matched: z.number(), latest: z.array(Approval) }),
+    input: RuleInput.extend({
+      last: z.int().min(0).max(1_000).default(1_000).describe('How many of the latest requests to try it on'),
+    }),
+    output: z.object({ match: RuleMatch, examined: z.number(), matched: z.number(), latest: z.array(Approval) }),
     cli: {
       args: ['argv'],
-      print: ({ examined, matched, latest }) =>
+      print: ({ match, examined, matched, latest }) =>
         [
+          ...[runsAnything(match) ?? []].flat(),
           `It matches ${matched} of the last ${plural(examined, 'request')}.`,
           ...latest.map(({ createdAt, summary }) => `${when(createdAt)}  ${summary}`),
         ].join('\n'),
     },
   }),
-  'rule.draft': defineCommand({
-    summary: 'Show the narrowest rule that would allow a request, or why none can.',
-    input: OneApproval,
-    output: z.object({ root: z.string(), agent: z.string(), match: RuleMatch }),
+  'rule.counts': defineCommand({
+    summary: 'Show how many requests each rule has allowed. "approval history --rule" lists them.',
+    input: NoInput,
+    output: z.array(RuleCount),
     cli: {
-      args: ['id'],
-      print: ({ root, agent, match }) =>
-        asCommandLine(['wheelhouse', 'rule', 'add', '--cwd', root, '--agent', agent, ...flagsOf(match)]),
+      print: list<z.infer<typeof RuleCount>>(
+        ['ID', 'ALLOWED', 'MATCHES'],
+        ({ id, allowed, match }) => [id, String(allowed), describeMatch(match)],
+        'There are no rules.',
+      ),
     },
   }),
   'rule.list': defineCommand({

@@ -51,6 +51,10 @@ export const Preferences = z.object({
   /** The kinds of inbox item that are not announced or counted. */
   muted: z.array(InboxKind),
   rulesPaused: toggle('Send every request to the inbox, whatever the rules say'),
+  starterOffered: z
+    .array(z.string().max(200))
+    .max(10_000)
+    .describe('A workspace, by id, whose inbox no longer offers the starter rules'),
   terminalTheme: z.enum(TERMINAL_THEMES).describe('Colours of the terminals'),
   fontFamily: z.string().trim().max(200).describe('An installed font for the terminals; empty for the bundled one'),
   fontSize: z.int().min(FONT_SIZES.least).max(FONT_SIZES.most).describe('Size of the terminals’ text, in pixels'),
@@ -85,6 +89,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   sound: false,
   muted: [],
   rulesPaused: false,
+  starterOffered: [],
   terminalTheme: 'window',
   fontFamily: '',
   fontSize: FONT_SIZES.usual,

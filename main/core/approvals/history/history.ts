@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import type { SessionId } from '../../../../shared/contract/ids';
+import type { RuleId, SessionId } from '../../../../shared/contract/ids';
 import type { HistoryFilter } from '../../../../shared/features/approvals/history';
 import type { ApprovalRecord } from '../../../../shared/features/approvals/model';
 import { wordsOf } from '../../../../shared/features/search/text';
@@ -8,13 +8,14 @@ import { prepared } from '../../../foundation/store/prepared';
 import type { Table } from '../../../foundation/store/table';
 import type { Search } from '../../search/search';
 import { approvalsTable, type ApprovalRow } from '../approval-row';
-import type { ApprovalStore } from '../approval-store';
+import { ALLOWED_BY_RULE, type ApprovalStore } from '../approval-store';
 
 const PAGE = 200;
 
 export interface Filter extends HistoryFilter {
   search: string;
   sessionId?: SessionId;
+  rule?: RuleId;
   since?: number;
 }
 
@@ -33,9 +34,10 @@ const DEVICE = `iif(${DECIDER} = 'operator', device ->> 'name', NULL)`;
 
 type Condition = [sql: string, value: string | number | undefined];
 
-const conditionsOf = ({ sessionId, since = 0, outcome, by, device }: Omit<Filter, 'search'>): Condition[] => [
+const conditionsOf = ({ sessionId, rule, since = 0, outcome, by, device }: Omit<Filter, 'search'>): Condition[] => [
   ['createdAt >= ?', since],
   ['sessionId = ?', sessionId],
+  [ALLOWED_BY_RULE, rule],
   [`${OUTCOME} = ?`, outcome],
   [by === 'device' ? `iif(${DEVICE} IS NULL, NULL, 'device') = ?` : `${DECIDER} = ?`, by],
   [`${DEVICE} = ? COLLATE NOCASE`, device],
@@ -63,6 +65,15 @@ export class History {
     const rows =
       words.length === 0 ? this.latest(filter, limit, before) : await this.#matching(words, filter, limit, before);
     return rows.map((row) => this.store.toRecord(row));
+  }
+
+  /** How many requests each rule has allowed, alone or with others. */
+  countsByRule(): Map<RuleId, number> {
+    const sql = `SELECT id, count(*) FROM (
+      SELECT rule ->> 'id' AS id FROM approvals
+      UNION ALL SELECT value ->> 'id' FROM approvals, json_each(otherRules)
+    ) WHERE id IS NOT NULL GROUP BY id`;
+    return new Map(prepared<[], [RuleId, number]>(this.db, sql).raw().all());
   }
 
   /** A page at a time, so that a long history does not hold up the terminals. */
