@@ -38,7 +38,7 @@ await Promise.all([
     entryPoints: { cli: 'main/entry/cli/main.ts', desktop: 'main/entry/desktop/main.ts' },
   }),
   bundle({ ...FOR_NODE, entryPoints: { 'search-worker': 'main/core/search/worker.ts' } }),
-  // Each is one file, since it is copied to the data folder.
+  // Each is one file, since it is copied to the data folder or outlives the app.
   bundle({
     ...FOR_NODE,
     outExtension: { '.js': '.mjs' },
@@ -48,6 +48,7 @@ await Promise.all([
       'job-log': 'main/entry/job-log/main.ts',
       mcp: 'main/entry/mcp/main.ts',
       'acp-holder': 'main/entry/acp-holder/main.ts',
+      'terminal-holder': 'main/entry/terminal-holder/main.ts',
       'codex-proxy': 'main/entry/codex-proxy/main.ts',
     },
   }),

@@ -53,7 +53,7 @@ jobs:
       - name: Test the code that needs no other program
         run: >-
           npx vitest run --project=unit shared/ renderer/ main/entry/desktop/ main/features/background/schedules/
-          main/features/background/runs/ main/core/turns/ main/remote/hosts/ main/terminals/pty/
+          main/features/background/runs/ main/core/turns/ main/remote/hosts/ main/terminals/holder/
           main/foundation/clock/ reader.test
       - name: Check that the native modules load
         run: node -e "require('node-pty'); new (require('better-sqlite3'))(':memory:')"

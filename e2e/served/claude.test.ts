@@ -208,7 +208,7 @@ test('stopping it withdraws its card, keeps its screen and leaves no process', a
   expect(await cockpit.sandbox.isRunning(join(cockpit.sandbox.data, 'bin'))).toBe(false);
 });
 
-test('without tmux it runs on node-pty, and a new file is shown whole', async () => {
+test('without tmux it runs under a holder, and a new file is shown whole', async () => {
   const cockpit = await testCockpit(withoutTmux);
   const file_path = join(cockpit.project, 'new.txt');
   cockpit.sandbox.model.script('write it', [{ tool: 'Write', input: { file_path, content: 'hello\nworld\n' } }]);

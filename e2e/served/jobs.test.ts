@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LOG_PART_BYTES } from '../../main/features/background/jobs/log';
-import { failsWith, testCockpit, withoutTmux } from '../support/cockpit';
+import { failsWith, testCockpit } from '../support/cockpit';
 import { writeFiles } from '../support/repository';
 import { isRunning, readIfThere } from '../support/sandbox';
 import { refusal, testTeam } from '../support/team';
@@ -93,11 +93,6 @@ test('kill ends those that ignore TERM, left their parent or dropped their varia
   await reopen();
   expect(await call('job.kill', { job })).toMatchObject({ status: 'cancelled' });
   expect(await Promise.all((await pids()).map(isRunning))).toEqual([false, false, false]);
-});
-
-test('without tmux a job is refused with the reason', async () => {
-  const { call, project: cwd } = await testCockpit(withoutTmux);
-  await expect(call('job.start', { command: 'true', cwd })).rejects.toMatchObject(refusal('NOT_SUPPORTED', 'tmux'));
 });
 
 test('an agent’s job goes through the queue and the rules, and no other agent sees it', async () => {

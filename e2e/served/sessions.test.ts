@@ -9,7 +9,7 @@ const AWKWARD = `#(touch x) #{pid} "q" 'r' $(touch y) \\ ~;\n%end 1 1 1 é 🚀`
 
 describe.each([
   ['tmux', undefined],
-  ['node-pty', withoutTmux],
+  ['a holder', withoutTmux],
 ])('on %s', (_backend, prepare) => {
   test('a program that fails at once keeps its last words and exit code, 50 times', async () => {
     const cockpit = await testCockpit((sandbox: Sandbox) => {
@@ -146,21 +146,6 @@ test('a dropped connection to tmux is renewed', async () => {
   cockpit.sandbox.tmux('send-keys', '-t', '%1', 'echo back-$((1+1))', 'Enter');
   await expect.poll(lines).toContain('back-2');
   expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
-});
-
-test('without tmux the status says why, and sessions end with the app', async () => {
-  const cockpit = await testCockpit(withoutTmux);
-  expect(await cockpit.call('status', {})).toMatchObject({
-    tmuxSocket: null,
-    withoutTmux: expect.stringContaining('tmux'),
-  });
-  const session = await cockpit.start('shell', 'echo $$ > pid; echo last-$((1+1))');
-  await cockpit.untilShown(session, 'last-2');
-  await cockpit.served().stop();
-  expect(await isRunning(Number(readIfThere(cockpit.project, 'pid')))).toBe(false);
-  await cockpit.reopen();
-  expect(await cockpit.show(session)).toMatchObject({ process: 'exited', reason: 'Ended with Wheelhouse' });
-  expect(await cockpit.read(session)).toContain('last-2');
 });
 
 test('archiving is a flag that leaves the process alone, and only an ended session can be deleted', async () => {

@@ -97,7 +97,7 @@ test('with no cockpit, commands say how to start one and doctor names what is mi
   const levels = Object.fromEntries(checks.map(({ name, level }: Record<string, string>) => [name, level]));
   expect([ok, levels]).toMatchObject([
     true,
-    { SQLite: 'ok', 'Claude Code': 'ok', tmux: 'warning', Cockpit: 'warning' },
+    { SQLite: 'ok', 'Claude Code': 'ok', tmux: 'ok', Cockpit: 'warning' },
   ]);
   expect(existsSync(sandbox.data)).toBe(false);
 });

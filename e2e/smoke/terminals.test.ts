@@ -10,7 +10,7 @@ const onlyNumbers = (lines: string[]) => lines.filter((line) => /^\d+$/.test(lin
 
 describe.each([
   ['tmux', undefined],
-  ['node-pty', withoutTmux],
+  ['a holder', withoutTmux],
 ])('on %s', (_backend, prepare) => {
   test('a view that opens during output shows every line once, history included', async () => {
     const cockpit = await testCockpit(prepare);

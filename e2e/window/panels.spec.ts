@@ -74,14 +74,16 @@ test('a program that floods a visible panel runs on when the app is killed', asy
   await expect(app.screen).toContainText(/project [$#]/);
 });
 
-test('without tmux the panel works, and says that it ends with the app', async ({ app, sandbox }) => {
+test('without tmux the panel works, and its agent and card outlive the app', async ({ app, sandbox }) => {
   await app.close();
   sandbox.env.WHEELHOUSE_TMUX = join(sandbox.home, 'no-tmux');
   await app.open();
   await app.addFolder(sandbox.folder());
   await app.startSession('Practice agent');
-  await expect(app.panels).toContainText(/ends when Wheelhouse quits.*Install tmux/);
   await app.enter('echo ran-$((1+1))');
+  await expect(app.cards).toHaveCount(1);
+  await app.close();
+  await app.open();
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect(app.screen).toContainText('ran-2');
 });

@@ -66,10 +66,14 @@ async function start(
   const { db, readOnly } = await openStore(folder.database, ALL_MIGRATIONS);
   defer(() => db.close());
   const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
-  const { host: terminals, tmuxSocket } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment);
+  const programs = join(appFolder, 'main');
+  const {
+    host: terminals,
+    tmuxSocket,
+    withoutTmux,
+  } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment, await installLauncher(folder, programs));
   defer(() => terminals.close());
 
-  const withoutTmux = terminals.durability.durable || readOnly ? null : terminals.durability.reason;
   const status: Status = {
     pid: process.pid,
     version,
@@ -87,11 +91,9 @@ async function start(
     url: null,
     diskFull: null,
   };
-  const programs = join(appFolder, 'main');
   const app = assemble({ db, clock: systemClock(), folder, appFolder, environment, terminals, status });
   const { dispatcher } = app;
   if (!readOnly) {
-    await installLauncher(folder, programs);
     defer(() => app.close());
     await app.start();
   }
@@ -121,8 +123,7 @@ async function start(
       { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
     ]),
   );
-  // Without tmux its sessions would end with it.
-  if (standIn && terminals.durability.durable) await offerToLeave(folder);
+  if (standIn && !readOnly) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, events: app.events, use: app.use, status };
 }

@@ -42,7 +42,7 @@ async function upgraded({ readOnly = false } = {}) {
   const { db } = await openStore(folder.database, ALL_MIGRATIONS);
   const app = assemble({
     ...{ db, folder, appFolder: folder.home, environment: { PATH: folder.bin } },
-    terminals: { ...NO_TERMINALS.host, durability: { durable: true } },
+    terminals: NO_TERMINALS.host,
     clock: { ...systemClock(), now: () => events.at(-1)!.at + 1_000 },
     status: {
       ...{ pid: 0, version: '', home: folder.home, userHome: folder.home, tmuxSocket: null, withoutTmux: null },
@@ -114,7 +114,6 @@ test('the release’s sentences become tagged causes', async () => {
     ...['deny-by-hook', 'deny-in-terminal', 'session-ended', 'unconfirmed'],
   ]);
 
-  expect(column("SELECT DISTINCT terminal -> 'durable' FROM sessions WHERE terminal IS NOT NULL")).toEqual(['true']);
 
   // This job ended while its pane was on the stage.
   const [pane] = (await call('preferences.show', {})).layout.panels;

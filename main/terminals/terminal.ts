@@ -8,10 +8,10 @@ import type { Environment } from '../platform/run';
 export const TerminalIncarnation = z.object({
   /** The first process in the terminal. */
   root: Incarnation,
-  /** It outlives the app. */
-  durable: z.boolean(),
   /** Null outside tmux. */
   pane: z.object({ socket: z.string(), id: z.string(), server: Incarnation }).nullable(),
+  /** The process that keeps it, outside tmux. */
+  holder: Incarnation.optional(),
 });
 export type TerminalIncarnation = z.infer<typeof TerminalIncarnation>;
 
@@ -21,7 +21,7 @@ export interface TerminalSpec {
   argv: string[];
   cwd: string;
   environment: Environment;
-  /** Stays with a durable terminal. */
+  /** Stays with the terminal. */
   note?: string;
 }
 
@@ -92,11 +92,8 @@ export interface Terminal {
   remove(): Promise<void>;
 }
 
-export type Durability = { durable: true } | { durable: false; reason: string };
-
+/** Opens terminals that outlive the app. */
 export interface TerminalHost {
-  /** Whether the terminals that it opens outlive the app. */
-  readonly durability: Durability;
   open(spec: TerminalSpec): Promise<Terminal>;
   /** The terminals that were there when the app started, by name. */
   readonly recovered: ReadonlyMap<string, Terminal>;
@@ -104,16 +101,9 @@ export interface TerminalHost {
   close(): Promise<void>;
 }
 
-export const LAST_SCREEN_HISTORY_LINES = 2_000;
-
-/** Line ends become the Enter key's, and no escape can close the paste's brackets early. */
-export function pasteable(text: string): string {
-  return text.replace(/\r?\n/g, '\r').replaceAll('\x1b', '').replaceAll('\0', '');
-}
-
 /** Says in plain words which terminal this still is; null when it is gone. It throws when it cannot look. */
 export async function describeTerminal(terminal: Terminal): Promise<string | null> {
-  const { root, pane } = terminal.incarnation;
+  const { root, pane, holder } = terminal.incarnation;
   const nullIfEnded = async (error: unknown): Promise<null> => {
     if (await isAlive(root)) throw error;
     return null;
@@ -122,5 +112,5 @@ export async function describeTerminal(terminal: Terminal): Promise<string | nul
   if (!state?.present || !serverRuns) return null;
   return pane
     ? `Pane ${pane.id} is still on the same tmux server, process ${pane.server.pid}.`
-    : 'Wheelhouse itself holds its terminal.';
+    : `Its terminal is still kept by the same holder, process ${holder?.pid}.`;
 }

@@ -20,7 +20,7 @@ export const Status = z.object({
   home: z.string(),
   userHome: z.string(),
   tmuxSocket: z.string().nullable(),
-  /** Why terminals end with the app, or null when they outlive it. */
+  /** Why terminals run under holders, or null when they run in tmux. */
   withoutTmux: z.string().nullable(),
   /** Why every change is refused, or null. */
   readOnly: z.string().nullable(),

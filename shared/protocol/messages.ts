@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NamedDevice } from '../contract/origin';
 import { Draft } from '../features/drafts/model';
 import { Host } from '../features/hosts/model';
-import { WidthRules } from '../features/terminals/cell-widths';
+import { WIDTH_RULES } from '../features/terminals/cell-widths';
 import { TerminalSize } from '../features/terminals/feature';
 import { PlacedEntry } from '../features/transcripts/model';
 import type { ErrorCode } from './errors';
@@ -52,7 +52,7 @@ export const ServerMessage = z.discriminatedUnion('type', [
     type: z.literal('screen'),
     view: z.string(),
     size: TerminalSize.nullable(),
-    widths: WidthRules,
+    widths: z.enum(WIDTH_RULES),
     bytes: Bytes,
   }),
   z.object({ type: z.literal('transcript'), view: z.string(), entries: z.array(PlacedEntry), end: z.number() }),

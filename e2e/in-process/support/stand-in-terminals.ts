@@ -65,7 +65,6 @@ export class StandInTerminal implements Terminal {
 
 /** Terminals that outlive the cockpit, as tmux's do. */
 export class StandInTerminals implements TerminalHost {
-  readonly durability = { durable: true } as const;
   /** The latest terminal of each session. */
   readonly recovered = new Map<string, StandInTerminal>();
   /** What the agents in all of them have run, in order. */
@@ -94,7 +93,7 @@ export class StandInTerminals implements TerminalHost {
     // Until it prints, it may still be a copy of this process.
     await new Promise((resolve) => shell.onData(resolve));
     const [root, server] = [(await incarnationOf(shell.pid))!, (await incarnationOf(process.pid))!];
-    const incarnation = { root, durable: true, pane: { socket: 'stand-in', id: `%${shell.pid}`, server } };
+    const incarnation = { root, pane: { socket: 'stand-in', id: `%${shell.pid}`, server } };
     const agent = new StandInAgent(this.time, this.ran);
     const terminal = new StandInTerminal(incarnation, environment.WHEELHOUSE_TOKEN!, agent, shell);
     this.recovered.set(name, terminal);

@@ -20,13 +20,8 @@ import type { Incarnation, ProcessInfo } from '../../platform/process-info';
 import { endProcessTree, members, type ProcessTree } from '../../platform/process-tree';
 import { isAlive } from '../../platform/processes';
 import { Broadcast } from '../../terminals/broadcast';
-import {
-  describeTerminal,
-  LAST_SCREEN_HISTORY_LINES,
-  type GuardedInput,
-  type Terminal,
-  type TerminalEnd,
-} from '../../terminals/terminal';
+import { describeTerminal, type GuardedInput, type Terminal, type TerminalEnd } from '../../terminals/terminal';
+import { LAST_SCREEN_HISTORY_LINES } from '../../terminals/text';
 import { LINGER_SIGNAL } from '../../terminals/wrapper';
 import { Backlog } from './backlog';
 import { DialogDelay } from './dialog-delay';
@@ -269,9 +264,9 @@ export class LiveSession implements WatchedSession {
       const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
       throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);
     }
-    // Its processes are gone, so it has ended even when tmux cannot say how.
-    const tmuxAnswers = (): Promise<boolean> => this.terminal.inspect().then(Boolean, () => false);
-    const end = !adopted && (await tmuxAnswers()) && (await this.terminal.ended);
+    // Its processes are gone, so it has ended even when its terminal cannot say how.
+    const terminalAnswers = (): Promise<boolean> => this.terminal.inspect().then(Boolean, () => false);
+    const end = !adopted && (await terminalAnswers()) && (await this.terminal.ended);
     this.#recordEnd(end || { kind: 'exited', code: null, screen: '' });
   }
 

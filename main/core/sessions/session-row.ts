@@ -69,7 +69,7 @@ export type SessionRow = z.infer<typeof SessionRow>;
 /** Enough to find a session's terminal. Every store format has these, so they can be read before an upgrade. */
 export const LocationRow = SessionRow.pick({ id: true, number: true, title: true, process: true, launch: true }).extend(
   {
-    terminal: TerminalIncarnation.omit({ durable: true }).nullable(),
+    terminal: TerminalIncarnation.nullable(),
   },
 );
 export type SessionLocation = Pick<Session, 'id' | 'ref' | 'process' | 'adopted' | 'pane' | 'host'>;

@@ -18,10 +18,11 @@ import type { SessionStore } from './session-store';
 
 const VANISHED: TerminalEnd = { kind: 'lost', cause: 'Its terminal vanished while Wheelhouse was closed' };
 
-/** Whether a pane found for a session is the one that it was given. A finished process has no start time. */
+/** Whether a terminal found for a session is the one that it was given. A finished process has no start time. */
 function isOwnTerminal({ terminal: stored }: SessionRow, { incarnation: found }: Terminal): boolean {
   if (!stored) return true;
-  if (!stored.pane || !found.pane || !isSameProcess(stored.pane.server, found.pane.server)) return false;
+  const [keeper, foundKeeper] = [stored, found].map(({ pane, holder }) => pane?.server ?? holder);
+  if (!keeper || !foundKeeper || !isSameProcess(keeper, foundKeeper)) return false;
   return stored.root.pid === found.root.pid && ['', stored.root.start].includes(found.root.start);
 }
 
@@ -58,10 +59,7 @@ export class Sessions {
         store.update(row.id, applyRelease({ kind: 'tmux-unreachable', detail: toFailure(found).message }, true));
         continue;
       }
-      store.update(
-        row.id,
-        applyEnd(row, VANISHED, row.terminal?.durable === false ? { kind: 'app-closed' } : undefined),
-      );
+      store.update(row.id, applyEnd(row, VANISHED));
     }
     for (const [id, terminal] of terminals.recovered) {
       // Left over when the app died between recording an end and freeing the terminal.
@@ -131,14 +129,10 @@ export class Sessions {
     this.store.delete(row);
   }
 
-  /** Sessions in durable terminals run on; the others cannot, and are stopped in good order. */
+  /** The sessions run on. */
   async close(): Promise<void> {
     const sessions = this.all();
-    await Promise.allSettled(
-      sessions.map((session) =>
-        session.terminal.incarnation.durable ? session.saveScreen() : session.stop({ kind: 'app-closed' }),
-      ),
-    );
+    await Promise.allSettled(sessions.map((session) => session.saveScreen()));
     for (const session of sessions) session.detach();
     this.adoptedPanes.close();
   }

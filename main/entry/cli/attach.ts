@@ -12,10 +12,12 @@ import type { DataFolder } from '../../foundation/files/data-folder';
 import { openStoreForReading } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import { run, type RunError } from '../../platform/run';
+import { findHolders } from '../../terminals/holder/holder-host';
 import { tmuxTimeout } from '../../terminals/tmux/control-connection';
 import { reachPrivateServer } from '../../terminals/tmux/private-server';
 import { programOf } from '../../terminals/tmux/server-process';
 import { windowName } from '../../terminals/tmux/tmux-host';
+import { attachToHolder } from './attach-holder';
 
 /** Agents outlive the app, so the operator can reach them with no cockpit running. */
 async function findSession(folder: DataFolder, selector: string, host: string | undefined): Promise<SessionLocation> {
@@ -33,7 +35,7 @@ async function findSession(folder: DataFolder, selector: string, host: string | 
   }
 }
 
-/** Shows a session in this terminal, through a tmux session of its own that ends when the operator leaves. */
+/** Shows a session in this terminal. One in tmux gets a tmux session of its own that ends when the operator leaves. */
 export async function attach(folder: DataFolder, selector: string, host?: string): Promise<void> {
   const session = await findSession(folder, selector, host);
   if (session.host) {
@@ -50,9 +52,12 @@ export async function attach(folder: DataFolder, selector: string, host?: string
       'NOT_SUPPORTED',
       `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
     );
-  if (!session.pane)
-    throw new CockpitError('NO_TMUX', 'That session runs without tmux, so only Wheelhouse can show it.');
   if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+  if (!session.pane) {
+    const held = (await findHolders(folder)).filter(({ record }) => record.name === session.id && !record.exit);
+    for (const { record } of held) if (await attachToHolder(record)) return;
+    throw ended;
+  }
 
   const tmux = programOf(await reachPrivateServer(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
   const server = ['-u', '-N', '-S', session.pane.socket];

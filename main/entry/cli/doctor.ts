@@ -71,7 +71,7 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
     check('tmux', 'warning', async () => {
       const tmux = await findTmux(environment);
       return 'problem' in tmux
-        ? fail(`${tmux.problem} Until then, sessions end with the app.`)
+        ? `${tmux.problem} Terminals run under holders instead.`
         : `${tmux.version} at ${tmux.program}`;
     }),
     check('tmux server', 'error', async () => {

@@ -63,10 +63,13 @@ program
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
     }
-    const { url, withoutTmux, readOnly } = cockpit.status;
+    const { url, readOnly } = cockpit.status;
     if (cockpit.status.notice) console.error(cockpit.status.notice);
-    const afterwards = withoutTmux ? `Its sessions end with it: ${withoutTmux}` : 'Agents keep running.';
-    print(program, cockpit.status, () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? afterwards}`);
+    print(
+      program,
+      cockpit.status,
+      () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? 'Agents keep running.'}`,
+    );
   });
 
 program

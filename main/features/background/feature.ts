@@ -23,7 +23,7 @@ export const backgroundFeature = defineFeature({
   name: 'background',
   contract: backgroundContract,
   migrations: MIGRATIONS,
-  create({ db, events, clock, receipts, folder, environment, terminals, use }) {
+  create({ db, events, clock, receipts, folder, environment, use }) {
     const { agents } = use(agentFeature);
     const { preferences } = use(preferenceFeature);
     const { workspaces } = use(workspaceFeature);
@@ -57,7 +57,7 @@ export const backgroundFeature = defineFeature({
       provides: { jobs, runs, schedules, operations },
       services: [jobs, operations, runs, schedules],
       handlers: {
-        ...jobHandlers(jobs, { environment, agents, sessionStore, gate }, terminals.durability),
+        ...jobHandlers(jobs, { environment, agents, sessionStore, gate }),
         ...runHandlers(runs, { ...forSettings, journal, workspaces, gate, notices }),
         ...scheduleHandlers(schedules, runs, { ...forSettings, journal, approvals, approvalStore, gate, clock }),
         ...operationHandlers(operations, { journal, gate }),

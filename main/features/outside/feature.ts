@@ -98,12 +98,9 @@ export const outsideFeature = defineFeature({
         },
 
         'session.open-terminal': async ({ session }) => {
-          const { id, launch, terminal } = await sessions.requireLive(store.select(session).id);
-          if (launch.adopted || launch.transcript || !terminal.incarnation.pane)
-            throw new CockpitError(
-              'NOT_SUPPORTED',
-              'Only a terminal in Wheelhouse’s own tmux can be opened elsewhere.',
-            );
+          const { id, launch } = await sessions.requireLive(store.select(session).id);
+          if (launch.adopted || launch.transcript)
+            throw new CockpitError('NOT_SUPPORTED', 'Only a terminal that Wheelhouse started can be opened elsewhere.');
           await openWindow(await terminalRunning([folder.launcher, 'session', 'attach', id]), folder.home, environment);
           return {};
         },

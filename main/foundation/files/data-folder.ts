@@ -28,6 +28,8 @@ export interface DataFolder {
   bundles: string;
   /** Agents' own sockets. With a name of six characters, their paths are no longer than tmux's. */
   sockets: string;
+  /** The records of terminal holders. */
+  holders: string;
   apiSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
@@ -58,6 +60,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     hosts: join(home, 'hosts'),
     bundles: join(home, 'bundles'),
     sockets: join(home, 'io'),
+    holders: join(home, 'holders'),
     apiSocket: platform.sockets.address(join(home, 'api.sock'), createHash('sha256').update(home).digest('hex')),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
@@ -81,8 +84,8 @@ export function checkSocketPath(folder: DataFolder): void {
 }
 
 export function subfoldersOf(folder: DataFolder): string[] {
-  const { bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets } = folder;
-  return [bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets];
+  const { bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets, holders } = folder;
+  return [bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets, holders];
 }
 
 export function prepareDataFolder(folder: DataFolder): void {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LauncherSpec } from '../../platform/contract';
+import type { LauncherSpec, Runtime } from '../../platform/contract';
 import { platform } from '../../platform/platform';
 import type { DataFolder } from '../files/data-folder';
 import { replaceFile } from '../files/files';
@@ -14,8 +14,8 @@ export const launcherFiles = ({ bin, launcher }: DataFolder): string[] => [
   ...STANDALONE_PROGRAMS.map((name) => join(bin, `${name}.mjs`)),
 ];
 
-/** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. */
-export async function installLauncher(folder: DataFolder, programs: string): Promise<void> {
+/** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. Gives what it runs. */
+export async function installLauncher(folder: DataFolder, programs: string): Promise<Runtime> {
   for (const name of STANDALONE_PROGRAMS) {
     const [program, copy] = [await readFile(join(programs, `${name}.mjs`)), join(folder.bin, `${name}.mjs`)];
     // So that a nearly full disk does not stop the start.
@@ -32,4 +32,5 @@ export async function installLauncher(folder: DataFolder, programs: string): Pro
   await write(own);
   const kept = await keepApp(own, join(folder.home, 'runtime'));
   if (kept) await write(kept, own);
+  return kept ?? own;
 }

@@ -1,6 +1,8 @@
 import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
+import type { Runtime } from '../../platform/contract';
 import type { Environment } from '../../platform/run';
+import { HolderHost } from '../holder/holder-host';
 import type { TerminalHost } from '../terminal';
 import { findTmux } from '../tmux/find-tmux';
 import { reachPrivateServer } from '../tmux/private-server';
@@ -10,31 +12,50 @@ export interface Terminals {
   host: TerminalHost;
   /** Where our tmux server listens, if the host has one. */
   tmuxSocket: string | null;
+  /** Why it has none. */
+  withoutTmux: string | null;
 }
 
 /** A server that dies as it is attached to is replaced, as at any other time. */
-async function startTmux(program: string, folder: DataFolder, environment: Environment): Promise<Terminals> {
+function startTmux(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
   const start = (): Promise<TmuxHost> => TmuxHost.start(program, folder, environment);
-  const host = await start().catch((error: Error) =>
-    toFailure(error).code === 'TMUX_GONE' ? start() : Promise.reject(error),
-  );
-  return { host, tmuxSocket: folder.tmuxSocket };
+  return start().catch((error: Error) => (toFailure(error).code === 'TMUX_GONE' ? start() : Promise.reject(error)));
 }
 
-export async function startTerminals(folder: DataFolder, environment: Environment): Promise<Terminals> {
+/** New terminals open in tmux. Those that holders kept from before it was installed stay where they are. */
+function combine(tmux: TmuxHost, holders: HolderHost): TerminalHost {
+  const all = [...holders.recovered, ...tmux.recovered];
+  return {
+    open: (spec) => tmux.open(spec),
+    // Of two with one name, the living one comes last, and so stays.
+    recovered: new Map([...all, ...all.filter(([, { incarnation }]) => incarnation.root.start !== '')]),
+    setColours: async (colours) => void (await Promise.all([tmux.setColours(colours), holders.setColours(colours)])),
+    close: async () => void (await Promise.all([tmux.close(), holders.close()])),
+  };
+}
+
+export async function startTerminals(
+  folder: DataFolder,
+  environment: Environment,
+  runtime: Runtime,
+): Promise<Terminals> {
   const installed = await findTmux(environment);
-  if ('program' in installed) return startTmux(installed.program, folder, environment);
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
-  if (await reachPrivateServer(folder)) return startTmux('tmux', folder, environment);
-  const { PtyHost } = await import('../pty/pty-host');
-  return { host: new PtyHost(installed.problem), tmuxSocket: null };
+  if ('problem' in installed && !(await reachPrivateServer(folder)))
+    return { host: await HolderHost.start(folder, runtime), tmuxSocket: null, withoutTmux: installed.problem };
+  const tmux = await startTmux('program' in installed ? installed.program : 'tmux', folder, environment);
+  return {
+    host: combine(tmux, await HolderHost.start(folder, runtime)),
+    tmuxSocket: folder.tmuxSocket,
+    withoutTmux: null,
+  };
 }
 
 /** For a cockpit that may change nothing. */
 export const NO_TERMINALS: Terminals = {
   tmuxSocket: null,
+  withoutTmux: null,
   host: {
-    durability: { durable: false, reason: 'A read-only cockpit opens no terminal.' },
     recovered: new Map(),
     open: () => Promise.reject(new Error('A read-only cockpit opens no terminal.')),
     setColours: () => Promise.resolve(),

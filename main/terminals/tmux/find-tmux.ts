@@ -21,7 +21,7 @@ export async function findTmux(environment: Environment): Promise<TmuxSearch> {
   const program = await which(named || tmux, { path: environment.PATH, nothrow: true });
   if (!program) {
     const missing = named ? `WHEELHOUSE_TMUX names ${named}, which is not a program.` : 'tmux is not installed.';
-    return { problem: `${missing} Install tmux 3.3a or later, then restart Wheelhouse.` };
+    return { problem: missing };
   }
   const printed = await run(program, ['-V']).catch((error: Error) =>
     toFailure(error).code === 'SYSTEM_LIMIT' ? Promise.reject(error) : '',
@@ -29,5 +29,5 @@ export async function findTmux(environment: Environment): Promise<TmuxSearch> {
   const version = printed.replace('tmux', '').trim();
   if (version && isSupportedVersion(version)) return { program, version };
   const fault = version ? `tmux ${version} is too old` : `${program} does not run`;
-  return { problem: `${fault}. Install tmux 3.3a or later, then restart Wheelhouse.` };
+  return { problem: `${fault}. Wheelhouse uses 3.3a or later.` };
 }

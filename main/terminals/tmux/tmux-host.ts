@@ -18,7 +18,6 @@ export const windowName = (terminalName: string): string => NAME_PREFIX + termin
 
 /** Terminals on our private tmux server, one window each. They outlive the app. */
 export class TmuxHost implements TerminalHost {
-  readonly durability = { durable: true } as const;
   readonly recovered = new Map<string, Terminal>();
   readonly #oneAtATime = serial();
   #panes: TmuxPanes | null = null;

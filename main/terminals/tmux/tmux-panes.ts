@@ -5,7 +5,7 @@ import { CockpitError } from '../../../shared/protocol/errors';
 import { inBackground, log } from '../../foundation/log/log';
 import type { Incarnation } from '../../platform/process-info';
 import { incarnationOf, isAlive } from '../../platform/processes';
-import { LAST_SCREEN_HISTORY_LINES } from '../terminal';
+import { LAST_SCREEN_HISTORY_LINES } from '../text';
 import { ControlConnection, type TmuxAddress } from './control-connection';
 import { TmuxTerminal } from './tmux-terminal';
 
@@ -94,7 +94,7 @@ export class TmuxPanes {
       if (this.#terminals.size === 0) this.close();
     };
     const terminal = new TmuxTerminal(
-      { root, durable: true, pane },
+      { root, pane },
       windowId,
       () => this.#connection,
       adopted ? { release } : undefined,

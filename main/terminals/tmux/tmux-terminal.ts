@@ -3,7 +3,6 @@ import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { inBackground } from '../../foundation/log/log';
 import {
-  pasteable,
   type Follower,
   type GuardedInput,
   type Screen,
@@ -12,6 +11,7 @@ import {
   type TerminalIncarnation,
   type TerminalState,
 } from '../terminal';
+import { pasteable } from '../text';
 import type { ControlConnection } from './control-connection';
 import { FullScreenRepair } from './full-screen-repair';
 import { SESSION_NAME } from './private-server';

@@ -1,26 +1,13 @@
-import { Info, TriangleAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { closeAction, Slot } from '../../app';
-import { useReplica } from '../../data';
 import { StaleNotice } from '../../entities';
 import { Button } from '../../ui';
 import { archiveAction } from './actions';
 
 function ProcessNotice({ session }: { session: Session }): ReactElement | null {
-  const withoutTmux = useReplica((state) => state.status?.withoutTmux);
-
-  if (isRunning(session)) {
-    if (!withoutTmux || session.adopted || session.host) return null;
-    return (
-      <p className="notice">
-        <Info />
-        <span>
-          This {session.shows === 'terminal' ? 'terminal' : 'agent'} ends when Wheelhouse quits. {withoutTmux}
-        </span>
-      </p>
-    );
-  }
+  if (isRunning(session)) return null;
   const archive = isListed(session) ? archiveAction(session) : closeAction(session.id);
   return (
     <div className="notice" role="status">

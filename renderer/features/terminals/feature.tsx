@@ -26,12 +26,7 @@ function TerminalPanel({ session, wantsFocus }: PanelProps): ReactElement {
 }
 
 const canOpenOutside = (session: Session): boolean =>
-  session.shows === 'terminal' &&
-  Boolean(session.pane) &&
-  isRunning(session) &&
-  !session.adopted &&
-  !session.host &&
-  !isPhone();
+  session.shows === 'terminal' && isRunning(session) && !session.adopted && !session.host && !isPhone();
 
 export const terminals: Feature = {
   // Making an xterm.js is the slowest part of a switch between sessions.

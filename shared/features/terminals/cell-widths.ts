@@ -1,9 +1,8 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import * as z from 'zod';
 
 /** Whose idea of a character's width a screen follows. Versions of tmux differ on emoji. */
-export const WidthRules = z.enum(['tmux-3.3', 'tmux-3.4', 'tmux-3.6', 'unicode']);
-export type WidthRules = z.infer<typeof WidthRules>;
+export const WIDTH_RULES = ['tmux-3.3', 'tmux-3.4', 'tmux-3.6', 'unicode'] as const;
+export type WidthRules = (typeof WIDTH_RULES)[number];
 
 type Width = 0 | 1 | 2;
 
@@ -60,9 +59,9 @@ function place(codePoint: number, preceding: number, rules: WidthRules): number 
   return open === OPEN.flagLetter ? pack(OPEN.nothing, 2, true) : pack(OPEN.flagLetter, width, false);
 }
 
-/** Makes each of `WidthRules` a version that the terminal can be set to. */
+/** Makes each of `WIDTH_RULES` a version that the terminal can be set to. */
 export function registerWidthRules(layout: Layout): void {
-  for (const rules of WidthRules.options) {
+  for (const rules of WIDTH_RULES) {
     layout.register({
       version: rules,
       wcwidth: (codePoint) => widthOf(codePoint, rules),

@@ -6,8 +6,9 @@ import type { SessionStore } from '../../../core/sessions/session-store';
 import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import { digestOf } from '../../../foundation/crypto/canonical';
 import { withoutLauncher } from '../../../foundation/shell/login-environment';
+import { platform } from '../../../platform/platform';
 import type { Environment } from '../../../platform/run';
-import type { Durability } from '../../../terminals/terminal';
+import { Unsupported } from '../../../platform/unsupported';
 import { folderOf } from '../folder';
 import type { Jobs } from './jobs';
 
@@ -18,12 +19,13 @@ interface Context {
   gate: Gate;
 }
 
-export function jobHandlers(jobs: Jobs, context: Context, durability: Durability): HandlersFor<typeof jobCommands> {
+export function jobHandlers(jobs: Jobs, context: Context): HandlersFor<typeof jobCommands> {
   const { gate, agents, sessionStore } = context;
   const { records } = jobs;
   return {
     'job.start': async ({ command, cwd: folder, environment: given }, call) => {
-      if (!durability.durable) throw new CockpitError('NOT_SUPPORTED', `Jobs need tmux. ${durability.reason}`);
+      if (platform.shell.posix instanceof Unsupported)
+        throw new CockpitError('NOT_SUPPORTED', `Jobs need bash. ${platform.shell.posix.reason}`);
       const row = await records.create(call, async (stamp) => {
         const cwd = await folderOf(context.sessionStore, call.caller, folder);
         const asker = sessionStore.find(stamp.askedBy ?? '');

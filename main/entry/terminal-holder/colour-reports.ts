@@ -1,5 +1,5 @@
 import type xterm from '@xterm/headless';
-import type { Colours } from '../terminal';
+import type { Colours } from '../../terminals/terminal';
 
 const REPORTS_CHANGES = 2031;
 const ASKS_SCHEME = 996;
