@@ -8,6 +8,7 @@ import { dataFolder } from '../../main/foundation/files/data-folder';
 import { readJsonFile } from '../../main/foundation/files/files';
 import { Incarnation } from '../../main/platform/process-info';
 import { incarnationOf, isAlive, listTree } from '../../main/platform/processes';
+import { findHolders } from '../../main/terminals/holder/holder-host';
 import type { Client } from '../../shared/protocol/client';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from '../support/desktop';
 import { readArguments } from '../support/processes';
@@ -26,6 +27,14 @@ function buildWithoutKeys(root: string) {
   return root;
 }
 
+function killOne(pids: number[], choose: (pids: number[]) => number) {
+  try {
+    return pids.length > 0 && process.kill(choose(pids), 'SIGKILL');
+  } catch {
+    return false;
+  }
+}
+
 /** The app, or `serve` where there is no Electron, and the ways to kill parts of it. Each says whether it hit. */
 export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
   const root = withoutKeys ? buildWithoutKeys(join(sandbox.home, 'app')) : ROOT;
@@ -41,17 +50,17 @@ export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
     throw new Error('The app did not come back');
   }
 
-  async function killWithin(top: Incarnation | null, pattern: RegExp, choose: (pids: number[]) => number) {
+  async function killWithin(tops: (Incarnation | null)[], pattern: RegExp, choose: (pids: number[]) => number) {
     const pids = [];
-    for (const { pid } of top ? await listTree(top) : [])
-      if (pattern.test((await readArguments(pid)).join(' '))) pids.push(pid);
-    try {
-      return pids.length > 0 && process.kill(choose(pids), 'SIGKILL');
-    } catch {
-      return false;
-    }
+    const trees = await Promise.all(tops.map((top) => (top ? listTree(top) : [])));
+    for (const { pid } of trees.flat()) if (pattern.test((await readArguments(pid)).join(' '))) pids.push(pid);
+    return killOne(pids, choose);
   }
-  const tmuxServer = () => readJsonFile(join(sandbox.data, 'tmux-server.json'), Incarnation);
+  /** Our tmux server, or else the holders. */
+  async function keepers() {
+    const server = await readJsonFile(join(sandbox.data, 'tmux-server.json'), Incarnation);
+    return server ? [server] : (await findHolders(dataFolder(sandbox.env))).map(({ record }) => record.holder);
+  }
 
   return {
     start() {
@@ -73,12 +82,13 @@ export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
       await exited;
       return hit;
     },
-    killRenderer: async () => killWithin(await incarnationOf(app!.pid!), /--type=renderer/, ([pid]) => pid),
+    killRenderer: async () => killWithin([await incarnationOf(app!.pid!)], /--type=renderer/, ([pid]) => pid),
     killInPanes: async (pattern: RegExp, choose: (pids: number[]) => number) =>
-      killWithin(await tmuxServer(), pattern, choose),
-    async killTmux() {
-      const server = await tmuxServer();
-      return server !== null && (await isAlive(server)) && process.kill(server.pid, 'SIGKILL');
+      killWithin(await keepers(), pattern, choose),
+    async killKeeper(choose: (pids: number[]) => number) {
+      const pids = [];
+      for (const keeper of await keepers()) if (await isAlive(keeper)) pids.push(keeper.pid);
+      return killOne(pids, choose);
     },
   };
 }

@@ -2,13 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { bothCells } from '../support/cells';
+import { bothCells, cellsOf } from '../support/cells';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
+import { unbrokenView } from '../support/holders';
 import { readIfThere, TMUX } from '../support/sandbox';
 
 const VERSIONS = [TMUX, ...(process.env.TEST_TMUXES?.split(delimiter) ?? [])]
   .filter(Boolean)
   .map((program) => [execFileSync(program, ['-V'], { encoding: 'utf8' }).trim(), program]);
+
+const BACK_ENDS = [...VERSIONS, ['a holder', '/no/tmux']];
 
 const EMOJI = ['😀', '🫠', '❤️', '⚠️', '1️⃣', '👍🏽', '👨‍👩‍👧', '🏳️‍🌈', '🇯🇵', '☝', '漢字', '한글', 'ｆｕｌｌ', 'e\u0301'];
 const SOURCE = Array.from(
@@ -16,15 +19,19 @@ const SOURCE = Array.from(
   (_line, n) => `\tconst line${n + 1} = "漢字 😀 ${'long '.repeat(n % 7 === 0 ? 30 : 1)}"; // 한글`,
 ).join('\n');
 
-/** A session on show, and the check that once some text is there, every cell is as tmux has it. */
+/** A session on show, and the check that once some text is there, every cell is as tmux has it, or as one that missed nothing. */
 async function watch(cockpit: TestCockpit, session: string) {
-  const pane = (await cockpit.show(session)).pane!.id;
+  const { pane } = await cockpit.show(session);
+  const unbroken = pane ? null : await unbrokenView(cockpit.sandbox, session);
   const watched = {
     shown: await cockpit.view(session, { cols: 100, rows: 30 }),
     matches: (text: string | RegExp) =>
       vi.waitFor(
         async () => {
-          const { ours, theirs } = await bothCells(watched.shown.terminal, cockpit.sandbox, pane);
+          const { terminal } = watched.shown;
+          const { ours, theirs } = pane
+            ? await bothCells(terminal, cockpit.sandbox, pane.id)
+            : { ours: cellsOf(terminal), theirs: cellsOf(unbroken!) };
           expect(theirs.text.join('\n')).toMatch(text);
           expect(ours).toEqual(theirs);
         },
@@ -61,7 +68,7 @@ async function watch(cockpit: TestCockpit, session: string) {
   return watched;
 }
 
-describe.each(VERSIONS)('on %s', (_version, program) => {
+describe.each(BACK_ENDS)('on %s', (_version, program) => {
   const open = () => testCockpit((sandbox) => (sandbox.env.WHEELHOUSE_TMUX = program));
 
   async function run(command: string, ready: string | RegExp) {

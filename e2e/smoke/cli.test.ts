@@ -95,10 +95,7 @@ test('with no cockpit, commands say how to start one and doctor names what is mi
   expect(await sandbox.cli('session', 'list')).toMatchObject(failsWith('NOT_RUNNING', 'wheelhouse serve'));
   const { ok, checks } = await sandbox.cli('doctor');
   const levels = Object.fromEntries(checks.map(({ name, level }: Record<string, string>) => [name, level]));
-  expect([ok, levels]).toMatchObject([
-    true,
-    { SQLite: 'ok', 'Claude Code': 'ok', tmux: 'ok', Cockpit: 'warning' },
-  ]);
+  expect([ok, levels]).toMatchObject([true, { SQLite: 'ok', 'Claude Code': 'ok', tmux: 'ok', Cockpit: 'warning' }]);
   expect(existsSync(sandbox.data)).toBe(false);
 });
 

@@ -24,7 +24,7 @@ function stylesOf(terminal: Terminal, lengths?: number[]) {
   });
 }
 
-function ourCells(terminal: Terminal, lengths?: number[]) {
+export function cellsOf(terminal: Terminal, lengths?: number[]) {
   const { active } = terminal.buffer;
   const row = (y: number) => active.getLine(active.baseY + y)!.translateToString(true);
   return {
@@ -62,5 +62,5 @@ export async function bothCells(terminal: Terminal, sandbox: Sandbox, pane: stri
     text: lines.slice(0, rows),
     styles: stylesOf(reader, lengths),
   };
-  return { ours: ourCells(terminal, lengths), theirs };
+  return { ours: cellsOf(terminal, lengths), theirs };
 }

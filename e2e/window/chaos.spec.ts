@@ -18,12 +18,12 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
   const victim = victimIn(sandbox, withoutKeys);
   const operator = operatorOf(victim, seeded(SEED), cwd, withoutKeys ? 1 : 0.15);
   const random = seeded(SEED + 1);
-  const kills = { app: 0, renderer: 0, agent: 0, tmux: 0 };
+  const kills = { app: 0, renderer: 0, agent: 0, keeper: 0 };
   const strikes = {
     app: () => victim.killApp().finally(victim.start),
     renderer: victim.killRenderer,
     agent: () => victim.killInPanes(/(practice|acp)-agent\.mjs|acp-holder\.mjs/, random.oneOf),
-    tmux: victim.killTmux,
+    keeper: () => victim.killKeeper(random.oneOf),
   };
   const total = () => Object.values(kills).reduce((sum, count) => sum + count);
 
@@ -32,7 +32,7 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
       // Now and then it strikes while the app is still starting.
       if (random.fraction() < 0.9) await victim.client();
       await pause(random.fraction() * LONGEST_CALM_MS);
-      const part = random.weighted({ app: 30, renderer: 20, agent: 35, tmux: 10 });
+      const part = random.weighted({ app: 30, renderer: 20, agent: 35, keeper: 10 });
       if (await strikes[part]()) kills[part] += 1;
     }
   }
@@ -60,15 +60,17 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
   }
 }
 
-test('under random kills nothing runs undecided, twice or in the wrong agent, and no write is lost', async ({
-  sandbox,
-}) => {
-  test.setTimeout(180_000 + KILLS * 10_000);
-  const { violations, kills, work } = await chaos(sandbox, { kills: KILLS, orders: 12 });
-  console.log(`Seed ${SEED}`, kills, work);
-  expect(violations).toEqual([]);
-  expect(work.effects).toBeGreaterThan(0);
-});
+for (const backEnd of ['tmux', 'holders'])
+  test(`under random kills on ${backEnd}, nothing runs undecided, twice or in the wrong agent, and no write is lost`, async ({
+    sandbox,
+  }) => {
+    if (backEnd === 'holders') sandbox.env.WHEELHOUSE_TMUX = join(sandbox.home, 'no-tmux');
+    test.setTimeout(180_000 + KILLS * 10_000);
+    const { violations, kills, work } = await chaos(sandbox, { kills: KILLS, orders: 12 });
+    console.log(`Seed ${SEED}`, kills, work);
+    expect(violations).toEqual([]);
+    expect(work.effects).toBeGreaterThan(0);
+  });
 
 test('the same check fails on a build whose idempotency keys do nothing', async ({ sandbox }) => {
   const { violations } = await chaos(sandbox, { kills: 0, orders: 6 }, true);

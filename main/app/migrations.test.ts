@@ -114,7 +114,6 @@ test('the release’s sentences become tagged causes', async () => {
     ...['deny-by-hook', 'deny-in-terminal', 'session-ended', 'unconfirmed'],
   ]);
 
-
   // This job ended while its pane was on the stage.
   const [pane] = (await call('preferences.show', {})).layout.panels;
   const job = (await call('job.list', {})).find(({ command }) => command.startsWith('until'))!;

@@ -1,21 +1,12 @@
 // Turns a headless xterm's cells back into text, and into the escape sequences that would draw them.
 import type xterm from '@xterm/headless';
+import { internalsOf, type Internals, type Style } from './xterm-internals';
 
 const CSI = '\x1b[';
 const PLAIN = `${CSI}m`;
 const MOUSE_MODES = { none: null, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
 const MOUSE_ENCODINGS: Record<string, number> = { SGR: 1006, SGR_PIXELS: 1016 };
 const STEADY_CURSORS: Record<string, number> = { block: 2, underline: 4, bar: 6 };
-
-type Style = Omit<xterm.IBufferCell, 'getWidth' | 'getChars' | 'getCode'>;
-
-/** What xterm's API does not tell. The fidelity tests fail if an update moves these. */
-interface Internals {
-  buffer: { scrollTop: number; scrollBottom: number; savedX: number; savedY: number };
-  coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } };
-  coreMouseService: { activeEncoding: string };
-  _inputHandler: { _curAttrData: Style };
-}
 
 function colourCode(base: 30 | 40, colour: number, isRgb: boolean): string {
   if (isRgb) return `${base + 8};2;${colour >> 16};${(colour >> 8) & 255};${colour & 255}`;
@@ -57,10 +48,11 @@ function styledCells(line: xterm.IBufferLine, end: number, cell: xterm.IBufferCe
   return current ? text + PLAIN : text;
 }
 
-/** The column after the last cell that was written. */
+/** The column after the last cell that erasing could not have left. */
 function lengthOf(line: xterm.IBufferLine, cols: number, cell: xterm.IBufferCell): number {
   for (let x = Math.min(cols, line.length) - 1; x >= 0; x--)
-    if (line.getCell(x, cell)?.getChars()) return Math.min(cols, x + Math.max(1, cell.getWidth()));
+    if (line.getCell(x, cell) && (cell.getChars() || cell.isInverse() || cell.isUnderline()))
+      return Math.min(cols, x + Math.max(1, cell.getWidth()));
   return 0;
 }
 
@@ -150,7 +142,7 @@ export function redraw(terminal: xterm.Terminal, withHistory: boolean): string {
     buffer: { normal, active },
     cols,
   } = terminal;
-  const internals = (terminal as unknown as { _core: Internals })._core;
+  const internals = internalsOf(terminal);
   const { scrollTop, scrollBottom, savedX, savedY } = internals.buffer;
   let text = drawBuffer(normal, cols, withHistory ? Infinity : 0);
   if (active.type === 'alternate')

@@ -9,6 +9,7 @@ import type { GuardedInput } from '../../terminals/terminal';
 import { LAST_SCREEN_HISTORY_LINES, pasteable } from '../../terminals/text';
 import { ColourReports } from './colour-reports';
 import { redraw, textOf } from './draw';
+import { resizeScreen } from './xterm-internals';
 
 // The program waits only for the parser here, as it would for any terminal, and never for a client.
 const PAUSE_ABOVE = 200_000;
@@ -80,7 +81,7 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
   resize({ cols, rows }: TerminalSize): void {
     if (this.#hasExited || (cols === this.#screen.cols && rows === this.#screen.rows)) return;
     this.pty.resize(cols, rows);
-    this.#screen.resize(cols, rows);
+    resizeScreen(this.#screen, { cols, rows });
     this.emit('resize');
   }
 

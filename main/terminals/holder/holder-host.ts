@@ -58,8 +58,10 @@ export class HolderHost implements TerminalHost {
       // Nothing of the session's, whose Stop ends whatever carries its variables.
       env: { ELECTRON_RUN_AS_NODE: '1', SystemRoot: process.env.SystemRoot },
     });
-    let complaint = child.stderr ? text(child.stderr).catch(String) : Promise.resolve('');
-    child.on('error', (error) => (complaint = Promise.resolve(error.message))).unref();
+    const complaint = new Promise<string>((tell) => {
+      child.on('error', ({ message }) => tell(message)).unref();
+      if (child.pid !== undefined && child.stderr) void text(child.stderr).catch(String).then(tell);
+    });
     child.stdin?.on('error', () => undefined);
     const failed = async (): Promise<CockpitError> =>
       new CockpitError(

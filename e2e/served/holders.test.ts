@@ -1,0 +1,128 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawn } from 'node-pty';
+import { expect, onTestFinished, test } from 'vitest';
+import { testCockpit, withoutTmux } from '../support/cockpit';
+import { holderOf, holdersIn } from '../support/holders';
+import { writeFiles } from '../support/repository';
+import { CLI, isRunning, readIfThere, TMUX } from '../support/sandbox';
+import { bash } from '../support/scripted-model';
+
+const untilFile = (name: string) => `until [ -e ~/${name} ]; do sleep 0.05; done`;
+
+test.each(['claude', 'codex', 'gemini'])(
+  'with no tmux, %s keeps its card through a kill, and Stop leaves nothing',
+  async (agent) => {
+    const cockpit = await testCockpit(withoutTmux);
+    const { sandbox, project } = cockpit;
+    expect(await cockpit.call('status', {})).toMatchObject({
+      tmuxSocket: null,
+      withoutTmux: expect.stringContaining('tmux'),
+    });
+    sandbox.model.script('make it', [bash('mkdir made')]);
+    const session = await cockpit.start(agent);
+    const turn = await cockpit.send(session, 'make it');
+    const [request] = await cockpit.pending();
+    await cockpit.kill();
+    await cockpit.reopen();
+
+    await cockpit.until(session, { process: 'live', pane: null, identity: { outcome: 'verified' } });
+    await cockpit.allow(request);
+    await cockpit.untilTurn(turn.id, { state: 'completed' });
+    expect(existsSync(join(project, 'made'))).toBe(true);
+    const { holder } = (await holderOf(sandbox, session)).record;
+    await cockpit.call('session.stop', { session });
+    await expect.poll(async () => [await isRunning(holder.pid), await holdersIn(sandbox)]).toEqual([false, []]);
+  },
+);
+
+test('a program and a job that end while the app is closed keep their exit codes and last words', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const { sandbox, project: cwd } = cockpit;
+  const session = await cockpit.start('shell', `${untilFile('go')}; echo last-$((1+1)); exit 7`);
+  const job = await cockpit.call('job.start', { cwd, command: `${untilFile('go')}; echo built; exit 3` });
+  const holders = (await holdersIn(sandbox)).map(({ record }) => record.holder.pid);
+  await cockpit.served().stop();
+  expect(await Promise.all(holders.map(isRunning))).toEqual([true, true]);
+  writeFiles(sandbox.home, { go: '' });
+  await expect.poll(() => Promise.all(holders.map(isRunning))).toEqual([false, false]);
+
+  await cockpit.reopen();
+  await cockpit.until(session, { process: 'exited', exitCode: 7 });
+  expect(await cockpit.read(session)).toContain('last-2');
+  expect(await sandbox.cli('job', 'wait', job.id)).toMatchObject({ exitCode: 3, output: 'built\n' });
+  await expect
+    .poll(() => [...readdirSync(join(sandbox.data, 'holders')), ...readdirSync(join(sandbox.data, 'io'))])
+    .toEqual([]);
+});
+
+test('a flood runs on while the app is stopped in its tracks, and the view catches up afterwards', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const session = await cockpit.start(
+    'shell',
+    'until [ -e ~/go ]; do seq 2000; echo >> rounds; sleep 0.02; done; echo the-end',
+  );
+  const { lines, received } = await cockpit.view(session);
+  await expect.poll(() => received.bytes).toBeGreaterThan(20_000);
+  const rounds = () => statSync(join(cockpit.project, 'rounds')).size;
+  process.kill(cockpit.served().pid!, 'SIGSTOP');
+  const before = rounds();
+  // More than the holder keeps for a client that does not read.
+  await expect.poll(rounds).toBeGreaterThan(before + 150);
+  process.kill(cockpit.served().pid!, 'SIGCONT');
+  writeFiles(cockpit.sandbox.home, { go: '' });
+  await expect.poll(lines).toContain('the-end');
+});
+
+test('a session is found again after a cleaner took its holder’s files, and after tmux was installed', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const { sandbox } = cockpit;
+  const session = await cockpit.start('shell');
+  for (const name of ['holders', 'io']) rmSync(join(sandbox.data, name), { recursive: true });
+  await cockpit.kill();
+  await expect.poll(() => holdersIn(sandbox)).toHaveLength(1);
+  sandbox.env.WHEELHOUSE_TMUX = TMUX;
+  await cockpit.reopen();
+  await cockpit.type(session, 'echo still-$((1+1))\r');
+  await cockpit.untilShown(session, 'still-2');
+  expect((await cockpit.show(await cockpit.start('shell'))).pane).not.toBeNull();
+});
+
+test('a holder that is stuck holds up no start and loses no session, and one that is killed loses only its own', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const [stuck, other] = [await cockpit.start('shell', 'echo $$ > pid'), await cockpit.start('shell')];
+  await expect.poll(() => readIfThere(cockpit.project, 'pid')).toMatch(/\n/);
+  const { holder } = (await holderOf(cockpit.sandbox, stuck)).record;
+  process.kill(holder.pid, 'SIGSTOP');
+  onTestFinished(async () => void ((await isRunning(holder.pid)) && process.kill(holder.pid, 'SIGKILL')));
+  await cockpit.kill();
+  await cockpit.reopen();
+  await expect(cockpit.read(stuck)).rejects.toThrow(`pid ${holder.pid}, does not answer`);
+  expect(await cockpit.show(stuck)).toMatchObject({ process: 'live' });
+
+  process.kill(holder.pid, 'SIGKILL');
+  await cockpit.until(stuck, { process: 'lost', reason: expect.stringContaining('held its terminal') });
+  await expect.poll(() => isRunning(Number(readIfThere(cockpit.project, 'pid')))).toBe(false);
+  await expect.poll(() => holdersIn(cockpit.sandbox)).toMatchObject([{ record: { name: other } }]);
+});
+
+test('session attach shows a holder’s terminal at its own size, with the app closed too', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const session = await cockpit.start('shell', 'echo before-$((6 * 7))');
+  await cockpit.untilShown(session, 'before-42');
+  await cockpit.served().stop();
+  const options = { env: cockpit.sandbox.env, cols: 71, rows: 19 };
+  const terminal = spawn(process.execPath, [CLI, 'session', 'attach', session], options);
+  onTestFinished(() => terminal.kill());
+  let shown = '';
+  terminal.onData((text) => (shown += text));
+  const exited = new Promise((resolve) => terminal.onExit(resolve));
+  await expect.poll(() => shown).toContain('before-42');
+  terminal.write('stty size\r');
+  await expect.poll(() => shown).toContain('19 71');
+  terminal.write('\x02d');
+  expect(await exited).toMatchObject({ exitCode: 0 });
+  await cockpit.reopen();
+  expect(await cockpit.read(session)).toContain('19 71');
+  expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
+});
