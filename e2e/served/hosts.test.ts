@@ -93,6 +93,20 @@ test('a decision that had not arrived when the link was cut is not sent again, a
   await expect.poll(() => readIfThere(build.project, 'ran.txt')).toBe('once\n');
 });
 
+test('Always saves its rules on the host that asked, whose history lists what they allow', async () => {
+  const cockpit = await testCockpit();
+  const { call, sandbox } = cockpit;
+  const build = await addHost(cockpit, 'build');
+  await build.start('practice', 'touch one');
+  const [{ id }] = await cockpit.pending();
+  const { fingerprint } = await sandbox.cli('rule', 'draft', id);
+  const { rules } = await call('rule.always', { id, fingerprint, for: 'workspace', widen: true });
+  expect(rules).toMatchObject([{ host: 'build', roots: [build.project] }]);
+  await build.start('practice', 'touch two');
+  await expect.poll(() => call('approval.history', { rule: rules[0].id })).toMatchObject([{ summary: 'touch two' }]);
+  expect(await sandbox.cli('rule', 'counts', '--host', 'build')).toMatchObject([{ id: rules[0].id, allowed: 1 }]);
+});
+
 test('while a host is offline its records are stale, nothing is queued, and its rules go on', async () => {
   const cockpit = await testCockpit();
   const build = await addHost(cockpit, 'build');

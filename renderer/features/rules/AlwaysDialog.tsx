@@ -67,7 +67,7 @@ function AlwaysDialog({ request, draft, onSaved }: Props): ReactElement {
       }}
       alternative={{ label: 'For this session', disabled, run: save({ session: request.sessionId }) }}
     >
-      <div className="asked">
+      <div className="asked" role="group" aria-label="The request" tabIndex={0}>
         <RequestDetail approval={request} />
       </div>
       <Section title={`Allow it now, and from now on in ${revealInvisible(displayPath(draft.root, host))}`}>

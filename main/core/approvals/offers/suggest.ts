@@ -6,6 +6,7 @@ import { runsAnything } from '../../../../shared/features/approvals/runs-anythin
 import { isWithin } from '../../../foundation/files/files';
 import type { ApprovalRow } from '../approval-row';
 import type { Filter } from '../history/history';
+import { startsWith } from '../read-only';
 import type { RuleContext } from '../rules/context';
 import type { Asked } from '../rules/acts';
 import { rootOf, trialRules } from './trial';
@@ -13,6 +14,7 @@ import { widerThan } from './widen';
 
 const EXAMINED = 500;
 const PAGE = 50;
+const BATCH = 10;
 const TRIED = 20;
 const SHOWN = 5;
 const MAX_MATCHES = 3;
@@ -32,7 +34,12 @@ interface Candidate {
 
 /** Whether a match may take in a draft. It spares the judge most requests, and only the judge counts. */
 function mayCover(match: RuleMatch, draft: RuleMatch): boolean {
-  if (match.kind === 'prefix' && 'argv' in draft) return match.argv.every((word, at) => word === draft.argv[at]);
+  if ('argv' in match)
+    return (
+      'argv' in draft &&
+      startsWith(draft.argv, match.argv) &&
+      (match.kind === 'prefix' || draft.argv.length === match.argv.length)
+    );
   if (match.kind === 'mcp' && draft.kind === 'mcp' && match.tool === '*') return match.server === draft.server;
   if (match.kind === 'read' && draft.kind === 'read') return isWithin(match.folder, draft.folder);
   if (match.kind === 'edit' && draft.kind === 'edit' && /[*{]/.test(match.pattern))
@@ -55,6 +62,16 @@ function candidatesFrom({ root, drafts }: Past): Candidate[] {
     .map((matches) => ({ root, matches }));
 }
 
+/** The judge mostly waits for the disk, so several run at once. Between batches, other work gets its turn. */
+async function inBatches<Item, Result>(items: Item[], work: (item: Item) => Promise<Result[]>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let at = 0; at < items.length; at += BATCH) {
+    results.push(...(await Promise.all(items.slice(at, at + BATCH).map(work))).flat());
+    await letOthersRun();
+  }
+  return results;
+}
+
 async function latest({ history }: RuleContext, filter: Omit<Filter, 'search'>): Promise<ApprovalRow[]> {
   const rows: ApprovalRow[] = [];
   for (let isMore = true; isMore && rows.length < EXAMINED; await letOthersRun()) {
@@ -70,18 +87,14 @@ export async function suggestRules(context: RuleContext): Promise<Suggestions> {
   const { rules, sessionStore, workspaces, clock } = context;
   const lasting = rules.list().filter(({ sessionId }) => sessionId === null);
 
-  async function judgeAgain(rows: ApprovalRow[], by: Rule[]): Promise<Past[]> {
-    const past: Past[] = [];
-    for (const { id, detail, cwd, sessionId } of rows) {
+  const judgeAgain = (rows: ApprovalRow[], by: Rule[]): Promise<Past[]> =>
+    inBatches(rows, async ({ id, detail, cwd, sessionId }) => {
       // Its session may have been deleted meanwhile.
-      if (!context.approvalStore.find(id)) continue;
+      if (!context.approvalStore.find(id)) return [];
       const asked = rules.asked(detail, cwd, sessionId);
       const root = rootOf(sessionStore.select(sessionId), workspaces);
-      past.push({ asked, root, drafts: (await rules.judgeBy(by, asked, clock.now())).drafts });
-      await letOthersRun();
-    }
-    return past;
-  }
+      return [{ asked, root, drafts: (await rules.judgeBy(by, asked, clock.now())).drafts }];
+    });
 
   const clicked = await latest(context, { outcome: 'allowed', by: 'operator' });
   // To edit a command is to refuse it as it was asked.
@@ -107,12 +120,9 @@ export async function suggestRules(context: RuleContext): Promise<Suggestions> {
   const tried = likely.sort(byWorth).slice(0, TRIED);
   for (const candidate of tried) {
     const trial = [...lasting, ...trialRules(candidate.matches, candidate.root)];
-    const answered: Past[] = [];
-    for (const past of candidate.reached) {
-      if ((await rules.judgeBy(trial, past.asked, clock.now())).decision === 'allow') answered.push(past);
-      await letOthersRun();
-    }
-    candidate.reached = answered;
+    candidate.reached = await inBatches(candidate.reached, async (past) =>
+      (await rules.judgeBy(trial, past.asked, clock.now())).decision === 'allow' ? [past] : [],
+    );
   }
 
   const taken = new Set<Past>();
