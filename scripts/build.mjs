@@ -52,6 +52,16 @@ await Promise.all([
       'codex-proxy': 'main/entry/codex-proxy/main.ts',
     },
   }),
+  // Claude Code runs it without Node, and reads from its source which calls it makes.
+  bundle({
+    ...FOR_NODE,
+    platform: 'neutral',
+    banner: {},
+    minifyWhitespace: false,
+    minifySyntax: false,
+    outExtension: { '.js': '.mjs' },
+    entryPoints: { 'claude-mod': 'main/entry/claude-mod/main.ts' },
+  }),
   // A sandboxed preload script cannot be a module.
   bundle({
     ...FOR_NODE,

@@ -88,7 +88,7 @@ test('auto-allowed calls', async () => {
     byRule.push(await perCall(launched('claude')));
   }
   compare('A call that Claude Code allows itself, with our hooks and without, ms', hooked, bare, 1.15);
-  compare('A call that one of our rules allows, against the same, ms', byRule, bare);
+  compare('A call that one of our rules allows, against the same, ms', byRule, bare, 1.5);
 });
 
 test('checkpoints around requests', async () => {

@@ -10,7 +10,8 @@ export type Extra = z.infer<typeof Extra>;
 /** A request for permission, as stored: enough to follow it again after a restart. */
 export const AgentRequest = z.object({
   id: z.string(),
-  channel: z.enum(['hook', 'server', 'keys', 'acp', 'trust', 'cockpit']),
+  /** By `mod` it comes before the agent's dialog, and is recorded only if a rule allows it. */
+  channel: z.enum(['hook', 'mod', 'server', 'keys', 'acp', 'trust', 'cockpit']),
   /** The conversation that asks, when that may not be the one that the session holds now. */
   nativeId: z.string().optional(),
   askedAt: z.number(),

@@ -14,13 +14,13 @@ export function transcriptOf({ transcript, subagent }: AgentRequest): string {
   return join(subagentsFolder(transcript), `agent-${subagent.id}.jsonl`);
 }
 
-/** Returns a function that gives the tool calls at the end of a transcript, as they stand. */
-export function followCalls(path: string, extraBytes = 0): () => Promise<ToolCalls> {
+/** Returns a function that gives the tool calls at the end of a transcript, as they stand; or only the one named. */
+export function followCalls(path: string, extraBytes = 0, callId = ''): () => Promise<ToolCalls> {
   const tail = new LineTail(path, { lookBack: LOOK_BACK_BYTES + extraBytes });
   const calls = new ToolCalls();
   const catchUp = coalesced(() =>
     tail.read((line) => {
-      const record = MENTIONS_A_CALL.test(line) ? parseJson(line, CallRecord) : null;
+      const record = line.includes(callId) && MENTIONS_A_CALL.test(line) ? parseJson(line, CallRecord) : null;
       if (record) calls.add(record);
     }),
   );

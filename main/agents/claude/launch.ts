@@ -6,9 +6,10 @@ import { platform } from '../../platform/platform';
 import { Unsupported } from '../../platform/unsupported';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel, type Flags } from '../flags';
-import { MCP_SERVER_NAME, mcpCommand } from '../mcp-server';
+import { MCP_SERVER_NAME, mcpCommand, RULE_CHECK_FLAG } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
+import { writeModPlugin } from './mod-plugin';
 import { statusLineFlag } from './status-line';
 
 const BYPASS = '--dangerously-skip-permissions';
@@ -74,7 +75,8 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   // All but --settings add to the same flag in a profile.
   const additions = [
     `--plugin-dir=${await writeHookPlugin(folder)}`,
-    `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`,
+    `--plugin-dir=${await writeModPlugin(folder)}`,
+    `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder, RULE_CHECK_FLAG) } })}`,
     // Our own tools need no card: the cockpit checks each call.
     `--allowedTools=mcp__${MCP_SERVER_NAME}`,
     ...(statusFolder ? [await statusLineFlag(statusFolder, cwd, configHome)] : []),

@@ -11,6 +11,15 @@ interface Watched {
   hasTwin: boolean;
 }
 
+const lookBackFor = ({ input }: AgentRequest): number => 4 * Buffer.byteLength(JSON.stringify(input));
+
+/** What our mod asks about has an id and no dialog, so only the records with that id count. */
+function watchNamedCall(request: AgentRequest, onChange: () => void): RequestWatcher {
+  const path = transcriptOf(request);
+  const readCalls = followCalls(path, lookBackFor(request), request.callId ?? '');
+  return { verdict: async () => (await readCalls()).verdictOn(request), dispose: watchFile(path, onChange) };
+}
+
 const whatIsAsked = (request: AgentRequest): unknown => [transcriptOf(request), request.tool, request.input];
 
 /** Follows requests in the transcript. The hook cannot tell us: it is not told of a Yes in the terminal. */
@@ -28,6 +37,7 @@ export class ClaudeRequests {
   }
 
   watch(request: AgentRequest, onChange: () => void): RequestWatcher {
+    if (request.channel === 'mod') return watchNamedCall(request, onChange);
     if (isFromBeforeSetBack(this.#dialogsClosedAt)) this.#dialogsClosedAt = 0;
     const own = { request, onChange, hasTwin: false };
     for (const other of this.#watched) {
@@ -37,7 +47,7 @@ export class ClaudeRequests {
     }
     this.#watched.add(own);
     const path = transcriptOf(request);
-    const readCalls = followCalls(path, 4 * Buffer.byteLength(JSON.stringify(request.input)));
+    const readCalls = followCalls(path, lookBackFor(request));
     const stopWatching = watchFile(path, onChange);
     return {
       verdict: async (sent) => {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { HookCall } from '../../../shared/features/agents/hook';
+import { RULE_CHECK_EVENT, type HookCall } from '../../../shared/features/agents/hook';
 import type { Grant } from '../../../shared/features/approvals/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { incarnationOf } from '../../platform/processes';
@@ -17,10 +17,11 @@ function grantsIn(suggestions: unknown[], { modes }: AgentAdapter): Grant[] {
     .map((mode) => ({ id: mode, label: `Switch its mode to “${modes[mode]}”` }));
 }
 
-/** Null when the hook is not a request that a card can answer. */
+/** Null when the hook is not a request that a card or a rule can answer. */
 export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Promise<AgentRequest | null> {
   const { payload } = hook;
-  if (payload.hook_event_name !== 'PermissionRequest') return null;
+  const isRuleCheck = payload.hook_event_name === RULE_CHECK_EVENT;
+  if (payload.hook_event_name !== 'PermissionRequest' && !isRuleCheck) return null;
   if (!payload.tool_name || !payload.tool_input) {
     throw new CockpitError('INVALID_INPUT', 'A PermissionRequest needs tool_name and tool_input.');
   }
@@ -28,7 +29,7 @@ export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Pr
   if (!asker) return null;
   return {
     id: hook.id,
-    channel: 'hook',
+    channel: isRuleCheck ? 'mod' : 'hook',
     askedAt: hook.startedAt,
     asker,
     tool: payload.tool_name,

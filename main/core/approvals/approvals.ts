@@ -83,20 +83,24 @@ export class Approvals {
     if (!bound) return channel.reply(null);
     const binding = { ...bound, nativeId: request.nativeId ?? bound.nativeId };
     const asked = { sessionId: session.id, binding, cwd: request.cwd ?? session.cwd, request, detail: incoming.detail };
+    const currentDetail = async (): Promise<RequestDetail> =>
+      filesOf(asked).length > 0 ? ((await incoming.redescribe?.()) ?? asked.detail) : asked.detail;
     const describe = async (): Promise<Pick<ApprovalRow, 'detail' | 'hints'>> => {
-      const detail = filesOf(asked).length > 0 ? ((await incoming.redescribe?.()) ?? asked.detail) : asked.detail;
+      const detail = await currentDetail();
       return { detail, hints: await this.screening.hints(detail, asked.cwd, session) };
     };
     if (!this.context.store.find(request.id)) {
       // The fingerprint first: if a file changes in between, it is the fingerprint that is stale, and that is refused.
       const fingerprint = await currentFingerprint(asked);
-      await this.#record(session, channel, { ...asked, fingerprint, ...(await describe()) });
+      await this.#record(session, channel, { ...asked, fingerprint, detail: await currentDetail() });
     }
 
     const row = this.context.store.find(request.id);
     if (!row || identityOf(row) !== identityOf(asked) || !session.isLive) return channel.reply(null);
     let open = this.#open.get(row.id);
     if (!open && row.settledAt === null) (open = this.#follow(row, session)).resume();
+    // Nobody else can have answered it before its dialog, and it never becomes a card.
+    if (open && request.channel === 'mod') return open.connect(channel);
     await open?.review();
     if (open && this.#open.has(row.id) && filesOf(row).length > 0) {
       const files = new FileFollower(row, this.context, { describe, review: open.review });
@@ -155,19 +159,34 @@ export class Approvals {
     return { state: 'decided', ...answer, decidedAt: this.context.clock.now() };
   }
 
+  /** Verifies the identity and asks the rules, side by side, since the agent waits for both. */
+  async #screen(
+    session: LiveSession,
+    { detail, cwd, binding }: Pick<ApprovalRow, 'detail' | 'cwd' | 'binding'>,
+  ): Promise<RulesAnswer & Pick<ApprovalRow, 'evidence'>> {
+    const subject = { detail, cwd, sessionId: session.id };
+    let isChecked = false;
+    const [{ identity, evidence: checks }, ifProven] = await Promise.all([
+      session.verify().finally(() => (isChecked = true)),
+      // An answer that had to wait for the identity is not used: the rules may have been paused meanwhile.
+      this.screening.answer(subject, true).then((answer) => (isChecked ? answer : null)),
+    ]);
+    const evidence = { identity, checks };
+    const proven = isProven({ evidence, binding });
+    return { evidence, ...(proven && ifProven ? ifProven : await this.screening.answer(subject, proven)) };
+  }
+
   async #record(
     session: LiveSession,
     channel: ReplyChannel,
-    asked: Pick<ApprovalRow, 'request' | 'detail' | 'hints' | 'binding' | 'cwd' | 'fingerprint'>,
+    asked: Pick<ApprovalRow, 'request' | 'detail' | 'binding' | 'cwd' | 'fingerprint'>,
   ): Promise<void> {
     const { store } = this.context;
-    const { request, detail, binding, cwd } = asked;
-    const { identity, evidence: checks } = await session.verify();
-    const evidence = { identity, checks };
-    const { rules, whyAsked } = await this.screening.answer(
-      { detail, cwd, sessionId: session.id },
-      isProven({ evidence, binding }),
-    );
+    const { request, detail, cwd } = asked;
+    const [{ evidence, rules, whyAsked }, hints] = await Promise.all([
+      this.#screen(session, asked),
+      this.screening.hints(detail, cwd, session),
+    ]);
     let rule = rules[0] ?? null;
     try {
       if (rule) await channel.check?.(ALLOW);
@@ -175,12 +194,21 @@ export class Approvals {
       rule = null;
     }
 
+    // The agent goes on to its dialog, and the hook then brings the request again.
+    const isByMod = request.channel === 'mod';
+    if (isByMod && !rule) return;
+
     const work: Promise<unknown>[] = [];
     if (rule) this.events.emit('ruleAllowing', { ...asked, sessionId: session.id }, work);
     // It may have been answered in the terminal while the app was closed, and is then never shown.
-    const records = session.watchRequest(request, () => undefined);
+    const records = isByMod ? undefined : session.watchRequest(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());
     await Promise.all(work);
+    if (
+      isByMod &&
+      ((await currentFingerprint({ ...asked, sessionId: session.id })) !== asked.fingerprint || channel.closed.aborted)
+    )
+      return;
     // A dialog on the screen is the one that a hook has already brought, if there is such a card.
     const isDouble =
       request.channel === 'keys' && store.unsettledOf(session.id).some((open) => open.request.channel !== 'keys');
@@ -191,9 +219,12 @@ export class Approvals {
       id: request.id,
       sessionId: session.id,
       evidence,
+      hints,
       createdAt: Math.round(request.askedAt),
       state: 'pending',
       ...asked,
+      // Its answer leaves at once, and a second commit would hold it up.
+      dispatched: isByMod || undefined,
       // One that a rule allows is never pending, so it is never shown or announced.
       ...(settled
         ? { ...settled, settledAt: this.context.clock.now() }

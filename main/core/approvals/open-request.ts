@@ -107,10 +107,12 @@ export class OpenRequest {
    * reply, and acts on one at most, so answering it again can never deliver twice.
    */
   deliver(): void {
-    const { state, decision, reason, answers, editedCommand, stop, grant } = this.context.store.get(this.#id);
+    const { state, decision, reason, answers, editedCommand, stop, grant, dispatched } = this.context.store.get(
+      this.#id,
+    );
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
-    this.context.store.markDispatched(this.#id);
+    if (!dispatched) this.context.store.markDispatched(this.#id);
     this.#reply({ decision, reason: stop ? null : reason, answers, editedCommand, stop, grant });
     this.#awaitConfirmation();
   }

@@ -3,8 +3,9 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import { toFailure } from '../../../shared/protocol/errors';
-import { MCP_SERVER_NAME } from '../../agents/mcp-server';
+import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../../agents/mcp-server';
 import { dataFolder } from '../../foundation/files/data-folder';
+import { registerRuleCheck } from './rule-check';
 import { callPatiently, toolInputOf, TOOLS } from './tools';
 
 const instructions =
@@ -28,6 +29,7 @@ for (const tool of TOOLS) {
       ),
   );
 }
+if (process.argv.includes(RULE_CHECK_FLAG)) registerRuleCheck(server, dataFolder());
 // A call that waits for the app would otherwise outlive its agent.
 process.stdin.on('end', () => process.exit(0));
 await server.connect(new StdioServerTransport());

@@ -8,15 +8,17 @@ import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
 const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-proxy', 'mcp', 'job-log'];
+/** Claude Code runs the mod itself, so the launcher does not know it. */
+const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod'];
 
 export const launcherFiles = ({ bin, launcher }: DataFolder): string[] => [
   launcher,
-  ...STANDALONE_PROGRAMS.map((name) => join(bin, `${name}.mjs`)),
+  ...COPIED.map((name) => join(bin, `${name}.mjs`)),
 ];
 
 /** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. Gives what it runs. */
 export async function installLauncher(folder: DataFolder, programs: string): Promise<Runtime> {
-  for (const name of STANDALONE_PROGRAMS) {
+  for (const name of COPIED) {
     const [program, copy] = [await readFile(join(programs, `${name}.mjs`)), join(folder.bin, `${name}.mjs`)];
     // So that a nearly full disk does not stop the start.
     if (!(await readFile(copy).catch(() => null))?.equals(program)) await replaceFile(copy, program);

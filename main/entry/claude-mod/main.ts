@@ -1,0 +1,56 @@
+// A mod that runs inside Claude Code. It puts a call to our rules before the dialog opens, so that no process starts
+// for one that they allow. In every other case Claude Code's verdict stands, and the hook brings the request.
+import { MCP_SERVER_NAME, RULE_CHECK_TOOL } from '../../agents/mcp-server';
+import type { On, SubagentBatch, ToolVerdict } from './engine';
+
+/** In the other modes an `ask` is not put to a person, so it is not for our rules either. */
+const ASKING_MODES: (string | undefined)[] = ['default', 'acceptEdits'];
+
+/** A matcher reads a missing field as this word. */
+const ANY_ID = /^(?!undefined$)/;
+
+/** An `ask` that somebody has set up on purpose keeps its dialog. */
+const isPlainAsk = ({ decision, rule, hook, setting, plugin, ceiling }: ToolVerdict): boolean =>
+  decision === 'ask' && !(rule ?? hook ?? setting ?? plugin ?? ceiling);
+
+export function register(on: On): void {
+  // A subagent can have a mode of its own, which shows only once its first calls are over.
+  const subagents = new Map<string, Omit<SubagentBatch, 'agent_id'>>();
+  on('classic.PostToolBatch', { agent_id: ANY_ID }, (_$, batch, next) => {
+    subagents.set(batch.agent_id, { agent_type: batch.agent_type, permission_mode: batch.permission_mode });
+    return next(batch);
+  });
+
+  on('tool.check', async ($, call, next) => {
+    const verdict = await next(call);
+    const isModelCall = next.origin.plugin === 'engine' && call.tool_use_id !== undefined;
+    if (!isPlainAsk(verdict) || !isModelCall || call.approver !== 'person') return verdict;
+    const subagent = call.agentId === undefined ? undefined : (subagents.get(call.agentId) ?? {});
+    if (subagent && !ASKING_MODES.includes(subagent.permission_mode)) return verdict;
+    try {
+      const [id, cwd, { transcriptPath }, { value: mode }] = await Promise.all([
+        $.session.id(),
+        $.session.cwd(),
+        $.session.info(),
+        $.state.get({ plugin: 'engine', key: 'mode' }),
+      ]);
+      if (!ASKING_MODES.includes(mode)) return verdict;
+      const payload = {
+        session_id: id,
+        cwd,
+        transcript_path: transcriptPath,
+        permission_mode: mode,
+        tool_name: call.tool,
+        tool_input: call.input,
+        tool_use_id: call.tool_use_id,
+        agent_id: call.agentId,
+        ...subagent,
+      };
+      const { isError, content } = await $.mcp.call(MCP_SERVER_NAME, RULE_CHECK_TOOL, payload, { asApp: true });
+      return !isError && content[0]?.text === 'allow' ? { decision: 'allow', reason: 'A Wheelhouse rule' } : verdict;
+    } catch {
+      // Our MCP server has not started yet, or the user's settings refuse it.
+      return verdict;
+    }
+  });
+}
