@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Git } from '../../../main/foundation/git/git';
+import { takeSnapshot } from '../../../main/foundation/git/snapshot';
+import { writeFiles } from '../../support/repository';
 import { refusal } from '../../support/steps';
 import { afterATick, filesIn, numbered, testCheckout } from '../support/checkout';
 
@@ -159,4 +162,23 @@ test('nothing is committed while another git holds the index', async () => {
     refusal('GIT_FAILED', 'index.lock'),
   );
   expect(repo.state()).toEqual(before);
+});
+
+test('an earlier snapshot is used again only while no file has been written or moved', async () => {
+  const { repo, sandbox } = await testCheckout();
+  const git = new Git(repo.path, sandbox.env);
+  writeFiles(repo.path, { 'a/file': 'a', 'b/file': 'b', 'app.txt': 'first' });
+  async function isReusedAfter(change: () => void) {
+    await afterATick();
+    const earlier = { startedAt: Date.now(), snapshot: { ...(await takeSnapshot(git)), tree: 'the earlier tree' } };
+    change();
+    return (await takeSnapshot(git, { earlier })).tree === earlier.snapshot.tree;
+  }
+  const move = (from: string, to: string) => renameSync(join(repo.path, from), join(repo.path, to));
+
+  expect(await isReusedAfter(() => undefined)).toBe(true);
+  expect(await isReusedAfter(() => writeFiles(repo.path, { 'app.txt': 'other' }))).toBe(false);
+  expect(await isReusedAfter(() => writeFiles(repo.path, { 'long.txt': 'short' }))).toBe(false);
+  expect(await isReusedAfter(() => rmSync(join(repo.path, 'app.txt')))).toBe(false);
+  expect(await isReusedAfter(() => (move('a', 'c'), move('b', 'a'), move('c', 'b')))).toBe(false);
 });

@@ -131,6 +131,48 @@ test('one request, or all that a rule allowed, is undone alone; what was edited 
   await expect(call('turn.undo', { turn })).rejects.toMatchObject(refusal('NOTHING_TO_UNDO', 'gone already'));
 });
 
+test('edits that a rule allows are undone alone, whether or not their file changed since the last checkpoint', async () => {
+  const { repo, call, worker } = await testCheckout();
+  await call('rule.add', { cwd: [repo.path], edit: '*.txt' });
+  const one = await worker();
+  const turn = await one.begin();
+  await one.allow();
+  async function edit(name: string, content: string, before = () => {}) {
+    await afterATick();
+    await call('changes.checkpoint', { session: one.id });
+    before();
+    await afterATick();
+    return one.agent.requestWrite(join(one.cwd, name), content);
+  }
+  const untouched = await edit('app.txt', 'by the agent\n');
+  const byHand = numbered(30, { 1: 'by hand' });
+  const touched = await edit('long.txt', numbered(30, { 1: 'by hand', 20: 'ruled' }), () =>
+    one.write({ 'long.txt': byHand }),
+  );
+  await one.finish(turn);
+
+  expect(pathsOf(await call('approval.changes', { id: untouched }))).toEqual(['app.txt']);
+  await call('approval.undo', { id: touched });
+  expect([one.read('long.txt'), one.read('app.txt')]).toEqual([byHand, 'by the agent\n']);
+  await call('approval.undo', { id: untouched });
+  expect(one.read('app.txt')).toBe('one\ntwo\nthree\n');
+});
+
+test('a call that can only read is not blamed for what changes meanwhile', async () => {
+  const { repo, call, worker } = await testCheckout();
+  await call('rule.add', { cwd: [repo.path], prefix: true, argv: ['cat'] });
+  const one = await worker();
+  const turn = await one.begin();
+  await one.allow();
+  one.write({ 'made.txt': 'by the call before\n' });
+  one.agent.request('cat app.txt');
+  await call('turn.wait', { turn });
+  const [read] = await call('approval.history', { limit: 1 });
+  expect(read).toMatchObject({ summary: 'cat app.txt', decidedBy: 'rule' });
+  expect(pathsOf(await call('approval.changes', { id: read.id }))).toEqual([]);
+  expect(pathsOf(await call('turn.changes', { turn }))).toEqual(['made.txt']);
+});
+
 test('what two sessions wrote at once is unattributed, also after one is deleted', async () => {
   const { call, worker } = await testCheckout();
   const [one, two] = [await worker(), await worker()];

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect } from 'vitest';
-import { TICK_MS } from '../../../main/features/checkpoints/file-times';
+import { TICK_MS } from '../../../main/foundation/files/change-time';
 import { writeFiles } from '../../support/repository';
 import { LONG_WORK } from './stand-in-agent';
 import { testTeam } from './team';

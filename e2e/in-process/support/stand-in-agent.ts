@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import type { AgentAdapter } from '../../../main/agents/adapter';
+import { describeRequest } from '../../../main/agents/hooks/request-detail';
 import type { AgentRequest, Answer, Verdict } from '../../../main/agents/requests';
 import type { AgentWatcher, RecordedTurn, WatchedSession } from '../../../main/agents/watcher';
 import { inBackground } from '../../../main/foundation/log/log';
@@ -114,6 +116,31 @@ export class StandInAgent {
       ...{ subagent: null, callId: null, transcript: null, takes: ['reason'], grants: [] },
     };
     this.#ask();
+  }
+
+  /** Asks to write a file, and writes it the moment that it may. */
+  async requestWrite(file_path: string, content: string): Promise<string> {
+    const session = this.#session!;
+    const request: AgentRequest = {
+      ...{ id: randomUUID(), channel: 'server', askedAt: this.time.now(), asker: session.top, cwd: session.cwd },
+      ...{
+        tool: 'Write',
+        input: { file_path, content },
+        subagent: null,
+        callId: null,
+        transcript: null,
+        takes: [],
+        grants: [],
+      },
+    };
+    const detail = await describeRequest(request, session.cwd);
+    const answer = await new Promise<Answer | null>((reply) =>
+      session.ask({ request, detail, channel: { closed: new AbortController().signal, reply } }),
+    );
+    if (answer?.decision === 'allow') writeFileSync(file_path, content);
+    this.#request = request;
+    this.#settle({ decision: answer?.decision ?? null, via: 'channel' });
+    return request.id;
   }
 
   #ask(): void {

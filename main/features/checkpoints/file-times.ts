@@ -1,10 +1,8 @@
 import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { isSurelyBefore, TICK_MS } from '../../foundation/files/change-time';
 import type { PathChange } from '../../foundation/git/objects';
 import { blockingParent } from './disk';
-
-/** The kernel dates files by a clock that runs up to one tick behind. */
-export const TICK_MS = 10;
 
 /** No file that is written from now on is dated earlier than this. */
 export const justBeforeNow = (): number => Date.now() - TICK_MS;
@@ -21,6 +19,13 @@ async function timesOf(file: string): Promise<Times> {
   const stats = await lstat(file).catch(() => null);
   if (!stats) return file === dirname(file) ? { changedAt: 0, createdAt: 0 } : timesOf(dirname(file));
   return { changedAt: stats.ctimeMs, createdAt: stats.birthtimeMs || stats.ctimeMs };
+}
+
+/** Whether a file, and each folder on the way to it, is as it was at that time. A missing one goes by its folder. */
+export async function isUnchangedSince(root: string, path: string, since: number): Promise<boolean> {
+  const parts = path.split('/');
+  const chain = [root, ...parts.map((_part, index) => join(root, ...parts.slice(0, index + 1)))];
+  return (await Promise.all(chain.map(timesOf))).every(({ changedAt }) => isSurelyBefore(changedAt, since));
 }
 
 export interface Dated {

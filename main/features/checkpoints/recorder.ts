@@ -36,6 +36,8 @@ export interface OpenOptions {
   isOptional?: boolean;
   /** Keeps the span even if the agent wrote before the files were read. */
   mayBeLate?: boolean;
+  /** Lets the agent go at once if the last checkpoint still holds all the files that it may write. */
+  mayGoEarly?: boolean;
   /** The spans that end at the same checkpoint. */
   ending?: Promise<string[]>;
 }
@@ -58,6 +60,11 @@ export class Recorder {
     this.#isClosed = true;
     for (const finish of this.#waits) finish();
     await Promise.all([...this.#queues.keys()].map((id) => this.settled(id)));
+  }
+
+  /** Whether the session is known to work where no checkpoints are taken. */
+  isOutsideCheckout(sessionId: SessionId): boolean {
+    return this.#locations.get(sessionId) === null;
   }
 
   /** Its checkout is looked up again before the next checkpoint. */
@@ -117,15 +124,22 @@ export class Recorder {
       for (const each of [...running, fields]) timeline.save({ ...each, state: 'slow' });
       return;
     }
+    const isEarly = options.mayGoEarly && fields.paths !== null && (await timeline.stillHolds(fields.paths));
+    if (isEarly) onRead();
     try {
       const isExact = await timeline.checkpoint({ until: () => deadline.at, onRead });
       this.#setState(ended, 'closed');
-      await (isExact || mayBeLate ? timeline.open(fields) : timeline.save({ ...fields, state: 'slow' }));
+      await (isExact || isEarly || mayBeLate ? timeline.open(fields) : timeline.save({ ...fields, state: 'slow' }));
     } catch (error) {
       this.#setState(ended, 'failed');
       timeline.save({ ...fields, state: 'failed' });
       throw error;
     }
+  }
+
+  /** Gives a call that can only read a span with no steps, which needs no checkpoint. */
+  noteReadOnly({ id, sessionId, kind }: NewSpan): void {
+    void this.#inCheckout(sessionId, (timeline) => timeline.save({ id, sessionId, kind, paths: [], state: 'closed' }));
   }
 
   /** Ends a waiting card's span. If it was allowed, that of its request follows. */
@@ -203,7 +217,7 @@ export class Recorder {
     );
   }
 
-  #inCheckout(sessionId: SessionId, work: (timeline: Timeline) => Promise<void>): Promise<void> {
+  #inCheckout(sessionId: SessionId, work: (timeline: Timeline) => Promise<void> | void): Promise<void> {
     return this.#inOrder(sessionId, async () => {
       if (!this.#locations.has(sessionId)) this.#locations.set(sessionId, await this.context.locate(sessionId));
       const location = this.#locations.get(sessionId);

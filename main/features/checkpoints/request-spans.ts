@@ -6,6 +6,7 @@ import type { ApprovalRow } from '../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../core/approvals/approval-store';
 import type { Approvals } from '../../core/approvals/approvals';
 import { filesOf } from '../../core/approvals/fingerprint';
+import { isReadOnlyRequest } from '../../core/approvals/read-only';
 import type { SessionRow } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -93,9 +94,9 @@ export class RequestSpans {
     return over.map(([id]) => id);
   }
 
-  /** An agent that does not say which call it asks about runs them one by one, so its earlier ones are over. */
+  /** Claude Code, and an agent that does not say which call it asks about, run them one by one: earlier ones are over. */
   #follow({ sessionId, request }: Asked, followed: Followed): string[] {
-    const thread = request.callId === null ? (request.subagent?.id ?? '') : undefined;
+    const thread = request.callId === null || request.channel === 'mod' ? (request.subagent?.id ?? '') : undefined;
     const over = thread === undefined ? [] : this.takeAllowed(sessionId, (each) => each.thread === thread);
     this.#requests.set(request.id, Object.assign(followed, { thread }));
     return over;
@@ -105,14 +106,18 @@ export class RequestSpans {
     this.context.recorder.end(sessionId, this.takeAllowed(sessionId), justAfterNow());
   }
 
-  #beforeRuleAllows(asked: Asked): Promise<void> {
+  async #beforeRuleAllows(asked: Asked): Promise<void> {
+    const { recorder } = this.context;
+    if (recorder.isOutsideCheckout(asked.sessionId)) return;
+    // The spans of earlier calls end as their results show, so none of them takes in a later call's work.
+    if (await isReadOnlyRequest(asked.detail, asked.cwd)) return recorder.noteReadOnly(spanOf(asked, 'request'));
     const deadline = { at: Infinity };
     const ending = this.#withFinished(
       asked,
       this.#follow(asked, { sessionId: asked.sessionId, isAllowed: true, deadline }),
     );
-    const options = { ending, waitMs: RULE_WAIT_MS, isOptional: true };
-    return this.context.recorder.open(spanOf(asked, 'request'), deadline, options);
+    const options = { ending, waitMs: RULE_WAIT_MS, isOptional: true, mayGoEarly: true };
+    return recorder.open(spanOf(asked, 'request'), deadline, options);
   }
 
   #onApproval({ id, state, fingerprint }: Approval): void {

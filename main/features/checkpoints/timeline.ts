@@ -5,10 +5,10 @@ import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Git } from '../../foundation/git/git';
 import { treeChanges, treeWith, type PathChange } from '../../foundation/git/objects';
-import { isCoveredBy, takeSnapshot, type Skipped } from '../../foundation/git/snapshot';
+import { isCoveredBy, takeSnapshot, type EarlierSnapshot, type Skipped } from '../../foundation/git/snapshot';
 import { noteFailure } from '../../foundation/log/log';
 import { activitiesOf } from './attribution';
-import { dateChanges } from './file-times';
+import { dateChanges, isUnchangedSince } from './file-times';
 import { newlyIgnored } from './ignored';
 import { keepTree } from './refs';
 import type { Checkpoint, Location, Span, Tables } from './tables';
@@ -47,6 +47,7 @@ export class Timeline {
   /** Its checkpoints, and the changes to its spans, happen in this order. */
   readonly inOrder = serial();
   #timings: { at: number; ms: number }[] = [];
+  #latest: EarlierSnapshot | undefined;
 
   constructor(
     readonly location: Location,
@@ -69,21 +70,38 @@ export class Timeline {
     return this.context.tables.spans.select("WHERE root = ? AND state = 'open' ORDER BY rowid", this.location.root);
   }
 
+  /** Within `inOrder`. Whether the last checkpoint is kept, and has these files as they are now. */
+  async stillHolds(paths: string[]): Promise<boolean> {
+    const { root } = this.location;
+    const last = this.context.tables.checkpoints.get(root);
+    if (!last || this.openSpans().length === 0) return false;
+    return (await Promise.all(paths.map((path) => isUnchangedSince(root, path, last.asOf)))).every(Boolean);
+  }
+
   /** Within `inOrder`. Resolves to false if a file had changed again before it was read. */
   async checkpoint({ until = () => Infinity, onRead, isOurs = false }: CheckpointOptions = {}): Promise<boolean> {
     const { git, location } = this;
     const { tables, events, clock } = this.context;
     const [startedAt, start] = [Date.now(), clock.now()];
-    const snapshot = await takeSnapshot(git);
-    this.#timings = [...this.#timings, { at: clock.now(), ms: clock.now() - start }].slice(-TIMED_CHECKPOINTS);
-    const limit = until();
-    onRead?.();
+    // Git may have collected a tree that no open span keeps.
+    const isKept =
+      this.openSpans().length > 0 && this.#latest?.snapshot.tree === tables.checkpoints.get(location.root)?.tree;
+    let limit = Infinity;
+    const snapshot = await takeSnapshot(git, {
+      earlier: isKept ? this.#latest : undefined,
+      onRead: () => {
+        this.#timings = [...this.#timings, { at: clock.now(), ms: clock.now() - start }].slice(-TIMED_CHECKPOINTS);
+        limit = until();
+        onRead?.();
+      },
+    });
+    this.#latest = { snapshot, startedAt };
 
     const open = isOurs ? [] : this.openSpans();
     const last = tables.checkpoints.get(location.root);
     // With no span open, git may have collected the last checkpoint.
     const from = open.length > 0 ? last?.tree : limit === Infinity ? null : await this.#existing(last, snapshot.head);
-    const all = from ? await treeChanges(git, from, snapshot.tree) : [];
+    const all = from && from !== snapshot.tree ? await treeChanges(git, from, snapshot.tree) : [];
     const { late, revealed } = await dateChanges(location.root, all, last?.asOf ?? 0, limit);
     const ignored = [...revealed.map(({ path }) => path), ...(await newlyIgnored(git, all))];
     const earlier = late.map(({ path, before }): [string, PathChange['before']] => [path, before]);

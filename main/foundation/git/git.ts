@@ -22,6 +22,8 @@ function failure(args: string[], cause: unknown): CockpitError {
 
 /** The system's git, in one folder. */
 export class Git {
+  #paths: { of: string; lines: string } | undefined;
+
   constructor(
     readonly cwd: string,
     readonly environment: Environment,
@@ -88,7 +90,7 @@ export class Git {
    * With `discard`, the objects that it writes stay out of the repository too.
    */
   async withScratchIndex<Result>(objects: 'keep' | 'discard', work: (git: Git) => Promise<Result>): Promise<Result> {
-    const paths = await this.run(['rev-parse', '--git-path', 'index', '--git-path', 'objects']);
+    const paths = await this.#indexAndObjects();
     const [index = '', store] = paths.split('\n').map((path) => resolve(this.cwd, path));
     return withTemporaryFolder(async (folder) => {
       const copy = join(folder, 'index');
@@ -108,6 +110,15 @@ export class Git {
       }
       return work(new Git(this.cwd, environment, settings));
     });
+  }
+
+  /** Git is asked again only when `.git` is another file or folder than last time, or a file that was written since. */
+  async #indexAndObjects(): Promise<string> {
+    const marker = await stat(join(this.cwd, '.git')).catch(() => null);
+    const of = marker ? `${marker.ino} ${marker.isFile() ? marker.ctimeMs : 'folder'}` : '';
+    if (!of || of !== this.#paths?.of)
+      this.#paths = { of, lines: await this.run(['rev-parse', '--git-path', 'index', '--git-path', 'objects']) };
+    return this.#paths.lines;
   }
 
   /** Null when there is no such commit. */

@@ -1,7 +1,9 @@
 import { constants } from 'node:fs';
 import { access, lstat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { SkipReason } from '../../../shared/features/worktrees/model';
+import { isSurelyBefore } from '../files/change-time';
 import { nullIfMissing } from '../files/files';
 import type { Git } from './git';
 import { literal, nulTerminated, removeEntries, toEntry, writeTree, type TreeEntry } from './objects';
@@ -40,6 +42,18 @@ export interface Snapshot {
   skipped: Skipped[];
   /** The changed files that only their owner may read, which a tree cannot say. */
   restricted: string[];
+}
+
+export interface EarlierSnapshot {
+  snapshot: Snapshot;
+  startedAt: number;
+}
+
+export interface SnapshotOptions {
+  /** Its tree is used again if nothing has changed since. Git must still have that tree. */
+  earlier?: EarlierSnapshot;
+  /** From now on the files may change. */
+  onRead?: () => void;
 }
 
 const untracked = (path: string): DirtyPath => ({ path, committed: null, staged: null, state: 'untracked' });
@@ -124,6 +138,8 @@ interface Inspected extends DirtyPath {
   stamp: string;
   why?: SkipReason;
   isRestricted?: boolean;
+  isFolder?: boolean;
+  changedAt?: number;
 }
 
 /** Null for a worktree of this repository that lies within the checkout, which has changes of its own. */
@@ -139,6 +155,8 @@ async function inspect(root: string, entry: DirtyPath): Promise<Inspected | null
       ...entry,
       isRestricted: !(stats.mode & 0o077),
       size: stats.size,
+      isFolder: stats.isDirectory(),
+      changedAt: stats.ctimeMs,
       stamp: `${stats.size} ${stats.mtimeMs}`,
     };
     if (state === 'dirty-submodule') return { ...found, why: 'repository' };
@@ -154,8 +172,30 @@ async function inspect(root: string, entry: DirtyPath): Promise<Inspected | null
   }
 }
 
-/** Stages what has changed in `scratch`, which must have an index of its own. */
-async function stageAll(scratch: Git): Promise<Snapshot> {
+/** Whether the same paths differ from the same commit as then, and none of them was written or moved since. */
+async function isAsEarlier(
+  root: string,
+  now: Omit<Snapshot, 'tree'>,
+  held: Inspected[],
+  { snapshot, startedAt }: EarlierSnapshot,
+): Promise<boolean> {
+  if (!isDeepStrictEqual({ ...now, tree: snapshot.tree }, snapshot)) return false;
+  // A submodule can move to another commit with no sign in these times.
+  if (held.some(({ isFolder, changedAt = Infinity }) => isFolder || !isSurelyBefore(changedAt, startedAt)))
+    return false;
+  // Moving a folder leaves the times of its files as they were.
+  const folders = new Set(
+    held.flatMap(({ path }) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
+  );
+  const stats = await Promise.all([...folders].map((folder) => lstat(join(root, folder)).catch(() => null)));
+  return stats.every((each) => each && isSurelyBefore(each.ctimeMs, startedAt));
+}
+
+/** Stages what has changed in `scratch`, which must have an index of its own. The tree is null until it is written. */
+async function stageAll(
+  scratch: Git,
+  earlier?: EarlierSnapshot,
+): Promise<Omit<Snapshot, 'tree'> & { tree: string | null }> {
   const { head, branch, dirty } = await readStatus(scratch);
   const all = (await Promise.all(dirty.map((entry) => inspect(scratch.cwd, entry)))).filter((each) => each !== null);
   let room = MAX_TOTAL_BYTES;
@@ -165,6 +205,14 @@ async function stageAll(scratch: Git): Promise<Snapshot> {
   // A tree cannot hold a conflict, so one that is skipped is left out of it.
   const gone = all.filter(({ state, why }) => (why ? state === 'conflicted' : state === 'deleted'));
   const held = all.filter(({ state, why }) => state === 'dirty-submodule' || (!why && state !== 'deleted'));
+  const found = {
+    head,
+    branch,
+    dirty: all.map(({ path, committed, staged, state }) => ({ path, committed, staged, state })),
+    skipped: all.flatMap(({ path, why, stamp }) => (why ? { path, why, stamp } : [])),
+    restricted: held.flatMap(({ path, isRestricted }) => (isRestricted ? path : [])),
+  };
+  if (earlier && (await isAsEarlier(scratch.cwd, found, held, earlier))) return earlier.snapshot;
   await removeEntries(
     scratch,
     gone.map(({ path }) => path),
@@ -176,14 +224,7 @@ async function stageAll(scratch: Git): Promise<Snapshot> {
         ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
         nulTerminated(held.map(({ path }) => path)),
       );
-  return {
-    head,
-    branch,
-    tree: head && all.length === 0 ? await scratch.run(['rev-parse', `${head}^{tree}`]) : await writeTree(scratch),
-    dirty: all.map(({ path, committed, staged, state }) => ({ path, committed, staged, state })),
-    skipped: all.flatMap(({ path, why, stamp }) => (why ? { path, why, stamp } : [])),
-    restricted: held.flatMap(({ path, isRestricted }) => (isRestricted ? path : [])),
-  };
+  return { ...found, tree: null };
 }
 
 /**
@@ -194,15 +235,23 @@ export function withSnapshot<Result>(
   git: Git,
   objects: 'keep' | 'discard',
   look: (snapshot: Snapshot, git: Git) => Promise<Result> | Result,
+  { earlier, onRead }: SnapshotOptions = {},
 ): Promise<Result> {
   return git.withScratchIndex(objects, async (scratch) => {
     const quiet = scratch.withoutHooks();
     // A file can change in the instant that git reads it.
-    return look(await stageAll(quiet).catch(() => stageAll(quiet)), quiet);
+    const staged = await stageAll(quiet, earlier).catch(() => stageAll(quiet));
+    onRead?.();
+    const { head, dirty } = staged;
+    const tree =
+      staged.tree ??
+      (await (head && dirty.length === 0 ? quiet.run(['rev-parse', `${head}^{tree}`]) : writeTree(quiet)));
+    return look({ ...staged, tree }, quiet);
   });
 }
 
-export const takeSnapshot = (git: Git): Promise<Snapshot> => withSnapshot(git, 'keep', (snapshot) => snapshot);
+export const takeSnapshot = (git: Git, options?: SnapshotOptions): Promise<Snapshot> =>
+  withSnapshot(git, 'keep', (snapshot) => snapshot, options);
 
 export const isCoveredBy = (path: string, skipped: Pick<Skipped, 'path'>[]): boolean =>
   skipped.some((each) => each.path === path || (each.path.endsWith('/') && path.startsWith(each.path)));
