@@ -4,10 +4,9 @@ import * as z from 'zod';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
 import { toFailure } from '../../../../shared/protocol/errors';
 import { parseUserJson, readUserText } from '../../../foundation/files/user-text';
+import { CHECKS } from '../programs/runners';
 
 const MAX_BYTES = 1_000_000;
-const CHECKS =
-  /^(tests?|lint|type-?check|check-?types|types|tsc|check|vet|build|compile)([:_-][\w:-]+)?$|^(format|fmt)[:_-]check$/;
 /** In a name or a script, what reaches beyond the checkout. */
 const SHIPS =
   /(?<![a-z])(?<!--)(deploy|publish|release|upload|push|migrate|sudo|ssh|scp|rsync|kubectl|terraform|gh-pages|twine)(?![a-z])|--(push|publish|deploy)(?![= ]never)/i;

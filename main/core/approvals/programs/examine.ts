@@ -3,6 +3,7 @@ import { mayExist } from '../../../foundation/files/files';
 import { FILE_PROGRAMS } from './files';
 import { GIT } from './git';
 import { has, risky, type Call, type Grammar, type Risk, type Trait, type Word } from './grammar';
+import { taskIn } from './runners';
 import { SERVICE_PROGRAMS } from './services';
 import { TEXT_PROGRAMS } from './text';
 
@@ -140,26 +141,32 @@ async function examineUnder(grammar: Grammar, name: Word, rest: Word[], outer: C
   };
 }
 
-function examineCommand(
-  [name, ...rest]: Word[],
-  exists: Call['mayExist'],
-  depth: number,
-): Promise<Findings> | Findings {
+async function examineUnknown(program: string, words: Word[], outer: Call): Promise<Findings> {
+  const args = words.slice(1).map(({ text }) => text);
+  const hasScript = args.some((text) => !text.startsWith('-')) && !args.some((text) => /^-i?$/.test(text));
+  const obeysInput = SHELL.test(program) || (INTERPRETER.test(program) && !hasScript);
+  const task = taskIn(words);
+  const { risks } = task ? await examineUnder(task.grammar, task.name, task.args, outer, 0) : UNKNOWN;
+  return {
+    ...UNKNOWN,
+    risks: risks.map((risk) => ({ ...risk, task: task?.name.at })),
+    traits: obeysInput ? ['obeys-input'] : [],
+  };
+}
+
+async function examineCommand(words: Word[], exists: Call['mayExist'], depth: number): Promise<Findings> {
+  const [name, ...rest] = words;
+  const call: Call = { operands: [], options: [], mayExist: exists };
   const program = basename(name?.text ?? '').replace(/^mkfs[.].*/, 'mkfs');
   const grammar = lookUp(PROGRAMS, program);
-  if (!name || !grammar) {
-    const hasScript = rest.some(({ text }) => !text.startsWith('-')) && !rest.some(({ text }) => /^-i?$/.test(text));
-    return SHELL.test(program) || (INTERPRETER.test(program) && !hasScript)
-      ? { ...UNKNOWN, traits: ['obeys-input'] }
-      : UNKNOWN;
-  }
+  if (!name || !grammar) return examineUnknown(program, words, call);
   if (depth > MAX_WRAPPERS) return { ...UNKNOWN, risks: risky([name]) };
-  return examineUnder(grammar, name, rest, { operands: [], options: [], mayExist: exists }, depth);
+  return examineUnder(grammar, name, rest, call, depth);
 }
 
 /**
- * For a common program, every subcommand and option is a risk but those known not to be. A program that is not known, or
- * that exists to run code, has none.
+ * For a common program, every subcommand and option is a risk but those known not to be, and so is every option of a
+ * runner's task. A program that is not known has none.
  */
 export async function examine(argv: string[], cwd: string): Promise<Findings> {
   const words = argv.map((text, at) => ({ text, at }));

@@ -9,6 +9,8 @@ export interface Risk {
   at: number;
   /** What it is known to do, for a card's hint; null when nothing is known of it. */
   harm: string | null;
+  /** The place of the runner's task that it is given to. A rule that stops short of that covers whatever is run. */
+  task?: number;
 }
 
 /** A command's arguments, once its options are told from its operands. */

@@ -73,7 +73,7 @@ export async function catches(match: RuleMatch, act: Act, root: string): Promise
 /** Past its own words, a prefix admits only what is known to neither discard work nor run another program. */
 export function unnamedRisk(match: RuleMatch, act: Act): string | null {
   if (match.kind !== 'prefix' || act.kind !== 'run') return null;
-  const risks = act.risks.filter(({ at }) => at >= match.argv.length);
+  const risks = act.risks.filter(({ at, task = 0 }) => task < match.argv.length && match.argv.length <= at);
   const { at, harm } = risks.find((risk) => risk.harm) ?? risks[0] ?? {};
   if (at === undefined) return null;
   const word = `“${oneLine(act.argv[at] ?? '', 60)}”`;
