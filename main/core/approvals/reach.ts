@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { readlink } from 'node:fs/promises';
 import { join, parse, resolve, sep } from 'node:path';
 import { expandHome } from '../../foundation/files/files';
@@ -8,6 +9,21 @@ const MAX_LINKS = 40;
 const OWN_PROCESS = /^\/proc\/(thread-)?self$/;
 const SEPARATORS = sep === '/' ? '/' : /[/\\]/;
 
+const knownLinks = new AsyncLocalStorage<Map<string, Promise<string | null>>>();
+
+/** Past requests share most of their paths, so a pass over them reads each link once. Not for a request that waits. */
+export function readingLinksOnce<Result>(pass: () => Promise<Result>): Promise<Result> {
+  // Before Node 24, every promise in the process is slower for as long as the storage is enabled.
+  return knownLinks.run(new Map(), pass).finally(() => knownLinks.disable());
+}
+
+function targetOf(path: string): Promise<string | null> {
+  const known = knownLinks.getStore();
+  const target = known?.get(path) ?? readlink(path).catch(() => null);
+  known?.set(path, target);
+  return target;
+}
+
 /** Walks a path as the kernel does. Unlike `realpath`, it follows a link to a file that does not exist yet. */
 export async function walk(from: string, path: string, links = { followed: 0 }): Promise<string> {
   const { root } = parse(path);
@@ -15,8 +31,7 @@ export async function walk(from: string, path: string, links = { followed: 0 }):
   for (const name of path.slice(root.length).split(SEPARATORS)) {
     if (OWN_PROCESS.test(at)) break;
     const next = join(at, name);
-    const target =
-      links.followed < MAX_LINKS && !OWN_PROCESS.test(next) ? await readlink(next).catch(() => null) : null;
+    const target = links.followed < MAX_LINKS && !OWN_PROCESS.test(next) ? await targetOf(next) : null;
     if (target !== null) links.followed += 1;
     at = target === null ? next : await walk(at, target, links);
   }

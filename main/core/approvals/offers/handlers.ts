@@ -8,6 +8,7 @@ import type { HandlersFor } from '../../../foundation/api/handlers';
 import { fingerprintOf } from '../../../foundation/crypto/secrets';
 import { canonicalFolder } from '../../workspaces/folders';
 import { toApproval, type ApprovalRow } from '../approval-row';
+import { readingLinksOnce } from '../reach';
 import type { RuleContext } from '../rules/context';
 import { checkMatch } from '../rules/match-input';
 import { newRule, saveRules, scopeFrom } from '../rules/save';
@@ -100,6 +101,6 @@ export function offerHandlers(context: RuleContext): HandlersFor<typeof offerCom
       ]);
       return withCovered(await saveRules(made, {}, context));
     },
-    'rule.suggest': () => suggestRules(context),
+    'rule.suggest': () => readingLinksOnce(() => suggestRules(context)),
   };
 }

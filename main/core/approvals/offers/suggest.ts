@@ -87,13 +87,18 @@ export async function suggestRules(context: RuleContext): Promise<Suggestions> {
   const { rules, sessionStore, workspaces, clock } = context;
   const lasting = rules.list().filter(({ sessionId }) => sessionId === null);
 
+  const places = new Map<string, Pick<Past, 'asked' | 'root'>>();
   const judgeAgain = (rows: ApprovalRow[], by: Rule[]): Promise<Past[]> =>
     inBatches(rows, async ({ id, detail, cwd, sessionId }) => {
       // Its session may have been deleted meanwhile.
-      if (!context.approvalStore.find(id)) return [];
-      const asked = rules.asked(detail, cwd, sessionId);
-      const root = rootOf(sessionStore.select(sessionId), workspaces);
-      return [{ asked, root, drafts: (await rules.judgeBy(by, asked, clock.now())).drafts }];
+      if (!places.has(sessionId) && !context.approvalStore.find(id)) return [];
+      const place = places.get(sessionId) ?? {
+        asked: rules.asked(detail, cwd, sessionId),
+        root: rootOf(sessionStore.select(sessionId), workspaces),
+      };
+      places.set(sessionId, place);
+      const asked = { ...place.asked, detail, cwd };
+      return [{ ...place, asked, drafts: (await rules.judgeBy(by, asked, clock.now())).drafts }];
     });
 
   const clicked = await latest(context, { outcome: 'allowed', by: 'operator' });

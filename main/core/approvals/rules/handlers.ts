@@ -6,6 +6,7 @@ import { adapterOf, configHomeIn, nameOf } from '../../../agents/registry';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { canonicalFolder } from '../../workspaces/folders';
 import { toApproval, type ApprovalRow } from '../approval-row';
+import { readingLinksOnce } from '../reach';
 import type { RuleContext } from './context';
 import { matchFrom } from './match-input';
 import { newRule, saveRules, scopeFrom } from './save';
@@ -18,6 +19,21 @@ export function ruleHandlers(context: RuleContext): HandlersFor<typeof ruleComma
   async function ruleFrom(input: ParsedInputOf<'rule.add'>): Promise<Rule> {
     const scope = await scopeFrom(input, context);
     return newRule(scope, await matchFrom(input, scope.roots), input.ask ? 'ask' : 'allow');
+  }
+
+  async function matchedBy(rule: Rule, past: ApprovalRow[]): Promise<ApprovalRow[]> {
+    const others = rules.list().filter(({ decision }) => decision === 'allow');
+    const matched: ApprovalRow[] = [];
+    for (const row of past) {
+      await letOthersRun();
+      // Its session may have been deleted meanwhile.
+      if (!approvalStore.find(row.id)) continue;
+      const asked = rules.asked(row.detail, row.cwd, row.sessionId);
+      // With the others, since it may be the last that a compound command lacks.
+      const { ruleId, ruleIds } = await rules.judgeBy([rule, ...others], asked, rule.createdAt);
+      if (ruleId === rule.id || ruleIds.includes(rule.id)) matched.push(row);
+    }
+    return matched;
   }
 
   return {
@@ -37,17 +53,7 @@ export function ruleHandlers(context: RuleContext): HandlersFor<typeof ruleComma
     'rule.preview': async (input) => {
       const rule = await ruleFrom(input);
       const past = history.latest({}, input.last);
-      const others = rules.list().filter(({ decision }) => decision === 'allow');
-      const matched: ApprovalRow[] = [];
-      for (const row of past) {
-        await letOthersRun();
-        // Its session may have been deleted meanwhile.
-        if (!approvalStore.find(row.id)) continue;
-        const asked = rules.asked(row.detail, row.cwd, row.sessionId);
-        // With the others, since it may be the last that a compound command lacks.
-        const { ruleId, ruleIds } = await rules.judgeBy([rule, ...others], asked, rule.createdAt);
-        if (ruleId === rule.id || ruleIds.includes(rule.id)) matched.push(row);
-      }
+      const matched = await readingLinksOnce(() => matchedBy(rule, past));
       return {
         match: rule.match,
         examined: past.length,

@@ -2,7 +2,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { oneLine } from '../../../../shared/lib/text';
 import { AGENT_SETTINGS } from '../../../agents/registry';
 import { isWithin } from '../../../foundation/files/files';
-import { destinationsOf, realLocation } from '../reach';
+import { destinationsOf, realLocation, walk } from '../reach';
 
 const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
 
@@ -29,8 +29,11 @@ export class Scope {
 
   /** `settingsFolders` are protected wherever they are, and so is whatever a protected name at the root links to. */
   static async of(root: string, settingsFolders: string[]): Promise<Scope> {
-    const places = [...settingsFolders, ...PROTECTED_NAMES.map((name) => join(root, name))];
-    const real = await Promise.all(places.map(realLocation));
+    const linked = PROTECTED_NAMES.map(async (name) => {
+      const place = await walk(root, name);
+      return place === join(root, name) ? [] : place;
+    });
+    const real = (await Promise.all([...settingsFolders.map(realLocation), ...linked])).flat();
     // A plain shell's "settings folder" is the whole home.
     return new Scope(
       root,
