@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
+import { repository } from '../support/repository';
 import { failsWith } from '../support/steps';
 import { testCockpit, type TestCockpit } from './support/cockpit';
 import { MINUTE } from './support/manual-time';
@@ -180,4 +181,18 @@ test('rules for fetches, MCP tools and reads are added from the command line', a
     expect(await add(...args), args.join(' ')).toMatchObject(failsWith('INVALID_INPUT'));
   expect(await add('--read', sandbox.folder('.claude'))).toMatchObject(failsWith('ALWAYS_ASKS'));
   expect(await add('--', 'ls | wc')).toMatchObject(failsWith('ALWAYS_ASKS', 'one for each part'));
+});
+
+test('an exception for reads in a folder holds for its copy in a worktree', async () => {
+  const { sandbox, call } = await testCockpit();
+  const repo = repository(sandbox);
+  repo.commit({ 'keys/a': '' });
+  const dir = join(sandbox.home, 'copy');
+  repo.git('worktree', 'add', '-b', 'copy', dir);
+  await call('rule.add', { cwd: repo.path, argv: ['cat'], prefix: true });
+  await call('rule.add', { cwd: repo.path, read: join(repo.path, 'keys'), ask: true });
+  await call('worktree.adopt', { dir });
+  const tested = (line: string) => sandbox.cli('rule', 'test', '--cwd', dir, '--agent', 'codex', line);
+  expect(await tested('cat app.txt')).toMatchObject({ decision: 'allow' });
+  expect(await tested('cat keys/a')).toMatchObject({ decision: 'ask', reason: expect.stringContaining('A rule asks') });
 });

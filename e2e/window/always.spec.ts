@@ -48,6 +48,12 @@ test('Always comes and goes without moving Allow or Deny, and W opens it', async
   expect(await places()).toEqual(before);
 
   await sandbox.cli('rule', 'remove', id);
+  const covering = await sandbox.cli('rule', 'add', '--cwd', sandbox.folder(), '--prefix', '--', 'touch');
+  const reason = app.cards.first().getByText('The rules cover this now');
+  await expect.poll(() => reason.evaluate((line) => line.scrollHeight - line.clientHeight)).toBe(0);
+  expect(await places()).toEqual(before);
+
+  await sandbox.cli('rule', 'remove', covering.id);
   await expect(always).toBeEnabled();
   await app.cards.first().press('w');
   await button('For this session').click();

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { parse, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { isWithin, mayExist } from '../../foundation/files/files';
@@ -11,15 +12,26 @@ const MAX_PATHS = 200;
 const NAMED_PATHS = 3;
 
 const HARMLESS = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty)$/;
-const PATH_FIELD = /(^|_)(paths?|file|dir|directory|directories|cwd)$|(Path|Dir)$|^(filepath|workdir)$/;
+const PATH_FIELD =
+  /(^|_)(paths?|files?|dirs?|directory|directories|folders?|cwd|source|destination)$|(Paths?|Files?|Dir|Directory|Folder)$|^(file(path|_?name)|fileName|workdir)$/;
+const MAX_DEPTH = 10;
+
+/** A text of several lines is a file's content, whatever its field is called. */
+function pathsInField(name: string, value: unknown, depth: number): string[] {
+  if (typeof value === 'string') {
+    if (/^file:\/\/\S*$/i.test(value)) return [unescape(value.replace(/^file:\/\/[^/]*/i, ''))];
+    return PATH_FIELD.test(name) && (/path/i.test(name) || !value.includes('\n')) ? [value] : [];
+  }
+  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return [];
+  return Object.entries(value).flatMap(([key, each]) =>
+    pathsInField(Array.isArray(value) ? name : key, each, depth + 1),
+  );
+}
 
 /** The paths in an edit, or in a tool's input. */
 export function pathsNamedBy(detail: RequestDetail): string[] {
   if (detail.kind === 'edit') return detail.files.flatMap(({ path, movedTo }) => [path, movedTo ?? path]);
-  if (detail.kind !== 'tool') return [];
-  return Object.entries<unknown>(Object(detail.input) as Record<string, unknown>)
-    .flatMap(([name, value]) => (PATH_FIELD.test(name) ? [value].flat() : []))
-    .filter((value) => typeof value === 'string');
+  return detail.kind === 'tool' ? pathsInField('', detail.input, 0) : [];
 }
 
 async function inspect(detail: RequestDetail, cwd: string): Promise<{ paths: string[]; dangers: string[] }> {

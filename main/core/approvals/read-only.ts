@@ -15,6 +15,9 @@ export const READ_ONLY_PREFIXES: string[][] = [
   ...GIT.split(', ').map((words) => ['git', ...words.split(' ')]),
 ];
 
+/** The common programs that change the files that they are given. */
+export const WRITES_FILES = /^(sed|tee|cp|mv|rm|touch)$/;
+
 export const startsWith = (argv: string[], words: string[]): boolean =>
   words.every((word, index) => word === argv[index]);
 

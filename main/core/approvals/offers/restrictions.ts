@@ -3,11 +3,12 @@ import { escape } from 'minimatch';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
 import type { Restriction } from '../../../agents/allow-list';
 import { isWithin } from '../../../foundation/files/files';
+import { WRITES_FILES } from '../read-only';
+import { holdsInOrder } from '../rules/matching';
 
 /** An agent looks through these at the command that they run. */
 const WRAPPERS = /^(timeout|time|nice|nohup|stdbuf|xargs|env|command|sudo)$/;
 /** An agent applies its restrictions on files to the arguments of these too. */
-const WRITES_FILES = /^(sed|tee|cp|mv|rm|touch)$/;
 const READS_FILES = /^(cat|head|tail|sed|tee|less|more|nl|grep|rg|awk|cut|sort|uniq|diff|jq|strings|base64|cp|mv)$/;
 const PLAIN_WORD = /^[\p{L}\p{N}_@%+=:,./-]+$/u;
 
@@ -23,9 +24,6 @@ function fits(text: string, glob: string): boolean {
   for (const part of rest) if (at >= 0) at = text.includes(part, at) ? text.indexOf(part, at) + part.length : -1;
   return at >= 0 && text.length - last.length >= at && text.endsWith(last);
 }
-
-const holdsInOrder = (words: string[], wanted: string[]): boolean =>
-  words.reduce((count, word) => count + Number(word === wanted[count]), 0) === wanted.length;
 
 function onCommand({ kind, argv }: Extract<RuleMatch, { argv: unknown }>, glob: string): Effect {
   const [program = ''] = argv;

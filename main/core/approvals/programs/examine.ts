@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { mayExist } from '../../../foundation/files/files';
 import { FILE_PROGRAMS } from './files';
 import { GIT } from './git';
-import { has, risky, type Call, type Grammar, type Risk, type Trait, type Word } from './grammar';
+import { has, risky, valuesOf, type Call, type Grammar, type Risk, type Trait, type Word } from './grammar';
 import { taskIn } from './runners';
 import { SERVICE_PROGRAMS } from './services';
 import { TEXT_PROGRAMS } from './text';
@@ -35,10 +35,14 @@ export interface Findings {
   isAllText: boolean;
   /** The words that are known to name files; null for a program that is not known. */
   files: Word[] | null;
+  /** The paths that it opens though no word spells them out. */
+  implied: string[];
+  /** The folders that it enters by itself, one after the other, as with `git -C`. */
+  folders: string[];
   traits: Trait[];
 }
 
-const UNKNOWN: Findings = { risks: [], texts: [], isAllText: false, files: null, traits: [] };
+const UNKNOWN: Findings = { risks: [], texts: [], isAllText: false, files: null, implied: [], folders: [], traits: [] };
 
 const wordsIn = (list = ''): string[] => list.split(/\s+/);
 
@@ -92,10 +96,9 @@ function readOptions(grammar: Grammar, { text, at }: Word, rest: Word[]): Option
 }
 
 /** An option that is not listed may take the next word, so then no word's role is known. */
-function textsIn(grammar: Grammar, call: Call, options: Option[]): Word[] {
-  if (!options.every(({ isListed }) => isListed)) return [];
-  const values = options.flatMap(({ text, value }) => (wordsIn(grammar.text).includes(text) && value) || []);
-  return [...values, ...(grammar.textOperands?.(call) ?? [])];
+function textsIn(grammar: Grammar, call: Call): Word[] {
+  if (!call.options.every(({ isListed }) => isListed)) return [];
+  return [...valuesOf(call, grammar.text), ...(grammar.textOperands?.(call) ?? [])];
 }
 
 async function examineUnder(grammar: Grammar, name: Word, rest: Word[], outer: Call, depth: number): Promise<Findings> {
@@ -131,12 +134,14 @@ async function examineUnder(grammar: Grammar, name: Word, rest: Word[], outer: C
   }
   const given = { ...call, options: own };
   const itself = grammar.harm && !has(given, grammar.unless ?? '') ? risky([name], grammar.harm) : [];
-  const texts = textsIn(grammar, given, own).map(({ at }) => at);
+  const texts = textsIn(grammar, given).map(({ at }) => at);
   return {
     risks: [...itself, ...risks, ...((await grammar.check?.(call)) ?? []), ...(inner?.risks ?? [])],
     texts: [...texts, ...(inner?.texts ?? [])],
     isAllText: false,
     files: inner ? inner.files : call.operands.filter(({ at }) => !texts.includes(at)),
+    implied: [...(grammar.implies?.(given) ?? []), ...(inner?.implied ?? [])],
+    folders: [...valuesOf(given, grammar.enters).map(({ text }) => text), ...(inner?.folders ?? [])],
     traits: [...(grammar.trait ? [grammar.trait] : []), ...(inner?.traits ?? [])],
   };
 }

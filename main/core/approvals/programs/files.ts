@@ -1,4 +1,5 @@
-import { HARMLESS, HARMS, has, risky, type Call, type Grammar, type Risk, type Word } from './grammar';
+import { basename } from 'node:path';
+import { HARMLESS, HARMS, has, risky, valuesOf, type Call, type Grammar, type Risk, type Word } from './grammar';
 
 /** Without a dash, tar's first word is a bundle of options all the same. */
 function checkTar(call: Call): Risk[] {
@@ -8,13 +9,20 @@ function checkTar(call: Call): Risk[] {
     : risky(call.operands.slice(0, 1));
 }
 
+/** What goes into a folder keeps its name there, and a link of that name is written through. */
+function copiesMade(call: Call): string[] {
+  const sources = [...call.operands];
+  const target = valuesOf(call, '-t --target-directory')[0] ?? sources.pop();
+  return sources.map(({ text }) => `${target?.text}/${basename(text)}`);
+}
+
 const DESTROYS: Grammar = { harm: 'Overwrites data beyond recovery', safe: '*' };
 
 /** Programs that find, move and remove files. */
 export const FILE_PROGRAMS: Record<string, Grammar> = {
   'ls stat mkdir rmdir touch tee': HARMLESS,
   du: { safe: '-s -h -a -c -k -m -b -x -d= --max-depth= --exclude= --apparent-size --summarize --human-readable' },
-  'cp mv': { safe: '*', trait: 'copies-links' },
+  'cp mv': { safe: '* -t= --target-directory=', implies: copiesMade, trait: 'copies-links' },
   'patch cpio ed ex': { safe: '*', trait: 'obeys-input' },
   rm: { safe: '-f --force -v --verbose -d --dir -i', harmful: { [HARMS.deletesFolders]: '-r -R --recursive' } },
   'shred wipefs mkfs truncate': DESTROYS,
@@ -60,6 +68,8 @@ export const FILE_PROGRAMS: Record<string, Grammar> = {
   tree: {
     safe: '-a -d -f -F -h -i -l -p -s -t -r -C -D -J -n -L= -I= -P= --dirsfirst --gitignore --noreport --prune --du',
     text: '-I -P',
+    // It reads on in a bundle and takes each value from the next word, so `-Po x file` writes that file.
+    check: ({ options }) => risky(options.filter(({ at, value }) => value?.at === at && /\D/.test(value.text))),
   },
   'less more man': {
     safe: '-N -R -S -F -X',
@@ -74,6 +84,7 @@ export const FILE_PROGRAMS: Record<string, Grammar> = {
       'Deletes the files that it packs': '--remove-files',
     },
     check: checkTar,
+    enters: '-C --directory',
     trait: 'makes-links',
   },
   zip: { safe: '-r -q -v -j -x -#', harmful: { 'Deletes the files that it packs': '-m --move' } },

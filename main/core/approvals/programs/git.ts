@@ -1,5 +1,15 @@
 import { isAbsolute, join } from 'node:path';
-import { firstOperandUnless, HARMLESS, HARMS, has, risky, type Call, type Grammar, type Risk } from './grammar';
+import {
+  firstOperandUnless,
+  HARMLESS,
+  HARMS,
+  has,
+  risky,
+  valuesOf,
+  type Call,
+  type Grammar,
+  type Risk,
+} from './grammar';
 
 const OVERWRITES_REMOTE = 'Overwrites history on a remote';
 const MOVES_BRANCH = 'Moves or replaces a branch, merged or not';
@@ -38,7 +48,7 @@ const forcedRefspecs =
 async function checkCheckout(call: Call): Promise<Risk[]> {
   const [first, ...paths] = call.operands;
   if (!first) return [];
-  const folders = call.options.flatMap(({ text, value }) => (text === '-C' && value ? value.text : []));
+  const folders = valuesOf(call, '-C').map(({ text }) => text);
   const isBranch =
     first.at < (call.separator ?? Infinity) &&
     /^(-|\w[\w./@^~-]*)$/.test(first.text) &&
@@ -64,6 +74,7 @@ const STASHING: Grammar = {
 export const GIT: Grammar = {
   safe: '-C= -P --no-pager --no-optional-locks --literal-pathspecs',
   harmful: { [HARMS.runs]: '-c= --config-env= --exec-path' },
+  enters: '-C',
   commands: {
     [`status rev-parse ls-files ls-tree merge-base describe show-ref for-each-ref name-rev check-ignore check-attr
       count-objects cherry version`]: HARMLESS,
@@ -80,6 +91,8 @@ export const GIT: Grammar = {
       harmful: { [HARMS.runs]: '-O? --open-files-in-pager' },
       text: '-e',
       textOperands: (call) => firstOperandUnless('-e')(call).filter(({ at }) => at < (call.separator ?? Infinity)),
+      implies: () => ['.'],
+      trait: 'searches',
     },
     'cat-file': { safe: '-p -t -s -e' },
     'ls-remote': { safe: '-q --heads --tags --refs --symref --exit-code --get-url' },

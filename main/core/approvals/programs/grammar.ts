@@ -17,7 +17,7 @@ export interface Risk {
 export interface Call {
   operands: Word[];
   /** Each option that was given, with its value if it takes one. */
-  options: (Word & { value?: Word })[];
+  options: (Word & { value?: Word; isListed: boolean })[];
   /** The place of `--`, if there is one. */
   separator?: number;
   mayExist: (path: string) => Promise<boolean>;
@@ -46,11 +46,17 @@ export interface Grammar {
   text?: string;
   /** The operands that are such text. */
   textOperands?(call: Call): Word[];
+  /** The paths that it opens though no word spells them out. */
+  implies?(call: Call): string[];
+  /** The options that name a folder from which its other paths start. */
+  enters?: string;
   trait?: Trait;
 }
 
-/** What matters when a command has other parts beside it. */
+/** What matters to the other parts of a command, or to an exception. */
 export type Trait =
+  /** It reads all that is in a folder that it is given. */
+  | 'searches'
   /** Its input tells it what to run or which files to touch. */
   | 'obeys-input'
   /** It may put a link where a later part looks for a file. */
@@ -73,6 +79,9 @@ export const risky = (words: Word[], harm: string | null = null): Risk[] => word
 
 export const has = ({ options }: Call, names: string): boolean =>
   options.some(({ text }) => names.split(' ').includes(text));
+
+export const valuesOf = ({ options }: Call, names = ''): Word[] =>
+  options.flatMap(({ text, value }) => (names.split(' ').includes(text) && value) || []);
 
 /** As with `grep` and `sed`, whose first operand is a pattern or a script, unless an option gives that. */
 export const firstOperandUnless =

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { HARMS, risky, type Call, type Grammar, type Risk, type Word } from './grammar';
+import { HARMS, risky, valuesOf, type Call, type Grammar, type Risk, type Word } from './grammar';
 
 /** The names of scripts and targets that test, lint, type-check or build. */
 export const CHECKS =
@@ -27,10 +27,9 @@ const task = (safe: string, runs = ''): Grammar => ({
 });
 
 function checkScript(call: Call): Risk[] {
-  const reporters = call.options.flatMap(({ text, value }) => (text === '--reporter' && value) || []);
   return risky([
     ...valuesIn(call).filter(({ text }) => MORE_THAN_A_NAME.test(text)),
-    ...reporters.filter(({ text }) => !OWN_REPORTER.test(text)),
+    ...valuesOf(call, '--reporter').filter(({ text }) => !OWN_REPORTER.test(text)),
   ]);
 }
 

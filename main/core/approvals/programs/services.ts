@@ -1,4 +1,4 @@
-import { HARMLESS, HARMS, type Grammar } from './grammar';
+import { HARMLESS, HARMS, risky, valuesOf, type Grammar } from './grammar';
 
 const DELETES: Grammar = { harm: HARMS.infrastructure, safe: '*' };
 const RUNS: Grammar = { harm: HARMS.runs, safe: '*' };
@@ -86,12 +86,8 @@ export const SERVICE_PROGRAMS: Record<string, Grammar> = {
       --header= -A= -u= -m= --max-time= --connect-timeout= --retry= --compressed -d= --data= --data-raw= --data-urlencode=
       --json= -X= --request=`,
     harmful: { [HARMS.overwrites]: '-O --remote-name' },
-    check: ({ options }) =>
-      options.flatMap(({ text, value }) =>
-        ['-X', '--request'].includes(text) && value && !/^(GET|HEAD|POST|OPTIONS)$/.test(value.text)
-          ? { at: value.at, harm: null }
-          : [],
-      ),
+    check: (call) =>
+      risky(valuesOf(call, '-X --request').filter(({ text }) => !/^(GET|HEAD|POST|OPTIONS)$/.test(text))),
   },
   wget: { safe: '-q --quiet -S --spider -T= --timeout= -t= --tries= --header=' },
   dropdb: { harm: 'Deletes data from a database', safe: '*' },

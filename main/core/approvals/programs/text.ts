@@ -1,4 +1,14 @@
-import { firstOperandUnless, HARMS, risky, type Call, type Grammar, type Risk } from './grammar';
+import {
+  firstOperandUnless,
+  HARMLESS,
+  HARMS,
+  has,
+  risky,
+  valuesOf,
+  type Call,
+  type Grammar,
+  type Risk,
+} from './grammar';
 
 /** Text up to the next `end`. sed passes over one in brackets, so such brackets are not taken. */
 const upTo = (end: string): string =>
@@ -12,33 +22,51 @@ const MAX_SCRIPT_LENGTH = 500;
 
 const sedScript = firstOperandUnless('-e --expression');
 
+/** On macOS, and to any awk, options end at the first operand. A later one's value is then a file, and not text. */
+function lateOptions({ operands, options }: Call): Risk[] {
+  const first = operands.find(({ text }) => text !== '')?.at ?? Infinity;
+  return risky(options.filter(({ at, value }) => value && at > first));
+}
+
 function checkSed(call: Call): Risk[] {
-  const given = call.options.flatMap(({ text, value }) => (['-e', '--expression'].includes(text) && value) || []);
-  const scripts = [...given, ...sedScript(call)];
-  return risky(scripts.filter(({ text }) => text.length > MAX_SCRIPT_LENGTH || !PRINTING_SED_SCRIPT.test(text)));
+  const scripts = [...valuesOf(call, '-e --expression'), ...sedScript(call)];
+  const unknown = scripts.filter(({ text }) => text.length > MAX_SCRIPT_LENGTH || !PRINTING_SED_SCRIPT.test(text));
+  return [...risky(unknown), ...lateOptions(call)];
 }
 
 /** Only a print can redirect or pipe, only `system` and `getline` can start a program, and `ARGV` names files. */
-const checkAwk = ({ operands }: Call): Risk[] =>
-  risky(operands.slice(0, 1).filter(({ text }) => /system|getline|ARG[CV]|SYMTAB|@|\\\n|print[^]*[>|]/.test(text)));
+const checkAwk = (call: Call): Risk[] => [
+  ...risky(
+    call.operands.slice(0, 1).filter(({ text }) => /system|getline|ARG[CV]|SYMTAB|@|\\\n|print[^]*[>|]/.test(text)),
+  ),
+  ...lateOptions(call),
+];
 
 /** Its second operand is a file that it writes. */
 const writesSecond = ({ operands }: Call): Risk[] => risky(operands.slice(1), HARMS.overwrites);
 
 /** Besides the files that it is given, jq reads only modules. */
-const checkJq = (call: Call): Risk[] => risky(call.operands.filter(({ text }) => /\b(import|include)\s*"/.test(text)));
+const checkJq = (call: Call): Risk[] =>
+  risky(call.operands.filter(({ text }) => /\b(import|include)\s*["#]/.test(text)));
 
 /** An option that is not listed is as safe. But it may take a value, so then no operand is known to be the pattern. */
 const SEARCHING = `-e= --regexp= -A= -B= -C= -m= -n --line-number -i --ignore-case -v --invert-match -w --word-regexp -x -l
   --files-with-matches -c --count -o --only-matching -q --quiet -s -a -F --fixed-strings -P -H -I`;
 
+const hasUnlisted = ({ options }: Call): boolean => options.some(({ isListed }) => !isListed);
+
+/** A search that may have been given no file starts in the current folder. */
+const searchedByDefault = (call: Call): string[] =>
+  hasUnlisted(call) || call.operands.length <= firstOperandUnless('-e --regexp')(call).length ? ['.'] : [];
+
 /** Programs that print, search and transform text. */
 export const TEXT_PROGRAMS: Record<string, Grammar> = {
   'echo tr basename dirname': { safe: '*', text: '*' },
-  'cat nl diff': { safe: '*' },
+  'cat nl': HARMLESS,
+  diff: { safe: '*', trait: 'searches' },
   wc: { safe: '-l --lines -w --words -c --bytes -m --chars -L' },
   'head tail': { safe: '* -n= -c=' },
-  cut: { safe: '* -d= -f= -c= -s', text: '-d' },
+  cut: { safe: '* -d= -f= -c= -s', text: '-d', check: lateOptions },
   jq: { safe: '* -r -c -e -s -n -S -j -R', check: checkJq, textOperands: firstOperandUnless('') },
   'grep egrep fgrep': {
     safe: `* ${SEARCHING} -# -r -R --recursive -E -G -h -L --color --include= --exclude= --exclude-dir=`,
@@ -46,6 +74,8 @@ export const TEXT_PROGRAMS: Record<string, Grammar> = {
     harmful: { [HARMS.runs]: '--filter= --pager --view --config', [HARMS.overwrites]: '--save-config' },
     text: '-e --regexp --include --exclude --exclude-dir',
     textOperands: firstOperandUnless('-e --regexp'),
+    implies: (call) => (has(call, '-r -R --recursive') || hasUnlisted(call) ? searchedByDefault(call) : []),
+    trait: 'searches',
   },
   // ripgrep takes no shortened options, so its few harmful ones can be named.
   rg: {
@@ -54,6 +84,8 @@ export const TEXT_PROGRAMS: Record<string, Grammar> = {
     harmful: { [HARMS.runs]: '--pre= --hostname-bin=' },
     text: '-e --regexp -g --glob --iglob',
     textOperands: firstOperandUnless('-e --regexp --files'),
+    implies: searchedByDefault,
+    trait: 'searches',
   },
   'sed gsed': {
     safe: '-n --quiet --silent -E -r --regexp-extended -s -z -u -e= --expression=',

@@ -3,7 +3,7 @@ import type { SessionId } from '../../../../shared/contract/ids';
 import type { RequestDetail } from '../../../../shared/features/approvals/model';
 import type { Environment } from '../../../platform/run';
 import { pathsNamedBy } from '../hints';
-import { examine, type Findings } from '../programs/examine';
+import { examine } from '../programs/examine';
 import { pathsIn, realLocation } from '../reach';
 import { isReadOnly } from '../read-only';
 import { scriptOf } from '../shell/command-line';
@@ -13,6 +13,7 @@ import { usesBareRepository } from './bare-repository';
 import { checkRivals, type ExaminedStep } from './rivals';
 
 const MAX_PATHS = 2_000;
+const TOO_MANY_PATHS = 'has too many arguments to check';
 /** Options that change neither what runs nor with which rights. */
 const HARMLESS_OPTIONS = ['timeout', 'run_in_background', 'is_background'];
 export const SUBSTITUTION = /\$[({]|`/;
@@ -30,7 +31,7 @@ export interface Asked {
 
 /** One thing that a request would do. `cwd` is a real path. */
 export type Act = { cwd: string } & (
-  | ({ kind: 'run'; paths: string[] } & Pick<ExaminedStep, 'argv' | 'globs' | 'isReadOnly'> & Pick<Findings, 'risks'>)
+  | ({ kind: 'run'; paths: string[] } & Pick<ExaminedStep, 'argv' | 'globs' | 'isReadOnly' | 'risks' | 'traits'>)
   | { kind: 'enter'; argv: string[]; paths: string[] }
   | { kind: 'edit' | 'read' | 'input'; paths: [string] }
   | { kind: 'fetch'; host: string; paths: [] }
@@ -55,18 +56,28 @@ async function examineStep(step: Step): Promise<ExaminedStep> {
 }
 
 /** A program that is given by its full path is the rule's own choice, and may be anywhere. */
-function pathsOf({ argv, texts, isReadOnly }: ExaminedStep): string[] {
+function pathsOf({ argv, texts, implied, folders, isReadOnly }: ExaminedStep): string[] {
   const [program = ''] = argv;
   const named = argv.filter((word, at) => at > 0 && !texts.includes(at) && !(isReadOnly && word === '/dev/null'));
-  return [...new Set([...(program.includes('/') && !isAbsolute(program) ? [program] : []), ...named.flatMap(pathsIn)])];
+  const given = [...named.flatMap(pathsIn), ...implied];
+  const paths = new Set([...(program.includes('/') && !isAbsolute(program) ? [program] : []), ...given]);
+  if (folders.length * given.length > MAX_PATHS) refuse(TOO_MANY_PATHS);
+  // Not joined, which would drop a .. that comes after a link.
+  const from = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
+  let folder = '.';
+  for (const entered of folders) {
+    folder = from(folder, entered);
+    for (const path of given) paths.add(from(folder, path));
+  }
+  return [...paths];
 }
 
 function actsOfStep(step: ExaminedStep): Act[] {
-  const { cwd, argv, globs, risks, isReadOnly, enters } = step;
+  const { cwd, argv, globs, risks, traits, isReadOnly, enters } = step;
   return [
     enters.length > 0
       ? { kind: 'enter', cwd, argv, paths: enters }
-      : { kind: 'run', cwd, argv, globs, risks, isReadOnly, paths: pathsOf(step) },
+      : { kind: 'run', cwd, argv, globs, risks, traits, isReadOnly, paths: pathsOf(step) },
     ...step.reads.map((path): Act => ({ kind: 'input', cwd, paths: [path] })),
     ...step.writes.map((path): Act => ({ kind: 'edit', cwd, paths: [path] })),
   ];
@@ -82,7 +93,7 @@ async function actsOfCommand(
   try {
     const steps = await Promise.all((await stepsOf(scriptOf(detail), asked.cwd, asked.environment)).map(examineStep));
     const acts = steps.flatMap(actsOfStep);
-    if (acts.flatMap(({ paths }) => paths).length > MAX_PATHS) refuse('has too many arguments to check');
+    if (acts.flatMap(({ paths }) => paths).length > MAX_PATHS) refuse(TOO_MANY_PATHS);
     await checkRivals(steps);
     return acts;
   } catch (error) {
@@ -98,7 +109,10 @@ function hostOf(address: string): string | null {
 
 function actsOfTool(detail: Extract<RequestDetail, { kind: 'tool' }>, cwd: string): Act[] | string {
   const { access, server, tool } = detail;
-  if (server !== undefined) return [{ kind: 'mcp', cwd, server, tool, paths: pathsNamedBy(detail) }];
+  if (server !== undefined) {
+    const paths = pathsNamedBy(detail);
+    return paths.length > MAX_PATHS ? `It ${TOO_MANY_PATHS}` : [{ kind: 'mcp', cwd, server, tool, paths }];
+  }
   if (access?.kind === 'read') return access.paths.map((path) => ({ kind: 'read', cwd, paths: [path] }));
   if (!access) return 'Rules cover commands, edits, reads, web fetches and MCP tools, and this is none of them';
   const host = hostOf(access.url);

@@ -259,3 +259,33 @@ test('a request only reads if every part does', async () => {
   const answers = await Promise.all(commands.map((command) => isReadOnlyRequest(run(command), root)));
   expect(commands.filter((_command, index) => answers[index])).toEqual(commands.slice(0, 1));
 });
+
+test('a path is followed from where the program takes it', async () => {
+  const { root, allowed } = await project();
+  symlinkSync('../../outside/secret', join(root, 'links/a.ts'));
+  const passing = ['git -C src diff --no-index c.ts deep/d.ts', 'cp b.ts links', 'tar -C src -cf a.tar c.ts'];
+  const asking = lines(`
+    git -C links diff --no-index out/secret e
+    git -C . -C links commit -F a.ts
+    tar -C links -cf a.tar out/secret
+    cp a.ts links
+    cp -t links a.ts`);
+  expect(await allowed([...RULES, ...prefixes('tar')], [...passing, ...asking])).toEqual(passing);
+});
+
+test('a program that only reads asks where it may take its words otherwise than they seem', async () => {
+  const { allowed } = await project();
+  const passing = ['tree -L2 -I dist', 'sed -n -e p a.ts', 'cut -d / -f1 a.ts', 'grep -r x . --exclude-dir .git'];
+  const asking = [
+    ...['tree -Po x a.ts', 'tree -Lo 1 a.ts', "sed 'w ../x' -e p a.ts", 'cut -c1- a.ts -d /etc/passwd'],
+    ...['awk 1 -F /etc/passwd', `jq -n 'import #\n"../x" as $x; $x'`],
+  ];
+  expect(await allowed(READING, [...passing, ...asking])).toEqual(passing);
+});
+
+test('git asks after a part that may put a bare repository in its way', async () => {
+  const { allowed } = await project();
+  const passing = ['mv src lib && git add -A', 'git show HEAD > a.ts && git diff HEAD'];
+  const asking = ['mv bare new && cd new && git status', 'echo x > src/HEAD && git -C src status'];
+  expect(await allowed([...RULES, { kind: 'edit', pattern: '**' }], [...passing, ...asking])).toEqual(passing);
+});

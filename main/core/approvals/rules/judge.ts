@@ -117,7 +117,7 @@ function nameOf(act: Act): string {
 }
 
 export const ask = (reason: string, ruleId: RuleId | null = null, drafts: RuleMatch[] = []): Judgement => ({
-  ...{ decision: 'ask', reason: `${reason}.` },
+  ...{ decision: 'ask', reason: reason.endsWith('…') ? reason : `${reason}.` },
   ...{ ruleId, ruleIds: [], drafts },
 });
 

@@ -1,10 +1,11 @@
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { minimatch } from 'minimatch';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
 import { oneLine } from '../../../../shared/lib/text';
 import { isWithin } from '../../../foundation/files/files';
 import { destinationsOf } from '../reach';
-import { startsWith } from '../read-only';
+import { startsWith, WRITES_FILES } from '../read-only';
+import { commandsIn } from '../shell/command-line';
 import type { Act } from './acts';
 
 export const destinationsIn = async ({ paths, cwd }: Act): Promise<string[]> =>
@@ -20,11 +21,28 @@ const fits = (file: string, pattern: string): boolean =>
 const isOfDomain = (host: string, domain: string): boolean =>
   domain.startsWith('*.') ? host.endsWith(domain.slice(1)) : host === domain;
 
-/** An exception for `git push` also holds for `git -C . push`. */
-function hasInOrder([program, ...args]: string[], [wanted, ...words]: string[]): boolean {
-  const found = args.reduce((count, arg) => count + Number(arg === words[count]), 0);
-  return program === wanted && found === words.length;
+export const holdsInOrder = (words: string[], wanted: string[]): boolean =>
+  words.reduce((count, word) => count + Number(word === wanted[count]), 0) === wanted.length;
+
+/** The arguments that a program may get in an act: also behind a wrapper or a launcher, or in the script of `sh -c`. */
+function argumentsFor(program: string, act: Act): string[][] {
+  if (!('argv' in act)) return [];
+  const mayRunOthers = act.kind === 'run' && !act.isReadOnly;
+  const scripts = act.argv.filter((_word, at) => mayRunOthers && /^-[a-z]*c$/.test(act.argv[at - 1] ?? ''));
+  return [act, ...scripts.flatMap(commandsIn)].flatMap(({ argv }) =>
+    argv.flatMap((word, at) =>
+      (at === 0 || mayRunOthers) && basename(word) === basename(program) ? [argv.slice(at + 1)] : [],
+    ),
+  );
 }
+
+const writesFiles = (act: Act): boolean =>
+  act.kind === 'run'
+    ? !act.isReadOnly && act.argv.some((word) => WRITES_FILES.test(basename(word)))
+    : act.kind === 'edit';
+
+const mayReadFolders = (act: Act): boolean =>
+  act.kind === 'run' ? act.traits.includes('searches') : act.kind === 'read' || act.kind === 'mcp';
 
 /** Whether a rule that allows, in that root, is about all of an act. */
 export async function covers(match: RuleMatch, act: Act, root: string): Promise<boolean> {
@@ -51,10 +69,16 @@ export async function covers(match: RuleMatch, act: Act, root: string): Promise<
 /** Whether an exception, in that root, is about any of an act. */
 export async function catches(match: RuleMatch, act: Act, root: string): Promise<boolean> {
   switch (match.kind) {
-    case 'prefix':
-      return 'argv' in act && hasInOrder(act.argv, match.argv);
+    case 'exact':
+    case 'prefix': {
+      const [program = '', ...words] = match.argv;
+      // An exception for `git push` also holds for `git -C . push`.
+      return argumentsFor(program, act).some(
+        (args) => holdsInOrder(args, words) && (match.kind === 'prefix' || args.length === words.length),
+      );
+    }
     case 'edit':
-      return act.kind === 'edit' && (await filesFrom(root, act)).some((file) => fits(file, match.pattern));
+      return writesFiles(act) && (await filesFrom(root, act)).some((file) => fits(file, match.pattern));
     case 'fetch':
       return (
         act.kind === 'fetch' && [act.host, act.host.replace(/:\d+$/, '')].some((host) => isOfDomain(host, match.domain))
@@ -63,10 +87,8 @@ export async function catches(match: RuleMatch, act: Act, root: string): Promise
       return act.kind === 'mcp' && act.server === match.server && ['*', act.tool].includes(match.tool);
     case 'read':
       return (await destinationsIn(act)).some(
-        (path) => isWithin(match.folder, path) || (act.kind === 'read' && isWithin(path, match.folder)),
+        (path) => isWithin(match.folder, path) || (mayReadFolders(act) && isWithin(path, match.folder)),
       );
-    case 'exact':
-      return covers(match, act, root);
   }
 }
 

@@ -1,8 +1,10 @@
 // Paths and globs are checked against the disk before anything runs, so an earlier part must not make that check stale.
+import type { Dirent } from 'node:fs';
 import { lstat, opendir } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { nullIfMissing } from '../../../foundation/files/files';
 import type { Findings } from '../programs/examine';
+import { WRITES_FILES } from '../read-only';
 import { refuse } from '../shell/obstacle';
 import type { Step } from '../shell/steps';
 
@@ -16,22 +18,34 @@ export interface ExaminedStep extends Step, Findings {
   isReadOnly: boolean;
 }
 
-async function mayHoldLink(path: string, seen: { entries: number }): Promise<boolean> {
+type Test = (name: string, entry: Pick<Dirent, 'isSymbolicLink'>) => boolean;
+
+async function mayHold(path: string, test: Test, seen: { entries: number }): Promise<boolean> {
   const entry = await lstat(path).catch(nullIfMissing);
-  if (!entry?.isDirectory()) return entry?.isSymbolicLink() ?? false;
+  if (!entry?.isDirectory()) return entry !== null && test(basename(path), entry);
   for await (const each of await opendir(path)) {
-    if (each.isSymbolicLink() || ++seen.entries > MAX_ENTRIES) return true;
-    if (each.isDirectory() && (await mayHoldLink(`${path}/${each.name}`, seen))) return true;
+    if (test(each.name, each) || ++seen.entries > MAX_ENTRIES) return true;
+    if (each.isDirectory() && (await mayHold(`${path}/${each.name}`, test, seen))) return true;
   }
   return false;
 }
 
-async function mayPlaceLink({ traits, files, cwd }: ExaminedStep): Promise<boolean> {
-  if (!traits.includes('copies-links')) return traits.includes('makes-links');
+async function mayCopy({ traits, files, cwd }: ExaminedStep, test: Test): Promise<boolean> {
   const seen = { entries: 0 };
-  for (const { text } of files ?? [])
-    if (await mayHoldLink(isAbsolute(text) ? text : `${cwd}/${text}`, seen).catch(() => true)) return true;
+  for (const { text } of (traits.includes('copies-links') && files) || [])
+    if (await mayHold(isAbsolute(text) ? text : `${cwd}/${text}`, test, seen).catch(() => true)) return true;
   return false;
+}
+
+const mayPlaceLink = async (step: ExaminedStep): Promise<boolean> =>
+  step.traits.includes('makes-links') || mayCopy(step, (_name, entry) => entry.isSymbolicLink());
+
+/** A folder is a bare repository only with a file of this name. */
+const isHead = (path: string): boolean => basename(path).toUpperCase() === 'HEAD';
+
+async function mayPlaceRepository(step: ExaminedStep): Promise<boolean> {
+  const named = !step.isReadOnly && step.argv.some((word) => WRITES_FILES.test(word)) ? step.argv : [];
+  return [...step.writes, ...named].some(isHead) || mayCopy(step, isHead);
 }
 
 function usesPaths({ argv, files, texts, reads, writes, globs }: ExaminedStep): boolean {
@@ -49,5 +63,7 @@ export async function checkRivals(steps: ExaminedStep[]): Promise<void> {
       refuse('has a glob whose matches another part may change first');
     if (affected.some(usesPaths) && (await mayPlaceLink(rival)))
       refuse('uses a path where another part may put a link first');
+    if (affected.some(({ argv }) => argv.some((word) => basename(word) === 'git')) && (await mayPlaceRepository(rival)))
+      refuse('runs git where another part may put a bare repository first');
   }
 }

@@ -133,14 +133,20 @@ export class Rules {
   }
 
   judgeBy(rules: Rule[], asked: Asked, now: number): Promise<Judgement> {
-    const reach = (rule: Rule): string[] => [
-      ...new Set(rule.roots.flatMap((root) => [this.rootFor(root, asked.cwd), root])),
-    ];
-    return judge(
-      rules.map((rule) => ({ ...rule, roots: reach(rule) })),
-      asked,
-      now,
-    );
+    const copies = new Map<string, string>();
+    const copyOf = (folder: string): string => {
+      const copy = copies.get(folder) ?? this.rootFor(folder, asked.cwd);
+      copies.set(folder, copy);
+      return copy;
+    };
+    const here = rules.flatMap((given): Rule[] => {
+      const rule = { ...given, roots: [...new Set(given.roots.flatMap((root) => [copyOf(root), root]))] };
+      const { decision, match } = rule;
+      // An exception for a folder of the workspace also holds for its copy.
+      if (decision === 'allow' || match.kind !== 'read') return [rule];
+      return [rule, { ...rule, match: { ...match, folder: copyOf(match.folder) } }];
+    });
+    return judge(here, asked, now);
   }
 
   async judge(asked: Asked): Promise<Judgement> {
@@ -163,7 +169,7 @@ export class Rules {
     const rules = ruleIds.flatMap((id) => this.#rows.get(id) ?? []);
     if (rules.length < ruleIds.length) return asks('A rule for it was just removed.');
     return {
-      ...asks('The rules cover this now, but do not answer a card that already waits.'),
+      ...asks('The rules cover this now.'),
       rules: rules.map(({ id, match }) => ({ id, text: describeMatch(match) })),
     };
   }

@@ -58,6 +58,14 @@ test('an MCP tool is allowed by its server and name, and not on paths that no ru
     expect(await decision(tool), tool).toBe('ask');
   for (const path of ['../secret', '.claude/settings.json'])
     expect(await decision('mcp__files__write', { path })).toBe('ask');
+  for (const input of [
+    { source: 'a', destination: '.claude/settings.json' },
+    { edits: [{ filePath: '../secret' }] },
+    { files: ['a', '../secret'] },
+    { url: 'file:///%65tc/passwd' },
+  ])
+    expect(await decision('mcp__files__write', input), JSON.stringify(input)).toBe('ask');
+  expect(await decision('mcp__files__write', { files: [{ path: 'a', source: '// b\nc' }] })).toBe('allow');
 });
 
 test('a rule for reads covers tools and commands that only read, in that folder', async () => {
