@@ -48,9 +48,11 @@ const word = oneOf(
   [2, from(`-x 1 2 "" 'a;other' "a|other" a=b`)],
   [1, body.map((text) => `"$(cat <<'EOF'\n${text}\nEOF\n)"`)],
 );
+/** Half of them are files that may be edited from some folder, so that enough writes are allowed with any seed. */
+const target = oneOf([1, path], [1, from('out/x out/kept ./out/y ~/project/out/x')]);
 const redirect = oneOf(
   [3, from('2>&1 >&2 >/dev/null 2>/dev/null &>/dev/null </dev/null')],
-  [2, fc.tuple(fc.constantFrom('>', '> ', '>>', '2>', '<', '< ', '&>'), path).map((parts) => parts.join(''))],
+  [4, fc.tuple(fc.constantFrom('>', '> ', '>>', '2>', '<', '< ', '&>'), target).map((parts) => parts.join(''))],
 );
 const command = oneOf(
   [3, path.map((folder) => `cd ${folder}`)],
