@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { readlink } from 'node:fs/promises';
+import { readlink, realpath } from 'node:fs/promises';
 import { join, parse, resolve, sep } from 'node:path';
 import { expandHome } from '../../foundation/files/files';
 
@@ -24,11 +24,27 @@ function targetOf(path: string): Promise<string | null> {
   return target;
 }
 
+/** Any other answer of `realpath` is of no use: it may have passed through this process's own /proc. */
+const hasNoLink = async (path: string): Promise<boolean> => (await realpath(path).catch(() => null)) === path;
+
+/** How many of the names lead from a folder through no link, as far as two look-ups show: the last is often new. */
+async function linklessCount(folder: string, names: string[]): Promise<number> {
+  // A pass already knows most links.
+  if (knownLinks.getStore()) return 0;
+  const plain = names.includes('..') ? names.indexOf('..') : names.length;
+  for (const count of [plain, plain - 1])
+    if (count > 1 && (await hasNoLink(join(folder, names.slice(0, count).join(sep))))) return count;
+  return 0;
+}
+
 /** Walks a path as the kernel does. Unlike `realpath`, it follows a link to a file that does not exist yet. */
 export async function walk(from: string, path: string, links = { followed: 0 }): Promise<string> {
   const { root } = parse(path);
-  let at = resolve(from, root);
-  for (const name of path.slice(root.length).split(SEPARATORS)) {
+  const start = resolve(from, root);
+  const names = path.slice(root.length).split(SEPARATORS);
+  const skipped = names.splice(0, await linklessCount(start, names));
+  let at = join(start, skipped.join(sep));
+  for (const name of names) {
     if (OWN_PROCESS.test(at)) break;
     const next = join(at, name);
     const target = links.followed < MAX_LINKS && !OWN_PROCESS.test(next) ? await targetOf(next) : null;
