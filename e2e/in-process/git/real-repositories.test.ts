@@ -168,9 +168,12 @@ test('an earlier snapshot is used again only while no file has been written or m
   const { repo, sandbox } = await testCheckout();
   const git = new Git(repo.path, sandbox.env);
   writeFiles(repo.path, { 'a/file': 'a', 'b/file': 'b', 'app.txt': 'first' });
-  async function isReusedAfter(change: () => void) {
+  async function isReusedAfter(change: () => void, setBackMs = 0) {
     await afterATick();
-    const earlier = { startedAt: Date.now(), snapshot: { ...(await takeSnapshot(git)), tree: 'the earlier tree' } };
+    const earlier = {
+      startedAt: Date.now() + setBackMs,
+      snapshot: { ...(await takeSnapshot(git)), tree: 'the earlier tree' },
+    };
     change();
     return (await takeSnapshot(git, { earlier })).tree === earlier.snapshot.tree;
   }
@@ -178,6 +181,7 @@ test('an earlier snapshot is used again only while no file has been written or m
 
   expect(await isReusedAfter(() => undefined)).toBe(true);
   expect(await isReusedAfter(() => writeFiles(repo.path, { 'app.txt': 'other' }))).toBe(false);
+  expect(await isReusedAfter(() => writeFiles(repo.path, { 'app.txt': 'third' }), 3_600_000)).toBe(false);
   expect(await isReusedAfter(() => writeFiles(repo.path, { 'long.txt': 'short' }))).toBe(false);
   expect(await isReusedAfter(() => rmSync(join(repo.path, 'app.txt')))).toBe(false);
   expect(await isReusedAfter(() => (move('a', 'c'), move('b', 'a'), move('c', 'b')))).toBe(false);
