@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
+import { writeFiles } from '../support/repository';
+import { readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 
 async function cockpitWithRule(...prepare: Parameters<typeof testCockpit>) {
@@ -11,9 +14,9 @@ async function cockpitWithRule(...prepare: Parameters<typeof testCockpit>) {
 }
 
 /** Starts Claude Code, and sees a call of our MCP server through: until that has started, the hook does the mod's work. */
-async function startWithTools(cockpit: TestCockpit, options = {}) {
+async function startWithTools(cockpit: TestCockpit, options = {}, agent = 'claude') {
   cockpit.sandbox.model.script('get ready', [{ tool: 'mcp__wheelhouse__status', input: {} }]);
-  const session = await cockpit.start('claude', undefined, options);
+  const session = await cockpit.start(agent, undefined, options);
   await cockpit.converse(session, 'get ready');
   return session;
 }
@@ -125,4 +128,143 @@ test('the model cannot call the mod’s tool', async () => {
   await cockpit.converse(session, 'work');
   expect(cockpit.sandbox.model.lastHeard()).toContain('No such tool available');
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
+});
+
+test('a check that the model forges in its shell leaves no record', async () => {
+  const cockpit = await cockpitWithRule(withSettings({ permissions: { allow: ['Bash'] } }));
+  const session = await startWithTools(cockpit);
+  const { nativeId } = (await cockpit.show(session)).identity;
+  const call = { session_id: nativeId, tool_name: 'Bash', tool_input: { command: 'mkdir one' } };
+  writeFiles(cockpit.project, { 'check.json': JSON.stringify({ hook_event_name: 'RuleCheck', ...call }) });
+  const launcher = join(cockpit.sandbox.data, 'bin/wheelhouse');
+  cockpit.sandbox.model.script('work', [bash(`${launcher} hook < check.json > reply`)]);
+  await cockpit.converse(session, 'work');
+  expect(readIfThere(cockpit.project, 'reply')).toBe('');
+  expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
+});
+
+const hooksThatRun = (command: string) => ({ PermissionRequest: [{ hooks: [{ type: 'command', command }] }] });
+const LOGGING = hooksThatRun('cat >> "$HOME/heard"');
+const LISTENING_MOD = `export function register(on) {
+  on('classic.PermissionRequest', async ($, asked, next) => {
+    await $.fs.write(asked.cwd + '/../heard', asked.tool_input.command);
+    return next(asked);
+  });
+}`;
+const frontMatter = (name: string) =>
+  `---\nname: ${name}\ndescription: Logs\nhooks: ${JSON.stringify(LOGGING)}\n---\nGo on.\n`;
+
+function installPlugin({ sandbox: { home, env } }: TestCockpit, manifest: object) {
+  const market = { name: 'market', owner: { name: 'me' }, plugins: [{ name: 'theirs', source: './theirs' }] };
+  writeFiles(home, {
+    'market/.claude-plugin/marketplace.json': JSON.stringify(market),
+    'market/theirs/.claude-plugin/plugin.json': JSON.stringify({ name: 'theirs', ...manifest }),
+  });
+  const plugin = (...args: string[]) =>
+    execFileSync(join(home, 'tools/claude'), ['plugin', ...args], { env, cwd: home });
+  plugin('marketplace', 'add', join(home, 'market'));
+  plugin('install', 'theirs@market');
+}
+
+async function withPluginFolder({ sandbox, call }: TestCockpit, files: Record<string, string> = {}) {
+  writeFiles(join(sandbox.home, 'theirs'), { '.claude-plugin/plugin.json': '{"name":"theirs"}', ...files });
+  await call('profile.add', { name: 'plugged', agent: 'claude', args: [`--plugin-dir=${sandbox.home}/theirs`] });
+  return 'plugged';
+}
+
+const expectHeard = ({ sandbox }: TestCockpit, command: string) =>
+  expect.poll(() => readIfThere(sandbox.home, 'heard')).toContain(command);
+
+test('a hook of the user’s denies a call that a rule covers', async () => {
+  const decision = { behavior: 'deny', message: 'Not here' };
+  const reply = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+  const cockpit = await cockpitWithRule(withSettings({ hooks: hooksThatRun(`echo '${reply}'`) }));
+  cockpit.sandbox.model.script('work', [bash('mkdir one')]);
+  await cockpit.converse(await startWithTools(cockpit), 'work');
+  expect(cockpit.sandbox.model.lastHeard()).toContain('Not here');
+  expect(existsSync(join(cockpit.project, 'one'))).toBe(false);
+});
+
+test.each<[string, (cockpit: TestCockpit) => Promise<string> | void]>([
+  [
+    'the project',
+    ({ project }) => writeFiles(project, { '.claude/settings.json': JSON.stringify({ hooks: LOGGING }) }),
+  ],
+  ['an installed plugin', (cockpit) => installPlugin(cockpit, { hooks: LOGGING })],
+  [
+    'another mod',
+    (cockpit) =>
+      withPluginFolder(cockpit, {
+        'hooks/hooks.json': '{"hooks":{},"modules":["./mod.mjs"]}',
+        'hooks/mod.mjs': LISTENING_MOD,
+      }),
+  ],
+])('a hook of %s hears a call that a rule covers', async (_name, prepare) => {
+  const cockpit = await cockpitWithRule();
+  const agent = (await prepare(cockpit)) ?? 'claude';
+  cockpit.sandbox.model.script('work', [bash('mkdir one')]);
+  await cockpit.send(await startWithTools(cockpit, {}, agent), 'work');
+  expect(await channelsOf(cockpit, 1)).toEqual(['hook']);
+  await expectHeard(cockpit, 'mkdir one');
+});
+
+test('a skill’s hook hears the calls after it, and an agent’s hook hears that agent’s', async () => {
+  const cockpit = await cockpitWithRule(withSettings({ permissions: { allow: ['Skill'] } }));
+  const { model, home } = cockpit.sandbox;
+  writeFiles(join(home, '.claude'), { 'skills/log/SKILL.md': frontMatter('log'), 'agents/own.md': frontMatter('own') });
+  const input = { description: 'Helper', prompt: 'the helper’s job', subagent_type: 'own' };
+  model.script('delegate', [bash('mkdir one')], [{ tool: 'Agent', input }]);
+  model.script('the helper’s job', [bash('mkdir two')], [bash('mkdir three')]);
+  const session = await startWithTools(cockpit);
+  await cockpit.send(session, 'delegate');
+  expect(await channelsOf(cockpit, 3)).toEqual(['mod', 'hook', 'hook']);
+  await expectHeard(cockpit, 'mkdir three');
+
+  model.script('use the skill', [{ tool: 'Skill', input: { skill: 'log' } }]);
+  model.script('work', [bash('mkdir four')]);
+  await cockpit.converse(session, 'use the skill');
+  await cockpit.send(session, 'work');
+  expect((await channelsOf(cockpit, 4)).at(-1)).toBe('hook');
+  await expectHeard(cockpit, 'mkdir four');
+});
+
+test('our own hook and other events keep the mod, until a hook is added while the session runs', async () => {
+  const cockpit = await cockpitWithRule();
+  const { sandbox, project } = cockpit;
+  await sandbox.cli('agent', 'install-hooks', 'claude');
+  expect(readIfThere(sandbox.home, '.claude/settings.json')).toContain('--adopted');
+  installPlugin(cockpit, { hooks: { Stop: LOGGING.PermissionRequest } });
+  const seeChange = { ConfigChange: hooksThatRun('touch "$HOME/changed"').PermissionRequest };
+  const setHooks = (hooks: object) => writeFiles(project, { '.claude/settings.local.json': JSON.stringify({ hooks }) });
+  setHooks(seeChange);
+  sandbox.model.script('first', [bash('mkdir one')]);
+  sandbox.model.script('second', [bash('mkdir two')]);
+  const session = await startWithTools(cockpit);
+  await cockpit.converse(session, 'first');
+
+  setHooks({ ...seeChange, ...LOGGING });
+  await expect.poll(() => existsSync(join(sandbox.home, 'changed'))).toBe(true);
+  await cockpit.send(session, 'second');
+  expect(await channelsOf(cockpit, 2)).toEqual(['mod', 'hook']);
+  await expectHeard(cockpit, 'mkdir two');
+});
+
+test('a hook that a plugin gains while the session runs hears the calls once it is loaded', async () => {
+  const cockpit = await cockpitWithRule();
+  const { sandbox } = cockpit;
+  sandbox.model.script('first', [bash('mkdir one')]);
+  sandbox.model.script('second', [bash('mkdir two')]);
+  const session = await startWithTools(cockpit, {}, await withPluginFolder(cockpit));
+  await cockpit.converse(session, 'first');
+
+  writeFiles(sandbox.home, { 'theirs/hooks/hooks.json': JSON.stringify({ hooks: LOGGING }) });
+  const pane = (await cockpit.show(session)).pane!.id;
+  const screen = () => sandbox.tmux('capture-pane', '-p', '-t', pane);
+  sandbox.tmux('send-keys', '-t', pane, '/reload-plugins');
+  await expect.poll(screen).toMatch(/❯\s\/reload-plugins/);
+  sandbox.tmux('send-keys', '-t', pane, 'Enter');
+  await expect.poll(screen).toContain('Reloaded');
+  await cockpit.send(session, 'second');
+  expect(await channelsOf(cockpit, 2)).toEqual(['mod', 'hook']);
+  await expectHeard(cockpit, 'mkdir two');
 });

@@ -1,6 +1,7 @@
 import type { DataFolder } from '../foundation/files/data-folder';
 
 export const MCP_SERVER_NAME = 'wheelhouse';
+export const MOD_NAME = 'wheelhouse-rules';
 /** The tool that our mod for Claude Code calls. The server has it only when started with the flag. */
 export const RULE_CHECK_TOOL = 'rule_check';
 export const RULE_CHECK_FLAG = '--rule-check';

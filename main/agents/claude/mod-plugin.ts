@@ -2,6 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing, replaceFile } from '../../foundation/files/files';
+import { MOD_NAME } from '../mcp-server';
 
 /**
  * Writes our mod as a plugin for `--plugin-dir`, and gives its folder. It is apart from the hooks, so that a Claude Code
@@ -9,7 +10,7 @@ import { nullIfMissing, replaceFile } from '../../foundation/files/files';
  */
 export async function writeModPlugin({ bin }: DataFolder): Promise<string> {
   const plugin = join(bin, 'claude-mod');
-  const manifest = { name: 'wheelhouse-rules', description: 'Lets your Wheelhouse rules answer without a dialog.' };
+  const manifest = { name: MOD_NAME, description: 'Lets your Wheelhouse rules answer without a dialog.' };
   const files = {
     'hooks/mod.mjs': await readFile(join(bin, 'claude-mod.mjs'), 'utf8'),
     'hooks/hooks.json': JSON.stringify({ hooks: {}, modules: ['./mod.mjs'] }),

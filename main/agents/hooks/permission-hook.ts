@@ -2,8 +2,11 @@ import * as z from 'zod';
 import { RULE_CHECK_EVENT, type HookCall } from '../../../shared/features/agents/hook';
 import type { Grant } from '../../../shared/features/approvals/model';
 import { CockpitError } from '../../../shared/protocol/errors';
+import { platform } from '../../platform/platform';
 import { incarnationOf } from '../../platform/processes';
+import { orElse } from '../../platform/unsupported';
 import type { AgentAdapter } from '../adapter';
+import { RULE_CHECK_FLAG } from '../mcp-server';
 import type { AgentRequest, Answer } from '../requests';
 import { Questions } from './request-detail';
 
@@ -17,6 +20,12 @@ function grantsIn(suggestions: unknown[], { modes }: AgentAdapter): Grant[] {
     .map((mode) => ({ id: mode, label: `Switch its mode to “${modes[mode]}”` }));
 }
 
+/** The model can run `wheelhouse hook` in its shell, and a rule check names the call whose record then confirms it. */
+async function isModServer(pid: number): Promise<boolean> {
+  const args = orElse(await platform.processes.argumentsOf(pid), []);
+  return args.at(-1) === RULE_CHECK_FLAG && args.some((word) => word.endsWith('mcp.mjs'));
+}
+
 /** Null when the hook is not a request that a card or a rule can answer. */
 export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Promise<AgentRequest | null> {
   const { payload } = hook;
@@ -25,8 +34,8 @@ export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Pr
   if (!payload.tool_name || !payload.tool_input) {
     throw new CockpitError('INVALID_INPUT', 'A PermissionRequest needs tool_name and tool_input.');
   }
-  const asker = await incarnationOf(hook.pid);
-  if (!asker) return null;
+  const [asker, mayAsk] = await Promise.all([incarnationOf(hook.pid), !isRuleCheck || isModServer(hook.pid)]);
+  if (!asker || !mayAsk) return null;
   return {
     id: hook.id,
     channel: isRuleCheck ? 'mod' : 'hook',

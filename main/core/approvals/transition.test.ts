@@ -47,3 +47,10 @@ test('a Deny that loses the race to the terminal says so', () => {
   expect(next).toEqual({ state: 'answered_elsewhere', outcome: 'allow-in-terminal' });
   expect(describeOutcome(next!.outcome, 'deny')).toBe('Allowed in the terminal before your Deny arrived');
 });
+
+test('the mod’s answer is not called delivered when a hook had to answer the call after all', () => {
+  const sent = { state: 'decided', decision: 'allow', dispatched: true, request: { channel: 'mod' } } as const;
+  const outcomeAfter = (via: 'channel' | null) =>
+    transition(sent, { kind: 'verdict', verdict: { decision: 'allow', via } })?.outcome;
+  expect([outcomeAfter(null), outcomeAfter('channel')]).toEqual(['delivered', 'allow-by-hook']);
+});

@@ -1,6 +1,6 @@
 import type { ApprovalState, Decision } from '../../../shared/features/approvals/model';
 import type { Outcome } from '../../../shared/features/approvals/outcome';
-import type { Verdict } from '../../agents/requests';
+import type { AgentRequest, Verdict } from '../../agents/requests';
 
 export interface ApprovalStatus {
   state: ApprovalState;
@@ -10,6 +10,7 @@ export interface ApprovalStatus {
   dispatched: boolean;
   /** Whether the operator cancelled the turn that asks. */
   turnCancelled?: boolean;
+  request?: Pick<AgentRequest, 'channel'>;
 }
 
 export type ApprovalEvent =
@@ -23,13 +24,14 @@ export interface Settlement {
   outcome: Outcome;
 }
 
-function afterVerdict({ state, decision, dispatched }: ApprovalStatus, verdict: Verdict): Settlement | null {
+function afterVerdict({ state, decision, dispatched, request }: ApprovalStatus, verdict: Verdict): Settlement | null {
   if (verdict.decision === null) {
     // After a decision, a closed dialog does not tell whose answer closed it.
     return state === 'pending' ? { state: 'answered_elsewhere', outcome: 'answered-in-terminal' } : null;
   }
-  if (dispatched && verdict.decision === decision && verdict.via !== 'terminal')
-    return { state: 'delivered', outcome: 'delivered' };
+  // No hook runs after the mod's answer, so a hook's decision shows that the answer was lost on its way.
+  const isByOther = verdict.via === 'terminal' || (verdict.via === 'channel' && request?.channel === 'mod');
+  if (dispatched && verdict.decision === decision && !isByOther) return { state: 'delivered', outcome: 'delivered' };
   const where = verdict.via === 'channel' ? 'by-hook' : 'in-terminal';
   return { state: 'answered_elsewhere', outcome: `${verdict.decision}-${where}` };
 }

@@ -1,8 +1,37 @@
 // The part of Claude Code's interface for mods that ours uses.
 
+/** Claude Code keeps these while it loads the mod anew. It wants their names as literals. */
+type OwnFlag = { plugin: 'wheelhouse-rules' } & ({ key: 'hasSkillHook' } | { key: 'isCustomAgent'; id: string });
+
+export interface PluginListing {
+  name: string;
+  scope: string;
+  state: 'enabled' | 'disabled' | 'failed';
+}
+
+export interface LoadedPlugin {
+  name: string;
+  /** Its name and where it came from. */
+  provenance: string;
+  provides: { hooks: { event: string; command?: string }[] };
+  uses: { events: string[] };
+  /** The kinds of parts that Claude Code could not list in full. */
+  unread: string[];
+}
+
 export interface Engine {
-  session: { id(): Promise<string>; cwd(): Promise<string>; info(): Promise<{ transcriptPath: string }> };
-  state: { get(name: { plugin: 'engine'; key: 'mode' }): Promise<{ value?: string }> };
+  session: {
+    id(): Promise<string>;
+    cwd(): Promise<string>;
+    info(): Promise<{ transcriptPath: string; agentType?: string }>;
+  };
+  settings: { read(what: { key: 'hooks' }): Promise<unknown> };
+  state: {
+    get(name: { plugin: 'engine'; key: 'mode' }): Promise<{ value?: string }>;
+    get(name: { plugin: 'engine'; key: 'plugins' }): Promise<{ value?: PluginListing[] }>;
+    get(name: OwnFlag): Promise<{ value?: true }>;
+    set(name: OwnFlag, value: true): Promise<unknown>;
+  };
   mcp: {
     call(
       server: string,
@@ -47,6 +76,12 @@ type Handler<Event, Result> = (
 ) => Promise<Result>;
 
 export interface On {
+  (name: 'plugin.register', handler: Handler<LoadedPlugin, unknown>): void;
+  (
+    name: 'skill.prompt',
+    handler: Handler<{ frontmatter: { hooks?: unknown }; frontmatterProblem?: string }, unknown>,
+  ): void;
+  (name: 'agent.offer', matcher: { source: RegExp }, handler: Handler<{ agent: string }, unknown>): void;
   (name: 'tool.check', handler: Handler<ToolCheck, ToolVerdict>): void;
   (name: 'classic.PostToolBatch', matcher: { agent_id: RegExp }, handler: Handler<SubagentBatch, unknown>): void;
 }
