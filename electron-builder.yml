@@ -16,7 +16,8 @@ files:
 asarUnpack:
   - node_modules/better-sqlite3/**
   - node_modules/node-pty/**
-# Both use Node-API, so one build serves Node and Electron.
+  - node_modules/@koromix/**
+# All use Node-API, so one build serves Node and Electron.
 npmRebuild: false
 
 electronFuses:

@@ -56,7 +56,7 @@ jobs:
           main/features/background/runs/ main/core/turns/ main/remote/hosts/ main/terminals/holder/
           main/foundation/clock/ reader.test
       - name: Check that the native modules load
-        run: node -e "require('node-pty'); new (require('better-sqlite3'))(':memory:')"
+        run: node -e "require('node-pty'); require('koffi'); new (require('better-sqlite3'))(':memory:')"
       - uses: actions/upload-artifact@v4
         with:
           name: wheelhouse-${{ runner.os }}

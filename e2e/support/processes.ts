@@ -1,6 +1,5 @@
 import { platform } from '../../main/platform/platform';
 import { listProcesses, pathToRoot, readProcess } from '../../main/platform/processes';
-import { orElse } from '../../main/platform/unsupported';
 import type { TestCockpit } from './cockpit';
 
 /** The pid of the session's process whose last path is `program`. */
@@ -12,4 +11,4 @@ export async function pidOf(cockpit: TestCockpit, session: string, program: stri
   throw new Error(`No ${program} runs in the session`);
 }
 
-export const readArguments = async (pid: number) => orElse(await platform.processes.argumentsOf(pid), []);
+export const readArguments = (pid: number) => platform.processes.argumentsOf(pid);

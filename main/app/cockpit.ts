@@ -17,7 +17,6 @@ import { log, logTo, noteFailure, backgroundFailures } from '../foundation/log/l
 import { loginEnvironment } from '../foundation/shell/login-environment';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
-import { platform } from '../platform/platform';
 import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
 import { reachPrivateServer } from '../terminals/tmux/private-server';
 import { ALL_MIGRATIONS, assemble, closeAll, type App } from './assemble';
@@ -118,7 +117,7 @@ async function start(
       { paths: [folder.writerLock], restore: claimAgain },
       { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
       { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },
-      { paths: platform.sockets.areFiles ? [folder.apiSocket] : [], restore: () => socket.listenAgain() },
+      { paths: [folder.apiSocket], restore: () => socket.listenAgain() },
       { paths: readOnly ? [] : launcherFiles(folder), restore: () => installLauncher(folder, programs) },
       { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
     ]),

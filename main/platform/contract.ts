@@ -21,11 +21,14 @@ type Answer<Value> = Promise<Value | Unsupported>;
 export interface ProcessReader {
   /** One process, or all. Zombies are included. */
   query(pid?: number): Promise<(ProcessInfo | null)[]>;
+  /** Whether there are process groups, one of which has a terminal's keyboard. */
+  hasGroups: boolean;
   isParentOf(parent: ProcessInfo, child: ProcessInfo): boolean;
   /** Whether the start time that a process recorded for itself is the one that we read. */
   isOwnStart(recorded: string | undefined, process: Incarnation): boolean | Unsupported;
-  argumentsOf(pid: number): Answer<string[]>;
-  ownerOf(pid: number): Answer<number | null>;
+  argumentsOf(pid: number): Promise<string[]>;
+  /** Whether it runs as the user that we run as. */
+  isOurs(pid: number): Promise<boolean | null>;
   /** The environment that it started with. */
   environmentOf(pid: number): Answer<Environment>;
   /** A path that runs its binary, even after that was upgraded or removed. */
@@ -64,10 +67,10 @@ export interface Shell {
   /** An inherited environment as a new terminal would have it, before any profile. */
   baseEnvironment(inherited: Environment): Environment;
   quotePath(path: string): string;
-  /** The start of a command line that runs a program, in the shell's own place where it can. */
-  execLine(program: string): string;
-  /** How Node spawns our launcher so that a Ctrl-C in the terminal does not reach it. */
-  spawnLauncher(path: string): { program: string; shell: boolean; detached: boolean };
+  /** Our launcher as an agent's hook: a command line, or with `args` a program that needs no shell. */
+  hookCommand(launcher: string, words: string[]): { command: string; args?: string[] };
+  /** Our launcher as a program that can be started with no shell. */
+  launcherCommand(launcher: string, words: string[]): { command: string; args: string[] };
 }
 
 export interface Sockets {

@@ -69,12 +69,13 @@ export const linuxProcesses: ProcessReader = {
     const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
     return Promise.all(pids.map(async (each) => parseProcStat(await readProcFile(each, 'stat'))));
   },
+  hasGroups: true,
   isParentOf: (parent, child) => child.parentPid === parent.pid,
   isOwnStart: (recorded, { start }) => recorded === start,
   argumentsOf: (pid) => Promise.resolve(readProcFileNow(pid, 'cmdline').split('\0').slice(0, -1)),
-  ownerOf(pid) {
+  isOurs(pid) {
     const uid = /^Uid:\s+\d+\s+(\d+)/m.exec(readProcFileNow(pid, 'status'))?.[1];
-    return Promise.resolve(uid ? Number(uid) : null);
+    return Promise.resolve(uid ? Number(uid) === process.getuid?.() : null);
   },
   environmentOf: async (pid) => parseEnvironment((await readProcFile(pid, 'environ')).split('\0')),
   binaryOf: (pid) => `/proc/${pid}/exe`,

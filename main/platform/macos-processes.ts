@@ -49,13 +49,14 @@ const hidden = new Unsupported('macOS does not show that of another process.');
 export const macosProcesses: ProcessReader = {
   query: async (pid) =>
     (await ps(...(pid === undefined ? ['-A'] : ['-p', String(pid)]), '-o', PS_COLUMNS)).map(parsePsLine),
+  hasGroups: true,
   isParentOf: (parent, child) => child.parentPid === parent.pid,
   isOwnStart: () => hidden,
   // `ps` joins arguments with spaces, so one that holds a space is split.
   argumentsOf: async (pid) => (await ps('-p', String(pid), '-o', 'args='))[0]?.split(' ').filter(Boolean) ?? [],
-  async ownerOf(pid) {
+  async isOurs(pid) {
     const [uid] = await ps('-p', String(pid), '-o', 'uid=');
-    return uid?.trim() ? Number(uid) : null;
+    return uid?.trim() ? Number(uid) === process.getuid?.() : null;
   },
   environmentOf: () => Promise.resolve(hidden),
   binaryOf: () => hidden,

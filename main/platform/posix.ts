@@ -15,8 +15,9 @@ export const posixShell: Shell = {
     command ? ['-ilc', `${command}\nexec ${shellQuote(program)} -l`] : ['-l'],
   baseEnvironment: (inherited) => inherited,
   quotePath: shellQuote,
-  execLine: (program) => `exec ${shellQuote(program)}`,
-  spawnLauncher: (program) => ({ program, shell: false, detached: true }),
+  // With `exec`, the hook is the agent's own child, so its parent pid names the agent even after it has ended.
+  hookCommand: (launcher, words) => ({ command: `exec ${shellQuote(launcher)} ${words.join(' ')}` }),
+  launcherCommand: (command, args) => ({ command, args }),
 };
 
 /** The kernel silently cuts a longer path short. */

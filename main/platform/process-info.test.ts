@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseProcStat } from './linux-processes';
 import { parseLsofNames, parsePsLine, PS_COLUMNS } from './macos-processes';
-import { parseWindowsLine, windowsProcesses } from './windows-processes';
+import type { ProcessInfo } from './process-info';
+import { splitCommandLine, windowsProcesses } from './windows-processes';
 
 test('no process name can shift the fields of /proc/PID/stat', () => {
   const name = fc.array(fc.constantFrom(')', '(', ' ', 'Z', '1', '\n', ') S 9')).map((parts) => parts.join(''));
@@ -34,18 +35,13 @@ test('real ps describes this process', () => {
   expect(Date.parse(info!.start)).not.toBeNaN();
 });
 
-test('names with spaces survive in the forms of macOS and Windows', () => {
+test('names with spaces survive in the form of macOS', () => {
   expect(
     parsePsLine('  501     1   501    0 Z+   Fri Dec  4 09:05:01 2026     /Applications/My App.app/My App'),
   ).toMatchObject({
     name: 'My App',
     start: 'Fri Dec  4 09:05:01 2026',
     zombie: true,
-  });
-  expect(parseWindowsLine('8 4 639000000000000000 My App.exe\r')).toMatchObject({
-    pid: 8,
-    parentPid: 4,
-    name: 'My App.exe',
   });
 });
 
@@ -55,10 +51,10 @@ test('a login shell on macOS has its plain name', () => {
 
 test('on Windows, a process that took a dead parent’s pid is not the parent', () => {
   const [parent, orphan, newcomer] = [
-    '4120 900 639000000000000001 cmd.exe',
-    '5008 4120 639000000000000002 Code.exe',
-    '4120 700 639000000000000003 claude.exe',
-  ].map((line) => parseWindowsLine(line)!);
+    { pid: 4120, parentPid: 900, start: '134000000000000001' },
+    { pid: 5008, parentPid: 4120, start: '134000000000000002' },
+    { pid: 4120, parentPid: 700, start: '134000000000000003' },
+  ] as ProcessInfo[];
   expect(windowsProcesses.isParentOf(parent, orphan)).toBe(true);
   expect(windowsProcesses.isParentOf(newcomer, orphan)).toBe(false);
 });
@@ -66,4 +62,18 @@ test('on Windows, a process that took a dead parent’s pid is not the parent', 
 test('lsof’s names are read whole when it has no locale', () => {
   const output = 'p812\nfcwd\nn/Users/me/\\xe4\\xbb\\xa3\\xe7\\xa0\\x81\nf12\nn127.0.0.1:4100\n';
   expect(parseLsofNames(output)).toEqual(['/Users/me/代码', '127.0.0.1:4100']);
+});
+
+test('a Windows command line is split into the words that were quoted into it', () => {
+  const quote = (word: string) => `"${word.replace(/(\\*)"/g, '$1$1\\"').replace(/(\\+)$/, '$1$1')}"`;
+  const word = fc.array(fc.constantFrom(...'a \t"\\é'), { maxLength: 6 }).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.array(word), (args) => {
+      expect(splitCommandLine(['"C:\\My App\\a.exe"', ...args.map(quote)].join(' '))).toEqual([
+        'C:\\My App\\a.exe',
+        ...args,
+      ]);
+    }),
+  );
+  expect(splitCommandLine('a.exe  b\\c "d""e" f"g h"')).toEqual(['a.exe', 'b\\c', 'd"e', 'fg h']);
 });

@@ -4,7 +4,6 @@ import { Unsupported } from './unsupported';
 import { windows } from './windows';
 
 test('evidence that a system cannot read is unsupported, not empty', async () => {
-  expect(await windows.processes.argumentsOf(1)).toBeInstanceOf(Unsupported);
   expect(await windows.processes.openFiles(1)).toBeInstanceOf(Unsupported);
   expect(await macos.processes.environmentOf(1)).toBeInstanceOf(Unsupported);
   expect(macos.processes.flocks).toBeInstanceOf(Unsupported);

@@ -1,35 +1,73 @@
+import { basename } from 'node:path/win32';
 import type { ProcessReader } from './contract';
-import type { ProcessInfo } from './process-info';
-import { run } from './run';
+import { parseEnvironment } from './run';
 import { Unsupported } from './unsupported';
+import type * as Win32 from './win32';
 
-/** Parses a line of `pid parent start name`, as we ask PowerShell to print it. Windows has no process groups. */
-export function parseWindowsLine(line: string): ProcessInfo | null {
-  const [, pid, parentPid, start, name = ''] = /^(\d+) (\d+) (\d+) (.*?)\r?$/.exec(line) ?? [];
-  if (start === undefined) return null;
-  return { pid: Number(pid), start, name, parentPid: Number(parentPid), group: 0, foregroundGroup: 0, zombie: false };
+// Loaded on first use, since the small programs that import the platform never read a process.
+const win32 = (): Promise<typeof Win32> => import('./win32');
+
+/** Splits a command line as a C program's runtime does. Backslashes count only before a quote. */
+export function splitCommandLine(line: string): string[] {
+  const [first = '', program = ''] = /^((?:"[^"]*"?|[^ \t"])*)[ \t]*/.exec(line) ?? [];
+  const words = line ? [program.replaceAll('"', '')] : [];
+  let word: string | null = null;
+  let isQuoted = false;
+  let justClosed = false;
+  for (const [token, slashes] of line.slice(first.length).matchAll(/(\\*)"|\\+|[^]/g)) {
+    const isQuote = slashes !== undefined && slashes.length % 2 === 0;
+    if (slashes !== undefined) {
+      // Within quotes, two in a row stand for one.
+      const isLiteral = !isQuote || (justClosed && slashes === '');
+      word = (word ?? '') + slashes.slice(0, slashes.length >> 1) + (isLiteral ? '"' : '');
+    } else if (isQuoted || !' \t'.includes(token)) word = (word ?? '') + token;
+    else if (word !== null) {
+      words.push(word);
+      word = null;
+    }
+    justClosed = isQuote && isQuoted;
+    if (isQuote) isQuoted = !isQuoted;
+  }
+  return word === null ? words : [...words, word];
 }
 
 const hidden = new Unsupported('Windows does not show that of another process.');
 const cannotRead = (): Promise<Unsupported> => Promise.resolve(hidden);
 
 export const windowsProcesses: ProcessReader = {
-  async query(pid) {
-    // CreationDate is in local time, which would change with the zone, and some system processes have none.
-    const script =
-      `Get-CimInstance Win32_Process ${pid === undefined ? '' : `-Filter 'ProcessId=${pid}'`} | ` +
-      'Where-Object CreationDate | ForEach-Object ' +
-      "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToUniversalTime().Ticks, $_.Name }";
-    return (await run('powershell.exe', ['-NoProfile', '-Command', script])).split('\n').map(parseWindowsLine);
+  async query(wanted) {
+    const { listPids, describe } = await win32();
+    return (wanted === undefined ? listPids() : [wanted]).map((pid) => {
+      const found = describe(pid);
+      if (!found) return null;
+      const { parentPid, created, image, hasExited: zombie } = found;
+      return {
+        pid,
+        parentPid,
+        start: String(created),
+        name: basename(image).toLowerCase(),
+        group: 0,
+        foregroundGroup: 0,
+        zombie,
+      };
+    });
   },
+  hasGroups: false,
   // A child keeps its dead parent's pid, which a new process can take, so a parent must also be the older.
   isParentOf: (parent, child) => child.parentPid === parent.pid && BigInt(parent.start) <= BigInt(child.start),
-  isOwnStart: () => hidden,
-  argumentsOf: cannotRead,
-  ownerOf: cannotRead,
-  environmentOf: cannotRead,
+  isOwnStart: (recorded, { start }) => recorded === start,
+  argumentsOf: async (pid) => splitCommandLine((await win32()).parameterOf(pid, 'commandLine') ?? ''),
+  async isOurs(pid) {
+    const { userOf } = await win32();
+    const user = userOf(pid);
+    return user === null ? null : user === userOf(process.pid);
+  },
+  async environmentOf(pid) {
+    const [entries = ''] = (await win32()).parameterOf(pid, 'environment')?.split('\0\0') ?? [];
+    return parseEnvironment(entries.split('\0'));
+  },
   binaryOf: () => hidden,
-  workingFolder: cannotRead,
+  workingFolder: async (pid) => (await win32()).parameterOf(pid, 'folder')?.replace(/(?<!:)\\$/, '') ?? null,
   openFiles: cannotRead,
   listeningPorts: cannotRead,
   allListeners: cannotRead,

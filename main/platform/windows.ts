@@ -3,7 +3,11 @@ import { Unsupported } from './unsupported';
 import { windowsInstaller } from './windows-install';
 import { windowsProcesses } from './windows-processes';
 
-const quotePath = (path: string): string => `"${path}"`;
+/** Only cmd.exe runs a batch file. After `call`, it leaves the quotes around the path alone. */
+const launcherCommand = (launcher: string, words: string[]): { command: string; args: string[] } => ({
+  command: process.env.ComSpec ?? 'cmd.exe',
+  args: ['/d', '/c', 'call', launcher, ...words],
+});
 
 export const windows: Platform = {
   processes: windowsProcesses,
@@ -19,9 +23,10 @@ export const windows: Platform = {
       const isPath = ([name]: [string, string]): boolean => /^path$/i.test(name);
       return { ...Object.fromEntries(entries.filter((each) => !isPath(each))), PATH: entries.find(isPath)?.[1] ?? '' };
     },
-    quotePath,
-    execLine: quotePath,
-    spawnLauncher: (path) => ({ program: quotePath(path), shell: true, detached: false }),
+    quotePath: (path) => `"${path}"`,
+    // An agent's own shell may be PowerShell or Git Bash, which would each read a command line differently.
+    hookCommand: launcherCommand,
+    launcherCommand,
   },
   sockets: { areFiles: false, maxPathBytes: Infinity, address: (_file, name) => `\\\\.\\pipe\\wheelhouse-${name}` },
   install: windowsInstaller,

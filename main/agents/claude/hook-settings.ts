@@ -1,5 +1,6 @@
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -11,10 +12,15 @@ import type { UserHooks } from '../adapter';
 // 23 days, just inside what a JavaScript timer can hold: a card should wait as long as the agent does.
 const REQUEST_TIMEOUT_SECONDS = 2_000_000;
 
-// Run with `exec`, the hook is the agent's own child, so its parent pid names the agent even after it has ended.
-const hookCommand = ({ launcher }: DataFolder): string => `${platform.shell.execLine(launcher)} hook`;
-const adoptedCommand = (folder: DataFolder): string => `${hookCommand(folder)} --adopted`;
-const entry = (command: string, options: object): Entry => ({ hooks: [{ type: 'command', command, ...options }] });
+type HookCommand = Entry['hooks'][number];
+
+const hookCommand = ({ launcher }: DataFolder, ...flags: string[]): HookCommand =>
+  platform.shell.hookCommand(launcher, ['hook', ...flags]);
+const adoptedCommand = (folder: DataFolder): HookCommand => hookCommand(folder, '--adopted');
+const entry = (command: HookCommand, options: object): Entry => ({
+  hooks: [{ type: 'command', ...command, ...options }],
+});
+const isSame = (a: HookCommand, b: HookCommand): boolean => isDeepStrictEqual([a.command, a.args], [b.command, b.args]);
 
 /** Writes our hooks as a plugin for `--plugin-dir`, and gives its folder. No hook runs for a call that needs no permission. */
 export async function writeHookPlugin(folder: DataFolder): Promise<string> {
@@ -53,8 +59,7 @@ async function readSettings(file: string): Promise<Settings> {
 }
 
 const hasOurs = ({ hooks }: Settings, folder: DataFolder): boolean =>
-  hooks?.PermissionRequest?.some((each) => each.hooks.some(({ command }) => command === adoptedCommand(folder))) ??
-  false;
+  hooks?.PermissionRequest?.some((each) => each.hooks.some((hook) => isSame(hook, adoptedCommand(folder)))) ?? false;
 
 export const userHooks: UserHooks = {
   file: settingsFile,
@@ -68,7 +73,7 @@ export const userHooks: UserHooks = {
     if (hasOurs(settings, folder) === installed) return;
     const command = adoptedCommand(folder);
     const others = (settings.hooks?.PermissionRequest ?? [])
-      .map((each) => ({ ...each, hooks: each.hooks.filter((hook) => hook.command !== command) }))
+      .map((each) => ({ ...each, hooks: each.hooks.filter((hook) => !isSame(hook, command)) }))
       .filter((each) => each.hooks.length > 0);
     const entries = installed ? [...others, entry(command, { timeout: REQUEST_TIMEOUT_SECONDS })] : others;
     const hooks = { ...settings.hooks, PermissionRequest: entries.length > 0 ? entries : undefined };

@@ -4,7 +4,8 @@ import { shellQuote } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel } from '../flags';
-import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../mcp-server';
+import { mcpCommand } from '../mcp-command';
+import { MCP_SERVER_NAME, MCP_VARIABLES } from '../mcp-server';
 import { asFlags, fieldsOverriding, isPermission, keyOf, profileFile, splitArguments } from './arguments';
 
 const START_TIMEOUT_SECONDS = 60;

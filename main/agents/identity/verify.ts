@@ -4,7 +4,7 @@ import type { Evidence, Identity } from '../../../shared/features/sessions/model
 import { platform } from '../../platform/platform';
 import { Incarnation, type ProcessInfo } from '../../platform/process-info';
 import { pathToRoot } from '../../platform/processes';
-import { orElse, Unsupported } from '../../platform/unsupported';
+import type { Unsupported } from '../../platform/unsupported';
 
 /** Which process holds which of the agent's conversations, and what says so. */
 export const Binding = z.object({
@@ -53,7 +53,7 @@ export interface Subject {
 export interface Finding {
   identity: Identity;
   evidence: Evidence[];
-  /** Set when the process and conversation are known, even where the platform cannot prove the rest. */
+  /** Set when it is verified. */
   binding: Binding | null;
 }
 
@@ -61,42 +61,40 @@ export function notVerified(outcome: Identity['outcome'], reason: string, native
   return { outcome, nativeId, source: null, reason, candidates: [] };
 }
 
-type OwnedProcess = AgentProcess & { owner: number | Unsupported };
+type OwnedProcess = AgentProcess & { isOurs: boolean };
 
-/** Where arguments cannot be read, it has none that name an agent or a conversation. */
 export async function withArguments(info: ProcessInfo): Promise<AgentProcess> {
-  return { ...info, args: orElse(await platform.processes.argumentsOf(info.pid), []) };
+  return { ...info, args: await platform.processes.argumentsOf(info.pid) };
 }
 
 /** Null unless that very process runs beneath the root. */
 async function readAgent({ pid, start }: Incarnation, root: Incarnation): Promise<OwnedProcess | null> {
   const { processes } = platform;
-  const [path, args, owner] = await Promise.all([
+  const [path, args, isOurs] = await Promise.all([
     pathToRoot(pid, root),
     processes.argumentsOf(pid),
-    processes.ownerOf(pid),
+    processes.isOurs(pid),
   ]);
-  // Without an owner the identity is `unavailable`, so unreadable arguments prove nothing either.
-  return path?.[0]?.start === start && owner !== null ? { ...path[0], args: orElse(args, []), owner } : null;
+  return path?.[0]?.start === start && isOurs !== null ? { ...path[0], args, isOurs } : null;
 }
 
-const check = (holds: boolean | null, yes: string, no: string): Evidence => ({ holds, text: holds ? yes : no });
+const check = (holds: boolean, yes: string, no: string): Evidence => ({ holds, text: holds ? yes : no });
 
 function processEvidence(agent: OwnedProcess, binding: Binding | null): Evidence[] {
   const running = {
     holds: true,
     text: `Process ${agent.pid} runs in it, with the start time that it had when first seen.`,
   };
-  if (agent.owner instanceof Unsupported)
-    return [running, { holds: null, text: 'This system cannot show who owns a process or has the keyboard.' }];
+  const keyboard = check(
+    agent.group === agent.foregroundGroup,
+    'It has the terminal’s keyboard.',
+    'Another program has the terminal’s keyboard.',
+  );
   return [
     running,
-    check(agent.owner === process.getuid?.(), 'It belongs to you.', 'It belongs to another user.'),
-    check(
-      agent.group === agent.foregroundGroup,
-      'It has the terminal’s keyboard.',
-      'Another program has the terminal’s keyboard.',
-    ),
+    check(agent.isOurs, 'It belongs to you.', 'It belongs to another user.'),
+    // Where there are no groups, an agent is started with no shell behind it that could take the keyboard.
+    ...(platform.processes.hasGroups ? [keyboard] : []),
     check(
       !binding || isDeepStrictEqual(agent.args, binding.args),
       'Its arguments are unchanged.',
@@ -146,9 +144,6 @@ export async function verifyIdentity(subject: Subject, source: IdentitySource): 
   }
 
   const binding = { process: { pid: agent.pid, start: agent.start }, args: agent.args, nativeId, source: claim.source };
-  const unproven = evidence.find(({ holds }) => holds === null);
-  const identity: Identity = unproven
-    ? notVerified('unavailable', unproven.text, nativeId)
-    : { outcome: 'verified', nativeId, source: claim.source, reason: null, candidates: [] };
+  const identity: Identity = { outcome: 'verified', nativeId, source: claim.source, reason: null, candidates: [] };
   return { identity, evidence, binding };
 }

@@ -10,7 +10,8 @@ import {
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import type { HolderSettings } from '../../agents/acp/holder-protocol';
-import { MCP_SERVER_NAME, MCP_VARIABLES, mcpCommand } from '../../agents/mcp-server';
+import { mcpCommand } from '../../agents/mcp-command';
+import { MCP_SERVER_NAME, MCP_VARIABLES } from '../../agents/mcp-server';
 import { describeFailure, needsLogin } from './failure';
 import type { Journal } from './journal';
 import type { Options } from './options';

@@ -1,12 +1,12 @@
 // `wheelhouse hook`: carries one hook from an agent to the cockpit. It starts for every hook, so it loads little.
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MAX_MESSAGE_BYTES, PROTOCOL_VERSION } from '../../../shared/contract/limits';
 import type { HookCall, HookPayload } from '../../../shared/features/agents/hook';
 import type { Call, Hello, ServerMessage } from '../../../shared/protocol/messages';
+import { dial } from '../../foundation/api/named-pipe';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { replaceFile } from '../../foundation/files/files';
 import { appendToLog } from '../../foundation/log/log-file';
@@ -26,14 +26,15 @@ const token = process.env.WHEELHOUSE_TOKEN ?? (await readFile(folder.hookToken, 
 let everConnected = false;
 
 /** Null when no cockpit answered. */
-function exchange(request: string): Promise<ServerMessage | null> {
+async function exchange(request: string): Promise<ServerMessage | null> {
   const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid };
-  const socket = connect(folder.apiSocket).setEncoding('utf8');
+  const socket = (await dial(folder.apiSocket).catch(() => null))?.setEncoding('utf8');
+  if (!socket) return null;
+  everConnected = true;
   socket.write(`${JSON.stringify(hello)}\n${request}\n`);
   return new Promise((resolve) => {
     let received = '';
-    socket.on('connect', () => (everConnected = true));
-    socket.on('error', () => undefined).on('close', () => resolve(null));
+    socket.on('close', () => resolve(null));
     socket.on('data', (chunk: string) => {
       if (!(received += chunk).endsWith('\n')) return;
       resolve(JSON.parse(received) as ServerMessage);

@@ -34,8 +34,13 @@ export class Hooks {
   }
 
   #run(fields: Fields, signal?: AbortSignal): Promise<string> {
-    const { program, ...options } = platform.shell.spawnLauncher(this.launcher);
-    const hook = spawn(program, ['hook'], { ...options, signal, stdio: ['pipe', 'pipe', 'ignore'] });
+    const { command, args } = platform.shell.launcherCommand(this.launcher, ['hook']);
+    // In a group of its own, a Ctrl-C in the terminal does not reach it.
+    const hook = spawn(command, args, {
+      detached: platform.processes.hasGroups,
+      signal,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
     // A hook that fails gives no decision, and the terminal's own question stands.
     hook.on('error', () => undefined).stdin.on('error', () => undefined);
     hook.stdin.end(JSON.stringify({ ...this.common, ...fields }));

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { finished } from 'node:stream';
 import { PROTOCOL_VERSION } from '../../../shared/contract/limits';
 import { Client } from '../../../shared/protocol/client';
@@ -8,6 +7,7 @@ import { CockpitError } from '../../../shared/protocol/errors';
 import type { Hello } from '../../../shared/protocol/messages';
 import { checkSocketPath, type DataFolder } from '../files/data-folder';
 import { readLines } from './lines';
+import { dial } from './named-pipe';
 
 export interface Connection {
   client: Client;
@@ -17,14 +17,11 @@ export interface Connection {
 /** Opens the running cockpit's socket and says hello: with a session's token as that agent, and otherwise as the operator. */
 export async function openSocket(folder: DataFolder, sessionToken?: string): Promise<Socket> {
   checkSocketPath(folder);
-  const socket = connect(folder.apiSocket);
-  await once(socket, 'connect').catch((error: NodeJS.ErrnoException) => {
+  const socket = await dial(folder.apiSocket).catch((error: NodeJS.ErrnoException) => {
     if (!['ENOENT', 'ENOTDIR', 'ECONNREFUSED'].includes(error.code ?? '')) throw error;
     const advice = 'Open the app, or run: wheelhouse serve';
     throw new CockpitError('NOT_RUNNING', `Wheelhouse is not running on ${folder.home}. ${advice}`);
   });
-  // An error is followed by `close`.
-  socket.on('error', () => undefined);
   const token = sessionToken || (await readFile(folder.operatorToken, 'utf8').catch(() => ''));
   const hello: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, token, pid: process.pid };
   socket.write(`${JSON.stringify(hello)}\n`);

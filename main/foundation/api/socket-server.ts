@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chmod, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
@@ -7,6 +8,7 @@ import { platform } from '../../platform/platform';
 import { SocketConnection, type Authenticate } from './connection';
 import type { Dispatcher } from './dispatcher';
 import { readLines } from './lines';
+import { listenOnPipe } from './named-pipe';
 
 export interface SocketServer {
   /** For when its file was removed. Open connections stay. */
@@ -21,7 +23,7 @@ export async function serveSocket(
   authenticate: Authenticate,
 ): Promise<SocketServer> {
   const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
+  function accept(socket: Socket): void {
     const wire = { write: (text: string) => socket.write(`${text}\n`), end: () => socket.end(), transport: socket };
     const connection = new SocketConnection(wire, dispatcher, authenticate);
     sockets.add(socket);
@@ -35,13 +37,15 @@ export async function serveSocket(
       sockets.delete(socket);
       connection.close();
     });
-  });
+  }
+  const server = createServer(accept);
 
   async function listen(): Promise<void> {
-    const isFile = platform.sockets.areFiles;
-    if (isFile) await rm(path, { force: true });
+    if (!platform.sockets.areFiles)
+      return listenOnPipe(server, path, platform.sockets.address(path, randomUUID()), accept);
+    await rm(path, { force: true });
     await once(server.listen(path), 'listening');
-    if (isFile) await chmod(path, 0o600);
+    await chmod(path, 0o600);
   }
   await listen();
   return {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
@@ -30,6 +30,7 @@ export interface DataFolder {
   sockets: string;
   /** The records of terminal holders. */
   holders: string;
+  /** On Windows, a file that names the pipe. */
   apiSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
@@ -61,7 +62,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     bundles: join(home, 'bundles'),
     sockets: join(home, 'io'),
     holders: join(home, 'holders'),
-    apiSocket: platform.sockets.address(join(home, 'api.sock'), createHash('sha256').update(home).digest('hex')),
+    apiSocket: join(home, 'api.sock'),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
     standInRecord: join(home, 'stand-in.json'),

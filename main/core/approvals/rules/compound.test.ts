@@ -289,3 +289,23 @@ test('git asks after a part that may put a bare repository in its way', async ()
   const asking = ['mv bare new && cd new && git status', 'echo x > src/HEAD && git -C src status'];
   expect(await allowed([...RULES, { kind: 'edit', pattern: '**' }], [...passing, ...asking])).toEqual(passing);
 });
+
+test('another spelling of a name, as Windows and macOS accept it, gets past no guard', async () => {
+  const { rule, allowed } = await project();
+  const rules = [
+    ...prefixes('echo', 'git', 'Git.exe'),
+    { kind: 'edit' as const, pattern: '**' },
+    rule({ kind: 'edit', pattern: 'keys/**' }, { decision: 'ask' }),
+  ];
+  const files = [
+    '.git./config',
+    "'.git /config'",
+    'GIT~1/config',
+    'CLAUDE~1/settings.json',
+    "'AGENTS.md::x'",
+    'MCP~1.JSO',
+    'KEYS/a',
+  ];
+  const commands = ['git show HEAD~1 > .gitignore', 'Git.exe reset --hard', ...files.map((file) => `echo > ${file}`)];
+  expect(await allowed(rules, commands)).toEqual(commands.slice(0, 1));
+});

@@ -15,8 +15,8 @@ export const destinationsIn = async ({ paths, cwd }: Act): Promise<string[]> =>
 export const filesFrom = async (root: string, act: Act): Promise<string[]> =>
   (await destinationsIn(act)).map((path) => relative(root, path).replaceAll(sep, '/'));
 
-const fits = (file: string, pattern: string): boolean =>
-  minimatch(file, pattern, { dot: true, nonegate: true, nocomment: true });
+const fits = (file: string, pattern: string, nocase = false): boolean =>
+  minimatch(file, pattern, { dot: true, nonegate: true, nocomment: true, nocase });
 
 const isOfDomain = (host: string, domain: string): boolean =>
   domain.startsWith('*.') ? host.endsWith(domain.slice(1)) : host === domain;

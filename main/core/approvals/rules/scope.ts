@@ -6,9 +6,17 @@ import { destinationsOf, realLocation, walk } from '../reach';
 
 const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
 
+/** Windows also opens `.git` as `.git.`, `.git::$DATA` and `GIT~1`. */
+function isSpellingOf(name: string, given: string): boolean {
+  const stem = name.replace(/(?!^)[.][^.]*$/, '').replaceAll('.', '');
+  return (
+    (given.startsWith(name) && /^[. ]*(:|$)/.test(given.slice(name.length))) || given.startsWith(`${stem.slice(0, 6)}~`)
+  );
+}
+
 export function hasProtectedName(path: string): boolean {
   const names = path.toLowerCase().split(/[\\/]/);
-  return PROTECTED_NAMES.some((name) => names.includes(name.toLowerCase()));
+  return PROTECTED_NAMES.some((name) => names.some((given) => isSpellingOf(name.toLowerCase(), given)));
 }
 
 export const protectedReason = (path: string): string =>
