@@ -78,7 +78,8 @@ export async function catches(match: RuleMatch, act: Act, root: string): Promise
       );
     }
     case 'edit':
-      return writesFiles(act) && (await filesFrom(root, act)).some((file) => fits(file, match.pattern));
+      // On macOS and Windows, a name in another case is the same file.
+      return writesFiles(act) && (await filesFrom(root, act)).some((file) => fits(file, match.pattern, true));
     case 'fetch':
       return (
         act.kind === 'fetch' && [act.host, act.host.replace(/:\d+$/, '')].some((host) => isOfDomain(host, match.domain))
