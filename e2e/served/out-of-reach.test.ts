@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import which from 'which';
 import { readProcess } from '../../main/platform/processes';
 import { failsWith, testCockpit } from '../support/cockpit';
+import { repository } from '../support/repository';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { refusal } from '../support/team';
@@ -143,4 +145,16 @@ test('a login shell that does not answer is reported', async () => {
   });
   expect((await call('status', {})).notice).toContain('broken-shell, did not give its environment');
   expect((await sandbox.run(['doctor'])).stdout).toContain('did not give its environment');
+});
+
+test('a git that is too old is named by doctor, and by the worktree that needs a newer one', async () => {
+  const { call, sandbox } = await testCockpit(({ home }) => {
+    // As git 2.34 answers.
+    const old = `case "$*" in --version) echo 'git version 2.34.1' ;; *'worktree list'*-z*) exit 129 ;; *) exec ${which.sync('git')} "$@" ;; esac`;
+    writeFileSync(join(home, 'tools/git'), `#!/bin/sh\n${old}\n`, { mode: 0o755 });
+  });
+  const advice = 'Your git is 2.34, and worktrees and merges need 2.38 or later.';
+  expect((await sandbox.run(['doctor'])).stdout).toContain(advice);
+  await call('session.new', { agent: 'shell', cwd: repository(sandbox).path, worktree: true });
+  await expect.poll(() => call('worktree.list', {})).toMatchObject([{ problem: expect.stringContaining(advice) }]);
 });

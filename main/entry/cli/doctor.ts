@@ -8,6 +8,7 @@ import { AGENT_MARKERS, AgentRegistry } from '../../agents/registry';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
 import { diskWarning } from '../../foundation/files/disk';
+import { whyGitIsTooOld } from '../../foundation/git/version';
 import { loginEnvironment } from '../../foundation/shell/login-environment';
 import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
@@ -84,9 +85,13 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       return `answers, pid ${server.pid}`;
     }),
     check('Login shell', 'warning', () => (shellProblem ? fail(shellProblem) : platform.shell.loginShell(environment))),
-    check('git', 'warning', () =>
-      which('git', { path: environment.PATH }).catch(() => fail('Not found, so no branch is shown.')),
-    ),
+    check('git', 'warning', async () => {
+      const program = await which('git', { path: environment.PATH }).catch(() =>
+        fail('Not found, so no branch is shown.'),
+      );
+      const tooOld = await whyGitIsTooOld(environment);
+      return tooOld ? fail(tooOld) : program;
+    }),
     ...agents
       .filter(({ needsProfile }) => !needsProfile)
       .map(({ label, program, installHint }) =>

@@ -9,14 +9,21 @@ import {
   type RunError,
   type RunOptions,
 } from '../../platform/run';
+import { whyGitIsTooOld } from './version';
 import { nullIfMissing, withTemporaryFolder } from '../files/files';
 
 // Hooks, large checkouts and pushes take their time.
 const TIMEOUT_MS = 10 * 60_000;
+/** As for an option that it does not know yet. */
+const BAD_USAGE = 129;
 
 /** Keeps the runner's own error, whose code tells a missing git from one that failed. */
-function failure(args: string[], cause: unknown): CockpitError {
-  const error = new CockpitError('GIT_FAILED', `git ${args[0]} failed: ${describeRunError('git', cause)}`, { args });
+function failure(args: string[], cause: unknown, explanation: string | null = null): CockpitError {
+  const error = new CockpitError(
+    'GIT_FAILED',
+    `git ${args[0]} failed: ${explanation ?? describeRunError('git', cause)}`,
+    { args },
+  );
   return Object.assign(error, { cause });
 }
 
@@ -50,7 +57,10 @@ export class Git {
     const env = { ...this.environment, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
     const argv = [...this.settings.flatMap((setting) => ['-c', setting]), ...args];
     return runExpecting('git', argv, codes, { cwd: this.cwd, env, timeoutMs: TIMEOUT_MS, ...options }).catch(
-      (error: unknown) => Promise.reject(failure(args, error)),
+      async (error: RunError) => {
+        const tooOld = error.code === BAD_USAGE ? await whyGitIsTooOld(env).catch(() => null) : null;
+        throw failure(args, error, tooOld);
+      },
     );
   }
 

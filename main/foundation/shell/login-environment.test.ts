@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import which from 'which';
 import { testSandbox } from '../../../e2e/support/cockpit';
+import { writeFiles } from '../../../e2e/support/repository';
 import { loginEnvironment } from './login-environment';
 
 test('agents inherit nothing of an AppImage’s mount', async () => {
@@ -15,4 +19,28 @@ test('agents inherit nothing of an AppImage’s mount', async () => {
   expect(JSON.stringify(environment)).not.toContain(APPDIR);
   expect(environment).not.toHaveProperty('LD_LIBRARY_PATH');
   expect(environment.XDG_DATA_DIRS).toContain('/usr/share/');
+});
+
+describe.each([
+  ['bash', '.bash_profile', '.bash_profile'],
+  ['zsh', '.zprofile', '.zshrc'],
+])('%s', (shell, profile, interactive) => {
+  async function withStartUp(condition: string) {
+    const { env, home } = await testSandbox();
+    writeFiles(home, { [profile]: 'export EARLY=1\n' });
+    appendFileSync(join(home, interactive), `case $- in *i*) ${condition} && exec tmux; export LATE=1 ;; esac\n`);
+    return loginEnvironment({ ...env, SHELL: which.sync(shell) }, []);
+  }
+
+  test('a start-up file that starts tmux unless it is in one gives its whole environment', async () => {
+    const { environment, problem } = await withStartUp('[ -z "$TMUX" ]');
+    expect({ ...environment, problem }).toMatchObject({ EARLY: '1', LATE: '1', problem: null });
+    expect(['TMUX', 'STY', 'ZELLIJ'].filter((name) => name in environment)).toEqual([]);
+  });
+
+  test('one that always starts tmux still gives the rest, and that is reported', async () => {
+    const { environment, problem } = await withStartUp('true');
+    expect([environment.EARLY, environment.LATE]).toEqual(['1', undefined]);
+    expect(problem).toContain('What only its interactive start-up files set is missing');
+  });
 });

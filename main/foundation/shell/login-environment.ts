@@ -35,12 +35,14 @@ function withoutAppImage(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export const withoutLauncher = (environment: Environment, markers: RegExp[]): Environment =>
   withoutMatching(environment, [LAUNCHER_VARIABLES, ...markers]);
 
+class TooSlow extends Error {}
+
 // Not the shell-env package: it has no timeout, and its interactive shell stops an app that runs as a background job.
-function askLoginShell(environment: Environment): Promise<Environment> {
+function askLoginShell(flags: '-ilc' | '-lc', environment: Environment): Promise<Environment> {
   const fence = randomUUID();
   const shell = startClean(
     platform.shell.loginShell(environment),
-    ['-ilc', `printf ${fence}; /usr/bin/env -0; printf ${fence}`],
+    [flags, `printf ${fence}; /usr/bin/env -0; printf ${fence}`],
     {
       cwd: homedir(),
       env: environment,
@@ -53,7 +55,7 @@ function askLoginShell(environment: Environment): Promise<Environment> {
     let output = '';
     timer = setTimeout(() => {
       shell.kill('SIGKILL');
-      reject(new Error(`it took over ${PROFILE_TIMEOUT_MS / 1_000} seconds`));
+      reject(new TooSlow(`it took over ${PROFILE_TIMEOUT_MS / 1_000} seconds`));
     }, PROFILE_TIMEOUT_MS);
     // The second fence ends it, since a daemon that the profile starts may hold the pipe open for good.
     shell.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
@@ -67,9 +69,34 @@ function askLoginShell(environment: Environment): Promise<Environment> {
   });
 }
 
+/**
+ * A start-up file that replaces the shell with a multiplexer does not when it seems to be in one already. Should tmux
+ * run all the same, it removes whatever is at the socket's path. So that path is one where nothing can be.
+ */
+const AS_IF_MULTIPLEXED = { TMUX: '/dev/null/no-socket,0,0', STY: 'wheelhouse', ZELLIJ: '0' };
+
+/** What the start-up files set, and why some or all of that is missing, if it is. */
+async function probe(own: Environment): Promise<{ login: Environment; problem: string | null }> {
+  const askAgain = async (error: Error): Promise<Environment> => {
+    if (error instanceof TooSlow) throw error;
+    const answer = await askLoginShell('-ilc', { ...own, ...AS_IF_MULTIPLEXED });
+    return Object.fromEntries(Object.entries(answer).filter(([name]) => !(name in AS_IF_MULTIPLEXED)));
+  };
+  const answer = await askLoginShell('-ilc', own)
+    .catch(askAgain)
+    .catch((error: Error) => error.message);
+  if (typeof answer !== 'string') return { login: answer, problem: null };
+  const login = await askLoginShell('-lc', own).catch(() => null);
+  const failed = `Your login shell, ${platform.shell.loginShell(own)}, did not give its environment: ${answer}.`;
+  const effect = login
+    ? 'What only its interactive start-up files set is missing.'
+    : 'Agents on its PATH may seem to be missing.';
+  return { login: login ?? {}, problem: `${failed} ${effect} Check its start-up files, then restart Wheelhouse.` };
+}
+
 export interface Login {
   environment: Environment;
-  /** Why it holds only what the app was started with, or null. */
+  /** Why it lacks some or all of what the login shell sets, or null. */
   problem: string | null;
 }
 
@@ -82,12 +109,8 @@ export async function loginEnvironment(inherited: NodeJS.ProcessEnv, markers: Re
   const base = platform.shell.baseEnvironment(own);
   // Only a POSIX shell has a profile to ask.
   if (platform.shell.posix instanceof Unsupported) return { environment: base, problem: null };
-  const answer = await askLoginShell(own).catch((error: Error) => error.message);
-  const login = typeof answer === 'string' ? {} : withoutMatching(answer, [LAUNCHER_VARIABLES]);
-  const problem =
-    typeof answer === 'string'
-      ? `Your login shell, ${platform.shell.loginShell(own)}, did not give its environment: ${answer}. Agents on its PATH may seem to be missing. Check its start-up files, then restart Wheelhouse.`
-      : null;
+  const { login: answer, problem } = await probe(own);
+  const login = withoutMatching(answer, [LAUNCHER_VARIABLES]);
   // Some system profiles replace PATH, which would lose what the app was started with.
   const folders = [login.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
   return { environment: { ...base, ...login, PATH: [...new Set(folders)].join(delimiter) }, problem };
