@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { repository } from '../support/repository';
 import { failsWith } from '../support/steps';
+import { testCheckout } from './support/checkout';
 import { testCockpit, type TestCockpit } from './support/cockpit';
 import { MINUTE } from './support/manual-time';
 
@@ -195,4 +196,22 @@ test('an exception for reads in a folder holds for its copy in a worktree', asyn
   const tested = (line: string) => sandbox.cli('rule', 'test', '--cwd', dir, '--agent', 'codex', line);
   expect(await tested('cat app.txt')).toMatchObject({ decision: 'allow' });
   expect(await tested('cat keys/a')).toMatchObject({ decision: 'ask', reason: expect.stringContaining('A rule asks') });
+});
+
+test('a pause that comes while the identity is verified holds for that request', async () => {
+  const { call, sandbox, worker, pending } = await testCheckout();
+  const { agent, cwd, begin, allow } = await worker();
+  await call('rule.add', { cwd, argv: ['ls'] });
+  await begin();
+  await allow();
+  agent.whileVerified = async () => {
+    agent.whileVerified = undefined;
+    // The same judging, begun later, shows that the request's own is over.
+    expect(await sandbox.cli('rule', 'test', '--cwd', cwd, '--agent', 'codex', 'ls')).toMatchObject({
+      decision: 'allow',
+    });
+    await call('rule.pause', {});
+  };
+  agent.request('ls');
+  expect(await pending()).toMatchObject([{ summary: 'ls', whyAsked: { reason: 'The rules are paused.' } }]);
 });

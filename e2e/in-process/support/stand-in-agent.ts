@@ -18,6 +18,8 @@ export const LONG_WORK = 'make everything';
 export class StandInAgent {
   /** Whether it can show which conversation it holds. */
   isProven = true;
+  /** Runs while its identity is being verified. */
+  whileVerified?: () => Promise<unknown>;
   readonly #turns: RecordedTurn[] = [];
   readonly #verdicts = new Map<string, Verdict>();
   readonly #verdictListeners = new Set<() => void>();
@@ -65,10 +67,12 @@ export class StandInAgent {
       refresh,
       identity: {
         findProcess: async () => session.top,
-        readClaim: async () =>
-          this.isProven
+        readClaim: async () => {
+          await this.whileVerified?.();
+          return this.isProven
             ? { outcome: 'verified', nativeId, source: 'hooks', text: '', followsSwitches: true }
-            : { outcome: 'unconfirmed', text: 'It does not say.' },
+            : { outcome: 'unconfirmed', text: 'It does not say.' };
+        },
         idInArguments: () => null,
       },
       turns: {

@@ -54,6 +54,10 @@ export class ApprovalStore {
     return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
   }
 
+  oldestPendingOf(sessionId: SessionId): ApprovalRow | undefined {
+    return this.#rows.select("WHERE sessionId = ? AND state = 'pending' ORDER BY createdAt LIMIT 1", sessionId)[0];
+  }
+
   deniedOf(sessionId: SessionId): ApprovalRow[] {
     return this.#rows.select(
       "WHERE sessionId = ? AND (decision = 'deny' OR outcome IN ('deny-in-terminal', 'deny-by-hook')) ORDER BY createdAt",
@@ -104,7 +108,10 @@ export class ApprovalStore {
       const row = change();
       emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
       // What a rule allowed needs nobody.
-      const oldest = this.unsettledOf(row.sessionId).find(({ rule }) => rule === null);
+      const [oldest] = this.#rows.select(
+        "WHERE sessionId = ? AND state IN ('pending', 'decided') AND rule IS NULL ORDER BY createdAt LIMIT 1",
+        row.sessionId,
+      );
       this.sessions.update(row.sessionId, { request: oldest ? toApproval(oldest).summary : null });
       return row;
     });

@@ -3,6 +3,7 @@ import { deviceOf } from '../../../shared/contract/origin';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
+import type { CockpitEvent } from '../../../shared/protocol/events';
 import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
 import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
@@ -17,6 +18,10 @@ import type { RulesAnswer } from './rules/rules';
 import { transition, type ApprovalEvent } from './transition';
 
 const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
+/** The rules are asked again if one of these comes while the identity is verified. A pause is a preference. */
+const RULE_EVENTS: CockpitEvent['type'][] = ['rule.saved', 'rule.removed', 'preferences.saved'];
+/** They are also asked again if that takes longer than this, since their answer rests on links and files. */
+const FRESH_MS = 100;
 
 /** Says what deserves a second look in a request, and which rules, if any, allow it. */
 export interface Screening {
@@ -165,15 +170,20 @@ export class Approvals {
     { detail, cwd, binding }: Pick<ApprovalRow, 'detail' | 'cwd' | 'binding'>,
   ): Promise<RulesAnswer & Pick<ApprovalRow, 'evidence'>> {
     const subject = { detail, cwd, sessionId: session.id };
-    let isChecked = false;
-    const [{ identity, evidence: checks }, ifProven] = await Promise.all([
-      session.verify().finally(() => (isChecked = true)),
-      // An answer that had to wait for the identity is not used: the rules may have been paused meanwhile.
-      this.screening.answer(subject, true).then((answer) => (isChecked ? answer : null)),
-    ]);
+    const { events, clock } = this.context;
+    const startedAt = clock.now();
+    let haveRulesChanged = false;
+    const unsubscribe = events.subscribe(({ event }) => {
+      haveRulesChanged ||= RULE_EVENTS.includes(event.type);
+    });
+    const [{ identity, evidence: checks, tookMs }, ifProven] = await Promise.all([
+      session.verify().then((finding) => ({ ...finding, tookMs: clock.now() - startedAt })),
+      this.screening.answer(subject, true),
+    ]).finally(unsubscribe);
     const evidence = { identity, checks };
     const proven = isProven({ evidence, binding });
-    return { evidence, ...(proven && ifProven ? ifProven : await this.screening.answer(subject, proven)) };
+    const holds = proven && !haveRulesChanged && tookMs < FRESH_MS;
+    return { evidence, ...(holds ? ifProven : await this.screening.answer(subject, proven)) };
   }
 
   async #record(

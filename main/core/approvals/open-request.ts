@@ -53,9 +53,12 @@ export class OpenRequest {
 
   /** Reads the agent's records now. */
   readonly review = coalesced(async () => {
-    const { decision = null, decidedAt = null } =
-      (this.#disposed ? undefined : this.context.store.find(this.#id)) ?? {};
-    const sent = decision && decidedAt !== null && this.#wasDispatched ? { decision, at: decidedAt } : null;
+    const {
+      decision = null,
+      decidedAt = null,
+      dispatched,
+    } = (this.#disposed ? undefined : this.context.store.find(this.#id)) ?? {};
+    const sent = decision && decidedAt !== null && dispatched ? { decision, at: decidedAt } : null;
     const verdict = await this.#records?.verdict(sent);
     if (verdict) this.apply({ kind: 'verdict', verdict });
   });
@@ -139,7 +142,10 @@ export class OpenRequest {
     const before = this.#disposed ? undefined : this.context.store.find(this.#id);
     if (!before) return;
     if (event.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
-    const { state, settledAt } = applyEvent(this.context, before, event);
+    // A power cut can at worst leave a rule's answer unconfirmed.
+    const { state, settledAt } = this.context.events.commit(() => applyEvent(this.context, before, event), {
+      isProgress: before.rule !== null,
+    });
     if (event.kind === 'verdict' && event.verdict.decision !== null) return this.dispose();
     if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
     // Closed, but the records may yet say how.

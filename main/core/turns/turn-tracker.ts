@@ -81,7 +81,7 @@ export class TurnTracker {
     }
     if (open.some(({ cancelRequestedAt }) => cancelRequestedAt !== null)) this.approvals.markTurnCancelled(id, true);
     const { activity, reason } = toSession(session);
-    const pending = this.approvals.unsettledOf(id).find(({ state }) => state === 'pending');
+    const pending = this.approvals.oldestPendingOf(id);
     const waits = activity === 'waiting' && (pending !== undefined || session.request === null);
     for (const turn of open)
       this.turns.apply(turn.id, { kind: 'attention', reason: waits ? reason : null, approvalId: pending?.id ?? null });
@@ -143,7 +143,9 @@ export class TurnTracker {
     }
     const { launch } = this.sessionStore.select(sessionId);
     if (launch.blank) this.sessionStore.update(sessionId, { launch: { ...launch, blank: false } });
-    this.turns.apply(turn.id, { kind: 'recorded', turn: recorded });
+    const { id, state } = turn;
+    const isProgress = state === 'working' && recorded.status === 'working';
+    this.events.commit(() => this.turns.apply(id, { kind: 'recorded', turn: recorded }), { isProgress });
     if (isRunning(session)) this.#onSessionChanged(sessionId);
   }
 

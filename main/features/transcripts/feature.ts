@@ -87,9 +87,11 @@ export const transcriptFeature = defineFeature({
         );
       const onGrown = (grown: SessionId): unknown => grown === id && onChange();
       follower.changes.on('grown', onGrown);
+      const release = follower.keepCurrent(id);
       const unsubscribe = events.subscribe(({ event }) => event.type === 'turn.saved' && onGrown(event.turn.sessionId));
       return () => {
         follower.changes.off('grown', onGrown);
+        release();
         unsubscribe();
       };
     }

@@ -21,6 +21,10 @@ interface Followed {
   summary: ClockTimer;
   isSummaryDue: boolean;
   summarisedTo: number;
+  /** The agent's file that grew last. */
+  log?: string;
+  /** How many views show each line as it comes. */
+  views: number;
   /** Its row outlasts its files by a moment, in which they must not be written again. */
   isDeleted: boolean;
 }
@@ -68,12 +72,21 @@ export class Follower {
     });
   }
 
+  /** Has each line copied as it comes, until the function that it returns is called. */
+  keepCurrent(id: SessionId): () => void {
+    const followed = this.#of(id);
+    followed.views += 1;
+    if (followed.isSummaryDue && followed.log) inBackground('copy a log', this.#onLog(id, followed.log));
+    return () => void (followed.views -= 1);
+  }
+
   #of(id: SessionId): Followed {
     const followed = this.#followed.get(id) ?? {
       inOrder: serial(),
       summary: this.clock.timer('summarise a log', () => this.#summarise(id)),
       isSummaryDue: false,
       summarisedTo: 0,
+      views: 0,
       isDeleted: false,
     };
     this.#followed.set(id, followed);
@@ -98,10 +111,13 @@ export class Follower {
   }
 
   async #onLog(id: SessionId, path: string): Promise<void> {
-    // An ACP holder's transcript is read in place, and grows by the word.
-    if (!this.store.find(id)?.launch.transcript) await this.update(id, '', path);
-    this.changes.emit('grown', id);
     const followed = this.#of(id);
+    // A copy costs two disk syncs, so with nobody looking it waits for the summary, which makes one anyway.
+    const canWait = followed.isSummaryDue && followed.views === 0 && followed.log === path;
+    followed.log = path;
+    // An ACP holder's transcript is read in place, and grows by the word.
+    if (!canWait && !this.store.find(id)?.launch.transcript) await this.update(id, '', path);
+    this.changes.emit('grown', id);
     if (!followed.isSummaryDue) followed.summary.start(SUMMARY_DELAY_MS);
     followed.isSummaryDue = true;
   }
@@ -109,14 +125,19 @@ export class Follower {
   async #summarise(id: SessionId): Promise<void> {
     const followed = this.#of(id);
     followed.isSummaryDue = false;
-    const copy = await this.update(id, '', this.copies.find(id)?.source ?? undefined);
+    const copy = await this.update(id, '', followed.log ?? this.copies.find(id)?.source ?? undefined);
     if (!copy) return;
+    // For a view that opened during this copy.
+    if (followed.views > 0) this.changes.emit('grown', id);
     const start = Math.max(followed.summarisedTo, copy.size - SUMMARISED_BYTES);
     const { conversation, next } = await readConversation(copy, start);
     followed.summarisedTo = next;
     const { items, meters, openFrom } = conversation;
     const session = this.store.find(id);
-    if (session) this.store.update(id, applyObservation(session, { meters, latest: latestIn(items, session.cwd) }));
+    if (session) {
+      const summary = applyObservation(session, { meters, latest: latestIn(items, session.cwd) });
+      this.events.commit(() => this.store.update(id, summary), { isProgress: true });
+    }
     const started = items.flatMap((item) => (item.type === 'tool' && item.call.subagent) || []);
     // One in the background works on after its call, so each is copied again when a turn ends.
     const earlier = openFrom > 0 ? this.copies.threadsOf(id) : [];

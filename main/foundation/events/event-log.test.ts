@@ -33,3 +33,17 @@ test('a wait whose condition throws fails with that error', async () => {
   events.commit((emit) => emit({ type: 'agents.changed' }));
   await expect(waiting).rejects.toThrow('A faulty listener');
 });
+
+test('only progress skips the wait for the disk, and not what a listener commits because of it', () => {
+  const db = new Sqlite(':memory:');
+  db.exec('PRAGMA synchronous = FULL; CREATE TABLE events (seq INTEGER PRIMARY KEY, at, subject, origin, event)');
+  const events = new EventLog(db, systemClock(), new Receipts(db, systemClock()));
+  const waits: boolean[] = [];
+  const note = () => waits.push(db.pragma('synchronous', { simple: true }) === 2);
+  events.subscribe(() => events.commit(note));
+  events.commit((emit) => (note(), emit({ type: 'agents.changed' })), { isProgress: true });
+  events.commit(() => events.commit(note, { isProgress: true }));
+  expect(() => events.commit(fail, { isProgress: true })).toThrow('faulty');
+  events.commit(note);
+  expect(waits).toEqual([false, true, true, true]);
+});

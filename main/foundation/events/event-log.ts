@@ -15,6 +15,14 @@ const PRUNE_EVERY = 200;
 export type Emit = (event: CockpitEvent, subject?: string) => void;
 type Listener = (logged: LoggedEvent) => void;
 
+export interface CommitOptions {
+  /**
+   * For what is read from an agent's records many times a second, and would be read again. It does not wait for the
+   * disk: it outlasts a crash of the app, and a power cut once any other commit has followed.
+   */
+  isProgress?: boolean;
+}
+
 /** The change is already committed, so a listener's failure is neither the committer's nor the next listener's. */
 function tell(listener: Listener, logged: LoggedEvent): void {
   try {
@@ -43,7 +51,9 @@ export class EventLog {
   }
 
   /** Runs `change` in one transaction. A commit inside another becomes part of it. */
-  commit<Result>(change: (emit: Emit) => Result): Result {
+  commit<Result>(change: (emit: Emit) => Result, { isProgress = false }: CommitOptions = {}): Result {
+    const skipsSync = isProgress && !this.#db.inTransaction;
+    if (skipsSync) this.#db.exec('PRAGMA synchronous = NORMAL');
     const before = this.#unpublished.length;
     let result: Result;
     try {
@@ -59,6 +69,8 @@ export class EventLog {
     } catch (error) {
       this.#unpublished.length = before;
       throw error;
+    } finally {
+      if (skipsSync) this.#db.exec('PRAGMA synchronous = FULL');
     }
     if (this.#db.inTransaction) return result;
     asCockpit(() => this.#publish());
