@@ -1,7 +1,13 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { dataFolder } from '../../main/foundation/files/data-folder';
+import { HolderHost } from '../../main/terminals/holder/holder-host';
+import { HolderTerminal } from '../../main/terminals/holder/holder-terminal';
 import { testCockpit, withoutTmux } from '../support/cockpit';
 import { holderOf, holdersIn } from '../support/holders';
 import { writeFiles } from '../support/repository';
@@ -125,4 +131,80 @@ test('session attach shows a holder’s terminal at its own size, with the app c
   await cockpit.reopen();
   expect(await cockpit.read(session)).toContain('19 71');
   expect(await cockpit.show(session)).toMatchObject({ process: 'live' });
+});
+
+test('session attach keeps the column at a bare line feed, and leaves no question for the operator’s terminal', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const program = `echo at-$((1+1)); ${untilFile('go')}; stty -opost; printf '\\033[2J\\033[Hab\\ncd'; exit`;
+  const session = await cockpit.start('shell', program);
+  const size = { cols: 71, rows: 19 };
+  const terminal = spawn(process.execPath, [CLI, 'session', 'attach', session], { env: cockpit.sandbox.env, ...size });
+  onTestFinished(() => terminal.kill());
+  const screen = new xterm.Terminal({ ...size, allowProposedApi: true });
+  let [shown, answers] = ['', ''];
+  terminal.onData((text) => (shown += text));
+  screen.onData((text) => (answers += text));
+  await expect.poll(() => shown).toContain('at-2');
+  writeFiles(cockpit.sandbox.home, { go: '' });
+  await new Promise((resolve) => terminal.onExit(resolve));
+  await new Promise<void>((done) => screen.write(shown, done));
+  const { active } = screen.buffer;
+  const lines = Array.from({ length: active.length }, (_line, row) => active.getLine(row)!.translateToString(true));
+  expect([lines.join('\n'), answers]).toEqual([expect.stringContaining('ab\n  cd'), '']);
+});
+
+test.runIf(process.platform === 'linux')('a paste that waits to be read costs little, and arrives whole', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const wait = `until [ -e ~/go ]; do echo >> rounds; sleep 0.05; done`;
+  const session = await cockpit.start(
+    'shell',
+    `stty raw -echo; : > rounds; echo at-$((1+1)); ${wait}; head -c 500000 > got`,
+  );
+  await cockpit.untilShown(session, 'at-2');
+  const parts = [...'0123456789'].map((digit) => digit.repeat(50_000));
+  for (const part of parts) await cockpit.type(session, part);
+  const { holder } = (await holderOf(cockpit.sandbox, session)).record;
+  const writes = () => Number(/syscw: (\d+)/.exec(readFileSync(`/proc/${holder.pid}/io`, 'utf8'))![1]);
+  const rounds = () => statSync(join(cockpit.project, 'rounds')).size;
+  const before = { writes: writes(), rounds: rounds() };
+  await expect.poll(rounds).toBeGreaterThan(before.rounds + 10);
+  expect((writes() - before.writes) / (rounds() - before.rounds)).toBeLessThan(20);
+  writeFiles(cockpit.sandbox.home, { go: '' });
+  await expect.poll(() => readIfThere(cockpit.project, 'got') === parts.join('')).toBe(true);
+});
+
+test('a client that only reads is not told the last screen', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const session = await cockpit.start('shell', `${untilFile('go')}; echo last-$((1+1)); exit 7`);
+  const socket = connect((await holderOf(cockpit.sandbox, session)).record.socket);
+  await new Promise((greeted) => socket.once('readable', greeted));
+  writeFiles(cockpit.sandbox.home, { go: '' });
+  expect(await text(socket)).toMatch(/^\{"type":"hello".*\n$/);
+  await cockpit.until(session, { process: 'exited', exitCode: 7 });
+});
+
+test('a session that a later version holds is seen to end', async () => {
+  const cockpit = await testCockpit(withoutTmux);
+  const session = await cockpit.start('shell', `${untilFile('go')}; exit 7`);
+  await cockpit.kill();
+  const { record, file } = await holderOf(cockpit.sandbox, session);
+  writeFileSync(file, JSON.stringify({ ...record, protocol: record.protocol + 1 }));
+  await cockpit.reopen();
+  await expect(cockpit.read(session)).rejects.toThrow('A later Wheelhouse');
+  writeFiles(cockpit.sandbox.home, { go: '' });
+  await cockpit.until(session, { process: 'exited', exitCode: 7 });
+});
+
+test('a start that fails after its program began leaves nothing running', async () => {
+  const { sandbox, project: cwd } = await testCockpit(withoutTmux);
+  const host = await HolderHost.start(dataFolder(sandbox.env), { binary: process.execPath, programs: dirname(CLI) });
+  const opening = vi.spyOn(HolderTerminal, 'open').mockImplementation(async () => {
+    await expect.poll(() => readIfThere(cwd, 'pid')).toMatch(/\n/);
+    throw new Error('Too many open files');
+  });
+  onTestFinished(() => opening.mockRestore());
+  const argv = ['sh', '-c', 'echo $$ > pid; exec sleep 60'];
+  await expect(host.open({ name: 'failed', argv, cwd, environment: sandbox.env })).rejects.toThrow('Too many');
+  await expect.poll(() => isRunning(Number(readIfThere(cwd, 'pid')))).toBe(false);
+  expect(await holdersIn(sandbox)).toEqual([]);
 });

@@ -10,6 +10,13 @@ const ANSWERS = /\x1b\[(?:[?>][\d;]*[cnu]|0n|\??\d+;\d+R|\??[\d;]+\$y|[\d;]+t)|\
 const RESTORE =
   '\x1b[?1049l\x1b[?9;1000;1002;1003;1004;1006;1016;2004;2026;2031l\x1b[<9u\x1b[>4m\x1b[0 q\x1b[!p\x1b[?7h';
 
+/**
+ * Output as this terminal must get it. Node's raw mode still adds a carriage return to a line feed, so a bare one
+ * becomes a vertical tab, which moves the same way. The wrapper asks for the status as it ends, and the answer would
+ * come after we have left, to be typed into the operator's shell.
+ */
+const forTerminal = (output: string): string => output.replace(/(?<!\r)\n/g, '\v').replaceAll('\x1b[5n', '');
+
 /** Takes the keys for the program out of what was typed. Ctrl-b then d leaves, and Ctrl-b twice sends one, as in tmux. */
 export function keyReader(): (typed: string) => { keys: string; leaves: boolean } {
   let prefix = '';
@@ -47,7 +54,7 @@ export async function attachToHolder(record: HolderRecord): Promise<boolean> {
   const closed = new Promise<void>((done) => link.once('close', done));
   link.on('message', (message) => {
     if (message.type === 'screen') stdout.write(`${RESTORE}\x1b[H\x1b[2J${message.screen.text}`);
-    else if (message.type === 'output') stdout.write(message.text);
+    else if (message.type === 'output') stdout.write(forTerminal(message.text));
     else if (message.type === 'outdated') follow(false);
   });
   await link.greeted.catch((error: Error) => {

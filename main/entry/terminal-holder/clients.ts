@@ -59,12 +59,17 @@ export class Clients {
     return [...this.#all].some(({ outsideSize }) => outsideSize === null);
   }
 
-  add(socket: Socket, greeting: HolderMessage): void {
+  /** A client counts from its first call. On Windows any user may open a pipe to read, and must not be told the last screen. */
+  add(socket: Socket, greeting: HolderMessage, onJoin: () => void): void {
     const client: Client = { socket, allowance: null, watchesTitle: false, outsideSize: null };
-    this.#all.add(client);
     socket.on('error', () => undefined).on('close', () => this.#all.delete(client));
     send(client, greeting);
-    readLines(socket, (line) => this.#answer(line, client));
+    readLines(socket, (line) => {
+      const isNew = !this.#all.has(client);
+      this.#all.add(client);
+      this.#answer(line, client);
+      if (isNew) onJoin();
+    });
   }
 
   tell(message: HolderMessage, isWanted: (client: Client) => boolean = () => true): void {

@@ -9,6 +9,7 @@ import type { GuardedInput } from '../../terminals/terminal';
 import { LAST_SCREEN_HISTORY_LINES, pasteable } from '../../terminals/text';
 import { ColourReports } from './colour-reports';
 import { redraw, textOf } from './draw';
+import { inputOf } from './pty-input';
 import { resizeScreen } from './xterm-internals';
 
 // The program waits only for the parser here, as it would for any terminal, and never for a client.
@@ -23,6 +24,7 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
   title = '';
   quietSince = 0;
   readonly #screen: xterm.Terminal;
+  readonly #input: (data: string | Buffer) => void;
   #heldBack = '';
   #unparsed = 0;
   #hasExited = false;
@@ -39,7 +41,8 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
     });
     registerWidthRules(this.#screen.unicode);
     this.#screen.unicode.activeVersion = 'unicode';
-    const answer = (text: string): unknown => this.#hasExited || pty.write(text);
+    this.#input = inputOf(pty);
+    const answer = (text: string): unknown => this.#hasExited || this.#input(text);
     this.colours = new ColourReports(this.#screen, answer);
     this.#screen.onData(answer);
     this.#screen.onTitleChange((title) => {
@@ -66,7 +69,7 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
 
   write(data: string | Buffer): void {
     this.#requireRunning();
-    this.pty.write(data);
+    this.#input(data);
   }
 
   /** A program that has exited to a shell would leave the text to run there. */

@@ -79,9 +79,10 @@ async function leave(): Promise<void> {
 }
 
 function accept(socket: Socket): void {
-  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
-  if (record.exit) void leave();
-  else socket.on('close', () => record.exit ?? lookAfterFiles());
+  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid }, () => {
+    if (record.exit) void leave();
+    else socket.on('close', () => record.exit ?? lookAfterFiles());
+  });
 }
 
 terminal.on('exit', (exit) => {

@@ -53,6 +53,8 @@ export class HolderHost implements TerminalHost {
 
   async open(spec: TerminalSpec): Promise<Terminal> {
     const { binary, programs } = this.runtime;
+    const socket = newSocket(this.folder);
+    const recordFile = join(this.folder.holders, `${randomUUID()}.json`);
     const child = startClean(binary, [...SMALL_HEAP, join(programs, 'terminal-holder.mjs')], {
       ...{ cwd: parse(this.folder.home).root, detached: true, windowsHide: true, stdio: ['pipe', 'ignore', 'pipe'] },
       // Nothing of the session's, whose Stop ends whatever carries its variables.
@@ -71,14 +73,7 @@ export class HolderHost implements TerminalHost {
     try {
       const holder = child.pid === undefined ? null : await incarnationOf(child.pid);
       if (!holder) throw await failed();
-      const record = {
-        protocol: HOLDER_PROTOCOL,
-        name: spec.name,
-        socket: newSocket(this.folder),
-        holder,
-        note: spec.note ?? '',
-      };
-      const recordFile = join(this.folder.holders, `${randomUUID()}.json`);
+      const record = { protocol: HOLDER_PROTOCOL, name: spec.name, socket, holder, note: spec.note ?? '' };
       // On record before the program can start: a holder whose input ends early leaves.
       await replaceFile(recordFile, JSON.stringify(record));
       const start: HolderStart = {
@@ -95,9 +90,14 @@ export class HolderHost implements TerminalHost {
       child.stdin?.end(JSON.stringify(start));
       const terminal = await HolderTerminal.open(record, recordFile);
       if (terminal.incarnation.root.pid !== 0) return this.#track(terminal);
-      await terminal.remove();
+      child.kill('SIGKILL');
       await terminal.disconnect();
       throw await failed();
+    } catch (error) {
+      // The program may have started, and would run on where no session shows it.
+      child.kill('SIGKILL');
+      await removeHolderFiles(socket, recordFile);
+      throw error;
     } finally {
       child.stdin?.destroy();
       child.stderr?.destroy();
@@ -117,7 +117,7 @@ export class HolderHost implements TerminalHost {
     // Read again once the holder is known to be gone, since it writes its program's exit as it leaves.
     const isGone = !(await isAlive(early.holder));
     const record = (isGone && (await readJsonFile(file, HolderRecord))) || early;
-    if (isGone && !record.exit) return removeHolderFiles(record, file);
+    if (isGone && !record.exit) return removeHolderFiles(record.socket, file);
     const terminal = this.#track(await HolderTerminal.open(record, file));
     // A resumed session may have left an ended terminal of the same name, which the living one replaces.
     const other = this.recovered.get(record.name);

@@ -45,10 +45,10 @@ export class HolderLink extends EventEmitter<{ message: [HolderMessage]; close: 
 
   /** Null when the holder is gone. While it lives, nobody else can have its address. It remakes a socket that was removed. */
   static async open(record: HolderRecord): Promise<HolderLink | null> {
-    if (record.protocol !== HOLDER_PROTOCOL)
-      throw new CockpitError('TERMINAL_NOT_READY', 'A later Wheelhouse started this terminal. Update to reach it.');
     const end = performance.now() + TIMEOUT_MS;
     for (; await isAlive(record.holder); await delay(RETRY_MS)) {
+      if (record.protocol !== HOLDER_PROTOCOL)
+        throw new CockpitError('TERMINAL_NOT_READY', 'A later Wheelhouse started this terminal. Update to reach it.');
       const socket = connect(record.socket);
       const failure = await once(socket, 'connect').then(
         () => null,

@@ -153,7 +153,7 @@ export class HolderTerminal implements Terminal {
   async remove(): Promise<void> {
     const { holder } = this.record;
     if (!this.#isOver && (await isAlive(holder))) process.kill(holder.pid, 'SIGKILL');
-    await removeHolderFiles(this.record, this.recordFile);
+    await removeHolderFiles(this.record.socket, this.recordFile);
   }
 
   /** Lets go of the holder, which runs on. */
@@ -185,6 +185,8 @@ export class HolderTerminal implements Terminal {
       return link;
     });
     this.#link.catch(() => this.#reconnect(RECONNECT_MS));
+    // Also the first call, until which a holder tells a client nothing.
+    this.#renewWatch();
   }
 
   #reconnect(afterMs: number): void {
@@ -192,7 +194,6 @@ export class HolderTerminal implements Terminal {
       if (this.#isOver) return;
       this.#screensDue = 0;
       this.#connect();
-      this.#renewWatch();
       this.#follower?.outdated();
     });
   }
@@ -220,7 +221,7 @@ export class HolderTerminal implements Terminal {
   }
 }
 
-export async function removeHolderFiles({ socket }: HolderRecord, recordFile: string): Promise<void> {
+export async function removeHolderFiles(socket: string, recordFile: string): Promise<void> {
   if (platform.sockets.areFiles) await rm(socket, { force: true });
   await rm(recordFile, { force: true });
 }
