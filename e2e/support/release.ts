@@ -9,7 +9,7 @@ import { ROOT, type Sandbox } from './sandbox';
 
 /** The commit of the last release, version 0.1.0. */
 const RELEASE = 'a5c2c25';
-// Within node_modules, so that it finds this checkout's packages.
+// Within node_modules, so that it finds this checkout's packages. `@xterm/addon-serialize` is there for it alone.
 const CACHE = join(ROOT, 'node_modules/.cache');
 const run = promisify(execFile);
 

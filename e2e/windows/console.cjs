@@ -1,6 +1,5 @@
 // Wine gives the first program of a pseudoconsole no standard handles, which Windows does. Node loads this before each of
 // our programs. One that has no handles opens the console, and starts itself again with that.
-/* global process */
 const { spawnSync } = process.getBuiltinModule('node:child_process');
 const { openSync } = process.getBuiltinModule('node:fs');
 

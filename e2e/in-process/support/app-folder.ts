@@ -15,5 +15,7 @@ export async function setup() {
     bundle: true,
     platform: 'node',
     external: ['better-sqlite3'],
+    // Only the code that loads Windows' system calls uses it, and the worker never does.
+    logOverride: { 'empty-import-meta': 'silent' },
   });
 }

@@ -2,8 +2,8 @@
 import type { LoadedPlugin, PluginListing } from './engine';
 
 const EVENT = 'PermissionRequest';
-/** Our launcher, quoted for sh or cmd, and nothing else on the line. */
-const OUR_COMMAND = /^(exec '([^']|'\\'')*\/bin\/wheelhouse'|"[^"]*\\bin\\wheelhouse\.cmd") hook( --adopted)?$/;
+/** Our launcher, and nothing else on the line. On Windows ours is `cmd.exe` with arguments, which a mod is not shown. */
+const OUR_COMMAND = /^exec '([^']|'\\'')*\/bin\/wheelhouse' hook( --adopted)?$/;
 
 const fieldOf = (value: unknown, name: string): unknown => (Object(value) as Record<string, unknown>)[name];
 const isOurs = (hook: unknown): boolean => OUR_COMMAND.test(String(fieldOf(hook, 'command')));
