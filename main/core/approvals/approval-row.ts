@@ -56,7 +56,7 @@ export function approvalsTable(db: Database): Table<ApprovalRow> {
   ]);
 }
 
-/** Whether the conversation that asks was verified when its request arrived. */
+/** Whether the conversation that asks is the one that the evidence verifies. */
 export const isProven = ({ evidence, binding }: Pick<ApprovalRow, 'evidence' | 'binding'>): boolean =>
   evidence?.identity.outcome === 'verified' && evidence.identity.nativeId === binding.nativeId;
 

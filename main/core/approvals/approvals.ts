@@ -3,7 +3,6 @@ import { deviceOf } from '../../../shared/contract/origin';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import type { CockpitEvent } from '../../../shared/protocol/events';
 import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
 import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
@@ -14,13 +13,11 @@ import { checkAnswer } from './check-answer';
 import { FileFollower } from './file-follower';
 import { currentFingerprint, filesOf, identityOf } from './fingerprint';
 import { applyEvent, OpenRequest, type ApprovalsContext } from './open-request';
-import type { RulesAnswer } from './rules/rules';
+import { mayChangeRules, type RulesAnswer } from './rules/rules';
 import { transition, type ApprovalEvent } from './transition';
 
 const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
-/** The rules are asked again if one of these comes while the identity is verified. A pause is a preference. */
-const RULE_EVENTS: CockpitEvent['type'][] = ['rule.saved', 'rule.removed', 'preferences.saved'];
-/** They are also asked again if that takes longer than this, since their answer rests on links and files. */
+/** The rules are asked again if verifying the identity takes longer than this, since their answer rests on links and files. */
 const FRESH_MS = 100;
 
 /** Says what deserves a second look in a request, and which rules, if any, allow it. */
@@ -174,7 +171,7 @@ export class Approvals {
     const startedAt = clock.now();
     let haveRulesChanged = false;
     const unsubscribe = events.subscribe(({ event }) => {
-      haveRulesChanged ||= RULE_EVENTS.includes(event.type);
+      haveRulesChanged ||= mayChangeRules(event);
     });
     const [{ identity, evidence: checks, tookMs }, ifProven] = await Promise.all([
       session.verify().then((finding) => ({ ...finding, tookMs: clock.now() - startedAt })),

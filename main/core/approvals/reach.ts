@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { readlink, realpath } from 'node:fs/promises';
-import { join, parse, resolve, sep } from 'node:path';
+import { isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { expandHome } from '../../foundation/files/files';
 
 // As many as Linux follows.
@@ -53,6 +53,9 @@ export async function walk(from: string, path: string, links = { followed: 0 }):
   }
   return at;
 }
+
+/** A path as it would be opened from a folder. Not joined, which would drop a `..` that comes after a link. */
+export const pathFrom = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
 
 /** Where an absolute path really leads. */
 export const realLocation = (path: string): Promise<string> => walk(path, path);

@@ -1,5 +1,5 @@
 import type { RequestDetail } from '../../../shared/features/approvals/model';
-import { examine } from './programs/examine';
+import { examine, type Findings } from './programs/examine';
 import { scriptOf } from './shell/command-line';
 import { obstacleOf } from './shell/obstacle';
 import { stepsOf } from './shell/steps';
@@ -21,17 +21,15 @@ export const WRITES_FILES = /^(sed|tee|cp|mv|rm|touch)$/;
 export const startsWith = (argv: string[], words: string[]): boolean =>
   words.every((word, index) => word === argv[index]);
 
-export async function isReadOnly(argv: string[], cwd: string): Promise<boolean> {
-  if (argv[0] === 'cd') return true;
-  return READ_ONLY_PREFIXES.some((words) => startsWith(argv, words)) && (await examine(argv, cwd)).risks.length === 0;
-}
+export const isReadOnly = (argv: string[], { risks }: Findings): boolean =>
+  argv[0] === 'cd' || (READ_ONLY_PREFIXES.some((words) => startsWith(argv, words)) && risks.length === 0);
 
 /** True only if it is known to change no file. */
 export async function isReadOnlyRequest(detail: RequestDetail, cwd: string): Promise<boolean> {
   if (detail.kind !== 'command') return detail.kind === 'tool' && detail.access !== undefined;
   try {
     for (const step of await stepsOf(scriptOf(detail), cwd, {}))
-      if (step.writes.length > 0 || !(await isReadOnly(step.argv, step.cwd))) return false;
+      if (step.writes.length > 0 || !isReadOnly(step.argv, await examine(step.argv, step.cwd))) return false;
     return true;
   } catch (error) {
     obstacleOf(error);

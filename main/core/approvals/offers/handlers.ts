@@ -7,7 +7,7 @@ import { CockpitError } from '../../../../shared/protocol/errors';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { fingerprintOf } from '../../../foundation/crypto/secrets';
 import { canonicalFolder } from '../../workspaces/folders';
-import { toApproval, type ApprovalRow } from '../approval-row';
+import { isProven, toApproval, type ApprovalRow } from '../approval-row';
 import { readingLinksOnce } from '../reach';
 import type { RuleContext } from '../rules/context';
 import { checkMatch } from '../rules/match-input';
@@ -25,8 +25,8 @@ export function offerHandlers(context: RuleContext): HandlersFor<typeof offerCom
     const session = sessions.find(sessionId);
     if (state !== 'pending' || setAside || !session) return false;
     if ((await rules.judge(rules.asked(detail, cwd, sessionId))).decision !== 'allow') return false;
-    const { identity } = await session.verify();
-    return identity.outcome === 'verified' && identity.nativeId === binding.nativeId;
+    const { identity, evidence: checks } = await session.verify();
+    return isProven({ evidence: { identity, checks }, binding });
   }
 
   async function withCovered(saved: Rule[]): Promise<Saved> {

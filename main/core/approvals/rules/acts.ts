@@ -4,7 +4,7 @@ import type { RequestDetail } from '../../../../shared/features/approvals/model'
 import type { Environment } from '../../../platform/run';
 import { pathsNamedBy } from '../hints';
 import { examine } from '../programs/examine';
-import { pathsIn, realLocation } from '../reach';
+import { pathFrom, pathsIn, realLocation } from '../reach';
 import { isReadOnly } from '../read-only';
 import { scriptOf } from '../shell/command-line';
 import { obstacleOf, refuse } from '../shell/obstacle';
@@ -52,7 +52,7 @@ async function examineStep(step: Step): Promise<ExaminedStep> {
   const texts = findings.texts.filter((at) => !globAt(at));
   // Builtins such as `test -v`, and programs such as make, run a substitution even when it was quoted.
   if (argv.some((word, at) => SUBSTITUTION.test(word) && !texts.includes(at))) refuse('has a substitution');
-  return { ...step, ...findings, texts, isReadOnly: await isReadOnly(argv, cwd) };
+  return { ...step, ...findings, texts, isReadOnly: isReadOnly(argv, findings) };
 }
 
 /** A program that is given by its full path is the rule's own choice, and may be anywhere. */
@@ -62,12 +62,10 @@ function pathsOf({ argv, texts, implied, folders, isReadOnly }: ExaminedStep): s
   const given = [...named.flatMap(pathsIn), ...implied];
   const paths = new Set([...(program.includes('/') && !isAbsolute(program) ? [program] : []), ...given]);
   if (folders.length * given.length > MAX_PATHS) refuse(TOO_MANY_PATHS);
-  // Not joined, which would drop a .. that comes after a link.
-  const from = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
   let folder = '.';
   for (const entered of folders) {
-    folder = from(folder, entered);
-    for (const path of given) paths.add(from(folder, path));
+    folder = pathFrom(folder, entered);
+    for (const path of given) paths.add(pathFrom(folder, path));
   }
   return [...paths];
 }
@@ -102,7 +100,7 @@ async function actsOfCommand(
 }
 
 /** Parsers of addresses disagree about backslashes, blanks and user names. */
-function hostOf(address: string): string | null {
+export function hostOf(address: string): string | null {
   const url = /^https?:\/\/[^/?#\\@\s]+([/?#]|$)/i.test(address) && URL.canParse(address) ? new URL(address) : null;
   return url && url.host.replace(/\.(?=:|$)/, '');
 }

@@ -4,7 +4,7 @@ import type { EventLog } from '../../../foundation/events/event-log';
 import { inBackground } from '../../../foundation/log/log';
 import { isProven } from '../approval-row';
 import type { ApprovalStore } from '../approval-store';
-import type { Rules } from './rules';
+import { mayChangeRules, type Rules } from './rules';
 
 /** Keeps each waiting card's reason true while rules come, go and are paused. */
 export class CardReasons {
@@ -19,9 +19,8 @@ export class CardReasons {
   start(): void {
     const refresh = coalesced(() => this.#refresh());
     inBackground('judge the waiting requests', refresh());
-    this.events.subscribe(({ event: { type } }) => {
-      if (type === 'rule.saved' || type === 'rule.removed' || type === 'preferences.saved')
-        inBackground('judge the waiting requests', refresh());
+    this.events.subscribe(({ event }) => {
+      if (mayChangeRules(event)) inBackground('judge the waiting requests', refresh());
     });
   }
 

@@ -7,7 +7,7 @@ import { CockpitError } from '../../../../shared/protocol/errors';
 import { canonicalFolder } from '../../workspaces/folders';
 import { examine } from '../programs/examine';
 import { readPlainCommand, unwrapShell } from '../shell/command-line';
-import { SUBSTITUTION } from './acts';
+import { hostOf, SUBSTITUTION } from './acts';
 import { hasProtectedName, protectedReason } from './scope';
 
 const SHELL_OPERATOR = /^(&&|\|\|?|&|\d?>>?|<|2>&1)$/;
@@ -32,7 +32,7 @@ async function editPattern(given: string, roots: string[]): Promise<string> {
 /** Takes a pasted address too, so long as it names no path, which the rule would not keep to. */
 function domainOf(given: string): string {
   const [, wildcard = '', host = ''] = /^(?:https?:\/\/)?(\*\.)?([^\s/\\?#@*]+)\/?$/i.exec(given.trim()) ?? [];
-  const domain = URL.canParse(`https://${host}`) ? new URL(`https://${host}`).host.replace(/\.(?=:|$)/, '') : '';
+  const domain = hostOf(`https://${host}`);
   if (!domain || (wildcard && !domain.includes('.')))
     throw invalid('Give a domain with no path, as in "docs.python.org" or "*.example.com".');
   return wildcard + domain;

@@ -1,9 +1,10 @@
 // Paths and globs are checked against the disk before anything runs, so an earlier part must not make that check stale.
 import type { Dirent } from 'node:fs';
 import { lstat, opendir } from 'node:fs/promises';
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { nullIfMissing } from '../../../foundation/files/files';
 import type { Findings } from '../programs/examine';
+import { pathFrom } from '../reach';
 import { WRITES_FILES } from '../read-only';
 import { refuse } from '../shell/obstacle';
 import type { Step } from '../shell/steps';
@@ -33,7 +34,7 @@ async function mayHold(path: string, test: Test, seen: { entries: number }): Pro
 async function mayCopy({ traits, files, cwd }: ExaminedStep, test: Test): Promise<boolean> {
   const seen = { entries: 0 };
   for (const { text } of (traits.includes('copies-links') && files) || [])
-    if (await mayHold(isAbsolute(text) ? text : `${cwd}/${text}`, test, seen).catch(() => true)) return true;
+    if (await mayHold(pathFrom(cwd, text), test, seen).catch(() => true)) return true;
   return false;
 }
 

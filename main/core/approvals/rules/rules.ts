@@ -4,6 +4,7 @@ import type { DecidingRule, RequestDetail, WhyAsked } from '../../../../shared/f
 import { describeMatch, Rule, type Judgement } from '../../../../shared/features/approvals/rule';
 import { isRunning } from '../../../../shared/features/sessions/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
+import type { CockpitEvent } from '../../../../shared/protocol/events';
 import type { AgentRegistry } from '../../../agents/registry';
 import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import { setBackSince } from '../../../foundation/clock/set-back';
@@ -49,6 +50,10 @@ export interface RulesAnswer {
   rules: DecidingRule[];
   whyAsked: WhyAsked;
 }
+
+/** A pause is a preference. */
+export const mayChangeRules = ({ type }: CockpitEvent): boolean =>
+  type === 'rule.saved' || type === 'rule.removed' || type === 'preferences.saved';
 
 /** The operator's rules. They live in the store alone, so nothing in a repository can add one. */
 export class Rules {

@@ -1,6 +1,6 @@
 import { lstat, readdir } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
 import { nullIfMissing } from '../../../foundation/files/files';
+import { pathFrom } from '../reach';
 import { refuse } from './obstacle';
 import { UNCLEAR_GLOB, type Piece } from './words';
 
@@ -52,8 +52,6 @@ export class Globs {
 
   /** The paths that match, as the shell would spell them. */
   async expand(pieces: Piece[], cwd: string): Promise<string[]> {
-    // Not joined, which would drop a .. that comes after a link.
-    const locate = (path: string): string => (isAbsolute(path) ? path : `${cwd}/${path}`);
     const unreadable = (): never => refuse('has a glob in a folder that cannot be read');
     let paths = [''];
     for (const [index, segment] of segmentsOf(pieces).entries()) {
@@ -64,13 +62,15 @@ export class Globs {
           continue;
         }
         if (++this.#folders > MAX_FOLDERS) refuse(TOO_WIDE);
-        const names = await readdir(locate(folder)).catch(nullIfMissing).catch(unreadable);
+        const names = await readdir(pathFrom(cwd, folder)).catch(nullIfMissing).catch(unreadable);
         for (const name of names ? matching(names, segment) : []) found.push(folder + name);
         if (this.#matches + found.length > MAX_MATCHES) refuse(TOO_WIDE);
       }
       paths = found;
     }
-    const entries = await Promise.all(paths.map((path) => lstat(locate(path)).catch(nullIfMissing).catch(unreadable)));
+    const entries = await Promise.all(
+      paths.map((path) => lstat(pathFrom(cwd, path)).catch(nullIfMissing).catch(unreadable)),
+    );
     const matches = paths.filter((_path, index) => entries[index]).sort();
     this.#matches += matches.length;
     return matches;
