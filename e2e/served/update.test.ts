@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { spawn } from 'node-pty';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Approval } from '../../shared/features/approvals/model';
 import type { Session } from '../../shared/features/sessions/model';
+import { attachTo } from '../support/attach';
 import { testCockpit } from '../support/cockpit';
 import { HAS_RELEASE, serveRelease } from '../support/release';
-import { CLI, readIfThere, type Sandbox } from '../support/sandbox';
+import { readIfThere, type Sandbox } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 
 const AGENTS = ['claude', 'codex', 'gemini'];
@@ -32,14 +32,10 @@ async function leftByRelease(sandbox: Sandbox) {
 }
 
 async function attachAndType(sandbox: Sandbox, session: string) {
-  const terminal = spawn(process.execPath, [CLI, 'session', 'attach', session], { env: sandbox.env, name: 'xterm' });
-  onTestFinished(() => terminal.kill());
-  let shown = '';
-  terminal.onData((text) => (shown += text));
-  const exited = new Promise((resolve) => terminal.onExit(resolve));
-  await expect.poll(() => shown).toContain('before-42');
+  const { terminal, shown, exited } = attachTo(sandbox, session, { name: 'xterm' });
+  await expect.poll(shown).toContain('before-42');
   terminal.write('echo attached-$((6 * 7))\r');
-  await expect.poll(() => shown).toContain('attached-42');
+  await expect.poll(shown).toContain('attached-42');
   terminal.write('\x02d');
   await exited;
 }

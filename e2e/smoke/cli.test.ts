@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { spawn } from 'node-pty';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { attachTo } from '../support/attach';
 import { failsWith, testCockpit, testSandbox, withoutTmux } from '../support/cockpit';
-import { CLI, readIfThere } from '../support/sandbox';
+import { readIfThere } from '../support/sandbox';
 
 test('the main job works from the command line alone', async () => {
   const { sandbox, project, pending, served } = await testCockpit();
@@ -141,15 +141,8 @@ test('while the app is closed, attach shows a session and its question can be an
   await cockpit.pending();
   await cockpit.kill();
 
-  const outside = spawn(process.execPath, [CLI, 'session', 'attach', 'only'], {
-    name: 'xterm-256color',
-    env: cockpit.sandbox.env,
-  });
-  onTestFinished(() => outside.kill());
-  let shown = '';
-  outside.onData((text) => (shown += text));
-  const left = new Promise((resolve) => outside.onExit(resolve));
-  await expect.poll(() => shown).toContain('Run it?');
+  const { terminal: outside, shown, exited: left } = attachTo(cockpit.sandbox, 'only', { name: 'xterm-256color' });
+  await expect.poll(shown).toContain('Run it?');
   outside.write('y\r');
   await expect.poll(() => existsSync(join(cockpit.project, 'made'))).toBe(true);
   outside.write('\x02d');

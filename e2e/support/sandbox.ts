@@ -32,7 +32,7 @@ const OPENCODE = join(ROOT, `e2e/agents/node_modules/opencode-${process.platform
 export const ODD_ACP_AGENT = join(ROOT, 'e2e/support/odd-acp-agent.mjs');
 export const MCP_SERVER = join(ROOT, 'e2e/support/mcp-server.mjs');
 const NO_PROCESS = { pid: -1, start: '' };
-const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
+export const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
 
 export const TMUX = which.sync('tmux', { nothrow: true }) ?? 'tmux';
 

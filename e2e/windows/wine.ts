@@ -16,12 +16,11 @@ import { expect } from 'vitest';
 import which from 'which';
 import { connectDevice } from '../support/device';
 import { writeFiles } from '../support/repository';
-import { ROOT } from '../support/sandbox';
+import { DUMMY_KEY, ROOT } from '../support/sandbox';
 import { startScriptedModel } from '../support/scripted-model';
 import { cockpitSteps } from '../support/steps';
 
 const PACKAGES = process.env.TEST_WINDOWS!;
-const DUMMY_KEY = 'sk-ant-dummy-00000000000000000000';
 
 /** A path of this machine, as Wine's programs see it. */
 const onDriveZ = (path: string) => `Z:${path.replaceAll('/', '\\')}`;
