@@ -49,7 +49,7 @@ await Promise.all([
       mcp: 'main/entry/mcp/main.ts',
       'acp-holder': 'main/entry/acp-holder/main.ts',
       'terminal-holder': 'main/entry/terminal-holder/main.ts',
-      'codex-proxy': 'main/entry/codex-proxy/main.ts',
+      'codex-holder': 'main/entry/codex-holder/main.ts',
     },
   }),
   // Claude Code runs it without Node, and reads from its source which calls it makes.

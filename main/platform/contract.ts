@@ -66,6 +66,8 @@ export interface Shell {
   interactiveArguments(program: string, command: string | null): string[];
   /** An inherited environment as a new terminal would have it, before any profile. */
   baseEnvironment(inherited: Environment): Environment;
+  /** The descriptors of the terminal that one of our programs runs in: input, output and errors. */
+  terminalStreams(): [number, number, number];
   quotePath(path: string): string;
   /** Our launcher as an agent's hook: a command line, or with `args` a program that needs no shell. */
   hookCommand(launcher: string, words: string[]): { command: string; args?: string[] };

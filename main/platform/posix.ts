@@ -14,6 +14,7 @@ export const posixShell: Shell = {
   interactiveArguments: (program, command) =>
     command ? ['-ilc', `${command}\nexec ${shellQuote(program)} -l`] : ['-l'],
   baseEnvironment: (inherited) => inherited,
+  terminalStreams: () => [0, 1, 2],
   quotePath: shellQuote,
   // With `exec`, the hook is the agent's own child, so its parent pid names the agent even after it has ended.
   hookCommand: (launcher, words) => ({ command: `exec ${shellQuote(launcher)} ${words.join(' ')}` }),

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { constants } from 'node:os';
 import { toFailure } from '../../shared/protocol/errors';
 
 export type Environment = Record<string, string>;
@@ -52,6 +53,10 @@ export function describeRunError(program: string, error: unknown): string {
   if (code === 'ENOENT') return `${program} is not installed, or its folder is gone`;
   return killed ? `${program} took too long` : output?.slice(-2_000) || toFailure(error).message;
 }
+
+/** How a program ended, as a shell counts it. */
+export const exitCodeOf = (code: number | null, signal: NodeJS.Signals | null): number =>
+  code ?? 128 + (signal ? constants.signals[signal] : 0);
 
 /** One word for a POSIX shell. */
 export function shellQuote(text: string): string {

@@ -1,3 +1,4 @@
+import { openSync } from 'node:fs';
 import type { Platform } from './contract';
 import { Unsupported } from './unsupported';
 import { windowsInstaller } from './windows-install';
@@ -22,6 +23,11 @@ export const windows: Platform = {
       const entries = Object.entries(inherited);
       const isPath = ([name]: [string, string]): boolean => /^path$/i.test(name);
       return { ...Object.fromEntries(entries.filter((each) => !isPath(each))), PATH: entries.find(isPath)?.[1] ?? '' };
+    },
+    // Electron's binary is no console program. It joins its parent's console, but gets no standard input from it.
+    terminalStreams() {
+      const output = openSync('\\\\.\\CONOUT$', 'r+');
+      return [openSync('\\\\.\\CONIN$', 'r+'), output, output];
     },
     quotePath: (path) => `"${path}"`,
     // An agent's own shell may be PowerShell or Git Bash, which would each read a command line differently.

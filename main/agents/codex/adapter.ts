@@ -5,7 +5,7 @@ import { allowLists } from './allow-lists';
 import { modeInArguments } from './arguments';
 import { cachedModels } from './commands';
 import { findInherited, findRollout, findRollouts, listPast, lockFile } from './files';
-import { CodexIdentity, isTerminalProgram } from './identity';
+import { CodexIdentity, isCodex, isTerminalProgram } from './identity';
 import { plan } from './launch';
 import { MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
@@ -29,8 +29,7 @@ export const codex: AgentAdapter = {
   modeInArguments,
   allowLists,
   listModels: cachedModels,
-  isSharedServer: async (info) =>
-    info.name === 'codex' && (await withArguments(info)).args.includes('--managed-daemon'),
+  isSharedServer: async (info) => isCodex(info) && (await withArguments(info)).args.includes('--managed-daemon'),
   watch: (session) => new CodexWatcher(session),
   trustOption: /^ *(›)? +\d\. Trust and continue$/m,
 

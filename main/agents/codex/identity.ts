@@ -15,10 +15,12 @@ import { parseTitle, threadsFitting, threadsInTitle, type NamedThread, type Titl
 
 const NOT_THE_TERMINAL_PROGRAM = ['app-server', 'exec', 'e', 'mcp-server', 'review', 'login', 'sandbox', 'queue'];
 
+export const isCodex = ({ name }: { name: string }): boolean => name === 'codex' || name === 'codex.exe';
+
 /** The native terminal program, and not its `node` wrapper, a script of that name or one of its servers. */
 export function isTerminalProgram(candidate: AgentProcess): boolean {
   const [program = '', ...rest] = candidate.args;
-  const native = candidate.name === 'codex' && !isShell({ ...candidate, name: basename(program) });
+  const native = isCodex(candidate) && !isShell({ ...candidate, name: basename(program) });
   return native && !rest.some((word) => NOT_THE_TERMINAL_PROGRAM.includes(word));
 }
 

@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { realpath } from 'node:fs/promises';
-import { connect } from 'node:net';
-import { WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { sha256 } from '../../foundation/crypto/secrets';
 import { parseJson } from '../../foundation/files/files';
 import { log } from '../../foundation/log/log';
+import { dialServer } from './server-address';
 
 const CALL_TIMEOUT_MS = 15_000;
 
@@ -24,7 +22,7 @@ type Message = z.infer<typeof Message>;
 /** A notification, or with an id a request, from the server. */
 export type ServerCall = Pick<Message, 'id' | 'params'> & { method: string };
 
-/** A connection to a Codex app-server: JSON-RPC in WebSocket frames, over a Unix socket. */
+/** A connection to a Codex app-server: JSON-RPC in WebSocket frames. */
 export class Rpc {
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
@@ -35,13 +33,8 @@ export class Rpc {
 
   /** Null when nothing listens there. */
   static async connect(path: string, onCall: (call: ServerCall, rpc: Rpc) => void): Promise<Rpc | null> {
-    // The path links to a shorter one, named by its hash, so the socket is found even if the link was removed.
-    const target = await realpath(path).catch(() => `/tmp/codex-daemon-${process.getuid?.()}/${sha256(path)}`);
-    const socket = new WebSocket('ws://localhost/', {
-      createConnection: () => connect(target),
-      perMessageDeflate: false,
-      handshakeTimeout: CALL_TIMEOUT_MS,
-    });
+    const socket = await dialServer(path, { handshakeTimeout: CALL_TIMEOUT_MS }).catch(() => null);
+    if (!socket) return null;
     const rpc = new Rpc(socket);
     socket.on('error', () => undefined).on('close', () => rpc.close());
     socket.on('message', (data: Buffer) => {

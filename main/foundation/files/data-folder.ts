@@ -101,6 +101,7 @@ export function prepareDataFolder(folder: DataFolder): void {
   }
 }
 
+export const newSocketFile = (folder: DataFolder): string => join(folder.sockets, randomBytes(3).toString('hex'));
+
 /** A new address for a server of an agent's own. */
-export const newSocket = (folder: DataFolder): string =>
-  platform.sockets.address(join(folder.sockets, randomBytes(3).toString('hex')), randomUUID());
+export const newSocket = (folder: DataFolder): string => platform.sockets.address(newSocketFile(folder), randomUUID());

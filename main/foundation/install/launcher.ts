@@ -7,7 +7,7 @@ import { replaceFile } from '../files/files';
 import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-proxy', 'mcp', 'job-log'];
+const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-log'];
 /** Claude Code runs the mod itself, so the launcher does not know it. */
 const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod'];
 

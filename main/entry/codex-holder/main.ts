@@ -1,0 +1,70 @@
+// `wheelhouse codex-holder`: runs in a session's terminal. It starts a private app-server, then Codex's terminal program
+// on that, and leaves nothing behind.
+import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import spawn from 'cross-spawn';
+import { HolderSettings, portRecord } from '../../agents/codex/server-address';
+import { addFlags } from '../../agents/flags';
+import { takeSettings } from '../../agents/own-program';
+import { newToken, sha256 } from '../../foundation/crypto/secrets';
+import { replaceFile } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
+import { exitCodeOf } from '../../platform/run';
+import { startProxy } from './proxy';
+
+const LOOK_EVERY_MS = 20;
+const KEPT_OUTPUT = 16_000;
+const TOKEN_VARIABLE = 'WHEELHOUSE_CODEX_TOKEN';
+
+const { socket, usesPorts, proxy, ...commands } = HolderSettings.parse(takeSettings());
+const token = usesPorts ? newToken() : null;
+let hasTerminalProgram = false;
+
+// These reach the terminal program too, and the server stays for as long as that does.
+for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const)
+  process.on(signal, () => hasTerminalProgram || process.exit(exitCodeOf(null, signal)));
+// With no listener, Node would open a debugger.
+process.on('SIGUSR1', () => undefined);
+
+function fail({ message }: Error): never {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Gives the address at which it listens. */
+async function startServer([program = '', ...args]: string[]): Promise<string> {
+  const listen = token
+    ? ['ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', sha256(token)]
+    : [`unix://${socket}`];
+  const server = spawn(program, [...args, '--listen', ...listen], { stdio: ['ignore', 'pipe', 'pipe'] });
+  let output = '';
+  for (const stream of [server.stdout, server.stderr])
+    stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
+  server.on('error', fail).on('exit', () => {
+    // Another program could now take its port.
+    rmSync(socket, { force: true });
+    if (!hasTerminalProgram) setTimeout(() => fail(new Error(output)), LOOK_EVERY_MS);
+  });
+  process.on('exit', () => {
+    server.kill();
+    for (const path of [socket, ...(proxy ? [proxy.socket] : [])]) rmSync(path, { force: true });
+  });
+  for (; ; await delay(LOOK_EVERY_MS)) {
+    if (!token && existsSync(socket)) return `unix://${socket}`;
+    const url = /listening on: (ws:\S+)\s/.exec(stripVTControlCharacters(output))?.[1];
+    if (token && url) return replaceFile(socket, portRecord(url, token)).then(() => url);
+  }
+}
+
+const served = await startServer(commands.server).catch(fail);
+const remote = proxy ? await startProxy(proxy, socket, token).catch(fail) : served;
+const [program = '', ...args] = commands.terminal;
+const flags = ['--remote', remote, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];
+hasTerminalProgram = true;
+spawn(program, addFlags(args, flags), {
+  stdio: platform.shell.terminalStreams(),
+  env: { ...process.env, ...(token && { [TOKEN_VARIABLE]: token }) },
+})
+  .on('error', fail)
+  .on('exit', (code, signal) => process.exit(exitCodeOf(code, signal)));
