@@ -5,9 +5,10 @@ import { Unsupported } from './unsupported';
 const { processes } = platform;
 const { flocks } = processes;
 
-/** The pids that hold a file's exclusive flock: one at most. */
+/** The pid that holds a file's exclusive flock, if any. On macOS, all that have the file open. */
 export async function flockHolders(path: string): Promise<number[] | Unsupported> {
-  return flocks instanceof Unsupported ? flocks : flocks.holdersOf(path);
+  if (!(flocks instanceof Unsupported)) return flocks.holdersOf(path);
+  return (await fileKey(path)) === null ? [] : new Unsupported(`${flocks.reason} If nothing uses ${path}, delete it.`);
 }
 
 /** The ids of the `<id>.lock` files in a folder that a process has open and, where flocks show, has locked. */

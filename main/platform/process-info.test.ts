@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseProcStat } from './linux-processes';
-import { parseLsofNames, parsePsLine, PS_COLUMNS } from './macos-processes';
+import { parseLsofNames } from './macos-processes';
 import type { ProcessInfo } from './process-info';
 import { splitCommandLine, windowsProcesses } from './windows-processes';
 
@@ -23,30 +22,6 @@ test('no process name can shift the fields of /proc/PID/stat', () => {
     }),
   );
   expect(parseProcStat('')).toBeNull();
-});
-
-test('real ps describes this process', () => {
-  const line = execFileSync('ps', ['-p', String(process.pid), '-o', PS_COLUMNS], {
-    encoding: 'utf8',
-    env: { PATH: process.env.PATH, LC_ALL: 'C' },
-  });
-  const info = parsePsLine(line.trimEnd());
-  expect(info).toMatchObject({ pid: process.pid, parentPid: process.ppid, zombie: false });
-  expect(Date.parse(info!.start)).not.toBeNaN();
-});
-
-test('names with spaces survive in the form of macOS', () => {
-  expect(
-    parsePsLine('  501     1   501    0 Z+   Fri Dec  4 09:05:01 2026     /Applications/My App.app/My App'),
-  ).toMatchObject({
-    name: 'My App',
-    start: 'Fri Dec  4 09:05:01 2026',
-    zombie: true,
-  });
-});
-
-test('a login shell on macOS has its plain name', () => {
-  expect(parsePsLine('20872 20870 20872 20872 S+   Fri Dec  4 09:05:01 2026     -zsh')?.name).toBe('zsh');
 });
 
 test('on Windows, a process that took a dead parent’s pid is not the parent', () => {

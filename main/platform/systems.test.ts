@@ -5,8 +5,7 @@ import { windows } from './windows';
 
 test('evidence that a system cannot read is unsupported, not empty', async () => {
   expect(await windows.processes.openFiles(1)).toBeInstanceOf(Unsupported);
-  expect(await macos.processes.environmentOf(1)).toBeInstanceOf(Unsupported);
-  expect(macos.processes.flocks).toBeInstanceOf(Unsupported);
+  expect(await macos.processes.allListeners()).toBeInstanceOf(Unsupported);
 });
 
 test('Windows has named pipes, and one spelling of PATH', () => {

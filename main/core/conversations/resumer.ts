@@ -5,7 +5,7 @@ import { oneLine } from '../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { adapterOf } from '../../agents/registry';
 import { isSameProcess, lineage } from '../../platform/processes';
-import { orElse } from '../../platform/unsupported';
+import { Unsupported } from '../../platform/unsupported';
 import type { Launcher } from '../sessions/launcher';
 import { conversationOf, isResumable, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
@@ -58,12 +58,11 @@ export class Resumer {
           `${label} has no record of a conversation in that session. Start a new one.`,
         );
       }
-      const blockers = await this.#blockers(
-        row,
-        nativeId,
-        // Where the system hides who holds it, only our own sessions can block a resume.
-        orElse(await conversations.resuming.holders(nativeId, row.launch.configHome), []),
-      );
+      const holders = await conversations.resuming.holders(nativeId, row.launch.configHome);
+      const blockers =
+        holders instanceof Unsupported
+          ? [{ text: `Its lock file is there, so another process may have it open. ${holders.reason}` }]
+          : await this.#blockers(row, nativeId, holders);
       if (blockers.length > 0) {
         throw new CockpitError(
           'RESUME_BLOCKED',
