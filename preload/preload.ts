@@ -9,6 +9,7 @@ const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
   pathOf: (file) => webUtils.getPathForFile(file),
   setWaiting: (count) => ipcRenderer.send(CHANNELS.waiting, count),
   showWindow: () => ipcRenderer.send(CHANNELS.show),
+  bounceDock: () => ipcRenderer.send(CHANNELS.bounce),
   quit: () => ipcRenderer.send(CHANNELS.quit),
   showMenu: (at) => ipcRenderer.send(CHANNELS.menu, at),
   onAction(listener) {

@@ -218,6 +218,7 @@ test.describe(() => {
     const isVisible = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible());
     await app.electron.evaluate(({ app, BrowserWindow }) => {
       app.setBadgeCount = (count) => Boolean(Object.assign(globalThis, { badge: count }));
+      Object.assign(app, { dock: { bounce: () => Object.assign(globalThis, { bounced: true }) } });
       BrowserWindow.getAllWindows()[0].close();
     });
     await expect.poll(isVisible).toBe(false);
@@ -230,7 +231,7 @@ test.describe(() => {
     await expect.poll(shown).toEqual([['First needs you', 'cat ‹b']]);
     await ask('Second', 'ls');
     await expect.poll(shown).toEqual([['2 requests are waiting', 'First: cat ‹b\nSecond: ls']]);
-    expect(await app.electron.evaluate('badge')).toBe(2);
+    expect(await app.electron.evaluate('[badge, bounced]')).toEqual([2, true]);
     await app.page.evaluate('[...shown][0].onclick()');
     await expect.poll(isVisible).toBe(true);
     await expect(app.cards.first()).toBeFocused();

@@ -7,6 +7,7 @@ export const CHANNELS = {
   pickFolders: 'desktop:pick-folders',
   waiting: 'desktop:waiting',
   show: 'desktop:show',
+  bounce: 'desktop:bounce',
   quit: 'desktop:quit',
   menu: 'desktop:menu',
   action: 'desktop:action',
@@ -22,6 +23,7 @@ export interface DesktopBridge<DroppedFile> {
   /** The count for the tray and the dock. */
   setWaiting(count: number): void;
   showWindow(): void;
+  bounceDock(): void;
   quit(): void;
   /** Opens the native menu under the page's menu button. */
   showMenu(at: { x: number; y: number }): void;

@@ -44,6 +44,7 @@ export function connectWindow(window: BrowserWindow): (dispatcher: Dispatcher, t
     (event, count: unknown) => isOurPage(event) && trayControls?.setWaiting(Number(count) || 0),
   );
   page.ipc.on(CHANNELS.show, (event) => isOurPage(event) && trayControls?.showWindow());
+  page.ipc.on(CHANNELS.bounce, (event) => isOurPage(event) && app.dock?.bounce());
   page.ipc.on(CHANNELS.quit, (event) => isOurPage(event) && app.quit());
   page.ipc.on(CHANNELS.menu, (event, at: unknown) => isOurPage(event) && showMenu(window, at));
   page.ipc.on(CHANNELS.offerCommand, (event) => isOurPage(event) && offerCommand());

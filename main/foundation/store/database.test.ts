@@ -18,11 +18,9 @@ test('a migration is preceded by a backup, and one that fails changes nothing', 
   const { db } = await openStore(path, { notes: [FIRST, 'ALTER TABLE notes ADD COLUMN added INTEGER DEFAULT 1'] });
   expect(db.prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept', added: 1 }]);
   expect(new Sqlite(`${path}.before-migration-2`).prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept' }]);
-  expect(['journal_mode', 'synchronous', 'foreign_keys'].map((name) => db.pragma(name, { simple: true }))).toEqual([
-    'wal',
-    2,
-    1,
-  ]);
+  expect(
+    ['journal_mode', 'synchronous', 'fullfsync', 'foreign_keys'].map((name) => db.pragma(name, { simple: true })),
+  ).toEqual(['wal', 2, 1, 1]);
 });
 
 test('events are heard only after their change commits, and never when it does not', async () => {

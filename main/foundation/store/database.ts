@@ -73,6 +73,8 @@ export async function openStore(path: string, migrations: Migrations): Promise<S
   }
   db.pragma('journal_mode = WAL');
   db.pragma('synchronous = FULL');
+  // On macOS a plain sync leaves the data in the drive's cache.
+  db.pragma('fullfsync = ON');
   // Deleted text is overwritten, not left in free pages.
   db.pragma('secure_delete = ON');
   await upgrade(db, path, migrations).catch((error: unknown) => {

@@ -67,8 +67,10 @@ export function announceArrivals(): () => void {
     const { sound, notifications } = useReplica.getState().preferences;
     if (sound) chime();
     takeDown();
-    if (notifications && !document.hasFocus() && notificationPermission() === 'granted')
-      shown = { notification: notify(entries[0], entries), keys };
+    if (!notifications || document.hasFocus()) return;
+    // macOS drops the notifications of an app whose signature it dislikes, and still reports them as granted.
+    desktop?.bounceDock();
+    if (notificationPermission() === 'granted') shown = { notification: notify(entries[0], entries), keys };
   }
 
   const unsubscribe = useInbox.subscribe(() => {

@@ -5,6 +5,23 @@ import { copySelection } from './clipboard';
 /** What agents take for a new line within a message. */
 const ALT_ENTER = '\x1b\r';
 
+/** macOS's keys for moving and deleting in a line, as shells and agents know them. */
+const MAC_KEYS: Record<string, string> = {
+  'Alt+ArrowLeft': '\x1bb',
+  'Alt+ArrowRight': '\x1bf',
+  'Meta+ArrowLeft': '\x01',
+  'Meta+ArrowRight': '\x05',
+  'Meta+Backspace': '\x15',
+};
+
+/** What a key types, where that is not what xterm.js would send. */
+function ownInput(event: KeyboardEvent): string | undefined {
+  if (event.isComposing) return undefined;
+  if (event.key === 'Enter' && event.shiftKey) return ALT_ENTER;
+  const held = ['Control', 'Shift', 'Alt', 'Meta'].filter((modifier) => event.getModifierState(modifier));
+  return IS_MAC ? MAC_KEYS[[...held, event.key].join('+')] : undefined;
+}
+
 /** ⌘C and ⌘V on macOS, Shift+Insert and the middle button are the browser's own. */
 function clipboardKey(event: KeyboardEvent, xterm: Terminal): 'copy' | 'paste' | undefined {
   const key = shortcutKey(event);
@@ -25,9 +42,10 @@ export function routeKeys(xterm: Terminal): () => void {
       event.preventDefault();
       return false;
     }
-    if (event.key === 'Enter' && event.shiftKey && !event.isComposing) {
+    const input = ownInput(event);
+    if (input) {
       event.preventDefault();
-      if (pressed) xterm.input(ALT_ENTER);
+      if (pressed) xterm.input(input);
       return false;
     }
     const use = clipboardKey(event, xterm);
