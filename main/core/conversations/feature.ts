@@ -1,9 +1,11 @@
 import { conversationContract } from '../../../shared/features/conversations/feature';
 import { PastConversation } from '../../../shared/features/sessions/model';
+import { endPrivateServer, foldersLost } from '../../terminals/tmux/lost-access';
 import { agentFeature } from '../agents/feature';
 import { defineFeature } from '../feature';
 import { sessionFeature } from '../sessions/feature';
 import { toSession } from '../sessions/session-row';
+import { workspaceFeature } from '../workspaces/feature';
 import { Adoption } from './adoption';
 import { Discovery } from './discovery';
 import { PastConversations } from './past';
@@ -15,10 +17,17 @@ export const conversationFeature = defineFeature({
   create({ environment, folder, use }) {
     const { agents } = use(agentFeature);
     const { sessions, sessionStore: store, launcher, adoptedPanes } = use(sessionFeature);
+    const { workspaces } = use(workspaceFeature);
     const discovery = new Discovery(agents, sessions, environment, folder);
     const adoption = new Adoption(discovery, adoptedPanes, launcher, sessions, store);
     const resumer = new Resumer(discovery, launcher, sessions, store);
     const past = new PastConversations(agents, launcher, store);
+
+    async function endTmuxSessions(): Promise<void> {
+      const inTmux = sessions.all().filter(({ terminal, launch }) => terminal.incarnation.pane && !launch.adopted);
+      await endPrivateServer(folder);
+      await Promise.all(inTmux.map(({ terminal }) => terminal.ended));
+    }
 
     return {
       provides: { resumer },
@@ -35,8 +44,16 @@ export const conversationFeature = defineFeature({
         'session.confirm': async ({ session, conversation }) =>
           toSession(await adoption.confirm(store.select(session).id, conversation)),
         'session.resume': async ({ session }) => toSession(await resumer.resume(store.select(session).id)),
-        'session.resume-all': async () =>
-          (await resumer.resumeAll()).map(({ row, error }) => ({ session: toSession(row), error })),
+        'session.resume-all': async ({ restart }) => {
+          if (restart) await endTmuxSessions();
+          return (await resumer.resumeAll()).map(({ row, error }) => ({ session: toSession(row), error }));
+        },
+        'session.lost-access': () =>
+          foldersLost(
+            folder,
+            environment,
+            workspaces.list().map(({ path }) => path),
+          ),
         'session.discover': async ({ socket }) => (await discovery.search(socket)).map(({ found }) => found),
         'session.adopt': async ({ pane, socket }) => toSession(await adoption.adopt(pane, socket)),
         'session.release': async ({ session }) => toSession(await adoption.release(store.select(session))),

@@ -15,7 +15,7 @@ import { run, type RunError } from '../../platform/run';
 import { findHolders } from '../../terminals/holder/holder-host';
 import { tmuxTimeout } from '../../terminals/tmux/control-connection';
 import { reachPrivateServer } from '../../terminals/tmux/private-server';
-import { programOf } from '../../terminals/tmux/server-process';
+import { clientFor } from '../../terminals/tmux/server-record';
 import { windowName } from '../../terminals/tmux/tmux-host';
 import { attachToHolder } from './attach-holder';
 
@@ -59,7 +59,7 @@ export async function attach(folder: DataFolder, selector: string, host?: string
     throw ended;
   }
 
-  const tmux = programOf(await reachPrivateServer(folder)) ?? (process.env.WHEELHOUSE_TMUX || 'tmux');
+  const tmux = await clientFor(folder, await reachPrivateServer(folder), process.env.WHEELHOUSE_TMUX || 'tmux');
   const server = ['-u', '-N', '-S', session.pane.socket];
   // By name as well as id, since a later server numbers its panes from the start again.
   const shown = await run(tmux, [

@@ -14,7 +14,7 @@ import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
 import { findTmux } from '../../terminals/tmux/find-tmux';
 import { hasOurSession, reachPrivateServer } from '../../terminals/tmux/private-server';
-import { programOf } from '../../terminals/tmux/server-process';
+import { clientFor } from '../../terminals/tmux/server-record';
 
 export interface Check {
   name: string;
@@ -79,7 +79,7 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       const server = await reachPrivateServer(folder);
       if (!server) return 'not running';
       await hasOurSession({
-        program: programOf(server) ?? (environment.WHEELHOUSE_TMUX || 'tmux'),
+        program: await clientFor(folder, server, environment.WHEELHOUSE_TMUX || 'tmux'),
         socket: folder.tmuxSocket,
       }).catch((error: Error) => fail(`${error.message} Its pid is ${server.pid}.`));
       return `answers, pid ${server.pid}`;

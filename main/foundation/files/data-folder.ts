@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -34,6 +35,7 @@ export interface DataFolder {
   apiSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
+  tmuxCopy: string;
   standInRecord: string;
   launcher: string;
   bin: string;
@@ -42,7 +44,10 @@ export interface DataFolder {
 }
 
 export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
-  const home = resolve(environment.WHEELHOUSE_HOME || envPaths('wheelhouse', { suffix: '' }).data);
+  const usual = envPaths('wheelhouse', { suffix: '' }).data;
+  const home = resolve(environment.WHEELHOUSE_HOME || usual);
+  // node-gyp and make fail under a path with a space, such as macOS's "Application Support".
+  const addsSpace = home === usual && home.includes(' ') && !homedir().includes(' ');
   return {
     home,
     database: join(home, 'wheelhouse.db'),
@@ -55,7 +60,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     plugins: join(home, 'plugins'),
     transcripts: join(home, 'transcripts'),
     statusLines: join(home, 'status-lines'),
-    worktrees: join(home, 'worktrees'),
+    worktrees: addsSpace ? join(homedir(), '.wheelhouse', 'worktrees') : join(home, 'worktrees'),
     jobLogs: join(home, 'jobs'),
     adapters: join(home, 'adapters'),
     hosts: join(home, 'hosts'),
@@ -65,6 +70,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     apiSocket: join(home, 'api.sock'),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
+    tmuxCopy: join(home, 'tmux-client'),
     standInRecord: join(home, 'stand-in.json'),
     launcher: join(home, 'bin', platform.install.launcherName),
     bin: join(home, 'bin'),

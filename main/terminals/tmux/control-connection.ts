@@ -123,7 +123,11 @@ export class ControlConnection {
 
   close(): void {
     this.#closed = true;
-    this.#client.stdin.end();
+    const { stdin, pid, exitCode, signalCode } = this.#client;
+    // A client that hangs as it attaches, as on an older server, would never notice the end of its input.
+    if (pid && stdin.writableCorked && this.#hasTimedOut && (exitCode ?? signalCode) === null)
+      process.kill(-pid, 'SIGKILL');
+    stdin.end();
     for (const request of this.#requests.splice(0)) request.fail(this.#gone());
   }
 

@@ -14,6 +14,14 @@ export function isSupportedVersion(version: string): boolean {
   return number > 303 || (number === 303 && patch !== '');
 }
 
+/** Empty when it does not run. */
+export async function versionOf(program: string): Promise<string> {
+  const printed = await run(program, ['-V']).catch((error: Error) =>
+    toFailure(error).code === 'SYSTEM_LIMIT' ? Promise.reject(error) : '',
+  );
+  return printed.replace('tmux', '').trim();
+}
+
 export async function findTmux(environment: Environment): Promise<TmuxSearch> {
   const { tmux } = platform.shell;
   if (tmux instanceof Unsupported) return { problem: tmux.reason };
@@ -23,10 +31,7 @@ export async function findTmux(environment: Environment): Promise<TmuxSearch> {
     const missing = named ? `WHEELHOUSE_TMUX names ${named}, which is not a program.` : 'tmux is not installed.';
     return { problem: missing };
   }
-  const printed = await run(program, ['-V']).catch((error: Error) =>
-    toFailure(error).code === 'SYSTEM_LIMIT' ? Promise.reject(error) : '',
-  );
-  const version = printed.replace('tmux', '').trim();
+  const version = await versionOf(program);
   if (version && isSupportedVersion(version)) return { program, version };
   const fault = version ? `tmux ${version} is too old` : `${program} does not run`;
   return { problem: `${fault}. Wheelhouse uses 3.3a or later.` };

@@ -1,13 +1,12 @@
 import { serial } from '../../../shared/lib/serial';
 import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
-import { replaceFile } from '../../foundation/files/files';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
 import type { Colours, Terminal, TerminalHost, TerminalSpec } from '../terminal';
 import { wrappedArgv } from '../wrapper';
 import { ensurePrivateServer, reachPrivateServer, SERVER_OPTIONS, SESSION_NAME } from './private-server';
-import { programOf } from './server-process';
+import { clientFor, recordServer } from './server-record';
 import { DEATH_HINT, PANE_FORMAT, parsePane, TmuxPanes } from './tmux-panes';
 
 const SESSION = `=${SESSION_NAME}:`;
@@ -84,7 +83,8 @@ export class TmuxHost implements TerminalHost {
     return this.#oneAtATime(async () => {
       if (this.#panes?.isOpen) return this.#panes;
       const running = await reachPrivateServer(this.folder);
-      const address = { program: programOf(running) ?? this.installedProgram, socket: this.folder.tmuxSocket };
+      const program = await clientFor(this.folder, running, this.installedProgram);
+      const address = { program, socket: this.folder.tmuxSocket };
       const attach = (): Promise<TmuxPanes> => TmuxPanes.attach(address, SESSION);
       const startAndAttach = (): Promise<TmuxPanes> => ensurePrivateServer(address, this.environment).then(attach);
       const startIfGone = (error: Error): Promise<TmuxPanes> =>
@@ -93,7 +93,7 @@ export class TmuxHost implements TerminalHost {
       const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
       try {
         await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);
-        await replaceFile(this.folder.tmuxServerRecord, JSON.stringify(panes.server));
+        await recordServer(this.folder, panes.server, program);
       } catch (error) {
         panes.close();
         throw error;

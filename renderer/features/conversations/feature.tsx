@@ -6,7 +6,7 @@ import { Button } from '../../ui';
 import { openAdoption } from './AdoptDialog';
 import { IdentityBadge, openIdentity } from './Identity';
 import { openImport } from './ImportDialog';
-import { resume, resumeAll, ResumeAllNotice } from './resume';
+import { LostAccessNotice, resume, resumeAll, ResumeAllNotice } from './resume';
 
 export const conversations: Feature = {
   actions: { adopt: { icon: Link, run: () => openAdoption() }, 'resume-all': { icon: Play, run: resumeAll } },
@@ -29,7 +29,12 @@ export const conversations: Feature = {
     ],
   },
   slots: {
-    'rail.notices': ResumeAllNotice,
+    'rail.notices': () => (
+      <>
+        <LostAccessNotice />
+        <ResumeAllNotice />
+      </>
+    ),
     'composer.status': IdentityBadge,
     'session.ended': ({ session }) =>
       canDo(session, 'resume') && (

@@ -1,14 +1,27 @@
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import * as z from 'zod';
 import { Blocker, canDo, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
 import { closePanelsOf, showSession } from '../../app';
-import { cockpit, useReplica } from '../../data';
-import { closeDialog, FormDialog, InfoDialog, ListRow, openDialog, showToast, useWork } from '../../ui';
+import { cockpit, useCommand, useReplica } from '../../data';
+import {
+  Affected,
+  Button,
+  closeDialog,
+  confirmChoice,
+  FormDialog,
+  InfoDialog,
+  ListRow,
+  openDialog,
+  showToast,
+  useWork,
+} from '../../ui';
 import { adopt } from './AdoptDialog';
 
 const Blocked = z.object({ blockers: z.array(Blocker) });
+
+type Resumed = { session: Session; error: string | null }[];
 
 function show(id: string): void {
   closeDialog();
@@ -50,7 +63,7 @@ export async function resume({ id, title }: Session): Promise<void> {
 }
 
 /** Archiving is what takes them out of the count of lost sessions. */
-function NotResumedDialog({ failed }: { failed: { session: Session; error: string | null }[] }): ReactElement {
+function NotResumedDialog({ failed }: { failed: Resumed }): ReactElement {
   const them = failed.length === 1 ? 'it' : 'them';
   async function archive(): Promise<void> {
     for (const { session } of failed) {
@@ -73,12 +86,16 @@ function NotResumedDialog({ failed }: { failed: { session: Session; error: strin
   );
 }
 
+function showFailures(results: Resumed): void {
+  const failed = results.filter(({ session, error }) => error !== null && !isRunning(session));
+  if (failed.length > 0) void openDialog(<NotResumedDialog failed={failed} />);
+}
+
 export async function resumeAll(): Promise<void> {
   const connected = Object.values(useReplica.getState().hosts).filter(({ state }) => state === 'connected');
   const places = [undefined, ...connected.map(({ name }) => name)];
   const results = (await Promise.all(places.map((host) => cockpit.at(host).call('session.resume-all', {})))).flat();
-  const failed = results.filter(({ session, error }) => error !== null && !isRunning(session));
-  if (failed.length > 0) void openDialog(<NotResumedDialog failed={failed} />);
+  showFailures(results);
   if (results.length === 0) showToast('note', 'No lost session can be resumed.');
 }
 
@@ -100,6 +117,33 @@ export function ResumeAllNotice(): ReactElement | null {
         {busy ? 'Resuming…' : 'Resume all'}
       </button>
       {failure}
+    </div>
+  );
+}
+
+/** Offered when the tmux server cannot read a workspace that the app can, as after an update on macOS. */
+export function LostAccessNotice(): ReactElement | null {
+  const { data: lost = [], refetch } = useCommand('session.lost-access', {}, { refetchOnMount: false });
+  const workspaces = useReplica((state) => Object.keys(state.workspaces).length);
+  useEffect(() => void refetch(), [refetch, workspaces]);
+  if (lost.length === 0) return null;
+
+  async function restart(): Promise<void> {
+    const results = await cockpit.call('session.resume-all', { restart: true });
+    await refetch();
+    showFailures(results);
+  }
+  const ask = (): Promise<void> =>
+    confirmChoice(
+      'Restart the sessions in tmux?',
+      'A restart gives them access again. Agents are interrupted and resumed on their conversations. Shells and jobs end.',
+      { label: 'Restart and resume all', danger: true, run: restart },
+      <Affected heading="They cannot read:" items={lost} />,
+    );
+  return (
+    <div className="notice resume-all" role="alert">
+      <span>Sessions cannot read {plural(lost.length, 'workspace')}</span>
+      <Button run={ask}>Restart…</Button>
     </div>
   );
 }

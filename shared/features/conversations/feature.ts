@@ -39,7 +39,9 @@ const conversationCommands = {
   'session.resume-all': defineCommand({
     summary: 'Resume every session that was lost, as in a reboot.',
     writes: true,
-    input: NoInput,
+    input: z.strictObject({
+      restart: z.boolean().optional().describe('First end Wheelhouse’s tmux server, and with it all that runs there'),
+    }),
     output: z.array(z.object({ session: Session, error: z.string().nullable() })),
     cli: {
       print: list(
@@ -48,6 +50,12 @@ const conversationCommands = {
         'No lost session can be resumed.',
       ),
     },
+  }),
+  'session.lost-access': defineCommand({
+    summary: 'List the workspaces that sessions in tmux can no longer read. "session resume-all --restart" mends that.',
+    input: NoInput,
+    output: z.array(z.string()),
+    cli: { print: list(['FOLDER'], (path) => [path], 'Sessions can read every workspace that Wheelhouse can.') },
   }),
   'session.discover': defineCommand({
     summary: 'List the agents that run in your own tmux.',

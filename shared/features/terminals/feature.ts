@@ -120,6 +120,7 @@ export const terminalContract = defineContract({
     'TMUX_FAILED',
     'TMUX_GONE',
     'TMUX_TOO_OLD',
+    'TMUX_VERSION',
     'TERMINAL_NOT_READY',
     'NOT_A_TERMINAL',
   ],
