@@ -45,7 +45,7 @@ await Promise.all([
     entryPoints: {
       hook: 'main/entry/hook/main.ts',
       'practice-agent': 'main/entry/practice-agent/main.ts',
-      'job-log': 'main/entry/job-log/main.ts',
+      'job-runner': 'main/entry/job-runner/main.ts',
       mcp: 'main/entry/mcp/main.ts',
       'acp-holder': 'main/entry/acp-holder/main.ts',
       'terminal-holder': 'main/entry/terminal-holder/main.ts',

@@ -166,16 +166,6 @@ test.runIf(process.platform === 'linux')('a paste that waits to be read costs li
   await expect.poll(() => readIfThere(cockpit.project, 'got') === parts.join('')).toBe(true);
 });
 
-test('a client that only reads is not told the last screen', async () => {
-  const cockpit = await testCockpit(withoutTmux);
-  const session = await cockpit.start('shell', `${untilFile('go')}; echo last-$((1+1)); exit 7`);
-  const socket = connect((await holderOf(cockpit.sandbox, session)).record.socket);
-  await new Promise((greeted) => socket.once('readable', greeted));
-  writeFiles(cockpit.sandbox.home, { go: '' });
-  expect(await text(socket)).toMatch(/^\{"type":"hello".*\n$/);
-  await cockpit.until(session, { process: 'exited', exitCode: 7 });
-});
-
 test('a session that a later version holds is seen to end', async () => {
   const cockpit = await testCockpit(withoutTmux);
   const session = await cockpit.start('shell', `${untilFile('go')}; exit 7`);

@@ -62,23 +62,25 @@ test('an ACP agent takes a message, and its request is a card', async () => {
   expect(await cockpit.call('session.stop', { session })).toMatchObject({ process: 'exited' });
 });
 
-test('the practice agent takes a message, and Stop ends its whole tree, an orphan too', async () => {
+test('the practice agent takes a message, and Stop ends its whole tree, even an orphan that dropped its variables', async () => {
   const cockpit = await openCockpit();
   const stay = "require('fs').appendFileSync('pids', process.pid + ' '); setInterval(() => {}, 1000)";
   const start = (script: string) =>
-    `require('child_process').spawn(process.execPath, ['${script}'], { detached: true, stdio: 'ignore' }).unref()`;
+    `require('child_process').spawn(process.execPath, ['${script}'], { detached: true, stdio: 'ignore', env: {} }).unref()`;
   const scripts = {
     'orphan.cjs': stay,
     'parent.cjs': start('orphan.cjs'),
     'tree.cjs': `${start('parent.cjs')}; ${stay}`,
   };
   for (const [name, text] of Object.entries(scripts)) writeFileSync(windows.here(inProject(name)), text);
-  writeFileSync(windows.here(`${windows.tools}\\tree.cmd`), `@"${NODE}" tree.cjs\r\n`);
+  writeFileSync(windows.here(`${windows.tools}\\tree.cmd`), `@set > variables\r\n@"${NODE}" tree.cjs\r\n`);
   const session = await cockpit.start('practice');
   await cockpit.until(session, { identity: { outcome: 'verified' } });
   await cockpit.send(session, 'tree');
   await cockpit.allow((await cockpit.pending())[0]);
   await expect.poll(() => contentOf('pids')).toMatch(/^\d+ \d+ $/);
+  expect(contentOf('variables')).toContain('WHEELHOUSE_SESSION_ID');
+  expect(contentOf('variables')).not.toContain('ELECTRON_RUN_AS_NODE');
 
   const pids = contentOf('pids')!.trim().replace(' ', ',');
   const living = () =>
@@ -86,4 +88,28 @@ test('the practice agent takes a message, and Stop ends its whole tree, an orpha
   expect(await living()).toMatch(/^2/);
   expect(await cockpit.call('session.stop', { session })).toMatchObject({ process: 'exited' });
   expect(await living()).toMatch(/^0/);
+});
+
+test('a job keeps its output in order and its exit code while the cockpit is dead, and another is killed', async () => {
+  const first = await openCockpit();
+  const script = `const fs = require('fs');
+    for (const fd of [1, 2, 1]) fs.writeSync(fd, fd + ' ');
+    fs.writeSync(1, [process.env.ELECTRON_RUN_AS_NODE, process.env.WHEELHOUSE_JOB_COMMAND, process.argv[2]].join());
+    setInterval(() => fs.existsSync(process.argv[2]) && process.exit(7), 100)`;
+  writeFileSync(windows.here(inProject('job.cjs')), script);
+  writeFileSync(windows.here(`${windows.tools}\\work.cmd`), `@"${NODE}" job.cjs %*\r\n`);
+  const { id, log } = await windows.cli('job', 'start', 'echo first&& work "go on"', '--cwd', windows.project);
+  const endless = await first.call('job.start', { command: 'work never', cwd: windows.project });
+  await expect(first.call('job.start', { command: 'echo a\necho b', cwd: windows.project })).rejects.toMatchObject({
+    code: 'INVALID_INPUT',
+  });
+  await expect.poll(() => readIfThere(windows.here(log))).toBe('first\r\n1 2 1 ,,go on');
+  await first.kill();
+  writeFileSync(windows.here(inProject('go on')), '');
+  await expect.poll(() => readIfThere(windows.here(`${log}.exit`))).toBe('7\n');
+
+  const cockpit = await openCockpit();
+  expect(await cockpit.call('job.wait', { job: id })).toMatchObject({ status: 'failed', exitCode: 7 });
+  await expect.poll(() => cockpit.call('job.peek', { job: endless.id })).toMatchObject({ output: '1 2 1 ,,never' });
+  expect(await cockpit.call('job.kill', { job: endless.id })).toMatchObject({ status: 'cancelled' });
 });

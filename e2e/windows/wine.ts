@@ -41,6 +41,8 @@ export async function createWindows() {
     CLAUDE_CONFIG_DIR: settings,
     ...{ ANTHROPIC_API_KEY: DUMMY_KEY, ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
     ...{ HTTPS_PROXY: model.url, HTTP_PROXY: model.url, NO_PROXY: '127.0.0.1' },
+    // As the launcher sets it, when `serve` runs on the app's binary.
+    ELECTRON_RUN_AS_NODE: '1',
     NODE_OPTIONS: '--require=C:/tools/console.cjs',
   };
   spawnSync('wine', ['wineboot', '--init'], { env, stdio: 'ignore' });

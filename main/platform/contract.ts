@@ -41,6 +41,14 @@ export interface ProcessReader {
   /** The names that `openFiles` gives to the Unix sockets bound to a path, even if its file was removed. */
   socketsAt(path: string): Answer<string[]>;
   flocks: Flocks | Unsupported;
+  /** Only Windows has them. */
+  jobObjects?: JobObjects;
+}
+
+/** A Job Object holds all that a process starts, however they detach. It is known by that process, and lasts as long. */
+export interface JobObjects {
+  create(owner: Incarnation): Promise<void>;
+  pidsIn(owner: Incarnation): Promise<number[]>;
 }
 
 export interface OpenFile {
@@ -101,7 +109,7 @@ export interface LauncherSpec {
 export interface Installer {
   launcherName: string;
   launcherScript(spec: LauncherSpec): string;
-  /** A packaged app may be an AppImage or a loose folder, which hooks cannot rely on. */
+  /** Hooks and holders cannot rely on a packaged app: it may be an AppImage, or have an installer that ends them. */
   appMayMove: boolean;
   /** Where the `wheelhouse` command can go without an administrator. */
   commandPath(): string;

@@ -11,6 +11,8 @@ export interface ProcessTree {
   root: Incarnation;
   /** A `NAME=value` that only this tree inherits. On Linux it finds the members that left their parents. */
   marker?: string;
+  /** The holder of its terminal. On Windows, its Job Object finds them instead. */
+  holder?: Incarnation;
   /** Leaves its children alone, because others depend on them. */
   rootOnly?: boolean;
 }
@@ -23,10 +25,19 @@ async function carriesMarker(pid: number, marker?: string): Promise<boolean> {
   return Object.entries(environment).some((entry) => entry.join('=') === marker);
 }
 
+/** Whether each process is a member, whatever its ancestry. */
+async function areMarked({ marker, holder }: ProcessTree, all: ProcessInfo[]): Promise<boolean[]> {
+  const { jobObjects } = platform.processes;
+  if (!holder || !jobObjects) return Promise.all(all.map((info) => carriesMarker(info.pid, marker)));
+  const pids = await jobObjects.pidsIn(holder);
+  // The holder and its console stay, to report the end.
+  return all.map(({ pid, parentPid }) => pids.includes(pid) && pid !== holder.pid && parentPid !== holder.pid);
+}
+
 /** `known` are earlier members, which still count after their parent has died. */
 export async function members(tree: ProcessTree, known: Incarnation[]): Promise<ProcessInfo[]> {
   const all = (await listProcesses()).filter((info) => info.pid !== process.pid);
-  const marked = await Promise.all(all.map((info) => carriesMarker(info.pid, tree.marker)));
+  const marked = await areMarked(tree, all);
   const found = all.filter((info, index) => marked[index] || known.some((each) => isSameProcess(each, info)));
   if (tree.rootOnly) return found;
   // A group's number cannot be taken by another while it has a member. A tree with a marker has the group to itself.

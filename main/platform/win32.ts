@@ -7,6 +7,12 @@ const koffi = createRequire(import.meta.url)('koffi') as typeof Koffi;
 
 const QUERY_LIMITED_INFORMATION = 0x1000;
 const VM_READ = 0x10;
+const SET_QUOTA_TERMINATE_DUPLICATE = 0x100 | 0x1 | 0x40;
+const DUPLICATE_SAME_ACCESS = 2;
+const CURRENT_PROCESS = -1;
+const JOB_QUERY = 4;
+const JOB_PROCESS_ID_LIST = 3;
+const MAX_JOB_PROCESSES = 16_384;
 const TOKEN_QUERY = 8;
 const TOKEN_USER = 1;
 const STILL_ACTIVE = 259;
@@ -44,6 +50,19 @@ const openToken = advapi.func('int OpenProcessToken(intptr_t, uint32_t, void *)'
 const queryToken = advapi.func('int GetTokenInformation(intptr_t, int, void *, uint32_t, void *)') as (
   ...args: [token: number, kind: number, into: Buffer, size: number, length: Buffer]
 ) => number;
+const createJobObject = kernel.func('intptr_t CreateJobObjectW(void *, str16)') as (
+  ...args: [security: null, name: string]
+) => number;
+const openJobObject = kernel.func('intptr_t OpenJobObjectW(uint32_t, int, str16)') as (
+  ...args: [access: number, inherit: number, name: string]
+) => number;
+const assignToJob = kernel.func('int AssignProcessToJobObject(intptr_t, intptr_t)') as (...args: number[]) => number;
+const queryJob = kernel.func('int QueryInformationJobObject(intptr_t, int, void *, uint32_t, void *)') as (
+  ...args: [job: number, kind: number, into: Buffer, size: number, length: null]
+) => number;
+const duplicateHandle = kernel.func(
+  'int DuplicateHandle(intptr_t, intptr_t, intptr_t, void *, uint32_t, int, uint32_t)',
+) as (...args: [from: number, handle: number, to: number, copy: Buffer, ...rest: number[]]) => number;
 
 /** Null when the process is gone, or is not ours to open. */
 function withProcess<Result>(pid: number, access: number, use: (handle: number) => Result | null): Result | null {
@@ -86,6 +105,31 @@ export function describe(
       hasExited: basic.readUInt32LE(BASIC.exitStatus) !== STILL_ACTIVE,
     };
   });
+}
+
+/** Puts a process into a new Job Object. A name lasts only while a handle is open, so the process is given one. */
+export function createJob(name: string, pid: number): boolean {
+  const job = createJobObject(null, name);
+  const isDone = withProcess(
+    pid,
+    SET_QUOTA_TERMINATE_DUPLICATE,
+    (handle) =>
+      assignToJob(job, handle) &&
+      duplicateHandle(CURRENT_PROCESS, job, handle, Buffer.alloc(8), 0, 0, DUPLICATE_SAME_ACCESS),
+  );
+  closeHandle(job);
+  return Boolean(isDone);
+}
+
+export function pidsInJob(name: string): number[] {
+  const job = openJobObject(JOB_QUERY, 0, name);
+  if (!job) return [];
+  // Two counts, of which the second is that of the pids that follow.
+  const list = Buffer.alloc(8 + 8 * MAX_JOB_PROCESSES);
+  const isRead = queryJob(job, JOB_PROCESS_ID_LIST, list, list.length, null);
+  closeHandle(job);
+  if (!isRead) throw new Error('Windows did not list the processes of a session.');
+  return Array.from({ length: list.readUInt32LE(4) }, (_pid, at) => list.readUInt32LE(8 + 8 * at));
 }
 
 /** The SID of the user that a process runs as, in hex. */

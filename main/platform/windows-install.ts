@@ -13,15 +13,22 @@ export function batchPath(path: string, profile = process.env.USERPROFILE): stri
 }
 
 /** `%*` cannot be shifted, so here the standalone programs also get their own name, and ignore it. */
-function launcherScript({ home, standalone, runtimes: [{ binary, programs }] }: LauncherSpec): string {
+function launcherScript({ home, standalone, runtimes }: LauncherSpec): string {
   return [
     '@echo off',
     'setlocal',
+    // cmd.exe reads on in this file when the program ends, and by then a later start may have written it again.
+    // So those lines come before all that can change.
+    ...['goto choose', ':run', '"%binary%" "%script%" %*', 'exit /b %errorlevel%', ':choose'],
     'set ELECTRON_RUN_AS_NODE=1',
     `if not defined WHEELHOUSE_HOME set "WHEELHOUSE_HOME=${batchPath(home)}"`,
-    `set "script=${batchPath(join(programs, 'cli.js'))}"`,
+    ...runtimes.flatMap(({ binary, programs }, at) =>
+      [`set "script=${batchPath(join(programs, 'cli.js'))}"`, `set "binary=${batchPath(binary)}"`].map((line) =>
+        at === 0 ? line : `if not exist "%binary%" ${line}`,
+      ),
+    ),
     ...standalone.map((name) => `if "%~1"=="${name}" set "script=%~dp0${name}.mjs"`),
-    `"${batchPath(binary)}" "%script%" %*`,
+    'goto run',
   ].join('\r\n');
 }
 
@@ -31,7 +38,7 @@ const forwarder = (launcher: string): string => `@"${batchPath(launcher)}" %*\r\
 export const windowsInstaller: Installer = {
   launcherName: 'wheelhouse.cmd',
   launcherScript,
-  appMayMove: false,
+  appMayMove: true,
   // This folder is on the PATH from the start.
   commandPath: () =>
     join(process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'), 'Microsoft/WindowsApps/wheelhouse.cmd'),

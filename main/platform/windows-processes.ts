@@ -1,5 +1,6 @@
 import { basename } from 'node:path/win32';
 import type { ProcessReader } from './contract';
+import type { Incarnation } from './process-info';
 import { parseEnvironment } from './run';
 import { Unsupported } from './unsupported';
 import type * as Win32 from './win32';
@@ -30,6 +31,8 @@ export function splitCommandLine(line: string): string[] {
   }
   return word === null ? words : [...words, word];
 }
+
+const jobName = ({ pid, start }: Incarnation): string => `wheelhouse-${pid}-${start}`;
 
 const hidden = new Unsupported('Windows does not show that of another process.');
 const cannotRead = (): Promise<Unsupported> => Promise.resolve(hidden);
@@ -73,4 +76,11 @@ export const windowsProcesses: ProcessReader = {
   allListeners: cannotRead,
   socketsAt: cannotRead,
   flocks: new Unsupported('Only Linux shows who holds a file lock.'),
+  jobObjects: {
+    async create(owner) {
+      if (!(await win32()).createJob(jobName(owner), owner.pid))
+        throw new Error('Windows did not make a Job Object for the terminal.');
+    },
+    pidsIn: async (owner) => (await win32()).pidsInJob(jobName(owner)),
+  },
 };

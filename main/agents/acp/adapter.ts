@@ -12,7 +12,8 @@ import { LineTail } from '../../foundation/files/line-tail';
 import type { Environment } from '../../platform/run';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import type { Launch } from '../launch';
-import { FAILURE_MARK, SETTINGS_VARIABLE, type HolderSettings } from './holder-protocol';
+import { ownProgram } from '../own-program';
+import { FAILURE_MARK, type HolderSettings } from './holder-protocol';
 import { TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
 
@@ -75,12 +76,13 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
     loginHint: agent.loginHint,
     caution: agent.askMode === null && previous === null ? CANNOT_MAKE_IT_ASK : null,
   };
+  const holder = ownProgram('acp-holder', settings, request);
   return {
-    argv: [folder.launcher, 'acp-holder'],
+    argv: holder.argv,
     environment: {
       ...(await agent.permissions?.(request)),
       ...(serverPassword && { [serverPassword]: environment[serverPassword] || newToken() }),
-      [SETTINGS_VARIABLE]: JSON.stringify(settings),
+      ...holder.environment,
     },
     nativeId: settings.load,
     socket,

@@ -4,7 +4,6 @@ import { Decision } from '../../../shared/features/approvals/model';
 import { AgentOption } from '../../../shared/features/transcripts/model';
 import { SlashCommand } from '../../../shared/features/turns/model';
 
-export const SETTINGS_VARIABLE = 'WHEELHOUSE_HOLDER';
 /** Starts the last line that a holder prints when it gives up. */
 export const FAILURE_MARK = '✗ ';
 

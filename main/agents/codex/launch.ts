@@ -1,4 +1,4 @@
-import { newSocketFile, type DataFolder } from '../../foundation/files/data-folder';
+import { newSocket, type DataFolder } from '../../foundation/files/data-folder';
 import { platform } from '../../platform/platform';
 import type { LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel } from '../flags';
@@ -64,11 +64,11 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     ...asFlags([...given.settings.filter((setting) => !isPermission(setting)), TITLE_SETTING]),
   ];
   const holder: HolderSettings = {
-    socket: newSocketFile(folder),
+    socket: newSocket(folder),
     usesPorts: !platform.sockets.areFiles,
     server: [program, 'app-server', ...asFlags(settings)],
     terminal: [program, ...thread, ...addFlags(args, ours)],
-    proxy: needsProxy ? { socket: newSocketFile(folder), profileFile: profile, keys } : null,
+    proxy: needsProxy ? { socket: newSocket(folder), profileFile: profile, keys } : null,
   };
   return { nativeId: resume, socket: holder.socket, ...ownProgram('codex-holder', holder, request) };
 }

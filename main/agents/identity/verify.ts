@@ -78,6 +78,9 @@ async function readAgent({ pid, start }: Incarnation, root: Incarnation): Promis
   return path?.[0]?.start === start && isOurs !== null ? { ...path[0], args, isOurs } : null;
 }
 
+const KEYBOARD_UNKNOWN =
+  'Windows does not say which program has the keyboard. No shell stands behind the agent that could take it.';
+
 const check = (holds: boolean, yes: string, no: string): Evidence => ({ holds, text: holds ? yes : no });
 
 function processEvidence(agent: OwnedProcess, binding: Binding | null): Evidence[] {
@@ -93,8 +96,7 @@ function processEvidence(agent: OwnedProcess, binding: Binding | null): Evidence
   return [
     running,
     check(agent.isOurs, 'It belongs to you.', 'It belongs to another user.'),
-    // Where there are no groups, an agent is started with no shell behind it that could take the keyboard.
-    ...(platform.processes.hasGroups ? [keyboard] : []),
+    platform.processes.hasGroups ? keyboard : { holds: null, text: KEYBOARD_UNKNOWN },
     check(
       !binding || isDeepStrictEqual(agent.args, binding.args),
       'Its arguments are unchanged.',

@@ -320,7 +320,8 @@ export class LiveSession implements WatchedSession {
   }
 
   get #tree(): ProcessTree {
-    return { root: this.top, marker: this.launch.adopted ? undefined : `WHEELHOUSE_SESSION_ID=${this.id}` };
+    const marker = this.launch.adopted ? undefined : `WHEELHOUSE_SESSION_ID=${this.id}`;
+    return { root: this.top, marker, holder: this.terminal.incarnation.holder };
   }
 
   #readScreen(): Promise<string> {

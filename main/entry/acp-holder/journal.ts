@@ -1,7 +1,11 @@
 import { openSync, writeSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { WriteStream } from 'node:tty';
 import type { Entry } from '../../../shared/features/transcripts/model';
 import { revealInvisible } from '../../../shared/lib/text';
+import { platform } from '../../platform/platform';
+
+const terminal = new WriteStream(platform.shell.terminalStreams()[1]);
 
 const RETRY_MS = 1_000;
 const MAX_UNWRITTEN_BYTES = 1024 * 1024;
@@ -66,7 +70,7 @@ export class Journal {
   }
 
   #write(text: string): void {
-    process.stdout.write(revealInvisible(text));
+    terminal.write(revealInvisible(text));
     this.#midLine = !text.endsWith('\n');
   }
 }

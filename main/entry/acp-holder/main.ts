@@ -1,7 +1,6 @@
 // `wheelhouse acp-holder`: runs in a session's terminal as an ACP agent's client, so that both outlive the app.
-import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, watchFile } from 'node:fs';
-import { createServer } from 'node:net';
+import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
@@ -11,9 +10,10 @@ import { ndJsonStream } from '@agentclientprotocol/sdk';
 import spawn from 'cross-spawn';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
 import { oneLine } from '../../../shared/lib/text';
-import { FAILURE_MARK, HolderCall, HolderSettings, SETTINGS_VARIABLE } from '../../agents/acp/holder-protocol';
+import { FAILURE_MARK, HolderCall, HolderSettings } from '../../agents/acp/holder-protocol';
+import { takeSettings } from '../../agents/own-program';
 import { readLines } from '../../foundation/api/lines';
-import { platform } from '../../platform/platform';
+import { listenAt } from '../../foundation/api/named-pipe';
 import { Conversation } from './conversation';
 import { describeFailure, needsLogin } from './failure';
 import { Journal } from './journal';
@@ -23,9 +23,7 @@ const START_TIMEOUT_MS = 120_000;
 const EXIT_LAG_MS = 500;
 const REFUSED_AS_MALFORMED = /^\{"jsonrpc":"2\.0","id":[^{]*"error":\{"code":-32(700|600|602),/;
 
-const settings = HolderSettings.parse(JSON.parse(process.env[SETTINGS_VARIABLE] ?? ''));
-// These were meant for this program, and not for the agent.
-for (const name of [SETTINGS_VARIABLE, 'ELECTRON_RUN_AS_NODE']) delete process.env[name];
+const settings = HolderSettings.parse(takeSettings());
 const journal = new Journal(settings.transcript);
 const [program = '', ...args] = settings.argv;
 const agent = spawn.spawn(program, args);
@@ -82,18 +80,18 @@ async function respond(call: HolderCall): Promise<unknown> {
   }
 }
 
-const server = createServer((socket) => {
+function accept(socket: Socket): void {
   // The cockpit may die in the middle of a call. readline would throw that error again, and so end the agent.
   socket.on('error', () => undefined);
   void new Promise<string>((received) => readLines(socket, received))
     .then(async (line) => ({ value: await respond(HolderCall.parse(JSON.parse(line))) }))
     .catch((error: unknown) => ({ error: `${describeFailure(error)}.` }))
     .then((reply) => socket.end(JSON.stringify(reply)));
-});
+}
 
 process.on('exit', () => {
   agent.kill();
-  if (platform.sockets.areFiles) rmSync(settings.socket, { force: true });
+  rmSync(settings.socket, { force: true });
 });
 for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));
 agent.stdin.on('error', () => undefined);
@@ -111,14 +109,14 @@ createInterface(agent.stderr).on('line', (styled) => {
 });
 conversation.connection.signal.addEventListener('abort', () => void giveUp(conversation.connection.signal.reason));
 
-await once(server.listen(settings.socket), 'listening');
+let server = await listenAt(settings.socket, accept);
 // A cleaner may remove the socket's file, and the cockpit could then not come back.
-if (platform.sockets.areFiles)
-  watchFile(settings.socket, { interval: 3_000 }, () => {
-    if (existsSync(settings.socket) || !existsSync(dirname(dirname(settings.socket)))) return;
-    mkdirSync(dirname(settings.socket), { recursive: true, mode: 0o700 });
-    server.close().listen(settings.socket);
-  }).unref();
+watchFile(settings.socket, { interval: 3_000 }, () => {
+  if (existsSync(settings.socket) || !existsSync(dirname(dirname(settings.socket)))) return;
+  mkdirSync(dirname(settings.socket), { recursive: true, mode: 0o700 });
+  server.close();
+  void listenAt(settings.socket, accept).then((again) => (server = again));
+}).unref();
 journal.add({ type: 'start' });
 const overdue = setTimeout(
   () => void fail('The ACP handshake failed: it did not answer in two minutes'),

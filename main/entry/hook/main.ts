@@ -43,6 +43,15 @@ async function exchange(request: string): Promise<ServerMessage | null> {
   });
 }
 
+/** On Unix an orphan gets a new parent. On Windows it keeps the pid of the dead one. */
+function hasParent({ parentPid }: HookCall): boolean {
+  try {
+    return process.ppid === parentPid && process.kill(parentPid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
 async function deliver(call: HookCall): Promise<ServerMessage | null> {
   const request = JSON.stringify({ type: 'call', id: 1, name: 'hook.report', input: call } satisfies Call);
   if (Buffer.byteLength(request) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
@@ -55,7 +64,7 @@ async function deliver(call: HookCall): Promise<ServerMessage | null> {
     return response;
   }
   const giveUpAt = call.payload.agent_id ? performance.now() + SUBAGENT_TIMEOUT_MS : Infinity;
-  while (!response && performance.now() < giveUpAt && process.ppid === call.parentPid) {
+  while (!response && performance.now() < giveUpAt && hasParent(call)) {
     await delay(RETRY_MS);
     response = await exchange(request);
   }

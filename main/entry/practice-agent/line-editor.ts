@@ -1,4 +1,5 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
+import type { ReadStream, WriteStream } from 'node:tty';
 
 export interface Line {
   text: string;
@@ -21,23 +22,27 @@ export class LineEditor {
   #pasted = false;
   #inPaste = false;
 
-  constructor(private readonly events: EditorEvents) {
-    emitKeypressEvents(process.stdin);
-    process.stdin.on('keypress', (_text, key: Key) => this.#onKey(key)).on('end', () => events.end());
+  constructor(
+    private readonly input: ReadStream,
+    private readonly output: WriteStream,
+    private readonly events: EditorEvents,
+  ) {
+    emitKeypressEvents(this.input);
+    this.input.on('keypress', (_text, key: Key) => this.#onKey(key)).on('end', () => events.end());
   }
 
   /** Shows the prompt and takes the keyboard. */
   ask(prompt: string): void {
     this.#prompt = prompt;
     this.#clear();
-    process.stdin.setRawMode(true).resume();
-    process.stdout.write(PASTE_BRACKETS.on + prompt);
+    this.input.setRawMode(true).resume();
+    this.output.write(PASTE_BRACKETS.on + prompt);
   }
 
   /** Leaves the keyboard to a command. */
   release(): void {
-    process.stdout.write(PASTE_BRACKETS.off);
-    process.stdin.setRawMode(false).pause();
+    this.output.write(PASTE_BRACKETS.off);
+    this.input.setRawMode(false).pause();
   }
 
   #clear(): void {
@@ -48,7 +53,7 @@ export class LineEditor {
   #insert(text: string): void {
     this.#text += text;
     this.#pasted ||= this.#inPaste;
-    process.stdout.write(text.replaceAll('\n', '\r\n  '));
+    this.output.write(text.replaceAll('\n', '\r\n  '));
   }
 
   #onKey({ name, ctrl, meta, sequence = '' }: Key): void {
@@ -58,16 +63,16 @@ export class LineEditor {
       if (this.#inPaste || meta) return this.#insert('\n');
       const line = { text: this.#text, pasted: this.#pasted };
       this.#clear();
-      process.stdout.write('\r\n');
+      this.output.write('\r\n');
       this.events.line(line);
     } else if (name === 'backspace' && /.$/u.test(this.#text)) {
       this.#text = this.#text.replace(/.$/u, '');
-      process.stdout.write('\b \b');
+      this.output.write('\b \b');
     } else if (ctrl && name === 'u') {
       this.#clear();
-      process.stdout.write(`\r\x1b[K${this.#prompt}`);
+      this.output.write(`\r\x1b[K${this.#prompt}`);
     } else if (ctrl && name === 'c') {
-      process.stdout.write('^C\r\n');
+      this.output.write('^C\r\n');
       this.events.interrupt();
     } else if (ctrl && name === 'd' && this.#text === '') {
       this.events.end();

@@ -3,13 +3,17 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
+import { ReadStream, WriteStream } from 'node:tty';
 import { parseArgs } from 'node:util';
 import { revealInvisible } from '../../../shared/lib/text';
+import { platform } from '../../platform/platform';
 import { Hooks, type HookDecision } from './hooks';
 import { LineEditor, type Line } from './line-editor';
 
+const stdio = platform.shell.terminalStreams();
+const output = new WriteStream(stdio[1]);
 const paint = (code: number, text: string): string => `\x1b[${code}m${text}\x1b[m`;
-const say = (text = ''): void => void process.stdout.write(`${text.replaceAll('\n', '\r\n')}\r\n`);
+const say = (text = ''): void => void output.write(`${text.replaceAll('\n', '\r\n')}\r\n`);
 const MESSAGE_PROMPT = `${paint(36, '❯')} `;
 const QUESTION_PROMPT = `${paint(33, 'Run it?')} Answer in the inbox, or type y or n and Enter: `;
 
@@ -39,7 +43,7 @@ function note(did: 'heard' | 'ran', text: string): void {
 let interrupted = false;
 /** Takes the next line; null stands for Ctrl-C. */
 let onLine: ((line: Line | null) => void) | null = null;
-const editor = new LineEditor({
+const editor = new LineEditor(new ReadStream(stdio[0]), output, {
   line: (line) => onLine?.(line),
   interrupt: () => {
     interrupted = true;
@@ -90,7 +94,7 @@ async function runCommand(command: string): Promise<string> {
   note('ran', command);
   editor.release();
   try {
-    const [code, signal] = (await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit')) as unknown[];
+    const [code, signal] = (await once(spawn(command, { shell: true, stdio }), 'exit')) as unknown[];
     // The command's end can be heard before our own copy of the signal.
     interrupted ||= signal === 'SIGINT';
     return code === 0 ? '✓ Done' : `✗ Ended with ${String(signal ?? code)}`;

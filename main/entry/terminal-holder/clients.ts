@@ -59,17 +59,12 @@ export class Clients {
     return [...this.#all].some(({ outsideSize }) => outsideSize === null);
   }
 
-  /** A client counts from its first call. On Windows any user may open a pipe to read, and must not be told the last screen. */
-  add(socket: Socket, greeting: HolderMessage, onJoin: () => void): void {
+  add(socket: Socket, greeting: HolderMessage): void {
     const client: Client = { socket, allowance: null, watchesTitle: false, outsideSize: null };
     socket.on('error', () => undefined).on('close', () => this.#all.delete(client));
     send(client, greeting);
-    readLines(socket, (line) => {
-      const isNew = !this.#all.has(client);
-      this.#all.add(client);
-      this.#answer(line, client);
-      if (isNew) onJoin();
-    });
+    this.#all.add(client);
+    readLines(socket, (line) => this.#answer(line, client));
   }
 
   tell(message: HolderMessage, isWanted: (client: Client) => boolean = () => true): void {

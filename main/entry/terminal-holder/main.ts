@@ -1,11 +1,11 @@
 // Holds one terminal where there is no tmux, so that it outlives the app. There is one for each session, so it loads little.
-import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { spawn } from 'node-pty';
+import { listenAt } from '../../foundation/api/named-pipe';
 import { appendToLog } from '../../foundation/log/log-file';
 import type { HolderRecord, HolderStart } from '../../terminals/holder/protocol';
 import { Clients } from './clients';
@@ -32,11 +32,8 @@ function saveRecord(): boolean {
   }
 }
 
-const listen = (): Server => createServer(accept).listen(record.socket);
-
 // It listens first: a program that nobody could reach must not start.
-let server = listen();
-await once(server, 'listening');
+let server = await listenAt(record.socket, accept);
 const { program, args, cwd, environment: env } = start;
 const pty = spawn(program, args, { cwd, env, cols: 120, rows: 32 });
 const terminal = new HeldTerminal(pty);
@@ -58,16 +55,14 @@ function lookAfterFiles(): void {
   clearTimeout(watch);
   if (clients.hasCockpit) return;
   watch = setTimeout(lookAfterFiles, LOOK_EVERY_MS);
-  const missing = [start.recordFile, ...(start.socketIsFile ? [record.socket] : [])].filter(
-    (path) => !existsSync(path),
-  );
+  const missing = [start.recordFile, record.socket].filter((path) => !existsSync(path));
   // Without the data folder itself, it is being deleted on purpose.
   if (missing.length === 0 || !existsSync(dirname(dirname(start.recordFile)))) return;
   for (const path of missing) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (missing.includes(start.recordFile)) saveRecord();
   if (!missing.includes(record.socket)) return;
   server.close();
-  server = listen();
+  void listenAt(record.socket, accept).then((again) => (server = again));
 }
 
 async function leave(): Promise<void> {
@@ -79,10 +74,9 @@ async function leave(): Promise<void> {
 }
 
 function accept(socket: Socket): void {
-  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid }, () => {
-    if (record.exit) void leave();
-    else socket.on('close', () => record.exit ?? lookAfterFiles());
-  });
+  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
+  if (record.exit) void leave();
+  else socket.on('close', () => record.exit ?? lookAfterFiles());
 }
 
 terminal.on('exit', (exit) => {

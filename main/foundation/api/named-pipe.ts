@@ -1,9 +1,9 @@
 // On Windows, any user can take a pipe's name while the app is closed, and would then be sent a token. So the name is new
 // at each start, a private file holds it with a secret, and the server proves that it knows the secret before it hears anything.
-import { createHmac, randomBytes } from 'node:crypto';
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { connect, type Server, type Socket } from 'node:net';
+import { connect, createServer, type Server, type Socket } from 'node:net';
 import { platform } from '../../platform/platform';
 import { replaceFile } from '../files/files';
 
@@ -41,14 +41,15 @@ export async function listenOnPipe(
   const secret = randomHex();
   server.removeAllListeners('connection').on('connection', (socket: Socket) => {
     socket.on('error', () => undefined);
-    void readLine(socket).then((challenge) => {
+    void readLine(socket).then(async (challenge) => {
+      await ready.catch(() => undefined);
       if (challenge?.length !== LINE_BYTES) return void socket.destroy();
       socket.write(proofOf(secret, challenge.trimEnd()));
       accept(socket);
     });
   });
-  await once(server.listen(address), 'listening');
-  await replaceFile(file, `${address}\n${secret}\n`);
+  const ready = once(server.listen(address), 'listening').then(() => replaceFile(file, `${address}\n${secret}\n`));
+  await ready;
 }
 
 async function connected(address: string): Promise<Socket> {
@@ -69,5 +70,13 @@ export async function dialPipe(file: string): Promise<Socket> {
   throw Object.assign(new Error(`Another program listens at ${address}.`), { code: 'ECONNREFUSED' });
 }
 
-/** Connects to the cockpit's local socket, which on Windows is the pipe that the file at that path names. */
+/** Listens where `dial` finds it. */
+export async function listenAt(path: string, accept: (socket: Socket) => void): Promise<Server> {
+  const server = createServer(accept);
+  if (platform.sockets.areFiles) await once(server.listen(path), 'listening');
+  else await listenOnPipe(server, path, platform.sockets.address(path, randomUUID()), accept);
+  return server;
+}
+
+/** Connects to a local socket, which on Windows is the pipe that the file at that path names. */
 export const dial = (path: string): Promise<Socket> => (platform.sockets.areFiles ? connected(path) : dialPipe(path));

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -107,7 +107,5 @@ export function prepareDataFolder(folder: DataFolder): void {
   }
 }
 
-export const newSocketFile = (folder: DataFolder): string => join(folder.sockets, randomBytes(3).toString('hex'));
-
-/** A new address for a server of an agent's own. */
-export const newSocket = (folder: DataFolder): string => platform.sockets.address(newSocketFile(folder), randomUUID());
+/** A new path for a server of a session's own. On Windows it is a file that says where the server is. */
+export const newSocket = (folder: DataFolder): string => join(folder.sockets, randomBytes(3).toString('hex'));

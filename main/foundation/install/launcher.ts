@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LauncherSpec, Runtime } from '../../platform/contract';
 import { platform } from '../../platform/platform';
@@ -7,7 +7,7 @@ import { replaceFile } from '../files/files';
 import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-log'];
+const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-runner'];
 /** Claude Code runs the mod itself, so the launcher does not know it. */
 const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod'];
 
@@ -23,6 +23,9 @@ export async function installLauncher(folder: DataFolder, programs: string): Pro
     // So that a nearly full disk does not stop the start.
     if (!(await readFile(copy).catch(() => null))?.equals(program)) await replaceFile(copy, program);
   }
+  // An earlier version's.
+  for (const path of (await readdir(folder.bin)).map((name) => join(folder.bin, name)))
+    if (path.endsWith('.mjs') && !launcherFiles(folder).includes(path)) await rm(path, { force: true });
   const own = { binary: process.execPath, programs };
   const write = (...runtimes: LauncherSpec['runtimes']): Promise<void> =>
     replaceFile(

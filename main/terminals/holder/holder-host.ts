@@ -73,17 +73,12 @@ export class HolderHost implements TerminalHost {
     try {
       const holder = child.pid === undefined ? null : await incarnationOf(child.pid);
       if (!holder) throw await failed();
+      await platform.processes.jobObjects?.create(holder);
       const record = { protocol: HOLDER_PROTOCOL, name: spec.name, socket, holder, note: spec.note ?? '' };
       // On record before the program can start: a holder whose input ends early leaves.
       await replaceFile(recordFile, JSON.stringify(record));
       const start: HolderStart = {
-        ...{
-          record,
-          recordFile,
-          socketIsFile: platform.sockets.areFiles,
-          log: this.folder.log,
-          colours: this.#colours,
-        },
+        ...{ record, recordFile, log: this.folder.log, colours: this.#colours },
         ...ptyCommand(wrappedArgv(spec)),
         ...{ cwd: HAS_WRAPPER ? '/' : spec.cwd, environment: spec.environment },
       };

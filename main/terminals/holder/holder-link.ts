@@ -1,8 +1,9 @@
-import { EventEmitter, once } from 'node:events';
-import { connect, type Socket } from 'node:net';
+import { EventEmitter } from 'node:events';
+import { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { readLines } from '../../foundation/api/lines';
+import { dial } from '../../foundation/api/named-pipe';
 import { parseJson } from '../../foundation/files/files';
 import { isAlive } from '../../platform/processes';
 import {
@@ -43,19 +44,15 @@ export class HolderLink extends EventEmitter<{ message: [HolderMessage]; close: 
     });
   }
 
-  /** Null when the holder is gone. While it lives, nobody else can have its address. It remakes a socket that was removed. */
+  /** Null when the holder is gone. It remakes a socket that was removed. */
   static async open(record: HolderRecord): Promise<HolderLink | null> {
     const end = performance.now() + TIMEOUT_MS;
     for (; await isAlive(record.holder); await delay(RETRY_MS)) {
       if (record.protocol !== HOLDER_PROTOCOL)
         throw new CockpitError('TERMINAL_NOT_READY', 'A later Wheelhouse started this terminal. Update to reach it.');
-      const socket = connect(record.socket);
-      const failure = await once(socket, 'connect').then(
-        () => null,
-        (error: NodeJS.ErrnoException) => error,
-      );
-      if (!failure) return new HolderLink(socket, record);
-      if (!['ENOENT', 'ECONNREFUSED', 'EAGAIN'].includes(failure.code ?? '')) throw failure;
+      const reached = await dial(record.socket).catch((error: NodeJS.ErrnoException) => error);
+      if (reached instanceof Socket) return new HolderLink(reached, record);
+      if (!['ENOENT', 'ECONNREFUSED', 'EAGAIN'].includes(reached.code ?? '')) throw reached;
       if (performance.now() > end) throw HolderLink.#silent(record);
     }
     return null;

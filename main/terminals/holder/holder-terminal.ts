@@ -122,8 +122,9 @@ export class HolderTerminal implements Terminal {
   }
 
   async folder(): Promise<string | null> {
-    const group = (await readProcess(this.incarnation.root.pid))?.foregroundGroup ?? 0;
-    return group > 0 ? orElse(await platform.processes.workingFolder(group), null) : null;
+    const root = await readProcess(this.incarnation.root.pid);
+    const pid = (platform.processes.hasGroups ? root?.foregroundGroup : root?.pid) ?? 0;
+    return pid > 0 ? orElse(await platform.processes.workingFolder(pid), null) : null;
   }
 
   read({ historyLines = 0, styled = false } = {}): Promise<string> {
@@ -185,7 +186,6 @@ export class HolderTerminal implements Terminal {
       return link;
     });
     this.#link.catch(() => this.#reconnect(RECONNECT_MS));
-    // Also the first call, until which a holder tells a client nothing.
     this.#renewWatch();
   }
 
@@ -222,6 +222,6 @@ export class HolderTerminal implements Terminal {
 }
 
 export async function removeHolderFiles(socket: string, recordFile: string): Promise<void> {
-  if (platform.sockets.areFiles) await rm(socket, { force: true });
+  await rm(socket, { force: true });
   await rm(recordFile, { force: true });
 }

@@ -27,7 +27,6 @@ export type HolderRecord = z.infer<typeof HolderRecord>;
 export interface HolderStart {
   record: HolderRecord;
   recordFile: string;
-  socketIsFile: boolean;
   log: string;
   program: string;
   args: string[] | string;

@@ -50,7 +50,7 @@ export const RequestDetail = z.discriminatedUnion('kind', [
     /** The rest of the input, which may change how the command runs. */
     options: z.record(z.string(), z.unknown()),
     /** Set where the shell that runs it is not bash or its like. */
-    shell: z.literal('powershell').optional(),
+    shell: z.enum(['powershell', 'cmd']).optional(),
   }),
   z.object({ kind: z.literal('edit'), files: z.array(FileChange), description: z.string().optional() }),
   z.object({ kind: z.literal('question'), questions: z.array(Question) }),

@@ -23,7 +23,7 @@ export const jobCommands = {
     ...OWN,
     writes: true,
     input: z.strictObject({
-      command: textField('A command line for bash', MAX_COMMAND_LENGTH).regex(
+      command: textField('A command line for bash, or on Windows for cmd.exe', MAX_COMMAND_LENGTH).regex(
         /^[^\0]*$/,
         'must not hold a NUL character',
       ),

@@ -44,6 +44,7 @@ export const unwrapShell = (command: string): string => unwrap({ command }).comm
 /** Throws an `Obstacle` for whatever cannot be known from the text alone. */
 export function scriptOf(line: CommandLine): Script {
   const { command, shell } = unwrap(line);
+  if (shell === 'cmd') refuse('is for cmd.exe, which looks for each program in the folder first');
   return shell === 'powershell' ? readPowerShell(command) : readScript(command);
 }
 

@@ -1,5 +1,6 @@
 import type { jobCommands } from '../../../../shared/features/background/jobs';
 import { CockpitError } from '../../../../shared/protocol/errors';
+import { JOB_SHELL } from '../../../agents/job/adapter';
 import { AGENT_MARKERS, type AgentRegistry } from '../../../agents/registry';
 import type { Gate } from '../../../core/approvals/gate';
 import type { SessionStore } from '../../../core/sessions/session-store';
@@ -8,7 +9,6 @@ import { digestOf } from '../../../foundation/crypto/canonical';
 import { withoutLauncher } from '../../../foundation/shell/login-environment';
 import { platform } from '../../../platform/platform';
 import type { Environment } from '../../../platform/run';
-import { Unsupported } from '../../../platform/unsupported';
 import { folderOf } from '../folder';
 import type { Jobs } from './jobs';
 
@@ -24,17 +24,19 @@ export function jobHandlers(jobs: Jobs, context: Context): HandlersFor<typeof jo
   const { records } = jobs;
   return {
     'job.start': async ({ command, cwd: folder, environment: given }, call) => {
-      if (platform.shell.posix instanceof Unsupported)
-        throw new CockpitError('NOT_SUPPORTED', `Jobs need bash. ${platform.shell.posix.reason}`);
+      // cmd.exe would silently drop the other lines.
+      if (JOB_SHELL === 'cmd' && /[\r\n]./s.test(command.trimEnd()))
+        throw new CockpitError('INVALID_INPUT', 'On Windows a job is one line for cmd.exe. Join commands with &&.');
       const row = await records.create(call, async (stamp) => {
         const cwd = await folderOf(context.sessionStore, call.caller, folder);
         const asker = sessionStore.find(stamp.askedBy ?? '');
         const usual = asker ? agents.environmentFor(asker.launch) : context.environment;
-        const environment = given ? withoutLauncher(given, AGENT_MARKERS) : usual;
+        const environment = given ? withoutLauncher(platform.shell.baseEnvironment(given), AGENT_MARKERS) : usual;
         // Names only: a value may be a secret, and a request is stored.
         const set = Object.keys(environment).filter((name) => environment[name] !== usual[name]);
         const description = `As a background job${set.length > 0 ? `, with its own values for ${set.join(', ')}` : ''}`;
-        const detail = { kind: 'command' as const, command, description, options: {} };
+        const shell = JOB_SHELL === 'cmd' ? ({ shell: JOB_SHELL } as const) : {};
+        const detail = { kind: 'command' as const, command, description, options: {}, ...shell };
         const input = { command, variables: given ? digestOf(given) : null };
         // A rule vouches for a command, and not for variables that could make it run something else.
         await gate.pass(call, { key: receiptOf(call).key, tool: 'Job', input, cwd, detail }, (by) =>
