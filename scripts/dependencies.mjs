@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { CACHE, ROOT, run, tryRun } from './shell.mjs';
+import { CACHE, fail, ROOT, runStep, tryRun } from './shell.mjs';
 import { ensurePrograms } from './system-packages.mjs';
 
 /** What better-sqlite3's own binaries need. An older runtime crashes on loading them. */
@@ -17,24 +17,24 @@ function folderOf(name) {
 }
 
 /** @returns {Promise<void>} */
-function ensureCompiler() {
-  return ensurePrograms(process.platform === 'linux' ? ['python3', 'make', 'g++'] : []);
+async function ensureCompiler() {
+  if (process.platform === 'linux') await ensurePrograms(['python3', 'make', 'g++']);
+  if (process.platform === 'darwin' && tryRun(['xcode-select', '--print-path']) === null)
+    fail('That needs a compiler. Run "xcode-select --install", then try again.');
 }
 
 /**
  * Runs `npm ci` in a folder unless its lock file is the one last installed.
  * @param {string} folder
- * @param {string[]} [flags]
  * @returns {Promise<void>}
  */
-export async function installPackages(folder, flags = []) {
+export async function installPackages(folder) {
   const lock = readFileSync(join(folder, 'package-lock.json'));
   const wanted = createHash('sha256').update(lock).digest('hex');
   const stamp = join(folder, 'node_modules', '.installed-lock');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
-  // node-pty ships no Linux binary.
-  await ensureCompiler();
-  run(['npm', 'ci', '--loglevel=error', ...flags], { cwd: folder });
+  // The packages ship binaries, and `prepareNativeModules` compiles those that do not fit.
+  await runStep('Installing packages', ['npm', 'ci', '--loglevel=error', '--ignore-scripts'], { cwd: folder });
   writeFileSync(stamp, wanted);
 }
 
@@ -64,10 +64,13 @@ async function compileSqlite() {
   const name = `better-sqlite3-${manifest.digest('hex').slice(0, 12)}-${process.platform}-${process.arch}.node`;
   const cached = join(CACHE, name);
   if (!existsSync(cached)) {
-    console.log('Compiling SQLite for this Node. That takes a few minutes, once; Node 22.14 or later skips it.');
+    const advice = 'Install Node 22.14 or later, which needs nothing compiled, and try again.';
+    // Visual Studio's build does not read CXXFLAGS.
+    if (process.platform === 'win32') fail(advice);
+    console.log('This Node needs SQLite compiled, which takes a few minutes, once. Node 22.14 or later skips that.');
     await ensureCompiler();
     const env = { ...process.env, CXXFLAGS: '-UNAPI_VERSION -DNAPI_EXPERIMENTAL', JOBS: 'max' };
-    run(['npm', 'run', '--silent', 'build-release'], { cwd: folder, env, stdio: ['ignore', 'ignore', 'inherit'] });
+    await runStep('Compiling SQLite', ['npm', 'run', 'build-release'], { cwd: folder, env, advice });
     mkdirSync(dirname(cached), { recursive: true });
     copyFileSync(binary, `${cached}.${process.pid}`);
     renameSync(`${cached}.${process.pid}`, cached);
@@ -86,11 +89,9 @@ export async function prepareNativeModules() {
   if (nodeApi < PREBUILT_NODE_API) await compileSqlite();
   if (tryRun([process.execPath, '-e', 'require("node-pty")']) === null) {
     await ensureCompiler();
-    run(['npm', 'run', '--silent', 'install'], { cwd: folderOf('node-pty'), stdio: ['ignore', 'ignore', 'inherit'] });
+    const env = { ...process.env, npm_config_build_from_source: 'true' };
+    await runStep('Compiling node-pty', ['npm', 'run', 'install'], { cwd: folderOf('node-pty'), env });
   }
-  // node-pty's package leaves its macOS helper without the execute bit.
-  const helper = join(folderOf('node-pty'), 'prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
-  if (existsSync(helper)) chmodSync(helper, 0o755);
 }
 
 /** @returns {boolean} */
@@ -119,5 +120,5 @@ export async function installForTests() {
     ...onLinux,
   ]);
   await installPackages(ROOT);
-  await installPackages(join(ROOT, 'e2e', 'agents'), ['--ignore-scripts']);
+  await installPackages(join(ROOT, 'e2e', 'agents'));
 }

@@ -37,6 +37,27 @@ export function run([program = '', ...args], options = {}) {
 }
 
 /**
+ * As `run`, for a long step: it shows a dot every few seconds, and the end of the output only if it fails.
+ * @param {string} label
+ * @param {string[]} argv
+ * @param {{ cwd?: string, env?: NodeJS.ProcessEnv, advice?: string }} [options]
+ * @returns {Promise<void>}
+ */
+export async function runStep(label, [program = '', ...args], { advice = '', ...options } = {}) {
+  process.stdout.write(`${label}…`);
+  const started = performance.now();
+  const ticking = setInterval(() => process.stdout.write('.'), 3_000);
+  const child = spawn(program, args, { ...shownFromRoot(program), ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  await once(child, 'close').catch((error) => (output += String(error)));
+  clearInterval(ticking);
+  if (child.exitCode !== 0)
+    fail(`\n${output.split('\n').slice(-40).join('\n')}\nFailed: ${[program, ...args].join(' ')}\n${advice}`);
+  console.log(` ${Math.round((performance.now() - started) / 1_000)} s`);
+}
+
+/**
  * Runs programs side by side. Once all have ended, it ends the script if any failed.
  * @param {string[][]} commands
  * @param {NodeJS.ProcessEnv} [env]

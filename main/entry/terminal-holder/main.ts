@@ -39,8 +39,14 @@ const pty = spawn(program, args, { cwd, env, cols: 120, rows: 32 });
 const terminal = new HeldTerminal(pty);
 const clients = new Clients(terminal);
 if (start.colours) terminal.colours.set(start.colours);
-record.rootPid = pty.pid;
-saveRecord();
+const started = recordPid();
+
+/** On Windows the program starts a moment after `spawn`. One that cannot start ends with no pid. */
+async function recordPid(): Promise<void> {
+  while (pty.pid === 0 && !record.exit) await delay(5);
+  record.rootPid = pty.pid;
+  saveRecord();
+}
 
 // From here on, a bug must not take the program down with it.
 process.on('uncaughtException', (error) => {
@@ -74,9 +80,12 @@ async function leave(): Promise<void> {
 }
 
 function accept(socket: Socket): void {
-  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
-  if (record.exit) void leave();
-  else socket.on('close', () => record.exit ?? lookAfterFiles());
+  void started.then(() => {
+    if (socket.destroyed) return;
+    clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
+    if (record.exit) void leave();
+    else socket.on('close', () => record.exit ?? lookAfterFiles());
+  });
 }
 
 terminal.on('exit', (exit) => {
