@@ -51,14 +51,9 @@ win:
   icon: assets/icon.png
 
 linux:
-  target: [AppImage, deb]
+  # scripts/deb.mjs makes the deb.
+  target: AppImage
   icon: assets/icon.png
   # The deb links this name into /usr/bin, and "wheelhouse" is the command line.
   executableName: wheelhouse-desktop
   category: Development
-  maintainer: Wheelhouse
-deb:
-  recommends: [tmux (>= 3.3a), git, openssh-client]
-# A deb must name a home page, and the project has none.
-extraMetadata:
-  homepage: https://wheelhouse.invalid

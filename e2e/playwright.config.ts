@@ -7,7 +7,7 @@ const TIERS = [
   { name: 'smoke', testMatch: SMOKE },
   { name: 'long', testMatch: '*.spec.ts', testIgnore: SMOKE },
 ];
-const PACKAGED = [{ testMatch: ['main-job.spec.ts', 'install/app.ts'] }];
+const PACKAGED = [{ testMatch: process.env.TEST_DEB ? 'install/deb.ts' : ['main-job.spec.ts', 'install/app.ts'] }];
 const TOUR = [{ testMatch: '*.tour.ts' }];
 
 export default defineConfig({

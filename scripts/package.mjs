@@ -1,6 +1,8 @@
-// Builds this platform's installers into release/. Arguments go to electron-builder: `--dir` leaves the app unpacked.
+// Builds this platform's installers into release/, or with `deb` only that.
+// Other arguments go to electron-builder: `--dir` leaves the app unpacked.
+import { buildDeb } from './deb.mjs';
 import { findElectron, installPackages } from './dependencies.mjs';
-import { fail, ROOT, run, tryRun } from './shell.mjs';
+import { fail, findProgram, ROOT, run, tryRun } from './shell.mjs';
 
 /** @returns {string[]} */
 function substituteElectron() {
@@ -13,4 +15,10 @@ function substituteElectron() {
 
 await installPackages(ROOT);
 run([process.execPath, 'scripts/build.mjs']);
-run(['npx', 'electron-builder', '--publish=never', ...substituteElectron(), ...process.argv.slice(2)]);
+const given = process.argv.slice(2);
+// With no certificate, the bundle is signed ad hoc: macOS shows no notifications for an unsigned one.
+const signing = process.env.CSC_LINK || process.env.CSC_NAME ? [] : ['--config.mac.identity=-'];
+const args = given.map((word) => (word === 'deb' ? '--dir' : word));
+run(['npx', 'electron-builder', '--publish=never', ...signing, ...substituteElectron(), ...args]);
+const isDebDue = given.length === 0 && process.platform === 'linux' && findProgram('dpkg-deb');
+if (isDebDue || given.includes('deb')) await buildDeb();

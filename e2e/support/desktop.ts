@@ -6,5 +6,5 @@ export const ROOT_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 
 export function desktopEnvironment(sandbox: Sandbox) {
   const display = Object.entries(process.env).filter(([name]) => ['DISPLAY', 'XAUTHORITY'].includes(name));
-  return { ...sandbox.env, ...(Object.fromEntries(display) as Record<string, string>) };
+  return { ...(Object.fromEntries(display) as Record<string, string>), ...sandbox.env };
 }

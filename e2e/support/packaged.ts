@@ -8,6 +8,8 @@ import type { Sandbox } from './sandbox';
 
 /** The folder of an unpacked Linux build, to test in place of the checkout. */
 export const PACKAGED = process.env.TEST_PACKAGED;
+/** The user to run it as, when that is not the test's. */
+const UID = Number(process.env.TEST_UID) || undefined;
 
 /** Takes Node off the PATH, and puts the app at `~/app`, where a test may replace it. */
 export function preparePackaged({ home, env }: Sandbox) {
@@ -23,7 +25,10 @@ export function preparePackaged({ home, env }: Sandbox) {
 
 /** Through Chromium's own protocol, since Playwright's Electron launcher needs the inspector that a fuse turns off. */
 export async function launchPackaged(sandbox: Sandbox) {
-  const main = spawn(join(sandbox.home, 'app/wheelhouse-desktop'), ['--remote-debugging-port=0', ...ROOT_FLAGS], {
+  const flags = ['--remote-debugging-port=0', ...(UID ? [] : ROOT_FLAGS)];
+  const main = spawn(join(sandbox.home, 'app/wheelhouse-desktop'), flags, {
+    uid: UID,
+    gid: UID,
     cwd: sandbox.home,
     env: desktopEnvironment(sandbox),
     stdio: ['ignore', 'ignore', 'pipe'],
