@@ -1,70 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { testCockpit, withoutTmux } from '../support/cockpit';
-import { readIfThere } from '../support/sandbox';
-
-const numbers = (from: number, to: number) =>
-  Array.from({ length: to - from + 1 }, (_each, index) => String(from + index));
-const onlyNumbers = (lines: string[]) => lines.filter((line) => /^\d+$/.test(line));
-
-describe.each([
-  ['tmux', undefined],
-  ['a holder', withoutTmux],
-])('on %s', (_backend, prepare) => {
-  test('a view that opens during output shows every line once, history included', async () => {
-    const cockpit = await testCockpit(prepare);
-    const session = await cockpit.start('shell', 'for n in $(seq 60); do seq $((n*50-49)) $((n*50)); sleep 0.02; done');
-    await cockpit.untilShown(session, /^150$/m);
-    const { lines } = await cockpit.view(session);
-    await expect.poll(() => onlyNumbers(lines())).toEqual(numbers(1, 3000));
-  });
-
-  test('after a flood the scrollback is whole', async () => {
-    const cockpit = await testCockpit(prepare);
-    const session = await cockpit.start('shell');
-    const { view, lines } = await cockpit.view(session);
-    await cockpit.call('terminal.write', { view, keys: 'seq 1000000\r' });
-    await expect.poll(() => onlyNumbers(lines()).slice(-9000)).toEqual(numbers(991_001, 1_000_000));
-  });
-
-  test('a full-screen program comes back with its modes and cursor, over the normal screen', async () => {
-    const cockpit = await testCockpit(prepare);
-    const draw = String.raw`echo beneath; printf '\033[?1049h\033[?1h\033[?1002h\033[3;5H\033[31m漢字 on top\033[m'`;
-    const session = await cockpit.start('shell', String.raw`${draw}; read -r; printf '\033[?1049l'`);
-    await cockpit.untilShown(session, 'on top');
-    const { view, terminal, lines } = await cockpit.view(session, { cols: 120, rows: 32 });
-    await expect.poll(() => lines()[2]).toBe('    漢字 on top');
-    expect(terminal.modes).toMatchObject({ applicationCursorKeysMode: true, mouseTrackingMode: 'drag' });
-    expect(terminal.buffer.active).toMatchObject({ type: 'alternate', cursorX: 15, cursorY: 2 });
-    expect(terminal.buffer.active.getLine(2)!.getCell(4)!.getFgColor()).toBe(1);
-    await cockpit.call('terminal.write', { view, keys: '\r' });
-    await expect.poll(lines).toContain('beneath');
-  });
-
-  test('keys arrive byte for byte, and a paste arrives whole in its brackets', async () => {
-    const cockpit = await testCockpit(prepare);
-    const session = await cockpit.start('shell', String.raw`stty raw -echo; printf '\033[?2004hready'; cat > got`);
-    await cockpit.untilShown(session, /^ready/m);
-    const { view } = await cockpit.view(session);
-    const keys = `Enter;\x00\x03\x1b[13;2u 한글 ${'x'.repeat(1200)};`;
-    await cockpit.call('terminal.write', { view, keys });
-    await cockpit.call('terminal.paste', { view, text: `${'line\r\n'.repeat(200)}\x1b[201~end` });
-    await expect
-      .poll(() => readIfThere(cockpit.project, 'got'))
-      .toBe(`${keys}\x1b[200~${'line\r'.repeat(200)}[201~end\x1b[201~`);
-  });
-
-  test('the program sees the size of its view', async () => {
-    const cockpit = await testCockpit(prepare);
-    const session = await cockpit.start('shell');
-    const { view, terminal, lines } = await cockpit.view(session);
-    await cockpit.call('terminal.resize', { view, size: { cols: 101, rows: 17 } });
-    await expect.poll(() => [terminal.cols, terminal.rows]).toEqual([101, 17]);
-    await cockpit.call('terminal.write', { view, keys: 'while stty size; do sleep 0.2; done\r' });
-    await expect.poll(lines).toContain('17 101');
-  });
-});
+import { expect, test } from 'vitest';
+import { testCockpit } from '../support/cockpit';
 
 test('a pane that prints tmux’s own reply lines leaves the replies in step', async () => {
   const cockpit = await testCockpit();

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 import { endProcessTree, members } from '../../main/platform/process-tree';
@@ -22,9 +22,11 @@ import { startScriptedModel } from './scripted-model';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/main/cli.js');
+export const IS_WINDOWS = process.platform === 'win32';
+const EXE = IS_WINDOWS ? '.exe' : '';
 const CLAUDE = join(
   ROOT,
-  `e2e/agents/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+  `e2e/agents/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude${EXE}`,
 );
 const CODEX = join(ROOT, 'e2e/agents/node_modules/@openai/codex/bin/codex.js');
 const GEMINI = join(ROOT, 'e2e/agents/node_modules/@google/gemini-cli/bundle/gemini.js');
@@ -40,9 +42,16 @@ export async function isRunning(pid: number) {
   return (await incarnationOf(pid)) !== null;
 }
 
+/** Windows has no profile to extend the PATH, and little runs there without the system's own variables. */
+function windowsVariables(home: string) {
+  const { SystemRoot = '', ComSpec = '', PATHEXT = '', PATH } = process.env;
+  const folders = { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: join(home, 'tmp') };
+  return { SystemRoot, ComSpec, PATHEXT, PATH: `${join(home, 'tools')};${PATH}`, ...folders };
+}
+
 /** A throw-away home with an environment built from nothing, the real agents, and a scripted model behind them. */
 export async function createSandbox() {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'wh-')));
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'wh-')));
   const data = join(home, 'data');
   const model = await startScriptedModel();
   const env: Record<string, string> = {
@@ -83,13 +92,14 @@ export async function createSandbox() {
     HTTPS_PROXY: model.url,
     HTTP_PROXY: model.url,
     NO_PROXY: '127.0.0.1',
+    ...(IS_WINDOWS && windowsVariables(home)),
   };
 
   // As after a desktop launch: only a talkative profile knows where the agent is.
   for (const name of ['tools', 'tmp', '.codex', '.gemini']) mkdirSync(join(home, name));
   symlinkSync(CODEX, join(home, 'tools/codex'));
-  symlinkSync(process.execPath, join(home, 'tools/node'));
-  symlinkSync(CLAUDE, join(home, 'tools/claude'));
+  symlinkSync(process.execPath, join(home, `tools/node${EXE}`));
+  symlinkSync(CLAUDE, join(home, `tools/claude${EXE}`));
   symlinkSync(GEMINI, join(home, 'tools/gemini'));
   symlinkSync(OPENCODE, join(home, 'tools/opencode'));
   const geminiSettings = {
@@ -166,8 +176,9 @@ export async function createSandbox() {
       mkdirSync(path, { recursive: true });
       if (branch) execFileSync('git', ['init', '--quiet', '--initial-branch', branch], { cwd: path, env });
       const settings = JSON.parse(readFileSync(join(home, '.claude.json'), 'utf8'));
-      if (path in settings.projects) return path;
-      if (trusted) settings.projects[path] = { hasTrustDialogAccepted: true };
+      const key = path.replaceAll(sep, '/');
+      if (key in settings.projects) return path;
+      if (trusted) settings.projects[key] = { hasTrustDialogAccepted: true };
       writeFileSync(join(home, '.claude.json'), JSON.stringify(settings));
       if (trusted) appendFileSync(codexSettings, `[projects.${JSON.stringify(path)}]\ntrust_level = "trusted"\n`);
       return path;

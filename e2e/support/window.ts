@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { _electron, chromium, expect, test as base, type ElectronApplication, type Page } from '@playwright/test';
 import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from './desktop';
 import { launchPackaged, PACKAGED, preparePackaged } from './packaged';
@@ -117,7 +117,7 @@ export class CockpitWindow {
       await this.dialog.getByRole('textbox').fill(path);
       await this.page.keyboard.press('Enter');
     }
-    await expect(this.page.getByRole('region', { name: `Workspace ${path.split('/').at(-1)}` })).toBeVisible();
+    await expect(this.page.getByRole('region', { name: `Workspace ${basename(path)}` })).toBeVisible();
   }
 
   async startSession(agent: string, title = '') {

@@ -17,7 +17,7 @@ test('drop a folder, start Claude Code, allow its command with a click', async (
   await askClaude(app, project, 'make the marker');
 
   await expect(app.cards).toContainText('make the marker');
-  await expect(app.cards).toContainText('~/shop-api');
+  await expect(app.cards).toContainText(join('~', 'shop-api'));
   await expect(app.cards).toContainText('echo ran >> marker.txt');
   await expect(app.row('make the marker')).toContainText('Needs you');
   await expect(app.panels).toContainText('Asks before acting');

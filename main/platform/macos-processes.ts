@@ -73,7 +73,8 @@ export function parseLsofNames(output: string): string[] {
 }
 
 /** It exits with 1 when nothing matches. */
-const lsof = async (...args: string[]): Promise<string> => (await runExpecting('lsof', ['-nP', ...args], [1])).output;
+const lsof = async (...args: string[]): Promise<string> =>
+  (await runExpecting('lsof', ['-nP', ...args], [1], { env: { PATH: '/usr/sbin:/usr/bin' } })).output;
 
 const namesOpenIn = async (pid: number, ...selection: string[]): Promise<string[]> =>
   parseLsofNames(await lsof('-a', '-p', String(pid), '-Fn', ...selection));
