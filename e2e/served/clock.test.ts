@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -7,6 +6,9 @@ import { readIfThere, TMUX } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
 const HOUR = 3_600_000;
+// The loader expands `$LIB`. The `faketime` command would name this file, but fails when a killed process with its pid
+// has left a semaphore behind.
+const LIBFAKETIME = '/usr/$LIB/faketime/libfaketimeMT.so.1';
 
 /** A cockpit whose wall clock, which its tmux and agents share, can be moved. Their timers run on, as after a sleep. */
 async function cockpitWithClock() {
@@ -19,7 +21,7 @@ async function cockpitWithClock() {
     file = join(home, 'clock');
     shiftClock(0);
     const faked = {
-      LD_PRELOAD: execFileSync('faketime', ['-m', 'now', 'printenv', 'LD_PRELOAD'], { encoding: 'utf8' }).trim(),
+      LD_PRELOAD: LIBFAKETIME,
       FAKETIME_TIMESTAMP_FILE: file,
       FAKETIME_NO_CACHE: '1',
       FAKETIME_DONT_FAKE_MONOTONIC: '1',
