@@ -7,6 +7,9 @@ type Value = string | number | null;
 
 /** Typed access to a table whose columns are the fields of `schema`. `jsonColumns` hold JSON text. */
 export class Table<Row extends { id: string }> {
+  /** One change reads the same row a dozen times, and parsing it costs far more than the query. */
+  #last: { stored: unknown[]; row: Row } | undefined;
+
   constructor(
     private readonly db: Database,
     private readonly name: string,
@@ -62,7 +65,10 @@ export class Table<Row extends { id: string }> {
   }
 
   #decode(row: Record<string, unknown>): Row {
+    const stored = Object.values(row);
+    if (this.#last?.stored.every((value, index) => value === stored[index])) return this.#last.row;
     for (const column of this.jsonColumns) row[column] = JSON.parse(String(row[column])) as unknown;
-    return this.schema.parse(row);
+    this.#last = { stored, row: this.schema.parse(row) };
+    return this.#last.row;
   }
 }
