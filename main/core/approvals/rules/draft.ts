@@ -30,7 +30,7 @@ async function draftRead(act: Act, settingsFolders: string[]): Promise<RuleMatch
 }
 
 /** The narrowest match that would cover an act in that root, or null if none should be offered. */
-export async function draftFor(act: Act, root: string, settingsFolders: string[]): Promise<RuleMatch | null> {
+export async function matchFor(act: Act, root: string, settingsFolders: string[]): Promise<RuleMatch | null> {
   switch (act.kind) {
     case 'run':
       return draftCommand(act);

@@ -10,7 +10,7 @@ import { oneLine } from '../../../../shared/lib/text';
 import { isWithin } from '../../../foundation/files/files';
 import { realLocation } from '../reach';
 import { actsOf, type Act, type Asked } from './acts';
-import { draftFor, tidyDrafts } from './draft';
+import { matchFor, tidyDrafts } from './draft';
 import { catches, covers, destinationsIn, unnamedRisk } from './matching';
 import { protectedReason, Scope } from './scope';
 
@@ -60,7 +60,7 @@ class Coverer {
     if (nearest) return nearest;
     const { root, settingsFolders } = this.asked;
     if (!isWithin(root, act.cwd)) return blocked(`It would run in ${oneLine(act.cwd, 200)}, outside ${root}`);
-    const gap = { reason: risk ?? unmatched, draft: await draftFor(act, root, settingsFolders) };
+    const gap = { reason: risk ?? unmatched, draft: await matchFor(act, root, settingsFolders) };
     return joined([{ rules: [], gaps: [gap] }, ...(act.kind === 'read' ? [] : [await this.#reach(act, root)])]);
   }
 
