@@ -13,7 +13,7 @@ test('a workspace shows its name, branch and agents, and removing it keeps its f
   await app.page.getByRole('button', { name: 'Start Shell' }).click();
   await app.picker('Agent').click();
   await expect(
-    app.page.getByRole('menuitemradio', { name: /Claude Code.*Not on your login shell’s PATH/ }),
+    app.page.getByRole('menuitemradio', { name: /Claude Code.*Your shell does not find it/ }),
   ).toBeDisabled();
   await app.page.keyboard.press('Escape');
   await expect(app.page.getByRole('menu')).toBeHidden();

@@ -103,6 +103,8 @@ export interface AgentAdapter {
   hookTakes?: Extra[];
   /** It has no program or modes of its own: a profile names both. */
   needsProfile?: boolean;
+  /** It is a shell, which sets its own variables. Any other program is given those of a shell in its folder. */
+  readsStartUpFiles?: true;
   /** A name to look up on the PATH, or a path. */
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;

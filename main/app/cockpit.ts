@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import { paragraphs } from '../../shared/lib/text';
 import type { Status } from '../../shared/protocol/cockpit';
-import { AGENT_MARKERS } from '../agents/registry';
+import { AGENT_MARKERS, AGENT_NAMES } from '../agents/registry';
 import { serveSocket } from '../foundation/api/socket-server';
 import { serveOperator } from '../foundation/api/web-server';
 import { systemClock } from '../foundation/clock/clock';
@@ -14,7 +14,7 @@ import { isDiskFull } from '../foundation/files/disk';
 import { replaceFile } from '../foundation/files/files';
 import { installLauncher, launcherFiles } from '../foundation/install/launcher';
 import { log, logTo, noteFailure, backgroundFailures } from '../foundation/log/log';
-import { loginEnvironment } from '../foundation/shell/login-environment';
+import { askUserShell } from '../foundation/shell/user-shell';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
 import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
@@ -64,7 +64,8 @@ async function start(
   }
   const { db, readOnly } = await openStore(folder.database, ALL_MIGRATIONS);
   defer(() => db.close());
-  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
+  const shell = await askUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
+  const { environment } = shell;
   const programs = join(appFolder, 'main');
   const {
     host: terminals,
@@ -85,12 +86,12 @@ async function start(
       paragraphs(
         aside &&
           `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices. To recover from that file, move it elsewhere: it is deleted after ${KEPT_DAYS} days, or with a session that it holds.`,
-        shellProblem,
+        shell.problem,
       ) || null,
     url: null,
     diskFull: null,
   };
-  const app = assemble({ db, clock: systemClock(), folder, appFolder, environment, terminals, status });
+  const app = assemble({ db, clock: systemClock(), folder, appFolder, environment, shell, terminals, status });
   const { dispatcher } = app;
   if (!readOnly) {
     defer(() => app.close());

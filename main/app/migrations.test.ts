@@ -7,6 +7,7 @@ import type { CommandName } from '../../shared/protocol/commands';
 import { ownClient } from '../foundation/api/own-client';
 import { systemClock } from '../foundation/clock/clock';
 import { dataFolder, prepareDataFolder } from '../foundation/files/data-folder';
+import { fixedShell } from '../foundation/shell/user-shell';
 import { openStore, type Database } from '../foundation/store/database';
 import { NO_TERMINALS } from '../terminals/start/start-host';
 import { ALL_MIGRATIONS, assemble } from './assemble';
@@ -42,6 +43,7 @@ async function upgraded({ readOnly = false } = {}) {
   const { db } = await openStore(folder.database, ALL_MIGRATIONS);
   const app = assemble({
     ...{ db, folder, appFolder: folder.home, environment: { PATH: folder.bin } },
+    shell: fixedShell({ PATH: folder.bin }),
     terminals: NO_TERMINALS.host,
     clock: { ...systemClock(), now: () => events.at(-1)!.at + 1_000 },
     status: {

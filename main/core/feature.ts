@@ -7,6 +7,7 @@ import type { AnyHandler, HandlersFor } from '../foundation/api/handlers';
 import type { Clock } from '../foundation/clock/clock';
 import type { EventLog } from '../foundation/events/event-log';
 import type { DataFolder } from '../foundation/files/data-folder';
+import type { UserShell } from '../foundation/shell/user-shell';
 import type { Database } from '../foundation/store/database';
 import type { Migration } from '../foundation/store/migrate';
 import type { Receipts } from '../foundation/store/receipts';
@@ -20,7 +21,9 @@ export interface Foundations {
   folder: DataFolder;
   /** The built app: `main/` and `renderer/`. */
   appFolder: string;
+  /** That of `shell` in the home folder. */
   environment: Environment;
+  shell: UserShell;
   terminals: TerminalHost;
   status: Status;
 }

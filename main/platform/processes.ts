@@ -58,4 +58,4 @@ export async function listTree(root: Incarnation, known?: ProcessInfo[]): Promis
   );
 }
 
-export const isShell = (info: ProcessInfo): boolean => /^(sh|bash|dash|zsh|cmd\.exe)$/.test(info.name);
+export const isShell = (info: ProcessInfo): boolean => /^(sh|bash|dash|zsh|fish|cmd\.exe)$/.test(info.name);

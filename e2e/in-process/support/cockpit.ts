@@ -11,6 +11,7 @@ import { serveSocket } from '../../../main/foundation/api/socket-server';
 import { newToken } from '../../../main/foundation/crypto/secrets';
 import { dataFolder, prepareDataFolder } from '../../../main/foundation/files/data-folder';
 import { backgroundFailures } from '../../../main/foundation/log/log';
+import { fixedShell } from '../../../main/foundation/shell/user-shell';
 import { openStore } from '../../../main/foundation/store/database';
 import type { Client } from '../../../shared/protocol/client';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -56,7 +57,16 @@ async function startApp({ home, env }: ReturnType<typeof createHome>, time: Manu
     ...{ tmuxSocket: null, withoutTmux: null, readOnly: null, notice: null, url: null, diskFull: null },
   };
   const clock = time.newClock();
-  const app = assemble({ db, clock, folder, appFolder: APP_FOLDER, environment: env, terminals, status });
+  const app = assemble({
+    db,
+    clock,
+    folder,
+    appFolder: APP_FOLDER,
+    environment: env,
+    shell: fixedShell(env),
+    terminals,
+    status,
+  });
   await app.start();
   const tokens = { operator: newToken(), hook: newToken() };
   writeFileSync(folder.operatorToken, tokens.operator);

@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import which from 'which';
 import { ASK_MODE, type Agent, type PluginFile, type Profile } from '../../../shared/features/agents/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { expandHome } from '../../foundation/files/files';
+import type { Place, ShellSetUp, UserShell } from '../../foundation/shell/user-shell';
+import { platform } from '../../platform/platform';
 import type { ProcessInfo } from '../../platform/process-info';
 import { parseEnvironment, type Environment } from '../../platform/run';
+import { orElse } from '../../platform/unsupported';
 import { anyAcpAgent, gemini, opencode } from '../acp/agents';
 import type { AgentAdapter } from '../adapter';
 import { claude } from '../claude/adapter';
@@ -18,11 +20,13 @@ import { pluginAdapter } from '../plugins/adapter';
 import { loadManifests } from '../plugins/load';
 import practiceManifest from '../plugins/practice.json';
 import { shell } from '../shell/adapter';
+import { locate, typedCommand, type TypedCommand } from './typed-command';
 
 const BUILT_IN = [claude, codex, gemini, opencode, pluginAdapter(Manifest.parse(practiceManifest)), shell, anyAcpAgent];
 const SELECTOR_WORDS = ['only', 'latest'];
 
 export const AGENT_MARKERS = BUILT_IN.flatMap((adapter) => adapter.markers ?? []);
+export const AGENT_NAMES = BUILT_IN.map(({ name }) => name);
 export const AGENT_SETTINGS = BUILT_IN.flatMap((adapter) => adapter.projectSettings ?? []);
 
 /** Adds an agent whose adapter is code outside this folder. It holds for the whole process, as stored sessions name it. */
@@ -32,6 +36,13 @@ export function registerAdapter(adapter: AgentAdapter): void {
 
 /** An agent with the profile, if any, that it was chosen by. */
 export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
+
+/** With a profile's arguments and variables added. */
+export interface AgentCommand extends TypedCommand {
+  /** Null if the program was not found. */
+  path: string | null;
+  environment: Environment;
+}
 
 export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
   if (typeof adapter !== 'string') return pluginAdapter(adapter);
@@ -57,9 +68,14 @@ export function resolveMode(adapter: AgentAdapter, requested: string | undefined
 }
 
 /** The mode that holds when none is asked for; null when the agent's own settings decide. */
-async function ownModeOf(adapter: AgentAdapter, profile: Profile | null, configHome: string): Promise<string | null> {
+async function ownModeOf(
+  adapter: AgentAdapter,
+  profile: Profile | null,
+  args: string[],
+  configHome: string,
+): Promise<string | null> {
   const stored = profile?.mode === ASK_MODE ? adapter.askMode : profile?.mode;
-  return stored || ((await adapter.modeInArguments?.(profile?.args ?? [], configHome)) ?? null);
+  return stored || ((await adapter.modeInArguments?.(args, configHome)) ?? null);
 }
 
 export function configHomeIn({ configHome }: AgentAdapter, environment: Environment): string {
@@ -67,10 +83,16 @@ export function configHomeIn({ configHome }: AgentAdapter, environment: Environm
   return configHome ? resolve(environment[configHome.variable] || join(home, configHome.folder)) : home;
 }
 
+/** Null where the system does not show a process's variables. */
+export async function configHomeOf(adapter: AgentAdapter, pid: number): Promise<string | null> {
+  const environment: Environment = orElse(await platform.processes.environmentOf(pid), {});
+  return Object.keys(environment).length > 0 ? configHomeIn(adapter, environment) : null;
+}
+
 /** Every agent that can be started: built in, from a plugin's manifest, or by a profile. */
 export class AgentRegistry {
   constructor(
-    private readonly environment: Environment,
+    private readonly userShell: UserShell,
     private readonly folder: DataFolder,
     private readonly profiles: () => Profile[] = () => [],
   ) {}
@@ -112,29 +134,59 @@ export class AgentRegistry {
     return SELECTOR_WORDS.includes(name) || (await this.bases()).some((base) => namesOf(base).includes(name));
   }
 
+  /** In the home folder, as it was when the app started. */
   environmentFor(choice: AgentChoice): Environment {
+    return this.#commandBy(this.userShell, choice).environment;
+  }
+
+  /** As if its name were typed in the user's shell: in that place, or else in the home folder when the app started. */
+  async commandFor(choice: AgentChoice, place?: Place): Promise<AgentCommand> {
+    const isAsked = place && !adapterOf(choice).readsStartUpFiles;
+    return this.#located(
+      isAsked ? await this.userShell.setUpIn(place, [this.#programOf(choice)]) : this.userShell,
+      choice,
+    );
+  }
+
+  #programOf(choice: AgentChoice): string {
+    return choice.profile?.command || adapterOf(choice).program(this.userShell.environment, this.folder);
+  }
+
+  #commandBy({ environment, commands }: ShellSetUp, choice: AgentChoice): Omit<AgentCommand, 'path'> {
+    const name = this.#programOf(choice);
+    const typed = typedCommand(name, commands.get(name), this.#programOf({ ...choice, profile: null }), this.folder);
     const variable = adapterOf(choice).configHome?.variable;
-    const { env = [], configHome = '' } = choice.profile ?? {};
+    const { env = [], configHome = '', args = [] } = choice.profile ?? {};
     return {
-      ...this.environment,
-      ...parseEnvironment(env),
-      ...(variable && configHome && { [variable]: expandHome(configHome) }),
+      ...typed,
+      args: [...typed.args, ...args],
+      environment: {
+        ...environment,
+        ...typed.variables,
+        ...parseEnvironment(env),
+        ...(variable && configHome && { [variable]: expandHome(configHome) }),
+      },
     };
   }
 
-  async locate(choice: AgentChoice): Promise<string | null> {
-    const environment = this.environmentFor(choice);
-    const program = expandHome(choice.profile?.command || adapterOf(choice).program(environment, this.folder));
-    if (!program) return null;
-    // Written at each start, so it may not be there yet when `doctor` asks.
-    return program === this.folder.launcher ? program : which(program, { path: environment.PATH, nothrow: true });
+  async #located(setUp: ShellSetUp, choice: AgentChoice): Promise<AgentCommand> {
+    const command = this.#commandBy(setUp, choice);
+    return { ...command, path: command.program ? await locate(command, command.environment, this.folder) : null };
   }
 
-  async list(): Promise<Agent[]> {
+  async list(place?: Place): Promise<Agent[]> {
+    const choices = await this.choices();
+    const setUp = place
+      ? await this.userShell.setUpIn(
+          place,
+          choices.map((each) => this.#programOf(each)),
+        )
+      : this.userShell;
     const describe = async (choice: AgentChoice): Promise<Agent> => {
       const adapter = adapterOf(choice);
       const { profile } = choice;
-      const configHome = configHomeIn(adapter, this.environmentFor(choice));
+      const { path, args, environment } = await this.#located(setUp, choice);
+      const configHome = configHomeIn(adapter, environment);
       return {
         name: nameOf(choice),
         label: profile?.name ?? adapter.label,
@@ -149,11 +201,11 @@ export class AgentRegistry {
         models: (await adapter.listModels?.(configHome)) ?? [],
         canSteer: Boolean(adapter.conversations?.canSteer),
         canAsk: adapter.askMode !== null,
-        ownMode: await ownModeOf(adapter, profile, configHome),
-        program: await this.locate(choice),
+        ownMode: await ownModeOf(adapter, profile, args, configHome),
+        program: path,
       };
     };
-    return Promise.all((await this.choices()).map(describe));
+    return Promise.all(choices.map(describe));
   }
 }
 

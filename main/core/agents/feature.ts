@@ -8,9 +8,9 @@ export const agentFeature = defineFeature({
   name: 'agents',
   contract: agentContract,
   migrations: MIGRATIONS,
-  create({ db, events, environment, folder }) {
+  create({ db, events, shell, folder }) {
     const profiles = profilesTable(db);
-    const agents = new AgentRegistry(environment, folder, () => listProfiles(profiles));
+    const agents = new AgentRegistry(shell, folder, () => listProfiles(profiles));
     return { provides: { agents }, handlers: agentHandlers(profiles, agents, events, folder) };
   },
 });

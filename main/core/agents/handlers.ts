@@ -9,6 +9,7 @@ import type { EventLog } from '../../foundation/events/event-log';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
+import { canonicalFolder } from '../workspaces/folders';
 
 const Row = z.object({ id: z.string(), profile: Profile });
 export type ProfileTable = Table<z.infer<typeof Row>>;
@@ -48,7 +49,7 @@ export function agentHandlers(
   }
 
   return {
-    'agent.list': () => agents.list(),
+    'agent.list': async ({ cwd }) => agents.list(cwd === undefined ? undefined : { cwd: await canonicalFolder(cwd) }),
     'agent.install-hooks': ({ name }) => setHooks(name, true),
     'agent.remove-hooks': ({ name }) => setHooks(name, false),
     'plugin.list': async () => (await agents.plugins()).map(({ file, name, errors }) => ({ file, name, errors })),

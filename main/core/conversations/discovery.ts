@@ -2,7 +2,14 @@ import { realpath } from 'node:fs/promises';
 import type { FoundAgent } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { verifyIdentity, withArguments } from '../../agents/identity/verify';
-import { adapterOf, configHomeIn, nameOf, type AgentChoice, type AgentRegistry } from '../../agents/registry';
+import {
+  adapterOf,
+  configHomeIn,
+  configHomeOf,
+  nameOf,
+  type AgentChoice,
+  type AgentRegistry,
+} from '../../agents/registry';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
 import { platform } from '../../platform/platform';
@@ -76,8 +83,7 @@ export class Discovery {
       const adapter = choice && adapterOf(choice);
       if (!root || !choice || !adapter?.conversations?.identify) continue;
 
-      const own = orElse(await platform.processes.environmentOf(info.pid), this.environment);
-      const configHome = configHomeIn(adapter, own.HOME ? own : this.environment);
+      const configHome = (await configHomeOf(adapter, info.pid)) ?? configHomeIn(adapter, this.environment);
       const process = { pid: info.pid, start: info.start };
       const session = this.sessions
         .all()

@@ -11,8 +11,10 @@ import {
   nameOf,
   resolveMode,
   type AgentChoice,
+  type AgentCommand,
   type AgentRegistry,
 } from '../../agents/registry';
+import { writeScript } from '../../agents/registry/typed-command';
 import type { Clock } from '../../foundation/clock/clock';
 import { newToken, sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
@@ -76,6 +78,17 @@ function modeToKeep({ launch, mode }: SessionRow): string | null {
   return mode !== null && Object.hasOwn(adapterOf(launch).modes, mode) ? mode : adapterOf(launch).askMode;
 }
 
+/** Refuses an agent that was not found. */
+function programOf(choice: AgentChoice, { path, program }: AgentCommand): string {
+  const { needsProfile, installHint } = adapterOf(choice);
+  if (needsProfile && !choice.profile)
+    throw new CockpitError('AGENT_NOT_FOUND', `${installHint} See: wheelhouse profile add --help`);
+  if (path) return path;
+  const name = choice.profile?.command ? program : adapterOf(choice).label;
+  const advice = choice.profile?.command ? '' : (installHint ?? '');
+  throw new CockpitError('AGENT_NOT_FOUND', `${name} was not found by your shell in that folder. ${advice}`.trim());
+}
+
 /** Starts processes for sessions, new and resumed. */
 export class Launcher {
   constructor(private readonly context: LauncherContext) {}
@@ -111,7 +124,7 @@ export class Launcher {
     if (!input.worktree && !branch && !base && !checkout)
       return this.#startIn(cwd, choice, { ...input, mode }, alsoRecord);
 
-    await this.#locate(choice);
+    await this.#requireProgram(choice, cwd);
     const worktree = await worktrees.create({
       cwd,
       workspace: this.context.workspaces.containing(cwd),
@@ -127,9 +140,9 @@ export class Launcher {
   }
 
   /** Refuses now what `start` would refuse, for a caller that has slow or lasting work to do first. */
-  async check(choice: AgentChoice, wanted: Wanted): Promise<void> {
+  async check(choice: AgentChoice, wanted: Wanted & { cwd: string }): Promise<void> {
     modeFor(choice, wanted);
-    await this.#locate(choice);
+    await this.#requireProgram(choice, wanted.cwd);
   }
 
   /** A new session with another's folder and settings. With `forkOf`, it starts as a copy of that conversation. */
@@ -246,40 +259,31 @@ export class Launcher {
     return store.select(row.id);
   }
 
-  async #locate(choice: AgentChoice): Promise<string> {
-    const adapter = adapterOf(choice);
-    const { profile } = choice;
-    if (adapter.needsProfile && !profile)
-      throw new CockpitError('AGENT_NOT_FOUND', `${adapter.installHint} See: wheelhouse profile add --help`);
-    const program = await this.context.agents.locate(choice);
-    if (!program) {
-      const problem = `${profile?.command || adapter.label} was not found on the PATH that your login shell had when Wheelhouse started.`;
-      throw new CockpitError(
-        'AGENT_NOT_FOUND',
-        `${problem} ${profile?.command ? '' : (adapter.installHint ?? '')}`.trim(),
-      );
-    }
-    return program;
+  /** Starts no shell if the program was there when the app started. */
+  async #requireProgram(choice: AgentChoice, cwd: string): Promise<void> {
+    const { agents } = this.context;
+    const usual = await agents.commandFor(choice);
+    programOf(choice, usual.path ? usual : await agents.commandFor(choice, { cwd }));
   }
 
   async #prepare(choice: AgentChoice, { cwd, ...request }: LaunchRequest): Promise<Prepared> {
     const { agents, folder, sessions, store, terminals, worktrees } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
-    const environment = request.environment ?? {
-      ...agents.environmentFor(choice),
-      ...portVariable(worktrees.store.holding(cwd)),
-    };
+    const worktree = worktrees.store.holding(cwd);
+    const command = await agents.commandFor(choice, request.environment ? undefined : { cwd, worktree });
+    const environment = request.environment ?? { ...command.environment, ...portVariable(worktree) };
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
-    const program = await this.#locate(choice);
+    const program = programOf(choice, command);
+    await writeScript(command);
     if (profile) await checkHealth(profile, environment, cwd);
 
     const plan = await adapter.plan({
       ...request,
       cwd,
-      command: [program, ...(profile?.args ?? [])],
+      command: [program, ...command.args],
       configHome,
       environment,
       folder,
@@ -305,7 +309,7 @@ export class Launcher {
       fields: {
         launch,
         tokenHash: sha256(token),
-        mode: request.mode ?? (await adapter.modeInArguments?.(profile?.args ?? [], configHome)) ?? null,
+        mode: request.mode ?? (await adapter.modeInArguments?.(command.args, configHome)) ?? null,
       },
       open(id) {
         const own = {

@@ -9,14 +9,8 @@ export const worktreeFeature = defineFeature({
   name: 'worktrees',
   contract: worktreeContract,
   migrations: MIGRATIONS,
-  create({ db, events, clock, folder, environment, status }) {
-    const worktrees = new Worktrees(
-      new WorktreeStore(db, events),
-      folder,
-      environment,
-      clock,
-      status.readOnly !== null,
-    );
+  create({ db, events, clock, folder, shell, status }) {
+    const worktrees = new Worktrees(new WorktreeStore(db, events), folder, shell, clock, status.readOnly !== null);
     return {
       provides: { worktrees },
       services: [worktrees],

@@ -15,6 +15,7 @@ import { commonFolder, listWorktrees, requireSource } from '../../foundation/git
 import { Git } from '../../foundation/git/git';
 import { unfinishedIn } from '../../foundation/git/unfinished';
 import { inBackground } from '../../foundation/log/log';
+import type { UserShell } from '../../foundation/shell/user-shell';
 import { shellQuote, type Environment } from '../../platform/run';
 import { lossesOf, NO_LOSSES } from './losses';
 import { withFreePort } from './port';
@@ -55,13 +56,13 @@ export class Worktrees {
   constructor(
     readonly store: WorktreeStore,
     private readonly folder: DataFolder,
-    private readonly environment: Environment,
+    private readonly shell: UserShell,
     private readonly clock: Clock,
     private readonly isReadOnly: boolean,
   ) {}
 
   git(cwd: string): Git {
-    return new Git(cwd, this.environment);
+    return new Git(cwd, this.shell.environment);
   }
 
   /** Queues writes to one repository, since git's own locks fail rather than wait. Other repositories go on. */
@@ -101,7 +102,13 @@ export class Worktrees {
     try {
       await mkdir(row.cwd, { recursive: true });
       const setUp = request.workspace?.setup;
-      if (setUp) await runSetUp(setUp, row, request.cwd, this.environment);
+      if (setUp)
+        await runSetUp(
+          setUp,
+          row,
+          request.cwd,
+          (await this.shell.setUpIn({ cwd: row.cwd, worktree: row })).environment,
+        );
     } catch (error) {
       await this.takeBack(row);
       throw error;

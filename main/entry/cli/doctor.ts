@@ -4,12 +4,12 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import which from 'which';
 import { toFailure } from '../../../shared/protocol/errors';
-import { AGENT_MARKERS, AgentRegistry } from '../../agents/registry';
+import { AGENT_MARKERS, AGENT_NAMES, AgentRegistry } from '../../agents/registry';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
 import { diskWarning } from '../../foundation/files/disk';
 import { whyGitIsTooOld } from '../../foundation/git/version';
-import { loginEnvironment } from '../../foundation/shell/login-environment';
+import { askUserShell } from '../../foundation/shell/user-shell';
 import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
 import { findTmux } from '../../terminals/tmux/find-tmux';
@@ -61,8 +61,9 @@ async function checkNativeModule(name: string, use: string): Promise<string> {
 
 /** Works with no cockpit running, since that is when it is needed. */
 export async function diagnose(folder: DataFolder): Promise<Check[]> {
-  const { environment, problem: shellProblem } = await loginEnvironment(process.env, AGENT_MARKERS);
-  const registry = new AgentRegistry(environment, folder);
+  const shell = await askUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
+  const { environment, problem: shellProblem } = shell;
+  const registry = new AgentRegistry(shell, folder);
   const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
   const agents = await registry.list();
   return Promise.all([

@@ -4,7 +4,7 @@ import which from 'which';
 import { toFailure } from '../../../shared/protocol/errors';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { addLink, linkState, removeLink } from '../../foundation/install/command-link';
-import { loginEnvironment } from '../../foundation/shell/login-environment';
+import { askUserShell } from '../../foundation/shell/user-shell';
 import { platform } from '../../platform/platform';
 
 async function agrees(message: string, detail: string, action: string): Promise<boolean> {
@@ -14,7 +14,7 @@ async function agrees(message: string, detail: string, action: string): Promise<
 
 /** What else a shell needs before it finds the command at `path`. */
 async function pathAdvice(path: string): Promise<string> {
-  const { PATH = '' } = (await loginEnvironment(process.env, [])).environment;
+  const { PATH = '' } = (await askUserShell(process.env, [])).environment;
   const other = await which('wheelhouse', { path: PATH, nothrow: true });
   if (other) return `\n\nYour PATH already has ${other}, which stays. A shell uses whichever comes first.`;
   if (PATH.split(delimiter).some((folder) => resolve(folder) === dirname(path))) return '';

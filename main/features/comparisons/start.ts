@@ -22,7 +22,7 @@ export async function startComparison(
       throw new CockpitError('INVALID_INPUT', `"${text}" must be written as AGENT or AGENT:MODEL.`);
     const choice = await agents.choose(agent);
     checkMessage(shared.prompt, adapterOf(choice));
-    await launcher.check(choice, { mode: shared.mode, model });
+    await launcher.check(choice, { cwd: shared.cwd, mode: shared.mode, model });
     const name = [choice.profile?.name ?? adapterOf(choice).label, model].filter(Boolean).join(' ');
     plans.push({ agent, model, name });
   }

@@ -48,7 +48,7 @@ export const agentLabel = (name: string, host?: string): string =>
 
 /** What a list of agents says under an agent's name. */
 export const agentHint = ({ program, installHint, description }: Agent): string =>
-  program === null ? `Not on your login shell’s PATH. ${installHint ?? ''}` : description;
+  program === null ? `Your shell does not find it. ${installHint ?? ''}` : description;
 
 /** The agents and profiles that can be started to take messages. */
 export function useLaunchable(host: string | undefined): [name: string, label: string][] {

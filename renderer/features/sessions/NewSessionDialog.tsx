@@ -5,7 +5,7 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sessions/feature';
 import type { Worktree } from '../../../shared/features/worktrees/model';
 import { currentWorkspaceId, showSession } from '../../app';
-import { addSessions, cockpit, openForm, refreshAgents, useFields, useReplica } from '../../data';
+import { addSessions, cockpit, openForm, refreshAgents, useCommand, useFields, useReplica } from '../../data';
 import { pickFolders, StaleNotice, useAgents } from '../../entities';
 import { FormDialog, isPhone, Picker, TextField } from '../../ui';
 import { agentChoices, modeChoices, modelChoices, useRemembered, workspaceChoices } from './launch-choices';
@@ -52,7 +52,11 @@ function NewSessionDialog(preset: Preset): ReactElement {
   // A draft comes back in the workspace that it was written for.
   const workspace = workspaces[pickedWorkspace ?? draft.workspaceId] ?? workspaces[pickedWorkspace ?? inView ?? ''];
   const { id: workspaceId = '', path: cwd, branch: base, setup, host } = workspace ?? {};
-  const agents = useAgents(host);
+  const usualAgents = useAgents(host);
+  // A folder can have agents of its own, as with nvm or mise.
+  const agents =
+    useCommand('agent.list', { cwd }, { host, enabled: cwd !== undefined, placeholderData: undefined }).data ??
+    usualAgents;
   const found = agents.filter(({ program, needsProfile }) => program !== null && !needsProfile);
   const agent = found.find(({ name }) => name === choices.launchAgent) ?? found[0];
   const models = agent ? modelChoices(agent) : [];

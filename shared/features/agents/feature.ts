@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineContract, localEvent } from '../../contract/feature';
-import { NoInput } from '../../contract/fields';
+import { NoInput, pathField } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
 import { Agent, PluginFile, Profile } from './model';
@@ -12,8 +12,8 @@ const HookSettings = z.object({ file: z.string(), installed: z.boolean() });
 
 export const agentCommands = {
   'agent.list': defineCommand({
-    summary: 'List the agents, plugins and profiles, and where each was found on the login shell’s PATH.',
-    input: NoInput,
+    summary: 'List the agents, plugins and profiles, and where your shell finds each.',
+    input: z.strictObject({ cwd: pathField('Ask a new shell in this folder').optional() }),
     output: z.array(Agent),
     cli: {
       print: list(
@@ -110,6 +110,7 @@ export const agentContract = defineContract({
     'MODE_UNKNOWN',
     'PROFILE_NOT_FOUND',
     'HEALTH_CHECK_FAILED',
+    'SHELL_FAILED',
     'SETTINGS_UNREADABLE',
     'HOOK_UNBOUND',
   ],

@@ -33,7 +33,7 @@ export const Agent = z.object({
   icon: z.string(),
   /** Whether our hooks are in its user settings; null when it has no such option. */
   hooksInstalled: z.boolean().nullable(),
-  /** Where the program was found, or null when it is not on the login shell's PATH. */
+  /** Where the program was found, or null when the user's shell does not find it. */
   program: z.string().nullable(),
   /** It is only a base for profiles, each of which names its program. */
   needsProfile: z.boolean(),

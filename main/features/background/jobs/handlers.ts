@@ -6,7 +6,7 @@ import type { Gate } from '../../../core/approvals/gate';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import { digestOf } from '../../../foundation/crypto/canonical';
-import { withoutLauncher } from '../../../foundation/shell/login-environment';
+import { withoutLauncher } from '../../../foundation/shell/user-shell';
 import { platform } from '../../../platform/platform';
 import type { Environment } from '../../../platform/run';
 import { folderOf } from '../folder';

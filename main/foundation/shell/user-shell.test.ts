@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import which from 'which';
 import { testSandbox } from '../../../e2e/support/cockpit';
 import { writeFiles } from '../../../e2e/support/repository';
-import { loginEnvironment } from './login-environment';
+import { askUserShell } from './user-shell';
 
 test('agents inherit nothing of an AppImage’s mount', async () => {
   const { env } = await testSandbox();
@@ -15,7 +15,7 @@ test('agents inherit nothing of an AppImage’s mount', async () => {
     LD_LIBRARY_PATH: `${APPDIR}/usr/lib`,
     XDG_DATA_DIRS: `${APPDIR}/usr/share/:/usr/share/`,
   };
-  const { environment } = await loginEnvironment({ ...env, ...mounted }, []);
+  const { environment } = await askUserShell({ ...env, ...mounted }, []);
   expect(JSON.stringify(environment)).not.toContain(APPDIR);
   expect(environment).not.toHaveProperty('LD_LIBRARY_PATH');
   expect(environment.XDG_DATA_DIRS).toContain('/usr/share/');
@@ -29,7 +29,7 @@ describe.each([
     const { env, home } = await testSandbox();
     writeFiles(home, { [profile]: 'export EARLY=1\n' });
     appendFileSync(join(home, interactive), `case $- in *i*) ${condition} && exec tmux; export LATE=1 ;; esac\n`);
-    return loginEnvironment({ ...env, SHELL: which.sync(shell) }, []);
+    return askUserShell({ ...env, SHELL: which.sync(shell) }, []);
   }
 
   test('a start-up file that starts tmux unless it is in one gives its whole environment', async () => {
