@@ -36,7 +36,7 @@ export async function testCockpit(prepare?: (sandbox: Sandbox) => unknown) {
     ...cockpitSteps(call, project),
     served: () => served,
     kill: () => served.stop('SIGKILL'),
-    reopen: async () => void (served = await serve(sandbox)),
+    reopen: async (through?: string[]) => void (served = await serve(sandbox, through)),
     read: async (session: string) => (await call('session.read', { session })).text,
     type: (session: string, text: string) => call('session.type', { session, text }),
     /** The items of a conversation, as `session transcript` exports them. */

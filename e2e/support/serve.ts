@@ -5,9 +5,10 @@ import { connectToCockpit } from '../../main/foundation/api/connect';
 import { dataFolder } from '../../main/foundation/files/data-folder';
 import { CLI, type Sandbox } from './sandbox';
 
-/** Starts `wheelhouse serve` in a process group of its own, and connects to it as the operator. */
-export async function serve(sandbox: Sandbox) {
-  const server = spawn(process.execPath, [CLI, 'serve', '--json'], {
+/** Starts `wheelhouse serve` in a process group of its own, and connects to it as the operator. `through` is a command that runs it. */
+export async function serve(sandbox: Sandbox, through: string[] = []) {
+  const [program, ...args] = [...through, process.execPath, CLI, 'serve', '--json'];
+  const server = spawn(program, args, {
     env: sandbox.env,
     detached: true,
     stdio: ['ignore', 'pipe', 'inherit'],

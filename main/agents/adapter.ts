@@ -33,7 +33,7 @@ export interface LaunchRequest {
 }
 
 export interface LaunchPlan extends Partial<
-  Pick<Launch, 'nativeId' | 'blank' | 'forkOf' | 'socket' | 'transcript' | 'statusFolder'>
+  Pick<Launch, 'nativeId' | 'blank' | 'forkOf' | 'socket' | 'transcript' | 'statusFolder' | 'missing'>
 > {
   argv: string[];
   environment?: Environment;
@@ -69,7 +69,7 @@ export interface Conversations {
   /** For an agent that keeps a record file. */
   newTurnReader?(): TurnReader;
   log?: AgentLog;
-  listPast?(cwd: string, configHome: string): Promise<Omit<PastConversation, 'agent'>[]>;
+  listPast?: (cwd: string, configHome: string) => Promise<Omit<PastConversation, 'agent'>[]>;
 }
 
 /** The option of putting our hook into the user's own settings. */

@@ -3,6 +3,10 @@ import { Profile } from '../../shared/features/agents/model';
 import { Incarnation } from '../platform/process-info';
 import { Manifest } from './manifest';
 
+/** What the agent's settings keep us from adding to it, each with the setting that does. */
+const Missing = z.object({ hooks: z.string().optional(), tools: z.string().optional() });
+export type Missing = z.infer<typeof Missing>;
+
 /** How a session was started. It is stored, so that a restart or a resume finds the same settings. */
 export const Launch = z.object({
   /** A built-in agent's name, or a plugin's manifest as it was then. */
@@ -29,6 +33,7 @@ export const Launch = z.object({
   transcript: z.string().optional(),
   /** The folder in which Claude Code's status line leaves its meters. */
   statusFolder: z.string().optional(),
+  missing: Missing.optional(),
   /** The values that the operator has chosen for the agent's own options. */
   options: z.record(z.string(), z.string()).optional(),
 });

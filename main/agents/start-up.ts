@@ -25,6 +25,7 @@ export class StartUp {
   }
 
   async #read(): Promise<void> {
+    await this.session.learnConfigHome();
     const screen = await this.session.terminal.read();
     if (this.session.binding) return;
     const overdue = performance.now() - this.#began > UNFAMILIAR_AFTER_MS;

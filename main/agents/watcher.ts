@@ -67,6 +67,8 @@ export interface WatchedSession {
   /** Says that the agent's log, at this path, may have grown. */
   reportLog(path: string): void;
   ask(incoming: IncomingRequest): void;
+  /** A wrapper can move the config home, so it is read from the agent's process. A new watcher then replaces this one. */
+  learnConfigHome(): Promise<void>;
   /** Checks the identity now, and binds the session to what it proves. */
   verify(): Promise<Finding>;
   /** Verifies the identity, then runs `write` with the operator's keys held back. Every automatic key goes this way. */

@@ -2,10 +2,9 @@ import { join, parse, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { isWithin } from '../../foundation/files/files';
 import { parseUserJson } from '../../foundation/files/user-text';
-import { filesIn, readAllowList, type Allowance, type AllowList, type Entries, type Restriction } from '../allow-list';
+import { readAllowList, type Allowance, type AllowList, type Entries, type Restriction } from '../allow-list';
+import { managedFiles } from './restrictions';
 
-/** Where an administrator's settings are, on each system. */
-const MANAGED_FOLDERS = ['/etc/claude-code', '/Library/Application Support/ClaudeCode', '/Program Files/ClaudeCode'];
 const EDITING_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
 const List = z.array(z.string()).nullish();
@@ -115,14 +114,10 @@ function entriesIn(text: string, anchors: Anchors): Entries {
   };
 }
 
-async function managedFiles(folder: string): Promise<string[]> {
-  return [join(folder, 'managed-settings.json'), ...(await filesIn(join(folder, 'managed-settings.d'), '.json'))];
-}
-
 export async function allowLists(root: string, configHome: string, home: string): Promise<AllowList[]> {
   const read = (path: string, scope: AllowList['scope'], source: string): Promise<AllowList[]> =>
     readAllowList(path, scope, (text) => entriesIn(text, { root, home, source }));
-  const managed = (await Promise.all(MANAGED_FOLDERS.map(managedFiles))).flat();
+  const managed = await managedFiles();
   const lists = await Promise.all([
     read(join(configHome, 'settings.json'), 'user', configHome),
     read(join(root, '.claude', 'settings.local.json'), 'local', root),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod';
+import type { DataFolder } from '../../foundation/files/data-folder';
 import { parseJson, readJsonFile } from '../../foundation/files/files';
 import { platform } from '../../platform/platform';
 import { Unsupported } from '../../platform/unsupported';
@@ -11,9 +12,11 @@ import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
 import { writeModPlugin } from './mod-plugin';
-import { statusLineFlag } from './status-line';
+import { missingIn } from './restrictions';
+import { statusLineSetting } from './status-line';
 
 const BYPASS = '--dangerously-skip-permissions';
+const ALLOW_BYPASS = '--allow-dangerously-skip-permissions';
 const MODE_FLAGS: Flags = { '--permission-mode': 'value', [BYPASS]: 'switch' };
 const SETTINGS_FLAGS: Flags = { '--settings': 'value', '--setting-sources': 'value', '--bare': 'switch' };
 const CONVERSATION_FLAGS: Flags = {
@@ -66,24 +69,38 @@ async function withConversation(
   return { nativeId, blank, forkOf, args: addFlags(kept, flags) };
 }
 
+const toolFlags = (folder: DataFolder): string[] => [
+  `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder, RULE_CHECK_FLAG) } })}`,
+  // Our own tools need no card: the cockpit checks each call.
+  `--allowedTools=mcp__${MCP_SERVER_NAME}`,
+];
+
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const { command, mode, options, previous, cwd, configHome, folder } = request;
   const [program = '', ...extra] = command;
   const { args, ...conversation } = await withConversation(withModel(withMode(extra, mode), options.model), request);
   // With a profile's own choice of settings, we could neither add ours nor tell which status line is the user's.
-  const isLeftAlone = takeFlags(args, SETTINGS_FLAGS).taken.length > 0 || platform.shell.posix instanceof Unsupported;
-  const statusFolder = isLeftAlone ? undefined : (previous?.statusFolder ?? join(folder.statusLines, randomUUID()));
+  const isLeftAlone = takeFlags(args, SETTINGS_FLAGS).taken.length > 0;
+  const missing = await missingIn(args, request);
+  const hasStatusLine = !isLeftAlone && !missing.hooks && !(platform.shell.posix instanceof Unsupported);
+  const statusFolder = hasStatusLine ? (previous?.statusFolder ?? join(folder.statusLines, randomUUID())) : undefined;
+  // A wrapper or shell function may add the flag that bypasses permissions, which would outrank the chosen mode.
+  const forbidsBypass = mode !== null && mode !== 'bypassPermissions' && !args.includes(ALLOW_BYPASS);
+  const settings = {
+    ...(statusFolder && (await statusLineSetting(statusFolder, cwd, configHome))),
+    ...(forbidsBypass && { permissions: { disableBypassPermissionsMode: 'disable' } }),
+  };
   // All but --settings add to the same flag in a profile.
   const additions = [
-    `--plugin-dir=${await writeHookPlugin(folder)}`,
-    `--plugin-dir=${await writeModPlugin(folder)}`,
-    `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder, RULE_CHECK_FLAG) } })}`,
-    // Our own tools need no card: the cockpit checks each call.
-    `--allowedTools=mcp__${MCP_SERVER_NAME}`,
-    ...(statusFolder ? [await statusLineFlag(statusFolder, cwd, configHome)] : []),
+    ...(missing.hooks ? [] : [`--plugin-dir=${await writeHookPlugin(folder)}`]),
+    // The mod asks through our tools.
+    ...((missing.hooks ?? missing.tools) ? [] : [`--plugin-dir=${await writeModPlugin(folder)}`]),
+    ...(missing.tools ? [] : toolFlags(folder)),
+    ...(isLeftAlone ? [] : [`--settings=${JSON.stringify(settings)}`]),
   ];
   return {
     ...conversation,
+    missing,
     statusFolder,
     argv: [program, ...addFlags(args, additions)],
     // The agent view moves the conversation to a daemon, where this terminal no longer proves which one it shows.

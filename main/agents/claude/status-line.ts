@@ -10,6 +10,7 @@ import { watchFolder } from '../../foundation/files/watch';
 import { inBackground } from '../../foundation/log/log';
 import { shellQuote } from '../../platform/run';
 import type { WatchedSession } from '../watcher';
+import { settingsFiles } from './restrictions';
 
 const INPUT = 'input.json';
 const OWN_COMMAND = 'command';
@@ -36,24 +37,20 @@ const Status = z
 
 /** Puts the user's command where ours finds it. The project's settings come before theirs. */
 async function saveOwnCommand(folder: string, cwd: string, configHome: string): Promise<void> {
-  const files = [
-    join(cwd, '.claude/settings.local.json'),
-    join(cwd, '.claude/settings.json'),
-    join(configHome, 'settings.json'),
-  ];
+  const files = settingsFiles(cwd, configHome).reverse();
   const layers = await Promise.all(files.map((file) => readJsonFile(file, Settings).catch(() => null)));
   const command = layers.find(Boolean)?.statusLine.command ?? '';
   const path = join(folder, OWN_COMMAND);
   if (command !== (await readFile(path, 'utf8').catch(nullIfMissing))) await replaceFile(path, command);
 }
 
-/** Prepares `folder`, and gives the flag that makes Claude Code report there. */
-export async function statusLineFlag(folder: string, cwd: string, configHome: string): Promise<string> {
+/** Prepares `folder`, and gives the setting that makes Claude Code report there. */
+export async function statusLineSetting(folder: string, cwd: string, configHome: string): Promise<object> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await saveOwnCommand(folder, cwd, configHome);
   const [input, own] = [INPUT, OWN_COMMAND].map((name) => shellQuote(join(folder, name)));
   const command = `line=$(cat); (umask 077; printf %s "$line" >${input}); printf '%s\\n' "$line" | eval "$(cat ${own})"`;
-  return `--settings=${JSON.stringify({ statusLine: { type: 'command', command } })}`;
+  return { statusLine: { type: 'command', command } };
 }
 
 /** Returns the function that stops following. */

@@ -108,7 +108,7 @@ export class ClaudeWatcher implements AgentWatcher {
       this.#requests.onDialogsClosed(file.statusUpdatedAt);
 
     const state = stateIn(file);
-    if (session.isDialogDue(state) && session.launch.adopted && this.#log)
+    if (session.isDialogDue(state) && (session.launch.adopted ?? session.launch.missing?.hooks) && this.#log)
       await askByKey(session, this.#log.path, () => this.#readFile());
     session.report({
       ...state,

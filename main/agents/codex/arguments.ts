@@ -97,3 +97,24 @@ export const settingsFiles = (args: string[], configHome: string): (string | und
   join(configHome, 'config.toml'),
   profileFile(args, configHome),
 ];
+
+/** The fields of a provider that hold no secret, and so may stand in arguments. */
+const PublicProvider = z
+  .object({ name: z.string(), base_url: z.string(), wire_api: z.string(), requires_openai_auth: z.boolean() })
+  .partial();
+const Providers = z.object({
+  model_provider: z.string().optional(),
+  model_providers: z.record(z.string(), PublicProvider).default({}),
+});
+
+/**
+ * A server takes no `--profile`, and without the profile's provider it would ask for a login that is not needed.
+ * The proxy gives each thread the provider's other fields.
+ */
+export async function providerSettings(profile: string): Promise<string[]> {
+  const [layer] = await readLayers([profile], [], Providers);
+  const fields = Object.entries(layer?.model_providers ?? {}).flatMap(([id, provider]) =>
+    Object.entries(provider).map(([name, value]) => `model_providers.${id}.${name}=${JSON.stringify(value)}`),
+  );
+  return [...fields, ...(layer?.model_provider ? [`model_provider=${JSON.stringify(layer.model_provider)}`] : [])];
+}

@@ -5,7 +5,15 @@ import { addFlags, takeFlags, withModel } from '../flags';
 import { mcpCommand } from '../mcp-command';
 import { MCP_SERVER_NAME, MCP_VARIABLES } from '../mcp-server';
 import { ownProgram } from '../own-program';
-import { asFlags, fieldsOverriding, isPermission, keyOf, profileFile, splitArguments } from './arguments';
+import {
+  asFlags,
+  fieldsOverriding,
+  isPermission,
+  keyOf,
+  profileFile,
+  providerSettings,
+  splitArguments,
+} from './arguments';
 import type { HolderSettings } from './server-address';
 
 const START_TIMEOUT_SECONDS = 60;
@@ -66,7 +74,7 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const holder: HolderSettings = {
     socket: newSocket(folder),
     usesPorts: !platform.sockets.areFiles,
-    server: [program, 'app-server', ...asFlags(settings)],
+    server: [program, 'app-server', ...asFlags([...(await providerSettings(profile)), ...settings])],
     terminal: [program, ...thread, ...addFlags(args, ours)],
     proxy: needsProxy ? { socket: newSocket(folder), profileFile: profile, keys } : null,
   };

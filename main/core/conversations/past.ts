@@ -22,10 +22,17 @@ export class PastConversations {
     const found = new Map<string, PastConversation & { cwd: string; launch: Launch }>();
     for (const choice of await this.agents.choices()) {
       const adapter = adapterOf(choice);
+      const listPast = adapter.conversations?.listPast;
       // A profile has a past of its own only in a config home of its own.
-      if (choice.profile && !choice.profile.configHome) continue;
-      const configHome = configHomeIn(adapter, this.agents.environmentFor(choice));
-      for (const { nativeId, title, at } of (await adapter.conversations?.listPast?.(cwd, configHome)) ?? []) {
+      if (!listPast || (choice.profile && !choice.profile.configHome)) continue;
+      const { environment } = await this.launcher.commandIn(cwd, choice);
+      // What a wrapper sets shows only in a session that it started.
+      const homes = new Set([configHomeIn(adapter, environment), ...this.store.configHomesOf(nameOf(choice))]);
+      const inHome = async (
+        configHome: string,
+      ): Promise<(Omit<PastConversation, 'agent'> & { configHome: string })[]> =>
+        (await listPast(cwd, configHome)).map((each) => ({ ...each, configHome }));
+      for (const { nativeId, title, at, configHome } of (await Promise.all([...homes].map(inHome))).flat()) {
         const launch = {
           ...choice,
           mode: adapter.askMode,

@@ -259,6 +259,13 @@ export class Launcher {
     return store.select(row.id);
   }
 
+  /** What the user's shell would run for it in that folder, with a worktree's port. */
+  async commandIn(cwd: string, choice: AgentChoice): Promise<AgentCommand> {
+    const worktree = this.context.worktrees.store.holding(cwd);
+    const command = await this.context.agents.commandFor(choice, { cwd, worktree });
+    return { ...command, environment: { ...command.environment, ...portVariable(worktree) } };
+  }
+
   /** Starts no shell if the program was there when the app started. */
   async #requireProgram(choice: AgentChoice, cwd: string): Promise<void> {
     const { agents } = this.context;
@@ -267,12 +274,11 @@ export class Launcher {
   }
 
   async #prepare(choice: AgentChoice, { cwd, ...request }: LaunchRequest): Promise<Prepared> {
-    const { agents, folder, sessions, store, terminals, worktrees } = this.context;
+    const { agents, folder, sessions, store, terminals } = this.context;
     const adapter = adapterOf(choice);
     const { profile } = choice;
-    const worktree = worktrees.store.holding(cwd);
-    const command = await agents.commandFor(choice, request.environment ? undefined : { cwd, worktree });
-    const environment = request.environment ?? { ...command.environment, ...portVariable(worktree) };
+    const command = await (request.environment ? agents.commandFor(choice) : this.commandIn(cwd, choice));
+    const environment = request.environment ?? command.environment;
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
       environment[adapter.configHome.variable] = configHome;
@@ -288,7 +294,7 @@ export class Launcher {
       environment,
       folder,
     });
-    const { argv, nativeId = null, blank, forkOf, socket = null, transcript, statusFolder } = plan;
+    const { argv, nativeId = null, blank, forkOf, socket = null, transcript, statusFolder, missing } = plan;
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -302,6 +308,7 @@ export class Launcher {
       ...(forkOf && { forkOf }),
       ...(transcript && { transcript }),
       ...(statusFolder && { statusFolder }),
+      ...((missing?.hooks ?? missing?.tools) && { missing }),
       options: request.options,
     };
     const token = newToken();

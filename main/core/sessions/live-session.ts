@@ -24,6 +24,7 @@ import { describeTerminal, type GuardedInput, type Terminal, type TerminalEnd } 
 import { LAST_SCREEN_HISTORY_LINES } from '../../terminals/text';
 import { LINGER_SIGNAL } from '../../terminals/wrapper';
 import { Backlog } from './backlog';
+import { findConfigHome } from './config-home';
 import { DialogDelay } from './dialog-delay';
 import type { EndCause } from './end-cause';
 import { Keyboard } from './keyboard';
@@ -56,11 +57,11 @@ export class LiveSession implements WatchedSession {
   readonly cwd: string;
   readonly startedAt: number;
   readonly adapter: AgentAdapter;
-  readonly watcher: AgentWatcher;
   readonly broadcast: Broadcast;
   readonly dialogDelay: DialogDelay;
   readonly sizing: Sizing;
   readonly backlog = new Backlog();
+  watcher: AgentWatcher;
   launch: Launch;
   binding: Binding | null;
   recordsCursor: string | null;
@@ -137,7 +138,19 @@ export class LiveSession implements WatchedSession {
     if (this.#watching) this.events.emit('request', this, incoming);
   }
 
+  readonly learnConfigHome = coalesced(async (): Promise<void> => {
+    if (this.binding || this.launch.adopted) return;
+    // It is looked for again with each check, until the agent is bound.
+    const configHome = await findConfigHome(this.adapter, this.top).catch(() => null);
+    if (configHome === null || configHome === this.launch.configHome || !this.#watching) return;
+    this.launch = this.store.update(this.id, { launch: { ...this.launch, configHome } }).launch;
+    this.watcher.dispose();
+    this.watcher = this.adapter.watch(this);
+    inBackground('read an agent’s state', this.watcher.refresh());
+  });
+
   readonly verify = coalesced(async (): Promise<Finding> => {
+    if (!this.binding) await this.learnConfigHome();
     const { terminal, binding, watcher, launch } = this;
     if (!watcher.identity || !this.#watching) {
       return {

@@ -14,7 +14,7 @@ import {
 } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Binding, notVerified } from '../../agents/identity/verify';
-import { Launch } from '../../agents/launch';
+import { Launch, type Missing } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { Incarnation } from '../../platform/process-info';
 import { TerminalIncarnation } from '../../terminals/terminal';
@@ -120,6 +120,15 @@ function actionsOf(row: SessionRow): SessionAction[] {
   return Object.entries(possible).flatMap(([verb, isPossible]) => (isPossible ? actionOn(row.id, verb) : []));
 }
 
+const describeMissing = ({ hooks, tools }: Missing): string =>
+  [
+    hooks &&
+      `Its hooks are off (${hooks}), so only commands, edits and reads get a card. Answer the rest in its terminal.`,
+    tools && `It has none of Wheelhouse’s tools (${tools}), so it cannot report on tasks or start jobs.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
 export function toSession(row: SessionRow): Session {
   const activity = activityOf(row);
   const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
@@ -138,6 +147,7 @@ export function toSession(row: SessionRow): Session {
     limits,
     estimatedCost: cost,
     identity: identityOf(row),
+    ...(row.launch.missing && { limitation: describeMissing(row.launch.missing) }),
     shows: row.launch.transcript ? 'transcript' : 'terminal',
     stopped: !isRunning(row) && row.stopCause !== null,
     actions: actionsOf(row),

@@ -141,6 +141,12 @@ export class SessionStore {
     return this.#rows.select('INDEXED BY currentSessions WHERE archivedAt IS NULL AND agent = ?', agent);
   }
 
+  configHomesOf(agent: string): string[] {
+    return prepared<[string], string>(this.db, "SELECT DISTINCT launch ->> 'configHome' FROM sessions WHERE agent = ?")
+      .pluck()
+      .all(agent);
+  }
+
   inWorktree(id: string): SessionRow[] {
     return this.#rows.select("WHERE worktree IS NOT NULL AND worktree ->> 'id' = ?", id);
   }

@@ -42,11 +42,12 @@ function withSettings(message: string, { profileFile, keys }: ProxySettings): st
     // A request may not have both kinds of sandbox field.
     chosen = { approvalPolicy, approvalsReviewer, permissions, sandbox: null };
   }
-  // An ephemeral thread is a helper, such as the one that writes titles, and has narrower settings of its own.
-  if (!request || !LOADS_A_THREAD.includes(request.method) || request.params.ephemeral) return message;
+  if (!request || !LOADS_A_THREAD.includes(request.method)) return message;
   const params = { ...request.params };
-  if (profileFile) params.config = { ...profile, ...Table.safeParse(params.config).data };
-  if (request.method === 'thread/start') {
+  // An ephemeral thread is a helper, such as the one that writes titles, and has narrower settings of its own.
+  const given = Object.entries(profile).filter(([key]) => !params.ephemeral || key.startsWith('model_provider'));
+  if (profileFile) params.config = { ...Object.fromEntries(given), ...Table.safeParse(params.config).data };
+  if (request.method === 'thread/start' && !params.ephemeral) {
     for (const field of fieldsOverriding(keys)) delete params[field];
     Object.assign(params, chosen);
   }

@@ -57,7 +57,7 @@ export const backgroundFeature = defineFeature({
       provides: { jobs, runs, schedules, operations },
       services: [jobs, operations, runs, schedules],
       handlers: {
-        ...jobHandlers(jobs, { environment, agents, sessionStore, gate }),
+        ...jobHandlers(jobs, { launcher, agents, sessionStore, gate }),
         ...runHandlers(runs, { ...forSettings, journal, workspaces, gate, notices }),
         ...scheduleHandlers(schedules, runs, { ...forSettings, journal, approvals, approvalStore, gate, clock }),
         ...operationHandlers(operations, { journal, gate }),

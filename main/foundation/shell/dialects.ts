@@ -47,7 +47,11 @@ const DIALECTS: Record<string, Dialect> = {
     prompt: 'unset HISTFILE; for __hook in precmd $precmd_functions; do (( $+functions[$__hook] )) && $__hook; done',
     aliasWords,
     script: (name) =>
-      script(name, { first: 'print -r "fpath=(" ${(q)fpath} ")"', variables: '${(k)parameters}', aliases: 'alias -L' }),
+      script(name, {
+        first: 'print -r "unalias -a; fpath=(" ${(q)fpath} ")"',
+        variables: '${(k)parameters}',
+        aliases: 'alias -L',
+      }),
     scriptFlags: ['-f'],
   },
   fish: {

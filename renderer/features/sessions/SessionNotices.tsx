@@ -1,4 +1,4 @@
-import { TriangleAlert } from 'lucide-react';
+import { Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { closeAction, Slot } from '../../app';
@@ -28,6 +28,12 @@ export function SessionNotices({ session }: { session: Session }): ReactElement 
         <p className="notice" role="status">
           <TriangleAlert className="error" />
           <span>Its worktree: {session.worktree.problem}</span>
+        </p>
+      )}
+      {session.limitation && isRunning(session) && (
+        <p className="notice" role="status">
+          <Info />
+          <span>{session.limitation}</span>
         </p>
       )}
       <StaleNotice host={session.host} effect="Keys are not sent." />

@@ -131,6 +131,8 @@ export const Session = z.object({
   /** In US dollars, by the agent's own reckoning. */
   estimatedCost: z.number().nullable(),
   identity: Identity,
+  /** What it cannot do here because of the agent's settings. */
+  limitation: z.string().optional(),
   /** What its panel shows. */
   shows: z.enum(['terminal', 'transcript']),
   /** It runs, or last ran, in the user's own tmux. */

@@ -18,6 +18,7 @@ export const showSession = (session: Session): string =>
     State: stateText(session),
     Reason: session.reason ?? session.failure?.text,
     Mode: session.mode,
+    Limited: session.limitation,
     Model: session.model,
     Context: session.context && [session.context.used, session.context.size].filter((n) => n !== null).join(' of '),
     Conversation: session.identity.nativeId && `${session.identity.nativeId} (${session.identity.outcome})`,

@@ -100,7 +100,7 @@ test.each([
   ['printf %n PATH; npm test', 'can change what its other parts do'],
   ['pushd src && ls', 'can change what its other parts do'],
   ['rm links/*/secret', 'leads outside'],
-  ['rm notes/*', 'belongs to git or to an agent’s settings'],
+  ['rm notes/*', 'belongs to git, or to an agent’s or your shell’s settings'],
   ['rm .g*/config', 'belongs to git'],
   ['rm .*/a.ts', 'shells expand differently'],
   ['cd odd && rm *', 'may take for an option'],

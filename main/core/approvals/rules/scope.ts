@@ -4,7 +4,9 @@ import { AGENT_SETTINGS } from '../../../agents/registry';
 import { isWithin } from '../../../foundation/files/files';
 import { destinationsOf, realLocation, walk } from '../reach';
 
-const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS];
+/** The user's shell runs these when an agent or a job starts, and mise goes on trusting a file that has changed. */
+const SHELL_SETTINGS = ['.envrc', '.mise', '.mise.toml', 'mise.toml', 'mise.local.toml'];
+const PROTECTED_NAMES = ['.git', ...AGENT_SETTINGS, ...SHELL_SETTINGS];
 
 /** Windows also opens `.git` as `.git.`, `.git::$DATA` and `GIT~1`. */
 function isSpellingOf(name: string, given: string): boolean {
@@ -20,7 +22,7 @@ export function hasProtectedName(path: string): boolean {
 }
 
 export const protectedReason = (path: string): string =>
-  `${oneLine(path, 200)} belongs to git or to an agent’s settings`;
+  `${oneLine(path, 200)} belongs to git, or to an agent’s or your shell’s settings`;
 
 export interface Objection {
   path: string;

@@ -1,26 +1,27 @@
 import type { jobCommands } from '../../../../shared/features/background/jobs';
+import { JOB_AGENT } from '../../../../shared/features/sessions/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import { JOB_SHELL } from '../../../agents/job/adapter';
 import { AGENT_MARKERS, type AgentRegistry } from '../../../agents/registry';
 import type { Gate } from '../../../core/approvals/gate';
+import type { Launcher } from '../../../core/sessions/launcher';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import { digestOf } from '../../../foundation/crypto/canonical';
 import { withoutLauncher } from '../../../foundation/shell/user-shell';
 import { platform } from '../../../platform/platform';
-import type { Environment } from '../../../platform/run';
 import { folderOf } from '../folder';
 import type { Jobs } from './jobs';
 
 interface Context {
-  environment: Environment;
+  launcher: Launcher;
   agents: AgentRegistry;
   sessionStore: SessionStore;
   gate: Gate;
 }
 
 export function jobHandlers(jobs: Jobs, context: Context): HandlersFor<typeof jobCommands> {
-  const { gate, agents, sessionStore } = context;
+  const { gate, agents, launcher, sessionStore } = context;
   const { records } = jobs;
   return {
     'job.start': async ({ command, cwd: folder, environment: given }, call) => {
@@ -29,8 +30,8 @@ export function jobHandlers(jobs: Jobs, context: Context): HandlersFor<typeof jo
         throw new CockpitError('INVALID_INPUT', 'On Windows a job is one line for cmd.exe. Join commands with &&.');
       const row = await records.create(call, async (stamp) => {
         const cwd = await folderOf(context.sessionStore, call.caller, folder);
-        const asker = sessionStore.find(stamp.askedBy ?? '');
-        const usual = asker ? agents.environmentFor(asker.launch) : context.environment;
+        const asker = sessionStore.find(stamp.askedBy ?? '')?.launch ?? { adapter: JOB_AGENT, profile: null };
+        const usual = agents.environmentFor(asker);
         const environment = given ? withoutLauncher(platform.shell.baseEnvironment(given), AGENT_MARKERS) : usual;
         // Names only: a value may be a secret, and a request is stored.
         const set = Object.keys(environment).filter((name) => environment[name] !== usual[name]);
@@ -39,8 +40,13 @@ export function jobHandlers(jobs: Jobs, context: Context): HandlersFor<typeof jo
         const detail = { kind: 'command' as const, command, description, options: {}, ...shell };
         const input = { command, variables: given ? digestOf(given) : null };
         // A rule vouches for a command, and not for variables that could make it run something else.
-        await gate.pass(call, { key: receiptOf(call).key, tool: 'Job', input, cwd, detail }, (by) =>
-          jobs.launch(stamp, command, cwd, by === 'rule' ? usual : environment),
+        await gate.pass(call, { key: receiptOf(call).key, tool: 'Job', input, cwd, detail }, async (by) =>
+          jobs.launch(
+            stamp,
+            command,
+            cwd,
+            given && by !== 'rule' ? environment : (await launcher.commandIn(cwd, asker)).environment,
+          ),
         );
       });
       return jobs.peek(row);
