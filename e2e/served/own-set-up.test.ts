@@ -182,3 +182,15 @@ test.runIf(canOverlayEtc).each([
   expect(await valueSeenBy(cockpit, session, 'LANG')).toBe('C.UTF-8');
   expect((await cockpit.show(session)).limitation).toContain(missing);
 });
+
+test('an agent that is too old is named by doctor and by its session', async () => {
+  const { sandbox, start, show } = await testCockpit((sandbox) => {
+    const script = `#!/bin/sh\n[ "$1" = --version ] && echo '2.1.9 (Claude Code)' || exec ${hide(sandbox, 'claude')} "$@"\n`;
+    writeFileSync(join(sandbox.home, 'tools/claude'), script, { mode: 0o755 });
+  });
+  const advice = /Your Claude Code is 2\.1\.9, and .* need 2\.1\.\d+ or later/;
+  const { stdout } = await sandbox.run(['doctor']);
+  expect(stdout).toMatch(advice);
+  expect(stdout).not.toContain('Your Codex');
+  expect((await show(await start('claude'))).limitation).toMatch(advice);
+});

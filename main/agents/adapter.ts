@@ -86,6 +86,8 @@ export interface AgentAdapter {
   description: string;
   icon: string;
   installHint: string | null;
+  /** The oldest that passes `oldest-agents.test.ts`. */
+  oldestVersion?: string;
   /** Its own mode names and their labels. */
   modes: Record<string, string>;
   /** Which of them means "ask me before acting"; null if it never asks. */

@@ -18,6 +18,7 @@ export const claude: AgentAdapter = {
   description: 'Anthropic’s coding agent, with your own login and settings.',
   icon: 'asterisk',
   installHint: 'Install it with: npm install -g @anthropic-ai/claude-code',
+  oldestVersion: '2.1.200',
   modes: {
     manual: 'Asks before acting',
     acceptEdits: 'Accepts edits',

@@ -20,7 +20,7 @@ import { pluginAdapter } from '../plugins/adapter';
 import { loadManifests } from '../plugins/load';
 import practiceManifest from '../plugins/practice.json';
 import { shell } from '../shell/adapter';
-import { locate, typedCommand, type TypedCommand } from './typed-command';
+import { locate, typedCommand, type AgentCommand } from './typed-command';
 
 const BUILT_IN = [claude, codex, gemini, opencode, pluginAdapter(Manifest.parse(practiceManifest)), shell, anyAcpAgent];
 const SELECTOR_WORDS = ['only', 'latest'];
@@ -36,13 +36,6 @@ export function registerAdapter(adapter: AgentAdapter): void {
 
 /** An agent with the profile, if any, that it was chosen by. */
 export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
-
-/** With a profile's arguments and variables added. */
-export interface AgentCommand extends TypedCommand {
-  /** Null if the program was not found. */
-  path: string | null;
-  environment: Environment;
-}
 
 export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
   if (typeof adapter !== 'string') return pluginAdapter(adapter);

@@ -16,6 +16,13 @@ export interface TypedCommand {
   script?: string;
 }
 
+/** With a profile's arguments and variables added. */
+export interface AgentCommand extends TypedCommand {
+  /** Null if the program was not found. */
+  path: string | null;
+  environment: Environment;
+}
+
 /**
  * An alias that only adds variables and flags to the agent's own program is read like a profile, so that a chosen mode
  * replaces its flags. Any other alias, or a function, runs as a script.

@@ -6,10 +6,10 @@ import { checkHealth } from '../../agents/health-check';
 import { adapterOf, configHomeIn, resolveMode, type AgentRegistry } from '../../agents/registry';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { EventLog } from '../../foundation/events/event-log';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
-import { canonicalFolder } from '../workspaces/folders';
 
 const Row = z.object({ id: z.string(), profile: Profile });
 export type ProfileTable = Table<z.infer<typeof Row>>;

@@ -3,6 +3,7 @@ import { serial } from '../../../shared/lib/serial';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import { isSameProcess } from '../../platform/processes';
 import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
 import type { Launcher } from '../sessions/launcher';
@@ -10,7 +11,6 @@ import { freshProcess } from '../sessions/rules';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
-import { canonicalFolder } from '../workspaces/folders';
 import type { Discovery, DiscoveredPane } from './discovery';
 
 /** Brings agents in the user's own tmux into the rail, and lets go of them again. */

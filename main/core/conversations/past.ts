@@ -2,11 +2,11 @@ import type { PastConversation } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
 import type { Launch } from '../../agents/launch';
 import { adapterOf, configHomeIn, nameOf, type AgentRegistry } from '../../agents/registry';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { Launcher } from '../sessions/launcher';
 import { AUTOMATIC_TITLE_LENGTH } from '../sessions/rules';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
-import { canonicalFolder } from '../workspaces/folders';
 
 /** Conversations that agents had in a folder outside Wheelhouse. */
 export class PastConversations {

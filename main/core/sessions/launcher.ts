@@ -11,17 +11,17 @@ import {
   nameOf,
   resolveMode,
   type AgentChoice,
-  type AgentCommand,
   type AgentRegistry,
 } from '../../agents/registry';
-import { writeScript } from '../../agents/registry/typed-command';
+import { writeScript, type AgentCommand } from '../../agents/registry/typed-command';
+import { tooOldVersion } from '../../agents/registry/version';
 import type { Clock } from '../../foundation/clock/clock';
 import { newToken, sha256 } from '../../foundation/crypto/secrets';
 import type { EventLog } from '../../foundation/events/event-log';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import type { Environment } from '../../platform/run';
 import type { TerminalHost } from '../../terminals/terminal';
-import { canonicalFolder } from '../workspaces/folders';
 import type { Workspaces } from '../workspaces/workspaces';
 import { portVariable } from '../worktrees/port';
 import { forSession } from '../worktrees/worktree-store';
@@ -286,6 +286,7 @@ export class Launcher {
     await writeScript(command);
     if (profile) await checkHealth(profile, environment, cwd);
 
+    const tooOld = await tooOldVersion(adapter, command);
     const plan = await adapter.plan({
       ...request,
       cwd,
@@ -309,6 +310,7 @@ export class Launcher {
       ...(transcript && { transcript }),
       ...(statusFolder && { statusFolder }),
       ...((missing?.hooks ?? missing?.tools) && { missing }),
+      ...(tooOld && { tooOld }),
       options: request.options,
     };
     const token = newToken();

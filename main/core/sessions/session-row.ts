@@ -14,8 +14,9 @@ import {
 } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Binding, notVerified } from '../../agents/identity/verify';
-import { Launch, type Missing } from '../../agents/launch';
+import { Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
+import { describeTooOld } from '../../agents/registry/version';
 import { Incarnation } from '../../platform/process-info';
 import { TerminalIncarnation } from '../../terminals/terminal';
 import { describeEndOf, EndCause } from './end-cause';
@@ -120,8 +121,9 @@ function actionsOf(row: SessionRow): SessionAction[] {
   return Object.entries(possible).flatMap(([verb, isPossible]) => (isPossible ? actionOn(row.id, verb) : []));
 }
 
-const describeMissing = ({ hooks, tools }: Missing): string =>
+const limitationOf = ({ adapter, tooOld, missing: { hooks, tools } = {} }: Launch): string =>
   [
+    tooOld && describeTooOld(adapterOf({ adapter }), tooOld),
     hooks &&
       `Its hooks are off (${hooks}), so only commands, edits and reads get a card. Answer the rest in its terminal.`,
     tools && `It has none of Wheelhouse’s tools (${tools}), so it cannot report on tasks or start jobs.`,
@@ -134,6 +136,7 @@ export function toSession(row: SessionRow): Session {
   const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
   const waitsFor = dialog === null ? row.request : `Answer in the terminal: ${dialog}`;
   const { model = null, used, size = null, cost = null, limits = [] } = row.meters;
+  const limitation = limitationOf(row.launch);
   return Session.parse({
     ...row,
     ...locationOf(row),
@@ -147,7 +150,7 @@ export function toSession(row: SessionRow): Session {
     limits,
     estimatedCost: cost,
     identity: identityOf(row),
-    ...(row.launch.missing && { limitation: describeMissing(row.launch.missing) }),
+    ...(limitation && { limitation }),
     shows: row.launch.transcript ? 'transcript' : 'terminal',
     stopped: !isRunning(row) && row.stopCause !== null,
     actions: actionsOf(row),

@@ -5,13 +5,13 @@ import { join, relative } from 'node:path';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import { isWithin, nullIfMissing } from '../../foundation/files/files';
 import { commonFolder, linkedWorktrees, requireCommit, requireSource } from '../../foundation/git/checkout';
 import { withFreePort } from '../worktrees/port';
 import { baseUnder, resolveBase } from '../worktrees/start-point';
 import type { WorktreeRow } from '../worktrees/worktree-store';
 import type { Worktrees } from '../worktrees/worktrees';
-import { canonicalFolder } from './folders';
 import type { Workspaces } from './workspaces';
 
 export class OwnWorktrees {

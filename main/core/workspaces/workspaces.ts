@@ -6,6 +6,7 @@ import { Workspace } from '../../../shared/features/workspaces/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import { isWithin } from '../../foundation/files/files';
 import { watchFolder } from '../../foundation/files/watch';
 import { readCheckout } from '../../foundation/git/checkout';
@@ -15,7 +16,6 @@ import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import type { Environment } from '../../platform/run';
 import type { WorktreeStore } from '../worktrees/worktree-store';
-import { canonicalFolder } from './folders';
 import { nameAmong } from './names';
 
 // Each run of git holds up the main process, so the stored branches do until the first terminal is up.

@@ -16,7 +16,7 @@ import { Git } from '../../foundation/git/git';
 import { unfinishedIn } from '../../foundation/git/unfinished';
 import { inBackground } from '../../foundation/log/log';
 import type { UserShell } from '../../foundation/shell/user-shell';
-import { shellQuote, type Environment } from '../../platform/run';
+import { shellQuote } from '../../platform/run';
 import { lossesOf, NO_LOSSES } from './losses';
 import { withFreePort } from './port';
 import { renamedBranch } from './renamed-branch';

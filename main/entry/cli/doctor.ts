@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import which from 'which';
 import { toFailure } from '../../../shared/protocol/errors';
-import { AGENT_MARKERS, AGENT_NAMES, AgentRegistry } from '../../agents/registry';
+import { adapterOf, AGENT_MARKERS, AGENT_NAMES, AgentRegistry, type AgentChoice } from '../../agents/registry';
+import { describeTooOld, tooOldVersion } from '../../agents/registry/version';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
 import { diskWarning } from '../../foundation/files/disk';
@@ -65,7 +66,22 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
   const { environment, problem: shellProblem } = shell;
   const registry = new AgentRegistry(shell, folder);
   const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
-  const agents = await registry.list();
+  const agents = (await registry.bases()).filter((choice) => !adapterOf(choice).needsProfile);
+
+  async function checkAgent(choice: AgentChoice): Promise<string> {
+    const adapter = adapterOf(choice);
+    const command = await registry.commandFor(choice);
+    if (!command.path)
+      fail(
+        shellProblem
+          ? 'Not found, but your login shell’s PATH could not be read.'
+          : `Not found on your login shell’s PATH. ${adapter.installHint}`,
+      );
+    const tooOld = await tooOldVersion(adapter, command);
+    if (tooOld) fail(`${describeTooOld(adapter, tooOld)} ${adapter.installHint}`);
+    return command.script ? 'an alias or function of your shell' : command.path;
+  }
+
   return Promise.all([
     check('Data folder', 'error', () => checkDataFolder(folder)),
     check('SQLite', 'error', () => checkNativeModule('better-sqlite3', 'new loaded(":memory:")')),
@@ -93,21 +109,7 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       const tooOld = await whyGitIsTooOld(environment);
       return tooOld ? fail(tooOld) : program;
     }),
-    ...agents
-      .filter(({ needsProfile }) => !needsProfile)
-      .map(({ label, program, installHint }) =>
-        check(
-          label,
-          'warning',
-          () =>
-            program ??
-            fail(
-              shellProblem
-                ? 'Not found, but your login shell’s PATH could not be read.'
-                : `Not found on your login shell’s PATH. ${installHint}`,
-            ),
-        ),
-      ),
+    ...agents.map((choice) => check(adapterOf(choice).label, 'warning', () => checkAgent(choice))),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
       const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));

@@ -11,7 +11,7 @@ import { dial } from './named-pipe';
 
 export interface Connection {
   client: Client;
-  close(): void;
+  close: () => void;
 }
 
 /** Opens the running cockpit's socket and says hello: with a session's token as that agent, and otherwise as the operator. */

@@ -44,3 +44,11 @@ describe.each([
     expect(problem).toContain('What only its interactive start-up files set is missing');
   });
 });
+
+test('an interactive start-up file that never ends is given up on, and that is reported', async () => {
+  const { env, home } = await testSandbox();
+  writeFiles(home, { '.bash_profile': 'export EARLY=1\ncase $- in *i*) sleep 600 ;; esac\n' });
+  const { environment, problem } = await askUserShell(env, [], [], 2_000);
+  expect(environment.EARLY).toBe('1');
+  expect(problem).toContain('it took over 2 seconds');
+});

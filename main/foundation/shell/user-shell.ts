@@ -84,6 +84,7 @@ export async function askUserShell(
   inherited: NodeJS.ProcessEnv,
   markers: RegExp[],
   names: string[] = [],
+  timeoutMs = PROFILE_TIMEOUT_MS,
 ): Promise<UserShell> {
   const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
   const base = platform.shell.baseEnvironment(own);
@@ -111,7 +112,7 @@ export async function askUserShell(
     return { environment: tidy(worktree ? inherit(environments, worktree) : environments.at(-1)), commands };
   }
 
-  const question = { folders: [], names, timeoutMs: PROFILE_TIMEOUT_MS };
+  const question = { folders: [], names, timeoutMs };
   const answer: Answer | Error = await askInteractiveShell(own, question).catch((error: Error) => error);
   if (!(answer instanceof Error)) {
     const environment = tidy(answer.environments[0]);

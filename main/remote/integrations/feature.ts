@@ -7,7 +7,7 @@ import { nameOf } from '../../agents/registry';
 import { agentFeature } from '../../core/agents/feature';
 import { defineFeature } from '../../core/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
-import { canonicalFolder } from '../../core/workspaces/folders';
+import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import { expandHome, isWithin } from '../../foundation/files/files';
 import { Integrations } from './integrations';
 import { MIGRATIONS } from './migrations';

@@ -30,7 +30,7 @@ export function SessionNotices({ session }: { session: Session }): ReactElement 
           <span>Its worktree: {session.worktree.problem}</span>
         </p>
       )}
-      {session.limitation && isRunning(session) && (
+      {session.limitation && (
         <p className="notice" role="status">
           <Info />
           <span>{session.limitation}</span>

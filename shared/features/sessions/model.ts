@@ -131,7 +131,7 @@ export const Session = z.object({
   /** In US dollars, by the agent's own reckoning. */
   estimatedCost: z.number().nullable(),
   identity: Identity,
-  /** What it cannot do here because of the agent's settings. */
+  /** What it cannot do here because of the agent's version or settings. */
   limitation: z.string().optional(),
   /** What its panel shows. */
   shows: z.enum(['terminal', 'transcript']),

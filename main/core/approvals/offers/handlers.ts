@@ -6,7 +6,7 @@ import type { ParsedInputOf } from '../../../../shared/protocol/commands';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import type { HandlersFor } from '../../../foundation/api/handlers';
 import { fingerprintOf } from '../../../foundation/crypto/secrets';
-import { canonicalFolder } from '../../workspaces/folders';
+import { canonicalFolder } from '../../../foundation/files/canonical-folder';
 import { isProven, toApproval, type ApprovalRow } from '../approval-row';
 import { readingLinksOnce } from '../reach';
 import type { RuleContext } from '../rules/context';

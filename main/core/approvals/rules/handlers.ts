@@ -4,7 +4,7 @@ import type { ruleCommands } from '../../../../shared/features/approvals/rules';
 import type { ParsedInputOf } from '../../../../shared/protocol/commands';
 import { adapterOf, configHomeIn, nameOf } from '../../../agents/registry';
 import type { HandlersFor } from '../../../foundation/api/handlers';
-import { canonicalFolder } from '../../workspaces/folders';
+import { canonicalFolder } from '../../../foundation/files/canonical-folder';
 import { toApproval, type ApprovalRow } from '../approval-row';
 import { readingLinksOnce } from '../reach';
 import type { RuleContext } from './context';

@@ -4,7 +4,7 @@ import { asCommandLine, type RuleMatch } from '../../../../shared/features/appro
 import { oneLine, revealInvisible } from '../../../../shared/lib/text';
 import type { ParsedInputOf } from '../../../../shared/protocol/commands';
 import { CockpitError } from '../../../../shared/protocol/errors';
-import { canonicalFolder } from '../../workspaces/folders';
+import { canonicalFolder } from '../../../foundation/files/canonical-folder';
 import { examine } from '../programs/examine';
 import { readPlainCommand, unwrapShell } from '../shell/command-line';
 import { hostOf, SUBSTITUTION } from './acts';

@@ -5,7 +5,7 @@ import type { ParsedInputOf } from '../../../../shared/protocol/commands';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import { nameOf } from '../../../agents/registry';
 import { ALLOW } from '../../../agents/requests';
-import { canonicalFolder } from '../../workspaces/folders';
+import { canonicalFolder } from '../../../foundation/files/canonical-folder';
 import type { RuleContext } from './context';
 
 type Input = ParsedInputOf<'rule.add'>;

@@ -1,7 +1,7 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute } from 'node:path';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { expandHome } from '../../foundation/files/files';
+import { expandHome } from './files';
 
 /** The one true path of an existing folder, or an error that says what is wrong with it. */
 export async function canonicalFolder(given: string): Promise<string> {
