@@ -110,6 +110,8 @@ export async function installForTests() {
     'tmux',
     'python3',
     'zsh',
+    'fish',
+    'direnv',
     'vim',
     'less',
     'htop',

@@ -26,7 +26,7 @@ jobs:
       - name: Install system packages
         run: |
           sudo apt-get update
-          sudo apt-get install -y tmux zsh vim less htop faketime openssh-server xvfb xauth
+          sudo apt-get install -y tmux zsh fish direnv vim less htop faketime openssh-server xvfb xauth
       - name: Let Chromium's sandbox make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
