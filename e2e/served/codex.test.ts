@@ -1,6 +1,10 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { platform } from '../../main/platform/platform';
+import { members } from '../../main/platform/process-tree';
 import { testCockpit } from '../support/cockpit';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
@@ -89,5 +93,33 @@ test.each(['stop', 'quit'])('a %s ends its app-server too', async (how) => {
   else await cockpit.enter(session, '/quit');
   await cockpit.until(session, { process: 'exited' });
   await expect.poll(() => cockpit.sandbox.isRunning(sockets)).toBe(false);
+  expect(readdirSync(sockets)).toEqual([]);
+});
+
+test('on loopback ports, as on Windows, it keeps a card through a kill, and nobody gets in without the token', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project } = cockpit;
+  const holder = join(sandbox.data, 'bin/codex-holder.mjs');
+  const asOnWindows = `process.env.WHEELHOUSE_PROGRAM = process.env.WHEELHOUSE_PROGRAM.replace('"usesPorts":false', '"usesPorts":true');`;
+  writeFileSync(holder, asOnWindows + readFileSync(holder, 'utf8'));
+  sandbox.model.script('make it', [bash('echo made > made.txt')]);
+  const session = await cockpit.start('codex', 'make it');
+  const [request] = await cockpit.pending();
+  await cockpit.kill();
+  await cockpit.reopen();
+  await cockpit.until(session, { identity: { outcome: 'verified', source: 'codex-app-server' } });
+  await cockpit.allow(request);
+  await expect.poll(() => readIfThere(project, 'made.txt')).toBe('made\n');
+
+  // The server's and the proxy's.
+  const sockets = join(sandbox.data, 'io');
+  const [server] = readIfThere(sockets, readdirSync(sockets)[0])!.split('\n');
+  const ours = await members({ root: { pid: -1, start: '' }, marker: `WHEELHOUSE_SESSION_ID=${session}` }, []);
+  const proxy = (await Promise.all(ours.map(({ pid }) => platform.processes.argumentsOf(pid))))
+    .flat()
+    .find((word) => /^ws:.*:[1-9]\d*$/.test(word))!;
+  expect(proxy).not.toBe(server);
+  for (const url of [server, proxy]) await expect(once(new WebSocket(url), 'open')).rejects.toThrow('401');
+  await cockpit.call('session.stop', { session });
   expect(readdirSync(sockets)).toEqual([]);
 });

@@ -35,6 +35,18 @@ test('a job has its caller’s folder and variables, pipefail, and no secret on 
   expect(await call('job.list', {})).toHaveLength(1);
 });
 
+test('a job’s errors stay in order with its output, and its NODE_OPTIONS are its own', async () => {
+  const cockpit = await testCockpit();
+  const command =
+    'echo 1; echo 2 >/dev/stderr; echo 3; echo "$NODE_OPTIONS,$ELECTRON_RUN_AS_NODE"; (sleep 1; echo 4) &';
+  const environment = { ...cockpit.sandbox.env, NODE_OPTIONS: '--require=missing' };
+  const { id } = await cockpit.call('job.start', { command, cwd: cockpit.project, environment });
+  expect(await cockpit.call('job.wait', { job: id })).toMatchObject({
+    exitCode: 0,
+    output: '1\n2\n3\n--require=missing,\n4\n',
+  });
+});
+
 test('the quickest commands are read rightly, and a key starts one once', async () => {
   const { call, project: cwd } = await testCockpit();
   const codes = Array.from({ length: 12 }, (_code, index) => index % 3);

@@ -5,6 +5,7 @@ import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { expect } from '../support/window';
 import { addProject, connect, test } from '../support/window-hosts';
+import { installWsl } from '../support/wsl';
 
 test('a host is added through ssh’s own questions, and Claude Code there is typed to and allowed', async ({
   app,
@@ -130,4 +131,20 @@ test('a host without Wheelhouse is not added, and the dialog says how to install
   await connect(app, 'bare');
   await expect(app.dialog.getByRole('alert')).toContainText('npm install -g');
   expect(await sandbox.cli('host', 'list')).toEqual([]);
+});
+
+test('a WSL distribution is offered and added', async ({ app, sandbox }) => {
+  const ubuntu = await installWsl(sandbox);
+  try {
+    ubuntu.folder();
+    await app.rail.getByRole('button', { name: 'Add a host…' }).click();
+    await app.dialog.getByLabel('Where').selectOption('wsl');
+    await app.dialog.getByRole('group', { name: 'Distributions' }).getByRole('button', { name: 'Ubuntu' }).click();
+    await app.dialog.getByLabel('Path of wheelhouse there').fill('~/my tools/wheelhouse');
+    await app.dialog.getByRole('button', { name: 'Connect' }).click();
+    await addProject(app, 'Ubuntu-24.04');
+    await app.close();
+  } finally {
+    await ubuntu.dispose();
+  }
 });

@@ -41,6 +41,8 @@ export interface ProcessReader {
   /** The names that `openFiles` gives to the Unix sockets bound to a path, even if its file was removed. */
   socketsAt(path: string): Answer<string[]>;
   flocks: Flocks | Unsupported;
+  /** Where `flocks` is unsupported: whether it is sure that no process has a file open. */
+  isUnused?(path: string): Promise<boolean>;
   /** Only Windows has them. */
   jobObjects?: JobObjects;
 }

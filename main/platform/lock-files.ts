@@ -8,7 +8,8 @@ const { flocks } = processes;
 /** The pid that holds a file's exclusive flock, if any. On macOS, all that have the file open. */
 export async function flockHolders(path: string): Promise<number[] | Unsupported> {
   if (!(flocks instanceof Unsupported)) return flocks.holdersOf(path);
-  return (await fileKey(path)) === null ? [] : new Unsupported(`${flocks.reason} If nothing uses ${path}, delete it.`);
+  const isFree = (await fileKey(path)) === null || (await processes.isUnused?.(path));
+  return isFree ? [] : new Unsupported(`${flocks.reason} If nothing uses ${path}, delete it.`);
 }
 
 /** The ids of the `<id>.lock` files in a folder that a process has open and, where flocks show, has locked. */

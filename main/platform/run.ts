@@ -22,21 +22,30 @@ export interface Exit<Code extends number> {
 }
 
 /** Runs a program without a shell. It rejects unless the program exits with 0 or one of `codes`. */
-export function runExpecting<const Code extends number>(
+export async function runExpecting<const Code extends number>(
   program: string,
   args: string[],
   codes: Code[],
   { cwd, env, timeoutMs = 10_000, input, encoding = 'utf8' }: RunOptions = {},
 ): Promise<Exit<Code>> {
+  // Loaded on first use, since the small programs that import this run nothing.
+  const line =
+    process.platform === 'win32' ? (await import('./command-line')).commandLine(program, args, { cwd, env }) : null;
   return new Promise((resolve, reject) => {
     const settings = { cwd, env, encoding, timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-    const child = execFile(program, args, settings, (error: RunError | null, output, stderr) => {
-      const code = codes.find((each) => each === error?.code);
-      // Some programs, such as tmux, exit with 0 when they are told to end.
-      if (child.killed && !error?.code) reject(Object.assign(new Error(`${program} took too long`), { killed: true }));
-      else if (!error || code !== undefined) resolve({ code: code ?? 0, output });
-      else reject(Object.assign(error, { output: (stderr || output).trim(), stdout: output }));
-    });
+    const child = execFile(
+      line?.command ?? program,
+      line?.args ?? args,
+      { ...settings, windowsVerbatimArguments: line?.windowsVerbatimArguments },
+      (error: RunError | null, output, stderr) => {
+        const code = codes.find((each) => each === error?.code);
+        // Some programs, such as tmux, exit with 0 when they are told to end.
+        if (child.killed && !error?.code)
+          reject(Object.assign(new Error(`${program} took too long`), { killed: true }));
+        else if (!error || code !== undefined) resolve({ code: code ?? 0, output });
+        else reject(Object.assign(error, { output: (stderr || output).trim(), stdout: output }));
+      },
+    );
     // A program that fails before it has read its input says why by its exit.
     child.stdin?.on('error', () => undefined).end(input);
   });

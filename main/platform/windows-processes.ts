@@ -1,3 +1,4 @@
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path/win32';
 import type { ProcessReader } from './contract';
 import type { Incarnation } from './process-info';
@@ -31,6 +32,9 @@ export function splitCommandLine(line: string): string[] {
   }
   return word === null ? words : [...words, word];
 }
+
+/** libuv's `UV_FS_O_EXLOCK`: the file is shared with nobody, which fails while another has it open. */
+const EXCLUSIVE = 0x10000000;
 
 const jobName = ({ pid, start }: Incarnation): string => `wheelhouse-${pid}-${start}`;
 
@@ -76,6 +80,11 @@ export const windowsProcesses: ProcessReader = {
   allListeners: cannotRead,
   socketsAt: cannotRead,
   flocks: new Unsupported('Only Linux shows who holds a file lock.'),
+  isUnused: (path) =>
+    open(path, EXCLUSIVE).then(
+      (file) => file.close().then(() => true),
+      () => false,
+    ),
   jobObjects: {
     async create(owner) {
       if (!(await win32()).createJob(jobName(owner), owner.pid))

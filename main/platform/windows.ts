@@ -10,6 +10,8 @@ const launcherCommand = (launcher: string, words: string[]): { command: string; 
   args: ['/d', '/c', 'call', launcher, ...words],
 });
 
+let consoleOutput: number | undefined;
+
 export const windows: Platform = {
   processes: windowsProcesses,
   shell: {
@@ -26,8 +28,8 @@ export const windows: Platform = {
     },
     // Electron's binary is no console program. It joins its parent's console, but gets no standard input from it.
     terminalStreams() {
-      const output = openSync('\\\\.\\CONOUT$', 'r+');
-      return [openSync('\\\\.\\CONIN$', 'r+'), output, output];
+      consoleOutput ??= openSync('\\\\.\\CONOUT$', 'r+');
+      return [openSync('\\\\.\\CONIN$', 'r+'), consoleOutput, consoleOutput];
     },
     quotePath: (path) => `"${path}"`,
     // An agent's own shell may be PowerShell or Git Bash, which would each read a command line differently.

@@ -1,7 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { readlink, realpath } from 'node:fs/promises';
-import { isAbsolute, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { expandHome } from '../../foundation/files/files';
+import { platform } from '../../platform/platform';
+import { isNetworkPath, openedName } from '../../platform/windows-paths';
 
 // As many as Linux follows.
 const MAX_LINKS = 40;
@@ -37,11 +39,20 @@ async function linklessCount(folder: string, names: string[]): Promise<number> {
   return 0;
 }
 
+/** A path with no link, in the case that it has on disk and without short names such as `SECRET~1`. */
+const spelledOut = (path: string): Promise<string> =>
+  realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await spelledOut(dirname(path)), basename(path)),
+  );
+
 /** Walks a path as the kernel does. Unlike `realpath`, it follows a link to a file that does not exist yet. */
 export async function walk(from: string, path: string, links = { followed: 0 }): Promise<string> {
   const { root } = parse(path);
   const start = resolve(from, root);
-  const names = path.slice(root.length).split(SEPARATORS);
+  // It is outside, wherever it leads.
+  if (isNetworkPath(start) && parse(start).root !== parse(resolve(from)).root) return resolve(from, path);
+  const given = path.slice(root.length).split(SEPARATORS);
+  const names = platform.hasDriveLetters ? given.map(openedName) : given;
   const skipped = names.splice(0, await linklessCount(start, names));
   let at = join(start, skipped.join(sep));
   for (const name of names) {
@@ -51,7 +62,7 @@ export async function walk(from: string, path: string, links = { followed: 0 }):
     if (target !== null) links.followed += 1;
     at = target === null ? next : await walk(at, target, links);
   }
-  return at;
+  return platform.hasDriveLetters && !isNetworkPath(at) ? spelledOut(at) : at;
 }
 
 /** A path as it would be opened from a folder. Not joined, which would drop a `..` that comes after a link. */
@@ -66,7 +77,7 @@ export async function destinationsOf(path: string, cwd: string): Promise<string[
   const spellings = [...new Set([path, expandHome(path).replace(/^~/, `${sep}~`)])];
   const ways = spellings.flatMap((given) => [
     walk(cwd, given),
-    ...(given.includes('..') ? [realLocation(resolve(cwd, given))] : []),
+    ...(given.includes('..') ? [walk(cwd, resolve(cwd, given))] : []),
   ]);
   return [...new Set(await Promise.all(ways))];
 }

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, realpath } from 'node:fs/promises';
-import { basename, join, relative } from 'node:path';
+import { basename, join, normalize, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TaskId, WorktreeId } from '../../../shared/contract/ids';
 import type { Workspace } from '../../../shared/features/workspaces/model';
@@ -316,7 +316,7 @@ export class Worktrees {
     const git = this.git(path);
     if ((await git.isInRepository()) && (await commonFolder(git)) === expected) {
       const [top, registered] = await Promise.all([git.run(['rev-parse', '--show-toplevel']), listWorktrees(git)]);
-      if (registered.some((each) => each.path === top) && (await realpath(top)) === path) return null;
+      if (registered.some((each) => each.path === normalize(top)) && (await realpath(top)) === path) return null;
     }
     return 'unregistered';
   }

@@ -1,4 +1,6 @@
+import { ReadStream } from 'node:tty';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
+import { platform } from '../../platform/platform';
 import { HolderLink } from '../../terminals/holder/holder-link';
 import type { HolderRecord } from '../../terminals/holder/protocol';
 
@@ -36,7 +38,7 @@ export function keyReader(): (typed: string) => { keys: string; leaves: boolean 
 export async function attachToHolder(record: HolderRecord): Promise<boolean> {
   const link = await HolderLink.open(record);
   if (!link) return false;
-  const { stdin, stdout } = process;
+  const { stdout } = process;
   // A failure shows as the link's end.
   const ignore = (): void => undefined;
   const size = (): TerminalSize => ({ cols: stdout.columns || 80, rows: stdout.rows || 24 });
@@ -62,12 +64,13 @@ export async function attachToHolder(record: HolderRecord): Promise<boolean> {
     throw error;
   });
   stdout.write(`Ctrl-b then d leaves this session running.${'\n'.repeat(size().rows)}`);
+  const stdin = new ReadStream(platform.shell.terminalStreams()[0]);
   stdin.setRawMode(true).setEncoding('latin1').on('data', onKeys);
   stdout.on('resize', fit);
   fit();
   follow(true);
   await closed;
   stdout.off('resize', fit).write(`${RESTORE}\x1b[${size().rows}H\n`);
-  stdin.setRawMode(false).off('data', onKeys).pause();
+  stdin.setRawMode(false).destroy();
   return true;
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { ownId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -11,6 +12,7 @@ import { withCockpit } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { openStoreForReading } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
+import { platform } from '../../platform/platform';
 import { run, type RunError } from '../../platform/run';
 import { findHolders } from '../../terminals/holder/holder-host';
 import { tmuxTimeout } from '../../terminals/tmux/control-connection';
@@ -35,6 +37,14 @@ async function findSession(folder: DataFolder, selector: string, host: string | 
   }
 }
 
+function hasTerminal(): boolean {
+  try {
+    return isatty(platform.shell.terminalStreams()[0]);
+  } catch {
+    return false;
+  }
+}
+
 /** Shows a session in this terminal. One in tmux gets a tmux session of its own that ends when the operator leaves. */
 export async function attach(folder: DataFolder, selector: string, host?: string): Promise<void> {
   const session = await findSession(folder, selector, host);
@@ -52,7 +62,7 @@ export async function attach(folder: DataFolder, selector: string, host?: string
       'NOT_SUPPORTED',
       `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
     );
-  if (!process.stdin.isTTY) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+  if (!hasTerminal()) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
   if (!session.pane) {
     const held = (await findHolders(folder)).filter(({ record }) => record.name === session.id && !record.exit);
     for (const { record } of held) if (await attachToHolder(record)) return;

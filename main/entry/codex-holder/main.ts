@@ -2,6 +2,7 @@
 // on that, and leaves nothing behind.
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { WriteStream } from 'node:tty';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { HolderSettings, portRecord } from '../../agents/codex/server-address';
@@ -19,6 +20,7 @@ const TOKEN_VARIABLE = 'WHEELHOUSE_CODEX_TOKEN';
 
 const { socket, usesPorts, proxy, ...commands } = HolderSettings.parse(takeSettings());
 const token = usesPorts ? newToken() : null;
+const stdio = platform.shell.terminalStreams();
 let hasTerminalProgram = false;
 
 // These reach the terminal program too, and the server stays for as long as that does.
@@ -28,7 +30,7 @@ for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const)
 process.on('SIGUSR1', () => undefined);
 
 function fail({ message }: Error): never {
-  console.error(message);
+  new WriteStream(stdio[2]).write(`${message}\n`);
   process.exit(1);
 }
 
@@ -63,7 +65,7 @@ const [program = '', ...args] = commands.terminal;
 const flags = ['--remote', remote, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];
 hasTerminalProgram = true;
 spawn(program, addFlags(args, flags), {
-  stdio: platform.shell.terminalStreams(),
+  stdio,
   env: { ...process.env, ...(token && { [TOKEN_VARIABLE]: token }) },
 })
   .on('error', fail)

@@ -1,5 +1,6 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
-import type { ReadStream, WriteStream } from 'node:tty';
+import { ReadStream, type WriteStream } from 'node:tty';
+import { platform } from '../../platform/platform';
 
 export interface Line {
   text: string;
@@ -21,28 +22,31 @@ export class LineEditor {
   #text = '';
   #pasted = false;
   #inPaste = false;
+  #input: ReadStream | null = null;
 
   constructor(
-    private readonly input: ReadStream,
     private readonly output: WriteStream,
     private readonly events: EditorEvents,
-  ) {
-    emitKeypressEvents(this.input);
-    this.input.on('keypress', (_text, key: Key) => this.#onKey(key)).on('end', () => events.end());
-  }
+  ) {}
 
   /** Shows the prompt and takes the keyboard. */
   ask(prompt: string): void {
     this.#prompt = prompt;
     this.#clear();
-    this.input.setRawMode(true).resume();
+    if (!this.#input) {
+      this.#input = new ReadStream(platform.shell.terminalStreams()[0]).setRawMode(true);
+      emitKeypressEvents(this.#input);
+      this.#input.on('keypress', (_text, key: Key) => this.#onKey(key)).on('end', () => this.events.end());
+    }
     this.output.write(PASTE_BRACKETS.on + prompt);
   }
 
   /** Leaves the keyboard to a command. */
   release(): void {
     this.output.write(PASTE_BRACKETS.off);
-    this.input.setRawMode(false).pause();
+    // A paused stream would still take the next line.
+    this.#input?.setRawMode(false).destroy();
+    this.#input = null;
   }
 
   #clear(): void {

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
-import { ReadStream, WriteStream } from 'node:tty';
+import { WriteStream } from 'node:tty';
 import { parseArgs } from 'node:util';
 import { revealInvisible } from '../../../shared/lib/text';
 import { platform } from '../../platform/platform';
@@ -43,7 +43,7 @@ function note(did: 'heard' | 'ran', text: string): void {
 let interrupted = false;
 /** Takes the next line; null stands for Ctrl-C. */
 let onLine: ((line: Line | null) => void) | null = null;
-const editor = new LineEditor(new ReadStream(stdio[0]), output, {
+const editor = new LineEditor(output, {
   line: (line) => onLine?.(line),
   interrupt: () => {
     interrupted = true;

@@ -32,6 +32,9 @@ function saveRecord(): boolean {
   }
 }
 
+/** Those who come before the program has started. */
+const early: Socket[] = [];
+
 // It listens first: a program that nobody could reach must not start.
 let server = await listenAt(record.socket, accept);
 const { program, args, cwd, environment: env } = start;
@@ -39,14 +42,6 @@ const pty = spawn(program, args, { cwd, env, cols: 120, rows: 32 });
 const terminal = new HeldTerminal(pty);
 const clients = new Clients(terminal);
 if (start.colours) terminal.colours.set(start.colours);
-const started = recordPid();
-
-/** On Windows the program starts a moment after `spawn`. One that cannot start ends with no pid. */
-async function recordPid(): Promise<void> {
-  while (pty.pid === 0 && !record.exit) await delay(5);
-  record.rootPid = pty.pid;
-  saveRecord();
-}
 
 // From here on, a bug must not take the program down with it.
 process.on('uncaughtException', (error) => {
@@ -80,12 +75,10 @@ async function leave(): Promise<void> {
 }
 
 function accept(socket: Socket): void {
-  void started.then(() => {
-    if (socket.destroyed) return;
-    clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
-    if (record.exit) void leave();
-    else socket.on('close', () => record.exit ?? lookAfterFiles());
-  });
+  if (record.rootPid === undefined) return void early.push(socket.on('error', () => undefined));
+  clients.add(socket, { type: 'hello', protocol: record.protocol, name: record.name, rootPid: pty.pid });
+  if (record.exit) void leave();
+  else socket.on('close', () => record.exit ?? lookAfterFiles());
 }
 
 terminal.on('exit', (exit) => {
@@ -93,4 +86,9 @@ terminal.on('exit', (exit) => {
   // With nowhere to write the exit and nobody to tell, it stays until someone comes.
   if (saveRecord() || clients.hasCockpit || !existsSync(dirname(start.recordFile))) void leave();
 });
-lookAfterFiles();
+// On Windows the program starts a moment later.
+while (pty.pid === 0 && !record.exit) await delay(5);
+record.rootPid = pty.pid;
+saveRecord();
+for (const socket of early) if (!socket.destroyed) accept(socket);
+if (!record.exit) lookAfterFiles();

@@ -13,6 +13,7 @@ import { expandHome } from '../../foundation/files/files';
 import { platform } from '../../platform/platform';
 import { shellQuote } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';
+import { isNetworkPath, withDrive } from '../../platform/windows-paths';
 import { editorCommand, USUAL_EDITORS, type Place } from './editors';
 import { chooseProgram, openWindow } from './programs';
 
@@ -48,11 +49,15 @@ export const outsideFeature = defineFeature({
       const { id, cwd } = store.select(session);
       const folders = [(await sessions.find(id)?.terminal.folder()) ?? cwd, cwd];
       // git marks the two sides of a diff with a/ and b/.
-      const spellings = (path: string): string[] => [expandHome(path), path.replace(/^[ab]\//, '')];
-      // On Windows, even looking at a network path offers the user's credentials to that host.
-      const isLocal = (path: string): boolean => !path.startsWith('\\\\');
+      const spellings = (path: string): string[] => [
+        expandHome(path),
+        path.replace(/^[ab]\//, ''),
+        ...(platform.hasDriveLetters ? [withDrive(path)] : []),
+      ];
       const candidates = (path: string): string[] =>
-        spellings(path).flatMap((each) => folders.map((base) => resolve(base, each)).filter(isLocal));
+        spellings(path).flatMap((each) =>
+          folders.map((base) => resolve(base, each)).filter((file) => !isNetworkPath(file)),
+        );
       return Promise.all(paths.map((path) => firstFile(candidates(path))));
     }
 

@@ -41,15 +41,14 @@ export async function listenOnPipe(
   const secret = randomHex();
   server.removeAllListeners('connection').on('connection', (socket: Socket) => {
     socket.on('error', () => undefined);
-    void readLine(socket).then(async (challenge) => {
-      await ready.catch(() => undefined);
+    void readLine(socket).then((challenge) => {
       if (challenge?.length !== LINE_BYTES) return void socket.destroy();
       socket.write(proofOf(secret, challenge.trimEnd()));
       accept(socket);
     });
   });
-  const ready = once(server.listen(address), 'listening').then(() => replaceFile(file, `${address}\n${secret}\n`));
-  await ready;
+  await once(server.listen(address), 'listening');
+  await replaceFile(file, `${address}\n${secret}\n`);
 }
 
 async function connected(address: string): Promise<Socket> {

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { normalize } from 'node:path';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Git } from './git';
 
@@ -66,8 +67,9 @@ export async function listWorktrees(git: Git): Promise<Listed[]> {
   const all: Listed[] = [];
   for (const field of await git.list('worktree', 'list', '--porcelain', '-z')) {
     const last = all.at(-1);
+    // git writes `C:/a` on Windows.
     if (field.startsWith('worktree '))
-      all.push({ path: field.slice('worktree '.length), branch: null, isLocked: false });
+      all.push({ path: normalize(field.slice('worktree '.length)), branch: null, isLocked: false });
     else if (last && field.startsWith('branch refs/heads/')) last.branch = field.slice('branch refs/heads/'.length);
     else if (last && /^locked\b/.test(field)) last.isLocked = true;
   }
@@ -81,5 +83,5 @@ export async function checkoutOf(git: Git, branch: string): Promise<string | nul
   const [main, ...linked] = await listWorktrees(git);
   if (main?.branch !== branch) return linked.find((each) => each.branch === branch)?.path ?? null;
   // For a submodule, git lists the repository's own folder in place of its checkout.
-  return (await git.in(main.path).runExpecting(['rev-parse', '--show-toplevel'], [128])).output || main.path;
+  return normalize((await git.in(main.path).runExpecting(['rev-parse', '--show-toplevel'], [128])).output || main.path);
 }

@@ -8,6 +8,7 @@ import { log } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
 import { explainExit, lastWords, unreadable } from './failures';
 import { startSsh, type Destination, type Ssh } from './ssh';
+import { explainWslExit, startWsl } from './wsl';
 
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const MAX_NOISE_LENGTH = 1024 * 1024;
@@ -18,7 +19,7 @@ const MAX_SILENT_BEATS = 3;
 // A shared ssh master that outlives this client keeps its pipes open, so their end cannot be waited for.
 const LAST_WORDS_MS = 200;
 
-/** One run of ssh to a host, from its questions to its end. */
+/** One run of ssh or wsl.exe to a host, from its questions to its end. */
 export class Connection {
   readonly client: Client;
   /** Resolves once the host's Wheelhouse is on the line. */
@@ -40,7 +41,7 @@ export class Connection {
     environment: Environment,
     onPrompt: () => void,
   ) {
-    this.#ssh = startSsh(destination, environment, (text) => {
+    this.#ssh = (destination.wsl ? startWsl : startSsh)(destination, environment, (text) => {
       if (!this.#onOpen) return;
       this.prompt = (this.prompt + text).slice(-KEPT_TEXT_LENGTH);
       if (this.isAsking) this.#handshake.cancel();
@@ -107,6 +108,7 @@ export class Connection {
 
   /** Whatever comes before it is from a login script. */
   #skipToBanner(line: string): void {
+    if (this.destination.wsl) this.#complain(`${line}\n`);
     if (line.trimEnd() === PIPE_BANNER) {
       this.#onOpen?.();
       this.#onOpen = null;
@@ -130,8 +132,8 @@ export class Connection {
   }
 
   #onEnd(code: number | null): void {
-    const { name } = this.destination;
+    const { name, wsl } = this.destination;
     const lost = new CockpitError('HOST_UNREACHABLE', `The connection to ${name} was lost.`);
-    this.close(this.#onOpen ? explainExit(name, code, this.#stderr) : lost);
+    this.close(this.#onOpen ? (wsl ? explainWslExit : explainExit)(name, code, this.#stderr) : lost);
   }
 }

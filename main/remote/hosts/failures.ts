@@ -13,6 +13,7 @@ const LASTING: ErrorCode[] = [
   'HOST_VERSION',
   'HOST_DUPLICATE',
   'NO_SSH',
+  'NO_WSL',
 ];
 export const isLasting = ({ code }: CockpitError): boolean => LASTING.includes(code);
 

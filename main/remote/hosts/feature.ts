@@ -43,7 +43,7 @@ export const hostFeature = defineFeature({
       provides: { hosts, inboundLinks },
       services: [hosts, forwards],
       route: new Router(hosts, inboundLinks).route,
-      handlers: { ...hostHandlers(hosts, forwards), ...inboundLinks.handlers(hosts, events) },
+      handlers: { ...hostHandlers(hosts, forwards, environment), ...inboundLinks.handlers(hosts, events) },
     };
   },
 });

@@ -30,6 +30,8 @@ export class Forwards {
     const known = this.#open.get(key);
     if (known) return known.ready;
     if (link.state !== 'connected') throw link.offline();
+    // WSL itself shows a distribution's ports on this machine's loopback.
+    if (link.destination.wsl) return Promise.resolve(port);
     if (this.#open.size >= MAX_FORWARDS)
       throw new CockpitError('TOO_LARGE', `${MAX_FORWARDS} ports are forwarded already. Stop one with --stop.`);
     const stop = new AbortController();

@@ -2,10 +2,12 @@ import type { hostCommands } from '../../../shared/features/hosts/feature';
 import type { CockpitEvent } from '../../../shared/protocol/events';
 import { asLists } from '../../../shared/protocol/replica';
 import type { HandlersFor, Peer } from '../../foundation/api/handlers';
+import type { Environment } from '../../platform/run';
 import type { Forwards } from './forwards';
 import type { Hosts } from './hosts';
 import type { Link } from './link';
 import { configuredNames } from './ssh-config';
+import { distributions } from './wsl';
 
 function follow(hosts: Hosts, peer: Peer, withRecords: boolean): void {
   const onState = (link: Link): void => peer.send({ type: 'host', name: link.name, host: link.describe() });
@@ -24,10 +26,14 @@ function follow(hosts: Hosts, peer: Peer, withRecords: boolean): void {
   );
 }
 
-export function hostHandlers(hosts: Hosts, forwards: Forwards): HandlersFor<typeof hostCommands> {
+export function hostHandlers(
+  hosts: Hosts,
+  forwards: Forwards,
+  environment: Environment,
+): HandlersFor<typeof hostCommands> {
   return {
-    'host.add': ({ name, program, interactive = false }, { peer }) =>
-      hosts.add(name, program, { interactive, gone: peer.closed }),
+    'host.add': ({ name, interactive = false, ...how }, { peer }) =>
+      hosts.add(name, how, { interactive, gone: peer.closed }),
     'host.connect': ({ name, interactive = false }, { peer }) =>
       hosts.connect(hosts.get(name), { interactive, gone: peer.closed }),
     'host.list': () => hosts.all().map((link) => link.describe()),
@@ -37,7 +43,8 @@ export function hostHandlers(hosts: Hosts, forwards: Forwards): HandlersFor<type
       // Not localhost, which may lead to a server of this machine on ::1.
       return { url: stop ? null : `http://127.0.0.1:${await forwards.open(hosts.get(name), port)}` };
     },
-    'host.suggest': async () => (await configuredNames()).filter((name) => !hosts.has(name)),
+    'host.suggest': async ({ wsl }) =>
+      (await (wsl ? distributions(environment) : configuredNames())).filter((name) => !hosts.has(name)),
     'host.type': ({ name, keys }) => {
       hosts.get(name).type(keys);
       return {};

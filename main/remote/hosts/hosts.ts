@@ -17,7 +17,7 @@ import type { Destination } from './ssh';
 
 const MAX_HOSTS = 50;
 
-const HostRow = z.object({ id: z.string(), program: z.string().nullable() });
+const HostRow = z.object({ id: z.string(), program: z.string().nullable(), wsl: z.boolean() });
 const CockpitRow = z.object({ id: z.string() });
 
 interface HostsEvents {
@@ -47,7 +47,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
   ) {
     super();
     this.setMaxListeners(0);
-    this.#rows = new Table(db, 'hosts', HostRow);
+    this.#rows = new Table(db, 'hosts', HostRow, ['wsl']);
     this.#self = new Table(db, 'cockpit', CockpitRow);
   }
 
@@ -57,7 +57,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
   }
 
   async restore(): Promise<void> {
-    const links = this.#rows.select('ORDER BY rowid').map(({ id, program }) => this.#link({ name: id, program }));
+    const links = this.#rows.select('ORDER BY rowid').map(({ id, ...how }) => this.#link({ name: id, ...how }));
     await Promise.all(links.map(({ replica }) => replica.load()));
     for (const link of links) link.connect();
   }
@@ -82,16 +82,22 @@ export class Hosts extends EventEmitter<HostsEvents> {
   }
 
   /** It is stored only once it has connected. Adding a known one again connects it, by the new program if given. */
-  async add(name: string, program: string | undefined, waiter: Waiter): Promise<Host> {
+  async add(
+    name: string,
+    { program, wsl = false }: { program?: string; wsl?: boolean },
+    waiter: Waiter,
+  ): Promise<Host> {
     const known = this.#links.get(name);
     if (!known && this.#links.size >= MAX_HOSTS)
       throw new CockpitError('TOO_LARGE', `A cockpit has ${MAX_HOSTS} hosts at most.`);
-    const link = known ?? this.#link({ name, program: null });
+    if (wsl && known && !known.destination.wsl)
+      throw new CockpitError('INVALID_INPUT', `${name} is already a host over SSH. Remove that one first.`);
+    const link = known ?? this.#link({ name, program: null, wsl });
     const before = link.destination.program;
     link.destination.program = program ?? before;
     try {
       const host = await this.connect(link, waiter);
-      const row = { id: name, program: link.destination.program };
+      const row = { id: name, program: link.destination.program, wsl: link.destination.wsl };
       if (this.#rows.get(name)) this.#rows.update(name, row);
       else this.#rows.insert(row);
       return host;

@@ -11,6 +11,8 @@ export interface Destination {
   name: string;
   /** The path of `wheelhouse` there; null to find it on the PATH. */
   program: string | null;
+  /** The name is that of a WSL distribution, which wsl.exe reaches in place of ssh. */
+  wsl: boolean;
 }
 
 export interface Ssh {
@@ -28,7 +30,7 @@ interface NativePty {
 // The first terminal that a session's leader opens becomes its controlling one, which is where ssh asks.
 const WITH_TERMINAL = ': <>"$0"; exec "$@"';
 
-function remoteCommand({ program }: Destination, ...words: string[]): string[] {
+export function remoteCommand({ program }: Destination, ...words: string[]): string[] {
   const [, home = '', path = ''] = /^(~\/)?(.*)$/.exec(program ?? '') ?? [];
   return [program === null ? 'wheelhouse' : home + shellQuote(path), ...words];
 }

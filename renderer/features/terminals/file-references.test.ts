@@ -11,6 +11,8 @@ test.each([
   ['Makefile:9: *** stop', [{ path: 'Makefile', line: 9 }]],
   ['See docs/größe.md.', [{ path: 'docs/größe.md', start: 4, end: 17 }]],
   ['C:\\code\\a.cs:4', [{ path: 'C:\\code\\a.cs', line: 4 }]],
+  ['D:/code/a.ts:4', [{ path: 'D:/code/a.ts', line: 4 }]],
+  ['app\\(shop)\\[id]\\a.tsx', [{ path: 'app\\(shop)\\[id]\\a.tsx' }]],
   ['at 12:30 on http://localhost:3000/a.ts, version 1.2', []],
 ])('%s', (text, expected) => expect(fileReferencesIn(text)).toMatchObject(expected));
 

@@ -12,7 +12,7 @@ const CANDIDATE = new RegExp(
     // A Python traceback.
     String.raw`(?<=File ")(?<quoted>[^"]+)", line (?<quotedLine>\d{1,9})`,
     // Routes of web frameworks have such parts as `[id]`, `(shop)` and `$id`.
-    String.raw`(?<path>(?:[A-Za-z]:(?=\\))?(?:[\p{L}\p{N}\p{M}_.~@+$/\\-]|(?<=/)\[+[\w.-]+\]+|(?<=/)\([\w.-]+\)(?=/))+)` +
+    String.raw`(?<path>(?:[A-Za-z]:(?=[/\\]))?(?:[\p{L}\p{N}\p{M}_.~@+$/\\-]|(?<=[/\\])\[+[\w.-]+\]+|(?<=[/\\])\([\w.-]+\)(?=[/\\]))+)` +
       String.raw`(?::(?<line>\d{1,9})(?::(?<column>\d{1,9}))?|\((?<inBrackets>\d{1,9}), ?(?<second>\d{1,9})\))?`,
   ].join('|'),
   'gu',

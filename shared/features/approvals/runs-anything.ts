@@ -29,7 +29,9 @@ const picksCode = (name: string): string => `${ANYTHING}: ${name} runs whatever 
 const rewritable = (what: string): string => `${ANYTHING} if it can rewrite ${oneLine(what, 60)}.`;
 
 const isOption = (word: string): boolean => word.startsWith('-');
-const nameOf = (program: string): string => program.replace(/^.*[/\\]|\.(exe|cmd)$/gi, '').toLowerCase();
+/** On macOS and Windows `GIT` is git, and on Windows so are `git.exe` and a shim, `git.cmd`. */
+export const programName = (program: string): string =>
+  program.replace(/^.*[/\\]|\.(exe|cmd|bat|ps1)$/gi, '').toLowerCase();
 
 function interpreterWarning(name: string, args: string[], isOpen: boolean): string | null {
   const at = args.findIndex((word) => !isOption(word));
@@ -59,7 +61,7 @@ function launcherWarning(name: string, args: string[], isOpen: boolean): string 
 const MAX_WORDS = 24;
 
 function commandWarning([program = '', ...args]: string[], isOpen: boolean): string | null {
-  const name = nameOf(program);
+  const name = programName(program);
   const words = [name, ...args];
   const starting = (table: string[][]): string[] | undefined =>
     table.find((each) => each.every((word, at) => word === words[at]));

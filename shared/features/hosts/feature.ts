@@ -12,7 +12,7 @@ const OneHost = z.strictObject({ name: HostName });
 
 export const hostCommands = {
   'host.add': defineCommand({
-    summary: 'Connect to Wheelhouse on another machine over SSH, now and at every start.',
+    summary: 'Connect to Wheelhouse on another machine over SSH, or in WSL, now and at every start.',
     hosts: 'here',
     devices: 'none',
     writes: true,
@@ -25,6 +25,7 @@ export const hostCommands = {
         .regex(/^\P{Cc}+$/u, 'must be one line')
         .optional()
         .describe('The path of "wheelhouse" there, if it is not on the PATH that ssh gets'),
+      wsl: z.boolean().optional().describe('The name is that of a WSL distribution on this machine'),
       interactive: z.boolean().optional().meta({ description: 'The caller answers what ssh asks', cli: 'terminal' }),
     }),
     output: Host,
@@ -83,9 +84,9 @@ export const hostCommands = {
     summary: 'List the names in your SSH config that are not hosts yet.',
     hosts: 'here',
     devices: 'none',
-    input: NoInput,
+    input: z.strictObject({ wsl: z.boolean().optional().describe('List WSL’s distributions instead') }),
     output: z.array(z.string()),
-    cli: { print: (names) => names.join('\n') || 'Your SSH config names no other host.' },
+    cli: { print: (names) => names.join('\n') || 'There is no other to suggest.' },
   }),
   'host.type': defineCommand({
     summary: 'Type into the terminal in which ssh asks for a passphrase or about a host key. Nothing is stored.',
@@ -134,7 +135,7 @@ export const linkCommands = {
 
 export const hostContract = defineContract({
   commands: { ...hostCommands, ...linkCommands },
-  groups: { host: 'Other machines, reached over SSH.' },
+  groups: { host: 'Other machines, reached over SSH, and WSL.' },
   errors: [
     'HOST_NOT_FOUND',
     'HOST_OFFLINE',
@@ -142,6 +143,7 @@ export const hostContract = defineContract({
     'NOT_DELIVERED',
     'NOT_ASKING',
     'NO_SSH',
+    'NO_WSL',
     'FORWARD_FAILED',
     'HOST_ASKS',
     'HOST_CANCELLED',

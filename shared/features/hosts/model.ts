@@ -8,7 +8,7 @@ export const HostName = z
   .max(63)
   .regex(/^[^-]/, 'must not begin with "-", which ssh would take for an option')
   .regex(/^[\w.@-]*$/, 'may hold only letters, digits and . _ - @. Give a port or other options in your SSH config')
-  .describe('A name from your SSH config');
+  .describe('A name from your SSH config, or a WSL distribution’s');
 
 export const Host = z.object({
   name: z.string(),

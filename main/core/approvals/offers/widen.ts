@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 
 /** After one of these, the next operand still says what is run, and not what it is run on. */
 const LEADS_ON = new Set(
@@ -15,7 +16,7 @@ const MAX_STEPS = 6;
 
 /** How many words name what a command does: `npm run build` of `npm run build -- -x`. */
 function lengthOfName(argv: string[]): number {
-  let name = posix.basename(argv[0] ?? '');
+  let name = programName(argv[0] ?? '');
   let length = 1;
   for (let at = 1; at < argv.length && LEADS_ON.has(name); at++) {
     const word = argv[at] ?? '';

@@ -1,4 +1,5 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 import { mayExist } from '../../../foundation/files/files';
 import { FILE_PROGRAMS } from './files';
 import { GIT } from './git';
@@ -162,10 +163,7 @@ async function examineUnknown(program: string, words: Word[], outer: Call): Prom
 async function examineCommand(words: Word[], exists: Call['mayExist'], depth: number): Promise<Findings> {
   const [name, ...rest] = words;
   const call: Call = { operands: [], options: [], mayExist: exists };
-  const program = basename(name?.text ?? '')
-    .toLowerCase()
-    .replace(/[.](exe|cmd|bat)$/, '')
-    .replace(/^mkfs[.].*/, 'mkfs');
+  const program = programName(name?.text ?? '').replace(/^mkfs[.].*/, 'mkfs');
   const grammar = lookUp(PROGRAMS, program);
   if (!name || !grammar) return examineUnknown(program, words, call);
   if (depth > MAX_WRAPPERS) return { ...UNKNOWN, risks: risky([name]) };

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 import { HARMS, risky, valuesOf, type Call, type Grammar, type Risk, type Word } from './grammar';
 
 /** The names of scripts and targets that test, lint, type-check or build. */
@@ -140,7 +140,7 @@ function otherNpmScript(rest: Word[]): Task | null {
 }
 
 export function taskIn(words: Word[]): Task | null {
-  const names = words.map(({ text }) => basename(text));
+  const names = words.map(({ text }) => programName(text));
   const start = LAUNCHER.test(names[0] ?? '') ? names.findIndex((name) => Object.hasOwn(RUNNERS, name)) : 0;
   const runner = names[start] ?? '';
   const [pattern, grammar] = (Object.hasOwn(RUNNERS, runner) && RUNNERS[runner]) || [];

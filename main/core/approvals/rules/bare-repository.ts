@@ -1,4 +1,5 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 import { mayExist } from '../../../foundation/files/files';
 import { walk } from '../reach';
 
@@ -10,7 +11,7 @@ const isRepository = async (folder: string): Promise<boolean> =>
  * `.git`, it can be cloned, or written under a rule for edits.
  */
 export async function usesBareRepository(argv: string[], cwd: string): Promise<boolean> {
-  const start = argv.findIndex((word) => basename(word) === 'git');
+  const start = argv.findIndex((word) => programName(word) === 'git');
   if (start < 0) return false;
   let folder = cwd;
   for (let at = start + 1; argv[at]?.startsWith('-'); at++)

@@ -5,7 +5,7 @@ import { writeFiles } from '../../../../e2e/support/repository';
 import { judgeIn, lines, prefixes } from '../../../../e2e/support/rules';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
 
-const PROGRAMS = 'git /usr/bin/git timeout npx sh echo ls cat grep rg diff cp rm sed tee';
+const PROGRAMS = 'git git.exe GIT.cmd /usr/bin/git timeout npx sh echo ls cat grep rg diff cp rm sed tee';
 
 /** Checks that the rules allow all the commands, and with the exception only those that pass. */
 async function check(exceptionIn: (root: string) => RuleMatch, caught: string, passing: string) {
@@ -23,6 +23,8 @@ test.each(['prefix', 'exact'] as const)('an exception (%s) holds for a command t
     () => ({ kind, argv: ['git', 'push'] }),
     `timeout 5 git push
     /usr/bin/git push
+    git.exe push
+    GIT.cmd push
     npx git push
     ls && sh -c 'ls; git push'`,
     `timeout 5 git status

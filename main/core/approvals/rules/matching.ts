@@ -1,6 +1,7 @@
-import { basename, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import { minimatch } from 'minimatch';
 import type { RuleMatch } from '../../../../shared/features/approvals/rule';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 import { oneLine } from '../../../../shared/lib/text';
 import { isWithin } from '../../../foundation/files/files';
 import { destinationsOf } from '../reach';
@@ -31,14 +32,14 @@ function argumentsFor(program: string, act: Act): string[][] {
   const scripts = act.argv.filter((_word, at) => mayRunOthers && /^-[a-z]*c$/.test(act.argv[at - 1] ?? ''));
   return [act, ...scripts.flatMap(commandsIn)].flatMap(({ argv }) =>
     argv.flatMap((word, at) =>
-      (at === 0 || mayRunOthers) && basename(word) === basename(program) ? [argv.slice(at + 1)] : [],
+      (at === 0 || mayRunOthers) && programName(word) === programName(program) ? [argv.slice(at + 1)] : [],
     ),
   );
 }
 
 const writesFiles = (act: Act): boolean =>
   act.kind === 'run'
-    ? !act.isReadOnly && act.argv.some((word) => WRITES_FILES.test(basename(word)))
+    ? !act.isReadOnly && act.argv.some((word) => WRITES_FILES.test(programName(word)))
     : act.kind === 'edit';
 
 const mayReadFolders = (act: Act): boolean =>

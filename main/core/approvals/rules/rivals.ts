@@ -2,6 +2,7 @@
 import type { Dirent } from 'node:fs';
 import { lstat, opendir } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { programName } from '../../../../shared/features/approvals/runs-anything';
 import { nullIfMissing } from '../../../foundation/files/files';
 import type { Findings } from '../programs/examine';
 import { pathFrom } from '../reach';
@@ -64,7 +65,10 @@ export async function checkRivals(steps: ExaminedStep[]): Promise<void> {
       refuse('has a glob whose matches another part may change first');
     if (affected.some(usesPaths) && (await mayPlaceLink(rival)))
       refuse('uses a path where another part may put a link first');
-    if (affected.some(({ argv }) => argv.some((word) => basename(word) === 'git')) && (await mayPlaceRepository(rival)))
+    if (
+      affected.some(({ argv }) => argv.some((word) => programName(word) === 'git')) &&
+      (await mayPlaceRepository(rival))
+    )
       refuse('runs git where another part may put a bare repository first');
   }
 }

@@ -30,7 +30,8 @@ const CMDLET =
 
 function checkCommand([given = '', ...args]: string[]): void {
   const name = given.toLowerCase();
-  const isAlike = name === given && args.every((word) => /^[\w./][\w ./-]*$/.test(word));
+  // `/c/a` is on drive C only for Git Bash.
+  const isAlike = name === given && args.every((word) => /^(?!\/[a-z](\/|$))[\w./][\w ./-]*$/i.test(word));
   if (ALIKE.includes(name) ? !isAlike : OWN_NAMES.includes(name) || CMDLET.test(name)) refuse(DIFFERENT);
 }
 

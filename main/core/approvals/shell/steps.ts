@@ -2,7 +2,9 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { oneLine } from '../../../../shared/lib/text';
 import { mayExist } from '../../../foundation/files/files';
+import { platform } from '../../../platform/platform';
 import type { Environment } from '../../../platform/run';
+import { isNetworkPath, withDrive } from '../../../platform/windows-paths';
 import { realLocation, walk } from '../reach';
 import { changesShell } from './builtins';
 import { Globs } from './globs';
@@ -126,6 +128,7 @@ class Walker {
     const globs: Step['globs'] = [];
     for (const word of words.map((each) => this.#withHome(each))) {
       const pattern = textOf(word);
+      if (isNetworkPath(resolve(cwd, pattern)) && !isNetworkPath(cwd)) refuse('names a path on the network');
       const isGlob = word.some(({ kind }) => kind === 'wildcard');
       const matches = isGlob ? await this.#globs.expand(word, cwd) : [];
       const option = matches.find((path) => /^[-+@]/.test(path) && !pattern.startsWith(path.replace(/\/.*/s, '/')));
@@ -137,7 +140,8 @@ class Walker {
     return { argv, globs };
   }
 
-  async #targetsOf([, path = '', ...more]: string[], folder: string, cwd: string): Promise<string[]> {
+  async #targetsOf([, given = '', ...more]: string[], folder: string, cwd: string): Promise<string[]> {
+    const path = platform.hasDriveLetters ? withDrive(given) : given;
     if (/^([-+]|$)/.test(path) || more.length > 0) refuse('has a cd that does not name one folder');
     const isSearched = !isAbsolute(path) && !/^\.\.?(\/|$)/.test(path);
     const bases = (isSearched && this.environment.CDPATH?.split(delimiter)) || [];

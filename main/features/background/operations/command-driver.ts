@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { expandHome } from '../../../foundation/files/files';
+import { commandLine } from '../../../platform/command-line';
 import type { Environment } from '../../../platform/run';
 import { MAX_REPLY_BYTES, REPLY_TOO_LARGE, type Adapter, type Driver } from './adapter';
 
@@ -8,9 +9,11 @@ export function commandDriver(steps: NonNullable<Adapter['command']>, cwd: strin
   return {
     close: () => Promise.resolve(),
     async call(step, input, signal) {
-      const [program = '', ...args] = steps[step];
+      const [program = '', ...words] = steps[step];
       const output = await new Promise<string>((resolve, reject) => {
+        const { command, args, ...quoting } = commandLine(expandHome(program), words, { cwd, env });
         const options = {
+          ...quoting,
           cwd,
           env,
           signal,
@@ -18,7 +21,7 @@ export function commandDriver(steps: NonNullable<Adapter['command']>, cwd: strin
           killSignal: 'SIGKILL' as const,
           windowsHide: true,
         };
-        const child = execFile(expandHome(program), args, options, (error, stdout, stderr) => {
+        const child = execFile(command, args, options, (error, stdout, stderr) => {
           if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') reject(new Error(REPLY_TOO_LARGE));
           else if (error)
             reject(
