@@ -1,7 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { dataFolder } from '../../main/foundation/files/data-folder';
