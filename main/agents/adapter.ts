@@ -105,8 +105,10 @@ export interface AgentAdapter {
   hookTakes?: Extra[];
   /** It has no program or modes of its own: a profile names both. */
   needsProfile?: boolean;
-  /** It is a shell, which sets its own variables. Any other program is given those of a shell in its folder. */
-  readsStartUpFiles?: true;
+  /** A shell sets its own variables, and agents can be typed in it. Any other program gets those of a shell in its folder. */
+  isShell?: true;
+  /** The variables that a shell needs, so that this agent reports to us when it is typed there. */
+  shellVariables?(shell: Pick<LaunchRequest, 'cwd' | 'configHome' | 'environment' | 'folder'>): Promise<Environment>;
   /** A name to look up on the PATH, or a path. */
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SessionId } from '../../shared/contract/ids';
 import { Profile } from '../../shared/features/agents/model';
 import { Incarnation } from '../platform/process-info';
 import { Manifest } from './manifest';
@@ -25,8 +26,10 @@ export const Launch = z.object({
   configHome: z.string(),
   /** Where a server of the agent's own listens. */
   socket: z.string().nullable(),
-  /** The agent's process, when it runs in a pane of the user's. */
+  /** The agent's process, when the user started it: in a pane of theirs, or in a shell of ours. */
   adopted: Incarnation.nullable(),
+  /** That shell's session, whose terminal it shares. */
+  inShell: SessionId.optional(),
   /** The conversation that the operator confirmed, and the candidates that they chose from. */
   confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
   /** The file that its conversation is written to, for an agent with no terminal interface. */
@@ -40,3 +43,5 @@ export const Launch = z.object({
   options: z.record(z.string(), z.string()).optional(),
 });
 export type Launch = z.infer<typeof Launch>;
+
+export const isInUserTmux = ({ adopted, inShell }: Launch): boolean => adopted !== null && inShell === undefined;

@@ -17,7 +17,8 @@ export function localCallers(tokens: { operator: string; hook: string }, { use }
     const integration = integrations.connect(token, peer);
     if (integration) return integration;
     const session = store.byToken(token);
-    if (session) return { kind: 'agent', sessionId: jobs.callerIn(session.id) };
+    const typed = session && pid !== undefined ? await sessions.typedAgentOf(session.id, pid) : undefined;
+    if (session) return { kind: 'agent', sessionId: jobs.callerIn((typed ?? session).id) };
     const isOperatorToken = sha256(token) === sha256(tokens.operator);
     const ancestors =
       pid !== undefined && (isOperatorToken || sha256(token) === sha256(tokens.hook)) ? await lineage(pid) : [];

@@ -5,7 +5,7 @@ import { allowLists } from './allow-lists';
 import { MODELS } from './commands';
 import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
-import { modeInArguments, plan } from './launch';
+import { modeInArguments, plan, shellVariables } from './launch';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { subagentsFolder } from './subagents';
@@ -37,6 +37,7 @@ export const claude: AgentAdapter = {
   program: () => 'claude',
 
   plan,
+  shellVariables,
   modeInArguments,
   listModels: () => MODELS,
   watch: (session) => new ClaudeWatcher(session),

@@ -23,15 +23,16 @@ const entry = (command: HookCommand, options: object): Entry => ({
 const isSame = (a: HookCommand, b: HookCommand): boolean => isDeepStrictEqual([a.command, a.args], [b.command, b.args]);
 
 /** Writes our hooks as a plugin for `--plugin-dir`, and gives its folder. No hook runs for a call that needs no permission. */
-export async function writeHookPlugin(folder: DataFolder): Promise<string> {
-  const observer = [entry(hookCommand(folder), { async: true })];
-  const PermissionRequest = [entry(hookCommand(folder), { timeout: REQUEST_TIMEOUT_SECONDS })];
+export async function writeHookPlugin(folder: DataFolder, { isTyped = false } = {}): Promise<string> {
+  const command = hookCommand(folder, ...(isTyped ? ['--typed'] : []));
+  const observer = [entry(command, { async: true })];
+  const PermissionRequest = [entry(command, { timeout: REQUEST_TIMEOUT_SECONDS })];
   const manifest = {
     name: 'wheelhouse',
     description: 'Brings this session’s requests to Wheelhouse.',
     hooks: { PermissionRequest, SessionStart: observer, Stop: observer },
   };
-  const plugin = join(folder.bin, 'claude-plugin');
+  const plugin = join(folder.bin, isTyped ? 'claude-typed-plugin' : 'claude-plugin');
   await mkdir(join(plugin, '.claude-plugin'), { recursive: true, mode: 0o700 });
   await replaceFile(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify(manifest));
   return plugin;

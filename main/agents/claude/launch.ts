@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { parseJson, readJsonFile } from '../../foundation/files/files';
 import { platform } from '../../platform/platform';
+import type { Environment } from '../../platform/run';
 import { Unsupported } from '../../platform/unsupported';
-import type { LaunchPlan, LaunchRequest } from '../adapter';
+import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel, type Flags } from '../flags';
 import { mcpCommand } from '../mcp-command';
 import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../mcp-server';
@@ -107,3 +108,9 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     environment: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
   };
 }
+
+export const shellVariables: AgentAdapter['shellVariables'] = async (shell): Promise<Environment> => {
+  if ((await missingIn([], shell)).hooks) return {};
+  const plugins = [shell.environment.CLAUDE_CODE_PLUGIN_DIRS, await writeHookPlugin(shell.folder, { isTyped: true })];
+  return { CLAUDE_CODE_PLUGIN_DIRS: plugins.filter(Boolean).join(delimiter) };
+};

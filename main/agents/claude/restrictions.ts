@@ -36,7 +36,10 @@ async function merged(layers: (Promise<Settings | null> | Settings | null)[]): P
 }
 
 /** What Claude Code would ignore, or refuse to start with. */
-export async function missingIn(args: string[], { cwd, configHome }: LaunchRequest): Promise<Missing> {
+export async function missingIn(
+  args: string[],
+  { cwd, configHome }: Pick<LaunchRequest, 'cwd' | 'configHome'>,
+): Promise<Missing> {
   const read = (path: string): Promise<Settings | null> => readJsonFile(path, Settings);
   const given = takeFlags(args, { '--settings': 'value' }).taken.at(-1)?.value;
   const [own, managed, serverLists] = await Promise.all([

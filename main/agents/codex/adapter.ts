@@ -18,7 +18,7 @@ export const codex: AgentAdapter = {
   description: 'OpenAI’s coding agent, with your own login and settings.',
   icon: 'hexagon',
   installHint: 'Install it with: npm install -g @openai/codex',
-  oldestVersion: '0.149.0',
+  oldestVersion: '0.147.0',
   modes: MODES,
   askMode: 'read-only',
   markers: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|MANAGED_\w+)$/,

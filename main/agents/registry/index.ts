@@ -134,11 +134,24 @@ export class AgentRegistry {
 
   /** As if its name were typed in the user's shell: in that place, or else in the home folder when the app started. */
   async commandFor(choice: AgentChoice, place?: Place): Promise<AgentCommand> {
-    const isAsked = place && !adapterOf(choice).readsStartUpFiles;
+    const isAsked = place && !adapterOf(choice).isShell;
     return this.#located(
       isAsked ? await this.userShell.setUpIn(place, [this.#programOf(choice)]) : this.userShell,
       choice,
     );
+  }
+
+  /** What makes agents report to us when they are typed in a shell with this environment. */
+  async shellVariables(cwd: string, environment: Environment): Promise<Environment> {
+    const each = BUILT_IN.map(async (adapter) =>
+      adapter.shellVariables?.({
+        cwd,
+        environment,
+        configHome: configHomeIn(adapter, environment),
+        folder: this.folder,
+      }),
+    );
+    return (await Promise.all(each)).reduce<Environment>((all, variables) => ({ ...all, ...variables }), {});
   }
 
   #programOf(choice: AgentChoice): string {

@@ -41,7 +41,7 @@ export const shell: AgentAdapter = {
   markers: null,
   configHome: null,
   icon: 'terminal',
-  readsStartUpFiles: true,
+  isShell: true,
   // An interactive shell ignores SIGTERM; a hang-up is what closing its window sends.
   stopSignals: ['SIGHUP', 'SIGTERM'],
   program: (environment) => platform.shell.loginShell(environment),

@@ -30,7 +30,8 @@ export function approvalHandlers(
     'approval.bring-back': ({ id }) => toApproval(approvals.setAside(id, false)),
 
     'hook.report': async (hook, { caller, peer }) => {
-      const session = await sessions.requireLive(sessionIdOf(caller) ?? '');
+      const session = await sessions.forHook(sessionIdOf(caller) ?? '', hook);
+      if (!session) return { reply: null };
       await session.acceptHook(hook);
       const request = await requestFromHook(hook, session.adapter);
       if (!request) return { reply: null };

@@ -18,6 +18,7 @@ import { isSameProcess, listProcesses, withDescendants } from '../../platform/pr
 import type { Environment } from '../../platform/run';
 import { orElse } from '../../platform/unsupported';
 import { defaultSockets, readUserServer, type UserPane } from '../../terminals/tmux/user-servers';
+import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
 
 /** A found agent, with what adopting it needs. */
@@ -35,7 +36,13 @@ function nullIfUnusable(error: unknown): null {
   throw error;
 }
 
-/** Looks for agents in the user's own tmux. It only reads. */
+const treeOf = (root: number, all: ProcessInfo[]): ProcessInfo[] =>
+  withDescendants(
+    all.filter(({ pid }) => pid === root),
+    all,
+  );
+
+/** Looks for agents that the user started, in their own tmux or a shell of ours. It only reads. */
 export class Discovery {
   constructor(
     private readonly agents: AgentRegistry,
@@ -61,21 +68,34 @@ export class Discovery {
     const panes = servers.flatMap((server) =>
       server && server.address.socket !== ownSocket ? server.panes.map((pane) => ({ pane, ...server.address })) : [],
     );
-    const discovered = await Promise.all(panes.map(({ socket, pane }) => this.#look(socket, pane, processes, choices)));
+    const discovered = await Promise.all(
+      panes.map(({ socket, pane }) => this.#look(socket, pane, treeOf(pane.pid, processes), choices)),
+    );
     return discovered.filter((each) => each !== null);
+  }
+
+  /** The agent that has the keyboard in a shell of ours. */
+  async inShell({ terminal }: LiveSession): Promise<DiscoveredPane | null> {
+    const { pid } = terminal.incarnation.root;
+    const tree = treeOf(pid, await listProcesses());
+    const hasKeyboard = ({ group }: ProcessInfo): boolean =>
+      !platform.processes.hasGroups || group === tree[0]?.foregroundGroup;
+    const pane = { id: '', place: '', title: (await terminal.inspect()).title };
+    return this.#look(
+      '',
+      pane,
+      tree.filter((info) => info.pid === pid || hasKeyboard(info)),
+      await this.agents.bases(),
+    );
   }
 
   /** The outermost agent in a pane; one that it started in turn is not the pane's. */
   async #look(
     socket: string,
-    pane: UserPane,
-    processes: ProcessInfo[],
+    pane: Pick<UserPane, 'id' | 'place' | 'title'>,
+    tree: ProcessInfo[],
     choices: AgentChoice[],
   ): Promise<DiscoveredPane | null> {
-    const tree = withDescendants(
-      processes.filter(({ pid }) => pid === pane.pid),
-      processes,
-    );
     const [root] = tree;
     for (const info of tree) {
       const { args } = await withArguments(info);

@@ -10,11 +10,12 @@ import { Adoption } from './adoption';
 import { Discovery } from './discovery';
 import { PastConversations } from './past';
 import { Resumer } from './resumer';
+import { TypedAgents } from './typed-agents';
 
 export const conversationFeature = defineFeature({
   name: 'conversations',
   contract: conversationContract,
-  create({ environment, folder, use }) {
+  create({ clock, environment, folder, use }) {
     const { agents } = use(agentFeature);
     const { sessions, sessionStore: store, launcher, adoptedPanes } = use(sessionFeature);
     const { workspaces } = use(workspaceFeature);
@@ -31,6 +32,7 @@ export const conversationFeature = defineFeature({
 
     return {
       provides: { resumer },
+      services: [new TypedAgents(adoption, sessions, clock)],
       handlers: {
         'session.verify': async ({ session }) => {
           const { id } = store.select(session);

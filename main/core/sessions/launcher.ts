@@ -286,6 +286,7 @@ export class Launcher {
     await writeScript(command);
     if (profile) await checkHealth(profile, environment, cwd);
 
+    if (adapter.isShell) Object.assign(environment, await agents.shellVariables(cwd, environment));
     const tooOld = await tooOldVersion(adapter, command);
     const plan = await adapter.plan({
       ...request,

@@ -8,7 +8,7 @@ import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import type { AgentAdapter } from '../../agents/adapter';
 import { isFromBinding } from '../../agents/hooks/hook-origin';
 import { notVerified, verifyIdentity, type Binding, type Finding } from '../../agents/identity/verify';
-import type { Launch } from '../../agents/launch';
+import { isInUserTmux, type Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from '../../agents/requests';
 import { readTurnsFrom } from '../../agents/turn-log';
@@ -47,6 +47,8 @@ export type SessionEvents = EventEmitter<{
   log: [sessionId: SessionId, path: string];
   /** Its files are to be deleted, which those who have any add to `work`. */
   deleting: [sessionId: SessionId, work: Promise<unknown>[]];
+  /** An agent may have been typed in this terminal. With `work`, the look for it is added there and waited for. */
+  mayRunAgent: [session: LiveSession, work: Promise<unknown>[] | null];
   /** A new session's first message, inside the transaction that makes the session. */
   prompt: [sessionId: SessionId, text: string];
 }>;
@@ -66,7 +68,7 @@ export class LiveSession implements WatchedSession {
   binding: Binding | null;
   recordsCursor: string | null;
   readonly #hooksInOrder = serial();
-  readonly #keyboard = new Keyboard();
+  readonly #keyboard: Keyboard;
   readonly #stopWatchingPane: (() => void) | undefined;
   readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
   #screenReadAt = 0;
@@ -78,6 +80,8 @@ export class LiveSession implements WatchedSession {
     readonly terminal: Terminal,
     private readonly store: SessionStore,
     private readonly events: SessionEvents,
+    /** The shell that the agent was typed in. Its terminal, views and keyboard serve both. */
+    readonly shell?: LiveSession,
   ) {
     ({
       id: this.id,
@@ -88,15 +92,16 @@ export class LiveSession implements WatchedSession {
       recordsCursor: this.recordsCursor,
     } = row);
     this.adapter = adapterOf(row.launch);
-    this.broadcast = new Broadcast(terminal);
-    this.sizing = new Sizing(terminal, () => this.broadcast.hasViews);
+    this.#keyboard = shell ? shell.#keyboard : new Keyboard();
+    this.broadcast = shell?.broadcast ?? new Broadcast(terminal);
+    this.sizing = shell?.sizing ?? new Sizing(terminal, () => this.broadcast.hasViews);
     this.dialogDelay = new DialogDelay(row.dialog, {
       refresh: () => this.watcher.refresh(),
       report: (observation) => this.report(observation),
     });
     this.watcher = this.adapter.watch(this);
     // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
-    if (row.launch.adopted)
+    if (isInUserTmux(row.launch))
       this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
     inBackground(
       'record the end of a session',
@@ -241,6 +246,7 @@ export class LiveSession implements WatchedSession {
     });
     if (!this.#watching) return;
     this.watcher.onKeys?.(keys);
+    if (keys.includes('\r')) this.events.emit('mayRunAgent', this.shell ?? this, null);
     // The keys have arrived, so a full disk must not make it look as if they had not.
     const note = (): unknown => this.store.update(this.id, { lastActivityAt: this.store.clock.now() });
     if (keys.endsWith('\r')) inBackground('note a session’s activity', new Promise((done) => done(note())));
@@ -302,7 +308,7 @@ export class LiveSession implements WatchedSession {
     this.#saveTimer.dispose();
     this.dialogDelay.dispose();
     this.watcher.dispose();
-    this.broadcast.dispose();
+    if (!this.shell) this.broadcast.dispose();
   }
 
   /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
@@ -333,8 +339,8 @@ export class LiveSession implements WatchedSession {
   }
 
   get #tree(): ProcessTree {
-    const marker = this.launch.adopted ? undefined : `WHEELHOUSE_SESSION_ID=${this.id}`;
-    return { root: this.top, marker, holder: this.terminal.incarnation.holder };
+    if (this.launch.adopted) return { root: this.top };
+    return { root: this.top, marker: `WHEELHOUSE_SESSION_ID=${this.id}`, holder: this.terminal.incarnation.holder };
   }
 
   #readScreen(): Promise<string> {
@@ -361,7 +367,7 @@ export class LiveSession implements WatchedSession {
 
   async #onTerminalEnded(end: TerminalEnd): Promise<void> {
     const { adopted } = this.launch;
-    if (adopted && end.kind === 'lost') {
+    if (adopted && !this.shell && end.kind === 'lost') {
       await delay(HANG_UP_MS);
       if (await isAlive(adopted)) return this.release({ kind: 'pane-moved' });
     }
@@ -382,6 +388,7 @@ export class LiveSession implements WatchedSession {
       );
     }
     this.store.update(this.id, applyEnd(this.store.select(this.id), end));
-    if (end.kind === 'exited' || this.launch.adopted) inBackground('free a terminal', this.terminal.remove());
+    if (!this.shell && (end.kind === 'exited' || this.launch.adopted))
+      inBackground('free a terminal', this.terminal.remove());
   }
 }

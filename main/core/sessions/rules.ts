@@ -61,7 +61,7 @@ function causeOf(row: SessionRow, end: TerminalEnd): EndCause {
   const { code, screen } = end;
   const explanation = adapterOf(row.launch).explainExit?.(screen);
   if (explanation !== undefined) return { kind: 'agent-error', detail: explanation };
-  if (code === null) return { kind: 'left-pane' };
+  if (code === null) return { kind: row.launch.inShell ? 'exited' : 'left-pane' };
   const signal = Object.entries(constants.signals).find(([, number]) => number === code - 128)?.[0];
   return signal ? { kind: 'signal', detail: signal } : { kind: code === 0 ? 'exited' : 'failed' };
 }
@@ -84,8 +84,11 @@ const ended = (process: ProcessState, exitCause: EndCause, unread: boolean): Pat
 export function applyEnd(row: SessionRow, end: TerminalEnd, cause = causeOf(row, end)): Patch {
   const { stopCause } = row;
   const process = stopCause?.kind === 'idle' ? 'reaped' : stopCause ? 'exited' : end.kind;
+  // The operator has left an agent in their shell themselves. One that got no prompt is not worth a row.
+  const wasLeft = row.launch.inShell !== undefined && end.kind === 'exited';
   return {
-    ...ended(process, stopCause ?? cause, stopCause === null),
+    ...ended(process, stopCause ?? cause, stopCause === null && !wasLeft),
+    ...(wasLeft && row.titleSource === 'default' && { archivedAt: row.lastActivityAt }),
     exitCode: end.kind === 'exited' ? end.code : null,
   };
 }

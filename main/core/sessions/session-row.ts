@@ -14,7 +14,7 @@ import {
 } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Binding, notVerified } from '../../agents/identity/verify';
-import { Launch } from '../../agents/launch';
+import { isInUserTmux, Launch } from '../../agents/launch';
 import { adapterOf } from '../../agents/registry';
 import { describeTooOld } from '../../agents/registry/version';
 import { Incarnation } from '../../platform/process-info';
@@ -73,11 +73,12 @@ export const LocationRow = SessionRow.pick({ id: true, number: true, title: true
     terminal: TerminalIncarnation.nullable(),
   },
 );
-export type SessionLocation = Pick<Session, 'id' | 'ref' | 'process' | 'adopted' | 'pane' | 'host'>;
+export type SessionLocation = Pick<Session, 'id' | 'ref' | 'process' | 'adopted' | 'inShell' | 'pane' | 'host'>;
 
 export function locationOf({ id, number, process, launch, terminal }: z.infer<typeof LocationRow>): SessionLocation {
   const pane = terminal?.pane ? { socket: terminal.pane.socket, id: terminal.pane.id, pid: terminal.root.pid } : null;
-  return { id, ref: `@${number}`, process, adopted: launch.adopted !== null, pane };
+  const { inShell } = launch;
+  return { id, ref: `@${number}`, process, adopted: isInUserTmux(launch), ...(inShell && { inShell }), pane };
 }
 
 export function activityOf(row: SessionRow): Activity {
@@ -112,7 +113,7 @@ function actionsOf(row: SessionRow): SessionAction[] {
     read: true,
     verify: running && converses,
     stop: running,
-    release: running && row.launch.adopted !== null,
+    release: running && isInUserTmux(row.launch),
     resume: !running && isResumable(row),
     delete: !running,
     archive: row.archivedAt === null,

@@ -2,12 +2,14 @@ import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionId } from '../../../shared/contract/ids';
+import type { HookCall } from '../../../shared/features/agents/hook';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
+import { isInUserTmux } from '../../agents/launch';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import type { ProcessInfo } from '../../platform/process-info';
-import { isAlive, isSameProcess } from '../../platform/processes';
+import { isAlive, isSameProcess, lineage } from '../../platform/processes';
 import type { Terminal, TerminalEnd, TerminalHost } from '../../terminals/terminal';
 import type { AdoptedPanes } from '../../terminals/tmux/adopted-panes';
 import type { EndCause } from './end-cause';
@@ -42,11 +44,13 @@ export class Sessions {
   /** Finds out what became of the sessions that were running when the app last ran. */
   async restore(): Promise<void> {
     const { store, terminals } = this;
-    for (const row of store.running()) {
-      const pane = row.launch.adopted && row.terminal?.pane;
-      const found = pane
-        ? await this.adoptedPanes.adopt(pane.socket, pane.id).catch((error: Error) => error)
-        : terminals.recovered.get(row.id);
+    // A shell comes before the agents that were typed in it.
+    const isTyped = ({ launch }: SessionRow): number => Number(launch.inShell !== undefined);
+    for (const row of store.running().sort((a, b) => isTyped(a) - isTyped(b))) {
+      const { inShell } = row.launch;
+      const pane = isInUserTmux(row.launch) && row.terminal?.pane;
+      const ours = inShell ? this.find(inShell)?.terminal : terminals.recovered.get(row.id);
+      const found = pane ? await this.adoptedPanes.adopt(pane.socket, pane.id).catch((error: Error) => error) : ours;
       const terminal = found instanceof Error ? undefined : found;
       if (terminal && isOwnTerminal(row, terminal)) {
         const session = this.#watch(row, terminal);
@@ -77,7 +81,7 @@ export class Sessions {
       try {
         return this.#watch(this.store.select(id), terminal);
       } catch (error) {
-        await terminal.remove();
+        if (!this.store.find(id)?.launch.inShell) await terminal.remove();
         throw error;
       }
     });
@@ -108,9 +112,27 @@ export class Sessions {
     return session;
   }
 
-  /** The session that a process runs in, given its lineage. In a pane of the user's, only the agent counts. */
+  /** The innermost session that a process runs in, given its lineage. In a pane of the user's, only the agent counts. */
   holding(lineage: ProcessInfo[]): LiveSession | undefined {
-    return this.all().find(({ top }) => lineage.some((each) => isSameProcess(each, top)));
+    const all = this.all();
+    return lineage.flatMap((each) => all.find(({ top }) => isSameProcess(each, top)) ?? [])[0];
+  }
+
+  /** An agent that was typed in a shell has the shell's token. This gives that agent's session if the process is its. */
+  async typedAgentOf(shellId: SessionId, pid: number): Promise<LiveSession | undefined> {
+    if (!this.all().some(({ shell }) => shell?.id === shellId)) return undefined;
+    const holder = this.holding(await lineage(pid));
+    return holder?.shell?.id === shellId ? holder : undefined;
+  }
+
+  /** The session that a hook with this one's token is for. Undefined for an agent in a shell that is no session. */
+  async forHook(id: SessionId, hook: HookCall): Promise<LiveSession | undefined> {
+    const session = await this.requireLive(id);
+    if (!session.adapter.isShell) return session;
+    const work: Promise<unknown>[] = [];
+    this.events.emit('mayRunAgent', session, work);
+    await Promise.all(work);
+    return this.typedAgentOf(id, hook.pid);
   }
 
   async stop(id: SessionId, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
@@ -143,8 +165,9 @@ export class Sessions {
       process === 'live' && known
         ? stored
         : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
-    const session = new LiveSession(row, terminal, this.store, this.events);
+    const session = new LiveSession(row, terminal, this.store, this.events, this.#live.get(row.launch.inShell ?? ''));
     this.#live.set(id, session);
+    if (process !== 'live') this.events.emit('mayRunAgent', session, null);
     return session;
   }
 }

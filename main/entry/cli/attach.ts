@@ -63,8 +63,9 @@ export async function attach(folder: DataFolder, selector: string, host?: string
       `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
     );
   if (!hasTerminal()) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+  const terminalName = session.inShell ?? session.id;
   if (!session.pane) {
-    const held = (await findHolders(folder)).filter(({ record }) => record.name === session.id && !record.exit);
+    const held = (await findHolders(folder)).filter(({ record }) => record.name === terminalName && !record.exit);
     for (const { record } of held) if (await attachToHolder(record)) return;
     throw ended;
   }
@@ -81,7 +82,7 @@ export async function attach(folder: DataFolder, selector: string, host?: string
     '#{window_id} #{window_name}',
   ]).catch((error: RunError) => (error.killed ? Promise.reject(tmuxTimeout(folder.tmuxSocket)) : ''));
   const [window = '', name] = shown.trim().split(' ');
-  if (name !== windowName(session.id)) throw ended;
+  if (name !== windowName(terminalName)) throw ended;
 
   const view = `view-${randomUUID()}`;
   const commands = [

@@ -121,6 +121,7 @@ program
   .hook('preAction', refuseHost)
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')
   .option('--adopted', 'Stay silent unless the agent is an adopted session')
+  .option('--typed', 'Stay silent if a script runs the agent')
   .action(async () => void (await import('../hook/main')));
 
 program

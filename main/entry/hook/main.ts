@@ -21,6 +21,8 @@ const folder = dataFolder();
 // A hook in the user's own settings runs for every agent of theirs, and must stay out of the way of those that are not adopted.
 const fromUserSettings = process.argv.includes('--adopted');
 if (fromUserSettings && process.env.WHEELHOUSE_TOKEN) process.exit(0);
+// Every Claude Code in a shell of ours has the hook. One that a script runs is no session, and must not wait for the app.
+if (process.argv.includes('--typed') && process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk')) process.exit(0);
 const token = process.env.WHEELHOUSE_TOKEN ?? (await readFile(folder.hookToken, 'utf8').catch(() => ''));
 
 let everConnected = false;

@@ -4,6 +4,7 @@ import { basename, extname, join, resolve } from 'node:path';
 import type { SessionId } from '../../../shared/contract/ids';
 import { outsideContract } from '../../../shared/features/outside/feature';
 import { CockpitError } from '../../../shared/protocol/errors';
+import { isInUserTmux } from '../../agents/launch';
 import { agentFeature } from '../../core/agents/feature';
 import { defineFeature } from '../../core/feature';
 import { preferenceFeature } from '../../core/preferences/feature';
@@ -104,7 +105,7 @@ export const outsideFeature = defineFeature({
 
         'session.open-terminal': async ({ session }) => {
           const { id, launch } = await sessions.requireLive(store.select(session).id);
-          if (launch.adopted || launch.transcript)
+          if (isInUserTmux(launch) || launch.transcript)
             throw new CockpitError('NOT_SUPPORTED', 'Only a terminal that Wheelhouse started can be opened elsewhere.');
           await openWindow(await terminalRunning([folder.launcher, 'session', 'attach', id]), folder.home, environment);
           return {};

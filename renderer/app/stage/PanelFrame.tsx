@@ -53,7 +53,12 @@ function Header({ id, session }: Props): ReactElement {
       </h2>
       <HostLabel host={session.host} />
       <span className="panel-agent muted truncate">
-        {[session.title !== label && label, session.adopted && 'in your tmux', stateOf(session).word]
+        {[
+          session.title !== label && label,
+          session.adopted && 'in your tmux',
+          session.inShell && 'in a shell',
+          stateOf(session).word,
+        ]
           .filter(Boolean)
           .join(' · ')}
       </span>

@@ -170,3 +170,25 @@ useReplica.subscribe((state, previous) => {
   for (const id of panels.filter((each) => !state.sessions[sessionOf(each)]))
     closePanel(id, { passKeyboard: id !== focused && Boolean(document.activeElement?.closest('.xterm')) });
 });
+
+/** Puts one panel in another's place, and leaves the keyboard where it is. */
+function swapPanel(shown: string, next: string): void {
+  const { panels, focused } = useStage.getState().layout;
+  if (!panels.includes(shown) || panels.includes(next)) return;
+  const isFocused = focused === shown;
+  const hasKeyboard = isFocused && Boolean(document.activeElement?.closest('.xterm'));
+  changeLayout((layout) => ({ ...withPanelAt(layout, next, shown, 'instead'), focused: isFocused ? next : focused }));
+  if (hasKeyboard) useStage.setState({ focusRequest: next });
+}
+
+// A shell's panel shows the agent that is typed in it, and is the shell's again when that ends.
+useReplica.subscribe(({ sessions }, { sessions: before }) => {
+  if (sessions === before) return;
+  for (const session of Object.values(sessions)) {
+    const { id, inShell } = session;
+    if (!inShell || session === before[id]) continue;
+    const [runs, ran] = [session, before[id]].map((each) => each?.process === 'live');
+    if (runs && !ran) swapPanel(inShell, id);
+    else if (ran && !runs && sessions[inShell]?.process === 'live') swapPanel(id, inShell);
+  }
+});

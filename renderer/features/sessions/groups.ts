@@ -1,4 +1,4 @@
-import { isListed, type Session } from '../../../shared/features/sessions/model';
+import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import type { Replica } from '../../data';
@@ -32,7 +32,13 @@ export function groupSessions(
   const matches = (...texts: (string | null | undefined)[]): boolean =>
     words.every((word) => normalised(texts.join(' ')).includes(word));
   const homes = new Map(workspaces.map((workspace) => [workspace.id, workspace]));
-  const shown = ordered(Object.values(records.sessions), heldOrder).filter((session) => {
+  const all = Object.values(records.sessions);
+  // An agent that was typed in a shell stands in that shell's place.
+  const lent = new Set(all.filter(isRunning).map(({ inShell }) => inShell));
+  const shown = ordered(
+    all.filter(({ id }) => !lent.has(id)),
+    heldOrder,
+  ).filter((session) => {
     const home = homes.get(session.workspaceId ?? '');
     return matches(
       session.title,

@@ -137,6 +137,8 @@ export const Session = z.object({
   shows: z.enum(['terminal', 'transcript']),
   /** It runs, or last ran, in the user's own tmux. */
   adopted: z.boolean(),
+  /** The shell session that it was typed in, and whose terminal it has while it runs. */
+  inShell: SessionId.optional(),
   pane: z.object({ socket: z.string(), id: z.string(), pid: z.number() }).nullable(),
   exitCode: z.number().nullable(),
   /** It ended because Wheelhouse was asked to end it. */

@@ -18,6 +18,7 @@ export function stateOf(session: Session): { kind: StateKind; word: string } {
   if (activity === 'working') return { kind: 'working', word: 'Working' };
   if (session.failure) return { kind: 'failed', word: FAILURE_WORDS[session.failure.kind] };
   if (activity === 'idle') return { kind: 'idle', word: 'Idle' };
-  const starting = process === 'starting' || (identity.outcome === 'unconfirmed' && !session.adopted);
+  const starting =
+    process === 'starting' || (identity.outcome === 'unconfirmed' && !session.adopted && !session.inShell);
   return starting ? { kind: 'starting', word: 'Starting' } : { kind: 'running', word: 'Running' };
 }
