@@ -45,7 +45,7 @@ test('bad input exits 1 with a code and its cause, and makes nothing', async () 
   const cases: [string[], string, string][] = [
     [launch('shell', join(project, 'gone')), 'FOLDER_NOT_FOUND', 'gone does not exist'],
     [launch('shell', join(sandbox.home, '.bash_profile')), 'NOT_A_FOLDER', 'is a file'],
-    [launch('claude'), 'AGENT_NOT_FOUND', 'PATH'],
+    [launch('claude'), 'AGENT_NOT_FOUND', 'your shell'],
     [launch('cursor'), 'AGENT_UNKNOWN', 'practice'],
     [[...launch('practice'), '--mode', 'wild'], 'MODE_UNKNOWN', 'ask, auto'],
     [[...launch('shell'), '--title', ' '], 'INVALID_INPUT', 'title'],

@@ -30,6 +30,8 @@ import { ClaudeTurnReader } from './turn-reader';
 const PERMISSION_PROMPT = 'permission prompt';
 const SHIFT_TAB = '\x1b[Z';
 const REDRAW_MS = 300;
+// On a busy machine it takes a key late, so the screen is read this many times after Shift+Tab.
+const MODE_LOOKS = 15;
 // The transcript is written a little after the status changes.
 const RECORD_LAG_MS = 1_500;
 
@@ -65,6 +67,7 @@ export class ClaudeWatcher implements AgentWatcher {
   readonly #quiet = new Timer('end a turn', () => this.#endAbandonedTurn());
   #file: SessionFile | null = null;
   #log: TurnLog<ClaudeTurnReader> | undefined;
+  #modeLooksLeft = 0;
   #hasCrons = false;
   #disposed = false;
 
@@ -131,7 +134,9 @@ export class ClaudeWatcher implements AgentWatcher {
 
   onKeys(keys: string): void {
     this.#startUp.look();
-    if (keys.includes(SHIFT_TAB)) this.#redraw.start(REDRAW_MS);
+    if (!keys.includes(SHIFT_TAB)) return;
+    this.#modeLooksLeft = MODE_LOOKS;
+    this.#redraw.start(REDRAW_MS);
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
@@ -180,6 +185,7 @@ export class ClaudeWatcher implements AgentWatcher {
   }
 
   async #readMode(): Promise<void> {
+    if (--this.#modeLooksLeft > 0) this.#redraw.start(REDRAW_MS);
     this.session.report({ mode: modeOnScreen(await this.session.terminal.read()) });
   }
 }
