@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { McpServer } from '@modelcontextprotocol/server';
 import { HookPayload, RULE_CHECK_EVENT, type HookCall } from '../../../shared/features/agents/hook';
 import { RULE_CHECK_TOOL } from '../../agents/mcp-server';
-import { connectToCockpit, type Connection } from '../../foundation/api/connect';
+import { withCockpit } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
 
 /** The agent shows no dialog meanwhile, so a cockpit that hangs is not waited for. */
@@ -12,21 +12,8 @@ const TIMEOUT_MS = 2_000;
 const isFromMod = (meta: Record<string, unknown> = {}): boolean =>
   String(meta['claudecode/toolUseId']).startsWith('toolu_plugin_');
 
-/** A connection for the next check, opened after each, so that the agent does not wait for the greeting. */
-let spare: Promise<Connection | null> | null = null;
-
-const connect = (folder: DataFolder): Promise<Connection | null> =>
-  connectToCockpit(folder, process.env.WHEELHOUSE_TOKEN).catch(() => null);
-
-async function takeConnection(folder: DataFolder): Promise<Connection | null> {
-  const taken = spare;
-  spare = null;
-  const connection = await taken;
-  return connection?.client.closedBy === null ? connection : connect(folder);
-}
-
 /** False also when the cockpit is away: the hook that follows is what waits for it. */
-async function isAllowed(folder: DataFolder, payload: HookPayload, cancelled: AbortSignal): Promise<boolean> {
+function isAllowed(folder: DataFolder, payload: HookPayload, cancelled: AbortSignal): Promise<boolean> {
   const call: HookCall = {
     id: randomUUID(),
     startedAt: Date.now(),
@@ -34,19 +21,12 @@ async function isAllowed(folder: DataFolder, payload: HookPayload, cancelled: Ab
     parentPid: process.ppid,
     payload,
   };
-  const connection = await takeConnection(folder);
-  if (!connection) return false;
-  const { client, close } = connection;
-  const timer = setTimeout(close, TIMEOUT_MS);
-  cancelled.onabort = close;
-  const answer = await client.call('hook.report', call).catch(() => null);
-  clearTimeout(timer);
-  // Once the answer is on its way.
-  setImmediate(() => {
-    close();
-    spare ??= connect(folder);
-  });
-  return answer !== null && answer.reply !== null;
+  return withCockpit(folder, async (client) => {
+    const timer = setTimeout(() => client.close(), TIMEOUT_MS);
+    cancelled.onabort = () => client.close();
+    const { reply } = await client.call('hook.report', call).finally(() => clearTimeout(timer));
+    return reply !== null;
+  }).catch(() => false);
 }
 
 /** The tool through which our mod for Claude Code asks the rules. The model is not shown it, and cannot call it. */
