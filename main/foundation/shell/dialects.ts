@@ -2,6 +2,10 @@ import { basename } from 'node:path';
 
 /** What we say to one kind of interactive shell. A `name` holds only letters, digits, dots and dashes. */
 export interface Dialect {
+  /** Runs once, after the start-up files. */
+  setUp: string;
+  /** Prints the exported variables, each ended by NUL. */
+  environment: string;
   /** Does what the shell does before each prompt, which is when direnv and mise set a folder's variables. */
   prompt: string;
   /** Prints an alias's words, each ended by NUL, if it is nothing but words. */
@@ -20,10 +24,18 @@ const aliasWords = (name: string): string =>
     case $__text in *[\\;\\&\\|\\<\\>\\(\\\`]*) ;; *) eval "printf '%s\\\\0' $__text" ;; esac
   fi`;
 
-/** The script gets every function and alias, and the unexported variables that this one names. */
+/** Adds to `__text` the functions that it names, and those that they name. */
+const withCalledFunctions = `__own=$__text __before=
+  while [ "$__text" != "$__before" ]; do
+    __before=$__text
+    __text=$__own$(typeset -f -- $(printf %s "$__text" | command tr -cs 'A-Za-z0-9_:-' '\\n' | command sort -u))
+  done`;
+
+/** The script gets every function and alias, and the unexported variables that are named by those that it calls. */
 const script = (name: string, listing: { first: string; variables: string; aliases: string }): string =>
   `if __text=$(alias ${name}; typeset -f ${name}); [ -n "$__text" ]; then
     ${listing.first}
+    ${withCalledFunctions}
     for __name in ${listing.variables}; do
       case $__name in [a-zA-Z]*)
         case $__text in *"\\$$__name"* | *"\\\${$__name"*) printenv $__name >/dev/null || typeset -p $__name ;; esac
@@ -34,27 +46,45 @@ const script = (name: string, listing: { first: string; variables: string; alias
     echo '${name} "$@"'
   fi`;
 
+/** Every bash sets these itself, and some cannot be assigned. */
+const BASH_VARIABLES = '@(BASH*|EPOCH*|?(E)UID|PPID|GROUPS|?(S)RANDOM|SECONDS|LINENO|FUNCNAME|PIPESTATUS|SHELLOPTS)';
+
+/**
+ * A prompt hook often writes the history file, and this shell has read none, so it gets a path where no file can be.
+ * The user's own is still what `env` is to show.
+ */
+const BEFORE_QUESTIONS = 'set +eu; __history=$(command printenv HISTFILE); HISTFILE=/dev/null/none';
+const POSIX_ENVIRONMENT =
+  'if [ -n "$__history" ]; then /usr/bin/env -0 HISTFILE="$__history"; else /usr/bin/env -0; fi';
+
 const DIALECTS: Record<string, Dialect> = {
   bash: {
-    // A prompt hook often writes the history file, and this shell has read none. No file can be at that path.
-    prompt: 'HISTFILE=/dev/null/none; for __hook in "${PROMPT_COMMAND[@]}"; do eval "$__hook"; done',
+    setUp: BEFORE_QUESTIONS,
+    environment: POSIX_ENVIRONMENT,
+    // A DEBUG trap that puts each command in the window's title would print into our answers. A hook may set one.
+    prompt: 'for __hook in "${PROMPT_COMMAND[@]}"; do eval "$__hook"; done; trap - DEBUG',
     aliasWords,
     script: (name) =>
-      script(name, { first: 'echo shopt -s expand_aliases extglob', variables: '$(compgen -v)', aliases: 'alias -p' }),
+      script(name, { first: 'shopt -s extglob; echo shopt -s expand_aliases extglob', variables: `$(compgen -v -X '${BASH_VARIABLES}')`, aliases: 'alias -p' }),
     scriptFlags: [],
   },
   zsh: {
-    prompt: 'unset HISTFILE; for __hook in precmd $precmd_functions; do (( $+functions[$__hook] )) && $__hook; done',
+    setUp: BEFORE_QUESTIONS,
+    environment: POSIX_ENVIRONMENT,
+    prompt: 'for __hook in precmd $precmd_functions; do (( $+functions[$__hook] )) && $__hook; done',
     aliasWords,
     script: (name) =>
       script(name, {
         first: 'print -r "unalias -a; fpath=(" ${(q)fpath} ")"',
-        variables: '${(k)parameters}',
+        // Declaring one of zsh's own, such as `commands`, would end the script.
+        variables: '$(setopt extendedglob; print -r -- ${(k)parameters[(R)^(*special*|undefined)]})',
         aliases: 'alias -L',
       }),
     scriptFlags: ['-f'],
   },
   fish: {
+    setUp: 'true',
+    environment: '/usr/bin/env -0',
     prompt: 'emit fish_prompt',
     // An alias is a function there. The script reads the start-up files, which say where other functions are.
     aliasWords: () => 'true',

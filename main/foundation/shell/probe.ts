@@ -44,7 +44,8 @@ function fencedOutput(
   return new Promise<string[]>((resolve, reject) => {
     let output = '';
     timer = setTimeout(() => {
-      child.kill('SIGKILL');
+      // Its whole group, since what it waits for would stay behind.
+      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
       reject(new TooSlow(`it took over ${timeoutMs / 1_000} seconds`));
     }, timeoutMs);
     // The last fence ends it, since a daemon that the profile starts may hold the pipe open for good.
@@ -67,8 +68,9 @@ export async function askShell(flags: '-ilc' | '-lc', environment: Environment, 
   const names = dialect ? question.names.filter((name) => /^\w[\w.-]*$/.test(name)) : [];
   const fence = randomUUID();
   const fenced = (line: string): string[] => [`printf ${fence}`, line, `printf ${fence}`];
-  const look = [...(dialect ? [dialect.prompt] : []), ...fenced('/usr/bin/env -0')];
+  const look = [...(dialect ? [dialect.prompt] : []), ...fenced(dialect?.environment ?? '/usr/bin/env -0')];
   const lines = [
+    ...(dialect ? [dialect.setUp] : []),
     ...look,
     ...folders.flatMap((_folder, index) => [`cd "$${FOLDER_VARIABLE}${index}"`, ...look]),
     ...names.flatMap((name) => (dialect ? [...fenced(dialect.aliasWords(name)), ...fenced(dialect.script(name))] : [])),

@@ -1,4 +1,5 @@
-import { appendFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import which from 'which';
@@ -46,9 +47,61 @@ describe.each([
 });
 
 test('an interactive start-up file that never ends is given up on, and that is reported', async () => {
-  const { env, home } = await testSandbox();
+  const { env, home, isRunning } = await testSandbox();
   writeFiles(home, { '.bash_profile': 'export EARLY=1\ncase $- in *i*) sleep 600 ;; esac\n' });
   const { environment, problem } = await askUserShell(env, [], [], 2_000);
   expect(environment.EARLY).toBe('1');
   expect(problem).toContain('it took over 2 seconds');
+  await expect.poll(() => isRunning('sleep 600')).toBe(false);
+});
+
+describe.each([
+  ['bash', '.bash_profile'],
+  ['zsh', '.zshrc'],
+])('a lived-in %s', (shell, startUp) => {
+  async function livedIn(lines: string) {
+    const sandbox = await testSandbox();
+    sandbox.env.SHELL = which.sync(shell);
+    writeFiles(sandbox.home, { [startUp]: `${lines}\n` });
+    return sandbox;
+  }
+
+  test('is read under set -u, and agents get its history file', async () => {
+    const { env, folder } = await livedIn('set -u; export HISTFILE=/kept/history');
+    const { problem, setUpIn } = await askUserShell(env, []);
+    expect(problem).toBeNull();
+    expect((await setUpIn({ cwd: folder() })).environment.HISTFILE).toBe('/kept/history');
+  });
+
+  test('a function has the variables of those that it calls, and the shell’s own', async () => {
+    const { env, home } = await livedIn(`NVM_DIR=~/nvm UNRELATED=secret
+      other() { echo $UNRELATED; }
+      read_nvm() { . $NVM_DIR/nvm.sh; }
+      load() { unset -f claude; read_nvm; }
+      claude() { : $UID $commands; load; claude "$@"; }`);
+    writeFiles(home, { 'nvm/nvm.sh': 'claude() { echo "loaded $1"; }' });
+    const { script } = (await askUserShell(env, [], ['claude'])).commands.get('claude')!;
+    writeFileSync(join(home, 'script'), script, { mode: 0o700 });
+    const ran = spawnSync(join(home, 'script'), ['late'], { env, encoding: 'utf8' });
+    expect([ran.stdout, ran.stderr]).toEqual(['loaded late\n', '']);
+    expect(script).not.toContain('secret');
+  });
+
+  test('the direnv project that the app was started in does not reach another', async () => {
+    const { env, folder } = await livedIn(`eval "$(direnv hook ${shell})"`);
+    const [first, second] = [folder('first'), folder('second')];
+    writeFiles(first, { '.envrc': 'export KEY=first\nPATH_add bin\n' });
+    execFileSync('direnv', ['allow'], { cwd: first, env });
+    const loaded = JSON.parse(execFileSync('direnv', ['export', 'json'], { cwd: first, env, stdio: 'pipe' }).toString());
+    const { setUpIn } = await askUserShell({ ...env, ...loaded }, []);
+    expect(JSON.stringify((await setUpIn({ cwd: second })).environment)).not.toContain('first');
+    expect((await setUpIn({ cwd: first })).environment.PATH).toContain(join(first, 'bin'));
+  });
+});
+
+test('a trap that puts each command in the window’s title is not taken for an answer', async () => {
+  const { env, home } = await testSandbox();
+  writeFiles(home, { '.bash_profile': `export SET=1; trap 'echo -ne "\\033]0;$BASH_COMMAND\\007"' DEBUG\n` });
+  const { environment, commands } = await askUserShell(env, [], ['claude']);
+  expect([environment.SET, commands.size]).toEqual(['1', 0]);
 });

@@ -15,6 +15,9 @@ const FOLDER_TIMEOUT_MS = 60_000;
 const LAUNCHER_VARIABLES =
   /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
 
+/** Where direnv and mise record what they set for a folder, to undo it on leaving. */
+const PROJECT_RECORDS = ['DIRENV_DIFF', '__MISE_DIFF'];
+
 function withoutMatching(environment: NodeJS.ProcessEnv, patterns: RegExp[]): Environment {
   const kept = Object.entries(environment).filter(
     (entry): entry is [string, string] => entry[1] !== undefined && !patterns.some((each) => each.test(entry[0])),
@@ -94,7 +97,9 @@ export async function askUserShell(
 
   function tidy(answered: Environment = base): Environment {
     // Some system profiles replace PATH, which would lose what the app was started with.
-    const folders = [answered.PATH, own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
+    // But what direnv or mise took off belongs to the project that the app was started in.
+    const hasLeftProject = PROJECT_RECORDS.some((name) => own[name] && own[name] !== answered[name]);
+    const folders = [answered.PATH, hasLeftProject ? '' : own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
     const kept = withoutMatching(answered, [LAUNCHER_VARIABLES, new RegExp(`^${FOLDER_VARIABLE}`)]);
     return { ...kept, PATH: [...new Set(folders)].join(delimiter) };
   }
