@@ -73,12 +73,25 @@ describe.each(SHELLS)('%s', (shell) => {
     const cockpit = await testCockpit((sandbox) => {
       secondHome(sandbox);
       const run = `CLAUDE_CONFIG_DIR=$second IS_SANDBOX=1 ${hide(sandbox, 'claude')} --dangerously-skip-permissions`;
-      const posix = `second=~/work\ngo() { ${run} "$@"; }\nclaude() { : $second; go "$@"; }`;
-      const fish = `set second ~/work\nif status is-interactive\nfunction claude; ${run} $argv; end\nend`;
+      const posix = `second=~/work\ngo() { ${run} "$@"; }\nclaude() { go "$@"; }`;
+      const fish = `set second ~/work\nif status is-interactive\nfunction claude; true; ${run} $argv; end\nend`;
       useShell(sandbox, shell, shell === 'fish' ? fish : posix);
     });
     const session = await cockpit.start('claude');
     expect(await valueSeenBy(cockpit, session, 'CLAUDE_CONFIG_DIR')).toBe(join(cockpit.sandbox.home, 'work'));
+  });
+
+  test('Codex starts and resumes by a one-line function with flags that its server refuses', async () => {
+    const cockpit = await testCockpit((sandbox) => {
+      writeFiles(sandbox.home, { '.codex/second.config.toml': 'model = "other"\n' });
+      const run = 'codex --yolo --profile second';
+      useShell(sandbox, shell, shell === 'fish' ? `alias codex '${run}'` : `codex() { command ${run} "$@"; }`);
+    });
+    const session = await cockpit.start('codex');
+    expect(await cockpit.converse(session, 'hello')).toMatchObject({ state: 'completed' });
+    await cockpit.call('session.stop', { session });
+    await cockpit.call('session.resume', { session });
+    expect(await cockpit.converse(session, 'hello again')).toMatchObject({ state: 'completed' });
   });
 
   test('agents, jobs and set-up commands have what direnv gives the project, in its worktrees too', async () => {

@@ -24,8 +24,8 @@ export interface AgentCommand extends TypedCommand {
 }
 
 /**
- * An alias that only adds variables and flags to the agent's own program is read like a profile, so that a chosen mode
- * replaces its flags. Any other alias, or a function, runs as a script.
+ * An alias or function that only adds variables and flags to the agent's own program is read like a profile, so that a
+ * chosen mode replaces its flags, and Codex's server gets none that it refuses. Any other runs as a script.
  */
 export function typedCommand(
   name: string,

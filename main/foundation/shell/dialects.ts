@@ -8,21 +8,36 @@ export interface Dialect {
   environment: string;
   /** Does what the shell does before each prompt, which is when direnv and mise set a folder's variables. */
   prompt: string;
-  /** Prints an alias's words, each ended by NUL, if it is nothing but words. */
-  aliasWords(name: string): string;
+  /** Prints the words of an alias or function, each ended by NUL, if it is nothing but words. */
+  words(name: string): string;
   /** Prints the body of a script that runs an alias or function with the script's arguments. Nothing if it is neither. */
   script(name: string): string;
   /** Keeps that script from reading start-up files. */
   scriptFlags: string[];
 }
 
-const isFunction = (name: string): string => `typeset -f ${name} >/dev/null`;
-
-const aliasWords = (name: string): string =>
-  `if ! ${isFunction(name)} && __text=$(alias ${name}); then
+/** A function counts if it is one line that ends by passing on its arguments, and uses them nowhere else. */
+const words = (name: string): string =>
+  `if __text=$(alias ${name}); then
     eval "__text=\${__text#*=}"
-    case $__text in *[\\;\\&\\|\\<\\>\\(\\\`]*) ;; *) eval "printf '%s\\\\0' $__text" ;; esac
-  fi`;
+    typeset -f ${name} >/dev/null && __text=
+  else
+    __text=$(typeset -f ${name})
+    __text=\${__text#*\\{*$'\\n'}
+    case $__text in *' "$@"'$'\\n}') __text=\${__text% *} ;; *) __text= ;; esac
+  fi
+  case $__text in
+    '' | *[\\;\\&\\|\\<\\>\\(\\\`]* | *$'\\n'* | *\\$[0-9@*#]* | *\\$\\{[0-9@*#]*) ;;
+    *) eval "printf '%s\\\\0' $__text" ;;
+  esac`;
+
+const fishWords = (name: string): string =>
+  `functions -q ${name}
+  and set __lines (functions --no-details ${name} | string trim | string match -rv '^$')
+  and test (count $__lines) = 3
+  and not string match -q '* --argument-names *' -- $__lines[1]
+  and set __text (string replace -rf '^((?:(?!argv)[^;&|<>(])*) \\$argv;?$' '$1' -- $__lines[2])
+  and eval "printf '%s\\\\0' $__text"`;
 
 /** Adds to `__text` the functions that it names, and those that they name. */
 const withCalledFunctions = `__own=$__text __before=
@@ -63,7 +78,7 @@ const DIALECTS: Record<string, Dialect> = {
     environment: POSIX_ENVIRONMENT,
     // A DEBUG trap that puts each command in the window's title would print into our answers. A hook may set one.
     prompt: 'for __hook in "${PROMPT_COMMAND[@]}"; do eval "$__hook"; done; trap - DEBUG',
-    aliasWords,
+    words,
     script: (name) =>
       script(name, { first: 'shopt -s extglob; echo shopt -s expand_aliases extglob', variables: `$(compgen -v -X '${BASH_VARIABLES}')`, aliases: 'alias -p' }),
     scriptFlags: [],
@@ -72,7 +87,7 @@ const DIALECTS: Record<string, Dialect> = {
     setUp: BEFORE_QUESTIONS,
     environment: POSIX_ENVIRONMENT,
     prompt: 'for __hook in precmd $precmd_functions; do (( $+functions[$__hook] )) && $__hook; done',
-    aliasWords,
+    words,
     script: (name) =>
       script(name, {
         first: 'print -r "unalias -a; fpath=(" ${(q)fpath} ")"',
@@ -86,8 +101,9 @@ const DIALECTS: Record<string, Dialect> = {
     setUp: 'true',
     environment: '/usr/bin/env -0',
     prompt: 'emit fish_prompt',
-    // An alias is a function there. The script reads the start-up files, which say where other functions are.
-    aliasWords: () => 'true',
+    // An alias is a function there.
+    words: fishWords,
+    // The script reads the start-up files, which say where other functions are.
     script: (name) => `functions -q ${name}; and functions ${name}; and echo '${name} $argv'`,
     scriptFlags: [],
   },

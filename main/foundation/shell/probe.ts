@@ -7,7 +7,7 @@ import { dialectOf } from './dialects';
 
 /** An alias or function of the user's shell. */
 export interface ShellCommand {
-  /** Empty unless it is an alias of plain words. */
+  /** Empty unless it is one command of plain words. */
   words: string[];
   /** A program that does what it does. */
   script: string;
@@ -73,7 +73,7 @@ export async function askShell(flags: '-ilc' | '-lc', environment: Environment, 
     ...(dialect ? [dialect.setUp] : []),
     ...look,
     ...folders.flatMap((_folder, index) => [`cd "$${FOLDER_VARIABLE}${index}"`, ...look]),
-    ...names.flatMap((name) => (dialect ? [...fenced(dialect.aliasWords(name)), ...fenced(dialect.script(name))] : [])),
+    ...names.flatMap((name) => (dialect ? [...fenced(dialect.words(name)), ...fenced(dialect.script(name))] : [])),
   ];
   const parts = await fencedOutput(shell, [flags, lines.join(dialect ? '\n' : '; ')], {
     env: { ...environment, ...Object.fromEntries(folders.map((folder, index) => [FOLDER_VARIABLE + index, folder])) },

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import which from 'which';
@@ -85,6 +85,14 @@ describe.each([
     const ran = spawnSync(join(home, 'script'), ['late'], { env, encoding: 'utf8' });
     expect([ran.stdout, ran.stderr]).toEqual(['loaded late\n', '']);
     expect(script).not.toContain('secret');
+  });
+
+  test('only a function of one plain command is read as words, and none is run', async () => {
+    const bodies = ['A=1 go "a b" "$@"', 'touch ran; go "$@"', 'go "$1" "$@"', 'go "$@" last', 'go $(touch ran) "$@"'];
+    const { env, home } = await livedIn(bodies.map((body, at) => `f${at}() { ${body}; }`).join('\n'));
+    const { commands } = await askUserShell(env, [], bodies.map((_body, at) => `f${at}`));
+    expect([...commands.values()].map(({ words }) => words)).toEqual([['A=1', 'go', 'a b'], [], [], [], []]);
+    expect(existsSync(join(home, 'ran'))).toBe(false);
   });
 
   test('the direnv project that the app was started in does not reach another', async () => {
