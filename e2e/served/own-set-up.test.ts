@@ -68,6 +68,17 @@ test.each([
   expect(await cockpit.call('session.past', { cwd: cockpit.project })).toMatchObject([{ nativeId }]);
 });
 
+test('a session from the usual config home is resumed there after the shell has come to name another', async () => {
+  const cockpit = await testCockpit();
+  const session = await cockpit.start('claude');
+  await cockpit.converse(session, 'the first words');
+  await cockpit.call('session.stop', { session });
+  useShell(cockpit.sandbox, 'bash', 'export CLAUDE_CONFIG_DIR=~/work');
+  await cockpit.call('session.resume', { session });
+  expect(await cockpit.converse(session, 'the second words')).toMatchObject({ state: 'completed' });
+  expect(cockpit.sandbox.model.lastHeard()).toContain('the first words');
+});
+
 describe.each(SHELLS)('%s', (shell) => {
   test('a function is what starts the agent, and its flags do not outrank the chosen mode', async () => {
     const cockpit = await testCockpit((sandbox) => {

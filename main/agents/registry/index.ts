@@ -76,6 +76,14 @@ export function configHomeIn({ configHome }: AgentAdapter, environment: Environm
   return configHome ? resolve(environment[configHome.variable] || join(home, configHome.folder)) : home;
 }
 
+/** The usual one is not named: given its own folder by name, Claude Code looks elsewhere for its login and settings. */
+export function setConfigHome(adapter: AgentAdapter, environment: Environment, configHome: string): void {
+  const variable = adapter.configHome?.variable;
+  if (!variable || configHome === configHomeIn(adapter, environment)) return;
+  delete environment[variable];
+  if (configHome !== configHomeIn(adapter, environment)) environment[variable] = configHome;
+}
+
 /** Null where the system does not show a process's variables. */
 export async function configHomeOf(adapter: AgentAdapter, pid: number): Promise<string | null> {
   const environment: Environment = orElse(await platform.processes.environmentOf(pid), {});

@@ -10,6 +10,7 @@ import {
   configHomeIn,
   nameOf,
   resolveMode,
+  setConfigHome,
   type AgentChoice,
   type AgentRegistry,
 } from '../../agents/registry';
@@ -280,8 +281,7 @@ export class Launcher {
     const command = await (request.environment ? agents.commandFor(choice) : this.commandIn(cwd, choice));
     const environment = request.environment ?? command.environment;
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
-    if (adapter.configHome && configHome !== configHomeIn(adapter, environment))
-      environment[adapter.configHome.variable] = configHome;
+    setConfigHome(adapter, environment, configHome);
     const program = programOf(choice, command);
     await writeScript(command);
     if (profile) await checkHealth(profile, environment, cwd);
