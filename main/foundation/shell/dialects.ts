@@ -80,7 +80,11 @@ const DIALECTS: Record<string, Dialect> = {
     prompt: 'for __hook in "${PROMPT_COMMAND[@]}"; do eval "$__hook"; done; trap - DEBUG',
     words,
     script: (name) =>
-      script(name, { first: 'shopt -s extglob; echo shopt -s expand_aliases extglob', variables: `$(compgen -v -X '${BASH_VARIABLES}')`, aliases: 'alias -p' }),
+      script(name, {
+        first: 'shopt -s extglob; echo shopt -s expand_aliases extglob',
+        variables: `$(compgen -v -X '${BASH_VARIABLES}')`,
+        aliases: 'alias -p',
+      }),
     scriptFlags: [],
   },
   zsh: {

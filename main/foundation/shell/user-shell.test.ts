@@ -90,7 +90,11 @@ describe.each([
   test('only a function of one plain command is read as words, and none is run', async () => {
     const bodies = ['A=1 go "a b" "$@"', 'touch ran; go "$@"', 'go "$1" "$@"', 'go "$@" last', 'go $(touch ran) "$@"'];
     const { env, home } = await livedIn(bodies.map((body, at) => `f${at}() { ${body}; }`).join('\n'));
-    const { commands } = await askUserShell(env, [], bodies.map((_body, at) => `f${at}`));
+    const { commands } = await askUserShell(
+      env,
+      [],
+      bodies.map((_body, at) => `f${at}`),
+    );
     expect([...commands.values()].map(({ words }) => words)).toEqual([['A=1', 'go', 'a b'], [], [], [], []]);
     expect(existsSync(join(home, 'ran'))).toBe(false);
   });
@@ -100,7 +104,9 @@ describe.each([
     const [first, second] = [folder('first'), folder('second')];
     writeFiles(first, { '.envrc': 'export KEY=first\nPATH_add bin\n' });
     execFileSync('direnv', ['allow'], { cwd: first, env });
-    const loaded = JSON.parse(execFileSync('direnv', ['export', 'json'], { cwd: first, env, stdio: 'pipe' }).toString());
+    const loaded = JSON.parse(
+      execFileSync('direnv', ['export', 'json'], { cwd: first, env, stdio: 'pipe' }).toString(),
+    );
     const { setUpIn } = await askUserShell({ ...env, ...loaded }, []);
     expect(JSON.stringify((await setUpIn({ cwd: second })).environment)).not.toContain('first');
     expect((await setUpIn({ cwd: first })).environment.PATH).toContain(join(first, 'bin'));

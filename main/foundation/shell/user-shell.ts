@@ -99,7 +99,9 @@ export async function askUserShell(
     // Some system profiles replace PATH, which would lose what the app was started with.
     // But what direnv or mise took off belongs to the project that the app was started in.
     const hasLeftProject = PROJECT_RECORDS.some((name) => own[name] && own[name] !== answered[name]);
-    const folders = [answered.PATH, hasLeftProject ? '' : own.PATH].flatMap((path) => path?.split(delimiter) ?? []).filter(Boolean);
+    const folders = [answered.PATH, hasLeftProject ? '' : own.PATH]
+      .flatMap((path) => path?.split(delimiter) ?? [])
+      .filter(Boolean);
     const kept = withoutMatching(answered, [LAUNCHER_VARIABLES, new RegExp(`^${FOLDER_VARIABLE}`)]);
     return { ...kept, PATH: [...new Set(folders)].join(delimiter) };
   }
