@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { writeFiles } from '../support/repository';
 import { readIfThere } from '../support/sandbox';
 import { refusal } from '../support/steps';
+import { MINUTE } from './support/manual-time';
 import { testTeam, type Team } from './support/team';
 
 const step = (key: string, fields = {}) => ({
@@ -233,4 +234,23 @@ test('the work of a step that is closed does not reach the result, and a goal go
   await finish('Integrate Ship');
   await untilTask(goal.id, { result: { voided: null } });
   expect(repo.git('ls-tree', '--name-only', (await task(goal.id)).result!.commit!)).toBe('.gitignore\napp.txt\nb.txt');
+});
+
+test('the sessions of a finished step are stopped and archived, and come back when it is revised', async () => {
+  const team = await testTeam();
+  const { call, steer, until, time } = team;
+  const { coordinator, workerOf, finish } = await goalOf(team, [step('a'), step('b')]);
+  const worker = await workerOf('a');
+  await finish('a', { 'app.txt': 'a\n' });
+  const { reviewerId } = (await team.task(worker.task)).review!;
+  for (const request of await call('approval.list', {})) await team.deny(request);
+  await expect
+    .poll(async () => (await call('session.list', {})).every(({ activity }) => activity === 'idle'))
+    .toBe(true);
+
+  await time.advance(MINUTE);
+  for (const id of [worker.id, reviewerId]) await until(id, { process: 'reaped', archivedAt: expect.any(Number) });
+  for (const id of [coordinator.id, (await workerOf('b')).id]) await until(id, { process: 'live', archivedAt: null });
+  await steer('revise', worker.task, { note: 'Add a file' });
+  await until(worker.id, { process: 'live', archivedAt: null });
 });

@@ -116,3 +116,14 @@ test('an agent hears that the operator cancelled its run', async () => {
   await team.call('run.cancel', { run });
   expect(await asker.hear()).toContain('is over: cancelled');
 });
+
+test('a finished or cancelled run’s session is archived, and its outcome stays in the inbox', async () => {
+  const { call, submit, run, untilRun, until, time, terminals } = await withOneRun();
+  const [done, cancelled] = [await submit('work'), await submit(LONG_WORK)];
+  await untilRun(done, { state: 'succeeded' });
+  await expect.poll(() => terminals.ran).toContain(LONG_WORK);
+  await call('run.cancel', { run: cancelled });
+  await time.advance(MINUTE);
+  for (const id of [done, cancelled]) await until((await run(id)).sessionId!, { archivedAt: expect.any(Number) });
+  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'finished', sessionId: (await run(done)).sessionId }]);
+});

@@ -80,7 +80,7 @@ export class Resumer {
     if (stopCause?.kind !== 'idle') return;
     await this.sessions.stop(id, stopCause);
     // Another message may have woken it first.
-    await this.#restart(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
+    await this.resume(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
   }
 
   /** One that cannot be resumed does not hold up the rest. */

@@ -5,6 +5,7 @@ import { isRunning } from '../../../shared/features/sessions/model';
 import { adapterOf } from '../../agents/registry';
 import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
+import { currentOrigin } from '../../foundation/events/origin';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 import { describeEndOf } from '../sessions/end-cause';
@@ -110,7 +111,9 @@ export class Outcomes {
 
   #onSession(before: SessionRow, after: SessionRow): void {
     const { id: sessionId, exitCause, launch } = after;
-    if (before.archivedAt === null && after.archivedAt !== null) return this.#clear('sessionId = ?', sessionId);
+    // A finished run's session is archived before the operator has seen its outcome.
+    const isPutAway = before.archivedAt === null && after.archivedAt !== null && currentOrigin().kind !== 'cockpit';
+    if (isPutAway) return this.#clear('sessionId = ?', sessionId);
     if (isRunning(before) === isRunning(after)) return;
     if (isRunning(after)) return this.#clear("sessionId = ? AND kind = 'crashed'", sessionId);
     if (!exitCause || !adapterOf(launch).conversations) return;

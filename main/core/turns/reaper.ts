@@ -1,16 +1,24 @@
 import type { SessionId } from '../../../shared/contract/ids';
+import { isRunning } from '../../../shared/features/sessions/model';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
+import { asCockpit } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
 import { isSameProcess } from '../../platform/processes';
 import type { PreferenceStore } from '../preferences/preferences';
+import type { EndCause } from '../sessions/end-cause';
 import type { LiveSession } from '../sessions/live-session';
-import { activityOf, isResumable, type SessionRow } from '../sessions/session-row';
+import { activityOf, type SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import type { TurnStore } from './turn-store';
 
 const LONGEST_INTERVAL_MS = 60_000;
+/** Time to open a finished session and go on, before it is retired. */
+export const RETIRE_AFTER_MS = 60_000;
+
+const IDLE: EndCause = { kind: 'idle' };
+const WORK_OVER: EndCause = { kind: 'run-ended', detail: 'Stopped, since its work is over' };
 
 /** Stops sessions that we launched and can resume once they have long been idle. Off unless the operator sets a time. */
 export class Reaper {
@@ -32,10 +40,19 @@ export class Reaper {
     this.#schedule();
   }
 
-  /** Stops a session that has done what it was started for, unless someone is using it. */
-  async retire(sessionId: SessionId): Promise<void> {
+  /**
+   * Stops and archives a session that has done what it was started for, unless someone is using it. One that a message
+   * could not wake is stopped only if `isFinal`.
+   */
+  async retire(sessionId: SessionId, { isFinal }: { isFinal: boolean }): Promise<void> {
     const session = this.sessions.find(sessionId);
-    if (session) await this.#reap(session, 0);
+    if (session && (await this.#mayStop(session, 0))) {
+      const canWake = await this.#canWake(session);
+      if ((canWake || isFinal) && this.#isDue(session, 0)) await this.#stop(session, canWake ? IDLE : WORK_OVER);
+    }
+    const row = this.store.find(sessionId);
+    if (row && !isRunning(row) && row.archivedAt === null)
+      asCockpit(() => this.store.update(sessionId, { archivedAt: this.clock.now() }));
   }
 
   get #limitMs(): number {
@@ -56,10 +73,13 @@ export class Reaper {
 
   async #reap(session: LiveSession, idleMs: number): Promise<void> {
     // Asked again after the slow checks, with nothing in between that and the stop.
-    if (!this.#isDue(session, idleMs) || !(await this.#hasNothingToLose(session)) || !this.#isDue(session, idleMs))
-      return;
-    this.store.update(session.id, { stopCause: { kind: 'idle' } });
-    inBackground('stop an idle session', session.stop({ kind: 'idle' }));
+    if ((await this.#mayStop(session, idleMs)) && (await this.#canWake(session)) && this.#isDue(session, idleMs))
+      inBackground('stop an idle session', this.#stop(session, IDLE));
+  }
+
+  #stop(session: LiveSession, cause: EndCause): Promise<void> {
+    this.store.update(session.id, { stopCause: cause });
+    return session.stop(cause);
   }
 
   #isDue(session: LiveSession, idleMs: number): boolean {
@@ -67,14 +87,20 @@ export class Reaper {
     const row = this.store.select(session.id);
     const idle =
       activityOf(row) === 'idle' && row.stopCause === null && this.clock.now() - row.lastActivityAt >= idleMs;
-    return idle && isResumable(row) && this.turns.open(row.id).length === 0;
+    return idle && this.turns.open(row.id).length === 0;
   }
 
-  async #hasNothingToLose(session: LiveSession): Promise<boolean> {
-    const { watcher, terminal, adapter, launch } = session;
+  async #canWake(session: LiveSession): Promise<boolean> {
+    const resuming = session.adapter.conversations?.resuming;
+    if (!resuming) return false;
     const { outcome, nativeId } = (await session.verify()).identity;
-    if (outcome !== 'verified' || !(await adapter.conversations?.resuming?.find(nativeId ?? '', launch.configHome)))
-      return false;
+    return outcome === 'verified' && (await resuming.find(nativeId ?? '', session.launch.configHome)) !== null;
+  }
+
+  /** It is idle, and has no draft or background work to lose. */
+  async #mayStop(session: LiveSession, idleMs: number): Promise<boolean> {
+    const { watcher, terminal } = session;
+    if (!this.#isDue(session, idleMs)) return false;
     if (
       (await terminal.inspect()).shownOutside ||
       (await watcher.turns?.obstacle()) ||

@@ -14,6 +14,7 @@ import { assigneeHandlers } from './assignee-handlers';
 import { goalHandlers } from './goals/handlers';
 import { GoalLoop } from './goals/loop';
 import { ForeignTasks } from './foreign-tasks';
+import { StepRetirement } from './goals/retirement';
 import { MIGRATIONS } from './migrations';
 import { OwnWork } from './own-work';
 import { taskRecordHandlers } from './record-handlers';
@@ -29,7 +30,7 @@ export const taskFeature = defineFeature({
     const { workspaces } = use(workspaceFeature);
     const { worktrees } = use(worktreeFeature);
     const { sessionStore, launcher } = use(sessionFeature);
-    const { turnStore, notices } = use(turnFeature);
+    const { turnStore, notices, reaper } = use(turnFeature);
     const store = new TaskStore(db, events, notices, clock);
     const foreignTasks = new ForeignTasks(db, events);
     const ownWork = new OwnWork(store, worktrees, use(checkpointFeature).asOurs);
@@ -58,7 +59,10 @@ export const taskFeature = defineFeature({
 
     return {
       provides: { taskStore: store, foreignTasks },
-      services: [new GoalLoop({ ...context, turnStore, events, clock })],
+      services: [
+        new GoalLoop({ ...context, turnStore, events, clock }),
+        new StepRetirement({ store, sessionStore, reaper, events, clock }),
+      ],
       handlers: {
         ...taskRecordHandlers(context),
         ...taskVerbHandlers(context),

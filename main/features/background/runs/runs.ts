@@ -14,7 +14,7 @@ import type { Launcher } from '../../../core/sessions/launcher';
 import { toSession } from '../../../core/sessions/session-row';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import type { Sessions } from '../../../core/sessions/sessions';
-import type { Reaper } from '../../../core/turns/reaper';
+import { RETIRE_AFTER_MS, type Reaper } from '../../../core/turns/reaper';
 import type { TurnStore } from '../../../core/turns/turn-store';
 import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import { setBackSince } from '../../../foundation/clock/set-back';
@@ -22,9 +22,6 @@ import { currentOrigin } from '../../../foundation/events/origin';
 import { inBackground } from '../../../foundation/log/log';
 import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
 import { isOver, statusOf, type RunStatus } from './status';
-
-// Time to open it and go on, before its agent is stopped. A message still wakes it after that.
-const RETIRE_AFTER_MS = 60_000;
 
 const RunRow = Run.omit({ liveness: true, request: true }).extend({
   ...Stamp.shape,
@@ -334,7 +331,7 @@ export class Runs {
     const timer = this.context.clock.timer('retire a run’s session', async () => {
       timer.dispose();
       const { sessionId, takenOver } = this.records.rows.get(id) ?? {};
-      if (sessionId && !takenOver) await this.context.reaper.retire(sessionId);
+      if (sessionId && !takenOver) await this.context.reaper.retire(sessionId, { isFinal: true });
     });
     timer.start(RETIRE_AFTER_MS);
   }
