@@ -92,6 +92,8 @@ export interface AgentAdapter {
   modes: Record<string, string>;
   /** Which of them means "ask me before acting"; null if it never asks. */
   askMode: string | null;
+  /** Its launch is what makes it ask, whichever mode it reports afterwards. */
+  asksByLaunch?: boolean;
   /** Variables that it sets for its children. An agent that inherits them takes itself for one. */
   markers: RegExp | null;
   /** The variable that moves its settings, and their usual folder under home. */

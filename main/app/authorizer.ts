@@ -1,7 +1,7 @@
 import { mayCall, type Command, type Scope } from '../../shared/contract/command';
 import { fieldsOf, mapIds } from '../../shared/contract/fields';
 import type { WorkspaceId } from '../../shared/contract/ids';
-import { deviceOf, sessionIdOf, type Caller } from '../../shared/contract/origin';
+import { deviceOf, isSentBy, sessionIdOf, type Caller } from '../../shared/contract/origin';
 import type { Integration } from '../../shared/features/integrations/model';
 import { refOf } from '../../shared/features/tasks/model';
 import { CockpitError } from '../../shared/protocol/errors';
@@ -10,13 +10,13 @@ import type { Call } from '../../shared/protocol/messages';
 import { Snapshot } from '../../shared/protocol/replica';
 import type { FeatureContext } from '../core/feature';
 import { sessionFeature } from '../core/sessions/feature';
+import { turnFeature } from '../core/turns/feature';
 import { workspaceFeature } from '../core/workspaces/feature';
 import { backgroundFeature } from '../features/background/feature';
 import { taskFeature } from '../features/tasks/feature';
 import type { Admission, Authority, ParsedCall } from '../foundation/api/dispatcher';
 import type { CallContext, Peer } from '../foundation/api/handlers';
 import { canonicalFolder } from '../foundation/files/canonical-folder';
-import { isWithin } from '../foundation/files/files';
 import { ApprovalsOnly } from '../remote/devices/approvals-only';
 import { deviceFeature } from '../remote/devices/feature';
 import { hostFeature } from '../remote/hosts/feature';
@@ -77,7 +77,7 @@ export class Authorizer implements Authority {
     return isConfined ? this.#confined(call, context) : call.handler(call.input as never, context);
   }
 
-  /** An integration hears of what it could also ask for: its own workspace's tasks and sessions. */
+  /** An integration hears of what it could also ask for: its own workspace's tasks, sessions and turns. */
   eventFilter(caller: Caller): (event: CockpitEvent) => boolean {
     const integration = this.#integration(caller);
     if (!integration) return () => true;
@@ -87,6 +87,11 @@ export class Authorizer implements Authority {
     return (event) => {
       if (event.type === 'task.saved' || event.type === 'task.removed')
         return permissions.includes('task.read') && ('task' in event ? event.task : event).workspaceId === workspaceId;
+      if (event.type === 'turn.saved') {
+        const session = this.use(sessionFeature).sessionStore.find(event.turn.sessionId);
+        if (!permissions.includes('turn.read') || session?.workspaceId !== workspaceId) return false;
+        return isSentBy(event.turn, caller) || this.use(integrationFeature).reach.includes(integration, session);
+      }
       if (event.type !== 'session.saved' && event.type !== 'session.removed') return false;
       return (
         permissions.includes('session.read') && ('session' in event ? event.session : event).workspaceId === workspaceId
@@ -104,6 +109,8 @@ export class Authorizer implements Authority {
   async #confined({ command, input: given, handler }: ParsedCall, context: CallContext): Promise<unknown> {
     const { caller } = context;
     const { scope = 'workspace' } = command;
+    for (const [field, { operatorOnly }] of fieldsOf(command.input))
+      if (operatorOnly && given[field] !== undefined) throw forbidden(`Only the operator may give "${field}".`);
     const workspaceId = scope === 'own' ? undefined : this.workspaceOf(caller);
     const confinement = { caller, scope, workspaceId };
     const input: Record<string, unknown> = {
@@ -116,7 +123,8 @@ export class Authorizer implements Authority {
     }
     if (scope === 'launchable') this.#checkLaunch(caller, input);
     const output = await handler(input as never, { ...context, workspaceId });
-    if (!Array.isArray(output)) return output;
+    // What is listed of one session is in scope with it.
+    if (!Array.isArray(output) || (scope === 'reachable' && input.session)) return output;
     return output.filter((item: { askedBy?: unknown; workspaceId?: unknown }) =>
       scope === 'own' ? !('askedBy' in item) || item.askedBy === sessionIdOf(caller) : item.workspaceId === workspaceId,
     );
@@ -124,13 +132,32 @@ export class Authorizer implements Authority {
 
   #select(kind: string, selector: string, confinement: Confinement): string {
     if (kind === 'task') return this.#task(selector, confinement);
-    if (kind === 'session')
-      return this.use(sessionFeature).sessionStore.selectIn(confinement.workspaceId ?? '', selector).id;
+    if (kind === 'session') return this.#session(selector, confinement);
+    if (kind === 'turn') return this.#turn(selector, confinement);
     const { jobs, runs, schedules, operations } = this.use(backgroundFeature);
     const records = { job: jobs, run: runs, schedule: schedules, operation: operations }[kind]?.records;
     if (!records) throw forbidden(`Only the operator may name a ${kind}.`);
     const { id, askedBy } = kind === 'schedule' ? schedules.select(selector) : records.get(selector);
     if (askedBy === null || askedBy !== sessionIdOf(confinement.caller)) throw records.notFound(selector);
+    return id;
+  }
+
+  #session(selector: string, { caller, scope, workspaceId }: Confinement): string {
+    const session = this.use(sessionFeature).sessionStore.selectIn(workspaceId ?? '', selector);
+    const integration = this.#integration(caller);
+    if (integration && ['reachable', 'sent', 'managed'].includes(scope))
+      this.use(integrationFeature).reach.require(integration, session);
+    return session.id;
+  }
+
+  #turn(id: string, confinement: Confinement): string {
+    const { caller, scope, workspaceId } = confinement;
+    const turn = this.use(turnFeature).turnStore.find(id);
+    if (!turn || this.use(sessionFeature).sessionStore.find(turn.sessionId)?.workspaceId !== workspaceId)
+      throw new CockpitError('TURN_NOT_FOUND', `There is no turn "${id}" in this workspace.`);
+    if (scope === 'sent' && !isSentBy(turn, caller)) throw forbidden('This integration did not send that turn.');
+    // It may always learn what became of its own turn, and take that back.
+    if (scope === 'sent' || !isSentBy(turn, caller)) this.#session(turn.sessionId, confinement);
     return id;
   }
 
@@ -154,19 +181,11 @@ export class Authorizer implements Authority {
   }
 
   /** What is launched is the session that the input names, or else the input's own agent and folder. */
-  #checkLaunch(
-    caller: Caller,
-    input: Partial<Record<'session' | 'agent' | 'cwd' | 'mode' | 'base' | 'checkout', string>>,
-  ): void {
-    if (input.mode) throw forbidden('An integration cannot choose a mode. Its launch profile does.');
-    // The set-up command runs unasked on whatever is checked out.
-    if (input.base || input.checkout)
-      throw forbidden('An integration cannot choose the code that a worktree starts from.');
-    const { agent, cwd = '' } = this.use(sessionFeature).sessionStore.find(input.session ?? '') ?? input;
-    const roots = this.#integration(caller)?.profiles.find(({ name }) => name === agent)?.roots ?? [];
-    const origin = this.use(workspaceFeature).workspaces.originOf(cwd);
-    if (!roots.some((root) => isWithin(root, origin)))
-      throw forbidden(`This integration may not start "${agent}" there. Its capabilities list what it may.`);
+  #checkLaunch(caller: Caller, input: Partial<Record<'session' | 'agent' | 'cwd', string>>): void {
+    const launched = this.use(sessionFeature).sessionStore.find(input.session ?? '') ?? input;
+    const integration = this.#integration(caller);
+    if (!integration || !this.use(integrationFeature).reach.isGranted(integration, launched))
+      throw forbidden(`This integration may not start "${launched.agent}" there. Its capabilities list what it may.`);
   }
 
   /** As it is just now. It throws once it is revoked. */

@@ -13,7 +13,11 @@ export type Scope =
   | 'workspace'
   /** Those, and the tasks of other cockpits that the calling session is assigned. */
   | 'assigned'
-  /** As `workspace`, but only the tasks that an agent coordinates, or for an integration those outside goals. */
+  /** As `workspace`, but only the sessions in an integration's reach, their turns, and the turns that it sent. */
+  | 'reachable'
+  /** As `reachable`, but only the turns that the integration sent. */
+  | 'sent'
+  /** As `reachable`, but only the tasks that an agent coordinates, or for an integration those outside goals. */
   | 'managed'
   /** As `workspace`, but only the agents and folders that the integration may launch. */
   | 'launchable'

@@ -27,6 +27,17 @@ export const naming = (kind: string, description: string, maxLength = 100): z.Zo
 
 export const SessionSelector = naming('session', 'An id, @ref, agent name, "only" or "latest"', 200);
 
+/** Marks a field that an agent or an integration may not give. */
+export const OPERATOR_ONLY = { operatorOnly: true };
+
+export const Reference = z
+  .string()
+  .max(500)
+  .regex(/^[^\p{Cc}]*$/u, 'must be one line of text')
+  .regex(/\S/, 'must not be blank')
+  .optional()
+  .describe('What it is for elsewhere, such as a ticket’s URL. It is only shown, as text');
+
 /** A view is one client's window on a stream. The client names it, and it closes with the connection. */
 export const OneView = z.strictObject({ view: z.string().min(1).max(100) });
 

@@ -21,6 +21,9 @@ export const deviceOf = (origin: Origin): NamedDevice | null => (origin.kind ===
 
 export type Caller = Exclude<Origin, { kind: 'cockpit' }>;
 
+export const isSentBy = ({ sender }: { sender?: Origin | null }, caller: Caller): boolean =>
+  sender?.kind === 'integration' && caller.kind === 'integration' && sender.id === caller.id;
+
 /** The session that calls; null for anyone else. */
 export const sessionIdOf = (caller: Caller): SessionId | null => (caller.kind === 'agent' ? caller.sessionId : null);
 

@@ -12,6 +12,11 @@ export const PERMISSIONS = {
   'session.create': 'Start sessions from its launch profiles',
   'session.read': 'List sessions and read their terminals',
   'session.restore': 'Resume sessions of those profiles',
+  'turn.send': 'Send messages to agents',
+  'turn.read': 'Read turns, and wait for them',
+  'turn.respond': 'Answer a question in a turn that it sent',
+  'turn.cancel': 'Cancel turns',
+  'inbox.read': 'List what needs you',
 };
 export type Permission = keyof typeof PERMISSIONS;
 export const Permission = z.enum(Object.keys(PERMISSIONS) as Permission[]);

@@ -5,6 +5,7 @@ import { describeRequest } from '../../../main/agents/hooks/request-detail';
 import type { AgentRequest, Answer, Verdict } from '../../../main/agents/requests';
 import type { AgentWatcher, RecordedTurn, WatchedSession } from '../../../main/agents/watcher';
 import { inBackground } from '../../../main/foundation/log/log';
+import type { Question } from '../../../shared/features/approvals/model';
 import type { ManualTime } from './manual-time';
 import type { StandInTerminal } from './stand-in-terminals';
 
@@ -120,6 +121,32 @@ export class StandInAgent {
       ...{ subagent: null, callId: null, transcript: null, takes: ['reason'], grants: [] },
     };
     this.#ask();
+  }
+
+  /** As when the operator changes it in the terminal. */
+  switchMode(mode: string): void {
+    this.#session!.report({ mode });
+  }
+
+  /** Puts questions, within the turn that it is working on, and ends that turn with the answers. */
+  async askQuestions(...given: Partial<Question>[]): Promise<void> {
+    const session = this.#session!;
+    const questions = given.map((each, at) => ({ id: `${at}`, text: 'Which?', options: [], multiple: false, ...each }));
+    const request: AgentRequest = {
+      ...{ id: randomUUID(), channel: 'server', askedAt: this.time.now(), asker: session.top, cwd: session.cwd },
+      ...{ tool: 'Ask', input: { questions }, subagent: null, callId: null, transcript: null, takes: [], grants: [] },
+    };
+    const answer = await new Promise<Answer | null>((reply) =>
+      session.ask({
+        request,
+        detail: { kind: 'question', questions },
+        channel: { closed: new AbortController().signal, reply },
+      }),
+    );
+    if (!answer) return;
+    this.#request = request;
+    this.#settle({ decision: answer.decision, via: 'channel' });
+    this.finish({ message: answer.answers?.join() });
   }
 
   /** Asks to write a file, and writes it the moment that it may. */

@@ -96,6 +96,7 @@ export function acpAdapter(agent: AcpAgent): AgentAdapter {
     configHome: null,
     stopSignals: ['SIGTERM'],
     listModels: () => agent.models ?? [],
+    asksByLaunch: agent.permissions !== undefined,
     needsProfile: agent.program === null,
     program: () => agent.program ?? '',
     plan: (request) => plan(agent, request),

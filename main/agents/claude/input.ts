@@ -20,7 +20,7 @@ import type { Message, TurnChannel, WatchedSession } from '../watcher';
 import { submitKeys } from './keybindings';
 import { pastesFor } from './message';
 import { pickModel } from './model-picker';
-import { cutInputBox, cutsItsTop, footer, inputBox } from './screen';
+import { cutInputBox, cutsItsTop, footer, inputBox, modeOnScreen } from './screen';
 import { isFree, type SessionFile } from './session-file';
 import type { ClaudeTurnReader } from './turn-reader';
 
@@ -61,6 +61,8 @@ export class ClaudeInput implements TurnChannel {
       this.#screen(),
       terminal.inspect(),
     ]);
+    // Its mode decides who may send to it, and a change in the user's own tmux shows nowhere else.
+    this.session.report({ mode: modeOnScreen(screen) });
     if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
     if (typedText(inputBox(screen) ?? cutInputBox(screen) ?? '')) return DRAFT;
     if ((await submitKeys(launch.configHome)) === null) return NO_SUBMIT_KEY;

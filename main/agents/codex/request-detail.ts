@@ -10,6 +10,8 @@ const Command = z.object({
   additionalPermissions: z.unknown().optional(),
   networkApprovalContext: z.unknown().optional(),
 });
+/** Under some settings, Codex asks to call an MCP tool, or to install a server, in the form of a question. */
+const PERMISSION_QUESTION = /^(mcp_tool_call_approval|skill_mcp_dependency_install)/;
 const Questions = z.object({
   questions: z.array(
     z.object({
@@ -77,6 +79,7 @@ export function describeRequest(
             text: question,
             options: options ?? [],
             multiple: false,
+            ...(PERMISSION_QUESTION.test(id) && { approves: true as const }),
           })),
         }
       : null;

@@ -64,4 +64,5 @@ export const MIGRATIONS: Migration[] = [
   ) WHERE result ->> '$[0].session.shows' IS NOT NULL;
   `,
   'ALTER TABLE sessions ADD COLUMN workingIn TEXT',
+  'ALTER TABLE sessions ADD COLUMN reference TEXT',
 ];

@@ -31,6 +31,7 @@ export const SessionRow = z.object({
   workingIn: z.string().nullable(),
   worktree: SessionWorktree.nullable(),
   role: z.string().nullable(),
+  reference: z.string().nullable(),
   title: z.string(),
   titleSource: z.enum(['default', 'prompt', 'agent', 'operator']),
   launch: Launch,
@@ -87,6 +88,12 @@ export function activityOf(row: SessionRow): Activity {
 }
 
 export const conversationOf = ({ binding, launch }: SessionRow): string | null => binding?.nativeId ?? launch.nativeId;
+
+/** False for a shell, and while its mode is not known. */
+export function asksFirst({ launch, mode }: SessionRow): boolean {
+  const { askMode, asksByLaunch } = adapterOf(launch);
+  return askMode !== null && (asksByLaunch ? launch.mode : mode) === askMode;
+}
 
 export function isResumable(row: SessionRow): boolean {
   return conversationOf(row) !== null && Boolean(adapterOf(row.launch).conversations?.resuming);

@@ -45,4 +45,9 @@ export const MIGRATIONS: Migration[] = [
     FROM messages WHERE messages.id = turns.id AND messages.failure IS NOT NULL;
   DROP TABLE messages;
   `,
+  `
+  ALTER TABLE turns ADD COLUMN sender TEXT;
+  ALTER TABLE turns ADD COLUMN reference TEXT;
+  ALTER TABLE turns ADD COLUMN allowedMode TEXT;
+  `,
 ];

@@ -15,6 +15,8 @@ export const TurnRow = Turn.omit({ callback: true }).extend({
   steering: z.array(z.string()),
   /** For a retry that waits for a usage limit to reset. */
   notBefore: z.number().nullable(),
+  /** For another agent's message: the mode that its session was in when it was allowed. */
+  allowedMode: z.string().nullable(),
   /** Which limit a stalled turn has passed. */
   stallCause: z.enum(['quiet', 'age']).nullable(),
   /** For a notice: the task, job or run that it is about, and what kind of message it is. */

@@ -27,6 +27,8 @@ export class TurnStore {
   /** Tells of each turn that enters a queue, and of every change, within its transaction. */
   readonly changes = new EventEmitter<{ added: [TurnRow]; changed: [before: TurnRow, after: TurnRow] }>();
   readonly edges: TurnEdges = new EventEmitter();
+  /** Tells of a turn just before its first byte leaves. A listener that throws fails it, unsent. */
+  readonly checks = new EventEmitter<{ dispatching: [TurnRow] }>();
   readonly #rows: Table<TurnRow>;
 
   constructor(
@@ -36,7 +38,7 @@ export class TurnStore {
     private readonly sessions: SessionStore,
     private readonly clock: Clock,
   ) {
-    this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images', 'steering']);
+    this.#rows = new Table(db, 'turns', TurnRow, ['result', 'failure', 'images', 'steering', 'sender']);
   }
 
   find(id: TurnId): TurnRow | undefined {
@@ -102,8 +104,9 @@ export class TurnStore {
   enqueue(fields: Pick<TurnRow, 'sessionId' | 'text'> & Partial<TurnRow>): TurnRow {
     return this.events.commit(() => {
       if (!fields.deferred) this.sessions.notePrompt(fields.sessionId, fields.text);
-      const origin = currentOrigin().kind === 'integration' ? 'integration' : 'cockpit';
-      return this.insert({ origin, state: 'queued', ...fields });
+      const sender = currentOrigin();
+      const from = sender.kind === 'integration' ? { origin: sender.kind, sender } : { origin: 'cockpit' as const };
+      return this.insert({ ...from, state: 'queued', ...fields });
     });
   }
 
@@ -124,10 +127,10 @@ export class TurnStore {
 
   /** Takes an unsent notice out of the queue for now. Clients see it cancelled, and a copy waits. */
   defer(turn: TurnRow, deferred: 'held' | 'unreachable', reason: string): void {
-    const { sessionId, origin, text, subjectId, kind } = turn;
+    const { sessionId, origin, sender, text, subjectId, kind } = turn;
     this.events.commit(() => {
       this.withdraw(turn, reason);
-      this.enqueue({ sessionId, origin, text, subjectId, kind, deferred });
+      this.enqueue({ sessionId, origin, sender, text, subjectId, kind, deferred });
     });
   }
 

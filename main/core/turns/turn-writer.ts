@@ -105,6 +105,11 @@ export class TurnWriter {
       const nativeId = session.binding?.nativeId ?? '';
       if ((turn.nativeId ?? nativeId) !== nativeId)
         this.#fail(turn, 'It was not sent, since the session holds another conversation now');
+      try {
+        this.turns.checks.emit('dispatching', turn);
+      } catch (error) {
+        this.#fail(turn, `It was not sent. ${toFailure(error).message}`);
+      }
       // It may also have been cancelled while we looked.
       if (this.#closed || this.turns.apply(turn.id, { kind: 'dispatched', nativeId }).state !== 'sent')
         throw new Error('Not to be sent');

@@ -1,4 +1,5 @@
 import type { TurnId } from '../../../shared/contract/ids';
+import type { Question } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { isSlashCommand } from '../../../shared/features/turns/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -41,11 +42,11 @@ export class Turns {
 
   /** Queues a message. `TurnWriter` writes it once its agent is free, and `TurnTracker` follows it from there. */
   async send(session: SessionRow, text: string, more: Partial<TurnRow> = {}): Promise<TurnRow> {
-    return this.context.store.enqueue({ ...(await this.#address(session, text, more.images)), ...more });
+    return this.context.store.enqueue({ ...(await this.address(session, text, more.images)), ...more });
   }
 
   /** Checks a message, and ties it to the conversation that the session holds now. It will go to no other. */
-  async #address(
+  async address(
     { id, launch }: SessionRow,
     given: string,
     images: string[] = [],
@@ -75,9 +76,11 @@ export class Turns {
     };
     if (!isRunning(check())) await resumer.resume(sessionId);
     const hadBegun =
-      Boolean(result?.message ?? result?.tokens ?? failure?.usedTools) || turn.origin === 'agent' || !text;
+      Boolean(result?.message ?? result?.tokens ?? failure?.usedTools) ||
+      (turn.origin === 'agent' && !turn.sender) ||
+      !text;
     const images = hadBegun ? [] : turn.images;
-    const message = await this.#address(check(), hadBegun ? 'Continue' : text, images);
+    const message = await this.address(check(), hadBegun ? 'Continue' : text, images);
     // Again, since another retry or a switch of conversation may have come in between.
     check();
     return store.enqueue({
@@ -87,12 +90,18 @@ export class Turns {
     });
   }
 
-  async respond(id: TurnId, text: string): Promise<TurnRow> {
+  /** Undefined unless it waits on a question. */
+  questionsOf({ approvalId }: TurnRow): Question[] | undefined {
+    const detail = this.context.approvalStore.find(approvalId ?? '')?.detail;
+    return detail?.kind === 'question' ? detail.questions : undefined;
+  }
+
+  async respond(id: TurnId, answers: string[]): Promise<TurnRow> {
     const { store, approvals, approvalStore } = this.context;
     const turn = store.get(id);
     const request = turn.approvalId === null ? undefined : approvalStore.find(turn.approvalId);
     if (request?.detail.kind !== 'question') throw refusal(turn, 'it has no question that can be answered from here');
-    await approvals.decide(request.id, request.fingerprint, { ...ALLOW, answers: [text] });
+    await approvals.decide(request.id, request.fingerprint, { ...ALLOW, answers });
     return store.get(id);
   }
 
@@ -182,12 +191,12 @@ export class Turns {
 
   /** Resolves once there is something for the caller to do, or nothing more to wait for. */
   async wait(id: TurnId, timeoutSeconds: number | undefined, callerLeft: AbortSignal): Promise<TurnRow> {
-    const { store, events, approvalStore } = this.context;
-    const needsCaller = ({ state, endedAt, approvalId }: TurnRow): boolean =>
-      endedAt !== null ||
-      state === 'stalled' ||
-      state === 'uncertain' ||
-      approvalStore.find(approvalId ?? '')?.detail.kind === 'question';
+    const { store, events } = this.context;
+    const needsCaller = (row: TurnRow): boolean =>
+      row.endedAt !== null ||
+      row.state === 'stalled' ||
+      row.state === 'uncertain' ||
+      this.questionsOf(row) !== undefined;
     let turn: TurnRow | undefined;
     const look = (): boolean => (turn = store.find(id)) === undefined || needsCaller(turn);
     const isDue = await events.until(look, timeoutSeconds, callerLeft);

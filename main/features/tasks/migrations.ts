@@ -68,4 +68,5 @@ export const MIGRATIONS: Migration[] = [
   UPDATE foreignReports
     SET report = json_object('attempt', report -> 'attempt', 'received', report -> 'heard', 'action', report -> 'deed');
   `,
+  'ALTER TABLE tasks ADD COLUMN reference TEXT',
 ];

@@ -34,9 +34,9 @@ function leaves(value: unknown, path = ''): [string, unknown][] {
 const RECORD =
   '(workspace|session|approval|turn|rule|otherRule|task|worktree|outcome|run|pullRequest|alert|candidate|comparison)s?';
 const NAMES_A_RECORD = new RegExp(
-  `(^|\\.${RECORD})\\.(id|ref)$|\\.(${RECORD}|parent|coordinator|reviewer)Ids?$|\\.(dependencies|workers)$`,
+  `(^|\\.${RECORD})\\.(id|ref)$|\\.(${RECORD}|parent|coordinator|reviewer)Ids?$|\\.(dependencies|workers|inShell)$`,
 );
-const MAY_BE_ELSEWHERE = /\.(attempt\.sessionId|origin\.sessionId|workers)$/;
+const MAY_BE_ELSEWHERE = /\.(attempt\.sessionId|(origin|sender)\.sessionId|workers)$/;
 
 test.each([
   ['records', HostRecords],

@@ -6,11 +6,14 @@ import { CockpitError } from '../../../shared/protocol/errors';
 import { nameOf } from '../../agents/registry';
 import { agentFeature } from '../../core/agents/feature';
 import { defineFeature } from '../../core/feature';
+import { sessionFeature } from '../../core/sessions/feature';
+import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
 import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import { expandHome, isWithin } from '../../foundation/files/files';
 import { Integrations } from './integrations';
 import { MIGRATIONS } from './migrations';
+import { Reach } from './reach';
 
 export const integrationFeature = defineFeature({
   name: 'integrations',
@@ -26,6 +29,12 @@ export const integrationFeature = defineFeature({
       'dependants',
       (id, names) => (names.integrations = integrations.within(id).map(({ name }) => name)),
     );
+    const reach = new Reach(workspaces);
+    // A mode can change, and a token be revoked, while a message waits. A task's later notices go to whoever has it.
+    use(turnFeature).turnStore.checks.on('dispatching', ({ sender, sessionId, kind }) => {
+      if (sender?.kind === 'integration' && (kind === null || kind === 'brief'))
+        reach.require(integrations.active(sender.id), use(sessionFeature).sessionStore.select(sessionId));
+    });
 
     /** Reads `NAME` and `NAME=FOLDER`, where a relative folder starts at the workspace. */
     async function grantsFrom(given: string[], { path }: Workspace): Promise<LaunchGrant[]> {
@@ -42,7 +51,7 @@ export const integrationFeature = defineFeature({
     }
 
     return {
-      provides: { integrations },
+      provides: { integrations, reach },
       handlers: {
         'integration.create': async ({ name, workspace: selector, permissions, profiles }) => {
           const workspace = await workspaces.select(selector);

@@ -4,7 +4,7 @@ import { isListed, type Session } from '../../../shared/features/sessions/model'
 import { stateOf } from '../../../shared/features/sessions/state';
 import { cockpit, useReplica, useShortcutLabel } from '../../data';
 import { Branch, HostLabel, StateIcon, useAgent } from '../../entities';
-import { Boundary, Button, IconButton, MenuButton, useIsDialogOpen, useIsPhone } from '../../ui';
+import { Boundary, Button, IconButton, MenuButton, useIsDialogOpen, useIsPhone, Visible } from '../../ui';
 import { Slot } from '../registry/Slot';
 import { lookUp, registry } from '../registry/registry';
 import { dragsPanel, DropTarget } from './dragging';
@@ -62,6 +62,11 @@ function Header({ id, session }: Props): ReactElement {
           .filter(Boolean)
           .join(' · ')}
       </span>
+      {session.reference && (
+        <span className="panel-agent muted truncate" title={session.reference}>
+          <Visible text={session.reference} />
+        </span>
+      )}
       <Branch name={session.worktree?.branch ?? null} />
       <div className="panel-buttons push-right">
         <div className="panel-extras">

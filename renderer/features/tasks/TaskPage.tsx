@@ -144,6 +144,11 @@ function Body({ task, detail }: { task: Task; detail: TaskDetail }): ReactElemen
           </p>
         )}
         <PlainText text={task.spec} />
+        {task.reference && (
+          <Part heading="Reference">
+            <PlainText text={task.reference} />
+          </Part>
+        )}
         <Bullets
           heading="Constraints"
           items={[...detail.inheritedConstraints.map((each) => `${each} (inherited)`), ...task.constraints]}

@@ -40,9 +40,12 @@ function TurnRow({ turn }: { turn: Turn }): ReactElement {
   const isInRepository = useReplica((state) => hasRepository(state, turn.sessionId));
   const { tokens, message } = turn.result ?? {};
   const usage = tokens && `${tokens.input.toLocaleString()} tokens in, ${tokens.output.toLocaleString()} out`;
+  const { sender } = turn;
+  const from =
+    sender?.kind === 'integration' ? `from ${sender.name}` : sender ? 'from another agent' : ORIGINS[turn.origin];
   const detail = (
     <>
-      {[stateWord(turn), turn.reason, ORIGINS[turn.origin], usage].filter(Boolean).join(' · ')}
+      {revealInvisible([stateWord(turn), turn.reason, from, turn.reference, usage].filter(Boolean).join(' · '))}
       {message && <q>{revealInvisible(oneLine(message, 200))}</q>}
     </>
   );

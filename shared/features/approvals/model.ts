@@ -32,6 +32,8 @@ export const Question = z.object({
   text: z.string(),
   options: z.array(z.object({ label: z.string(), description: z.string() })),
   multiple: z.boolean(),
+  /** The agent itself asks it, for a permission. Only the operator may answer. */
+  approves: z.literal(true).optional(),
 });
 export type Question = z.infer<typeof Question>;
 

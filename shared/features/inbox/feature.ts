@@ -28,6 +28,8 @@ export const inboxContract = defineContract({
   commands: {
     'inbox.list': defineCommand({
       summary: 'List what needs you. What blocks an agent comes first. Listing clears nothing.',
+      permission: 'inbox.read',
+      scope: 'workspace',
       input: NoInput,
       output: z.array(InboxItem),
       hosts: {

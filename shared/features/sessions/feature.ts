@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { Done, NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
+import { Done, NoInput, OPERATOR_ONLY, pathField, Reference, SessionSelector, textField } from '../../contract/fields';
 import { SessionId, WorkspaceId } from '../../contract/ids';
 import { ModelName } from '../agents/model';
 import { isListed, Session } from './model';
@@ -34,24 +34,29 @@ export const sessionCommands = {
         .string()
         .max(100)
         .optional()
-        .describe('"ask", or one of the agent\'s own modes; default: its own setting'),
+        .describe('"ask", or one of the agent\'s own modes; default: its own setting')
+        .meta(OPERATOR_ONLY),
       model: ModelName.optional().describe('The model, by the agent’s name for it; default: its own setting'),
       prompt: textField('The first message', 100_000).optional(),
       worktree: z.boolean().optional().describe('Work in a new git worktree, on a branch of its own'),
       branch: z.string().min(1).max(200).optional().describe('The new branch’s name; implies --worktree'),
+      // The set-up command runs unasked on whatever is checked out.
       base: z
         .string()
         .min(1)
         .max(200)
         .optional()
-        .describe('The branch, tag or commit to start from; implies --worktree'),
+        .describe('The branch, tag or commit to start from; implies --worktree')
+        .meta(OPERATOR_ONLY),
       checkout: z
         .string()
         .min(1)
         .max(200)
         .optional()
-        .describe('An existing branch to work on, local or remote; implies --worktree'),
+        .describe('An existing branch to work on, local or remote; implies --worktree')
+        .meta(OPERATOR_ONLY),
       role: textField('Its part in the workspace’s group', MAX_ROLE_LENGTH).optional(),
+      reference: Reference,
     }),
     output: Session,
     cli: { print: showSession },

@@ -110,6 +110,8 @@ export const Session = z.object({
   worktree: SessionWorktree.nullable(),
   /** Its part in its workspace's group, such as "reviewer". */
   role: z.string().nullable(),
+  /** What it is for elsewhere, such as a ticket's URL. */
+  reference: z.string().nullish(),
   process: ProcessState,
   activity: Activity,
   /** What it waits for, or why it ended. */

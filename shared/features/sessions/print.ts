@@ -12,6 +12,7 @@ export const showSession = (session: Session): string =>
     Id: session.id,
     Agent: session.agent,
     Role: session.role,
+    Reference: session.reference,
     Folder: session.cwd,
     Branch: session.worktree?.branch,
     Worktree: session.worktree?.problem,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand, OPERATOR_OR_AGENT, type Access, type Declared } from '../../contract/command';
-import { naming, pathField, SessionSelector, textField } from '../../contract/fields';
+import { naming, pathField, Reference, SessionSelector, textField } from '../../contract/fields';
 import { RecordId } from '../../contract/ids';
 import type { Caller } from '../../contract/origin';
 import type { Permission } from '../../contract/permissions';
@@ -60,7 +60,7 @@ function withoutText(task: Task, { kind }: Caller, permissions: Permission[]): T
   return {
     ...task,
     ...{ title: '', spec: '', constraints: [], criteria: [], questions: [] },
-    ...{ plan: null, result: null, review: null, held: null, stall: null, stalled: null },
+    ...{ plan: null, result: null, review: null, reference: null, held: null, stall: null, stalled: null },
     attempt: task.attempt && { ...task.attempt, note: null },
   };
 }
@@ -95,6 +95,7 @@ export const taskCommands = {
       parent: naming('task', 'The task that it is part of').optional(),
       dependencies: Dependencies.default([]),
       coordinator: SessionSelector.optional().describe('A session that may steer it'),
+      reference: Reference,
     }),
     output: Task,
     cli: { print: showTask },

@@ -113,6 +113,8 @@ export const TaskRecord = z.object({
   spec: z.string(),
   constraints: z.array(z.string()),
   criteria: z.array(z.string()),
+  /** What it is for elsewhere, such as a ticket's URL. */
+  reference: z.string().nullish(),
   parentId: TaskId.nullable(),
   dependencies: z.array(TaskId),
   coordinatorId: SessionId.nullable(),

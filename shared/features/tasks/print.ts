@@ -28,6 +28,7 @@ export const showTask = (task: Task): string =>
     Task: `${task.ref}  ${oneLine(task.title, 200)}`,
     Id: task.id,
     Kind: task.purpose === 'automation' ? task.purpose : task.kind === 'task' ? null : task.kind,
+    Reference: task.reference,
     State: boardStatusOf(task).word,
     Reason: task.status === 'open' ? obstacleOf(task) : null,
     Revision: task.revision,

@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import { defineCommand, type Declared } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { Done, naming, pathField, textField } from '../../contract/fields';
+import { Done, naming, OPERATOR_ONLY, pathField, Reference, textField } from '../../contract/fields';
 import { TurnId } from '../../contract/ids';
 import { MAX_MESSAGE_BYTES } from '../../contract/limits';
+import { isSentBy } from '../../contract/origin';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
 import { MAX_REASON_LENGTH } from '../approvals/commands';
+import { Question } from '../approvals/model';
 import { OneSession, SessionRemoved } from '../sessions/feature';
 import { MAX_IMAGES, MAX_TURN_BYTES, SlashCommand, Turn } from './model';
 import { showTurn } from './print';
@@ -19,12 +21,17 @@ const Timeout = z
   .optional()
   .describe('Give up waiting after this many seconds, with exit code 2');
 
+/** With the questions that it waits on, if any. */
+const ShownTurn = Turn.extend({ questions: z.array(Question).optional() });
+
 const changeTurn = (summary: string): Declared<typeof OneTurn, typeof Turn> =>
   defineCommand({ summary, writes: true, input: OneTurn, output: Turn, cli: { args: ['turn'], print: showTurn } });
 
 export const turnCommands = {
   send: defineCommand({
     summary: 'Send a message as a turn. It waits until the agent is verified and free, and is written once.',
+    permission: 'turn.send',
+    scope: 'reachable',
     writes: true,
     input: OneSession.extend({
       // Its own limit is in bytes, and is checked once its line ends are plain.
@@ -33,12 +40,14 @@ export const turnCommands = {
         .array(pathField('An image'))
         .max(MAX_IMAGES)
         .optional()
-        .meta({ description: 'An image to go with it', flag: 'image' }),
+        .meta({ description: 'An image to go with it', flag: 'image', ...OPERATOR_ONLY }),
       callback: z
         .url({ protocol: /^https?$/ })
         .max(2_000)
         .optional()
-        .describe('A URL for signed attention and completion events'),
+        .describe('A URL for signed attention and completion events')
+        .meta(OPERATOR_ONLY),
+      reference: Reference,
     }),
     output: Turn.extend({ turnId: TurnId }),
     cli: { args: ['session', 'text'], print: showTurn, startsTurn: true },
@@ -71,6 +80,8 @@ export const turnCommands = {
   }),
   'turn.list': defineCommand({
     summary: 'List a session’s turns, oldest first.',
+    permission: 'turn.read',
+    scope: 'reachable',
     input: OneSession,
     output: z.array(Turn),
     cli: {
@@ -84,20 +95,33 @@ export const turnCommands = {
   }),
   'turn.show': defineCommand({
     summary: 'Show a turn.',
+    permission: 'turn.read',
+    scope: 'reachable',
     input: OneTurn,
-    output: Turn,
+    output: ShownTurn,
     cli: { args: ['turn'], print: showTurn },
   }),
   'turn.wait': defineCommand({
     summary: 'Wait until a turn is over, asks a question, or becomes stalled or uncertain.',
+    permission: 'turn.read',
+    scope: 'reachable',
     input: OneTurn.extend({ timeout: Timeout }),
-    output: Turn,
+    output: ShownTurn,
     cli: { args: ['turn'], print: showTurn },
   }),
   'turn.respond': defineCommand({
-    summary: 'Answer the question that a turn is waiting on.',
+    summary: 'Answer the question that a turn is waiting on. It never allows a request.',
+    permission: 'turn.respond',
+    scope: 'sent',
     writes: true,
-    input: OneTurn.extend({ text: textField('The answer', MAX_REASON_LENGTH) }),
+    input: OneTurn.extend({
+      text: textField('The answer', MAX_REASON_LENGTH),
+      next: z
+        .array(textField('', MAX_REASON_LENGTH))
+        .max(20)
+        .optional()
+        .meta({ description: 'The answer to its next question, if it asks several' }),
+    }),
     output: Turn,
     cli: { args: ['turn', 'text'], print: showTurn },
   }),
@@ -110,9 +134,15 @@ export const turnCommands = {
   }),
   'turn.cancel': defineCommand({
     summary: 'Take a turn out of the queue, or interrupt the agent’s work on it.',
+    permission: 'turn.cancel',
+    scope: 'reachable',
     writes: true,
     input: OneTurn.extend({ queued: z.boolean().optional().describe('Only if it has not been sent yet') }),
     output: Turn,
+    redact: (turn, caller, permissions) =>
+      caller.kind !== 'integration' || permissions.includes('turn.read') || isSentBy(turn, caller)
+        ? turn
+        : { ...turn, text: '', images: undefined, steering: undefined, reason: null, reference: null, result: null },
     cli: { args: ['turn'], print: showTurn },
   }),
   'turn.retry': defineCommand({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ApprovalId, SessionId, TurnId } from '../../contract/ids';
+import { Origin } from '../../contract/origin';
 
 export const MAX_TURN_BYTES = 100 * 1024;
 
@@ -43,6 +44,10 @@ export const Turn = z.object({
   sessionId: SessionId,
   /** Where it came from. That grants it no authority. */
   origin: z.enum(['terminal', 'cockpit', 'integration', 'agent']),
+  /** The integration or the other agent that sent it. */
+  sender: Origin.nullish(),
+  /** What it is for elsewhere, such as a ticket's URL. */
+  reference: z.string().nullish(),
   text: z.string(),
   /** The files that go with its text. Absent when there are none. */
   images: z.array(z.string()).optional(),

@@ -1,7 +1,10 @@
-import { fields } from '../../contract/print';
+import { bulleted, fields } from '../../contract/print';
+import { paragraphs } from '../../lib/text';
+import type { Question } from '../approvals/model';
 import type { Turn } from './model';
 
-export function showTurn({ id, state, reason, origin, result, callback }: Turn): string {
+export function showTurn(turn: Turn & { questions?: Question[] }): string {
+  const { id, state, reason, origin, sender, reference, result, callback, questions = [] } = turn;
   const tokens =
     result?.tokens && `${result.tokens.input} in (${result.tokens.cached} cached), ${result.tokens.output} out`;
   const deliveries = callback?.deliveries
@@ -12,8 +15,11 @@ export function showTurn({ id, state, reason, origin, result, callback }: Turn):
     State: state,
     Reason: reason,
     Origin: origin,
+    Sender: sender?.kind === 'agent' ? sender.sessionId : sender?.kind === 'integration' ? sender.name : null,
+    Reference: reference,
     Tokens: tokens,
     Callback: callback && `${callback.origin} ${deliveries}`,
   });
-  return result?.message ? `${head}\n\n${result.message}` : head;
+  const asked = questions.map(({ text, options }) => [text, ...options.map(({ label }) => `[${label}]`)].join(' '));
+  return paragraphs(head, bulleted('It asks', asked), result?.message ?? '');
 }
