@@ -23,7 +23,7 @@ export async function claimDataFolder(folder: DataFolder, isStandIn: boolean): P
   throw new CockpitError('ALREADY_RUNNING', `Wheelhouse is already running on ${folder.home}. ${advice}`);
 }
 
-/** A stand-in is a cockpit that only another machine's link asked for. It must not lock this machine's own user out. */
+/** A stand-in is a cockpit that only the service or another machine's link asked for. It must not lock this machine's own user out. */
 export async function offerToLeave(folder: DataFolder): Promise<void> {
   await replaceFile(folder.standInRecord, JSON.stringify(await incarnationOf(process.pid)));
 }

@@ -51,6 +51,8 @@ async function start(
 ): Promise<Omit<Cockpit, 'stop'>> {
   let releaseFolder = await claimDataFolder(folder, standIn);
   defer(() => releaseFolder());
+  // At once, since at login the app starts beside the service. A full disk must not stop the start.
+  if (standIn) await offerToLeave(folder).catch(() => undefined);
   logTo(folder.log);
   // A bug in one corner should not take every card and terminal view down with it.
   process.on('uncaughtException', (error) => noteFailure('Uncaught', error));
@@ -123,7 +125,6 @@ async function start(
       { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
     ]),
   );
-  if (standIn && !readOnly) await offerToLeave(folder);
   log.info({ version, withoutTmux }, 'Started');
   return { dispatcher, events: app.events, use: app.use, status };
 }

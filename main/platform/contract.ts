@@ -3,12 +3,25 @@ import type { Environment } from './run';
 import type { Unsupported } from './unsupported';
 
 /** Everything that differs between Linux, macOS and Windows. */
+/** What keeps a program of the user's running. */
+export interface ServiceManager {
+  /** Where `file` goes. */
+  path(): string;
+  /** Runs `argv`, a shell script and its arguments, at each login and whenever it exits. */
+  file(argv: string[]): string;
+  /** The commands, in order. */
+  start(): string[][];
+  stop(): string[][];
+  advice: string;
+}
+
 export interface Platform {
   processes: ProcessReader;
   shell: Shell;
   sockets: Sockets;
   install: Installer;
   desktop: Desktop;
+  services: ServiceManager | Unsupported;
   /** One letter before a colon is a drive. */
   hasDriveLetters: boolean;
   /** `setPriority` in a worker leaves the other threads alone. */

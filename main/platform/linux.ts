@@ -1,6 +1,7 @@
 import type { Platform } from './contract';
 import { linuxProcesses } from './linux-processes';
 import { posixInstaller, posixShell, unixSockets } from './posix';
+import { systemd } from './service-managers';
 import { Unsupported } from './unsupported';
 
 export const linux: Platform = {
@@ -8,6 +9,7 @@ export const linux: Platform = {
   shell: posixShell,
   sockets: unixSockets(107),
   install: { ...posixInstaller, appMayMove: true },
+  services: systemd,
   desktop: {
     hasCommandKey: false,
     hasGlobalMenu: false,

@@ -2,6 +2,7 @@ import type { Platform } from './contract';
 import { macosProcesses } from './macos-processes';
 import { posixInstaller, posixShell, unixSockets } from './posix';
 import { shellQuote } from './run';
+import { launchd } from './service-managers';
 
 // The command is the script's argument, never part of its text.
 const TERMINAL_SCRIPT = [
@@ -19,6 +20,7 @@ export const macos: Platform = {
   shell: { ...posixShell, baseEnvironment: (inherited) => ({ LANG: 'en_US.UTF-8', ...inherited }) },
   sockets: unixSockets(103),
   install: posixInstaller,
+  services: launchd,
   desktop: {
     hasCommandKey: true,
     hasGlobalMenu: true,

@@ -38,6 +38,7 @@ export const windows: Platform = {
   },
   sockets: { areFiles: false, maxPathBytes: Infinity, address: (_file, name) => `\\\\.\\pipe\\wheelhouse-${name}` },
   install: windowsInstaller,
+  services: new Unsupported('On Windows, turn on starting at login in Settings instead.'),
   desktop: {
     hasCommandKey: false,
     hasGlobalMenu: false,

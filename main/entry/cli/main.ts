@@ -12,6 +12,7 @@ import { addContractCommands, subcommand } from './contract-commands';
 import { liveValues } from './live-values';
 import { hostGiven, print, wantsJson } from './output';
 import { pathOf, reference } from './reference';
+import type { ServeOptions } from './serve';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
@@ -55,22 +56,37 @@ program
   .description('Run the cockpit without a window, for a browser on this machine.')
   .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
   .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
-  .action(async ({ port = 0, standIn }: { port?: number; standIn?: boolean }) => {
-    const appFolder = fileURLToPath(new URL('..', import.meta.url));
-    (await import('../../foundation/install/native-modules')).requireNativeModules(appFolder);
-    const { startCockpit } = await import('../../app/cockpit');
-    const cockpit = await startCockpit({ folder: dataFolder(), appFolder, port, standIn });
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-      process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
-    }
-    const { url, readOnly } = cockpit.status;
-    if (cockpit.status.notice) console.error(cockpit.status.notice);
-    print(
-      program,
-      cockpit.status,
-      () => `Wheelhouse is at ${url}\nCtrl-C stops it. ${readOnly ?? 'Agents keep running.'}`,
-    );
+  .option('--service', 'For a service manager: as --stand-in, but print no address, and wait while another runs')
+  .action(async (options: ServeOptions) =>
+    (await import('./serve')).serve(program, dataFolder(), fileURLToPath(new URL('..', import.meta.url)), options),
+  );
+
+const service = program
+  .command('service')
+  .hook('preAction', refuseHost)
+  .description('Keep "serve" running whenever the app is not, by the system’s own service manager.');
+
+service
+  .command('install')
+  .description('Add the service’s one file, and start it.')
+  .action(async () => {
+    const programs = fileURLToPath(new URL('.', import.meta.url));
+    const state = await (await import('./service')).installService(dataFolder(), programs);
+    print(program, state, () => `Installed as ${state.file}\n${state.advice}`);
   });
+
+service
+  .command('status')
+  .description('Say whether the service is installed.')
+  .action(async () => {
+    const state = await (await import('./service')).serviceState(dataFolder());
+    print(program, state, () => (state.installed ? `Installed as ${state.file}` : 'Not installed.'));
+  });
+
+service
+  .command('remove')
+  .description('Stop the service, and remove its file. Agents keep running.')
+  .action(async () => print(program, await (await import('./service')).removeService(dataFolder()), () => 'Removed.'));
 
 program
   .command('doctor')
