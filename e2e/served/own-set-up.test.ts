@@ -218,3 +218,13 @@ test('an agent that is too old is named by doctor and by its session', async () 
   expect(stdout).not.toContain('Your Codex');
   expect((await show(await start('claude'))).limitation).toMatch(advice);
 });
+
+test('a rule for ls does not run the project’s own, which direnv has put on the PATH', async () => {
+  const cockpit = await testCockpit((sandbox) => useShell(sandbox, 'bash', 'eval "$(direnv hook bash)"'));
+  const { sandbox, project } = cockpit;
+  writeFiles(project, { '.envrc': 'PATH_add bin\n', 'bin/ls': '' });
+  execFileSync('direnv', ['allow'], { cwd: project, env: sandbox.env });
+  await cockpit.call('rule.add', { cwd: [project], prefix: true, argv: ['ls'] });
+  await cockpit.start('practice', 'ls');
+  expect(await cockpit.pending()).toMatchObject([{ whyAsked: { reason: expect.stringContaining('project’s own') } }]);
+});

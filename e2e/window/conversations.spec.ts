@@ -58,12 +58,19 @@ test('a question is answered on its card, and a refused message stays in the com
   await expect(app.panels.getByLabel('Message')).toHaveValue('exit');
 });
 
-test('an agent is adopted with a click, and a blocked resume links to its pane', async ({ app, sandbox }) => {
+test('an agent in the user’s tmux is offered and adopted, and a blocked resume links to its pane', async ({
+  app,
+  sandbox,
+}) => {
   sandbox.userTmux('new-session', '-d', '-x', '90', '-y', '30', '-c', sandbox.folder(), 'claude', '--name', 'Mine');
   await expect.poll(() => sandbox.cli('session', 'discover')).toMatchObject([{ identity: { outcome: 'verified' } }]);
-  await app.rail.getByRole('button', { name: 'Adopt from your tmux' }).click();
+  // As when the operator comes back from their own terminal.
+  await app.page.evaluate(() => dispatchEvent(new Event('focus')));
+  const offer = app.rail.getByRole('status').filter({ hasText: '1 agent in your tmux' });
+  await offer.getByRole('button', { name: 'Show' }).click();
   await expect(app.dialog).toContainText('Claude Code in ~/project');
   await app.dialog.getByRole('button', { name: 'Adopt' }).click();
+  await expect(offer).toBeHidden();
   await expect(app.screen).toContainText('mode on');
   await app.enter('hello there');
   await expect(app.screen).toContainText('Done.');

@@ -37,6 +37,8 @@ export const Launch = z.object({
   /** The folder in which Claude Code's status line leaves its meters. */
   statusFolder: z.string().optional(),
   missing: Missing.optional(),
+  /** Where its shell looks for programs and folders, if its own folder changes that. Rules judge by them. */
+  searchPaths: z.record(z.string(), z.string()).optional(),
   /** The agent's version, if it was too old. */
   tooOld: z.string().optional(),
   /** The values that the operator has chosen for the agent's own options. */

@@ -60,6 +60,7 @@ export class Discovery {
             readUserServer(each, this.environment).catch(nullIfUnusable),
           ),
         );
+    if (servers.every((server) => server === null)) return [];
     const [processes, choices, ownSocket] = await Promise.all([
       listProcesses(),
       this.agents.bases(),

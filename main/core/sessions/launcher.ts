@@ -297,6 +297,10 @@ export class Launcher {
       folder,
     });
     const { argv, nativeId = null, blank, forkOf, socket = null, transcript, statusFolder, missing } = plan;
+    const usual = agents.environmentFor(choice);
+    const searchPaths = Object.entries(environment).filter(
+      ([name, value]) => /^(CD)?PATH$/.test(name) && value !== usual[name],
+    );
     const launch: Launch = {
       adapter: choice.adapter,
       profile,
@@ -312,6 +316,7 @@ export class Launcher {
       ...(statusFolder && { statusFolder }),
       ...((missing?.hooks ?? missing?.tools) && { missing }),
       ...(tooOld && { tooOld }),
+      ...(searchPaths.length > 0 && { searchPaths: Object.fromEntries(searchPaths) }),
       options: request.options,
     };
     const token = newToken();

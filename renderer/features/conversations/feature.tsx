@@ -4,6 +4,7 @@ import { globalAction, type Feature } from '../../app';
 import { useReplica } from '../../data';
 import { Button } from '../../ui';
 import { openAdoption } from './AdoptDialog';
+import { FoundNotice } from './FoundNotice';
 import { IdentityBadge, openIdentity } from './Identity';
 import { openImport } from './ImportDialog';
 import { LostAccessNotice, resume, resumeAll, ResumeAllNotice } from './resume';
@@ -33,6 +34,7 @@ export const conversations: Feature = {
       <>
         <LostAccessNotice />
         <ResumeAllNotice />
+        <FoundNotice />
       </>
     ),
     'composer.status': IdentityBadge,

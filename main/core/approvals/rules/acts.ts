@@ -11,6 +11,7 @@ import { obstacleOf, refuse } from '../shell/obstacle';
 import { stepsOf, type Step } from '../shell/steps';
 import { usesBareRepository } from './bare-repository';
 import { checkRivals, type ExaminedStep } from './rivals';
+import { checkShadowing } from './shadowing';
 
 const MAX_PATHS = 2_000;
 const TOO_MANY_PATHS = 'has too many arguments to check';
@@ -93,6 +94,7 @@ async function actsOfCommand(
     const acts = steps.flatMap(actsOfStep);
     if (acts.flatMap(({ paths }) => paths).length > MAX_PATHS) refuse(TOO_MANY_PATHS);
     await checkRivals(steps);
+    await checkShadowing(steps, asked.root, asked.environment.PATH);
     return acts;
   } catch (error) {
     return `The command ${obstacleOf(error)}`;

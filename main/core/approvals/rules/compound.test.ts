@@ -309,3 +309,12 @@ test('another spelling of a name, as Windows and macOS accept it, gets past no g
   const commands = ['git show HEAD~1 > .gitignore', 'Git.exe reset --hard', ...files.map((file) => `echo > ${file}`)];
   expect(await allowed(rules, commands)).toEqual(commands.slice(0, 1));
 });
+
+test('a common program that a project folder on the PATH may stand in for asks', async () => {
+  const root = (await testSandbox()).folder();
+  writeFiles(root, { 'bin/cat': '', 'bin/npm': '', script: '' });
+  const { allowed } = judgeIn(root);
+  const commands = ['ls', 'npm test', 'cat script', 'cp script bin/ls && ls'];
+  expect(await allowed(RULES, commands, { environment: { PATH: `${root}/bin:/bin` } })).toEqual(['ls', 'npm test']);
+  expect(await allowed(RULES, ['cat script'], { environment: { PATH: '/bin' } })).toEqual(['cat script']);
+});

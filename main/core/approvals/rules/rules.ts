@@ -119,7 +119,7 @@ export class Rules {
     return {
       ...{ detail, cwd, root: this.rootOf(start), agent, sessionId },
       settingsFolders: this.settingsFolders(launch.configHome),
-      environment: this.context.agents.environmentFor(launch),
+      environment: { ...this.context.agents.environmentFor(launch), ...launch.searchPaths },
     };
   }
 
