@@ -137,7 +137,7 @@ test('a question is left to the terminal, until our hook is installed, which is 
   expect([lstatSync(link).isSymbolicLink(), JSON.parse(readFileSync(real, 'utf8'))]).toEqual([true, theirs]);
 });
 
-test('an embedded Codex is known by its lock, takes pasted turns, and asks in its terminal', async () => {
+test('an embedded Codex is known by its lock, takes pasted turns, and holds one back at a dialog', async () => {
   const cockpit = await testCockpit();
   const { model } = cockpit.sandbox;
   model.suggestTitle('First topic');
@@ -156,9 +156,9 @@ test('an embedded Codex is known by its lock, takes pasted turns, and asks in it
   await cockpit.enter(session, '/clear');
   await expect.poll(() => cockpit.nativeId(session)).not.toBe(first);
   const { id } = await cockpit.send(session, 'make the marker');
-  await cockpit.until(session, { reason: expect.stringContaining('Answer in the terminal') });
+  await cockpit.pending();
   const held = await cockpit.send(session, 'must not approve');
-  await cockpit.untilTurn(held.id, { state: 'queued', reason: 'It needs you in the terminal' });
+  await cockpit.untilTurn(held.id, { state: 'queued', reason: 'A request waits for your answer' });
   await cockpit.call('turn.cancel', { turn: held.id });
   await cockpit.call('turn.cancel', { turn: id });
   await cockpit.untilTurn(id, { state: 'cancelled' });
@@ -168,6 +168,35 @@ test('an embedded Codex is known by its lock, takes pasted turns, and asks in it
   await expect
     .poll(() => cockpit.sandbox.userTmux('display', '-p', '-t', pane, '#{pane_current_command}'))
     .toBe('bash');
+});
+
+test('an embedded Codex is answered by a key: from a card across a kill, by a rule, and in its terminal', async () => {
+  const cockpit = await testCockpit();
+  const { sandbox, project, call } = cockpit;
+  const long = `echo ${'word '.repeat(30)}>> allowed`;
+  sandbox.model.script('first', [bash(long)], [bash('touch ruled')], [bash('touch denied')]);
+  sandbox.model.script('second', [bash('touch typed')]);
+  await call('rule.add', { cwd: [project], argv: ['touch', 'ruled'] });
+  const session = await adopt(cockpit, await cockpit.inUserTmux('codex --no-daemon', VERIFIED));
+  const turn = await cockpit.send(session, 'first');
+  const [request] = await cockpit.pending();
+  expect(request).toMatchObject({ cwd: project, detail: { command: long } });
+  await cockpit.kill();
+  await cockpit.reopen();
+  await cockpit.allow(request);
+  await cockpit.untilSettled(request.id, { state: 'delivered' });
+
+  await expect.poll(() => call('approval.list', {})).toMatchObject([{ detail: { command: 'touch denied' } }]);
+  const denied = await cockpit.deny((await cockpit.pending())[0]);
+  await cockpit.untilSettled(denied.id, { state: 'delivered', decision: 'deny' });
+  await cockpit.untilTurn(turn.id, { state: 'interrupted' });
+
+  await cockpit.send(session, 'second');
+  const [typed] = await cockpit.pending();
+  await cockpit.type(session, 'y');
+  await cockpit.untilSettled(typed.id, { state: 'answered_elsewhere', outcome: 'Allowed in the terminal' });
+  expect(readIfThere(project, 'allowed')).toBe(`${'word '.repeat(30).trim()}\n`);
+  expect(['ruled', 'denied', 'typed'].map((name) => readIfThere(project, name))).toEqual(['', null, '']);
 });
 
 test('Codex on the shared daemon is confirmed, approved, and stopped without touching the other thread', async () => {

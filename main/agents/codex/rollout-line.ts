@@ -52,6 +52,7 @@ const RolloutLine = z.object({
     last_agent_message: z.string().nullish(),
     error: z.object({ message: z.string(), codex_error_info: z.unknown().optional() }).nullish(),
     rate_limits: RateLimits,
+    cwd: z.string().optional().catch(undefined),
     approval_policy: z.unknown().optional(),
     sandbox_policy: z.object({ type: z.string() }).optional(),
   }),

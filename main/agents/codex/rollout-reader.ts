@@ -5,6 +5,7 @@ import { hookRefusal, noteToolError, sumTokens, type LogSource, type TurnReader 
 import type { RecordedTurn } from '../watcher';
 import { findRollout, isRolloutOf } from './files';
 import { modeName } from './modes';
+import { OpenCommands } from './open-commands';
 import { parseRolloutLine } from './rollout-line';
 import { Subagents, type SubagentTurn } from './subagents';
 
@@ -26,6 +27,8 @@ export class RolloutReader implements TurnReader {
   mode: string | undefined;
   plan: ProposedPlan | null = null;
   readonly decisions = new Map<string, Decision>();
+  readonly openCommands = new OpenCommands();
+  #cwd: string | undefined;
   #current: RecordedTurn | null = null;
   /** Whether the current turn has recorded any message, call or use of the model. */
   #hasContent = false;
@@ -61,6 +64,7 @@ export class RolloutReader implements TurnReader {
   }
 
   add(line: string): RecordedTurn[] {
+    this.openCommands.read(line, this.#cwd);
     const record = parseRolloutLine(line);
     if (!record) return [];
     const { timestamp: at, payload } = record;
@@ -71,6 +75,8 @@ export class RolloutReader implements TurnReader {
     const isReviewer = this.#review?.turnId !== undefined && payload.turn_id === this.#review.turnId;
     const key = isReviewer ? this.#current?.key : payload.turn_id;
     const beginsReview = item?.type === 'EnteredReviewMode';
+    if (record.type === 'turn_context') this.#cwd = payload.cwd;
+    if (payload.type === 'task_complete' || payload.type === 'turn_aborted') this.openCommands.clear();
     if (payload.sandbox_policy) this.mode = modeName(payload.approval_policy, payload.sandbox_policy.type);
     if (payload.type === 'token_count') {
       const usedUp = payload.rate_limits.filter(({ usedPercent }) => usedPercent >= 100);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { composer, menuOnScreen, parseTitle, planKeys, threadsFitting } from './screen';
+import { commandDialog, composer, menuOnScreen, parseTitle, planKeys, threadsFitting } from './screen';
 
 const threads = [
   { id: '01a2ade7-8c83-7981-82f5-763b5010e9cc', name: 'Fix a | b' },
@@ -37,4 +37,16 @@ test('a menu that is only quoted above the composer gives no keys', () => {
       expect(planKeys([...above, plan].join('\n'))).toEqual({ allow: '1', deny: '2' });
     }),
   );
+});
+
+test('a command dialog is read only when it is the thread’s own, and the last thing on the screen', () => {
+  const heading = '  Would you like to run the following command?\n\n';
+  const rest = [
+    '  $ make\n  all\n',
+    '› 1. Yes, proceed (y)\n  2. Yes, and more (p)\n  3. No, and tell Codex what to do (esc)\n',
+    '  Press enter to confirm or esc to cancel\n',
+  ].join('\n');
+  expect(commandDialog(heading + rest)).toEqual({ command: 'make\n  all\n\n', keys: { allow: '1', deny: '3' } });
+  for (const screen of [`${heading}  Thread: Other\n${rest}`, `${heading}${rest}› \n`, heading + heading + rest, rest])
+    expect(commandDialog(screen)).toBeNull();
 });

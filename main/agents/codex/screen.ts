@@ -78,3 +78,15 @@ export function planKeys(screen: string): Record<Decision, string> | null {
   const deny = /(\d)\. No, stay in Plan mode/.exec(menu)?.[1];
   return allow && deny ? { allow, deny } : null;
 }
+
+/** The dialog that asks to run a command of the thread itself, when it is the last thing on the screen. */
+export function commandDialog(screen: string): { command: string; keys: Record<Decision, string> } | null {
+  const [, ...dialogs] = screen.split(/^ {2}Would you like to run the following command\? *$/m);
+  // A command or a reason can hold the heading too, so a second one makes it unreadable.
+  const [dialog = ''] = dialogs.length === 1 ? dialogs : [];
+  const parts = /^([^]*?)^ {2}\$ ([^]*?)^[› ] 1\. Yes, proceed\b([^]*) to cancel\s*$/m.exec(dialog);
+  const [whole = '', before = '', command = '', menu = ''] = parts ?? [];
+  const deny = /^[› ] (\d)\. No, and tell Codex/m.exec(menu)?.[1];
+  const isOwn = !/^ {2}Thread: /m.test(before) && dialog.trimEnd().endsWith(whole.trimEnd());
+  return deny && isOwn ? { command, keys: { allow: '1', deny } } : null;
+}

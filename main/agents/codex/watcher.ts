@@ -26,6 +26,7 @@ import { COMMANDS, servedModels } from './commands';
 import { EmbeddedInput } from './embedded-input';
 import { findRollout, isRolloutOf, locksFolder, threadNames } from './files';
 import { CodexIdentity } from './identity';
+import { CodexKeyRequests, EXEC } from './key-requests';
 import { CodexPlans, PLAN } from './plans';
 import { loadedThreads, readThread, refusalIn, type Thread } from './protocol';
 import { CodexRequests } from './requests';
@@ -50,6 +51,7 @@ export class CodexWatcher implements AgentWatcher {
   readonly options: OptionChannel;
   readonly #embedded: EmbeddedInput;
   readonly #requests: CodexRequests;
+  readonly #keyRequests: CodexKeyRequests;
   readonly #plans: CodexPlans;
   readonly #startUp: StartUp;
   readonly #stopWatching: (() => void)[];
@@ -78,6 +80,7 @@ export class CodexWatcher implements AgentWatcher {
       openTurn: async () => (await this.#records())?.openTurn,
     });
     this.#requests = new CodexRequests(session, async (itemId) => (await this.#records())?.decisions.get(itemId));
+    this.#keyRequests = new CodexKeyRequests(session, () => this.#records());
     this.#plans = new CodexPlans(session, {
       latestPlan: async () => (await this.#records())?.plan ?? null,
       hasServer: () => !this.identity.embedded,
@@ -148,7 +151,8 @@ export class CodexWatcher implements AgentWatcher {
   }
 
   watchRequest(request: AgentRequest, onChange: () => void): RequestWatcher {
-    return (request.tool === PLAN ? this.#plans : this.#requests).watch(request, onChange);
+    const source = request.tool === PLAN ? this.#plans : request.tool === EXEC ? this.#keyRequests : this.#requests;
+    return source.watch(request, onChange);
   }
 
   async hasUnsavedState(): Promise<boolean> {
@@ -247,7 +251,7 @@ export class CodexWatcher implements AgentWatcher {
   async #readState(id: string): Promise<Observation & { thread?: Thread }> {
     const reader = await this.#records();
     if (this.identity.embedded) {
-      if (await showsDialog(this.session.terminal)) return IN_TERMINAL;
+      if (await showsDialog(this.session.terminal)) return { ...IN_TERMINAL, expectsCard: true };
       return { activity: reader?.isBusy ? 'working' : 'idle' };
     }
     const thread = this.#rpc ? await readThread(this.#rpc, id).catch(() => undefined) : undefined;
@@ -292,6 +296,7 @@ export class CodexWatcher implements AgentWatcher {
     let lastPlan = '';
     this.#log = new TurnLog(path, reader, session, () => {
       session.report({ mode: reader.mode });
+      this.#keyRequests.onChange();
       const work = JSON.stringify([this.identity.embedded && reader.isBusy, reader.subagentsAtWork().length > 0]);
       if (work !== lastWork) this.#expectChange();
       lastWork = work;
@@ -332,6 +337,9 @@ export class CodexWatcher implements AgentWatcher {
     const asksAside = !isVerified && state.activity !== 'waiting' && (await showsDialog(session.terminal));
     const name = thread ? thread.name : (await threadNames(configHome)).get(id);
     session.report({ ...(asksAside ? IN_TERMINAL : state), ...(name && { title: { text: name, source: 'agent' } }) });
+    this.#keyRequests.onChange();
+    // The title can be ahead of the screen and the records.
+    if (this.identity.embedded && isVerified && state.activity === 'waiting') return this.#keyRequests.ask();
     return state.activity === 'idle' || !thread || this.#subscribedTo === id;
   }
 }
