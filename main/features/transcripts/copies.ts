@@ -122,6 +122,9 @@ export class Copies {
     const name = basename(source);
     const cursor = copy.cursors[name];
     const isRewritten = cursor !== undefined && cursor.check !== (await checkOf(source, cursor.offset));
+    // The size may be from before the rewrite, and would then cut a line short.
+    if (isRewritten && size !== Math.min((await sizeOf(source)) ?? 0, limit))
+      return this.#append(copy, source, session, limit);
     const start = isRewritten ? 0 : (cursor?.offset ?? 0);
     const wholeLines = (await linesBefore(source, size, 1_024)).end;
     // Once its writer has gone, a last line will never be finished.
