@@ -1,7 +1,8 @@
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'esbuild';
 import { build as buildPage } from 'vite';
+import { clientTypes } from './client-types.mjs';
 import { prepareNativeModules } from './dependencies.mjs';
 import { ROOT } from './shell.mjs';
 
@@ -37,7 +38,10 @@ await Promise.all([
     splitting: true,
     entryPoints: { cli: 'main/entry/cli/main.ts', desktop: 'main/entry/desktop/main.ts' },
   }),
-  bundle({ ...FOR_NODE, entryPoints: { 'search-worker': 'main/core/search/worker.ts' } }),
+  bundle({
+    ...FOR_NODE,
+    entryPoints: { 'search-worker': 'main/core/search/worker.ts', client: 'main/entry/client/main.ts' },
+  }),
   // Each is one file, since it is copied to the data folder or outlives the app.
   bundle({
     ...FOR_NODE,
@@ -86,5 +90,6 @@ await Promise.all([
     },
   }),
 ]);
+writeFileSync(join(DIST, 'main', 'client.d.ts'), await clientTypes());
 cpSync(join(ROOT, 'assets'), join(DIST, 'assets'), { recursive: true });
 chmodSync(join(DIST, 'main', 'cli.js'), 0o755);

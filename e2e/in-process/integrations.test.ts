@@ -245,6 +245,9 @@ test('it answers a question only in a turn that it sent, and none that gives a p
   const turn = await askedIn(bot, { text: 'Colour?' }, { text: 'Size?' });
   await bot.call('turn.respond', { turn, text: 'Red', next: ['Large'] });
   await team.untilTurn(turn, { state: 'completed', result: { message: 'Red,Large' } });
+  expect(await team.call('approval.history', { by: 'integration' })).toMatchObject([
+    { decidedBy: 'integration', integration: 'bot' },
+  ]);
 });
 
 test('cancelling shows no turn to an integration that may not read it', async () => {

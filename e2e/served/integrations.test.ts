@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import Sqlite from 'better-sqlite3';
@@ -15,11 +15,54 @@ const letIn = ({ call, workspace }: Team) =>
     permissions: ['task.read', 'task.create', 'events.read'],
   });
 
-test('the example in the documentation runs', async () => {
+const [CLIENT_EXAMPLE, SOCKET_EXAMPLE] = Array.from(
+  readFileSync(join(ROOT, 'docs/integrations.md'), 'utf8').matchAll(/```js\n([^]*?)```/g),
+  ([, code]) => code,
+);
+
+test('the documentation’s example of the client passes its types, and gets real Codex’s answer', async () => {
+  const { call, workspace, sandbox } = await testTeam();
+  const permissions = ['session.create', 'turn.send', 'turn.read'] as const;
+  const { token } = await call('integration.create', {
+    name: 'bot',
+    workspace: workspace.id,
+    permissions,
+    profiles: ['codex'],
+  });
+  symlinkSync(ROOT, join(sandbox.folder('node_modules'), 'wheelhouse'));
+  const node = (args: string[], WHEELHOUSE_TOKEN = token) =>
+    promisify(execFile)(process.execPath, args, { cwd: sandbox.home, env: { ...sandbox.env, WHEELHOUSE_TOKEN } });
+  writeFileSync(join(sandbox.home, 'example.mjs'), CLIENT_EXAMPLE);
+  const misuse = `
+    // @ts-expect-error
+    await wheelhouse.call('approval.allow', {});
+    // @ts-expect-error
+    await wheelhouse.call('send', { session: 'only' });
+    // @ts-expect-error
+    turn.state === 'done';`;
+  writeFileSync(join(sandbox.home, 'example.mts'), CLIENT_EXAMPLE + misuse);
+  await node([
+    join(ROOT, 'node_modules/typescript/bin/tsc'),
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    'example.mts',
+  ]);
+
+  sandbox.model.script('What does this project do?', ['It sells shoes.']);
+  expect((await node(['example.mjs'])).stdout).toBe('completed: It sells shoes.\n');
+  expect(await call('session.list', {})).toMatchObject([{ reference: 'https://tickets.example/17' }]);
+  await expect(node(['example.mjs'], '')).rejects.toThrow('UNAUTHORIZED');
+  await call('integration.revoke', { integration: 'bot' });
+  await expect(node(['example.mjs'])).rejects.toThrow('revoked');
+});
+
+test('the documentation’s example of the socket runs', async () => {
   const team = await testTeam();
   const { token } = await letIn(team);
   const script = join(team.sandbox.home, 'example.mjs');
-  writeFileSync(script, /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/integrations.md'), 'utf8'))![1]);
+  writeFileSync(script, SOCKET_EXAMPLE);
   const running = promisify(execFile)(process.execPath, [script], {
     env: { ...team.sandbox.env, WHEELHOUSE_TOKEN: token },
   });

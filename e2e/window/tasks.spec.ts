@@ -139,6 +139,33 @@ test('a goal is started with the profiles that it may use, and shows its steps',
   await expect(app.row('T2 Build')).toHaveCount(2);
 });
 
+test('a reference shows as text on its session, turn and task', async ({ app, sandbox }) => {
+  const cwd = sandbox.folder();
+  const reference = (kind: string) => ['--reference', `https://tickets.example/<b>${kind}</b>`];
+  await app.addFolder(cwd);
+  await sandbox.cli('task', 'create', '--cwd', cwd, '--title', 'Audit', '--spec', 'Look', ...reference('task'));
+  await app.page.getByRole('tab', { name: 'Tasks' }).click();
+  await button(app, /Audit/).click();
+  await expect(app.page.getByRole('main')).toContainText(reference('task')[1]);
+
+  await sandbox.cli(
+    'session',
+    'new',
+    '--agent',
+    'practice',
+    '--cwd',
+    cwd,
+    '--title',
+    'Helper',
+    ...reference('session'),
+  );
+  await sandbox.cli('send', 'only', 'true', ...reference('turn'));
+  await app.rail.getByText('Helper', { exact: true }).click();
+  await expect(app.panels.getByText(reference('session')[1])).toBeVisible();
+  await app.chooseFromMenu('Helper', 'Turns…');
+  await expect(app.dialog).toContainText(reference('turn')[1]);
+});
+
 test('an integration is created, changed and revoked in the settings', async ({ app, sandbox }) => {
   await app.addFolder(sandbox.folder());
   await app.rail.getByRole('button', { name: 'Settings…' }).click();
@@ -146,6 +173,7 @@ test('an integration is created, changed and revoked in the settings', async ({ 
   await app.dialog.getByRole('button', { name: 'New integration…' }).click();
   await app.dialog.getByLabel('Name').fill('Tickets');
   await app.dialog.getByLabel('List and show tasks').check();
+  await app.dialog.getByLabel('Send messages to agents').check();
   await app.dialog.getByRole('button', { name: 'Create' }).click();
   const extraEnv = { WHEELHOUSE_TOKEN: await app.dialog.getByRole('textbox', { name: 'Token' }).inputValue() };
   const capabilities = async () => JSON.parse((await sandbox.run(['capabilities', '--json'], { extraEnv })).stdout);
@@ -153,7 +181,9 @@ test('an integration is created, changed and revoked in the settings', async ({ 
   await app.dialog.getByRole('button', { name: 'Edit…' }).click();
   await app.dialog.getByRole('textbox', { name: 'Launch profiles' }).fill('practice');
   await app.dialog.getByRole('button', { name: 'Save' }).click();
-  await expect.poll(capabilities).toMatchObject({ permissions: ['task.read'], profiles: [{ name: 'practice' }] });
+  await expect
+    .poll(capabilities)
+    .toMatchObject({ permissions: ['task.read', 'turn.send'], profiles: [{ name: 'practice' }] });
   await app.dialog.getByRole('button', { name: 'Revoke…' }).click();
   await app.dialog.getByRole('button', { name: 'Revoke', exact: true }).click();
   await expect.poll(capabilities).toMatchObject({ error: { code: 'UNAUTHORIZED' } });

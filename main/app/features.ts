@@ -18,6 +18,7 @@ import { comparisonFeature } from '../features/comparisons/feature';
 import { forkFeature } from '../features/forks/feature';
 import { guideFeature } from '../features/guide/feature';
 import { landingFeature } from '../features/landing/feature';
+import { memberFeature } from '../features/members/feature';
 import { outsideFeature } from '../features/outside/feature';
 import { pullRequestFeature } from '../features/pull-requests/feature';
 import { serverFeature } from '../features/servers/feature';
@@ -47,6 +48,7 @@ export const FEATURES: Feature[] = [
   checkpointFeature,
   landingFeature,
   taskFeature,
+  memberFeature,
   backgroundFeature,
   pullRequestFeature,
   changeFeature,

@@ -12,6 +12,7 @@ import { guideContract } from './guide/feature';
 import { hostContract } from './hosts/feature';
 import { inboxContract } from './inbox/feature';
 import { integrationContract } from './integrations/feature';
+import { memberContract } from './members/feature';
 import { outsideContract } from './outside/feature';
 import { preferenceContract } from './preferences/feature';
 import { pullRequestContract } from './pull-requests/feature';
@@ -49,6 +50,7 @@ export const CONTRACTS = [
   pullRequestContract,
   comparisonContract,
   taskContract,
+  memberContract,
   backgroundContract,
   integrationContract,
   deviceContract,

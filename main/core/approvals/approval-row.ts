@@ -118,9 +118,9 @@ export function toApproval(row: ApprovalRow): Approval {
   } satisfies Approval);
 }
 
-function decidedBy({ state, rule, decision }: ApprovalRow): ApprovalRecord['decidedBy'] {
+function decidedBy({ state, rule, decision, integration }: ApprovalRow): ApprovalRecord['decidedBy'] {
   if (state === 'answered_elsewhere') return 'terminal';
-  return rule ? 'rule' : decision && 'operator';
+  return rule ? 'rule' : decision && (integration ? 'integration' : 'operator');
 }
 
 export function toRecord(row: ApprovalRow, { agent, title }: SessionRow): ApprovalRecord {

@@ -69,8 +69,10 @@ export class ApprovalStore {
     return this.#rows
       .select('WHERE sessionId = ? AND settledAt IS NOT NULL ORDER BY createdAt', sessionId)
       .flatMap((row) => {
-        const { state, outcome, rule, device } = toApproval(row);
-        const who = rule ? ` by ${describeRules(row)}` : ` by you${device ? ` on ${device.name}` : ''}`;
+        const { state, outcome, rule, device, integration } = toApproval(row);
+        const who = rule
+          ? ` by ${describeRules(row)}`
+          : ` by ${integration ?? 'you'}${device ? ` on ${device.name}` : ''}`;
         const { callId } = row.request;
         return callId === null
           ? []

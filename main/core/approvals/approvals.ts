@@ -136,7 +136,9 @@ export class Approvals {
     if (!isAsShown) throw filesChanged(row);
     const decided = this.context.events.commit(() => {
       alsoRecord?.();
-      return store.update(id, { ...this.#decided(answer), device: deviceOf(currentOrigin()) });
+      const origin = currentOrigin();
+      const integration = origin.kind === 'integration' ? origin.name : null;
+      return store.update(id, { ...this.#decided(answer), device: deviceOf(origin), integration });
     });
     this.#open.get(id)?.deliver();
     return decided;

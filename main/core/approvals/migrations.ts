@@ -41,4 +41,5 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE approvals ADD COLUMN otherRules TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE approvals ADD COLUMN whyAsked TEXT;
   `,
+  'ALTER TABLE approvals ADD COLUMN integration TEXT',
 ];

@@ -16,7 +16,7 @@ export function sessionHandlers(
     toSession(store.update(store.select(selector).id, patch));
 
   return {
-    'session.new': async ({ reference, ...input }) => change((await launcher.startSession(input)).id, { reference }),
+    'session.new': async (input) => toSession(await launcher.startSession(input)),
     'session.list': () => store.list(),
     'session.archived': ({ filter, limit }) => store.archived(filter, limit),
     'session.show': ({ session }) => toSession(store.select(session)),

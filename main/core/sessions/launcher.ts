@@ -164,7 +164,7 @@ export class Launcher {
     {
       mode,
       ...input
-    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role' | 'model'> &
+    }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role' | 'reference' | 'model'> &
       Pick<LaunchRequest, 'mode' | 'environment' | 'fork'> &
       Partial<Pick<LaunchRequest, 'options'>>,
     alsoRecord?: (row: SessionRow) => void,
@@ -188,6 +188,7 @@ export class Launcher {
         ...prepared.fields,
         cwd,
         role: input.role,
+        reference: input.reference,
         meters: { model: input.model },
         ...(input.title && { title: input.title, titleSource: 'operator' }),
       });

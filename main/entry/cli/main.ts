@@ -129,7 +129,9 @@ program
 program
   .command('mcp')
   .hook('preAction', refuseHost)
-  .description('For agents: serve the commands that they may call as MCP tools, on standard input and output.')
+  .description(
+    'For agents and integrations: serve the commands that they may call as MCP tools, on standard input and output.',
+  )
   .action(async () => void (await import('../mcp/main')));
 
 program

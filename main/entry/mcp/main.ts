@@ -6,30 +6,34 @@ import { toFailure } from '../../../shared/protocol/errors';
 import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../../agents/mcp-server';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { registerRuleCheck } from './rule-check';
-import { callPatiently, toolInputOf, TOOLS } from './tools';
+import { callPatiently, toolsFor } from './tools';
 
-const instructions =
-  'Tools of Wheelhouse, the cockpit that you run in: for a task, goal or review that you were assigned, and for long commands, unattended runs, schedules and recoverable operations.';
+const FOR_AGENTS =
+  'Tools of Wheelhouse, the cockpit that you run in: for a task, goal or review that you were assigned, for the other agents of your workspace, and for long commands, unattended runs, schedules and recoverable operations.';
+const FOR_ASSISTANTS =
+  'Tools of Wheelhouse, which runs the user’s coding agents. "capabilities" gives your workspace’s folder and the agents that you may start. Hand work over with "send", or with "session_new" and then "send". Call "turn_wait" with a timeout of about 30 seconds until the turn has ended: its "result.message" is the answer. Answer its "questions" with "turn_respond". Only the user can allow an agent’s request, in Wheelhouse, so tell them when one waits.';
+
+const checksRules = process.argv.includes(RULE_CHECK_FLAG);
+// Only a token can be an integration's, and only an agent's server checks rules.
+const tools = await toolsFor(dataFolder(), Boolean(process.env.WHEELHOUSE_TOKEN) && !checksRules);
+const instructions = tools.some(({ isAgents }) => !isAgents) ? FOR_ASSISTANTS : FOR_AGENTS;
 const server = new McpServer({ name: MCP_SERVER_NAME, version }, { instructions });
 const asText = (value: unknown): { type: 'text'; text: string }[] => [{ type: 'text', text: JSON.stringify(value) }];
 
-for (const tool of TOOLS) {
-  const { name, command, summary, writes } = tool;
+for (const tool of tools) {
+  const { name, summary, writes, inputSchema } = tool;
   const annotations = { readOnlyHint: !writes, destructiveHint: false, openWorldHint: false };
-  server.registerTool(
-    name,
-    { description: summary, inputSchema: toolInputOf(tool), annotations },
-    (input, { mcpReq }) =>
-      callPatiently(dataFolder(), command, input, mcpReq.signal).then(
-        (value) => ({ content: asText(value) }),
-        (error: unknown) => ({
-          content: asText({ error: toFailure(error) }),
-          isError: toFailure(error).code !== 'WAIT_TIMEOUT',
-        }),
-      ),
+  server.registerTool(name, { description: summary, inputSchema, annotations }, (input, { mcpReq }) =>
+    callPatiently(dataFolder(), tool, input, mcpReq.signal).then(
+      (value) => ({ content: asText(value) }),
+      (error: unknown) => ({
+        content: asText({ error: toFailure(error) }),
+        isError: toFailure(error).code !== 'WAIT_TIMEOUT',
+      }),
+    ),
   );
 }
-if (process.argv.includes(RULE_CHECK_FLAG)) registerRuleCheck(server, dataFolder());
+if (checksRules) registerRuleCheck(server, dataFolder());
 // A call that waits for the app would otherwise outlive its agent.
 process.stdin.on('end', () => process.exit(0));
 await server.connect(new StdioServerTransport());

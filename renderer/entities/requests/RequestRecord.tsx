@@ -8,7 +8,12 @@ import { RequestDetail } from './RequestDetail';
 import { outcomeOf } from './outcome';
 import './requests.css';
 
-const DECIDERS = { operator: 'You', terminal: 'Someone at its terminal', rule: 'A rule' };
+const DECIDERS = {
+  operator: 'You',
+  terminal: 'Someone at its terminal',
+  rule: 'A rule',
+  integration: 'An integration',
+};
 
 function factsOf(record: ApprovalRecord): Record<string, string | null | undefined> {
   const { sessionTitle, agent, subagent, createdAt, decidedBy, rule, grants, grant, evidence } = record;
@@ -20,6 +25,7 @@ function factsOf(record: ApprovalRecord): Record<string, string | null | undefin
     'Decided by': rule ? describeRules(record).replace(/^the/, 'The') : decidedBy && DECIDERS[decidedBy],
     'Asked because': record.whyAsked?.reason,
     Device: record.device?.name,
+    Integration: record.integration,
     Guidance: record.reason,
     'Guidance, not sent': record.unsentReason,
     'Also chosen': grants.find(({ id }) => id === grant)?.label,

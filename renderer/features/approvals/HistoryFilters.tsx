@@ -15,6 +15,7 @@ const DECIDERS: Record<NonNullable<HistoryFilter['by']>, string> = {
   rule: 'By a rule',
   terminal: 'In the terminal',
   device: 'On any paired device',
+  integration: 'By an integration',
 };
 const ON_DEVICE = 'on ';
 

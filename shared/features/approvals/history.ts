@@ -10,7 +10,10 @@ export const HistoryFilter = z.object({
     .enum(['allowed', 'denied', 'waiting', 'unconfirmed', 'withdrawn'])
     .optional()
     .describe('Only those that ended so'),
-  by: z.enum(['operator', 'rule', 'terminal', 'device']).optional().describe('Only those that were decided by this'),
+  by: z
+    .enum(['operator', 'rule', 'terminal', 'device', 'integration'])
+    .optional()
+    .describe('Only those that were decided by this'),
   device: z.string().min(1).max(100).optional().describe('Only those decided on the paired device of this name'),
 });
 export type HistoryFilter = z.infer<typeof HistoryFilter>;

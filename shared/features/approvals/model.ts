@@ -111,6 +111,8 @@ export const Approval = z.object({
   whyAsked: WhyAsked.optional(),
   /** The paired device that the operator decided on, or null. */
   device: NamedDevice.nullable(),
+  /** The name of the integration that answered its question. */
+  integration: z.string().nullish(),
   /** What the operator told the agent along with a denial. */
   reason: z.string().nullable(),
   /** Guidance that the operator wrote and the agent was never given. */
@@ -144,7 +146,7 @@ export const RequestEvidence = z.object({ identity: Identity, checks: z.array(Ev
 export const ApprovalRecord = Approval.extend({
   agent: z.string(),
   sessionTitle: z.string(),
-  decidedBy: z.enum(['operator', 'rule', 'terminal']).nullable(),
+  decidedBy: z.enum(['operator', 'rule', 'terminal', 'integration']).nullable(),
   /** The way that it came, the process that holds the conversation, and the agent's own words. */
   channel: z.string(),
   pid: z.number(),

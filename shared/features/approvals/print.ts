@@ -51,6 +51,7 @@ export function showApproval(record: ApprovalRecord): string {
     Why: 'description' in detail ? detail.description : null,
     State: state + (record.setAside && state === 'pending' ? ', set aside' : ''),
     'Decided by': rule ? describeRules(record) : record.decidedBy,
+    Integration: record.integration,
     'Asked because': record.whyAsked?.reason,
     'On the device': record.device?.name,
     Outcome: record.outcome,

@@ -29,7 +29,7 @@ const OUTCOME = `CASE
 const DECIDER = `CASE
   WHEN state = 'answered_elsewhere' THEN 'terminal'
   WHEN rule ->> 'id' IS NOT NULL THEN 'rule'
-  WHEN decision IS NOT NULL THEN 'operator' END`;
+  WHEN decision IS NOT NULL THEN iif(integration IS NULL, 'operator', 'integration') END`;
 const DEVICE = `iif(${DECIDER} = 'operator', device ->> 'name', NULL)`;
 
 type Condition = [sql: string, value: string | number | undefined];
