@@ -27,7 +27,7 @@ describe.each([...(IS_WINDOWS ? [] : [['tmux', undefined] as const]), ['a holder
         cockpit,
         'for (let n = 0; n < 60; n++) setTimeout(printNumbers, 20 * n, 50 * n + 1, 50)',
       );
-      await cockpit.untilShown(session, /^150$/m);
+      await cockpit.untilShown(session, /^\d{3,}$/m);
       const { lines } = await cockpit.view(session);
       await expect.poll(() => onlyNumbers(lines())).toEqual(numbers(1, 3000));
     });
