@@ -34,6 +34,7 @@ test.describe('the desktop app', () => {
         'pathOf',
         'setWaiting',
         'showWindow',
+        'bounceDock',
         'quit',
         'showMenu',
         'onAction',
