@@ -44,11 +44,11 @@ export async function clientTypes() {
     format: 'esm',
     write: false,
   });
-  /** @type {{ default: [string, string, Schema, Schema][] }} */
-  const { default: commands } = await import(
+  /** @type {unknown} */
+  const loaded = await import(
     `data:text/javascript;base64,${Buffer.from(outputFiles[0]?.text ?? '').toString('base64')}`
   );
-  const members = commands.map(
+  const members = /** @type {{ default: [string, string, Schema, Schema][] }} */ (loaded).default.map(
     ([name, summary, input, output]) =>
       `${comment(summary)}'${name}': { input: ${typeOf(input)}; output: ${typeOf(output)} };`,
   );

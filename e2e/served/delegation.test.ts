@@ -111,6 +111,21 @@ test('a queued message is not written to a Claude Code that was switched to acce
   });
 });
 
+test('a Codex whose permissions are widened between turns is out of reach', async () => {
+  const team = await testTeam();
+  const bot = await team.connect((await letIn(team, TURNS)).token!);
+  const session = await team.start('codex', undefined, { cwd: team.repo.path });
+  await team.converse(session, 'hello');
+  await team.untilShown(session, /Done\.(?![^]*esc to interrupt)[^]*Ask Codex/);
+  await expect.poll(() => team.call('session.command', { session, text: '/permissions' })).toEqual({});
+  await team.untilShown(session, '› 4. Read Only');
+  await team.type(session, '\x1b[B');
+  await team.untilShown(session, '› 1. Ask for approval');
+  await team.type(session, '\r');
+  await team.until(session, { mode: 'workspace-write' });
+  await expect(bot.call('send', { session, text: 'edit things' })).rejects.toMatchObject({ code: 'FORBIDDEN' });
+});
+
 test('real Claude Code messages real Codex by a card, and gets its reply by a rule', async () => {
   const team = await testTeam();
   const { sandbox, call, repo } = team;

@@ -110,7 +110,7 @@ export class Authorizer implements Authority {
     const { caller } = context;
     const { scope = 'workspace' } = command;
     for (const [field, { operatorOnly }] of fieldsOf(command.input))
-      if (operatorOnly && given[field] !== undefined) throw forbidden(`Only the operator may give "${field}".`);
+      if (operatorOnly && given[field]) throw forbidden(`Only the operator may give "${field}".`);
     const workspaceId = scope === 'own' ? undefined : this.workspaceOf(caller);
     const confinement = { caller, scope, workspaceId };
     const input: Record<string, unknown> = {

@@ -15,6 +15,14 @@ export const RateLimits = z
   .transform(({ primary, secondary }) => [primary ?? [], secondary ?? []].flat())
   .catch([]);
 
+/** A permission profile, as the sandbox mode that it comes to. */
+const Sandbox = z
+  .object({ file_system: z.object({ entries: z.array(z.object({ access: z.string() })) }) })
+  .transform(({ file_system: { entries } }): string =>
+    entries.some(({ access }) => access === 'write') ? 'workspace-write' : 'read-only',
+  )
+  .catch('danger-full-access');
+
 const RolloutLine = z.object({
   timestamp: z.iso.datetime().transform((text) => Date.parse(text)),
   type: z.string(),
@@ -55,6 +63,11 @@ const RolloutLine = z.object({
     cwd: z.string().optional().catch(undefined),
     approval_policy: z.unknown().optional(),
     sandbox_policy: z.object({ type: z.string() }).optional(),
+    /** Written when they are changed between turns, as with /permissions. */
+    thread_settings: z
+      .object({ approval_policy: z.unknown(), permission_profile: Sandbox.optional() })
+      .optional()
+      .catch(undefined),
   }),
 });
 export type RolloutLine = z.infer<typeof RolloutLine>;

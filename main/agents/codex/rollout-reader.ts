@@ -78,6 +78,8 @@ export class RolloutReader implements TurnReader {
     if (record.type === 'turn_context') this.#cwd = payload.cwd;
     if (payload.type === 'task_complete' || payload.type === 'turn_aborted') this.openCommands.clear();
     if (payload.sandbox_policy) this.mode = modeName(payload.approval_policy, payload.sandbox_policy.type);
+    const settings = payload.thread_settings;
+    if (settings?.permission_profile) this.mode = modeName(settings.approval_policy, settings.permission_profile);
     if (payload.type === 'token_count') {
       const usedUp = payload.rate_limits.filter(({ usedPercent }) => usedPercent >= 100);
       this.#resetsAt = Math.max(0, ...usedUp.map(({ resetsAt }) => resetsAt ?? 0)) || null;
