@@ -103,7 +103,8 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
     const now = await call((client) => client.call('snapshot', { archived: false }));
     if (!now) return Infinity;
     const steps: Promise<unknown>[] = now.approvals.filter(({ state }) => state === 'pending').map(answer);
-    const own = now.sessions.filter(({ agent }) => agent in TEAM);
+    // An inbox item keeps an archived session in the snapshot.
+    const own = now.sessions.filter(({ agent, archivedAt }) => agent in TEAM && archivedAt === null);
     for (const [agent, count] of Object.entries(TEAM)) {
       if (own.filter((session) => session.agent === agent).length >= count) continue;
       const started = call((client, key) => client.call('session.new', { agent, cwd, mode: 'ask' }, key));
