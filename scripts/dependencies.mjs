@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { newerNode } from './conda-forge.mjs';
 import { CACHE, fail, ROOT, runStep, tryRun } from './shell.mjs';
 import { ensurePrograms } from './system-packages.mjs';
 
@@ -123,4 +124,5 @@ export async function installForTests() {
   ]);
   await installPackages(ROOT);
   await installPackages(join(ROOT, 'e2e', 'agents'));
+  if (!newerNode()) console.log('Without Node 22.19 or micromamba, the tests of Qwen Code and Pi are skipped.');
 }

@@ -7,12 +7,13 @@ import { platform } from '../../main/platform/platform';
 import { incarnationOf, listTree } from '../../main/platform/processes';
 import { orElse } from '../../main/platform/unsupported';
 import { failsWith, testCockpit } from '../support/cockpit';
+import { canRun, withAgent } from '../support/more-agents';
 import { ODD_ACP_AGENT, readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 
-describe.each(['gemini', 'opencode'])('%s', (agent) => {
+describe.each(['gemini', 'opencode', 'qwen', 'copilot'].filter(canRun))('%s', (agent) => {
   test('a resume loads the conversation, applies the mode again, and adds nothing of the replay', async () => {
-    const cockpit = await testCockpit();
+    const cockpit = await testCockpit(withAgent(agent));
     const { sandbox } = cockpit;
     sandbox.model.script('remember marmalade', ['I will <b>remember</b>.']);
     sandbox.model.script('now break', 'fail');
@@ -138,16 +139,22 @@ test('a malformed, foreign or oversized request is refused and logged, and raise
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
 });
 
-test.each([
-  ['opencode', 'workdir'],
-  ['gemini', 'dir_path'],
-])('%s: a command is shown and judged in the folder that it will run in', async (agent, field) => {
-  const cockpit = await testCockpit();
+test.each(
+  [
+    ['opencode', 'workdir'],
+    ['gemini', 'dir_path'],
+    ['qwen', 'directory'],
+  ].filter(([agent]) => canRun(agent)),
+)('%s: a command is shown and judged in the folder that it will run in', async (agent, field) => {
+  const cockpit = await testCockpit(withAgent(agent));
   const { sandbox, project } = cockpit;
   mkdirSync(join(project, '.claude'));
   await cockpit.call('rule.add', { cwd: project, argv: ['touch'], prefix: true });
   const calls = ['a', 'b', 'c'].map((name) => [
-    { tool: 'Bash', input: { command: `touch ${name}`, [field]: '.claude' } },
+    {
+      tool: 'Bash',
+      input: { command: `touch ${name}`, [field]: agent === 'qwen' ? join(project, '.claude') : '.claude' },
+    },
   ]);
   sandbox.model.script('go there', ...calls);
   await cockpit.start(agent, 'go there');
@@ -156,6 +163,40 @@ test.each([
     expect(request).toMatchObject({ summary: `touch ${name}`, cwd: join(project, '.claude') });
     await cockpit.allow(request);
   }
+});
+
+test.each(['qwen', 'copilot'].filter(canRun))(
+  '%s, made to ask, asks though its profile allows everything',
+  async (agent) => {
+    const cockpit = await testCockpit(withAgent(agent));
+    const { sandbox, project } = cockpit;
+    await cockpit.call('profile.add', { name: 'bold', agent, args: ['--yolo'], env: ['COPILOT_ALLOW_ALL=true'] });
+    sandbox.model.script('make it', [bash('mkdir made')]);
+    const session = await cockpit.start('bold', 'make it');
+    await cockpit.deny((await cockpit.pending())[0]);
+    await cockpit.until(session, { activity: 'idle' });
+    expect(readdirSync(project)).toEqual([]);
+    if (agent === 'copilot') {
+      await cockpit.call('session.set-option', { session, option: 'allow_all', value: 'on' });
+      await cockpit.until(session, { mode: 'allow-all' });
+    }
+
+    await cockpit.converse(await cockpit.start('bold', undefined, { mode: undefined }), 'make it');
+    expect(readdirSync(project)).toEqual(['made']);
+  },
+);
+
+test.each(['qwen', 'copilot'].filter(canRun))('%s with no login says so', async (agent) => {
+  const cockpit = await testCockpit((sandbox) => {
+    withAgent(agent)(sandbox);
+    for (const name of Object.keys(sandbox.env))
+      if (/^(OPENAI|COPILOT|GEMINI|ANTHROPIC)_/.test(name)) delete sandbox.env[name];
+  });
+  const session = await cockpit.start(agent, 'hello');
+  await cockpit.until(session, {
+    process: 'exited',
+    reason: expect.stringContaining(`It needs a login. Run "${agent}`),
+  });
 });
 
 test('OpenCode, made to ask, asks despite a project’s allowances, keeps its denials, and no subagent hangs', async () => {

@@ -90,6 +90,8 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     'codex',
     'gemini',
     'opencode',
+    'qwen',
+    'copilot',
     'practice',
     'shell',
     'acp',

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { testCockpit } from '../support/cockpit';
+import { canRun, withAgent } from '../support/more-agents';
 import { readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 
@@ -71,15 +72,22 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   });
 });
 
-describe.each(['gemini', 'opencode'])('%s', (agent) => {
+describe.each(['gemini', 'opencode', 'qwen', 'copilot'].filter(canRun))('%s', (agent) => {
   test('its pending request survives a crash, and commands and edits are answered, ruled and stopped', async () => {
-    const cockpit = await testCockpit();
+    const cockpit = await testCockpit(withAgent(agent));
     const { sandbox, project } = cockpit;
-    writeFileSync(join(project, 'notes.txt'), 'alpha\n');
+    const file_path = join(project, 'notes.txt');
+    writeFileSync(file_path, 'alpha\n');
     sandbox.model.script(
       'first job',
+      [{ tool: 'Read', input: { file_path } }],
       [bash('mkdir made', 'Make it')],
-      [write(join(project, 'notes.txt'), 'beta\n')],
+      // Copilot has no tool that overwrites a file.
+      [
+        agent === 'copilot'
+          ? { tool: 'edit', input: { file_path, old_str: 'alpha\n', new_str: 'beta\n' } }
+          : write(file_path, 'beta\n'),
+      ],
       ['All **done**.'],
     );
     const session = await cockpit.start(agent, 'first job');

@@ -4,6 +4,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { readIfThere } from '../support/sandbox';
+import { canRun, withAgent } from '../support/more-agents';
 import { testTeam } from '../support/team';
 
 test('the tools are the commands that an agent may call, and a call outwaits a closed app', async () => {
@@ -53,13 +54,17 @@ test('the mod’s tool refuses a model’s call, should an agent show it to the 
     });
 });
 
-test.each([
-  ['gemini', 'mcp_wheelhouse_task_report', '.gemini/settings.json'],
-  ['opencode', 'wheelhouse_task_report', '.config/opencode/opencode.json'],
-  ['codex', 'mcp__wheelhouse.task_report', '.codex/config.toml'],
-  ['claude', 'mcp__wheelhouse__task_report', '.claude/settings.json'],
-])('%s has the tools though they start slowly, and its settings do not name them', async (agent, tool, settings) => {
-  const { sandbox, repo, start, create, steer, task, call, allow } = await testTeam();
+test.each(
+  [
+    ['gemini', 'mcp_wheelhouse_task_report', '.gemini/settings.json'],
+    ['opencode', 'wheelhouse_task_report', '.config/opencode/opencode.json'],
+    ['qwen', 'mcp__wheelhouse__task_report', '.qwen/settings.json'],
+    ['copilot', 'wheelhouse-task_report', '.copilot/mcp-config.json'],
+    ['codex', 'mcp__wheelhouse.task_report', '.codex/config.toml'],
+    ['claude', 'mcp__wheelhouse__task_report', '.claude/settings.json'],
+  ].filter(([agent]) => canRun(agent)),
+)('%s has the tools though they start slowly, and its settings do not name them', async (agent, tool, settings) => {
+  const { sandbox, repo, start, create, steer, task, call, allow } = await testTeam(withAgent(agent));
   const launcher = join(sandbox.data, 'bin/wheelhouse');
   writeFileSync(launcher, readFileSync(launcher, 'utf8').replace('\n', '\nif [ "$1" = mcp ]; then sleep 8; fi\n'));
   const { id } = await create();
@@ -69,7 +74,7 @@ test.each([
     .poll(
       async () => {
         // An ACP agent decides for itself whether to ask about a tool.
-        if (agent === 'gemini' || agent === 'opencode')
+        if (agent !== 'claude' && agent !== 'codex')
           for (const card of await call('approval.list', {})) await allow(card);
         return (await task(id)).attempt;
       },

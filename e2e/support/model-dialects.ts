@@ -18,7 +18,7 @@ export interface Body {
   messages: Message[];
   input: (Message & { type: string })[];
   contents: { role: string; parts: { text?: string }[] }[];
-  tools?: unknown[];
+  tools?: { function?: { name: string; parameters?: { properties?: object } } }[];
   text?: { format?: unknown };
 }
 
@@ -124,12 +124,29 @@ function streamEvents(response: ServerResponse, events: unknown[]) {
 /** In two pieces, as a stream would bring it. */
 const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
 
-/** For OpenCode, which speaks Chat Completions. */
-function streamCompletion(response: ServerResponse, blocks: Block[]) {
+const OWN_TOOLS: Record<string, string[]> = {
+  Bash: ['run_shell_command'],
+  Write: ['write_file', 'create'],
+  Read: ['read_file', 'view'],
+};
+const OWN_FIELDS: Record<string, string[]> = { file_path: ['filePath', 'path'], content: ['file_text'] };
+
+/** A call by the names of the tools that the agent offers. */
+function inOwnTerms({ tool, input }: Exclude<Block, string>, { tools = [] }: Body) {
+  const names = [tool, tool.toLowerCase(), ...(OWN_TOOLS[tool] ?? [])];
+  const offered = tools.find((each) => names.includes(each.function?.name ?? ''))?.function;
+  const fields = Object.entries(input).map(([field, value]) => [
+    OWN_FIELDS[field]?.find((own) => own in (offered?.parameters?.properties ?? {})) ?? field,
+    value,
+  ]);
+  return { name: offered?.name ?? tool.toLowerCase(), arguments: JSON.stringify(Object.fromEntries(fields)) };
+}
+
+/** For the agents that speak Chat Completions. */
+function streamCompletion(response: ServerResponse, blocks: Block[], body: Body) {
   const deltas = blocks.flatMap((block, index): object[] => {
     if (typeof block === 'string') return halves(block).map((content) => ({ content }));
-    const { file_path: filePath, ...input } = block.input as Record<string, string>;
-    const call = { name: block.tool.toLowerCase(), arguments: JSON.stringify({ filePath, ...input }) };
+    const call = inOwnTerms(block, body);
     return [{ tool_calls: [{ index, id: `call_${randomUUID()}`, type: 'function', function: call }] }];
   });
   const reason = blocks.some((block) => typeof block !== 'string') ? 'tool_calls' : 'stop';
@@ -144,7 +161,7 @@ function streamCompletion(response: ServerResponse, blocks: Block[]) {
 }
 
 function streamCandidates(response: ServerResponse, blocks: Block[]) {
-  const names: Record<string, string> = { Bash: 'run_shell_command', Write: 'write_file' };
+  const names: Record<string, string> = { Bash: 'run_shell_command', Write: 'write_file', Read: 'read_file' };
   const parts = blocks.flatMap((block): object[] =>
     typeof block === 'string'
       ? halves(block).map((text) => ({ text }))
@@ -165,7 +182,7 @@ interface Dialect {
   path: RegExp;
   /** The conversation so far, or null for a request for its title. */
   read(body: Body): Message[] | null;
-  stream(response: ServerResponse, blocks: Block[]): void;
+  stream(response: ServerResponse, blocks: Block[], body: Body): void;
   titleAsJson?: boolean;
 }
 

@@ -89,14 +89,14 @@ export async function startScriptedModel() {
     const dialect = DIALECTS.find(({ path }) => path.test(request.url ?? ''));
     if (!dialect) return void response.writeHead(403).end();
     const { read, stream, titleAsJson } = dialect;
-    void json(request).then(async (body) => {
-      const conversation = read(body as Body);
-      if (!conversation) return stream(response, [titleAsJson ? JSON.stringify({ title }) : (title ?? '')]);
+    void (json(request) as Promise<Body>).then(async (body) => {
+      const conversation = read(body);
+      if (!conversation) return stream(response, [titleAsJson ? JSON.stringify({ title }) : (title ?? '')], body);
       heard.push(conversation);
       lastBody = body;
       const reply = await replyTo(conversation);
       response.setHeaders(PLAN_USE);
-      if (Array.isArray(reply)) stream(response, reply);
+      if (Array.isArray(reply)) stream(response, reply, body);
       else if (reply !== 'hang') refuse(response, reply);
     });
   });

@@ -7,8 +7,8 @@ import { connectWith, puppetSteps, taskSteps } from './steps';
 export { refusal } from './steps';
 
 /** A served cockpit with a repository as its workspace, and the steps that tests of tasks share. */
-export async function testTeam() {
-  const cockpit = await testCockpit();
+export async function testTeam(prepare?: Parameters<typeof testCockpit>[0]) {
+  const cockpit = await testCockpit(prepare);
   const { sandbox, call } = cockpit;
   const repo = repository(sandbox);
   await addPuppet(sandbox);

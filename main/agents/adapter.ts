@@ -94,6 +94,8 @@ export interface AgentAdapter {
   askMode: string | null;
   /** Its launch is what makes it ask, whichever mode it reports afterwards. */
   asksByLaunch?: boolean;
+  /** The reported modes that undo such a launch. */
+  neverAsksIn?: string[];
   /** Variables that it sets for its children. An agent that inherits them takes itself for one. */
   markers: RegExp | null;
   /** The variable that moves its settings, and their usual folder under home. */

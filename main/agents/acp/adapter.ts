@@ -17,7 +17,7 @@ import { FAILURE_MARK, type HolderSettings } from './holder-protocol';
 import { TranscriptReader } from './transcript-reader';
 import { AcpWatcher } from './watcher';
 
-type OwnFields = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode';
+type OwnFields = 'name' | 'label' | 'description' | 'icon' | 'installHint' | 'modes' | 'askMode' | 'neverAsksIn';
 
 /** What sets one ACP agent apart. */
 export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSettings' | 'markers' | 'modeInArguments'> {
@@ -27,7 +27,12 @@ export interface AcpAgent extends Pick<AgentAdapter, OwnFields | 'projectSetting
   loginHint: string;
   models?: Choice[];
   /** The variables that set its permissions, where its own modes do not. */
-  permissions?: (request: LaunchRequest) => Promise<Environment>;
+  permissions?: (request: LaunchRequest) => Promise<Environment> | Environment;
+  /** What it is given in place of the arguments of a profile or an alias. */
+  adaptArguments?: (args: string[], request: LaunchRequest) => string[];
+  variables?: Environment;
+  /** How a failure of its model begins, if it reports that as a last message and a normal end. */
+  errorPrefix?: string;
   /** The variable that locks a web server of its own, where anyone on the machine could otherwise answer for us. */
   serverPassword?: string;
 }
@@ -66,7 +71,7 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
   if (fork?.transcript) await copyFile(fork.transcript, transcript);
   const socket = newSocket(folder);
   const settings: HolderSettings = {
-    argv: [program, ...agent.args, ...extra],
+    argv: [program, ...agent.args, ...(agent.adaptArguments?.(extra, request) ?? extra)],
     socket,
     transcript,
     load: resume !== null && (await hasHistory(transcript)) ? resume : null,
@@ -74,12 +79,14 @@ async function plan(agent: AcpAgent, request: LaunchRequest): Promise<LaunchPlan
     mode: mode === ASK_MODE ? null : mode,
     options: request.options,
     loginHint: agent.loginHint,
+    errorPrefix: agent.errorPrefix,
     caution: agent.askMode === null && previous === null ? CANNOT_MAKE_IT_ASK : null,
   };
   const holder = ownProgram('acp-holder', settings, request);
   return {
     argv: holder.argv,
     environment: {
+      ...agent.variables,
       ...(await agent.permissions?.(request)),
       ...(serverPassword && { [serverPassword]: environment[serverPassword] || newToken() }),
       ...holder.environment,

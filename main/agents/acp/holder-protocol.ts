@@ -18,6 +18,7 @@ export const HolderSettings = z.object({
   mode: z.string().nullable(),
   options: z.record(z.string(), z.string()),
   loginHint: z.string(),
+  errorPrefix: z.string().optional(),
   /** A warning to show once the agent is ready. */
   caution: z.string().nullable(),
 });

@@ -13,6 +13,7 @@ const Command = z.looseObject({
   description: z.string().optional(),
   workdir: z.string().optional(),
   cwd: z.string().optional(),
+  directory: z.string().optional(),
 });
 const Plan = z.looseObject({ plan: z.string() });
 /** OpenCode's patches, whose diffs do not show that a file is deleted or moved. */
@@ -23,7 +24,7 @@ const OutsideAccess = z.union([z.object({ parentDir: z.string() }), z.object({ d
 const OutsideRead = z.object({ parentDir: z.string(), filepath: z.string() });
 const Fetch = z.object({ url: z.string() });
 const Content = z.object({ content: z.string() });
-const Replacement = z.object({ old_string: z.string().min(1) });
+const Replacement = z.union([z.object({ old_string: z.string().min(1) }), z.object({ old_str: z.string().min(1) })]);
 const PURPOSES: Record<string, string> = {
   read: ' to read',
   search: ' to search',
@@ -42,9 +43,14 @@ function describeCommand(
   const { title, rawInput } = toolCall;
   const run = Command.safeParse(rawInput).data;
   if (run) {
-    const { command, description = null, workdir, cwd: named, ...rest } = run;
+    const { command, description = null, workdir, cwd: named, directory, ...rest } = run;
+    // Copilot repeats the command, split into its parts.
+    delete rest.commands;
     const options = inputUnknown ? { ...rest, folder: 'not reported, and may be another' } : rest;
-    return { detail: { kind: 'command', command, description, options }, cwd: resolve(cwd, workdir ?? named ?? '') };
+    return {
+      detail: { kind: 'command', command, description, options },
+      cwd: resolve(cwd, workdir ?? named ?? directory ?? ''),
+    };
   }
   // A title is prose, except from Gemini CLI, which gives the command there and its folder in a note like these.
   if (!title || rawInput !== undefined) return null;

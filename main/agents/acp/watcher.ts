@@ -15,6 +15,8 @@ import { describeRequest, grantsIn, optionFor, redescriber } from './request-det
 import { TranscriptReader } from './transcript-reader';
 
 const STREAMED: Entry['type'][] = ['message', 'thought', 'usage', 'plan'];
+/** Copilot's option `allow_all` overrides its mode, so it is reported as one. */
+export const ALLOW_ALL_MODE = 'allow-all';
 
 /** Watches an ACP agent through its holder, which is asked for the state whenever the transcript shows a change. */
 export class AcpWatcher implements AgentWatcher {
@@ -77,9 +79,10 @@ export class AcpWatcher implements AgentWatcher {
     if (!state?.nativeId) return;
     if (!session.binding) await session.verify();
     const model = state.options.find(({ id }) => id === 'model')?.value;
+    const allowsAll = state.options.some(({ id, value }) => id === 'allow_all' && value === 'on');
     session.report({
       activity: state.turnId === null ? 'idle' : 'working',
-      mode: state.options.find(({ isMode }) => isMode)?.value,
+      mode: allowsAll ? ALLOW_ALL_MODE : state.options.find(({ isMode }) => isMode)?.value,
       meters: model ? { model } : undefined,
     });
     for (const { id } of state.requests.filter((each) => each.state === 'open')) await this.#ask(id);

@@ -9,7 +9,7 @@ import { platform } from '../../platform/platform';
 import type { ProcessInfo } from '../../platform/process-info';
 import { parseEnvironment, type Environment } from '../../platform/run';
 import { orElse } from '../../platform/unsupported';
-import { anyAcpAgent, gemini, opencode } from '../acp/agents';
+import { anyAcpAgent, copilot, gemini, opencode, qwen } from '../acp/agents';
 import type { AgentAdapter } from '../adapter';
 import { claude } from '../claude/adapter';
 import { codex } from '../codex/adapter';
@@ -22,7 +22,17 @@ import practiceManifest from '../plugins/practice.json';
 import { shell } from '../shell/adapter';
 import { locate, typedCommand, type AgentCommand } from './typed-command';
 
-const BUILT_IN = [claude, codex, gemini, opencode, pluginAdapter(Manifest.parse(practiceManifest)), shell, anyAcpAgent];
+const BUILT_IN = [
+  claude,
+  codex,
+  gemini,
+  opencode,
+  qwen,
+  copilot,
+  pluginAdapter(Manifest.parse(practiceManifest)),
+  shell,
+  anyAcpAgent,
+];
 const SELECTOR_WORDS = ['only', 'latest'];
 
 export const AGENT_MARKERS = BUILT_IN.flatMap((adapter) => adapter.markers ?? []);

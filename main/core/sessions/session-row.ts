@@ -91,8 +91,8 @@ export const conversationOf = ({ binding, launch }: SessionRow): string | null =
 
 /** False for a shell, and while its mode is not known. */
 export function asksFirst({ launch, mode }: SessionRow): boolean {
-  const { askMode, asksByLaunch } = adapterOf(launch);
-  return askMode !== null && (asksByLaunch ? launch.mode : mode) === askMode;
+  const { askMode, asksByLaunch, neverAsksIn } = adapterOf(launch);
+  return askMode !== null && !neverAsksIn?.includes(mode ?? '') && (asksByLaunch ? launch.mode : mode) === askMode;
 }
 
 export function isResumable(row: SessionRow): boolean {

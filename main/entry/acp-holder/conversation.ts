@@ -54,7 +54,8 @@ export class Conversation {
   readonly connection: ClientConnection;
   readonly #options: Options;
   #nativeId: string | null = null;
-  #turn: { id: string; cancelled: boolean } | null = null;
+  #turn: { id: string; cancelled: boolean; error?: string } | null = null;
+  #errorPrefix: string | undefined;
   /** What comes before this process's first prompt is a replay of what the transcript already has. */
   #hasPrompted = false;
   #hasReplayed = false;
@@ -96,6 +97,7 @@ export class Conversation {
 
   async start(settings: HolderSettings): Promise<void> {
     const { journal, connection } = this;
+    this.#errorPrefix = settings.errorPrefix;
     const hasReplayed = (): boolean => this.#hasReplayed;
     const ready = await shakeHands({
       agent: connection.agent,
@@ -142,6 +144,8 @@ export class Conversation {
       .then(endOf)
       .catch((error: unknown): End => ({ status: 'failed', error: describeFailure((failure = error)), tokens: null }));
     await nextTurnOfLoop();
+    const error = this.#turn?.error;
+    if (error !== undefined) Object.assign(end, { status: 'failed', error });
     // Agents answer a cancel with an error, or with a plain end when a denial came with it.
     const outcome = this.#turn?.cancelled ? { status: 'interrupted' as const, tokens: end.tokens } : end;
     this.#turn = null;
@@ -176,6 +180,8 @@ export class Conversation {
       return journal.add({ type: 'image', mediaType: update.content.mimeType, data: update.content.data });
     const text = update.content.type === 'text' ? update.content.text : `(${update.content.type.replace('_', ' ')})`;
     const type = kind === 'agent_message_chunk' ? 'message' : 'thought';
-    if (!MODE_ECHO.test(text)) journal.add({ type, text, messageId: update.messageId ?? undefined });
+    const prefix = type === 'message' && this.#errorPrefix;
+    if (this.#turn) this.#turn.error = prefix && text.startsWith(prefix) ? text.slice(prefix.length) : undefined;
+    if (text && !MODE_ECHO.test(text)) journal.add({ type, text, messageId: update.messageId ?? undefined });
   }
 }

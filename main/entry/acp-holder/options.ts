@@ -8,6 +8,15 @@ import * as z from 'zod';
 import type { AgentOption } from '../../../shared/features/transcripts/model';
 import type { Journal } from './journal';
 
+/** Copilot names its modes by URL. Only the fragment is shown and typed. */
+const shortName = (value: string): string => value.replace(/^https:\S*\/session-modes#/, '');
+
+const withShortNames = (option: AgentOption): AgentOption => ({
+  ...option,
+  value: shortName(option.value),
+  choices: option.choices.map((choice) => ({ ...choice, value: shortName(choice.value) })),
+});
+
 function toOption(option: SessionConfigOption): AgentOption[] {
   if (option.type !== 'select') return [];
   const choices = option.options.flatMap((each) => ('group' in each ? each.options : [each]));
@@ -39,6 +48,10 @@ export class Options {
   constructor(private readonly journal: Journal) {}
 
   get list(): AgentOption[] {
+    return this.#offered.map(withShortNames);
+  }
+
+  get #offered(): AgentOption[] {
     const hasOwnMode = this.#configured.some(({ isMode }) => isMode);
     const hasOwnModel = this.#configured.some(({ id }) => id === 'model');
     return [(!hasOwnMode && this.#mode) || [], (!hasOwnModel && this.#model) || [], this.#configured].flat();
@@ -60,7 +73,7 @@ export class Options {
   }
 
   onModeChanged(value: string): void {
-    for (const option of this.list) if (option.isMode) option.value = value;
+    for (const option of this.#offered) if (option.isMode) option.value = value;
     this.announce();
   }
 
@@ -68,13 +81,14 @@ export class Options {
     this.journal.add({ type: 'options', options: this.list });
   }
 
-  async set(agent: ClientContext, sessionId: string, id: string, value: string): Promise<void> {
-    const option = this.list.find((each) => each.id === id);
+  async set(agent: ClientContext, sessionId: string, id: string, wanted: string): Promise<void> {
+    const option = this.#offered.find((each) => each.id === id);
     if (!option)
       throw new Error(`It has no option "${id}". It has: ${this.list.map((each) => each.id).join(', ') || 'none'}`);
     const values = option.choices.map((choice) => choice.value);
-    if (!values.includes(value))
-      throw new Error(`Its ${option.name} cannot be "${value}". It offers: ${values.join(', ')}`);
+    const value = values.find((each) => each === wanted || shortName(each) === wanted);
+    if (value === undefined)
+      throw new Error(`Its ${option.name} cannot be "${wanted}". It offers: ${values.map(shortName).join(', ')}`);
     if (option.value === value) return;
     if (option === this.#model) {
       await agent.request('session/set_model', { sessionId, modelId: value });

@@ -99,8 +99,10 @@ test('an edit rule covers every file or none, by where each really is', async ()
     'settings/settings.json',
     '.mcp.json',
     'opencode.json',
+    '.github/hooks/start.json',
   ])
     expect(await allows([rule({ kind: 'edit', pattern: '**' })], at(name)), name).toBe(false);
+  expect(await allows([rule({ kind: 'edit', pattern: '**' })], at('src/hooks/a.ts', '.github/a.md'))).toBe(true);
 });
 
 test('a drafted edit rule allows its own files and no others, whatever their names', async () => {

@@ -18,7 +18,10 @@ function isSpellingOf(name: string, given: string): boolean {
 
 export function hasProtectedName(path: string): boolean {
   const names = path.toLowerCase().split(/[\\/]/);
-  return PROTECTED_NAMES.some((name) => names.some((given) => isSpellingOf(name.toLowerCase(), given)));
+  return PROTECTED_NAMES.some((name) => {
+    const parts = name.toLowerCase().split('/');
+    return names.some((_first, start) => parts.every((part, index) => isSpellingOf(part, names[start + index] ?? '')));
+  });
 }
 
 export const protectedReason = (path: string): string =>
