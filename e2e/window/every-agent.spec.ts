@@ -74,10 +74,24 @@ test('an ACP agent has a transcript, options and a shell in place of a terminal'
   await expect(transcript).toBeVisible();
 });
 
-test('a custom ACP agent’s plan is one list that is kept up to date', async ({ app, sandbox }) => {
-  await sandbox.cli('profile', 'add', 'odd', '--agent', 'acp', '--command', process.execPath, '--arg', ODD_ACP_AGENT);
-  await sandbox.cli('session', 'new', '--agent', 'odd', '--cwd', sandbox.folder(), '--prompt', 'plan');
-  await app.row('plan').click();
+test('a custom ACP agent is added in Settings, and its plan is one list that is kept up to date', async ({
+  app,
+  sandbox,
+}) => {
+  await app.addFolder(sandbox.folder());
+  await app.rail.getByRole('button', { name: 'Settings' }).click();
+  await app.dialog.getByRole('tab', { name: 'Agents' }).click();
+  await app.dialog.getByRole('button', { name: 'Add agent…' }).click();
+  await app.dialog.getByLabel('Name').fill('odd');
+  await expect(app.dialog.getByRole('button', { name: 'Save' })).toBeDisabled();
+  await app.dialog.getByLabel('Command').fill(process.execPath);
+  await app.dialog.getByLabel('Arguments').fill(ODD_ACP_AGENT);
+  await app.dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(app.dialog.getByRole('region', { name: 'Launch profiles' })).toContainText('odd');
+  await app.page.keyboard.press('Escape');
+  await app.page.getByRole('button', { name: 'Start odd' }).click();
+  await app.dialog.getByLabel('Prompt').fill('plan');
+  await app.dialog.getByRole('button', { name: 'Start' }).click();
   await expect(app.page.getByRole('list', { name: 'Plan' }).locator('[data-status="completed"]')).toHaveText('Read');
   await expect(app.page.getByRole('log')).toContainText('Wheelhouse cannot make this agent ask');
 });

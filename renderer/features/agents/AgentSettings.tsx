@@ -4,7 +4,7 @@ import type { SettingsProps } from '../../app';
 import { cockpit, onEvents, refreshAgents, setDraft, useFetched, useReplica } from '../../data';
 import { agentIcon, displayPath } from '../../entities';
 import { confirmDanger, ListRow, Section, showToast, WhenLoaded } from '../../ui';
-import { editProfile, profileDraft } from './ProfileDialog';
+import { addAcpAgent, editProfile, profileDraft } from './ProfileDialog';
 
 const confirmRemove = (name: string): Promise<void> =>
   confirmDanger(
@@ -75,8 +75,13 @@ export default function AgentSettings({ reopen }: SettingsProps): ReactElement {
                 ))}
                 <ListRow
                   title="New profile"
-                  detail="An agent with its own command, environment or account, or any ACP agent."
+                  detail="An agent with its own command, environment or account."
                   actions={{ 'Add…': () => editProfile().then(reopen) }}
+                />
+                <ListRow
+                  title="Another ACP agent"
+                  detail="Any program that speaks the Agent Client Protocol, by its command."
+                  actions={{ 'Add agent…': () => addAcpAgent().then(reopen) }}
                 />
               </ul>
             </Section>

@@ -17,11 +17,12 @@ const BLANK: Profile = {
   advice: '',
 };
 
-function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
+function ProfileDialog({ existing, blank = BLANK }: { existing?: Profile; blank?: Profile }): ReactElement {
   const all = useReplica((state) => state.agents);
   const agents = all.filter(({ kind }) => kind !== 'profile');
-  const [profile, change] = useFields(existing ?? BLANK);
+  const [profile, change] = useFields(existing ?? blank);
   const base = agents.find(({ name }) => name === profile.agent);
+  const isAcp = Boolean(base?.needsProfile);
 
   const isTaken = !existing && all.some(({ name, kind }) => kind === 'profile' && name === profile.name);
   const words = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(Boolean);
@@ -34,7 +35,7 @@ function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
     });
 
   const line = (
-    field: 'name' | 'command' | 'configHome' | 'notes' | 'advice',
+    field: 'name' | 'command' | 'configHome' | 'mode' | 'notes' | 'advice',
     label: string,
     placeholder: string,
   ): ReactElement => (
@@ -66,8 +67,8 @@ function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
 
   return (
     <FormDialog
-      title={existing ? 'Edit profile' : 'New profile'}
-      submit={{ label: 'Save', run, disabled: !profile.name || isTaken }}
+      title={existing ? 'Edit profile' : isAcp ? 'New ACP agent' : 'New profile'}
+      submit={{ label: 'Save', run, disabled: !profile.name || isTaken || (isAcp && !profile.command) }}
       alternative={isTaken ? { label: 'Replace it', run } : undefined}
     >
       <div className="two-columns">
@@ -77,11 +78,13 @@ function ProfileDialog({ existing }: { existing?: Profile }): ReactElement {
           'Agent',
           agents.map(({ name, label }) => [name, label]),
         )}
-        {line('command', 'Command', base?.needsProfile ? 'The program that speaks ACP' : 'The agent’s usual one')}
-        {line('configHome', 'Config home', 'The agent’s usual one')}
-        {lines('args', 'Arguments, one a line', '--model\nopus')}
+        {line('command', 'Command', isAcp ? 'The program that speaks ACP' : 'The agent’s usual one')}
+        {!isAcp && line('configHome', 'Config home', 'The agent’s usual one')}
+        {lines('args', 'Arguments, one a line', isAcp ? '--acp' : '--model\nopus')}
         {lines('env', 'Environment, one a line', 'NAME=value')}
-        {choice('mode', 'Default mode', [['', 'Use the agent’s default'], ...Object.entries(base?.modes ?? {})])}
+        {isAcp
+          ? line('mode', 'Default mode', 'The agent’s usual one')
+          : choice('mode', 'Default mode', [['', 'Use the agent’s default'], ...Object.entries(base?.modes ?? {})])}
         {line('notes', 'Notes', 'What it is good for')}
         {lines('check', 'Health check, one word a line', 'aws\nsts')}
         {line('advice', 'Advice when it fails', 'Log in again')}
@@ -97,3 +100,6 @@ export const profileDraft = (name = '(new)'): DraftPlace => ({ owner: '', name: 
 
 export const editProfile = (existing?: Profile): Promise<void> =>
   openForm(<ProfileDialog existing={existing} />, profileDraft(existing?.name));
+
+export const addAcpAgent = (): Promise<void> =>
+  openForm(<ProfileDialog blank={{ ...BLANK, agent: 'acp' }} />, profileDraft('(new ACP agent)'));
