@@ -54,6 +54,7 @@ await Promise.all([
       'acp-holder': 'main/entry/acp-holder/main.ts',
       'terminal-holder': 'main/entry/terminal-holder/main.ts',
       'codex-holder': 'main/entry/codex-holder/main.ts',
+      'pi-extension': 'main/entry/pi-extension/main.ts',
     },
   }),
   // Claude Code runs it without Node, and reads from its source which calls it makes.

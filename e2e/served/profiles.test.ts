@@ -92,6 +92,7 @@ test('a bad or colliding manifest is listed with its errors, and a good one work
     'opencode',
     'qwen',
     'copilot',
+    'pi',
     'practice',
     'shell',
     'acp',

@@ -60,6 +60,7 @@ test.each(
     ['opencode', 'wheelhouse_task_report', '.config/opencode/opencode.json'],
     ['qwen', 'mcp__wheelhouse__task_report', '.qwen/settings.json'],
     ['copilot', 'wheelhouse-task_report', '.copilot/mcp-config.json'],
+    ['pi', 'mcp__wheelhouse__task_report', '.pi/agent/mcp.json'],
     ['codex', 'mcp__wheelhouse.task_report', '.codex/config.toml'],
     ['claude', 'mcp__wheelhouse__task_report', '.claude/settings.json'],
   ].filter(([agent]) => canRun(agent)),
@@ -74,7 +75,7 @@ test.each(
     .poll(
       async () => {
         // An ACP agent decides for itself whether to ask about a tool.
-        if (agent !== 'claude' && agent !== 'codex')
+        if (!['claude', 'codex', 'pi'].includes(agent))
           for (const card of await call('approval.list', {})) await allow(card);
         return (await task(id)).attempt;
       },

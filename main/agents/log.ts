@@ -8,7 +8,7 @@ export type Decode = (record: unknown) => Entry[];
 
 /** Where an agent's own log is. We never write or delete it. */
 export interface AgentLog {
-  format: 'claude' | 'codex';
+  format: 'claude' | 'codex' | 'pi';
   /** The files of a conversation, oldest first. */
   find(nativeId: string, configHome: string): Promise<string[]>;
   /** For a fork whose file only refers to its history: the files that hold that, and how many bytes of each. */

@@ -33,7 +33,7 @@ export class PluginWatcher implements AgentWatcher {
 
   constructor(
     private readonly manifest: Manifest,
-    private readonly session: WatchedSession,
+    protected readonly session: WatchedSession,
   ) {
     this.#hooks = new HookReports(session);
     this.#announced = session.binding;

@@ -16,6 +16,7 @@ import { codex } from '../codex/adapter';
 import { job } from '../job/adapter';
 import type { Launch } from '../launch';
 import { Manifest } from '../manifest';
+import { pi } from '../pi/adapter';
 import { pluginAdapter } from '../plugins/adapter';
 import { loadManifests } from '../plugins/load';
 import practiceManifest from '../plugins/practice.json';
@@ -29,6 +30,7 @@ const BUILT_IN = [
   opencode,
   qwen,
   copilot,
+  pi,
   pluginAdapter(Manifest.parse(practiceManifest)),
   shell,
   anyAcpAgent,

@@ -7,11 +7,12 @@ import { inPlainWords } from '../api-failure';
 import { decodeTranscript } from '../claude/log';
 import { decodeRollout } from '../codex/log';
 import { decodeLine, type Decode } from '../log';
+import { decodePiLog } from '../pi/log';
 
 /** Small enough to decode without holding up a key. */
 export const PAGE_BYTES = 192 * 1024;
 
-export const LogFormat = z.enum(['claude', 'codex', 'entries']);
+export const LogFormat = z.enum(['claude', 'codex', 'pi', 'entries']);
 
 /** A file of ours, up to `size`: the copy of an agent's log, or an ACP holder's transcript. */
 export interface LogFile {
@@ -28,6 +29,7 @@ function decodeEntry(record: unknown): Entry[] {
 const DECODERS: Record<LogFile['format'], Decode> = {
   claude: decodeTranscript,
   codex: decodeRollout,
+  pi: decodePiLog,
   entries: decodeEntry,
 };
 

@@ -6,8 +6,8 @@ import { appendFileSync } from 'node:fs';
 import { WriteStream } from 'node:tty';
 import { parseArgs } from 'node:util';
 import { revealInvisible } from '../../../shared/lib/text';
+import { Hooks, type HookDecision } from '../../agents/hooks/client';
 import { platform } from '../../platform/platform';
-import { Hooks, type HookDecision } from './hooks';
 import { LineEditor, type Line } from './line-editor';
 
 const stdio = platform.shell.terminalStreams();

@@ -8,8 +8,8 @@ import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
 const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-runner'];
-/** Claude Code runs the mod itself, so the launcher does not know it. */
-const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod'];
+/** Agents load these two themselves, so the launcher does not know them. */
+const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod', 'pi-extension'];
 
 export const launcherFiles = ({ bin, launcher }: DataFolder): string[] => [
   launcher,

@@ -10,6 +10,7 @@ export interface HookDecision {
   behavior: 'allow' | 'deny';
   message?: string;
   updatedInput?: { command: string };
+  interrupt?: boolean;
 }
 
 /** An agent's side of the public hook protocol: JSON in to `wheelhouse hook`, and a decision out. */
@@ -18,7 +19,7 @@ export class Hooks {
 
   constructor(
     private readonly launcher: string,
-    private readonly common: Pick<HookPayload, 'session_id' | 'cwd' | 'permission_mode'>,
+    private readonly common: Pick<HookPayload, 'session_id' | 'cwd' | 'permission_mode' | 'transcript_path'>,
   ) {}
 
   /** Returns at once: a hook that only observes must not slow the agent. */
