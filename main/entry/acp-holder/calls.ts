@@ -25,6 +25,12 @@ const isObject = (value: unknown): value is object =>
 const lacksInput = (call?: ToolCallUpdate): boolean =>
   call?.kind === 'execute' && isObject(call.rawInput) && 'cwd' in call.rawInput && !('command' in call.rawInput);
 
+/** Copilot's title for a command is the model's description, which does not say what ran. */
+function withCommand(title: string, { kind, rawInput }: ToolCallUpdate): string {
+  const command = kind === 'execute' && isObject(rawInput) && 'command' in rawInput && rawInput.command;
+  return typeof command === 'string' && !title.includes(command) ? command : title;
+}
+
 /** The tool calls of the current turn, and the permission requests about them. A request takes one answer. */
 export class Calls {
   readonly #calls = new Map<string, ToolCallUpdate>();
@@ -64,7 +70,7 @@ export class Calls {
     // A finished edit comes with a message in place of its diff, and the diff is worth more.
     this.#record({
       id,
-      title: title ?? undefined,
+      title: title ? withCommand(title, call) : undefined,
       kind: kind ?? undefined,
       status: status ?? undefined,
       output: text,
