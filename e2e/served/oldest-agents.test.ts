@@ -1,12 +1,13 @@
-// The main job with the oldest agents that `doctor` accepts. TEST_OLD_AGENTS names a folder with other versions to try.
+// The main job with old agents. It runs only when TEST_OLD_AGENTS names the `node_modules` that they were installed in:
+// npm install oldest-claude@npm:@anthropic-ai/claude-code-linux-x64@VERSION oldest-codex@npm:@openai/codex@VERSION
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testCockpit } from '../support/cockpit';
-import { readIfThere, ROOT } from '../support/sandbox';
+import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
-const MODULES = process.env.TEST_OLD_AGENTS ?? join(ROOT, 'e2e/agents/node_modules');
+const MODULES = process.env.TEST_OLD_AGENTS ?? '/nowhere';
 
 for (const [agent, program] of [
   ['claude', join(MODULES, 'oldest-claude/claude')],

@@ -128,7 +128,8 @@ export class AgentRegistry {
       const base = bases.find((each) => namesOf(each).includes(profile.agent));
       return base ? [{ ...base, profile }] : [];
     });
-    return [...bases, ...profiles];
+    // A profile that is older than a built-in agent of its name keeps that name.
+    return [...bases.filter((base) => !profiles.some((each) => nameOf(each) === nameOf(base))), ...profiles];
   }
 
   async choose(name: string): Promise<AgentChoice> {

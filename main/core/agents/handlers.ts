@@ -55,7 +55,7 @@ export function agentHandlers(
     'plugin.list': async () => (await agents.plugins()).map(({ file, name, errors }) => ({ file, name, errors })),
     'profile.list': () => listProfiles(rows),
     'profile.add': async (profile) => {
-      if (await agents.isNameTaken(profile.name))
+      if (!rows.get(profile.name) && (await agents.isNameTaken(profile.name)))
         throw new CockpitError('NAME_TAKEN', `"${profile.name}" already names an agent or a selector.`);
       const base = await agents.choose(profile.agent);
       const adapter = adapterOf(base);
