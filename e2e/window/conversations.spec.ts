@@ -66,7 +66,7 @@ test('an agent in the user’s tmux is offered and adopted, and a blocked resume
   await expect.poll(() => sandbox.cli('session', 'discover')).toMatchObject([{ identity: { outcome: 'verified' } }]);
   // As when the operator comes back from their own terminal.
   await app.page.evaluate(() => dispatchEvent(new Event('focus')));
-  const offer = app.rail.getByRole('status').filter({ hasText: '1 agent in your tmux' });
+  const offer = app.rail.getByRole('status').filter({ hasText: '1 agent in tmux' });
   await offer.getByRole('button', { name: 'Show' }).click();
   await expect(app.dialog).toContainText('Claude Code in ~/project');
   await app.dialog.getByRole('button', { name: 'Adopt' }).click();

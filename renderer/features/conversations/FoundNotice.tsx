@@ -24,7 +24,7 @@ export function FoundNotice(): ReactElement | null {
   if (count === 0) return null;
   return (
     <div className="notice resume-all" role="status">
-      <span>{plural(count, 'agent')} in your tmux</span>
+      <span>{plural(count, 'agent')} in tmux</span>
       <Button run={() => openAdoption()}>Show</Button>
       <IconButton label="Dismiss" icon={X} run={() => setDismissed(found.map(({ pid }) => pid))} />
     </div>
