@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import type { Decision, RequestDetail } from '../../../shared/features/approvals/model';
-import { CockpitError } from '../../../shared/protocol/errors';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { expandHome } from '../../foundation/files/files';
-import { inBackground } from '../../foundation/log/log';
 import { describeRequest } from '../hooks/request-detail';
+import { keyChannel } from '../key-channel';
 import { comparable } from '../paste-turn';
 import type { AgentRequest } from '../requests';
 import type { WatchedSession } from '../watcher';
@@ -55,14 +54,6 @@ export async function askByKey(
   const { binding } = session;
   if (!first || !binding) return;
   const { call, file } = first;
-  async function keyFor(decision: Decision): Promise<string> {
-    const now = await look();
-    if (now?.call.id === call.id) return now.keys[decision];
-    throw new CockpitError(
-      'ANSWER_IN_TERMINAL',
-      'Its screen does not show this request ready for a key. Answer in the terminal.',
-    );
-  }
 
   const request: AgentRequest = {
     id: sha256(JSON.stringify([binding.process, session.startedAt, call.id])).slice(0, 32),
@@ -83,16 +74,9 @@ export async function askByKey(
     request,
     detail: await redescribe(),
     redescribe,
-    channel: {
-      closed: new AbortController().signal,
-      check: () => session.typeAutomatically(async () => void (await keyFor('allow'))),
-      reply(answer) {
-        if (!answer) return;
-        inBackground(
-          'press a key',
-          session.typeAutomatically(async (send) => send({ keys: await keyFor(answer.decision) })),
-        );
-      },
-    },
+    channel: keyChannel(session, 'request', async () => {
+      const now = await look();
+      return now?.call.id === call.id ? now.keys : null;
+    }),
   });
 }

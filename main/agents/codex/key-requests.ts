@@ -1,7 +1,6 @@
 import type { Decision } from '../../../shared/features/approvals/model';
-import { CockpitError } from '../../../shared/protocol/errors';
 import { sha256 } from '../../foundation/crypto/secrets';
-import { inBackground } from '../../foundation/log/log';
+import { keyChannel } from '../key-channel';
 import { comparable } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import type { WatchedSession } from '../watcher';
@@ -36,14 +35,6 @@ export class CodexKeyRequests {
     if (!call || !session.binding) return false;
     if (call.id === this.#askedAbout) return true;
     this.#askedAbout = call.id;
-    const keyFor = async (decision: Decision): Promise<string> => {
-      const now = await this.#shown();
-      if (now?.call.id === call.id) return now.keys[decision];
-      throw new CockpitError(
-        'ANSWER_IN_TERMINAL',
-        'Its screen does not show this request ready for a key. Answer in the terminal.',
-      );
-    };
     const { cmd: command, justification } = call.input;
     const options = Object.entries(call.input).filter(([name, value]) => value && !PLAIN_ARGUMENTS.test(name));
     session.ask({
@@ -54,16 +45,10 @@ export class CodexKeyRequests {
         ...{ subagent: null, transcript: null, takes: [], grants: [] },
       },
       detail: { kind: 'command', command, description: justification ?? null, options: Object.fromEntries(options) },
-      channel: {
-        closed: new AbortController().signal,
-        check: () => session.typeAutomatically(async () => void (await keyFor('allow'))),
-        reply: (answer) =>
-          answer &&
-          inBackground(
-            'press a key',
-            session.typeAutomatically(async (send) => send({ keys: await keyFor(answer.decision) })),
-          ),
-      },
+      channel: keyChannel(session, 'request', async () => {
+        const now = await this.#shown();
+        return now?.call.id === call.id ? now.keys : null;
+      }),
     });
     return true;
   }

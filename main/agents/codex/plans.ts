@@ -1,8 +1,7 @@
 import type { Decision } from '../../../shared/features/approvals/model';
-import { CockpitError } from '../../../shared/protocol/errors';
 import { Timer } from '../../foundation/clock/timer';
 import { sha256 } from '../../foundation/crypto/secrets';
-import { inBackground } from '../../foundation/log/log';
+import { keyChannel } from '../key-channel';
 import type { AgentRequest, Answer, RequestWatcher } from '../requests';
 import type { WatchedSession } from '../watcher';
 import type { ProposedPlan } from './rollout-reader';
@@ -74,16 +73,7 @@ export class CodexPlans {
     const { session, thread } = this;
     if (!session.binding) return;
     this.#askedAbout = planId;
-    const keyFor = async (decision: Decision): Promise<string> => {
-      const keys = await this.#keysFor(planId);
-      if (keys) return keys[decision];
-      throw new CockpitError(
-        'ANSWER_IN_TERMINAL',
-        'Its screen does not show this plan ready for a key. Answer in the terminal.',
-      );
-    };
-    const press = async ({ decision, reason }: Answer): Promise<void> => {
-      await session.typeAutomatically(async (send) => send({ keys: await keyFor(decision) }));
+    const afterPress = async ({ reason }: Answer): Promise<void> => {
       if (reason !== null) await thread.startTurn(reason);
       this.#timer.start(LOOK_MS);
     };
@@ -103,11 +93,7 @@ export class CodexPlans {
         grants: [],
       },
       detail: { kind: 'plan', text },
-      channel: {
-        closed: new AbortController().signal,
-        check: () => session.typeAutomatically(async () => void (await keyFor('allow'))),
-        reply: (answer) => answer && inBackground('press a key', press(answer)),
-      },
+      channel: keyChannel(session, 'plan', () => this.#keysFor(planId), afterPress),
     });
   }
 }
