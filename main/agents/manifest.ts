@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { AGENT_ICONS, AgentName } from '../../shared/features/agents/model';
 import { Argv, Word } from '../foundation/files/definitions';
+import { HookMap } from './hooks/hook-map';
+import { mapsTo } from './hooks/translate';
 
 /** Stands for the conversation's id in `launch` and `resume`. */
 export const ID = '{id}';
@@ -31,6 +33,8 @@ export const Manifest = z
     ]),
     /** Whether it reports through `wheelhouse hook`. */
     hooks: z.boolean().default(false),
+    /** For hooks that have other names than ours. */
+    hookMap: HookMap.optional(),
     /** What it acts on in a hook's reply: `updatedInput` with an allow, and `interrupt` with a denial. */
     answers: z.array(z.enum(['edit', 'stop'])).default([]),
     /** What the last line of its screen ends with when it waits for a message, and nothing is typed yet. */
@@ -40,6 +44,15 @@ export const Manifest = z
   .refine(({ identity, hooks }) => hooks || identity.source !== 'hooks', {
     path: ['hooks'],
     message: 'must be true when hooks are the identity source',
+  })
+  .superRefine(({ identity, hooks, hookMap, answers }, context) => {
+    if (!hookMap) return;
+    const refuse = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+    if (!hooks) refuse(['hooks'], 'must be true when there is a hookMap');
+    if (identity.source === 'hooks' && !mapsTo(hookMap, 'SessionStart'))
+      refuse(['hookMap', 'events'], 'must map an event to SessionStart when hooks are the identity source');
+    for (const answer of answers.filter((each) => !hookMap.replies?.[each]))
+      refuse(['hookMap', 'replies', answer], `is required, since "answers" has ${answer}`);
   });
 export type Manifest = z.infer<typeof Manifest>;
 

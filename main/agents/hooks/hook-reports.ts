@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { HookCall } from '../../../shared/features/agents/hook';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import { PERMISSION_DIALOG, type WatchedSession } from '../watcher';
+import { HOOK_EVENTS } from './hook-map';
 
 const REMEMBERED_VERDICTS = 100;
 
@@ -18,20 +19,22 @@ export class HookReports {
     return Boolean(this.session.recordsCursor);
   }
 
+  get hasReported(): boolean {
+    return this.session.recordsCursor !== null;
+  }
+
   add({ id, startedAt, payload }: HookCall): void {
     const { session } = this;
     const { hook_event_name: event, tool_use_id: callId, behavior, permission_mode: mode } = payload;
     const result = { message: payload.last_assistant_message ?? null, tokens: null };
     const updatedAt = Math.round(startedAt);
-    if (
-      !['SessionStart', 'UserPromptSubmit', 'PermissionRequest', 'PermissionResult', 'Stop', 'StopFailure'].includes(
-        event,
-      )
-    )
-      return;
+    if (!HOOK_EVENTS.some((each) => each === event)) return;
     this.isAsking = event === 'PermissionRequest';
 
     if (event === 'UserPromptSubmit') {
+      // Some agents have no event for a turn that is cancelled.
+      const unended = session.recordsCursor;
+      if (unended && unended !== id) session.reportTurn({ key: unended, status: 'interrupted', result, updatedAt });
       session.reportTurn({
         key: id,
         prompt: { text: payload.prompt ?? '', by: 'person', at: updatedAt },

@@ -3,18 +3,14 @@ import type { HookCall } from '../../../shared/features/agents/hook';
 import { callHolder } from '../acp/call-holder';
 import { Manifest } from '../manifest';
 import { PluginWatcher } from '../plugins/watcher';
-import { StartUp } from '../start-up';
 import type { TurnChannel, WatchedSession } from '../watcher';
 
 const BY_HOOKS = Manifest.parse({ name: 'pi', launch: ['pi'], identity: { source: 'hooks' }, hooks: true });
 
 /** Our extension reports as any plugin does. It takes messages on a socket, so nothing is typed into Pi's editor. */
 export class PiWatcher extends PluginWatcher {
-  readonly #startUp: StartUp;
-
   constructor(session: WatchedSession) {
-    super(BY_HOOKS, session);
-    this.#startUp = new StartUp(session, () => undefined);
+    super(BY_HOOKS, session, 'update Pi, and check that it loads extensions');
   }
 
   override readonly turns: TurnChannel = {
@@ -34,11 +30,6 @@ export class PiWatcher extends PluginWatcher {
     const { transcript_path: log, prompt } = hook.payload;
     if (prompt) this.session.report({ title: { text: prompt, source: 'prompt' } });
     if (log) this.session.reportLog(log);
-  }
-
-  override dispose(): void {
-    super.dispose();
-    this.#startUp.dispose();
   }
 
   get #socket(): string {

@@ -4,6 +4,7 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { flockHolders } from '../../platform/lock-files';
 import type { Unsupported } from '../../platform/unsupported';
 import type { AgentAdapter } from '../adapter';
+import { HOOK_MAP_VARIABLE } from '../hooks/translate';
 import { ID, idInArguments, WHEELHOUSE, type Manifest } from '../manifest';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
 import { PluginWatcher } from './watcher';
@@ -19,7 +20,7 @@ function programIn(args: string[]): string {
 }
 
 export function pluginAdapter(manifest: Manifest): AgentAdapter {
-  const { name, description, icon, launch, resume, modes } = manifest;
+  const { name, description, icon, launch, resume, modes, hookMap } = manifest;
   const [program = ''] = launch;
 
   async function holders(nativeId: string, home: string): Promise<number[] | Unsupported> {
@@ -52,7 +53,7 @@ export function pluginAdapter(manifest: Manifest): AgentAdapter {
         ...(modes[mode ?? '']?.args ?? []),
         ...extra,
       ];
-      return { argv, nativeId };
+      return { argv, nativeId, environment: hookMap && { [HOOK_MAP_VARIABLE]: JSON.stringify(hookMap) } };
     },
 
     watch: (session) => new PluginWatcher(manifest, session),

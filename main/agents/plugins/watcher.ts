@@ -7,20 +7,28 @@ import { isSameProcess } from '../../platform/processes';
 import { HAS_WRAPPER } from '../../terminals/wrapper';
 import { hookCaller } from '../hooks/hook-origin';
 import { HookReports } from '../hooks/hook-reports';
+import { mapsTo } from '../hooks/translate';
 import type { IdentitySource } from '../identity/verify';
 import { idInArguments, type Manifest } from '../manifest';
 import { BUSY, comparable, DIALOG, pasteTurn, visibleEnd } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
+import { StartUp } from '../start-up';
 import type { AgentWatcher, TurnChannel, WatchedSession } from '../watcher';
 import { findBehindWrappers, lockFolder, readPluginClaim } from './identity';
 
 // Taking a lock changes no file, so after any activity the identity is read a few more times.
 const RECHECK_DELAYS_MS = [100, 250, 750, 2_000, 5_000];
 const INTERRUPT_KEYS = { 'ctrl-c': '\x03', escape: '\x1b' };
+const HOOK_ADVICE = 'check that its hooks run "wheelhouse hook" as its manifest says. The log has any hook that failed';
+
+/** An agent with another identity source may report nothing before its first turn. */
+const reportsAtStart = ({ identity, hookMap }: Manifest): boolean =>
+  hookMap ? mapsTo(hookMap, 'SessionStart') : identity.source === 'hooks';
 
 /** Watches an agent by what its manifest declares. */
 export class PluginWatcher implements AgentWatcher {
   readonly #hooks: HookReports;
+  readonly #startUp: StartUp | undefined;
   readonly #stopWatching: (() => void) | undefined;
   /** The process that last introduced itself by a hook, and the conversation that it named. */
   #announced: { process: Incarnation; nativeId: string } | null;
@@ -34,9 +42,15 @@ export class PluginWatcher implements AgentWatcher {
   constructor(
     private readonly manifest: Manifest,
     protected readonly session: WatchedSession,
+    adviceIfSilent = HOOK_ADVICE,
   ) {
     this.#hooks = new HookReports(session);
     this.#announced = session.binding;
+    if (reportsAtStart(manifest) && !session.launch.adopted)
+      this.#startUp = new StartUp(session, () => undefined, {
+        hasStarted: () => this.#hooks.hasReported,
+        otherwise: `It has not reported, so it gets no messages. Answer any question in its terminal, or ${adviceIfSilent}`,
+      });
     const folder = lockFolder(manifest, session.launch.configHome);
     if (folder !== null) this.#stopWatching = watchFolder(folder, () => this.#recheck());
     if (manifest.identity.source !== 'hooks') this.#recheck();
@@ -62,6 +76,7 @@ export class PluginWatcher implements AgentWatcher {
   readonly turns: TurnChannel = {
     isTyped: true,
     obstacle: async () => {
+      if (this.#startUp && !this.#hooks.hasReported) return 'It has not reported that it is ready';
       if (this.#hooks.isAsking) return DIALOG;
       if (this.#hooks.isWorking) return BUSY;
       const screen = await this.session.terminal.read();
@@ -114,6 +129,7 @@ export class PluginWatcher implements AgentWatcher {
 
   dispose(): void {
     this.#timer.dispose();
+    this.#startUp?.dispose();
     this.#stopWatching?.();
   }
 

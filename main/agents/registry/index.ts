@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { ASK_MODE, type Agent, type PluginFile, type Profile } from '../../../shared/features/agents/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -136,8 +136,11 @@ export class AgentRegistry {
     const choices = await this.choices();
     const choice = choices.find((each) => namesOf(each).includes(name));
     if (choice) return choice;
-    const skipped = (await this.plugins()).some(({ manifest }) => !manifest);
-    const advice = skipped ? ' A plugin was skipped. See: wheelhouse plugin list' : '';
+    const skipped = (await this.plugins()).filter(({ manifest }) => !manifest);
+    const likely = skipped.find(({ file }) => basename(file).startsWith(`${name}.`)) ?? skipped[0];
+    const advice = likely
+      ? ` The plugin ${basename(likely.file)} was skipped (${likely.errors[0]}). See: wheelhouse plugin list`
+      : '';
     throw new CockpitError(
       'AGENT_UNKNOWN',
       `There is no agent "${name}". Choose one of: ${choices.map(nameOf).join(', ')}.${advice}`,

@@ -140,6 +140,8 @@ program
   .description('For agents: report the hook given as JSON on standard input, and print any decision.')
   .option('--adopted', 'Stay silent unless the agent is an adopted session')
   .option('--typed', 'Stay silent if a script runs the agent')
+  .option('--mapped', 'Stay silent unless the agent was started by a manifest with a hookMap')
+  .option('--event <name>', 'With a hookMap: the agent’s name for the event, if the JSON does not give it')
   .action(async () => void (await import('../hook/main')));
 
 program

@@ -13,7 +13,7 @@ const FOLDER_TIMEOUT_MS = 60_000;
 
 /** What the terminal, shell or npm that started the app says about itself. None of it is true of a new terminal. */
 const LAUNCHER_VARIABLES =
-  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI))$/;
+  /^(TMUX|TMUX_PANE|STY|TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLUMNS|LINES|PWD|OLDPWD|SHLVL|_|INIT_CWD|npm_.*|ELECTRON_.*|APPIMAGE|APPDIR|ARGV0|OWD|WHEELHOUSE_(TOKEN|SESSION_ID|CLI|HOOK_MAP))$/;
 
 /** Where direnv and mise record what they set for a folder, to undo it on leaving. */
 const PROJECT_RECORDS = ['DIRENV_DIFF', '__MISE_DIFF'];
