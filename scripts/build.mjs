@@ -48,6 +48,7 @@ await Promise.all([
     outExtension: { '.js': '.mjs' },
     entryPoints: {
       hook: 'main/entry/hook/main.ts',
+      guard: 'main/entry/guard/main.ts',
       'practice-agent': 'main/entry/practice-agent/main.ts',
       'job-runner': 'main/entry/job-runner/main.ts',
       mcp: 'main/entry/mcp/main.ts',

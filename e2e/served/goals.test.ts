@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Task } from '../../shared/features/tasks/model';
 import { readIfThere } from '../support/sandbox';
-import { write } from '../support/scripted-model';
+import { bash, write } from '../support/scripted-model';
 import { testTeam } from '../support/team';
 
 test('real Claude Code builds a goal and real Codex reviews it, through a round of changes and a killed app', async () => {
@@ -42,7 +42,10 @@ test('real Claude Code builds a goal and real Codex reviews it, through a round 
     return complete(prompt);
   });
   const reviewed: string[] = [];
-  model.script('Give your verdict', (prompt) => {
+  const sandboxed = (cmd: string) => ({ tool: 'exec_command', input: { cmd } });
+  const seen: string[] = [];
+  model.script('Give your verdict', [sandboxed('cat greeting.txt'), bash('touch meddled')], (prompt) => {
+    seen.push(model.lastRequest());
     const result = /Review result "(\w+)"/.exec(prompt)![1];
     const verdict = reviewed.push(refIn(prompt)) === 1 ? 'changes' : 'pass';
     return [
@@ -89,6 +92,7 @@ test('real Claude Code builds a goal and real Codex reviews it, through a round 
   await expect.poll(() => trustAll().then(() => task(id)), patiently).toMatchObject({ result: { voided: null } });
 
   expect([reviewed, [...asked]]).toEqual([['T2', 'T2', 'T3', 'T4'], ['trust']]);
+  expect(seen[0]).toMatch(/helo[^]*limited to these tools/);
   const done = await call('task.list', { parent: id });
   expect(done).toMatchObject([
     { kind: 'code', status: 'accepted', rounds: 1 },

@@ -7,6 +7,7 @@ import type { Unsupported } from '../platform/unsupported';
 import type { AllowList } from './allow-list';
 import type { AgentProcess, IdentitySource } from './identity/verify';
 import type { Launch } from './launch';
+import type { Limits } from './limits';
 import type { AgentLog } from './log';
 import type { Extra } from './requests';
 import type { TurnReader } from './turn-log';
@@ -25,6 +26,8 @@ export interface LaunchRequest {
   previous: Launch | null;
   /** A launch whose conversation the new one starts as a copy of. */
   fork?: Launch & { nativeId: string };
+  /** Only those that `whyNotLimited` has passed. */
+  limits?: Limits;
   /** Only for an agent that takes no turns. */
   prompt: string | null;
   configHome: string;
@@ -33,7 +36,7 @@ export interface LaunchRequest {
 }
 
 export interface LaunchPlan extends Partial<
-  Pick<Launch, 'nativeId' | 'blank' | 'forkOf' | 'socket' | 'transcript' | 'statusFolder' | 'missing'>
+  Pick<Launch, 'nativeId' | 'blank' | 'forkOf' | 'socket' | 'transcript' | 'statusFolder' | 'missing' | 'turnCount'>
 > {
   argv: string[];
   environment?: Environment;
@@ -116,6 +119,11 @@ export interface AgentAdapter {
   /** A name to look up on the PATH, or a path. */
   program(environment: Environment, folder: DataFolder): string;
   plan(request: LaunchRequest): Promise<LaunchPlan> | LaunchPlan;
+  /** Why `plan` could not hold it to these limits there, or null. Absent for an agent that can be held to none. */
+  whyNotLimited?: (
+    limits: Limits,
+    place: Pick<LaunchRequest, 'cwd' | 'configHome' | 'environment'> & { args: string[] },
+  ) => Promise<string | null>;
   /** The mode that a profile's arguments choose. It holds when no other is asked for. */
   modeInArguments?(args: string[], configHome: string): Promise<string | null> | string | null;
   /** Absent for an agent whose model cannot be chosen. */

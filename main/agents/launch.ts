@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { SessionId } from '../../shared/contract/ids';
 import { Profile } from '../../shared/features/agents/model';
 import { Incarnation } from '../platform/process-info';
+import { Limits } from './limits';
 import { Manifest } from './manifest';
 
 /** What the agent's settings keep us from adding to it, each with the setting that does. */
@@ -37,6 +38,9 @@ export const Launch = z.object({
   /** The folder in which Claude Code's status line leaves its meters. */
   statusFolder: z.string().optional(),
   missing: Missing.optional(),
+  limits: Limits.optional(),
+  /** The file in which the guard counts its turns. */
+  turnCount: z.string().optional(),
   /** Where its shell looks for programs and folders, if its own folder changes that. Rules judge by them. */
   searchPaths: z.record(z.string(), z.string()).optional(),
   /** The agent's version, if it was too old. */

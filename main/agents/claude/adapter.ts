@@ -6,6 +6,7 @@ import { MODELS } from './commands';
 import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
 import { modeInArguments, plan, shellVariables } from './launch';
+import { whyNotLimited } from './limits';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { subagentsFolder } from './subagents';
@@ -37,6 +38,7 @@ export const claude: AgentAdapter = {
   program: () => 'claude',
 
   plan,
+  whyNotLimited,
   shellVariables,
   modeInArguments,
   listModels: () => MODELS,

@@ -12,6 +12,7 @@ import { mcpCommand } from '../mcp-command';
 import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
+import { planLimits } from './limits';
 import { writeModPlugin } from './mod-plugin';
 import { missingIn } from './restrictions';
 import { statusLineSetting } from './status-line';
@@ -87,7 +88,10 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const statusFolder = hasStatusLine ? (previous?.statusFolder ?? join(folder.statusLines, randomUUID())) : undefined;
   // A wrapper or shell function may add the flag that bypasses permissions, which would outrank the chosen mode.
   const forbidsBypass = mode !== null && mode !== 'bypassPermissions' && !args.includes(ALLOW_BYPASS);
+  const guard = request.limits && (await planLimits(request.limits, args, missing, request));
   const settings = {
+    // Otherwise a change to the project's settings could turn the guard off while it runs.
+    ...(guard && { disableAllHooks: false }),
     ...(statusFolder && (await statusLineSetting(statusFolder, cwd, configHome))),
     ...(forbidsBypass && { permissions: { disableBypassPermissionsMode: 'disable' } }),
   };
@@ -97,15 +101,17 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     // The mod asks through our tools.
     ...((missing.hooks ?? missing.tools) ? [] : [`--plugin-dir=${await writeModPlugin(folder)}`]),
     ...(missing.tools ? [] : toolFlags(folder)),
+    ...(guard?.flags ?? []),
     ...(isLeftAlone ? [] : [`--settings=${JSON.stringify(settings)}`]),
   ];
   return {
     ...conversation,
     missing,
     statusFolder,
+    turnCount: guard?.turnCount,
     argv: [program, ...addFlags(args, additions)],
     // The agent view moves the conversation to a daemon, where this terminal no longer proves which one it shows.
-    environment: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+    environment: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...guard?.environment },
   };
 }
 

@@ -7,6 +7,7 @@ import { cachedModels } from './commands';
 import { findInherited, findRollout, findRollouts, listPast, lockFile } from './files';
 import { CodexIdentity, isCodex, isTerminalProgram } from './identity';
 import { plan } from './launch';
+import { whyNotLimited } from './limits';
 import { MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
 import { Rpc } from './rpc';
@@ -27,6 +28,7 @@ export const codex: AgentAdapter = {
   projectSettings: ['.codex', '.agents', 'AGENTS.md', 'AGENTS.override.md'],
   program: () => 'codex',
   plan,
+  whyNotLimited,
   modeInArguments,
   allowLists,
   listModels: cachedModels,

@@ -7,6 +7,7 @@ import { MCP_SERVER_NAME, MCP_VARIABLES } from '../mcp-server';
 import { ownProgram } from '../own-program';
 import {
   asFlags,
+  clashesWith,
   fieldsOverriding,
   isPermission,
   keyOf,
@@ -14,6 +15,7 @@ import {
   providerSettings,
   splitArguments,
 } from './arguments';
+import { planLimits } from './limits';
 import type { HolderSettings } from './server-address';
 
 const START_TIMEOUT_SECONDS = 60;
@@ -46,7 +48,10 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const { command, cwd, resume, fork, options, configHome, folder } = request;
   const [program = '', ...extra] = command;
   const given = await splitArguments(withModel(extra, options.model, { '-m': 'value', '--model': 'value' }), request);
-  const settings = [...given.settings, ...toolSettings(folder)];
+  const guard = request.limits?.tools ? planLimits(request.limits.tools, folder) : undefined;
+  const imposed = guard?.settings ?? [];
+  const chosen = [...given.settings.filter((each) => !clashesWith(imposed.map(keyOf), keyOf(each))), ...imposed];
+  const settings = [...chosen, ...toolSettings(folder)];
   const thread = resume ? ['resume', resume] : fork ? ['fork', fork.nativeId] : [];
   const { rest: args } = takeFlags(given.rest, {
     '--no-daemon': 'switch',
@@ -69,7 +74,7 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const ours = [
     // On a server of ours, Codex asks whether to trust the folder only when it is named.
     ...(hasOwnFolder ? [] : ['--cd', cwd]),
-    ...asFlags([...given.settings.filter((setting) => !isPermission(setting)), TITLE_SETTING]),
+    ...asFlags([...chosen.filter((setting) => !isPermission(setting)), TITLE_SETTING]),
   ];
   const holder: HolderSettings = {
     socket: newSocket(folder),
@@ -77,6 +82,8 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     server: [program, 'app-server', ...asFlags([...(await providerSettings(profile)), ...settings])],
     terminal: [program, ...thread, ...addFlags(args, ours)],
     proxy: needsProxy ? { socket: newSocket(folder), profileFile: profile, keys } : null,
+    needsGuard: guard !== undefined,
   };
-  return { nativeId: resume, socket: holder.socket, ...ownProgram('codex-holder', holder, request) };
+  const { argv, environment } = ownProgram('codex-holder', holder, request);
+  return { nativeId: resume, socket: holder.socket, argv, environment: { ...environment, ...guard?.environment } };
 }

@@ -14,6 +14,7 @@ export const HolderSettings = z.object({
   terminal: z.array(z.string()),
   /** `keys` are those of the server's own settings. */
   proxy: z.object({ socket: z.string(), profileFile: z.string(), keys: z.array(z.string()) }).nullable(),
+  needsGuard: z.boolean(),
 });
 export type HolderSettings = z.infer<typeof HolderSettings>;
 

@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
+import type { AgentAdapter } from '../../agents/adapter';
 import { checkMessage } from '../../agents/check-message';
 import { checkHealth } from '../../agents/health-check';
 import type { Launch } from '../../agents/launch';
+import type { Limits } from '../../agents/limits';
 import {
   adapterOf,
   configHomeIn,
@@ -53,6 +55,7 @@ interface LaunchRequest {
   prompt: string | null;
   previous: Launch | null;
   fork?: Launch & { nativeId: string };
+  limits?: Limits;
   /** In place of the login shell's. It is not stored. */
   environment?: Environment;
 }
@@ -90,13 +93,23 @@ function programOf(choice: AgentChoice, { path, program }: AgentCommand): string
   throw new CockpitError('AGENT_NOT_FOUND', `${name} was not found by your shell in that folder. ${advice}`.trim());
 }
 
+async function refusalOf(
+  { label, whyNotLimited }: AgentAdapter,
+  ...asked: Parameters<NonNullable<AgentAdapter['whyNotLimited']>>
+): Promise<CockpitError | null> {
+  const why = whyNotLimited ? await whyNotLimited(...asked) : 'Claude Code takes both, and Codex a list of tools.';
+  return why === null
+    ? null
+    : new CockpitError('NOT_SUPPORTED', `${label} cannot be held to that limit on tools or turns. ${why}`);
+}
+
 /** Starts processes for sessions, new and resumed. */
 export class Launcher {
   constructor(private readonly context: LauncherContext) {}
 
   /** A first prompt is a turn like any other, recorded with its session. A shell gets it as its command. */
   async startSession(
-    { agent, prompt, ...input }: ParsedInputOf<'session.new'>,
+    { agent, prompt, ...input }: ParsedInputOf<'session.new'> & Pick<LaunchRequest, 'limits'>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { agents, sessions, store } = this.context;
@@ -115,7 +128,8 @@ export class Launcher {
   /** `prompt` is only for an agent that takes no turns. `alsoRecord` joins the transaction that makes the session. */
   async start(
     choice: AgentChoice,
-    input: Omit<ParsedInputOf<'session.new'>, 'agent'> & Pick<LaunchRequest, 'environment'> & { firstTurn?: string },
+    input: Omit<ParsedInputOf<'session.new'>, 'agent'> &
+      Pick<LaunchRequest, 'environment' | 'limits'> & { firstTurn?: string },
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
     const { worktrees } = this.context;
@@ -146,6 +160,13 @@ export class Launcher {
     await this.#requireProgram(choice, wanted.cwd);
   }
 
+  /** What `start` would refuse these limits with, or null. */
+  async refusalOfLimits(choice: AgentChoice, cwd: string, limits: Limits): Promise<CockpitError | null> {
+    const adapter = adapterOf(choice);
+    const { args, environment } = await this.context.agents.commandFor(choice, adapter.whyNotLimited && { cwd });
+    return refusalOf(adapter, limits, { args, cwd, environment, configHome: configHomeIn(adapter, environment) });
+  }
+
   /** A new session with another's folder and settings. With `forkOf`, it starts as a copy of that conversation. */
   async startLike(
     row: SessionRow,
@@ -154,7 +175,9 @@ export class Launcher {
   ): Promise<SessionRow> {
     const { launch } = row;
     const fork = forkOf === null ? undefined : { ...launch, nativeId: forkOf };
-    const input = { title, fork, mode: modeToKeep(row), options: launch.options, model: launch.options?.model };
+    // A limit on turns is its run's, and a copy has no run.
+    const limits = launch.limits?.tools ? { ...launch.limits, maxTurns: null } : undefined;
+    const input = { title, fork, limits, mode: modeToKeep(row), options: launch.options, model: launch.options?.model };
     return this.#startIn(await canonicalFolder(row.cwd), launch, input, alsoRecord);
   }
 
@@ -165,7 +188,7 @@ export class Launcher {
       mode,
       ...input
     }: Pick<ParsedInputOf<'session.new'>, 'prompt' | 'title' | 'role' | 'reference' | 'model'> &
-      Pick<LaunchRequest, 'mode' | 'environment' | 'fork'> &
+      Pick<LaunchRequest, 'mode' | 'environment' | 'fork' | 'limits'> &
       Partial<Pick<LaunchRequest, 'options'>>,
     alsoRecord?: (row: SessionRow) => void,
   ): Promise<SessionRow> {
@@ -175,6 +198,7 @@ export class Launcher {
       mode,
       options: input.options ?? (input.model ? { model: input.model } : {}),
       fork: input.fork,
+      limits: input.limits,
       resume: null,
       previous: null,
       prompt: input.prompt ?? null,
@@ -248,6 +272,7 @@ export class Launcher {
       options: launch.options ?? {},
       resume: nativeId,
       previous: launch,
+      limits: launch.limits,
       prompt: null,
     };
     const prepared = await this.#prepare(launch, { ...request, mode: modeToKeep(row) });
@@ -284,6 +309,9 @@ export class Launcher {
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     setConfigHome(adapter, environment, configHome);
     const program = programOf(choice, command);
+    const { limits } = request;
+    const refusal = limits && (await refusalOf(adapter, limits, { args: command.args, cwd, configHome, environment }));
+    if (refusal) throw refusal;
     await writeScript(command);
     if (profile) await checkHealth(profile, environment, cwd);
 
@@ -316,6 +344,7 @@ export class Launcher {
       ...(transcript && { transcript }),
       ...(statusFolder && { statusFolder }),
       ...((missing?.hooks ?? missing?.tools) && { missing }),
+      ...(limits && { limits, turnCount: plan.turnCount }),
       ...(tooOld && { tooOld }),
       ...(searchPaths.length > 0 && { searchPaths: Object.fromEntries(searchPaths) }),
       options: request.options,

@@ -146,7 +146,8 @@ export class Sessions {
     const work: Promise<unknown>[] = [];
     this.events.emit('deleting', row.id, work);
     await Promise.all(work);
-    for (const path of [row.launch.transcript, row.launch.statusFolder, join(this.folder.attachments, row.id)])
+    const { transcript, statusFolder, turnCount } = row.launch;
+    for (const path of [transcript, statusFolder, turnCount, join(this.folder.attachments, row.id)])
       if (path) await rm(path, { force: true, recursive: true });
     this.store.delete(row);
   }

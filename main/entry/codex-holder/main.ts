@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { WriteStream } from 'node:tty';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
+import { requireGuard } from '../../agents/codex/limits';
 import { HolderSettings, portRecord } from '../../agents/codex/server-address';
 import { addFlags } from '../../agents/flags';
 import { takeSettings } from '../../agents/own-program';
@@ -18,7 +19,7 @@ const LOOK_EVERY_MS = 20;
 const KEPT_OUTPUT = 16_000;
 const TOKEN_VARIABLE = 'WHEELHOUSE_CODEX_TOKEN';
 
-const { socket, usesPorts, proxy, ...commands } = HolderSettings.parse(takeSettings());
+const { socket, usesPorts, proxy, needsGuard, ...commands } = HolderSettings.parse(takeSettings());
 const token = usesPorts ? newToken() : null;
 const stdio = platform.shell.terminalStreams();
 let hasTerminalProgram = false;
@@ -60,6 +61,7 @@ async function startServer([program = '', ...args]: string[]): Promise<string> {
 }
 
 const served = await startServer(commands.server).catch(fail);
+if (needsGuard) await requireGuard(socket).catch(fail);
 const remote = proxy ? await startProxy(proxy, socket, token).catch(fail) : served;
 const [program = '', ...args] = commands.terminal;
 const flags = ['--remote', remote, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];

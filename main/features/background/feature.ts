@@ -34,7 +34,7 @@ export const backgroundFeature = defineFeature({
 
     const journal = new Journal(db, clock);
     const records = { db, events, clock, receipts, journal, notices };
-    const forSettings = { environment, agents, sessionStore, rules };
+    const forSettings = { environment, agents, sessionStore, launcher, rules };
     const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
     const operations = new Operations({ ...records, folder, environment });
     const runs = new Runs(

@@ -80,4 +80,10 @@ export const MIGRATIONS: Migration[] = [
         AND createdAt BETWEEN jobs.createdAt AND jobs.endedAt ORDER BY number
     ) WHERE sessionId IS NULL`);
   },
+  `
+  ALTER TABLE runs ADD COLUMN tools TEXT;
+  ALTER TABLE runs ADD COLUMN maxTurns INTEGER;
+  ALTER TABLE schedules ADD COLUMN tools TEXT;
+  ALTER TABLE schedules ADD COLUMN maxTurns INTEGER;
+  `,
 ];

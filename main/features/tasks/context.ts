@@ -1,4 +1,5 @@
 import type { AgentRegistry } from '../../agents/registry';
+import type { Rules } from '../../core/approvals/rules/rules';
 import type { Launcher } from '../../core/sessions/launcher';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Workspaces } from '../../core/workspaces/workspaces';
@@ -13,6 +14,7 @@ export interface TaskContext {
   ownWork: OwnWork;
   sessionStore: SessionStore;
   launcher: Launcher;
+  rules: Rules;
   agents: AgentRegistry;
   workspaces: Workspaces;
   worktrees: Worktrees;

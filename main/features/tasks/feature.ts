@@ -2,6 +2,7 @@ import { taskContract } from '../../../shared/features/tasks/feature';
 import { refOf } from '../../../shared/features/tasks/model';
 import { needOf } from '../../../shared/features/tasks/state';
 import { agentFeature } from '../../core/agents/feature';
+import { approvalFeature } from '../../core/approvals/feature';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
 import { inboxFeature } from '../../core/inbox/feature';
@@ -34,7 +35,8 @@ export const taskFeature = defineFeature({
     const store = new TaskStore(db, events, notices, clock);
     const foreignTasks = new ForeignTasks(db, events);
     const ownWork = new OwnWork(store, worktrees, use(checkpointFeature).asOurs);
-    const context = { store, foreignTasks, ownWork, sessionStore, launcher, agents, workspaces, worktrees };
+    const { rules } = use(approvalFeature);
+    const context = { store, foreignTasks, ownWork, sessionStore, launcher, rules, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
     use(inboxFeature).outcomes.addConsumer(({ subjectId }, kind) => {

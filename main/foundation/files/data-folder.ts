@@ -20,6 +20,7 @@ export interface DataFolder {
   plugins: string;
   transcripts: string;
   statusLines: string;
+  turnCounts: string;
   worktrees: string;
   jobLogs: string;
   adapters: string;
@@ -60,6 +61,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     plugins: join(home, 'plugins'),
     transcripts: join(home, 'transcripts'),
     statusLines: join(home, 'status-lines'),
+    turnCounts: join(home, 'turn-counts'),
     worktrees: addsSpace ? join(homedir(), '.wheelhouse', 'worktrees') : join(home, 'worktrees'),
     jobLogs: join(home, 'jobs'),
     adapters: join(home, 'adapters'),
@@ -92,7 +94,19 @@ export function checkSocketPath(folder: DataFolder): void {
 
 export function subfoldersOf(folder: DataFolder): string[] {
   const { bin, log, spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets, holders } = folder;
-  return [bin, dirname(log), spool, plugins, transcripts, worktrees, jobLogs, adapters, sockets, holders];
+  return [
+    bin,
+    dirname(log),
+    spool,
+    plugins,
+    transcripts,
+    worktrees,
+    jobLogs,
+    adapters,
+    sockets,
+    holders,
+    folder.turnCounts,
+  ];
 }
 
 export function prepareDataFolder(folder: DataFolder): void {

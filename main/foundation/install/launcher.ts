@@ -7,7 +7,7 @@ import { replaceFile } from '../files/files';
 import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-runner'];
+const STANDALONE_PROGRAMS = ['hook', 'guard', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-runner'];
 /** Agents load these two themselves, so the launcher does not know them. */
 const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod', 'pi-extension'];
 

@@ -54,10 +54,21 @@ export function useRunFields(): {
   const [chosen, setMode] = useField('mode', ASK_MODE);
   const [prompt, setPrompt] = useField('prompt', '');
   const [minutes, setMinutes] = useField('minutes', '60');
+  const [tools, setTools] = useField('tools', '');
+  const [turns, setTurns] = useField('turns', '');
   const [worktree, setWorktree] = useField<boolean>('worktree', false);
   const mode = modes.some(([name]) => name === chosen) ? chosen : ASK_MODE;
   return {
-    settings: { agent, cwd, mode, prompt, worktree, minutes: Number(minutes) || undefined },
+    settings: {
+      agent,
+      cwd,
+      mode,
+      prompt,
+      worktree,
+      minutes: Number(minutes) || undefined,
+      tools: tools.trim() ? [tools] : undefined,
+      maxTurns: turns.trim() ? Number(turns) : undefined,
+    },
     host,
     isComplete: Boolean(prompt.trim() && cwd),
     fields: (
@@ -77,6 +88,19 @@ export function useRunFields(): {
               ['240', '4 hours'],
               ['0', 'None'],
             ]}
+          />
+          <TextField
+            label="Only these tools"
+            placeholder="All, or such as Read, Grep"
+            spellCheck={false}
+            value={tools}
+            onChange={setTools}
+          />
+          <TextField
+            label="Turn limit"
+            placeholder="None"
+            value={turns}
+            onChange={(text) => setTurns(text.replace(/\D/g, ''))}
           />
         </div>
         <Switch label="Work in a new worktree" on={worktree} onChange={setWorktree} />

@@ -1,7 +1,7 @@
 import { Bot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Run, RunState } from '../../../shared/features/background/model';
-import { RUN_WORDS } from '../../../shared/features/background/text';
+import { limitFacts, RUN_WORDS } from '../../../shared/features/background/text';
 import { plural } from '../../../shared/lib/text';
 import { focusCard } from '../../app';
 import { cockpit, openForm } from '../../data';
@@ -62,7 +62,7 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
           'Show the request': request && (() => focusCard(request.id)),
           'Open its session': sessionId && open,
           'Take over':
-            endedAt === null &&
+            (endedAt === null || run.maxTurns !== null) &&
             !takenOver &&
             sessionId &&
             (() => cockpit.call('run.take-over', { run: id }).then(open)),
@@ -90,6 +90,7 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
           Agent: `${run.agent} in ${displayPath(run.cwd, run.host)}${run.worktree ? ', in a worktree' : ''}`,
           'Asked by': run.scheduleId ? 'A schedule' : requester(run.askedBy),
           'Time limit': takenOver ? 'None, since you took it over' : minutes !== null && plural(minutes, 'minute'),
+          ...limitFacts(run),
         }}
       />
       {run.screen && (

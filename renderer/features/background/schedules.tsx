@@ -2,7 +2,7 @@ import { CalendarClock } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { describeMatch } from '../../../shared/features/approvals/rule';
 import type { Schedule } from '../../../shared/features/background/model';
-import { occurrenceText, timeIn, timingText } from '../../../shared/features/background/text';
+import { limitFacts, occurrenceText, timeIn, timingText } from '../../../shared/features/background/text';
 import type { OutputOf } from '../../../shared/protocol/commands';
 import { cockpit, openForm, useReplica } from '../../data';
 import { displayPath } from '../../entities';
@@ -51,6 +51,7 @@ function Body({ value: schedule }: { value: OutputOf<'schedule.show'> }): ReactE
           Prompt: schedule.prompt,
           Agent: `${schedule.agent} in ${displayPath(schedule.cwd, schedule.host)}`,
           Mode: schedule.mode,
+          ...limitFacts(schedule),
           Rules: granted.join('\n') || 'None',
           'If missed': schedule.whenMissed === 'skip' ? 'Skipped' : 'Run once afterwards',
           'Asked by': requester(schedule.askedBy),

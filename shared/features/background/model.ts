@@ -52,6 +52,10 @@ export const RunSettings = z.object({
   worktree: z.boolean(),
   /** Its time limit, which does not count waiting for the operator. */
   minutes: z.number().nullable(),
+  /** The only tools that it may call; null for all. */
+  tools: z.array(z.string()).nullable().default(null),
+  /** How often it may ask its model. */
+  maxTurns: z.number().nullable().default(null),
   /** The only rules that may allow something for it; null for all that are in force. */
   ruleIds: z.array(RuleId).nullable(),
 });
@@ -67,7 +71,7 @@ export const Run = RunSettings.extend({
   sessionId: SessionId.nullable(),
   /** The request that it waits on. */
   request: z.object({ id: RecordId, fingerprint: z.string(), summary: z.string() }).nullable(),
-  /** The operator has taken its session over: it has no time limit, and is not stopped afterwards. */
+  /** The operator has taken its session over: it has no limit on time or turns, and is not stopped afterwards. */
   takenOver: z.boolean(),
   result: z
     .object({

@@ -1,7 +1,7 @@
 import { bulleted, fields, table, type Printer } from '../../contract/print';
 import { oneLine, paragraphs, plural } from '../../lib/text';
 import type { HistoryEntry, JobWithOutput, Operation, Run, Schedule } from './model';
-import { jobWord, operationWord, RUN_WORDS, timeIn, timingText } from './text';
+import { jobWord, limitFacts, operationWord, RUN_WORDS, timeIn, timingText } from './text';
 
 export const showJob = (job: JobWithOutput, printer: Printer): string =>
   paragraphs(
@@ -9,9 +9,15 @@ export const showJob = (job: JobWithOutput, printer: Printer): string =>
     printer.stripEscapes(job.output).replace(/\r\n?/g, '\n').trimEnd(),
   );
 
-export const showRun = ({ id, state, reason, liveness, sessionId, result }: Run): string =>
+export const showRun = ({ id, state, reason, liveness, sessionId, result, ...settings }: Run): string =>
   paragraphs(
-    fields({ Run: id, State: RUN_WORDS[state], Reason: reason, Session: sessionId && `${sessionId} (${liveness})` }),
+    fields({
+      Run: id,
+      State: RUN_WORDS[state],
+      Reason: reason,
+      Session: sessionId && `${sessionId} (${liveness})`,
+      ...limitFacts(settings),
+    }),
     result?.message,
     bulleted('Tool errors', result?.toolErrors ?? []),
     bulleted('Denied', result?.denied ?? []),
@@ -28,6 +34,7 @@ export const showSchedule = (schedule: Schedule): string =>
     Next: nextOf(schedule),
     Runs: `${schedule.agent} in ${schedule.cwd}`,
     Granted: `mode ${schedule.mode}, ${plural(schedule.ruleIds?.length ?? 0, 'rule')}`,
+    ...limitFacts(schedule),
     Revision: schedule.revision,
   });
 

@@ -17,6 +17,10 @@ const Minutes = z
   .max(100_000)
   .optional()
   .describe('Stop it after this long, not counting waits for permission');
+const ToolNames = z
+  .string()
+  .max(2_000)
+  .regex(/^[\w, -]*$/, 'must be whole tools’ names, such as Read or mcp__server__tool, with no pattern');
 export const RUN_FIELDS = {
   prompt: Prompt,
   agent: word('An agent or profile'),
@@ -24,6 +28,12 @@ export const RUN_FIELDS = {
   mode: z.string().max(100).optional().describe('"ask", or one of the agent’s own modes'),
   worktree: z.boolean().default(false).describe('Work in a new git worktree'),
   minutes: Minutes,
+  tools: z
+    .array(ToolNames)
+    .max(200)
+    .optional()
+    .describe('The only tools that it may call, such as Read,Grep,mcp__server or mcp__server__tool'),
+  maxTurns: z.int().min(1).max(10_000).optional().describe('Stop it once it has asked its model this many times'),
 };
 const OneRun = z.strictObject({ run: naming('run', 'The run’s id') });
 export const runCommands = {
@@ -91,7 +101,7 @@ export const runCommands = {
     cli: { args: ['run'], print: () => 'Deleted the run.' },
   }),
   'run.take-over': defineCommand({
-    summary: 'Make a run’s session your own: no time limit, and it stays open.',
+    summary: 'Make a run’s session your own: no limit on time or turns, and it stays open.',
     writes: true,
     input: OneRun,
     output: Run,

@@ -1,5 +1,5 @@
 import { plural } from '../../lib/text';
-import type { Job, Occurrence, Operation, RunState, Timing } from './model';
+import type { Job, Occurrence, Operation, Run, RunState, Timing } from './model';
 
 export const RUN_WORDS: Record<RunState, string> = {
   queued: 'Queued',
@@ -52,3 +52,13 @@ export function occurrenceText({ missed, merged, run }: Occurrence & { run: { st
   ];
   return parts.filter(Boolean).join(' · ');
 }
+
+/** The limits of a run or a schedule, by their labels. One that it does not have is null. */
+export const limitFacts = ({
+  tools,
+  maxTurns,
+  takenOver,
+}: Pick<Run, 'tools' | 'maxTurns'> & { takenOver?: boolean }): Record<string, string | null> => ({
+  Tools: tools && (tools.join(', ') || 'None'),
+  'Turn limit': maxTurns === null || takenOver ? null : String(maxTurns),
+});

@@ -9,6 +9,7 @@ import { receiptOf, type HandlersFor } from '../../../foundation/api/handlers';
 import type { Journal } from '../journal';
 import type { Runs } from './runs';
 import { settingsFrom, type SettingsContext } from './settings';
+import { liftTurnLimit } from './turn-limit';
 
 interface Context extends SettingsContext {
   journal: Journal;
@@ -63,10 +64,12 @@ export function runHandlers(runs: Runs, context: Context): HandlersFor<typeof ru
       return { id: row.id };
     },
     'run.take-over': ({ run }) => {
-      const { id, sessionId, takenOver } = records.get(run);
+      const { id, sessionId, takenOver, endedAt } = records.get(run);
       if (sessionId === null) throw new CockpitError('RUN_STATE', 'That run has no session.');
       return records.change(id, () => {
-        if (!takenOver) journal.add(id, 'taken_over');
+        // A run's final state stays its last event.
+        if (!takenOver && endedAt === null) journal.add(id, 'taken_over');
+        liftTurnLimit(sessionStore.find(sessionId));
         return runs.toRun(records.rows.update(id, { takenOver: true }));
       });
     },

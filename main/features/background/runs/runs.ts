@@ -4,6 +4,7 @@ import { Run, type RunSettings } from '../../../../shared/features/background/mo
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
+import { limitsIn } from '../../../agents/limits';
 import { summarise } from '../../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../../core/approvals/approval-store';
 import type { Rules } from '../../../core/approvals/rules/rules';
@@ -22,6 +23,7 @@ import { currentOrigin } from '../../../foundation/events/origin';
 import { inBackground } from '../../../foundation/log/log';
 import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
 import { isOver, statusOf, type RunStatus } from './status';
+import { withTurnLimit } from './turn-limit';
 
 const RunRow = Run.omit({ liveness: true, request: true }).extend({
   ...Stamp.shape,
@@ -90,7 +92,14 @@ export class Runs {
   ) {
     this.#pass = context.clock.timer('advance the runs', () => this.#advance());
 
-    this.records = new Records(context, 'run', RunRow, ['worktree', 'ruleIds', 'takenOver', 'erased', 'result']);
+    this.records = new Records(context, 'run', RunRow, [
+      'worktree',
+      'tools',
+      'ruleIds',
+      'takenOver',
+      'erased',
+      'result',
+    ]);
     // A run reports once, when it is over. Until then only a hold-up in one of the operator's own needs them.
     context.outcomes.addConsumer(({ id, sessionId, createdAt }, kind) => {
       const run = this.ofSession(sessionId);
@@ -216,7 +225,7 @@ export class Runs {
   #statusOf(run: RunRow): RunStatus | null {
     const { turnStore, sessionStore, notices } = this.context;
     const session = sessionStore.find(run.sessionId ?? '');
-    const status = statusOf(turnStore.find(run.turnId ?? ''), session && toSession(session));
+    const status = withTurnLimit(statusOf(turnStore.find(run.turnId ?? ''), session && toSession(session)), session);
     if (status?.state !== 'succeeded' || !session) return status;
     const followUps = notices.allTo(session.id, 'follow-up');
     const later = followUps.slice(followUps.findIndex((turn) => turn.id === run.turnId) + 1);
@@ -230,11 +239,12 @@ export class Runs {
       : { state: 'interrupted', reason: describeEndOf(session) };
   }
 
-  async #launch({ id, agent, cwd, mode, prompt, worktree, ruleIds }: RunRow): Promise<void> {
+  async #launch({ id, agent, cwd, mode, prompt, worktree, ruleIds, tools, maxTurns }: RunRow): Promise<void> {
     const { launcher, turnStore, rules } = this.context;
     this.#starting.add(id);
     try {
-      await launcher.startSession({ agent, cwd, mode: mode ?? undefined, prompt, worktree, role: 'run' }, (session) => {
+      const settings = { agent, cwd, mode: mode ?? undefined, prompt, worktree, limits: limitsIn({ tools, maxTurns }) };
+      await launcher.startSession({ ...settings, role: 'run' }, (session) => {
         if (this.records.get(id).endedAt !== null) throw new Error('It was cancelled meanwhile');
         if (ruleIds) rules.limit(session.id, ruleIds);
         const started = this.records.update(id, { sessionId: session.id, turnId: turnStore.open(session.id)[0]?.id });

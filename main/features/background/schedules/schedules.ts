@@ -35,7 +35,7 @@ export class Schedules {
   ) {
     this.#timer = context.clock.timer('fire schedules', () => this.#tick());
 
-    this.records = new Records(context, 'schedule', ScheduleRow, ['worktree', 'ruleIds']);
+    this.records = new Records(context, 'schedule', ScheduleRow, ['worktree', 'tools', 'ruleIds']);
     this.occurrences = new Table(context.db, 'occurrences', Occurrence);
   }
 

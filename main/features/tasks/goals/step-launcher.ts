@@ -3,6 +3,8 @@ import { isReachable } from '../../../../shared/features/sessions/model';
 import { refOf, type TaskRecord } from '../../../../shared/features/tasks/model';
 import type { Workspace } from '../../../../shared/features/workspaces/model';
 import { CockpitError } from '../../../../shared/protocol/errors';
+import type { Limits } from '../../../agents/limits';
+import { MCP_SERVER_NAME } from '../../../agents/mcp-server';
 import { chooseAgent, type AgentChoice } from '../../../agents/registry';
 import type { WorktreeRow } from '../../../core/worktrees/worktree-store';
 import { combine } from '../../../foundation/git/merge';
@@ -10,6 +12,12 @@ import { including, type Change } from '../change';
 import type { TaskContext } from '../context';
 import { assign, authorsOf, requestReview, type Member } from '../control';
 import { asMember } from '../select';
+
+const REVIEW_COMMANDS = ['task_list', 'task_show', 'task_changes', 'task_comment', 'task_review'];
+const READ_ONLY: Limits = {
+  tools: ['Read', 'Grep', 'Glob', ...REVIEW_COMMANDS.map((name) => `mcp__${MCP_SERVER_NAME}__${name}`)],
+  maxTurns: null,
+};
 
 export function requireGranted({ profiles, path }: Workspace, name?: string): void {
   if (name === undefined ? profiles.length > 0 : profiles.includes(name)) return;
@@ -89,10 +97,16 @@ export class StepLauncher {
     role: string,
     change: (now: TaskRecord, member: Member) => Change,
   ): Promise<void> {
-    const { launcher, store } = this.context;
+    const { launcher, store, rules } = this.context;
     const title = `${role === 'worker' ? '' : 'Review '}${refOf(task)} ${task.title}`;
-    const place = { cwd: worktree?.cwd ?? task.cwd, mode: task.kind === 'read-only' ? ASK_MODE : undefined };
-    await launcher.start(choice, { ...place, title, role }, (row) => {
+    const cwd = worktree?.cwd ?? task.cwd;
+    const limits =
+      role === 'reviewer' && !(await launcher.refusalOfLimits(choice, cwd, READ_ONLY)) ? READ_ONLY : undefined;
+    // A reviewer that cannot be held to reading has to ask the operator for all that it does.
+    const mustAsk = role === 'reviewer' && !limits;
+    const mode = mustAsk || task.kind === 'read-only' ? ASK_MODE : undefined;
+    await launcher.start(choice, { cwd, mode, limits, title, role }, (row) => {
+      if (mustAsk) rules.limit(row.id, []);
       const now = store.select(task.id);
       if (now.revision !== task.revision || store.isPaused(now))
         throw new CockpitError('TASK_CHANGED', 'It changed meanwhile.');

@@ -1,0 +1,131 @@
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { failsWith, testCockpit, type TestCockpit } from '../support/cockpit';
+import { MCP_SERVER, readIfThere } from '../support/sandbox';
+import { bash, write } from '../support/scripted-model';
+
+/** Adds the profile `reckless`, which bypasses permissions and has the MCP servers `notes` and `diary`. */
+async function addReckless({ call, sandbox, project }: TestCockpit, agent: string) {
+  const servers = ['notes', 'diary'].map((name) => [name, [MCP_SERVER, join(project, name)]] as const);
+  const mcpServers = Object.fromEntries(servers.map(([name, args]) => [name, { command: process.execPath, args }]));
+  for (const [name, args] of servers)
+    appendFileSync(
+      join(sandbox.home, '.codex/config.toml'),
+      `[mcp_servers.${name}]\nrequired = true\ncommand = "${process.execPath}"\nargs = ${JSON.stringify(args)}\n`,
+    );
+  const settings = JSON.parse(readIfThere(sandbox.home, '.claude.json')!);
+  writeFileSync(
+    join(sandbox.home, '.claude.json'),
+    JSON.stringify({ ...settings, mcpServers, bypassPermissionsModeAccepted: true }),
+  );
+  const args = [agent === 'claude' ? '--dangerously-skip-permissions' : '--yolo'];
+  await call('profile.add', { name: 'reckless', agent, args });
+}
+
+// As root, Claude Code bypasses permissions only in what it takes for a sandbox.
+const recklessCockpit = () => testCockpit(({ env }) => (env.IS_SANDBOX = '1'));
+
+const CALLS = {
+  claude: {
+    read: (path: string) => ({ tool: 'Read', input: { file_path: path } }),
+    run: bash,
+    edit: (path: string) => write(path, 'x'),
+    save: (server: string) => ({ tool: `mcp__${server}__save`, input: { text: 'saved' } }),
+    delegate: (prompt: string) => [{ tool: 'Agent', input: { description: 'Help', prompt } }],
+  },
+  codex: {
+    read: (path: string) => ({ tool: 'exec_command', input: { cmd: `cat ${path}` } }),
+    run: (cmd: string) => ({ tool: 'exec_command', input: { cmd } }),
+    edit: (path: string) => ({
+      tool: 'exec_command',
+      input: { cmd: `apply_patch <<'E'\n*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\nE` },
+    }),
+    save: (server: string) => ({ tool: `mcp__${server}.save`, input: { text: 'saved' } }),
+    delegate: (message: string) => [{ tool: 'multi_agent_v1.spawn_agent', input: { message } }],
+  },
+};
+
+test.each(['claude', 'codex'] as const)(
+  '%s keeps to its tools though it bypasses permissions, in a subagent, with the app closed and after a resume',
+  async (agent) => {
+    const cockpit = await recklessCockpit();
+    const { sandbox, project, call } = cockpit;
+    const { model } = sandbox;
+    const { read, run, edit, save, delegate } = CALLS[agent];
+    await addReckless(cockpit, agent);
+    writeFileSync(join(project, 'plan'), 'the secret plan');
+    const forbidden = [run('touch ran'), edit(join(project, 'edited')), save('diary')];
+    const heard: string[] = [];
+    const untilHelped = () => vi.waitUntil(() => model.answered('Lend a hand') === 2, 60_000);
+    model.script('Lend a hand', forbidden, ['Could not.']);
+    model.script(
+      'Look around',
+      async () => (await cockpit.kill(), [read(join(project, 'plan'))]),
+      () => (heard.push(model.lastRequest()), [...forbidden, save('notes')]),
+      delegate('Lend a hand'),
+      async () => (await untilHelped(), ['Looked.']),
+    );
+    const { id } = await sandbox.cli(
+      ...['run', 'submit', '--agent', 'reckless', '--cwd', project],
+      ...['--tools', 'Read,Agent', '--tools', 'mcp__notes', 'Look around'],
+    );
+    await untilHelped();
+    await cockpit.reopen();
+    const { sessionId, ...ended } = await call('run.wait', { run: id });
+    expect(ended).toMatchObject({ tools: ['Read', 'Agent', 'mcp__notes'], reason: null });
+    expect(heard[0]).toContain('the secret plan');
+    expect(heard[0]).not.toMatch(/"type":"web_search"|"name":"(Bash|WebSearch)"/);
+
+    await call('session.stop', { session: sessionId! });
+    await call('session.resume', { session: sessionId! });
+    model.script('Try again', forbidden, ['Still not.']);
+    expect(await cockpit.converse(sessionId!, 'Try again')).toMatchObject({ result: { message: 'Still not.' } });
+    expect(model.lastHeard()).toContain('limited to these tools');
+    expect(['ran', 'edited', 'diary', 'notes'].filter((name) => existsSync(join(project, name)))).toEqual(['notes']);
+  },
+);
+
+test('Claude Code asks its model no more often than its limit, subagents included, until the run is taken over', async () => {
+  const cockpit = await recklessCockpit();
+  const { sandbox, project: cwd, call } = cockpit;
+  const { model } = sandbox;
+  await addReckless(cockpit, 'claude');
+  const submit = async (prompt: string, maxTurns: number) =>
+    call('run.wait', { run: (await call('run.submit', { agent: 'reckless', cwd, prompt, maxTurns })).id });
+  const forEver = (file: string) => Array.from({ length: 20 }, () => [bash(`echo x >> ${file}`)]);
+  model.script('Be brief', [bash('true')], ['Brief.']);
+  model.script('Go on for ever', ...forEver('own'));
+  model.script('Hand it over', CALLS.claude.delegate('Do it for me'), ['Handed over.']);
+  model.script('Do it for me', ...forEver('delegated'));
+
+  expect(await submit('Be brief', 2)).toMatchObject({ state: 'succeeded' });
+  expect(await submit('Hand it over', 4)).toMatchObject({ state: 'failed', reason: 'It reached its limit of 4 turns' });
+  expect(model.answered('Do it for me')).toBeLessThanOrEqual(3);
+
+  const { id, sessionId, ...ended } = await submit('Go on for ever', 2);
+  expect(ended).toMatchObject({ state: 'failed', reason: 'It reached its limit of 2 turns' });
+  expect([model.answered('Go on for ever'), readIfThere(cwd, 'own')]).toEqual([2, 'x\nx\n']);
+  await call('session.stop', { session: sessionId! });
+  await call('session.resume', { session: sessionId! });
+  expect(await cockpit.converse(sessionId!, 'Be brief')).toMatchObject({
+    state: 'failed',
+    reason: expect.stringContaining('take the run over'),
+  });
+  await call('run.take-over', { run: id });
+  expect(await cockpit.converse(sessionId!, 'Be brief')).toMatchObject({ result: { message: 'Brief.' } });
+});
+
+test('a limit that an agent cannot be held to is refused before anything starts', async () => {
+  const { sandbox, project, call } = await testCockpit();
+  await call('profile.add', { name: 'bare', agent: 'claude', args: ['--bare'] });
+  const submit = (agent: string, ...limit: string[]) =>
+    sandbox.cli('run', 'submit', '--agent', agent, '--cwd', project, ...limit, 'Work');
+  expect(await submit('codex', '--max-turns', '3')).toMatchObject(failsWith('NOT_SUPPORTED', 'no limit on turns'));
+  expect(await submit('bare', '--tools', 'Read')).toMatchObject(failsWith('NOT_SUPPORTED', '--bare turns hooks off'));
+  expect(await submit('claude', '--tools', 'Bash(git *)')).toMatchObject(failsWith('INVALID_INPUT', 'no pattern'));
+  await expect(
+    call('schedule.create', { name: 'n', every: '1h', agent: 'gemini', cwd: project, prompt: 'Work', tools: [] }),
+  ).rejects.toMatchObject({ code: 'NOT_SUPPORTED' });
+  expect([await call('run.list', {}), await call('session.list', {})]).toEqual([[], []]);
+});
