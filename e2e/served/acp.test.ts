@@ -57,6 +57,7 @@ test('Gemini CLI with no login says so, and its first message fails unsent with 
     .toMatchObject([
       { state: 'failed', text: 'hello', sentAt: null, reason: expect.stringContaining('needs a login') },
     ]);
+  expect((await cockpit.sandbox.run(['doctor'])).stdout).toMatch(/Gemini CLI.*Logged out.*Run "gemini"/);
 });
 
 async function withOddAgent(...args: string[]) {

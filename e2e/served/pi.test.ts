@@ -91,6 +91,10 @@ describe.runIf(canRun('pi'))('Pi', () => {
     await cockpit.untilTurn(id, { state: 'failed', reason: expect.stringContaining('scripted failure') });
     expect(sandbox.model.lastHeard()).toContain('marmalade');
     expect(sandbox.model.lastHeard()).not.toMatch(/toast|my draft/);
+
+    sandbox.model.script('with a revoked key', 'login');
+    await cockpit.converse(session, 'with a revoked key');
+    expect((await sandbox.run(['agent', 'list'])).stdout).toMatch(/^pi .*Logged out.*\/login/m);
   });
 
   test('a slow command is a job, behind one card, and only where it was set to ask', async () => {

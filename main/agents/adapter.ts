@@ -42,6 +42,12 @@ export interface LaunchPlan extends Partial<
   environment?: Environment;
 }
 
+/** The agent's own program, with a profile's arguments and variables. */
+export interface LoginProbe extends Pick<LaunchRequest, 'cwd' | 'configHome' | 'environment'> {
+  path: string;
+  args: string[];
+}
+
 /** An agent in a pane that is not a session, as far as its identity can be read from outside. */
 export interface DiscoveredAgent {
   agent: Incarnation;
@@ -91,6 +97,10 @@ export interface AgentAdapter {
   installHint: string | null;
   /** The oldest that passes `oldest-agents.test.ts`. */
   oldestVersion?: string;
+  /** How to log in, if not in a session's terminal. */
+  loginHint?: string;
+  /** By its own status command: true only if it surely has no way to reach a model. It throws when it cannot tell. */
+  lacksLogin?(probe: LoginProbe): Promise<boolean>;
   /** Its own mode names and their labels. */
   modes: Record<string, string>;
   /** Which of them means "ask me before acting"; null if it never asks. */

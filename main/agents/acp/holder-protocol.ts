@@ -6,6 +6,8 @@ import { SlashCommand } from '../../../shared/features/turns/model';
 
 /** Starts the last line that a holder prints when it gives up. */
 export const FAILURE_MARK = '✗ ';
+/** Follows that mark when a login is the cause. */
+export const NEEDS_LOGIN = 'It needs a login.';
 
 export const HolderSettings = z.object({
   argv: z.array(z.string()),

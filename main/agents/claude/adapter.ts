@@ -7,6 +7,7 @@ import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
 import { modeInArguments, plan, shellVariables } from './launch';
 import { whyNotLimited } from './limits';
+import { lacksLogin } from './login';
 import { refuseText } from './message';
 import { claudeIdentity, holdersOf } from './session-file';
 import { subagentsFolder } from './subagents';
@@ -20,6 +21,8 @@ export const claude: AgentAdapter = {
   icon: 'asterisk',
   installHint: 'Install it with: npm install -g @anthropic-ai/claude-code',
   oldestVersion: '2.1.200',
+  loginHint: 'Start a session of it, and type /login',
+  lacksLogin,
   modes: {
     manual: 'Asks before acting',
     acceptEdits: 'Accepts edits',

@@ -8,6 +8,7 @@ import { findInherited, findRollout, findRollouts, listPast, lockFile } from './
 import { CodexIdentity, isCodex, isTerminalProgram } from './identity';
 import { plan } from './launch';
 import { whyNotLimited } from './limits';
+import { lacksLogin } from './login';
 import { MODES } from './modes';
 import { RolloutReader } from './rollout-reader';
 import { Rpc } from './rpc';
@@ -20,6 +21,7 @@ export const codex: AgentAdapter = {
   icon: 'hexagon',
   installHint: 'Install it with: npm install -g @openai/codex',
   oldestVersion: '0.147.0',
+  lacksLogin,
   modes: MODES,
   askMode: 'read-only',
   markers: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|MANAGED_\w+)$/,

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { HookCall } from '../../../shared/features/agents/hook';
+import { classifyFailure } from '../api-failure';
 import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import { PERMISSION_DIALOG, type WatchedSession } from '../watcher';
 import { HOOK_EVENTS } from './hook-map';
@@ -58,7 +59,10 @@ export class HookReports {
           key,
           status,
           result,
-          error: status === 'failed' ? (result.message ?? undefined) : undefined,
+          ...(status === 'failed' && {
+            error: result.message ?? undefined,
+            failure: classifyFailure(result.message ?? ''),
+          }),
           updatedAt,
         });
       session.report({ mode, activity: 'idle', recordsCursor: '' });

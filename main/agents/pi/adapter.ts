@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { newSocket } from '../../foundation/files/data-folder';
 import { nullIfMissing } from '../../foundation/files/files';
-import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
+import { run } from '../../platform/run';
+import type { AgentAdapter, LaunchPlan, LaunchRequest, LoginProbe } from '../adapter';
 import { addFlags, takeFlags, type Flags } from '../flags';
 import { SETTINGS_VARIABLE, type ExtensionSettings } from './settings';
 import { PiWatcher } from './watcher';
@@ -41,12 +42,21 @@ async function plan({ command, mode, resume, configHome, folder }: LaunchRequest
   };
 }
 
+/** It lists only the models whose provider has a login or a key. An argument can bring a key or a provider of its own. */
+async function lacksLogin({ path, args, environment, cwd }: LoginProbe): Promise<boolean> {
+  if (takeFlags(args, { '--api-key': 'value', '--extension': 'value', '-e': 'value' }).taken.length > 0) return false;
+  const models = await run(path, ['--list-models'], { env: { ...environment, PI_OFFLINE: '1' }, cwd, input: '' });
+  return models.startsWith('No models available');
+}
+
 export const pi: AgentAdapter = {
   name: 'pi',
   label: 'Pi',
   description: 'The minimal coding agent, with your own providers, extensions and settings.',
   icon: 'wrench',
   installHint: 'Install it with: npm install -g @earendil-works/pi-coding-agent',
+  loginHint: 'Start a session of it, and type /login',
+  lacksLogin,
   modes: { [ASK_MODE]: 'Asks before acting', auto: 'Never asks' },
   askMode: ASK_MODE,
   markers: /^PI_(CODING_AGENT|SESSION_ID|SESSION_FILE)$/,

@@ -1,6 +1,12 @@
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { ASK_MODE, type Agent, type PluginFile, type Profile } from '../../../shared/features/agents/model';
+import {
+  ASK_MODE,
+  type Agent,
+  type Health,
+  type PluginFile,
+  type Profile,
+} from '../../../shared/features/agents/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { expandHome } from '../../foundation/files/files';
@@ -63,6 +69,9 @@ export async function runsAgentCommands(info: ProcessInfo): Promise<boolean> {
 
 export const nameOf = (choice: AgentChoice): string => choice.profile?.name ?? adapterOf(choice).name;
 
+export const installHintOf = (choice: AgentChoice): string | null =>
+  choice.profile?.command ? `Its command is ${choice.profile.command}.` : adapterOf(choice).installHint;
+
 /** The agent's own name for a requested mode; null passes none. */
 export function resolveMode(adapter: AgentAdapter, requested: string | undefined): string | null {
   if (!requested) return null;
@@ -109,6 +118,11 @@ export class AgentRegistry {
     private readonly folder: DataFolder,
     private readonly profiles: () => Profile[] = () => [],
   ) {}
+
+  /** Why the user's shell could not be asked, in which case a program that is not found may still be there. */
+  get shellProblem(): string | null {
+    return this.userShell.problem;
+  }
 
   /** The folder is read each time, so a new manifest needs no restart. */
   plugins(): Promise<(PluginFile & { manifest: Manifest | null })[]> {
@@ -204,7 +218,10 @@ export class AgentRegistry {
     return { ...command, path: command.program ? await locate(command, command.environment, this.folder) : null };
   }
 
-  async list(place?: Place): Promise<Agent[]> {
+  async list(
+    place?: Place,
+    healthOf: (choice: AgentChoice, isFound: boolean) => Health | null = () => null,
+  ): Promise<Agent[]> {
     const choices = await this.choices();
     const setUp = place
       ? await this.userShell.setUpIn(
@@ -226,13 +243,14 @@ export class AgentRegistry {
         hooksInstalled: (await adapter.userHooks?.isInstalled(configHome, this.folder)) ?? null,
         needsProfile: !profile && Boolean(adapter.needsProfile),
         takesTurns: Boolean(adapter.conversations),
-        installHint: profile?.command ? `Its command is ${profile.command}.` : adapter.installHint,
+        installHint: installHintOf(choice),
         modes: adapter.modes,
         models: (await adapter.listModels?.(configHome)) ?? [],
         canSteer: Boolean(adapter.conversations?.canSteer),
         canAsk: adapter.askMode !== null,
         ownMode: await ownModeOf(adapter, profile, args, configHome),
         program: path,
+        health: healthOf(choice, path !== null),
       };
     };
     return Promise.all(choices.map(describe));

@@ -1,16 +1,19 @@
 import { agentContract } from '../../../shared/features/agents/feature';
 import { AgentRegistry } from '../../agents/registry';
 import { defineFeature } from '../feature';
-import { agentHandlers, listProfiles, profilesTable } from './handlers';
+import { agentHandlers } from './handlers';
+import { HealthChecks } from './health-checks';
 import { MIGRATIONS } from './migrations';
+import { listProfiles, profilesTable } from './profiles';
 
 export const agentFeature = defineFeature({
   name: 'agents',
   contract: agentContract,
   migrations: MIGRATIONS,
-  create({ db, events, shell, folder }) {
+  create({ db, events, clock, shell, folder }) {
     const profiles = profilesTable(db);
     const agents = new AgentRegistry(shell, folder, () => listProfiles(profiles));
-    return { provides: { agents }, handlers: agentHandlers(profiles, agents, events, folder) };
+    const health = new HealthChecks(db, profiles, agents, events, clock);
+    return { provides: { agents, health }, handlers: agentHandlers(profiles, agents, health, events, folder) };
   },
 });

@@ -1,26 +1,19 @@
-import * as z from 'zod';
 import type { agentCommands } from '../../../shared/features/agents/feature';
-import { Profile } from '../../../shared/features/agents/model';
+import type { Profile } from '../../../shared/features/agents/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { checkHealth } from '../../agents/health-check';
-import { adapterOf, configHomeIn, resolveMode, type AgentRegistry } from '../../agents/registry';
+import { adapterOf, configHomeIn, nameOf, resolveMode, type AgentRegistry } from '../../agents/registry';
 import type { HandlersFor } from '../../foundation/api/handlers';
 import type { EventLog } from '../../foundation/events/event-log';
 import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { DataFolder } from '../../foundation/files/data-folder';
-import type { Database } from '../../foundation/store/database';
-import { Table } from '../../foundation/store/table';
-
-const Row = z.object({ id: z.string(), profile: Profile });
-export type ProfileTable = Table<z.infer<typeof Row>>;
-
-export const profilesTable = (db: Database): ProfileTable => new Table(db, 'profiles', Row, ['profile']);
-export const listProfiles = (rows: ProfileTable): Profile[] => rows.select('ORDER BY id').map(({ profile }) => profile);
+import type { HealthChecks } from './health-checks';
+import { listProfiles, type ProfileTable } from './profiles';
 
 /** What can be launched and how: agents, plugins, profiles, and our hook in an agent's own settings. */
 export function agentHandlers(
   rows: ProfileTable,
   agents: AgentRegistry,
+  health: HealthChecks,
   events: EventLog,
   folder: DataFolder,
 ): HandlersFor<typeof agentCommands> {
@@ -49,7 +42,12 @@ export function agentHandlers(
   }
 
   return {
-    'agent.list': async ({ cwd }) => agents.list(cwd === undefined ? undefined : { cwd: await canonicalFolder(cwd) }),
+    'agent.list': async ({ cwd }) => health.list(cwd === undefined ? undefined : { cwd: await canonicalFolder(cwd) }),
+    'agent.check': async ({ name, ifStale }) => {
+      const choices = name === undefined ? await agents.choices() : [await agents.choose(name)];
+      await Promise.all(choices.map((choice) => (ifStale ? health.refresh(choice) : health.check(choice))));
+      return (await health.list()).filter((agent) => choices.some((choice) => nameOf(choice) === agent.name));
+    },
     'agent.install-hooks': ({ name }) => setHooks(name, true),
     'agent.remove-hooks': ({ name }) => setHooks(name, false),
     'plugin.list': async () => (await agents.plugins()).map(({ file, name, errors }) => ({ file, name, errors })),
@@ -66,13 +64,17 @@ export function agentHandlers(
       if (adapter.needsProfile && !profile.command)
         throw new CockpitError('INVALID_INPUT', `A profile of "${adapter.name}" needs a command.`);
       resolveMode(adapter, profile.mode);
-      announce(() => rows.replace({ id: profile.name, profile }));
+      announce(() => {
+        rows.replace({ id: profile.name, profile });
+        health.forget(profile.name);
+      });
       return profile;
     },
     'profile.remove': ({ name }) => {
       const profile = find(name);
       announce(() => {
         rows.delete(name);
+        health.forget(name);
         // Its variables may be secrets. It has no id, so results name it like this.
         events.forget(`"name":${JSON.stringify(name)}`);
       });
@@ -80,7 +82,8 @@ export function agentHandlers(
     },
     'profile.check': async ({ name }) => {
       const profile = find(name);
-      await checkHealth(profile, agents.environmentFor(await agents.choose(name)));
+      const choice = await agents.choose(name);
+      await health.requireOwnCheck(choice, agents.environmentFor(choice));
       return profile;
     },
   };

@@ -23,14 +23,25 @@ export const sessionFeature = defineFeature({
   contract: sessionContract,
   migrations: MIGRATIONS,
   create({ db, events, clock, environment, folder, terminals, use }) {
-    const { agents } = use(agentFeature);
+    const { agents, health } = use(agentFeature);
     const { preferences } = use(preferenceFeature);
     const { workspaces } = use(workspaceFeature);
     const { worktrees } = use(worktreeFeature);
     const store = new SessionStore(db, events, clock);
     const adoptedPanes = new AdoptedPanes(environment);
     const sessions = new Sessions(store, terminals, adoptedPanes, folder);
-    const launcher = new Launcher({ store, sessions, events, clock, workspaces, worktrees, agents, terminals, folder });
+    const launcher = new Launcher({
+      store,
+      sessions,
+      events,
+      clock,
+      workspaces,
+      worktrees,
+      agents,
+      health,
+      terminals,
+      folder,
+    });
     const retention = new Retention(sessions, store, preferences, events, clock);
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);

@@ -4,7 +4,6 @@ import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { AgentAdapter } from '../../agents/adapter';
 import { checkMessage } from '../../agents/check-message';
-import { checkHealth } from '../../agents/health-check';
 import type { Launch } from '../../agents/launch';
 import type { Limits } from '../../agents/limits';
 import {
@@ -25,6 +24,7 @@ import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import type { Environment } from '../../platform/run';
 import type { TerminalHost } from '../../terminals/terminal';
+import type { HealthChecks } from '../agents/health-checks';
 import type { Workspaces } from '../workspaces/workspaces';
 import { portVariable } from '../worktrees/port';
 import { forSession } from '../worktrees/worktree-store';
@@ -43,6 +43,7 @@ export interface LauncherContext {
   workspaces: Workspaces;
   worktrees: Worktrees;
   agents: AgentRegistry;
+  health: HealthChecks;
   terminals: TerminalHost;
   folder: DataFolder;
 }
@@ -313,7 +314,7 @@ export class Launcher {
     const refusal = limits && (await refusalOf(adapter, limits, { args: command.args, cwd, configHome, environment }));
     if (refusal) throw refusal;
     await writeScript(command);
-    if (profile) await checkHealth(profile, environment, cwd);
+    await this.context.health.requireOwnCheck(choice, environment, cwd);
 
     if (adapter.isShell) Object.assign(environment, await agents.shellVariables(cwd, environment));
     const tooOld = await tooOldVersion(adapter, command);

@@ -1,4 +1,5 @@
 import { turnContract } from '../../../shared/features/turns/feature';
+import { agentFeature } from '../agents/feature';
 import { approvalFeature } from '../approvals/feature';
 import { conversationFeature } from '../conversations/feature';
 import { draftFeature } from '../drafts/feature';
@@ -9,6 +10,7 @@ import { Callbacks } from './callbacks';
 import { Deliveries } from './deliveries';
 import { completeFile } from './file-completion';
 import { turnHandlers } from './handlers';
+import { followLogins } from './logins';
 import { MIGRATIONS } from './migrations';
 import { Notices } from './notices';
 import { Reaper } from './reaper';
@@ -38,6 +40,7 @@ export const turnFeature = defineFeature({
       if (before.endedAt === null && endedAt !== null)
         for (const text of steering) drafts.addToMessage(sessionId, text);
     });
+    followLogins(use(agentFeature).health, sessionStore, store);
     sessions.events.on('prompt', (sessionId, text) => store.enqueue({ sessionId, text }));
     return {
       provides: { turns, turnStore: store, notices, reaper },

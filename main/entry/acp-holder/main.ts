@@ -10,7 +10,7 @@ import { ndJsonStream } from '@agentclientprotocol/sdk';
 import spawn from 'cross-spawn';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
 import { oneLine } from '../../../shared/lib/text';
-import { FAILURE_MARK, HolderCall, HolderSettings } from '../../agents/acp/holder-protocol';
+import { FAILURE_MARK, HolderCall, HolderSettings, NEEDS_LOGIN } from '../../agents/acp/holder-protocol';
 import { takeSettings } from '../../agents/own-program';
 import { readLines } from '../../foundation/api/lines';
 import { listenAt } from '../../foundation/api/named-pipe';
@@ -42,7 +42,7 @@ async function giveUp(error: unknown): Promise<never> {
   await delay(EXIT_LAG_MS);
   return fail(
     needsLogin(error)
-      ? `It needs a login. ${settings.loginHint}. It said: ${describeFailure(error)}`
+      ? `${NEEDS_LOGIN} ${settings.loginHint}. It said: ${describeFailure(error)}`
       : describeFailure(error),
   );
 }

@@ -3,9 +3,10 @@ import { access, constants } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import which from 'which';
+import { describeHealth, type Health } from '../../../shared/features/agents/model';
 import { toFailure } from '../../../shared/protocol/errors';
-import { adapterOf, AGENT_MARKERS, AGENT_NAMES, AgentRegistry, type AgentChoice } from '../../agents/registry';
-import { describeTooOld, tooOldVersion } from '../../agents/registry/version';
+import { adapterOf, AGENT_MARKERS, AGENT_NAMES, AgentRegistry, nameOf, type AgentChoice } from '../../agents/registry';
+import { diagnoseAgent } from '../../agents/registry/health';
 import { withCockpit } from '../../foundation/api/connect';
 import { checkSocketPath, type DataFolder } from '../../foundation/files/data-folder';
 import { diskWarning } from '../../foundation/files/disk';
@@ -40,6 +41,9 @@ function fail(message: string): never {
   throw new Error(message);
 }
 
+const describeLast = (name: string, health: Health): string =>
+  `${describeHealth(health)} That is its last check. To repeat it: wheelhouse agent check ${name}`;
+
 async function checkDataFolder(folder: DataFolder): Promise<string> {
   let nearest = folder.home;
   while (!existsSync(nearest)) nearest = dirname(nearest);
@@ -68,18 +72,17 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
   const plugins = (await registry.plugins()).filter(({ errors }) => errors.length > 0);
   const agents = (await registry.bases()).filter((choice) => !adapterOf(choice).needsProfile);
 
+  // A running cockpit has the profiles, and knows what sessions have found.
+  const known = await withCockpit(folder, (client) => client.call('agent.list', {})).catch(() => []);
+  const profiles = known.flatMap(({ name, kind, health }) => (kind === 'profile' && health ? [{ name, health }] : []));
+
   async function checkAgent(choice: AgentChoice): Promise<string> {
-    const adapter = adapterOf(choice);
-    const command = await registry.commandFor(choice);
-    if (!command.path)
-      fail(
-        shellProblem
-          ? 'Not found, but your login shell’s PATH could not be read.'
-          : `Not found on your login shell’s PATH. ${adapter.installHint}`,
-      );
-    const tooOld = await tooOldVersion(adapter, command);
-    if (tooOld) fail(`${describeTooOld(adapter, tooOld)} ${adapter.installHint}`);
-    return command.script ? 'an alias or function of your shell' : command.path;
+    const diagnosis = await diagnoseAgent(registry, choice);
+    if (diagnosis.state !== 'fine') fail(describeHealth(diagnosis));
+    const last = known.find(({ name }) => name === nameOf(choice))?.health;
+    if (last?.state === 'logged-out') fail(describeLast(nameOf(choice), last));
+    const { script, path } = await registry.commandFor(choice);
+    return script ? 'an alias or function of your shell' : (path ?? '');
   }
 
   return Promise.all([
@@ -110,6 +113,11 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
       return tooOld ? fail(tooOld) : program;
     }),
     ...agents.map((choice) => check(adapterOf(choice).label, 'warning', () => checkAgent(choice))),
+    ...profiles.map(({ name, health }) =>
+      check(`Profile ${name}`, 'warning', () =>
+        health.state === 'fine' ? 'fine at its last check' : fail(describeLast(name, health)),
+      ),
+    ),
     ...plugins.map(({ file, errors }) => check('Plugin', 'warning', () => fail(`${file}: ${errors.join('; ')}`))),
     check('Cockpit', 'warning', async () => {
       const { pid, readOnly, notice } = await withCockpit(folder, (client) => client.call('status', {}));

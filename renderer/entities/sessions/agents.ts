@@ -9,7 +9,13 @@ import {
   Wrench,
   type LucideIcon,
 } from 'lucide-react';
-import type { Agent, AGENT_ICONS } from '../../../shared/features/agents/model';
+import {
+  describeHealth,
+  hasProblem,
+  HEALTH_WORDS,
+  type Agent,
+  type AGENT_ICONS,
+} from '../../../shared/features/agents/model';
 import { useReplica, type Replica } from '../../data';
 
 const ICONS: Record<string, LucideIcon> = {
@@ -47,12 +53,15 @@ export const agentLabel = (name: string, host?: string): string =>
   findAgent(useReplica.getState(), name, host)?.label ?? name;
 
 /** What a list of agents says under an agent's name. */
-export const agentHint = ({ program, installHint, description }: Agent): string =>
-  program === null ? `Your shell does not find it. ${installHint ?? ''}` : description;
+export const agentHint = ({ program, health, installHint, description }: Agent): string =>
+  program === null ? (health?.advice ?? installHint ?? '') : hasProblem(health) ? describeHealth(health) : description;
 
 /** The agents and profiles that can be started to take messages. */
 export function useLaunchable(host: string | undefined): [name: string, label: string][] {
   return useAgents(host)
     .filter(({ program, needsProfile, takesTurns }) => program !== null && !needsProfile && takesTurns)
-    .map(({ name, label }) => [name, label]);
+    .map(({ name, label, health }) => [
+      name,
+      hasProblem(health) ? `${label} (${HEALTH_WORDS[health.state].toLowerCase()})` : label,
+    ]);
 }

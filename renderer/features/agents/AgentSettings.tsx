@@ -3,7 +3,8 @@ import type { Profile } from '../../../shared/features/agents/model';
 import type { SettingsProps } from '../../app';
 import { cockpit, onEvents, refreshAgents, setDraft, useFetched, useReplica } from '../../data';
 import { agentIcon, displayPath } from '../../entities';
-import { confirmDanger, ListRow, Section, showToast, WhenLoaded } from '../../ui';
+import { confirmDanger, ListRow, Section, WhenLoaded } from '../../ui';
+import { HealthList } from './HealthList';
 import { addAcpAgent, editProfile, profileDraft } from './ProfileDialog';
 
 const confirmRemove = (name: string): Promise<void> =>
@@ -16,10 +17,7 @@ const confirmRemove = (name: string): Promise<void> =>
 
 function profileActions(profile: Profile, reopen: () => unknown): Record<string, () => unknown> {
   const { name } = profile;
-  const check = (): Promise<void> =>
-    cockpit.call('profile.check', { name }).then(() => showToast('note', `The health check of ${name} passed.`));
   return {
-    ...(profile.check.length > 0 && { Check: check }),
     Edit: () => editProfile(profile).then(reopen),
     'Remove…': () => confirmRemove(name).then(reopen),
   };
@@ -110,6 +108,7 @@ export default function AgentSettings({ reopen }: SettingsProps): ReactElement {
           </>
         )}
       </WhenLoaded>
+      <HealthList />
     </>
   );
 }

@@ -5,7 +5,7 @@ import type { DraftPlace } from '../../../shared/features/drafts/model';
 import type { InputOf } from '../../../shared/protocol/commands';
 import { currentWorkspaceId } from '../../app';
 import { useField, useReplica } from '../../data';
-import { useAgent, useLaunchable, withHost } from '../../entities';
+import { AgentHealth, useAgent, useLaunchable, withHost } from '../../entities';
 import { Select, Switch, TextField } from '../../ui';
 
 export function useRequesterName(): (sessionId: SessionId | null) => string {
@@ -103,6 +103,7 @@ export function useRunFields(): {
             onChange={(text) => setTurns(text.replace(/\D/g, ''))}
           />
         </div>
+        <AgentHealth names={[agent]} host={host} />
         <Switch label="Work in a new worktree" on={worktree} onChange={setWorktree} />
       </>
     ),

@@ -4,7 +4,7 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { MAX_CANDIDATES } from '../../../shared/features/comparisons/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { addSessions, cockpit, navigate, useField, useReplica } from '../../data';
-import { useAgents, useLaunchable } from '../../entities';
+import { AgentHealth, useAgents, useLaunchable } from '../../entities';
 import { BareSelect, Button, FormDialog, IconButton, Section, showToast, Switch, TextField } from '../../ui';
 import { comparisonPage } from './page';
 
@@ -70,6 +70,7 @@ export default function NewComparisonDialog({ workspace }: { workspace: Workspac
           </div>
         )}
       </Section>
+      <AgentHealth names={chosen.map((each) => each.split(':')[0])} host={host} />
       <Switch label="Ask me before acting" on={asks} onChange={setAsks} />
     </FormDialog>
   );

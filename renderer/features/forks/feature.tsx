@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import type { Session } from '../../../shared/features/sessions/model';
 import { showSession, type Feature } from '../../app';
 import { addSessions, cockpit, openForm, useField, useReplica } from '../../data';
-import { findAgent, useLaunchable } from '../../entities';
+import { AgentHealth, findAgent, useLaunchable } from '../../entities';
 import { FormDialog, Select, TextField } from '../../ui';
 
 function ForkDialog({ session }: { session: Session }): ReactElement {
@@ -23,6 +23,7 @@ function ForkDialog({ session }: { session: Session }): ReactElement {
       submit={{ label: isSame ? 'Fork' : 'Hand over', busyLabel: 'Starting…', run }}
     >
       <Select label="Agent" value={agent} choices={agents} onChange={setAgent} />
+      <AgentHealth names={[agent]} host={session.host} />
       <TextField label="First message" placeholder="Optional" rows={3} value={prompt} onChange={setPrompt} autoFocus />
       <p className="muted">
         {isSame

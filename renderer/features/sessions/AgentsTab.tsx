@@ -2,7 +2,7 @@ import { createElement, type ReactElement } from 'react';
 import type { Agent } from '../../../shared/features/agents/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { Slot } from '../../app';
-import { agentHint, agentIcon, useAgents } from '../../entities';
+import { agentHint, agentIcon, useAgents, useFreshHealth } from '../../entities';
 import { attempt } from '../../ui';
 import { openNewSession } from './NewSessionDialog';
 
@@ -30,6 +30,7 @@ function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string })
 
 export function AgentsTab({ workspace }: { workspace: Workspace }): ReactElement {
   const agents = useAgents(workspace.host);
+  useFreshHealth(workspace.host);
   return (
     <>
       <ul className="options" aria-label="Agents">

@@ -6,9 +6,16 @@ import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sess
 import type { Worktree } from '../../../shared/features/worktrees/model';
 import { currentWorkspaceId, showSession } from '../../app';
 import { addSessions, cockpit, openForm, refreshAgents, useCommand, useFields, useReplica } from '../../data';
-import { pickFolders, StaleNotice, useAgents } from '../../entities';
+import { AgentHealth, pickFolders, StaleNotice, useAgents } from '../../entities';
 import { FormDialog, isPhone, Picker, TextField } from '../../ui';
-import { agentChoices, modeChoices, modelChoices, useRemembered, workspaceChoices } from './launch-choices';
+import {
+  agentChoices,
+  modeChoices,
+  modelChoices,
+  useRemembered,
+  withLatestHealth,
+  workspaceChoices,
+} from './launch-choices';
 import './new-session.css';
 import { useGitHubStart } from './use-github-start';
 import { useStartPoint } from './use-start-point';
@@ -54,9 +61,8 @@ function NewSessionDialog(preset: Preset): ReactElement {
   const { id: workspaceId = '', path: cwd, branch: base, setup, host } = workspace ?? {};
   const usualAgents = useAgents(host);
   // A folder can have agents of its own, as with nvm or mise.
-  const agents =
-    useCommand('agent.list', { cwd }, { host, enabled: cwd !== undefined, placeholderData: undefined }).data ??
-    usualAgents;
+  const inFolder = useCommand('agent.list', { cwd }, { host, enabled: cwd !== undefined, placeholderData: undefined });
+  const agents = inFolder.data?.map((each) => withLatestHealth(each, usualAgents)) ?? usualAgents;
   const found = agents.filter(({ program, needsProfile }) => program !== null && !needsProfile);
   const agent = found.find(({ name }) => name === choices.launchAgent) ?? found[0];
   const models = agent ? modelChoices(agent) : [];
@@ -256,6 +262,7 @@ function NewSessionDialog(preset: Preset): ReactElement {
           )}
         </div>
       )}
+      <AgentHealth names={[agent?.name]} host={host} />
       <StaleNotice host={host} effect="Nothing can be started there." />
     </FormDialog>
   );

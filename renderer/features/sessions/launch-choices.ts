@@ -32,6 +32,12 @@ export const workspaceChoices = (workspaces: Workspace[]): PickerChoice<string>[
     icon: each.host ? Server : Folder,
   }));
 
+/** A folder's list is fetched once, since that starts a shell. The usual list follows each check. */
+export function withLatestHealth(agent: Agent, usual: Agent[]): Agent {
+  const latest = usual.find(({ name, program }) => name === agent.name && program !== null);
+  return latest && agent.program !== null ? { ...agent, health: latest.health } : agent;
+}
+
 /** Those that are not installed come last, and say how to get them. */
 export const agentChoices = (agents: Agent[]): PickerChoice<string>[] =>
   agents

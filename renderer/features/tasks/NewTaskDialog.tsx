@@ -3,7 +3,7 @@ import type { WorkspaceId } from '../../../shared/contract/ids';
 import type { Task } from '../../../shared/features/tasks/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { cockpit, openForm, useField, useFields, useReplica } from '../../data';
-import { useLaunchable } from '../../entities';
+import { AgentHealth, useLaunchable } from '../../entities';
 import { FormDialog, linesOf, MultiSelect, Select, TextField } from '../../ui';
 import { useMembers } from './members';
 import { showTask } from './page';
@@ -176,6 +176,7 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
         chosen={profiles}
         onChange={setProfiles}
       />
+      <AgentHealth names={[lead, ...profiles]} host={workspace.host} />
     </FormDialog>
   );
 }

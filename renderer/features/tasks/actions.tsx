@@ -18,7 +18,7 @@ import type { Task, TaskChanges } from '../../../shared/features/tasks/model';
 import { hasOwnCommit, isInReview, noteToUpdate, validResult } from '../../../shared/features/tasks/state';
 import { toFailure } from '../../../shared/protocol/errors';
 import { askForText, cockpit, openForm, useField, useReplica } from '../../data';
-import { showWorkspace, useAgent, useLaunchable } from '../../entities';
+import { AgentHealth, showWorkspace, useAgent, useLaunchable } from '../../entities';
 import {
   confirmChoice,
   confirmDanger,
@@ -77,6 +77,7 @@ function MemberDialog({
           No {verb === 'assign' ? '' : 'other '}agent runs in this workspace, and none can be started there.
         </p>
       )}
+      {isStarting && <AgentHealth names={[session]} host={task.host} />}
       {elsewhere.some(([id]) => id === session) && (
         <p className="muted">The commits that its clone lacks are sent there, and its result’s commits come back.</p>
       )}

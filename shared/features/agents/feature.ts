@@ -2,30 +2,42 @@ import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineContract, localEvent } from '../../contract/feature';
 import { NoInput, pathField } from '../../contract/fields';
-import { list } from '../../contract/print';
+import { list, when } from '../../contract/print';
 import { oneLine } from '../../lib/text';
-import { Agent, PluginFile, Profile } from './model';
+import { Agent, HEALTH_WORDS, PluginFile, Profile } from './model';
 
 const Named = z.strictObject({ name: z.string().min(1).max(100).describe('Its name') });
 
 const HookSettings = z.object({ file: z.string(), installed: z.boolean() });
 
+const printAgents = list<Agent>(
+  ['NAME', 'AGENT', 'HEALTH', 'CHECKED', 'PROGRAM, OR ADVICE'],
+  ({ name, label, health, program, installHint }) => [
+    name,
+    label,
+    health ? HEALTH_WORDS[health.state] : '',
+    health ? when(health.checkedAt) : '',
+    oneLine(health?.advice ?? '', 300) || (program ?? installHint ?? ''),
+  ],
+  '',
+);
+
 export const agentCommands = {
   'agent.list': defineCommand({
-    summary: 'List the agents, plugins and profiles, and where your shell finds each.',
+    summary: 'List the agents, plugins and profiles, where your shell finds each, and its last health check.',
     input: z.strictObject({ cwd: pathField('Ask a new shell in this folder').optional() }),
     output: z.array(Agent),
-    cli: {
-      print: list(
-        ['NAME', 'AGENT', 'PROGRAM'],
-        (agent) => [
-          agent.name,
-          agent.label,
-          agent.program ?? `${agent.needsProfile ? '' : 'Not found. '}${agent.installHint}`,
-        ],
-        '',
-      ),
-    },
+    cli: { print: printAgents },
+  }),
+  'agent.check': defineCommand({
+    summary: 'Check again whether an agent or profile is installed, new enough and logged in.',
+    writes: 'idempotent',
+    input: z.strictObject({
+      name: Named.shape.name.optional().describe('Its name (default: all)'),
+      ifStale: z.boolean().optional().describe('Only if its last check is old, and without a profile’s own check'),
+    }),
+    output: z.array(Agent),
+    cli: { args: ['name'], print: printAgents },
   }),
   'agent.install-hooks': defineCommand({
     summary: 'Add a hook to an agent’s user settings, so that every request of an adopted one is a card.',

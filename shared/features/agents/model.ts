@@ -24,6 +24,29 @@ export type Choice = z.infer<typeof Choice>;
 /** It goes into a command line and a slash command. */
 export const ModelName = z.string().regex(/^\w[\w.:/@[\]+-]{0,199}$/, 'must be a model’s name, with no spaces');
 
+/** `unknown` when it could not be checked. `check-failed` is about a profile's own check. */
+export const Health = z.object({
+  state: z.enum(['fine', 'missing', 'too-old', 'logged-out', 'check-failed', 'unknown']),
+  advice: z.string(),
+  checkedAt: z.number(),
+});
+export type Health = z.infer<typeof Health>;
+
+export const HEALTH_WORDS: Record<Health['state'], string> = {
+  fine: 'Fine',
+  missing: 'Missing',
+  'too-old': 'Too old',
+  'logged-out': 'Logged out',
+  'check-failed': 'Not ready',
+  unknown: 'Could not check',
+};
+
+export const hasProblem = (health: Health | null): health is Health =>
+  health !== null && health.state !== 'fine' && health.state !== 'unknown';
+
+export const describeHealth = ({ state, advice }: Pick<Health, 'state' | 'advice'>): string =>
+  `${HEALTH_WORDS[state]}. ${advice}`.trim();
+
 export const Agent = z.object({
   name: z.string(),
   label: z.string(),
@@ -50,6 +73,8 @@ export const Agent = z.object({
   canAsk: z.boolean(),
   /** The mode that its profile sets when none is asked for; null when the agent's own settings decide. */
   ownMode: z.string().nullable(),
+  /** Its last health check; null before the first. */
+  health: Health.nullable().default(null),
 });
 export type Agent = z.infer<typeof Agent>;
 
