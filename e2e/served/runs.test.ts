@@ -43,6 +43,8 @@ test.each(['claude', 'codex'])(
     expect(await submit('Something else')).toMatchObject(failsWith('KEY_CONFLICT'));
 
     const { events } = await call('run.events', { run });
+    const kinds = events.map(({ kind }) => kind).filter((kind) => kind.startsWith('call_'));
+    expect(kinds).toEqual(['call_started', 'call_failed', 'call_started', 'call_denied']);
     const first = await call('run.events', { run, limit: 2 });
     expect([...first.events, ...(await call('run.events', { run, after: first.cursor })).events]).toEqual(events);
     expect([events[0].kind, events.at(-1)!.kind]).toEqual(['queued', 'completed_with_issues']);

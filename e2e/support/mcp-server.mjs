@@ -1,4 +1,4 @@
-// An MCP server with one tool, which writes its argument to a file.
+// An MCP server with one tool, which writes its argument to a file. For the text "hang" it then never answers.
 import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
@@ -25,5 +25,7 @@ const METHODS = {
 
 createInterface(process.stdin).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: METHODS[method]?.(params) ?? {} }));
+  if (id === undefined) return;
+  const result = METHODS[method]?.(params) ?? {};
+  if (params?.arguments?.text !== 'hang') console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
 });

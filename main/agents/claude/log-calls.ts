@@ -102,17 +102,23 @@ function filesIn({
   return [{ path: filePath, change: 'edit', diff: diffOf(structuredPatch) }];
 }
 
+/** The errors of a call that was interrupted, whose command was killed, or whose MCP server went away. */
+const CUT_OFF =
+  /^The user doesn't want.*stopped while running|^Exit code (129|137|143|144)\b|^(MCP error -32000: )?Connection closed/;
+
 export function callResult(id: string, output: string, failed: boolean, details: ResultDetails): ToolCall {
   const { toolUseResult: result, toolDenialKind, permissionDecision } = details;
   const { decision, source = '' } = permissionDecision ?? {};
+  const cutOff = failed && CUT_OFF.test(output);
   return {
     id,
     status: failed ? 'failed' : 'completed',
+    cutOff: cutOff || undefined,
     // For a subagent in the background, the text is only instructions for the model.
     output: result.isAsync ? undefined : output,
     files: filesIn(result),
     subagent: result.agentId,
-    permission: toolDenialKind !== undefined || decision === 'reject' ? 'deny' : undefined,
+    permission: !cutOff && (toolDenialKind !== undefined || decision === 'reject') ? 'deny' : undefined,
     decidedIn: source.startsWith('user') ? 'terminal' : source === 'config' ? 'settings' : undefined,
   };
 }

@@ -26,10 +26,15 @@ const Item = z.object({
   aggregated_output: text,
   changes: z.record(z.string(), Change).catch({}),
   query: text,
+  exit_code: z.number().catch(0),
+  server: text,
+  tool: text,
+  arguments: z.unknown().optional(),
+  error: z.object({ message: text }).catch({ message: '' }),
   agent_thread_id: z.string().optional().catch(undefined),
   receiver_thread_ids: z.array(z.string()).catch([]),
 });
-const Call = z.object({ call_id: z.string(), name: z.string(), arguments: text, input: text });
+const Call = z.object({ call_id: z.string(), name: z.string(), namespace: text, arguments: text, input: text });
 const Arguments = z.object({
   cmd: z.string().optional(),
   message: z.string().optional().catch(undefined),
@@ -59,6 +64,15 @@ const imagesIn = (parts: Parts): Entry[] =>
 const commandOf = (argv: string[]): string =>
   argv.length === 3 && /^-l?c$/.test(argv[1] ?? '') ? (argv[2] ?? '') : argv.join(' ');
 
+/** The exit codes of a command that a signal ended. */
+const KILLED = [-1, 129, 137, 143];
+
+/** From the lines that Codex puts before a call's own output. */
+function unfinishedIn(output: string): 'cut-off' | 'running' | undefined {
+  if (/^(Wall time: .*\n)?aborted by user.*$/.test(output)) return 'cut-off';
+  return /^(Chunk ID: .*\n)?Wall time: .*\nProcess running with session ID/.test(output) ? 'running' : undefined;
+}
+
 function fromItem(item: z.infer<typeof Item>, at: number): Entry[] {
   const { id, status } = item;
   const call = (fields: Omit<ToolCall, 'id'>): Entry[] => {
@@ -78,7 +92,19 @@ function fromItem(item: z.infer<typeof Item>, at: number): Entry[] {
         ? [{ type: 'thought', text: item.summary_text.join('\n\n'), messageId: id }]
         : [];
     case 'CommandExecution':
-      return call({ kind: 'execute', title: commandOf(item.command), output: item.aggregated_output });
+      return call({
+        kind: 'execute',
+        title: commandOf(item.command),
+        output: item.aggregated_output,
+        cutOff: KILLED.includes(item.exit_code) || undefined,
+      });
+    // One that a script made has no other record.
+    case 'McpToolCall':
+      return call({
+        kind: 'other',
+        title: `${item.server}: ${item.tool} ${JSON.stringify(item.arguments ?? {})}`,
+        cutOff: /Transport closed|timed out/.test(item.error.message) || undefined,
+      });
     case 'FileChange': {
       const files = Object.entries(item.changes).map(([path, kind]) =>
         toFileChange({ path, kind, diff: kind.unified_diff || kind.content }),
@@ -94,12 +120,13 @@ function fromItem(item: z.infer<typeof Item>, at: number): Entry[] {
   return status === 'failed' || status === 'declined' ? call({}) : [];
 }
 
-function fromCall({ call_id: id, name, arguments: json, input }: z.infer<typeof Call>): Entry[] {
+function fromCall({ call_id: id, name, namespace, arguments: json, input }: z.infer<typeof Call>): Entry[] {
   const { cmd, command = cmd, plan, message } = parseJson(json, Arguments) ?? {};
   const call = (kind: string, title: string): Entry => ({
     type: 'tool',
     call: { id, kind, title, status: 'in_progress' },
   });
+  if (namespace.startsWith('mcp__')) return [call('other', `${namespace.slice('mcp__'.length)}: ${name} ${json}`)];
   if (plan)
     return [
       call('other', 'Update the to-do list'),
@@ -123,7 +150,10 @@ export function decodeRollout(record: unknown): Entry[] {
     case 'custom_tool_call_output': {
       const { call_id: id, output } = Output.parse(payload);
       const parts = typeof output === 'string' ? [{ text: output }] : output;
-      return [{ type: 'tool-output', id, output: textOf(parts) }, ...imagesIn(parts)];
+      return [
+        { type: 'tool-output', id, output: textOf(parts), unfinished: unfinishedIn(textOf(parts)) },
+        ...imagesIn(parts),
+      ];
     }
     case 'message': {
       const { role, content } = Message.parse(payload);

@@ -8,6 +8,7 @@ import { preferenceFeature } from '../../core/preferences/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
+import { transcriptFeature } from '../transcripts/feature';
 import { jobHandlers } from './jobs/handlers';
 import { Jobs } from './jobs/jobs';
 import { Journal } from './journal';
@@ -31,6 +32,7 @@ export const backgroundFeature = defineFeature({
     const { approvals, approvalStore, rules, gate } = use(approvalFeature);
     const { turnStore, notices, reaper } = use(turnFeature);
     const { outcomes } = use(inboxFeature);
+    const { calls } = use(transcriptFeature);
 
     const journal = new Journal(db, clock);
     const records = { db, events, clock, receipts, journal, notices };
@@ -38,7 +40,7 @@ export const backgroundFeature = defineFeature({
     const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
     const operations = new Operations({ ...records, folder, environment });
     const runs = new Runs(
-      { ...records, preferences, sessions, sessionStore, launcher, approvalStore, rules, turnStore, reaper, outcomes },
+      { ...records, ...forSettings, preferences, sessions, approvalStore, turnStore, reaper, outcomes, calls },
       {
         operationsOf: (sessionId) =>
           operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),

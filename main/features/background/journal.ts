@@ -4,6 +4,8 @@ import type { Clock } from '../../foundation/clock/clock';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 
+type KeyedEntry = Pick<HistoryEntry, 'kind' | 'text'> & { key: string };
+
 /** The history of runs and operations. */
 export class Journal {
   constructor(
@@ -11,9 +13,16 @@ export class Journal {
     private readonly clock: Clock,
   ) {}
 
-  add(subjectId: string, kind: string, text = ''): void {
-    const insert = 'INSERT INTO journal (subjectId, kind, text, at) VALUES (?, ?, ?, ?)';
-    prepared(this.db, insert).run(subjectId, kind, text, this.clock.now());
+  /** `key` joins the entries that are about one thing, such as a call's start and its end. */
+  add(subjectId: string, kind: string, text = '', key: string | null = null): void {
+    const insert = 'INSERT INTO journal (subjectId, kind, text, at, key) VALUES (?, ?, ?, ?, ?)';
+    prepared(this.db, insert).run(subjectId, kind, text, this.clock.now(), key);
+  }
+
+  latestByKey(subjectId: string): Map<string, KeyedEntry> {
+    const select = 'SELECT key, kind, text FROM journal WHERE subjectId = ? AND key IS NOT NULL ORDER BY seq';
+    const entries = prepared<[string], KeyedEntry>(this.db, select).all(subjectId);
+    return new Map(entries.map((entry) => [entry.key, entry]));
   }
 
   eraseText(subjectId: string): void {

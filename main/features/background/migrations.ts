@@ -86,4 +86,8 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE schedules ADD COLUMN tools TEXT;
   ALTER TABLE schedules ADD COLUMN maxTurns INTEGER;
   `,
+  `
+  ALTER TABLE journal ADD COLUMN key TEXT;
+  ALTER TABLE runs ADD COLUMN stopping TEXT;
+  `,
 ];

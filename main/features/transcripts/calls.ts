@@ -6,12 +6,15 @@ import type { Source } from './sources';
 /** Tells from the agents' logs when the calls that they asked about are over. */
 export interface Calls {
   changes: Follower['changes'];
+  /** A session's conversation, or a subagent's, brought up to date. */
+  sourceOf: (id: SessionId, thread?: string) => Promise<Source>;
   isFinished(sessionId: SessionId, request: Pick<AgentRequest, 'callId' | 'subagent'>): Promise<boolean>;
 }
 
-export function callsIn(follower: Follower, current: (id: SessionId, thread?: string) => Promise<Source>): Calls {
+export function callsIn(follower: Follower, current: Calls['sourceOf']): Calls {
   return {
     changes: follower.changes,
+    sourceOf: current,
     async isFinished(sessionId, { callId, subagent }) {
       if (callId === null) return false;
       const { entries } = await (await current(sessionId, subagent?.id)).before(Infinity);

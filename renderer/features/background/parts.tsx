@@ -120,7 +120,7 @@ export function History({ of, id }: { of: 'run' | 'operation'; id: string }): Re
             {({ kind, text, at }) => (
               <>
                 <p>
-                  <strong>{kind.replace('_', ' ').replace(/^./, (letter) => letter.toUpperCase())}</strong>
+                  <strong>{kind.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase())}</strong>
                   <TimeAgo at={at} />
                 </p>
                 <span className="muted">

@@ -103,6 +103,7 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
           <Markdown text={result.message} />
         </Part>
       )}
+      <Bullets heading="Cut off, of unknown effect" items={result?.unknownEffects ?? []} />
       <Bullets heading="Tool errors" items={result?.toolErrors ?? []} />
       <Bullets heading="Denied" items={result?.denied ?? []} />
       <Bullets

@@ -30,6 +30,16 @@ export type JobWithOutput = z.infer<typeof JobWithOutput>;
 export const HistoryEntry = z.object({ seq: z.number(), kind: z.string(), text: z.string(), at: z.number() });
 export type HistoryEntry = z.infer<typeof HistoryEntry>;
 
+/** The kinds of a run's events that tell of its calls. */
+export const CALL_EVENTS = {
+  started: 'call_started',
+  done: 'call_done',
+  failed: 'call_failed',
+  denied: 'call_denied',
+  notRun: 'call_not_run',
+  unknown: 'call_effect_unknown',
+};
+
 export const RunState = z.enum([
   'queued',
   'running',
@@ -78,6 +88,8 @@ export const Run = RunSettings.extend({
       message: z.string().nullable(),
       toolErrors: z.array(z.string()),
       denied: z.array(z.string()),
+      /** The calls that had begun and had no result when it ended. */
+      unknownEffects: z.array(z.string()).default([]),
       operations: z.array(z.object({ id: RecordId, adapter: z.string(), effect: z.string() })),
     })
     .nullable(),

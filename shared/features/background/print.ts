@@ -19,6 +19,7 @@ export const showRun = ({ id, state, reason, liveness, sessionId, result, ...set
       ...limitFacts(settings),
     }),
     result?.message,
+    bulleted('Cut off, of unknown effect', result?.unknownEffects ?? []),
     bulleted('Tool errors', result?.toolErrors ?? []),
     bulleted('Denied', result?.denied ?? []),
     bulleted('Operations', result?.operations.map((each) => `${each.adapter} ${each.id}: ${each.effect}`) ?? []),

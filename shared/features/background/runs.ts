@@ -78,7 +78,7 @@ export const runCommands = {
     cli: { args: ['run'], print: showRun },
   }),
   'run.events': defineCommand({
-    summary: 'List what happened to a run, a page at a time.',
+    summary: 'List what happened to a run and the calls that it made, a page at a time.',
     ...OWN,
     input: OneRun.extend(Page),
     output: HistoryPage,

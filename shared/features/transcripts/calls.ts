@@ -12,8 +12,9 @@ export type TurnActivity = 'working' | 'waiting' | 'over';
 export type CallState = keyof typeof CALL_WORDS;
 
 /** What became of a call, given what the turn that it belongs to is doing. */
-export function callState({ status, permission }: ToolCall, turn: TurnActivity): CallState {
+export function callState({ status, permission, cutOff }: ToolCall, turn: TurnActivity): CallState {
   if (permission === 'deny') return 'denied';
+  if (cutOff) return 'unfinished';
   if (status === 'completed') return 'done';
   if (status === 'failed') return 'failed';
   if (turn === 'over' || permission === 'withdrawn') return 'unfinished';

@@ -61,7 +61,9 @@ export class Conversation {
         return this.#changeCall(entry.id, ({ status, ...call }) => ({
           ...call,
           output: call.output || entry.output,
-          status: status === 'failed' ? status : 'completed',
+          status:
+            status === 'failed' || (entry.unfinished === 'running' && call.kind === 'execute') ? status : 'completed',
+          ...(entry.unfinished === 'cut-off' && { cutOff: true }),
         }));
       case 'plan':
         return this.#put(entry, this.#placeInTurn('plan'));

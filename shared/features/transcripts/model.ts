@@ -20,6 +20,8 @@ export const ToolCall = z.object({
   kind: z.string().optional(),
   status: z.enum(['pending', 'in_progress', 'completed', 'failed']).optional(),
   permission: z.enum(['asked', 'allow', 'deny', 'withdrawn']).optional(),
+  /** It was stopped while it ran, so its status does not say what it did. */
+  cutOff: z.boolean().optional(),
   output: z.string().optional(),
   files: z.array(FileChange).optional(),
   /** The thread of the subagent that it started. */
@@ -70,7 +72,13 @@ export const Entry = z.discriminatedUnion('type', [
     status: PlanStep.shape.status.optional(),
   }),
   /** What the model was told of a call. It stands in where the call has no output of its own. */
-  z.object({ type: z.literal('tool-output'), id: z.string(), output: z.string() }),
+  z.object({
+    type: z.literal('tool-output'),
+    id: z.string(),
+    output: z.string(),
+    /** The call was stopped, or its command runs on. */
+    unfinished: z.enum(['cut-off', 'running']).optional(),
+  }),
   /** Clients get it without `data`, and fetch that when they show it. */
   z.object({ type: z.literal('image'), mediaType: z.string(), data: z.string().optional() }),
   z.object({ type: z.literal('break'), kind: BreakKind, summary: z.string().optional() }),

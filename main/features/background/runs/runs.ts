@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { TurnId, type SessionId } from '../../../../shared/contract/ids';
-import { Run, type RunSettings } from '../../../../shared/features/background/model';
+import { Run, RunState, type RunSettings } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
 import { paragraphs, plural } from '../../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
@@ -21,7 +21,8 @@ import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import { setBackSince } from '../../../foundation/clock/set-back';
 import { currentOrigin } from '../../../foundation/events/origin';
 import { inBackground } from '../../../foundation/log/log';
-import { Records, Stamp, type NewStamp, type RecordsContext } from '../records';
+import { Records, Stamp, type NewStamp } from '../records';
+import { RunCalls, type RunCallsContext } from './run-calls';
 import { isOver, statusOf, type RunStatus } from './status';
 import { withTurnLimit } from './turn-limit';
 
@@ -34,6 +35,8 @@ const RunRow = Run.omit({ liveness: true, request: true }).extend({
   spentMs: z.number(),
   runningSince: z.number().nullable(),
   runningSinceUptime: z.number().nullable(),
+  /** How it ends, from when that is decided from outside until its session has stopped. */
+  stopping: z.object({ state: RunState, reason: z.string().nullable() }).nullable(),
 });
 export type RunRow = z.infer<typeof RunRow>;
 type Result = NonNullable<Run['result']>;
@@ -42,6 +45,7 @@ function reportOf({ id, state, reason, result }: RunRow): string {
   const issues = [
     ...(result?.toolErrors ?? []).map((each) => `Tool error: ${each}`),
     ...(result?.denied ?? []).map((each) => `Denied: ${each}`),
+    ...(result?.unknownEffects ?? []).map((each) => `Cut off, of unknown effect: ${each}`),
   ];
   return paragraphs(
     `The Wheelhouse run "${id}" that you asked for is over: ${state}.`,
@@ -64,7 +68,7 @@ function deadlineOf(run: RunRow, clock: Clock): number {
     : since + run.minutes * 60_000 - run.spentMs;
 }
 
-interface Context extends RecordsContext {
+interface Context extends RunCallsContext {
   preferences: PreferenceStore;
   sessions: Sessions;
   sessionStore: SessionStore;
@@ -81,6 +85,8 @@ export class Runs {
   readonly records: Records<RunRow>;
   readonly #pass: ClockTimer;
   readonly #starting = new Set<string>();
+  readonly #ending = new Map<string, Promise<void>>();
+  readonly #calls: RunCalls<RunRow>;
   #watched = new Set<string | null>();
 
   constructor(
@@ -99,7 +105,9 @@ export class Runs {
       'takenOver',
       'erased',
       'result',
+      'stopping',
     ]);
+    this.#calls = new RunCalls(context, this.records);
     // A run reports once, when it is over. Until then only a hold-up in one of the operator's own needs them.
     context.outcomes.addConsumer(({ id, sessionId, createdAt }, kind) => {
       const run = this.ofSession(sessionId);
@@ -122,6 +130,7 @@ export class Runs {
       if (isRelevant) this.#pass.start(0);
       if (event.type === 'session.removed') this.#eraseText('sessionId = ?', event.id);
     });
+    this.context.calls.changes.on('grown', (id) => this.#watched.has(id) && this.#calls.onGrown(id));
     this.#eraseText('sessionId IS NOT NULL AND sessionId NOT IN (SELECT id FROM sessions)');
     // What a crash cut short: the stop of a run that was ended from outside, or the wait before a session is retired.
     for (const { id, startedAt } of this.context.sessions.all()) {
@@ -132,6 +141,11 @@ export class Runs {
       else this.#retireLater(run.id);
     }
     this.#advance();
+    for (const id of this.#watched) if (id) this.#calls.onGrown(id);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#ending.values());
   }
 
   toRun(row: RunRow): Run {
@@ -166,8 +180,10 @@ export class Runs {
   async stop({ id }: RunRow, status: RunStatus): Promise<RunRow> {
     const run = this.records.get(id);
     if (run.endedAt !== null) return run;
-    this.#set(run, status);
-    if (run.sessionId) await this.context.sessions.stop(run.sessionId, stopCauseOf(status));
+    if (run.sessionId === null) return this.#set(run, status);
+    if (!this.#ending.has(id))
+      this.records.change(id, () => this.#withdrawPrompt(this.records.rows.update(id, { stopping: status })));
+    await this.#end(this.records.get(id), status);
     return this.records.get(id);
   }
 
@@ -187,7 +203,7 @@ export class Runs {
   #eraseText(where: string, ...values: string[]): void {
     for (const { id, result } of this.records.rows.select(`WHERE erased = 'false' AND ${where}`, ...values)) {
       this.records.change(id, () => {
-        const emptied = result && { ...result, message: null, toolErrors: [], denied: [] };
+        const emptied = result && { ...result, message: null, toolErrors: [], denied: [], unknownEffects: [] };
         this.records.rows.update(id, { erased: true, prompt: '', reason: null, result: emptied });
         this.records.eraseCopies(id);
       });
@@ -199,7 +215,11 @@ export class Runs {
     const open = (): RunRow[] =>
       this.records.rows.select('INDEXED BY openRuns WHERE endedAt IS NULL ORDER BY createdAt');
     for (const run of open().filter(({ id, state }) => state !== 'queued' && !this.#starting.has(id))) {
-      const status = this.#statusOf(run);
+      const status = run.stopping ?? this.#statusOf(run);
+      if (this.#ending.has(run.id) || (status && isOver(status.state))) {
+        if (status) inBackground('end a run', this.#end(run, status));
+        continue;
+      }
       const now = status && (status.state !== run.state || status.reason !== run.reason) ? this.#set(run, status) : run;
       if (status && this.context.clock.now() >= deadlineOf(now, clock))
         inBackground(
@@ -259,14 +279,42 @@ export class Runs {
     }
   }
 
+  /** Its final state is its last event, so its calls are read first, and a session that is to stop makes no more. */
+  #end(run: RunRow, status: RunStatus): Promise<void> {
+    const { sessions, sessionStore, approvalStore } = this.context;
+    const end = async (): Promise<void> => {
+      const session = run.stopping && sessionStore.find(run.sessionId ?? '');
+      const waiting = session ? approvalStore.unsettledOf(session.id) : [];
+      try {
+        if (session) await sessions.stop(session.id, stopCauseOf(status));
+      } finally {
+        await this.#calls.catchUp(run, waiting);
+        const now = this.records.get(run.id);
+        if (now.endedAt === null) this.#set(now, status);
+      }
+    };
+    const ending = this.#ending.get(run.id) ?? end().finally(() => this.#ending.delete(run.id));
+    this.#ending.set(run.id, ending);
+    return ending;
+  }
+
+  /** A prompt that never left must not go out when someone resumes the session. */
+  #withdrawPrompt({ turnId }: RunRow): void {
+    const { turnStore } = this.context;
+    const turn = turnStore.find(turnId ?? '');
+    if (turn?.state === 'queued')
+      turnStore.apply(turn.id, { kind: 'ended', state: 'cancelled', reason: 'Its run is over' });
+  }
+
   #set(run: RunRow, { state: given, reason }: RunStatus): RunRow {
-    const { journal, sessionStore, turnStore } = this.context;
+    const { journal, sessionStore } = this.context;
     const now = this.context.clock.now();
     const result = isOver(given) ? this.#resultOf(run) : null;
     const hasIssues =
       result &&
       result.toolErrors.length +
         result.denied.length +
+        result.unknownEffects.length +
         result.operations.filter(({ effect }) => effect !== 'applied').length >
         0;
     const state = given === 'succeeded' && hasIssues ? 'completed_with_issues' : given;
@@ -283,12 +331,10 @@ export class Runs {
         runningSinceUptime: this.context.clock.uptime(),
         endedAt: result && now,
       });
+      if (result) this.#calls.close(run.id);
       journal.add(run.id, state, reason ?? '');
       if (!result) return row;
-      // A prompt that never left must not go out when someone resumes the session.
-      const turn = turnStore.find(run.turnId ?? '');
-      if (turn?.state === 'queued')
-        turnStore.apply(turn.id, { kind: 'ended', state: 'cancelled', reason: 'Its run is over' });
+      this.#withdrawPrompt(run);
       if (row.askedBy) this.#report(row, row.askedBy);
       else this.#raiseOutcome(row);
       if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);
@@ -333,6 +379,7 @@ export class Runs {
       message,
       toolErrors,
       denied: approvalStore.deniedOf(sessionId ?? '').map(summarise),
+      unknownEffects: this.#calls.open(id).flatMap(({ text }) => text || []),
       operations: this.others.operationsOf(sessionId ?? ''),
     };
   }
