@@ -4,7 +4,7 @@ import { readIfThere } from '../support/sandbox';
 import { bash, write } from '../support/scripted-model';
 import { testTeam } from '../support/team';
 
-test('real Claude Code builds a goal and real Codex reviews it, through a round of changes and a killed app', async () => {
+test('real Claude Code builds a goal and both it and real Codex review it, through a round of changes and a killed app', async () => {
   const team = await testTeam();
   const { sandbox, repo, call, task } = team;
   const { model } = sandbox;
@@ -24,7 +24,7 @@ test('real Claude Code builds a goal and real Codex reviews it, through a round 
     worker: 'builder',
     reviewer: 'codex',
   });
-  const steps = [step('greeting'), { ...step('farewell'), dependsOn: ['greeting'] }];
+  const steps = [step('greeting'), { ...step('farewell'), dependsOn: ['greeting'], reviewer: 'builder' }];
   model.script(
     'You coordinate this goal',
     [claude('task_members', {})],
@@ -42,14 +42,20 @@ test('real Claude Code builds a goal and real Codex reviews it, through a round 
     return complete(prompt);
   });
   const reviewed: string[] = [];
-  const sandboxed = (cmd: string) => ({ tool: 'exec_command', input: { cmd } });
+  const isClaudes = (prompt: string) => refIn(prompt) === 'T3';
+  const readAndMeddle = (prompt: string) => [
+    isClaudes(prompt)
+      ? { tool: 'Read', input: { file_path: 'farewell.txt' } }
+      : { tool: 'exec_command', input: { cmd: 'cat greeting.txt' } },
+    isClaudes(prompt) ? write('meddled', '') : bash('touch meddled'),
+  ];
   const seen: string[] = [];
-  model.script('Give your verdict', [sandboxed('cat greeting.txt'), bash('touch meddled')], (prompt) => {
+  model.script('Give your verdict', readAndMeddle, (prompt) => {
     seen.push(model.lastRequest());
     const result = /Review result "(\w+)"/.exec(prompt)![1];
     const verdict = reviewed.push(refIn(prompt)) === 1 ? 'changes' : 'pass';
     return [
-      codex('task_review', {
+      (isClaudes(prompt) ? claude : codex)('task_review', {
         task: refIn(prompt),
         result,
         verdict,
@@ -93,6 +99,7 @@ test('real Claude Code builds a goal and real Codex reviews it, through a round 
 
   expect([reviewed, [...asked]]).toEqual([['T2', 'T2', 'T3', 'T4'], ['trust']]);
   expect(seen[0]).toMatch(/helo[^]*limited to these tools/);
+  for (const text of ['\\tbye', 'Write is disabled']) expect(seen[2]).toContain(text);
   const done = await call('task.list', { parent: id });
   expect(done).toMatchObject([
     { kind: 'code', status: 'accepted', rounds: 1 },

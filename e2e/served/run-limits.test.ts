@@ -36,6 +36,10 @@ test.each(['claude', 'codex'] as const)(
     expect(ended).toMatchObject({ tools: ['Read', 'Agent', 'mcp__notes'], reason: null });
     expect(heard[0]).toContain('the secret plan');
     expect(heard[0]).not.toMatch(/"type":"web_search"|"name":"(Bash|WebSearch)"/);
+    const { events } = await call('run.events', { run: id });
+    expect(events).toContainEqual(
+      expect.objectContaining({ kind: 'call_denied', text: 'diary: save {"text":"saved"}' }),
+    );
 
     await call('session.stop', { session: sessionId! });
     await call('session.resume', { session: sessionId! });
@@ -88,4 +92,15 @@ test('a limit that an agent cannot be held to is refused before anything starts'
     call('schedule.create', { name: 'n', every: '1h', agent: 'gemini', cwd: project, prompt: 'Work', tools: [] }),
   ).rejects.toMatchObject({ code: 'NOT_SUPPORTED' });
   expect([await call('run.list', {}), await call('session.list', {})]).toEqual([[], []]);
+});
+
+test('a Codex that would not run the guard is not started', async () => {
+  const { sandbox, project: cwd, call, read } = await testCockpit();
+  const command = join(sandbox.home, 'without-hooks');
+  writeFileSync(command, '#!/bin/sh\nexec codex "$@" -c features.hooks=false\n', { mode: 0o755 });
+  await call('profile.add', { name: 'wrapped', agent: 'codex', command });
+  const { id: run } = await call('run.submit', { agent: 'wrapped', cwd, prompt: 'Work', tools: ['Read'] });
+  const { state, sessionId } = await call('run.wait', { run });
+  expect([state, sandbox.model.lastHeard()]).toEqual(['interrupted', '[]']);
+  expect(await read(sessionId!)).toContain('would not run the hook');
 });

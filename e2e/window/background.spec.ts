@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { registerDesk } from '../support/desk';
 import { readIfThere } from '../support/sandbox';
+import { bash, write } from '../support/scripted-model';
 import { desktopOnly, expect, test, type CockpitWindow } from '../support/window';
 
 const main = (app: CockpitWindow) => app.page.getByRole('main');
@@ -52,6 +53,29 @@ test('a schedule previews its times, and its run is answered in the inbox', asyn
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect(main(app).getByRole('status')).toHaveText('Succeeded');
   expect(readIfThere(project, 'ran')).toBe('ran\n');
+});
+
+test('a run is limited from its form, and shows its calls and the one that was cut off', async ({ app, sandbox }) => {
+  sandbox.model.script('Wait for it', [write('note', 'x')], [bash('tail -f /dev/null')]);
+  await app.addFolder(sandbox.folder());
+  await openTab(app, 'Runs');
+  await press(app, 'New run…');
+  await app.dialog.getByLabel('Prompt').fill('Wait for it');
+  await app.dialog.getByLabel('Only these tools').fill('Read, Bash');
+  await app.dialog.getByLabel('Turn limit').fill('5');
+  await app.dialog.getByRole('combobox', { name: 'Agent' }).selectOption('codex');
+  await app.dialog.getByRole('button', { name: 'Start' }).click();
+  await expect(app.dialog.getByRole('alert')).toContainText('no limit on turns');
+  await app.dialog.getByRole('combobox', { name: 'Agent' }).selectOption('claude');
+  await submit(app, 'Start');
+  await expect(main(app)).toContainText('Read, Bash');
+  await app.cards.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(main(app).getByRole('status')).toHaveText('Running');
+  await expect(main(app).getByRole('region', { name: 'History' })).toContainText('execute: tail -f /dev/null');
+  await press(app, 'Cancel…');
+  await app.dialog.getByRole('button', { name: 'Cancel run' }).click();
+  await expect(main(app).getByRole('region', { name: 'History' })).toContainText('Call effect unknown');
+  await expect(main(app)).toContainText(/Cut off, of unknown effect\s*execute: tail/);
 });
 
 test('an operation with a lost reply says so, and is reconciled', async ({ app, sandbox }) => {

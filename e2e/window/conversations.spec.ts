@@ -1,3 +1,6 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { addPlugin } from '../support/locker';
 import { readIfThere } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
@@ -114,4 +117,19 @@ test('settings make a profile that can be started, and show what is wrong with a
   await expect(app.screen).toContainText('project');
   await app.enter('echo is-$COLOUR');
   await expect(app.screen).toContainText('is-blue');
+});
+
+test('a background session of Claude Code is offered, opened and moved here', async ({ app, sandbox }) => {
+  const options = { cwd: sandbox.folder(), env: sandbox.env };
+  await promisify(execFile)(join(sandbox.home, 'tools/claude'), ['--bg', '--name', 'Chores', 'hello'], options);
+  await expect.poll(() => sandbox.cli('session', 'discover')).toMatchObject([{ background: { title: 'Chores' } }]);
+  await app.page.evaluate(() => dispatchEvent(new Event('focus')));
+  const offer = app.rail.getByRole('status').filter({ hasText: '1 agent found' });
+  await offer.getByRole('button', { name: 'Show' }).click();
+  await app.dialog.getByRole('button', { name: 'Open' }).click();
+  await expect(offer).toBeHidden();
+  await expect(app.screen).toContainText('Done.');
+  await app.panels.getByRole('button', { name: 'Move here…' }).click();
+  await app.dialog.getByRole('button', { name: 'Stop and move' }).click();
+  await expect(app.panels.getByRole('button', { name: 'Verified' })).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import type { Choice } from '../../shared/features/agents/model';
-import type { PastConversation } from '../../shared/features/sessions/model';
+import type { Activity, PastConversation } from '../../shared/features/sessions/model';
 import type { DataFolder } from '../foundation/files/data-folder';
 import type { Incarnation, ProcessInfo } from '../platform/process-info';
 import type { Environment } from '../platform/run';
@@ -22,6 +22,8 @@ export interface LaunchRequest {
   options: Record<string, string>;
   /** The conversation to resume; null starts a new one. */
   resume: string | null;
+  /** The background session that holds that conversation. The terminal is then only to show it. */
+  background?: string;
   /** How it was last started, when it is resumed. */
   previous: Launch | null;
   /** A launch whose conversation the new one starts as a copy of. */
@@ -55,6 +57,18 @@ export interface DiscoveredAgent {
   title: string;
 }
 
+/** A session that the agent's own daemon is running. */
+export interface BackgroundSession {
+  /** The agent's own short id for it. */
+  id: string;
+  pid: number;
+  nativeId: string;
+  cwd: string;
+  title: string;
+  activity: Activity;
+  dialog?: string;
+}
+
 /** What an agent that keeps conversations can do beyond being launched. */
 export interface Conversations {
   /** Why a message could not arrive as written, or null. */
@@ -78,6 +92,7 @@ export interface Conversations {
   /** For an agent that keeps a record file. */
   newTurnReader?(): TurnReader;
   log?: AgentLog;
+  background?: { list(configHome: string): Promise<BackgroundSession[]>; stopArguments(id: string): string[] };
   listPast?: (cwd: string, configHome: string) => Promise<Omit<PastConversation, 'agent'>[]>;
 }
 

@@ -31,6 +31,8 @@ export const Launch = z.object({
   adopted: Incarnation.nullable(),
   /** That shell's session, whose terminal it shares. */
   inShell: SessionId.optional(),
+  /** The id of the session in the agent's own daemon that its terminal is attached to. */
+  background: z.string().optional(),
   /** The conversation that the operator confirmed, and the candidates that they chose from. */
   confirmed: z.object({ nativeId: z.string(), among: z.array(z.string()) }).nullable(),
   /** The file that its conversation is written to, for an agent with no terminal interface. */

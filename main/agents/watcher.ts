@@ -23,6 +23,8 @@ export interface Observation {
   mode?: string;
   meters?: Meters;
   workingIn?: string;
+  /** The conversation of a background session, which has no binding to follow a switch. */
+  nativeId?: string;
   /** The call that it is making, or what it last said. */
   latest?: string;
   /** The first prompt serves as a title until the agent names the conversation. */

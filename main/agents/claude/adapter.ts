@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { isShell } from '../../platform/processes';
 import type { AgentAdapter } from '../adapter';
 import { allowLists } from './allow-lists';
+import { AttachedWatcher, listBackground } from './background';
 import { MODELS } from './commands';
 import { findResumable, findTranscript, listPast } from './conversations';
 import { userHooks } from './hook-settings';
@@ -45,7 +46,7 @@ export const claude: AgentAdapter = {
   shellVariables,
   modeInArguments,
   listModels: () => MODELS,
-  watch: (session) => new ClaudeWatcher(session),
+  watch: (session) => (session.launch.background ? new AttachedWatcher(session) : new ClaudeWatcher(session)),
   trustOption: /^ *(❯)? +Yes, I trust this (?:folder|repository)$/m,
   userHooks,
   allowLists,
@@ -66,6 +67,7 @@ export const claude: AgentAdapter = {
       find: async (nativeId, configHome) => [(await findTranscript(configHome, nativeId)) ?? []].flat(),
       findSubagent: (id, parentLog) => Promise.resolve([join(subagentsFolder(parentLog), `agent-${id}.jsonl`)]),
     },
+    background: { list: listBackground, stopArguments: (id) => ['stop', id] },
     listPast,
   },
 };

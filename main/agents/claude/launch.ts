@@ -80,6 +80,7 @@ const toolFlags = (folder: DataFolder): string[] => [
 export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   const { command, mode, options, previous, cwd, configHome, folder } = request;
   const [program = '', ...extra] = command;
+  if (request.background) return { nativeId: request.resume, argv: [program, 'attach', request.background] };
   const { args, ...conversation } = await withConversation(withModel(withMode(extra, mode), options.model), request);
   // With a profile's own choice of settings, we could neither add ours nor tell which status line is the user's.
   const isLeftAlone = takeFlags(args, SETTINGS_FLAGS).taken.length > 0;

@@ -19,6 +19,13 @@ const SessionFile = z.object({
   statusUpdatedAt: z.number().default(0),
   name: z.string().optional(),
   nameSource: z.string().optional(),
+  /** `bg` for one that the daemon runs, which then has the id that `claude attach` takes. */
+  kind: z.string().optional().catch(undefined),
+  jobId: z
+    .string()
+    .regex(/^\w[\w-]*$/)
+    .optional()
+    .catch(undefined),
   /** Set once its conversation has moved to the background daemon. The other fields then stand still. */
   parkedJobId: z.string().nullish(),
 });
@@ -57,14 +64,19 @@ async function findAgentProcess(configHome: string, top: Incarnation): Promise<I
   return null;
 }
 
-export async function holdersOf(nativeId: string, configHome: string): Promise<number[]> {
-  const holders = await Promise.all(
+/** The files of the processes that are running now. */
+export async function liveSessionFiles(configHome: string): Promise<SessionFile[]> {
+  const files = await Promise.all(
     (await pidsWithFiles(configHome)).map(async (pid) => {
       const owner = await incarnationOf(pid);
-      return owner && (await readSessionFile(configHome, owner))?.sessionId === nativeId ? [pid] : [];
+      return owner && readSessionFile(configHome, owner);
     }),
   );
-  return holders.flat();
+  return files.filter((file) => file !== null);
+}
+
+export async function holdersOf(nativeId: string, configHome: string): Promise<number[]> {
+  return (await liveSessionFiles(configHome)).filter(({ sessionId }) => sessionId === nativeId).map(({ pid }) => pid);
 }
 
 function idInArguments(args: string[]): string | null {

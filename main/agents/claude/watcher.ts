@@ -40,7 +40,7 @@ const DIALOGS = new Map([
   ['input needed', 'It has a question for you'],
 ]);
 
-function stateIn(file: SessionFile): Observation {
+export function stateIn(file: SessionFile): Observation {
   if (file.parkedJobId) return { activity: 'unknown' };
   if (file.status !== 'waiting')
     return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };

@@ -150,6 +150,9 @@ export function decodeRollout(record: unknown): Entry[] {
     case 'custom_tool_call_output': {
       const { call_id: id, output } = Output.parse(payload);
       const parts = typeof output === 'string' ? [{ text: output }] : output;
+      // No item records a call that a hook refused.
+      if (/^(Command|Tool call) blocked by PreToolUse hook/.test(textOf(parts)))
+        return [{ type: 'tool', call: { id, status: 'failed', permission: 'deny', output: textOf(parts) } }];
       return [
         { type: 'tool-output', id, output: textOf(parts), unfinished: unfinishedIn(textOf(parts)) },
         ...imagesIn(parts),

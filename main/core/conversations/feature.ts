@@ -7,6 +7,7 @@ import { sessionFeature } from '../sessions/feature';
 import { toSession } from '../sessions/session-row';
 import { workspaceFeature } from '../workspaces/feature';
 import { Adoption } from './adoption';
+import { BackgroundSessions } from './background-sessions';
 import { Discovery } from './discovery';
 import { PastConversations } from './past';
 import { Resumer } from './resumer';
@@ -22,6 +23,7 @@ export const conversationFeature = defineFeature({
     const discovery = new Discovery(agents, sessions, environment, folder);
     const adoption = new Adoption(discovery, adoptedPanes, launcher, sessions, store);
     const resumer = new Resumer(discovery, launcher, sessions, store);
+    const background = new BackgroundSessions(agents, launcher, resumer, sessions, store);
     const past = new PastConversations(agents, launcher, store);
 
     async function endTmuxSessions(): Promise<void> {
@@ -56,7 +58,12 @@ export const conversationFeature = defineFeature({
             environment,
             workspaces.list().map(({ path }) => path),
           ),
-        'session.discover': async ({ socket }) => (await discovery.search(socket)).map(({ found }) => found),
+        'session.discover': async ({ socket }) => [
+          ...(await discovery.search(socket)).map(({ found }) => found),
+          ...(socket ? [] : await background.list()),
+        ],
+        'session.open-background': async ({ id, move }) =>
+          toSession(await (move ? background.move(id) : background.attach(id))),
         'session.adopt': async ({ pane, socket }) => toSession(await adoption.adopt(pane, socket)),
         'session.release': async ({ session }) => toSession(await adoption.release(store.select(session))),
         'session.past': async ({ cwd }) => (await past.list(cwd)).map((each) => PastConversation.parse(each)),

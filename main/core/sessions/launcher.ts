@@ -57,6 +57,7 @@ interface LaunchRequest {
   previous: Launch | null;
   fork?: Launch & { nativeId: string };
   limits?: Limits;
+  background?: string;
   /** In place of the login shell's. It is not stored. */
   environment?: Environment;
 }
@@ -262,8 +263,11 @@ export class Launcher {
     }
   }
 
-  /** Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it. */
-  async restart(row: SessionRow, nativeId: string): Promise<SessionRow> {
+  /**
+   * Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it, or
+   * names the `background` session that does, which is then only attached to.
+   */
+  async restart(row: SessionRow, nativeId: string, background?: string): Promise<SessionRow> {
     const { store, worktrees } = this.context;
     const { launch } = row;
     const worktree = worktrees.store.holding(row.cwd);
@@ -273,6 +277,7 @@ export class Launcher {
       options: launch.options ?? {},
       resume: nativeId,
       previous: launch,
+      background,
       limits: launch.limits,
       prompt: null,
     };
@@ -310,7 +315,7 @@ export class Launcher {
     const configHome = (request.previous ?? request.fork)?.configHome ?? configHomeIn(adapter, environment);
     setConfigHome(adapter, environment, configHome);
     const program = programOf(choice, command);
-    const { limits } = request;
+    const { limits, background } = request;
     const refusal = limits && (await refusalOf(adapter, limits, { args: command.args, cwd, configHome, environment }));
     if (refusal) throw refusal;
     await writeScript(command);
@@ -346,6 +351,7 @@ export class Launcher {
       ...(statusFolder && { statusFolder }),
       ...((missing?.hooks ?? missing?.tools) && { missing }),
       ...(limits && { limits, turnCount: plan.turnCount }),
+      ...(background && { background }),
       ...(tooOld && { tooOld }),
       ...(searchPaths.length > 0 && { searchPaths: Object.fromEntries(searchPaths) }),
       options: request.options,
@@ -355,7 +361,8 @@ export class Launcher {
       fields: {
         launch,
         tokenHash: sha256(token),
-        mode: request.mode ?? (await adapter.modeInArguments?.(command.args, configHome)) ?? null,
+        // A background session is in the mode that it was started in, which we do not know.
+        mode: background ? null : (request.mode ?? (await adapter.modeInArguments?.(command.args, configHome)) ?? null),
       },
       open(id) {
         const own = {

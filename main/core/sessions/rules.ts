@@ -21,7 +21,7 @@ function titleChange(row: SessionRow, title: Observation['title']): Patch {
 }
 
 export function applyObservation(row: SessionRow, observation: Observation): Patch {
-  const { activity, dialog = null, mode, title, recordsCursor, latest, workingIn } = observation;
+  const { activity, dialog = null, mode, title, recordsCursor, latest, workingIn, nativeId } = observation;
   const meters = observation.meters && { ...row.meters, ...observation.meters };
   return {
     mode,
@@ -30,6 +30,7 @@ export function applyObservation(row: SessionRow, observation: Observation): Pat
     meters,
     workingIn: workingIn === row.cwd ? null : workingIn,
     ...(activity && { agentActivity: activity, dialog }),
+    ...(nativeId && { launch: { ...row.launch, nativeId } }),
     ...titleChange(row, title),
   };
 }

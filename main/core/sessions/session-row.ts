@@ -129,8 +129,15 @@ function actionsOf(row: SessionRow): SessionAction[] {
   return Object.entries(possible).flatMap(([verb, isPossible]) => (isPossible ? actionOn(row.id, verb) : []));
 }
 
-const limitationOf = ({ adapter, tooOld, missing: { hooks, tools } = {} }: Launch): string =>
+const limitationOf = (
+  { adapter, tooOld, limits, missing: { hooks, tools } = {} }: Launch,
+  background: string | undefined,
+): string =>
   [
+    background &&
+      'It runs in the background, and goes on when you stop this terminal. It has no cards, messages or turns until you move it here.',
+    limits?.tools &&
+      `It is limited to these tools: ${limits.tools.map((name) => name.replace(/^mcp__/, '')).join(', ') || 'none'}.`,
     tooOld && describeTooOld(adapterOf({ adapter }), tooOld),
     hooks &&
       `Its hooks are off (${hooks}), so only commands, edits and reads get a card. Answer the rest in its terminal.`,
@@ -144,7 +151,8 @@ export function toSession(row: SessionRow): Session {
   const dialog = activity === 'waiting' && row.request === null ? row.dialog : null;
   const waitsFor = dialog === null ? row.request : `Answer in the terminal: ${dialog}`;
   const { model = null, used, size = null, cost = null, limits = [] } = row.meters;
-  const limitation = limitationOf(row.launch);
+  const background = isRunning(row) ? row.launch.background : undefined;
+  const limitation = limitationOf(row.launch, background);
   return Session.parse({
     ...row,
     ...locationOf(row),
@@ -159,6 +167,7 @@ export function toSession(row: SessionRow): Session {
     estimatedCost: cost,
     identity: identityOf(row),
     ...(limitation && { limitation }),
+    ...(background && { background }),
     shows: row.launch.transcript ? 'transcript' : 'terminal',
     stopped: !isRunning(row) && row.stopCause !== null,
     actions: actionsOf(row),

@@ -57,6 +57,12 @@ export class Turns {
     await resumer.wake(id);
     const session = await sessions.whenStarted(id);
     if (!session) throw sessionEnded('That session', sessionStore.select(id));
+    // It would wait in the queue for ever.
+    if (session.launch.background)
+      throw new CockpitError(
+        'IDENTITY_UNVERIFIED',
+        'That session runs in the background. Type in its terminal, or move it here.',
+      );
     await session.verify();
     return { sessionId: id, text, nativeId: conversationOf(sessionStore.select(id)) };
   }

@@ -24,6 +24,8 @@ export interface Slots {
   'agents.footer': { workspace: Workspace };
   'panel.buttons': { panel: string; session: Session };
   'panel.notices': { session: Session };
+  /** Buttons in the notice of what a session cannot do. */
+  'session.limited': { session: Session };
   /** Buttons in the notice of a session that has ended. */
   'session.ended': { session: Session };
   /** A last line in the rail's row of a session that works in a worktree. */

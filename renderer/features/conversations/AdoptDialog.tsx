@@ -4,6 +4,7 @@ import { showSession } from '../../app';
 import { cockpit, useCommand } from '../../data';
 import { agentIcon, agentLabel, displayPath, withHost } from '../../entities';
 import { closeDialog, InfoDialog, ListRow, openDialog, submits, WhenLoaded } from '../../ui';
+import { BackgroundRow } from './background';
 import { IDENTITY_WORDS } from './Identity';
 
 /** An agent that is already adopted is only shown. */
@@ -38,7 +39,7 @@ function AdoptDialog({ host }: { host?: string }): ReactElement {
     <InfoDialog title={withHost('Adopt from your tmux', { host })}>
       <p className="muted">
         An adopted agent joins the rail without restarting. Your tmux is not changed, and releasing it leaves it
-        running.
+        running. Claude Code’s background sessions are listed too, and keep running when you open them.
       </p>
       <WhenLoaded query={found} loadingText="Looking…">
         {(agents) =>
@@ -46,9 +47,13 @@ function AdoptDialog({ host }: { host?: string }): ReactElement {
             <p>No agent was found. Start one in tmux, then look again.</p>
           ) : (
             <ul className="options">
-              {agents.map((each) => (
-                <FoundRow key={each.socket + each.paneId} found={each} host={host} />
-              ))}
+              {agents.map((each) =>
+                each.background ? (
+                  <BackgroundRow key={each.pid} found={each} background={each.background} host={host} />
+                ) : (
+                  <FoundRow key={each.socket + each.paneId} found={each} host={host} />
+                ),
+              )}
             </ul>
           )
         }

@@ -4,6 +4,7 @@ import { globalAction, type Feature } from '../../app';
 import { useReplica } from '../../data';
 import { Button } from '../../ui';
 import { openAdoption } from './AdoptDialog';
+import { confirmMove } from './background';
 import { FoundNotice } from './FoundNotice';
 import { IdentityBadge, openIdentity } from './Identity';
 import { openImport } from './ImportDialog';
@@ -38,6 +39,8 @@ export const conversations: Feature = {
       </>
     ),
     'composer.status': IdentityBadge,
+    'session.limited': ({ session: { background, host } }) =>
+      background && <Button run={() => confirmMove(background, host)}>Move here…</Button>,
     'session.ended': ({ session }) =>
       canDo(session, 'resume') && (
         <Button look="primary" run={() => resume(session)}>

@@ -34,6 +34,7 @@ export function SessionNotices({ session }: { session: Session }): ReactElement 
         <p className="notice" role="status">
           <Info />
           <span>{session.limitation}</span>
+          <Slot name="session.limited" session={session} />
         </p>
       )}
       <StaleNotice host={session.host} effect="Keys are not sent." />

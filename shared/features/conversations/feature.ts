@@ -58,21 +58,21 @@ const conversationCommands = {
     cli: { print: list(['FOLDER'], (path) => [path], 'Sessions can read every workspace that Wheelhouse can.') },
   }),
   'session.discover': defineCommand({
-    summary: 'List the agents that run in your own tmux.',
+    summary: 'List the agents that run in your own tmux, and Claude Code’s background sessions.',
     input: OneServer,
     output: z.array(FoundAgent),
     cli: {
       print: list(
-        ['PANE', 'PLACE', 'AGENT', 'IDENTITY', 'FOLDER', 'SOCKET'],
+        ['PANE OR ID', 'PLACE', 'AGENT', 'IDENTITY', 'FOLDER', 'SOCKET'],
         (each) => [
-          each.paneId,
-          each.place,
+          each.background?.id ?? each.paneId,
+          each.background ? `background: ${oneLine(each.background.title, 40)}` : each.place,
           each.agent,
           each.sessionId ? 'adopted' : each.identity.outcome,
           oneLine(each.cwd, 200),
           each.socket,
         ],
-        'No agent was found in your tmux.',
+        'No agent was found in your tmux or in the background.',
       ),
     },
   }),
@@ -87,6 +87,16 @@ const conversationCommands = {
     }),
     output: Session,
     cli: { args: ['pane'], print: showSession },
+  }),
+  'session.open-background': defineCommand({
+    summary: 'Open one of Claude Code’s background sessions in a terminal here. It keeps running there.',
+    writes: true,
+    input: z.strictObject({
+      id: z.string().min(1).max(100).describe('Its id, as "session discover" lists it'),
+      move: z.boolean().default(false).describe('Stop it there, and resume it here with cards and messages'),
+    }),
+    output: Session,
+    cli: { args: ['id'], print: showSession },
   }),
   'session.release': defineCommand({
     summary: 'Let go of an adopted session. It keeps running in your tmux.',

@@ -45,6 +45,8 @@ export const FoundAgent = z.object({
   identity: Identity,
   /** The session that has adopted it, if any. */
   sessionId: SessionId.nullable(),
+  /** For one that the agent's own daemon runs. Its socket and pane are empty. */
+  background: z.object({ id: z.string(), title: z.string(), activity: Activity }).optional(),
 });
 export type FoundAgent = z.infer<typeof FoundAgent>;
 
@@ -135,6 +137,8 @@ export const Session = z.object({
   identity: Identity,
   /** What it cannot do here because of the agent's version or settings. */
   limitation: z.string().optional(),
+  /** The agent's own id of the background session that its terminal is attached to. */
+  background: z.string().optional(),
   /** What its panel shows. */
   shows: z.enum(['terminal', 'transcript']),
   /** It runs, or last ran, in the user's own tmux. */
