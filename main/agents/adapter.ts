@@ -9,7 +9,7 @@ import type { AgentProcess, IdentitySource } from './identity/verify';
 import type { Launch } from './launch';
 import type { Limits } from './limits';
 import type { AgentLog } from './log';
-import type { Extra } from './requests';
+import type { AgentRequest, Extra, Verdict } from './requests';
 import type { TurnReader } from './turn-log';
 import type { AgentWatcher, WatchedSession } from './watcher';
 
@@ -88,6 +88,8 @@ export interface Conversations {
     restartsBlank?: boolean;
     /** The pids that hold a conversation now, wherever they run. */
     holders(nativeId: string, configHome: string): Promise<number[] | Unsupported>;
+    /** What the log of an agent that has ended says of a request that named no call. */
+    verdictOn?(request: AgentRequest): Promise<Verdict | null>;
   } | null;
   /** For an agent that keeps a record file. */
   newTurnReader?(): TurnReader;

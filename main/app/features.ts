@@ -20,6 +20,7 @@ import { guideFeature } from '../features/guide/feature';
 import { landingFeature } from '../features/landing/feature';
 import { memberFeature } from '../features/members/feature';
 import { outsideFeature } from '../features/outside/feature';
+import { parkingFeature } from '../features/parking/feature';
 import { pullRequestFeature } from '../features/pull-requests/feature';
 import { serverFeature } from '../features/servers/feature';
 import { taskFeature } from '../features/tasks/feature';
@@ -45,6 +46,7 @@ export const FEATURES: Feature[] = [
   turnFeature,
   inboxFeature,
   transcriptFeature,
+  parkingFeature,
   checkpointFeature,
   landingFeature,
   taskFeature,

@@ -109,6 +109,8 @@ export class StandInAgent {
       updatedAt: at,
     });
     this.#report();
+    // What it does with the answer to a parked request is for the test to say.
+    if (text.startsWith('You were stopped')) return;
     if (launch.mode === 'auto') return this.#run(text);
     this.request(text);
   }

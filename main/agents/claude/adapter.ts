@@ -10,6 +10,7 @@ import { modeInArguments, plan, shellVariables } from './launch';
 import { whyNotLimited } from './limits';
 import { lacksLogin } from './login';
 import { refuseText } from './message';
+import { recordedVerdict } from './requests';
 import { claudeIdentity, holdersOf } from './session-file';
 import { subagentsFolder } from './subagents';
 import { ClaudeTurnReader } from './turn-reader';
@@ -60,7 +61,7 @@ export const claude: AgentAdapter = {
       !isShell({ ...candidate, name: basename(candidate.args[0] ?? '') }) &&
       !candidate.args.some((word) => word === '-p' || word === '--print'),
     identify: ({ agent, configHome }) => claudeIdentity(configHome, agent),
-    resuming: { find: findResumable, restartsBlank: true, holders: holdersOf },
+    resuming: { find: findResumable, restartsBlank: true, holders: holdersOf, verdictOn: recordedVerdict },
     newTurnReader: () => new ClaudeTurnReader(),
     log: {
       format: 'claude',

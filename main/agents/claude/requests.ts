@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/set-back';
 import { watchFile } from '../../foundation/files/watch';
-import type { AgentRequest, RequestWatcher } from '../requests';
+import type { AgentRequest, RequestWatcher, Verdict } from '../requests';
 import { followCalls, transcriptOf } from './follow-calls';
 
 interface Watched {
@@ -12,6 +12,9 @@ interface Watched {
 }
 
 const lookBackFor = ({ input }: AgentRequest): number => 4 * Buffer.byteLength(JSON.stringify(input));
+
+export const recordedVerdict = async (request: AgentRequest): Promise<Verdict | null> =>
+  (await followCalls(transcriptOf(request), lookBackFor(request))()).verdictOn(request);
 
 /** What our mod asks about has an id and no dialog, so only the records with that id count. */
 function watchNamedCall(request: AgentRequest, onChange: () => void): RequestWatcher {

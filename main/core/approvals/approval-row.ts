@@ -12,7 +12,7 @@ import {
 import { describeOutcome, Outcome } from '../../../shared/features/approvals/outcome';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { Binding } from '../../agents/identity/verify';
-import { AgentRequest } from '../../agents/requests';
+import { AgentRequest, type Answer } from '../../agents/requests';
 import { isWithin } from '../../foundation/files/files';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
@@ -37,6 +37,7 @@ const ApprovalRow = Approval.omit({
   evidence: RequestEvidence.nullable(),
   outcome: Outcome.nullable(),
   whyAsked: WhyAsked.nullable(),
+  parked: z.boolean(),
   /** Saved before the first byte of the decision leaves. After a crash it tells "never sent" from "may have been". */
   dispatched: z.boolean(),
   /** The operator cancelled the turn that asks. */
@@ -53,7 +54,28 @@ export function approvalsTable(db: Database): Table<ApprovalRow> {
     'device',
     'dispatched',
     'turnCancelled',
+    'parked',
   ]);
+}
+
+/** Takes back a decision that never reached the agent. */
+export const UNDECIDED = {
+  state: 'pending',
+  decision: null,
+  decidedAt: null,
+  rule: null,
+  device: null,
+  integration: null,
+  grant: null,
+  answers: null,
+  editedCommand: null,
+  reason: null,
+  stop: false,
+} as const;
+
+/** What the agent is sent of a request that was decided. */
+export function answerOf({ decision, reason, answers, editedCommand, stop, grant }: ApprovalRow): Answer {
+  return { decision: decision ?? 'deny', reason: stop ? null : reason, answers, editedCommand, stop, grant };
 }
 
 /** Whether the conversation that asks is the one that the evidence verifies. */
@@ -107,6 +129,7 @@ export function toApproval(row: ApprovalRow): Approval {
     summary: summarise(row),
     otherRules: row.otherRules?.length ? row.otherRules : undefined,
     whyAsked: row.whyAsked ?? undefined,
+    parked: row.parked || undefined,
     ...scriptOf(row.detail),
     outcome: describeOutcome(row.outcome, row.decision),
     ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),

@@ -54,6 +54,11 @@ export class ApprovalStore {
     return this.#rows.select("WHERE sessionId = ? AND state IN ('pending', 'decided') ORDER BY createdAt", sessionId);
   }
 
+  /** Those that wait for the operator, or with the operator's answer for the resumed agent. */
+  parkedOf(sessionId: SessionId): ApprovalRow[] {
+    return this.unsettledOf(sessionId).filter(({ parked }) => parked);
+  }
+
   oldestPendingOf(sessionId: SessionId): ApprovalRow | undefined {
     return this.#rows.select("WHERE sessionId = ? AND state = 'pending' ORDER BY createdAt LIMIT 1", sessionId)[0];
   }
@@ -109,9 +114,10 @@ export class ApprovalStore {
     return this.events.commit((emit) => {
       const row = change();
       emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
-      // What a rule allowed needs nobody.
+      // What a rule allowed needs nobody, and no process waits for what is parked.
       const [oldest] = this.#rows.select(
-        "WHERE sessionId = ? AND state IN ('pending', 'decided') AND rule IS NULL ORDER BY createdAt LIMIT 1",
+        `WHERE sessionId = ? AND state IN ('pending', 'decided') AND rule IS NULL AND parked = 'false'
+        ORDER BY createdAt LIMIT 1`,
         row.sessionId,
       );
       this.sessions.update(row.sessionId, { request: oldest ? toApproval(oldest).summary : null });

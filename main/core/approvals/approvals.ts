@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { SessionId } from '../../../shared/contract/ids';
 import { deviceOf } from '../../../shared/contract/origin';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
@@ -8,15 +9,16 @@ import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
-import { isProven, toApproval, type ApprovalRow } from './approval-row';
+import { answerOf, isProven, toApproval, type ApprovalRow } from './approval-row';
 import { checkAnswer } from './check-answer';
 import { FileFollower } from './file-follower';
 import { currentFingerprint, filesOf, identityOf } from './fingerprint';
-import { applyEvent, OpenRequest, type ApprovalsContext } from './open-request';
+import { applyEvent, OpenRequest, SESSION_ENDED, type ApprovalsContext } from './open-request';
+import { isAskedAgain, type ParkedAnswers } from './parking';
 import { mayChangeRules, type RulesAnswer } from './rules/rules';
 import { transition, type ApprovalEvent } from './transition';
 
-const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
+const ENDED_UNSEEN = 'Its agent ended while Wheelhouse was closed. If you allowed it in the terminal, it may have run';
 /** The rules are asked again if verifying the identity takes longer than this, since their answer rests on links and files. */
 const FRESH_MS = 100;
 
@@ -40,13 +42,14 @@ function filesChanged(row: ApprovalRow): CockpitError {
 
 /** The queue: takes requests from agents and decisions from the operator. */
 export class Approvals {
-  /** A rule, or the operator, is about to allow a request. That waits for what listeners add to `work`. */
+  /** A request is about to be allowed, on its card or without one. That waits for what listeners add to `work`. */
   readonly events = new EventEmitter<{
     operatorAllowing: [id: string, work: Promise<unknown>[]];
-    ruleAllowing: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
+    allowingAtOnce: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
   }>();
   readonly #open = new Map<string, OpenRequest>();
   readonly #files = new Map<string, FileFollower>();
+  #parkedAnswers: ParkedAnswers | undefined;
 
   constructor(
     private readonly context: ApprovalsContext,
@@ -56,21 +59,40 @@ export class Approvals {
     sessions.events.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
   }
 
-  /** Takes up the requests that were open when the app last ran, and closes those of each session that ends. */
+  /** Takes up the requests that were open when the app last ran, and parks or closes those of each session that ends. */
   restore(): void {
-    for (const row of this.context.store.unsettled()) {
+    const { store, events } = this.context;
+    for (const row of store.unsettled().filter(({ parked }) => !parked)) {
       const session = this.sessions.find(row.sessionId);
-      if (!session) applyEvent(this.context, row, SESSION_ENDED);
-      else if (!this.#open.has(row.id)) this.#follow(row, session).resume();
+      if (session && !this.#open.has(row.id)) this.#follow(row, session).resume();
+      if (session) continue;
+      events.commit(() => {
+        const { parked, request, hints } = applyEvent(this.context, row, SESSION_ENDED);
+        const hadDialog = request.channel !== 'acp' && request.channel !== 'cockpit';
+        if (parked && hadDialog) store.update(row.id, { hints: [ENDED_UNSEEN, ...hints] });
+      });
     }
-    this.context.events.subscribe(({ event }) => {
-      if (event.type !== 'session.saved' || isRunning(event.session)) return;
-      for (const open of this.#open.values()) {
-        if (open.sessionId !== event.session.id) continue;
-        open.apply(SESSION_ENDED);
-        open.dispose();
-      }
+    events.subscribe(({ event }) => {
+      if (event.type === 'session.saved' && !isRunning(event.session)) this.leave(event.session.id);
     });
+  }
+
+  /** Parks or closes the requests of a session whose agent has ended, or is about to. */
+  leave(sessionId: SessionId): void {
+    for (const open of this.#open.values()) {
+      if (open.sessionId !== sessionId) continue;
+      open.apply(SESSION_ENDED);
+      open.dispose();
+    }
+  }
+
+  sendParkedAnswersTo(parkedAnswers: ParkedAnswers): void {
+    this.#parkedAnswers = parkedAnswers;
+  }
+
+  /** For a parked request, which no agent's watcher follows. */
+  applyToParked(row: ApprovalRow, event: ApprovalEvent): void {
+    applyEvent(this.context, row, event);
   }
 
   /** Brings every card up to date, so that none that was answered meanwhile is shown again. */
@@ -98,7 +120,7 @@ export class Approvals {
     }
 
     const row = this.context.store.find(request.id);
-    if (!row || identityOf(row) !== identityOf(asked) || !session.isLive) return channel.reply(null);
+    if (!row || row.parked || identityOf(row) !== identityOf(asked) || !session.isLive) return channel.reply(null);
     let open = this.#open.get(row.id);
     if (!open && row.settledAt === null) (open = this.#follow(row, session)).resume();
     // Nobody else can have answered it before its dialog, and it never becomes a card.
@@ -129,17 +151,29 @@ export class Approvals {
     const isAsShown = !writes || (await currentFingerprint(store.get(id))) === fingerprint;
     if (!isAsShown) await this.#files.get(id)?.refresh();
 
-    // Nothing waits from here on, so of two decisions only the first finds it pending.
-    const row = store.get(id);
-    if (row.state !== 'pending') throw alreadySettled(row);
+    const origin = currentOrigin();
+    const pending = (): ApprovalRow => {
+      const row = store.get(id);
+      if (row.state !== 'pending') throw alreadySettled(row);
+      return row;
+    };
+    // Nothing waits in here, so of two decisions only the first finds it pending.
+    const save = (): ApprovalRow =>
+      this.context.events.commit(() => {
+        pending();
+        alsoRecord?.();
+        const integration = origin.kind === 'integration' ? origin.name : null;
+        return store.update(id, { ...this.#decided(answer), device: deviceOf(origin), integration });
+      });
+    const row = pending();
+    if (row.parked) {
+      // Its files are compared when the resumed agent asks again, which is when a new diff can be shown.
+      await this.#parkedAnswers?.take(row, answer, save);
+      return store.get(id);
+    }
     if (refusal) throw refusal;
     if (!isAsShown) throw filesChanged(row);
-    const decided = this.context.events.commit(() => {
-      alsoRecord?.();
-      const origin = currentOrigin();
-      const integration = origin.kind === 'integration' ? origin.name : null;
-      return store.update(id, { ...this.#decided(answer), device: deviceOf(origin), integration });
-    });
+    const decided = save();
     this.#open.get(id)?.deliver();
     return decided;
   }
@@ -196,19 +230,21 @@ export class Approvals {
       this.#screen(session, asked),
       this.screening.hints(detail, cwd, session),
     ]);
-    let rule = rules[0] ?? null;
+    const [parked] = store.parkedOf(session.id);
+    const isRepeat = parked !== undefined && (await isAskedAgain(parked, { ...asked, evidence }));
+    let answer = isRepeat ? answerOf(parked) : rules.length > 0 ? ALLOW : null;
     try {
-      if (rule) await channel.check?.(ALLOW);
+      if (answer) await channel.check?.(answer);
     } catch {
-      rule = null;
+      answer = null;
     }
 
     // The agent goes on to its dialog, and the hook then brings the request again.
     const isByMod = request.channel === 'mod';
-    if (isByMod && !rule) return;
+    if (isByMod && (!answer || isRepeat)) return;
 
     const work: Promise<unknown>[] = [];
-    if (rule) this.events.emit('ruleAllowing', { ...asked, sessionId: session.id }, work);
+    if (answer) this.events.emit('allowingAtOnce', { ...asked, sessionId: session.id }, work);
     // It may have been answered in the terminal while the app was closed, and is then never shown.
     const records = isByMod ? undefined : session.watchRequest(request, () => undefined);
     const verdict = await records?.verdict(null).finally(() => records.dispose());
@@ -220,26 +256,38 @@ export class Approvals {
       return;
     // A dialog on the screen is the one that a hook has already brought, if there is such a card.
     const isDouble =
-      request.channel === 'keys' && store.unsettledOf(session.id).some((open) => open.request.channel !== 'keys');
+      request.channel === 'keys' &&
+      store.unsettledOf(session.id).some((open) => !open.parked && open.request.channel !== 'keys');
     if (!session.isLive || isDouble || store.find(request.id)) return;
     const settled =
       verdict && transition({ state: 'pending', decision: null, dispatched: false }, { kind: 'verdict', verdict });
-    store.insert({
-      id: request.id,
-      sessionId: session.id,
-      evidence,
-      hints,
-      createdAt: Math.round(request.askedAt),
-      state: 'pending',
-      ...asked,
-      // Its answer leaves at once, and a second commit would hold it up.
-      dispatched: isByMod || undefined,
-      // One that a rule allows is never pending, so it is never shown or announced.
-      ...(settled
-        ? { ...settled, settledAt: this.context.clock.now() }
-        : rule
-          ? { ...this.#decided(ALLOW), rule, otherRules: rules.slice(1) }
-          : { whyAsked }),
+    // An Allow from before the resume holds once, and only until the agent needs a card for something else.
+    const unused = parked && store.find(parked.id)?.state === 'decided' ? parked : undefined;
+    if (isRepeat && !unused) answer = null;
+    const decider = isRepeat ? { device: parked.device } : { rule: rules[0], otherRules: rules.slice(1) };
+    const now = this.context.clock.now();
+    this.context.events.commit(() => {
+      if (unused && isRepeat && answer)
+        store.update(unused.id, { state: 'delivered', outcome: 'asked-again', settledAt: now });
+      else if (unused?.decision === 'allow' && !answer)
+        applyEvent(this.context, unused, { kind: 'abandoned', why: 'not-asked-again' });
+      store.insert({
+        id: request.id,
+        sessionId: session.id,
+        evidence,
+        hints,
+        createdAt: Math.round(request.askedAt),
+        state: 'pending',
+        ...asked,
+        // Its answer leaves at once, and a second commit would hold it up.
+        dispatched: isByMod || undefined,
+        // One that has its answer is never pending, so it is never shown or announced.
+        ...(settled
+          ? { ...settled, settledAt: now }
+          : answer
+            ? { ...this.#decided(answer), ...decider }
+            : { whyAsked }),
+      });
     });
   }
 

@@ -40,7 +40,7 @@ export const approvalFeature = defineFeature({
       sessions: sessionStore,
       worktrees: use(worktreeFeature).worktrees.store,
     });
-    const approvals = new Approvals({ store, events, clock }, sessions, {
+    const approvals = new Approvals({ store, sessionStore, events, clock }, sessions, {
       hints: (detail, cwd, session) => hintsFor(detail, cwd, rules.rootOf(session.cwd)),
       answer: (asked, isProven) => rules.answer(asked, isProven),
     });

@@ -3,13 +3,12 @@ import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { serial } from '../../../shared/lib/serial';
 import type { ClockTimer } from '../../foundation/clock/clock';
 import { watchFile } from '../../foundation/files/watch';
-import type { ApprovalRow } from './approval-row';
+import { UNDECIDED, type ApprovalRow } from './approval-row';
 import { coversFiles, currentFingerprint, filesOf } from './fingerprint';
 import { RECORD_LAG_MS, type ApprovalsContext } from './open-request';
 
 const MAX_WATCHED = 20;
 const CHANGED = 'A file has changed since the agent asked';
-const UNDECIDED = { state: 'pending', decision: null, decidedAt: null, rule: null, device: null, grant: null } as const;
 
 interface Source {
   /** The card's detail and hints for the files as they are now. */

@@ -42,4 +42,5 @@ export const MIGRATIONS: Migration[] = [
   ALTER TABLE approvals ADD COLUMN whyAsked TEXT;
   `,
   'ALTER TABLE approvals ADD COLUMN integration TEXT',
+  "ALTER TABLE approvals ADD COLUMN parked TEXT NOT NULL DEFAULT 'false'",
 ];

@@ -6,8 +6,10 @@ import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
 import { isAlive } from '../../platform/processes';
 import type { LiveSession } from '../sessions/live-session';
-import type { ApprovalRow } from './approval-row';
+import type { SessionStore } from '../sessions/session-store';
+import { answerOf, type ApprovalRow } from './approval-row';
 import type { ApprovalStore } from './approval-store';
+import { canPark } from './parking';
 import { transition, type ApprovalEvent } from './transition';
 
 const CONFIRMATION_MS = 10_000;
@@ -16,11 +18,20 @@ export const RECORD_LAG_MS = 1_000;
 
 export interface ApprovalsContext {
   store: ApprovalStore;
+  sessionStore: SessionStore;
   events: EventLog;
   clock: Clock;
 }
 
-export function applyEvent({ store, clock }: ApprovalsContext, row: ApprovalRow, event: ApprovalEvent): ApprovalRow {
+export const SESSION_ENDED: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
+
+export function applyEvent(
+  { store, sessionStore, clock }: ApprovalsContext,
+  row: ApprovalRow,
+  event: ApprovalEvent,
+): ApprovalRow {
+  if (event === SESSION_ENDED && !row.parked && canPark(row, sessionStore.select(row.sessionId)))
+    return store.update(row.id, { parked: true });
   const next = transition(row, event);
   if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;
   const callId = row.request.callId ?? (event.kind === 'verdict' ? event.verdict.callId : null) ?? null;
@@ -63,7 +74,7 @@ export class OpenRequest {
     if (verdict) this.apply({ kind: 'verdict', verdict });
   });
 
-  /** Reads the records, and withdraws the request if the agent or the process that asked for it is gone. */
+  /** Reads the records, and withdraws or parks the request if the agent or the process that asked for it is gone. */
   async checkStillOpen(): Promise<void> {
     const { request, binding } = this.asked;
     const [askerAlive, agentAlive] = await Promise.all([
@@ -71,7 +82,8 @@ export class OpenRequest {
       isAlive(binding.process),
       this.review(),
     ]);
-    if (!askerAlive || !agentAlive) this.apply({ kind: 'abandoned', why: 'asker-left' });
+    if (!agentAlive) this.apply(SESSION_ENDED);
+    else if (!askerAlive) this.apply({ kind: 'abandoned', why: 'asker-left' });
   }
 
   /** Throws when a decision could not be passed on just now. */
@@ -110,13 +122,12 @@ export class OpenRequest {
    * reply, and acts on one at most, so answering it again can never deliver twice.
    */
   deliver(): void {
-    const { state, decision, reason, answers, editedCommand, stop, grant, dispatched } = this.context.store.get(
-      this.#id,
-    );
+    const row = this.context.store.get(this.#id);
+    const { state, decision, dispatched } = row;
     if (!this.#channel || state === 'pending') return;
     if (decision === null || (state !== 'decided' && state !== 'unconfirmed')) return this.#reply(null);
     if (!dispatched) this.context.store.markDispatched(this.#id);
-    this.#reply({ decision, reason: stop ? null : reason, answers, editedCommand, stop, grant });
+    this.#reply(answerOf(row));
     this.#awaitConfirmation();
   }
 
@@ -143,10 +154,10 @@ export class OpenRequest {
     if (!before) return;
     if (event.kind === 'verdict' && before.settledAt === null) this.session.dialogDelay.startOver();
     // A power cut can at worst leave a rule's answer unconfirmed.
-    const { state, settledAt } = this.context.events.commit(() => applyEvent(this.context, before, event), {
+    const { state, settledAt, parked } = this.context.events.commit(() => applyEvent(this.context, before, event), {
       isProgress: before.rule !== null,
     });
-    if (event.kind === 'verdict' && event.verdict.decision !== null) return this.dispose();
+    if (parked || (event.kind === 'verdict' && event.verdict.decision !== null)) return this.dispose();
     if (before.settledAt !== null || settledAt === null || state === 'unconfirmed') return;
     // Closed, but the records may yet say how.
     this.#reply(null);

@@ -16,7 +16,7 @@ export interface ApprovalStatus {
 export type ApprovalEvent =
   | { kind: 'verdict'; verdict: Verdict }
   /** Nobody waits for the answer any more. */
-  | { kind: 'abandoned'; why: 'session-ended' | 'asker-left' | 'turn-cancelled' }
+  | { kind: 'abandoned'; why: 'session-ended' | 'asker-left' | 'turn-cancelled' | 'went-on' | 'not-asked-again' }
   | { kind: 'no-confirmation' };
 
 export interface Settlement {

@@ -36,13 +36,13 @@ export class Resumer {
     private readonly store: SessionStore,
   ) {}
 
-  /** It comes out of the archive, where it would run unseen. */
-  async resume(id: string): Promise<SessionRow> {
-    await this.#restart(id);
+  /** It comes out of the archive, where it would run unseen. `alsoRecord` joins the transaction that starts it. */
+  async resume(id: string, alsoRecord?: () => void): Promise<SessionRow> {
+    await this.#restart(id, alsoRecord);
     return this.store.update(id, { archivedAt: null });
   }
 
-  #restart(id: string): Promise<SessionRow> {
+  #restart(id: string, alsoRecord?: () => void): Promise<SessionRow> {
     return this.#oneAtATime(async () => {
       const row = this.store.select(id);
       if (isRunning(row)) throw new CockpitError('SESSION_LIVE', 'That session is already running.');
@@ -70,7 +70,7 @@ export class Resumer {
           { blockers },
         );
       }
-      return this.launcher.restart(row, nativeId);
+      return this.launcher.restart(row, nativeId, { alsoRecord });
     });
   }
 

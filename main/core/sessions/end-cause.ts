@@ -12,6 +12,7 @@ export function describeEnd({ kind, detail = '' }: EndCause): string {
     'app-closed': 'Ended with Wheelhouse',
     'job-killed': 'Killed',
     'run-ended': detail,
+    parked: 'Stopped while its request waits. Your answer resumes it',
     untrusted: 'Stopped, since you did not trust its worktree',
     released: 'Released, and left running in your tmux',
     'pane-moved': 'Released, since its pane left its tmux session. Adopt it again',

@@ -267,8 +267,8 @@ export class Launcher {
    * Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it, or
    * names the `background` session that does, which is then only attached to.
    */
-  async restart(row: SessionRow, nativeId: string, background?: string): Promise<SessionRow> {
-    const { store, worktrees } = this.context;
+  async restart(row: SessionRow, nativeId: string, { background, alsoRecord }: { background?: string; alsoRecord?: () => void }): Promise<SessionRow> {
+    const { store, events, worktrees } = this.context;
     const { launch } = row;
     const worktree = worktrees.store.holding(row.cwd);
     if (worktree) await worktrees.check(worktree);
@@ -282,7 +282,10 @@ export class Launcher {
       prompt: null,
     };
     const prepared = await this.#prepare(launch, { ...request, mode: modeToKeep(row) });
-    store.update(row.id, { ...freshProcess(this.context.clock.now()), ...prepared.fields });
+    events.commit(() => {
+      alsoRecord?.();
+      store.update(row.id, { ...freshProcess(this.context.clock.now()), ...prepared.fields });
+    });
     try {
       await prepared.open(row.id);
     } catch (error) {

@@ -27,10 +27,15 @@ export interface Notice {
   sessionId: SessionId;
   kind: string;
   text: string;
+  /** The only conversation that may get it. */
+  nativeId?: string;
 }
 
+/** The kind of notice that answers a parked request. It goes before the messages that were queued behind that. */
+export const PARKED_ANSWER = 'parked-answer';
+
 /**
- * The cockpit's own messages to sessions, about a task, job or run: their subject. Each is a turn from the
+ * The cockpit's own messages to sessions, about a task, job, run or request: their subject. Each is a turn from the
  * transaction that causes it on, and is deferred while it is held or its session is unreachable.
  */
 export class Notices {
@@ -49,12 +54,13 @@ export class Notices {
     for (const turn of this.turns.deferred('unreachable')) this.#release(turn);
   }
 
-  add(subjectId: string, { sessionId, kind, text }: Notice, held = false): void {
+  add(subjectId: string, { sessionId, kind, text, nativeId }: Notice, held = false): void {
     if (!this.sessions.find(sessionId)) return;
     const turn = this.turns.enqueue({
       sessionId,
       subjectId,
       kind,
+      nativeId,
       text: shortened(text),
       deferred: held ? 'held' : 'unreachable',
     });
@@ -66,8 +72,12 @@ export class Notices {
   }
 
   /** Oldest first. */
-  allTo(sessionId: SessionId, kind: string): TurnRow[] {
-    return this.turns.where('sessionId = ? AND kind = ?', sessionId, kind);
+  allTo(sessionId: SessionId, kinds: string[]): TurnRow[] {
+    return this.turns.where(
+      'sessionId = ? AND kind IN (SELECT value FROM json_each(?))',
+      sessionId,
+      JSON.stringify(kinds),
+    );
   }
 
   unsent(subjectId: string): TurnRow[] {

@@ -4,7 +4,8 @@ import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { asCockpit } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
-import { isSameProcess } from '../../platform/processes';
+import type { Incarnation } from '../../platform/process-info';
+import { isSameProcess, lineage } from '../../platform/processes';
 import type { PreferenceStore } from '../preferences/preferences';
 import type { EndCause } from '../sessions/end-cause';
 import type { LiveSession } from '../sessions/live-session';
@@ -18,6 +19,7 @@ const LONGEST_INTERVAL_MS = 60_000;
 export const RETIRE_AFTER_MS = 60_000;
 
 const IDLE: EndCause = { kind: 'idle' };
+const PARKED: EndCause = { kind: 'parked' };
 const WORK_OVER: EndCause = { kind: 'run-ended', detail: 'Stopped, since its work is over' };
 
 /** Stops sessions that we launched and can resume once they have long been idle. Off unless the operator sets a time. */
@@ -55,6 +57,25 @@ export class Reaper {
       asCockpit(() => this.store.update(sessionId, { archivedAt: this.clock.now() }));
   }
 
+  /**
+   * Stops a session that waits for an answer, unless someone is looking at it or it has work in the background.
+   * `askers` are the processes that wait, and `record` joins the transaction that saves the stop.
+   */
+  async park(
+    sessionId: SessionId,
+    { askers, isDue, record }: { askers: Incarnation[]; isDue: () => boolean; record: () => void },
+  ): Promise<void> {
+    const session = this.sessions.find(sessionId);
+    if (!session || !(await this.#canWake(session))) return;
+    const waiting = await Promise.all(askers.map(({ pid }) => lineage(pid)));
+    if (!(await this.#hasNothingToLose(session, waiting.flat())) || !this.#isUnattended(session) || !isDue()) return;
+    this.events.commit(() => {
+      this.store.update(sessionId, { stopCause: PARKED });
+      record();
+    });
+    await session.stop(PARKED);
+  }
+
   get #limitMs(): number {
     return this.preferences.get().reapIdleMinutes * 60_000;
   }
@@ -82,8 +103,12 @@ export class Reaper {
     return session.stop(cause);
   }
 
+  #isUnattended(session: LiveSession): boolean {
+    return session.isLive && !session.launch.adopted && !session.broadcast.hasViews;
+  }
+
   #isDue(session: LiveSession, idleMs: number): boolean {
-    if (!session.isLive || session.launch.adopted || session.broadcast.hasViews) return false;
+    if (!this.#isUnattended(session)) return false;
     const row = this.store.select(session.id);
     const idle =
       activityOf(row) === 'idle' && row.stopCause === null && this.clock.now() - row.lastActivityAt >= idleMs;
@@ -99,15 +124,15 @@ export class Reaper {
 
   /** It is idle, and has no draft or background work to lose. */
   async #mayStop(session: LiveSession, idleMs: number): Promise<boolean> {
-    const { watcher, terminal } = session;
-    if (!this.#isDue(session, idleMs)) return false;
-    if (
-      (await terminal.inspect()).shownOutside ||
-      (await watcher.turns?.obstacle()) ||
-      (await watcher.hasUnsavedState?.())
-    )
+    const { watcher } = session;
+    if (!this.#isDue(session, idleMs) || (await watcher.turns?.obstacle()) || (await watcher.hasUnsavedState?.()))
       return false;
-    const own: SessionRow['ownProcesses'] = this.store.select(session.id).ownProcesses;
-    return (await session.listProcesses()).every((info) => own?.some((each) => isSameProcess(each, info)));
+    return this.#hasNothingToLose(session, []);
+  }
+
+  async #hasNothingToLose(session: LiveSession, expected: Incarnation[]): Promise<boolean> {
+    if ((await session.terminal.inspect()).shownOutside) return false;
+    const known = [...(this.store.select(session.id).ownProcesses ?? []), ...expected];
+    return (await session.listProcesses()).every((info) => known.some((each) => isSameProcess(each, info)));
   }
 }

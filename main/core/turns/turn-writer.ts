@@ -8,6 +8,7 @@ import type { Resumer } from '../conversations/resumer';
 import type { LiveSession } from '../sessions/live-session';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
+import { PARKED_ANSWER } from './notices';
 import { isInProgress } from './transition';
 import type { TurnRow } from './turn-row';
 import type { TurnStore } from './turn-store';
@@ -61,7 +62,9 @@ export class TurnWriter {
   /** Resolves to the time after which it should look again by itself, or null. */
   async #writeNext(sessionId: SessionId): Promise<number | null> {
     const open = this.turns.open(sessionId);
-    const [next, ...later] = open.filter(({ state }) => state === 'queued');
+    const [next, ...later] = open
+      .filter(({ state }) => state === 'queued')
+      .sort((a, b) => Number(b.kind === PARKED_ANSWER) - Number(a.kind === PARKED_ANSWER));
     if (!next) return null;
     const hold = (reason: string, turn: TurnRow = next): void =>
       void this.turns.apply(turn.id, { kind: 'held', reason });

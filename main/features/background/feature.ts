@@ -8,6 +8,7 @@ import { preferenceFeature } from '../../core/preferences/feature';
 import { sessionFeature } from '../../core/sessions/feature';
 import { turnFeature } from '../../core/turns/feature';
 import { workspaceFeature } from '../../core/workspaces/feature';
+import { parkingFeature } from '../parking/feature';
 import { transcriptFeature } from '../transcripts/feature';
 import { jobHandlers } from './jobs/handlers';
 import { Jobs } from './jobs/jobs';
@@ -32,6 +33,7 @@ export const backgroundFeature = defineFeature({
     const { approvals, approvalStore, rules, gate } = use(approvalFeature);
     const { turnStore, notices, reaper } = use(turnFeature);
     const { outcomes } = use(inboxFeature);
+    const { parking } = use(parkingFeature);
     const { calls } = use(transcriptFeature);
 
     const journal = new Journal(db, clock);
@@ -40,7 +42,7 @@ export const backgroundFeature = defineFeature({
     const jobs = new Jobs({ ...records, folder, preferences, sessions, sessionStore, launcher });
     const operations = new Operations({ ...records, folder, environment });
     const runs = new Runs(
-      { ...records, ...forSettings, preferences, sessions, approvalStore, turnStore, reaper, outcomes, calls },
+      { ...records, ...forSettings, preferences, sessions, approvalStore, turnStore, reaper, outcomes, calls, parking },
       {
         operationsOf: (sessionId) =>
           operations.of(sessionId).map(({ id, adapter, effect }) => ({ id, adapter, effect })),

@@ -73,7 +73,7 @@ export class RequestSpans {
     approvals.events.on('operatorAllowing', (id, work) =>
       work.push(this.#requests.get(id)?.ready ?? Promise.resolve()),
     );
-    approvals.events.on('ruleAllowing', (asked, work) => work.push(this.#beforeRuleAllows(asked)));
+    approvals.events.on('allowingAtOnce', (asked, work) => work.push(this.#beforeRuleAllows(asked)));
     calls.changes.on('grown', (sessionId) => this.#lookForResults(sessionId));
     sessionStore.changes.on(
       'changed',
@@ -126,6 +126,11 @@ export class RequestSpans {
     const row = (followed || state === 'pending') && approvalStore.find(id);
     if (!row || row.request.channel === 'trust') return;
     const { sessionId, decision, outcome } = row;
+    if (row.parked) {
+      // What runs after the resume is another request.
+      if (this.#requests.delete(id)) recorder.answer(sessionId, id, false, justBeforeNow());
+      return;
+    }
     if (state === 'pending') {
       // A card whose files have changed needs a checkpoint that holds them.
       if (followed?.isAllowed === false && followed.fingerprint === fingerprint) return;

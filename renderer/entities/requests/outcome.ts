@@ -2,8 +2,10 @@ import { Check, CircleHelp, Clock, Ellipsis, SquareTerminal, Undo2, X, type Luci
 import type { Approval } from '../../../shared/features/approvals/model';
 import { revealInvisible } from '../../../shared/lib/text';
 
-function describe({ state, decision, outcome, answers, rule, editedCommand, stop, setAside, kind }: Approval): string {
-  if (state === 'pending') return setAside ? 'Set aside' : 'Waiting';
+function describe(approval: Approval): string {
+  const { state, decision, outcome, answers, rule, editedCommand, stop, setAside, parked, kind } = approval;
+  if (state === 'pending') return setAside ? 'Set aside' : parked ? 'Parked' : 'Waiting';
+  if (state === 'decided' && parked) return 'Resuming its agent…';
   if (state !== 'delivered')
     return outcome ?? `Sending ${rule ? 'a rule’s' : 'your'} ${decision === 'allow' ? 'Allow' : 'Deny'}…`;
   if (answers) return `Answered: ${answers.join('; ')}`;

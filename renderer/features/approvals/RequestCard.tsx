@@ -1,6 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { MAX_REASON_LENGTH } from '../../../shared/features/approvals/commands';
-import type { Approval, Decision } from '../../../shared/features/approvals/model';
+import { describeParked, type Approval, type Decision } from '../../../shared/features/approvals/model';
 import type { Session } from '../../../shared/features/sessions/model';
 import { CardFrame, CardHeader, focusAfter, useIsStable } from '../../app';
 import { useIsLimited } from '../../data';
@@ -30,7 +30,8 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const isSelected = useSelection((selected) => selected.some((each) => each.id === id));
   const waiting = approval.state === 'pending' && !approval.setAside;
   const stale = useIsStale(approval.host);
-  const ready = useIsStable(card, approval.fingerprint) && waiting && !stale && !answer.isSending;
+  const ready =
+    useIsStable(card, `${approval.fingerprint} ${approval.parked}`) && waiting && !stale && !answer.isSending;
   // A selection is decided as it was asked, which would drop an edit or guidance, also one from another tab.
   const isWrittenOn = answer.command !== null || answer.reason !== null;
   const selectable = ready && detail.kind !== 'question' && !isWrittenOn;
@@ -152,7 +153,13 @@ export function RequestCard({ approval, session }: { approval: Approval; session
           onKeyDown={(event) => onFieldKey(event, 'deny')}
         />
       )}
-      <WhyAsked reason={approval.whyAsked?.reason} />
+      {approval.parked ? (
+        <p className="card-note">
+          <strong>Parked.</strong> {describeParked(detail)}
+        </p>
+      ) : (
+        <WhyAsked reason={approval.whyAsked?.reason} />
+      )}
       {waiting ? (
         <footer className="answers">
           <button

@@ -55,8 +55,11 @@ function Retention(): ReactElement {
   );
 }
 
+const inMinutesOrHours = (minutes: number): string =>
+  minutes > 60 ? plural(minutes / 60, 'hour') : plural(minutes, 'minute');
+
 export function GeneralSettings(): ReactElement {
-  const { theme, reapIdleMinutes, maxRuns } = useReplica((state) => state.preferences);
+  const { theme, reapIdleMinutes, maxRuns, parkRunsMinutes } = useReplica((state) => state.preferences);
   return (
     <>
       <div className="two-columns">
@@ -64,9 +67,7 @@ export function GeneralSettings(): ReactElement {
         <Select
           label="Stop hidden, idle agents until needed"
           value={String(reapIdleMinutes)}
-          choices={amounts([15, 60, 240, 1440], reapIdleMinutes, (minutes) =>
-            minutes > 60 ? plural(minutes / 60, 'hour') : plural(minutes, 'minute'),
-          )}
+          choices={amounts([15, 60, 240, 1440], reapIdleMinutes, inMinutesOrHours)}
           onChange={(minutes) => setPreferences({ reapIdleMinutes: Number(minutes) })}
         />
         <Select
@@ -74,6 +75,12 @@ export function GeneralSettings(): ReactElement {
           value={String(maxRuns)}
           choices={[...new Set([1, 2, 4, 8, 16, maxRuns])].map((count) => [String(count), String(count)])}
           onChange={(count) => setPreferences({ maxRuns: Number(count) })}
+        />
+        <Select
+          label="Park a run that waits for you"
+          value={String(parkRunsMinutes)}
+          choices={amounts([5, 30, 240, 1440], parkRunsMinutes, inMinutesOrHours)}
+          onChange={(minutes) => setPreferences({ parkRunsMinutes: Number(minutes) })}
         />
         <Retention />
       </div>

@@ -102,6 +102,8 @@ export const Approval = z.object({
   hints: z.array(z.string()),
   /** The operator said "not now". It is still pending. */
   setAside: z.boolean(),
+  /** Its agent ended while it waited. An Allow resumes the conversation. */
+  parked: z.literal(true).optional(),
   decision: Decision.nullable(),
   /** The rule that decided; null when the operator did, or nobody. */
   rule: DecidingRule.nullable(),
@@ -173,3 +175,10 @@ export function describeRules(approval: Pick<Approval, 'rule' | 'otherRules'>): 
   const texts = rulesOf(approval).map(({ text }) => text);
   return `the ${texts.length > 1 ? 'rules' : 'rule'}: ${texts.join('; ')}`;
 }
+
+export const describeParked = ({ kind }: RequestDetail): string =>
+  `Its agent is no longer running. ${
+    kind === 'question'
+      ? 'Your answer resumes the conversation'
+      : 'Allowing this resumes the conversation, and holds once'
+  }.`;

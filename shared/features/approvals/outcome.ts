@@ -13,6 +13,10 @@ export const Outcome = z.enum([
   'session-ended',
   'asker-left',
   'turn-cancelled',
+  // Those of a parked request.
+  'asked-again',
+  'not-asked-again',
+  'went-on',
 ]);
 export type Outcome = z.infer<typeof Outcome>;
 
@@ -31,6 +35,9 @@ export function describeOutcome(outcome: Outcome | null, decision: Decision | nu
     'session-ended': 'The session ended',
     'asker-left': 'The agent stopped waiting for an answer',
     'turn-cancelled': 'Its turn was cancelled',
+    'asked-again': 'Allowed when the resumed agent asked again',
+    'not-asked-again': 'The resumed agent did not ask for exactly this again, so your Allow was not used',
+    'went-on': 'The conversation went on without it',
   };
   return outcome && sentences[outcome];
 }

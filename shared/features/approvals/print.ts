@@ -1,6 +1,13 @@
 import { fields, list, table, when, type Printer } from '../../contract/print';
 import { duration, oneLine } from '../../lib/text';
-import { describeRules, type Approval, type ApprovalRecord, type RequestDetail, type Statistics } from './model';
+import {
+  describeParked,
+  describeRules,
+  type Approval,
+  type ApprovalRecord,
+  type RequestDetail,
+  type Statistics,
+} from './model';
 import { describeMatch, type Rule } from './rule';
 
 function showDetail(detail: RequestDetail): string {
@@ -32,9 +39,13 @@ function showDetail(detail: RequestDetail): string {
   }
 }
 
-function howToAnswer({ id, fingerprint, detail, grants }: Approval): string[] {
+const marksOf = ({ state, parked, setAside }: Approval): string[] =>
+  state === 'pending' ? [...(parked ? ['parked'] : []), ...(setAside ? ['set aside'] : [])] : [];
+
+function howToAnswer({ id, fingerprint, detail, grants, parked }: Approval): string[] {
   const verb = detail.kind === 'question' ? 'answer --answer TEXT' : 'allow|deny';
   return [
+    ...(parked ? [describeParked(detail)] : []),
     `To answer: wheelhouse approval ${verb} ${id} --fingerprint ${fingerprint}`,
     ...grants.map((grant) => `With --grant ${grant.id}: ${grant.label}`),
   ];
@@ -49,7 +60,7 @@ export function showApproval(record: ApprovalRecord): string {
     Folder: record.cwd,
     Asked: when(record.createdAt),
     Why: 'description' in detail ? detail.description : null,
-    State: state + (record.setAside && state === 'pending' ? ', set aside' : ''),
+    State: [state, ...marksOf(record)].join(', '),
     'Decided by': rule ? describeRules(record) : record.decidedBy,
     Integration: record.integration,
     'Asked because': record.whyAsked?.reason,
@@ -77,8 +88,8 @@ export const requestText = ({ summary, editedCommand }: Approval, limit: number)
 
 export function listApprovals(approvals: Approval[], printer: Printer): string {
   function toRow(approval: Approval): string[] {
-    const { id, sessionId, createdAt, state, setAside, stale, kind } = approval;
-    const word = (setAside && state === 'pending' ? 'set aside' : state) + (stale ? ' (stale)' : '');
+    const { id, sessionId, createdAt, state, stale, kind } = approval;
+    const word = (marksOf(approval).join(', ') || state) + (stale ? ' (stale)' : '');
     const age = duration(Math.max(0, printer.now - createdAt));
     return [id, printer.sessionName(sessionId), age, word, kind, requestText(approval, 200)];
   }

@@ -67,6 +67,11 @@ export const Preferences = z.object({
   terminalApp: z.string().trim().max(1_000).describe('Your terminal, up to the command it runs, as "alacritty -e"'),
   retentionDays: z.int().min(0).max(36_500).describe('Delete sessions archived and ended this long ago; 0 never does'),
   maxRuns: z.int().min(1).max(100).describe('How many runs may be under way at once'),
+  parkRunsMinutes: z
+    .number()
+    .min(0)
+    .max(100_000)
+    .describe('Park a run whose request has waited this long; 0 never does'),
   startAtLogin: toggle('Open the desktop app when you log in, so that schedules fire'),
   guide: toggle('Offer the one-minute guide while there is no workspace'),
   /** The keys that differ from the defaults, by action; null for none. */
@@ -98,6 +103,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   terminalApp: '',
   retentionDays: 0,
   maxRuns: 4,
+  parkRunsMinutes: 30,
   startAtLogin: false,
   guide: true,
   shortcuts: {},

@@ -16,6 +16,7 @@ export const showPreferences = ({ theme, launchAgent, launchMode, reapIdleMinute
     'Terminal theme': rest.terminalTheme,
     Font: `${rest.fontFamily || 'bundled'}, ${rest.fontSize} px`,
     'Runs at once': rest.maxRuns,
+    'Park waiting runs': rest.parkRunsMinutes ? `after ${rest.parkRunsMinutes} minutes` : 'never',
     'Start at login': rest.startAtLogin ? 'on' : 'off',
     Renderer: rest.renderer,
     Editor: rest.editor || 'automatic',

@@ -7,7 +7,7 @@ export type ProcessState = z.infer<typeof ProcessState>;
 /** Why a session ended. */
 export const EndKind = z.enum([
   // Wheelhouse ended it, or let go of it.
-  ...(['stopped', 'idle', 'app-closed', 'job-killed', 'run-ended', 'untrusted'] as const),
+  ...(['stopped', 'idle', 'app-closed', 'job-killed', 'run-ended', 'parked', 'untrusted'] as const),
   ...(['released', 'pane-moved', 'tmux-unreachable'] as const),
   // It ended by itself.
   ...(['exited', 'failed', 'signal', 'left-pane', 'agent-error', 'lost', 'imported'] as const),

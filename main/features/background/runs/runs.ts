@@ -15,15 +15,18 @@ import type { Launcher } from '../../../core/sessions/launcher';
 import { toSession } from '../../../core/sessions/session-row';
 import type { SessionStore } from '../../../core/sessions/session-store';
 import type { Sessions } from '../../../core/sessions/sessions';
+import { PARKED_ANSWER } from '../../../core/turns/notices';
 import { RETIRE_AFTER_MS, type Reaper } from '../../../core/turns/reaper';
 import type { TurnStore } from '../../../core/turns/turn-store';
 import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import { setBackSince } from '../../../foundation/clock/set-back';
 import { currentOrigin } from '../../../foundation/events/origin';
 import { inBackground } from '../../../foundation/log/log';
+import type { ParkedRequests } from '../../parking/parked-requests';
 import { Records, Stamp, type NewStamp } from '../records';
+import { LongWaits } from './long-waits';
 import { RunCalls, type RunCallsContext } from './run-calls';
-import { isOver, statusOf, type RunStatus } from './status';
+import { isOver, PARKED, statusOf, type RunStatus } from './status';
 import { withTurnLimit } from './turn-limit';
 
 const RunRow = Run.omit({ liveness: true, request: true }).extend({
@@ -78,12 +81,14 @@ interface Context extends RunCallsContext {
   turnStore: TurnStore;
   reaper: Reaper;
   outcomes: Outcomes;
+  parking: ParkedRequests;
 }
 
 /** Unattended turns, each in a session of its own. A run's state follows its turn; nothing is ever started twice. */
 export class Runs {
   readonly records: Records<RunRow>;
   readonly #pass: ClockTimer;
+  readonly #longWaits: LongWaits;
   readonly #starting = new Set<string>();
   readonly #ending = new Map<string, Promise<void>>();
   readonly #calls: RunCalls<RunRow>;
@@ -97,7 +102,7 @@ export class Runs {
     },
   ) {
     this.#pass = context.clock.timer('advance the runs', () => this.#advance());
-
+    this.#longWaits = new LongWaits(context);
     this.records = new Records(context, 'run', RunRow, [
       'worktree',
       'tools',
@@ -123,7 +128,9 @@ export class Runs {
           ? event.session.id
           : event.type === 'turn.saved'
             ? event.turn.sessionId
-            : undefined;
+            : event.type === 'approval.saved' && event.approval.parked
+              ? event.approval.sessionId
+              : undefined;
       const isRelevant = sessionId
         ? this.#watched.has(sessionId)
         : ['run.changed', 'job.changed', 'preferences.saved', 'session.removed'].includes(event.type);
@@ -232,23 +239,36 @@ export class Runs {
     }
     const runs = open();
     const queued = runs.filter(({ id, state }) => state === 'queued' && !this.#starting.has(id));
-    const room = preferences.get().maxRuns - (runs.length - queued.length);
+    const parked = runs.filter(({ sessionId }) => this.#isParked(sessionId));
+    const room = preferences.get().maxRuns - (runs.length - queued.length - parked.length);
     for (const run of queued.slice(0, Math.max(0, room))) inBackground('start a run', this.#launch(run));
     this.#watched = new Set(runs.map(({ sessionId }) => sessionId));
+    this.#longWaits.follow(
+      runs.flatMap(
+        ({ state, takenOver, sessionId }) => (state === 'waiting_permission' && !takenOver && sessionId) || [],
+      ),
+    );
     const deadline = Math.min(
       ...runs.map((run) => deadlineOf(run, clock)).filter((at) => at > this.context.clock.now()),
     );
     if (deadline < Infinity) this.#pass.start(deadline - this.context.clock.now());
   }
 
-  /** An agent that ends its turn to await a job is not done: the run goes on with that job's follow-up. */
+  #isParked(sessionId: SessionId | null): boolean {
+    return this.context.approvalStore.parkedOf(sessionId ?? '').some(({ state }) => state === 'pending');
+  }
+
+  /** A run goes on with the answer to its parked request, and with the follow-up of a job that its agent awaits. */
   #statusOf(run: RunRow): RunStatus | null {
     const { turnStore, sessionStore, notices } = this.context;
     const session = sessionStore.find(run.sessionId ?? '');
+    if (this.#isParked(run.sessionId)) return PARKED;
+    const sequels = notices.allTo(run.sessionId ?? '', ['follow-up', PARKED_ANSWER]);
+    const later = sequels.slice(sequels.findIndex((turn) => turn.id === run.turnId) + 1);
+    const answer = later.findLast(({ kind }) => kind === PARKED_ANSWER);
+    if (answer) return this.#statusOf(this.records.update(run.id, { turnId: answer.id }));
     const status = withTurnLimit(statusOf(turnStore.find(run.turnId ?? ''), session && toSession(session)), session);
     if (status?.state !== 'succeeded' || !session) return status;
-    const followUps = notices.allTo(session.id, 'follow-up');
-    const later = followUps.slice(followUps.findIndex((turn) => turn.id === run.turnId) + 1);
     const sent = later.findLast((turn) => turn.sentAt);
     if (sent) return this.#statusOf(this.records.update(run.id, { turnId: sent.id }));
     if (later.every((turn) => turn.endedAt) && !this.others.awaitsJob(session.id))
@@ -335,6 +355,7 @@ export class Runs {
       journal.add(run.id, state, reason ?? '');
       if (!result) return row;
       this.#withdrawPrompt(run);
+      this.context.parking.withdraw(run.sessionId ?? '');
       if (row.askedBy) this.#report(row, row.askedBy);
       else this.#raiseOutcome(row);
       if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);

@@ -7,6 +7,8 @@ export interface RunStatus {
   reason: string | null;
 }
 
+export const PARKED: RunStatus = { state: 'waiting_permission', reason: 'Parked until you answer its request' };
+
 export const isOver = (state: RunState): boolean => !['queued', 'running', 'waiting_permission'].includes(state);
 
 /**
