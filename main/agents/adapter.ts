@@ -131,6 +131,8 @@ export interface AgentAdapter {
   /** The variable that moves its settings, and their usual folder under home. */
   configHome: { variable: string; folder: string } | null;
   stopSignals: NodeJS.Signals[];
+  /** Each command gets a process group of its own, so what stays in the agent's is an MCP server or a hook. */
+  detachesCommands?: true;
   /** The files and folders in a project that configure or instruct it. No rule allows touching them. */
   projectSettings?: string[];
   /** The files of its own permissions that hold in `root`, the user's first. They are only read. */

@@ -38,6 +38,7 @@ export const claude: AgentAdapter = {
     /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT|EXECPATH|SSE_PORT|MESSAGING_\w+))$/,
   configHome: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
   stopSignals: ['SIGTERM'],
+  detachesCommands: true,
   projectSettings: ['.claude', '.claude.json', '.mcp.json', 'CLAUDE.md', 'CLAUDE.local.md'],
   hookTakes: ['reason', 'stop', 'edit'],
   program: () => 'claude',

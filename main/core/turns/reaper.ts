@@ -133,6 +133,9 @@ export class Reaper {
   async #hasNothingToLose(session: LiveSession, expected: Incarnation[]): Promise<boolean> {
     if ((await session.terminal.inspect()).shownOutside) return false;
     const known = [...(this.store.select(session.id).ownProcesses ?? []), ...expected];
-    return (await session.listProcesses()).every((info) => known.some((each) => isSameProcess(each, info)));
+    const processes = await session.listProcesses();
+    // An MCP server may start after the first message. Windows has no groups, and reports 0.
+    const agentGroup = session.adapter.detachesCommands && processes.find(({ pid }) => pid === session.binding?.process.pid)?.group;
+    return processes.every((info) => info.group === (agentGroup || null) || known.some((each) => isSameProcess(each, info)));
   }
 }
