@@ -18,8 +18,9 @@ agent({ name: 'chaos' })
   .onRequest(methods.agent.session.new, () => ({ sessionId: randomUUID() }))
   .onRequest(methods.agent.session.resume, () => ({}))
   .onRequest(methods.agent.session.prompt, async ({ params: { sessionId, prompt }, client }) => {
-    const command = prompt[0].text;
-    note('heard', command);
+    const repeated = /^You were stopped.*\n\n(.*)\n\nIt did not run/.exec(prompt[0].text)?.[1];
+    const command = repeated ?? prompt[0].text;
+    if (!repeated) note('heard', command);
     const toolCall = { toolCallId: randomUUID(), kind: 'execute', title: command, rawInput: { command } };
     const { outcome } = await client.request(requestPermission, { sessionId, toolCall, options });
     if (outcome.optionId === 'allow_once') {

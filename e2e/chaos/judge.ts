@@ -33,9 +33,12 @@ export async function judge({ orders, decisions, sessions, bugs }: Operator, cli
     };
     for (const [what, isSo] of Object.entries(broken)) if (isSo) violations.push(`${mark} ${what}`);
   }
-  for (const [id, verb] of decisions)
-    if ((await found(client.call('approval.show', { id })))?.decision !== verb)
-      violations.push(`The decision on ${id} was lost`);
+  for (const [id, verb] of decisions) {
+    const approval = await found(client.call('approval.show', { id }));
+    // A parked card waits again when its agent dies before it is told.
+    const waitedAgain = approval?.parked && approval.decision === null;
+    if (approval?.decision !== verb && !waitedAgain) violations.push(`The decision on ${id} was lost`);
+  }
   for (const session of sessions)
     if (!(await found(client.call('session.show', { session })))) violations.push(`The session ${session} was lost`);
 

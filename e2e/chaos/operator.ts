@@ -114,6 +114,8 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
       if (state === 'uncertain') steps.push(call((client) => client.call('turn.close', { turn })));
     for (const { id: session, process, actions } of own) {
       if (process === 'exited' || process === 'lost') {
+        // Its parked card was answered above, and an Allow resumes it.
+        if (now.approvals.some(({ sessionId, state }) => sessionId === session && state === 'pending')) continue;
         const verb = actions.some(({ name }) => name === 'resume') ? 'resume' : 'archive';
         steps.push(call((client, key) => client.call(`session.${verb}`, { session }, key)));
       } else if (addsWork && now.turns.filter(({ sessionId }) => sessionId === session).length < 2) {

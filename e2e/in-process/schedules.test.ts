@@ -7,6 +7,7 @@ import { testTeam } from './support/team';
 test('a schedule fires on time, and firings that come during its run are merged into that one', async () => {
   const { call, project: cwd, time, pending, allow, terminals } = await testCockpit();
   const start = time.now();
+  await call('preferences.set', { parkRunsMinutes: 0 });
   await call('schedule.create', { name: 'hourly', every: '1h', agent: 'stand-in', cwd, prompt: 'tidy' });
   const occurrences = async () => (await call('schedule.show', { schedule: 'hourly' })).occurrences;
   await time.advance(HOUR - 1);

@@ -40,6 +40,13 @@ test.each(['claude', 'codex', 'opencode', 'pi'].filter(canRun))(
   },
 );
 
+test.each(['practice', 'gemini', 'codex'])('a request is parked when %s alone is killed', async (agent) => {
+  const { cockpit, session, card } = await withCard(agent);
+  process.kill((await cockpit.approval(card.id)).pid, 'SIGKILL');
+  await cockpit.until(session, { process: 'exited' });
+  expect(await cockpit.approval(card.id)).toMatchObject({ state: 'pending', parked: true });
+});
+
 test('a request that was allowed in the terminal before the reboot is not parked', async () => {
   const { cockpit, session, card } = await withCard('claude', `${COMMAND}; sleep 600`);
   const { sandbox } = cockpit;

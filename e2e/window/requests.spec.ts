@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Sandbox } from '../support/sandbox';
+import { bash } from '../support/scripted-model';
 import { desktopOnly, expect, test, type CockpitWindow } from '../support/window';
 
 async function raise(app: CockpitWindow, sandbox: Sandbox, commands: string[]) {
@@ -246,4 +247,17 @@ test.describe(() => {
     await sandbox.cli('inbox', 'unmute', 'finished');
     await expect.poll(() => app.electron.evaluate('badge')).toBe(3);
   });
+});
+
+test('a card whose agent has died is parked, and Allow resumes the agent and runs it', async ({ app, sandbox }) => {
+  const project = sandbox.folder();
+  sandbox.model.script('make it', [bash('mkdir made')]);
+  sandbox.model.script('make exactly that call again', [bash('mkdir made')]);
+  await sandbox.cli('session', 'new', '--agent', 'claude', '--mode', 'ask', '--cwd', project, '--prompt', 'make it');
+  await expect(app.cards).toContainText('mkdir made');
+  sandbox.tmux('kill-server');
+  await expect(app.cards).toContainText('Parked');
+  await expect.poll(() => sandbox.isRunning('tools/claude')).toBe(false);
+  await app.cards.getByRole('button', { name: 'Allow' }).click();
+  await expect.poll(() => readdirSync(project)).toEqual(['made']);
 });

@@ -168,7 +168,7 @@ test('what the release left unfinished is taken up', async () => {
   expect(await call('approval.history', {})).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ summary: 'echo decided', state: 'unconfirmed' }),
-      expect.objectContaining({ summary: 'echo set aside', state: 'withdrawn' }),
+      expect.objectContaining({ summary: 'echo set aside', state: 'pending', parked: true }),
     ]),
   );
   expect((await call('operation.list', {}))[0]).toMatchObject({

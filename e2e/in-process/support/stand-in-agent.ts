@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import type { AgentAdapter } from '../../../main/agents/adapter';
 import { describeRequest } from '../../../main/agents/hooks/request-detail';
+import { callToRepeat } from '../../../main/agents/parked-answer';
 import type { AgentRequest, Answer, Verdict } from '../../../main/agents/requests';
 import type { AgentWatcher, RecordedTurn, WatchedSession } from '../../../main/agents/watcher';
 import { inBackground } from '../../../main/foundation/log/log';
@@ -110,7 +111,7 @@ export class StandInAgent {
     });
     this.#report();
     // What it does with the answer to a parked request is for the test to say.
-    if (text.startsWith('You were stopped')) return;
+    if (callToRepeat(text) !== undefined) return;
     if (launch.mode === 'auto') return this.#run(text);
     this.request(text);
   }

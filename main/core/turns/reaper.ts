@@ -9,7 +9,7 @@ import { isSameProcess, lineage } from '../../platform/processes';
 import type { PreferenceStore } from '../preferences/preferences';
 import type { EndCause } from '../sessions/end-cause';
 import type { LiveSession } from '../sessions/live-session';
-import { activityOf, type SessionRow } from '../sessions/session-row';
+import { activityOf } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
 import type { TurnStore } from './turn-store';
@@ -135,7 +135,10 @@ export class Reaper {
     const known = [...(this.store.select(session.id).ownProcesses ?? []), ...expected];
     const processes = await session.listProcesses();
     // An MCP server may start after the first message. Windows has no groups, and reports 0.
-    const agentGroup = session.adapter.detachesCommands && processes.find(({ pid }) => pid === session.binding?.process.pid)?.group;
-    return processes.every((info) => info.group === (agentGroup || null) || known.some((each) => isSameProcess(each, info)));
+    const agentGroup =
+      session.adapter.detachesCommands && processes.find(({ pid }) => pid === session.binding?.process.pid)?.group;
+    return processes.every(
+      (info) => info.group === (agentGroup || null) || known.some((each) => isSameProcess(each, info)),
+    );
   }
 }

@@ -7,6 +7,7 @@ import { WriteStream } from 'node:tty';
 import { parseArgs } from 'node:util';
 import { revealInvisible } from '../../../shared/lib/text';
 import { Hooks, type HookDecision } from '../../agents/hooks/client';
+import { callToRepeat } from '../../agents/parked-answer';
 import { platform } from '../../platform/platform';
 import { LineEditor, type Line } from './line-editor';
 
@@ -103,12 +104,18 @@ async function runCommand(command: string): Promise<string> {
   }
 }
 
-async function takeTurn(command: string): Promise<void> {
-  note('heard', command);
+async function takeTurn(prompt: string): Promise<void> {
+  const repeated = callToRepeat(prompt);
+  const command = repeated ?? prompt;
+  if (repeated === undefined) note('heard', prompt);
   interrupted = false;
-  hooks.report({ hook_event_name: 'UserPromptSubmit', prompt: command });
+  hooks.report({ hook_event_name: 'UserPromptSubmit', prompt });
   const { behavior, message, updatedInput }: HookDecision =
-    options.mode === 'auto' ? { behavior: 'allow' } : await askPermission(command);
+    repeated === null
+      ? { behavior: 'deny' }
+      : options.mode === 'auto'
+        ? { behavior: 'allow' }
+        : await askPermission(command);
   if (updatedInput) say(paint(2, `Edited to: ${revealInvisible(updatedInput.command)}`));
   const report =
     behavior === 'allow'

@@ -180,5 +180,5 @@ export const describeParked = ({ kind }: RequestDetail): string =>
   `Its agent is no longer running. ${
     kind === 'question'
       ? 'Your answer resumes the conversation'
-      : 'Allowing this resumes the conversation, and holds once'
+      : 'Allow resumes the conversation and permits this once'
   }.`;
