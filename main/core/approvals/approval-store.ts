@@ -59,6 +59,14 @@ export class ApprovalStore {
     return this.unsettledOf(sessionId).filter(({ parked }) => parked);
   }
 
+  /** All that were parked, but for those that turned out to have been answered in the terminal. */
+  cutOffIn(sessionId: SessionId): ApprovalRow[] {
+    return this.#rows.select(
+      "WHERE sessionId = ? AND parked = 'true' AND state != 'answered_elsewhere' AND outcome IS NOT 'went-on'",
+      sessionId,
+    );
+  }
+
   oldestPendingOf(sessionId: SessionId): ApprovalRow | undefined {
     return this.#rows.select("WHERE sessionId = ? AND state = 'pending' ORDER BY createdAt LIMIT 1", sessionId)[0];
   }

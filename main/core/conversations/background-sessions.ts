@@ -60,7 +60,8 @@ export class BackgroundSessions {
     return this.#oneAtATime(async () => {
       const found = await this.#find(id);
       const row =
-        this.#attachedTo(found) ?? (await this.launcher.restart(await this.#rowFor(found), found.nativeId, { background: id }));
+        this.#attachedTo(found) ??
+        (await this.launcher.restart(await this.#rowFor(found), found.nativeId, { background: id }));
       return this.store.update(row.id, { archivedAt: null });
     });
   }

@@ -267,7 +267,11 @@ export class Launcher {
    * Starts an ended session again, with the settings that it had. The caller has checked that nothing else holds it, or
    * names the `background` session that does, which is then only attached to.
    */
-  async restart(row: SessionRow, nativeId: string, { background, alsoRecord }: { background?: string; alsoRecord?: () => void }): Promise<SessionRow> {
+  async restart(
+    row: SessionRow,
+    nativeId: string,
+    { background, alsoRecord }: { background?: string; alsoRecord?: () => void },
+  ): Promise<SessionRow> {
     const { store, events, worktrees } = this.context;
     const { launch } = row;
     const worktree = worktrees.store.holding(row.cwd);

@@ -24,13 +24,14 @@ const wasNeverAllowed = ({ decision, outcome }: ApprovalRow): boolean =>
   decision === null && [null, 'session-ended', 'asker-left', 'turn-cancelled'].includes(outcome);
 
 /** The key of the call that a request is about. Claude Code's has no id until it is answered, so its input must tell. */
-function callOf({ callId, input }: ApprovalRow['request'], calls: LoggedCall[]): string | undefined {
+function callOf({ request: { callId, input }, parked }: ApprovalRow, calls: LoggedCall[]): string | undefined {
   const isAsked = ({ id, title = '' }: LoggedCall['call']): boolean =>
     callId === null
       ? Object.values(input).includes(title) || title.endsWith(` ${JSON.stringify(input)}`)
       : id === callId;
-  const [only, another] = calls.filter(({ call, outcome }) => outcome === undefined && isAsked(call));
-  return another ? undefined : only?.key;
+  const [first, another] = calls.filter(({ call, outcome }) => outcome === undefined && isAsked(call));
+  // A parked call is made again after the resume.
+  return another && !parked ? undefined : first?.key;
 }
 
 /** Keeps the calls of each run that is not over in its journal: one event when a call begins, and one when it ends. */
@@ -70,7 +71,7 @@ export class RunCalls<Row extends RunRecord> {
     if (now?.endedAt !== null || !sessionStore.find(sessionId)) return;
 
     const unanswered = waiting.flatMap((request) => approvalStore.find(request.id) ?? []).filter(wasNeverAllowed);
-    const notRun = unanswered.map(({ request }) => callOf(request, read));
+    const notRun = [...unanswered, ...approvalStore.cutOffIn(sessionId)].map((row) => callOf(row, read));
     const latest = journal.latestByKey(id);
     const news = read.flatMap(({ key, text, outcome }) => {
       const known = latest.get(key)?.kind;
