@@ -70,9 +70,15 @@ test('a bad map starts nothing, a failed hook leaves the asking to the agent, an
     ready: 'ready>',
   });
   const session = await cockpit.start('mute', 'hello');
+  await call('profile.add', { name: 'mute-pi', agent: 'pi', command: '/bin/sh', args: ['-c', 'read line'] });
+  const pi = await cockpit.start('mute-pi', 'hello');
+  await cockpit.until(pi, { activity: 'waiting', dialog: expect.stringMatching(/has not reported.*update Pi/) });
+  expect(await call('turn.list', { session: pi })).toMatchObject([{ state: 'queued' }]);
   await expect
     .poll(() => call('inbox.list', {}))
-    .toMatchObject([{ kind: 'dialog', summary: expect.stringMatching(/has not reported.*wheelhouse hook/) }]);
+    .toContainEqual(
+      expect.objectContaining({ kind: 'dialog', summary: expect.stringMatching(/has not reported.*wheelhouse hook/) }),
+    );
   expect(await cockpit.show(session)).toMatchObject({ identity: { outcome: 'verified' } });
   expect(await call('turn.list', { session })).toMatchObject([{ state: 'queued' }]);
   expect(await cockpit.read(session)).toMatch(/has no "Boot"\n\{"decision":"ask"\}\nready>$/);

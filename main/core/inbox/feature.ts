@@ -8,6 +8,7 @@ import { defineFeature } from '../feature';
 import { preferenceFeature } from '../preferences/feature';
 import { sessionFeature } from '../sessions/feature';
 import { turnFeature } from '../turns/feature';
+import { Notifications } from './notifications';
 import { Outcomes } from './outcomes';
 
 export const inboxFeature = defineFeature({
@@ -19,10 +20,12 @@ export const inboxFeature = defineFeature({
       turnId TEXT, runId TEXT, text TEXT NOT NULL, resetsAt INTEGER, at INTEGER NOT NULL
     ) STRICT`,
   ],
-  create({ db, events, clock, records, use }) {
+  create({ db, events, clock, folder, records, use }) {
     const { preferences } = use(preferenceFeature);
     const { approvals } = use(approvalFeature);
-    const outcomes = new Outcomes(db, events, use(sessionFeature).sessionStore, use(turnFeature).turnStore, clock);
+    const { sessions, sessionStore } = use(sessionFeature);
+    const { turnStore } = use(turnFeature);
+    const outcomes = new Outcomes(db, events, sessionStore, turnStore, clock);
     /** For the items of later features. */
     const dismissals = new EventEmitter<{ dismissed: [InboxItem] }>();
     const items = (): InboxItem[] => inboxOf(records({ archived: false }));
@@ -34,6 +37,7 @@ export const inboxFeature = defineFeature({
 
     return {
       provides: { outcomes, dismissals },
+      services: [new Notifications(folder.notifications, outcomes, sessions, sessionStore, turnStore, clock)],
       snapshot: () => ({ outcomes: outcomes.all() }),
       handlers: {
         'inbox.list': items,

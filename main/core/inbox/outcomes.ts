@@ -61,6 +61,10 @@ export class Outcomes {
     return this.#rows.select('ORDER BY rowid');
   }
 
+  of(sessionId: SessionId): Outcome | undefined {
+    return this.#rows.select('WHERE sessionId = ?', sessionId)[0];
+  }
+
   /** It takes the place of the session's last one. */
   raise(fields: Pick<Outcome, 'kind' | 'sessionId' | 'text'> & Partial<Outcome>): void {
     this.events.commit((emit) => {
@@ -76,6 +80,10 @@ export class Outcomes {
   dismiss({ id, sessionId }: { id: string; sessionId: SessionId | null }): void {
     if (sessionId === null) this.#clear('id = ?', id);
     else this.sessions.markRead(sessionId);
+  }
+
+  withdraw({ id }: Outcome): void {
+    this.#clear('id = ?', id);
   }
 
   clearRun(runId: string): void {

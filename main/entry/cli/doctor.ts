@@ -14,6 +14,7 @@ import { whyGitIsTooOld } from '../../foundation/git/version';
 import { askUserShell } from '../../foundation/shell/user-shell';
 import { platform } from '../../platform/platform';
 import { run } from '../../platform/run';
+import { findPerl } from '../../terminals/notifications/pane-filter';
 import { findTmux } from '../../terminals/tmux/find-tmux';
 import { hasOurSession, reachPrivateServer } from '../../terminals/tmux/private-server';
 import { clientFor } from '../../terminals/tmux/server-record';
@@ -91,9 +92,9 @@ export async function diagnose(folder: DataFolder): Promise<Check[]> {
     check('node-pty', 'warning', () => checkNativeModule('node-pty', '')),
     check('tmux', 'warning', async () => {
       const tmux = await findTmux(environment);
-      return 'problem' in tmux
-        ? `${tmux.problem} Terminals run under holders instead.`
-        : `${tmux.version} at ${tmux.program}`;
+      if ('problem' in tmux) return `${tmux.problem} Terminals run under holders instead.`;
+      if (!(await findPerl(environment))) fail('Programs’ notifications in tmux need perl, which was not found.');
+      return `${tmux.version} at ${tmux.program}`;
     }),
     check('tmux server', 'error', async () => {
       const server = await reachPrivateServer(folder);

@@ -5,6 +5,7 @@ import { SCROLLBACK_LINES } from '../../../shared/contract/limits';
 import { registerWidthRules } from '../../../shared/features/terminals/cell-widths';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import type { Exit, HeldScreen } from '../../terminals/holder/protocol';
+import type { SpoolWriter } from '../../terminals/notifications/spool-writer';
 import type { GuardedInput } from '../../terminals/terminal';
 import { LAST_SCREEN_HISTORY_LINES, pasteable } from '../../terminals/text';
 import { ColourReports } from './colour-reports';
@@ -29,7 +30,10 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
   #unparsed = 0;
   #hasExited = false;
 
-  constructor(private readonly pty: IPty) {
+  constructor(
+    private readonly pty: IPty,
+    private readonly notifications: SpoolWriter,
+  ) {
     super();
     const { cols, rows } = pty;
     this.#screen = new xterm.Terminal({
@@ -49,6 +53,11 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
       this.title = title;
       this.emit('title');
     });
+    for (const command of [9, 99, 777])
+      this.#screen.parser.registerOscHandler(command, (data) => {
+        notifications.add(command, data);
+        return true;
+      });
     pty.onData((text) => this.#onData(text));
     pty.onExit(({ exitCode, signal }) => {
       this.#hasExited = true;
@@ -117,6 +126,7 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
       if ((this.#unparsed -= text.length) < RESUME_BELOW) this.pty.resume();
       this.quietSince = Date.now() + 1;
       this.emit('output', text);
+      this.notifications.flush();
     });
   }
 }

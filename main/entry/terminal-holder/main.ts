@@ -1,13 +1,14 @@
 // Holds one terminal where there is no tmux, so that it outlives the app. There is one for each session, so it loads little.
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { spawn } from 'node-pty';
 import { listenAt } from '../../foundation/api/named-pipe';
 import { appendToLog } from '../../foundation/log/log-file';
 import type { HolderRecord, HolderStart } from '../../terminals/holder/protocol';
+import { SpoolWriter } from '../../terminals/notifications/spool-writer';
 import { Clients } from './clients';
 import { HeldTerminal } from './held-terminal';
 
@@ -39,7 +40,7 @@ const early: Socket[] = [];
 let server = await listenAt(record.socket, accept);
 const { program, args, cwd, environment: env } = start;
 const pty = spawn(program, args, { cwd, env, cols: 120, rows: 32 });
-const terminal = new HeldTerminal(pty);
+const terminal = new HeldTerminal(pty, new SpoolWriter(join(start.notifications, record.name)));
 const clients = new Clients(terminal);
 if (start.colours) terminal.colours.set(start.colours);
 

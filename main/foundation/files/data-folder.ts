@@ -42,6 +42,8 @@ export interface DataFolder {
   bin: string;
   log: string;
   spool: string;
+  /** What programs have sent to their terminals, until the cockpit has read it. */
+  notifications: string;
 }
 
 export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
@@ -78,6 +80,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     bin: join(home, 'bin'),
     log: join(home, 'logs', 'wheelhouse.log'),
     spool: join(home, 'spool'),
+    notifications: join(home, 'notifications'),
   };
 }
 
@@ -105,6 +108,7 @@ export function subfoldersOf(folder: DataFolder): string[] {
     adapters,
     sockets,
     holders,
+    folder.notifications,
     folder.turnCounts,
   ];
 }

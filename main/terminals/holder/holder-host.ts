@@ -78,7 +78,13 @@ export class HolderHost implements TerminalHost {
       // On record before the program can start: a holder whose input ends early leaves.
       await replaceFile(recordFile, JSON.stringify(record));
       const start: HolderStart = {
-        ...{ record, recordFile, log: this.folder.log, colours: this.#colours },
+        ...{
+          record,
+          recordFile,
+          log: this.folder.log,
+          notifications: this.folder.notifications,
+          colours: this.#colours,
+        },
         ...ptyCommand(wrappedArgv(spec)),
         ...{ cwd: HAS_WRAPPER ? '/' : spec.cwd, environment: spec.environment },
       };

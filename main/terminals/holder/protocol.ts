@@ -28,6 +28,8 @@ export interface HolderStart {
   record: HolderRecord;
   recordFile: string;
   log: string;
+  /** The folder in which it leaves its program's notifications. */
+  notifications: string;
   program: string;
   args: string[] | string;
   cwd: string;

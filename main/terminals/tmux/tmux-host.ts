@@ -3,8 +3,10 @@ import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
+import { findPerl } from '../notifications/pane-filter';
 import type { Colours, Terminal, TerminalHost, TerminalSpec } from '../terminal';
 import { wrappedArgv } from '../wrapper';
+import { pipeIfUnpiped, pipeNewWindows } from './notification-pipes';
 import { ensurePrivateServer, reachPrivateServer, SERVER_OPTIONS, SESSION_NAME } from './private-server';
 import { clientFor, recordServer } from './server-record';
 import { DEATH_HINT, PANE_FORMAT, parsePane, TmuxPanes } from './tmux-panes';
@@ -27,10 +29,12 @@ export class TmuxHost implements TerminalHost {
     private readonly installedProgram: string,
     private readonly folder: DataFolder,
     private readonly environment: Environment,
+    /** Without it, notifications go unseen. */
+    private readonly perl: string | null,
   ) {}
 
   static async start(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
-    const host = new TmuxHost(program, folder, environment);
+    const host = new TmuxHost(program, folder, environment, await findPerl(environment));
     const panes = await host.#attached();
     const ours = (await panes.list()).filter(({ name }) => name.startsWith(NAME_PREFIX));
     // A resumed session may have left a dead window of the same name, which the living one replaces.
@@ -42,6 +46,8 @@ export class TmuxHost implements TerminalHost {
         host.recovered.set(name.slice(NAME_PREFIX.length), await panes.track(pane)),
       ),
     );
+    const pipes = host.perl ? ours.map(({ id }) => pipeIfUnpiped(id, NAME_PREFIX)) : [];
+    if (pipes.length > 0) inBackground('listen for notifications', panes.connection.request(pipes));
     await panes.checkForEnds();
     return host;
   }
@@ -91,8 +97,9 @@ export class TmuxHost implements TerminalHost {
         toFailure(error).code === 'TMUX_GONE' ? startAndAttach() : Promise.reject(error);
       const panes = await (running ? attach().catch(startIfGone) : startAndAttach());
       const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
+      const pipes = this.perl ? pipeNewWindows(this.perl, this.folder.notifications, NAME_PREFIX) : [];
       try {
-        await panes.connection.request([...SERVER_OPTIONS, deathHook, ...this.#styling]);
+        await panes.connection.request([...SERVER_OPTIONS, deathHook, ...pipes, ...this.#styling]);
         await recordServer(this.folder, panes.server, program);
       } catch (error) {
         panes.close();

@@ -1,4 +1,14 @@
-import { Check, CircleCheck, CircleHelp, CircleX, Gauge, Hourglass, KeyRound, type LucideIcon } from 'lucide-react';
+import {
+  Bell,
+  Check,
+  CircleCheck,
+  CircleHelp,
+  CircleX,
+  Gauge,
+  Hourglass,
+  KeyRound,
+  type LucideIcon,
+} from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { messageDraft } from '../../../shared/features/drafts/model';
 import { OUTCOME_WORDS, type Outcome, type OutcomeKind } from '../../../shared/features/inbox/model';
@@ -16,6 +26,7 @@ const ICONS: Record<OutcomeKind, LucideIcon> = {
   login: KeyRound,
   stalled: Hourglass,
   uncertain: CircleHelp,
+  notification: Bell,
 };
 
 /** As many as fit beside Dismiss in a narrow inbox. The rest are in the menu. */

@@ -48,6 +48,7 @@ function turnSteps({ kind, turnId }: Outcome, session: Session): Step[] {
       return retries;
     case 'crashed':
     case 'finished':
+    case 'notification':
       return [];
   }
 }
@@ -55,6 +56,7 @@ function turnSteps({ kind, turnId }: Outcome, session: Session): Step[] {
 /** What can be done about an outcome, the likeliest first. */
 export function stepsFor(outcome: Outcome, session: Session | undefined, reply: () => void): Step[] {
   if (!session) return menu('outcome', outcome);
+  const view = outcome.kind === 'notification' && session.shows === 'terminal' ? 'terminal' : 'conversation';
   return [
     ...turnSteps(outcome, session),
     // A reply would only queue behind a stalled turn.
@@ -62,6 +64,6 @@ export function stepsFor(outcome: Outcome, session: Session | undefined, reply: 
       ? [{ label: 'Reply', icon: Reply, letter: 'R', run: reply }]
       : []),
     ...menu('outcome', outcome),
-    { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, 'conversation') },
+    { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, view) },
   ];
 }

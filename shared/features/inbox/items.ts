@@ -20,7 +20,7 @@ export interface InboxRecords {
 
 /** What blocks an agent, then what went wrong, then the rest. */
 export const rankOf = ({ blocks, kind }: InboxItem): number =>
-  blocks ? 0 : kind === 'finished' || kind === 'task' ? 2 : 1;
+  blocks ? 0 : ['finished', 'task', 'notification'].includes(kind) ? 2 : 1;
 
 export const mostPressingFirst = (a: InboxItem, b: InboxItem): number => rankOf(a) - rankOf(b) || a.at - b.at;
 

@@ -6,7 +6,7 @@ export const InboxKind = z.enum([
   ...(['request', 'dialog'] as const),
   ...(['login', 'limited', 'crashed', 'failed', 'uncertain', 'stalled'] as const),
   ...(['checks', 'review'] as const),
-  ...(['task', 'finished'] as const),
+  ...(['task', 'finished', 'notification'] as const),
 ]);
 export type InboxKind = z.infer<typeof InboxKind>;
 
@@ -23,6 +23,7 @@ export const KIND_LABELS: Record<InboxKind, string> = {
   review: 'Reviews',
   task: 'Tasks',
   finished: 'Finished work',
+  notification: 'Notifications from programs',
 };
 
 export const OutcomeKind = InboxKind.exclude(['request', 'dialog', 'task', 'checks', 'review']);
@@ -38,6 +39,7 @@ export const OUTCOME_WORDS: Record<OutcomeKind, string> = {
   uncertain: 'May not have got your message',
   stalled: 'Stalled',
   finished: 'Finished',
+  notification: 'Notification',
 };
 
 /** What came of an agent's work, until the operator has seen it. A session has one at most. */
@@ -48,7 +50,7 @@ export const Outcome = z.object({
   sessionId: SessionId.nullable(),
   turnId: TurnId.nullable(),
   runId: idOf<'run'>().nullable(),
-  /** The agent's last reply, in Markdown, or else the cause. */
+  /** The agent's last reply, in Markdown, a program's notification, or else the cause. */
   text: z.string(),
   resetsAt: z.number().nullable(),
   at: z.number(),
