@@ -62,7 +62,7 @@ export const conversationFeature = defineFeature({
           ...(await discovery.search(socket)).map(({ found }) => found),
           ...(socket ? [] : await background.list()),
         ],
-        'session.open-background': async ({ id, move }) =>
+        'session.open-background': async ({ background: id, move }) =>
           toSession(await (move ? background.move(id) : background.attach(id))),
         'session.adopt': async ({ pane, socket }) => toSession(await adoption.adopt(pane, socket)),
         'session.release': async ({ session }) => toSession(await adoption.release(store.select(session))),

@@ -14,7 +14,7 @@ const ACTIVITY_WORDS: Partial<Record<Background['activity'], string>> = {
 };
 
 async function open(id: string, move: boolean, host?: string): Promise<void> {
-  const session = await cockpit.at(host).call('session.open-background', { id, move });
+  const session = await cockpit.at(host).call('session.open-background', { background: id, move });
   closeDialog();
   showSession(session.id);
 }

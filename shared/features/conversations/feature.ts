@@ -92,11 +92,11 @@ const conversationCommands = {
     summary: 'Open one of Claude Code’s background sessions in a terminal here. It keeps running there.',
     writes: true,
     input: z.strictObject({
-      id: z.string().min(1).max(100).describe('Its id, as "session discover" lists it'),
+      background: z.string().min(1).max(100).describe('Claude Code’s own id for it, as "session discover" lists it'),
       move: z.boolean().default(false).describe('Stop it there, and resume it here with cards and messages'),
     }),
     output: Session,
-    cli: { args: ['id'], print: showSession },
+    cli: { args: ['background'], print: showSession },
   }),
   'session.release': defineCommand({
     summary: 'Let go of an adopted session. It keeps running in your tmux.',
