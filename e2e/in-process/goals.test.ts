@@ -254,3 +254,15 @@ test('the sessions of a finished step are stopped and archived, and come back wh
   await steer('revise', worker.task, { note: 'Add a file' });
   await until(worker.id, { process: 'live', archivedAt: null });
 });
+
+test('a reviewer that cannot be limited to reading asks first, whatever its profile says', async () => {
+  const team = await testTeam();
+  await team.call('profile.add', { name: 'bold', agent: 'stand-in', mode: 'auto' });
+  await team.call('workspace.configure', { workspace: team.workspace.id, profiles: ['puppet', 'bold'] });
+  const { workerOf } = await goalOf(team, [step('a', { reviewer: 'bold' })]);
+  const worker = await workerOf('a');
+  await worker.complete(worker.task);
+  await team.untilTask(worker.task, { review: { verdict: null } });
+  const reviewer = await team.puppetIn((await team.task(worker.task)).review!.reviewerId);
+  expect(await reviewer.hear()).toContain('Give your verdict');
+});

@@ -58,12 +58,16 @@ test('Claude Code asks its model no more often than its limit, subagents include
   const submit = async (prompt: string, maxTurns: number) =>
     call('run.wait', { run: (await call('run.submit', { agent: 'reckless', cwd, prompt, maxTurns })).id });
   const forEver = (file: string) => Array.from({ length: 20 }, () => [bash(`echo x >> ${file}`)]);
-  model.script('Be brief', [bash('true')], ['Brief.']);
+  model.script('Be brief', [bash('pwd')], ['Brief.']);
   model.script('Go on for ever', ...forEver('own'));
   model.script('Hand it over', CALLS.claude.delegate('Do it for me'), ['Handed over.']);
   model.script('Do it for me', ...forEver('delegated'));
 
-  expect(await submit('Be brief', 2)).toMatchObject({ state: 'succeeded' });
+  const limits = { tools: ['Bash'], maxTurns: 2 };
+  await call('schedule.create', { name: 'daily', every: '1d', agent: 'claude', cwd, prompt: 'Be brief', ...limits });
+  await call('schedule.run-now', { schedule: 'daily' });
+  const [{ id: scheduled }] = await call('run.list', {});
+  expect(await call('run.wait', { run: scheduled })).toMatchObject({ state: 'succeeded', ...limits });
   expect(await submit('Hand it over', 4)).toMatchObject({ state: 'failed', reason: 'It reached its limit of 4 turns' });
   expect(model.answered('Do it for me')).toBeLessThanOrEqual(3);
 
