@@ -87,8 +87,12 @@ await Promise.all([
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       emptyOutDir: false,
-      // Libraries mark their modules "use client", which means nothing outside server rendering.
-      rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
+      rolldownOptions: {
+        // Libraries mark their modules "use client", which means nothing outside server rendering.
+        onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning),
+        // What the first screen needs is one file, since each request waits for the busy main process.
+        output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } },
+      },
     },
   }),
 ]);

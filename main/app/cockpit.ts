@@ -64,16 +64,17 @@ async function start(
     log.error({ aside }, 'The store was damaged, and is kept aside');
     await rm(folder.searchIndex, { force: true });
   }
+  const asking = askUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
   const { db, readOnly } = await openStore(folder.database, ALL_MIGRATIONS);
   defer(() => db.close());
-  const shell = await askUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
-  const { environment } = shell;
   const programs = join(appFolder, 'main');
+  const [shell, runtime] = await Promise.all([asking, readOnly ? null : installLauncher(folder, programs)]);
+  const { environment } = shell;
   const {
     host: terminals,
     tmuxSocket,
     withoutTmux,
-  } = readOnly ? NO_TERMINALS : await startTerminals(folder, environment, await installLauncher(folder, programs));
+  } = runtime ? await startTerminals(folder, environment, runtime) : NO_TERMINALS;
   defer(() => terminals.close());
 
   const status: Status = {

@@ -15,6 +15,7 @@ import { sessionHandlers } from './handlers';
 import { Launcher } from './launcher';
 import { MIGRATIONS } from './migrations';
 import { Retention } from './retention';
+import { toSession } from './session-row';
 import { SessionStore } from './session-store';
 import { Sessions } from './sessions';
 
@@ -73,7 +74,9 @@ export const sessionFeature = defineFeature({
       services: [{ restore: () => launcher.recordOrphans() }, sessions, retention],
       handlers: sessionHandlers(sessions, store, launcher),
       snapshot: ({ archived, sessionIds }) => ({
-        sessions: archived ? store.list() : store.current([...preferences.get().layout.panels, ...sessionIds]),
+        sessions: archived
+          ? store.list()
+          : store.current([...preferences.get().layout.panels, ...sessionIds]).map(toSession),
       }),
     };
   },

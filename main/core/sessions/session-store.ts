@@ -22,6 +22,8 @@ import { selectSession } from './selector';
 import { SessionRow, toSession } from './session-row';
 
 const ARCHIVED_BEFORE = "archivedAt < ? AND lastActivityAt < ? AND process NOT IN ('starting', 'live')";
+/** At the start each running session is read by several features in turn. */
+const CACHED_ROWS = 500;
 const LATEST_FIRST = 'ORDER BY lastActivityAt DESC, number DESC';
 const BindingRow = BindingRecord.extend({ id: z.string(), sessionId: z.string() });
 
@@ -49,13 +51,13 @@ export class SessionStore {
     private readonly events: EventLog,
     readonly clock: Clock,
   ) {
-    this.#rows = new Table(db, 'sessions', SessionRow, [
-      ...JSON_COLUMNS,
-      'stopCause',
-      'exitCause',
-      'failure',
-      'meters',
-    ]);
+    this.#rows = new Table(
+      db,
+      'sessions',
+      SessionRow,
+      [...JSON_COLUMNS, 'stopCause', 'exitCause', 'failure', 'meters'],
+      CACHED_ROWS,
+    );
     this.#bindings = new Table(db, 'bindings', BindingRow);
     this.screens = new LastScreens(db, clock);
     db.function('folded', { deterministic: true }, (text) => fold(String(text)));
@@ -82,11 +84,11 @@ export class SessionStore {
   }
 
   /** Those that run or are not archived, and any others among `ids`. */
-  current(ids: string[]): Session[] {
+  current(ids: string[]): SessionRow[] {
     const wanted = `SELECT number FROM sessions INDEXED BY currentSessions WHERE archivedAt IS NULL
       UNION SELECT number FROM sessions WHERE process IN ('starting', 'live')
       UNION SELECT number FROM sessions WHERE id IN (SELECT value FROM json_each(?))`;
-    return this.#rows.select(`WHERE number IN (${wanted}) ${LATEST_FIRST}`, JSON.stringify(ids)).map(toSession);
+    return this.#rows.select(`WHERE number IN (${wanted}) ${LATEST_FIRST}`, JSON.stringify(ids));
   }
 
   archived(filter: string, limit: number): { total: number; sessions: Session[] } {

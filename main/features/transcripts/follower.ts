@@ -3,6 +3,7 @@ import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { latestIn } from '../../../shared/features/transcripts/latest';
 import { serial } from '../../../shared/lib/serial';
+import { adapterOf } from '../../agents/registry';
 import { PAGE_BYTES, readConversation } from '../../agents/registry/logs';
 import { applyObservation } from '../../core/sessions/rules';
 import type { SessionStore } from '../../core/sessions/session-store';
@@ -56,7 +57,7 @@ export class Follower {
       if (event.type === 'session.removed') this.#forget(event.id);
       if (event.type === 'session.saved' && !isRunning(event.session)) this.#catchUp(event.session.id);
     });
-    for (const { id } of this.store.current([])) this.#catchUp(id);
+    for (const { id, launch } of this.store.current([])) if (adapterOf(launch).conversations) this.#catchUp(id);
   }
 
   close(): void {

@@ -7,14 +7,16 @@ type Value = string | number | null;
 
 /** Typed access to a table whose columns are the fields of `schema`. `jsonColumns` hold JSON text. */
 export class Table<Row extends { id: string }> {
-  /** One change reads the same row a dozen times, and parsing it costs far more than the query. */
-  #last: { stored: unknown[]; row: Row } | undefined;
+  /** One change reads the same row a dozen times, and parsing it costs far more than the query. Oldest first. */
+  readonly #parsed = new Map<unknown, { stored: unknown[]; row: Row }>();
 
   constructor(
     private readonly db: Database,
     private readonly name: string,
     private readonly schema: z.ZodType<Row>,
     private readonly jsonColumns: (keyof Row & string)[] = [],
+    /** How many parsed rows are kept. */
+    private readonly cacheSize = 1,
   ) {}
 
   get(id: string): Row | undefined {
@@ -48,6 +50,7 @@ export class Table<Row extends { id: string }> {
   }
 
   delete(id: string): void {
+    this.#parsed.delete(id);
     this.#prepare(`DELETE FROM ${this.name} WHERE id = ?`).run(id);
   }
 
@@ -66,9 +69,13 @@ export class Table<Row extends { id: string }> {
 
   #decode(row: Record<string, unknown>): Row {
     const stored = Object.values(row);
-    if (this.#last?.stored.every((value, index) => value === stored[index])) return this.#last.row;
+    const known = this.#parsed.get(row.id);
+    if (known?.stored.every((value, index) => value === stored[index])) return known.row;
     for (const column of this.jsonColumns) row[column] = JSON.parse(String(row[column])) as unknown;
-    this.#last = { stored, row: this.schema.parse(row) };
-    return this.#last.row;
+    const parsed = this.schema.parse(row);
+    this.#parsed.delete(row.id);
+    this.#parsed.set(row.id, { stored, row: parsed });
+    if (this.#parsed.size > this.cacheSize) this.#parsed.delete(this.#parsed.keys().next().value);
+    return parsed;
   }
 }
