@@ -1,4 +1,4 @@
-// The corpus is other people's, so it is not kept here: docs/rules.md says how it was made. Its commands are never run.
+// The corpus is other people's, so it is not kept here: docs/reference/rules.md says how it was made. Its commands are never run.
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'vitest';

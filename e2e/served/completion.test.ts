@@ -40,7 +40,7 @@ test('a mistake points to the help of its own command, which says what is requir
   expect((await sandbox.run(['approval', 'allow', '--help'])).stdout).toMatch(/--fingerprint \S+ +Required/);
 });
 
-test('the command reference is current: run "wheelhouse reference > docs/commands.md"', async () => {
+test('the command reference is current: run "wheelhouse reference > docs/reference/commands.md"', async () => {
   const { stdout } = await (await testSandbox()).run(['reference']);
-  expect(readFileSync(join(ROOT, 'docs/commands.md'), 'utf8')).toBe(stdout);
+  expect(readFileSync(join(ROOT, 'docs/reference/commands.md'), 'utf8')).toBe(stdout);
 });

@@ -1,4 +1,4 @@
-// One contract for every built-in agent. What each then turns out to do is its row of the table in docs/agents.md.
+// One contract for every built-in agent. What each then turns out to do is its row of the table in docs/reference/agents.md.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,7 +8,7 @@ import { canRun, withAgent } from '../support/more-agents';
 import { ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 
-const DOCS = join(ROOT, 'docs/agents.md');
+const DOCS = join(ROOT, 'docs/reference/agents.md');
 const AGENTS = AGENT_NAMES.filter((name) => name !== 'practice' && adapterOf({ adapter: name }).askMode !== null);
 
 function expectInDocs(label: string, cells: string[]) {

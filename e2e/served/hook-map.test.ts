@@ -7,7 +7,7 @@ import { ROOT } from '../support/sandbox';
 import { bash } from '../support/scripted-model';
 import { refusal } from '../support/steps';
 
-const example = readFileSync(join(ROOT, 'docs/agents.md'), 'utf8').split('### Hooks with other names')[1]!;
+const example = readFileSync(join(ROOT, 'docs/reference/agents.md'), 'utf8').split('### Hooks with other names')[1]!;
 const [manifest, hook] = [...example.matchAll(/```json\n([^`]+)```/g)].map(([, json]) => JSON.parse(json!));
 
 test('Gemini CLI in its terminal reports and asks by the manifest in the docs, across a crash', async () => {

@@ -16,7 +16,7 @@ const letIn = ({ call, workspace }: Team) =>
   });
 
 const [CLIENT_EXAMPLE, SOCKET_EXAMPLE] = Array.from(
-  readFileSync(join(ROOT, 'docs/integrations.md'), 'utf8').matchAll(/```js\n([^]*?)```/g),
+  readFileSync(join(ROOT, 'docs/reference/integrations.md'), 'utf8').matchAll(/```js\n([^]*?)```/g),
   ([, code]) => code,
 );
 

@@ -78,7 +78,7 @@ test('the documented worker and reviewer example runs', async () => {
   sandbox.model.script('Add a greeting', [write('hello.txt', 'hello\n')], ['I added hello.txt.']);
   sandbox.model.script('Its author says', (prompt) => [prompt.includes('I added hello.txt.') ? 'PASS' : 'FAIL']);
   writeFiles(sandbox.home, {
-    'example.sh': /```bash\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/background.md'), 'utf8'))![1],
+    'example.sh': /```bash\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/reference/background.md'), 'utf8'))![1],
   });
   const env = { ...sandbox.env, PATH: `${sandbox.data}/bin:${sandbox.home}/tools:${sandbox.env.PATH}` };
   const example = () =>

@@ -19,7 +19,7 @@ function entry(command: Program): string {
   return [`### \`${usage.join(' ')}\``, cell(command.description()), list].filter(Boolean).join('\n\n');
 }
 
-/** docs/commands.md, from the same declarations as the help. */
+/** docs/reference/commands.md, from the same declarations as the help. */
 export function reference(program: Program): string {
   const shown = program
     .createHelp()
@@ -28,7 +28,7 @@ export function reference(program: Program): string {
   const groups = shown.filter(({ commands }) => commands.length > 0);
   return [
     '# Command reference',
-    'Made by `wheelhouse reference > docs/commands.md`. [Command line](cli.md) has what all commands share, such as `--json`,\n`--key` and `--host`, and their fields and error codes.',
+    'Made by `wheelhouse reference > docs/reference/commands.md`. [Command line](cli.md) has what all commands share, such as `--json`,\n`--key` and `--host`, and their fields and error codes.',
     '## On their own',
     ...shown.filter((each) => !groups.includes(each)).map(entry),
     ...groups.flatMap((group) => [`## ${group.name()}`, cell(group.description()), ...group.commands.map(entry)]),

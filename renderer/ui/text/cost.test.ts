@@ -43,6 +43,9 @@ test.each([
   expect(isCheapMarkdown(text)).toBe(false);
 });
 
-test.each(['architecture', 'using', 'hosts'])('a long document such as %s.md is cheap', (name) => {
-  expect(isCheapMarkdown(readFileSync(`docs/${name}.md`, 'utf8'))).toBe(true);
-});
+test.each(['internals/architecture', 'reference/rules', 'reference/hosts'])(
+  'a long document such as %s.md is cheap',
+  (name) => {
+    expect(isCheapMarkdown(readFileSync(`docs/${name}.md`, 'utf8'))).toBe(true);
+  },
+);
