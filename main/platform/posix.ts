@@ -3,6 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Installer, LauncherSpec, Shell, Sockets } from './contract';
 import { shellQuote } from './run';
+import { SLEEPING_SERVER } from './sleeping-server';
 
 // What Linux and macOS share.
 
@@ -47,6 +48,9 @@ esac
   echo 'wheelhouse: The app was moved or removed. Start it once, and this command works again.' >&2
   exit 1
 }
+case "$script" in
+  */mcp.mjs) exec /bin/sh -c ${shellQuote(SLEEPING_SERVER)} "$0" "$binary" "$script" "$@" ;;
+esac
 exec "$binary" "$script" "$@"
 `;
 }

@@ -34,7 +34,7 @@ export const turnFeature = defineFeature({
     const tracker = new TurnTracker(store, writer, sessionStore, approvalStore, sessions, events, clock);
     const notices = new Notices(store, sessionStore, events);
     const callbacks = new Callbacks(deliveries, store, events, folder.callbackSecret, clock);
-    const reaper = new Reaper(sessions, sessionStore, store, use(preferenceFeature).preferences, events, clock);
+    const reaper = new Reaper(sessions, sessionStore, store, use(preferenceFeature).preferences, events, clock, folder);
     const { drafts } = use(draftFeature);
     store.changes.on('changed', (before, { sessionId, endedAt, steering }) => {
       if (before.endedAt === null && endedAt !== null)

@@ -3,15 +3,17 @@ import { isRunning } from '../../../shared/features/sessions/model';
 import type { Clock, ClockTimer } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { asCockpit } from '../../foundation/events/origin';
+import type { DataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
 import type { Incarnation } from '../../platform/process-info';
-import { isSameProcess, lineage } from '../../platform/processes';
+import { lineage } from '../../platform/processes';
 import type { PreferenceStore } from '../preferences/preferences';
 import type { EndCause } from '../sessions/end-cause';
 import type { LiveSession } from '../sessions/live-session';
 import { activityOf } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
 import type { Sessions } from '../sessions/sessions';
+import { hasBackgroundWork } from './background-work';
 import type { TurnStore } from './turn-store';
 
 const LONGEST_INTERVAL_MS = 60_000;
@@ -33,6 +35,7 @@ export class Reaper {
     private readonly preferences: PreferenceStore,
     private readonly events: EventLog,
     private readonly clock: Clock,
+    private readonly folder: DataFolder,
   ) {
     this.#timer = clock.timer('stop idle sessions', () => this.#sweep());
   }
@@ -133,12 +136,6 @@ export class Reaper {
   async #hasNothingToLose(session: LiveSession, expected: Incarnation[]): Promise<boolean> {
     if ((await session.terminal.inspect()).shownOutside) return false;
     const known = [...(this.store.select(session.id).ownProcesses ?? []), ...expected];
-    const processes = await session.listProcesses();
-    // An MCP server may start after the first message. Windows has no groups, and reports 0.
-    const agentGroup =
-      session.adapter.detachesCommands && processes.find(({ pid }) => pid === session.binding?.process.pid)?.group;
-    return processes.every(
-      (info) => info.group === (agentGroup || null) || known.some((each) => isSameProcess(each, info)),
-    );
+    return !(await hasBackgroundWork(session, known, this.folder));
   }
 }

@@ -154,14 +154,15 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
 
 /**
  * Gives the CLI the commands of the contract that have a CLI form. Deriving the flags of them all would be a third of
- * a call's time, so a line that begins with a command's name gets only the commands of that name.
+ * a call's time, so a line that begins with the name of a command, or of a group, gets only that.
  */
-export function addContractCommands(program: Program, words: string[]): void {
+export function addContractCommands(program: Program, given: string[]): void {
   const names = COMMAND_NAMES.filter((name) => commands[name].cli);
-  const first = words.find((word) => word !== '--json');
-  const named = names.filter((name) => name.split('.')[0] === first);
-  const isKnown = named.length > 0 || program.commands.some((command) => command.name() === first);
-  for (const name of isKnown ? named : names) {
+  const [first, second] = given.filter((word) => word !== '--json');
+  const group = names.filter((name) => name.split('.')[0] === first);
+  const exact = group.filter((name) => name === `${first}.${second}`);
+  const isKnown = group.length > 0 || program.commands.some((command) => command.name() === first);
+  for (const name of exact.length > 0 ? exact : isKnown ? group : names) {
     const { cli } = commands[name];
     if (cli) addCommand(program, name, cli);
   }

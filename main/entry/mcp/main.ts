@@ -6,6 +6,7 @@ import { toFailure } from '../../../shared/protocol/errors';
 import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../../agents/mcp-server';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { registerRuleCheck } from './rule-check';
+import { keepAwake, sleepWhenIdle } from './sleep';
 import { callPatiently, toolsFor } from './tools';
 
 const FOR_AGENTS =
@@ -24,7 +25,7 @@ for (const tool of tools) {
   const { name, summary, writes, inputSchema } = tool;
   const annotations = { readOnlyHint: !writes, destructiveHint: false, openWorldHint: false };
   server.registerTool(name, { description: summary, inputSchema, annotations }, (input, { mcpReq }) =>
-    callPatiently(dataFolder(), tool, input, mcpReq.signal).then(
+    keepAwake(callPatiently(dataFolder(), tool, input, mcpReq.signal)).then(
       (value) => ({ content: asText(value) }),
       (error: unknown) => ({
         content: asText({ error: toFailure(error) }),
@@ -36,4 +37,6 @@ for (const tool of tools) {
 if (checksRules) registerRuleCheck(server, dataFolder());
 // A call that waits for the app would otherwise outlive its agent.
 process.stdin.on('end', () => process.exit(0));
+sleepWhenIdle();
 await server.connect(new StdioServerTransport());
+process.stdin.resume();

@@ -4,6 +4,7 @@ import { HookPayload, RULE_CHECK_EVENT, type HookCall } from '../../../shared/fe
 import { RULE_CHECK_TOOL } from '../../agents/mcp-server';
 import { withCockpit } from '../../foundation/api/connect';
 import type { DataFolder } from '../../foundation/files/data-folder';
+import { keepAwake } from './sleep';
 
 /** The agent shows no dialog meanwhile, so a cockpit that hangs is not waited for. */
 const TIMEOUT_MS = 2_000;
@@ -41,7 +42,9 @@ export function registerRuleCheck(server: McpServer, folder: DataFolder): void {
     async (input, { mcpReq }) => {
       if (!isFromMod(mcpReq._meta))
         return { isError: true, content: [{ type: 'text', text: 'Only Wheelhouse’s own mod may call this.' }] };
-      const allowed = await isAllowed(folder, { ...input, hook_event_name: RULE_CHECK_EVENT }, mcpReq.signal);
+      const allowed = await keepAwake(
+        isAllowed(folder, { ...input, hook_event_name: RULE_CHECK_EVENT }, mcpReq.signal),
+      );
       return { content: [{ type: 'text', text: allowed ? 'allow' : 'ask' }] };
     },
   );
