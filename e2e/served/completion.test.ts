@@ -1,9 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testCockpit, testSandbox } from '../support/cockpit';
-import { ROOT } from '../support/sandbox';
 
 test('bash completes commands, flags, choices and what the cockpit holds', async () => {
   const cockpit = await testCockpit();
@@ -38,9 +35,4 @@ test('a mistake points to the help of its own command, which says what is requir
   const { stderr } = await sandbox.run(['approval', 'allow', 'some-id']);
   expect(stderr).toContain('See: wheelhouse approval allow --help');
   expect((await sandbox.run(['approval', 'allow', '--help'])).stdout).toMatch(/--fingerprint \S+ +Required/);
-});
-
-test('the command reference is current: run "wheelhouse reference > docs/reference/commands.md"', async () => {
-  const { stdout } = await (await testSandbox()).run(['reference']);
-  expect(readFileSync(join(ROOT, 'docs/reference/commands.md'), 'utf8')).toBe(stdout);
 });

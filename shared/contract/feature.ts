@@ -20,7 +20,8 @@ export interface Contract {
   /** The CLI's help for each first word of its commands. */
   groups?: Record<string, string>;
   events?: readonly EventSchema[];
-  errors?: readonly string[];
+  /** Each error code, with the sentence that explains it in the manual. */
+  errors?: Record<string, string>;
   collections?: Record<string, Collection>;
 }
 

@@ -1,22 +1,40 @@
-import type { PartOf } from './contracts';
+import type { Merged, PartOf } from './contracts';
 
-/** The codes that belong to no one feature. */
-export const COMMON_ERRORS = [
-  ...(['INVALID_COMMAND', 'INVALID_INPUT', 'TOO_LARGE', 'NAME_TAKEN', 'NOT_SUPPORTED', 'DECLINED'] as const),
-  ...(['UNAUTHORIZED', 'FORBIDDEN', 'UNKNOWN_COMMAND', 'PROTOCOL_MISMATCH', 'DISCONNECTED', 'WAIT_TIMEOUT'] as const),
-  ...(['KEY_CONFLICT', 'OUTCOME_UNKNOWN', 'CURSOR_EXPIRED', 'CURSOR_AHEAD', 'ALREADY_STREAMING'] as const),
-  ...([
-    'NOT_RUNNING',
-    'ALREADY_RUNNING',
-    'NOT_BUILT',
-    'SERVICE_FAILED',
-    'SOCKET_PATH_TOO_LONG',
-    'DATA_FOLDER_UNUSABLE',
-  ] as const),
-  ...(['PORT_UNAVAILABLE', 'ADDRESS_UNAVAILABLE', 'SYSTEM_LIMIT', 'INTERNAL'] as const),
-  ...(['DISK_FULL', 'STORE_DAMAGED', 'STORE_UNKNOWN', 'STORE_READ_ONLY'] as const),
-];
-export type ErrorCode = (typeof COMMON_ERRORS)[number] | PartOf<'errors'>[number];
+/** The codes that belong to no one feature, and what each means. */
+export const COMMON_ERRORS = {
+  INVALID_COMMAND: 'The command line is wrong: an unknown command or flag, or a missing argument.',
+  INVALID_INPUT: 'A value is wrong, or past its limit. The message names it.',
+  TOO_LARGE: 'Something is past a limit on size or number.',
+  NAME_TAKEN: 'That name is already in use.',
+  NOT_SUPPORTED: 'This agent, session or system cannot do that.',
+  DECLINED: 'You answered no when the command asked whether to go on.',
+  UNAUTHORIZED: 'The token is missing, or this cockpit does not know it.',
+  FORBIDDEN: 'This caller may not do that. A command typed inside a session counts as an agent’s.',
+  UNKNOWN_COMMAND: 'The running cockpit has no such command. It may be an older version.',
+  PROTOCOL_MISMATCH: 'The cockpit speaks another version of the protocol.',
+  DISCONNECTED: 'The connection closed before the answer came.',
+  WAIT_TIMEOUT: 'A wait reached its `--timeout`. The work goes on.',
+  KEY_CONFLICT: 'That `--key` was already used with other input.',
+  OUTCOME_UNKNOWN: 'A crash or a lost link cut the call off. Check whether it took effect.',
+  CURSOR_EXPIRED: 'The events after that cursor have been deleted.',
+  CURSOR_AHEAD: 'That cursor is past the newest event. It may be from another cockpit.',
+  ALREADY_STREAMING: 'This connection already follows events.',
+  NOT_RUNNING: 'No cockpit is running on this data folder.',
+  ALREADY_RUNNING: 'Another cockpit is running on this data folder.',
+  NOT_BUILT: 'The native modules are not built for this Node. The message has the command that builds them.',
+  SERVICE_FAILED: 'The service manager refused, or the service’s file was edited or is for another data folder.',
+  SOCKET_PATH_TOO_LONG: 'The data folder’s path is too long for a socket. Set `WHEELHOUSE_HOME` to a shorter one.',
+  DATA_FOLDER_UNUSABLE: 'The data folder cannot be made or written to.',
+  PORT_UNAVAILABLE: 'The port cannot be used. Choose another with `--port`.',
+  ADDRESS_UNAVAILABLE: 'This machine does not have that network address.',
+  SYSTEM_LIMIT: 'A system limit, such as `ulimit -n`, was reached. The message names it.',
+  INTERNAL: 'An unexpected failure. The log has the details.',
+  DISK_FULL: 'The data folder’s disk is too full to make changes.',
+  STORE_DAMAGED: 'The database is damaged. The next start sets it aside and begins a new one.',
+  STORE_UNKNOWN: 'The database is from a newer version, or is not ours, so it was not opened.',
+  STORE_READ_ONLY: 'The database is from a newer version, so it is only read.',
+};
+export type ErrorCode = keyof typeof COMMON_ERRORS | keyof Merged<PartOf<'errors'>>;
 
 export interface Failure {
   code: ErrorCode;

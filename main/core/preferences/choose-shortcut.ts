@@ -5,7 +5,7 @@ import { CockpitError } from '../../../shared/protocol/errors';
 const SHORTCUT = /^(?:(?:ctrl\+shift|cmd|command)\+|⌘)?([a-z0-9[\],./;'\\+-])$/i;
 
 // One set for every system, since a browser on any of them may open the same cockpit.
-const RESERVED: [keys: string, reason: string][] = [
+export const RESERVED_KEYS: [keys: string, reason: string][] = [
   ['CV', 'terminals copy and paste with C and V'],
   ['26', 'with Ctrl+Shift it is a control character, which shells and agents use'],
   ['U', 'Linux types Unicode characters with Ctrl+Shift+U'],
@@ -20,7 +20,7 @@ function parseKey(text: string): string {
       `${text} is left to shells and agents. Use a letter, digit or punctuation key with Ctrl+Shift, or ⌘ on macOS.`,
     );
   }
-  const reason = RESERVED.find(([keys]) => keys.includes(key))?.[1];
+  const reason = RESERVED_KEYS.find(([keys]) => keys.includes(key))?.[1];
   if (reason) throw new CockpitError('SHORTCUT_RESERVED', `${key} cannot be a shortcut: ${reason}.`);
   return key;
 }

@@ -28,7 +28,7 @@ export function reference(program: Program): string {
   const groups = shown.filter(({ commands }) => commands.length > 0);
   return [
     '# Command reference',
-    'Made by `wheelhouse reference > docs/reference/commands.md`. [Command line](cli.md) has what all commands share, such as `--json`,\n`--key` and `--host`, and their fields and error codes.',
+    'Every command and flag, as `--help` gives them. [Command line](cli.md) has what all commands share, such as `--json`,\n`--key` and `--host`, and the fields of their results. [Error codes](errors.md) explains their failures.',
     '## On their own',
     ...shown.filter((each) => !groups.includes(each)).map(entry),
     ...groups.flatMap((group) => [`## ${group.name()}`, cell(group.description()), ...group.commands.map(entry)]),

@@ -17,17 +17,17 @@ export const approvalContract = defineContract({
   commands: { ...approvalCommands, ...historyCommands, ...ruleCommands, ...offerCommands },
   groups: { approval: 'Requests for permission, and their history.', rule: 'What is allowed without asking.' },
   events: [ApprovalSaved, RuleSaved, RuleRemoved],
-  errors: [
-    'APPROVAL_NOT_FOUND',
-    'FINGERPRINT_MISMATCH',
-    'ALREADY_SETTLED',
-    'ANSWER_IN_TERMINAL',
-    'REQUEST_PENDING',
-    'REQUEST_CLOSED',
-    'DENIED',
-    'RULE_NOT_FOUND',
-    'ALWAYS_ASKS',
-  ],
+  errors: {
+    APPROVAL_NOT_FOUND: 'There is no such request.',
+    FINGERPRINT_MISMATCH: 'It is not what you read, or has changed since. Read it again.',
+    ALREADY_SETTLED: 'The request is no longer pending. The message says why.',
+    ANSWER_IN_TERMINAL: 'Wheelhouse cannot safely press the key for you. Answer in the agent’s terminal.',
+    REQUEST_PENDING: 'An agent’s call with that key still waits for your answer.',
+    REQUEST_CLOSED: 'An agent’s request with that key was closed, and nothing was done.',
+    DENIED: 'You denied the agent’s request.',
+    RULE_NOT_FOUND: 'There is no such rule.',
+    ALWAYS_ASKS: 'No rule can allow that. The message says why.',
+  },
   collections: {
     /** Every pending request, and the latest settled ones. */
     approvals: defineCollection(Approval, (on) => [

@@ -136,5 +136,10 @@ export const changeContract = defineContract({
   commands: changeCommands,
   groups: { changes: 'What has changed in a session’s checkout.' },
   events: [z.object({ type: z.literal('comments.changed'), sessionId: SessionId })],
-  errors: ['NOTHING_TO_COMMIT', 'NOT_CHANGED', 'CHANGES_CHANGED', 'NESTED_REPOSITORY'],
+  errors: {
+    NOTHING_TO_COMMIT: 'Nothing has changed since the last commit.',
+    NOT_CHANGED: 'That file or hunk is not among the changes.',
+    CHANGES_CHANGED: 'The changes are no longer those that you saw. Look at them again.',
+    NESTED_REPOSITORY: 'That path is a submodule, or a repository of its own.',
+  },
 });

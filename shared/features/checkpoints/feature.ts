@@ -142,5 +142,9 @@ export const checkpointCommands = {
 export const checkpointContract = defineContract({
   commands: checkpointCommands,
   events: [z.object({ type: z.literal('changes.reversed'), sessionId: SessionId })],
-  errors: ['NO_CHECKPOINT', 'NOTHING_TO_UNDO', 'UNDO_CONFLICT'],
+  errors: {
+    NO_CHECKPOINT: 'No checkpoint was taken for it, so it cannot be undone by itself.',
+    NOTHING_TO_UNDO: 'There is nothing to undo, or it was undone already.',
+    UNDO_CONFLICT: 'Later work touches the same lines, or a file could not be written. No file was changed.',
+  },
 });

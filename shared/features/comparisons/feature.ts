@@ -53,7 +53,9 @@ export const comparisonContract = defineContract({
     }),
   },
   events: [CandidateAdded, CandidateRemoved],
-  errors: ['NOT_COMPARED'],
+  errors: {
+    NOT_COMPARED: 'The session is not part of a comparison.',
+  },
   collections: {
     candidates: defineCollection(Candidate, (on) => [
       on(CandidateAdded, (all, { candidate }) => withItem(all, candidate)),

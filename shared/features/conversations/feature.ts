@@ -129,5 +129,12 @@ const conversationCommands = {
 
 export const conversationContract = defineContract({
   commands: conversationCommands,
-  errors: ['NOT_ADOPTED', 'NOT_A_CANDIDATE', 'PANE_NOT_FOUND', 'PANE_AMBIGUOUS', 'NOT_RESUMABLE', 'RESUME_BLOCKED'],
+  errors: {
+    NOT_ADOPTED: 'The session is not in your own tmux, so it cannot be released.',
+    NOT_A_CANDIDATE: 'The evidence rules out the conversation that you confirmed.',
+    PANE_NOT_FOUND: 'No agent was found in that pane, or the pane changed meanwhile.',
+    PANE_AMBIGUOUS: 'Several tmux servers have an agent in that pane. Choose one with `--socket`.',
+    NOT_RESUMABLE: 'There is no conversation to resume, or the agent cannot resume one.',
+    RESUME_BLOCKED: 'Another process may have the conversation open. `details.blockers` lists them.',
+  },
 });

@@ -20,5 +20,7 @@ export const forkContract = defineContract({
       cli: { args: ['session'], print: showSession },
     }),
   },
-  errors: ['NOTHING_TO_FORK'],
+  errors: {
+    NOTHING_TO_FORK: 'Nothing has been said in the session yet.',
+  },
 });

@@ -59,7 +59,10 @@ export const inboxContract = defineContract({
     'inbox.unmute': muting('Be told of a kind of item again.'),
   },
   events: [OutcomeRaised, OutcomeCleared],
-  errors: ['ITEM_NOT_FOUND', 'NOT_DISMISSIBLE'],
+  errors: {
+    ITEM_NOT_FOUND: 'That item is not in the inbox.',
+    NOT_DISMISSIBLE: 'That item has to be answered.',
+  },
   collections: {
     outcomes: defineCollection(Outcome, (on) => [
       on(OutcomeRaised, (all, { outcome }) => withItem(all, outcome)),

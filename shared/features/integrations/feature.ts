@@ -80,5 +80,7 @@ export const integrationContract = defineContract({
   commands: integrationCommands,
   groups: { integration: 'Other programs that may use one workspace.' },
   events: [localEvent(z.object({ type: z.literal('integrations.changed') }))],
-  errors: ['INTEGRATION_NOT_FOUND'],
+  errors: {
+    INTEGRATION_NOT_FOUND: 'There is no such integration, or it was revoked.',
+  },
 });

@@ -129,4 +129,7 @@ export const landingCommands = {
   }),
 };
 
-export const landingContract = defineContract({ commands: landingCommands, errors: ['NO_AGENT'] });
+export const landingContract = defineContract({
+  commands: landingCommands,
+  errors: { NO_AGENT: 'No agent works in the worktree. Start one in it.' },
+});

@@ -40,5 +40,7 @@ export const memberContract = defineContract({
       cli: { args: ['session', 'text'], print: showTurn },
     }),
   },
-  errors: ['MESSAGE_LIMIT'],
+  errors: {
+    MESSAGE_LIMIT: 'The session has had too many messages from agents in a row.',
+  },
 });

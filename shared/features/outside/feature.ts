@@ -62,5 +62,9 @@ const outsideCommands = {
 
 export const outsideContract = defineContract({
   commands: outsideCommands,
-  errors: ['FILE_NOT_FOUND', 'PROGRAM_NOT_FOUND', 'PROGRAM_FAILED'],
+  errors: {
+    FILE_NOT_FOUND: 'There is no such file.',
+    PROGRAM_NOT_FOUND: 'No editor or terminal app was found. Set its command in Settings.',
+    PROGRAM_FAILED: 'The editor or terminal app did not open.',
+  },
 });

@@ -71,5 +71,8 @@ export const preferenceContract = defineContract({
     preferences: 'Appearance, your programs, retention and remembered choices.',
   },
   events: [localEvent(z.object({ type: z.literal('preferences.saved'), preferences: StoredPreferences }))],
-  errors: ['SHORTCUT_RESERVED', 'SHORTCUT_TAKEN'],
+  errors: {
+    SHORTCUT_RESERVED: 'That key is left to shells, agents or the system.',
+    SHORTCUT_TAKEN: 'Another action has that key. Change or remove that one first.',
+  },
 });

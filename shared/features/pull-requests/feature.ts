@@ -96,16 +96,16 @@ export const pullRequestContract = defineContract({
     }),
   },
   events: [PullRequestSaved, PullRequestRemoved],
-  errors: [
-    'NO_REMOTE',
-    'GH_NOT_FOUND',
-    'GH_FAILED',
-    'GH_RATE_LIMITED',
-    'PUSH_REJECTED',
-    'NO_PULL_REQUEST',
-    'NOTHING_TO_SEND',
-    'UNTRUSTED_FORK',
-  ],
+  errors: {
+    NO_REMOTE: 'The repository has no remote. Add one with `git remote add origin URL`.',
+    GH_NOT_FOUND: 'GitHub’s `gh` is not installed.',
+    GH_FAILED: '`gh` failed, and the message has what it said. Often it needs `gh auth login`.',
+    GH_RATE_LIMITED: 'GitHub’s rate limit is reached. The message says when to try again.',
+    PUSH_REJECTED: 'The remote branch has commits that yours lacks. Pull them, or overwrite them.',
+    NO_PULL_REQUEST: 'No pull request is known for the worktree.',
+    NOTHING_TO_SEND: 'The pull request has no failed check, or no open review comment.',
+    UNTRUSTED_FORK: 'The pull request comes from a fork. Read it, then pass `--trust`.',
+  },
   collections: {
     pullRequests: defineCollection(PullRequest, (on) => [
       on(PullRequestSaved, (all, { pullRequest }) => withItem(all, pullRequest)),

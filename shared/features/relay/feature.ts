@@ -134,5 +134,7 @@ export const relayContract = defineContract({
     // A session has something to report on a task of another cockpit.
     z.object({ type: z.literal('relay.changed'), sessionId: SessionId }),
   ],
-  errors: ['UNRELATED_REPOSITORY'],
+  errors: {
+    UNRELATED_REPOSITORY: 'The task’s folder and the agent’s are not clones of one repository.',
+  },
 });

@@ -67,5 +67,7 @@ const searchCommands = {
 
 export const searchContract = defineContract({
   commands: searchCommands,
-  errors: ['SEARCH_FAILED'],
+  errors: {
+    SEARCH_FAILED: 'The search index could not be built.',
+  },
 });

@@ -34,5 +34,7 @@ export const serverContract = defineContract({
       cli: { args: ['session'], print: (ports) => ports.map(addressOf).join('\n') || 'It listens on no port.' },
     }),
   },
-  errors: ['NO_RUN_COMMAND'],
+  errors: {
+    NO_RUN_COMMAND: 'The workspace has no run command.',
+  },
 });

@@ -166,15 +166,17 @@ export const sessionContract = defineContract({
   commands: sessionCommands,
   groups: { session: 'Agents and shells, each in a terminal.' },
   events: [SessionSaved, SessionRemoved],
-  errors: [
-    'SESSION_NOT_FOUND',
-    'SESSION_AMBIGUOUS',
-    'SESSION_ENDED',
-    'SESSION_LIVE',
-    'STOP_FAILED',
-    'WOULD_DELETE_SESSIONS',
-    'IDENTITY_UNVERIFIED',
-  ],
+  errors: {
+    SESSION_NOT_FOUND: 'No session matches. `details.candidates` lists some that exist.',
+    SESSION_AMBIGUOUS: 'Several sessions match. `details.candidates` lists them.',
+    SESSION_ENDED: 'The session has ended.',
+    SESSION_LIVE: 'The session is still running.',
+    STOP_FAILED: 'One of the session’s processes could not be ended.',
+    WOULD_DELETE_SESSIONS:
+      'The shorter retention would delete `details.sessions` at once. Confirm with `--delete-sessions`.',
+    IDENTITY_UNVERIFIED:
+      'Wheelhouse cannot prove which agent and conversation the terminal holds, so nothing was typed.',
+  },
   collections: {
     /** Of the archived ones that have ended, only some. */
     sessions: defineCollection(Session, (on) => [

@@ -114,14 +114,14 @@ const terminalCommands = {
 
 export const terminalContract = defineContract({
   commands: terminalCommands,
-  errors: [
-    'NO_TMUX',
-    'TMUX_TIMEOUT',
-    'TMUX_FAILED',
-    'TMUX_GONE',
-    'TMUX_TOO_OLD',
-    'TMUX_VERSION',
-    'TERMINAL_NOT_READY',
-    'NOT_A_TERMINAL',
-  ],
+  errors: {
+    NO_TMUX: 'This needs tmux, which is not installed.',
+    TMUX_TIMEOUT: 'The tmux server does not answer.',
+    TMUX_FAILED: 'tmux refused, and the message has what it said.',
+    TMUX_GONE: 'The connection to tmux closed.',
+    TMUX_TOO_OLD: 'Adopting needs tmux 3.3a or later.',
+    TMUX_VERSION: 'Your sessions run in a version of tmux that is no longer installed.',
+    TERMINAL_NOT_READY: 'The terminal could not be opened, or takes no input now, as in copy mode.',
+    NOT_A_TERMINAL: '`session attach` must be run in a terminal.',
+  },
 });

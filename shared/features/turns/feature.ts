@@ -165,7 +165,14 @@ export const turnContract = defineContract({
   commands: turnCommands,
   groups: { turn: 'Messages to agents, and what came of them.' },
   events: [TurnSaved],
-  errors: ['TEXT_REFUSED', 'TURN_NOT_FOUND', 'TURN_STATE', 'NOTHING_TO_RETRY', 'NOT_SUBMITTED', 'NOT_INTERRUPTED'],
+  errors: {
+    TEXT_REFUSED: 'The message is empty, or the agent would take it for a key or a command.',
+    TURN_NOT_FOUND: 'There is no such turn.',
+    TURN_STATE: 'The command does not fit the turn’s state.',
+    NOTHING_TO_RETRY: 'The turn has no undelivered callback.',
+    NOT_SUBMITTED: 'The message was pasted, but Enter was not pressed.',
+    NOT_INTERRUPTED: 'The turn could not be cancelled, and goes on. Interrupt it in its terminal.',
+  },
   collections: {
     /** Those that are not over, and each session's latest to end since the snapshot. */
     turns: defineCollection(Turn, (on) => [

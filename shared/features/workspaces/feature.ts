@@ -122,7 +122,13 @@ export const workspaceContract = defineContract({
   commands: workspaceCommands,
   groups: { workspace: 'Folders that agents work in.' },
   events: [WorkspaceSaved, WorkspaceRemoved],
-  errors: ['NOT_A_FOLDER', 'FOLDER_NOT_FOUND', 'FOLDER_UNREADABLE', 'WORKSPACE_NOT_FOUND', 'CANNOT_ADOPT'],
+  errors: {
+    NOT_A_FOLDER: 'That path is a file.',
+    FOLDER_NOT_FOUND: 'The folder does not exist.',
+    FOLDER_UNREADABLE: 'The folder cannot be opened.',
+    WORKSPACE_NOT_FOUND: 'There is no such workspace.',
+    CANNOT_ADOPT: 'That folder is not a worktree that can be adopted. The message says why.',
+  },
   collections: {
     workspaces: defineCollection(Workspace, (on) => [
       on(WorkspaceSaved, (all, { workspace }) => withItem(all, workspace)),
