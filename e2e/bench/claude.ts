@@ -52,7 +52,7 @@ test('allow', async () => {
     }
     return times;
   });
-  compareSides('Allow until the command runs, against its own key, ms', results, median, 1.5);
+  compareSides('Allow until the command runs, against its own key, ms', results, median, 1.25);
 });
 
 test('auto-allowed calls', async () => {

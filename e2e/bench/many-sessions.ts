@@ -11,13 +11,13 @@ const fleet = () => stage({ shells: 190, claudes: 8, codexes: 2, archived: 10_00
 test('launch', async () => {
   const { alternate } = await fleet();
   const results = await alternate(9, async (app) => app.launchMs);
-  compareSides('Launch until a terminal takes keys, ms', results, Number, 1.5);
+  compareSides('Launch until a terminal takes keys, ms', results, Number, 1.3);
 });
 
 test('idle', async () => {
   const { alternate, tmuxServer } = await fleet();
   const results = await alternate(3, ({ pid }, side) => idleUsage(pid, side === 'product' ? tmuxServer : undefined));
-  compareSides('Memory, PSS, MB', results, ({ megabytes }) => megabytes, 1.4);
+  compareSides('Memory, PSS, MB', results, ({ megabytes }) => megabytes, 1.2);
   for (const [side, rounds] of Object.entries(results)) {
     report(`Memory of the ${side}, MB`, JSON.stringify(rounds[0].shares));
     const spawning = rounds.filter(({ spawned }) => spawned).length;
@@ -42,7 +42,7 @@ test('switch', async () => {
       const click = () => app.click(`.session-row .rail-target[title^="sh${index}\\a "]`);
       frames.push((await app.time(click, `^mark ${index}\\.`)) / FRAME_MS);
     }
-    report(`Switch to a hidden session, ${visit} visit, frames`, `${spread(frames)}, target 3`);
+    report(`Switch to a hidden session, ${visit} visit, frames`, `${spread(frames)}, target 2`);
   }
 });
 
@@ -53,6 +53,6 @@ test('echo under load', async () => {
   for (const pane of panes.slice(1, 21)) start(pane, 'while :; do echo "step $((++n)) of a build"; read -t 0.1; done');
   start(panes[21], `while cat ${writeFlood(sandbox)}; do :; done`);
   const results = await alternate(5, (app) => echoTimes(app, 160));
-  compareSides('Key to echo drawn under load, p95, ms', results, (times) => percentile(times, 0.95), 2);
+  compareSides('Key to echo drawn under load, p95, ms', results, (times) => percentile(times, 0.95), 1.5);
   compareSides('Key to echo drawn under load, median, ms', results, median);
 });

@@ -40,7 +40,7 @@ test('flood', async () => {
     await run(app, 'clear; echo clean', '^clean');
     return { drawn, interrupted };
   });
-  compareSides('20 MB flood until its last line is drawn, ms', results, ({ drawn }) => drawn, 0.7);
+  compareSides('20 MB flood until its last line is drawn, ms', results, ({ drawn }) => drawn, 0.25);
   compareSides('Ctrl-C in a flood until the prompt is drawn, ms', results, ({ interrupted }) => interrupted);
 });
 

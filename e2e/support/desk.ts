@@ -10,7 +10,7 @@ export const WAYS = ['command', 'stdio', 'http'] as const;
 export const TICKET = { adapter: 'desk', input: { title: 'Broken $(lamp)' } };
 const STEPS = ['execute', 'query', 'identity'];
 
-/** Registers the ticket desk as the adapter `desk`, as an operator would. Its server ends with the sandbox. */
+/** Registers the ticket desk as the adapter `desk`, as an operator would. Its server ends with the sandbox, or else with the tests. */
 export async function registerDesk(
   sandbox: Pick<Sandbox, 'home' | 'data' | 'env' | 'cli'>,
   way: (typeof WAYS)[number] = 'command',
@@ -22,7 +22,8 @@ export async function registerDesk(
   const steps = <Value>(valueOf: (step: string) => Value) =>
     Object.fromEntries(STEPS.map((step) => [step, valueOf(step)]));
   steer({ token: 'first\n' });
-  if (way === 'http') spawn(process.execPath, argv('http').slice(1), { env: sandbox.env, stdio: 'ignore' });
+  if (way === 'http')
+    spawn(process.execPath, argv('http').slice(1), { env: sandbox.env, stdio: ['pipe', 'ignore', 'ignore'] });
   while (way === 'http' && !readIfThere(folder, 'url')) await delay(20);
   const server =
     way === 'http' ? { url: readIfThere(folder, 'url'), tokenFile: join(folder, 'token') } : { command: argv('stdio') };

@@ -50,6 +50,7 @@ if (way === 'stdio') {
   const { StdioServerTransport } = await import('@modelcontextprotocol/server/stdio');
   await mcpServer().connect(new StdioServerTransport());
 } else if (way === 'http') {
+  process.stdin.on('end', () => process.exit()).resume();
   const handler = createMcpHandler(mcpServer);
   const server = createServer(async (request, response) => {
     const { method, headers } = request;

@@ -24,7 +24,13 @@ function readStat(pid: string) {
   return [{ pid: Number(pid), name, parent: fields[1], cpuMs, endedChildrenFaults: fields[8] }];
 }
 
-/** What an app's processes use: all beneath it but the floor's shell, and its tmux server with each pane's wrapper. */
+/** One of the programs that agents start from our data folder, such as the MCP server. */
+const isOurProgram = (pid: number) => /\/data\/bin\/[\w-]+\.mjs\0/.test(readProc(pid, 'cmdline'));
+
+/**
+ * What an app's processes use: all beneath it but the floor's shell, its tmux server with each pane's wrapper and
+ * filter, and our programs within the panes.
+ */
 export function usage(app: number, tmuxServer?: number) {
   const all = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
@@ -32,6 +38,11 @@ export function usage(app: number, tmuxServer?: number) {
   const counted = all.filter(({ pid }) => pid === app);
   for (const { pid } of counted) counted.push(...all.filter(({ parent, name }) => parent === pid && name !== 'bash'));
   counted.push(...all.filter(({ pid, parent }) => pid === tmuxServer || parent === tmuxServer));
+  const inPanes = all.filter(({ parent }) => parent === tmuxServer);
+  for (const { pid } of inPanes) inPanes.push(...all.filter(({ parent }) => parent === pid));
+  // A sleeping MCP server is a shell that waits for `dd`.
+  const isOurs = ({ pid, name, parent }: (typeof all)[number]) => isOurProgram(name === 'dd' ? parent : pid);
+  counted.push(...inPanes.filter((each) => each.parent !== tmuxServer && isOurs(each)));
 
   const sum = (amount: (process: (typeof all)[number]) => number) =>
     counted.reduce((total, each) => total + amount(each), 0);
@@ -52,7 +63,7 @@ export function usage(app: number, tmuxServer?: number) {
   };
 }
 
-const SETTLE_MS = 15_000;
+export const SETTLE_MS = 15_000;
 const IDLE_MS = 30_000;
 
 /** What an app uses while it is left alone. */

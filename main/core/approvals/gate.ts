@@ -63,11 +63,15 @@ export class Gate {
         'A call with that key already waits for the operator. Repeat this one once that has its answer.',
       );
     this.#askers.set(id, peer.closed);
-    // Not at once: a connection also closes when the app quits, and its request then stands.
-    peer.closed.addEventListener('abort', () => this.#askers.has(id) && this.#sweep.start(AFTER_LEAVING_MS));
+    const isOver = new AbortController();
     try {
       const answer = await new Promise<Answer | null>((reply, fail) => {
-        peer.closed.addEventListener('abort', () => reply(null));
+        const onLeft = (): void => {
+          // Not at once: a connection also closes when the app quits, and its request then stands.
+          this.#sweep.start(AFTER_LEAVING_MS);
+          reply(null);
+        };
+        peer.closed.addEventListener('abort', onLeft, { signal: isOver.signal });
         const incoming = ownRequest(session, { id, channel: 'cockpit', tool, input, cwd });
         this.approvals
           .ask(session, {
@@ -92,6 +96,7 @@ export class Gate {
         .then(act)
         .finally(() => this.approvals.settle(id, { decision: 'allow', via: 'channel' }));
     } finally {
+      isOver.abort();
       if (this.#askers.get(id) === peer.closed && !peer.closed.aborted) this.#askers.delete(id);
     }
   }

@@ -49,7 +49,8 @@ export class OpenRequest {
   readonly #records: RequestWatcher | undefined;
   #channel: ReplyChannel | null = null;
   #timer: ClockTimer | undefined;
-  #disposed = false;
+  /** One connection, such as Codex's, carries many requests. */
+  readonly #lifetime = new AbortController();
 
   constructor(
     private readonly asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>,
@@ -113,7 +114,7 @@ export class OpenRequest {
       this.#awaitReconnection();
     };
     if (channel.closed.aborted) return onClosed();
-    channel.closed.addEventListener('abort', onClosed);
+    channel.closed.addEventListener('abort', onClosed, { signal: this.#lifetime.signal });
     this.deliver();
   }
 
@@ -139,10 +140,14 @@ export class OpenRequest {
   dispose(release = true): void {
     if (release) this.#reply(null);
     this.#channel = null;
-    this.#disposed = true;
+    this.#lifetime.abort();
     this.#timer?.dispose();
     this.#records?.dispose();
     this.onDisposed();
+  }
+
+  get #disposed(): boolean {
+    return this.#lifetime.signal.aborted;
   }
 
   get #wasDispatched(): boolean {
