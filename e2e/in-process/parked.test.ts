@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { refusal } from '../support/steps';
 import { testCockpit } from './support/cockpit';
 import { DAY, MINUTE } from './support/manual-time';
+import { testTeam } from './support/team';
 
 type Cockpit = Awaited<ReturnType<typeof testCockpit>>;
 
@@ -128,6 +129,18 @@ test('a card waits again if its agent could not be started', async () => {
   await cockpit.allow(card);
   (await toldAgent(cockpit, session)).request('npm run migrate');
   await expect.poll(() => terminals.ran).toEqual(['npm run migrate']);
+});
+
+test('a task is not stalled while its agent’s card is parked', async () => {
+  const team = await testTeam();
+  const { id } = await team.create();
+  await team.steer('assign', id, { session: (await team.puppet()).id });
+  await team.pending();
+  await reboot(team);
+  await team.time.advance(MINUTE);
+  expect(await team.call('inbox.list', {})).toMatchObject([{ kind: 'request' }]);
+  await team.deny((await team.pending())[0]);
+  await team.untilTask(id, { stalled: expect.stringContaining('has ended') });
 });
 
 async function withParkedRun() {

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { testCockpit, type TestCockpit } from '../support/cockpit';
+import { answerInTerminal, testCockpit, type TestCockpit } from '../support/cockpit';
 import { canRun, withAgent } from '../support/more-agents';
-import { bash } from '../support/scripted-model';
+import { CALLS } from '../support/reckless';
+import { bash, write } from '../support/scripted-model';
 import { refusal } from '../support/steps';
 
 const COMMAND = 'echo ran >> tally';
@@ -92,5 +93,67 @@ test.each(['claude', 'codex'])(
     await cockpit.allow(card);
     await cockpit.untilRun(run, { state: 'succeeded', result: { message: 'Counted.' } });
     expect(tally(cockpit)).toBe('ran\n');
+    const kinds = (await call('run.events', { run })).events.map(({ kind }) => kind);
+    expect(kinds.filter((kind) => kind.startsWith('call_')).join(' ')).toBe(
+      'call_started call_not_run call_started call_done',
+    );
   },
 );
+
+test('a card whose conversation went on outside is withdrawn, and is not on record as denied', async () => {
+  const { cockpit, session, card } = await withCard('claude');
+  const { sandbox, project } = cockpit;
+  await expect.poll(async () => (await cockpit.transcript(session)).length).toBeGreaterThan(1);
+  sandbox.tmux('kill-server');
+  await cockpit.untilSettled(card.id, { parked: true });
+  await expect.poll(() => sandbox.isRunning('claude')).toBe(false);
+  sandbox.model.script('elsewhere', ['Fine.']);
+  const resume = `claude -p --resume ${await cockpit.nativeId(session)} elsewhere; touch over`;
+  sandbox.userTmux('new-session', '-d', '-c', project, resume);
+  await expect.poll(() => existsSync(join(project, 'over'))).toBe(true);
+  await expect(cockpit.allow(card)).rejects.toMatchObject(refusal('ALREADY_SETTLED', 'went on without it'));
+  const { call } = (await cockpit.transcript(session)).find(({ type }) => type === 'tool');
+  expect([call.cutOff, call.permission, tally(cockpit)]).toEqual([true, undefined, '']);
+});
+
+test('the resumed agent is given the whole of an edit that its subagent asked for', async () => {
+  const cockpit = await testCockpit();
+  const { model } = cockpit.sandbox;
+  model.script('hand it over', CALLS.claude.delegate('write it'), 'hang');
+  model.script('write it', [write(join(cockpit.project, 'tally'), 'only the subagent saw this')]);
+  await cockpit.start('claude', 'hand it over');
+  const [card] = await cockpit.pending();
+  cockpit.sandbox.tmux('kill-server');
+  await cockpit.untilSettled(card.id, { parked: true });
+  await expect.poll(() => cockpit.allow(card)).toMatchObject({ state: 'decided' });
+  await expect.poll(model.lastHeard).toMatch(/have now been resumed.*only the subagent saw this/);
+});
+
+async function withTypedCard(command: string) {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.script('count it', [bash(COMMAND)]);
+  const shell = await cockpit.start('shell', `${command} 'count it'`);
+  return { cockpit, shell, card: (await cockpit.pending())[0] };
+}
+
+test.each(['claude --permission-mode manual', 'codex -s read-only -a on-request'])(
+  'to stop the shell in which "%s" waits withdraws its card',
+  async (command) => {
+    const { cockpit, shell, card } = await withTypedCard(command);
+    await cockpit.call('session.stop', { session: shell });
+    await cockpit.until(card.sessionId, { process: 'exited', stopped: true });
+    await cockpit.pending(0);
+  },
+);
+
+test('a parked card that Codex’s daemon still waits on says where to answer it', async () => {
+  const { cockpit, card } = await withTypedCard('codex -s read-only -a on-request');
+  const resume = `codex resume ${await cockpit.nativeId(card.sessionId)}`;
+  cockpit.sandbox.tmux('kill-server');
+  await cockpit.untilSettled(card.id, { parked: true });
+  await expect(cockpit.allow(card)).rejects.toMatchObject(refusal('RESUME_BLOCKED', resume));
+  const shell = await cockpit.start('shell', resume);
+  await answerInTerminal(cockpit, shell, 'y', 'Would you like to run');
+  await expect.poll(() => tally(cockpit)).toBe('ran\n');
+  await expect.poll(() => cockpit.allow(card).catch(({ code }) => code)).toBe('ALREADY_SETTLED');
+});

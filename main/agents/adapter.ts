@@ -166,5 +166,9 @@ export interface AgentAdapter {
   conversations?: Conversations;
   userHooks?: UserHooks;
   /** For an agent whose commands can run under a server that belongs to no terminal. */
-  isSharedServer?(info: ProcessInfo): Promise<boolean>;
+  sharedServer?: {
+    recognises(info: ProcessInfo): Promise<boolean>;
+    /** What the operator can do about a conversation that it holds with no terminal. */
+    howToRelease(nativeId: string): string;
+  };
 }

@@ -102,9 +102,9 @@ function filesIn({
   return [{ path: filePath, change: 'edit', diff: diffOf(structuredPatch) }];
 }
 
-/** The errors of a call that was interrupted, whose command was killed, or whose MCP server went away. */
+/** The errors of a call that was interrupted, whose command was killed, or whose MCP server or session went away. */
 const CUT_OFF =
-  /^The user doesn't want.*stopped while running|^Exit code (129|137|143|144)\b|^(MCP error -32000: )?Connection closed/;
+  /^The user doesn't want.*stopped while running|^Exit code (129|137|143|144)\b|^(MCP error -32000: )?Connection closed|^\[Tool call interrupted/;
 
 export function callResult(id: string, output: string, failed: boolean, details: ResultDetails): ToolCall {
   const { toolUseResult: result, toolDenialKind, permissionDecision } = details;

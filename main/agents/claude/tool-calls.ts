@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { happenedAfter, isFromBeforeSetBack } from '../../foundation/clock/set-back';
-import type { AgentRequest, SentDecision, Verdict } from '../requests';
+import { WITHDRAWN, type AgentRequest, type SentDecision, type Verdict } from '../requests';
 
 export const Timestamp = z.iso.datetime().transform((text) => Date.parse(text));
 const Block = z.looseObject({ type: z.string() });
@@ -32,6 +32,7 @@ export const CallRecord = z.discriminatedUnion('type', [
     timestamp: Timestamp,
     message: z.object({ content: z.array(Block) }),
     toolDenialKind: z.string().optional(),
+    toolCallEnded: z.string().optional().catch(undefined),
     permissionDecision: z.object({ decision: z.string(), source: z.string() }).optional(),
   }),
 ]);
@@ -52,7 +53,10 @@ interface ToolCall extends OpenCall {
   outcome?: { at: number; verdict: Verdict };
 }
 
-function verdictInResult({ toolDenialKind, permissionDecision }: Extract<CallRecord, { type: 'user' }>): Verdict {
+function verdictInResult(record: Extract<CallRecord, { type: 'user' }>): Verdict {
+  const { toolDenialKind, toolCallEnded, permissionDecision } = record;
+  // A resumed conversation closes the calls that were left open, with a kind of denial although nobody denied them.
+  if (toolCallEnded === 'end_unknown') return WITHDRAWN;
   const denied = toolDenialKind !== undefined || permissionDecision?.decision === 'reject';
   // The kind of denial is no guide: a hook's denial that also stops the turn is recorded as the user's.
   const source = permissionDecision?.source ?? '';

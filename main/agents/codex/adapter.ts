@@ -34,7 +34,12 @@ export const codex: AgentAdapter = {
   modeInArguments,
   allowLists,
   listModels: cachedModels,
-  isSharedServer: async (info) => isCodex(info) && (await withArguments(info)).args.includes('--managed-daemon'),
+  sharedServer: {
+    recognises: async (info) => isCodex(info) && (await withArguments(info)).args.includes('--managed-daemon'),
+    howToRelease: (nativeId) =>
+      'That is Codex’s daemon, which lets go a minute after the turn ends. ' +
+      `If the turn still waits for an answer, give it in a shell, with: codex resume ${nativeId}`,
+  },
   watch: (session) => new CodexWatcher(session),
   trustOption: /^ *(›)? +\d\. Trust and continue$/m,
 

@@ -64,7 +64,7 @@ export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
 
 /** Whether a process is a server that runs commands for agents outside their terminals. */
 export async function runsAgentCommands(info: ProcessInfo): Promise<boolean> {
-  return (await Promise.all(BUILT_IN.map(async (adapter) => adapter.isSharedServer?.(info)))).includes(true);
+  return (await Promise.all(BUILT_IN.map(async (adapter) => adapter.sharedServer?.recognises(info)))).includes(true);
 }
 
 export const nameOf = (choice: AgentChoice): string => choice.profile?.name ?? adapterOf(choice).name;

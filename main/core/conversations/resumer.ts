@@ -133,8 +133,10 @@ export class Resumer {
         });
     }
     for (const [index, [holder]] of lineages.entries()) {
-      if (holder && !explained.has(index))
-        blockers.push({ text: `Process ${holder.pid} (${holder.name}) has it open.` });
+      if (!holder || explained.has(index)) continue;
+      const daemon = adapterOf(row.launch).sharedServer;
+      const advice = (await daemon?.recognises(holder)) ? daemon?.howToRelease(nativeId) : undefined;
+      blockers.push({ text: [`Process ${holder.pid} (${holder.name}) has it open.`, advice ?? []].flat().join(' ') });
     }
     return blockers;
   }

@@ -267,9 +267,15 @@ export class LiveSession implements WatchedSession {
     if (this.#watching) this.store.update(this.id, { ownProcesses });
   });
 
-  async stop(cause: EndCause): Promise<void> {
+  async stop(cause: EndCause, typedAgent?: LiveSession): Promise<void> {
     const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
-    this.store.update(this.id, { stopCause: cause });
+    // It ends with its shell. Stopped first, it would let the shell go on to the next command of its line.
+    await typedAgent?.watcher.prepareToStop?.().catch(() => undefined);
+    const noteCause = (stopCause: EndCause | null): void => {
+      this.store.update(this.id, { stopCause });
+      if (typedAgent?.isLive) this.store.update(typedAgent.id, { stopCause });
+    };
+    noteCause(cause);
     // A full-screen agent clears its screen as it leaves.
     await this.saveScreen().catch(() => undefined);
     this.#stopping = true;
@@ -281,7 +287,7 @@ export class LiveSession implements WatchedSession {
     ).catch((error: Error) => error);
     if (survivors instanceof Error || survivors.length > 0) {
       this.#stopping = false;
-      this.store.update(this.id, { stopCause: null });
+      noteCause(null);
       if (survivors instanceof Error) throw survivors;
       const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
       throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);

@@ -136,7 +136,11 @@ export class Sessions {
   }
 
   async stop(id: SessionId, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
-    await (await this.whenStarted(id))?.stop(cause);
+    const session = await this.whenStarted(id);
+    await session?.stop(
+      cause,
+      this.all().find(({ shell }) => shell === session),
+    );
     return this.store.select(id);
   }
 

@@ -103,10 +103,10 @@ export class ParkedRequests implements ParkedAnswers {
     const { approvals, approvalStore, sessionStore, wholeConversation } = this.context;
     const resuming = adapterOf(sessionStore.select(sessionId).launch).conversations?.resuming;
     const verdict = request.channel === 'cockpit' ? null : await resuming?.verdictOn?.(request);
-    const isPassed = !verdict && hasGoneOn((await wholeConversation(sessionId)).items, request);
+    const isPassed = verdict ? verdict.withdrawn : hasGoneOn((await wholeConversation(sessionId)).items, request);
     const row = approvalStore.find(id);
     if (row?.state === 'pending' && (verdict || isPassed))
-      approvals.applyToParked(row, verdict ? { kind: 'verdict', verdict } : WENT_ON);
+      approvals.applyToParked(row, verdict && !isPassed ? { kind: 'verdict', verdict } : WENT_ON);
   }
 
   #onSession(before: SessionRow, after: SessionRow): void {

@@ -35,7 +35,7 @@ export const taskFeature = defineFeature({
     const store = new TaskStore(db, events, notices, clock);
     const foreignTasks = new ForeignTasks(db, events);
     const ownWork = new OwnWork(store, worktrees, use(checkpointFeature).asOurs);
-    const { rules } = use(approvalFeature);
+    const { rules, approvalStore } = use(approvalFeature);
     const context = { store, foreignTasks, ownWork, sessionStore, launcher, rules, agents, workspaces, worktrees };
 
     use(draftFeature).drafts.addOwners((id) => store.find(id) !== undefined);
@@ -62,7 +62,7 @@ export const taskFeature = defineFeature({
     return {
       provides: { taskStore: store, foreignTasks },
       services: [
-        new GoalLoop({ ...context, turnStore, events, clock }),
+        new GoalLoop({ ...context, turnStore, approvalStore, events, clock }),
         new StepRetirement({ store, sessionStore, reaper, events, clock }),
       ],
       handlers: {

@@ -20,6 +20,8 @@ export interface LoggedCall {
   /** Its place in the transcript, which is the same after a restart. */
   key: string;
   call: ToolCall;
+  /** When its turn began. */
+  since: number;
   text: string;
   /** The kind of the event that ends it. Undefined while its effect is not known. */
   outcome: string | undefined;
@@ -51,9 +53,9 @@ export class CallLog {
           thread.conversation.add(page.entries);
           ({ end: thread.end, isLast } = page);
         }
-        for (const { call, key } of thread.conversation.items.filter((item) => item.type === 'tool')) {
+        for (const { call, key, since } of thread.conversation.items.filter((item) => item.type === 'tool')) {
           const outcome = call.permission === 'withdrawn' ? CALL_EVENTS.notRun : OUTCOMES[callState(call, 'over')];
-          calls.push({ key: `${name}/${key}`, call, text: describe(call, name), outcome });
+          calls.push({ key: `${name}/${key}`, call, since, text: describe(call, name), outcome });
           if (call.subagent && !this.#threads.has(call.subagent))
             this.#threads.set(call.subagent, { conversation: new Conversation(), end: 0 });
         }

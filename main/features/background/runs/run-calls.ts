@@ -24,14 +24,15 @@ const wasNeverAllowed = ({ decision, outcome }: ApprovalRow): boolean =>
   decision === null && [null, 'session-ended', 'asker-left', 'turn-cancelled'].includes(outcome);
 
 /** The key of the call that a request is about. Claude Code's has no id until it is answered, so its input must tell. */
-function callOf({ request: { callId, input }, parked }: ApprovalRow, calls: LoggedCall[]): string | undefined {
+function callOf({ request: { callId, input, askedAt } }: ApprovalRow, calls: LoggedCall[]): string | undefined {
   const isAsked = ({ id, title = '' }: LoggedCall['call']): boolean =>
     callId === null
       ? Object.values(input).includes(title) || title.endsWith(` ${JSON.stringify(input)}`)
       : id === callId;
-  const [first, another] = calls.filter(({ call, outcome }) => outcome === undefined && isAsked(call));
-  // A parked call is made again after the resume.
-  return another && !parked ? undefined : first?.key;
+  // A parked call is made again after the resume, so only those of the turn that asked count.
+  const open = calls.filter(({ call, since, outcome }) => outcome === undefined && since <= askedAt && isAsked(call));
+  const [first, another] = open.filter(({ since }) => open.every((other) => other.since <= since));
+  return another ? undefined : first?.key;
 }
 
 /** Keeps the calls of each run that is not over in its journal: one event when a call begins, and one when it ends. */

@@ -3,6 +3,7 @@ import { isInReview } from '../../../../shared/features/tasks/state';
 import { oneLine } from '../../../../shared/lib/text';
 import { toFailure } from '../../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../../shared/protocol/events';
+import type { ApprovalStore } from '../../../core/approvals/approval-store';
 import type { TurnStore } from '../../../core/turns/turn-store';
 import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
 import type { EventLog } from '../../../foundation/events/event-log';
@@ -45,7 +46,14 @@ export class GoalLoop {
   /** The sessions that some task waits for. */
   #watched = new Set<string>();
 
-  constructor(private readonly context: TaskContext & { turnStore: TurnStore; events: EventLog; clock: Clock }) {
+  constructor(
+    private readonly context: TaskContext & {
+      turnStore: TurnStore;
+      approvalStore: ApprovalStore;
+      events: EventLog;
+      clock: Clock;
+    },
+  ) {
     this.#pass = context.clock.timer('advance the tasks', () => this.#advance());
 
     this.#steps = new StepLauncher(context);
@@ -76,17 +84,21 @@ export class GoalLoop {
   #matters(event: CockpitEvent): boolean {
     if (event.type === 'session.saved') return this.#watched.has(event.session.id);
     if (event.type === 'turn.saved') return this.#watched.has(event.turn.sessionId);
+    if (event.type === 'approval.saved') return !!event.approval.parked && this.#watched.has(event.approval.sessionId);
     return event.type === 'task.saved' || event.type === 'task.removed' || event.type === 'session.removed';
   }
 
   #advance(): void {
-    const { store, sessionStore, turnStore } = this.context;
+    const { store, sessionStore, turnStore, approvalStore } = this.context;
     const open = (): TaskRecord[] => store.list({ status: 'open', purpose: 'work' });
     for (const { id, goal } of open()) if (goal) this.#advanceGoal(id);
     this.#watched = new Set();
     for (const task of open()) {
-      store.noteStall(task, stallOf(task, store, sessionStore, turnStore));
-      this.#watched.add(awaitedSession(task) ?? '');
+      const awaited = awaitedSession(task) ?? '';
+      // Its card is the way on. A stall would advise a resume, which withdraws that card.
+      const isParked = approvalStore.parkedOf(awaited).some(({ state }) => state === 'pending');
+      store.noteStall(task, isParked ? null : stallOf(task, store, sessionStore, turnStore));
+      this.#watched.add(awaited);
     }
   }
 
