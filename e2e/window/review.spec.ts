@@ -4,6 +4,7 @@ import { checkAccessibility } from '../support/axe';
 import { mockGitHub } from '../support/github';
 import { repository, writeFiles } from '../support/repository';
 import { bash } from '../support/scripted-model';
+import { tutorial } from '../support/tutorial';
 import { expect, test, type CockpitWindow } from '../support/window';
 
 const lines = (changes: Record<number, string> = {}, count = 40) =>
@@ -22,10 +23,7 @@ function locators({ page, dialog }: CockpitWindow) {
   };
 }
 
-test('a feature goes from a sentence to main, through an undo, a conflict and a failed check, with no shell', async ({
-  app,
-  sandbox,
-}) => {
+test('"Ship a feature in ten minutes" works as the guide tells it', async ({ app, sandbox }) => {
   const { page, dialog } = app;
   const { panel, button, file, submit } = locators(app);
   const repo = repository(sandbox);
@@ -40,65 +38,75 @@ test('a feature goes from a sentence to main, through an undo, a conflict and a 
     ['Resolved.'],
   );
   model.script('expected 0.8', [bash("sed -i '3s/0.9/0.8/' cart.js")], ['Fixed.']);
-  async function allowUntil(reply: string) {
-    await app.cards.getByRole('button', { name: 'Allow', exact: true }).click();
+  const guide = tutorial('docs/guide/ship-a-feature.md');
+  const press = (keys: string) => app.shortcut(keys.replace('Ctrl+Shift+', ''));
+  async function allowUntil(reply: string, name = 'Allow') {
+    await app.cards.getByRole('button', { name, exact: true }).click();
     await expect(app.rail.locator('.session-row')).toContainText(reply);
   }
 
-  await app.addFolder(repo.path);
-  await app.shortcut('L');
-  await page.keyboard.type('Add a discount to the cart');
-  await app.pick('Agent', 'Claude Code');
-  await dialog.getByRole('button', { name: 'Worktree' }).click();
-  await submit('Start');
-  await allowUntil('Added.');
-  const { cwd } = await sandbox.cli('session', 'show', 'only');
-  await app.message('Tidy up');
-  await allowUntil('Tidied.');
+  await guide.step('1. Start an agent on its own branch', async (shown) => {
+    await app.addFolder(repo.path);
+    await press(shown('Ctrl+Shift+L'));
+    await page.keyboard.type(shown('Add a discount to the cart'));
+    await app.pick('Agent', shown('Claude Code'));
+    await expect(app.picker('Permissions')).toHaveText(shown('Ask me before acting'));
+    await dialog.getByRole('button', { name: shown('Worktree') }).click();
+    await submit(shown('Start'));
+  });
 
-  await test.step('the bad turn is undone', async () => {
-    await page.getByRole('button', { name: 'Changes', exact: true }).click();
-    await panel.getByLabel('Scope').selectOption({ label: 'Last turn: Tidy up' });
+  await guide.step('2. Allow what it asks for', async (shown) => {
+    await allowUntil('Added.', shown('Allow'));
+    await press(shown('Ctrl+Shift+E'));
+    await page.keyboard.type(shown('Tidy up'));
+    await page.keyboard.press('Enter');
+    await allowUntil('Tidied.');
+  });
+  const { cwd } = await sandbox.cli('session', 'show', 'only');
+
+  await guide.step('3. Undo a bad turn', async (shown) => {
+    await page.getByRole('button', { name: shown('Changes'), exact: true }).click();
+    await panel.getByLabel('Scope').selectOption({ label: `${shown('Last turn')}: Tidy up` });
     await expect(file('junk.txt')).toBeVisible();
     await expect(file('cart.js')).toBeHidden();
-    await button('Undo turn').click();
+    await button(shown('Undo turn')).click();
     await expect(panel).toContainText('This turn has been undone');
     expect(repo.gitIn(cwd, 'status', '--porcelain')).toBe(' M cart.js');
     await expect.poll(model.lastHeard).toContain('undid some of your changes');
   });
 
-  await test.step('one hunk is committed, and the other discarded', async () => {
-    await panel.getByLabel('Scope').selectOption('Uncommitted');
+  await guide.step('4. Commit the part that you want', async (shown) => {
+    await panel.getByLabel('Scope').selectOption({ label: shown('Uncommitted') });
     await file('cart.js').getByRole('button', { name: 'Who changed line 30' }).click();
     await expect(panel.getByRole('group', { name: 'Who changed it' })).toContainText(
       /Add a discount.*sed -i.*Allowed by you/,
     );
     await checkAccessibility(page, 'changes');
-    await button('Commit…').click();
+    await button(shown('Commit…')).click();
     await expect(dialog.getByLabel('Message')).toHaveValue('Add a discount to the cart');
     await dialog.getByLabel('Hunk 2 of cart.js').uncheck();
-    await submit('Commit');
+    await submit(shown('Commit'));
     await expect(file('cart.js')).not.toContainText('0.9');
-    await button('Discard this file').click();
+    await button(shown('Discard this file')).click();
     await expect(panel).toContainText('All is committed');
     expect(readFileSync(join(cwd, 'cart.js'), 'utf8')).toBe(lines({ 3: 'const value3 = 0.9;' }));
   });
 
-  await test.step('the agent resolves a conflict', async () => {
+  await guide.step('5. Catch up with main', async (shown) => {
     repo.commit({ 'cart.js': lines({ 3: 'const value3 = 1;', 20: 'const tax = 7;' }) });
     repo.git('push', 'origin', 'main');
-    await button('Update from main').click();
+    await button(shown('Update from main')).click();
     await expect(file('cart.js').locator('.chip')).toHaveText('conflict');
-    await button('Ask the agent to resolve').click();
+    await button(shown('Ask the agent to resolve')).click();
     await allowUntil('Resolved.');
   });
 
-  await test.step('a failed check goes back to it', async () => {
-    await button('Pull request…').click();
-    await submit('Push and open');
+  await guide.step('6. Open a pull request', async (shown) => {
+    await button(shown('Pull request…')).click();
+    await submit(shown('Push and open'));
     github.failCheck('test', 'expected 0.8, got 0.9');
     await button('Refresh the pull request').click();
-    const sendLog = app.inbox.getByRole('button', { name: 'Send log to agent' });
+    const sendLog = app.inbox.getByRole('button', { name: shown('Send log to agent') });
     await expect(sendLog).toBeEnabled();
     await sendLog.click();
     await allowUntil('Fixed.');
@@ -108,13 +116,16 @@ test('a feature goes from a sentence to main, through an undo, a conflict and a 
     await submit('Commit');
   });
 
-  await button('Merge into main…').click();
-  await dialog.getByRole('radio', { name: /^Squash/ }).check();
-  await dialog.getByLabel('Commit message').fill('Add a discount');
-  await dialog.getByLabel('Clean up afterwards').check();
-  await expect(dialog.getByRole('button', { name: 'Squash and clean up' })).toBeEnabled();
-  await submit('Squash and clean up');
-  await expect(app.panels).toHaveCount(0);
+  await guide.step('7. Merge and clean up', async (shown) => {
+    await button(shown('Merge into main…')).click();
+    await dialog.getByRole('radio', { name: new RegExp(`^${shown('Squash')}`) }).check();
+    await dialog.getByLabel('Commit message').fill('Add a discount');
+    await dialog.getByLabel(shown('Clean up afterwards')).check();
+    await expect(dialog.getByRole('button', { name: 'Squash and clean up' })).toBeEnabled();
+    await submit(shown('Squash and clean up'));
+    await expect(app.panels).toHaveCount(0);
+  });
+  expect(guide.remaining).toEqual([]);
   expect(repo.git('log', '-2', '--format=%s')).toBe('Add a discount\nChange cart.js');
   expect(readFileSync(join(repo.path, 'cart.js'), 'utf8')).toBe(
     lines({ 3: 'const value3 = 0.8;', 20: 'const tax = 7;' }),
