@@ -67,7 +67,7 @@ test.describe('the desktop window', () => {
         };
       });
       await app.inbox.getByRole('button', { name: 'Menu' }).click();
-      await expect(app.dialog).toContainText('No tokens in this time');
+      await expect(app.dialog).toContainText('No tokens in this period');
       expect(await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
     }
 

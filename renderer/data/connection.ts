@@ -105,7 +105,7 @@ function connectOverWebSocket(): void {
     const isRefused = code !== 'DISCONNECTED' && code !== 'DEVICE_CHANGED';
     const gone = isPaired()
       ? 'Wheelhouse cannot be reached. This page keeps trying.'
-      : 'Wheelhouse is not running. Agents in tmux go on without it.';
+      : 'Wheelhouse is not running. Agents keep running without it.';
     useRefusal.setState(isRefused ? code : null, true);
     useReplica.setState({ offline: isRefused ? message : gone });
     if (isRefused) addEventListener('hashchange', connectOverWebSocket, { once: true });

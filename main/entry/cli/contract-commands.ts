@@ -119,7 +119,7 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
   if ('cancelsQueued' in form) command.option('--yes', 'Do not ask before cancelling its queued messages');
   if (form.startsTurn) {
     command.option('--wait', 'Then wait, as "turn wait" does, and say on standard error what for');
-    command.option('--timeout <seconds>', 'Give up that wait after so long, with exit code 2', parseTimeout);
+    command.option('--timeout <seconds>', 'Stop waiting after this many seconds, with exit code 2', parseTimeout);
   }
 
   command.action(async () => {

@@ -55,7 +55,7 @@ program
   .hook('preAction', refuseHost)
   .description('Run the cockpit without a window, for a browser on this machine.')
   .option('--port <port>', 'The port on 127.0.0.1 (default: any free one)', parsePort)
-  .option('--stand-in', 'Give way when the app or another "serve" is started, as the one that "pipe" starts does')
+  .option('--stand-in', 'Exit when the app or another "serve" starts on this data folder')
   .option('--service', 'For a service manager: as --stand-in, but print no address, and wait while another runs')
   .action(async (options: ServeOptions) =>
     (await import('./serve')).serve(program, dataFolder(), fileURLToPath(new URL('..', import.meta.url)), options),

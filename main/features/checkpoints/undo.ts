@@ -103,7 +103,7 @@ export async function undo(context: UndoContext, target: Target, seen?: string):
   if (done.length > 0) return { reversals: done, leftAlone, uncovered: target.uncovered };
   const why = parts.some(({ pieces }) => pieces.length > 0)
     ? 'Its changes are gone already.'
-    : 'No change is known to be its own.';
+    : 'No change can be traced to it.';
   const others = leftAlone.length > 0 ? ` Left alone: ${listed(leftAlone.map(describeLeftAlone))}.` : '';
   throw new CockpitError('NOTHING_TO_UNDO', `${why}${others}`, { leftAlone });
 }

@@ -29,7 +29,7 @@ export function focusCard(id: string): void {
   flushSync(() => find() ?? filterBy(null));
   const approval = useReplica.getState().approvals[id];
   if (find()) find()?.focus();
-  else showToast('note', approval ? `${outcomeOf(approval).text}: ${approval.summary}` : 'That no longer waits.');
+  else showToast('note', approval ? `${outcomeOf(approval).text}: ${approval.summary}` : 'That is no longer waiting.');
 }
 
 /** Shows the session that has waited longest, and on each repeat the one after it. */

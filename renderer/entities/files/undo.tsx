@@ -59,7 +59,7 @@ function UndoDialog({ cause, initial }: { cause: Cause; initial: Effect }): Reac
         <p className="muted">
           {isUndone
             ? 'They have been undone.'
-            : `No change is known to be its own. ${describeUncovered(effect.uncovered)}`}
+            : `No change can be traced to it. ${describeUncovered(effect.uncovered)}`}
         </p>
         {body}
       </InfoDialog>

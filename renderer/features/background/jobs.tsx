@@ -56,7 +56,7 @@ function Body({ value: job }: { value: OutputOf<'job.peek'> }): ReactElement {
           'Delete…':
             job.endedAt !== null &&
             (() =>
-              confirmDelete('job', 'Its command and its log go for good.', () =>
+              confirmDelete('job', 'Its command and its log are deleted for good.', () =>
                 cockpit.call('job.delete', { job: id }),
               )),
         }}

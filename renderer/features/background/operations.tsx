@@ -75,8 +75,10 @@ function Body({ value: operation }: { value: Operation }): ReactElement {
             !active &&
             (effect !== 'unknown' || cancelled) &&
             (() =>
-              confirmDelete('operation', 'Its input, receipt and history go for good. Nothing is undone outside.', () =>
-                cockpit.call('operation.delete', { operation: id }),
+              confirmDelete(
+                'operation',
+                'Its input, receipt and history are deleted for good. Nothing is undone outside.',
+                () => cockpit.call('operation.delete', { operation: id }),
               )),
         }}
         facts={{

@@ -80,7 +80,7 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
             (() =>
               confirmDelete(
                 'run',
-                'Its prompt, its result and its session go for good. Files that it changed stay.',
+                'Its prompt, its result and its session are deleted for good. Files that it changed stay.',
                 () => cockpit.call('run.delete', { run: id }),
               )),
         }}

@@ -82,7 +82,7 @@ export function ReauthorizeDialog({ schedule }: { schedule: Schedule }): ReactEl
   return (
     <FormDialog title={`Reauthorize “${schedule.name}”?`} submit={{ label: 'Reauthorize', run }}>
       <p className="muted">
-        Its future runs get the rules that hold now, and this mode. One that is under way keeps what it has.
+        Its future runs get your current rules, and this mode. One that is under way keeps what it has.
       </p>
       <Select label="Permissions" value={mode} onChange={setMode} choices={useModes(schedule.agent, schedule.host)} />
     </FormDialog>

@@ -42,7 +42,7 @@ function Body({ value: schedule }: { value: OutputOf<'schedule.show'> }): ReactE
           'Remove…': () =>
             confirmDanger(
               `Remove “${schedule.name}”?`,
-              'It fires no more. Its runs go on, and stay in the list of runs.',
+              'It starts no more runs. Its existing runs continue, and stay in the list of runs.',
               'Remove',
               () => cockpit.call('schedule.remove', { schedule: id }).then(() => showBackground('schedules')),
             ),

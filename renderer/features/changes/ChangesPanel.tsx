@@ -84,7 +84,7 @@ function Remarks({ shown, changes }: { shown: Shown; changes: Changes }): ReactN
           items={shown.leftAlone.map(describeLeftAlone)}
         />
         {shown.files.length === 0 && (
-          <p className="muted">No change is known to be this turn’s own. {describeUncovered(0)}</p>
+          <p className="muted">No change can be traced to this turn. {describeUncovered(0)}</p>
         )}
       </>
     );

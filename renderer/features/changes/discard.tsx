@@ -27,7 +27,7 @@ export async function discard(
     const { paths } = Unheld.parse(details);
     return confirmChoice(
       'Discard for good?',
-      'No checkpoint can hold this, so it could not be put back.',
+      'No checkpoint can save this, so the discard cannot be undone.',
       { label: 'Lose this work', danger: true, run: () => run(paths) },
       <ItemList heading="Lost for good" items={paths} />,
     );

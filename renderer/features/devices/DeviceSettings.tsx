@@ -13,7 +13,7 @@ function AccessRow({ access, reopen }: { access: PhoneAccess } & SettingsProps):
   const { enabled, url, problem, address, publicUrl } = access;
   const reach = address === '127.0.0.1' && !publicUrl ? ', through an SSH tunnel. For a proxy, set its URL' : '';
   const enable = (): Promise<unknown> => cockpit.call('phone.enable', {});
-  const detail = enabled ? `Devices open ${url}${reach}.` : 'Nothing listens for devices.';
+  const detail = enabled ? `Devices open ${url}${reach}.` : 'No device can connect.';
   return (
     <ListRow
       icon={Network}
@@ -51,7 +51,7 @@ function WebhookRow({ webhook, reopen }: { webhook: Webhook } & SettingsProps): 
     const detail = 'Post to an ntfy topic or another URL.';
     return <ListRow icon={BellRing} title="No webhook" detail={detail} actions={{ 'Set up…': change }} />;
   }
-  const sends = details ? 'With the commands’ text' : 'Only how many wait';
+  const sends = details ? 'With the commands’ text' : 'Only the number of items';
   return (
     <ListRow
       icon={BellRing}

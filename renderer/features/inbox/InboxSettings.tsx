@@ -31,7 +31,7 @@ export function InboxSettings(): ReactElement {
           </div>
         </Section>
       )}
-      <Section title="Tell me of">
+      <Section title="Items to announce">
         <div className="two-columns">
           {InboxKind.options.map((kind) => (
             <Switch

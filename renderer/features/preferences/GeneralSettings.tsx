@@ -7,7 +7,7 @@ import { StartAtLogin } from '../../entities';
 import { attempt, Select } from '../../ui';
 
 const THEMES: [Preferences['theme'], string][] = [
-  ['system', 'As the system'],
+  ['system', 'Match the system'],
   ['light', 'Light'],
   ['dark', 'Dark'],
 ];

@@ -39,7 +39,7 @@ function QueuedMessages({ id, action }: { id: string; action: string }): ReactEl
 const confirmRelease = (session: Session): Promise<void> =>
   confirmChoice(
     question('Release', session),
-    'It goes on running in your tmux, and Wheelhouse stops following it.',
+    'It keeps running in your tmux, and Wheelhouse stops following it.',
     { label: 'Release', run: () => cockpit.call('session.release', { session: session.id }) },
     <QueuedMessages id={session.id} action="Releasing" />,
   );

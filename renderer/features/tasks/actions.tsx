@@ -164,7 +164,7 @@ function confirmClose(task: Task): Promise<void> {
 const confirmDelete = ({ id, ref, workspaceId }: Task): Promise<void> =>
   confirmDanger(
     `Delete ${ref}?`,
-    'Its record and timeline go, with those of its children. No session, file or worktree is touched.',
+    'Its record and timeline are deleted, with those of its children. No session, file or worktree is touched.',
     'Delete',
     () => cockpit.call('task.delete', { task: id }).then(() => showWorkspace(workspaceId, 'tasks')),
   );
@@ -190,8 +190,7 @@ export const reviseAction = (task: Task): Action => ({
 function SessionEndedDialog({ task }: { task: Task }): ReactElement {
   const session = useReplica(({ sessions }) => sessions[task.attempt?.sessionId ?? '']);
   const [resumable] = useState(session && canDo(session, 'resume') ? session : undefined);
-  if (!resumable)
-    return <MemberDialog task={task} verb="assign" note="Its session has ended, so another must take it up." />;
+  if (!resumable) return <MemberDialog task={task} verb="assign" note="Its session has ended, so it needs another." />;
   async function resumeAndRetry(id: string): Promise<void> {
     if (session && !isRunning(session)) await cockpit.call('session.resume', { session: id });
     await cockpit.call('task.retry', asSeen(task));

@@ -4,7 +4,7 @@ import { setPreferences, useReplica } from '../../data';
 import { Select, TextField } from '../../ui';
 
 const THEMES: [Preferences['terminalTheme'], string][] = [
-  ['window', 'As the window'],
+  ['window', 'Match the window'],
   ['light', 'Light'],
   ['dark', 'Dark'],
   ['solarized-light', 'Solarized light'],

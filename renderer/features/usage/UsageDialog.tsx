@@ -91,7 +91,7 @@ export default function UsageDialog(): ReactElement {
       <WhenLoaded query={loaded} loadingText="Counting…">
         {(usage) =>
           usage.total.turns === 0 ? (
-            <EmptyState icon={ChartColumn} title="No tokens in this time">
+            <EmptyState icon={ChartColumn} title="No tokens in this period">
               <p>Send an agent a message, and what it used shows here. Shells and the practice agent use none.</p>
             </EmptyState>
           ) : (

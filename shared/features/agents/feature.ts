@@ -47,7 +47,7 @@ export const agentCommands = {
     cli: { args: ['name'], print: ({ file }) => `The hook is in ${file}.` },
   }),
   'agent.remove-hooks': defineCommand({
-    summary: 'Take that hook out again.',
+    summary: 'Remove the hook that "agent install-hooks" added.',
     writes: true,
     input: Named,
     output: HookSettings,

@@ -96,7 +96,7 @@ export const Profile = z.object({
     .describe('A variable, as NAME=value'),
   configHome: Word.default('').meta({ description: 'The agent’s folder for settings and conversations', cli: 'path' }),
   notes: z.string().max(2_000).default('').describe('What it is good for'),
-  mode: z.string().max(100).default('').describe('The mode when none is asked for; empty passes none'),
+  mode: z.string().max(100).default('').describe('Its default mode; empty for the agent’s own'),
   check: z.array(Word).max(100).default([]).describe('A word of the command that must succeed before each launch'),
   advice: z.string().max(2_000).default('').describe('What to do when the check fails'),
 });

@@ -9,11 +9,11 @@ export const HistoryFilter = z.object({
   outcome: z
     .enum(['allowed', 'denied', 'waiting', 'unconfirmed', 'withdrawn'])
     .optional()
-    .describe('Only those that ended so'),
+    .describe('Only those with this outcome'),
   by: z
     .enum(['operator', 'rule', 'terminal', 'device', 'integration'])
     .optional()
-    .describe('Only those that were decided by this'),
+    .describe('Only those decided by this kind of caller'),
   device: z.string().min(1).max(100).optional().describe('Only those decided on the paired device of this name'),
 });
 export type HistoryFilter = z.infer<typeof HistoryFilter>;

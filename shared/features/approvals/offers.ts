@@ -23,7 +23,7 @@ export type Saved = z.infer<typeof Saved>;
 /** The commands that propose rules, and those that save several at once. */
 export const offerCommands = {
   'rule.save': defineCommand({
-    summary: 'Save several rules that allow: all of them, or none.',
+    summary: 'Save several rules at once. If one is refused, none is saved.',
     writes: true,
     input: z.strictObject({
       matches: z

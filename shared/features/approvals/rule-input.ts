@@ -27,7 +27,7 @@ export const RuleInput = z.strictObject({
   read: pathField('Match reads in this folder instead, which may be outside the workspace').optional(),
   ask: z.boolean().optional().describe('Make an exception: ask, although another rule allows it'),
   session: SessionSelector.optional().describe('Only for this session, until it ends'),
-  minutes: z.number().positive().max(MAX_MINUTES).optional().describe('Expire after so many minutes'),
+  minutes: z.number().positive().max(MAX_MINUTES).optional().describe('Expire after this many minutes'),
 });
 export type RuleInput = z.input<typeof RuleInput>;
 

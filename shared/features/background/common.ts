@@ -12,7 +12,7 @@ export const ActionId = word('Your own id for this action; repeating it does not
 export const Revision = z.int().min(1).describe('The revision that you saw');
 
 export const Page = {
-  after: z.int().min(0).default(0).describe('The cursor of the page before'),
+  after: z.int().min(0).default(0).describe('The cursor that the previous page gave'),
   limit: z.int().min(1).max(500).default(100).describe('How many at most'),
 };
 export const HistoryPage = z.object({ events: z.array(HistoryEntry), cursor: z.number() });

@@ -89,10 +89,13 @@ export const operationCommands = {
     output: HistoryPage,
     cli: { args: ['operation'], print: showEvents },
   }),
-  'operation.reconcile': recover('reconcile', 'Ask the outside for an operation’s receipt. It changes nothing there.'),
+  'operation.reconcile': recover(
+    'reconcile',
+    'Ask the other system whether an operation took effect. It changes nothing there.',
+  ),
   'operation.resume': recover(
     'resume',
-    'Dispatch an operation that never was, or repeat an unknown one if its adapter allows that.',
+    'Send an operation that was never sent, or repeat an unknown one if its adapter allows that.',
   ),
   'operation.delete': defineCommand({
     summary: 'Delete an operation’s record, input and receipt. Nothing is undone outside.',
@@ -103,7 +106,7 @@ export const operationCommands = {
     cli: { args: ['operation'], print: () => 'Deleted the operation.' },
   }),
   'operation.cancel': defineCommand({
-    summary: 'Give an operation up. After its dispatch, its effect stays unknown until it is reconciled.',
+    summary: 'Cancel an operation. If it was already sent, its effect stays unknown until it is reconciled.',
     ...OWN,
     writes: true,
     input: OneOperation,

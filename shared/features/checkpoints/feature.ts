@@ -70,8 +70,8 @@ export const checkpointCommands = {
   'turn.undo': undoOf('a turn', OneTurn.extend(AS_SHOWN), 'turn'),
   'approval.changes': changesOf('an allowed request', OneApproval.extend(ONLY_PATHS), 'id'),
   'approval.undo': undoOf('an allowed request', OneApproval.extend(AS_SHOWN), 'id'),
-  'rule.changes': changesOf('all that a rule allowed', OneRule.extend(ONLY_PATHS), 'id'),
-  'rule.undo': undoOf('all that a rule allowed', OneRule.extend(AS_SHOWN), 'id'),
+  'rule.changes': changesOf('the requests allowed by a rule', OneRule.extend(ONLY_PATHS), 'id'),
+  'rule.undo': undoOf('the requests allowed by a rule', OneRule.extend(AS_SHOWN), 'id'),
   'changes.turns': defineCommand({
     summary: 'List a session’s turns that changed files or are at work, newest first.',
     input: OneSession,
@@ -86,8 +86,7 @@ export const checkpointCommands = {
     },
   }),
   'changes.checkpoint': defineCommand({
-    summary:
-      'Take a checkpoint in a turn now. What you have edited while its card waits is then known not to be its work.',
+    summary: 'Take a checkpoint now, so that your edits while a card waits do not count as the agent’s.',
     writes: 'idempotent',
     input: OneSession,
     output: Done,

@@ -36,7 +36,7 @@ export const comparisonContract = defineContract({
       cli: { print: (all) => paragraphs(...all.map(showResults)) || 'No comparisons.' },
     }),
     'compare.show': defineCommand({
-      summary: 'Show the replies and costs of the comparison that a session is in. "changes show" has each diff.',
+      summary: 'Show the replies and costs in a session’s comparison. "changes show" has each diff.',
       input: OneSession,
       output: Comparison,
       cli: { args: ['session'], print: showComparison },
@@ -45,8 +45,12 @@ export const comparisonContract = defineContract({
       summary: 'Keep one session of a comparison. The others are stopped and archived, and their worktrees removed.',
       writes: true,
       input: OneSession.extend({
-        discard: z.string().max(100).optional().describe('The fingerprint of the listed work, to lose exactly that'),
-        dryRun: z.boolean().optional().describe('Only say what would go'),
+        discard: z
+          .string()
+          .max(100)
+          .optional()
+          .describe('Agree to lose the work that was listed, by giving its fingerprint'),
+        dryRun: z.boolean().optional().describe('Only list what would be removed'),
       }),
       output: Keeping,
       cli: { args: ['session'], print: showKeeping },

@@ -23,7 +23,7 @@ const conversationCommands = {
     cli: { args: ['session'], print: showVerification },
   }),
   'session.confirm': defineCommand({
-    summary: 'Say which of its candidate conversations a session holds, where the evidence cannot.',
+    summary: 'Confirm which conversation a session holds, when Wheelhouse cannot tell.',
     writes: true,
     input: OneSession.extend({ conversation: NativeId }),
     output: Session,

@@ -79,7 +79,7 @@ const deviceCommands = {
     },
   }),
   'device.cancel-pairing': defineCommand({
-    summary: 'Void the pairing code.',
+    summary: 'Cancel the pairing code.',
     devices: 'none',
     writes: true,
     input: NoInput,
@@ -102,7 +102,7 @@ const deviceCommands = {
     cli: { args: ['device'], print: (device) => listDevices([device]) },
   }),
   'device.revoke': defineCommand({
-    summary: 'Void a device’s token and close its connections.',
+    summary: 'Revoke a device’s token and close its connections.',
     devices: 'none',
     writes: true,
     input: OneDevice,
@@ -110,7 +110,7 @@ const deviceCommands = {
     cli: { args: ['device'], print: ({ name }) => `Revoked ${name}.` },
   }),
   'webhook.show': defineCommand({
-    summary: 'Show where Wheelhouse says that something waits.',
+    summary: 'Show the webhook that is told when something needs you.',
     devices: 'none',
     input: NoInput,
     output: Webhook,
@@ -136,7 +136,7 @@ const deviceCommands = {
     cli: { print: ({ origin }) => `${origin} took the test message.` },
   }),
   'webhook.remove': defineCommand({
-    summary: 'Forget the webhook.',
+    summary: 'Remove the webhook.',
     devices: 'none',
     writes: true,
     input: NoInput,

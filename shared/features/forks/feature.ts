@@ -10,7 +10,7 @@ export const forkContract = defineContract({
   commands: {
     'session.fork': defineCommand({
       summary:
-        'Go on from a conversation in a new session, in the same folder. Another agent, or one that cannot fork, gets a brief.',
+        'Continue a conversation in a new session, in the same folder. Another agent, or one that cannot fork, gets a brief.',
       writes: true,
       input: OneSession.extend({
         agent: z.string().min(1).max(100).optional().describe('Hand it to this agent; default: the same one'),

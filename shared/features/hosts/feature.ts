@@ -61,7 +61,7 @@ export const hostCommands = {
     cli: { args: ['name'], print: connected },
   }),
   'host.remove': defineCommand({
-    summary: 'Forget a host. Everything there goes on running.',
+    summary: 'Remove a host from this machine. Everything there keeps running.',
     hosts: 'here',
     devices: 'none',
     writes: true,

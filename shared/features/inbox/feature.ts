@@ -56,7 +56,7 @@ export const inboxContract = defineContract({
     'inbox.mute': muting(
       'Leave a kind of item out of notifications, the count and the webhook. It stays in the inbox.',
     ),
-    'inbox.unmute': muting('Be told of a kind of item again.'),
+    'inbox.unmute': muting('Turn notifications for a kind of item back on.'),
   },
   events: [OutcomeRaised, OutcomeCleared],
   errors: {

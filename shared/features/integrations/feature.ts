@@ -68,7 +68,7 @@ const integrationCommands = {
     cli: { args: ['integration'], print: showIntegration },
   }),
   'integration.revoke': defineCommand({
-    summary: 'Void an integration’s token and close its connections.',
+    summary: 'Revoke an integration’s token and close its connections.',
     writes: true,
     input: OneIntegration,
     output: Integration,

@@ -10,7 +10,7 @@ import { describeLosses, Losses, Merge, Worktree } from '../worktrees/model';
 
 export const MAX_MERGE_MESSAGE_LENGTH = 30_000;
 
-const Discard = z.string().max(100).describe('The fingerprint of the listed work, to lose exactly that');
+const Discard = z.string().max(100).describe('Agree to lose the work that was listed, by giving its fingerprint');
 
 const HOW_TO_UPDATE = {
   rebase: z.boolean().optional().describe('Rebase instead of merging'),
@@ -68,14 +68,14 @@ export const landingCommands = {
     },
   }),
   'worktree.continue': defineCommand({
-    summary: 'Go on with a worktree’s merge or rebase, once its conflicts are resolved.',
+    summary: 'Continue a worktree’s merge or rebase, once its conflicts are resolved.',
     writes: true,
     input: OneWorktree,
     output: Worktree,
     cli: { args: ['worktree'], print: ({ branch }) => `${branch} is updated.` },
   }),
   'worktree.abort': defineCommand({
-    summary: 'Abort a worktree’s merge or rebase, and put all back as it was before.',
+    summary: 'Abort a worktree’s merge or rebase, and restore its branch and files.',
     writes: true,
     input: OneWorktree,
     output: Worktree,
@@ -120,8 +120,13 @@ export const landingCommands = {
       only: z
         .array(naming('worktree', 'Only this one, by its id or branch', 300))
         .max(1_000)
-        .optional(),
-      discard: z.array(Discard).max(1_000).default([]),
+        .optional()
+        .describe('Only this worktree, by its id or branch'),
+      discard: z
+        .array(Discard)
+        .max(1_000)
+        .default([])
+        .describe('Agree to lose a worktree’s listed work, by its fingerprint'),
       dryRun: z.boolean().optional().describe('Only say what would happen'),
     }),
     output: z.array(CleanUp),

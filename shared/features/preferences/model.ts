@@ -64,7 +64,11 @@ export const Preferences = z.object({
     .trim()
     .max(1_000)
     .describe('The command that opens files; empty for $VISUAL, $EDITOR or a known one'),
-  terminalApp: z.string().trim().max(1_000).describe('Your terminal, up to the command it runs, as "alacritty -e"'),
+  terminalApp: z
+    .string()
+    .trim()
+    .max(1_000)
+    .describe('The command that runs a program in your terminal app, as "alacritty -e"'),
   retentionDays: z.int().min(0).max(36_500).describe('Delete sessions archived and ended this long ago; 0 never does'),
   maxRuns: z.int().min(1).max(100).describe('How many runs may be under way at once'),
   parkRunsMinutes: z

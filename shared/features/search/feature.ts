@@ -36,7 +36,7 @@ const searchCommands = {
       session: SessionSelector.optional().describe('Only in this session'),
       kind: TextKind.optional().describe('Only in this kind of text'),
       limit: z.int().min(1).max(200).default(30).describe('How many at most'),
-      quick: z.boolean().optional().describe('Do not first save what running terminals have printed since'),
+      quick: z.boolean().optional().describe('Faster: skip the latest output of running terminals'),
     }),
     output: z.array(SearchHit),
     hosts: {

@@ -55,7 +55,7 @@ export const sessionCommands = {
         .optional()
         .describe('An existing branch to work on, local or remote; implies --worktree')
         .meta(OPERATOR_ONLY),
-      role: textField('Its part in the workspace’s group', MAX_ROLE_LENGTH).optional(),
+      role: textField('What it is for, such as "reviewer"', MAX_ROLE_LENGTH).optional(),
       reference: Reference,
     }),
     output: Session,
@@ -116,7 +116,7 @@ export const sessionCommands = {
     cli: { args: ['session', 'title'], print: showSession },
   }),
   'session.role': defineCommand({
-    summary: 'Give a session a role in its workspace’s group, for coordinators to choose by.',
+    summary: 'Say what a session is for, such as "reviewer". Coordinators choose by it.',
     writes: true,
     input: OneSession.extend({ role: z.string().trim().max(MAX_ROLE_LENGTH).describe('Empty for none') }),
     output: Session,

@@ -146,7 +146,7 @@ export const turnCommands = {
     cli: { args: ['turn'], print: showTurn },
   }),
   'turn.retry': defineCommand({
-    summary: 'Take up a failed turn in a new one: its message again, or "Continue" if the agent had begun on it.',
+    summary: 'Retry a failed turn: send its message again, or "Continue" if the agent had begun on it.',
     writes: true,
     input: OneTurn.extend({
       atReset: z.boolean().optional().describe('Wait until the usage limit resets. Any other turn cancels it'),

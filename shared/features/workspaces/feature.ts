@@ -104,7 +104,7 @@ export const workspaceCommands = {
     cli: { args: ['workspace'], print: list(['BRANCH', 'FOLDER'], ({ branch, path }) => [branch, path], 'None.') },
   }),
   'worktree.adopt': defineCommand({
-    summary: 'Take in a worktree that you made. Wheelhouse never deletes its folder or its branch.',
+    summary: 'Adopt a worktree that you made. Wheelhouse never deletes its folder or its branch.',
     writes: true,
     input: z.strictObject({
       dir: pathField('Its folder'),

@@ -40,7 +40,9 @@ export const worktreeCommands = {
   }),
   'worktree.show': defineCommand({
     summary: 'Show a worktree, and what removing it would lose.',
-    input: OneWorktree.extend({ ifMerged: z.boolean().optional().describe('Leave out what a merge would save') }),
+    input: OneWorktree.extend({
+      ifMerged: z.boolean().optional().describe('List only what would still be lost after a merge'),
+    }),
     output: Worktree.extend({ losses: Losses.nullable() }),
     cli: {
       args: ['worktree'],
