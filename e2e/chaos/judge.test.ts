@@ -19,7 +19,10 @@ test('the judge names each broken promise, and nothing else', async () => {
   ]);
   const ran = [1, 2, 3, 3, 4, 7].map((number) => JSON.stringify({ session: 'a', did: 'ran', text: `mark-${number}` }));
   writeFileSync(log, ran.join('\n'));
-  const operator = { orders, decisions: new Map([['r', 'allow']]), sessions: new Set(['s']), bugs: [] };
+  const operator = {
+    ...{ orders, decisions: new Map([['r', 'allow']]), sessions: new Set(['s']), bugs: [] },
+    ...{ answeredParked: new Set(), dismissed: new Map(Object.entries({ i: true, j: false })) },
+  };
 
   const { violations } = await judge(operator as unknown as Operator, cockpit.served().client, log, cockpit.project);
   expect(violations).toEqual([
@@ -30,6 +33,7 @@ test('the judge names each broken promise, and nothing else', async () => {
     'mark-5 was acknowledged and then lost',
     'mark-6 was acknowledged and then lost',
     'The decision on r was lost',
+    'The dismissed item i came back',
     'The session s was lost',
   ]);
 });

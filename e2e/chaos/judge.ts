@@ -5,7 +5,8 @@ import { MARK, type Operator } from './operator';
 const linesOf = (...path: string[]) => (readIfThere(...path) ?? '').split('\n').filter(Boolean);
 
 /** What happened is read from the agents' log and from the commands' own effects. The store is only asked what it kept. */
-export async function judge({ orders, decisions, sessions, bugs }: Operator, client: Client, log: string, cwd: string) {
+export async function judge(operator: Operator, client: Client, log: string, cwd: string) {
+  const { orders, decisions, sessions, answeredParked, dismissed, bugs } = operator;
   const entries = linesOf(log).map((line) => JSON.parse(line) as { session: string; did: string; text: string });
   const effects = linesOf(cwd, 'effects');
   const violations = bugs.map((message) => `A command failed unexpectedly: ${message}`);
@@ -39,6 +40,7 @@ export async function judge({ orders, decisions, sessions, bugs }: Operator, cli
     const waitedAgain = approval?.parked && approval.decision === null;
     if (approval?.decision !== verb && !waitedAgain) violations.push(`The decision on ${id} was lost`);
   }
+  for (const [id, isBack] of dismissed) if (isBack) violations.push(`The dismissed item ${id} came back`);
   for (const session of sessions)
     if (!(await found(client.call('session.show', { session })))) violations.push(`The session ${session} was lost`);
 
@@ -46,6 +48,9 @@ export async function judge({ orders, decisions, sessions, bugs }: Operator, cli
   const tasks = new Set([...orders.values()].flatMap(({ taskId }) => taskId ?? [])).size;
   return {
     violations,
-    work: { turns: count('turnId'), decisions: decisions.size, tasks, jobs: count('jobId'), effects: effects.length },
+    work: {
+      ...{ turns: count('turnId'), decisions: decisions.size, parked: answeredParked.size, dismissed: dismissed.size },
+      ...{ tasks, jobs: count('jobId'), effects: effects.length },
+    },
   };
 }

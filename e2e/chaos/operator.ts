@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
+import type { Approval } from '../../shared/features/approvals/model';
 import type { Client } from '../../shared/protocol/client';
 import { toFailure } from '../../shared/protocol/errors';
 import type { Random } from './random';
@@ -36,6 +37,9 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
   const orders = new Map<string, Order>();
   const decisions = new Map<string, string>();
   const sessions = new Set<string>();
+  const answeredParked = new Set<string>();
+  /** Whether each inbox item that was dismissed has shown again. */
+  const dismissed = new Map<string, boolean>();
   const bugs: string[] = [];
   const toReport = new Map<string, string>();
 
@@ -91,11 +95,19 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
     },
   };
 
-  async function answer({ id, fingerprint, detail }: { id: string; fingerprint: string; detail: object }) {
+  async function answer({ id, fingerprint, detail, parked }: Approval) {
     const asked = orders.get(MARK.exec(JSON.stringify(detail))?.[0] ?? '');
     const verb = asked?.wanted ? 'allow' : 'deny';
+    const decide = (how: 'allow' | 'deny', shown: string) =>
+      call((client, key) => client.call(`approval.${how}`, { id, fingerprint: shown }, key));
+    // As from a window that shows something else. It must be refused.
+    if (await decide('allow', '0'.repeat(64))) return;
     if (asked?.wanted) asked.allowed = true;
-    if (await call((client, key) => client.call(`approval.${verb}`, { id, fingerprint }, key))) decisions.set(id, verb);
+    if (parked) answeredParked.add(id);
+    if (!(await decide(verb, fingerprint))) return;
+    decisions.set(id, verb);
+    // As from a second window, which is too late. A parked card may be waiting again.
+    if (verb === 'allow' && !parked) await decide('deny', fingerprint);
   }
 
   /** One look at everything. Gives how much is still under way. */
@@ -103,6 +115,15 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
     const now = await call((client) => client.call('snapshot', { archived: false }));
     if (!now) return Infinity;
     const steps: Promise<unknown>[] = now.approvals.filter(({ state }) => state === 'pending').map(answer);
+    for (const { id } of now.outcomes) {
+      if (dismissed.has(id)) dismissed.set(id, true);
+      else if (addsWork && random.fraction() < 0.3)
+        steps.push(
+          call((client, key) => client.call('inbox.dismiss', { id }, key)).then(
+            (done) => done && dismissed.set(id, false),
+          ),
+        );
+    }
     // An inbox item keeps an archived session in the snapshot.
     const own = now.sessions.filter(({ agent, archivedAt }) => agent in TEAM && archivedAt === null);
     for (const [agent, count] of Object.entries(TEAM)) {
@@ -130,6 +151,8 @@ export function operatorOf(victim: Victim, random: Random, cwd: string, repeatin
     orders,
     decisions,
     sessions,
+    answeredParked,
+    dismissed,
     bugs,
     call,
     round,

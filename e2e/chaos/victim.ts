@@ -14,16 +14,23 @@ import { desktopEnvironment, ELECTRON, ROOT_FLAGS } from '../support/desktop';
 import { readArguments } from '../support/processes';
 import { ROOT, type Sandbox } from '../support/sandbox';
 
-/** A copy of the build in which a repeated key no longer finds its first result. */
-function buildWithoutKeys(root: string) {
+/** How each guard is taken out of the built code. */
+const REMOVALS = {
+  'idempotency keys': [/async once\((\w+),([^)]*)\)\{/g, '$&$1+=Math.random();'],
+  fingerprints: [/function checkAnswer\((\w+),(\w+),\w+\)\{/g, '$&$2=$1.fingerprint;'],
+  'one answer for each request': [/throw alreadySettled\(/g, 'void ('],
+} as const;
+export type Guard = keyof typeof REMOVALS;
+
+function buildWithout(guard: Guard, root: string) {
   mkdirSync(root);
   for (const name of ['dist', 'package.json']) cpSync(join(ROOT, name), join(root, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'));
-  const pattern = /async once\((\w+),([^)]*)\)\{/;
+  const [pattern, replacement] = REMOVALS[guard];
   const files = readdirSync(join(root, 'dist/main')).map((name) => join(root, 'dist/main', name));
-  const holding = files.filter((file) => file.endsWith('.js') && pattern.test(readFileSync(file, 'utf8')));
-  if (holding.length === 0) throw new Error('Receipts.once is not in the build');
-  for (const file of holding) writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, '$&$1+=Math.random();'));
+  const holding = files.filter((file) => file.endsWith('.js') && readFileSync(file, 'utf8').search(pattern) >= 0);
+  if (holding.length === 0) throw new Error(`The guard "${guard}" is not in the build`);
+  for (const file of holding) writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, replacement));
   return root;
 }
 
@@ -36,8 +43,8 @@ function killOne(pids: number[], choose: (pids: number[]) => number) {
 }
 
 /** The app, or `serve` where there is no Electron, and the ways to kill parts of it. Each says whether it hit. */
-export function victimIn(sandbox: Sandbox, withoutKeys: boolean) {
-  const root = withoutKeys ? buildWithoutKeys(join(sandbox.home, 'app')) : ROOT;
+export function victimIn(sandbox: Sandbox, without?: Guard) {
+  const root = without ? buildWithout(without, join(sandbox.home, 'app')) : ROOT;
   let app: ChildProcess | undefined;
   let exited: Promise<unknown> = Promise.resolve();
   let connecting: Promise<Client> | undefined;

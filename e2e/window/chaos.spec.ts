@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { judge } from '../chaos/judge';
 import { operatorOf } from '../chaos/operator';
 import { seeded } from '../chaos/random';
-import { victimIn } from '../chaos/victim';
+import { victimIn, type Guard } from '../chaos/victim';
 import type { Sandbox } from '../support/sandbox';
 import { expect, test } from '../support/window';
 
@@ -12,11 +12,11 @@ const KILLS = Number(process.env.CHAOS_KILLS ?? 12);
 const LONGEST_CALM_MS = 1_000;
 const ROUND_MS = 40;
 
-async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }, withoutKeys = false) {
+async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }, without?: Guard) {
   const [cwd, log] = [sandbox.folder(), join(sandbox.home, 'agents.log')];
   sandbox.env.PRACTICE_LOG = log;
-  const victim = victimIn(sandbox, withoutKeys);
-  const operator = operatorOf(victim, seeded(SEED), cwd, withoutKeys ? 1 : 0.15);
+  const victim = victimIn(sandbox, without);
+  const operator = operatorOf(victim, seeded(SEED), cwd, without === 'idempotency keys' ? 1 : 0.15);
   const random = seeded(SEED + 1);
   const kills = { app: 0, renderer: 0, agent: 0, keeper: 0 };
   const strikes = {
@@ -72,7 +72,13 @@ for (const backEnd of ['tmux', 'holders'])
     expect(work.effects).toBeGreaterThan(0);
   });
 
-test('the same check fails on a build whose idempotency keys do nothing', async ({ sandbox }) => {
-  const { violations } = await chaos(sandbox, { kills: 0, orders: 6 }, true);
-  expect(violations.join('\n')).toContain('arrived or ran twice');
-});
+const BROKEN_WITHOUT: [Guard, string][] = [
+  ['idempotency keys', 'arrived or ran twice'],
+  ['fingerprints', 'ran without a decision'],
+  ['one answer for each request', 'was lost'],
+];
+for (const [guard, violation] of BROKEN_WITHOUT)
+  test(`the same check fails on a build without ${guard}`, async ({ sandbox }) => {
+    const { violations } = await chaos(sandbox, { kills: 0, orders: 6 }, guard);
+    expect(violations.join('\n')).toContain(violation);
+  });
