@@ -1,17 +1,10 @@
-import { useEffect, useState, type PointerEvent, type ReactElement } from 'react';
+import { useCallback, type PointerEvent, type ReactElement } from 'react';
+import { keepTicking, type Reading } from './ticker';
+import './time.css';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
-
-function useElapsed(since: number, stepMs: number): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), stepMs);
-    return () => clearInterval(timer);
-  }, [stepMs]);
-  return Math.max(0, now - since);
-}
 
 function roughly(elapsed: number): string {
   if (elapsed < MINUTE) return 'now';
@@ -26,20 +19,29 @@ const titled =
     event.currentTarget.title = lead + new Date(at).toLocaleString();
   };
 
+const ago =
+  (at: number): Reading =>
+  (now) => ({ text: roughly(now - at), stepMs: MINUTE });
+
+const waited =
+  (since: number): Reading =>
+  (now) => {
+    const elapsed = Math.max(0, now - since);
+    if (elapsed >= HOUR) return ago(since)(now);
+    const seconds = String(Math.floor(elapsed / 1_000) % 60).padStart(2, '0');
+    return { text: `${Math.floor(elapsed / MINUTE)}:${seconds}`, stepMs: 1_000 };
+  };
+
 /** How long something has waited, to the second for its first hour. */
 export function WaitingTime({ since }: { since: number }): ReactElement {
-  const elapsed = useElapsed(since, 1_000);
-  const seconds = String(Math.floor(elapsed / 1_000) % 60).padStart(2, '0');
-  return (
-    <time onPointerEnter={titled('Waiting since ', since)}>
-      {elapsed < HOUR ? `${Math.floor(elapsed / MINUTE)}:${seconds}` : roughly(elapsed)}
-    </time>
-  );
+  const label = useCallback((element: HTMLTimeElement) => keepTicking(element, waited(since)), [since]);
+  return <time ref={label} className="waiting-time" onPointerEnter={titled('Waiting since ', since)} />;
 }
 
 export const dateAndTime = (at: number): string =>
   new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 export function TimeAgo({ at }: { at: number }): ReactElement {
-  return <time onPointerEnter={titled('', at)}>{roughly(useElapsed(at, MINUTE))}</time>;
+  const label = useCallback((element: HTMLTimeElement) => keepTicking(element, ago(at)), [at]);
+  return <time ref={label} onPointerEnter={titled('', at)} />;
 }
