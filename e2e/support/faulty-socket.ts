@@ -6,6 +6,7 @@ type Message = { type: string; id?: number; name?: string; event?: { type: strin
 export async function faultySocket(page: Page) {
   let loseReplyTo: string | undefined;
   let loseEvent: string | undefined;
+  let refused: string | undefined;
   const counts = { connections: 0, lost: 0 };
   let cut: () => unknown = () => undefined;
   await page.routeWebSocket(/\/api$/, (near) => {
@@ -15,6 +16,8 @@ export async function faultySocket(page: Page) {
     cut = () => Promise.all([near.close(), far.close()]);
     near.onMessage((text) => {
       const { name, id }: Message = JSON.parse(String(text));
+      const error = { code: 'INTERNAL', message: 'The test refused it.' };
+      if (name && name === refused) return near.send(JSON.stringify({ type: 'error', id, error }));
       if (name && name === loseReplyTo) [doomedCall, loseReplyTo] = [id, undefined];
       far.send(text);
     });
@@ -32,6 +35,8 @@ export async function faultySocket(page: Page) {
     cut: () => cut(),
     /** The next such call arrives and is done, and the connection ends in place of its reply. */
     loseReplyTo: (name: string) => void (loseReplyTo = name),
+    /** Such calls fail without arriving, until another name or none is given. */
+    refuse: (name: string | undefined) => void (refused = name),
     loseEvent: (type: string) => void (loseEvent = type),
   };
 }

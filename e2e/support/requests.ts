@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Sandbox } from './sandbox';
 
 /** Starts an agent that asks before acting, in the default folder. */
@@ -21,3 +22,9 @@ export const question = (text: string, multiSelect = false) => ({
     ],
   },
 });
+
+/** Lines of about that many bytes in all, which are random and so hardly compress. */
+export const sourceText = (bytes: number) =>
+  `${randomBytes(Math.ceil(bytes * 0.74))
+    .toString('base64')
+    .replace(/.{75}/g, '$&\n')}\n`;

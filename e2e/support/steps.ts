@@ -87,7 +87,7 @@ export function puppetSteps({ call, deny }: Pick<Steps, 'call' | 'deny'>, id: st
       await expect.poll(pending).toBeDefined();
       const request = (await pending())!;
       await deny(request);
-      return (request.detail as { command: string }).command;
+      return ((await call('approval.show', { id: request.id })).detail as { command: string }).command;
     },
   };
 }

@@ -36,8 +36,9 @@ function releasedStore() {
 }
 
 /** Today's features on that store, a moment after its last event. They find no terminal, and no program on the PATH. */
-async function upgraded({ readOnly = false } = {}) {
+async function upgraded({ readOnly = false, before = '' } = {}) {
   const { folder, db: old } = releasedStore();
+  old.exec(before);
   const events = old.prepare<[], { seq: number; at: number; event: string }>('SELECT * FROM events').all();
   old.close();
   const { db } = await openStore(folder.database, ALL_MIGRATIONS);
@@ -93,6 +94,29 @@ test('an upgraded store answers as the release did, and has every event', async 
     events.map(({ seq, at, event }) => ({ seq, at, event: JSON.parse(event) })),
   );
   expect(db.pragma('foreign_key_check')).toEqual([]);
+});
+
+test('the release’s large requests are still whole when shown, and abridged in lists and events', async () => {
+  const command = `echo ${'long '.repeat(5_000)}end`;
+  const isCommand = (detail: string) => `${detail} ->> 'kind' = 'command'`;
+  const { call } = await upgraded({
+    readOnly: true,
+    before: `
+      UPDATE approvals SET detail = json_set(detail, '$.command', '${command}'),
+        request = json_set(request, '$.input.command', '${command}') WHERE ${isCommand('detail')};
+      UPDATE events SET event = json_set(event, '$.approval.detail.command', '${command}')
+        WHERE ${isCommand("event -> '$.approval.detail'")}`,
+  });
+  const listed = await call('approval.history', {});
+  const large = listed.filter(({ kind }) => kind === 'command');
+  expect(large.length).toBeGreaterThan(0);
+  for (const { id, abridged, summary } of large) {
+    expect(abridged).toBe(true);
+    expect(await call('approval.show', { id })).toMatchObject({ summary, detail: { command }, input: { command } });
+  }
+  const { events } = await call('events.list', { after: 0, limit: 1_000 });
+  expect(events.some(({ event }) => event.type === 'approval.saved' && event.approval.abridged)).toBe(true);
+  expect(JSON.stringify([listed, events]).includes(command)).toBe(false);
 });
 
 test('the release’s sentences become tagged causes', async () => {

@@ -70,6 +70,8 @@ export interface CliForm<Input, Output> {
   namesSessions?(output: Output): string[];
   /** The text is an export, which is safe as it is and must not be changed. */
   verbatim?: true;
+  /** The export takes `after` and gives an `ExportPart`, and each part is printed as it comes. */
+  inParts?: true;
   /** Adds colours for a terminal, once the text is safe. */
   paint?(text: string): string;
   /** Whether this call cancels its session's queued messages, which are then named first. */

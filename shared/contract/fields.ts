@@ -6,6 +6,10 @@ export const Done = z.object({});
 export const ExportedFile = z.object({ name: z.string(), text: z.string() });
 export type ExportedFile = z.infer<typeof ExportedFile>;
 
+/** `next` is what to give as `after` for the part that follows. The last has none. */
+export const ExportPart = ExportedFile.extend({ next: z.number().optional() });
+export type ExportPart = z.infer<typeof ExportPart>;
+
 /** The CLI resolves a `path` against its own folder, and reads `text` or `keys` from standard input when given `-`. */
 export const pathField = (description: string): z.ZodString =>
   z.string().min(1).max(4096).meta({ description, cli: 'path' });

@@ -60,6 +60,8 @@ export const ServerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('draft'), draft: Draft }),
   /** Says what the result that follows lacks. */
   z.object({ type: z.literal('warning'), message: z.string() }),
+  /** How far a long call has come, for a caller that asked to be told. */
+  z.object({ type: z.literal('progress'), done: z.number(), total: z.number() }),
   z.object({ type: z.literal('result'), id: z.int(), value: z.unknown() }),
   /** With no id, the connection itself is refused and closes. */
   z.object({ type: z.literal('error'), id: z.int().optional(), error: FailureSchema }),

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import * as z from 'zod';
+import { abridge } from '../../../shared/features/approvals/abridge';
 import {
   Approval,
   CHANGE_VERBS,
@@ -14,14 +15,13 @@ import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { Binding } from '../../agents/identity/verify';
 import { AgentRequest, type Answer } from '../../agents/requests';
 import { isWithin } from '../../foundation/files/files';
-import type { Database } from '../../foundation/store/database';
-import { Table } from '../../foundation/store/table';
 import type { SessionRow } from '../sessions/session-row';
 import { unwrapShell } from './shell/command-line';
 
 const SUMMARY_LENGTH = 200;
 
-const ApprovalRow = Approval.omit({
+export const ApprovalRow = Approval.omit({
+  abridged: true,
   kind: true,
   summary: true,
   script: true,
@@ -32,6 +32,8 @@ const ApprovalRow = Approval.omit({
   takesEdit: true,
   grants: true,
 }).extend({
+  /** For a large request, whose body is stored apart: its summary. */
+  abridgedAs: z.string().nullable(),
   binding: Binding,
   request: AgentRequest,
   evidence: RequestEvidence.nullable(),
@@ -44,19 +46,6 @@ const ApprovalRow = Approval.omit({
   turnCancelled: z.boolean(),
 });
 export type ApprovalRow = z.infer<typeof ApprovalRow>;
-
-export function approvalsTable(db: Database): Table<ApprovalRow> {
-  const json = ['binding', 'request', 'detail', 'answers', 'hints', 'evidence', 'setAside', 'rule', 'stop'] as const;
-  return new Table(db, 'approvals', ApprovalRow, [
-    ...json,
-    'otherRules',
-    'whyAsked',
-    'device',
-    'dispatched',
-    'turnCancelled',
-    'parked',
-  ]);
-}
 
 /** Takes back a decision that never reached the agent. */
 export const UNDECIDED = {
@@ -120,17 +109,18 @@ function scriptOf(detail: RequestDetail): Pick<Approval, 'script'> {
 const isReasonUnsent = ({ state, stop }: ApprovalRow): boolean =>
   state === 'withdrawn' || state === 'answered_elsewhere' || stop;
 
+/** As lists, events and results carry it: a large one is abridged. */
 export function toApproval(row: ApprovalRow): Approval {
   const { subagent, takes, grants } = row.request;
   const { kind } = row.detail;
   return Approval.parse({
     ...row,
     kind,
-    summary: summarise(row),
+    summary: row.abridgedAs ?? summarise(row),
     otherRules: row.otherRules?.length ? row.otherRules : undefined,
     whyAsked: row.whyAsked ?? undefined,
     parked: row.parked || undefined,
-    ...scriptOf(row.detail),
+    ...(row.abridgedAs === null ? scriptOf(row.detail) : { detail: abridge(row.detail), abridged: true }),
     outcome: describeOutcome(row.outcome, row.decision),
     ...(isReasonUnsent(row) ? { reason: null, unsentReason: row.reason } : { unsentReason: null }),
     subagent: subagent?.type ?? null,
@@ -156,7 +146,11 @@ export function toRecord(row: ApprovalRow, { agent, title }: SessionRow): Approv
     channel,
     pid: row.binding.process.pid,
     tool,
-    input,
+    input: row.abridgedAs === null ? input : {},
     evidence: row.evidence,
   };
 }
+
+/** Never abridged. `row` must have been read with its body. */
+export const toWholeRecord = (row: ApprovalRow, session: SessionRow): ApprovalRecord =>
+  toRecord({ ...row, abridgedAs: null }, session);

@@ -5,25 +5,26 @@ import { CockpitError } from '../../../shared/protocol/errors';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
-import type { Table } from '../../foundation/store/table';
 import type { SessionStore } from '../sessions/session-store';
-import { approvalsTable, toApproval, toRecord, type ApprovalRow } from './approval-row';
+import { toApproval, toRecord, toWholeRecord, type ApprovalRow } from './approval-row';
+import { ApprovalTable } from './approval-table';
 
 const RECENT_COUNT = 20;
+const UNSETTLED = "WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid";
 
 /** A condition on `approvals`, with the rule's id as its parameter. */
 export const ALLOWED_BY_RULE = `? IN (SELECT rule ->> 'id' UNION ALL SELECT value ->> 'id' FROM json_each(otherRules))`;
 
 /** The stored side of approvals. A change goes out as an event, and shows on the asking session. */
 export class ApprovalStore {
-  readonly #rows: Table<ApprovalRow>;
+  readonly #rows: ApprovalTable;
 
   constructor(
     private readonly db: Database,
     private readonly events: EventLog,
     private readonly sessions: SessionStore,
   ) {
-    this.#rows = approvalsTable(db);
+    this.#rows = new ApprovalTable(db);
   }
 
   find(id: ApprovalId): ApprovalRow | undefined {
@@ -41,13 +42,20 @@ export class ApprovalStore {
     return toRecord(row, this.sessions.select(row.sessionId));
   }
 
+  whole(id: ApprovalId): ApprovalRecord {
+    const row = this.get(id);
+    return toWholeRecord(row, this.sessions.select(row.sessionId));
+  }
+
   list(all: boolean): Approval[] {
-    return this.#rows.select(`${all ? '' : "WHERE state = 'pending'"} ORDER BY createdAt, rowid`).map(toApproval);
+    return this.#rows
+      .selectAbridged(`${all ? '' : "WHERE state = 'pending'"} ORDER BY createdAt, rowid`)
+      .map(toApproval);
   }
 
   /** Those that are pending, or decided and not yet confirmed. */
   unsettled(): ApprovalRow[] {
-    return this.#rows.select("WHERE state IN ('pending', 'decided') ORDER BY createdAt, rowid");
+    return this.#rows.select(UNSETTLED);
   }
 
   unsettledOf(sessionId: SessionId): ApprovalRow[] {
@@ -80,7 +88,7 @@ export class ApprovalStore {
 
   decisionsIn(sessionId: SessionId): CallDecision[] {
     return this.#rows
-      .select('WHERE sessionId = ? AND settledAt IS NOT NULL ORDER BY createdAt', sessionId)
+      .selectAbridged('WHERE sessionId = ? AND settledAt IS NOT NULL ORDER BY createdAt', sessionId)
       .flatMap((row) => {
         const { state, outcome, rule, device, integration } = toApproval(row);
         const who = rule
@@ -97,11 +105,15 @@ export class ApprovalStore {
     return prepared<[string], string>(this.db, `SELECT id FROM approvals WHERE ${ALLOWED_BY_RULE}`).pluck().all(ruleId);
   }
 
-  recentlySettled(): ApprovalRow[] {
-    return this.#rows.select('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT);
+  /** For a snapshot: the latest that were settled, and all that are not. */
+  current(): Approval[] {
+    return [
+      ...this.#rows.selectAbridged('WHERE settledAt IS NOT NULL ORDER BY settledAt DESC LIMIT ?', RECENT_COUNT),
+      ...this.#rows.selectAbridged(UNSETTLED),
+    ].map(toApproval);
   }
 
-  insert(row: Partial<ApprovalRow>): ApprovalRow {
+  insert(row: Parameters<ApprovalTable['insert']>[0]): ApprovalRow {
     return this.#commit(() => this.#rows.insert(row));
   }
 
@@ -123,7 +135,7 @@ export class ApprovalStore {
       const row = change();
       emit({ type: 'approval.saved', approval: toApproval(row) }, row.sessionId);
       // What a rule allowed needs nobody, and no process waits for what is parked.
-      const [oldest] = this.#rows.select(
+      const [oldest] = this.#rows.selectAbridged(
         `WHERE sessionId = ? AND state IN ('pending', 'decided') AND rule IS NULL AND parked = 'false'
         ORDER BY createdAt LIMIT 1`,
         row.sessionId,

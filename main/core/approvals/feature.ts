@@ -8,7 +8,6 @@ import { searchFeature } from '../search/feature';
 import { sessionFeature } from '../sessions/feature';
 import { workspaceFeature } from '../workspaces/feature';
 import { worktreeFeature } from '../worktrees/feature';
-import { toApproval } from './approval-row';
 import { ApprovalStore } from './approval-store';
 import { Approvals } from './approvals';
 import { Gate } from './gate';
@@ -78,7 +77,7 @@ export const approvalFeature = defineFeature({
         ...offerHandlers(ruleContext),
       },
       snapshot: () => ({
-        approvals: [...store.recentlySettled(), ...store.unsettled()].map(toApproval),
+        approvals: store.current(),
         rules: rules.list(),
       }),
     };

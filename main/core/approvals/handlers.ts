@@ -21,7 +21,7 @@ export function approvalHandlers(
 
   return {
     'approval.list': ({ all = false }) => store.list(all),
-    'approval.show': ({ id }) => store.toRecord(store.get(id)),
+    'approval.show': ({ id }) => store.whole(id),
     'approval.allow': ({ command = null, grant = null, ...request }) =>
       decide(request, { ...ALLOW, editedCommand: command, grant }),
     'approval.deny': ({ reason = null, stop = false, ...request }) => decide(request, { ...DENY, reason, stop }),

@@ -1,4 +1,5 @@
 import type { Migration } from '../../foundation/store/migrate';
+import { moveLargeBodies } from './move-large-bodies';
 
 export const MIGRATIONS: Migration[] = [
   `
@@ -43,4 +44,9 @@ export const MIGRATIONS: Migration[] = [
   `,
   'ALTER TABLE approvals ADD COLUMN integration TEXT',
   "ALTER TABLE approvals ADD COLUMN parked TEXT NOT NULL DEFAULT 'false'",
+  `
+  ALTER TABLE approvals ADD COLUMN abridgedAs TEXT;
+  CREATE TABLE approvalBodies (id TEXT PRIMARY KEY REFERENCES approvals (id) ON DELETE CASCADE, body BLOB NOT NULL) STRICT;
+  `,
+  moveLargeBodies,
 ];

@@ -16,7 +16,7 @@ import { TypedAgents } from './typed-agents';
 export const conversationFeature = defineFeature({
   name: 'conversations',
   contract: conversationContract,
-  create({ clock, environment, folder, use }) {
+  create({ clock, events, environment, folder, use }) {
     const { agents } = use(agentFeature);
     const { sessions, sessionStore: store, launcher, adoptedPanes } = use(sessionFeature);
     const { workspaces } = use(workspaceFeature);
@@ -24,7 +24,7 @@ export const conversationFeature = defineFeature({
     const adoption = new Adoption(discovery, adoptedPanes, launcher, sessions, store);
     const resumer = new Resumer(discovery, launcher, sessions, store);
     const background = new BackgroundSessions(agents, launcher, resumer, sessions, store);
-    const past = new PastConversations(agents, launcher, store);
+    const past = new PastConversations(agents, launcher, store, events);
 
     async function endTmuxSessions(): Promise<void> {
       const inTmux = sessions.all().filter(({ terminal, launch }) => terminal.incarnation.pane && !launch.adopted);
@@ -67,7 +67,12 @@ export const conversationFeature = defineFeature({
         'session.adopt': async ({ pane, socket }) => toSession(await adoption.adopt(pane, socket)),
         'session.release': async ({ session }) => toSession(await adoption.release(store.select(session))),
         'session.past': async ({ cwd }) => (await past.list(cwd)).map((each) => PastConversation.parse(each)),
-        'session.import': async ({ cwd, conversation }) => (await past.import(cwd, conversation)).map(toSession),
+        'session.import': async ({ cwd, conversation, progress }, { peer }) => {
+          const tell = (done: number, total: number): void => {
+            if (progress) peer.send({ type: 'progress', done, total });
+          };
+          return (await past.import(cwd, conversation, tell)).map(toSession);
+        },
       },
     };
   },

@@ -1,12 +1,18 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { PastConversation } from '../../../shared/features/sessions/model';
 import { oneLine } from '../../../shared/lib/text';
 import type { Launch } from '../../agents/launch';
 import { adapterOf, configHomeIn, nameOf, type AgentRegistry } from '../../agents/registry';
+import type { EventLog } from '../../foundation/events/event-log';
 import { canonicalFolder } from '../../foundation/files/canonical-folder';
 import type { Launcher } from '../sessions/launcher';
 import { AUTOMATIC_TITLE_LENGTH } from '../sessions/rules';
 import type { SessionRow } from '../sessions/session-row';
 import type { SessionStore } from '../sessions/session-store';
+
+/** So many share one commit, and so one wait for the disk. */
+const BATCH = 20;
+const IMPORTED = { titleSource: 'agent', process: 'exited', exitCause: { kind: 'imported' } } as const;
 
 /** Conversations that agents had in a folder outside Wheelhouse. */
 export class PastConversations {
@@ -14,6 +20,7 @@ export class PastConversations {
     private readonly agents: AgentRegistry,
     private readonly launcher: Launcher,
     private readonly store: SessionStore,
+    private readonly events: EventLog,
   ) {}
 
   /** Newest first. */
@@ -53,24 +60,32 @@ export class PastConversations {
           });
       }
     }
-    return [...found.values()]
-      .filter(({ nativeId }) => this.store.byConversation(nativeId).length === 0)
-      .sort((a, b) => b.at - a.at);
+    return [...found.values()].filter((each) => this.#isNew(each)).sort((a, b) => b.at - a.at);
   }
 
   /** They arrive ended, and ask before acting once they are resumed. */
-  async import(dir: string, only?: string[]): Promise<SessionRow[]> {
-    const chosen = (await this.list(dir)).filter(({ nativeId }) => only?.includes(nativeId) ?? true);
-    return chosen.map(({ cwd, launch, title, at }) =>
-      this.launcher.record({
-        cwd,
-        launch,
-        title,
-        titleSource: 'agent',
-        process: 'exited',
-        exitCause: { kind: 'imported' },
-        lastActivityAt: at,
-      }),
-    );
+  async import(
+    dir: string,
+    only: string[] | undefined,
+    onProgress: (done: number, total: number) => void,
+  ): Promise<SessionRow[]> {
+    const wanted = only && new Set(only);
+    const chosen = (await this.list(dir)).filter(({ nativeId }) => wanted?.has(nativeId) ?? true);
+    const rows: SessionRow[] = [];
+    for (let done = 0; done < chosen.length; done += BATCH) {
+      await letOthersRun();
+      // Another import may have taken some meanwhile.
+      const batch = chosen.slice(done, done + BATCH).filter((each) => this.#isNew(each));
+      this.events.commit(() => {
+        for (const { cwd, launch, title, at } of batch)
+          rows.push(this.launcher.record({ cwd, launch, title, lastActivityAt: at, ...IMPORTED }));
+      });
+      onProgress(Math.min(done + BATCH, chosen.length), chosen.length);
+    }
+    return rows;
+  }
+
+  #isNew({ nativeId }: PastConversation): boolean {
+    return this.store.byConversation(nativeId).length === 0;
   }
 }

@@ -34,7 +34,9 @@ export const SOURCES: Record<RecordKind, string> = {
     SELECT approvals.rowid AS position, sessionId, approvals.id AS sourceId, approvals.createdAt AS at,
       substr(coalesce((
         SELECT group_concat(atom, char(10))
-        FROM json_tree(json_array(editedCommand, reason, json(answers), json(detail)))
+        FROM json_tree(json_array(editedCommand, reason, json(answers), json(coalesce(
+          (SELECT unpack(body) -> 'detail' FROM approvalBodies WHERE approvalBodies.id = approvals.id), detail
+        ))))
         WHERE type = 'text' AND key NOT IN ('kind', 'change', 'cwd')
       ), ''), 1, ${MAX_LENGTH}) AS text,
       concat_ws(' ', detail ->> 'kind', state, describeOutcome(outcome, decision), rule ->> 'text', approvals.cwd, title, agent) AS context

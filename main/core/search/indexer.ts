@@ -1,6 +1,7 @@
 import { describeOutcome } from '../../../shared/features/approvals/outcome';
 import { KEPT_EVENTS } from '../../foundation/events/event-log';
 import type { Database } from '../../foundation/store/database';
+import { unpack } from '../../foundation/store/packed';
 import { prepared } from '../../foundation/store/prepared';
 import { piecesOf, SOURCES, type RecordKind, type SearchDocument } from './documents';
 import type { TextIndex } from './text-index';
@@ -29,6 +30,7 @@ export class Indexer {
     private readonly index: TextIndex,
   ) {
     store.function('describeOutcome', describeOutcome);
+    store.function('unpack', unpack);
   }
 
   /** False when events that it needs are gone, or the store is not the one that it was built from. */

@@ -5,9 +5,10 @@ import { fold } from '../../../shared/features/search/text';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 import type { SearchDocument } from './documents';
+import { shortToken, shortTokens } from './pairs';
 
 /** Raise it when the tables or the folding change. An index of another version is built again. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 export const INDEX_SCHEMA = `
   CREATE TABLE progress (seq INTEGER NOT NULL, savedAt INTEGER NOT NULL) STRICT;
@@ -18,6 +19,8 @@ export const INDEX_SCHEMA = `
   CREATE TABLE transcripts (id TEXT PRIMARY KEY, sessionId TEXT NOT NULL, size INTEGER NOT NULL, next INTEGER NOT NULL) STRICT;
   CREATE VIRTUAL TABLE words USING fts5 (text, context, tokenize = 'trigram case_sensitive 1');
   INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+  CREATE VIRTUAL TABLE pairs USING fts5 (text, context, content = '', columnsize = 0, detail = column, tokenize = ascii);
+  INSERT INTO pairs (pairs, rank) VALUES ('secure-delete', 1);
   PRAGMA user_version = ${INDEX_VERSION};`;
 
 export interface Query {
@@ -28,11 +31,14 @@ export interface Query {
   sessionId?: SessionId;
   /** Only documents with an earlier position. */
   before?: number;
+  /** Only documents with a later position, and the oldest first. */
+  after?: number;
   limit: number;
 }
 
-export type Found = Pick<SearchDocument, 'sessionId' | 'sourceId' | 'at' | 'text'>;
-type Stored = Found & { id: number };
+export type Found = Pick<SearchDocument, 'position' | 'sessionId' | 'sourceId' | 'at' | 'text'>;
+type Stored = { id: number; text: string };
+type Indexed = Pick<SearchDocument, 'text' | 'context'>;
 
 // Each kind has a range of ids in order of age, so the newest matches of one kind are found without reading the rest.
 const RANGE = 2 ** 40;
@@ -43,7 +49,7 @@ const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Extended
 const pad = (folded: string): string => folded.replace(DENSE, '\x01$&\x01');
 const indexed = (text: string): string => pad(fold(text.replace(/[\0\x01]/g, ' ')));
 
-/** Documents, and the trigram index that finds any part of them. */
+/** Documents, the trigram index that finds any part of them, and an index for the words that are too short for that. */
 export class TextIndex {
   constructor(private readonly db: Database) {}
 
@@ -51,11 +57,16 @@ export class TextIndex {
   put(kind: TextKind, { position, sessionId, sourceId, at, text, context }: SearchDocument): boolean {
     const id = BigInt(firstId(kind) + position);
     const fresh = { text: indexed(text), context: indexed(context) };
-    const known = this.#sql('SELECT text, context FROM words WHERE rowid = ?').get(id) as typeof fresh | undefined;
+    const known = this.#indexed(id);
     this.#sql('REPLACE INTO documents VALUES (?, ?, ?, ?, ?)').run(id, sessionId, sourceId, at, text);
     if (known?.text === fresh.text && known.context === fresh.context) return false;
-    if (known) this.#sql('DELETE FROM words WHERE rowid = ?').run(id);
+    if (known) this.#unindex(id, known);
     this.#sql('INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)').run(id, fresh.text, fresh.context);
+    this.#sql('INSERT INTO pairs (rowid, text, context) VALUES (?, ?, ?)').run(
+      id,
+      shortTokens(fresh.text),
+      shortTokens(fresh.context),
+    );
     return known !== undefined;
   }
 
@@ -94,29 +105,45 @@ export class TextIndex {
     for (const id of ids) this.#remove(id);
   }
 
-  /** Newest first. */
-  find({ kind, words, withContext, sessionId, before = RANGE, limit }: Query): Found[] {
+  /** Newest first. It needs at least one word. */
+  find({ kind, words, withContext, sessionId, before = RANGE, after, limit }: Query): Found[] {
     const padded = words.map(pad);
     const isIndexed = (word: string): boolean => [...word].length >= 3;
-    const phrases = padded.filter(isIndexed).map((word) => `"${word.replaceAll('"', '""')}"`);
+    const [long, short] = [padded.filter(isIndexed), padded.filter((word) => !isIndexed(word))];
+    // Beside a longer word, short ones are looked for only in what that one finds.
+    const [table, terms, unindexed] = long.length > 0 ? ['words', long, short] : ['pairs', short.map(shortToken), []];
+    const phrases = terms.map((term) => `"${term.replaceAll('"', '""')}"`);
     const searched = withContext ? "words.text || ' ' || words.context" : 'words.text';
     const conditions: [sql: string, value: string | bigint | undefined][] = [
-      ['words MATCH ?', phrases.length === 0 ? undefined : `${withContext ? '' : 'text: '}(${phrases.join(' AND ')})`],
-      ...padded.filter((word) => !isIndexed(word)).map((word): [string, string] => [`instr(${searched}, ?)`, word]),
+      [`${table} MATCH ?`, `${withContext ? '' : 'text: '}(${phrases.join(' AND ')})`],
+      ...unindexed.map((word): [string, string] => [`instr(${searched}, ?)`, word]),
       // FTS5 passes over a bound that is not an integer, and JavaScript's numbers are not.
-      ['words.rowid >= ?', BigInt(firstId(kind))],
-      ['words.rowid < ?', BigInt(firstId(kind) + before)],
+      [`${table}.rowid > ?`, BigInt(firstId(kind) + (after ?? 0))],
+      [`${table}.rowid < ?`, BigInt(firstId(kind) + before)],
       ['sessionId = ?', sessionId],
     ];
     const given = conditions.filter(([, value]) => value !== undefined);
-    const sql = `SELECT sessionId, sourceId, at, documents.text FROM words CROSS JOIN documents ON id = words.rowid
-      WHERE ${given.map(([condition]) => condition).join(' AND ')} ORDER BY words.rowid DESC LIMIT ?`;
+    const sql = `SELECT id % ${RANGE} AS position, sessionId, sourceId, at, documents.text
+      FROM ${table} CROSS JOIN documents ON id = ${table}.rowid WHERE ${given.map(([condition]) => condition).join(' AND ')}
+      ORDER BY ${table}.rowid ${after === undefined ? 'DESC' : 'ASC'} LIMIT ?`;
     return prepared<unknown[], Found>(this.db, sql).all(...given.map(([, value]) => value), limit);
   }
 
   #remove(id: number): void {
-    this.#sql('DELETE FROM words WHERE rowid = ?').run(BigInt(id));
+    const known = this.#indexed(BigInt(id));
+    if (known) this.#unindex(BigInt(id), known);
     this.#sql('DELETE FROM documents WHERE id = ?').run(id);
+  }
+
+  #indexed(id: bigint): Indexed | undefined {
+    return this.#sql('SELECT text, context FROM words WHERE rowid = ?').get(id) as Indexed | undefined;
+  }
+
+  #unindex(id: bigint, { text, context }: Indexed): void {
+    this.#sql('DELETE FROM words WHERE rowid = ?').run(id);
+    // That table keeps no text, so it must be told what it was given.
+    const remove = this.#sql("INSERT INTO pairs (pairs, rowid, text, context) VALUES ('delete', ?, ?, ?)");
+    remove.run(id, shortTokens(text), shortTokens(context));
   }
 
   #sql(sql: string): Statement {

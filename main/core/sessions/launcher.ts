@@ -176,7 +176,7 @@ export class Launcher {
         workspaceId,
         worktree: worktree && forSession(worktree),
         agent: nameOf(fields.launch),
-        title: store.unusedTitle(label, workspaceId),
+        title: fields.title ?? store.unusedTitle(label, workspaceId),
         titleSource: 'default',
         tokenHash: sha256(newToken()),
         createdAt: now,

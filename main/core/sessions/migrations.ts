@@ -65,4 +65,5 @@ export const MIGRATIONS: Migration[] = [
   `,
   'ALTER TABLE sessions ADD COLUMN workingIn TEXT',
   'ALTER TABLE sessions ADD COLUMN reference TEXT',
+  "CREATE INDEX sessionsByConversation ON sessions (coalesce(binding ->> 'nativeId', launch ->> 'nativeId'))",
 ];

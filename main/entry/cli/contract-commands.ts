@@ -3,6 +3,8 @@ import { buffer } from 'node:stream/consumers';
 import { Option, type Command as Program } from 'commander';
 import * as z from 'zod';
 import type { Command } from '../../../shared/contract/command';
+import { exportParts } from '../../../shared/contract/export-parts';
+import { ExportPart } from '../../../shared/contract/fields';
 import { ownId } from '../../../shared/contract/ids';
 import { HostName } from '../../../shared/features/hosts/model';
 import { turnContract } from '../../../shared/features/turns/feature';
@@ -21,7 +23,7 @@ import { dataFolder } from '../../foundation/files/data-folder';
 import { decodeUserText, parseUserJson } from '../../foundation/files/user-text';
 import { platform } from '../../platform/platform';
 import { unqualify } from '../../remote/hosts/qualify';
-import { hostGiven, print, wantsJson } from './output';
+import { hostGiven, print, printParts, printProgress, wantsJson } from './output';
 import { printerFor } from './printer';
 import { warnOfQueued } from './queued-messages';
 import { answeringSsh } from './ssh-questions';
@@ -132,8 +134,16 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
     const isHere = !host && !unqualify(input, Object.fromEntries(typed), couldBeHost).hosts.some(Boolean);
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
+    if (form.inParts && given.after === undefined) {
+      return withCockpit(dataFolder(), (client) => {
+        const fetch = async (after: number): Promise<ExportPart> =>
+          ExportPart.parse(await client.at(host).call(name, { ...given, after }));
+        return printParts(program, exportParts(fetch));
+      });
+    }
     const { value, printer } = await withCockpit(dataFolder(), async (client) => {
       client.listen((pushed) => pushed.type === 'warning' && console.error(`wheelhouse: ${pushed.message}`));
+      client.listen((pushed) => pushed.type === 'progress' && printProgress(pushed));
       const call = (): Promise<OutputOf<CommandName>> =>
         client.at(host).call(name, given as InputOf<CommandName>, options.key);
       if (form.cancelsQueued?.(given))

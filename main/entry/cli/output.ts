@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import type { Command as Program } from 'commander';
+import type { ExportPart } from '../../../shared/contract/fields';
 import { revealInvisible } from '../../../shared/lib/text';
 
 export function wantsJson(program: Program): boolean {
@@ -18,4 +20,22 @@ export function print(
 ): void {
   const text = wantsJson(program) ? JSON.stringify(value) : paint(revealInvisible(forPeople()));
   if (text) console.log(text);
+}
+
+/** Prints an export no faster than it is read. As JSON it is still one object, with the file's `name` and `text`. */
+export async function printParts(program: Program, parts: AsyncIterable<ExportPart>): Promise<void> {
+  const asJson = wantsJson(program);
+  let isFirst = true;
+  for await (const { name, text, next } of parts) {
+    const opening = isFirst ? `{"name":${JSON.stringify(name)},"text":"` : '';
+    const closing = next === undefined ? '"}\n' : '';
+    isFirst = false;
+    if (!process.stdout.write(asJson ? opening + JSON.stringify(text).slice(1, -1) + closing : text))
+      await once(process.stdout, 'drain');
+  }
+}
+
+/** One line on a terminal, which each step writes over and the last one clears. */
+export function printProgress({ done, total }: { done: number; total: number }): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${done < total ? `wheelhouse: ${done} of ${total}…` : ''}`);
 }

@@ -80,12 +80,12 @@ function Subject({ approval, editor }: Props): ReactElement {
   }
 }
 
-/** Exactly what is asked. The agent's own description comes after it, and never in its place. */
+/** Exactly what is asked, or the summary of an abridged request. The agent's own description comes after it, and never in its place. */
 export function RequestDetail(props: Props): ReactElement {
-  const { detail, hints } = props.approval;
+  const { detail, hints, abridged, summary } = props.approval;
   return (
     <>
-      <Subject {...props} />
+      {abridged ? <CodeBlock text={summary} /> : <Subject {...props} />}
       <InParts items={hints}>
         {(hint) => (
           <p key={hint} className="hint">

@@ -1,5 +1,6 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useDeferredValue, useState, type ReactElement } from 'react';
+import { exportParts } from '../../../shared/contract/export-parts';
 import type { HistoryFilter } from '../../../shared/features/approvals/history';
 import type { ApprovalRecord, Statistics } from '../../../shared/features/approvals/model';
 import { describeMatch, type Rule } from '../../../shared/features/approvals/rule';
@@ -7,11 +8,34 @@ import { duration, revealDisguises, revealInvisible } from '../../../shared/lib/
 import { Slot } from '../../app';
 import { cockpit, onEvents, useCommand } from '../../data';
 import { HostChoice, outcomeOf, RequestRecord } from '../../entities';
-import { Button, DayBars, InfoDialog, isPhone, openDialog, saveFile, TimeAgo, VirtualList, WhenLoaded } from '../../ui';
+import {
+  Button,
+  DayBars,
+  InfoDialog,
+  isPhone,
+  openDialog,
+  saveParts,
+  TimeAgo,
+  VirtualList,
+  WhenLoaded,
+} from '../../ui';
 import { HistoryFilters } from './HistoryFilters';
 import './approvals.css';
 
 const PAGE = 50;
+
+function WholeRecord({ id }: { id: string }): ReactElement {
+  const query = useCommand(
+    'approval.show',
+    { id },
+    { staleAfter: (event) => event.type === 'approval.saved' && event.approval.id === id },
+  );
+  return (
+    <WhenLoaded query={query} loadingText="Loading…">
+      {(record) => <RequestRecord record={record} />}
+    </WhenLoaded>
+  );
+}
 
 function Row({ record, open, toggle }: { record: ApprovalRecord; open: boolean; toggle: () => void }): ReactElement {
   const { icon: Icon, tone, text } = outcomeOf(record);
@@ -24,7 +48,7 @@ function Row({ record, open, toggle }: { record: ApprovalRecord; open: boolean; 
         <span className="truncate">{text}</span>
         <TimeAgo at={record.createdAt} />
       </button>
-      {open && <RequestRecord record={record} />}
+      {open && (record.abridged ? <WholeRecord id={record.id} /> : <RequestRecord record={record} />)}
     </>
   );
 }
@@ -111,8 +135,8 @@ function HistoryDialog({ rule: first }: { rule?: Rule }): ReactElement {
   const filter = { ...chosen, search, rule: rule?.id };
   const [host, setHost] = useState(first?.host);
   const statistics = useCommand('approval.stats', {}, { host });
-  const exportAs = (format: 'jsonl' | 'csv') => async (): Promise<void> =>
-    saveFile(await cockpit.at(host).call('approval.export', { ...filter, format }));
+  const exportAs = (format: 'jsonl' | 'csv') => (): Promise<void> =>
+    saveParts(exportParts((after) => cockpit.at(host).call('approval.export', { ...filter, format, after })));
   return (
     <InfoDialog title="History" wide>
       <div className="charts">

@@ -4,8 +4,8 @@ import { describeParked, type Approval, type Decision } from '../../../shared/fe
 import type { Session } from '../../../shared/features/sessions/model';
 import { CardFrame, CardHeader, focusAfter, useIsStable } from '../../app';
 import { useIsLimited } from '../../data';
-import { outcomeOf, RequestDetail, useIsStale } from '../../entities';
-import { attempt, ErrorText, MenuButton, showToast, WaitingTime } from '../../ui';
+import { outcomeOf, RequestDetail, useIsStale, useWhole } from '../../entities';
+import { attempt, Button, ErrorText, MenuButton, showToast, WaitingTime } from '../../ui';
 import { Questions } from './Questions';
 import { WhyAsked } from './WhyAsked';
 import { alwaysAction, moreActions } from './card-actions';
@@ -22,8 +22,10 @@ const LABELS: Record<string, [allow: string, deny: string]> = {
 const RULED_KINDS = ['command', 'edit', 'tool'];
 const DECIDING_KEYS: Record<string, Decision> = { A: 'allow', D: 'deny' };
 
-export function RequestCard({ approval, session }: { approval: Approval; session: Session }): ReactElement {
-  const { id, detail } = approval;
+export function RequestCard(props: { approval: Approval; session: Session }): ReactElement {
+  const { session } = props;
+  const { approval, failure, retry } = useWhole(props.approval);
+  const { id, detail, abridged } = approval;
   const card = useRef<HTMLElement>(null);
   const focusedAt = useRef(0);
   const answer = useAnswer(approval);
@@ -31,10 +33,13 @@ export function RequestCard({ approval, session }: { approval: Approval; session
   const waiting = approval.state === 'pending' && !approval.setAside;
   const stale = useIsStale(approval.host);
   const ready =
-    useIsStable(card, `${approval.fingerprint} ${approval.parked}`) && waiting && !stale && !answer.isSending;
+    useIsStable(card, `${approval.fingerprint} ${approval.parked} ${abridged}`) &&
+    waiting &&
+    !stale &&
+    !answer.isSending;
   // A selection is decided as it was asked, which would drop an edit or guidance, also one from another tab.
   const isWrittenOn = answer.command !== null || answer.reason !== null;
-  const selectable = ready && detail.kind !== 'question' && !isWrittenOn;
+  const selectable = ready && !abridged && detail.kind !== 'question' && !isWrittenOn;
   useEffect(() => {
     if (isWrittenOn && isSelected) select(approval, false);
   }, [approval, isSelected, isWrittenOn]);
@@ -132,7 +137,13 @@ export function RequestCard({ approval, session }: { approval: Approval; session
         )}
       </CardHeader>
       <RequestDetail approval={approval} editor={editor} />
-      {detail.kind === 'question' && (
+      {abridged && (
+        <p className="card-note" role="status">
+          {failure === null ? 'Loading the whole request…' : `The whole request could not be loaded. ${failure} `}
+          {failure !== null && <Button run={retry}>Try again</Button>}
+        </p>
+      )}
+      {detail.kind === 'question' && !abridged && (
         <Questions
           questions={detail.questions}
           replies={answer.replies}

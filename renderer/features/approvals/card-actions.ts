@@ -14,7 +14,7 @@ type CardAction = Action & { settles?: true };
 
 /** Rules know only the request as it was asked, so an edit to it takes this away. */
 export function alwaysAction(approval: Approval, answer: Answering): CardAction | undefined {
-  const [action] = answer.command === null ? menu('request.always', approval) : [];
+  const [action] = answer.command === null && !approval.abridged ? menu('request.always', approval) : [];
   return (
     action && {
       ...action,
@@ -25,9 +25,9 @@ export function alwaysAction(approval: Approval, answer: Answering): CardAction 
 
 /** What can be done with a card besides its buttons, as far as its agent supports it. */
 export function moreActions(approval: Approval, session: Session, answer: Answering): CardAction[] {
-  const { id, detail, takesEdit, takesReason, takesStop, grants } = approval;
+  const { id, detail, takesEdit, takesReason, takesStop, grants, abridged } = approval;
   // What runs must be what the field shows, hidden characters included.
-  const command = detail.kind === 'command' && takesEdit ? revealInvisible(detail.command) : null;
+  const command = detail.kind === 'command' && takesEdit && !abridged ? revealInvisible(detail.command) : null;
   const offered: (CardAction | false)[] = [
     command !== null &&
       command.length <= MAX_COMMAND_LENGTH && {
@@ -36,7 +36,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
         letter: 'E',
         run: () => answer.open('command', command),
       },
-    ...grants.map(({ id: grant, label }) => ({
+    ...(abridged ? [] : grants).map(({ id: grant, label }) => ({
       label: `Allow, and: ${revealInvisible(label)}`,
       icon: KeyRound,
       run: () => answer.allow(grant),

@@ -17,7 +17,7 @@ export interface Answering extends CardDraft {
   /** Discards the field, and offers Undo. */
   close: (field: Field) => void;
   isSending: boolean;
-  /** Whether all that an Allow needs is filled in. */
+  /** Whether the whole request is shown, and all that an Allow needs is filled in. */
   isComplete: boolean;
   error: string | null;
   allow: (grant?: string) => void;
@@ -35,7 +35,7 @@ function keepUnsent({ sessionId, unsentReason }: Approval): void {
   );
 }
 
-export function useAnswer({ id, fingerprint, detail }: Approval): Answering {
+export function useAnswer({ id, fingerprint, detail, abridged }: Approval): Answering {
   const questions = detail.kind === 'question' ? detail.questions : [];
   const place = { owner: id, name: 'answer' };
   const written = useDraft(place, CardDraft) ?? {
@@ -81,7 +81,7 @@ export function useAnswer({ id, fingerprint, detail }: Approval): Answering {
         );
     },
     isSending,
-    isComplete: command?.trim() !== '' && answers.every(Boolean),
+    isComplete: !abridged && command?.trim() !== '' && answers.every(Boolean),
     error,
     attempt,
     allow: (grant) =>

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { plural, revealDisguises } from '../../../shared/lib/text';
-import { cockpit, useCommand } from '../../data';
+import { cockpit, useCommand, useReplica } from '../../data';
 import { agentLabel } from '../../entities';
 import { FormDialog, openDialog, Option, VirtualList, WhenLoaded } from '../../ui';
 
@@ -9,11 +9,23 @@ function ImportDialog({ workspace: { path: cwd, name, host } }: { workspace: Wor
   const past = useCommand('session.past', { cwd }, { host });
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const conversation = (past.data ?? []).map(({ nativeId }) => nativeId).filter((id) => !leftOut.includes(id));
-  const run = (): Promise<unknown> => cockpit.at(host).call('session.import', { cwd, conversation });
+  const [importing, setImporting] = useState<Set<string | null> | null>(null);
+  // Each arrives as a session, on a host too.
+  const done = useReplica(({ sessions }) =>
+    importing ? Object.values(sessions).filter(({ identity }) => importing.has(identity.nativeId)).length : 0,
+  );
+  function run(): Promise<unknown> {
+    setImporting(new Set(conversation));
+    return cockpit
+      .at(host)
+      .call('session.import', { cwd, conversation })
+      .finally(() => setImporting(null));
+  }
 
   return (
     <FormDialog
       title={`Past conversations in ${name}`}
+      footnote={importing ? `Imported ${done} of ${importing.size}…` : undefined}
       submit={{
         label: `Import ${plural(conversation.length, 'conversation')}`,
         run,

@@ -52,11 +52,19 @@ function CoveredDialog({ requests }: { requests: Approval[] }): ReactElement {
   );
 }
 
+/** One that cannot be shown whole, as the rules judged it, is left to its card. */
+async function whole(request: Approval): Promise<Approval[]> {
+  if (!request.abridged) return [request];
+  const record = await cockpit.call('approval.show', { id: request.id }).catch(() => null);
+  return record?.fingerprint === request.fingerprint ? [record] : [];
+}
+
 /** Offers to allow the waiting requests that new rules cover, but for those with an edit or guidance on their card. */
 export async function offerCovered(covered: Approval[]): Promise<void> {
-  const requests = covered.filter(({ id }) => {
+  const untouched = covered.filter(({ id }) => {
     const { command = null, reason = null } = getDraft({ owner: id, name: 'answer' }, CardDraft) ?? {};
     return command === null && reason === null;
   });
+  const requests = (await Promise.all(untouched.map(whole))).flat();
   if (requests.length > 0) await openDialog(<CoveredDialog requests={requests} />);
 }

@@ -13,6 +13,18 @@ const ApprovalSaved = z.object({ type: z.literal('approval.saved'), approval: Ap
 const RuleSaved = z.object({ type: z.literal('rule.saved'), rule: Rule });
 const RuleRemoved = z.object({ type: z.literal('rule.removed'), id: RuleId });
 
+const KEPT_SETTLED = 100;
+
+/** What rules allowed is counted apart, or a burst of it would take away a card that still shows its outcome. */
+function withoutOld(all: Record<string, Approval>): Record<string, Approval> {
+  const settled = Object.values(all)
+    .filter(({ settledAt }) => settledAt !== null)
+    .sort((a, b) => Number(a.settledAt) - Number(b.settledAt));
+  const groups = [settled.filter(({ rule }) => rule), settled.filter(({ rule }) => !rule)];
+  const old = new Set(groups.flatMap((group) => group.slice(0, -KEPT_SETTLED)));
+  return old.size === 0 ? all : without(all, (each) => old.has(each));
+}
+
 export const approvalContract = defineContract({
   commands: { ...approvalCommands, ...historyCommands, ...ruleCommands, ...offerCommands },
   groups: { approval: 'Requests for permission, and their history.', rule: 'What is allowed without asking.' },
@@ -31,7 +43,7 @@ export const approvalContract = defineContract({
   collections: {
     /** Every pending request, and the latest settled ones. */
     approvals: defineCollection(Approval, (on) => [
-      on(ApprovalSaved, (all, { approval }) => withItem(all, approval)),
+      on(ApprovalSaved, (all, { approval }) => withoutOld(withItem(all, approval))),
       on(SessionRemoved, (all, { id }) => without(all, ({ sessionId }) => sessionId === id)),
     ]),
     rules: defineCollection(Rule, (on) => [

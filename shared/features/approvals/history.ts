@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { ExportedFile, naming, SessionSelector } from '../../contract/fields';
+import { ExportPart, naming, SessionSelector } from '../../contract/fields';
 import { list, when } from '../../contract/print';
 import { ApprovalRecord, Statistics } from './model';
 import { requestText, showStatistics } from './print';
@@ -47,9 +47,12 @@ export const historyCommands = {
   }),
   'approval.export': defineCommand({
     summary: 'Print the history as JSON Lines, or as CSV that is safe to open in a spreadsheet.',
-    input: Filter.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl').describe('The format') }),
-    output: ExportedFile,
-    cli: { print: ({ text }) => text, verbatim: true },
+    input: Filter.extend({
+      format: z.enum(['jsonl', 'csv']).default('jsonl').describe('The format'),
+      after: z.int().min(0).optional().describe('Give only one part: 0 for the first, then the "next" of the last one'),
+    }),
+    output: ExportPart,
+    cli: { print: ({ text }) => text, verbatim: true, inParts: true },
   }),
   'approval.stats': defineCommand({
     summary: 'Show how long agents waited each day, and the most repeated requests.',

@@ -43,7 +43,7 @@ export const Access = z.discriminatedUnion('kind', [
 ]);
 export type Access = z.infer<typeof Access>;
 
-/** What a card shows. Nothing in it is cut short. */
+/** What a card shows. Nothing in it is cut short, unless its request is `abridged`. */
 export const RequestDetail = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('command'),
@@ -96,6 +96,8 @@ export const Approval = z.object({
   /** The kind of subagent that asks, or null for the agent itself. */
   subagent: z.string().nullable(),
   detail: RequestDetail,
+  /** It is large, so `detail`, `script` and a record's `input` may be cut or left out. `approval.show` has them whole. */
+  abridged: z.literal(true).optional(),
   /** For a command that only hands a script to the system's shell, as all of Codex's do: that script, whole. */
   script: z.string().optional(),
   /** What deserves a second look. They are hints: having none proves nothing. */

@@ -120,7 +120,8 @@ const conversationCommands = {
     summary: 'Make a folder’s earlier conversations into sessions that can be resumed.',
     writes: true,
     input: OneFolder.extend({
-      conversation: z.array(NativeId).max(1_000).optional().describe('Only this one; default: all'),
+      conversation: z.array(NativeId).max(100_000).optional().describe('Only this one; default: all'),
+      progress: z.boolean().optional().meta({ description: 'Send progress messages meanwhile', cli: 'terminal' }),
     }),
     output: z.array(Session),
     cli: { print: listSessions('There was nothing to import.') },

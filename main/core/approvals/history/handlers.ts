@@ -6,6 +6,9 @@ import { FORMATS } from './export';
 import type { Filter, History } from './history';
 import { statistics } from './statistics';
 
+/** A part of an export ends with the record that takes it past this. */
+const PART_LENGTH = 1_000_000;
+
 export function historyHandlers(
   history: History,
   sessions: SessionStore,
@@ -19,11 +22,15 @@ export function historyHandlers(
   return {
     'approval.history': (input) => history.records(filterFrom(input), input.limit, input.before),
     'approval.stats': ({ days }) => statistics(history, days, clock.now()),
-    'approval.export': async (input) => {
-      const { head, line } = FORMATS[input.format];
-      const lines: string[] = [];
-      for await (const record of history.all(filterFrom(input))) lines.push(line(record));
-      return { name: `wheelhouse-history.${input.format}`, text: head + lines.reverse().join('') };
+    'approval.export': async ({ format, after, ...filter }) => {
+      const { head, line } = FORMATS[format];
+      const name = `wheelhouse-history.${format}`;
+      let text = after ? '' : head;
+      for await (const { record, position } of history.wholeAfter(filterFrom(filter), after ?? 0)) {
+        text += line(record);
+        if (after !== undefined && text.length >= PART_LENGTH) return { name, text, next: position };
+      }
+      return { name, text };
     },
   };
 }

@@ -5,10 +5,11 @@ import type { ApprovalRecord } from '../../../../shared/features/approvals/model
 import { wordsOf } from '../../../../shared/features/search/text';
 import type { Database } from '../../../foundation/store/database';
 import { prepared } from '../../../foundation/store/prepared';
-import type { Table } from '../../../foundation/store/table';
 import type { Search } from '../../search/search';
-import { approvalsTable, type ApprovalRow } from '../approval-row';
+import type { Found } from '../../search/text-index';
+import type { ApprovalRow } from '../approval-row';
 import { ALLOWED_BY_RULE, type ApprovalStore } from '../approval-store';
+import { ApprovalTable } from '../approval-table';
 
 const PAGE = 200;
 
@@ -32,6 +33,7 @@ const DECIDER = `CASE
   WHEN decision IS NOT NULL THEN iif(integration IS NULL, 'operator', 'integration') END`;
 const DEVICE = `iif(${DECIDER} = 'operator', device ->> 'name', NULL)`;
 
+type Place = Pick<Found, 'sourceId' | 'position'>;
 type Condition = [sql: string, value: string | number | undefined];
 
 const conditionsOf = ({ sessionId, rule, since = 0, outcome, by, device }: Omit<Filter, 'search'>): Condition[] => [
@@ -43,16 +45,16 @@ const conditionsOf = ({ sessionId, rule, since = 0, outcome, by, device }: Omit<
   [`${DEVICE} = ? COLLATE NOCASE`, device],
 ];
 
-/** Reads past requests, newest first. */
+/** Reads past requests, newest first and with the large ones abridged, unless a method says otherwise. */
 export class History {
-  readonly #rows: Table<ApprovalRow>;
+  readonly #rows: ApprovalTable;
 
   constructor(
     private readonly db: Database,
     private readonly store: ApprovalStore,
     private readonly search: Search,
   ) {
-    this.#rows = approvalsTable(db);
+    this.#rows = new ApprovalTable(db);
   }
 
   latest(filter: Omit<Filter, 'search'>, limit: number, before?: string): ApprovalRow[] {
@@ -88,10 +90,35 @@ export class History {
     }
   }
 
+  /** Whole records, one at a time and oldest first, from the one after that position. */
+  async *wholeAfter(filter: Filter, after: number): AsyncGenerator<{ record: ApprovalRecord; position: number }> {
+    const words = wordsOf(filter.search);
+    for (let page = await this.#after(words, filter, after); page.length > 0;) {
+      for (const { sourceId, position } of page) {
+        // It may have been deleted meanwhile.
+        const [row] = this.#select([['id = ?', sourceId], ...conditionsOf(filter)], 1);
+        if (row) yield { record: this.store.whole(row.id), position };
+      }
+      await letOthersRun();
+      page = await this.#after(words, filter, page.at(-1)?.position ?? 0);
+    }
+  }
+
+  async #after(words: string[], { sessionId }: Filter, after: number): Promise<Place[]> {
+    if (words.length === 0) {
+      const sql = 'SELECT id AS sourceId, rowid AS position FROM approvals WHERE rowid > ? ORDER BY rowid LIMIT ?';
+      return prepared<number[], Place>(this.db, sql).all(after, PAGE);
+    }
+    const [found = []] = await this.search.find([
+      { kind: 'approval', words, withContext: true, sessionId, after, limit: PAGE },
+    ]);
+    return found;
+  }
+
   #select(conditions: Condition[], limit: number): ApprovalRow[] {
     const where = conditions.flatMap(([sql, value]) => (value === undefined ? [] : sql)).join(' AND ');
     const values = conditions.flatMap(([, value]) => value ?? []);
-    return this.#rows.select(`WHERE ${where} ORDER BY createdAt DESC, rowid DESC LIMIT ?`, ...values, limit);
+    return this.#rows.selectAbridged(`WHERE ${where} ORDER BY createdAt DESC, rowid DESC LIMIT ?`, ...values, limit);
   }
 
   /** The index knows only words, so its matches are read until enough of them pass the rest of the filter. */

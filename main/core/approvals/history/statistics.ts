@@ -20,6 +20,8 @@ export async function statistics(history: History, dayCount: number, now: number
     day.asked += 1;
     day.waitedMs += waitedMs;
     if (kind !== 'command' && kind !== 'edit') continue;
+    // Two long commands may differ only in what was left out.
+    if (kind === 'command' && record.abridged) continue;
     // One rule could cover them all.
     const key = JSON.stringify([
       record.agent,

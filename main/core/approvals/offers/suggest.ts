@@ -1,3 +1,4 @@
+import type { RequestDetail } from '../../../../shared/features/approvals/model';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { minimatch, unescape } from 'minimatch';
 import type { Suggestions } from '../../../../shared/features/approvals/offer';
@@ -72,6 +73,10 @@ async function inBatches<Item, Result>(items: Item[], work: (item: Item) => Prom
   return results;
 }
 
+/** No rule reads a diff, and hundreds of requests are held at once. */
+const withoutDiffs = (detail?: RequestDetail): RequestDetail | undefined =>
+  detail?.kind === 'edit' ? { ...detail, files: detail.files.map((file) => ({ ...file, diff: [] })) } : detail;
+
 async function latest({ history }: RuleContext, filter: Omit<Filter, 'search'>): Promise<ApprovalRow[]> {
   const rows: ApprovalRow[] = [];
   for (let isMore = true; isMore && rows.length < EXAMINED; await letOthersRun()) {
@@ -89,9 +94,11 @@ export async function suggestRules(context: RuleContext): Promise<Suggestions> {
 
   const places = new Map<string, Pick<Past, 'asked' | 'root'>>();
   const judgeAgain = (rows: ApprovalRow[], by: Rule[]): Promise<Past[]> =>
-    inBatches(rows, async ({ id, detail, cwd, sessionId }) => {
+    inBatches(rows, async ({ id, detail: listed, abridgedAs, cwd, sessionId }) => {
+      const isKnown = abridgedAs === null && places.has(sessionId);
+      const detail = isKnown ? listed : withoutDiffs(context.approvalStore.find(id)?.detail);
       // Its session may have been deleted meanwhile.
-      if (!places.has(sessionId) && !context.approvalStore.find(id)) return [];
+      if (!detail) return [];
       const place = places.get(sessionId) ?? {
         asked: rules.asked(detail, cwd, sessionId),
         root: rootOf(sessionStore.select(sessionId), workspaces),

@@ -27,8 +27,9 @@ export function ruleHandlers(context: RuleContext): HandlersFor<typeof ruleComma
     for (const row of past) {
       await letOthersRun();
       // Its session may have been deleted meanwhile.
-      if (!approvalStore.find(row.id)) continue;
-      const asked = rules.asked(row.detail, row.cwd, row.sessionId);
+      const whole = approvalStore.find(row.id);
+      if (!whole) continue;
+      const asked = rules.asked(whole.detail, row.cwd, row.sessionId);
       // With the others, since it may be the last that a compound command lacks.
       const { ruleId, ruleIds } = await rules.judgeBy([rule, ...others], asked, rule.createdAt);
       if (ruleId === rule.id || ruleIds.includes(rule.id)) matched.push(row);
