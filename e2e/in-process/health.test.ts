@@ -67,7 +67,8 @@ test('a profile’s own check is run only when asked or at a start, and its resu
   await expect(start('work')).rejects.toMatchObject(refusal('HEALTH_CHECK_FAILED'));
   await time.advance(HOUR);
   expect(await check('work', true)).toMatchObject({ state: 'check-failed' });
-  expect((await sandbox.run(['agent', 'check', 'work'])).stdout).toMatch(/^work .*Not ready.*Mount it\./m);
+  for (const name of [['work'], []])
+    expect((await sandbox.run(['agent', 'check', ...name])).stdout).toMatch(/^work .*Not ready.*Mount it\./m);
   writeFileSync(disk, '');
   await start('work');
   expect(await healthOf('work')).toMatchObject({ state: 'fine' });

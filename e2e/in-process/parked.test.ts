@@ -107,6 +107,13 @@ test.each(['resume', 'archive'] as const)('to %s the session withdraws its parke
   await expect(cockpit.allow(card)).rejects.toMatchObject(refusal('ALREADY_SETTLED'));
 });
 
+test('Resume all leaves a session with a parked card to its answer', async () => {
+  const { cockpit, session, card } = await withParkedCard();
+  expect(await cockpit.call('session.resume-all', {})).toEqual([]);
+  await cockpit.deny(card);
+  expect(await cockpit.call('session.resume-all', {})).toMatchObject([{ session: { id: session }, error: null }]);
+});
+
 test('a denial starts nothing, unless it has guidance', async () => {
   const plain = await withParkedCard();
   expect(await plain.cockpit.deny(plain.card)).toMatchObject({ state: 'delivered', outcome: 'Denied' });

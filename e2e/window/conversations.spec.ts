@@ -129,6 +129,7 @@ test('a background session of Claude Code is offered, opened and moved here', as
   await app.dialog.getByRole('button', { name: 'Open' }).click();
   await expect(offer).toBeHidden();
   await expect(app.screen).toContainText('Done.');
+  await expect(app.panels.getByPlaceholder('Message, /')).toHaveCount(0);
   await app.panels.getByRole('button', { name: 'Move here…' }).click();
   await app.dialog.getByRole('button', { name: 'Stop and move' }).click();
   await expect(app.panels.getByRole('button', { name: 'Verified' })).toBeVisible();

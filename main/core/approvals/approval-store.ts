@@ -67,6 +67,10 @@ export class ApprovalStore {
     return this.unsettledOf(sessionId).filter(({ parked }) => parked);
   }
 
+  hasParkedCard(sessionId: SessionId): boolean {
+    return this.parkedOf(sessionId).some(({ state }) => state === 'pending');
+  }
+
   /** All that were parked, but for those that turned out to have been answered in the terminal. */
   cutOffIn(sessionId: SessionId): ApprovalRow[] {
     return this.#rows.select(

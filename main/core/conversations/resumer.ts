@@ -28,6 +28,7 @@ function conflictWith(
 export class Resumer {
   // The next resume must see the one before it as running.
   readonly #oneAtATime = serial();
+  #isLeftOut: (id: SessionId) => boolean = () => false;
 
   constructor(
     private readonly discovery: Discovery,
@@ -83,10 +84,16 @@ export class Resumer {
     await this.resume(id).catch((error: Error) => isRunning(this.store.select(id)) || Promise.reject(error));
   }
 
+  /** For the sessions that `resumeAll` must pass over. */
+  leaveOut(isLeftOut: (id: SessionId) => boolean): void {
+    this.#isLeftOut = isLeftOut;
+  }
+
   /** One that cannot be resumed does not hold up the rest. */
   async resumeAll(): Promise<{ row: SessionRow; error: string | null }[]> {
     const results = [];
     for (const row of this.store.lost().filter(isResumable)) {
+      if (this.#isLeftOut(row.id)) continue;
       const error = await this.resume(row.id).then(
         () => null,
         (failure: unknown) => toFailure(failure).message,

@@ -105,11 +105,11 @@ function addCommand(program: Program, name: CommandName, form: NonNullable<Comma
   const { args = [] } = form;
   const { properties, required } = Fields.parse(z.toJSONSchema(input, { io: 'input' }));
   const command = subcommand(program, name).description(summary);
-  for (const field of args)
-    command.argument(
-      properties[field]?.type === 'array' ? `[${field}...]` : `<${field}${properties[field]?.words ? '...' : ''}>`,
-      properties[field]?.description,
-    );
+  for (const field of args) {
+    const { type, words, description } = properties[field] ?? {};
+    const word = type === 'array' || words ? `${field}...` : field;
+    command.argument(type !== 'array' && required.includes(field) ? `<${word}>` : `[${word}]`, description);
+  }
   for (const [field, schema] of Object.entries(properties)) {
     if (args.includes(field) || schema.type === 'object' || schema.cli === 'terminal') continue;
     const option = toOption(field, schema, required.includes(field));

@@ -43,8 +43,10 @@ interface Context {
  */
 export class ParkedRequests implements ParkedAnswers {
   constructor(private readonly context: Context) {
-    const { approvals, sessionStore, turnStore } = context;
+    const { approvals, approvalStore, sessionStore, turnStore, resumer } = context;
     approvals.sendParkedAnswersTo(this);
+    // Or the first click after a reboot would withdraw every card that outlived it.
+    resumer.leaveOut((id) => approvalStore.hasParkedCard(id));
     sessionStore.changes.on('changed', (before, after) => this.#onSession(before, after));
     turnStore.changes.on('changed', (_before, turn) => turn.kind === PARKED_ANSWER && this.#onAnswerTurn(turn));
   }

@@ -10,7 +10,8 @@ export const useOpenTurns = (id: string): Turn[] =>
     ),
   );
 
-export const takesMessages = (session: Session): boolean => canDo(session, 'verify') || session.process === 'reaped';
+export const takesMessages = (session: Session): boolean =>
+  (canDo(session, 'verify') && !session.background) || session.process === 'reaped';
 
 /** Whether the session's panel has a message box. */
 export const useHasComposer = (session: Session): boolean =>

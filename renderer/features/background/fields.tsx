@@ -91,7 +91,7 @@ export function useRunFields(): {
           />
           <TextField
             label="Only these tools"
-            placeholder="All, or such as Read, Grep"
+            placeholder="All. For example: Read, Grep"
             spellCheck={false}
             value={tools}
             onChange={setTools}

@@ -1,5 +1,6 @@
 import { useEffect, type ReactElement } from 'react';
 import * as z from 'zod';
+import { parkedSessions } from '../../../shared/features/approvals/model';
 import { Blocker, canDo, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
@@ -102,12 +103,13 @@ export async function resumeAll(): Promise<void> {
 /** Offered after a reboot, or whenever the tmux server has gone. */
 export function ResumeAllNotice(): ReactElement | null {
   const { busy, failure, run } = useWork();
-  const count = useReplica(
-    ({ sessions }) =>
-      Object.values(sessions).filter(
-        (each) => each.process === 'lost' && !each.stopped && each.archivedAt === null && canDo(each, 'resume'),
-      ).length,
-  );
+  const count = useReplica(({ sessions, approvals }) => {
+    const lost = Object.values(sessions).filter(
+      (each) => each.process === 'lost' && !each.stopped && each.archivedAt === null && canDo(each, 'resume'),
+    );
+    const parked = parkedSessions(lost.length > 0 ? Object.values(approvals) : []);
+    return lost.filter(({ id }) => !parked.has(id)).length;
+  });
   if (count === 0) return null;
 
   return (

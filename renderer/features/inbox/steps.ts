@@ -57,13 +57,14 @@ function turnSteps({ kind, turnId }: Outcome, session: Session): Step[] {
 export function stepsFor(outcome: Outcome, session: Session | undefined, reply: () => void): Step[] {
   if (!session) return menu('outcome', outcome);
   const view = outcome.kind === 'notification' && session.shows === 'terminal' ? 'terminal' : 'conversation';
-  return [
+  const open = { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, view) };
+  const steps = [
     ...turnSteps(outcome, session),
     // A reply would only queue behind a stalled turn.
     ...(takesMessages(session) && outcome.kind !== 'stalled'
       ? [{ label: 'Reply', icon: Reply, letter: 'R', run: reply }]
       : []),
     ...menu('outcome', outcome),
-    { label: 'Open', icon: MessagesSquare, letter: 'O', run: () => showSession(session.id, view) },
   ];
+  return outcome.kind === 'notification' ? [open, ...steps] : [...steps, open];
 }

@@ -184,3 +184,7 @@ export const describeParked = ({ kind }: RequestDetail): string =>
       ? 'Your answer resumes the conversation'
       : 'Allow resumes the conversation and permits this once'
   }.`;
+
+/** The sessions that have a parked card. */
+export const parkedSessions = (approvals: Approval[]): Set<string> =>
+  new Set(approvals.flatMap(({ parked, state, sessionId }) => (parked && state === 'pending' ? sessionId : [])));

@@ -19,6 +19,7 @@ export function stateOf(session: Session): { kind: StateKind; word: string } {
   if (session.failure) return { kind: 'failed', word: FAILURE_WORDS[session.failure.kind] };
   if (activity === 'idle') return { kind: 'idle', word: 'Idle' };
   const starting =
-    process === 'starting' || (identity.outcome === 'unconfirmed' && !session.adopted && !session.inShell);
+    process === 'starting' ||
+    (identity.outcome === 'unconfirmed' && !session.adopted && !session.inShell && !session.background);
   return starting ? { kind: 'starting', word: 'Starting' } : { kind: 'running', word: 'Running' };
 }

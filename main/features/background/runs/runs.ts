@@ -255,7 +255,7 @@ export class Runs {
   }
 
   #isParked(sessionId: SessionId | null): boolean {
-    return this.context.approvalStore.parkedOf(sessionId ?? '').some(({ state }) => state === 'pending');
+    return this.context.approvalStore.hasParkedCard(sessionId ?? '');
   }
 
   /** A run goes on with the answer to its parked request, and with the follow-up of a job that its agent awaits. */

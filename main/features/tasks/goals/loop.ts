@@ -96,7 +96,7 @@ export class GoalLoop {
     for (const task of open()) {
       const awaited = awaitedSession(task) ?? '';
       // Its card is the way on. A stall would advise a resume, which withdraws that card.
-      const isParked = approvalStore.parkedOf(awaited).some(({ state }) => state === 'pending');
+      const isParked = approvalStore.hasParkedCard(awaited);
       store.noteStall(task, isParked ? null : stallOf(task, store, sessionStore, turnStore));
       this.#watched.add(awaited);
     }
