@@ -86,7 +86,9 @@ service
 service
   .command('remove')
   .description('Stop the service, and remove its file. Agents keep running.')
-  .action(async () => print(program, await (await import('./service')).removeService(dataFolder()), () => 'Removed.'));
+  .action(async () =>
+    print(program, await (await import('./service')).removeService(dataFolder()), () => 'It is not installed now.'),
+  );
 
 program
   .command('doctor')

@@ -38,6 +38,10 @@ function Rows(props: { name: string; approvals: Approval[]; onChoose: (id: strin
   );
 }
 
+/** A parked request that was allowed is listed as the call that then ran. */
+const isRepeated = ({ parked, state, decision, answers }: Approval): boolean =>
+  parked === true && state === 'delivered' && decision === 'allow' && answers === null;
+
 /** The requests that have left the cards: those set aside, and the last few to be settled. */
 export function Recent(): ReactElement {
   const approvals = useReplica((state) => state.approvals);
@@ -54,7 +58,7 @@ export function Recent(): ReactElement {
       />
       <Rows
         name="Recent"
-        approvals={gone.filter(({ state }) => state !== 'pending').slice(0, SHOWN)}
+        approvals={gone.filter((each) => each.state !== 'pending' && !isRepeated(each)).slice(0, SHOWN)}
         onChoose={openRequest}
       />
     </>

@@ -38,7 +38,8 @@ export function inboxOf({ sessions, approvals, tasks, outcomes, pullRequests }: 
   }
   const requests = approvals
     .filter(({ state, setAside }) => state === 'pending' && !setAside)
-    .map(({ id, sessionId, summary, createdAt: at }): InboxItem => {
+    .map(({ id, sessionId, summary: asked, parked, createdAt: at }): InboxItem => {
+      const summary = parked ? `Parked: ${asked}` : asked;
       return { id, kind: 'request', key: id, ...about(sessionId), summary, blocks: true, at };
     });
   const dialogs = sessions.flatMap(({ id, dialog: summary, waitingSince }): InboxItem[] => {
