@@ -1,8 +1,9 @@
 // What Claude Code and Codex offer in their own footers and menus, done in a session.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findTranscript } from '../../main/agents/claude/conversations';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
 import { bash } from '../support/scripted-model';
 
@@ -82,6 +83,11 @@ test('Claude Code is followed through /compact, /branch and /rewind', async () =
   await cockpit.enter(session, '/branch');
   await expect.poll(() => cockpit.nativeId(session)).not.toBe(nativeId);
   await cockpit.converse(session, 'a wrong turn');
+  // What Claude Code notes in the conversation that it has left can come after the new one was copied.
+  await cockpit.transcript(session);
+  const left = (await findTranscript(join(cockpit.sandbox.home, '.claude'), nativeId!))!;
+  appendFileSync(left, `${JSON.stringify({ type: 'mode', mode: 'normal', sessionId: nativeId })}\n`);
+  await cockpit.transcript(session);
 
   await cockpit.enter(session, '/rewind');
   await cockpit.until(session, { activity: 'waiting' });

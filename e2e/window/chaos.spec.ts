@@ -11,6 +11,11 @@ const SEED = Number(process.env.TEST_SEED ?? 3);
 const KILLS = Number(process.env.CHAOS_KILLS ?? 12);
 const LONGEST_CALM_MS = 1_000;
 const ROUND_MS = 40;
+const BROKEN_WITHOUT: Record<Guard, string> = {
+  'idempotency keys': 'arrived or ran twice',
+  fingerprints: 'ran without a decision',
+  'one answer for each request': 'The decision on',
+};
 
 async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }, without?: Guard) {
   const [cwd, log] = [sandbox.folder(), join(sandbox.home, 'agents.log')];
@@ -46,6 +51,13 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
   try {
     await operator.prepare();
     await Promise.all([strike(), operate()]);
+    const verdict = async () => ({ kills, ...(await judge(operator, await victim.client(), log, cwd)) });
+    if (without) {
+      // Work may never come to an end on such a build, so it is judged as it goes.
+      const isBroken = async () => (await verdict()).violations.some((text) => text.includes(BROKEN_WITHOUT[without]));
+      await expect.poll(() => operator.round(false).then(isBroken)).toBe(true);
+      return await verdict();
+    }
     // Nothing is stuck: all comes to an end, and each agent still takes a message.
     await settle();
     const client = await victim.client();
@@ -54,7 +66,7 @@ async function chaos(sandbox: Sandbox, wanted: { kills: number; orders: number }
     await settle();
     for (const { turnId } of greetings)
       expect(await client.call('turn.show', { turn: turnId! })).toMatchObject({ state: 'completed' });
-    return { kills, ...(await judge(operator, client, log, cwd)) };
+    return await verdict();
   } finally {
     await victim.killApp();
   }
@@ -72,13 +84,8 @@ for (const backEnd of ['tmux', 'holders'])
     expect(work.effects).toBeGreaterThan(0);
   });
 
-const BROKEN_WITHOUT: [Guard, string][] = [
-  ['idempotency keys', 'arrived or ran twice'],
-  ['fingerprints', 'ran without a decision'],
-  ['one answer for each request', 'was lost'],
-];
-for (const [guard, violation] of BROKEN_WITHOUT)
+for (const guard of Object.keys(BROKEN_WITHOUT) as Guard[])
   test(`the same check fails on a build without ${guard}`, async ({ sandbox }) => {
     const { violations } = await chaos(sandbox, { kills: 0, orders: 6 }, guard);
-    expect(violations.join('\n')).toContain(violation);
+    expect(violations.join('\n')).toContain(BROKEN_WITHOUT[guard]);
   });

@@ -7,12 +7,12 @@ import { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import type { AgentLog } from '../../agents/log';
 import { adapterOf } from '../../agents/registry';
-import { LogFormat, markLine } from '../../agents/registry/logs';
+import { entriesIn, LogFormat, markLine, PAGE_BYTES } from '../../agents/registry/logs';
 import { conversationOf, type SessionRow } from '../../core/sessions/session-row';
 import type { SessionStore } from '../../core/sessions/session-store';
 import { sha256 } from '../../foundation/crypto/secrets';
 import { nullIfMissing } from '../../foundation/files/files';
-import { linesBefore, readBytes } from '../../foundation/files/line-pages';
+import { linesBefore, linesFrom, readBytes } from '../../foundation/files/line-pages';
 import type { Database } from '../../foundation/store/database';
 import { Table } from '../../foundation/store/table';
 
@@ -39,6 +39,12 @@ const sizeOf = async (path: string): Promise<number | undefined> => (await stat(
 
 const checkOf = async (path: string, offset: number): Promise<string> =>
   sha256((await readBytes(path, Math.max(0, offset - CHECKED_BYTES), offset))?.toString('latin1') ?? '');
+
+/** Whether a short part of a log has nothing that anybody said or did. */
+async function holdsOnlyNotes(path: string, format: Copy['format'], start: number, end: number): Promise<boolean> {
+  const page = await linesFrom(path, start, PAGE_BYTES, end);
+  return page.end >= end && entriesIn(page, format).every(({ type }) => type === 'usage' || type === 'title');
+}
 
 /**
  * Our copy of each agent's log, byte for byte, since agents clean theirs up. A copy only grows, so an offset in it
@@ -135,6 +141,8 @@ export class Copies {
     const isSameConversation = (): boolean =>
       this.#conversationsOf(session).some((id) => previous.includes(id) && name.includes(id));
     const mark = isRewritten ? 'rewritten' : previous !== name && (isSameConversation() ? 'rewound' : 'switched');
+    // Claude Code adds notes to a conversation as it leaves it. Copied late, they would read as a switch back.
+    if (mark === 'switched' && cursor && (await holdsOnlyNotes(source, copy.format, start, end))) return copy;
     await mkdir(dirname(copy.path), { recursive: true, mode: 0o700 });
     await truncate(copy.path, copy.size).catch(nullIfMissing);
     await pipeline(
