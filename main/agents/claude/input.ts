@@ -119,16 +119,21 @@ export class ClaudeInput implements TurnChannel {
       };
       const isWaiting = async (): Promise<boolean> => (await this.records.sessionFile())?.status === 'waiting';
       const showsDialog = async (): Promise<boolean> => (await isWaiting()) && inputBox(await this.#screen()) === null;
-      if (hadDraft && (await isWaiting()))
-        throw notInterrupted('the key that closes its dialog would clear your unsent text');
-      if (await showsDialog()) {
-        // A dialog asks for a second press, which at an idle prompt would quit. After a subagent's, the turn goes on.
-        await send({ keys: CTRL_C });
-        if (await showsDialog()) await send({ keys: CTRL_C });
-        await comesTrue(async () => !(await isWaiting()), INTERRUPT_MS);
-        await comesTrue(isOver, SETTLE_MS);
-      }
-      await press();
+      const stop = async (): Promise<void> => {
+        if (hadDraft && (await isWaiting()))
+          throw notInterrupted('the key that closes its dialog would clear your unsent text');
+        if (await showsDialog()) {
+          // A dialog asks for a second press, which at an idle prompt would quit. After a subagent's, the turn goes on.
+          await send({ keys: CTRL_C });
+          if (await showsDialog()) await send({ keys: CTRL_C });
+          await comesTrue(async () => !(await isWaiting()), INTERRUPT_MS);
+          await comesTrue(isOver, SETTLE_MS);
+        }
+        await press();
+      };
+      await stop();
+      // A card comes a moment before its dialog, and a key that arrives as that opens does not close it.
+      if (!(await comesTrue(isOver, SETTLE_MS)) && (await showsDialog())) await stop();
       if (!(await comesTrue(isOver, INTERRUPT_MS))) throw notInterrupted('Claude Code did not stop on Ctrl+C');
       if (!hadDraft) await this.#takeBack(text, send);
     });
