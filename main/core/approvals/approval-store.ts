@@ -64,7 +64,10 @@ export class ApprovalStore {
 
   /** Those that wait for the operator, or with the operator's answer for the resumed agent. */
   parkedOf(sessionId: SessionId): ApprovalRow[] {
-    return this.unsettledOf(sessionId).filter(({ parked }) => parked);
+    return this.#rows.select(
+      "WHERE sessionId = ? AND state IN ('pending', 'decided') AND parked = 'true' ORDER BY createdAt",
+      sessionId,
+    );
   }
 
   hasParkedCard(sessionId: SessionId): boolean {
