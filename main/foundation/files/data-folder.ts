@@ -44,6 +44,8 @@ export interface DataFolder {
   spool: string;
   /** What programs have sent to their terminals, until the cockpit has read it. */
   notifications: string;
+  /** Where the panes' filter for those takes further panes. Its path is no longer than tmux's. */
+  filterSocket: string;
 }
 
 export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFolder {
@@ -81,6 +83,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     log: join(home, 'logs', 'wheelhouse.log'),
     spool: join(home, 'spool'),
     notifications: join(home, 'notifications'),
+    filterSocket: join(home, 'osc.sock'),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { DataFolder } from '../../foundation/files/data-folder';
 import { shellQuote } from '../../platform/run';
 import { PANE_FILTER } from '../notifications/pane-filter';
 import { commandLine, type TmuxCommand } from './quote';
@@ -10,8 +11,17 @@ const pipeCommand = (namePrefix: string): string =>
   `#{${OPTION}} #{s/[^A-Za-z0-9-]/_/:#{s/^${namePrefix}//:window_name}}`;
 
 /** For our own server. By a hook, the pipe is there before a new window's first byte is read. */
-export const pipeNewWindows = (perl: string, spool: string, namePrefix: string): TmuxCommand[] => [
-  ['set', '-g', OPTION, `exec ${[perl, '-e', PANE_FILTER, '--', spool].map(shellQuote).join(' ')}`],
+export const pipeNewWindows = (
+  perl: string,
+  { notifications, filterSocket }: DataFolder,
+  namePrefix: string,
+): TmuxCommand[] => [
+  [
+    'set',
+    '-g',
+    OPTION,
+    `exec ${[perl, '-e', PANE_FILTER, '--', notifications, filterSocket].map(shellQuote).join(' ')}`,
+  ],
   ['set-hook', '-g', 'after-new-window', commandLine(['pipe-pane', pipeCommand(namePrefix)])],
 ];
 

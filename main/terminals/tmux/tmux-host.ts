@@ -97,7 +97,7 @@ export class TmuxHost implements TerminalHost {
         toFailure(error).code === 'TMUX_GONE' ? startAndAttach() : Promise.reject(error);
       const panes = await (running ? attach().catch(startIfGone) : startAndAttach());
       const deathHook = ['set-hook', '-g', 'pane-died', `display -p ${DEATH_HINT}`];
-      const pipes = this.perl ? pipeNewWindows(this.perl, this.folder.notifications, NAME_PREFIX) : [];
+      const pipes = this.perl ? pipeNewWindows(this.perl, this.folder, NAME_PREFIX) : [];
       try {
         await panes.connection.request([...SERVER_OPTIONS, deathHook, ...pipes, ...this.#styling]);
         await recordServer(this.folder, panes.server, program);
