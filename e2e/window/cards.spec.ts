@@ -141,3 +141,29 @@ test('a task’s text and comments show as they were typed, and an agent’s Mar
   expect(await body.innerText()).toContain(`Also: ${text}`);
   expect(await body.innerText()).toContain('Moved src/*.ts to lib/*.ts\nAdded tests/__init__.py');
 });
+
+test('a decided card keeps its place under the pointer, and goes when that leaves, even from something removed', async ({
+  app,
+  sandbox,
+}) => {
+  for (const name of ['one', 'two']) await start(sandbox, 'practice', `touch ${name}`);
+  await expect(app.cards).toHaveCount(2);
+  await app.cards.first().getByRole('button', { name: 'Deny' }).click();
+  const decided = app.inbox.locator('.card[data-waiting="false"]');
+  await expect(decided).toContainText('Denied');
+
+  await decided.evaluate((card) =>
+    card.append(Object.assign(document.createElement('button'), { innerText: 'Doomed' })),
+  );
+  const doomed = decided.getByRole('button', { name: 'Doomed' });
+  await doomed.hover();
+  // The page stays busy, so that it sees the move before it has noticed what is now under the pointer.
+  await doomed.evaluate((button) => {
+    setTimeout(() => {
+      button.remove();
+      for (const until = Date.now() + 500; Date.now() < until;);
+    });
+  });
+  await app.page.mouse.move(0, 0);
+  await expect(app.recent).toContainText('Denied');
+});

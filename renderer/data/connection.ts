@@ -36,19 +36,19 @@ async function synchronise(client: Client): Promise<void> {
     if (snapshot.seq < seq) return catchUp();
     useReplica.setState((state) => applySnapshot(state, snapshot, Object.keys(state.hosts)));
     invalidate();
-    await refreshAgents().catch(() => undefined);
+    refreshAgentsQuietly();
   }
   client.listen((message) => {
     if (message.type === 'host') {
       useReplica.setState((state) => applyHost(state, message.name, message.host, message.records));
       invalidate();
-      if (message.host?.state === 'connected') refreshAgents(message.name).catch(() => undefined);
+      if (message.host?.state === 'connected') refreshAgentsQuietly(message.name);
     }
     if (message.type !== 'event' && message.type !== 'host-event') return;
     const before = useReplica.getState();
     useReplica.setState(applyEvent(before, message.event));
     invalidate((staleAfter) => staleAfter(message.event, before));
-    if (message.event.type === 'agents.changed') void refreshAgents();
+    if (message.event.type === 'agents.changed') refreshAgentsQuietly();
     if (message.type !== 'event') return;
     const hasGap = message.previous !== seq;
     seq = message.seq;
@@ -129,3 +129,6 @@ export async function refreshAgents(host?: string): Promise<void> {
   const agents = await cockpit.at(host).call('agent.list', {});
   useReplica.setState(({ hostAgents }) => (host ? { hostAgents: { ...hostAgents, [host]: agents } } : { agents }));
 }
+
+/** Where nobody asked for it, a failure only leaves the list as it was. */
+export const refreshAgentsQuietly = (host?: string): void => void refreshAgents(host).catch(() => undefined);

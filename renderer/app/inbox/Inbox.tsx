@@ -1,5 +1,5 @@
 import { Folder, Inbox as InboxIcon, Layers, ListFilter } from 'lucide-react';
-import { memo, useEffect, useState, type ReactElement } from 'react';
+import { memo, useState, type ReactElement } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { useIsLimited, useReplica, useShortcutLabel } from '../../data';
 import { withHost } from '../../entities';
@@ -11,7 +11,7 @@ import { AppMenuButton } from './AppMenuButton';
 import { PlainCard } from './PlainCard';
 import { InboxNote } from './InboxNote';
 import { returnToPanels } from './focus';
-import { filterBy, setPointerInside, useInbox, useWaitingCount, type Entry } from './store';
+import { filterBy, useInbox, useWaitingCount, type Entry } from './store';
 import './inbox.css';
 
 // Cards hold typed text and the keyboard, so they are drawn a page at a time and not dropped as they scroll away.
@@ -48,8 +48,6 @@ export function Inbox(): ReactElement {
   const shown = entries.filter((entry) => !workspace || entry.workspaceId === workspace.id);
   const nothing = limited ? 'No request is waiting' : 'Nothing is waiting';
   const elsewhere = entries.filter((entry) => entry.doneAt === null && !shown.includes(entry)).length;
-  // Collapsed by a key, it never sees the pointer leave.
-  useEffect(() => () => setPointerInside(false), []);
 
   return (
     <aside className="inbox" aria-label="Inbox">
@@ -69,8 +67,6 @@ export function Inbox(): ReactElement {
       </header>
       <div
         className="inbox-list"
-        onPointerEnter={() => setPointerInside(true)}
-        onPointerLeave={() => setPointerInside(false)}
         onKeyDown={(event) => {
           // An open menu's keys come here too.
           if (!event.currentTarget.contains(event.target as Node) || event.defaultPrevented) return;

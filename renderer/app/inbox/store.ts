@@ -85,7 +85,8 @@ function update(): void {
     sweepTimer = setTimeout(update, LINGER_MS / 4);
 }
 
-export function setPointerInside(pointerInside: boolean): void {
+function setPointerInside(pointerInside: boolean): void {
+  if (pointerInside === useInbox.getState().pointerInside) return;
   useInbox.setState({ pointerInside });
   update();
 }
@@ -93,6 +94,13 @@ export function setPointerInside(pointerInside: boolean): void {
 export const filterBy = (workspaceId: string | null): void => useInbox.setState({ workspaceId });
 
 useReplica.subscribe(update);
+// The pointer is followed where it arrives: leaving a button that has just been removed raises no event.
+addEventListener('pointerover', ({ target }) => {
+  // A card's menu opens outside the list.
+  if (target instanceof Element && !target.closest('[role="menu"]'))
+    setPointerInside(target.closest('.inbox-list') !== null);
+});
+document.documentElement.addEventListener('pointerleave', () => setPointerInside(false));
 addEventListener(
   'focusout',
   () => useInbox.getState().entries.some(({ doneAt }) => doneAt !== null) && setTimeout(update),

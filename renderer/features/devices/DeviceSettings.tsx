@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { Device, PhoneAccess, Webhook } from '../../../shared/features/devices/model';
 import type { SettingsProps } from '../../app';
 import { cockpit, onEvents, openForm, useFetched, useReplica } from '../../data';
-import { dateAndTime, ListRow, Section, showToast, WhenLoaded } from '../../ui';
+import { attempt, dateAndTime, ListRow, Section, showToast, WhenLoaded } from '../../ui';
 import { pairDevice } from './PairDialog';
 import { confirmRemoveWebhook, confirmRevoke, DeviceDialog, NetworkDialog, WebhookDialog } from './dialogs';
 
@@ -92,7 +92,11 @@ function Settings({ reopen }: SettingsProps): ReactElement {
               </ul>
             )}
             <div>
-              <button className="button" disabled={!access.url} onClick={() => void pairDevice().then(reopen)}>
+              <button
+                className="button"
+                disabled={!access.url}
+                onClick={() => attempt(() => pairDevice().then(reopen))}
+              >
                 Pair a device…
               </button>
             </div>

@@ -123,12 +123,12 @@ function RulesDialog(): ReactElement {
             <ListRow
               title="Starter set"
               detail="Commands that only read, and the project’s tests and builds."
-              actions={{ 'Choose…': () => void openOffers('starter', workspace).then(openRules) }}
+              actions={{ 'Choose…': () => attempt(() => openOffers('starter', workspace).then(openRules)) }}
             />
             <ListRow
               title="Your allow lists"
               detail="What you already allow in Claude Code and Codex."
-              actions={{ 'Import…': () => void openOffers('import', workspace).then(openRules) }}
+              actions={{ 'Import…': () => attempt(() => openOffers('import', workspace).then(openRules)) }}
             />
           </>
         )}

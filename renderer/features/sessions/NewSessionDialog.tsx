@@ -5,7 +5,7 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sessions/feature';
 import type { Worktree } from '../../../shared/features/worktrees/model';
 import { currentWorkspaceId, showSession } from '../../app';
-import { addSessions, cockpit, openForm, refreshAgents, useCommand, useFields, useReplica } from '../../data';
+import { addSessions, cockpit, openForm, refreshAgentsQuietly, useCommand, useFields, useReplica } from '../../data';
 import { AgentHealth, pickFolders, StaleNotice, useAgents } from '../../entities';
 import { FormDialog, isPhone, Picker, TextField } from '../../ui';
 import {
@@ -31,7 +31,7 @@ interface Preset {
 const NO_TEXT = { prompt: '', title: '', branch: '', base: '', role: '', topic: '' };
 
 // An offline host is reported when the session is started.
-const lookForAgents = (workspaceId: string): unknown => refreshAgents(hostOf(workspaceId)).catch(() => undefined);
+const lookForAgents = (workspaceId: string): void => refreshAgentsQuietly(hostOf(workspaceId));
 
 /** A touch keyboard has no Shift+Enter, so there Enter is a new line. */
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
