@@ -1,14 +1,15 @@
-import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'esbuild';
 import { build as buildPage } from 'vite';
+import { bundleCli, CLI_PARTS } from './cli-bundle.mjs';
 import { clientTypes } from './client-types.mjs';
 import { prepareNativeModules } from './dependencies.mjs';
 import { ROOT } from './shell.mjs';
 
 const DIST = join(ROOT, 'dist');
 
-/** @type {import('esbuild').BuildOptions} */
+/** @type {import('esbuild').BuildOptions & { outdir: string }} */
 const FOR_NODE = {
   absWorkingDir: ROOT,
   outdir: join(DIST, 'main'),
@@ -19,6 +20,7 @@ const FOR_NODE = {
   platform: 'node',
   target: 'node20',
   format: 'esm',
+  outExtension: { '.js': '.mjs' },
   external: ['electron', 'better-sqlite3', 'node-pty'],
   // Its usual entry point loads its parts in a way that no bundler can follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
@@ -33,10 +35,11 @@ const FOR_NODE = {
 if (!process.argv.includes('--no-native-modules')) await prepareNativeModules();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
+  bundleCli(FOR_NODE),
   bundle({
     ...FOR_NODE,
     splitting: true,
-    entryPoints: { cli: 'main/entry/cli/main.ts', desktop: 'main/entry/desktop/main.ts' },
+    entryPoints: { desktop: 'main/entry/desktop/main.ts', ...CLI_PARTS },
   }),
   bundle({
     ...FOR_NODE,
@@ -45,7 +48,6 @@ await Promise.all([
   // Each is one file, since it is copied to the data folder or outlives the app.
   bundle({
     ...FOR_NODE,
-    outExtension: { '.js': '.mjs' },
     entryPoints: {
       hook: 'main/entry/hook/main.ts',
       guard: 'main/entry/guard/main.ts',
@@ -65,7 +67,6 @@ await Promise.all([
     banner: {},
     minifyWhitespace: false,
     minifySyntax: false,
-    outExtension: { '.js': '.mjs' },
     entryPoints: { 'claude-mod': 'main/entry/claude-mod/main.ts' },
   }),
   // A sandboxed preload script cannot be a module.
@@ -96,6 +97,5 @@ await Promise.all([
     },
   }),
 ]);
-writeFileSync(join(DIST, 'main', 'client.d.ts'), await clientTypes());
+writeFileSync(join(DIST, 'main', 'client.d.mts'), await clientTypes());
 cpSync(join(ROOT, 'assets'), join(DIST, 'assets'), { recursive: true });
-chmodSync(join(DIST, 'main', 'cli.js'), 0o755);

@@ -1,6 +1,5 @@
 // The types of `wheelhouse/client`, from the commands' declarations. They import nothing, so a user needs no zod.
-import { build } from 'esbuild';
-import { ROOT } from './shell.mjs';
+import { evaluate } from './evaluate.mjs';
 
 /** @typedef {import('zod').core.JSONSchema.JSONSchema} Schema */
 
@@ -38,17 +37,7 @@ function typeOf(/** @type {Schema | boolean | undefined} */ schema) {
 }
 
 export async function clientTypes() {
-  const { outputFiles } = await build({
-    stdin: { contents: SCHEMAS, resolveDir: ROOT },
-    bundle: true,
-    format: 'esm',
-    write: false,
-  });
-  /** @type {unknown} */
-  const loaded = await import(
-    `data:text/javascript;base64,${Buffer.from(outputFiles[0]?.text ?? '').toString('base64')}`
-  );
-  const members = /** @type {{ default: [string, string, Schema, Schema][] }} */ (loaded).default.map(
+  const members = /** @type {[string, string, Schema, Schema][]} */ (await evaluate(SCHEMAS)).map(
     ([name, summary, input, output]) =>
       `${comment(summary)}'${name}': { input: ${typeOf(input)}; output: ${typeOf(output)} };`,
   );

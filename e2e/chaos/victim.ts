@@ -28,7 +28,7 @@ function buildWithout(guard: Guard, root: string) {
   symlinkSync(join(ROOT, 'node_modules'), join(root, 'node_modules'));
   const [pattern, replacement] = REMOVALS[guard];
   const files = readdirSync(join(root, 'dist/main')).map((name) => join(root, 'dist/main', name));
-  const holding = files.filter((file) => file.endsWith('.js') && readFileSync(file, 'utf8').search(pattern) >= 0);
+  const holding = files.filter((file) => file.endsWith('.mjs') && readFileSync(file, 'utf8').search(pattern) >= 0);
   if (holding.length === 0) throw new Error(`The guard "${guard}" is not in the build`);
   for (const file of holding) writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, replacement));
   return root;

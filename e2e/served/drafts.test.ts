@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { ownId } from '../../shared/contract/ids';
+import { ownId } from '../../shared/lib/host-ids';
 import { testCockpit } from '../support/cockpit';
 import { phoneCockpit } from '../support/device';
 import { addHost } from '../support/linked';

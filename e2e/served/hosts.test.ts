@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ownId } from '../../shared/contract/ids';
+import { ownId } from '../../shared/lib/host-ids';
 import { failsWith, testCockpit } from '../support/cockpit';
 import { addHost } from '../support/linked';
 import { addPuppet, tokenOf } from '../support/puppet';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectToCockpit } from '../../main/foundation/api/connect';
 import { dataFolder } from '../../main/foundation/files/data-folder';
-import { ownId } from '../../shared/contract/ids';
+import { ownId } from '../../shared/lib/host-ids';
 import { failsWith } from '../support/cockpit';
 import { addHost } from '../support/linked';
 import { addPuppet, tokenOf } from '../support/puppet';

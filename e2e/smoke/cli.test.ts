@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { CATALOG } from '../../main/entry/cli/catalog';
 import { attachTo } from '../support/attach';
 import { failsWith, testCockpit, testSandbox, withoutTmux } from '../support/cockpit';
-import { readIfThere } from '../support/sandbox';
+import { readIfThere, ROOT } from '../support/sandbox';
 
 test('the main job works from the command line alone', async () => {
   const { sandbox, project, pending, served } = await testCockpit();
@@ -149,4 +151,16 @@ test('while the app is closed, attach shows a session and its question can be an
   expect(await left).toMatchObject({ exitCode: 0 });
   await cockpit.reopen();
   await cockpit.until(session, { process: 'live', activity: 'idle' });
+});
+
+test('the built CLI has the flags and the printer of every declared command', async () => {
+  const { stdout } = await (await testSandbox()).run(['reference']);
+  expect(readFileSync(join(ROOT, 'docs/reference/commands.md'), 'utf8').split('-->\n\n')[1]).toBe(stdout);
+
+  const folder = join(ROOT, 'dist/main/commands');
+  const printable = readdirSync(folder)
+    .filter((file) => file.endsWith('.js'))
+    .flatMap((file) => Object.entries(createRequire(import.meta.url)(join(folder, file)).contract.commands))
+    .flatMap(([name, { cli }]) => (typeof cli?.print === 'function' ? name : []));
+  expect(printable.sort()).toEqual(CATALOG.names.toSorted());
 });

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import { byId } from '../../shared/contract/feature';
-import { hostOf } from '../../shared/contract/ids';
 import type { Agent } from '../../shared/features/agents/model';
 import type { Host } from '../../shared/features/hosts/model';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/features/preferences/model';
 import type { Session } from '../../shared/features/sessions/model';
 import type { Task } from '../../shared/features/tasks/model';
+import { hostOf } from '../../shared/lib/host-ids';
 import type { Status } from '../../shared/protocol/cockpit';
 import type { CockpitEvent } from '../../shared/protocol/events';
 import {

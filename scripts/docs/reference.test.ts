@@ -13,7 +13,9 @@ async function commandsPage(): Promise<string> {
     log.mockRestore();
   });
   process.argv = ['node', 'wheelhouse', 'reference'];
-  await import('../../main/entry/cli/main');
+  await (
+    await import('../../main/entry/cli/main')
+  ).finished;
   return `${log.mock.calls.join('\n')}\n`;
 }
 

@@ -13,3 +13,6 @@ export const LINK_VERSION = 2;
 
 /** The line after which `wheelhouse pipe` speaks the protocol. */
 export const PIPE_BANNER = 'wheelhouse pipe ready';
+
+/** The longest `--timeout`. A timer cannot run for much longer. */
+export const MAX_WAIT_SECONDS = 2_000_000;

@@ -32,4 +32,8 @@ export function list<Item>(
 export const bulleted = (heading: string, items: string[]): string | false =>
   items.length > 0 && [heading, ...items.map((item) => `  - ${item}`)].join('\n');
 
-export const when = (at: number): string => new Date(at).toLocaleString('sv');
+/** Local time, as `2026-03-01 14:05:09`. `toLocaleString` would first take 15 ms to load its data. */
+export function when(at: number): string {
+  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
+  return local.toJSON()?.slice(0, 19).replace('T', ' ') ?? 'Invalid Date';
+}

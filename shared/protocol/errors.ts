@@ -42,6 +42,8 @@ export interface Failure {
   details?: unknown;
 }
 
+const IS_EXPECTED = Symbol.for('wheelhouse.CockpitError');
+
 /** An expected failure: a stable code, and a sentence that says what to do next. Anything else thrown is a bug. */
 export class CockpitError extends Error {
   constructor(
@@ -51,6 +53,10 @@ export class CockpitError extends Error {
   ) {
     super(message);
   }
+
+  get [IS_EXPECTED](): true {
+    return true;
+  }
 }
 
 const SYSTEM_LIMITS: Record<string, string> = {
@@ -59,8 +65,11 @@ const SYSTEM_LIMITS: Record<string, string> = {
   EAGAIN: 'No more processes can be started. End some, or raise "ulimit -u".',
 };
 
+/** Not `instanceof`: the CLI and the commands that it loads later each have a copy of the class. */
+const isExpected = (error: unknown): error is CockpitError => error instanceof Error && IS_EXPECTED in error;
+
 export function toFailure(error: unknown): Failure {
-  if (error instanceof CockpitError) return { code: error.code, message: error.message, details: error.details };
+  if (isExpected(error)) return { code: error.code, message: error.message, details: error.details };
   const limit = error instanceof Error && 'code' in error && SYSTEM_LIMITS[String(error.code)];
   if (limit) return { code: 'SYSTEM_LIMIT', message: limit };
   return { code: 'INTERNAL', message: error instanceof Error ? error.message : String(error) };

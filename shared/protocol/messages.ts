@@ -30,6 +30,8 @@ export const Call = z.object({
   host: z.string().max(100).optional(),
   /** From a cockpit to its host: the paired device that the operator is on, for the history. */
   device: NamedDevice.optional(),
+  /** For a client without schemas: the result is to have its declared fields only, and their defaults. */
+  parseResult: z.boolean().optional(),
 });
 export type Call = z.infer<typeof Call>;
 

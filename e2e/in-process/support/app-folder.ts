@@ -11,11 +11,13 @@ export async function setup() {
   mkdirSync(join(APP_FOLDER, 'renderer'), { recursive: true });
   await build({
     entryPoints: [join(ROOT, 'main/core/search/worker.ts')],
-    outfile: join(APP_FOLDER, 'main/search-worker.js'),
+    outfile: join(APP_FOLDER, 'main/search-worker.mjs'),
     bundle: true,
     platform: 'node',
+    format: 'esm',
     external: ['better-sqlite3'],
-    // Only the code that loads Windows' system calls uses it, and the worker never does.
-    logOverride: { 'empty-import-meta': 'silent' },
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
   });
 }

@@ -20,7 +20,7 @@ export const searchFeature = defineFeature({
   create({ events, clock, folder, appFolder, status, use }) {
     const { sessions, sessionStore: store } = use(sessionFeature);
     const paths = { store: folder.database, index: status.readOnly ? null : folder.searchIndex };
-    const search = new Search(join(appFolder, 'main', 'search-worker.js'), paths, events, clock);
+    const search = new Search(join(appFolder, 'main', 'search-worker.mjs'), paths, events, clock);
 
     // One at a time, since tmux passes no key on while it captures.
     const saveScreens = coalesced(async () => {

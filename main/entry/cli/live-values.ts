@@ -1,10 +1,9 @@
 import { ACTION_IDS } from '../../../shared/features/preferences/actions';
-import type { Client } from '../../../shared/protocol/client';
-import { withCockpit } from '../../foundation/api/connect';
-import { dataFolder } from '../../foundation/files/data-folder';
+import type { PlainClient } from '../../../shared/protocol/plain-client';
 import type { LiveValues } from './completion';
+import { withClient } from './connection';
 
-const SOURCES: Record<string, (client: Pick<Client, 'call'>) => Promise<string[]>> = {
+const SOURCES: Record<string, (client: Pick<PlainClient, 'call'>) => Promise<string[]>> = {
   session: async (client) =>
     (await client.call('session.list', {})).flatMap(({ ref, archivedAt }) => (archivedAt === null ? ref : [])),
   task: async (client) => (await client.call('task.list', { status: 'open' })).map(({ ref }) => ref),
@@ -19,5 +18,5 @@ const SOURCES: Record<string, (client: Pick<Client, 'call'>) => Promise<string[]
 
 export const liveValues: LiveValues = (group, name, host) => {
   const source = SOURCES[`${group} ${name}`] ?? SOURCES[name];
-  return source ? withCockpit(dataFolder(), (client) => source(client.at(host))) : Promise.resolve([]);
+  return source ? withClient((client) => source(client.at(host))) : Promise.resolve([]);
 };

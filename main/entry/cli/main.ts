@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { Argument, Command as Program, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../../package.json';
 import { table } from '../../../shared/contract/print';
-import { HostName } from '../../../shared/features/hosts/model';
+import { hostNameProblem } from '../../../shared/features/hosts/name';
 import { revealInvisible } from '../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { dataFolder } from '../../foundation/files/data-folder';
@@ -20,9 +20,9 @@ function parsePort(text: string): number {
 }
 
 function parseHost(text: string): string {
-  const { data, error } = HostName.safeParse(text);
-  if (error) throw new InvalidArgumentError(`A host’s name ${error.issues[0]?.message}.`);
-  return data;
+  const problem = hostNameProblem(text.trim());
+  if (problem) throw new InvalidArgumentError(`A host’s name ${problem}.`);
+  return text.trim();
 }
 
 /** For a command that never asks a cockpit to pass it on. */
@@ -49,7 +49,7 @@ const program: Program = new Program('wheelhouse')
   .configureOutput({ outputError: () => undefined })
   .exitOverride();
 
-// The parts below load only when asked for, so that everyday commands start quickly.
+// The parts below load only when asked for, so that everyday commands start quickly. scripts/cli-bundle.mjs lists them.
 program
   .command('serve')
   .hook('preAction', refuseHost)
@@ -188,4 +188,4 @@ function report(error: unknown): void {
 }
 
 // Under Electron's binary the library would take the script's path for a command.
-await program.parseAsync(process.argv, { from: 'node' }).catch(report);
+export const finished = program.parseAsync(process.argv, { from: 'node' }).catch(report);

@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { PIPE_BANNER } from '../../../shared/contract/limits';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { FailureSchema } from '../../../shared/protocol/messages';
-import { openSocket } from '../../foundation/api/connect';
+import { openSocket } from '../../foundation/api/open-socket';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { parseJson } from '../../foundation/files/files';
 import { startClean } from '../../platform/start';

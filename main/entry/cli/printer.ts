@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Printer } from '../../../shared/contract/print';
 import { oneLine } from '../../../shared/lib/text';
-import type { Client } from '../../../shared/protocol/client';
+import type { PlainClient } from '../../../shared/protocol/plain-client';
 import { platform } from '../../platform/platform';
 
 /** A session that cannot be looked up, as one that was deleted just now, goes by its id. */
-export async function printerFor(client: Pick<Client, 'call'>, sessionIds: string[]): Promise<Printer> {
+export async function printerFor(client: Pick<PlainClient, 'call'>, sessionIds: string[]): Promise<Printer> {
   const names = new Map<string, string>();
   for (const id of new Set(sessionIds)) {
     const session = await client.call('session.show', { session: id }).catch(() => null);

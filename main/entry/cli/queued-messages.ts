@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { oneLine, queuedWarning, revealInvisible } from '../../../shared/lib/text';
-import type { Client } from '../../../shared/protocol/client';
+import type { PlainClient } from '../../../shared/protocol/plain-client';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 
 async function agrees(question: string): Promise<boolean> {
@@ -13,7 +13,7 @@ async function agrees(question: string): Promise<boolean> {
 }
 
 /** Names the messages that ending a session would cancel. A person is asked, and a script is only told. */
-export async function warnOfQueued(client: Pick<Client, 'call'>, session: string, mayAsk: boolean): Promise<void> {
+export async function warnOfQueued(client: Pick<PlainClient, 'call'>, session: string, mayAsk: boolean): Promise<void> {
   const turns = await client.call('turn.list', { session }).catch((error: unknown) => {
     // The command itself gives these refusals, under its own name and for its own key.
     if (['FORBIDDEN', 'SESSION_NOT_FOUND'].includes(toFailure(error).code)) return [];

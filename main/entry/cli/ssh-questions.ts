@@ -1,9 +1,13 @@
-import type { Client } from '../../../shared/protocol/client';
+import type { PlainClient } from '../../../shared/protocol/plain-client';
 
 const CTRL_C = '\x03';
 
 /** While `work` lasts, shows what ssh asks about a host in this terminal, and passes on what is typed. */
-export async function answeringSsh<Result>(client: Client, name: string, work: () => Promise<Result>): Promise<Result> {
+export async function answeringSsh<Result>(
+  client: PlainClient,
+  name: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const { stdin, stderr } = process;
   let shown = '';
   function onKeys(keys: string): void {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Turn } from '../../../shared/features/turns/model';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
-import type { Client } from '../../../shared/protocol/client';
+import type { PlainClient } from '../../../shared/protocol/plain-client';
 
 const LOOK_EVERY_MS = 500;
 
@@ -20,7 +20,7 @@ function describeWait({ state, reason, approvalId }: Turn): string | null {
  * this cockpit's events leave out a host's turns, and so a state that passes in a moment makes no line either.
  */
 export async function withProgress<Result>(
-  client: Pick<Client, 'call'>,
+  client: Pick<PlainClient, 'call'>,
   turn: string,
   waiting: Promise<Result>,
 ): Promise<Result> {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { hostOf, TaskId, type SessionId } from '../../../shared/contract/ids';
+import { TaskId, type SessionId } from '../../../shared/contract/ids';
 import { RelayedMessage } from '../../../shared/features/relay/model';
 import { TaskBase } from '../../../shared/features/tasks/model';
+import { hostOf } from '../../../shared/lib/host-ids';
 import type { Database } from '../../foundation/store/database';
 import { prepared } from '../../foundation/store/prepared';
 import { Table } from '../../foundation/store/table';

@@ -68,9 +68,10 @@ export class Dispatcher {
   async receive(message: unknown, context: CallContext): Promise<void> {
     const parsed = Call.safeParse(message, IN_PLAIN_WORDS);
     if (!parsed.success) return context.peer.send({ type: 'error', error: toFailure(invalid(parsed.error)) });
-    const { id, name } = parsed.data;
+    const { id, name, parseResult } = parsed.data;
     try {
-      const value = await this.#run(parsed.data, context);
+      const output = await this.#run(parsed.data, context);
+      const value = parseResult && isCommandName(name) ? commands[name].output.parse(output) : output;
       if (id !== undefined) context.peer.send({ type: 'result', id, value });
     } catch (error) {
       if (!(error instanceof CockpitError)) log.error({ err: error, command: name }, 'A command failed');

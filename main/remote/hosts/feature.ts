@@ -1,5 +1,5 @@
-import { hostOf } from '../../../shared/contract/ids';
 import { hostContract } from '../../../shared/features/hosts/feature';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { draftFeature } from '../../core/drafts/feature';
 import { defineFeature } from '../../core/feature';
 import { Forwards } from './forwards';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { SessionSelector } from '../../../shared/contract/fields';
-import { hostOf } from '../../../shared/contract/ids';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { CockpitEvent } from '../../../shared/protocol/events';
 import { HostRecords } from '../../../shared/protocol/replica';
 import { qualify, unqualify } from './qualify';

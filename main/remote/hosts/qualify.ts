@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { mapIds } from '../../../shared/contract/fields';
-import { HostLabel, hostOf, MemberId, ownId, qualified, RecordId } from '../../../shared/contract/ids';
+import { HostLabel, MemberId, RecordId } from '../../../shared/contract/ids';
 import { actionOn, Session } from '../../../shared/features/sessions/model';
+import { hostOf, ownId, qualified } from '../../../shared/lib/host-ids';
 import { commands, isCommandName } from '../../../shared/protocol/commands';
 
 /**

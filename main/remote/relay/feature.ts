@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
-import { hostOf } from '../../../shared/contract/ids';
 import { relayContract } from '../../../shared/features/relay/feature';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { commands, type CommandName } from '../../../shared/protocol/commands';
 import { defineFeature } from '../../core/feature';
 import { sessionFeature } from '../../core/sessions/feature';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { hostOf, MemberId, ownId, qualified, TaskId } from '../../../shared/contract/ids';
+import { MemberId, TaskId } from '../../../shared/contract/ids';
 import { RECEIVED_ALL, shortStall } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
+import { hostOf, ownId, qualified } from '../../../shared/lib/host-ids';
 import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';

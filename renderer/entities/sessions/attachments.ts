@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { hostOf } from '../../../shared/contract/ids';
 import { MAX_ATTACHMENT_BYTES } from '../../../shared/contract/limits';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { cockpit, desktop } from '../../data';
 

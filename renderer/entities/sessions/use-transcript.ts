@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { useConnections } from '../hosts/state';
 import { NOT_LOADED, TranscriptFeed, type TranscriptState } from './transcript-feed';
 

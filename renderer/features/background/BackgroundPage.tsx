@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useEffect, useState, type ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { oneLine } from '../../../shared/lib/text';
 import { useFetched, useReplica } from '../../data';
 import { isStale, StaleNotice } from '../../entities';

@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
 import type { HistoryEntry } from '../../../shared/features/background/model';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { toFailure } from '../../../shared/protocol/errors';
 import { showSession } from '../../app';
 import { addSessions, cockpit, onEvents, useFetched } from '../../data';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
 import type { RuleMatch } from '../../../shared/features/approvals/rule';
 import type { RuleInput } from '../../../shared/features/approvals/rule-input';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { plural } from '../../../shared/lib/text';
 import { currentWorkspaceId } from '../../app';
 import { cockpit, openForm, useCommand, useFields, useReplica } from '../../data';

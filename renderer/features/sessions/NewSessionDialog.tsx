@@ -1,9 +1,9 @@
 import { Ellipsis, FolderGit2, GitBranch, GitPullRequest } from 'lucide-react';
 import { useCallback, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
 import { ASK_MODE } from '../../../shared/features/agents/model';
 import { MAX_ROLE_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/features/sessions/feature';
 import type { Worktree } from '../../../shared/features/worktrees/model';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { currentWorkspaceId, showSession } from '../../app';
 import { addSessions, cockpit, openForm, refreshAgentsQuietly, useCommand, useFields, useReplica } from '../../data';
 import { AgentHealth, pickFolders, StaleNotice, useAgents } from '../../entities';

@@ -1,7 +1,7 @@
 import { useRef, useState, type ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
 import type { Task } from '../../../shared/features/tasks/model';
 import { needIdOf, needOf, boardStatusOf } from '../../../shared/features/tasks/state';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { CardFrame, useIsStable, type CardKind } from '../../app';
 import { useReplica } from '../../data';
 import { HostLabel } from '../../entities';

@@ -1,8 +1,8 @@
 import { ArrowLeft } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { hostOf } from '../../../shared/contract/ids';
 import type { Task, TaskDetail } from '../../../shared/features/tasks/model';
 import { hasDiff, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { showSession } from '../../app';
 import { addSessions, addTasks, cockpit, useFetched, useReplica } from '../../data';
 import { HostLabel, showWorkspace, StaleNotice } from '../../entities';

@@ -1,8 +1,8 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
-import { hostOf } from '../../../shared/contract/ids';
 import { MAX_FILES_SOUGHT } from '../../../shared/features/outside/feature';
 import { isRunning } from '../../../shared/features/sessions/model';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { revealInvisible } from '../../../shared/lib/text';
 import type { InputOf } from '../../../shared/protocol/commands';
 import { closePanel, showPanel } from '../../app';

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
-import { hostOf } from '../../../shared/contract/ids';
 import { squashMessage, type Worktree } from '../../../shared/features/worktrees/model';
+import { hostOf } from '../../../shared/lib/host-ids';
 import { plural } from '../../../shared/lib/text';
 import { toFailure, type ErrorCode } from '../../../shared/protocol/errors';
 import { cockpit, openForm, useCommand, useField } from '../../data';

@@ -1,13 +1,15 @@
 import * as z from 'zod';
+import { hostNameProblem, MAX_NAME_LENGTH } from './name';
 
 /** It is an argument of ssh, and the first part of ids, which have 100 characters at most. */
 export const HostName = z
   .string()
   .trim()
-  .min(1, 'must not be blank')
-  .max(63)
-  .regex(/^[^-]/, 'must not begin with "-", which ssh would take for an option')
-  .regex(/^[\w.@-]*$/, 'may hold only letters, digits and . _ - @. Give a port or other options in your SSH config')
+  .max(MAX_NAME_LENGTH)
+  .superRefine((name, context) => {
+    const message = hostNameProblem(name);
+    if (message) context.addIssue({ code: 'custom', message });
+  })
   .describe('A name from your SSH config, or a WSL distribution’s');
 
 export const Host = z.object({

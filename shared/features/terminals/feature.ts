@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineContract } from '../../contract/feature';
 import { Done, OneView, SessionSelector } from '../../contract/fields';
-import { hostOf, ownId, RecordId } from '../../contract/ids';
+import { RecordId } from '../../contract/ids';
+import { hostOf, ownId } from '../../lib/host-ids';
 
 export const TerminalSize = z.strictObject({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
 export type TerminalSize = z.infer<typeof TerminalSize>;

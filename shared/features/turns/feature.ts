@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineCommand, type Declared } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
 import { Done, naming, OPERATOR_ONLY, pathField, Reference, textField } from '../../contract/fields';
+import { MAX_WAIT_SECONDS } from '../../contract/limits';
 import { TurnId } from '../../contract/ids';
 import { MAX_MESSAGE_BYTES } from '../../contract/limits';
 import { isSentBy } from '../../contract/origin';
@@ -17,7 +18,7 @@ export const OneTurn = z.strictObject({ turn: naming('turn', 'The turn’s id') 
 const Timeout = z
   .number()
   .positive()
-  .max(2_000_000)
+  .max(MAX_WAIT_SECONDS)
   .optional()
   .describe('Give up waiting after this many seconds, with exit code 2');
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { hostOf } from '../../../../shared/contract/ids';
 import { ASK_MODE } from '../../../../shared/features/agents/model';
 import type { NewStep, taskCommands } from '../../../../shared/features/tasks/commands';
 import { MAX_DEPENDENCIES, refOf, type TaskBase, type TaskRecord } from '../../../../shared/features/tasks/model';
 import { isInReview } from '../../../../shared/features/tasks/state';
+import { hostOf } from '../../../../shared/lib/host-ids';
 import { plural } from '../../../../shared/lib/text';
 import { CockpitError } from '../../../../shared/protocol/errors';
 import { chooseAgent } from '../../../agents/registry';
