@@ -5,6 +5,7 @@ import { CHANNELS, type DesktopBridge } from '../shared/protocol/bridge';
 const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
   send: (call) => ipcRenderer.send(CHANNELS.call, call),
   onMessage: (listener) => void ipcRenderer.on(CHANNELS.message, (_event, message: unknown) => listener(message)),
+  whenStarted: () => ipcRenderer.invoke(CHANNELS.started) as Promise<void>,
   pickFolders: () => ipcRenderer.invoke(CHANNELS.pickFolders) as Promise<string[]>,
   pathOf: (file) => webUtils.getPathForFile(file),
   setWaiting: (count) => ipcRenderer.send(CHANNELS.waiting, count),

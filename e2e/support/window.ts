@@ -75,6 +75,9 @@ export class CockpitWindow {
   get recent() {
     return this.inbox.getByRole('region', { name: 'Recent' });
   }
+  get starting() {
+    return this.page.getByText('Checking sessions…');
+  }
   get panels() {
     return this.page.locator('.panel');
   }
@@ -89,10 +92,12 @@ export class CockpitWindow {
     return this.rail.locator('.session-row').filter({ has: this.page.getByText(title, { exact: true }) });
   }
 
-  async open() {
+  /** With `whileStarting`, it does not wait until the sessions have been checked. */
+  async open({ whileStarting = false } = {}) {
     this.#running = await (PACKAGED ? launchPackaged : this.isDesktop ? launchDesktop : launchBrowser)(this.sandbox);
     this.page.on('pageerror', (error) => this.pageErrors.push(error.message));
     await expect(this.rail).toBeVisible();
+    if (!whileStarting) await expect(this.starting).toHaveCount(0);
   }
 
   async close(how: 'quit' | 'kill' = 'quit') {

@@ -30,6 +30,7 @@ test.describe('the desktop app', () => {
       bridge: [
         'send',
         'onMessage',
+        'whenStarted',
         'pickFolders',
         'pathOf',
         'setWaiting',

@@ -23,7 +23,9 @@ export const ALL_MIGRATIONS: Migrations = {
 /** Every feature, behind one dispatcher. */
 export interface App extends Pick<FeatureContext, 'events' | 'use'> {
   dispatcher: Dispatcher;
-  /** Observes everything that the store remembers as running, before any client can see it, and then starts work. */
+  /** After this, the commands that are declared `whileStarting` work. */
+  load(): Promise<void>;
+  /** Observes everything that the store remembers as running, and then starts work. It comes after `load`. */
   start(): Promise<void>;
   close(): Promise<void>;
 }
@@ -67,6 +69,9 @@ export function assemble(foundations: Foundations): App {
     events,
     use,
     dispatcher,
+    async load() {
+      for (const service of services) await service.load?.();
+    },
     async start() {
       for (const service of services) await service.restore?.();
       for (const service of services) await service.start?.(dispatcher);

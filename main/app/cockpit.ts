@@ -14,7 +14,7 @@ import { isDiskFull } from '../foundation/files/disk';
 import { replaceFile } from '../foundation/files/files';
 import { installLauncher, launcherFiles } from '../foundation/install/launcher';
 import { log, logTo, noteFailure, backgroundFailures } from '../foundation/log/log';
-import { askUserShell } from '../foundation/shell/user-shell';
+import { startUserShell } from '../foundation/shell/user-shell';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
 import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
@@ -34,6 +34,8 @@ export interface CockpitOptions {
   port?: number;
   /** It gives way when someone starts a cockpit here. */
   standIn?: boolean;
+  /** Called as soon as terminals can be shown, and again if a damaged store makes the start begin anew. */
+  onLoaded?(app: App): unknown;
 }
 
 export interface Cockpit extends Pick<App, 'dispatcher' | 'events' | 'use'> {
@@ -45,7 +47,7 @@ export interface Cockpit extends Pick<App, 'dispatcher' | 'events' | 'use'> {
 type Defer = (cleanUp: () => unknown) => void;
 
 async function start(
-  { folder, appFolder, port, standIn = false }: CockpitOptions,
+  { folder, appFolder, port, standIn = false, onLoaded }: CockpitOptions,
   isDamaged: boolean,
   defer: Defer,
 ): Promise<Omit<Cockpit, 'stop'>> {
@@ -64,17 +66,17 @@ async function start(
     log.error({ aside }, 'The store was damaged, and is kept aside');
     await rm(folder.searchIndex, { force: true });
   }
-  const asking = askUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
+  const shell = startUserShell(process.env, AGENT_MARKERS, AGENT_NAMES);
   const { db, readOnly } = await openStore(folder.database, ALL_MIGRATIONS);
   defer(() => db.close());
   const programs = join(appFolder, 'main');
-  const [shell, runtime] = await Promise.all([asking, readOnly ? null : installLauncher(folder, programs)]);
+  const runtime = readOnly ? null : await installLauncher(folder, programs);
   const { environment } = shell;
   const {
     host: terminals,
     tmuxSocket,
     withoutTmux,
-  } = runtime ? await startTerminals(folder, environment, runtime) : NO_TERMINALS;
+  } = runtime ? await startTerminals(folder, shell, runtime) : NO_TERMINALS;
   defer(() => terminals.close());
 
   const status: Status = {
@@ -85,12 +87,7 @@ async function start(
     tmuxSocket,
     withoutTmux,
     readOnly,
-    notice:
-      paragraphs(
-        aside &&
-          `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices. To recover from that file, move it elsewhere: it is deleted after ${KEPT_DAYS} days, or with a session that it holds.`,
-        shell.problem,
-      ) || null,
+    notice: null,
     url: null,
     diskFull: null,
   };
@@ -98,8 +95,16 @@ async function start(
   const { dispatcher } = app;
   if (!readOnly) {
     defer(() => app.close());
-    await app.start();
+    await app.load();
   }
+  await Promise.all([onLoaded?.(app), shell.answered]);
+  status.notice =
+    paragraphs(
+      aside &&
+        `The store was damaged, and is kept as ${aside}. Running sessions were found again; all else starts anew, such as workspaces, history, rules, schedules and paired devices. To recover from that file, move it elsewhere: it is deleted after ${KEPT_DAYS} days, or with a session that it holds.`,
+      shell.problem,
+    ) || null;
+  if (!readOnly) await app.start();
 
   const pageFolder = join(appFolder, 'renderer');
   if (port !== undefined) {

@@ -185,6 +185,7 @@ test('what the release left unfinished is taken up', async () => {
     { received: expect.any(Number), action: { verb: expect.any(String) } },
   ]);
 
+  await app.load();
   await app.start();
   expect(await session('Asker')).toMatchObject({ process: 'lost' });
   expect(await session('Asleep')).toMatchObject({ process: 'reaped' });

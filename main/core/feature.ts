@@ -39,6 +39,8 @@ export interface FeatureContext extends Foundations {
 
 /** A part that has a life. At shut-down its subscriptions to events and its timers end by themselves. */
 export interface Service {
+  /** Takes up what the window shows first. It stores nothing, and the login shell may not have answered yet. */
+  load?(): unknown;
   /** Finds out what became of whatever the store remembers as running. Every `restore` comes before any `start`. */
   restore?(): unknown;
   start?(dispatcher: Dispatcher): unknown;

@@ -66,7 +66,13 @@ async function synchronise(client: Client): Promise<void> {
       }),
       followDrafts(client),
     ]);
-    useReplica.setState((state) => ({ ...applySnapshot(state, snapshot, names), status, agents, offline: null }));
+    useReplica.setState((state) => ({
+      ...applySnapshot(state, snapshot, names),
+      status,
+      notice: status.notice,
+      agents,
+      offline: null,
+    }));
     seq = snapshot.seq;
     await client.call('events.follow', { after: seq });
   } catch (error) {
@@ -121,7 +127,12 @@ export function connect(): void {
   }
   const client = new KeyedClient((call) => desktop.send(call));
   desktop.onMessage((message) => client.receive(message));
-  void synchronise(client);
+  useReplica.setState({ isStarting: true });
+  void Promise.all([desktop.whenStarted(), synchronise(client)])
+    .then(() => Promise.all([client.call('status', {}), refreshAgents()]))
+    // The shell has answered only now, with the agents that it finds or with its problem.
+    .then(([{ notice }]) => useReplica.setState({ notice, isStarting: false }))
+    .catch((error: unknown) => useReplica.setState({ offline: toFailure(error).message }));
 }
 
 /** Lists the agents again, since one may have been installed. */

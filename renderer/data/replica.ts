@@ -22,8 +22,12 @@ import { withSafeTitles } from './titles';
 export interface Replica extends Records {
   /** Null until the first snapshot. */
   status: Status | null;
+  /** What went wrong as the cockpit started. */
+  notice: string | null;
   /** Why the cockpit cannot be reached, or null. */
   offline: string | null;
+  /** The desktop's cockpit is still waiting for the login shell, or checking its sessions. Only terminals work. */
+  isStarting: boolean;
 
   agents: Agent[];
   hosts: Record<string, Host>;
@@ -36,7 +40,9 @@ export interface Replica extends Records {
 export const useReplica = create<Replica>(() => ({
   ...NO_RECORDS,
   status: null,
+  notice: null,
   offline: null,
+  isStarting: false,
 
   agents: [],
   hosts: {},

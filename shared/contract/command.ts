@@ -102,6 +102,8 @@ interface CommandOptions<Input, Output> {
   };
   /** A nearly full disk does not refuse this write: it stores nothing, only reports, or makes room. */
   evenWhenFull?: true;
+  /** The desktop's page may call it before the login shell has answered and the sessions have been checked. */
+  whileStarting?: true;
   /** A field of the result that is never stored, and so is null when a key repeats the call. */
   secret?: keyof Output & string;
   /** What it does with the view that its input names. One that opens a view names the command that closes it. */

@@ -4,6 +4,7 @@ import type { Call } from './messages';
 export const CHANNELS = {
   call: 'cockpit:call',
   message: 'cockpit:message',
+  started: 'cockpit:started',
   pickFolders: 'desktop:pick-folders',
   waiting: 'desktop:waiting',
   show: 'desktop:show',
@@ -18,6 +19,8 @@ export const CHANNELS = {
 export interface DesktopBridge<DroppedFile> {
   send(call: Call): void;
   onMessage(listener: (message: unknown) => void): void;
+  /** Resolves once every session has been checked. Until then, only the commands declared `whileStarting` are answered. */
+  whenStarted(): Promise<void>;
   pickFolders(): Promise<string[]>;
   pathOf(file: DroppedFile): string;
   /** The count for the tray and the dock. */

@@ -75,6 +75,7 @@ const cockpitCommands = {
         ...{ pid: 0, home: '', tmuxSocket: null, withoutTmux: null, notice: null, diskFull: null },
       }),
     },
+    whileStarting: true,
     cli: {
       print: (status) =>
         fields({
@@ -98,6 +99,7 @@ const cockpitCommands = {
     limitedDevices: {
       sees: (all) => ({ ...all, preferences: { ...DEFAULT_PREFERENCES, theme: all.preferences.theme } }),
     },
+    whileStarting: true,
     cli: null,
   }),
   'events.follow': defineCommand({
@@ -106,6 +108,7 @@ const cockpitCommands = {
     hosts: 'here',
     input: z.strictObject({ after: z.int().min(0) }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   capabilities: defineCommand({

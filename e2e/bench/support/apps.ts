@@ -124,6 +124,7 @@ export async function contenders(sandbox: Sandbox, project: string, shown: strin
   const env = desktopEnvironment(sandbox);
   async function product() {
     const app = await launch(ROOT, env);
+    await app.evaluate('wheelhouse.whenStarted()');
     const { client } = await connectToCockpit(dataFolder(env));
     return { ...app, call: client.call.bind(client) };
   }

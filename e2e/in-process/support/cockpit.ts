@@ -67,6 +67,7 @@ async function startApp({ home, env }: ReturnType<typeof createHome>, time: Manu
     terminals,
     status,
   });
+  await app.load();
   await app.start();
   const tokens = { operator: newToken(), hook: newToken() };
   writeFileSync(folder.operatorToken, tokens.operator);

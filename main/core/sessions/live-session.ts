@@ -40,6 +40,8 @@ const HANG_UP_MS = 2_000;
 const SAVE_AFTER_VIEW_MS = 1_000;
 const CTRL_Z = '\x1a';
 
+const NOT_OBSERVED: AgentWatcher = { refresh: () => Promise.resolve(), dispose: () => undefined };
+
 /** What running sessions tell the features above them. */
 export type SessionEvents = EventEmitter<{
   request: [session: LiveSession, incoming: IncomingRequest];
@@ -63,13 +65,13 @@ export class LiveSession implements WatchedSession {
   readonly dialogDelay: DialogDelay;
   readonly sizing: Sizing;
   readonly backlog = new Backlog();
-  watcher: AgentWatcher;
+  watcher = NOT_OBSERVED;
   launch: Launch;
   binding: Binding | null;
   recordsCursor: string | null;
   readonly #hooksInOrder = serial();
   readonly #keyboard: Keyboard;
-  readonly #stopWatchingPane: (() => void) | undefined;
+  #stopWatchingPane: (() => void) | undefined;
   readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
   #screenReadAt = 0;
   #watching = true;
@@ -99,9 +101,14 @@ export class LiveSession implements WatchedSession {
       refresh: () => this.watcher.refresh(),
       report: (observation) => this.report(observation),
     });
+  }
+
+  /** Until this, it is only a terminal for the operator's own use. */
+  observe(): void {
+    const { terminal } = this;
     this.watcher = this.adapter.watch(this);
     // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
-    if (isInUserTmux(row.launch))
+    if (isInUserTmux(this.launch))
       this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
     inBackground(
       'record the end of a session',
@@ -244,7 +251,7 @@ export class LiveSession implements WatchedSession {
       if (keys === '\r' && this.adapter.conversations) inBackground('save a screen', this.#keepScreen());
       return this.terminal.write(Buffer.from(keys, encoding));
     });
-    if (!this.#watching) return;
+    if (!this.#watching || this.watcher === NOT_OBSERVED) return;
     this.watcher.onKeys?.(keys);
     if (keys.includes('\r')) this.events.emit('mayRunAgent', this.shell ?? this, null);
     // The keys have arrived, so a full disk must not make it look as if they had not.

@@ -41,6 +41,15 @@ export class Sessions {
     private readonly folder: DataFolder,
   ) {}
 
+  /** Lets the operator see and type in those of our own terminals that are still there. Their agents are not watched yet. */
+  load(): void {
+    for (const row of this.store.running()) {
+      const terminal = this.terminals.recovered.get(row.id);
+      if (row.process === 'live' && row.terminal && terminal && isOwnTerminal(row, terminal))
+        this.#live.set(row.id, new LiveSession(row, terminal, this.store, this.events));
+    }
+  }
+
   /** Finds out what became of the sessions that were running when the app last ran. */
   async restore(): Promise<void> {
     const { store, terminals } = this;
@@ -170,8 +179,12 @@ export class Sessions {
       process === 'live' && known
         ? stored
         : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
-    const session = new LiveSession(row, terminal, this.store, this.events, this.#live.get(row.launch.inShell ?? ''));
+    const loaded = this.find(id);
+    const shell = this.#live.get(row.launch.inShell ?? '');
+    const session =
+      loaded?.terminal === terminal ? loaded : new LiveSession(row, terminal, this.store, this.events, shell);
     this.#live.set(id, session);
+    session.observe();
     if (process !== 'live') this.events.emit('mayRunAgent', session, null);
     return session;
   }

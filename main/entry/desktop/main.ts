@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { app, dialog, nativeTheme } from 'electron';
 import type { Preferences } from '../../../shared/features/preferences/model';
 import { toFailure } from '../../../shared/protocol/errors';
-import { startCockpit, type Cockpit } from '../../app/cockpit';
+import type { App } from '../../app/assemble';
+import { startCockpit } from '../../app/cockpit';
 import { preferenceFeature } from '../../core/preferences/feature';
 import { dataFolder, prepareDataFolder } from '../../foundation/files/data-folder';
 import { inBackground } from '../../foundation/log/log';
@@ -12,13 +13,14 @@ import { connectWindow } from './ipc';
 import { setStartAtLogin } from './login';
 import { installMenu, showKeysInMenu } from './menu';
 import { registerPageScheme, servePage } from './page-protocol';
+import { StartGate } from './start-gate';
 import { stayInTray } from './tray';
-import { createWindow, showWindow } from './window';
+import { createWindow } from './window';
 
 const folder = dataFolder();
 const appFolder = fileURLToPath(new URL('..', import.meta.url));
 
-function followPreferences({ events, use }: Cockpit): void {
+function followPreferences({ events, use }: App): void {
   let startsAtLogin = false;
   function apply({ theme, startAtLogin, shortcuts }: Preferences): void {
     nativeTheme.themeSource = theme;
@@ -43,22 +45,32 @@ async function run(): Promise<void> {
   // The id is `appId` in electron-builder.yml.
   if (platform.desktop.needsAppId) app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath);
   registerPageScheme();
-  // The page loads, out of sight, while the cockpit finds its sessions.
+  const gate = new StartGate();
+  // The page loads while the cockpit finds its sessions.
   const opening = app.whenReady().then(() => {
     installMenu();
     servePage(join(appFolder, 'renderer'));
     const window = createWindow(appFolder);
-    return { window, serve: connectWindow(window) };
+    connectWindow(window, gate, stayInTray(window, appFolder));
+    return window;
   });
-  const [cockpit, { window, serve }] = await Promise.all([startCockpit({ folder, appFolder }), opening]);
+  let loads = 0;
+  const cockpit = await startCockpit({
+    folder,
+    appFolder,
+    async onLoaded(loaded) {
+      const window = await opening;
+      // The page still shows the store that was found damaged.
+      if (++loads > 1) window.reload();
+      followPreferences(loaded);
+      gate.onLoaded(loaded.dispatcher);
+    },
+  });
   app.once('will-quit', (event) => {
     event.preventDefault();
     void cockpit.stop().then(() => app.exit(0));
   });
-
-  followPreferences(cockpit);
-  serve(cockpit.dispatcher, stayInTray(window, appFolder));
-  showWindow(window);
+  gate.onStarted();
 }
 
 run().catch(async (error: unknown) => {

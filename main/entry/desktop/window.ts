@@ -3,21 +3,26 @@ import { BrowserWindow, nativeTheme, shell } from 'electron';
 import { Timer } from '../../foundation/clock/timer';
 import { inBackground } from '../../foundation/log/log';
 import { PAGE_URL } from './page-protocol';
-import { rememberPlace } from './window-state';
+import { lastState, rememberState } from './window-state';
 
 const RELOAD_INTERVAL_MS = 3_000;
 const PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write', 'notifications'];
 
+const backgroundColour = (): string => (nativeTheme.shouldUseDarkColors ? '#111214' : '#ffffff');
+
 /** The page shows text that agents wrote and can type into shells, so it gets nothing but its bridge. */
 export function createWindow(appFolder: string): BrowserWindow {
+  const { bounds, maximised, theme = 'system' } = lastState() ?? {};
+  nativeTheme.themeSource = theme;
   const window = new BrowserWindow({
     title: 'Wheelhouse',
     width: 1440,
     height: 900,
+    ...bounds,
     minWidth: 900,
     minHeight: 560,
     autoHideMenuBar: true,
-    show: false,
+    backgroundColor: backgroundColour(),
     webPreferences: {
       preload: join(appFolder, 'main', 'preload.cjs'),
       sandbox: true,
@@ -26,7 +31,9 @@ export function createWindow(appFolder: string): BrowserWindow {
       spellcheck: false,
     },
   });
-  rememberPlace(window);
+  if (maximised) window.maximize();
+  rememberState(window);
+  nativeTheme.on('updated', () => window.isDestroyed() || window.setBackgroundColor(backgroundColour()));
   const page = window.webContents;
   page.setWindowOpenHandler(({ url }) => {
     if (/^https?:\/\//.test(url)) inBackground('open a link', shell.openExternal(url));
@@ -47,10 +54,4 @@ export function createWindow(appFolder: string): BrowserWindow {
   });
   inBackground('load the page', window.loadURL(PAGE_URL));
   return window;
-}
-
-/** Call it once the theme is known. */
-export function showWindow(window: BrowserWindow): void {
-  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#111214' : '#ffffff');
-  window.show();
 }

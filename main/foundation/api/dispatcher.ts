@@ -81,6 +81,11 @@ export class Dispatcher {
     }
   }
 
+  answersWhileStarting(message: unknown): boolean {
+    const name = Call.safeParse(message).data?.name ?? '';
+    return isCommandName(name) && commands[name].whileStarting === true;
+  }
+
   #run(call: Call, context: CallContext): unknown {
     const { id, name, key, host, device } = call;
     if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);

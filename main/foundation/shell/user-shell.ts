@@ -79,6 +79,9 @@ function inherit(
   return { ...own, ...Object.fromEntries(inherited) };
 }
 
+const ownEnvironment = (inherited: NodeJS.ProcessEnv, markers: RegExp[]): Environment =>
+  withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
+
 /**
  * Asks the user's login shell for the environment that an app started from a desktop lacks.
  * `markers` are the variables by which agents recognise that they run inside another agent.
@@ -89,7 +92,7 @@ export async function askUserShell(
   names: string[] = [],
   timeoutMs = PROFILE_TIMEOUT_MS,
 ): Promise<UserShell> {
-  const own = withoutMatching(withoutAppImage(inherited), [LAUNCHER_VARIABLES, ...markers]);
+  const own = ownEnvironment(inherited, markers);
   const base = platform.shell.baseEnvironment(own);
   // Only a POSIX shell has a profile to ask.
   if (platform.shell.posix instanceof Unsupported) return fixedShell(base);
@@ -136,4 +139,26 @@ export async function askUserShell(
     tidy(login?.environments[0]),
     `${failed} ${effect} Check its start-up files, then restart Wheelhouse.`,
   );
+}
+
+export interface StartingShell extends UserShell {
+  answered: Promise<void>;
+}
+
+/**
+ * As `askUserShell`, but given at once, since a profile can take seconds and no open terminal needs it. Until it has
+ * `answered`, it has the app's own environment. That object is then filled anew, so whoever keeps it has the answer.
+ */
+export function startUserShell(inherited: NodeJS.ProcessEnv, markers: RegExp[], names: string[]): StartingShell {
+  const environment = platform.shell.baseEnvironment(ownEnvironment(inherited, markers));
+  const asking = askUserShell(inherited, markers, names);
+  const shell: StartingShell = {
+    ...fixedShell(environment),
+    setUpIn: async (...place) => (await asking).setUpIn(...place),
+    answered: asking.then((answer) => {
+      for (const name of Object.keys(environment)) delete environment[name];
+      Object.assign(shell, answer, { environment: Object.assign(environment, answer.environment) });
+    }),
+  };
+  return shell;
 }

@@ -56,10 +56,13 @@ export class Hosts extends EventEmitter<HostsEvents> {
     return (this.#self.select('')[0] ?? this.#self.insert({ id: randomUUID() })).id;
   }
 
-  async restore(): Promise<void> {
+  async load(): Promise<void> {
     const links = this.#rows.select('ORDER BY rowid').map(({ id, ...how }) => this.#link({ name: id, ...how }));
     await Promise.all(links.map(({ replica }) => replica.load()));
-    for (const link of links) link.connect();
+  }
+
+  restore(): void {
+    for (const link of this.all()) link.connect();
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { toFailure } from '../../../shared/protocol/errors';
 import type { DataFolder } from '../../foundation/files/data-folder';
+import type { StartingShell } from '../../foundation/shell/user-shell';
 import type { Runtime } from '../../platform/contract';
 import type { Environment } from '../../platform/run';
 import { HolderHost } from '../holder/holder-host';
@@ -17,7 +18,7 @@ export interface Terminals {
 }
 
 /** A server that dies as it is attached to is replaced, as at any other time. */
-function startTmux(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
+function startTmux(program: Promise<string>, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
   const start = (): Promise<TmuxHost> => TmuxHost.start(program, folder, environment);
   return start().catch((error: Error) => (toFailure(error).code === 'TMUX_GONE' ? start() : Promise.reject(error)));
 }
@@ -34,16 +35,18 @@ function combine(tmux: TmuxHost, holders: HolderHost): TerminalHost {
   };
 }
 
-export async function startTerminals(
-  folder: DataFolder,
-  environment: Environment,
-  runtime: Runtime,
-): Promise<Terminals> {
-  const installed = await findTmux(environment);
+/** A server that is already running is attached to without waiting for the shell, on whose PATH tmux is looked for. */
+export async function startTerminals(folder: DataFolder, shell: StartingShell, runtime: Runtime): Promise<Terminals> {
+  const search = shell.answered.then(() => findTmux(shell.environment));
+  const program = search.then(
+    (found) => ('program' in found ? found.program : 'tmux'),
+    () => 'tmux',
+  );
   // Agents that an earlier run left in tmux are not abandoned just because tmux left the PATH.
-  if ('problem' in installed && !(await reachPrivateServer(folder)))
+  const installed = (await reachPrivateServer(folder)) ? null : await search;
+  if (installed && 'problem' in installed)
     return { host: await HolderHost.start(folder, runtime), tmuxSocket: null, withoutTmux: installed.problem };
-  const tmux = await startTmux('program' in installed ? installed.program : 'tmux', folder, environment);
+  const tmux = await startTmux(program, folder, shell.environment);
   return {
     host: combine(tmux, await HolderHost.start(folder, runtime)),
     tmuxSocket: folder.tmuxSocket,

@@ -32,11 +32,15 @@ export async function recordServer(folder: DataFolder, server: Incarnation, prog
 }
 
 /** The tmux to talk to our server with. A newer one can hang on it, and an older one can kill it. */
-export async function clientFor(folder: DataFolder, server: Incarnation | null, installed: string): Promise<string> {
+export async function clientFor(
+  folder: DataFolder,
+  server: Incarnation | null,
+  installed: string | Promise<string>,
+): Promise<string> {
   const binary = server && (await binaryOnRecord(folder, server));
   if (!binary) return programOf(server) ?? installed;
   for (const program of [binary.path, folder.tmuxCopy, installed])
-    if ((await versionOf(program)) === binary.version) return program;
+    if ((await versionOf(await program)) === binary.version) return program;
   throw new CockpitError(
     'TMUX_VERSION',
     `Your sessions run in tmux ${binary.version}, which is no longer installed. Name such a tmux in WHEELHOUSE_TMUX. ` +

@@ -26,14 +26,18 @@ export class TmuxHost implements TerminalHost {
   #styling: string[][] = [];
 
   private constructor(
-    private readonly installedProgram: string,
+    private readonly installedProgram: string | Promise<string>,
     private readonly folder: DataFolder,
     private readonly environment: Environment,
     /** Without it, notifications go unseen. */
     private readonly perl: string | null,
   ) {}
 
-  static async start(program: string, folder: DataFolder, environment: Environment): Promise<TmuxHost> {
+  static async start(
+    program: string | Promise<string>,
+    folder: DataFolder,
+    environment: Environment,
+  ): Promise<TmuxHost> {
     const host = new TmuxHost(program, folder, environment, await findPerl(environment));
     const panes = await host.#attached();
     const ours = (await panes.list()).filter(({ name }) => name.startsWith(NAME_PREFIX));

@@ -1,6 +1,7 @@
 import { Inbox as InboxIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { SIDEBAR_WIDTHS, type SidebarName } from '../../../shared/features/preferences/model';
+import { useReplica } from '../../data';
 import { Boundary } from '../../ui';
 import { AppMenuButton } from '../inbox/AppMenuButton';
 import { useWaitingCount } from '../inbox/store';
@@ -49,6 +50,7 @@ function Sidebar({ name, children }: { name: SidebarName; children: ReactNode })
 /** The desktop's three parts. They come as elements, so that a drag draws none of them again. */
 export function Columns({ rail, stage, inbox }: Record<SidebarName | 'stage', ReactNode>): ReactElement {
   const sidebars = useSidebars();
+  const isStarting = useReplica((state) => state.isStarting);
   const track = (name: SidebarName): string =>
     sidebars[name].collapsed
       ? 'var(--bar-height)'
@@ -61,6 +63,11 @@ export function Columns({ rail, stage, inbox }: Record<SidebarName | 'stage', Re
       <Sidebar name="rail">{rail}</Sidebar>
       {stage}
       <Sidebar name="inbox">{inbox}</Sidebar>
+      {isStarting && (
+        <p className="floating starting" role="status">
+          Checking sessions…
+        </p>
+      )}
     </div>
   );
 }

@@ -16,7 +16,8 @@ function useDiskFull(): string | null | undefined {
 }
 
 export function StoreNotice(): ReactElement | null {
-  const { readOnly, notice } = useReplica((state) => state.status) ?? {};
+  const readOnly = useReplica(({ status }) => status?.readOnly);
+  const notice = useReplica((state) => state.notice);
   const [isRead, setRead] = useState(false);
   const diskFull = useDiskFull();
   const refusal = readOnly ?? diskFull;

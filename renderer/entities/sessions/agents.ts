@@ -38,7 +38,9 @@ const NO_AGENTS: Agent[] = [];
 const agentsOn = ({ agents, hostAgents }: Replica, host: string | undefined): Agent[] =>
   host === undefined ? agents : (hostAgents[host] ?? NO_AGENTS);
 
-export const useAgents = (host: string | undefined): Agent[] => useReplica((state) => agentsOn(state, host));
+/** None is offered until the login shell has said which are installed. */
+export const useAgents = (host: string | undefined): Agent[] =>
+  useReplica((state) => (state.isStarting ? NO_AGENTS : agentsOn(state, host)));
 
 /** Falls back on the local agent of that name until the host has listed its own. */
 export function findAgent(state: Replica, name: string, host?: string): Agent | undefined {

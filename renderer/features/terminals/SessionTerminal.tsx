@@ -11,7 +11,7 @@ import {
 } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { clearFocusRequest, findIn, useFind, type PanelProps } from '../../app';
-import { cockpit, useAppearance } from '../../data';
+import { cockpit, useAppearance, useReplica } from '../../data';
 import { holdsFile, useConnections } from '../../entities';
 import { attempt, RightClickMenu, useIsWindowVisible, type Action } from '../../ui';
 import { copySelection, readClipboard } from './clipboard';
@@ -38,7 +38,9 @@ export function SessionTerminal({ session, wantsFocus }: Omit<PanelProps, 'panel
   const connections = useConnections(session.host);
   const appearance = useAppearance();
 
-  const visible = useIsWindowVisible();
+  // An adopted agent's terminal is found only when the sessions are checked.
+  const isFound = useReplica(({ isStarting }) => !(isStarting && session.adopted && isRunning(session)));
+  const visible = useIsWindowVisible() && isFound;
   const finding = useFind(({ panel }) => panel === id);
   const [firstAppearance] = useState(appearance);
 

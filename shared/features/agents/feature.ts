@@ -27,6 +27,7 @@ export const agentCommands = {
     summary: 'List the agents, plugins and profiles, where your shell finds each, and its last health check.',
     input: z.strictObject({ cwd: pathField('Ask a new shell in this folder').optional() }),
     output: z.array(Agent),
+    whileStarting: true,
     cli: { print: printAgents },
   }),
   'agent.check': defineCommand({

@@ -28,6 +28,7 @@ const draftCommands = {
     hosts: 'here',
     input: NoInput,
     output: z.array(Draft),
+    whileStarting: true,
     cli: null,
   }),
   'draft.set': defineCommand({
@@ -37,6 +38,7 @@ const draftCommands = {
     writes: 'idempotent',
     input: Draft.strict(),
     output: z.object({ kept: z.boolean() }),
+    whileStarting: true,
     cli: null,
   }),
 };

@@ -102,6 +102,7 @@ export const hostCommands = {
     hosts: 'here',
     input: z.strictObject({ records: z.boolean().default(true).describe('False sends only the states') }),
     output: z.object({ names: z.array(z.string()) }),
+    whileStarting: true,
     cli: null,
   }),
 };

@@ -18,6 +18,7 @@ const terminalCommands = {
     stream: { closedBy: 'terminal.close' },
     input: OneView.extend({ sessionId: SessionSelector, size: TerminalSize.optional() }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.close': defineCommand({
@@ -25,6 +26,7 @@ const terminalCommands = {
     stream: 'close',
     input: OneView,
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.ack': defineCommand({
@@ -32,6 +34,7 @@ const terminalCommands = {
     stream: 'use',
     input: OneView.extend({ bytes: z.int().min(0) }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.resize': defineCommand({
@@ -39,6 +42,7 @@ const terminalCommands = {
     stream: 'use',
     input: OneView.extend({ size: TerminalSize }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.write': defineCommand({
@@ -48,6 +52,7 @@ const terminalCommands = {
     evenWhenFull: true,
     input: OneView.extend({ keys: z.string().max(100_000), encoding: z.enum(['utf8', 'latin1']).default('utf8') }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.paste': defineCommand({
@@ -62,6 +67,7 @@ const terminalCommands = {
         .max(1_000_000, 'Nothing was pasted: a paste is at most 1,000,000 characters. Drop a file instead'),
     }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.paste-paths': defineCommand({
@@ -81,6 +87,7 @@ const terminalCommands = {
         .max(100),
     }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.focus': defineCommand({
@@ -88,6 +95,7 @@ const terminalCommands = {
     stream: 'use',
     input: OneView.extend({ focused: z.boolean() }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
   'terminal.previews': defineCommand({
@@ -109,6 +117,7 @@ const terminalCommands = {
     summary: 'Set the colours that programs are told of when they ask.',
     input: z.strictObject({ foreground: Colour, background: Colour }),
     output: Done,
+    whileStarting: true,
     cli: null,
   }),
 };
