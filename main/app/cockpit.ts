@@ -35,7 +35,7 @@ export interface CockpitOptions {
   /** It gives way when someone starts a cockpit here. */
   standIn?: boolean;
   /** Called as soon as terminals can be shown, and again if a damaged store makes the start begin anew. */
-  onLoaded?(app: App): unknown;
+  onLoaded?: (app: App) => unknown;
 }
 
 export interface Cockpit extends Pick<App, 'dispatcher' | 'events' | 'use'> {
