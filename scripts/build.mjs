@@ -57,6 +57,7 @@ await Promise.all([
       'acp-holder': 'main/entry/acp-holder/main.ts',
       'terminal-holder': 'main/entry/terminal-holder/main.ts',
       'codex-holder': 'main/entry/codex-holder/main.ts',
+      'codex-helper': 'main/entry/codex-helper/main.ts',
       'pi-extension': 'main/entry/pi-extension/main.ts',
     },
   }),
@@ -98,4 +99,5 @@ await Promise.all([
   }),
 ]);
 writeFileSync(join(DIST, 'main', 'client.d.mts'), await clientTypes());
+cpSync(join(ROOT, 'main/entry/codex-holder/holder.pl'), join(DIST, 'main', 'codex-holder.pl'));
 cpSync(join(ROOT, 'assets'), join(DIST, 'assets'), { recursive: true });

@@ -97,7 +97,8 @@ test.each(['stop', 'quit'])('a %s ends its app-server too', async (how) => {
 });
 
 test('on loopback ports, as on Windows, it keeps a card through a kill, and nobody gets in without the token', async () => {
-  const cockpit = await testCockpit();
+  // With a setting for Perl, the holder is Node's.
+  const cockpit = await testCockpit(({ env }) => void Object.assign(env, { PERL5LIB: '/nowhere' }));
   const { sandbox, project } = cockpit;
   const holder = join(sandbox.data, 'bin/codex-holder.mjs');
   const asOnWindows = `process.env.WHEELHOUSE_PROGRAM = process.env.WHEELHOUSE_PROGRAM.replace('"usesPorts":false', '"usesPorts":true');`;

@@ -1,7 +1,7 @@
 import type { Environment } from '../platform/run';
 import type { LaunchPlan, LaunchRequest } from './adapter';
 
-const VARIABLE = 'WHEELHOUSE_PROGRAM';
+export const SETTINGS_VARIABLE = 'WHEELHOUSE_PROGRAM';
 
 interface Handed {
   settings: unknown;
@@ -18,13 +18,16 @@ export function ownProgram(
   { folder, environment }: Pick<LaunchRequest, 'folder' | 'environment'>,
 ): Required<Pick<LaunchPlan, 'argv' | 'environment'>> {
   const handed: Handed = { settings, nodeOptions: environment.NODE_OPTIONS };
-  return { argv: [folder.launcher, name], environment: { [VARIABLE]: JSON.stringify(handed), NODE_OPTIONS: '' } };
+  return {
+    argv: [folder.launcher, name],
+    environment: { [SETTINGS_VARIABLE]: JSON.stringify(handed), NODE_OPTIONS: '' },
+  };
 }
 
 /** In that program: gives its settings, and leaves the environment as the user's, for what it starts. */
 export function takeSettings(environment = process.env as Environment): unknown {
-  const { settings, nodeOptions } = JSON.parse(environment[VARIABLE] ?? '') as Handed;
-  for (const name of [VARIABLE, 'ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS']) delete environment[name];
+  const { settings, nodeOptions } = JSON.parse(environment[SETTINGS_VARIABLE] ?? '') as Handed;
+  for (const name of [SETTINGS_VARIABLE, 'ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS']) delete environment[name];
   if (nodeOptions !== undefined) environment.NODE_OPTIONS = nodeOptions;
   return settings;
 }

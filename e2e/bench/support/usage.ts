@@ -25,7 +25,7 @@ function readStat(pid: string) {
 }
 
 /** One of the programs that agents start from our data folder, such as the MCP server. */
-const isOurProgram = (pid: number) => /\/data\/bin\/[\w-]+\.mjs\0/.test(readProc(pid, 'cmdline'));
+const isOurProgram = (pid: number) => /\/data\/bin\/[\w-]+\.(mjs|pl)\0/.test(readProc(pid, 'cmdline'));
 
 /**
  * What an app's processes use: all beneath it but the floor's shell, its tmux server with each pane's wrapper and

@@ -16,6 +16,7 @@ import {
   splitArguments,
 } from './arguments';
 import { planLimits } from './limits';
+import { perlHolder } from './perl-holder';
 import type { HolderSettings } from './server-address';
 
 const START_TIMEOUT_SECONDS = 60;
@@ -84,6 +85,6 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     proxy: needsProxy ? { socket: newSocket(folder), profileFile: profile, keys } : null,
     needsGuard: guard !== undefined,
   };
-  const { argv, environment } = ownProgram('codex-holder', holder, request);
+  const { argv, environment } = (await perlHolder(holder, request)) ?? ownProgram('codex-holder', holder, request);
   return { nativeId: resume, socket: holder.socket, argv, environment: { ...environment, ...guard?.environment } };
 }

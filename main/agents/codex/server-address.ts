@@ -17,6 +17,9 @@ export const HolderSettings = z.object({
   needsGuard: z.boolean(),
 });
 export type HolderSettings = z.infer<typeof HolderSettings>;
+export type ProxySettings = NonNullable<HolderSettings['proxy']>;
+
+export const HelperSettings = HolderSettings.pick({ socket: true, proxy: true, needsGuard: true });
 
 export const portRecord = (url: string, token: string): string => `${url}\n${token}\n`;
 

@@ -1,5 +1,5 @@
 // `wheelhouse codex-holder`: runs in a session's terminal. It starts a private app-server, then Codex's terminal program
-// on that, and leaves nothing behind.
+// on that, and leaves nothing behind. On Linux, `holder.pl` usually does this instead.
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WriteStream } from 'node:tty';

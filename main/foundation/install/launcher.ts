@@ -7,19 +7,33 @@ import { replaceFile } from '../files/files';
 import { keepApp } from './kept-app';
 
 /** Programs that agents depend on. They are copied, so that they work while the app is closed or being updated. */
-const STANDALONE_PROGRAMS = ['hook', 'guard', 'practice-agent', 'acp-holder', 'codex-holder', 'mcp', 'job-runner'];
-/** Agents load these two themselves, so the launcher does not know them. */
-const COPIED = [...STANDALONE_PROGRAMS, 'claude-mod', 'pi-extension'];
+const STANDALONE_PROGRAMS = [
+  'hook',
+  'guard',
+  'practice-agent',
+  'acp-holder',
+  'codex-holder',
+  'codex-helper',
+  'mcp',
+  'job-runner',
+];
+/** Agents load the mod and the extension themselves, and Perl runs the last, so the launcher does not know them. */
+const COPIED = [
+  ...STANDALONE_PROGRAMS.map((name) => `${name}.mjs`),
+  'claude-mod.mjs',
+  'pi-extension.mjs',
+  'codex-holder.pl',
+];
 
 export const launcherFiles = ({ bin, launcher }: DataFolder): string[] => [
   launcher,
-  ...COPIED.map((name) => join(bin, `${name}.mjs`)),
+  ...COPIED.map((name) => join(bin, name)),
 ];
 
 /** Writes `bin/wheelhouse`: a path that stays the same when the app moves, and needs no Node on PATH. Gives what it runs. */
 export async function installLauncher(folder: DataFolder, programs: string): Promise<Runtime> {
   for (const name of COPIED) {
-    const [program, copy] = [await readFile(join(programs, `${name}.mjs`)), join(folder.bin, `${name}.mjs`)];
+    const [program, copy] = [await readFile(join(programs, name)), join(folder.bin, name)];
     // So that a nearly full disk does not stop the start.
     if (!(await readFile(copy).catch(() => null))?.equals(program)) await replaceFile(copy, program);
   }
