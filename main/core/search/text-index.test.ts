@@ -12,8 +12,17 @@ const document = fc.record({
   context: textOf(4),
 });
 
+function termsIn(db: Sqlite.Database) {
+  return ['words', 'pairs'].flatMap((table) =>
+    db
+      .exec(`CREATE VIRTUAL TABLE ${table}Terms USING fts5vocab (${table}, 'row')`)
+      .prepare(`SELECT term FROM ${table}Terms`)
+      .all(),
+  );
+}
+
 test('words of any length find what a scan finds, also after texts are replaced and deleted', () => {
-  const queries = fc.array(fc.tuple(textOf(4), fc.boolean()), { minLength: 10 });
+  const queries = fc.array(fc.tuple(textOf(6), fc.boolean()), { minLength: 10 });
   fc.assert(
     fc.property(fc.array(document, { minLength: 5 }), queries, (documents, asked) => {
       const db = new Sqlite().exec(INDEX_SCHEMA);
@@ -33,9 +42,24 @@ test('words of any length find what a scan finds, also after texts are replaced 
         expect(found.map(({ position }) => position)).toEqual(scanned.map(({ position }) => position));
       }
       index.removeSession('kept');
-      db.exec("CREATE VIRTUAL TABLE terms USING fts5vocab (pairs, 'row')");
-      expect(db.prepare('SELECT term FROM terms').all()).toEqual([]);
+      expect(termsIn(db)).toEqual([]);
       db.close();
     }),
   );
+});
+
+test('a short text is kept once and a long one only compressed, and both are found whole and erased', () => {
+  const db = new Sqlite().exec(INDEX_SCHEMA);
+  const index = new TextIndex(db);
+  const texts = ['git push the short one \uD800', 'git push the long one\n'.repeat(500)];
+  for (const [at, text] of texts.entries())
+    index.put('approval', { position: at + 1, sessionId: 'only', sourceId: '', at, text, context: '' });
+
+  const copiesOf = (phrase: string) => db.serialize().toString('latin1').split(phrase).length - 1;
+  expect(copiesOf('the short one')).toBe(1);
+  expect(copiesOf('the long one\ngit push the long one')).toBe(0);
+  const found = index.find({ kind: 'approval', words: ['push', 'gi'], limit: 10 });
+  expect(found.map(({ text }) => text)).toEqual([texts[1], 'git push the short one \uFFFD']);
+  index.removeSession('only');
+  expect(termsIn(db)).toEqual([]);
 });
