@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { judge } from '../chaos/judge';
 import { operatorOf } from '../chaos/operator';
 import { seeded } from '../chaos/random';
+import { killDuringUndo } from '../chaos/undo';
 import { victimIn, type Guard } from '../chaos/victim';
 import type { Sandbox } from '../support/sandbox';
 import { expect, test } from '../support/window';
@@ -83,6 +84,17 @@ for (const backEnd of ['tmux', 'holders'])
     expect(violations).toEqual([]);
     expect(work.effects).toBeGreaterThan(0);
   });
+
+test('a kill during an undo loses no content, and the history says how far it came', async ({ sandbox }) => {
+  test.setTimeout(180_000 + KILLS * 5_000);
+  const victim = victimIn(sandbox);
+  victim.start();
+  try {
+    console.log(`Seed ${SEED}`, await killDuringUndo(sandbox, victim, seeded(SEED), Math.ceil(KILLS / 4)));
+  } finally {
+    await victim.killApp();
+  }
+});
 
 for (const guard of Object.keys(BROKEN_WITHOUT) as Guard[])
   test(`the same check fails on a build without ${guard}`, async ({ sandbox }) => {

@@ -262,6 +262,38 @@ test('a turn whose end was not checkpointed does not get the edits that came aft
   expect(pathsOf(await call('turn.changes', { turn }))).toEqual(['a.txt']);
 });
 
+test('an undo that a crash cut off is shown as far as it came, and can be finished', async () => {
+  const cockpit = await testCheckout();
+  const { sandbox, repo, call, worker } = cockpit;
+  const one = await worker();
+  const files = { 'a.txt': 'a\n', 'b.txt': 'b\n' };
+  const { turn } = await one.turn(() => one.write(files));
+  await call('session.stop', { session: one.id });
+  const history = () => call('changes.history', { session: one.id });
+  /** Leaves the store and the disk as a crash does that came before these files were written. */
+  async function crashBefore(unwritten: Record<string, string>) {
+    const [{ id }] = (await call('turn.undo', { turn })).reversals;
+    cockpit.db().prepare("UPDATE reversals SET state = 'writing' WHERE id = ?").run(id);
+    await cockpit.kill();
+    writeFiles(repo.path, { ...unwritten, [`.wheelhouse-${id}.tmp`]: 'half' });
+    await cockpit.reopen();
+  }
+
+  await crashBefore(files);
+  expect([await history(), repo.git('status', '--porcelain')]).toEqual([[], '?? a.txt\n?? b.txt']);
+
+  await crashBefore({ 'b.txt': 'b\n' });
+  expect(await history()).toMatchObject([{ isPartial: true, paths: ['a.txt'] }]);
+  expect((await sandbox.run(['changes', 'history', one.id])).stdout).toContain('Undid only part of');
+  expect(await call('turn.changes', { turn })).toMatchObject({ isUndone: false });
+
+  await crashBefore({});
+  expect(await history()).toMatchObject([{ isPartial: false, paths: ['b.txt'] }, { isPartial: true }]);
+  expect(await call('turn.changes', { turn })).toMatchObject({ isUndone: true });
+  for (const { id } of await history()) await call('changes.restore', { session: one.id, reversal: id });
+  expect(repo.git('status', '--porcelain')).toBe('?? a.txt\n?? b.txt');
+});
+
 test('a merge into a checkout is not taken for the work of the agent that is busy there', async () => {
   const { repo, call, worker, show } = await testCheckout();
   const [one, other] = [await worker(), await worker({ worktree: true })];

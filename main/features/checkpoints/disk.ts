@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   chmod,
   lstat,
@@ -104,10 +103,21 @@ async function removeEmpty(folder: string): Promise<void> {
   await rmdir(folder);
 }
 
-async function put(root: string, path: string, version: Version, inUse: string[]): Promise<void> {
+/** Named after its reversal, so that it can be found after a crash. */
+export const temporaryFor = (root: string, path: string, id: string): string =>
+  join(root, dirname(path), `.wheelhouse-${id}.tmp`);
+
+/** Where a reversal writes. Folders `inUse` stay, even empty. */
+interface Destination {
+  root: string;
+  id: string;
+  inUse: string[];
+}
+
+async function put({ root, id, inUse }: Destination, path: string, version: Version): Promise<void> {
   if (!version) return removeFile(root, path, inUse);
   const file = join(root, path);
-  const temporary = join(dirname(file), `.wheelhouse-${randomUUID()}.tmp`);
+  const temporary = temporaryFor(root, path, id);
   await mkdir(dirname(file), { recursive: true });
   if ((await lstat(file).catch(nullIfMissing))?.isDirectory()) await removeEmpty(file);
   try {
@@ -122,19 +132,19 @@ async function put(root: string, path: string, version: Version, inUse: string[]
   }
 }
 
-/** Makes all the writes or none. Gives false if a file was no longer as expected. Folders `inUse` stay, even empty. */
-export async function writeAll(root: string, writes: FileWrite[], inUse: string[]): Promise<boolean> {
+/** Makes all the writes or none. Gives false if a file was no longer as expected. */
+export async function writeAll(destination: Destination, writes: FileWrite[]): Promise<boolean> {
   const done: FileWrite[] = [];
   try {
     // Removals first, since a file may take the place of a folder.
     for (const write of [...writes.filter(({ to }) => !to), ...writes.filter(({ to }) => to)]) {
-      const found = await readVersion(root, write.path);
+      const found = await readVersion(destination.root, write.path);
       if (found === undefined || !isSameVersion(found, write.from)) return false;
-      await put(root, write.path, write.to, inUse);
+      await put(destination, write.path, write.to);
       done.push(write);
     }
     return true;
   } finally {
-    if (done.length < writes.length) for (const { path, from } of done.reverse()) await put(root, path, from, inUse);
+    if (done.length < writes.length) for (const { path, from } of done.reverse()) await put(destination, path, from);
   }
 }

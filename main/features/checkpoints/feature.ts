@@ -61,7 +61,11 @@ export const checkpointFeature = defineFeature({
             paths,
           ),
       },
-      services: [recorder, new Pruning(db, clock, gitIn, sessions, recorder)],
+      services: [
+        { restore: () => reversals.settleCutOff() },
+        recorder,
+        new Pruning(db, clock, gitIn, sessions, recorder),
+      ],
       handlers: checkpointHandlers({ ...shared, recorder, reversals, checkouts }),
     };
   },

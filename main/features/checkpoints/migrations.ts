@@ -25,4 +25,5 @@ export const MIGRATIONS: Migration[] = [
   `,
   `ALTER TABLE checkpoints ADD COLUMN restricted TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE steps ADD COLUMN restricted TEXT NOT NULL DEFAULT '[]'`,
+  `ALTER TABLE reversals ADD COLUMN state TEXT NOT NULL DEFAULT 'done'`,
 ];

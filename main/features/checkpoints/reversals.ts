@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import type { SessionId } from '../../../shared/contract/ids';
 import type { Reversal } from '../../../shared/features/checkpoints/model';
 import { listed, revealInvisible } from '../../../shared/lib/text';
@@ -6,9 +7,18 @@ import { CockpitError } from '../../../shared/protocol/errors';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Notices } from '../../core/turns/notices';
 import { MODES, treeWith, writeBlobs, type PathChange, type TreeEntry } from '../../foundation/git/objects';
+import { noteFailure } from '../../foundation/log/log';
 import { pathsIn } from './checkouts';
-import { writeAll, type FileWrite, type Version } from './disk';
-import { planReverse } from './reverse';
+import {
+  blockingParent,
+  isSameVersion,
+  readVersion,
+  temporaryFor,
+  writeAll,
+  type FileWrite,
+  type Version,
+} from './disk';
+import { planReverse, versionsOf } from './reverse';
 import type { Location, ReversalRow } from './tables';
 import type { Timeline, TimelineContext } from './timeline';
 
@@ -39,19 +49,17 @@ export class Reversals {
 
   /** Newest first. */
   of(sessionId: SessionId): Reversal[] {
-    return this.context.tables.reversals
-      .select('WHERE sessionId = ? ORDER BY rowid DESC', sessionId)
-      .map((row) => this.#toReversal(row));
+    return this.#select('sessionId = ?', sessionId).map((row) => this.#toReversal(row));
   }
 
   /** The keys of the changes in a checkout that stand undone. */
   undonePieces(root: string): Set<string> {
-    const undos = this.context.tables.reversals.select("WHERE root = ? AND action = 'undo'", root);
+    const undos = this.#select("root = ? AND action = 'undo'", root);
     return new Set(undos.flatMap((row) => (this.#isRestored(row) ? [] : row.pieces)));
   }
 
   find(sessionId: SessionId, id: string | undefined): ReversalRow {
-    const rows = this.context.tables.reversals.select('WHERE sessionId = ? ORDER BY rowid DESC', sessionId);
+    const rows = this.#select('sessionId = ?', sessionId);
     const row = rows.find((each) => each.id === (id ?? each.id));
     if (!row)
       throw new CockpitError(
@@ -71,40 +79,90 @@ export class Reversals {
   }
 
   apply(timeline: Timeline, writes: FileWrite[], fields: NewReversal): Promise<Reversal> {
-    const { tables, events, clock, sessionStore } = this.context;
+    const { tables, clock, sessionStore } = this.context;
     const { root } = timeline.location;
     return timeline.asOurs(async () => {
       // An agent whose folder is gone can run no command, and cannot be resumed.
       const sessions = sessionStore.current([fields.sessionId]);
       const inUse = await pathsIn(root, [...new Set(sessions.map(({ cwd }) => cwd))]);
       const [files, tree] = await this.#store(timeline, writes);
-      const { pieces = [], told = [], restores = null, ...known } = fields;
-      // Until the files are written it undoes nothing, but after a crash it can put back those that were.
-      const { id } = tables.reversals.insert({
+      const row = tables.reversals.insert({
         ...{ id: randomUUID().slice(0, 8), pieces: [], told: [], at: clock.now() },
-        ...{ ...timeline.location, ...known, files, tree },
+        ...{ ...timeline.location, ...fields, files, tree, state: 'writing' },
       });
-      await timeline.keep(tree, [fields]);
-      const isWritten = await writeAll(root, writes, inUse).catch((error: Error) => {
-        throw new CockpitError(
-          'UNDO_CONFLICT',
-          `The files could not be written, and were left as they were. ${error.message}`,
-        );
-      });
+      const isWritten = await timeline
+        .keep(tree, [fields])
+        .then(() => writeAll({ root, id: row.id, inUse }, writes))
+        .catch(async (error: Error) => {
+          const outcome = (await this.#settle(row))
+            ? 'Only some of the files could be written. To see which: wheelhouse changes history SESSION.'
+            : 'The files could not be written, and were left as they were.';
+          throw new CockpitError('UNDO_CONFLICT', `${outcome} ${error.message}`);
+        });
       if (!isWritten) {
-        tables.reversals.delete(id);
+        tables.reversals.delete(row.id);
         throw new CockpitError(
           'CHANGES_CHANGED',
           'Nothing was changed, since a file was written meanwhile. Look at it again first.',
         );
       }
-      return events.commit((emit) => {
-        const row = tables.reversals.update(id, { pieces, told, restores });
-        this.#tell(row);
-        emit({ type: 'changes.reversed', sessionId: row.sessionId }, row.sessionId);
-        return this.#toReversal(row);
-      });
+      return this.#finish(row.id, { state: 'done' });
     });
+  }
+
+  /** At start-up. Nothing is written again: the record is made to say what the disk says. */
+  async settleCutOff(): Promise<void> {
+    for (const row of this.context.tables.reversals.select("WHERE state = 'writing'")) await this.#settle(row);
+  }
+
+  /** Null if it wrote nothing. */
+  async #settle(row: ReversalRow): Promise<Reversal | null> {
+    const { changed, isWhole } = await this.#inspect(row).catch((error: unknown) => {
+      noteFailure('Failed: look at the files of an undo that was cut off', error);
+      return { changed: row.files, isWhole: false };
+    });
+    if (isWhole) return this.#finish(row.id, { state: 'done' });
+    if (changed.length === 0) {
+      this.context.tables.reversals.delete(row.id);
+      return null;
+    }
+    // What it was to undo or put back still stands, so that doing it again writes the rest.
+    const told = row.restores ? [] : row.told;
+    return this.#finish(row.id, { state: 'partial', files: changed, pieces: [], restores: null, told });
+  }
+
+  /** Also removes the temporary file that it may have left. */
+  async #inspect(row: ReversalRow): Promise<{ changed: PathChange[]; isWhole: boolean }> {
+    const versionOf = await versionsOf(this.context.timelineAt(row).git, row.files);
+    const changed = [];
+    let isWhole = true;
+    for (const file of row.files) {
+      const { path } = file;
+      if (!(await blockingParent(row.root, path))) await rm(temporaryFor(row.root, path, row.id), { force: true });
+      const found = await readVersion(row.root, path);
+      const is = (version: Version | undefined): boolean =>
+        found !== undefined && version !== undefined && isSameVersion(found, version);
+      if (!is(versionOf(file.before))) changed.push(file);
+      isWhole &&= is(versionOf(file.after));
+    }
+    return { changed, isWhole };
+  }
+
+  #finish(id: string, patch: Partial<ReversalRow>): Reversal {
+    return this.context.events.commit((emit) => {
+      const row = this.context.tables.reversals.update(id, patch);
+      this.#tell(row);
+      emit({ type: 'changes.reversed', sessionId: row.sessionId }, row.sessionId);
+      return this.#toReversal(row);
+    });
+  }
+
+  /** Newest first, without one that is still being written. */
+  #select(condition: string, ...values: string[]): ReversalRow[] {
+    return this.context.tables.reversals.select(
+      `WHERE ${condition} AND state != 'writing' ORDER BY rowid DESC`,
+      ...values,
+    );
   }
 
   async #store({ git }: Timeline, writes: FileWrite[]): Promise<[PathChange[], tree: string]> {
@@ -139,7 +197,7 @@ export class Reversals {
   }
 
   #isRestored({ id, sessionId }: ReversalRow): boolean {
-    const later = this.context.tables.reversals.select('WHERE sessionId = ? AND restores = ?', sessionId, id);
+    const later = this.#select('sessionId = ? AND restores = ?', sessionId, id);
     return later.some((row) => !this.#isRestored(row));
   }
 
@@ -152,6 +210,7 @@ export class Reversals {
       subject,
       paths: files.map(({ path }) => path),
       isRestored: this.#isRestored(row),
+      isPartial: row.state === 'partial',
       at,
     };
   }

@@ -61,6 +61,8 @@ const ReversalRow = Owned.extend({
   /** The sessions whose agents are told of it. */
   told: z.array(SessionId),
   restores: z.string().nullable(),
+  /** While it is `writing` it counts for nothing. A `partial` one was cut off, and has only the files that it wrote. */
+  state: z.enum(['writing', 'partial', 'done']),
 });
 export type ReversalRow = z.infer<typeof ReversalRow>;
 

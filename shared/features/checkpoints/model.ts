@@ -46,12 +46,15 @@ export const Reversal = z.object({
   subject: z.string(),
   paths: z.array(z.string()),
   isRestored: z.boolean(),
+  /** A crash or a failure cut it off, and `paths` are only the files that it wrote. */
+  isPartial: z.boolean().default(false),
   at: z.number(),
 });
 export type Reversal = z.infer<typeof Reversal>;
 
 const ACTION_WORDS = { discard: 'Discarded', undo: 'Undid', restore: 'Restored' };
-export const describeReversal = ({ action, subject }: Reversal): string => `${ACTION_WORDS[action]} ${subject}`;
+export const describeReversal = ({ action, subject, isPartial }: Reversal): string =>
+  `${ACTION_WORDS[action]} ${isPartial ? 'only part of ' : ''}${subject}`;
 
 /** There is one reversal for each checkout. */
 export const Undone = z.object({ reversals: z.array(Reversal), leftAlone: z.array(LeftAlone), uncovered: z.number() });
