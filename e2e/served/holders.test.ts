@@ -171,7 +171,7 @@ test('a session that a later version holds is seen to end', async () => {
   const { record, file } = await holderOf(cockpit.sandbox, session);
   writeFileSync(file, JSON.stringify({ ...record, protocol: record.protocol + 1 }));
   await cockpit.reopen();
-  await expect(cockpit.read(session)).rejects.toThrow('A later Wheelhouse');
+  await expect(cockpit.read(session)).rejects.toThrow('A newer version of Wheelhouse');
   writeFiles(cockpit.sandbox.home, { go: '' });
   await cockpit.until(session, { process: 'exited', exitCode: 7 });
 });

@@ -38,7 +38,7 @@ test('a schedule previews its times, and its run is answered in the inbox', asyn
   await press(app, 'New schedule…');
   await app.dialog.getByRole('textbox', { name: 'Name' }).fill('Morning');
   await app.dialog.getByLabel('Cron').fill('99 * * * *');
-  await expect(app.dialog.getByRole('alert')).toContainText('no usable cron');
+  await expect(app.dialog.getByRole('alert')).toContainText('not a valid cron');
   await app.dialog.getByLabel('Cron').fill('30 7 1 1 *');
   await app.dialog.getByLabel('Time zone').selectOption('Asia/Tokyo');
   await expect(app.dialog.getByRole('status')).toContainText(/Jan 1.*07:30.*GMT\+9/);

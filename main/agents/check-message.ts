@@ -24,7 +24,7 @@ export function checkText(given: string): string {
 /** As `checkText`, and it also refuses what would not arrive as the operator's words. */
 export function checkMessage(given: string, { label, conversations }: AgentAdapter): string {
   if (!conversations)
-    throw new CockpitError('NOT_SUPPORTED', `${label} takes no turns. Type into it with: wheelhouse session type`);
+    throw new CockpitError('NOT_SUPPORTED', `${label} takes no messages. Type into it with: wheelhouse session type`);
   const text = checkText(given);
   const refusal = conversations.refuseText(text);
   if (refusal) throw new CockpitError('TEXT_REFUSED', refusal);

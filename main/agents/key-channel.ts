@@ -16,7 +16,7 @@ export function keyChannel(
     if (keys) return keys[decision];
     throw new CockpitError(
       'ANSWER_IN_TERMINAL',
-      `Its screen does not show this ${subject} ready for a key. Answer in the terminal.`,
+      `The agent’s screen does not show this ${subject} waiting for an answer. Answer in the terminal.`,
     );
   }
   async function press(answer: Answer): Promise<void> {

@@ -16,7 +16,8 @@ export function modelOption(
     list,
     async set(id, model) {
       if (id !== 'model') throw new CockpitError('NOT_SUPPORTED', `It has no option "${id}". It has: model`);
-      if (!ModelName.safeParse(model).success) throw new CockpitError('INVALID_INPUT', 'That is no model’s name.');
+      if (!ModelName.safeParse(model).success)
+        throw new CockpitError('INVALID_INPUT', 'That is not a valid model name.');
       await choose(model);
       session.report({ meters: { model } });
       return list(model);

@@ -13,7 +13,11 @@ export async function callHolder<Value>(socket: string, call: HolderCall, schema
   connection?.write(`${JSON.stringify(call)}\n`);
   const answer = connection && text(addAbortSignal(AbortSignal.timeout(TIMEOUT_MS), connection));
   const reply = parseJson((await answer?.catch(() => '')) ?? '', HolderReply);
-  if (!reply) throw new CockpitError('AGENT_NOT_READY', 'The process that holds the agent does not answer.');
+  if (!reply)
+    throw new CockpitError(
+      'AGENT_NOT_READY',
+      'The process that runs this agent does not answer. If that lasts, stop the session and resume it.',
+    );
   if (reply.error !== undefined) throw new CockpitError('AGENT_FAILED', reply.error);
   return schema.parse(reply.value);
 }

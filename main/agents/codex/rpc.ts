@@ -73,7 +73,7 @@ export class Rpc {
     if (!reply.error && result.success) return result.data;
     throw new CockpitError(
       'AGENT_FAILED',
-      `Codex’s ${method} failed: ${reply.error?.message ?? 'its reply has an unfamiliar shape'}`,
+      `Codex’s ${method} failed: ${reply.error?.message ?? 'Wheelhouse cannot read its reply'}`,
     );
   }
 

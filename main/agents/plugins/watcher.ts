@@ -97,7 +97,7 @@ export class PluginWatcher implements AgentWatcher {
       if (!interrupt)
         throw new CockpitError(
           'NOT_SUPPORTED',
-          'Its manifest names no key that interrupts it. Use its terminal, or close the turn.',
+          'This agent’s plugin names no key that interrupts it. Use its terminal, or close the turn.',
         );
       await this.session.typeAutomatically((send) => send({ keys: INTERRUPT_KEYS[interrupt] }));
     },

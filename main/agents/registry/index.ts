@@ -58,7 +58,11 @@ export type AgentChoice = Pick<Launch, 'adapter' | 'profile'>;
 export function adapterOf({ adapter }: Pick<Launch, 'adapter'>): AgentAdapter {
   if (typeof adapter !== 'string') return pluginAdapter(adapter);
   const builtIn = [...BUILT_IN, job].find(({ name }) => name === adapter);
-  if (!builtIn) throw new CockpitError('AGENT_UNKNOWN', `This version has no agent "${adapter}".`);
+  if (!builtIn)
+    throw new CockpitError(
+      'AGENT_UNKNOWN',
+      `This version of Wheelhouse has no agent "${adapter}". See: wheelhouse agent list`,
+    );
   return builtIn;
 }
 
@@ -266,6 +270,6 @@ function namesOf({ adapter, profile }: AgentChoice): string[] {
 export async function chooseAgent(agents: AgentRegistry, name: string): Promise<AgentChoice> {
   const choice = await agents.choose(name);
   if (!adapterOf(choice).conversations)
-    throw new CockpitError('NOT_SUPPORTED', `"${name}" is no agent, and takes no messages.`);
+    throw new CockpitError('NOT_SUPPORTED', `"${name}" is not an agent, so it takes no messages.`);
   return choice;
 }

@@ -54,15 +54,21 @@ export function agentHandlers(
     'profile.list': () => listProfiles(rows),
     'profile.add': async (profile) => {
       if (!rows.get(profile.name) && (await agents.isNameTaken(profile.name)))
-        throw new CockpitError('NAME_TAKEN', `"${profile.name}" already names an agent or a selector.`);
+        throw new CockpitError(
+          'NAME_TAKEN',
+          `"${profile.name}" is already an agent’s name or a reserved word. Choose another name.`,
+        );
       const base = await agents.choose(profile.agent);
       const adapter = adapterOf(base);
       if (base.profile)
         throw new CockpitError('INVALID_INPUT', `"${profile.agent}" is a profile. Name the agent itself.`);
       if (profile.configHome && !adapter.configHome)
-        throw new CockpitError('INVALID_INPUT', `${adapter.label} has no config home to move.`);
+        throw new CockpitError('INVALID_INPUT', `${adapter.label} has no settings folder that a profile can change.`);
       if (adapter.needsProfile && !profile.command)
-        throw new CockpitError('INVALID_INPUT', `A profile of "${adapter.name}" needs a command.`);
+        throw new CockpitError(
+          'INVALID_INPUT',
+          `A profile of "${adapter.name}" needs a command. Give one with --command.`,
+        );
       resolveMode(adapter, profile.mode);
       announce(() => {
         rows.replace({ id: profile.name, profile });

@@ -35,7 +35,11 @@ async function dialogOf(session: LiveSession): Promise<Dialog> {
 
 async function untilShown(session: LiveSession, holds: (dialog: Dialog) => boolean): Promise<void> {
   for (let looks = 0; !holds(await dialogOf(session)); looks++) {
-    if (looks === REDRAW.times) throw new CockpitError('ANSWER_IN_TERMINAL', 'Its screen did not follow the key.');
+    if (looks === REDRAW.times)
+      throw new CockpitError(
+        'ANSWER_IN_TERMINAL',
+        'The agent’s screen did not change after the key was pressed. Answer in its terminal.',
+      );
     await delay(REDRAW.everyMs);
   }
 }

@@ -111,7 +111,7 @@ export class Adoption {
     const among = (await session.verify()).identity.candidates.map((candidate) => candidate.nativeId);
     const refusal = new CockpitError(
       'NOT_A_CANDIDATE',
-      `The evidence does not allow that conversation. See: wheelhouse session verify ${id}`,
+      `Nothing shows that the session is in that conversation. See: wheelhouse session verify ${id}`,
     );
     if (!among.includes(nativeId)) throw refusal;
     session.launch = this.store.update(id, { launch: { ...session.launch, confirmed: { nativeId, among } } }).launch;

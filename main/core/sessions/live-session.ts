@@ -213,7 +213,10 @@ export class LiveSession implements WatchedSession {
     return this.#typeGuarded(write, async () => {
       await this.verify();
       if (this.binding || this.launch.adopted || !(await isAlive(this.top)))
-        throw new CockpitError('ANSWER_IN_TERMINAL', 'Nothing was typed, since it is past its start-up.');
+        throw new CockpitError(
+          'ANSWER_IN_TERMINAL',
+          'Nothing was typed, since the agent has finished starting. Look at its terminal.',
+        );
     });
   }
 

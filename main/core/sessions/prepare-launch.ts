@@ -72,7 +72,7 @@ export async function refusalOf(
   const why = whyNotLimited ? await whyNotLimited(...asked) : 'Claude Code takes both, and Codex a list of tools.';
   return why === null
     ? null
-    : new CockpitError('NOT_SUPPORTED', `${label} cannot be held to that limit on tools or turns. ${why}`);
+    : new CockpitError('NOT_SUPPORTED', `${label} cannot enforce that limit on tools or turns. ${why}`);
 }
 
 /** What the user's shell would run for it in that folder, with a worktree's port. */

@@ -51,7 +51,7 @@ export const terminalFeature = defineFeature({
 
     function shownIn(peer: Peer, name: string): LiveSession {
       const session = views.get(peer, name)?.session;
-      if (!session?.isLive) throw new CockpitError('SESSION_ENDED', 'That view shows no running session.');
+      if (!session?.isLive) throw new CockpitError('SESSION_ENDED', 'The session in that terminal is not running.');
       return session;
     }
 

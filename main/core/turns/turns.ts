@@ -138,7 +138,7 @@ export class Turns {
     if (!channel?.steer)
       throw new CockpitError(
         'NOT_SUPPORTED',
-        `${session.adapter.label} cannot be steered from here. Queue a message, or cancel the turn.`,
+        `${session.adapter.label} cannot take a message in the middle of a turn. Queue a message, or cancel the turn.`,
       );
     const text = checkMessage(given, session.adapter);
     await session.requireVerified();

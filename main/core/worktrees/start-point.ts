@@ -48,7 +48,11 @@ export async function resolveBase(git: Git, text: string): Promise<ResolvedBase>
   const known = isLocal ? `refs/heads/${text}` : (await git.commitOf(text)) && text;
   const revision = known || (await findRemote(git, text))?.ref;
   const baseCommit = revision && (await git.commitOf(revision));
-  if (!baseCommit) throw new CockpitError('BRANCH_NOT_FOUND', `There is no branch, tag or commit "${text}".`);
+  if (!baseCommit)
+    throw new CockpitError(
+      'BRANCH_NOT_FOUND',
+      `There is no branch, tag or commit "${text}". If it is new on a remote, run git fetch first.`,
+    );
   const ref = await git.run(['rev-parse', '--verify', '--symbolic-full-name', '--end-of-options', revision]);
   const [, kind, name = ''] = /^refs\/(heads|remotes)\/(.+)/.exec(ref) ?? [];
   const remote = kind === 'remotes' ? splitRemote(await remotesOf(git), name) : null;

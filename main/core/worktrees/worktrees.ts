@@ -251,7 +251,7 @@ export class Worktrees {
   #requireUnused(row: WorktreeRow): void {
     this.store.changes.emit('removing', row);
     if (row.state === 'preparing' && !row.problem)
-      throw new CockpitError('WORKTREE_IN_USE', 'It is still being set up.');
+      throw new CockpitError('WORKTREE_IN_USE', 'That worktree is still being set up. Try again when it is ready.');
   }
 
   #markRemoved({ id }: WorktreeRow, problem: string): WorktreeRow {

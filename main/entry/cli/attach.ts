@@ -62,7 +62,11 @@ export async function attach(folder: DataFolder, selector: string, host?: string
       'NOT_SUPPORTED',
       `That session is in your own tmux: tmux -S ${session.pane?.socket} attach -t ${session.pane?.id}`,
     );
-  if (!hasTerminal()) throw new CockpitError('NOT_A_TERMINAL', 'Attaching needs a terminal.');
+  if (!hasTerminal())
+    throw new CockpitError(
+      'NOT_A_TERMINAL',
+      'Attaching needs a terminal. To print the screen instead: wheelhouse session read SESSION',
+    );
   const terminalName = session.inShell ?? session.id;
   if (!session.pane) {
     const held = (await findHolders(folder)).filter(({ record }) => record.name === terminalName && !record.exit);

@@ -31,7 +31,7 @@ function refuseHost(command: Program): void {
   if (host)
     throw new CockpitError(
       'NOT_SUPPORTED',
-      `That runs only where it is typed. Try: ssh ${host} wheelhouse ${pathOf(command).join(' ')}`,
+      `That command does not take --host. Try: ssh ${host} wheelhouse ${pathOf(command).join(' ')}`,
     );
 }
 

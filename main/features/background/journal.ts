@@ -43,7 +43,7 @@ export class Journal {
     if (after > 0 && from.shift()?.seq !== after)
       throw new CockpitError(
         'INVALID_CURSOR',
-        `${after} is no cursor of its events. Leave it out to start from the first.`,
+        `${after} is not a cursor of these events. Leave it out to start from the first.`,
       );
     const events = from.slice(0, limit);
     return { events, cursor: events.at(-1)?.seq ?? after };

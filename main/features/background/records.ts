@@ -57,7 +57,10 @@ export class Records<Row extends Stamp> {
     if (receipt.recordId) {
       const made = this.rows.get(receipt.recordId);
       if (made) return made;
-      throw new CockpitError(NOT_FOUND[this.kind], `That key was used for a ${this.kind} that has since been deleted.`);
+      throw new CockpitError(
+        NOT_FOUND[this.kind],
+        `That key was used for a ${this.kind} that has since been deleted. Use a new key.`,
+      );
     }
     const id = randomUUID();
     await make({ id, askedBy: sessionIdOf(call.caller), createdAt: this.context.clock.now(), call: receipt });

@@ -39,7 +39,7 @@ export class Candidates {
   around(id: SessionId): CandidateRow[] {
     const own = this.#rows.get(id);
     if (own) return this.of(own.comparisonId);
-    throw new CockpitError('NOT_COMPARED', 'That session is in no comparison. See: wheelhouse compare list');
+    throw new CockpitError('NOT_COMPARED', 'That session is not part of a comparison. See: wheelhouse compare list');
   }
 
   add(row: CandidateRow): void {

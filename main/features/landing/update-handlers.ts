@@ -94,7 +94,7 @@ export function updateHandlers({
       .filter((row) => (wanted ? row.id === wanted : row.archivedAt === null))
       .sort((a, b) => Number(isReachable(b)) - Number(isReachable(a)) || b.lastActivityAt - a.lastActivityAt);
     if (agent) return agent;
-    const problem = wanted ? 'That session is no agent in this worktree.' : 'No agent works in this worktree.';
+    const problem = wanted ? 'That session is not an agent in this worktree.' : 'No agent works in this worktree.';
     throw new CockpitError('NO_AGENT', `${problem} Start one in ${cwd} first.`);
   }
 

@@ -49,7 +49,7 @@ export const memberFeature = defineFeature({
       const [from, to] = [sessionStore.select(sessionIdOf(caller) ?? ''), sessionStore.select(session)];
       if (from.id === to.id) throw new CockpitError('INVALID_INPUT', 'That is your own session.');
       if (adapterOf(to.launch).conversations) return [from, to];
-      throw new CockpitError('NOT_SUPPORTED', `@${to.number} is no agent, and has no messages.`);
+      throw new CockpitError('NOT_SUPPORTED', `@${to.number} is not an agent, so it has no messages.`);
     }
 
     /** Only a person or an integration starts the count again, since an agent can cause a notice. */

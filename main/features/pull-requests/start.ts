@@ -79,7 +79,7 @@ export async function startFromGitHub(
   if (topic.__typename === 'Issue')
     return { session: await launcher.startSession({ ...input, title, prompt, branch, base, worktree: true }) };
 
-  if (base) throw new CockpitError('INVALID_INPUT', 'A pull request has its own base.');
+  if (base) throw new CockpitError('INVALID_INPUT', 'A pull request has its own base. Leave out --base.');
   const report = await fetchReport(gh, topic.url);
   requireTrusted(report, remotes, trust);
   const named = (wanted: string | null): string | undefined =>

@@ -43,7 +43,7 @@ export function requireOpen(task: TaskRecord): void {
 
 export function refuseAutomation(task: Pick<TaskRecord, 'purpose'>, what: string): void {
   if (task.purpose === 'automation')
-    throw new CockpitError('AUTOMATION_STANDALONE_REQUIRED', `An automation task stands alone: it has no ${what}.`);
+    throw new CockpitError('AUTOMATION_STANDALONE_REQUIRED', `An automation task can have no ${what}.`);
 }
 
 /** The patch that takes a result out of the running, and any review of it. */

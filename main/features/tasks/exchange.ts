@@ -136,7 +136,7 @@ export function decidePlan(task: TaskRecord, planId: string, state: 'approved' |
   requireOpen(task);
   const { plan } = task;
   if (plan?.id !== planId || plan.state !== 'pending')
-    throw new CockpitError('PLAN_NOT_OPEN', `"${planId}" is not the plan that ${refOf(task)} waits with.`);
+    throw new CockpitError('PLAN_NOT_OPEN', `"${planId}" is not the plan of ${refOf(task)} that waits for approval.`);
   const next = state === 'approved' ? 'Go ahead.' : 'Submit a new one with task_plan.';
   return {
     patch: { plan: { ...plan, state } },
@@ -151,7 +151,7 @@ export function decidePlan(task: TaskRecord, planId: string, state: 'approved' |
 export function comment(task: TaskRecord, text: string, speaker: string | null): Change {
   const id = shortId();
   const listener = task.status === 'open' && task.attempt?.sessionId !== speaker ? task.attempt?.sessionId : null;
-  const how = `Respond with task_respond (task "${refOf(task)}", attempt "${task.attempt?.id}", comment "${id}"). It is no revision: any result of yours stands.`;
+  const how = `Respond with task_respond (task "${refOf(task)}", attempt "${task.attempt?.id}", comment "${id}"). It is not a revision: any result of yours stands.`;
   return {
     entry: { id, kind: 'comment', text },
     messages: tell(listener, `A comment on Wheelhouse task ${named(task)}:\n\n${text}\n\n${how}`),

@@ -31,7 +31,11 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
   function workspaceAt(cwd: string | undefined): Workspace {
     if (cwd === undefined) throw new CockpitError('INVALID_INPUT', 'Name the workspace’s folder with --cwd.');
     const workspace = workspaces.containing(cwd);
-    if (!workspace) throw new CockpitError('WORKSPACE_NOT_FOUND', `${cwd} is in no workspace.`);
+    if (!workspace)
+      throw new CockpitError(
+        'WORKSPACE_NOT_FOUND',
+        `${cwd} is not in a workspace. Add it with: wheelhouse workspace add ${cwd}`,
+      );
     return workspace;
   }
 
@@ -112,7 +116,8 @@ export function taskRecordHandlers({ store, workspaces, sessionStore, agents }: 
     'task.delete': ({ task: selector }) => {
       const task = store.select(selector);
       if (task.status === 'open') throw new CockpitError('TASK_STATE', `${refOf(task)} is open. Close it first.`);
-      if (task.step) throw new CockpitError('TASK_STATE', `${refOf(task)} is a step, and goes with its goal.`);
+      if (task.step)
+        throw new CockpitError('TASK_STATE', `${refOf(task)} is a step of a goal, and is deleted only with that goal.`);
       const family = [task, ...store.descendantsOf(task)];
       const needing = family
         .flatMap((each) => store.dependantsOf(each))

@@ -39,7 +39,7 @@ export function selectMember(sessions: SessionStore, workspaceId: WorkspaceId | 
   const row = sessions.selectIn(workspaceId ?? '', selector);
   const member = asMember(row);
   if (!adapterOf(row.launch).conversations)
-    throw new CockpitError('NOT_SUPPORTED', `${member.label} is no agent, and takes no messages.`);
+    throw new CockpitError('NOT_SUPPORTED', `${member.label} is not an agent, so it takes no messages.`);
   if (!isReachable(row)) throw sessionEnded(member.label, row);
   return member;
 }

@@ -52,7 +52,10 @@ export const transcriptFeature = defineFeature({
       const session = store.select(id);
       const { conversations } = adapterOf(session.launch);
       if (!conversations)
-        throw new CockpitError('NOT_SUPPORTED', 'That session holds no conversation. See: wheelhouse session read');
+        throw new CockpitError(
+          'NOT_SUPPORTED',
+          'That session has no conversation. For its screen, see: wheelhouse session read',
+        );
       const path = session.launch.transcript;
       if (path && !thread) return logSource({ path, format: 'entries', size: Infinity });
       const copy = copies.find(id, thread);

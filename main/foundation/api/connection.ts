@@ -86,7 +86,7 @@ export class SocketConnection implements Peer {
     if (hello.protocol !== PROTOCOL_VERSION) {
       throw new CockpitError(
         'PROTOCOL_MISMATCH',
-        `This cockpit speaks protocol ${PROTOCOL_VERSION}, not ${hello.protocol}.`,
+        `This cockpit speaks protocol ${PROTOCOL_VERSION}, not ${hello.protocol}. Use the same version of Wheelhouse on both sides.`,
       );
     }
     return this.authenticate(hello, this);

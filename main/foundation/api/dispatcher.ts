@@ -88,7 +88,11 @@ export class Dispatcher {
 
   #run(call: Call, context: CallContext): unknown {
     const { id, name, key, host, device } = call;
-    if (!isCommandName(name)) throw new CockpitError('UNKNOWN_COMMAND', `There is no command "${name}".`);
+    if (!isCommandName(name))
+      throw new CockpitError(
+        'UNKNOWN_COMMAND',
+        `There is no command "${name}". If Wheelhouse was updated while it ran, restart it.`,
+      );
     const command = commands[name];
     const { peer, result } = this.authority.admit(call, command, context);
     const { data: input, error } = command.input.safeParse(call.input ?? {}, IN_PLAIN_WORDS);

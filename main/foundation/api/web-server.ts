@@ -135,7 +135,10 @@ export async function serveOperator(port: number, pageFolder: string, dispatcher
   const token = newToken();
   const authenticate: WebOptions['authenticate'] = (hello) => {
     if (sha256(hello.token) === sha256(token)) return { kind: 'operator' };
-    throw new CockpitError('UNAUTHORIZED', 'This link is incomplete, or from an earlier start of Wheelhouse.');
+    throw new CockpitError(
+      'UNAUTHORIZED',
+      'This link is incomplete, or from an earlier start of Wheelhouse. For the current one, run: wheelhouse status',
+    );
   };
   const server = await serveWeb({ address: LOOPBACK, port, pageFolder, dispatcher, authenticate });
   return { ...server, url: `${server.url}/#token=${token}` };

@@ -23,7 +23,7 @@ async function topOf(git: Git): Promise<string | null> {
   if (!(await git.isInRepository()))
     throw new CockpitError(
       'NOT_A_REPOSITORY',
-      `${git.cwd} is in no git repository. With git installed, run "git init" there and make a commit.`,
+      `${git.cwd} is not in a git repository. With git installed, run "git init" there and make a commit.`,
     );
   const { code, output } = await git.runExpecting(['rev-parse', '--show-toplevel'], [128]);
   return code === 0 ? realpath(output) : null;

@@ -53,7 +53,10 @@ export class Receipts {
     }
     const result = receipt.result ?? (await this.#running.get(key));
     if (result === ERASED)
-      throw new CockpitError('SESSION_NOT_FOUND', 'That key was used for something that has since been deleted.');
+      throw new CockpitError(
+        'SESSION_NOT_FOUND',
+        'That key was used for something that has since been deleted. Use a new key.',
+      );
     if (result !== undefined) return result;
     const advice = 'Check whether it took effect, and if not, repeat it, with a new key if you gave one.';
     throw new CockpitError('OUTCOME_UNKNOWN', `The first request with that key was cut off. ${advice}`);

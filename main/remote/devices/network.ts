@@ -20,7 +20,10 @@ function checkPublicUrl(text: string): void {
     throw invalid('The public URL is a scheme, a host and any port, with no path, as https://wheelhouse.example.net.');
   if (url.protocol === 'http:' && !isLoopbackName(url.hostname)) {
     const message = 'The public URL must be https, or a device’s token would travel in the clear.';
-    throw new CockpitError('TLS_REQUIRED', `${message} Only a tunnel’s end, as http://127.0.0.1:9000, may be http.`);
+    throw new CockpitError(
+      'TLS_REQUIRED',
+      `${message} Plain http is allowed only on this machine, as in http://127.0.0.1:9000.`,
+    );
   }
 }
 

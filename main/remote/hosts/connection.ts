@@ -74,7 +74,8 @@ export class Connection {
   }
 
   type(keys: string): void {
-    if (!this.isAsking) throw new CockpitError('NOT_ASKING', `ssh is asking nothing about ${this.destination.name}.`);
+    if (!this.isAsking)
+      throw new CockpitError('NOT_ASKING', `ssh is not waiting for an answer about ${this.destination.name}.`);
     this.#ssh.type(keys);
   }
 

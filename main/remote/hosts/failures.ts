@@ -72,7 +72,7 @@ export function explainExit(name: string, code: number | null, stderr: string): 
     const removal = /^\s*(ssh-keygen -f .*?)\s*$/m.exec(stderr)?.[1] ?? 'ssh-keygen -R, with its address';
     return new CockpitError(
       'HOST_KEY_CHANGED',
-      `The host key of ${name} has changed, so ssh refused it. Someone may be in between. If you know why it changed, remove the old key, then connect again: ${removal}`,
+      `The host key of ${name} has changed, so ssh refused it. Someone may be intercepting the connection. If you know why it changed, remove the old key, then connect again: ${removal}`,
     );
   }
   if (said.includes('Host key verification failed'))

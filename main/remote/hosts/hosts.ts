@@ -92,7 +92,7 @@ export class Hosts extends EventEmitter<HostsEvents> {
   ): Promise<Host> {
     const known = this.#links.get(name);
     if (!known && this.#links.size >= MAX_HOSTS)
-      throw new CockpitError('TOO_LARGE', `A cockpit has ${MAX_HOSTS} hosts at most.`);
+      throw new CockpitError('TOO_LARGE', `You can have ${MAX_HOSTS} hosts at most. Remove one first.`);
     if (wsl && known && !known.destination.wsl)
       throw new CockpitError('INVALID_INPUT', `${name} is already a host over SSH. Remove that one first.`);
     const link = known ?? this.#link({ name, program: null, wsl });

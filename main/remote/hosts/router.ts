@@ -36,7 +36,7 @@ export class Router {
       command.hosts === 'across' ? !host && places.length > 1 : gathered !== null && 'spansHosts' in gathered;
     if (places.length > 1 && !spansHosts) {
       const where = places.map((each) => each ?? 'this machine').join(' and ');
-      throw new CockpitError('HOSTS_MIXED', `That names records of ${where}. Only "task assign" works across hosts.`);
+      throw new CockpitError('HOSTS_MIXED', `Those ids belong to ${where}. Only "task assign" works across hosts.`);
     }
     if (target && !spansHosts) return this.#forward(this.hosts.get(target), call, input, caller.device);
     const links = this.hosts.all();

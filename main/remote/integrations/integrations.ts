@@ -45,7 +45,7 @@ export class Integrations {
     if (found) return found;
     throw new CockpitError(
       'INTEGRATION_NOT_FOUND',
-      `No integration "${idOrName}" is in force. See: wheelhouse integration list`,
+      `No integration "${idOrName}" exists, or it was revoked. See: wheelhouse integration list`,
     );
   }
 
@@ -96,7 +96,7 @@ export class Integrations {
 
   #checkName(name: string | undefined, own?: string): void {
     if (this.list().some((other) => other.revokedAt === null && other.name === name && other.id !== own))
-      throw new CockpitError('NAME_TAKEN', `There is already an integration named "${name}".`);
+      throw new CockpitError('NAME_TAKEN', `There is already an integration named "${name}". Choose another name.`);
   }
 
   #save(write: () => Integration): Integration {

@@ -163,7 +163,7 @@ export class Relays {
       const commit = report.action.verb === 'report' && report.action.commit;
       if (wantedIn === null || !commit) continue;
       const problem = await transferCommit(commit, { end: assignee, cwd }, { end: owner, cwd: wantedIn }).then(
-        () => 'The task’s folder is no repository any more.',
+        () => 'The task’s folder is no longer a repository.',
         (error: Error) => (isLinkFailure(error) ? Promise.reject(error) : error.message),
       );
       await owner.call('relay.take', { task, member, report, problem });

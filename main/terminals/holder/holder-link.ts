@@ -49,7 +49,10 @@ export class HolderLink extends EventEmitter<{ message: [HolderMessage]; close: 
     const end = performance.now() + TIMEOUT_MS;
     for (; await isAlive(record.holder); await delay(RETRY_MS)) {
       if (record.protocol !== HOLDER_PROTOCOL)
-        throw new CockpitError('TERMINAL_NOT_READY', 'A later Wheelhouse started this terminal. Update to reach it.');
+        throw new CockpitError(
+          'TERMINAL_NOT_READY',
+          'A newer version of Wheelhouse started this terminal. Update Wheelhouse to use it.',
+        );
       const reached = await dial(record.socket).catch((error: NodeJS.ErrnoException) => error);
       if (reached instanceof Socket) return new HolderLink(reached, record);
       if (!['ENOENT', 'ECONNREFUSED', 'EAGAIN'].includes(reached.code ?? '')) throw reached;

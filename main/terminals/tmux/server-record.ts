@@ -43,7 +43,7 @@ export async function clientFor(
     if ((await versionOf(await program)) === binary.version) return program;
   throw new CockpitError(
     'TMUX_VERSION',
-    `Your sessions run in tmux ${binary.version}, which is no longer installed. Name such a tmux in WHEELHOUSE_TMUX. ` +
+    `Your sessions run in tmux ${binary.version}, which is no longer installed. Set WHEELHOUSE_TMUX to a tmux of that version. ` +
       `Or end them with "kill ${server.pid}", start Wheelhouse and choose Resume all.`,
   );
 }

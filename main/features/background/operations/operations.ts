@@ -137,7 +137,8 @@ export class Operations {
   }
 
   async #exclusively(id: string, work: (cancelled: AbortSignal) => Promise<void>): Promise<void> {
-    if (this.#active.has(id)) throw new CockpitError('OPERATION_BUSY', 'A call for that operation is under way.');
+    if (this.#active.has(id))
+      throw new CockpitError('OPERATION_BUSY', 'A call for that operation is under way. Try again when it has ended.');
     const cancelling = new AbortController();
     this.#active.set(id, cancelling);
     try {

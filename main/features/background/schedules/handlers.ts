@@ -42,7 +42,7 @@ export function scheduleHandlers(
 
   function checkName(name: string | undefined, own?: string): void {
     if (name !== undefined && (schedules.named(name)?.id ?? own) !== own)
-      throw new CockpitError('NAME_TAKEN', `There is already a schedule named "${name}".`);
+      throw new CockpitError('NAME_TAKEN', `There is already a schedule named "${name}". Choose another name.`);
   }
 
   return {
@@ -120,13 +120,19 @@ export function scheduleHandlers(
       if (!occurrence?.runId)
         throw new CockpitError(
           'OCCURRENCE_NOT_FOUND',
-          'No occurrence of that id has a run. See: wheelhouse schedule show',
+          'No occurrence with that id has a run. See: wheelhouse schedule show',
         );
       const run = runs.records.get(occurrence.runId);
       if (revision !== occurrence.revision)
-        throw new CockpitError('REVISION_CHANGED', `That occurrence is of revision ${occurrence.revision}.`);
+        throw new CockpitError(
+          'REVISION_CHANGED',
+          `That occurrence belongs to revision ${occurrence.revision} of the schedule. See: wheelhouse schedule show`,
+        );
       if (approvalStore.get(request).sessionId !== run.sessionId)
-        throw new CockpitError('APPROVAL_NOT_FOUND', 'That request is not this occurrence’s.');
+        throw new CockpitError(
+          'APPROVAL_NOT_FOUND',
+          'That request belongs to another occurrence. See: wheelhouse schedule show',
+        );
       const record = (): void =>
         runs.records.change(run.id, () => {
           receipt.save(run.id);

@@ -14,7 +14,7 @@ function zoneFrom(given: string | undefined): string {
     // Intl knows some zones by an older name, which is not the one to show.
     return given && given.toLowerCase() !== timeZone.toLowerCase() ? given : timeZone;
   } catch {
-    throw new CockpitError('INVALID_ZONE', `"${given}" is no time zone. Name one such as Europe/Berlin or UTC.`);
+    throw new CockpitError('INVALID_ZONE', `"${given}" is not a time zone. Name one such as Europe/Berlin or UTC.`);
   }
 }
 
@@ -24,7 +24,7 @@ function secondsFrom(every: string): number {
   if (seconds >= 1 && seconds <= MAX_INTERVAL_SECONDS) return seconds;
   throw new CockpitError(
     'INVALID_INTERVAL',
-    `"${every}" is no interval of a second to a year. Write it as 90s, 15m, 2h or 1d.`,
+    `"${every}" is not an interval between a second and a year. Write it as 90s, 15m, 2h or 1d.`,
   );
 }
 
@@ -49,7 +49,7 @@ export function timingFrom({ cron, every, zone }: { cron?: string; every?: strin
   } catch (error) {
     throw new CockpitError(
       'INVALID_CRON',
-      `"${cron}" is no usable cron expression: ${(error as Error).message.replace(/^CronPattern: /, '')}`,
+      `"${cron}" is not a valid cron expression: ${(error as Error).message.replace(/^CronPattern: /, '')}`,
     );
   }
   return timing;

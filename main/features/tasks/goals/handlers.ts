@@ -113,7 +113,7 @@ export function goalHandlers(context: TaskContext): HandlersFor<GoalCommands> {
         if (!goal)
           throw new CockpitError(
             'TASK_STATE',
-            `${refOf(task)} is no goal. Give it children with: task create --parent`,
+            `${refOf(task)} is not a goal. Give it children with: task create --parent`,
           );
         requireOpen(task);
         addSteps(task, input.steps);

@@ -109,7 +109,7 @@ export class StepLauncher {
       if (mustAsk) rules.limit(row.id, []);
       const now = store.select(task.id);
       if (now.revision !== task.revision || store.isPaused(now))
-        throw new CockpitError('TASK_CHANGED', 'It changed meanwhile.');
+        throw new CockpitError('TASK_CHANGED', 'The step changed while its session was starting. Look at it again.');
       store.apply(now, change(now, asMember(row)));
     });
   }
