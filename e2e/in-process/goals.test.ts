@@ -243,9 +243,12 @@ test('the sessions of a finished step are stopped and archived, and come back wh
   const worker = await workerOf('a');
   await finish('a', { 'app.txt': 'a\n' });
   const { reviewerId } = (await team.task(worker.task)).review!;
-  for (const request of await call('approval.list', {})) await team.deny(request);
+  // A stand-in asks to run each brief, and the last of them may still be on its way.
   await expect
-    .poll(async () => (await call('session.list', {})).every(({ activity }) => activity === 'idle'))
+    .poll(async () => {
+      for (const request of await call('approval.list', {})) await team.deny(request);
+      return (await call('session.list', {})).every(({ activity }) => activity === 'idle');
+    })
     .toBe(true);
 
   await time.advance(MINUTE);
