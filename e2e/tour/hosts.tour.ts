@@ -10,6 +10,7 @@ test('hosts', async ({ app, sandbox, host }) => {
   await connect(app, 'bare');
   await expect(app.dialog.getByRole('alert')).toBeVisible();
   await shoot('host-missing');
+  await app.dialog.getByLabel('Name in your SSH config').clear();
   await page.keyboard.press('Escape');
   await connect(app, 'build');
   await expect(app.dialog).toContainText('The authenticity of host');

@@ -55,6 +55,7 @@ test('phone', async ({ app, sandbox }) => {
   await expect(phone.terminal).toContainText('session.ts');
   await shoot('phone-agent');
   await phone.showSession('shell');
+  await expect(phone.terminal).toContainText('Welcome back');
   await shoot('phone-shell');
   await phone.tab('Inbox').tap();
   await tap('Allow');
@@ -62,6 +63,7 @@ test('phone', async ({ app, sandbox }) => {
   await shootAndDismiss('phone-history');
   await phone.showSession('fix-login');
   await tap('Changes');
+  await expect(phone.page.locator('.changes')).toContainText('expiresAt');
   await shoot('phone-changes');
   await phone.tab('Sessions').tap();
   await shoot('phone-sessions');

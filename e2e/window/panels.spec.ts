@@ -118,3 +118,16 @@ test('the command works from within a terminal of the app', async ({ app, sandbo
   await app.row('A').click();
   await expect(app.screen).toContainText(/Caller +agent/);
 });
+
+test('a narrow panel keeps its title and its close button', async ({ app, sandbox }) => {
+  await app.addFolder(sandbox.folder());
+  await app.startSession('Practice agent', 'left');
+  await app.page.getByRole('button', { name: 'Split' }).click();
+  await app.page.getByRole('menuitem', { name: 'New session' }).click();
+  await app.submitNewSession('Shell', 'right');
+  await app.page.setViewportSize({ width: 1024, height: 700 });
+  const header = app.panels.first().locator('> header');
+  await expect.poll(async () => (await header.boundingBox())!.width).toBeLessThan(300);
+  await expect(header.getByRole('heading', { name: 'left' })).toBeInViewport({ ratio: 1 });
+  await expect(header.getByRole('button', { name: /^Close/ })).toBeInViewport({ ratio: 1 });
+});

@@ -12,7 +12,7 @@ interface Props {
 export function InboxNote({ text, action, run, dismiss }: Props): ReactElement {
   return (
     <p className="notice inbox-note">
-      <span>{text}</span>
+      <span title={text}>{text}</span>
       <Button look={dismiss ? undefined : 'quiet'} run={run}>
         {action}
       </Button>

@@ -80,13 +80,13 @@ function ProfileDialog({ existing, blank = BLANK }: { existing?: Profile; blank?
         )}
         {line('command', 'Command', isAcp ? 'The program that speaks ACP' : 'The agent’s usual one')}
         {!isAcp && line('configHome', 'Config home', 'The agent’s usual one')}
-        {lines('args', 'Arguments, one a line', isAcp ? '--acp' : '--model\nopus')}
-        {lines('env', 'Environment, one a line', 'NAME=value')}
+        {lines('args', 'Arguments, one per line', isAcp ? '--acp' : '--model\nopus')}
+        {lines('env', 'Environment, one per line', 'NAME=value')}
         {isAcp
           ? line('mode', 'Default mode', 'The agent’s usual one')
           : choice('mode', 'Default mode', [['', 'Use the agent’s default'], ...Object.entries(base?.modes ?? {})])}
         {line('notes', 'Notes', 'What it is good for')}
-        {lines('check', 'Health check, one word a line', 'aws\nsts')}
+        {lines('check', 'Health check, one word per line', 'aws\nsts')}
         {line('advice', 'Advice when it fails', 'Log in again')}
       </div>
       {isTaken && (

@@ -169,7 +169,7 @@ export function RequestCard(props: { approval: Approval; session: Session }): Re
           <strong>Parked.</strong> {describeParked(detail)}
         </p>
       ) : (
-        <WhyAsked reason={approval.whyAsked?.reason} />
+        detail.kind !== 'trust' && <WhyAsked reason={approval.whyAsked?.reason} />
       )}
       {waiting ? (
         <footer className="answers">

@@ -37,7 +37,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
         run: () => answer.open('command', command),
       },
     ...(abridged ? [] : grants).map(({ id: grant, label }) => ({
-      label: `Allow, and: ${revealInvisible(label)}`,
+      label: `Allow · ${revealInvisible(label)}`,
       icon: KeyRound,
       run: () => answer.allow(grant),
     })),

@@ -5,7 +5,7 @@ import { limitFacts, RUN_WORDS } from '../../../shared/features/background/text'
 import { plural } from '../../../shared/lib/text';
 import { focusCard } from '../../app';
 import { cockpit, openForm } from '../../data';
-import { displayPath } from '../../entities';
+import { agentLabel, displayPath } from '../../entities';
 import { Bullets, confirmDanger, FormDialog, Markdown, Part, type Tone } from '../../ui';
 import { Output } from './Output';
 import { useRequesterName, useRunFields, workspaceDraft } from './fields';
@@ -22,7 +22,7 @@ export const RUN_TONES: Record<RunState, Tone> = {
   interrupted: 'bad',
   cancelled: 'off',
 };
-const LIVENESS = { none: 'Not started', live: 'Its agent is running', ended: 'Its agent is not running' };
+const LIVENESS = { none: 'Not started', live: 'Running', ended: 'Ended' };
 
 const asItem = ({ id, prompt, state, createdAt }: Run): Item => ({
   id,
@@ -86,8 +86,8 @@ function Body({ value: run }: { value: Run & { screen: string } }): ReactElement
         }}
         facts={{
           Reason: run.reason,
-          Liveness: LIVENESS[run.liveness],
-          Agent: `${run.agent} in ${displayPath(run.cwd, run.host)}${run.worktree ? ', in a worktree' : ''}`,
+          Process: LIVENESS[run.liveness],
+          Agent: `${agentLabel(run.agent, run.host)} in ${displayPath(run.cwd, run.host)}${run.worktree ? ', in a worktree' : ''}`,
           'Asked by': run.scheduleId ? 'A schedule' : requester(run.askedBy),
           'Time limit': takenOver ? 'None, since you took it over' : minutes !== null && plural(minutes, 'minute'),
           ...limitFacts(run),

@@ -1,11 +1,12 @@
 import { CalendarClock } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { ASK_MODE } from '../../../shared/features/agents/model';
 import { describeMatch } from '../../../shared/features/approvals/rule';
 import type { Schedule } from '../../../shared/features/background/model';
 import { limitFacts, occurrenceText, timeIn, timingText } from '../../../shared/features/background/text';
 import type { OutputOf } from '../../../shared/protocol/commands';
 import { cockpit, openForm, useReplica } from '../../data';
-import { displayPath } from '../../entities';
+import { agentLabel, displayPath } from '../../entities';
 import { Bullets, confirmDanger, openDialog, Part, ToneIcon, VirtualList } from '../../ui';
 import { useRequesterName, workspaceDraft } from './fields';
 import { showBackground } from './page';
@@ -49,8 +50,8 @@ function Body({ value: schedule }: { value: OutputOf<'schedule.show'> }): ReactE
         }}
         facts={{
           Prompt: schedule.prompt,
-          Agent: `${schedule.agent} in ${displayPath(schedule.cwd, schedule.host)}`,
-          Mode: schedule.mode,
+          Agent: `${agentLabel(schedule.agent, schedule.host)} in ${displayPath(schedule.cwd, schedule.host)}`,
+          Permissions: schedule.mode === ASK_MODE ? 'Asks before acting' : schedule.mode,
           ...limitFacts(schedule),
           Rules: granted.join('\n') || 'None',
           'If missed': schedule.whenMissed === 'skip' ? 'Skipped' : 'Run once afterwards',
@@ -58,7 +59,7 @@ function Body({ value: schedule }: { value: OutputOf<'schedule.show'> }): ReactE
         }}
       />
       <Bullets heading="Next" items={schedule.next.map((at) => timeIn(zone, at))} />
-      <Part heading="Occurrences">
+      <Part heading="Past runs">
         {occurrences.length === 0 && <p className="muted">It has not fired yet.</p>}
         <VirtualList items={occurrences} keyOf={(each) => each.id} rowHeight={32}>
           {(each) => (

@@ -44,7 +44,7 @@ function AdoptDialog({ host }: { host?: string }): ReactElement {
       <WhenLoaded query={found} loadingText="Looking…">
         {(agents) =>
           agents.length === 0 ? (
-            <p>No agent was found. Start one in tmux, then look again.</p>
+            <p>{found.isFetching ? 'Looking…' : 'No agent was found. Start one in tmux, then look again.'}</p>
           ) : (
             <ul className="options">
               {agents.map((each) =>

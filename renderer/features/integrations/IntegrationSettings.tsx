@@ -77,7 +77,7 @@ function IntegrationDialog({
       />
       <TextField
         label="Launch profiles"
-        placeholder={'One a line, with a folder to keep it to:\nclaude\ncodex=packages/api'}
+        placeholder={'One per line. Add a folder to limit it to that:\nclaude\ncodex=packages/api'}
         rows={3}
         value={profiles}
         onChange={setProfiles}

@@ -76,7 +76,7 @@ function OpenDialog({ worktree, reviewed }: { worktree: Worktree; reviewed: Revi
   return (
     <FormDialog title="Open a pull request" submit={{ label: 'Push and open', busyLabel: 'Pushing…', run }}>
       <p className="muted">
-        This pushes {worktree.branch}, and has gh open a pull request for {worktree.baseBranch}.
+        This pushes {worktree.branch}, and opens a pull request into {worktree.baseBranch}.
       </p>
       <ItemList heading={plural(commits.length, 'commit')} items={commits} />
       <BaseCommits items={unpushedBase} />

@@ -29,7 +29,7 @@ function AgentRow({ agent, workspaceId }: { agent: Agent; workspaceId: string })
 }
 
 export function AgentsTab({ workspace }: { workspace: Workspace }): ReactElement {
-  const agents = useAgents(workspace.host);
+  const agents = useAgents(workspace.host).toSorted((a, b) => Number(!a.program) - Number(!b.program));
   useFreshHealth(workspace.host);
   return (
     <>

@@ -23,7 +23,7 @@ export function useTaskFields(initial: Description = BLANK): {
   const list = (name: 'constraints' | 'criteria', label: string): ReactElement => (
     <TextField
       label={label}
-      placeholder="One a line"
+      placeholder="One per line"
       rows={2}
       value={typed[name]}
       onChange={(text) => change({ [name]: text })}

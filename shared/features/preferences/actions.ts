@@ -26,7 +26,7 @@ const DECLARED = {
   'next-panel': { group: 'Go', label: 'Next panel', key: ']' },
   'previous-panel': { group: 'Go', label: 'Previous panel', key: '[' },
 
-  'switch-view': { group: 'View', label: 'Switch between terminal and conversation', key: 'R' },
+  'switch-view': { group: 'View', label: 'Terminal or conversation', key: 'R' },
   overview: { group: 'View', label: 'Overview of all sessions', key: 'D' },
   tasks: { group: 'View', label: 'Tasks' },
   background: { group: 'View', label: 'Jobs, runs, schedules and operations' },
