@@ -87,6 +87,8 @@ export function victimIn(sandbox: Sandbox, without?: Guard) {
     async killApp() {
       const hit = app!.kill('SIGKILL');
       await exited;
+      // Its socket may not have been seen to close yet.
+      connecting = undefined;
       return hit;
     },
     killRenderer: async () => killWithin([await incarnationOf(app!.pid!)], /--type=renderer/, ([pid]) => pid),
