@@ -27,12 +27,11 @@ const waited =
   (since: number): Reading =>
   (now) => {
     const elapsed = Math.max(0, now - since);
-    if (elapsed >= HOUR) return ago(since)(now);
-    const seconds = String(Math.floor(elapsed / 1_000) % 60).padStart(2, '0');
-    return { text: `${Math.floor(elapsed / MINUTE)}:${seconds}`, stepMs: 1_000 };
+    if (elapsed >= MINUTE) return ago(since)(now);
+    return { text: `0:${String(Math.floor(elapsed / 1_000)).padStart(2, '0')}`, stepMs: 1_000 };
   };
 
-/** How long something has waited, to the second for its first hour. */
+/** How long something has waited, to the second only for its first minute: a frame a second takes 2% of a core. */
 export function WaitingTime({ since }: { since: number }): ReactElement {
   const label = useCallback((element: HTMLTimeElement) => keepTicking(element, waited(since)), [since]);
   return <time ref={label} className="waiting-time" onPointerEnter={titled('Waiting since ', since)} />;
