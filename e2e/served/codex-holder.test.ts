@@ -6,11 +6,13 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test as anywhere } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { perlHolder } from '../../main/agents/codex/perl-holder';
 import { dataFolder } from '../../main/foundation/files/data-folder';
 import { ROOT } from '../support/sandbox';
+
+const test = anywhere.runIf(process.platform === 'linux');
 
 const SERVER = 'ln -s "$PWD/real" server; exec sleep 600';
 const TERMINAL = 'touch started; read -r line; exit 7';

@@ -68,39 +68,45 @@ function testPanes() {
   return { open, untilHeard };
 }
 
-test('one filter reads every pane, keeps their sequences apart, and ends with the last of them', async () => {
-  const { open, untilHeard } = testPanes();
-  const [first, second, third] = [await open('first'), await open('second'), await open('third')];
-  await Promise.all([second.exited, third.exited]);
-  first.close();
-  second.print('\x1b]9;half');
-  third.print('\x1b]9;whole\x07');
-  await untilHeard({ third: 'whole' });
-  third.close();
-  second.print(' and half\x07');
-  await untilHeard({ second: 'half and half' });
-  second.close();
-  expect(await first.exited).toEqual([0, null]);
+test.runIf(process.platform === 'linux')(
+  'one filter reads every pane, keeps their sequences apart, and ends with the last of them',
+  async () => {
+    const { open, untilHeard } = testPanes();
+    const [first, second, third] = [await open('first'), await open('second'), await open('third')];
+    await Promise.all([second.exited, third.exited]);
+    first.close();
+    second.print('\x1b]9;half');
+    third.print('\x1b]9;whole\x07');
+    await untilHeard({ third: 'whole' });
+    third.close();
+    second.print(' and half\x07');
+    await untilHeard({ second: 'half and half' });
+    second.close();
+    expect(await first.exited).toEqual([0, null]);
 
-  // Its socket is still there.
-  const [next, last] = [await open('next'), await open('last')];
-  await last.exited;
-  for (const pane of [next, last]) pane.close();
-  await next.exited;
-});
+    // Its socket is still there.
+    const [next, last] = [await open('next'), await open('last')];
+    await last.exited;
+    for (const pane of [next, last]) pane.close();
+    await next.exited;
+  },
+);
 
-test('a filter frees the descriptor of a closed pane, and with none to spare leaves new panes to another', async () => {
-  const { open, untilHeard } = testPanes();
-  const panes = [await open('first', 'ulimit -n 12')];
-  for (let count = 0; count < 12; count++) {
-    const brief = await open(`brief-${count}`);
-    await brief.exited;
-    brief.close();
-  }
-  for (let count = 0; count < 12; count++) panes.push(await open(`kept-${count}`));
-  await expect.poll(() => panes.filter(({ child }) => child.exitCode === null)).toHaveLength(2);
-  panes[0].print('\x1b]9;still\x07');
-  await untilHeard({ first: 'still' });
-  for (const pane of panes) pane.close();
-  await Promise.all(panes.map(({ exited }) => exited));
-});
+test.runIf(process.platform === 'linux')(
+  'a filter frees the descriptor of a closed pane, and with none to spare leaves new panes to another',
+  async () => {
+    const { open, untilHeard } = testPanes();
+    const panes = [await open('first', 'ulimit -n 12')];
+    for (let count = 0; count < 12; count++) {
+      const brief = await open(`brief-${count}`);
+      await brief.exited;
+      brief.close();
+    }
+    for (let count = 0; count < 12; count++) panes.push(await open(`kept-${count}`));
+    await expect.poll(() => panes.filter(({ child }) => child.exitCode === null)).toHaveLength(2);
+    panes[0].print('\x1b]9;still\x07');
+    await untilHeard({ first: 'still' });
+    for (const pane of panes) pane.close();
+    await Promise.all(panes.map(({ exited }) => exited));
+  },
+);

@@ -1,3 +1,5 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { bash } from '../support/scripted-model';
 import { expect, test } from '../support/window';
 
@@ -9,13 +11,21 @@ test('a shell’s panel and row are those of the agent that is typed in it, unti
   await app.startSession('Shell', 'my shell');
   sandbox.model.script('make the file', [bash('touch made')]);
   await app.enter(`claude --permission-mode manual 'make the file'`);
-  const panel = app.page.locator('.panel');
+  let panel = app.page.locator('.panel');
   await expect(panel).toContainText('in a shell');
   await expect(app.rail).not.toContainText('my shell');
   await expect(panel.locator('.xterm-helper-textarea')).toBeFocused();
 
   await app.page.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(panel).toContainText('Idle');
+  // With a slow profile, the panel is back before its session has been checked.
+  await expect
+    .poll(async () => (await sandbox.cli('preferences', 'show')).layout.focused)
+    .toBe((await sandbox.cli('session', 'show', '@2')).id);
+  await app.close();
+  appendFileSync(join(sandbox.home, '.bash_profile'), 'sleep 3\n');
+  await app.open();
+  panel = app.panels;
   await panel.locator('.xterm').click();
   await app.page.keyboard.type('/exit');
   await expect.poll(async () => (await sandbox.cli('session', 'read', '@1')).text).toContain('/exit');

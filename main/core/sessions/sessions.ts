@@ -43,22 +43,19 @@ export class Sessions {
 
   /** Lets the operator see and type in those of our own terminals that are still there. Their agents are not watched yet. */
   load(): void {
-    for (const row of this.store.running()) {
-      const terminal = this.terminals.recovered.get(row.id);
+    for (const row of this.#running()) {
+      const terminal = this.#recovered(row);
       if (row.process === 'live' && row.terminal && terminal && isOwnTerminal(row, terminal))
-        this.#live.set(row.id, new LiveSession(row, terminal, this.store, this.events));
+        this.#live.set(row.id, this.#open(row, terminal));
     }
   }
 
   /** Finds out what became of the sessions that were running when the app last ran. */
   async restore(): Promise<void> {
     const { store, terminals } = this;
-    // A shell comes before the agents that were typed in it.
-    const isTyped = ({ launch }: SessionRow): number => Number(launch.inShell !== undefined);
-    for (const row of store.running().sort((a, b) => isTyped(a) - isTyped(b))) {
-      const { inShell } = row.launch;
+    for (const row of this.#running()) {
       const pane = isInUserTmux(row.launch) && row.terminal?.pane;
-      const ours = inShell ? this.find(inShell)?.terminal : terminals.recovered.get(row.id);
+      const ours = this.#recovered(row);
       const found = pane ? await this.adoptedPanes.adopt(pane.socket, pane.id).catch((error: Error) => error) : ours;
       const terminal = found instanceof Error ? undefined : found;
       if (terminal && isOwnTerminal(row, terminal)) {
@@ -173,6 +170,20 @@ export class Sessions {
     this.adoptedPanes.close();
   }
 
+  /** As the store has them. A shell comes before the agents that were typed in it. */
+  #running(): SessionRow[] {
+    const isTyped = ({ launch }: SessionRow): number => Number(launch.inShell !== undefined);
+    return this.store.running().sort((a, b) => isTyped(a) - isTyped(b));
+  }
+
+  #recovered({ id, launch: { inShell } }: SessionRow): Terminal | undefined {
+    return inShell ? this.find(inShell)?.terminal : this.terminals.recovered.get(id);
+  }
+
+  #open(row: SessionRow, terminal: Terminal): LiveSession {
+    return new LiveSession(row, terminal, this.store, this.events, this.#live.get(row.launch.inShell ?? ''));
+  }
+
   #watch(stored: SessionRow, terminal: Terminal): LiveSession {
     const { id, process, terminal: known } = stored;
     const row =
@@ -180,9 +191,7 @@ export class Sessions {
         ? stored
         : this.store.update(id, { process: 'live', terminal: known ?? terminal.incarnation });
     const loaded = this.find(id);
-    const shell = this.#live.get(row.launch.inShell ?? '');
-    const session =
-      loaded?.terminal === terminal ? loaded : new LiveSession(row, terminal, this.store, this.events, shell);
+    const session = loaded?.terminal === terminal ? loaded : this.#open(row, terminal);
     this.#live.set(id, session);
     session.observe();
     if (process !== 'live') this.events.emit('mayRunAgent', session, null);

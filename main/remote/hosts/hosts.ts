@@ -58,6 +58,8 @@ export class Hosts extends EventEmitter<HostsEvents> {
 
   async load(): Promise<void> {
     const links = this.#rows.select('ORDER BY rowid').map(({ id, ...how }) => this.#link({ name: id, ...how }));
+    // Each will be, once the login shell has said where ssh is.
+    for (const link of links) link.state = 'connecting';
     await Promise.all(links.map(({ replica }) => replica.load()));
   }
 

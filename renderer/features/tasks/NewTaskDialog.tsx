@@ -138,7 +138,8 @@ function NewGoalDialog({ workspace }: { workspace: Workspace }): ReactElement {
   const { description, isComplete, fields } = useTaskFields();
   const launchable = useLaunchable(workspace.host);
   const members = useMembers(workspace.id);
-  const [lead, setLead] = useState(launchable[0]?.[0] ?? '');
+  const [chosenLead, setLead] = useState<string>();
+  const lead = chosenLead ?? launchable[0]?.[0] ?? '';
   const [profiles, setProfiles] = useState(workspace.profiles);
   const [parallel, setParallel] = useState('4');
   async function run(): Promise<void> {
