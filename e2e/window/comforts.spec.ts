@@ -18,7 +18,7 @@ test('the guide reaches a first approval, and returns only when asked', async ({
   await sandbox.cli('preferences', 'set', '--guide');
   await guide().getByRole('button', { name: 'Dismiss the guide' }).click();
   await expect(guide()).toBeHidden();
-  expect(await sandbox.cli('preferences', 'show')).toMatchObject({ guide: false });
+  await expect.poll(() => sandbox.cli('preferences', 'show')).toMatchObject({ guide: false });
 });
 
 test('a shortcut is changed on the sheet or by command, and keys in use are refused', async ({ app, sandbox }) => {

@@ -42,7 +42,7 @@ test('an edited command outlasts a filter and a reload, and is what runs', async
   await expect(app.cards.getByLabel('Command')).not.toBeFocused();
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect.poll(() => readdirSync(sandbox.folder())).toEqual(['mine']);
-  expect(await sandbox.cli('draft', 'list')).toEqual([]);
+  await expect.poll(() => sandbox.cli('draft', 'list')).toEqual([]);
 });
 
 test('guidance that “Deny and stop” cannot carry moves to the message box', async ({ app, sandbox }) => {

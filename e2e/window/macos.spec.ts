@@ -45,9 +45,14 @@ test('a tmux server that cannot read a workspace is restarted, and its sessions 
   await app.rail.getByRole('button', { name: 'Restart…' }).click();
   await expect(app.dialog).toContainText(hidden);
   await app.dialog.getByRole('button', { name: 'Restart and resume all' }).click();
-  await expect(app.rail.getByRole('button', { name: 'Restart…' })).toHaveCount(0);
   await expect
     .poll(() => sandbox.cli('session', 'show', 'only'))
-    .toMatchObject({ process: 'live', identity: { outcome: 'verified', nativeId: before.identity.nativeId } });
-  expect((await sandbox.cli('session', 'show', 'only')).pane.pid).not.toBe(before.pane.pid);
+    .toMatchObject({
+      process: 'live',
+      identity: { outcome: 'verified', nativeId: before.identity.nativeId },
+      pane: expect.not.objectContaining({ pid: before.pane.pid }),
+    });
+  // While the dialog is open, the rail has no buttons to be found.
+  await expect(app.dialog).toBeHidden();
+  await expect(app.rail.getByRole('button', { name: 'Restart…' })).toHaveCount(0);
 });

@@ -73,6 +73,8 @@ test('a phone reads a diff, sends a message and types, and the desktop’s termi
   await app.startSession('Shell', 'shell');
   await app.enter('stty size > before');
   await expect.poll(() => readIfThere(sandbox.folder(), 'before')).toMatch(/\d+ \d+/);
+  const { id: shell } = await sandbox.cli('session', 'show', '@2');
+  await expect.poll(async () => (await sandbox.cli('preferences', 'show')).layout.panels).toEqual([shell]);
   const { layout } = await sandbox.cli('preferences', 'show');
   await phone.pair(await pairingLink(sandbox));
 

@@ -55,10 +55,9 @@ test('the inbox works by keyboard, with a reason', async ({ app, sandbox }) => {
   await app.page.keyboard.press('Enter');
   await expect(app.cards).toHaveCount(1);
   await expect(app.cards).toBeFocused();
-  expect(await sandbox.cli('approval', 'list', '--all')).toMatchObject([
-    { state: 'pending' },
-    { decision: 'deny', reason: 'a bad idea' },
-  ]);
+  await expect
+    .poll(() => sandbox.cli('approval', 'list', '--all'))
+    .toMatchObject([{ state: 'pending' }, { decision: 'deny', reason: 'a bad idea' }]);
 });
 
 test('a long command says that there is more, and hides no character', async ({ app, sandbox }) => {

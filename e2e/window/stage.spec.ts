@@ -37,7 +37,7 @@ test('panels are split and reordered by dragging, and one can be maximised', asy
   await expect(titles()).toHaveText(['c']);
   await app.shortcut('B');
   await expect(titles()).toHaveText(['a', 'c', 'b']);
-  expect(await sandbox.cli('search', 'typed-in-c')).toMatchObject([{ sessionTitle: 'c' }]);
+  await expect.poll(() => sandbox.cli('search', 'typed-in-c')).toMatchObject([{ sessionTitle: 'c' }]);
 
   await app.close();
   await app.open();
