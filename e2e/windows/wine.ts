@@ -39,6 +39,8 @@ export async function createWindows() {
   const env = {
     ...{ HOME: prefix, PATH: `${dirname(which.sync('wine'))}:/usr/bin:/bin`, LANG: 'C.UTF-8' },
     ...{ WINEPREFIX: prefix, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=', WINEPATH: tools },
+    // Without it, a call that starts Wine's desktop anew has a complaint of Wayland's in its output.
+    XDG_RUNTIME_DIR: prefix,
     WHEELHOUSE_HOME: 'C:\\wheelhouse data',
     CLAUDE_CONFIG_DIR: settings,
     ...{ ANTHROPIC_API_KEY: DUMMY_KEY, ANTHROPIC_BASE_URL: model.url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
