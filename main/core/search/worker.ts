@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { openPrivately, openStoreForReading, type Database } from '../../foundation/store/database';
+import { openPrivately, openStoreForReading, SMALL_CACHE, type Database } from '../../foundation/store/database';
 import { platform } from '../../platform/platform';
 import { Indexer } from './indexer';
 import { snippetOf } from './snippet';
@@ -28,6 +28,7 @@ if (platform.hasThreadPriority) setPriority(constants.priority.PRIORITY_LOW);
 function openIndex(): Database {
   db = paths.index === null ? new Sqlite() : openPrivately(paths.index);
   db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+  db.pragma(SMALL_CACHE);
   const version = db.pragma('user_version', { simple: true });
   if (version === 0) db.exec(`BEGIN; ${INDEX_SCHEMA} COMMIT`);
   else if (version !== INDEX_VERSION) throw new Error('The index is of another version.');

@@ -13,6 +13,12 @@ const FORMAT_1_MIGRATIONS = 7;
 /** Changes when an older version could still read the store but would damage it by writing. */
 const WRITER_PROTOCOL = 1;
 
+/**
+ * SQLite's own default of 2 MB. better-sqlite3 lets each connection's page cache grow to 16 MB, although the system caches
+ * the same pages and can take that memory back.
+ */
+export const SMALL_CACHE = 'cache_size = -2000';
+
 export interface Store {
   db: Database;
   /** Why every change is refused, or null. */
@@ -67,6 +73,7 @@ async function upgrade(db: Database, path: string, migrations: Migrations): Prom
 export async function openStore(path: string, migrations: Migrations): Promise<Store> {
   const db = openPrivately(path);
   const versions = readVersions(db, path);
+  db.pragma(SMALL_CACHE);
   if (versions && versions.writerProtocol > WRITER_PROTOCOL) {
     db.pragma('query_only = ON');
     return { db, readOnly: 'A newer Wheelhouse wrote this data folder, so this one only reads it. Update Wheelhouse.' };
@@ -89,5 +96,6 @@ export async function openStore(path: string, migrations: Migrations): Promise<S
 export function openStoreForReading(path: string): Database {
   const db = new Sqlite(path, { readonly: true, fileMustExist: true });
   readVersions(db, path);
+  db.pragma(SMALL_CACHE);
   return db;
 }
