@@ -124,3 +124,11 @@ test('on loopback ports, as on Windows, it keeps a card through a kill, and nobo
   await cockpit.call('session.stop', { session });
   expect(readdirSync(sockets)).toEqual([]);
 });
+
+test('the name that Codex gives its thread becomes the title', async () => {
+  const cockpit = await testCockpit();
+  cockpit.sandbox.model.suggestTitle('Login bug');
+  const session = await cockpit.start('codex', undefined, { mode: undefined });
+  await cockpit.converse(session, 'think about the login bug');
+  await cockpit.until(session, { title: 'Login bug' });
+});

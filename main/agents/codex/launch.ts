@@ -5,16 +5,7 @@ import { addFlags, takeFlags, withModel } from '../flags';
 import { mcpCommand } from '../mcp-command';
 import { MCP_SERVER_NAME, MCP_VARIABLES } from '../mcp-server';
 import { ownProgram } from '../own-program';
-import {
-  asFlags,
-  clashesWith,
-  fieldsOverriding,
-  isPermission,
-  keyOf,
-  profileFile,
-  providerSettings,
-  splitArguments,
-} from './arguments';
+import { asFlags, clashesWith, isPermission, keyOf, profileFile, providerSettings, splitArguments } from './arguments';
 import { planLimits } from './limits';
 import { perlHolder } from './perl-holder';
 import type { HolderSettings } from './server-address';
@@ -67,9 +58,7 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     return { nativeId: resume, argv: [program, ...thread, ...addFlags(args, ours)] };
   }
 
-  const keys = settings.map(keyOf);
   const profile = profileFile(args, configHome) ?? '';
-  const needsProxy = profile !== '' || fieldsOverriding(keys).length > 0;
   // A thread that began in a worktree of Codex's own is resumed there.
   const hasOwnFolder = has('--cd', '-C') || given.rest.includes('--worktree');
   const ours = [
@@ -82,7 +71,7 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
     usesPorts: !platform.sockets.areFiles,
     server: [program, 'app-server', ...asFlags([...(await providerSettings(profile)), ...settings])],
     terminal: [program, ...thread, ...addFlags(args, ours)],
-    proxy: needsProxy ? { socket: newSocket(folder), profileFile: profile, keys } : null,
+    proxy: { socket: newSocket(folder), profileFile: profile, keys: settings.map(keyOf) },
     needsGuard: guard !== undefined,
   };
   const { argv, environment } = (await perlHolder(holder, request)) ?? ownProgram('codex-holder', holder, request);

@@ -35,8 +35,8 @@ export async function perlHolder(
   const { socket, proxy } = holder;
   const [program = '', ...args] = holder.terminal;
   const server = [...holder.server, '--listen', `unix://${socket}`];
-  const terminal = [program, ...addFlags(args, ['--remote', `unix://${proxy?.socket ?? socket}`])];
-  const settings = [folder.launcher, JSON.stringify(HelperSettings.parse(holder)), socket, proxy?.socket ?? ''];
+  const terminal = [program, ...addFlags(args, ['--remote', `unix://${proxy.socket}`])];
+  const settings = [folder.launcher, JSON.stringify(HelperSettings.parse(holder)), socket, proxy.socket];
   return {
     argv: [perl, join(folder.bin, 'codex-holder.pl')],
     environment: {

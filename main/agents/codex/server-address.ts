@@ -13,11 +13,11 @@ export const HolderSettings = z.object({
   server: z.array(z.string()),
   terminal: z.array(z.string()),
   /** `keys` are those of the server's own settings. */
-  proxy: z.object({ socket: z.string(), profileFile: z.string(), keys: z.array(z.string()) }).nullable(),
+  proxy: z.object({ socket: z.string(), profileFile: z.string(), keys: z.array(z.string()) }),
   needsGuard: z.boolean(),
 });
 export type HolderSettings = z.infer<typeof HolderSettings>;
-export type ProxySettings = NonNullable<HolderSettings['proxy']>;
+export type ProxySettings = HolderSettings['proxy'];
 
 export const HelperSettings = HolderSettings.pick({ socket: true, proxy: true, needsGuard: true });
 

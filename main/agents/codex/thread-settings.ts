@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { parseJson } from '../../foundation/files/files';
+import { MCP_SERVER_NAME } from '../mcp-server';
 import { clashesWith, fieldsOverriding } from './arguments';
 import type { ProxySettings } from './server-address';
 
@@ -38,6 +39,19 @@ export const readThreadSettings = ({ profileFile, keys }: ProxySettings): Thread
   chosen: {},
 });
 
+const WithOurServer = z.looseObject({ mcp_servers: z.looseObject({ [MCP_SERVER_NAME]: Table }) });
+
+/**
+ * A helper thread turns each MCP server off, by a table that replaces the one in the server's arguments. Left with no
+ * command, ours would make the settings invalid, and Codex would write no title or recap.
+ */
+function withValidServer(config: unknown): unknown {
+  const given = WithOurServer.safeParse(config).data;
+  if (!given) return config;
+  const ours = { command: 'none', ...given.mcp_servers[MCP_SERVER_NAME] };
+  return { ...given, mcp_servers: { ...given.mcp_servers, [MCP_SERVER_NAME]: ours } };
+}
+
 /** Takes a message of the terminal program's, and notes in `settings` what it chooses. `holder.pl` lists the same methods. */
 export function withSettings(message: string, settings: ThreadSettings): string {
   const { keys, profile } = settings;
@@ -52,7 +66,8 @@ export function withSettings(message: string, settings: ThreadSettings): string 
   // An ephemeral thread is a helper, such as the one that writes titles, and has narrower settings of its own.
   const given = Object.entries(profile ?? {}).filter(([key]) => !params.ephemeral || key.startsWith('model_provider'));
   if (profile) params.config = { ...Object.fromEntries(given), ...Table.safeParse(params.config).data };
-  if (request.method === 'thread/start' && !params.ephemeral) {
+  if (params.ephemeral) params.config = withValidServer(params.config);
+  else if (request.method === 'thread/start') {
     for (const field of fieldsOverriding(keys)) delete params[field];
     Object.assign(params, settings.chosen);
   }

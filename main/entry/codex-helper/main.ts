@@ -9,7 +9,7 @@ import { readThreadSettings, ThreadSettings, withSettings } from '../../agents/c
 async function prepare(input: string): Promise<string> {
   const { socket, proxy, needsGuard } = HelperSettings.parse(JSON.parse(input));
   if (needsGuard) await requireGuard(socket);
-  return JSON.stringify(proxy && readThreadSettings(proxy));
+  return JSON.stringify(readThreadSettings(proxy));
 }
 
 /** Takes that line and then a message, and gives both as they are to be. */

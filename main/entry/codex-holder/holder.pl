@@ -29,7 +29,7 @@ sub finish {
   my ($code, $message) = @_;
   print STDERR "$message\n" if defined $message;
   kill TERM => $server if $server;
-  unlink $socket, $proxy_socket || ();
+  unlink $socket, $proxy_socket;
   exit $code;
 }
 
@@ -195,7 +195,7 @@ sub carry {
   return @open == 2 || grep { length $_->{unsent} } @open;
 }
 
-# Drains the server's output, and does the work of `proxy.ts` if there is a listener. It ends after the server.
+# Drains the server's output, and does the work of `proxy.ts`. It ends after the server.
 sub relay {
   my ($output, $listener) = @_;
   # The path links to a shorter one, which still serves if the link is removed.
@@ -233,10 +233,10 @@ $SIG{$_} = sub { } for qw(PIPE USR1);
 eval {
   my $output = start_server();
   $state = answer_of(start_helper('prepare', $settings)) // finish(1);
-  my $listener = $proxy_socket && listen_for_terminal();
+  my $listener = listen_for_terminal();
   # In a process of its own, so that this one can wait for its children with no timer.
   in_child(sub { relay($output, $listener) });
-  close $_ for $output, $listener || ();
+  close $_ for $output, $listener;
   $has_terminal_program = 1;
   my $terminal = in_child(sub { become(@terminal_command) });
   while ((my $ended = wait) != $terminal) {

@@ -35,8 +35,8 @@ function fail({ message }: Error): never {
   process.exit(1);
 }
 
-/** Gives the address at which it listens. */
-async function startServer([program = '', ...args]: string[]): Promise<string> {
+/** Returns once it listens. */
+async function startServer([program = '', ...args]: string[]): Promise<void> {
   const listen = token
     ? ['ws://127.0.0.1:0', '--ws-auth', 'capability-token', '--ws-token-sha256', sha256(token)]
     : [`unix://${socket}`];
@@ -51,18 +51,18 @@ async function startServer([program = '', ...args]: string[]): Promise<string> {
   });
   process.on('exit', () => {
     server.kill();
-    for (const path of [socket, ...(proxy ? [proxy.socket] : [])]) rmSync(path, { force: true });
+    for (const path of [socket, proxy.socket]) rmSync(path, { force: true });
   });
   for (; ; await delay(LOOK_EVERY_MS)) {
-    if (!token && existsSync(socket)) return `unix://${socket}`;
+    if (!token && existsSync(socket)) return;
     const url = /listening on: (ws:\S+)\s/.exec(stripVTControlCharacters(output))?.[1];
-    if (token && url) return replaceFile(socket, portRecord(url, token)).then(() => url);
+    if (token && url) return replaceFile(socket, portRecord(url, token));
   }
 }
 
-const served = await startServer(commands.server).catch(fail);
+await startServer(commands.server).catch(fail);
 if (needsGuard) await requireGuard(socket).catch(fail);
-const remote = proxy ? await startProxy(proxy, socket, token).catch(fail) : served;
+const remote = await startProxy(proxy, socket, token).catch(fail);
 const [program = '', ...args] = commands.terminal;
 const flags = ['--remote', remote, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];
 hasTerminalProgram = true;
