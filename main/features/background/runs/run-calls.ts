@@ -6,8 +6,9 @@ import type { SessionStore } from '../../../core/sessions/session-store';
 import type { ClockTimer } from '../../../foundation/clock/clock';
 import { log } from '../../../foundation/log/log';
 import type { Calls } from '../../transcripts/calls';
-import type { Records, RecordsContext, Stamp } from '../records';
+import type { Records, RecordsContext } from '../records';
 import { CallLog, type LoggedCall } from './call-log';
+import type { RunRow } from './run-row';
 
 /** A log grows by the line, and each read copies it. */
 const READ_DELAY_MS = 250;
@@ -17,8 +18,6 @@ export interface RunCallsContext extends RecordsContext {
   sessionStore: SessionStore;
   approvalStore: ApprovalStore;
 }
-
-type RunRecord = Stamp & { sessionId: SessionId | null; endedAt: number | null; stopping: object | null };
 
 const wasNeverAllowed = ({ decision, outcome }: ApprovalRow): boolean =>
   decision === null && [null, 'session-ended', 'asker-left', 'turn-cancelled'].includes(outcome);
@@ -36,14 +35,14 @@ function callOf({ request: { callId, input, askedAt } }: ApprovalRow, calls: Log
 }
 
 /** Keeps the calls of each run that is not over in its journal: one event when a call begins, and one when it ends. */
-export class RunCalls<Row extends RunRecord> {
+export class RunCalls {
   readonly #logs = new Map<string, CallLog>();
   readonly #grown = new Set<SessionId>();
   readonly #timer: ClockTimer;
 
   constructor(
     private readonly context: RunCallsContext,
-    private readonly records: Records<Row>,
+    private readonly records: Records<RunRow>,
   ) {
     this.#timer = context.clock.timer('read the calls of runs', () => {
       const runs = [...this.#grown].flatMap((id) => records.rows.select('WHERE sessionId = ? AND endedAt IS NULL', id));
@@ -58,7 +57,7 @@ export class RunCalls<Row extends RunRecord> {
   }
 
   /** A call that has one of the requests `waiting`, and was not allowed since, is known not to have run. */
-  async catchUp({ id, sessionId }: Row, waiting: ApprovalRow[] = []): Promise<void> {
+  async catchUp({ id, sessionId }: RunRow, waiting: ApprovalRow[] = []): Promise<void> {
     const { journal, sessionStore, approvalStore, calls } = this.context;
     if (sessionId === null || !sessionStore.find(sessionId)) return;
     const callLog = this.#logs.get(id) ?? new CallLog(sessionId, calls.sourceOf);

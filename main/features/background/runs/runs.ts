@@ -1,86 +1,37 @@
-import * as z from 'zod';
-import { TurnId, type SessionId } from '../../../../shared/contract/ids';
-import { Run, RunState, type RunSettings } from '../../../../shared/features/background/model';
+import type { SessionId } from '../../../../shared/contract/ids';
+import { Run, type RunSettings } from '../../../../shared/features/background/model';
 import { isReachable } from '../../../../shared/features/sessions/model';
-import { paragraphs, plural } from '../../../../shared/lib/text';
+import { plural } from '../../../../shared/lib/text';
 import { CockpitError, toFailure } from '../../../../shared/protocol/errors';
 import { limitsIn } from '../../../agents/limits';
 import { summarise } from '../../../core/approvals/approval-row';
-import type { ApprovalStore } from '../../../core/approvals/approval-store';
 import type { Rules } from '../../../core/approvals/rules/rules';
-import type { Outcomes } from '../../../core/inbox/outcomes';
 import type { PreferenceStore } from '../../../core/preferences/preferences';
 import { describeEndOf, type EndCause } from '../../../core/sessions/end-cause';
 import type { Launcher } from '../../../core/sessions/launcher';
 import { toSession } from '../../../core/sessions/session-row';
-import type { SessionStore } from '../../../core/sessions/session-store';
 import type { Sessions } from '../../../core/sessions/sessions';
 import { PARKED_ANSWER } from '../../../core/turns/notices';
 import { RETIRE_AFTER_MS, type Reaper } from '../../../core/turns/reaper';
-import type { TurnStore } from '../../../core/turns/turn-store';
-import type { Clock, ClockTimer } from '../../../foundation/clock/clock';
-import { setBackSince } from '../../../foundation/clock/set-back';
-import { currentOrigin } from '../../../foundation/events/origin';
+import type { ClockTimer } from '../../../foundation/clock/clock';
 import { inBackground } from '../../../foundation/log/log';
 import type { ParkedRequests } from '../../parking/parked-requests';
-import { Records, Stamp, type NewStamp } from '../records';
+import { Records, type NewStamp } from '../records';
 import { LongWaits } from './long-waits';
-import { RunCalls, type RunCallsContext } from './run-calls';
+import { RunCalls } from './run-calls';
+import { hasIssues, RunResults, type Result, type RunResultsContext } from './run-results';
+import { deadlineOf, runningSinceOf, RunRow } from './run-row';
 import { isOver, PARKED, statusOf, type RunStatus } from './status';
 import { withTurnLimit } from './turn-limit';
 
-const RunRow = Run.omit({ liveness: true, request: true }).extend({
-  ...Stamp.shape,
-  turnId: TurnId.nullable(),
-  /** Its prompt and reply were deleted with its session. */
-  erased: z.boolean(),
-  /** The time that it had been running before `runningSince`, which is null while it waits. */
-  spentMs: z.number(),
-  runningSince: z.number().nullable(),
-  runningSinceUptime: z.number().nullable(),
-  /** How it ends, from when that is decided from outside until its session has stopped. */
-  stopping: z.object({ state: RunState, reason: z.string().nullable() }).nullable(),
-});
-export type RunRow = z.infer<typeof RunRow>;
-type Result = NonNullable<Run['result']>;
-
-function reportOf({ id, state, reason, result }: RunRow): string {
-  const issues = [
-    ...(result?.toolErrors ?? []).map((each) => `Tool error: ${each}`),
-    ...(result?.denied ?? []).map((each) => `Denied: ${each}`),
-    ...(result?.unknownEffects ?? []).map((each) => `Cut off, of unknown effect: ${each}`),
-  ];
-  return paragraphs(
-    `The Wheelhouse run "${id}" that you asked for is over: ${state}.`,
-    reason,
-    result?.message && `Its last message:\n${result.message}`,
-    issues.join('\n'),
-  );
-}
-
 const stopCauseOf = ({ reason }: RunStatus): EndCause => ({ kind: 'run-ended', detail: reason ?? 'Its run is over' });
 
-/** By the clock as it is now, which may have been set back. */
-const runningSinceOf = ({ runningSince: since, runningSinceUptime }: RunRow, clock: Clock): number | null =>
-  since && Math.max(0, since - setBackSince(since, runningSinceUptime, clock.now(), clock.uptime()));
-
-function deadlineOf(run: RunRow, clock: Clock): number {
-  const since = runningSinceOf(run, clock);
-  return run.minutes === null || since === null || run.takenOver
-    ? Infinity
-    : since + run.minutes * 60_000 - run.spentMs;
-}
-
-interface Context extends RunCallsContext {
+interface Context extends RunResultsContext {
   preferences: PreferenceStore;
   sessions: Sessions;
-  sessionStore: SessionStore;
   launcher: Launcher;
-  approvalStore: ApprovalStore;
   rules: Rules;
-  turnStore: TurnStore;
   reaper: Reaper;
-  outcomes: Outcomes;
   parking: ParkedRequests;
 }
 
@@ -91,7 +42,8 @@ export class Runs {
   readonly #longWaits: LongWaits;
   readonly #starting = new Set<string>();
   readonly #ending = new Map<string, Promise<void>>();
-  readonly #calls: RunCalls<RunRow>;
+  readonly #calls: RunCalls;
+  readonly #results: RunResults;
   #watched = new Set<string | null>();
 
   constructor(
@@ -113,6 +65,7 @@ export class Runs {
       'stopping',
     ]);
     this.#calls = new RunCalls(context, this.records);
+    this.#results = new RunResults(context, this.#calls, (id) => others.operationsOf(id));
     // A run reports once, when it is over. Until then only a hold-up in one of the operator's own needs them.
     context.outcomes.addConsumer(({ id, sessionId, createdAt }, kind) => {
       const run = this.ofSession(sessionId);
@@ -329,15 +282,8 @@ export class Runs {
   #set(run: RunRow, { state: given, reason }: RunStatus): RunRow {
     const { journal, sessionStore } = this.context;
     const now = this.context.clock.now();
-    const result = isOver(given) ? this.#resultOf(run) : null;
-    const hasIssues =
-      result &&
-      result.toolErrors.length +
-        result.denied.length +
-        result.unknownEffects.length +
-        result.operations.filter(({ effect }) => effect !== 'applied').length >
-        0;
-    const state = given === 'succeeded' && hasIssues ? 'completed_with_issues' : given;
+    const result = isOver(given) ? this.#results.of(this.records.get(run.id)) : null;
+    const state = given === 'succeeded' && result && hasIssues(result) ? 'completed_with_issues' : given;
     // It may have begun to wait while the app was closed.
     const waitsSince = (state === 'waiting_permission' && this.#askedAt(run)) || now;
     const spentMs = run.spentMs + Math.max(0, waitsSince - (runningSinceOf(run, this.context.clock) ?? now));
@@ -356,53 +302,14 @@ export class Runs {
       if (!result) return row;
       this.#withdrawPrompt(run);
       this.context.parking.withdraw(run.sessionId ?? '');
-      if (row.askedBy) this.#report(row, row.askedBy);
-      else this.#raiseOutcome(row);
+      this.#results.announce(row);
       if (sessionStore.find(run.sessionId ?? '')) this.#retireLater(run.id);
       return row;
     });
   }
 
-  #raiseOutcome({ id: runId, state, reason, result, sessionId }: RunRow): void {
-    const session = this.context.sessionStore.find(sessionId ?? '');
-    // The operator did that themselves.
-    if (state === 'cancelled' || (sessionId !== null && !session) || session?.stopCause?.kind === 'stopped') return;
-    const { failure } = session ?? {};
-    const isDone = state === 'succeeded' || state === 'completed_with_issues';
-    this.context.outcomes.raise({
-      kind: isDone ? 'finished' : (failure?.kind ?? 'failed'),
-      sessionId,
-      runId,
-      text: (isDone ? result?.message : reason) ?? '',
-      ...(failure && { turnId: failure.turnId, resetsAt: failure.resetsAt }),
-    });
-  }
-
-  #report(run: RunRow, askedBy: SessionId): void {
-    const { notices } = this.context;
-    const origin = currentOrigin();
-    if (origin.kind === 'agent' && origin.sessionId === askedBy) return;
-    // A session that is unreachable gets a schedule's latest result, and not every one.
-    const subject = run.scheduleId ?? run.id;
-    notices.withdraw(subject);
-    notices.add(subject, { sessionId: askedBy, kind: 'result', text: reportOf(run) });
-  }
-
   #askedAt({ sessionId }: RunRow): number | undefined {
     return this.context.approvalStore.unsettledOf(sessionId ?? '')[0]?.createdAt;
-  }
-
-  #resultOf({ id, sessionId }: RunRow): Result {
-    const { turnStore, approvalStore } = this.context;
-    const message = turnStore.find(this.records.get(id).turnId ?? '')?.result?.message ?? null;
-    const toolErrors = turnStore.of(sessionId ?? '').flatMap(({ result }) => result?.toolErrors ?? []);
-    return {
-      message,
-      toolErrors,
-      denied: approvalStore.deniedOf(sessionId ?? '').map(summarise),
-      unknownEffects: this.#calls.open(id).flatMap(({ text }) => text || []),
-      operations: this.others.operationsOf(sessionId ?? ''),
-    };
   }
 
   #retireLater(id: string): void {
