@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { platform } from '../../platform/platform';
@@ -31,6 +32,15 @@ export class TooSlow extends Error {}
 
 export const FOLDER_VARIABLE = 'WHEELHOUSE_FOLDER_';
 
+/** What the shell waits for would otherwise stay behind. */
+function killGroup({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (pid && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
+}
+
+/** Shells that are being asked. One that hangs must not outlive the app. */
+const unanswered = new Set<ChildProcess>();
+process.on('exit', () => unanswered.forEach(killGroup));
+
 /** What the shell prints between each pair of fences. Not the shell-env package, which has no timeout. */
 function fencedOutput(
   shell: string,
@@ -40,12 +50,12 @@ function fencedOutput(
   const { env, fence, count, timeoutMs } = options;
   // Detached, since an interactive shell stops an app that runs as a background job of its terminal.
   const child = startClean(shell, args, { cwd: homedir(), env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  unanswered.add(child);
   let timer: NodeJS.Timeout | undefined;
   return new Promise<string[]>((resolve, reject) => {
     let output = '';
     timer = setTimeout(() => {
-      // Its whole group, since what it waits for would stay behind.
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+      killGroup(child);
       reject(new TooSlow(`it took over ${timeoutMs / 1_000} seconds`));
     }, timeoutMs);
     // The last fence ends it, since a daemon that the profile starts may hold the pipe open for good.
@@ -55,6 +65,7 @@ function fencedOutput(
     });
     child.on('error', reject).on('close', () => reject(new Error('it ended without answering')));
   }).finally(() => {
+    unanswered.delete(child);
     clearTimeout(timer);
     child.stdout?.destroy();
   });

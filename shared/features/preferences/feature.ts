@@ -37,6 +37,7 @@ const preferenceCommands = {
       .partial()
       .strict(),
     output: Preferences,
+    whileStarting: true,
     cli: { print: showPreferences },
   }),
   'shortcut.list': defineCommand({
