@@ -30,10 +30,12 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string {
       return `must be ${FORMATS[issue.format] ?? 'in the expected form'}`;
     case 'unrecognized_keys':
       return `has no field ${issue.keys.map((key) => `"${key}"`).join(' or ')}`;
+    case 'invalid_union':
+      // Only a union that is told apart by one field has these.
+      return Array.isArray(issue.options) ? `must be one of: ${issue.options.join(', ')}` : 'is not valid';
     case 'custom':
     case 'invalid_element':
     case 'invalid_key':
-    case 'invalid_union':
     case 'not_multiple_of':
       return 'is not valid';
   }

@@ -23,7 +23,8 @@ test.each([
   ['{"a": "C:\\Users"}', 'utf8', 'a backslash must be written twice'],
   ['{"a": 1\n"b": 2}', 'utf8', 'line 2, column 1: comma expected'],
   ['{"a":', 'utf8', 'column 6: value expected'],
-  ['', 'utf8', 'value expected'],
+  ['```json\n{}\n```', 'utf8', 'line 1, column 1: there is a Markdown code fence'],
+  ['', 'utf8', 'it is empty'],
 ] as const)('%j in %s is refused with its cause', (text, encoding, cause) => {
   expect(() => read(Buffer.from(text, encoding))).toThrow(cause);
 });

@@ -23,6 +23,8 @@ function causeOf({ error, offset, length }: ParseError, text: string): string {
   const found = text.slice(offset, offset + length);
   const code = printParseErrorCode(error);
   if (found.includes('\0')) return 'it holds NUL characters, as UTF-16 does. Save it as UTF-8';
+  if (found.startsWith('```')) return 'there is a Markdown code fence. Remove the lines with ```';
+  if (text.trim() === '') return 'it is empty';
   if (code === 'InvalidEscapeCharacter' || code === 'InvalidUnicode') return 'a backslash must be written twice';
   if (code === 'InvalidSymbol' && /[“”„‘’']/.test(found)) return 'quotes must be straight and double, as in "name"';
   if (code === 'InvalidSymbol' && /\p{Zs}/u.test(found)) return 'there is a non-breaking space. Type a plain one';
