@@ -52,6 +52,7 @@ test('bad input exits 1 with a code and its cause, and makes nothing', async () 
     [[...launch('practice'), '--mode', 'wild'], 'MODE_UNKNOWN', 'ask, auto'],
     [[...launch('shell'), '--title', ' '], 'INVALID_INPUT', 'title'],
     [['session', 'new', '--agent', 'shell'], 'INVALID_COMMAND', '--cwd'],
+    [['session', 'new', '--agnet', 'shell'], 'INVALID_COMMAND', "unknown option '--agnet'"],
     [['sesion', 'list'], 'INVALID_COMMAND', 'Did you mean session'],
     [['session', 'show', 'only'], 'SESSION_NOT_FOUND', 'only'],
     [['approval', 'allow', 'x', '--fingerprint', 'y'], 'APPROVAL_NOT_FOUND', 'x'],
@@ -66,6 +67,7 @@ test('bad input exits 1 with a code and its cause, and makes nothing', async () 
     stdout: '',
     stderr: expect.stringContaining('no agent'),
   });
+  expect((await sandbox.run(['help', 'session', 'new'])).stdout).toContain('Usage: wheelhouse session new');
   expect([await sandbox.cli('session', 'list'), await sandbox.cli('workspace', 'list')]).toEqual([[], []]);
 });
 

@@ -44,6 +44,13 @@ const program: Program = new Program('wheelhouse')
     'Run the command on this host. An id or ref such as build:@3 names its host itself',
     parseHost,
   )
+  .addHelpText(
+    'after',
+    `
+To begin, open the app or run "wheelhouse serve". Then, in your project:
+  wheelhouse session new --agent claude --cwd . --mode ask
+  wheelhouse send latest "Run the tests" --wait`,
+  )
   .configureHelp({ showGlobalOptions: true })
   // Failures are printed below, in one form.
   .configureOutput({ outputError: () => undefined })
@@ -104,8 +111,12 @@ program
     if (!ok) process.exitCode = 1;
   });
 
+// The library's own `help` reads one word, and would answer `help session new` with the help of `session`.
+const typed = process.argv.slice(2);
+const given = typed[0] === 'help' && typed.length > 2 ? [...typed.slice(1), '--help'] : typed;
+
 // Before `complete` and `reference` are known, since those need every command.
-addContractCommands(program, process.argv.slice(2));
+addContractCommands(program, given);
 
 subcommand(program, 'session.attach')
   .description('Show a session in this terminal, even while the app is closed. Ctrl-b then d leaves it.')
@@ -171,21 +182,31 @@ const namedBy = (command: Program): Program => {
   return child ? namedBy(child) : command;
 };
 
+/** The library checks for required flags first, which would hide a typo in one of them. */
+function usageFault({ code, message }: CommanderError): string {
+  if (code === 'commander.help') return 'Name a command';
+  const command = namedBy(program);
+  const fault = message
+    .replace(/^error: /, '')
+    .replace('\n', ' ')
+    .replace(/\.$/, '');
+  const isMissingFlag = code === 'commander.missingMandatoryOptionValue';
+  const flags = given.includes('--') ? given.slice(0, given.indexOf('--')) : given;
+  const unknown = isMissingFlag && command.args.find((word) => word.startsWith('--') && flags.includes(word));
+  return unknown ? `unknown option '${unknown.split('=')[0]}', and ${fault}` : fault;
+}
+
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   process.exitCode = 1;
   const showedHelp = error instanceof CommanderError && error.code === 'commander.help';
-  const usage = showedHelp ? 'Name a command.' : (error as Error).message.replace(/^error: /, '').replace('\n', ' ');
   const help = ['wheelhouse', ...pathOf(namedBy(program)), '--help'].join(' ');
   const failure = toFailure(
-    error instanceof CommanderError
-      ? new CockpitError('INVALID_COMMAND', `${usage.replace(/\.$/, '')}. See: ${help}`)
-      : error,
+    error instanceof CommanderError ? new CockpitError('INVALID_COMMAND', `${usageFault(error)}. See: ${help}`) : error,
   );
   if (failure.code === 'WAIT_TIMEOUT') process.exitCode = 2;
   if (wantsJson(program)) console.log(JSON.stringify({ error: failure }));
   else if (!showedHelp) console.error(`wheelhouse: ${revealInvisible(failure.message)}`);
 }
 
-// Under Electron's binary the library would take the script's path for a command.
-export const finished = program.parseAsync(process.argv, { from: 'node' }).catch(report);
+export const finished = program.parseAsync(given, { from: 'user' }).catch(report);
