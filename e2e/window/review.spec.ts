@@ -198,3 +198,15 @@ test('one hunk of a diff that is shown only on request can be committed', async 
   await submit('Commit');
   expect(`${repo.git('show', 'HEAD:a.js')}\n`).toBe(lines(edited));
 });
+
+test('the shortcut for a message leads from the Changes panel to the box', async ({ app, sandbox }) => {
+  const repo = repository(sandbox);
+  await sandbox.cli('session', 'new', '--agent=practice', `--cwd=${repo.path}`, '--title=Work');
+  await app.row('Work').click();
+  await expect(app.panels.locator('.composer')).toBeVisible();
+  await app.chooseFromMenu('Work', 'Changes');
+  await expect(locators(app).panel).toContainText('No changes');
+  await app.shortcut('E');
+  await app.page.keyboard.type('One more thing');
+  await expect(app.page.locator('.composer textarea:focus')).toHaveValue('One more thing');
+});

@@ -1,5 +1,6 @@
 import { ArrowUp, CircleStop, Image, Navigation, Pencil, X } from 'lucide-react';
 import { useState, type DragEvent, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import * as z from 'zod';
 import type { SessionId } from '../../../shared/contract/ids';
 import { messageDraft } from '../../../shared/features/drafts/model';
@@ -8,8 +9,17 @@ import { IMAGE_FILE, isSlashCommand, type Turn } from '../../../shared/features/
 import { serial } from '../../../shared/lib/serial';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
-import { showSession } from '../../app';
-import { appendToDraft, cockpit, getDraft, setDraft, useDraft, useTextDraft } from '../../data';
+import {
+  clearFocusRequest,
+  focusedSession,
+  panelFor,
+  parsePanel,
+  showPanel,
+  showPanels,
+  showSession,
+  useStage,
+} from '../../app';
+import { appendToDraft, cockpit, getDraft, setDraft, useDraft, useReplica, useTextDraft } from '../../data';
 import { holdsFile, pathOf, useAgent, useOpenTurns } from '../../entities';
 import { ErrorText, IconButton, IS_MAC } from '../../ui';
 import { ComposerStatus } from './ComposerStatus';
@@ -19,8 +29,22 @@ import './turns.css';
 const Paths = z.array(z.string());
 const SHOWN_QUEUED = 3;
 
+const focusedBox = (): HTMLElement | null => document.querySelector('.panel[data-focused="true"] .composer textarea');
+
+/** The Changes panel has no message box, so from there it goes to the session's own panel. */
 export function focusComposer(): void {
-  document.querySelector<HTMLElement>('.panel[data-focused="true"] .composer textarea')?.focus();
+  const session = focusedSession();
+  const { panels, focused } = useStage.getState().layout;
+  if (!session || parsePanel(focused ?? '').kind !== 'changes') return focusedBox()?.focus();
+  const shown = panels.find((panel) => panel !== focused && parsePanel(panel).sessionId === session.id);
+  // Drawn at once, so that the next key already goes to the box.
+  flushSync(() => {
+    showPanel(shown ?? panelFor(session, useReplica.getState().preferences.sessionView));
+    clearFocusRequest();
+  });
+  const box = focusedBox();
+  if (box) box.focus();
+  else showPanels();
 }
 
 async function runCommand(session: SessionId, text: string, key: string | undefined): Promise<void> {
