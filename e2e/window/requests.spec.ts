@@ -257,7 +257,8 @@ test('a card whose agent has died is parked, and Allow resumes the agent and run
   sandbox.tmux('kill-server');
   await expect(app.cards).toContainText('Parked');
   await app.rail.getByText('make it').click();
-  await expect(app.panels).toContainText('Resume withdraws its parked request');
+  await expect(app.panels).toContainText('Resume withdraws it');
+  await expect(app.rail).toContainText('A request is parked');
   await expect(app.rail.getByRole('button', { name: 'Resume all' })).toHaveCount(0);
   await expect.poll(() => sandbox.isRunning('tools/claude')).toBe(false);
   await app.cards.getByRole('button', { name: 'Allow' }).click();

@@ -12,6 +12,7 @@ export * from './preferences/StartAtLogin';
 export * from './requests/outcome';
 export * from './requests/RequestDetail';
 export * from './requests/RequestRecord';
+export * from './requests/use-parked';
 export * from './requests/use-whole';
 export * from './sessions/AgentHealth';
 export * from './sessions/agents';

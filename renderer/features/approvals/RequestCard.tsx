@@ -1,3 +1,4 @@
+import { CirclePause } from 'lucide-react';
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react';
 import { MAX_REASON_LENGTH } from '../../../shared/features/approvals/commands';
 import { describeParked, type Approval, type Decision } from '../../../shared/features/approvals/model';
@@ -123,7 +124,16 @@ export function RequestCard(props: { approval: Approval; session: Session }): Re
       <CardHeader
         session={session}
         subagent={approval.subagent}
-        time={waiting && <WaitingTime since={approval.createdAt} />}
+        time={
+          <>
+            {approval.parked && waiting && (
+              <span className="chip parked">
+                <CirclePause /> Parked
+              </span>
+            )}
+            {waiting && <WaitingTime since={approval.createdAt} />}
+          </>
+        }
       >
         {detail.kind !== 'question' && (
           <input
@@ -165,9 +175,7 @@ export function RequestCard(props: { approval: Approval; session: Session }): Re
         />
       )}
       {approval.parked ? (
-        <p className="card-note">
-          <strong>Parked.</strong> {describeParked(detail)}
-        </p>
+        <p className="card-note">{describeParked(detail)}</p>
       ) : (
         detail.kind !== 'trust' && <WhyAsked reason={approval.whyAsked?.reason} />
       )}

@@ -8,7 +8,7 @@ import { confirmMove } from './background';
 import { FoundNotice } from './FoundNotice';
 import { IdentityBadge, openIdentity } from './Identity';
 import { openImport } from './ImportDialog';
-import { LostAccessNotice, resume, resumeAll, ResumeAllNotice } from './resume';
+import { LostAccessNotice, resume, resumeAll, ResumeAllNotice, ResumeButton } from './resume';
 
 export const conversations: Feature = {
   actions: { adopt: { icon: Link, run: () => openAdoption() }, 'resume-all': { icon: Play, run: resumeAll } },
@@ -41,12 +41,7 @@ export const conversations: Feature = {
     'composer.status': IdentityBadge,
     'session.limited': ({ session: { background, host } }) =>
       background && <Button run={() => confirmMove(background, host)}>Move here…</Button>,
-    'session.ended': ({ session }) =>
-      canDo(session, 'resume') && (
-        <Button look="primary" run={() => resume(session)}>
-          Resume
-        </Button>
-      ),
+    'session.ended': ResumeButton,
     'agents.footer': ({ workspace }) => (
       <>
         <Button look="quiet" run={() => openAdoption(workspace.host)}>

@@ -1,4 +1,4 @@
-import { useEffect, type ReactElement } from 'react';
+import { useEffect, type ReactElement, type ReactNode } from 'react';
 import * as z from 'zod';
 import { parkedSessions } from '../../../shared/features/approvals/model';
 import { Blocker, canDo, isRunning, type Session } from '../../../shared/features/sessions/model';
@@ -6,6 +6,7 @@ import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
 import { closePanelsOf, showSession } from '../../app';
 import { cockpit, useCommand, useReplica } from '../../data';
+import { useIsParked } from '../../entities';
 import {
   Affected,
   Button,
@@ -61,6 +62,18 @@ export async function resume({ id, title }: Session): Promise<void> {
       </InfoDialog>,
     );
   }
+}
+
+/** It would withdraw a parked request, so there the card has the next step. */
+export function ResumeButton({ session }: { session: Session }): ReactNode {
+  const isParked = useIsParked(session);
+  return (
+    canDo(session, 'resume') && (
+      <Button look={isParked ? undefined : 'primary'} run={() => resume(session)}>
+        Resume
+      </Button>
+    )
+  );
 }
 
 /** Archiving is what takes them out of the count of lost sessions. */

@@ -1,17 +1,13 @@
 import { Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { parkedSessions } from '../../../shared/features/approvals/model';
 import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { closeAction, Slot } from '../../app';
-import { useReplica } from '../../data';
-import { StaleNotice } from '../../entities';
+import { StaleNotice, useIsParked } from '../../entities';
 import { Button } from '../../ui';
 import { archiveAction } from './actions';
 
 function ProcessNotice({ session }: { session: Session }): ReactElement | null {
-  const isParked = useReplica(
-    ({ approvals }) => !isRunning(session) && parkedSessions(Object.values(approvals)).has(session.id),
-  );
+  const isParked = useIsParked(session);
   if (isRunning(session)) return null;
   const archive = isListed(session) ? archiveAction(session) : closeAction(session.id);
   return (
@@ -19,7 +15,7 @@ function ProcessNotice({ session }: { session: Session }): ReactElement | null {
       <span>
         <strong>{session.reason}</strong>
         {session.exitCode !== null && ` · exit code ${session.exitCode}`}
-        {isParked && ' · Resume withdraws its parked request'}
+        {isParked && ' · Answer its parked request to go on. Resume withdraws it'}
       </span>
       <Slot name="session.ended" session={session} />
       <Button run={archive.run}>{archive.label}</Button>

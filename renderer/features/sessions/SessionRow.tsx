@@ -2,7 +2,7 @@ import { createElement, memo, type ReactElement } from 'react';
 import { isRunning, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import { dragsPanel, sessionActions, showSession, Slot, usePresence } from '../../app';
-import { agentIcon, StateIcon, useAgent } from '../../entities';
+import { agentIcon, StateIcon, useAgent, useIsParked } from '../../entities';
 import { MenuButton, RightClickMenu, rowKeyLabel, TimeAgo, WaitingTime } from '../../ui';
 import { renameSession } from './actions';
 
@@ -17,9 +17,11 @@ export const SessionRow = memo(function SessionRow({ session, number }: Props): 
   const label = useAgent(session.agent, session.host)?.label ?? session.agent;
   const presence = usePresence(id);
   const { kind, word } = stateOf(session);
+  const isParked = useIsParked(session);
   // Only these rows are not listed under their host.
   const isApart = session.host !== undefined && (session.archivedAt !== null || session.workspaceId === null);
   const detail =
+    (isParked && 'A request is parked') ||
     session.dialog ||
     (kind !== 'ended' && session.endKind !== 'failed' && reason) ||
     session.failure?.text ||

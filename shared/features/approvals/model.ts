@@ -179,11 +179,7 @@ export function describeRules(approval: Pick<Approval, 'rule' | 'otherRules'>): 
 }
 
 export const describeParked = ({ kind }: RequestDetail): string =>
-  `Its agent is no longer running. ${
-    kind === 'question'
-      ? 'Your answer resumes the conversation'
-      : 'Allow resumes the conversation and permits this once'
-  }.`;
+  `Its agent has ended. ${kind === 'question' ? 'Your answer resumes it' : 'Allow resumes it and permits this once'}.`;
 
 /** The sessions that have a parked card. */
 export const parkedSessions = (approvals: Approval[]): Set<string> =>
