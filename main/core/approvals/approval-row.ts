@@ -154,3 +154,9 @@ export function toRecord(row: ApprovalRow, { agent, title }: SessionRow): Approv
 /** Never abridged. `row` must have been read with its body. */
 export const toWholeRecord = (row: ApprovalRow, session: SessionRow): ApprovalRecord =>
   toRecord({ ...row, abridgedAs: null }, session);
+
+export const decidedWith = (answer: Answer, at: number): Partial<ApprovalRow> => ({
+  state: 'decided',
+  ...answer,
+  decidedAt: at,
+});

@@ -4,29 +4,21 @@ import { deviceOf } from '../../../shared/contract/origin';
 import type { RequestDetail } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { ALLOW, type Answer, type IncomingRequest, type ReplyChannel, type Verdict } from '../../agents/requests';
+import type { Answer, IncomingRequest, Verdict } from '../../agents/requests';
 import { currentOrigin } from '../../foundation/events/origin';
 import { inBackground } from '../../foundation/log/log';
 import type { LiveSession } from '../sessions/live-session';
 import type { Sessions } from '../sessions/sessions';
-import { answerOf, isProven, toApproval, type ApprovalRow } from './approval-row';
+import { decidedWith, toApproval, type ApprovalRow } from './approval-row';
 import { checkAnswer } from './check-answer';
 import { FileFollower } from './file-follower';
 import { currentFingerprint, filesOf, identityOf } from './fingerprint';
+import { Intake, type Asked, type Screening } from './intake';
 import { applyEvent, OpenRequest, SESSION_ENDED, type ApprovalsContext } from './open-request';
-import { isAskedAgain, type ParkedAnswers } from './parking';
-import { mayChangeRules, type RulesAnswer } from './rules/rules';
-import { transition, type ApprovalEvent } from './transition';
+import type { ParkedAnswers } from './parking';
+import type { ApprovalEvent } from './transition';
 
 const ENDED_UNSEEN = 'Its agent ended while Wheelhouse was closed. If you allowed it in the terminal, it may have run';
-/** The rules are asked again if verifying the identity takes longer than this, since their answer rests on links and files. */
-const FRESH_MS = 100;
-
-/** Says what deserves a second look in a request, and which rules, if any, allow it. */
-export interface Screening {
-  hints(detail: RequestDetail, cwd: string, session: LiveSession): Promise<string[]>;
-  answer(asked: Pick<ApprovalRow, 'detail' | 'cwd' | 'sessionId'>, isProven: boolean): Promise<RulesAnswer>;
-}
 
 function alreadySettled(row: ApprovalRow): CockpitError {
   const by = row.rule ? ' by a rule' : '';
@@ -45,10 +37,11 @@ export class Approvals {
   /** A request is about to be allowed, on its card or without one. That waits for what listeners add to `work`. */
   readonly events = new EventEmitter<{
     operatorAllowing: [id: string, work: Promise<unknown>[]];
-    allowingAtOnce: [asked: Pick<ApprovalRow, 'sessionId' | 'request' | 'detail' | 'cwd'>, work: Promise<unknown>[]];
+    allowingAtOnce: [asked: Asked, work: Promise<unknown>[]];
   }>();
   readonly #open = new Map<string, OpenRequest>();
   readonly #files = new Map<string, FileFollower>();
+  readonly #intake: Intake;
   #parkedAnswers: ParkedAnswers | undefined;
 
   constructor(
@@ -56,6 +49,11 @@ export class Approvals {
     private readonly sessions: Sessions,
     private readonly screening: Screening,
   ) {
+    this.#intake = new Intake(context, screening, (asked) => {
+      const work: Promise<unknown>[] = [];
+      this.events.emit('allowingAtOnce', asked, work);
+      return Promise.all(work);
+    });
     sessions.events.on('request', (session, incoming) => inBackground('take a request', this.ask(session, incoming)));
   }
 
@@ -116,7 +114,7 @@ export class Approvals {
     if (!this.context.store.find(request.id)) {
       // The fingerprint first: if a file changes in between, it is the fingerprint that is stale, and that is refused.
       const fingerprint = await currentFingerprint(asked);
-      await this.#record(session, channel, { ...asked, fingerprint, detail: await currentDetail() });
+      await this.#intake.record(session, channel, { ...asked, fingerprint, detail: await currentDetail() });
     }
 
     const row = this.context.store.find(request.id);
@@ -163,7 +161,11 @@ export class Approvals {
         pending();
         alsoRecord?.();
         const integration = origin.kind === 'integration' ? origin.name : null;
-        return store.update(id, { ...this.#decided(answer), device: deviceOf(origin), integration });
+        return store.update(id, {
+          ...decidedWith(answer, this.context.clock.now()),
+          device: deviceOf(origin),
+          integration,
+        });
       });
     const row = pending();
     if (row.parked) {
@@ -191,104 +193,6 @@ export class Approvals {
 
   close(): void {
     for (const open of this.#open.values()) open.dispose(false);
-  }
-
-  #decided(answer: Answer): Partial<ApprovalRow> {
-    return { state: 'decided', ...answer, decidedAt: this.context.clock.now() };
-  }
-
-  /** Verifies the identity and asks the rules, side by side, since the agent waits for both. */
-  async #screen(
-    session: LiveSession,
-    { detail, cwd, binding }: Pick<ApprovalRow, 'detail' | 'cwd' | 'binding'>,
-  ): Promise<RulesAnswer & Pick<ApprovalRow, 'evidence'>> {
-    const subject = { detail, cwd, sessionId: session.id };
-    const { events, clock } = this.context;
-    const startedAt = clock.now();
-    let haveRulesChanged = false;
-    const unsubscribe = events.subscribe(({ event }) => {
-      haveRulesChanged ||= mayChangeRules(event);
-    });
-    const [{ identity, evidence: checks, tookMs }, ifProven] = await Promise.all([
-      session.verify().then((finding) => ({ ...finding, tookMs: clock.now() - startedAt })),
-      this.screening.answer(subject, true),
-    ]).finally(unsubscribe);
-    const evidence = { identity, checks };
-    const proven = isProven({ evidence, binding });
-    const holds = proven && !haveRulesChanged && tookMs < FRESH_MS;
-    return { evidence, ...(holds ? ifProven : await this.screening.answer(subject, proven)) };
-  }
-
-  async #record(
-    session: LiveSession,
-    channel: ReplyChannel,
-    asked: Pick<ApprovalRow, 'request' | 'detail' | 'binding' | 'cwd' | 'fingerprint'>,
-  ): Promise<void> {
-    const { store } = this.context;
-    const { request, detail, cwd } = asked;
-    const [{ evidence, rules, whyAsked }, hints] = await Promise.all([
-      this.#screen(session, asked),
-      this.screening.hints(detail, cwd, session),
-    ]);
-    const [parked] = store.parkedOf(session.id);
-    const isRepeat = parked !== undefined && (await isAskedAgain(parked, { ...asked, evidence }));
-    let answer = isRepeat ? answerOf(parked) : rules.length > 0 ? ALLOW : null;
-    try {
-      if (answer) await channel.check?.(answer);
-    } catch {
-      answer = null;
-    }
-
-    // The agent goes on to its dialog, and the hook then brings the request again.
-    const isByMod = request.channel === 'mod';
-    if (isByMod && (!answer || isRepeat)) return;
-
-    const work: Promise<unknown>[] = [];
-    if (answer) this.events.emit('allowingAtOnce', { ...asked, sessionId: session.id }, work);
-    // It may have been answered in the terminal while the app was closed, and is then never shown.
-    const records = isByMod ? undefined : session.watchRequest(request, () => undefined);
-    const verdict = await records?.verdict(null).finally(() => records.dispose());
-    await Promise.all(work);
-    if (
-      isByMod &&
-      ((await currentFingerprint({ ...asked, sessionId: session.id })) !== asked.fingerprint || channel.closed.aborted)
-    )
-      return;
-    // A dialog on the screen is the one that a hook has already brought, if there is such a card.
-    const isDouble =
-      request.channel === 'keys' &&
-      store.unsettledOf(session.id).some((open) => !open.parked && open.request.channel !== 'keys');
-    if (!session.isLive || isDouble || store.find(request.id)) return;
-    const settled =
-      verdict && transition({ state: 'pending', decision: null, dispatched: false }, { kind: 'verdict', verdict });
-    // An Allow from before the resume holds once, and only until the agent needs a card for something else.
-    const unused = parked && store.find(parked.id)?.state === 'decided' ? parked : undefined;
-    if (isRepeat && !unused) answer = null;
-    const decider = isRepeat ? { device: parked.device } : { rule: rules[0], otherRules: rules.slice(1) };
-    const now = this.context.clock.now();
-    this.context.events.commit(() => {
-      if (unused && isRepeat && answer)
-        store.update(unused.id, { state: 'delivered', outcome: 'asked-again', settledAt: now });
-      else if (unused?.decision === 'allow' && !answer)
-        applyEvent(this.context, unused, { kind: 'abandoned', why: 'not-asked-again' });
-      store.insert({
-        id: request.id,
-        sessionId: session.id,
-        evidence,
-        hints,
-        createdAt: Math.round(request.askedAt),
-        state: 'pending',
-        ...asked,
-        // Its answer leaves at once, and a second commit would hold it up.
-        dispatched: isByMod || undefined,
-        // One that has its answer is never pending, so it is never shown or announced.
-        ...(settled
-          ? { ...settled, settledAt: now }
-          : answer
-            ? { ...this.#decided(answer), ...decider }
-            : { whyAsked }),
-      });
-    });
   }
 
   #follow(asked: Pick<ApprovalRow, 'id' | 'request' | 'binding'>, session: LiveSession): OpenRequest {

@@ -30,7 +30,8 @@ export function applyEvent(
   row: ApprovalRow,
   event: ApprovalEvent,
 ): ApprovalRow {
-  if (event === SESSION_ENDED && !row.parked && canPark(row, sessionStore.select(row.sessionId)))
+  const hasEnded = event.kind === 'abandoned' && event.why === 'session-ended';
+  if (hasEnded && !row.parked && canPark(row, sessionStore.select(row.sessionId)))
     return store.update(row.id, { parked: true });
   const next = transition(row, event);
   if (!next || (next.state === row.state && next.outcome === row.outcome)) return row;

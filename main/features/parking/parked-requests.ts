@@ -6,6 +6,7 @@ import type { Answer } from '../../agents/requests';
 import { UNDECIDED, type ApprovalRow } from '../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../core/approvals/approval-store';
 import type { Approvals } from '../../core/approvals/approvals';
+import { SESSION_ENDED } from '../../core/approvals/open-request';
 import { canPark, type ParkedAnswers } from '../../core/approvals/parking';
 import type { ApprovalEvent } from '../../core/approvals/transition';
 import type { Resumer } from '../../core/conversations/resumer';
@@ -22,7 +23,6 @@ import { messageFor } from './message';
 import { hasGoneOn } from './went-on';
 
 const WENT_ON: ApprovalEvent = { kind: 'abandoned', why: 'went-on' };
-const GIVEN_UP: ApprovalEvent = { kind: 'abandoned', why: 'session-ended' };
 
 interface Context {
   events: EventLog;
@@ -93,7 +93,7 @@ export class ParkedRequests implements ParkedAnswers {
     });
   }
 
-  withdraw(sessionId: SessionId, event = GIVEN_UP): void {
+  withdraw(sessionId: SessionId, event = SESSION_ENDED): void {
     const { approvals, approvalStore } = this.context;
     for (const row of approvalStore.parkedOf(sessionId))
       if (row.state === 'pending') approvals.applyToParked(row, event);
@@ -133,7 +133,7 @@ export class ParkedRequests implements ParkedAnswers {
     const waitsAgain = notices.unsent(row.id).length > 0 && canPark({ ...row, ...UNDECIDED }, session);
     notices.withdraw(row.id);
     if (waitsAgain) approvalStore.update(row.id, UNDECIDED);
-    else approvals.applyToParked(row, GIVEN_UP);
+    else approvals.applyToParked(row, SESSION_ENDED);
   }
 
   #onAnswerTurn({ subjectId, nativeKey, endedAt }: TurnRow): void {
