@@ -13,18 +13,23 @@ test('waiting cards', async () => {
   report('Idle CPU of the floor, % of a core', floorPercent.toFixed(1));
 
   const app = await product();
+  async function measure(what: string) {
+    const { percent } = await idleUsage(app.pid, tmuxServer);
+    const verdict = percent > floorPercent + ALLOWED_PERCENT ? ': MISSED' : '';
+    report(
+      `Idle CPU with ${what}, % of a core`,
+      `${percent.toFixed(1)}, target the floor + ${ALLOWED_PERCENT}${verdict}`,
+    );
+  }
   let started = 0;
-  for (const cards of [0, 1, 10, 100]) {
+  for (const cards of [1, 10, 100]) {
     while (started < cards) {
       await app.call('session.new', { agent: 'practice', cwd, mode: 'ask', prompt: `touch file-${++started}` });
       await expect.poll(() => app.call('approval.list', {})).toHaveLength(started);
     }
-    const { percent } = await idleUsage(app.pid, tmuxServer);
-    const verdict = percent > floorPercent + ALLOWED_PERCENT ? ': MISSED' : '';
-    report(
-      `Idle CPU with ${cards} waiting, % of a core`,
-      `${percent.toFixed(1)}, target the floor + ${ALLOWED_PERCENT}${verdict}`,
-    );
+    await measure(`${cards} waiting, while the newest count seconds`);
   }
+  // The first sample ends after 45 seconds, and this one begins 15 later.
+  await measure(`${started} that have waited over a minute`);
   await app.quit();
 });

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { test } from 'vitest';
 import { testCockpit, withoutTmux } from '../support/cockpit';
 import { holdersIn } from '../support/holders';
-import { report, spread } from './support/report';
+import { inTurn } from './support/apps';
+import { compare, median, report, spread } from './support/report';
+import { echoTimes, show, stage } from './support/workload';
 
 const COUNT = 20;
 
@@ -24,4 +26,16 @@ test('memory of a terminal holder', async () => {
     }
     await measure(`after ${lines} lines`);
   }
+});
+
+test('echo under a holder', async () => {
+  const { product, floor } = await stage({ held: true });
+  const times = await inTurn(5, { holder: product, tmux: product, floor }, async (app, side) => {
+    if (side === 'holder') await show(app, 'held', '^held [$#] +$');
+    const time = median(await echoTimes(app, 120));
+    if (side === 'holder') await show(app, 'sh0', '^project [$#] +$');
+    return time;
+  });
+  compare('Key to echo drawn under a holder, against tmux, median, ms', times.holder, times.tmux);
+  compare('The same, against the floor', times.holder, times.floor);
 });

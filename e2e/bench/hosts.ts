@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { inTurn, type App } from './support/apps';
 import { compare, median, report, spread } from './support/report';
 import { idleUsage } from './support/usage';
-import { echoTimes, stage } from './support/workload';
+import { echoTimes, show, stage } from './support/workload';
 
 const HOSTS = 10;
 const SHELLS_PER_HOST = 20;
@@ -13,14 +13,6 @@ const IDLE_TARGET_PERCENT = 2;
 const LOCAL_PROMPT = '^project [$#] +$';
 const REMOTE_PROMPT = '^remote [$#] +$';
 const LOGIN_PROMPT = '^~ [$#] +$';
-
-async function show(app: App, title: string, prompt: string) {
-  const row = `.session-row .rail-target[title^="${title}\\a "]`;
-  await expect.poll(() => app.evaluate(`document.querySelector(${JSON.stringify(row)}) !== null`)).toBe(true);
-  await app.time(() => app.click(row), prompt);
-  // The next launch starts from the layout, which is saved a moment later.
-  await delay(500);
-}
 
 async function run(app: App, command: string, prompt: string) {
   await app.type(`clear; ${command}`);

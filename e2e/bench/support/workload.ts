@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { testCockpit } from '../../support/cockpit';
+import { expect } from 'vitest';
+import { testCockpit, withoutTmux, type TestCockpit } from '../../support/cockpit';
 import { addHost } from '../../support/linked';
-import type { Sandbox } from '../../support/sandbox';
+import { TMUX, type Sandbox } from '../../support/sandbox';
 import { contenders, PROMPT, type App } from './apps';
 
 export const FLOOD_LINES = 200_000;
@@ -27,6 +28,15 @@ export async function echoTimes(app: App, count: number) {
     if (key % 40 === 39 || key === count - 1) await app.time(() => app.press('u', { control: true }), PROMPT);
   }
   return times;
+}
+
+/** Clicks a session in the rail, and waits for its prompt. */
+export async function show(app: App, title: string, prompt: string) {
+  const row = `.session-row .rail-target[title^="${title}\\a "]`;
+  await expect.poll(() => app.evaluate(`document.querySelector(${JSON.stringify(row)}) !== null`)).toBe(true);
+  await app.time(() => app.click(row), prompt);
+  // The next launch starts from the layout, which is saved a moment later.
+  await delay(500);
 }
 
 /** Adds `count` copies of a row. `changes` are SQL expressions by column, in which `n` counts from 1. */
@@ -61,9 +71,26 @@ export function addArchived(db: Sqlite.Database, model: string, count: number) {
   });
 }
 
+/** Starts a shell under a holder, which it keeps when the cockpit has tmux again. */
+async function addHeld(cockpit: TestCockpit) {
+  await cockpit.start('shell', undefined, { title: 'held', cwd: cockpit.sandbox.folder('held') });
+  await cockpit.served().stop();
+  cockpit.sandbox.env.WHEELHOUSE_TMUX = TMUX;
+  await cockpit.reopen();
+}
+
 /** A data folder with that many sessions running in tmux, its hosts added, and no cockpit. The first shell is on the stage. */
-export async function stage({ shells = 1, claudes = 0, codexes = 0, archived = 0, hosts = 0, shellsPerHost = 1 } = {}) {
-  const cockpit = await testCockpit();
+export async function stage({
+  held = false,
+  shells = 1,
+  claudes = 0,
+  codexes = 0,
+  archived = 0,
+  hosts = 0,
+  shellsPerHost = 1,
+} = {}) {
+  const cockpit = await testCockpit(held ? withoutTmux : undefined);
+  if (held) await addHeld(cockpit);
   const { sandbox, project } = cockpit;
   const ids: string[] = [];
   for (let count = 0; count < shells; count++)
