@@ -20,7 +20,11 @@ test('a sentence starts a session, names it and its branch, and the choices are 
   await expect(app.panels).toHaveAccessibleName('Please fix the login redirect on Safari');
   const { worktree } = await sandbox.cli('session', 'show', 'only');
   expect(worktree.branch).toMatch(/^wheelhouse\/fix-login-redirect-safari-[0-9a-f]{6}$/);
-  await app.cards.getByRole('button', { name: /^Trust/ }).click();
+  const trust = app.cards.getByRole('button', { name: /^Trust/ });
+  await expect(trust).toBeVisible();
+  // The card of the dialog that this one has replaced would leave by itself, so this does not wait.
+  expect((await app.cards.allTextContents()).join()).not.toContain('No longer waiting');
+  await trust.click();
   await expect
     .poll(() => sandbox.cli('turn', 'list', 'only'))
     .toMatchObject([{ text: 'Please fix the login redirect\non Safari', state: 'completed' }]);

@@ -50,9 +50,11 @@ function waitingIn({ sessions, approvals, tasks, outcomes, pullRequests }: Repli
 const hasCard = (id: string): boolean => useInbox.getState().entries.some((entry) => entry.id === id);
 
 /** A session's dialog may turn into a request, and its outcome into another. The earlier card then goes at once. */
-const supersedes = (next: Entry, last: Entry): boolean =>
-  next.sessionId === last.sessionId &&
-  (last.kind === 'dialog' ? next.blocks : isOutcomeKind(last.kind) && isOutcomeKind(next.kind));
+function isSuperseded({ kind, sessionId }: Entry, waiting: Entry[], arrived: Entry[]): boolean {
+  // The request arrives one event before the dialog leaves.
+  if (kind === 'dialog') return waiting.some((next) => next.sessionId === sessionId && next.blocks);
+  return isOutcomeKind(kind) && arrived.some((next) => next.sessionId === sessionId && isOutcomeKind(next.kind));
+}
 
 /** A reply can still be sent when its card no longer waits, so the card stays while one is being typed. */
 const isTypedIn = ({ key }: Entry): boolean =>
@@ -68,7 +70,7 @@ function update(): void {
   const arrived = waiting.filter(({ key }) => !before.some((entry) => entry.key === key));
   const kept = before
     .map((entry) => waiting.find(({ key }) => key === entry.key) ?? { ...entry, doneAt: entry.doneAt ?? now })
-    .filter((entry) => entry.doneAt === null || isTypedIn(entry) || !arrived.some((next) => supersedes(next, entry)))
+    .filter((entry) => entry.doneAt === null || isTypedIn(entry) || !isSuperseded(entry, waiting, arrived))
     .filter((entry, index, all) => {
       const { doneAt } = entry;
       // With nothing below it, a card moves no other by leaving.
