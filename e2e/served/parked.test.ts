@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { answerInTerminal, testCockpit, type TestCockpit } from '../support/cockpit';
 import { canRun, withAgent } from '../support/more-agents';
@@ -60,6 +61,16 @@ test('a request that was allowed in the terminal before the reboot is not parked
   sandbox.tmux('kill-server');
   await cockpit.reopen();
   expect(await cockpit.approval(card.id)).toMatchObject({ state: 'answered_elsewhere' });
+});
+
+test('a lost session’s last screen shows the request that is parked', async () => {
+  const { cockpit, session, card } = await withCard('claude');
+  const store = new Sqlite(join(cockpit.sandbox.data, 'wheelhouse.db'), { readonly: true });
+  await expect.poll(() => store.prepare('SELECT text FROM lastScreens').pluck().get()).toContain('proceed?');
+  store.close();
+  cockpit.sandbox.tmux('kill-server');
+  await cockpit.untilSettled(card.id, { parked: true });
+  expect(await cockpit.read(session)).toContain('Do you want to proceed?');
 });
 
 function logsOf({ sandbox }: TestCockpit) {

@@ -376,6 +376,8 @@ export class LiveSession implements WatchedSession {
     const before = this.store.select(this.id);
     const after = this.store.update(this.id, applyObservation(before, observation));
     this.recordsCursor = after.recordsCursor;
+    // A parked request is read beside the screen that asked it.
+    if (after.agentActivity === 'waiting' && before.agentActivity !== 'waiting') this.saveScreenSoon();
     if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
     this.#saveTimer.start(0);
     if (after.ownProcesses === null) inBackground('list a session’s processes', this.noteOwnProcesses());
