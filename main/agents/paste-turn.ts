@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CockpitError } from '../../shared/protocol/errors';
 import type { GuardedInput } from '../terminals/terminal';
-import type { WatchedSession } from './watcher';
+import type { Observation, WatchedSession } from './watcher';
 
 const LOOK_INTERVAL_MS = 25;
 // How long the screen may stay as it is before a paste counts as not taken.
@@ -9,6 +9,7 @@ const PASTE_TIMEOUT_MS = 5_000;
 
 export const DRAFT = 'You have unsent text in its terminal';
 export const BUSY = 'The agent is working';
+const NOT_READY = 'The agent is not ready yet';
 export const NO_SUBMIT_KEY = 'Its key bindings leave no key that Wheelhouse can press to send a message';
 export const DIALOG = 'It needs you in the terminal';
 
@@ -75,3 +76,7 @@ const notSubmitted = (cause: string): CockpitError =>
 
 export const notInterrupted = (cause: string): CockpitError =>
   new CockpitError('NOT_INTERRUPTED', `The turn goes on, since ${cause}. Interrupt it in its terminal.`);
+
+/** What keeps a message from an agent in that state, if anything. */
+export const obstacleIn = (activity: Observation['activity'] = 'unknown'): string | null =>
+  ({ idle: null, working: BUSY, waiting: DIALOG, unknown: NOT_READY })[activity];

@@ -3,14 +3,13 @@ import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { isSlashCommand } from '../../../shared/features/turns/model';
 import { inBackground } from '../../foundation/log/log';
 import {
-  BUSY,
   comesTrue,
   comparable,
-  DIALOG,
   DRAFT,
   IMAGE_MARK,
   NO_SUBMIT_KEY,
   notInterrupted,
+  obstacleIn,
   pasteTurn,
   visibleEnd,
   type Send,
@@ -21,7 +20,7 @@ import { submitKeys } from './keybindings';
 import { pastesFor } from './message';
 import { pickModel } from './model-picker';
 import { cutInputBox, cutsItsTop, footer, inputBox, modeOnScreen } from './screen';
-import { isFree, type SessionFile } from './session-file';
+import { activityIn, isFree, type SessionFile } from './session-file';
 import type { ClaudeTurnReader } from './turn-reader';
 
 /** Below this, Claude Code draws only a part of its input box, and marks every pasted line as pasted content. */
@@ -63,7 +62,7 @@ export class ClaudeInput implements TurnChannel {
     ]);
     // Its mode decides who may send to it, and a change in the user's own tmux shows nowhere else.
     this.session.report({ mode: modeOnScreen(screen) });
-    if (!isFree(file)) return file?.status === 'busy' ? BUSY : DIALOG;
+    if (!isFree(file)) return obstacleIn(activityIn(file));
     if (typedText(inputBox(screen) ?? cutInputBox(screen) ?? '')) return DRAFT;
     if ((await submitKeys(launch.configHome)) === null) return NO_SUBMIT_KEY;
     // A write enlarges the terminal first, then checks again.

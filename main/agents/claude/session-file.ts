@@ -7,6 +7,7 @@ import type { Incarnation } from '../../platform/process-info';
 import { incarnationOf, pathToRoot } from '../../platform/processes';
 import { orElse } from '../../platform/unsupported';
 import type { IdentitySource } from '../identity/verify';
+import type { Observation } from '../watcher';
 
 /** `<config home>/sessions/<pid>.json`, which Claude Code keeps current from the end of its start-up dialogs. */
 const SessionFile = z.object({
@@ -36,6 +37,11 @@ const PARKED =
   'End it there with "claude stop", then stop and resume this session.';
 
 export const isFree = (file: SessionFile | null): boolean => file?.status === 'idle' || file?.status === 'shell';
+
+export function activityIn(file: SessionFile | null): NonNullable<Observation['activity']> {
+  if (isFree(file)) return 'idle';
+  return file?.status === 'busy' ? 'working' : file?.status === 'waiting' ? 'waiting' : 'unknown';
+}
 
 export const sessionsFolder = (configHome: string): string => join(configHome, 'sessions');
 

@@ -23,7 +23,7 @@ import { askByKey } from './key-requests';
 import { modeNamed } from './launch';
 import { ClaudeRequests } from './requests';
 import { inputBox, menuOnScreen, modeOnScreen } from './screen';
-import { claudeIdentity, isFree, readSessionFile, sessionsFolder, type SessionFile } from './session-file';
+import { activityIn, claudeIdentity, isFree, readSessionFile, sessionsFolder, type SessionFile } from './session-file';
 import { followStatusLine } from './status-line';
 import { ClaudeTurnReader } from './turn-reader';
 
@@ -42,8 +42,7 @@ const DIALOGS = new Map([
 
 export function stateIn(file: SessionFile): Observation {
   if (file.parkedJobId) return { activity: 'unknown' };
-  if (file.status !== 'waiting')
-    return { activity: file.status === 'busy' ? 'working' : isFree(file) ? 'idle' : 'unknown' };
+  if (file.status !== 'waiting') return { activity: activityIn(file) };
   const known = DIALOGS.get(file.waitingFor ?? '');
   return known
     ? { activity: 'waiting', dialog: known, expectsCard: true, dialogOpenedAt: file.statusUpdatedAt }

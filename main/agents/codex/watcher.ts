@@ -8,7 +8,7 @@ import { inBackground } from '../../foundation/log/log';
 import { platform } from '../../platform/platform';
 import { orElse } from '../../platform/unsupported';
 import { modelOption } from '../model-option';
-import { BUSY, DIALOG, notInterrupted } from '../paste-turn';
+import { notInterrupted, obstacleIn } from '../paste-turn';
 import type { AgentRequest, RequestWatcher } from '../requests';
 import { StartUp } from '../start-up';
 import { cursorPath, readTurnsFrom, TurnLog } from '../turn-log';
@@ -225,8 +225,7 @@ export class CodexWatcher implements AgentWatcher {
   async #threadObstacle(): Promise<string | null> {
     // No event says that an embedded Codex has begun a new file.
     if (this.identity.embedded) await this.refresh();
-    const { activity } = await this.#readState(this.session.binding?.nativeId ?? '');
-    return activity === 'idle' ? null : activity === 'working' ? BUSY : DIALOG;
+    return obstacleIn((await this.#readState(this.session.binding?.nativeId ?? '')).activity);
   }
 
   /** Interrupts one turn with its subagents, or all that is at work. */
