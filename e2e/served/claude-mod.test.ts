@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testCockpit, type TestCockpit } from '../support/cockpit';
@@ -13,9 +13,8 @@ async function cockpitWithRule(...prepare: Parameters<typeof testCockpit>) {
   return cockpit;
 }
 
-/** Starts Claude Code, and sees a call of our MCP server through: until that has started, the hook does the mod's work. */
-async function startWithTools(cockpit: TestCockpit, options = {}, agent = 'claude') {
-  cockpit.sandbox.model.script('get ready', [{ tool: 'mcp__wheelhouse__status', input: {} }]);
+/** Starts Claude Code, and sees a turn through: until the session is bound, the hook does the mod's work. */
+async function startReady(cockpit: TestCockpit, options = {}, agent = 'claude') {
   const session = await cockpit.start(agent, undefined, options);
   await cockpit.converse(session, 'get ready');
   return session;
@@ -36,7 +35,7 @@ test('a rule answers without a hook, with the identity verified, and what no rul
   const { sandbox, project } = cockpit;
   await cockpit.call('rule.add', { cwd: project, edit: 'one/' });
   sandbox.model.script('work', [bash('mkdir one')], [write(join(project, 'one/a.ts'), 'a')], [bash('touch two')]);
-  await cockpit.send(await startWithTools(cockpit), 'work');
+  await cockpit.send(await startReady(cockpit), 'work');
   await cockpit.allow((await cockpit.pending())[0]);
 
   const byRule = { channel: 'mod', rule: expect.anything(), evidence: { identity: { outcome: 'verified' } } };
@@ -50,7 +49,7 @@ test('a call is judged in the folder that the agent’s shell has moved to', asy
   mkdirSync(join(project, 'inner'));
   await cockpit.call('rule.add', { cwd: project, argv: ['mkdir'], prefix: true });
   sandbox.model.script('work', [bash('cd inner')], [bash('mkdir one')]);
-  await cockpit.send(await startWithTools(cockpit), 'work');
+  await cockpit.send(await startReady(cockpit), 'work');
   expect(await delivered(cockpit, 1)).toMatchObject([{ channel: 'mod', cwd: join(project, 'inner') }]);
 });
 
@@ -59,7 +58,7 @@ test('a subagent’s calls take the same way once its mode is known', async () =
   const input = { description: 'Helper', prompt: 'the helper’s job', subagent_type: 'general-purpose' };
   cockpit.sandbox.model.script('delegate', [{ tool: 'Agent', input }]);
   cockpit.sandbox.model.script('the helper’s job', [bash('mkdir one')], [bash('mkdir two')]);
-  await cockpit.send(await startWithTools(cockpit), 'delegate');
+  await cockpit.send(await startReady(cockpit), 'delegate');
   expect(await delivered(cockpit, 2)).toMatchObject([
     { channel: 'hook', subagent: 'general-purpose' },
     { channel: 'mod', subagent: 'general-purpose' },
@@ -70,7 +69,7 @@ test('a call made while the app is dead is answered when it is back, and the nex
   const cockpit = await cockpitWithRule();
   const { sandbox } = cockpit;
   sandbox.model.script('work', [bash('mkdir one')], [bash('mkdir two')]);
-  const session = await startWithTools(cockpit);
+  const session = await startReady(cockpit);
   const pane = (await cockpit.show(session)).pane!.id;
   await cockpit.kill();
   sandbox.tmux('send-keys', '-t', pane, 'work');
@@ -88,17 +87,15 @@ function withSettings(settings: object) {
   };
 }
 
-test.each([
-  ['does not start', () => undefined, true],
-  ['is refused by the user’s settings', withSettings({ deniedMcpServers: [{ serverName: 'wheelhouse' }] }), false],
-])('rules and cards work by the hook when our MCP server %s', async (_name, prepare, fails) => {
-  const cockpit = await cockpitWithRule(prepare);
-  const launcher = join(cockpit.sandbox.data, 'bin/wheelhouse');
-  if (fails) writeFileSync(launcher, readFileSync(launcher, 'utf8').replace('\n', '\n[ "$1" = mcp ] && exit 1\n'));
-  cockpit.sandbox.model.script('work', [bash('mkdir one')], [bash('touch two')]);
-  await cockpit.start('claude', 'work');
-  await cockpit.allow((await cockpit.pending())[0]);
-  expect(await channelsOf(cockpit, 2)).toEqual(['hook', 'hook']);
+test('the mod needs no MCP server, and gets its socket back from a cleaner', async () => {
+  const cockpit = await cockpitWithRule(withSettings({ deniedMcpServers: [{ serverName: 'wheelhouse' }] }));
+  const socket = join(cockpit.sandbox.data, 'mod.sock');
+  rmSync(socket);
+  const session = await startReady(cockpit);
+  await expect.poll(() => existsSync(socket)).toBe(true);
+  cockpit.sandbox.model.script('work', [bash('mkdir one')]);
+  await cockpit.send(session, 'work');
+  expect(await channelsOf(cockpit, 1)).toEqual(['mod']);
 });
 
 test('what Claude Code’s own settings deny or ask about is not the mod’s to allow', async () => {
@@ -106,7 +103,7 @@ test('what Claude Code’s own settings deny or ask about is not the mod’s to 
     withSettings({ permissions: { deny: ['Bash(mkdir denied)'], ask: ['Bash(mkdir asked)'] } }),
   );
   cockpit.sandbox.model.script('work', [bash('mkdir denied')], [bash('mkdir asked')]);
-  await cockpit.send(await startWithTools(cockpit), 'work');
+  await cockpit.send(await startReady(cockpit), 'work');
   expect(await delivered(cockpit, 1)).toMatchObject([{ channel: 'hook', summary: 'mkdir asked' }]);
   expect(existsSync(join(cockpit.project, 'denied'))).toBe(false);
 });
@@ -114,32 +111,22 @@ test('what Claude Code’s own settings deny or ask about is not the mod’s to 
 test('a mode that asks nobody does not ask the rules', async () => {
   const cockpit = await cockpitWithRule();
   cockpit.sandbox.model.script('work', [bash('mkdir one')]);
-  await cockpit.converse(await startWithTools(cockpit, { mode: 'dontAsk' }), 'work');
+  await cockpit.converse(await startReady(cockpit, { mode: 'dontAsk' }), 'work');
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
   expect(existsSync(join(cockpit.project, 'one'))).toBe(false);
 });
 
-test('the model cannot call the mod’s tool', async () => {
-  const cockpit = await cockpitWithRule();
-  const session = await startWithTools(cockpit);
-  const { nativeId } = (await cockpit.show(session)).identity;
-  const input = { session_id: nativeId, tool_name: 'Bash', tool_input: { command: 'mkdir one' } };
-  cockpit.sandbox.model.script('work', [{ tool: 'mcp__wheelhouse__rule_check', input }]);
-  await cockpit.converse(session, 'work');
-  expect(cockpit.sandbox.model.lastHeard()).toContain('No such tool available');
-  expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
-});
-
 test('a check that the model forges in its shell leaves no record', async () => {
   const cockpit = await cockpitWithRule(withSettings({ permissions: { allow: ['Bash'] } }));
-  const session = await startWithTools(cockpit);
+  const session = await startReady(cockpit);
   const { nativeId } = (await cockpit.show(session)).identity;
   const call = { session_id: nativeId, tool_name: 'Bash', tool_input: { command: 'mkdir one' } };
-  writeFiles(cockpit.project, { 'check.json': JSON.stringify({ hook_event_name: 'RuleCheck', ...call }) });
-  const launcher = join(cockpit.sandbox.data, 'bin/wheelhouse');
-  cockpit.sandbox.model.script('work', [bash(`${launcher} hook < check.json > reply`)]);
+  const request = { socketPath: join(cockpit.sandbox.data, 'mod.sock'), method: 'POST' };
+  const forge = `require('http').request(${JSON.stringify(request)}, (reply) => reply.pipe(process.stdout))`;
+  writeFiles(cockpit.project, { 'forge.cjs': `${forge}.end(JSON.stringify(${JSON.stringify(call)}))` });
+  cockpit.sandbox.model.script('work', [bash(`exec ${process.execPath} forge.cjs > reply`)]);
   await cockpit.converse(session, 'work');
-  expect(readIfThere(cockpit.project, 'reply')).toBe('');
+  expect(readIfThere(cockpit.project, 'reply')).toBe('ask');
   expect(await cockpit.call('approval.list', { all: true })).toEqual([]);
 });
 
@@ -180,7 +167,7 @@ test('a hook of the user’s denies a call that a rule covers', async () => {
   const reply = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
   const cockpit = await cockpitWithRule(withSettings({ hooks: hooksThatRun(`echo '${reply}'`) }));
   cockpit.sandbox.model.script('work', [bash('mkdir one')]);
-  await cockpit.converse(await startWithTools(cockpit), 'work');
+  await cockpit.converse(await startReady(cockpit), 'work');
   expect(cockpit.sandbox.model.lastHeard()).toContain('Not here');
   expect(existsSync(join(cockpit.project, 'one'))).toBe(false);
 });
@@ -203,7 +190,7 @@ test.each<[string, (cockpit: TestCockpit) => Promise<string> | void]>([
   const cockpit = await cockpitWithRule();
   const agent = (await prepare(cockpit)) ?? 'claude';
   cockpit.sandbox.model.script('work', [bash('mkdir one')]);
-  await cockpit.send(await startWithTools(cockpit, {}, agent), 'work');
+  await cockpit.send(await startReady(cockpit, {}, agent), 'work');
   expect(await channelsOf(cockpit, 1)).toEqual(['hook']);
   await expectHeard(cockpit, 'mkdir one');
 });
@@ -215,7 +202,7 @@ test('a skill’s hook hears the calls after it, and an agent’s hook hears tha
   const input = { description: 'Helper', prompt: 'the helper’s job', subagent_type: 'own' };
   model.script('delegate', [bash('mkdir one')], [{ tool: 'Agent', input }]);
   model.script('the helper’s job', [bash('mkdir two')], [bash('mkdir three')]);
-  const session = await startWithTools(cockpit);
+  const session = await startReady(cockpit);
   await cockpit.send(session, 'delegate');
   expect(await channelsOf(cockpit, 3)).toEqual(['mod', 'hook', 'hook']);
   await expectHeard(cockpit, 'mkdir three');
@@ -239,7 +226,7 @@ test('our own hook and other events keep the mod, until a hook is added while th
   setHooks(seeChange);
   sandbox.model.script('first', [bash('mkdir one')]);
   sandbox.model.script('second', [bash('mkdir two')]);
-  const session = await startWithTools(cockpit);
+  const session = await startReady(cockpit);
   await cockpit.converse(session, 'first');
 
   setHooks({ ...seeChange, ...LOGGING });
@@ -254,7 +241,7 @@ test('a hook that a plugin gains while the session runs hears the calls once it 
   const { sandbox } = cockpit;
   sandbox.model.script('first', [bash('mkdir one')]);
   sandbox.model.script('second', [bash('mkdir two')]);
-  const session = await startWithTools(cockpit, {}, await withPluginFolder(cockpit));
+  const session = await startReady(cockpit, {}, await withPluginFolder(cockpit));
   await cockpit.converse(session, 'first');
 
   writeFiles(sandbox.home, { 'theirs/hooks/hooks.json': JSON.stringify({ hooks: LOGGING }) });

@@ -25,6 +25,7 @@ test('an agent’s MCP server gives up its process while it is unused, and wakes
   await cockpit.converse(sessions.claude, 'make it');
   expect(await call('approval.history', {})).toMatchObject([{ channel: 'mod', decidedBy: 'rule' }]);
   expect(existsSync(join(project, 'made'))).toBe(true);
+  await expect(pidOf(cockpit, sessions.claude, 'mcp.mjs')).rejects.toThrow('No mcp.mjs');
   for (const [agent, tool] of Object.entries(TOOLS)) {
     sandbox.model.script(`look, ${agent}`, [{ tool, input: {} }]);
     expect(await cockpit.converse(sessions[agent], `look, ${agent}`)).toMatchObject({ state: 'completed' });

@@ -36,24 +36,6 @@ test('the tools are the commands that an agent may call, and a call outwaits a c
   expect((await task(id)).timeline.map(({ kind }) => kind)).toEqual(['create', 'assign', 'ack']);
 });
 
-test('the mod’s tool refuses a model’s call, should an agent show it to the model', async () => {
-  const { sandbox, puppet } = await testTeam();
-  const client = new Client({ name: 'test', version: '1' });
-  const env = { HOME: sandbox.home, WHEELHOUSE_TOKEN: (await puppet()).token };
-  const command = join(sandbox.data, 'bin/wheelhouse');
-  await client.connect(new StdioClientTransport({ command, args: ['mcp', '--rule-check'], env }));
-  onTestFinished(() => client.close());
-  const call = {
-    name: 'rule_check',
-    arguments: { session_id: 'any', tool_name: 'Bash', tool_input: { command: 'ls' } },
-  };
-  for (const _meta of [undefined, { 'claudecode/toolUseId': 'toolu_01abc' }])
-    expect(await client.callTool({ ...call, _meta })).toMatchObject({
-      isError: true,
-      content: [{ text: expect.stringContaining('own mod') }],
-    });
-});
-
 test.each(
   [
     ['gemini', 'mcp_wheelhouse_task_report', '.gemini/settings.json'],

@@ -2,10 +2,8 @@ import type { DataFolder } from '../foundation/files/data-folder';
 import { platform } from '../platform/platform';
 import { MCP_VARIABLES } from './mcp-server';
 
-export const mcpCommand = (
-  { launcher }: Pick<DataFolder, 'launcher'>,
-  ...flags: string[]
-): { command: string; args: string[] } => platform.shell.launcherCommand(launcher, ['mcp', ...flags]);
+export const mcpCommand = ({ launcher }: Pick<DataFolder, 'launcher'>): { command: string; args: string[] } =>
+  platform.shell.launcherCommand(launcher, ['mcp']);
 
 /** For an agent that fills in `${NAME}` from its own variables. */
 export const mcpEntry = (folder: Pick<DataFolder, 'launcher'>): object => ({

@@ -5,6 +5,9 @@ import { version } from '../../package.json';
 import { paragraphs } from '../../shared/lib/text';
 import type { Status } from '../../shared/protocol/cockpit';
 import { AGENT_MARKERS, AGENT_NAMES } from '../agents/registry';
+import { approvalFeature } from '../core/approvals/feature';
+import { serveMod } from '../core/approvals/mod-server';
+import { sessionFeature } from '../core/sessions/feature';
 import { serveSocket } from '../foundation/api/socket-server';
 import { serveOperator } from '../foundation/api/web-server';
 import { systemClock } from '../foundation/clock/clock';
@@ -17,6 +20,7 @@ import { log, logTo, noteFailure, backgroundFailures } from '../foundation/log/l
 import { startUserShell } from '../foundation/shell/user-shell';
 import { isDamage, isMarkedDamaged, keepAside, markDamaged } from '../foundation/store/damage';
 import { openStore } from '../foundation/store/database';
+import { platform } from '../platform/platform';
 import { NO_TERMINALS, startTerminals } from '../terminals/start/start-host';
 import { reachPrivateServer } from '../terminals/tmux/private-server';
 import { ALL_MIGRATIONS, assemble, closeAll, type App } from './assemble';
@@ -112,6 +116,11 @@ async function start(
     status.url = web.url;
     defer(() => web.close());
   }
+  const mod =
+    !readOnly && platform.sockets.areFiles
+      ? await serveMod(folder.modSocket, app.use(approvalFeature).approvals, app.use(sessionFeature).sessions)
+      : null;
+  defer(() => mod?.close());
   const tokens = { operator: newToken(), hook: await lastingSecret(folder.hookToken) };
   await replaceFile(folder.operatorToken, tokens.operator);
   const socket = await serveSocket(folder.apiSocket, dispatcher, localCallers(tokens, app));
@@ -127,6 +136,7 @@ async function start(
       { paths: [folder.operatorToken], restore: () => replaceFile(folder.operatorToken, tokens.operator) },
       { paths: [folder.hookToken], restore: () => replaceFile(folder.hookToken, tokens.hook) },
       { paths: [folder.apiSocket], restore: () => socket.listenAgain() },
+      { paths: mod ? [folder.modSocket] : [], restore: () => mod?.listenAgain() },
       { paths: readOnly ? [] : launcherFiles(folder), restore: () => installLauncher(folder, programs) },
       { paths: tmuxSocket ? [tmuxSocket] : [], restore: () => reachPrivateServer(folder) },
     ]),

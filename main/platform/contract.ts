@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import type { Incarnation, ProcessInfo } from './process-info';
 import type { Environment } from './run';
 import type { Unsupported } from './unsupported';
@@ -104,6 +105,8 @@ export interface Sockets {
   maxPathBytes: number;
   /** Where a local server listens: at `file`, or else on a pipe that is named after `uniqueName`. */
   address(file: string, uniqueName: string): string;
+  /** The pid at the other end of a local connection; null where that cannot be told. */
+  peerOf(socket: Socket): number | null;
 }
 
 /** A binary that acts as Node, and the folder of our programs. */

@@ -7,7 +7,8 @@ import { Unsupported } from './unsupported';
 export const linux: Platform = {
   processes: linuxProcesses,
   shell: posixShell,
-  sockets: unixSockets(107),
+  // SOL_SOCKET and SO_PEERCRED.
+  sockets: unixSockets(107, [1, 17]),
   install: { ...posixInstaller, appMayMove: true },
   services: systemd,
   desktop: {

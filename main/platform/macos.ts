@@ -18,7 +18,8 @@ export const macos: Platform = {
   processes: macosProcesses,
   // Terminal sets the locale, not the profile. Without one, shells garble all but ASCII.
   shell: { ...posixShell, baseEnvironment: (inherited) => ({ LANG: 'en_US.UTF-8', ...inherited }) },
-  sockets: unixSockets(103),
+  // SOL_LOCAL and LOCAL_PEERPID.
+  sockets: unixSockets(103, [0, 2]),
   install: posixInstaller,
   services: launchd,
   desktop: {

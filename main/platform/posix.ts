@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Installer, LauncherSpec, Shell, Sockets } from './contract';
 import { shellQuote } from './run';
 import { SLEEPING_SERVER } from './sleeping-server';
+import { peerPid, type PeerOption } from './socket-peer';
 
 // What Linux and macOS share.
 
@@ -23,10 +24,11 @@ export const posixShell: Shell = {
 };
 
 /** The kernel silently cuts a longer path short. */
-export const unixSockets = (maxPathBytes: number): Sockets => ({
+export const unixSockets = (maxPathBytes: number, peerOption: PeerOption): Sockets => ({
   areFiles: true,
   maxPathBytes,
   address: (file) => file,
+  peerOf: (socket) => peerPid(socket, peerOption),
 });
 
 /** Uses the first of `runtimes` that is still there, and failing that any Node. */

@@ -36,7 +36,12 @@ export const windows: Platform = {
     hookCommand: launcherCommand,
     launcherCommand,
   },
-  sockets: { areFiles: false, maxPathBytes: Infinity, address: (_file, name) => `\\\\.\\pipe\\wheelhouse-${name}` },
+  sockets: {
+    areFiles: false,
+    maxPathBytes: Infinity,
+    address: (_file, name) => `\\\\.\\pipe\\wheelhouse-${name}`,
+    peerOf: () => null,
+  },
   install: windowsInstaller,
   services: new Unsupported('On Windows, turn on starting at login in Settings instead.'),
   desktop: {

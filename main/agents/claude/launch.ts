@@ -9,7 +9,7 @@ import { Unsupported } from '../../platform/unsupported';
 import type { AgentAdapter, LaunchPlan, LaunchRequest } from '../adapter';
 import { addFlags, takeFlags, withModel, type Flags } from '../flags';
 import { mcpCommand } from '../mcp-command';
-import { MCP_SERVER_NAME, RULE_CHECK_FLAG } from '../mcp-server';
+import { MCP_SERVER_NAME } from '../mcp-server';
 import { findTranscript } from './conversations';
 import { writeHookPlugin } from './hook-settings';
 import { planLimits } from './limits';
@@ -72,7 +72,7 @@ async function withConversation(
 }
 
 const toolFlags = (folder: DataFolder): string[] => [
-  `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder, RULE_CHECK_FLAG) } })}`,
+  `--mcp-config=${JSON.stringify({ mcpServers: { [MCP_SERVER_NAME]: mcpCommand(folder) } })}`,
   // Our own tools need no card: the cockpit checks each call.
   `--allowedTools=mcp__${MCP_SERVER_NAME}`,
 ];
@@ -99,8 +99,7 @@ export async function plan(request: LaunchRequest): Promise<LaunchPlan> {
   // All but --settings add to the same flag in a profile.
   const additions = [
     ...(missing.hooks ? [] : [`--plugin-dir=${await writeHookPlugin(folder)}`]),
-    // The mod asks through our tools.
-    ...((missing.hooks ?? missing.tools) ? [] : [`--plugin-dir=${await writeModPlugin(folder)}`]),
+    ...(missing.hooks || !platform.sockets.areFiles ? [] : [`--plugin-dir=${await writeModPlugin(folder)}`]),
     ...(missing.tools ? [] : toolFlags(folder)),
     ...(guard?.flags ?? []),
     ...(isLeftAlone ? [] : [`--settings=${JSON.stringify(settings)}`]),

@@ -2,7 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { DataFolder } from '../../foundation/files/data-folder';
 import { nullIfMissing, replaceFile } from '../../foundation/files/files';
-import { MOD_NAME } from '../mcp-server';
+import { MOD_NAME } from './mod-name';
 
 /**
  * Writes our mod as a plugin for `--plugin-dir`, and gives its folder. It is apart from the hooks, so that a Claude Code

@@ -1,12 +1,9 @@
 import * as z from 'zod';
-import { RULE_CHECK_EVENT, type HookCall } from '../../../shared/features/agents/hook';
+import type { HookCall, HookPayload } from '../../../shared/features/agents/hook';
 import type { Grant } from '../../../shared/features/approvals/model';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { platform } from '../../platform/platform';
 import { incarnationOf } from '../../platform/processes';
-import { orElse } from '../../platform/unsupported';
 import type { AgentAdapter } from '../adapter';
-import { RULE_CHECK_FLAG } from '../mcp-server';
 import type { AgentRequest, Answer } from '../requests';
 import { Questions } from './request-detail';
 
@@ -20,36 +17,34 @@ function grantsIn(suggestions: unknown[], { modes }: AgentAdapter): Grant[] {
     .map((mode) => ({ id: mode, label: `Switch its mode to “${modes[mode]}”` }));
 }
 
-/** The model can run `wheelhouse hook` in its shell, and a rule check names the call whose record then confirms it. */
-async function isModServer(pid: number): Promise<boolean> {
-  const args = orElse(await platform.processes.argumentsOf(pid), []);
-  return args.at(-1) === RULE_CHECK_FLAG && args.some((word) => word.endsWith('mcp.mjs'));
+/** What an agent says of a call, in Claude Code's hook format. */
+export type AskedCall = Omit<HookPayload, 'hook_event_name'>;
+
+export function requestFor(
+  call: AskedCall,
+  origin: Pick<AgentRequest, 'id' | 'channel' | 'askedAt' | 'asker'>,
+  adapter: AgentAdapter,
+): AgentRequest {
+  if (!call.tool_name || !call.tool_input)
+    throw new CockpitError('INVALID_INPUT', 'A PermissionRequest needs tool_name and tool_input.');
+  return {
+    ...origin,
+    tool: call.tool_name,
+    input: call.tool_input,
+    cwd: call.cwd ?? null,
+    subagent: call.agent_id ? { id: call.agent_id, type: call.agent_type ?? 'subagent' } : null,
+    callId: call.tool_use_id ?? null,
+    transcript: call.transcript_path ?? null,
+    takes: adapter.hookTakes ?? [],
+    grants: grantsIn(call.permission_suggestions ?? [], adapter),
+  };
 }
 
 /** Null when the hook is not a request that a card or a rule can answer. */
 export async function requestFromHook(hook: HookCall, adapter: AgentAdapter): Promise<AgentRequest | null> {
-  const { payload } = hook;
-  const isRuleCheck = payload.hook_event_name === RULE_CHECK_EVENT;
-  if (payload.hook_event_name !== 'PermissionRequest' && !isRuleCheck) return null;
-  if (!payload.tool_name || !payload.tool_input) {
-    throw new CockpitError('INVALID_INPUT', 'A PermissionRequest needs tool_name and tool_input.');
-  }
-  const [asker, mayAsk] = await Promise.all([incarnationOf(hook.pid), !isRuleCheck || isModServer(hook.pid)]);
-  if (!asker || !mayAsk) return null;
-  return {
-    id: hook.id,
-    channel: isRuleCheck ? 'mod' : 'hook',
-    askedAt: hook.startedAt,
-    asker,
-    tool: payload.tool_name,
-    input: payload.tool_input,
-    cwd: payload.cwd ?? null,
-    subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type ?? 'subagent' } : null,
-    callId: payload.tool_use_id ?? null,
-    transcript: payload.transcript_path ?? null,
-    takes: adapter.hookTakes ?? [],
-    grants: grantsIn(payload.permission_suggestions ?? [], adapter),
-  };
+  const { id, pid, startedAt: askedAt, payload } = hook;
+  const asker = payload.hook_event_name === 'PermissionRequest' ? await incarnationOf(pid) : null;
+  return asker && requestFor(payload, { id, channel: 'hook', askedAt, asker }, adapter);
 }
 
 function updatedInput({ tool, input }: AgentRequest, { answers, editedCommand }: Answer): object | undefined {

@@ -1,15 +1,14 @@
 import { sessionIdOf } from '../../../shared/contract/origin';
 import type { approvalCommands } from '../../../shared/features/approvals/commands';
-import type { Approval, RequestDetail } from '../../../shared/features/approvals/model';
+import type { Approval } from '../../../shared/features/approvals/model';
 import { hookReply, requestFromHook } from '../../agents/hooks/permission-hook';
-import { describeRequest } from '../../agents/hooks/request-detail';
 import { ALLOW, DENY, type Answer } from '../../agents/requests';
 import type { HandlersFor } from '../../foundation/api/handlers';
-import { doneWriting } from '../../foundation/events/origin';
 import type { Sessions } from '../sessions/sessions';
 import { toApproval } from './approval-row';
 import type { ApprovalStore } from './approval-store';
 import type { Approvals } from './approvals';
+import { awaitAnswer } from './await-answer';
 
 export function approvalHandlers(
   approvals: Approvals,
@@ -35,14 +34,7 @@ export function approvalHandlers(
       await session.acceptHook(hook);
       const request = await requestFromHook(hook, session.adapter);
       if (!request) return { reply: null };
-      const redescribe = (): Promise<RequestDetail> => describeRequest(request, request.cwd ?? session.cwd);
-      const detail = await redescribe();
-      const answer = await new Promise<Answer | null>((reply, fail) => {
-        // The card may wait for hours.
-        approvals
-          .ask(session, { request, detail, redescribe, channel: { closed: peer.closed, reply } })
-          .then(doneWriting, fail);
-      });
+      const answer = await awaitAnswer(approvals, session, request, peer.closed);
       return { reply: answer && hookReply(request, answer) };
     },
   };

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionId } from '../../../shared/contract/ids';
-import { RULE_CHECK_EVENT, type HookCall } from '../../../shared/features/agents/hook';
+import type { HookCall } from '../../../shared/features/agents/hook';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
 import { coalesced, serial } from '../../../shared/lib/serial';
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
@@ -229,9 +229,6 @@ export class LiveSession implements WatchedSession {
   /** Checks that a hook is the bound agent's own, and lets it count. */
   acceptHook(hook: HookCall): Promise<void> {
     return this.#hooksInOrder(async () => {
-      // A rule check changes no state, and the identity is verified before a rule answers it.
-      const isRuleCheck = hook.payload.hook_event_name === RULE_CHECK_EVENT;
-      if (isRuleCheck && this.binding && (await isFromBinding(hook, this.binding))) return;
       await this.watcher.refresh(hook);
       if (!this.binding || !(await isFromBinding(hook, this.binding))) {
         throw new CockpitError(

@@ -32,13 +32,12 @@ export interface Engine {
     get(name: OwnFlag): Promise<{ value?: true }>;
     set(name: OwnFlag, value: true): Promise<unknown>;
   };
-  mcp: {
-    call(
-      server: string,
-      tool: string,
-      input: object,
-      options: { asApp: true },
-    ): Promise<{ isError?: boolean; content: { text?: string }[] }>;
+  env: { get(name: 'WHEELHOUSE_HOME'): Promise<string | undefined> };
+  http: {
+    fetch(
+      url: string,
+      options: { method: 'POST'; body: string; socketPath: string; timeoutMs: number },
+    ): Promise<{ text: string }>;
   };
 }
 

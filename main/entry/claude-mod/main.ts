@@ -1,11 +1,14 @@
 // A mod that runs inside Claude Code. It puts a call to our rules before the dialog opens, so that no process starts
 // for one that they allow. In every other case Claude Code's verdict stands, and the hook brings the request.
-import { MCP_SERVER_NAME, MOD_NAME, RULE_CHECK_TOOL } from '../../agents/mcp-server';
+import { MOD_NAME } from '../../agents/claude/mod-name';
 import type { On, SubagentBatch, ToolVerdict } from './engine';
 import { hasOtherHook, Plugins } from './other-hooks';
 
 /** In the other modes an `ask` is not put to a person, so it is not for our rules either. */
 const ASKING_MODES: (string | undefined)[] = ['default', 'acceptEdits'];
+
+/** The agent shows no dialog meanwhile, so a cockpit that hangs is not waited for. */
+const TIMEOUT_MS = 2_000;
 
 /** A matcher reads a missing field as this word. */
 const ANY_ID = /^(?!undefined$)/;
@@ -47,8 +50,9 @@ export function register(on: On): void {
     const subagent = call.agentId === undefined ? undefined : (subagents.get(call.agentId) ?? {});
     if (subagent && !ASKING_MODES.includes(subagent.permission_mode)) return verdict;
     try {
-      const [id, cwd, { transcriptPath, agentType }, { value: mode }, hooks, listed, skillHook, customAgent] =
+      const [home, id, cwd, { transcriptPath, agentType }, { value: mode }, hooks, listed, skillHook, customAgent] =
         await Promise.all([
+          $.env.get('WHEELHOUSE_HOME'),
           $.session.id(),
           $.session.cwd(),
           $.session.info(),
@@ -72,10 +76,11 @@ export function register(on: On): void {
         agent_id: call.agentId,
         ...subagent,
       };
-      const { isError, content } = await $.mcp.call(MCP_SERVER_NAME, RULE_CHECK_TOOL, payload, { asApp: true });
-      return !isError && content[0]?.text === 'allow' ? { decision: 'allow', reason: 'A Wheelhouse rule' } : verdict;
+      const request = { method: 'POST', body: JSON.stringify(payload), timeoutMs: TIMEOUT_MS } as const;
+      const { text } = await $.http.fetch('http://localhost/', { ...request, socketPath: `${home}/mod.sock` });
+      return text === 'allow' ? { decision: 'allow', reason: 'A Wheelhouse rule' } : verdict;
     } catch {
-      // Our MCP server has not started yet, or the user's settings refuse it.
+      // The cockpit is closed, or an organization's policy refuses the request.
       return verdict;
     }
   });

@@ -2,7 +2,7 @@
 import type { LoadedPlugin, PluginListing } from './engine';
 
 const EVENT = 'PermissionRequest';
-/** Our launcher, and nothing else on the line. On Windows ours is `cmd.exe` with arguments, which a mod is not shown. */
+/** Our launcher, and nothing else on the line. */
 const OUR_COMMAND = /^exec '([^']|'\\'')*\/bin\/wheelhouse' hook( --adopted)?$/;
 
 const fieldOf = (value: unknown, name: string): unknown => (Object(value) as Record<string, unknown>)[name];

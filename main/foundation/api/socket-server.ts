@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chmod, rm } from 'node:fs/promises';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import { MAX_MESSAGE_BYTES } from '../../../shared/contract/limits';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { platform } from '../../platform/platform';
@@ -14,6 +14,13 @@ export interface SocketServer {
   /** For when its file was removed. Open connections stay. */
   listenAgain(): Promise<void>;
   close(): void;
+}
+
+/** Takes the place of whatever an earlier run left there. */
+export async function listenAtFile(server: Server, path: string): Promise<void> {
+  await rm(path, { force: true });
+  await once(server.listen(path), 'listening');
+  await chmod(path, 0o600);
 }
 
 /** Serves the CLI and hooks, one JSON message a line. Only the holder of the writer lock may call this. */
@@ -40,13 +47,10 @@ export async function serveSocket(
   }
   const server = createServer(accept);
 
-  async function listen(): Promise<void> {
-    if (!platform.sockets.areFiles)
-      return listenOnPipe(server, path, platform.sockets.address(path, randomUUID()), accept);
-    await rm(path, { force: true });
-    await once(server.listen(path), 'listening');
-    await chmod(path, 0o600);
-  }
+  const listen = (): Promise<void> =>
+    platform.sockets.areFiles
+      ? listenAtFile(server, path)
+      : listenOnPipe(server, path, platform.sockets.address(path, randomUUID()), accept);
   await listen();
   return {
     listenAgain() {

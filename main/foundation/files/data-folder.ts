@@ -34,6 +34,8 @@ export interface DataFolder {
   holders: string;
   /** On Windows, a file that names the pipe. */
   apiSocket: string;
+  /** Where our mod for Claude Code asks the rules. */
+  modSocket: string;
   tmuxSocket: string;
   tmuxServerRecord: string;
   tmuxCopy: string;
@@ -74,6 +76,7 @@ export function dataFolder(environment: NodeJS.ProcessEnv = process.env): DataFo
     sockets: join(home, 'io'),
     holders: join(home, 'holders'),
     apiSocket: join(home, 'api.sock'),
+    modSocket: join(home, 'mod.sock'),
     tmuxSocket: join(home, 'tmux.sock'),
     tmuxServerRecord: join(home, 'tmux-server.json'),
     tmuxCopy: join(home, 'tmux-client'),

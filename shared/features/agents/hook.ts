@@ -1,8 +1,5 @@
 import * as z from 'zod';
 
-/** Our mod's event: a call that Claude Code is about to ask about. Only a rule answers it, and it raises no card. */
-export const RULE_CHECK_EVENT = 'RuleCheck';
-
 /** What an agent writes to `wheelhouse hook`: Claude Code's hook format, of which we read these fields. */
 export const HookPayload = z.object({
   hook_event_name: z.string(),
@@ -26,7 +23,7 @@ export const HookPayload = z.object({
 });
 export type HookPayload = z.infer<typeof HookPayload>;
 
-/** One run of `wheelhouse hook`, which sends the same call again when it reconnects; or one check by our mod. */
+/** One run of `wheelhouse hook`, which sends the same call again when it reconnects. */
 export const HookCall = z.strictObject({
   id: z.uuid(),
   startedAt: z.number(),
