@@ -82,7 +82,7 @@ test('auto-allowed calls', async () => {
   };
 
   const [hooked, bare, byRule]: number[][] = [[], [], []];
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 15; round++) {
     hooked.push(await perCall(launched('allowing')));
     bare.push(await perCall(alone));
     byRule.push(await perCall(launched('claude')));

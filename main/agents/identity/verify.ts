@@ -78,6 +78,7 @@ async function readAgent({ pid, start }: Incarnation, root: Incarnation): Promis
   return path?.[0]?.start === start && isOurs !== null ? { ...path[0], args, isOurs } : null;
 }
 
+const TERMINAL_GONE = 'Its terminal is gone.';
 const KEYBOARD_UNKNOWN =
   'Windows does not say which program has the keyboard. No shell stands behind the agent that could take it.';
 
@@ -105,18 +106,28 @@ function processEvidence(agent: OwnedProcess, binding: Binding | null): Evidence
   ];
 }
 
-/** Proves which conversation a terminal holds. The process is read before and after the evidence is collected. */
+/** Proves which conversation a terminal holds. */
 export async function verifyIdentity(subject: Subject, source: IdentitySource): Promise<Finding> {
-  const { root, binding: bound } = subject;
+  // Side by side, since an agent may be waiting. A terminal that is gone explains any failure of the rest.
+  const checks = [subject.checkTerminal(), verifyProcess(subject, source)] as const;
+  await Promise.allSettled(checks);
+  const terminal = await checks[0];
+  if (terminal === null) {
+    const identity = notVerified('process_changed', TERMINAL_GONE, subject.binding?.nativeId);
+    return { identity, evidence: [{ holds: false, text: TERMINAL_GONE }], binding: null };
+  }
+  const finding = await checks[1];
+  return { ...finding, evidence: [{ holds: true, text: terminal }, ...finding.evidence] };
+}
+
+/** The process is read before and after the evidence is collected. */
+async function verifyProcess({ root, binding: bound }: Subject, source: IdentitySource): Promise<Finding> {
   const evidence: Evidence[] = [];
   function refuse(outcome: Identity['outcome'], text: string, candidates: Identity['candidates'] = []): Finding {
     if (evidence.at(-1)?.text !== text) evidence.push({ holds: outcome === 'unavailable' ? null : false, text });
     return { identity: { ...notVerified(outcome, text, bound?.nativeId), candidates }, evidence, binding: null };
   }
 
-  const terminal = await subject.checkTerminal();
-  if (terminal === null) return refuse('process_changed', 'Its terminal is gone.');
-  evidence.push({ holds: true, text: terminal });
   const found = bound?.process ?? (await source.findProcess());
   if (!found) return refuse('unconfirmed', 'The agent has not shown which conversation it holds yet.');
   const agent = await readAgent(found, root);
