@@ -79,6 +79,8 @@ export class HeldTerminal extends EventEmitter<{ output: [string]; title: []; re
   write(data: string | Buffer): void {
     this.#requireRunning();
     this.#input(data);
+    // After input, xterm parses the next output at once. Otherwise the echo would wait for a timer.
+    this.#screen.input('');
   }
 
   /** A program that has exited to a shell would leave the text to run there. */
