@@ -3,7 +3,7 @@ import { isRunning, type Session } from '../../../shared/features/sessions/model
 import { stateOf } from '../../../shared/features/sessions/state';
 import { dragsPanel, sessionActions, showSession, Slot, usePresence } from '../../app';
 import { agentIcon, StateIcon, useAgent, useIsParked } from '../../entities';
-import { MenuButton, RightClickMenu, rowKeyLabel, TimeAgo, WaitingTime } from '../../ui';
+import { MenuButton, RightClickMenu, rowKeyLabel, TimeAgo } from '../../ui';
 import { renameSession } from './actions';
 
 interface Props {
@@ -49,7 +49,7 @@ export const SessionRow = memo(function SessionRow({ session, number }: Props): 
           <span className="session-title truncate">{title}</span>
           <span className="session-time">
             {unread && <span className="unread-mark" role="img" aria-label="Unread" />}
-            {waitingSince === null ? <TimeAgo at={session.lastActivityAt} /> : <WaitingTime since={waitingSince} />}
+            <TimeAgo at={waitingSince ?? session.lastActivityAt} />
           </span>
           {number > 0 && <kbd className="session-key">{rowKeyLabel(number)}</kbd>}
           {createElement(agentIcon(session.agent), { className: 'session-agent', role: 'img', 'aria-label': label })}
