@@ -51,8 +51,9 @@ const hasCard = (id: string): boolean => useInbox.getState().entries.some((entry
 
 /** A session's dialog may turn into a request, and its outcome into another. The earlier card then goes at once. */
 function isSuperseded({ kind, sessionId }: Entry, waiting: Entry[], arrived: Entry[]): boolean {
-  // The request arrives one event before the dialog leaves.
-  if (kind === 'dialog') return waiting.some((next) => next.sessionId === sessionId && next.blocks);
+  // The request arrives one event before the dialog leaves. It goes last, so under the pointer the dialog keeps its place.
+  if (kind === 'dialog')
+    return !useInbox.getState().pointerInside && waiting.some((next) => next.sessionId === sessionId && next.blocks);
   return isOutcomeKind(kind) && arrived.some((next) => next.sessionId === sessionId && isOutcomeKind(next.kind));
 }
 
