@@ -26,14 +26,16 @@ export async function serve(
 ): Promise<void> {
   const { port = 0, service = false, standIn = service } = options;
   requireNativeModules(appFolder);
+  // Set before the start, so that a login shell which hangs is ended too.
+  let stop = (): Promise<void> => Promise.resolve();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(signal, () => void stop().then(() => process.exit(0)));
   const { startCockpit } = await import('../../app/cockpit');
   const cockpit = await startCockpit({ folder, appFolder, port, standIn }).catch((error: unknown) => {
     if (!service || toFailure(error).code !== 'ALREADY_RUNNING') throw error;
   });
   if (!cockpit) return waitForOtherToQuit(folder);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(signal, () => void cockpit.stop().then(() => process.exit(0)));
-  }
+  stop = () => cockpit.stop();
   const { url, readOnly, notice } = cockpit.status;
   if (notice) console.error(notice);
   // The address holds a token, which must not reach the system's log.
