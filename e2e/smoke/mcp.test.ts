@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
+import { mcpCommand } from '../../main/agents/mcp-command';
 import { readIfThere } from '../support/sandbox';
 import { canRun, withAgent } from '../support/more-agents';
 import { testTeam } from '../support/team';
@@ -12,10 +13,15 @@ test('the tools are the commands that an agent may call, and a call outwaits a c
   const worker = await puppet();
   const { id } = await create();
   await steer('assign', id, { session: worker.id });
-  const client = new Client({ name: 'test', version: '1' });
   const env = { HOME: sandbox.home, WHEELHOUSE_TOKEN: worker.token };
-  await client.connect(new StdioClientTransport({ command: join(sandbox.data, 'bin/wheelhouse'), args: ['mcp'], env }));
-  onTestFinished(() => client.close());
+  const launcher = join(sandbox.data, 'bin/wheelhouse');
+  async function connect(program: { command: string; args: string[] }) {
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(new StdioClientTransport({ ...program, env }));
+    onTestFinished(() => client.close());
+    return client;
+  }
+  const client = await connect({ command: launcher, args: ['mcp'] });
 
   const { tools } = await client.listTools();
   const { commands } = await worker.call('capabilities', {});
@@ -30,7 +36,7 @@ test('the tools are the commands that an agent may call, and a call outwaits a c
 
   await kill();
   const reported = client.callTool({ name: 'task_report', arguments: { task: id, state: 'ack' } });
-  await client.listTools();
+  expect((await (await connect(mcpCommand({ launcher }))).listTools()).tools).toEqual(tools);
   await reopen();
   expect((await reported).isError).toBeFalsy();
   expect((await task(id)).timeline.map(({ kind }) => kind)).toEqual(['create', 'assign', 'ack']);

@@ -3,7 +3,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../../package.json';
 import { toFailure } from '../../../shared/protocol/errors';
-import { MCP_SERVER_NAME } from '../../agents/mcp-server';
+import { AGENT_FLAG, MCP_SERVER_NAME } from '../../agents/mcp-server';
 import { dataFolder } from '../../foundation/files/data-folder';
 import { keepAwake, sleepWhenIdle } from './sleep';
 import { callPatiently, toolsFor } from './tools';
@@ -13,8 +13,8 @@ const FOR_AGENTS =
 const FOR_ASSISTANTS =
   'Tools of Wheelhouse, which runs the user’s coding agents. "capabilities" gives your workspace’s folder and the agents that you may start. Hand work over with "send", or with "session_new" and then "send". Call "turn_wait" with a timeout of about 30 seconds until the turn has ended: its "result.message" is the answer. Answer its "questions" with "turn_respond". Only the user can allow an agent’s request, in Wheelhouse, so tell them when one waits.';
 
-// Only a token can be an integration's.
-const tools = await toolsFor(dataFolder(), Boolean(process.env.WHEELHOUSE_TOKEN));
+const mayBeIntegration = Boolean(process.env.WHEELHOUSE_TOKEN) && !process.argv.includes(AGENT_FLAG);
+const tools = await toolsFor(dataFolder(), mayBeIntegration);
 const instructions = tools.some(({ isAgents }) => !isAgents) ? FOR_ASSISTANTS : FOR_AGENTS;
 const server = new McpServer({ name: MCP_SERVER_NAME, version }, { instructions });
 const asText = (value: unknown): { type: 'text'; text: string }[] => [{ type: 'text', text: JSON.stringify(value) }];
