@@ -50,7 +50,8 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
 
     await cockpit.untilTurn(id, { state: 'completed', result: { message: 'The marker is made.' } });
     await cockpit.untilSettled(request.id, { state: 'answered_elsewhere' });
-    expect(await cockpit.nativeId(session)).not.toBe(identity.nativeId);
+    // Codex clears its screen before its new thread has begun.
+    await expect.poll(() => cockpit.nativeId(session)).not.toBe(identity.nativeId);
   });
 
   test('in a resumed session, /clear keeps the mode and a person’s /resume is followed', async () => {

@@ -10,7 +10,7 @@ test('the rail orders by activity, marks finished work, filters and renames', as
   await app.panels.hover();
   await sandbox.cli('session', 'type', 'practice', 'true\r');
   await expect(titles).toHaveText(['older', 'newer']);
-  await expect(app.row('older')).toContainText(/0:\d\dNeeds you · true/);
+  await expect(app.row('older')).toContainText(/(now|\dm)Needs you · true/);
   await app.cards.getByRole('button', { name: 'Allow' }).click();
   await expect(app.row('older').getByLabel('Unread')).toBeVisible();
   await app.row('older').click();
