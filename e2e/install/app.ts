@@ -94,3 +94,13 @@ test('the binary’s fuses are those that were chosen', async () => {
   for (const [name, isOn] of Object.entries(chosen))
     expect(String.fromCharCode(fuses[FuseV1Options[name as keyof typeof chosen]]), name).toBe(isOn ? '1' : '0');
 });
+
+test('the mod’s socket can tell who calls, which takes a native module', async ({ app, sandbox }) => {
+  const project = sandbox.folder();
+  await app.addFolder(project);
+  await sandbox.cli('rule', 'add', `--cwd=${project}`, '--', 'mkdir', 'made');
+  sandbox.model.script('make it', [bash('mkdir made')]);
+  const { id } = await sandbox.cli('session', 'new', '--agent=claude', '--mode=ask', `--cwd=${project}`);
+  await sandbox.cli('send', id, 'make it', '--wait');
+  expect(await sandbox.cli('approval', 'history')).toMatchObject([{ channel: 'mod', decidedBy: 'rule' }]);
+});
