@@ -48,6 +48,24 @@ describe.each([
     expect(await cockpit.show(bystander)).toMatchObject({ process: 'live' });
   });
 
+  test('a session whose terminal goes during a stop ends with that stop, so a resume is safe from it', async () => {
+    const cockpit = await testCockpit(prepare);
+    const deaf = `(sh -c 'trap "touch asked" TERM; trap "" HUP; echo $$ > pid; while :; do sleep 0.1; done' >/dev/null 2>&1 &)`;
+    const session = await cockpit.start('practice', undefined, { mode: 'auto' });
+    await cockpit.converse(session, `ps -o ppid= -p $PPID > root; ${deaf}`);
+    const root = Number(readIfThere(cockpit.project, 'root'));
+    await expect.poll(() => readIfThere(cockpit.project, 'pid')).toMatch(/\n/);
+
+    const stopped = cockpit.call('session.stop', { session });
+    await expect.poll(() => existsSync(join(cockpit.project, 'asked'))).toBe(true);
+    process.kill(root, 'SIGKILL');
+    await cockpit.until(session, { process: 'exited' });
+    expect(await isRunning(Number(readIfThere(cockpit.project, 'pid')))).toBe(false);
+    await cockpit.call('session.resume', { session });
+    await stopped;
+    expect(await cockpit.converse(session, 'true')).toMatchObject({ state: 'completed' });
+  });
+
   test('a folder and a title may hold any character, and nothing in them runs', async () => {
     const cockpit = await testCockpit(prepare);
     const cwd = cockpit.sandbox.folder(AWKWARD);

@@ -112,6 +112,6 @@ export class TrustRequests {
 
   async #decline(session: LiveSession): Promise<void> {
     this.approvals.settle(requestIdOf(session), { decision: 'deny', via: 'channel' });
-    await session.stop({ kind: 'untrusted' });
+    await session.lifetime.stop({ kind: 'untrusted' });
   }
 }

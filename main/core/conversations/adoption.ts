@@ -100,8 +100,8 @@ export class Adoption {
         'NOT_ADOPTED',
         'That session is not in your own tmux, so it can only be stopped or archived.',
       );
-    await session.saveScreen();
-    await session.release({ kind: 'released' });
+    await session.screen.save();
+    await session.lifetime.release({ kind: 'released' });
     return this.store.select(row.id);
   }
 

@@ -24,7 +24,7 @@ export const searchFeature = defineFeature({
 
     // One at a time, since tmux passes no key on while it captures.
     const saveScreens = coalesced(async () => {
-      for (const session of sessions.all()) await session.saveScreen().catch(() => undefined);
+      for (const session of sessions.all()) await session.screen.save().catch(() => undefined);
     });
 
     return {

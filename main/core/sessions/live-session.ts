@@ -1,5 +1,4 @@
 import type { EventEmitter } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionId } from '../../../shared/contract/ids';
 import type { HookCall } from '../../../shared/features/agents/hook';
 import type { TerminalSize } from '../../../shared/features/terminals/feature';
@@ -13,31 +12,22 @@ import { adapterOf } from '../../agents/registry';
 import type { AgentRequest, IncomingRequest, RequestWatcher } from '../../agents/requests';
 import { readTurnsFrom } from '../../agents/turn-log';
 import type { AgentWatcher, Observation, RecordedTurn, WatchedSession } from '../../agents/watcher';
-import { isFromBeforeSetBack } from '../../foundation/clock/set-back';
-import { Timer } from '../../foundation/clock/timer';
 import { inBackground } from '../../foundation/log/log';
-import type { Incarnation, ProcessInfo } from '../../platform/process-info';
-import { endProcessTree, members, type ProcessTree } from '../../platform/process-tree';
+import type { Incarnation } from '../../platform/process-info';
 import { isAlive } from '../../platform/processes';
 import { Broadcast } from '../../terminals/broadcast';
-import { describeTerminal, type GuardedInput, type Terminal, type TerminalEnd } from '../../terminals/terminal';
-import { LAST_SCREEN_HISTORY_LINES } from '../../terminals/text';
-import { LINGER_SIGNAL } from '../../terminals/wrapper';
+import { describeTerminal, type GuardedInput, type Terminal } from '../../terminals/terminal';
 import { Backlog } from './backlog';
 import { findConfigHome } from './config-home';
 import { DialogDelay } from './dialog-delay';
-import type { EndCause } from './end-cause';
 import { Keyboard } from './keyboard';
-import { applyEnd, applyObservation, applyRelease, isExitMessage, lastScreenOf } from './rules';
+import { Lifetime } from './lifetime';
+import { applyObservation } from './rules';
+import { ScreenRecorder } from './screen-recorder';
 import type { SessionRow } from './session-row';
 import type { SessionStore } from './session-store';
 import { Sizing } from './sizing';
 
-const STOP_GRACE_MS = 3_000;
-// An agent whose pane was closed has exited by then; one whose pane was moved has not.
-const HANG_UP_MS = 2_000;
-// Capturing holds tmux up, and the view that replaces a closed one is waiting for its first screen.
-const SAVE_AFTER_VIEW_MS = 1_000;
 const CTRL_Z = '\x1a';
 
 const NOT_OBSERVED: AgentWatcher = { refresh: () => Promise.resolve(), dispose: () => undefined };
@@ -55,7 +45,7 @@ export type SessionEvents = EventEmitter<{
   prompt: [sessionId: SessionId, text: string];
 }>;
 
-/** A session whose terminal exists: it watches the agent, guards what is typed for it, and records how it ends. */
+/** A session whose terminal exists: it watches the agent, verifies its identity and guards what is typed for it. */
 export class LiveSession implements WatchedSession {
   readonly id: SessionId;
   readonly cwd: string;
@@ -64,6 +54,8 @@ export class LiveSession implements WatchedSession {
   readonly broadcast: Broadcast;
   readonly dialogDelay: DialogDelay;
   readonly sizing: Sizing;
+  readonly screen: ScreenRecorder;
+  readonly lifetime: Lifetime;
   readonly backlog = new Backlog();
   watcher = NOT_OBSERVED;
   launch: Launch;
@@ -72,10 +64,7 @@ export class LiveSession implements WatchedSession {
   readonly #hooksInOrder = serial();
   readonly #keyboard: Keyboard;
   #stopWatchingPane: (() => void) | undefined;
-  readonly #saveTimer = new Timer('save a screen', () => this.saveScreen());
-  #screenReadAt = 0;
   #watching = true;
-  #stopping = false;
 
   constructor(
     row: SessionRow,
@@ -97,6 +86,8 @@ export class LiveSession implements WatchedSession {
     this.#keyboard = shell ? shell.#keyboard : new Keyboard();
     this.broadcast = shell?.broadcast ?? new Broadcast(terminal);
     this.sizing = shell?.sizing ?? new Sizing(terminal, () => this.broadcast.hasViews);
+    this.screen = new ScreenRecorder(row.id, terminal, store.screens, this.adapter.conversations !== undefined);
+    this.lifetime = new Lifetime(this, store);
     this.dialogDelay = new DialogDelay(row.dialog, {
       refresh: () => this.watcher.refresh(),
       report: (observation) => this.report(observation),
@@ -110,10 +101,7 @@ export class LiveSession implements WatchedSession {
     // A pane of the user's outlives its agent, whose exit shows only as another program in the foreground.
     if (isInUserTmux(this.launch))
       this.#stopWatchingPane = terminal.watchState(() => inBackground('verify a session', this.verify()));
-    inBackground(
-      'record the end of a session',
-      terminal.ended.then((end) => this.#onTerminalEnded(end)),
-    );
+    inBackground('record the end of a session', this.lifetime.follow());
   }
 
   get top(): Incarnation {
@@ -163,7 +151,7 @@ export class LiveSession implements WatchedSession {
 
   readonly verify = coalesced(async (): Promise<Finding> => {
     if (!this.binding) await this.learnConfigHome();
-    const { terminal, binding, watcher, launch } = this;
+    const { terminal, binding, watcher } = this;
     if (!watcher.identity || !this.#watching) {
       return {
         identity: notVerified('unavailable', this.#watching ? 'It holds no conversation.' : 'It is not running.'),
@@ -178,9 +166,7 @@ export class LiveSession implements WatchedSession {
     // A failure to look refuses this one action. It is no news of the session, so it is not stored.
     if (typeof finding === 'string')
       return { identity: notVerified('unconfirmed', finding, binding?.nativeId), evidence: [], binding: null };
-    if (finding.identity.outcome !== 'verified' && launch.adopted && !(await isAlive(launch.adopted))) {
-      this.#recordEnd({ kind: 'exited', code: null, screen: await this.#readScreen().catch(() => '') });
-    }
+    if (finding.identity.outcome !== 'verified') await this.lifetime.checkAdopted();
     // What the last conversation did before the switch, perhaps while the app was closed, is read before it is left.
     if (binding && finding.binding && finding.binding.nativeId !== binding.nativeId) {
       for (const turn of await readTurnsFrom(this, this.adapter.conversations?.newTurnReader?.()))
@@ -248,7 +234,7 @@ export class LiveSession implements WatchedSession {
     if (keys === CTRL_Z && this.adapter.conversations && !this.launch.adopted) return;
     await this.#keyboard.pass(() => {
       // This may be the Enter after /exit, on which a full-screen agent clears its screen. The read is queued first.
-      if (keys === '\r' && this.adapter.conversations) inBackground('save a screen', this.#keepScreen());
+      if (keys === '\r' && this.adapter.conversations) inBackground('save a screen', this.screen.capture());
       return this.terminal.write(Buffer.from(keys, encoding));
     });
     if (!this.#watching || this.watcher === NOT_OBSERVED) return;
@@ -263,75 +249,22 @@ export class LiveSession implements WatchedSession {
     return this.#keyboard.pass(() => this.terminal.guarded({ paste: text }));
   }
 
-  listProcesses(): Promise<ProcessInfo[]> {
-    return members(this.#tree, [this.top]);
-  }
-
   /** Lists, once, what runs in it before any work: whatever starts later keeps it from being stopped as idle. */
   readonly noteOwnProcesses = coalesced(async (): Promise<void> => {
     if (!this.#watching || this.store.select(this.id).ownProcesses !== null) return;
-    const ownProcesses = (await this.listProcesses()).map(({ pid, start }) => ({ pid, start }));
+    const ownProcesses = (await this.lifetime.listProcesses()).map(({ pid, start }) => ({ pid, start }));
     if (this.#watching) this.store.update(this.id, { ownProcesses });
   });
-
-  async stop(cause: EndCause, typedAgent?: LiveSession): Promise<void> {
-    const rootOnly = (await this.watcher.prepareToStop?.()) === 'shared';
-    // It ends with its shell. Stopped first, it would let the shell go on to the next command of its line.
-    await typedAgent?.watcher.prepareToStop?.().catch(() => undefined);
-    const noteCause = (stopCause: EndCause | null): void => {
-      this.store.update(this.id, { stopCause });
-      if (typedAgent?.isLive) this.store.update(typedAgent.id, { stopCause });
-    };
-    noteCause(cause);
-    // A full-screen agent clears its screen as it leaves.
-    await this.saveScreen().catch(() => undefined);
-    this.#stopping = true;
-    const { adopted } = this.launch;
-    const holdRoot = adopted ? undefined : LINGER_SIGNAL;
-    const survivors = await endProcessTree(
-      { ...this.#tree, rootOnly },
-      { signals: this.adapter.stopSignals, graceMs: STOP_GRACE_MS, holdRoot },
-    ).catch((error: Error) => error);
-    if (survivors instanceof Error || survivors.length > 0) {
-      this.#stopping = false;
-      noteCause(null);
-      if (survivors instanceof Error) throw survivors;
-      const names = survivors.map(({ name, pid }) => `${name} (pid ${pid})`).join(', ');
-      throw new CockpitError('STOP_FAILED', `These processes could not be ended: ${names}.`);
-    }
-    // Its processes are gone, so it has ended even when its terminal cannot say how.
-    const terminalAnswers = (): Promise<boolean> => this.terminal.inspect().then(Boolean, () => false);
-    const end = !adopted && (await terminalAnswers()) && (await this.terminal.ended);
-    this.#recordEnd(end || { kind: 'exited', code: null, screen: '' });
-  }
-
-  /** Lets go of an adopted agent, which runs on. */
-  async release(cause: EndCause): Promise<void> {
-    if (!this.#watching) return;
-    this.detach();
-    this.store.update(this.id, applyRelease(cause, false));
-    await this.terminal.remove();
-  }
 
   /** Stops watching, and leaves the process as it is. */
   detach(): void {
     if (!this.#watching) return;
     this.#watching = false;
     this.#stopWatchingPane?.();
-    this.#saveTimer.dispose();
+    this.screen.dispose();
     this.dialogDelay.dispose();
     this.watcher.dispose();
     if (!this.shell) this.broadcast.dispose();
-  }
-
-  /** If the terminal is lost later, as in a reboot, this is the screen that remains. */
-  async saveScreen(): Promise<void> {
-    const { quietSince } = await this.terminal.inspect();
-    if (quietSince > this.#screenReadAt || isFromBeforeSetBack(this.#screenReadAt)) await this.#keepScreen();
-  }
-
-  saveScreenSoon(): void {
-    this.#saveTimer.start(SAVE_AFTER_VIEW_MS);
   }
 
   #typeGuarded<Result>(
@@ -351,59 +284,14 @@ export class LiveSession implements WatchedSession {
     });
   }
 
-  get #tree(): ProcessTree {
-    if (this.launch.adopted) return { root: this.top };
-    return { root: this.top, marker: `WHEELHOUSE_SESSION_ID=${this.id}`, holder: this.terminal.incarnation.holder };
-  }
-
-  #readScreen(): Promise<string> {
-    return this.terminal.read({ historyLines: LAST_SCREEN_HISTORY_LINES, styled: true });
-  }
-
-  async #keepScreen(): Promise<void> {
-    const now = Date.now();
-    const text = await this.#readScreen();
-    if (!this.#watching || this.#stopping) return;
-    if (this.adapter.conversations && isExitMessage(text, this.store.screens.get(this.id))) return;
-    this.store.screens.save(this.id, text);
-    this.#screenReadAt = now;
-  }
-
   #saveObservation(observation: Observation): void {
     const before = this.store.select(this.id);
     const after = this.store.update(this.id, applyObservation(before, observation));
     this.recordsCursor = after.recordsCursor;
     // A parked request is read beside the screen that asked it.
-    if (after.agentActivity === 'waiting' && before.agentActivity !== 'waiting') this.saveScreenSoon();
+    if (after.agentActivity === 'waiting' && before.agentActivity !== 'waiting') this.screen.saveSoon();
     if (after.agentActivity !== 'idle' || before.agentActivity === 'idle') return;
-    this.#saveTimer.start(0);
+    this.screen.saveSoon(0);
     if (after.ownProcesses === null) inBackground('list a session’s processes', this.noteOwnProcesses());
-  }
-
-  async #onTerminalEnded(end: TerminalEnd): Promise<void> {
-    const { adopted } = this.launch;
-    if (adopted && !this.shell && end.kind === 'lost') {
-      await delay(HANG_UP_MS);
-      if (await isAlive(adopted)) return this.release({ kind: 'pane-moved' });
-    }
-    this.#recordEnd(end);
-  }
-
-  #recordEnd(end: TerminalEnd): void {
-    if (!this.#watching) return;
-    this.detach();
-    this.backlog.record(() => this.#saveEnd(end));
-  }
-
-  #saveEnd(end: TerminalEnd): void {
-    if (end.kind === 'exited' && !this.#stopping) {
-      this.store.screens.save(
-        this.id,
-        lastScreenOf(end, this.adapter.conversations ? this.store.screens.get(this.id) : ''),
-      );
-    }
-    this.store.update(this.id, applyEnd(this.store.select(this.id), end));
-    if (!this.shell && (end.kind === 'exited' || this.launch.adopted))
-      inBackground('free a terminal', this.terminal.remove());
   }
 }

@@ -61,7 +61,7 @@ export class Sessions {
       if (terminal && isOwnTerminal(row, terminal)) {
         const session = this.#watch(row, terminal);
         // The app died while it was stopping this one.
-        if (row.stopCause !== null) inBackground('finish a stop', session.stop(row.stopCause));
+        if (row.stopCause !== null) inBackground('finish a stop', session.lifetime.stop(row.stopCause));
         continue;
       }
       if (pane) await terminal?.remove();
@@ -143,7 +143,7 @@ export class Sessions {
 
   async stop(id: SessionId, cause: EndCause = { kind: 'stopped' }): Promise<SessionRow> {
     const session = await this.whenStarted(id);
-    await session?.stop(
+    await session?.lifetime.stop(
       cause,
       this.all().find(({ shell }) => shell === session),
     );
@@ -165,7 +165,7 @@ export class Sessions {
   /** The sessions run on. */
   async close(): Promise<void> {
     const sessions = this.all();
-    await Promise.allSettled(sessions.map((session) => session.saveScreen()));
+    await Promise.allSettled(sessions.map((session) => session.screen.save()));
     for (const session of sessions) session.detach();
     this.adoptedPanes.close();
   }

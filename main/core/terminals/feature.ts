@@ -78,7 +78,7 @@ export const terminalFeature = defineFeature({
             focused: false,
             close() {
               view.close();
-              session.saveScreenSoon();
+              session.screen.saveSoon();
               inBackground('take the focus away', setFocused(open, false));
             },
           };

@@ -12,7 +12,7 @@ export async function hasBackgroundWork(
   known: Incarnation[],
   folder: DataFolder,
 ): Promise<boolean> {
-  const processes = await session.listProcesses();
+  const processes = await session.lifetime.listProcesses();
   // Windows has no groups, and reports 0.
   const agentGroup =
     session.adapter.detachesCommands && processes.find(({ pid }) => pid === session.binding?.process.pid)?.group;

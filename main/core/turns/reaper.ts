@@ -76,7 +76,7 @@ export class Reaper {
       this.store.update(sessionId, { stopCause: PARKED });
       record();
     });
-    await session.stop(PARKED);
+    await session.lifetime.stop(PARKED);
   }
 
   get #limitMs(): number {
@@ -103,7 +103,7 @@ export class Reaper {
 
   #stop(session: LiveSession, cause: EndCause): Promise<void> {
     this.store.update(session.id, { stopCause: cause });
-    return session.stop(cause);
+    return session.lifetime.stop(cause);
   }
 
   #isUnattended(session: LiveSession): boolean {

@@ -9,7 +9,7 @@ import { orElse, Unsupported } from '../../platform/unsupported';
 /** An agent and the servers that it starts with listen for their own purposes, so theirs are left out. */
 async function findPorts(session: LiveSession, own: Incarnation[]): Promise<number[]> {
   const ports = new Set<number>();
-  for (const info of await session.listProcesses()) {
+  for (const info of await session.lifetime.listProcesses()) {
     if (own.some((each) => isSameProcess(each, info))) continue;
     const found = await platform.processes.listeningPorts(info.pid);
     if (found instanceof Unsupported)
