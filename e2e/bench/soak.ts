@@ -23,12 +23,12 @@ test(
     const { sandbox, product, project, tmuxServer } = await stage({ shells: 50 });
     const repo = repository(sandbox);
     const app = await product();
-    /** The rail draws only the rows in view, and the newest are at its end. */
+    /** The rail draws only the rows in view, so a miss looks at its other end. */
     async function show(title: string) {
       const click = `{
         const row = document.querySelector('.session-row .rail-target[title^="${title}"]');
         row?.click();
-        if (!row) for (let at = document.querySelector('.session-row'); at; at = at.parentElement) at.scrollTop = 1e6;
+        if (!row) for (let at = document.querySelector('.session-row'); at; at = at.parentElement) at.scrollTop = at.scrollTop ? 0 : 1e6;
         row !== null;
       }`;
       await expect.poll(() => app.evaluate(click)).toBe(true);

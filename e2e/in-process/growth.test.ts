@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RETIRE_AFTER_MS } from '../../main/core/turns/reaper';
+import { byId } from '../../shared/contract/feature';
 import { MAX_LISTED_LENGTH } from '../../shared/features/approvals/abridge';
-import { NO_RECORDS, recordsAfter } from '../../shared/protocol/replica';
+import { NO_RECORDS, recordsAfter, withoutOldSessions } from '../../shared/protocol/replica';
 import { writeLongLog } from '../support/claude-log';
 import { sourceText } from '../support/requests';
 import { connectWith, refusal } from '../support/steps';
@@ -129,6 +130,51 @@ test('a replica keeps every waiting request, and only the latest settled ones', 
     records = { ...records, ...recordsAfter(records, { type: 'approval.saved', approval }) };
   const kept = [waiting, byHand, ...byRule.slice(-100)].map(({ id }) => id);
   expect(Object.keys(records.approvals).sort()).toEqual(kept.sort());
+});
+
+test('a replica keeps each host’s latest archived sessions, and older ones only while they are in use', async () => {
+  const { start, pending, show, call } = await testCockpit();
+  const session = await show(await start('stand-in', 'true'));
+  const [[request], [turn]] = [await pending(), await call('turn.list', { session: session.id })];
+  const past = (id, lastActivityAt, more = {}) => ({
+    ...session,
+    id,
+    lastActivityAt,
+    archivedAt: 1,
+    process: 'exited',
+    ...more,
+  });
+  const recent = Array.from({ length: 100 }, (_each, n) => past(`${n}`, n + 1));
+  const spared = [
+    past('running', 0, { process: 'live' }),
+    past('current', 0, { archivedAt: null }),
+    past('on a host', 0, { host: 'box' }),
+    ...['shown', 'asking', 'sent to'].map((id) => past(id, 0)),
+  ];
+  const records = withoutOldSessions(
+    {
+      ...NO_RECORDS,
+      sessions: byId([...recent, ...spared, past('old', 0)]),
+      approvals: byId([{ ...request, sessionId: 'asking' }]),
+      turns: byId([
+        { ...turn, id: 'open', sessionId: 'sent to', endedAt: null },
+        { ...turn, id: 'over', sessionId: 'old', endedAt: 1 },
+      ]),
+    },
+    ['shown'],
+  );
+  expect(records.sessions).toEqual(byId([...recent, ...spared]));
+  expect(Object.keys(records.turns)).toEqual(['open']);
+});
+
+test('the window’s snapshot has an archived session only while a panel of any kind shows it', async () => {
+  const { start, call } = await testCockpit();
+  const ids = [await start('stand-in'), await start('stand-in'), await start('stand-in')];
+  for (const session of ids) await call('session.archive', { session, stop: true });
+  const { layout } = await call('preferences.show', {});
+  await call('preferences.set', { layout: { ...layout, panels: [ids[0], `transcript/${ids[1]}`] } });
+  const { sessions } = await call('snapshot', { archived: false });
+  expect(sessions.map(({ id }) => id).sort()).toEqual(ids.slice(0, 2).sort());
 });
 
 test('an import tells its progress, lets other calls in, and makes no session twice', async () => {

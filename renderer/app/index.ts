@@ -15,7 +15,6 @@ export * from './sidebars/store';
 export * from './stage/dragging';
 export * from './stage/find';
 export * from './stage/FindBar';
-export { parsePanel } from './stage/layout';
 export * from './stage/panel-actions';
 export * from './stage/Stage';
 export * from './stage/store';

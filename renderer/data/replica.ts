@@ -1,8 +1,10 @@
 import { create } from 'zustand';
 import { byId } from '../../shared/contract/feature';
+import type { SessionId } from '../../shared/contract/ids';
 import type { Agent } from '../../shared/features/agents/model';
 import type { Host } from '../../shared/features/hosts/model';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/features/preferences/model';
+import { sessionOf } from '../../shared/features/preferences/panels';
 import type { Session } from '../../shared/features/sessions/model';
 import type { Task } from '../../shared/features/tasks/model';
 import { hostOf } from '../../shared/lib/host-ids';
@@ -12,6 +14,7 @@ import {
   NO_RECORDS,
   recordsAfter,
   replacing,
+  withoutOldSessions,
   type HostRecords,
   type Records,
   type Snapshot,
@@ -70,8 +73,12 @@ export function applyHost(state: Replica, name: string, host: Host | null, recor
   };
 }
 
+/** The archived sessions that a view has asked for, and so may be showing. */
+const askedFor = new Set<SessionId>();
+
 /** For sessions that the snapshot left out. Events keep them up to date from then on. */
 export function addSessions(fetched: Session[]): void {
+  for (const { id, archivedAt } of fetched) if (archivedAt !== null) askedFor.add(id);
   const missing = fetched.filter(({ id }) => !useReplica.getState().sessions[id]);
   if (missing.length > 0)
     useReplica.setState(({ sessions }) => withSafeTitles({ sessions: { ...sessions, ...byId(missing) } }));
@@ -83,8 +90,12 @@ export function addTasks(fetched: Task[]): void {
 }
 
 export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
+  const changed = withSafeTitles(recordsAfter(state, event));
+  const inUse = (): SessionId[] => [...state.preferences.layout.panels.map(sessionOf), ...askedFor];
+  const isArchiving = event.type === 'session.saved' && event.session.archivedAt !== null;
   return {
-    ...withSafeTitles(recordsAfter(state, event)),
+    ...changed,
+    ...(isArchiving && withoutOldSessions({ ...state, ...changed }, inUse())),
 
     ...(event.type === 'preferences.saved' && { preferences: event.preferences }),
   };

@@ -1,9 +1,13 @@
 import * as z from 'zod';
 import { byId, without, type Collection, type Contract } from '../contract/feature';
+import type { SessionId } from '../contract/ids';
 import { CONTRACTS } from '../features';
 import { Preferences } from '../features/preferences/model';
+import { isRunning, type Session } from '../features/sessions/model';
 import { gather, type Merged, type PartOf } from './contracts';
 import type { CockpitEvent } from './events';
+
+export const KEPT_ARCHIVED_SESSIONS = 100;
 
 type Collections = Merged<PartOf<'collections'>>;
 type Kind = keyof Collections;
@@ -46,4 +50,26 @@ export function recordsAfter(records: Records, event: CockpitEvent): Partial<Rec
     ),
   );
   return Object.fromEntries(changed) as Partial<Records>;
+}
+
+/**
+ * Drops all but the latest of each host's archived sessions, with their turns, so that a replica does not grow for as
+ * long as it is open. Those in `inUse` stay, and those that another record names.
+ */
+export function withoutOldSessions(records: Records, inUse: SessionId[] = []): Pick<Records, 'sessions' | 'turns'> {
+  const { sessions, turns, ...others } = asLists(records);
+  const past = sessions
+    .filter((each) => each.archivedAt !== null && !isRunning(each))
+    .sort((a, b) => b.lastActivityAt - a.lastActivityAt);
+  const oldOn = (host?: string): Session[] => past.filter((each) => each.host === host).slice(KEPT_ARCHIVED_SESSIONS);
+  const old = new Set([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
+  const naming = [...Object.values(others).flat(), ...turns.filter(({ endedAt }) => endedAt === null)];
+  // A comparison's candidate has its session's id.
+  for (const id of [...inUse, ...naming.map((each) => ('sessionId' in each && each.sessionId) || each.id)])
+    old.delete(id);
+  if (old.size === 0) return { sessions: records.sessions, turns: records.turns };
+  return {
+    sessions: without(records.sessions, ({ id }) => old.has(id)),
+    turns: without(records.turns, ({ sessionId }) => old.has(sessionId)),
+  };
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { sessionOf } from '../../../shared/features/preferences/panels';
 import { sessionContract } from '../../../shared/features/sessions/feature';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { CockpitError } from '../../../shared/protocol/errors';
@@ -76,7 +77,7 @@ export const sessionFeature = defineFeature({
       snapshot: ({ archived, sessionIds }) => ({
         sessions: archived
           ? store.list()
-          : store.current([...preferences.get().layout.panels, ...sessionIds]).map(toSession),
+          : store.current([...preferences.get().layout.panels.map(sessionOf), ...sessionIds]).map(toSession),
       }),
     };
   },

@@ -6,14 +6,14 @@ import { commands, type CommandName, type InputOf, type OutputOf } from '../../.
 import { CockpitError, toFailure } from '../../../shared/protocol/errors';
 import { CockpitEvent, isLocalEvent } from '../../../shared/protocol/events';
 import type { Call, PushedMessage } from '../../../shared/protocol/messages';
-import { Snapshot } from '../../../shared/protocol/replica';
+import { KEPT_ARCHIVED_SESSIONS, Snapshot } from '../../../shared/protocol/replica';
 import { Timer } from '../../foundation/clock/timer';
 import { inBackground, log } from '../../foundation/log/log';
 import type { Environment } from '../../platform/run';
 import { Connection } from './connection';
 import { hostIsOlder, isLasting, unreadable, versionMismatch } from './failures';
 import { qualify } from './qualify';
-import { BACKGROUND_KINDS, KEPT_ARCHIVED_SESSIONS, type Background, type Replica } from './replica';
+import { BACKGROUND_KINDS, type Background, type Replica } from './replica';
 import type { Destination } from './ssh';
 
 const FIRST_RETRY_MS = 250;

@@ -12,6 +12,7 @@ import {
   NO_RECORDS,
   recordsAfter,
   replacing,
+  withoutOldSessions,
   type Records,
 } from '../../../shared/protocol/replica';
 import { Timer } from '../../foundation/clock/timer';
@@ -19,7 +20,6 @@ import { readJsonFile, replaceFile } from '../../foundation/files/files';
 
 const SAVE_DELAY_MS = 5_000;
 const KEPT_SETTLED_REQUESTS = 50;
-export const KEPT_ARCHIVED_SESSIONS = 100;
 const MAX_RECORDS_OF_A_KIND = 10_000;
 
 /** Their events name only what has changed, so these lists are fetched whole. */
@@ -108,18 +108,13 @@ export class Replica {
 
   /** Keeps to about what a new snapshot would hold. */
   #prune(): void {
-    const { approvals, tasks, sessions } = asLists(this.records);
-    const settled = approvals.filter(({ settledAt }) => settledAt !== null);
-    const archived = sessions.filter(({ archivedAt, process }) => archivedAt !== null && process !== 'live');
-    const old = new Set<unknown>([
-      ...settled.slice(0, -KEPT_SETTLED_REQUESTS),
-      ...archived.sort((a, b) => b.lastActivityAt - a.lastActivityAt).slice(KEPT_ARCHIVED_SESSIONS),
-    ]);
-    this.records = {
+    const { approvals, tasks } = asLists(this.records);
+    const old = approvals.filter(({ settledAt }) => settledAt !== null).slice(0, -KEPT_SETTLED_REQUESTS);
+    const records = {
       ...this.records,
-      approvals: byId(approvals.filter((each) => !old.has(each))),
-      sessions: byId(sessions.filter((each) => !old.has(each))),
+      approvals: byId(approvals.filter((each) => !old.includes(each))),
       tasks: byId(tasks.filter(({ status }) => status === 'open')),
     };
+    this.records = { ...records, ...withoutOldSessions(records) };
   }
 }

@@ -1,9 +1,9 @@
 import { flushSync } from 'react-dom';
+import { sessionOf } from '../../../shared/features/preferences/panels';
 import { navigate, useReplica } from '../../data';
 import { outcomeOf } from '../../entities';
 import { isPhone, showToast } from '../../ui';
 import { expandSidebar } from '../sidebars/store';
-import { sessionOf } from '../stage/layout';
 import { showSession, showPanels, useStage } from '../stage/store';
 import { filterBy, waitingEntries } from './store';
 

@@ -1,5 +1,6 @@
 import { Inbox as InboxIcon, List, PanelTop, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { sessionOf } from '../../../shared/features/preferences/panels';
 import { navigate, screenOf, useIsLimited, useReplica, useRoute, type Route, type StageRoute } from '../../data';
 import { workspacePage } from '../../entities';
 import { Boundary } from '../../ui';
@@ -8,7 +9,6 @@ import { useWaitingCount } from '../inbox/store';
 import { Slot } from '../registry/Slot';
 import { registry } from '../registry/registry';
 import { Stage } from '../stage/Stage';
-import { sessionOf } from '../stage/layout';
 import { useStage } from '../stage/store';
 
 function Tab(props: { route: Route; icon: LucideIcon; label: string; count?: number }): ReactElement {

@@ -11,6 +11,7 @@ import {
   Search,
   SquareTerminal,
 } from 'lucide-react';
+import { parsePanel } from '../../../shared/features/preferences/panels';
 import { desktop } from '../../data';
 import { isPhone } from '../../ui';
 import { focusInbox, showNextWaiting } from '../inbox/focus';
@@ -18,7 +19,6 @@ import type { Feature } from '../registry/feature';
 import { runAction } from '../registry/actions';
 import { toggleSidebar } from '../sidebars/store';
 import { findIn } from '../stage/find';
-import { parsePanel } from '../stage/layout';
 import { maximiseAction } from '../stage/panel-actions';
 import { focusedSession, focusNeighbour, switchView, toggleMaximised, useStage } from '../stage/store';
 

@@ -1,5 +1,6 @@
 import { Columns2 } from 'lucide-react';
 import { Suspense, useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import { parsePanel, sessionOf } from '../../../shared/features/preferences/panels';
 import { isListed, type Session } from '../../../shared/features/sessions/model';
 import { stateOf } from '../../../shared/features/sessions/state';
 import { cockpit, useReplica, useShortcutLabel } from '../../data';
@@ -8,7 +9,6 @@ import { Boundary, Button, IconButton, MenuButton, useIsDialogOpen, useIsPhone, 
 import { Slot } from '../registry/Slot';
 import { lookUp, registry } from '../registry/registry';
 import { dragsPanel, DropTarget } from './dragging';
-import { parsePanel, sessionOf } from './layout';
 import { closeAction, maximiseAction, moveActions, sessionActions, splitActions } from './panel-actions';
 import { markFocused, useCanSplit, useStage } from './store';
 import { ViewSwitch } from './ViewSwitch';

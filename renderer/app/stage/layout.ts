@@ -1,4 +1,3 @@
-import type { SessionId } from '../../../shared/contract/ids';
 import { MAX_PANELS, type Layout } from '../../../shared/features/preferences/model';
 
 /** Where a panel goes, as seen from another. */
@@ -6,14 +5,6 @@ export type Side = 'left' | 'right' | 'above' | 'below' | 'instead';
 
 /** The least size of a panel, in pixels. */
 export const MIN_SIZES = { horizontal: 240, vertical: 96 };
-
-/** A layout names a session's own view (see `Session.shows`) by the session's id, and any other as `kind/id`. */
-export function parsePanel(panel: string): { sessionId: SessionId; kind?: string } {
-  const [, kind, sessionId = panel] = /^([a-z-]+)\/(.+)$/.exec(panel) ?? [];
-  return { sessionId, kind };
-}
-
-export const sessionOf = (panel: string): string => parsePanel(panel).sessionId;
 
 export function columnsOf({ panels, stacks }: Layout): string[][] {
   const rest = [...panels];

@@ -6,11 +6,12 @@ import {
   type Layout,
   type Preferences,
 } from '../../../shared/features/preferences/model';
+import { sessionOf } from '../../../shared/features/preferences/panels';
 import { JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
 import { cockpit, currentPage, navigate, useReplica, useRoute } from '../../data';
 import { findAgent } from '../../entities';
 import { isPhone, useIsPhone } from '../../ui';
-import { sessionOf, withoutPanel, withPanel, withPanelAt, type Side } from './layout';
+import { withoutPanel, withPanel, withPanelAt, type Side } from './layout';
 
 // Saving waits for the disk, and must not delay the terminal that was just opened.
 const SAVE_DELAY_MS = 100;

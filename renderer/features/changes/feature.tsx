@@ -1,7 +1,8 @@
 import { ArrowLeft, FileDiff } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import type { SessionId } from '../../../shared/contract/ids';
-import { panelFor, parsePanel, placePanel, useStage, type Feature, type Slots } from '../../app';
+import { parsePanel } from '../../../shared/features/preferences/panels';
+import { panelFor, placePanel, useStage, type Feature, type Slots } from '../../app';
 import { cockpit, useReplica } from '../../data';
 import { hasRepository, latestSessionIn } from '../../entities';
 import { attempt, IconButton, type Action } from '../../ui';

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { SessionId } from '../../../shared/contract/ids';
-import { parsePanel, placePanel, showPanel, showSession, useStage } from '../../app';
+import { parsePanel } from '../../../shared/features/preferences/panels';
+import { placePanel, showPanel, showSession, useStage } from '../../app';
 import { isPhone } from '../../ui';
 
 /** Two panels need this much, or a diff would wrap on every line. */

@@ -4,21 +4,13 @@ import { flushSync } from 'react-dom';
 import * as z from 'zod';
 import type { SessionId } from '../../../shared/contract/ids';
 import { messageDraft } from '../../../shared/features/drafts/model';
+import { parsePanel } from '../../../shared/features/preferences/panels';
 import type { Session } from '../../../shared/features/sessions/model';
 import { IMAGE_FILE, isSlashCommand, type Turn } from '../../../shared/features/turns/model';
 import { serial } from '../../../shared/lib/serial';
 import { oneLine, revealInvisible } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
-import {
-  clearFocusRequest,
-  focusedSession,
-  panelFor,
-  parsePanel,
-  showPanel,
-  showPanels,
-  showSession,
-  useStage,
-} from '../../app';
+import { clearFocusRequest, focusedSession, panelFor, showPanel, showPanels, showSession, useStage } from '../../app';
 import { appendToDraft, cockpit, getDraft, setDraft, useDraft, useReplica, useTextDraft } from '../../data';
 import { holdsFile, pathOf, useAgent, useOpenTurns } from '../../entities';
 import { ErrorText, IconButton, IS_MAC } from '../../ui';
