@@ -62,7 +62,7 @@ export function withoutOldSessions(records: Records, inUse: SessionId[] = []): P
     .filter((each) => each.archivedAt !== null && !isRunning(each))
     .sort((a, b) => b.lastActivityAt - a.lastActivityAt);
   const oldOn = (host?: string): Session[] => past.filter((each) => each.host === host).slice(KEPT_ARCHIVED_SESSIONS);
-  const old = new Set([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
+  const old = new Set<string>([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
   const naming = [...Object.values(others).flat(), ...turns.filter(({ endedAt }) => endedAt === null)];
   // A comparison's candidate has its session's id.
   for (const id of [...inUse, ...naming.map((each) => ('sessionId' in each && each.sessionId) || each.id)])
