@@ -8,6 +8,7 @@ import type { View } from '../../terminals/broadcast';
 import { defineFeature } from '../feature';
 import { sessionFeature } from '../sessions/feature';
 import type { LiveSession } from '../sessions/live-session';
+import { fitScreen } from './fit-screen';
 
 const PREVIEW_LINES = 60;
 
@@ -62,7 +63,8 @@ export const terminalFeature = defineFeature({
           const { id } = store.select(sessionId);
           const session = sessions.find(id);
           if (!session) {
-            const bytes = Buffer.from(store.screens.get(id).replaceAll('\n', '\r\n'));
+            const saved = store.screens.get(id);
+            const bytes = Buffer.from((size ? fitScreen(saved, size.cols) : saved).replaceAll('\n', '\r\n'));
             peer.send({ type: 'screen', view: name, size: null, widths: 'unicode', bytes });
             return {};
           }

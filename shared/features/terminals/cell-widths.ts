@@ -40,11 +40,12 @@ function widthOf(codePoint: number, rules: WidthRules): Width {
 
 /** xterm.js packs a cell's state, its width, and whether the character joined it, into one number. */
 const pack = (open: number, width: number, joined: boolean): number => (open << 3) | (width << 1) | Number(joined);
+const widthIn = (packed: number): number => (packed >> 1) & 3;
 
 function place(codePoint: number, preceding: number, rules: WidthRules): number {
   const width = widthOf(codePoint, rules);
   if (codePoint < 0x80) return pack(OPEN.nothing, width, false);
-  const [open, before] = [preceding >> 3, (preceding >> 1) & 3];
+  const [open, before] = [preceding >> 3, widthIn(preceding)];
   const knowsEmoji = rules !== 'tmux-3.3';
   if (before > 0 && width === 0) {
     const widened = knowsEmoji && codePoint === AS_EMOJI;
@@ -68,4 +69,15 @@ export function registerWidthRules(layout: Layout): void {
       charProperties: (codePoint, preceding) => place(codePoint, preceding, rules),
     });
   }
+}
+
+/** How many cells plain text takes. */
+export function cellsOf(text: string): number {
+  let [cells, preceding] = [0, 0];
+  for (const character of text) {
+    const placed = place(character.codePointAt(0) ?? 0, preceding, 'unicode');
+    cells += widthIn(placed) - (placed & 1 ? widthIn(preceding) : 0);
+    preceding = placed;
+  }
+  return cells;
 }
