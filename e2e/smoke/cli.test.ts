@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { CATALOG } from '../../main/entry/cli/catalog';
+import { version } from '../../package.json';
 import { attachTo } from '../support/attach';
 import { failsWith, testCockpit, testSandbox, withoutTmux } from '../support/cockpit';
 import { readIfThere, ROOT } from '../support/sandbox';
@@ -16,7 +17,7 @@ test('the main job works from the command line alone', async () => {
     tmuxSocket: join(sandbox.data, 'tmux.sock'),
     url: served().url,
   });
-  const started = await run(['session', 'new', '--agent', 'practice', '--cwd', '.', '--prompt', '-', '--json'], {
+  const started = await run(['session', 'new', '--agent', 'practice', '--prompt', '-', '--json'], {
     cwd: project,
     input: 'echo ran >> log\n',
   });
@@ -51,7 +52,10 @@ test('bad input exits 1 with a code and its cause, and makes nothing', async () 
     [launch('cursor'), 'AGENT_UNKNOWN', 'practice'],
     [[...launch('practice'), '--mode', 'wild'], 'MODE_UNKNOWN', 'ask, auto'],
     [[...launch('shell'), '--title', ' '], 'INVALID_INPUT', 'title'],
-    [['session', 'new', '--agent', 'shell'], 'INVALID_COMMAND', '--cwd'],
+    [['session', 'new'], 'INVALID_COMMAND', '--agent'],
+    [['session', 'new', '--agent', 'shell', '--host', 'build'], 'INVALID_COMMAND', "'--cwd <cwd>' not specified"],
+    [['rule', 'add', '--session', 'build:@1', 'ls'], 'INVALID_COMMAND', 'means nothing on a host'],
+    [['worktree', 'create'], 'INVALID_COMMAND', "unknown command 'create'. See"],
     [['session', 'new', '--agnet', 'shell'], 'INVALID_COMMAND', "unknown option '--agnet'"],
     [['sesion', 'list'], 'INVALID_COMMAND', 'Did you mean session'],
     [['session', 'show', 'only'], 'SESSION_NOT_FOUND', 'only'],
@@ -67,6 +71,11 @@ test('bad input exits 1 with a code and its cause, and makes nothing', async () 
     stdout: '',
     stderr: expect.stringContaining('no agent'),
   });
+  const withToken = { cwd: project, extraEnv: { WHEELHOUSE_TOKEN: 'of an agent' } };
+  expect((await sandbox.run(['session', 'new', '--agent', 'shell'], withToken)).stderr).toBe(
+    "wheelhouse: required option '--cwd <cwd>' not specified. See: wheelhouse session new --help\n",
+  );
+  expect(await sandbox.run(['version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
   expect((await sandbox.run(['help', 'session', 'new'])).stdout).toContain('Usage: wheelhouse session new');
   expect([await sandbox.cli('session', 'list'), await sandbox.cli('workspace', 'list')]).toEqual([[], []]);
 });

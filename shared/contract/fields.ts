@@ -14,6 +14,10 @@ export type ExportPart = z.infer<typeof ExportPart>;
 export const pathField = (description: string): z.ZodString =>
   z.string().min(1).max(4096).meta({ description, cli: 'path' });
 
+/** Every call must give it, but on the operator's command line the CLI fills in its own folder. */
+export const folderField = (description: string): z.ZodString =>
+  pathField(description).meta({ description, cli: 'here' });
+
 /** The CLI fills in its own folder. */
 export const FolderHere = z
   .string()

@@ -47,11 +47,15 @@ async function toValue(given: unknown, field: Field, isHere: boolean): Promise<u
   return cli === 'keys' ? piped : piped.replace(/\r\n/g, '\n').replace(/\n$/, '');
 }
 
-function toOption(name: string, field: Field, required: boolean): Option {
+function toOption(name: string, field: Field, isNeeded: boolean): Option {
+  const isFilledIn = isNeeded && field.cli === 'here';
+  const required = isNeeded && !isFilledIn;
   const word = field.flag ?? name;
   const flag = `--${word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const isList = field.type === 'array';
-  const note = isList ? ' (repeatable)' : field.default ? ` (default: ${JSON.stringify(field.default)})` : '';
+  const fallback = isFilledIn ? 'the current folder' : !isList && field.default ? JSON.stringify(field.default) : '';
+  const notes = [isList && 'repeatable', fallback && `default: ${fallback}`].filter(Boolean);
+  const note = notes.length > 0 ? ` (${notes.join('; ')})` : '';
   const option = new Option(
     field.type === 'boolean' ? flag : `${flag} <${word}>`,
     (required ? 'Required. ' : '') + field.description + note,
@@ -74,6 +78,15 @@ function parseTimeout(text: string): number {
   if (seconds > 0 && seconds <= MAX_WAIT_SECONDS) return seconds;
   const wanted = !Number.isFinite(seconds) ? 'a number' : seconds > 0 ? `at most ${MAX_WAIT_SECONDS}` : 'more than 0';
   throw new CockpitError('INVALID_INPUT', `--timeout must be ${wanted}.`);
+}
+
+/** A folder that a command cannot do without is filled in only for the operator, and only on this machine. */
+function requireFolder(command: Program, field: string, isHere: boolean): void {
+  if (isHere && !process.env.WHEELHOUSE_TOKEN) return;
+  const why = isHere ? '' : '. The current folder means nothing on a host';
+  command.error(`required option '--${field} <${field}>' not specified${why}`, {
+    code: 'commander.missingMandatoryOptionValue',
+  });
 }
 
 function addCommand(program: Program, name: CommandName): void {
@@ -108,6 +121,9 @@ function addCommand(program: Program, name: CommandName): void {
       args.includes(field) ? command.processedArgs[args.indexOf(field)] : options[schema.flag ?? field],
     ]);
     const isHere = !host && !typed.some(([field, text]) => ids.includes(field) && [text].flat().some(isOnHost));
+    for (const [field, text] of typed)
+      if (text === undefined && properties[field]?.cli === 'here' && required.includes(field))
+        requireFolder(command, field, isHere);
     const given: Record<string, unknown> = {};
     for (const [field, text] of typed) given[field] = await toValue(text, properties[field] as Field, isHere);
     if (usage.inParts && given.after === undefined) {

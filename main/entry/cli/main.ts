@@ -13,6 +13,7 @@ import { liveValues } from './live-values';
 import { hostGiven, print, wantsJson } from './output';
 import { pathOf, reference } from './reference';
 import type { ServeOptions } from './serve';
+import { withNearSuggestions } from './suggestions';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
@@ -48,7 +49,7 @@ const program: Program = new Program('wheelhouse')
     'after',
     `
 To begin, open the app or run "wheelhouse serve". Then, in your project:
-  wheelhouse session new --agent claude --cwd . --mode ask
+  wheelhouse session new --agent claude --mode ask
   wheelhouse send latest "Run the tests" --wait`,
   )
   .configureHelp({ showGlobalOptions: true })
@@ -110,6 +111,12 @@ program
     );
     if (!ok) process.exitCode = 1;
   });
+
+program
+  .command('version')
+  .hook('preAction', refuseHost)
+  .description('Print the version, as --version does.')
+  .action(() => print(program, { version }, () => version));
 
 // The library's own `help` reads one word, and would answer `help session new` with the help of `session`.
 const typed = process.argv.slice(2);
@@ -186,7 +193,9 @@ const namedBy = (command: Program): Program => {
 function usageFault({ code, message }: CommanderError): string {
   if (code === 'commander.help') return 'Name a command';
   const command = namedBy(program);
-  const fault = message
+  const isUnknown = code === 'commander.unknownCommand' || code === 'commander.unknownOption';
+  const globalFlags = program.options.flatMap(({ long }) => long ?? []);
+  const fault = (isUnknown ? withNearSuggestions(message, globalFlags) : message)
     .replace(/^error: /, '')
     .replace('\n', ' ')
     .replace(/\.$/, '');

@@ -61,7 +61,7 @@ export const agentCommands = {
     output: Profile,
     cli: {
       args: ['name'],
-      print: ({ name }) => `Saved. Start it with: wheelhouse session new --agent ${name} --cwd .`,
+      print: ({ name }) => `Saved. Start it with: wheelhouse session new --agent ${name}`,
     },
   }),
   'profile.list': defineCommand({

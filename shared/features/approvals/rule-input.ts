@@ -18,7 +18,7 @@ export const RuleInput = z.strictObject({
     .describe('The command, word by word, after "--"'),
   cwd: z
     .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(pathField('')).min(1).max(100))
-    .meta({ description: 'A folder that it applies in', cli: 'path' }),
+    .meta({ description: 'A folder that it applies in', cli: 'here' }),
   agent: z.array(z.string().max(100)).max(100).default([]).describe('An agent that it applies to; default: all'),
   prefix: z.boolean().optional().describe('Match any further arguments too'),
   edit: pattern('Match edits to these files instead, as "src/**/*.ts"'),

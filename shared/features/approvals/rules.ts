@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
-import { naming, NoInput, pathField, SessionSelector, textField } from '../../contract/fields';
+import { folderField, naming, NoInput, SessionSelector, textField } from '../../contract/fields';
 import { RuleId } from '../../contract/ids';
 import { list, when } from '../../contract/print';
-import { plural } from '../../lib/text';
+import { paragraphs, plural } from '../../lib/text';
 import { MAX_COMMAND_LENGTH, OneApproval } from './commands';
 import { Approval } from './model';
 import { listRules } from './print';
@@ -17,6 +17,14 @@ export const OneRule = z.strictObject({ id: naming('rule', 'The rule’s id') })
 const RuleCount = z.object({ id: RuleId, match: RuleMatch, allowed: z.number() });
 const Paused = z.object({ paused: z.boolean() });
 
+/** One of a rule's folders, and the workspace that it is in. */
+const Place = z.object({ root: z.string(), workspace: z.object({ name: z.string(), path: z.string() }) });
+
+const showPlace = ({ root, workspace: { name, path } }: z.infer<typeof Place>): string =>
+  root === path
+    ? `It holds in the workspace ${name}: ${root} and all beneath it.`
+    : `It holds in only a part of the workspace ${name} (${path}): ${root} and all beneath it.`;
+
 export const ruleCommands = {
   'rule.add': defineCommand({
     summary: 'Allow a command, edits, fetches, an MCP tool or reads from now on, without asking.',
@@ -25,8 +33,8 @@ export const ruleCommands = {
       request: OneApproval.shape.id.optional().describe('Also allow this pending request: both happen, or neither'),
       fingerprint: z.string().min(1).max(100).optional().describe('That request’s fingerprint'),
     }),
-    output: Rule,
-    cli: { args: ['argv'], print: (rule) => showRules([rule]) },
+    output: Rule.extend({ places: z.array(Place).default([]) }),
+    cli: { args: ['argv'], print: (rule) => paragraphs(showRules([rule]), rule.places.map(showPlace).join('\n')) },
   }),
   'rule.preview': defineCommand({
     summary: 'Show which past requests a rule would have matched, without adding it.',
@@ -74,7 +82,7 @@ export const ruleCommands = {
     summary: 'Say whether the rules would allow a command line, and why. Nothing is run.',
     input: z.strictObject({
       commandLine: textField('As the agent would write it', MAX_COMMAND_LENGTH),
-      cwd: pathField('The folder that it would run in'),
+      cwd: folderField('The folder that it would run in'),
       agent: z.string().max(100).describe('The agent that would ask'),
       session: SessionSelector.optional().describe('Count the rules of this session too'),
     }),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineContract } from '../../contract/feature';
-import { NoInput, pathField } from '../../contract/fields';
+import { folderField, NoInput, pathField } from '../../contract/fields';
 import { list } from '../../contract/print';
 import { oneLine } from '../../lib/text';
 import { CHANGES_SESSION, OneSession } from '../sessions/feature';
@@ -10,7 +10,7 @@ import { listSessions, showSession } from '../sessions/print';
 import { showVerification } from './print';
 
 const OneServer = z.strictObject({ socket: pathField('A tmux server’s socket; default: all of yours').optional() });
-const OneFolder = z.strictObject({ cwd: pathField('The folder') });
+const OneFolder = z.strictObject({ cwd: folderField('The folder') });
 const NativeId = z.string().min(1).max(200).describe('The agent’s own id of the conversation');
 
 /** Which conversation a session holds, and bringing conversations in from elsewhere or from the past. */

@@ -1,7 +1,15 @@
 import * as z from 'zod';
 import { defineCommand } from '../../contract/command';
 import { defineCollection, defineContract, withItem, without } from '../../contract/feature';
-import { Done, NoInput, OPERATOR_ONLY, pathField, Reference, SessionSelector, textField } from '../../contract/fields';
+import {
+  Done,
+  folderField,
+  NoInput,
+  OPERATOR_ONLY,
+  Reference,
+  SessionSelector,
+  textField,
+} from '../../contract/fields';
 import { SessionId, WorkspaceId } from '../../contract/ids';
 import { ModelName } from '../agents/model';
 import { isListed, Session } from './model';
@@ -28,7 +36,7 @@ export const sessionCommands = {
     writes: true,
     input: z.strictObject({
       agent: z.string().min(1).max(100).describe('A name from "agent list"'),
-      cwd: pathField('The folder; added as a workspace if it is in none'),
+      cwd: folderField('The folder; added as a workspace if it is in none'),
       title: textField('A fixed title instead of the automatic one', MAX_TITLE_LENGTH).optional(),
       mode: z
         .string()
@@ -68,7 +76,7 @@ export const sessionCommands = {
     scope: 'workspace',
     input: NoInput,
     output: z.array(Session),
-    cli: { print: listSessions('No sessions. Start one with: wheelhouse session new --agent practice --cwd .') },
+    cli: { print: listSessions('No sessions. Start one with: wheelhouse session new --agent practice') },
   }),
   'session.archived': defineCommand({
     summary: 'List archived sessions, most recently active first, and count them all.',

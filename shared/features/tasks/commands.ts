@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCommand, OPERATOR_OR_AGENT, type Access, type Declared } from '../../contract/command';
-import { naming, pathField, Reference, SessionSelector, textField } from '../../contract/fields';
+import { folderField, naming, pathField, Reference, SessionSelector, textField } from '../../contract/fields';
 import { RecordId } from '../../contract/ids';
 import type { Caller } from '../../contract/origin';
 import type { Permission } from '../../contract/permissions';
@@ -104,7 +104,7 @@ export const taskCommands = {
     summary: 'Create a goal: a coordinator splits it into steps, which are built, reviewed and integrated.',
     writes: true,
     input: z.strictObject({
-      cwd: pathField('A folder of its workspace'),
+      cwd: folderField('A folder of its workspace'),
       title: Title,
       spec: Spec,
       constraints: Constraints.default([]),
