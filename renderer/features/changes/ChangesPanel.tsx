@@ -1,8 +1,8 @@
-import { AlignJustify, CircleCheck, History, SquareSplitHorizontal, Undo2 } from 'lucide-react';
+import { AlignJustify, CircleCheck, GitMerge, History, SquareSplitHorizontal, Undo2 } from 'lucide-react';
 import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
 import { describeLeftAlone, describeUncovered } from '../../../shared/features/checkpoints/model';
 import type { Session } from '../../../shared/features/sessions/model';
-import type { Changes } from '../../../shared/features/worktrees/model';
+import type { Changes, GitOperation } from '../../../shared/features/worktrees/model';
 import { oneLine, plural, revealDisguises } from '../../../shared/lib/text';
 import { clearFocusRequest, Slot, type PanelProps } from '../../app';
 import { cockpit, sendDraft, useReplica } from '../../data';
@@ -26,6 +26,8 @@ import { discard, openHistory } from './discard';
 import { Files } from './Files';
 import { setScope, useDiffLayout, useScopes, type Scope } from './store';
 import { useChanges, useChangingTurns, useScoped, type ChangingTurn, type Shown } from './use-changes';
+
+const READING = 'Reading the changes…';
 
 interface Props {
   session: Session;
@@ -74,7 +76,15 @@ function Steps({ session, changes, reload, shown, isOpen }: Props & { shown?: Sh
   );
 }
 
-function Remarks({ shown, changes }: { shown: Shown; changes: Changes }): ReactNode {
+interface RemarksProps {
+  shown: Shown;
+  changes: Changes;
+  operation?: GitOperation | null;
+  /** The files have changed since `shown` was read. */
+  isStale: boolean;
+}
+
+function Remarks({ shown, changes, operation, isStale }: RemarksProps): ReactNode {
   if (shown.scope === 'turn')
     return (
       <>
@@ -88,15 +98,21 @@ function Remarks({ shown, changes }: { shown: Shown; changes: Changes }): ReactN
         )}
       </>
     );
-  return (
-    shown.files.length === 0 && (
-      <EmptyState
-        icon={CircleCheck}
-        title={changes.commits.length > 0 && shown.scope === 'uncommitted' ? 'All is committed' : 'No changes'}
-      >
-        <p>What the agent changes will show here.</p>
+  if (shown.files.length > 0) return null;
+  if (operation)
+    return (
+      <EmptyState icon={GitMerge} title={`A ${operation} is in progress`}>
+        <p>Continue it or abort it below.</p>
       </EmptyState>
-    )
+    );
+  if (isStale) return <p className="muted">{READING}</p>;
+  return (
+    <EmptyState
+      icon={CircleCheck}
+      title={changes.commits.length > 0 && shown.scope === 'uncommitted' ? 'All is committed' : 'No changes'}
+    >
+      <p>What the agent changes will show here.</p>
+    </EmptyState>
   );
 }
 
@@ -138,6 +154,10 @@ function Review(props: Props): ReactElement {
   const shown = query.data;
   const files = shown?.files ?? [];
   const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
+  const operation = worktree?.status?.operation;
+  const isStale = query.isPlaceholderData;
+  // The status and the diff arrive apart, so an empty diff may be from before a merge began.
+  const isCounted = shown && (files.length > 0 || shown.scope === 'turn' || !(operation || isStale));
   const facts = [
     plural(files.length, 'file'),
     shown?.scope === 'branch' && plural(changes.commits.length, 'commit'),
@@ -154,7 +174,7 @@ function Review(props: Props): ReactElement {
       <div className="review-bar">
         <BareSelect label="Scope" value={chosen} choices={choices} onChange={(scope) => setScope(id, scope)} />
         <span className="review-facts muted">
-          <span className="truncate">{shown && facts.filter(Boolean).join(' · ')}</span>
+          <span className="truncate">{isCounted && facts.filter(Boolean).join(' · ')}</span>
           <LineCounts added={total('added')} removed={total('removed')} />
         </span>
         <span className="review-tools">
@@ -165,10 +185,10 @@ function Review(props: Props): ReactElement {
           />
         </span>
       </div>
-      <WhenLoaded query={query} loadingText="Reading the changes…">
+      <WhenLoaded query={query} loadingText={READING}>
         {(each) => (
           <Files key={chosen} session={session} shown={each} reload={reload}>
-            <Remarks shown={each} changes={changes} />
+            <Remarks shown={each} changes={changes} operation={operation} isStale={isStale} />
           </Files>
         )}
       </WhenLoaded>
@@ -188,7 +208,7 @@ export default function ChangesPanel({ session, wantsFocus }: PanelProps): React
   }, [wantsFocus, isRead]);
   return (
     <div ref={sheet} className="sheet changes" tabIndex={-1}>
-      <WhenLoaded query={query} loadingText="Reading the changes…">
+      <WhenLoaded query={query} loadingText={READING}>
         {(changes) => <Review session={session} changes={changes} reload={() => void query.refetch()} />}
       </WhenLoaded>
     </div>

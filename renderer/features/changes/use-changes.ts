@@ -18,6 +18,15 @@ export const afterWork =
     (event.type === 'changes.reversed' && event.sessionId === id) ||
     (event.type === 'turn.saved' && event.turn.sessionId === id && event.turn.state !== 'queued');
 
+/** An update can begin or end anywhere, and its worktree's status is the first to tell. */
+const afterUpdate =
+  (id: SessionId): StaleAfter =>
+  (event, { sessions, worktrees }) => {
+    if (event.type !== 'worktree.saved' || event.worktree.id !== sessions[id]?.worktree?.id) return false;
+    const [before, now] = [worktrees[event.worktree.id]?.status, event.worktree.status];
+    return Boolean(before && now && (before.operation !== now.operation || before.behind !== now.behind));
+  };
+
 /** A session's whole branch. While the window is visible its fingerprint is polled, and the rest read when that changes. */
 export function useChanges(session: SessionId): UseQueryResult<Changes> {
   const key = ['changes.show', session];
@@ -34,7 +43,7 @@ export function useChanges(session: SessionId): UseQueryResult<Changes> {
   }
   return useFetched(key, read, {
     refetchInterval: () => Math.max(MIN_PAUSE_MS, readMs.current * PAUSE_PER_READ),
-    staleAfter: afterWork(session),
+    staleAfter: (...news) => afterWork(session)(...news) || afterUpdate(session)(...news),
   });
 }
 
@@ -57,7 +66,7 @@ export async function readShown(session: SessionId, scope: Exclude<Scope, 'lates
   return { ...(await readEffect({ kind: 'turn', id: turnId }, paths)), scope: 'turn', turnId };
 }
 
-type ShownQuery = Pick<UseQueryResult<Shown>, 'data' | 'error' | 'errorUpdateCount'>;
+type ShownQuery = Pick<UseQueryResult<Shown>, 'data' | 'error' | 'errorUpdateCount' | 'isPlaceholderData'>;
 
 export function useScoped(session: SessionId, scope: Exclude<Scope, 'latest'>, changes: Changes): ShownQuery {
   const isAllUncommitted = changes.base === changes.head;
@@ -69,5 +78,6 @@ export function useScoped(session: SessionId, scope: Exclude<Scope, 'latest'>, c
     placeholderData: (last, from) => (from?.queryKey[2] === scope ? last : undefined),
   });
   if (!isKnown) return query;
-  return { data: { ...changes, scope: isAllUncommitted ? 'uncommitted' : 'branch' }, error: null, errorUpdateCount: 0 };
+  const data: Shown = { ...changes, scope: isAllUncommitted ? 'uncommitted' : 'branch' };
+  return { data, error: null, errorUpdateCount: 0, isPlaceholderData: false };
 }

@@ -17,7 +17,7 @@ const usePullRequest = (id: WorktreeId): PullRequest | undefined => useReplica((
 function Buttons({ worktree, reviewed, button }: Slots['changes.landing']): ReactElement {
   const pull = usePullRequest(worktree.id);
   const { commits, uncommitted, head } = reviewed.changes;
-  const isPushable = worktree.baseBranch && commits.length > 0 && uncommitted === 0;
+  const isPushable = worktree.baseBranch && commits.length > 0 && uncommitted === 0 && !worktree.status?.operation;
   const isAhead = head !== pull?.head || pull.state === 'closed';
   return (
     <>
