@@ -128,8 +128,8 @@ test('a merge that cannot be made leaves the repository as it was', async () => 
     '',
   ]);
   await refuses('COMMIT_CHANGED', '', { commit: repo.first });
-  writeFiles(repo.path, { '.gitignore': 'mine\n' });
-  await refuses('TARGET_DIRTY', '.gitignore');
+  writeFiles(repo.path, { 'app.txt': 'mine\n' });
+  await refuses('TARGET_DIRTY', 'app.txt');
   repo.git('checkout', '.');
   writeFiles(repo.path, { 'new.txt': 'mine\n' });
   await refuses('TARGET_DIRTY', 'new.txt');

@@ -41,7 +41,7 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   writeFiles(repo.path, { 'app.txt': 'mine\n' });
   await button(app, 'Merge into main…').click();
   await app.dialog.getByRole('button', { name: 'Merge', exact: true }).click();
-  await expect(app.dialog.getByRole('alert')).toContainText('uncommitted changes: app.txt');
+  await expect(app.dialog.getByRole('alert')).toContainText('in the way: app.txt');
   repo.git('checkout', '.');
   await submit(app, 'Merge');
   expect(readIfThere(repo.path, 'new.txt')).toBe('new\n');

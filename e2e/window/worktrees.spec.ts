@@ -37,7 +37,20 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toContain(`:${port}`);
 
   await app.chooseFromMenu('Shout', 'Changes');
+  const panel = page.locator('.changes');
+  await panel.getByLabel('Scope').selectOption('Uncommitted');
+  await expect(panel).toContainText('All is committed');
+  const said = await panel.evaluateHandle((element) => {
+    const texts: string[] = [];
+    const observer = new MutationObserver(() => texts.push(element.textContent));
+    observer.observe(element, { subtree: true, childList: true, characterData: true });
+    return texts;
+  });
   await press('Update from main');
+  await expect(panel.getByRole('region', { name: 'app.txt' })).toBeVisible();
+  await expect(panel).toContainText('Merging');
+  const whileMerging = (await said.jsonValue()).filter((text) => text.includes('Merging'));
+  expect(whileMerging.filter((text) => /All is committed|No changes|\b0 files/.test(text))).toEqual([]);
   await press('Abort…');
   await dialog.getByRole('button', { name: 'Abort' }).click();
   await press('Merge into main…');
@@ -49,7 +62,12 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   const other = await sandbox.cli('session', 'new', '--agent=shell', `--cwd=${repo.path}`, '--branch=done');
   repo.commit({ 'done.txt': 'done\n' }, other.cwd);
   await sandbox.cli('worktree', 'merge', 'done');
+  writeFiles(repo.path, { 'app.txt': 'mine\n', 'done.txt': 'mine\n' });
   await press('Merge into main…');
+  await expect(dialog).toContainText('has uncommitted work in the way: app.txt. Commit, stash or move that');
+  repo.git('restore', 'app.txt');
+  await press('Check again');
+  await expect(dialog).not.toContainText('in the way');
   await dialog.getByRole('radio', { name: 'Squash' }).check();
   await dialog.getByLabel('Commit message').fill('Shout in German');
   await dialog.getByLabel('Clean up afterwards').check();
@@ -60,6 +78,7 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await expect(dialog).toBeHidden();
   await expect(app.row('Shout')).toBeHidden();
   expect([existsSync(cwd), repo.git('log', '-1', '--format=%s')]).toEqual([false, 'Shout in German']);
+  expect(repo.git('status', '--porcelain')).toBe(' M done.txt');
 
   await page.getByRole('tab', { name: 'Worktrees' }).click();
   await press('Adopt');

@@ -79,7 +79,8 @@ test('an update brings a submodule along, and a base that is being rebased is le
   expect([git('status', '--porcelain'), existsSync(join(cwd, 'library/newer.txt'))]).toEqual(['', true]);
 
   repo.git('-c', 'sequence.editor=echo break >', 'rebase', '--interactive', 'HEAD');
-  await expect(call('worktree.merge', { worktree })).rejects.toMatchObject(refusal('TARGET_DIRTY', 'being rebased'));
+  for (const command of ['worktree.check-merge', 'worktree.merge'] as const)
+    await expect(call(command, { worktree })).rejects.toMatchObject(refusal('TARGET_DIRTY', 'being rebased'));
 });
 
 test.each([false, true])('an abort keeps an untracked file that was staged since (rebase: %s)', async (rebase) => {

@@ -4,7 +4,7 @@ import type { Losses } from '../../../shared/features/worktrees/model';
 import { fingerprintOf } from '../../foundation/crypto/secrets';
 import { isWithin, nullIfMissing } from '../../foundation/files/files';
 import type { Git } from '../../foundation/git/git';
-import { nulTerminated } from '../../foundation/git/objects';
+import { uncommittedIn } from '../../foundation/git/in-the-way';
 import { baseTips, forkOf } from './base';
 import { trialMerge } from './status';
 import type { Dependant, WorktreeRow } from './worktree-store';
@@ -24,20 +24,6 @@ async function submodulesOf(checkout: Git, prefix = ''): Promise<[prefix: string
     all.push([`${prefix}${path}/`, inner], ...(await submodulesOf(inner, `${prefix}${path}/`)));
   }
   return all;
-}
-
-/** Also the edits that `git status` was told to overlook, by `--skip-worktree` or `--assume-unchanged`. */
-async function uncommittedIn(checkout: Git): Promise<string[]> {
-  const overlooked: string[] = [];
-  for (const entry of await checkout.list('ls-files', '-v', '-z'))
-    if (/^[Sa-z]/.test(entry) && (await lstat(join(checkout.cwd, entry.slice(2))).catch(() => null)))
-      overlooked.push(entry.slice(2));
-  if (overlooked.length === 0) return checkout.uncommitted();
-  return checkout.withScratchIndex('discard', async (scratch) => {
-    for (const flag of ['--no-skip-worktree', '--no-assume-unchanged'])
-      await scratch.run(['update-index', flag, '-z', '--stdin'], nulTerminated(overlooked));
-    return scratch.uncommitted();
-  });
 }
 
 /** Changes whenever a file does, or anything within a folder. */

@@ -1,9 +1,10 @@
-import { lstat, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOperation } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { Git } from '../../foundation/git/git';
+import { existing, untrackedAt } from '../../foundation/git/in-the-way';
 import { commitTree, mergeTrees } from '../../foundation/git/merge';
 import { literal, nulTerminated } from '../../foundation/git/objects';
 import { sidesOf, unfinishedIn, unmergedIn } from '../../foundation/git/unfinished';
@@ -19,20 +20,6 @@ const NAMES = ['-z', '--no-show-signature', '--format=', '--name-only', '--no-re
 
 const withoutEditor = (git: Git): Git => new Git(git.cwd, { ...git.environment, GIT_EDITOR: 'true' });
 
-async function existing(git: Git, paths: string[], within = ''): Promise<string[]> {
-  const found = await Promise.all(paths.map((path) => lstat(join(git.cwd, path, within)).catch(() => null)));
-  return paths.filter((_path, index) => found[index]);
-}
-
-/** The untracked files, ignored or not, that are at these paths, within them, or in place of one of their folders. */
-async function inTheWayOf(git: Git, paths: string[]): Promise<string[]> {
-  const folders = new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))));
-  const taken = await existing(git, paths);
-  for (const folder of folders)
-    if ((await lstat(join(git.cwd, folder)).catch(() => null))?.isDirectory() === false) taken.push(folder);
-  return taken.length > 0 ? git.list('ls-files', '-z', '--others', '--', ...taken.map(literal)) : [];
-}
-
 /** Git would write over an ignored file without a word. `replayed` is the range of commits that a rebase makes again. */
 async function requireRoom(git: Git, tip: string, replayed: string | null): Promise<void> {
   const edited = await git.uncommitted('no');
@@ -43,7 +30,7 @@ async function requireRoom(git: Git, tip: string, replayed: string | null): Prom
   const coming = await git.list('diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', 'HEAD', tip);
   // A file that was committed by mistake, and is ignored now, would be written and then deleted.
   const passing = replayed ? await git.list('log', ...NAMES, '--diff-filter=D', replayed, '--') : [];
-  const files = await inTheWayOf(git, [...coming, ...passing]);
+  const files = await untrackedAt(git, [...coming, ...passing]);
   if (files.length > 0)
     throw new CockpitError('UNCOMMITTED_CHANGES', `These files would be overwritten. Move them: ${listed(files)}`, {
       files,

@@ -8,7 +8,7 @@ import { worktreeFeature } from '../../core/worktrees/feature';
 import { toWorktree } from '../../core/worktrees/worktree-store';
 import { checkpointFeature } from '../checkpoints/feature';
 import { Cleaner } from './cleaner';
-import { mergeWorktree } from './merge';
+import { checkWorktreeMerge, mergeWorktree } from './merge';
 import { refreshAfterWork } from './refresh';
 import { updateHandlers } from './update-handlers';
 
@@ -31,6 +31,7 @@ export const landingFeature = defineFeature({
       services: [{ start: () => refreshAfterWork(worktrees, events) }],
       handlers: {
         ...updateHandlers({ worktrees, sessionStore, turns, resumer, asOurs }),
+        'worktree.check-merge': (input) => checkWorktreeMerge(worktrees, input),
         'worktree.merge': (input) => mergeWorktree(worktrees, cleaner, asOurs, input),
         'worktree.remove': async ({ worktree, ...how }) =>
           toWorktree(await cleaner.remove(store.select(worktree), how)),

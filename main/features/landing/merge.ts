@@ -1,18 +1,64 @@
 import { squashMessage } from '../../../shared/features/worktrees/model';
 import type { OutputOf, ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
-import { baseTips, forkOf, missingBase } from '../../core/worktrees/base';
+import { baseTips, forkOf, missingBase, type BaseTips } from '../../core/worktrees/base';
 import { committedWork } from '../../core/worktrees/committed-work';
 import { squashedInto } from '../../core/worktrees/status';
+import type { WorktreeRow } from '../../core/worktrees/worktree-store';
 import type { Worktrees } from '../../core/worktrees/worktrees';
 import { track } from '../../foundation/git/branches';
 import type { Git } from '../../foundation/git/git';
-import { advising, mergeInto, type AsOurs } from '../../foundation/git/merge';
+import { advising, checkMerge, mergeInto, type AsOurs, type MergeRequest } from '../../foundation/git/merge';
 import type { Cleaner } from './cleaner';
 
 async function messageForSquash(git: Git, range: string): Promise<string> {
   const messages = await git.list('log', '-z', '--no-show-signature', '--no-merges', '--format=%B', range, '--');
   return squashMessage(messages) || 'Squash';
+}
+
+async function prepare(
+  worktrees: Worktrees,
+  row: WorktreeRow,
+  input: ParsedInputOf<'worktree.merge'>,
+): Promise<{ git: Git; tips: BaseTips; request: MergeRequest }> {
+  const { squash, ffOnly, commit: seen = '' } = input;
+  if (squash && ffOnly) throw new CockpitError('INVALID_INPUT', 'Choose --squash or --ff-only, not both.');
+  const { git, head, baseBranch: branch } = await committedWork(worktrees, row, input.fingerprint);
+  if (!head.startsWith(seen))
+    throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
+  const tips = await baseTips(git, row);
+  const before = tips.local ?? tips.fetched;
+  if (!before) throw missingBase(row);
+  const fork = await forkOf(git, row, head, tips);
+  // A squash must not take in the commits that it has from its base's upstream.
+  const onTopOf = !fork.isSquashed ? fork.commit : row.mergedAs ? null : tips.fetched;
+  const usual = squash ? await messageForSquash(git, `${fork.commit}..${head}`) : `Merge branch '${row.branch}'`;
+  const request: MergeRequest = {
+    branch,
+    createAt: tips.fetched,
+    commit: head,
+    message: input.message ?? usual,
+    method: squash ? 'squash' : ffOnly ? 'fast-forward' : undefined,
+    squashedUpTo: await squashedInto(git, row, squash ? (onTopOf ?? before) : before, fork),
+    onTopOf,
+  };
+  return { git, tips, request };
+}
+
+const withNextStep = ({ branch }: WorktreeRow): ((error: unknown) => never) =>
+  advising({
+    MERGE_CONFLICT: `Have its agent resolve them, then merge again:\n  wheelhouse worktree resolve ${branch}`,
+    NOT_FAST_FORWARD: `Rebase it, then merge again:\n  wheelhouse worktree update ${branch} --rebase`,
+  });
+
+export async function checkWorktreeMerge(
+  worktrees: Worktrees,
+  input: ParsedInputOf<'worktree.check-merge'>,
+): Promise<OutputOf<'worktree.check-merge'>> {
+  const row = await worktrees.check(worktrees.store.select(input.worktree));
+  const { git, request } = await prepare(worktrees, row, input);
+  await checkMerge(git, request).catch(withNextStep(row));
+  return { branch: request.branch };
 }
 
 export async function mergeWorktree(
@@ -21,40 +67,16 @@ export async function mergeWorktree(
   asOurs: AsOurs,
   input: ParsedInputOf<'worktree.merge'>,
 ): Promise<OutputOf<'worktree.merge'>> {
-  const { squash, ffOnly, cleanUp, discard, commit: seen = '' } = input;
-  if (squash && ffOnly) throw new CockpitError('INVALID_INPUT', 'Choose --squash or --ff-only, not both.');
+  const { cleanUp, discard } = input;
   const chosen = worktrees.store.select(input.worktree);
   const merge = await worktrees.oneAtATime(chosen, async () => {
     const row = await worktrees.check(worktrees.store.select(chosen.id));
-    const { git, head, baseBranch: branch } = await committedWork(worktrees, row, input.fingerprint);
-    if (!head.startsWith(seen))
-      throw new CockpitError('COMMIT_CHANGED', `${row.branch} has a newer commit. Look at it, then merge again.`);
+    const { git, tips, request } = await prepare(worktrees, row, input);
     if (cleanUp) await worktrees.requireAgreed(row, discard, true);
-    const tips = await baseTips(git, row);
-    const before = tips.local ?? tips.fetched;
-    if (!before) throw missingBase(row);
-    const fork = await forkOf(git, row, head, tips);
-    // A squash must not take in the commits that it has from its base's upstream.
-    const onTopOf = !fork.isSquashed ? fork.commit : row.mergedAs ? null : tips.fetched;
-    const usual = squash ? await messageForSquash(git, `${fork.commit}..${head}`) : `Merge branch '${row.branch}'`;
-    const commit = await mergeInto(git, {
-      asOurs,
-      branch,
-      createAt: tips.fetched,
-      commit: head,
-      message: input.message ?? usual,
-      method: squash ? 'squash' : ffOnly ? 'fast-forward' : undefined,
-      squashedUpTo: await squashedInto(git, row, squash ? (onTopOf ?? before) : before, fork),
-      onTopOf,
-    }).catch(
-      advising({
-        MERGE_CONFLICT: `Have its agent resolve them, then merge again:\n  wheelhouse worktree resolve ${row.branch}`,
-        NOT_FAST_FORWARD: `Rebase it, then merge again:\n  wheelhouse worktree update ${row.branch} --rebase`,
-      }),
-    );
-    if (!tips.local && tips.upstream) await track(git, branch, tips.upstream);
-    worktrees.markMerged(row.id, head, commit);
-    return { branch, commit };
+    const commit = await mergeInto(git, request, asOurs).catch(withNextStep(row));
+    if (!tips.local && tips.upstream) await track(git, request.branch, tips.upstream);
+    worktrees.markMerged(row.id, request.commit, commit);
+    return { branch: request.branch, commit };
   });
   for (const { id, commonFolder } of worktrees.store.list())
     if (commonFolder === chosen.commonFolder && id !== chosen.id) worktrees.refreshSoon(id);

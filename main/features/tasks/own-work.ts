@@ -104,14 +104,16 @@ export class OwnWork {
     // An accepted commit never changes, so only a new result can get past a base that has moved.
     const note = shellQuote(noteToUpdate(task, branch));
     const advice = `Send it back, then accept its new result:\n  wheelhouse task revise ${refOf(task)} --revision ${task.revision} --note ${note}`;
-    const commit = await mergeInto(at.git, {
-      asOurs: this.asOurs,
+    const request = {
       branch,
       createAt: tips.fetched,
       commit: at.commit,
       squashedUpTo,
       message: `Merge "${task.title}"`,
-    }).catch(advising({ MERGE_CONFLICT: advice, NOT_FAST_FORWARD: advice }));
+    };
+    const commit = await mergeInto(at.git, request, this.asOurs).catch(
+      advising({ MERGE_CONFLICT: advice, NOT_FAST_FORWARD: advice }),
+    );
     return { branch, commit };
   }
 

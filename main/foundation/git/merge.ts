@@ -2,7 +2,8 @@ import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { checkoutOf } from './checkout';
 import type { Git } from './git';
-import { unfinishedIn } from './unfinished';
+import { inTheWayOf } from './in-the-way';
+import { unfinishedIn, whereRebased } from './unfinished';
 
 /** The tree that merging two commits would give. It touches no branch, index or file. Needs git 2.38. */
 export async function mergeTrees(
@@ -46,7 +47,6 @@ export async function combine(git: Git, ours: string, theirs: string, message: s
 export type AsOurs = <Result>(checkout: Git, write: () => Promise<Result>) => Promise<Result>;
 
 export interface MergeRequest {
-  asOurs: AsOurs;
   /** The branch to merge into. */
   branch: string;
   /** Where to make that branch, if it does not exist. */
@@ -83,42 +83,46 @@ async function workOut(git: Git, before: string, request: MergeRequest): Promise
   return { commit: await commitTree(git, merged.tree, isSquash ? [under.commit] : [before, commit], message) };
 }
 
-async function requireClean(target: Git, branch: string): Promise<void> {
-  const [files, operation] = await Promise.all([target.uncommitted('no'), unfinishedIn(target)]);
-  if (files.length === 0 && !operation) return;
-  const problem = operation
-    ? `is in the middle of a ${operation}. Finish or abort that`
-    : `has uncommitted changes: ${listed(files)}. Commit or stash that`;
-  throw new CockpitError(
-    'TARGET_DIRTY',
-    `Nothing was merged. ${branch} in ${target.cwd} ${problem}, then merge again.`,
-    {
+/** Refuses unless the branch can move to `commit` and leave all uncommitted work as it is. Gives its checkout. */
+async function requireRoom(git: Git, branch: string, commit: string): Promise<Git | null> {
+  const refusal = (folder: string, problem: string, files: string[] = []): CockpitError =>
+    new CockpitError('TARGET_DIRTY', `Nothing was merged. ${branch} in ${folder} ${problem}, then merge again.`, {
       files,
-    },
-  );
-}
-
-async function advance(git: Git, { branch, asOurs }: MergeRequest, commit: string): Promise<void> {
-  const refuse = (advice: string) => (error: Error) => {
-    throw new CockpitError('TARGET_DIRTY', `Nothing was merged into ${branch}. ${advice}${error.message}`);
-  };
+    });
   const folder = await checkoutOf(git, branch);
   if (!folder) {
-    // Unlike update-ref, this refuses a branch that is being rebased or has moved on.
-    const quietly = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
-    await git
-      .run(['fetch', ...quietly, '.', `${commit}:refs/heads/${branch}`])
-      .catch(refuse('If it is being rebased, finish or abort that, then merge again. '));
-    return;
+    const rebased = await whereRebased(git, branch);
+    if (rebased) throw refusal(rebased, 'is being rebased. Finish or abort that');
+    return null;
   }
   const target = git.in(folder);
-  await requireClean(target, branch);
-  const args = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-overwrite-ignore', commit];
-  await asOurs(target, () => target.run(args).catch(refuse('')));
+  const operation = await unfinishedIn(target);
+  if (operation) throw refusal(folder, `is in the middle of a ${operation}. Finish or abort that`);
+  const files = await inTheWayOf(target, commit);
+  if (files.length > 0)
+    throw refusal(folder, `has uncommitted work in the way: ${listed(files)}. Commit, stash or move that`, files);
+  return target;
 }
 
-/** Merges a commit into a branch, and gives the branch's new commit. The result is worked out before anything moves. */
-export async function mergeInto(git: Git, request: MergeRequest): Promise<string> {
+async function advance(git: Git, branch: string, commit: string, asOurs: AsOurs): Promise<void> {
+  const refuse = (error: Error): never => {
+    throw new CockpitError('TARGET_DIRTY', `Nothing was merged into ${branch}. ${error.message}`);
+  };
+  const target = await requireRoom(git, branch, commit);
+  if (!target) {
+    // Unlike update-ref, this refuses a branch that has moved on, or was checked out meanwhile.
+    const quietly = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
+    await git.run(['fetch', ...quietly, '.', `${commit}:refs/heads/${branch}`]).catch(refuse);
+    return;
+  }
+  // A fast-forward writes only the files that differ. A stash would take all the user's work away for a moment, and
+  // give back unstaged what they had staged.
+  const args = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', commit];
+  await asOurs(target, () => target.run(args).catch(refuse));
+}
+
+/** Where the branch is, and where the merge takes it. */
+async function plan(git: Git, request: MergeRequest): Promise<{ tip: string | null; commit: string }> {
   const { branch, createAt } = request;
   const tip = await git.commitOf(`refs/heads/${branch}`);
   const before = tip ?? createAt;
@@ -130,8 +134,20 @@ export async function mergeInto(git: Git, request: MergeRequest): Promise<string
       `Nothing was merged. These files conflict: ${listed(merged.conflicts)}.`,
       merged,
     );
-  if (merged.commit !== tip) await advance(git, request, merged.commit);
-  return merged.commit;
+  return { tip, commit: merged.commit };
+}
+
+/** Merges a commit into a branch, and gives the branch's new commit. The result is worked out before anything moves. */
+export async function mergeInto(git: Git, request: MergeRequest, asOurs: AsOurs): Promise<string> {
+  const { tip, commit } = await plan(git, request);
+  if (commit !== tip) await advance(git, request.branch, commit, asOurs);
+  return commit;
+}
+
+/** Refuses as `mergeInto` would. It moves nothing, and signs nothing, since that may ask for a passphrase. */
+export async function checkMerge(git: Git, request: MergeRequest): Promise<void> {
+  const { tip, commit } = await plan(git.with('commit.gpgSign=false'), request);
+  if (commit !== tip) await requireRoom(git, request.branch, commit);
 }
 
 /** For a `catch`: adds the next step, which only the caller knows, to a refusal of `mergeInto`. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { GitOperation } from '../../../shared/features/worktrees/model';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { nullIfMissing } from '../files/files';
+import { listWorktrees } from './checkout';
 import type { Git } from './git';
 
 // A rebase comes first, since it may be stopped at a merge or a pick of its own.
@@ -19,6 +20,20 @@ export async function unfinishedIn(git: Git): Promise<GitOperation | null> {
   const folder = await git.run(['rev-parse', '--absolute-git-dir']);
   for (const [file, operation] of MARKERS)
     if (await access(join(folder, file)).then(() => true, nullIfMissing)) return operation;
+  return null;
+}
+
+/** The checkout in which a branch is being rebased, if any. Git lists that one as detached. */
+export async function whereRebased(git: Git, branch: string): Promise<string | null> {
+  for (const { path } of (await listWorktrees(git)).filter((each) => each.branch === null)) {
+    // Git goes on listing a worktree whose folder was deleted.
+    if (!(await git.in(path).isInRepository())) continue;
+    const folder = await git.in(path).run(['rev-parse', '--absolute-git-dir']);
+    for (const state of ['rebase-merge', 'rebase-apply']) {
+      const name = await readFile(join(folder, state, 'head-name'), 'utf8').catch(nullIfMissing);
+      if (name?.trim() === `refs/heads/${branch}`) return path;
+    }
+  }
   return null;
 }
 

@@ -1,13 +1,14 @@
+import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { squashMessage, type Worktree } from '../../../shared/features/worktrees/model';
 import { hostOf } from '../../../shared/lib/host-ids';
-import { plural } from '../../../shared/lib/text';
-import { toFailure, type ErrorCode } from '../../../shared/protocol/errors';
-import { cockpit, openForm, useCommand, useField } from '../../data';
+import { plural, revealInvisible } from '../../../shared/lib/text';
+import { toFailure, type ErrorCode, type Failure } from '../../../shared/protocol/errors';
+import { cockpit, openForm, useCommand, useFetched, useField } from '../../data';
 import { useShownChanges, withHost, type Reviewed } from '../../entities';
-import { ErrorText, FormDialog, ItemList, Option, showToast, Switch, TextField, type Choice } from '../../ui';
-import { askToResolve, RESOLVE_LABEL, update, withoutCommands } from './actions';
+import { Button, ErrorText, FormDialog, ItemList, Option, showToast, Switch, TextField, type Choice } from '../../ui';
+import { askToResolve, reasonIn, RESOLVE_LABEL, update, withoutCommands } from './actions';
 import { EndingSessions, LossLists } from './Consequences';
 import { WHAT_GOES } from './RemoveDialog';
 import { closeViewsOf } from './sessions';
@@ -22,17 +23,36 @@ type Method = keyof typeof METHODS;
 interface Props {
   worktree: Worktree;
   reviewed: Reviewed;
+  /** What the check said as the dialog opened. */
+  foreseen: Failure | null;
 }
+
+const flagsFor = (method: Method): { squash: boolean; ffOnly: boolean } => ({
+  squash: method === 'squash',
+  ffOnly: method === 'fast-forward',
+});
+
+/** Why that merge would be refused, if it would. */
+const refusalOf = ({ id }: Worktree, method: Method): Promise<Failure | null> =>
+  cockpit.call('worktree.check-merge', { worktree: id, ...flagsFor(method) }).then(() => null, toFailure);
 
 /** People land their work the same way each time. */
 const useLastChosen = create<{ method: Method; cleanUp: boolean }>(() => ({ method: 'merge', cleanUp: false }));
 
-function MergeDialog({ worktree, reviewed }: Props): ReactElement {
+function MergeDialog({ worktree, reviewed, foreseen }: Props): ReactElement {
   const { id, branch, baseBranch, owns, status } = worktree;
   const [{ commits, fingerprint }, act, changed] = useShownChanges(reviewed);
   const lastChosen = useLastChosen();
   const [{ method, cleanUp }, choose] = useState(lastChosen);
-  const [refusal, setRefusal] = useState<ErrorCode | null>(status?.conflicts.length ? 'MERGE_CONFLICT' : null);
+  const check = useFetched(['merge refusal', id, method], () => refusalOf(worktree, method), {
+    initialData: method === lastChosen.method ? foreseen : undefined,
+    refetchOnMount: false,
+  });
+  const [refused, setRefused] = useState<ErrorCode | null>(null);
+  const conflicts = status?.conflicts ?? [];
+  const refusal = conflicts.length > 0 ? 'MERGE_CONFLICT' : (check.data?.code ?? refused);
+  // Conflicts have their own list, and the form shows a refusal that has happened.
+  const warning = conflicts.length === 0 && check.data?.code !== refused && check.data?.message;
   const subjects = commits.map((line) => line.slice(line.indexOf(' ') + 1));
   const usual = squashMessage(subjects.filter((subject) => !subject.startsWith('Merge branch ')));
   const [message, setMessage] = useField('message', usual);
@@ -43,8 +63,7 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
     const result = await cockpit.call('worktree.merge', {
       worktree: id,
       fingerprint,
-      squash: method === 'squash',
-      ffOnly: method === 'fast-forward',
+      ...flagsFor(method),
       // The usual one is made from whole messages, of which only the subjects are known here.
       message: method === 'squash' && message !== usual ? message : undefined,
       cleanUp,
@@ -58,7 +77,8 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
   }
   const run = act(() =>
     merge().catch((error: unknown) => {
-      setRefusal(toFailure(error).code);
+      setRefused(toFailure(error).code);
+      void check.refetch();
       if (cleanUp) void after.refetch();
       withoutCommands(error);
     }),
@@ -87,7 +107,7 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
     >
       <ItemList heading={`${plural(commits.length, 'commit')} of ${branch}`} items={commits} />
       {changed}
-      <ItemList heading={`Would conflict with ${baseBranch}`} items={status?.conflicts ?? []} />
+      <ItemList heading={`Would conflict with ${baseBranch}`} items={conflicts} />
       <div className="options merge-methods" role="radiogroup" aria-label="Method">
         {Object.entries(METHODS).map(([name, words]) => (
           <Option
@@ -100,6 +120,16 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
           />
         ))}
       </div>
+      {warning && (
+        <div className="notice merge-refusal" role="status">
+          <TriangleAlert />
+          <span>
+            <strong>It cannot be merged yet.</strong>{' '}
+            {revealInvisible(reasonIn(warning).replace('Nothing was merged. ', ''))}
+          </span>
+          {!wayOn && <Button run={() => check.refetch()}>Check again</Button>}
+        </div>
+      )}
       {method === 'squash' && <TextField label="Commit message" rows={3} value={message} onChange={setMessage} />}
       <Switch label="Clean up afterwards" on={cleanUp} onChange={(on) => choose({ method, cleanUp: on })} />
       {cleanUp && (
@@ -116,5 +146,8 @@ function MergeDialog({ worktree, reviewed }: Props): ReactElement {
   );
 }
 
-export const confirmMerge = (worktree: Worktree, reviewed: Reviewed): Promise<void> =>
-  openForm(<MergeDialog worktree={worktree} reviewed={reviewed} />, { owner: reviewed.sessionId, name: 'merge' });
+export async function confirmMerge(worktree: Worktree, reviewed: Reviewed): Promise<void> {
+  const foreseen = await refusalOf(worktree, useLastChosen.getState().method);
+  const dialog = <MergeDialog worktree={worktree} reviewed={reviewed} foreseen={foreseen} />;
+  return openForm(dialog, { owner: reviewed.sessionId, name: 'merge' });
+}

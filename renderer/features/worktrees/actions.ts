@@ -38,8 +38,10 @@ export async function askToResolve({ id, baseBranch }: Worktree, shown?: Session
 }
 
 /** The window has buttons for what a refusal's last lines tell the command line to do. */
+export const reasonIn = (message: string): string => message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$/, '');
+
 export function withoutCommands(error: unknown): never {
-  throw new Error(toFailure(error).message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$/, ''));
+  throw new Error(reasonIn(toFailure(error).message));
 }
 
 export const confirmAbort = ({ id, status }: Worktree): Promise<void> =>

@@ -17,6 +17,11 @@ const HOW_TO_UPDATE = {
   offline: z.boolean().optional().describe('Do not fetch the base’s upstream first'),
 };
 
+const HOW_TO_MERGE = {
+  squash: z.boolean().optional().describe('Make one commit of all its work'),
+  ffOnly: z.boolean().optional().describe('Refuse unless the base can be fast-forwarded'),
+};
+
 /** What cleaning up one worktree takes, or took. */
 export const CleanUp = z.object({
   worktreeId: WorktreeId,
@@ -81,12 +86,17 @@ export const landingCommands = {
     output: Worktree,
     cli: { args: ['worktree'], print: ({ branch }) => `${branch} is as it was before.` },
   }),
+  'worktree.check-merge': defineCommand({
+    summary: 'Fail as "worktree merge" would, but merge nothing.',
+    input: OneWorktree.extend(HOW_TO_MERGE),
+    output: Merge.pick({ branch: true }),
+    cli: { args: ['worktree'], print: ({ branch }) => `It can be merged into ${branch}.` },
+  }),
   'worktree.merge': defineCommand({
     summary: 'Merge a worktree’s branch into its base. A refusal changes nothing.',
     writes: true,
     input: OneWorktree.extend({
-      squash: z.boolean().optional().describe('Make one commit of all its work'),
-      ffOnly: z.boolean().optional().describe('Refuse unless the base can be fast-forwarded'),
+      ...HOW_TO_MERGE,
       message: textField('For the squash or merge commit', MAX_MERGE_MESSAGE_LENGTH).optional(),
       cleanUp: z.boolean().optional().describe('Then stop and archive its sessions, and remove it'),
       discard: Discard.optional(),

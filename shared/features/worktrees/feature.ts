@@ -99,7 +99,7 @@ export const worktreeContract = defineContract({
     NOT_FAST_FORWARD: 'The base has moved on. Rebase first, or merge in another way.',
     IN_PROGRESS: 'A merge or rebase is unfinished. Continue or abort it.',
     NOT_IN_PROGRESS: 'No merge or rebase is in progress.',
-    TARGET_DIRTY: 'The base’s checkout has edits, a file in the way, or an unfinished merge or rebase.',
+    TARGET_DIRTY: 'The base’s checkout has uncommitted work in the merge’s way, or an unfinished merge or rebase.',
     FETCH_FAILED: 'The branch could not be fetched from its remote.',
   },
   collections: {
