@@ -149,13 +149,14 @@ test('a replica keeps each host’s latest archived sessions, and older ones onl
     past('running', 0, { process: 'live' }),
     past('current', 0, { archivedAt: null }),
     past('on a host', 0, { host: 'box' }),
-    ...['shown', 'asking', 'sent to'].map((id) => past(id, 0)),
+    ...['shown', 'asking', 'sent to', 'worker'].map((id) => past(id, 0)),
   ];
   const records = withoutOldSessions(
     {
       ...NO_RECORDS,
       sessions: byId([...recent, ...spared, past('old', 0)]),
       approvals: byId([{ ...request, sessionId: 'asking' }]),
+      tasks: byId([{ id: 'task', coordinatorId: null, review: null, workers: ['worker'] }]),
       turns: byId([
         { ...turn, id: 'open', sessionId: 'sent to', endedAt: null },
         { ...turn, id: 'over', sessionId: 'old', endedAt: 1 },

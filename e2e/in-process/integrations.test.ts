@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { KEPT_EVENTS } from '../../main/foundation/events/event-log';
 import { Permission } from '../../shared/contract/permissions';
@@ -71,7 +72,9 @@ test('it starts, reads and resumes sessions only within its workspace, profiles 
   await expect(letIn(team, [], [`puppet=${project}`])).rejects.toMatchObject(refusal('INVALID_INPUT', 'outside'));
   const bot = await letIn(team, ['session.create', 'session.read', 'session.restore'], ['puppet=api']);
   const [atRoot, foreign] = [await team.puppet(), await team.puppet({ cwd: project, title: 'Secret' })];
-  for (const wish of [{ agent: 'shell' }, { cwd: repo.path }, { cwd: `${api}/..` }, { cwd: project }, { mode: 'auto' }])
+  symlinkSync(project, `${api}/link`);
+  const folders = [repo.path, `${api}/..`, project, `${api}/link`];
+  for (const wish of [{ agent: 'shell' }, ...folders.map((cwd) => ({ cwd })), { mode: 'auto' }])
     await expect(bot.call('session.new', { agent: 'puppet', cwd: api, ...wish })).rejects.toMatchObject(
       refusal('FORBIDDEN'),
     );

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
@@ -6,7 +6,6 @@ import { repository } from '../support/repository';
 import { failsWith } from '../support/steps';
 import { testCheckout } from './support/checkout';
 import { testCockpit, type TestCockpit } from './support/cockpit';
-import { commandLine } from './support/command-line';
 import { MINUTE } from './support/manual-time';
 
 /** Has the agent ask for a command, and decides it if it comes to the queue. */
@@ -19,18 +18,6 @@ async function ask(cockpit: TestCockpit, session: string, command: string, decid
   await cockpit.untilTurn(turn.id, { state: 'completed' });
   return cockpit.approval(request.id);
 }
-
-test('a rule is for the current folder by default, and names the workspace that it holds in', async () => {
-  const { sandbox, project, call } = await testCockpit();
-  const part = join(project, 'src');
-  mkdirSync(part, { recursive: true });
-  const addIn = async (folder: string) =>
-    (await commandLine(folder, sandbox.data).run(['rule', 'add', '--', 'npm', 'test'])).stdout;
-  expect(await addIn(project)).toContain(`It holds in the workspace project: ${project} and`);
-  expect(await addIn(part)).toContain(`It holds in only a part of the workspace project (${project}): ${part} and`);
-  expect(await call('rule.list', {})).toMatchObject([{ roots: [project] }, { roots: [part] }]);
-  await expect(call('rule.add', { argv: ['ls'] } as never)).rejects.toMatchObject({ code: 'INVALID_INPUT' });
-});
 
 test('a rule for npm test allows that alone: whatever follows it goes to the operator', async () => {
   const cockpit = await testCockpit();

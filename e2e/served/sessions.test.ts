@@ -54,6 +54,7 @@ describe.each([
     const session = await cockpit.start('practice', undefined, { mode: 'auto' });
     await cockpit.converse(session, `ps -o ppid= -p $PPID > root; ${deaf}`);
     const root = Number(readIfThere(cockpit.project, 'root'));
+    expect(root).toBeGreaterThan(1);
     await expect.poll(() => readIfThere(cockpit.project, 'pid')).toMatch(/\n/);
 
     const stopped = cockpit.call('session.stop', { session });

@@ -118,7 +118,8 @@ export class Authorizer implements Authority {
     };
     // A session outside any workspace can still work on another cockpit's task.
     if (!workspaceId && scope !== 'own' && scope !== 'assigned') throw inNoWorkspace();
-    for (const [field] of workspaceId ? fieldsOf(command.input).filter(([, { cli }]) => cli === 'path') : []) {
+    const folders = fieldsOf(command.input).filter(([, { cli }]) => cli === 'path' || cli === 'here');
+    for (const [field] of workspaceId ? folders : []) {
       if (typeof input[field] === 'string') input[field] = await this.#folder(input[field], confinement);
     }
     if (scope === 'launchable') this.#checkLaunch(caller, input);

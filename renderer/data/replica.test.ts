@@ -1,14 +1,11 @@
 import { expect, test } from 'vitest';
-import { addSessions, applyEvent, useReplica } from './replica';
+import { addSessions, applyEvent, setOnStage, useReplica } from './replica';
 
 const archived = (id, lastActivityAt = 0) => ({ id, title: id, process: 'exited', archivedAt: 1, lastActivityAt });
 const save = (session) => useReplica.setState((state) => applyEvent(state, { type: 'session.saved', session }));
 
 test('the page forgets old archived sessions, but none that a panel or a view shows', () => {
-  const { preferences } = useReplica.getState();
-  useReplica.setState({
-    preferences: { ...preferences, layout: { ...preferences.layout, panels: ['changes/shown'] } },
-  });
+  setOnStage(['shown']);
   addSessions([archived('listed')]);
   for (const id of ['shown', 'forgotten']) save(archived(id));
   const recent = Array.from({ length: 100 }, (_each, n) => archived(`recent ${n}`, n + 1));

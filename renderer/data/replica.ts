@@ -4,7 +4,6 @@ import type { SessionId } from '../../shared/contract/ids';
 import type { Agent } from '../../shared/features/agents/model';
 import type { Host } from '../../shared/features/hosts/model';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../shared/features/preferences/model';
-import { sessionOf } from '../../shared/features/preferences/panels';
 import type { Session } from '../../shared/features/sessions/model';
 import type { Task } from '../../shared/features/tasks/model';
 import { hostOf } from '../../shared/lib/host-ids';
@@ -75,6 +74,10 @@ export function applyHost(state: Replica, name: string, host: Host | null, recor
 
 /** The archived sessions that a view has asked for, and so may be showing. */
 const askedFor = new Set<SessionId>();
+let onStage: SessionId[] = [];
+
+/** These stay in the replica, however long ago they were archived. */
+export const setOnStage = (ids: SessionId[]): void => void (onStage = ids);
 
 /** For sessions that the snapshot left out. Events keep them up to date from then on. */
 export function addSessions(fetched: Session[]): void {
@@ -91,11 +94,10 @@ export function addTasks(fetched: Task[]): void {
 
 export function applyEvent(state: Replica, event: CockpitEvent): Partial<Replica> {
   const changed = withSafeTitles(recordsAfter(state, event));
-  const inUse = (): SessionId[] => [...state.preferences.layout.panels.map(sessionOf), ...askedFor];
   const isArchiving = event.type === 'session.saved' && event.session.archivedAt !== null;
   return {
     ...changed,
-    ...(isArchiving && withoutOldSessions({ ...state, ...changed }, inUse())),
+    ...(isArchiving && withoutOldSessions({ ...state, ...changed }, [...onStage, ...askedFor])),
 
     ...(event.type === 'preferences.saved' && { preferences: event.preferences }),
   };

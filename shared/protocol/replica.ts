@@ -4,6 +4,7 @@ import type { SessionId } from '../contract/ids';
 import { CONTRACTS } from '../features';
 import { Preferences } from '../features/preferences/model';
 import { isRunning, type Session } from '../features/sessions/model';
+import { participantsOf } from '../features/tasks/model';
 import { gather, type Merged, type PartOf } from './contracts';
 import type { CockpitEvent } from './events';
 
@@ -57,7 +58,7 @@ export function recordsAfter(records: Records, event: CockpitEvent): Partial<Rec
  * long as it is open. Those in `inUse` stay, and those that another record names.
  */
 export function withoutOldSessions(records: Records, inUse: SessionId[] = []): Pick<Records, 'sessions' | 'turns'> {
-  const { sessions, turns, ...others } = asLists(records);
+  const { sessions, turns, tasks, ...others } = asLists(records);
   const past = sessions
     .filter((each) => each.archivedAt !== null && !isRunning(each))
     .sort((a, b) => b.lastActivityAt - a.lastActivityAt);
@@ -65,8 +66,8 @@ export function withoutOldSessions(records: Records, inUse: SessionId[] = []): P
   const old = new Set<string>([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
   const naming = [...Object.values(others).flat(), ...turns.filter(({ endedAt }) => endedAt === null)];
   // A comparison's candidate has its session's id.
-  for (const id of [...inUse, ...naming.map((each) => ('sessionId' in each && each.sessionId) || each.id)])
-    old.delete(id);
+  const named = naming.map((each) => ('sessionId' in each && each.sessionId) || each.id);
+  for (const id of [...inUse, ...named, ...tasks.flatMap(participantsOf)]) old.delete(id);
   if (old.size === 0) return { sessions: records.sessions, turns: records.turns };
   return {
     sessions: without(records.sessions, ({ id }) => old.has(id)),

@@ -33,6 +33,8 @@ interface RunningSession extends Pick<WatchedSession, 'terminal' | 'launch' | 't
 /** Stops a live session's processes, or sees them end, and records how the session ended. */
 export class Lifetime {
   #stopping: Promise<void> | null = null;
+  /** Of the latest stop that was asked for. */
+  #cause: EndCause | null = null;
   #terminalEnd: TerminalEnd | null = null;
 
   constructor(
@@ -47,8 +49,9 @@ export class Lifetime {
   /** A second stop joins the one that is under way. `typedAgent` is an agent that runs in this session's shell. */
   async stop(cause: EndCause, typedAgent?: RunningSession): Promise<void> {
     if (!this.session.isLive) return;
+    this.#cause = cause;
     if (this.#stopping) this.#noteCause(cause, typedAgent);
-    await (this.#stopping ??= this.#stop(cause, typedAgent).finally(() => (this.#stopping = null)));
+    await (this.#stopping ??= this.#stop(typedAgent).finally(() => (this.#stopping = null)));
   }
 
   /** Lets go of an adopted agent, which runs on. */
@@ -88,18 +91,20 @@ export class Lifetime {
     return { root: top, marker: `WHEELHOUSE_SESSION_ID=${id}`, holder: terminal.incarnation.holder };
   }
 
-  async #stop(cause: EndCause, typedAgent?: RunningSession): Promise<void> {
+  async #stop(typedAgent?: RunningSession): Promise<void> {
     const { watcher, screen, launch, terminal } = this.session;
     try {
       const rootOnly = (await watcher.prepareToStop?.()) === 'shared';
       // It ends with its shell. Stopped first, it would let the shell go on to the next command of its line.
       await typedAgent?.watcher.prepareToStop?.().catch(() => undefined);
-      this.#noteCause(cause, typedAgent);
+      this.#noteCause(this.#cause, typedAgent);
       await screen.save().catch(() => undefined);
       screen.isPaused = true;
       await this.#endProcesses(rootOnly);
     } catch (error) {
-      screen.isPaused = false;
+      // A child that could not be ended does not undo the stop of the rest.
+      if (this.#terminalEnd) this.#recordEnd(this.#terminalEnd);
+      else screen.isPaused = false;
       this.#noteCause(null, typedAgent);
       throw error;
     }

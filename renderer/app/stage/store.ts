@@ -8,7 +8,7 @@ import {
 } from '../../../shared/features/preferences/model';
 import { sessionOf } from '../../../shared/features/preferences/panels';
 import { JOB_AGENT, type Session } from '../../../shared/features/sessions/model';
-import { cockpit, currentPage, navigate, useReplica, useRoute } from '../../data';
+import { cockpit, currentPage, navigate, setOnStage, useReplica, useRoute } from '../../data';
 import { findAgent } from '../../entities';
 import { isPhone, useIsPhone } from '../../ui';
 import { withoutPanel, withPanel, withPanelAt, type Side } from './layout';
@@ -162,6 +162,8 @@ export function currentWorkspaceId(): string | undefined {
   ];
   return ids.find((id): id is string => Boolean(id && workspaces[id]));
 }
+
+useStage.subscribe(({ layout }) => setOnStage(layout.panels.map(sessionOf)));
 
 // The stored layout is taken once per connection, so that two windows do not rearrange each other.
 useReplica.subscribe((state, previous) => {

@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Task, TaskDetail } from '../../../shared/features/tasks/model';
+import { participantsOf, type Task, type TaskDetail } from '../../../shared/features/tasks/model';
 import { hasDiff, needIdOf, needOf, boardStatusOf, validResult } from '../../../shared/features/tasks/state';
 import { hostOf } from '../../../shared/lib/host-ids';
 import { showSession } from '../../app';
@@ -39,9 +39,7 @@ async function loadWhole(id: string): Promise<TaskDetail> {
   const task = await cockpit.call('task.show', { task: id });
   const { tasks, sessions } = useReplica.getState();
   const relatives = [task.parentId ?? [], task.dependencies].flat().filter((each) => !tasks[each]);
-  const members = [task.coordinatorId ?? [], task.review?.reviewerId ?? [], task.workers]
-    .flat()
-    .filter((each) => !sessions[each]);
+  const members = participantsOf(task).filter((each) => !sessions[each]);
   addTasks([
     task,
     ...(await cockpit.call('task.list', { parent: id })),

@@ -16,9 +16,10 @@ export const RuleInput = z.strictObject({
     .max(MAX_WORDS)
     .default([])
     .describe('The command, word by word, after "--"'),
+  // It has no default: from a new terminal, the current folder would give the rule every project in the home folder.
   cwd: z
     .preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(pathField('')).min(1).max(100))
-    .meta({ description: 'A folder that it applies in', cli: 'here' }),
+    .meta({ description: 'A folder that it applies in', cli: 'path' }),
   agent: z.array(z.string().max(100)).max(100).default([]).describe('An agent that it applies to; default: all'),
   prefix: z.boolean().optional().describe('Match any further arguments too'),
   edit: pattern('Match edits to these files instead, as "src/**/*.ts"'),

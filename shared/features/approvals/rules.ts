@@ -3,7 +3,7 @@ import { defineCommand } from '../../contract/command';
 import { folderField, naming, NoInput, SessionSelector, textField } from '../../contract/fields';
 import { RuleId } from '../../contract/ids';
 import { list, when } from '../../contract/print';
-import { paragraphs, plural } from '../../lib/text';
+import { plural } from '../../lib/text';
 import { MAX_COMMAND_LENGTH, OneApproval } from './commands';
 import { Approval } from './model';
 import { listRules } from './print';
@@ -17,14 +17,6 @@ export const OneRule = z.strictObject({ id: naming('rule', 'The rule’s id') })
 const RuleCount = z.object({ id: RuleId, match: RuleMatch, allowed: z.number() });
 const Paused = z.object({ paused: z.boolean() });
 
-/** One of a rule's folders, and the workspace that it is in. */
-const Place = z.object({ root: z.string(), workspace: z.object({ name: z.string(), path: z.string() }) });
-
-const showPlace = ({ root, workspace: { name, path } }: z.infer<typeof Place>): string =>
-  root === path
-    ? `It holds in the workspace ${name}: ${root} and all beneath it.`
-    : `It holds in only a part of the workspace ${name} (${path}): ${root} and all beneath it.`;
-
 export const ruleCommands = {
   'rule.add': defineCommand({
     summary: 'Allow a command, edits, fetches, an MCP tool or reads from now on, without asking.',
@@ -33,8 +25,8 @@ export const ruleCommands = {
       request: OneApproval.shape.id.optional().describe('Also allow this pending request: both happen, or neither'),
       fingerprint: z.string().min(1).max(100).optional().describe('That request’s fingerprint'),
     }),
-    output: Rule.extend({ places: z.array(Place).default([]) }),
-    cli: { args: ['argv'], print: (rule) => paragraphs(showRules([rule]), rule.places.map(showPlace).join('\n')) },
+    output: Rule,
+    cli: { args: ['argv'], print: (rule) => showRules([rule]) },
   }),
   'rule.preview': defineCommand({
     summary: 'Show which past requests a rule would have matched, without adding it.',

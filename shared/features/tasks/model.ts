@@ -183,3 +183,7 @@ export const TaskDetail = Task.extend({ inheritedConstraints: z.array(z.string()
 export type TaskDetail = z.infer<typeof TaskDetail>;
 
 export const refOf = ({ number }: Pick<TaskRecord, 'number'>): string => `T${number}`;
+
+/** The sessions that lead, do or review a task. */
+export const participantsOf = ({ coordinatorId, review, workers }: Task): SessionId[] =>
+  [coordinatorId ?? [], review?.reviewerId ?? [], workers].flat();

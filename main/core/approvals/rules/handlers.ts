@@ -14,7 +14,7 @@ import { newRule, saveRules, scopeFrom } from './save';
 const PREVIEW_SHOWS = 20;
 
 export function ruleHandlers(context: RuleContext): HandlersFor<typeof ruleCommands> {
-  const { rules, history, approvalStore, sessionStore, agents, preferences, workspaces } = context;
+  const { rules, history, approvalStore, sessionStore, agents, preferences } = context;
 
   async function ruleFrom(input: ParsedInputOf<'rule.add'>): Promise<Rule> {
     const scope = await scopeFrom(input, context);
@@ -49,11 +49,7 @@ export function ruleHandlers(context: RuleContext): HandlersFor<typeof ruleComma
     'rule.add': async (input) => {
       const rule = await ruleFrom(input);
       const [saved = rule] = await saveRules([rule], input, context);
-      const places = saved.roots.flatMap((root) => {
-        const workspace = workspaces.containing(root);
-        return workspace ? { root, workspace: { name: workspace.name, path: workspace.path } } : [];
-      });
-      return { ...saved, places };
+      return saved;
     },
     'rule.preview': async (input) => {
       const rule = await ruleFrom(input);
