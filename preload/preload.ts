@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import { contextBridge, ipcRenderer, webFrame, webUtils } from 'electron';
 import type { ActionId } from '../shared/features/preferences/actions';
 import { CHANNELS, type DesktopBridge } from '../shared/protocol/bridge';
 
@@ -19,6 +19,7 @@ const bridge: DesktopBridge<Parameters<typeof webUtils.getPathForFile>[0]> = {
     return () => void ipcRenderer.off(CHANNELS.action, pass);
   },
   offerCommand: () => ipcRenderer.send(CHANNELS.offerCommand),
+  freeMemory: () => webFrame.clearCache(),
 };
 
 contextBridge.exposeInMainWorld('wheelhouse', bridge);

@@ -7,6 +7,7 @@ import type { Hello } from '../../shared/protocol/messages';
 import { isPaired, pairingCode, takeToken } from './credential';
 import { followDrafts } from './drafts/store';
 import { KeyedClient } from './keyed-client';
+import { MemoryTrimmer } from './memory-trimmer';
 import { invalidate } from './query-client';
 import { applyEvent, applyHost, applySnapshot, useReplica } from './replica';
 
@@ -126,7 +127,16 @@ export function connect(): void {
     return pairingCode() === null ? connectOverWebSocket() : undefined;
   }
   const client = new KeyedClient((call) => desktop.send(call));
-  desktop.onMessage((message) => client.receive(message));
+  const trimmer = new MemoryTrimmer(
+    () => desktop.freeMemory(),
+    () => performance.now(),
+  );
+  for (const type of ['keydown', 'wheel'])
+    addEventListener(type, () => trimmer.noteInput(), { capture: true, passive: true });
+  desktop.onMessage((message) => {
+    client.receive(message);
+    trimmer.noteMessage();
+  });
   useReplica.setState({ isStarting: true });
   void Promise.all([desktop.whenStarted(), synchronise(client)])
     .then(() => Promise.all([client.call('status', {}), refreshAgents()]))

@@ -34,4 +34,6 @@ export interface DesktopBridge<DroppedFile> {
   onAction(listener: (id: ActionId) => void): () => void;
   /** Asks, in a dialog of the system's, whether to install or remove the `wheelhouse` command. */
   offerCommand(): void;
+  /** Has Chromium give back the page's unused memory, which holds the page up for a frame or two. */
+  freeMemory(): void;
 }
