@@ -40,6 +40,7 @@ test.describe('the desktop app', () => {
         'showMenu',
         'onAction',
         'offerCommand',
+        'freeMemory',
       ],
       node: [],
       injected: false,
