@@ -3,11 +3,11 @@ import type { BrowserWindow } from 'electron';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stayInTray } from './tray';
 
-const given = vi.hoisted(() => ({ images: [] as string[], toolTip: '' }));
+const given = vi.hoisted(() => ({ images: [] as string[], menus: [] as string[], toolTip: '' }));
 
 vi.mock('electron', () => ({
   app: { on: vi.fn().mockReturnThis(), setBadgeCount: vi.fn() },
-  Menu: { buildFromTemplate: vi.fn() },
+  Menu: { buildFromTemplate: ([{ label }]) => given.menus.push(label) },
   nativeImage: { createFromPath: (path: string) => basename(path) },
   Tray: class {
     on = () => this;
@@ -18,7 +18,7 @@ vi.mock('electron', () => ({
   },
 }));
 
-test('the tray is given an image only for a change that lasts, since each one stays in memory', async () => {
+test('the tray is given an image only for a change that lasts, and each menu is built once, since each one stays in memory', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const trayControls = stayInTray({ on: vi.fn() } as unknown as BrowserWindow, '');
@@ -34,4 +34,5 @@ test('the tray is given an image only for a change that lasts, since each one st
   expect(await countsThenQuiet(0, 1, 2)).toEqual([]);
   expect(given.toolTip).toBe('Wheelhouse: 2 waiting');
   expect(await countsThenQuiet(0)).toEqual(['tray.png']);
+  expect(given.menus).toEqual(['Nothing is waiting', '1 waiting', '2 waiting']);
 });

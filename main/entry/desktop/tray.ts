@@ -8,6 +8,8 @@ const TRAY_DELAY_MS = 1_000;
 // On Linux, Electron 33 never frees an image that the tray was given (18 kB), so the icon changes only once it has to.
 const ICON_DELAY_MS = 700;
 
+const stateOf = (count: number): string => (count > 0 ? `${count} waiting` : 'Nothing is waiting');
+
 /** How the cockpit shows itself outside its window. */
 export interface TrayControls {
   setWaiting(count: number): void;
@@ -30,21 +32,28 @@ export function stayInTray(window: BrowserWindow, appFolder: string): TrayContro
     window.show();
   }
 
-  function setWaiting(count: number): void {
-    waitingCount = count;
-    if (!tray) return;
-    const state = count > 0 ? `${count} waiting` : 'Nothing is waiting';
-    if (showsWaiting === count > 0) iconTimer.cancel();
-    else iconTimer.start(ICON_DELAY_MS);
-    tray.setToolTip(`Wheelhouse: ${state}`);
-    tray.setContextMenu(
+  // Electron keeps about 4 kB of every menu that it has built, so each count's is built once.
+  const menus = new Map<number, Menu>();
+  function menuFor(count: number): Menu {
+    const menu =
+      menus.get(count) ??
       Menu.buildFromTemplate([
-        { label: state, enabled: count > 0, click: showWindow },
+        { label: stateOf(count), enabled: count > 0, click: showWindow },
         { label: 'Open Wheelhouse', click: showWindow },
         { type: 'separator' },
         { label: 'Quit Wheelhouse', role: 'quit' },
-      ]),
-    );
+      ]);
+    menus.set(count, menu);
+    return menu;
+  }
+
+  function setWaiting(count: number): void {
+    waitingCount = count;
+    if (!tray) return;
+    if (showsWaiting === count > 0) iconTimer.cancel();
+    else iconTimer.start(ICON_DELAY_MS);
+    tray.setToolTip(`Wheelhouse: ${stateOf(count)}`);
+    tray.setContextMenu(menuFor(count));
     app.setBadgeCount(count);
     if (platform.desktop.hasTrayTitle) tray.setTitle(count > 0 ? String(count) : '');
   }
