@@ -61,6 +61,8 @@ test('a merge is refused for just the files that are in its way, and a check say
   const files = '.env deleted edited file/a folder hidden link removed staged uncached untracked'.split(' ');
   for (const command of ['worktree.check-merge', 'worktree.merge'] as const)
     await expect(call(command, { worktree })).rejects.toMatchObject({ code: 'TARGET_DIRTY', details: { files } });
+  await expect(call('worktree.merge', { worktree })).rejects.toThrow(/^Nothing was merged\. main in /);
+  await expect(call('worktree.check-merge', { worktree })).rejects.toThrow(/^main in /);
   expect(await sandbox.cli('worktree', 'check-merge', worktree, '--squash')).toMatchObject(
     failsWith('TARGET_DIRTY', files.join(', ')),
   );

@@ -68,10 +68,7 @@ async function workOut(git: Git, before: string, request: MergeRequest): Promise
   if (setting !== 'squash' && setting !== 'false' && (await git.contains(commit, before))) return { commit };
   if (setting === 'fast-forward' || setting === 'only') {
     const why = method ? '' : ', and your merge.ff allows only that';
-    throw new CockpitError(
-      'NOT_FAST_FORWARD',
-      `Nothing was merged. ${branch} has moved on, so it cannot be fast-forwarded${why}.`,
-    );
+    throw new CockpitError('NOT_FAST_FORWARD', `${branch} has moved on, so it cannot be fast-forwarded${why}.`);
   }
   const isSquash = method === 'squash';
   const under = isSquash && onTopOf ? await combine(git, before, onTopOf, `Update ${branch}`) : { commit: before };
@@ -86,7 +83,7 @@ async function workOut(git: Git, before: string, request: MergeRequest): Promise
 /** Refuses unless the branch can move to `commit` and leave all uncommitted work as it is. Gives its checkout. */
 async function requireRoom(git: Git, branch: string, commit: string): Promise<Git | null> {
   const refusal = (folder: string, problem: string, files: string[] = []): CockpitError =>
-    new CockpitError('TARGET_DIRTY', `Nothing was merged. ${branch} in ${folder} ${problem}, then merge again.`, {
+    new CockpitError('TARGET_DIRTY', `${branch} in ${folder} ${problem}, then merge again.`, {
       files,
     });
   const folder = await checkoutOf(git, branch);
@@ -104,11 +101,16 @@ async function requireRoom(git: Git, branch: string, commit: string): Promise<Gi
   return target;
 }
 
+function notMerged(error: unknown): never {
+  if (!(error instanceof CockpitError)) throw error;
+  throw new CockpitError(error.code, `Nothing was merged. ${error.message}`, error.details);
+}
+
 async function advance(git: Git, branch: string, commit: string, asOurs: AsOurs): Promise<void> {
   const refuse = (error: Error): never => {
     throw new CockpitError('TARGET_DIRTY', `Nothing was merged into ${branch}. ${error.message}`);
   };
-  const target = await requireRoom(git, branch, commit);
+  const target = await requireRoom(git, branch, commit).catch(notMerged);
   if (!target) {
     // Unlike update-ref, this refuses a branch that has moved on, or was checked out meanwhile.
     const quietly = ['--quiet', '--no-write-fetch-head', '--no-recurse-submodules'];
@@ -129,17 +131,13 @@ async function plan(git: Git, request: MergeRequest): Promise<{ tip: string | nu
   if (!before) throw new CockpitError('BRANCH_NOT_FOUND', `The branch ${branch} no longer exists.`);
   const merged = await workOut(git, before, request);
   if ('conflicts' in merged)
-    throw new CockpitError(
-      'MERGE_CONFLICT',
-      `Nothing was merged. These files conflict: ${listed(merged.conflicts)}.`,
-      merged,
-    );
+    throw new CockpitError('MERGE_CONFLICT', `These files conflict: ${listed(merged.conflicts)}.`, merged);
   return { tip, commit: merged.commit };
 }
 
 /** Merges a commit into a branch, and gives the branch's new commit. The result is worked out before anything moves. */
 export async function mergeInto(git: Git, request: MergeRequest, asOurs: AsOurs): Promise<string> {
-  const { tip, commit } = await plan(git, request);
+  const { tip, commit } = await plan(git, request).catch(notMerged);
   if (commit !== tip) await advance(git, request.branch, commit, asOurs);
   return commit;
 }

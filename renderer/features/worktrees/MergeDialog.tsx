@@ -124,8 +124,7 @@ function MergeDialog({ worktree, reviewed, foreseen }: Props): ReactElement {
         <div className="notice merge-refusal" role="status">
           <TriangleAlert />
           <span>
-            <strong>It cannot be merged yet.</strong>{' '}
-            {revealInvisible(reasonIn(warning).replace('Nothing was merged. ', ''))}
+            <strong>It cannot be merged yet.</strong> {revealInvisible(reasonIn(warning))}
           </span>
           {!wayOn && <Button run={() => check.refetch()}>Check again</Button>}
         </div>
