@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { cellsOf } from '../../../shared/features/terminals/cell-widths';
+import { RULE_CHARACTERS } from '../../../shared/features/terminals/horizontal-rule';
 
 /** Spaces, or a horizontal rule. */
-const FILLER = /([ ─━═╌┄])\1+/g;
+const FILLER = new RegExp(`([ ${RULE_CHARACTERS}])\\1+`, 'g');
 /** What is left of a filler, so that it still reads as one. */
 const KEPT_CELLS = 8;
 

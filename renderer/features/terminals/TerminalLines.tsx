@@ -1,11 +1,12 @@
 import { memo, type CSSProperties, type ReactElement } from 'react';
+import { RULE_CHARACTERS } from '../../../shared/features/terminals/horizontal-rule';
 import { paletteColour } from '../../ui/terminal/StyledText';
 import { readable } from '../../ui/terminal/readable';
 import type { TerminalTheme } from '../../ui/terminal/themes';
 import { textOf, withoutEnd, type Colour, type Line, type Run } from './rows';
 
 // A line drawn across the terminal, which would wrap into several.
-const RULE = /[─━═╌▀▄▔▁]{20}/;
+const RULE = new RegExp(`[${RULE_CHARACTERS}]{20}`);
 // The far side of a box, which would land on a row of its own.
 const BOX_EDGE = /(?<! ) {2,}[│┃║]$/;
 const INDENT = /^ {0,10}(?:[●•⏺❯›*-] )?/;

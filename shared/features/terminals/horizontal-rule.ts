@@ -1,0 +1,2 @@
+/** What programs draw a line across the terminal with. */
+export const RULE_CHARACTERS = '─━═╌┄▀▄▔▁';
