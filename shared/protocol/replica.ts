@@ -58,17 +58,19 @@ export function recordsAfter(records: Records, event: CockpitEvent): Partial<Rec
  * long as it is open. Those in `inUse` stay, and those that another record names.
  */
 export function withoutOldSessions(records: Records, inUse: SessionId[] = []): Pick<Records, 'sessions' | 'turns'> {
-  const { sessions, turns, tasks, ...others } = asLists(records);
-  const past = sessions
+  const unchanged = { sessions: records.sessions, turns: records.turns };
+  const past = Object.values(records.sessions)
     .filter((each) => each.archivedAt !== null && !isRunning(each))
     .sort((a, b) => b.lastActivityAt - a.lastActivityAt);
   const oldOn = (host?: string): Session[] => past.filter((each) => each.host === host).slice(KEPT_ARCHIVED_SESSIONS);
   const old = new Set<string>([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
+  if (old.size === 0) return unchanged;
+  const { sessions: _sessions, turns, tasks, ...others } = asLists(records);
   const naming = [...Object.values(others).flat(), ...turns.filter(({ endedAt }) => endedAt === null)];
   // A comparison's candidate has its session's id.
   const named = naming.map((each) => ('sessionId' in each && each.sessionId) || each.id);
   for (const id of [...inUse, ...named, ...tasks.flatMap(participantsOf)]) old.delete(id);
-  if (old.size === 0) return { sessions: records.sessions, turns: records.turns };
+  if (old.size === 0) return unchanged;
   return {
     sessions: without(records.sessions, ({ id }) => old.has(id)),
     turns: without(records.turns, ({ sessionId }) => old.has(sessionId)),
