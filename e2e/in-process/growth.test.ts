@@ -200,6 +200,21 @@ test('an import tells its progress, lets other calls in, and makes no session tw
   await expect.poll(copied, { timeout: 25_000 }).toHaveLength(80);
 });
 
+test('sessions that have ended keep no timer, once no view shows their conversation', async () => {
+  const { call, project: cwd, sandbox, time, start } = await testCockpit();
+  const before = time.timers.size;
+  for (let n = 0; n < 3; n++) writeLongLog(sandbox.home, cwd, `Conversation ${n}`, 1);
+  const [{ id: sessionId }] = await call('session.import', { cwd });
+  const client = await connectWith(sandbox, readFileSync(join(sandbox.data, 'operator.token'), 'utf8'));
+  await client.call('transcript.open', { view: 'shown', sessionId, from: 0 });
+  await call('session.archive', { session: await start('stand-in'), stop: true });
+  const copied = async () => (await call('session.list', {})).filter(({ latest }) => latest === 'The end.');
+  await expect.poll(copied).toHaveLength(3);
+  await expect.poll(() => time.timers.size).toBe(before + 1);
+  await client.call('transcript.close', { view: 'shown' });
+  expect(time.timers.size).toBe(before);
+});
+
 test('a schedule that fires often leaves no session in the rail', async () => {
   const { call, project: cwd, time, terminals } = await testCockpit();
   await call('schedule.create', { name: 'hourly', every: '1h', agent: 'stand-in', mode: 'auto', cwd, prompt: 'tidy' });

@@ -17,6 +17,8 @@ export class ManualTime {
   #now = Date.parse('2026-03-02T09:00:00Z');
   #uptime = HOUR;
   readonly #alarms = new Set<Alarm>();
+  /** The latest clock's timers that have not been disposed of, whether or not they are set. */
+  timers = new Set<Alarm>();
 
   now(): number {
     return this.#now;
@@ -45,7 +47,7 @@ export class ManualTime {
 
   /** For one start of the cockpit. The time outlasts it. */
   newClock(): Clock {
-    const own = new Set<Alarm>();
+    const own = (this.timers = new Set<Alarm>());
     const dispose = (alarm: Alarm) => own.delete(alarm) && this.#alarms.delete(alarm);
     let isStopped = false;
     return {

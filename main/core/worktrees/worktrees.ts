@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { TaskId, WorktreeId } from '../../../shared/contract/ids';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { describeLosses, type GitOperation, type Losses } from '../../../shared/features/worktrees/model';
-import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
+import { coalescedByKey, serial, SerialByKey } from '../../../shared/lib/serial';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { Clock } from '../../foundation/clock/clock';
 import type { DataFolder } from '../../foundation/files/data-folder';
@@ -47,8 +47,7 @@ const describeDamage = (damage: Damage, { path, source }: WorktreeRow): string =
 
 /** Makes, checks and removes worktrees. It deletes no folder or branch that it did not make, and repairs nothing. */
 export class Worktrees {
-  readonly #queues = new Map<string, Serial>();
-  readonly #readers = new Map<WorktreeId, () => Promise<WorktreeRow | undefined>>();
+  readonly #queues = new SerialByKey<string>();
   /** So that a merge does not start git in every other worktree at once. */
   readonly #background = serial();
   #closed = false;
@@ -68,10 +67,8 @@ export class Worktrees {
   /** Queues writes to one repository, since git's own locks fail rather than wait. Other repositories go on. */
   async oneAtATime<Result>(where: Git | WorktreeRow, task: () => Promise<Result>): Promise<Result> {
     const repository = where instanceof Git ? await commonFolder(where) : where.commonFolder;
-    const queue = this.#queues.get(repository) ?? serial();
-    this.#queues.set(repository, queue);
     const written = where instanceof Git && this.store.holding(where.cwd);
-    return queue(task).finally(() => written && this.refreshSoon(written.id));
+    return this.#queues.run(repository, task).finally(() => written && this.refreshSoon(written.id));
   }
 
   /** For a merge that its base's history may not show, such as a squash. `head` is the commit that was merged. */
@@ -136,20 +133,14 @@ export class Worktrees {
   }
 
   /** Checks it and reads its status. Calls that come while it is being read share the next reading. */
-  refresh(id: WorktreeId): Promise<WorktreeRow | undefined> {
-    const read =
-      this.#readers.get(id) ??
-      coalesced(async () => {
-        const stored = this.#closed ? undefined : this.store.find(id);
-        const row = stored && (await this.check(stored));
-        if (row?.state !== 'ready') return row;
-        // Figures that git cannot give are left out. Whatever acts on the worktree reports why.
-        const status = row.problem ? null : await statusOf(this.git(row.path).withoutHooks(), row).catch(() => null);
-        return this.#record(row, { status });
-      });
-    this.#readers.set(id, read);
-    return read();
-  }
+  readonly refresh = coalescedByKey(async (id: WorktreeId): Promise<WorktreeRow | undefined> => {
+    const stored = this.#closed ? undefined : this.store.find(id);
+    const row = stored && (await this.check(stored));
+    if (row?.state !== 'ready') return row;
+    // Figures that git cannot give are left out. Whatever acts on the worktree reports why.
+    const status = row.problem ? null : await statusOf(this.git(row.path).withoutHooks(), row).catch(() => null);
+    return this.#record(row, { status });
+  });
 
   refreshSoon(id: WorktreeId): void {
     inBackground(
@@ -255,7 +246,6 @@ export class Worktrees {
   }
 
   #markRemoved({ id }: WorktreeRow, problem: string): WorktreeRow {
-    this.#readers.delete(id);
     return this.store.update(id, { state: 'removed', problem, status: null });
   }
 

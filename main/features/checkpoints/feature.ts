@@ -1,4 +1,5 @@
 import { checkpointContract } from '../../../shared/features/checkpoints/feature';
+import { isRunning } from '../../../shared/features/sessions/model';
 import { approvalFeature } from '../../core/approvals/feature';
 import { defineFeature } from '../../core/feature';
 import { inboxFeature } from '../../core/inbox/feature';
@@ -39,7 +40,10 @@ export const checkpointFeature = defineFeature({
     const reversals = new Reversals({ ...shared, notices });
     const requests = new RequestSpans({ ...shared, recorder, approvals, calls });
     new TurnSpans({ ...shared, recorder, requests, sessions });
-    events.subscribe(({ event }) => event.type === 'session.removed' && recorder.forget(event.id));
+    events.subscribe(({ event }) => {
+      if (event.type === 'session.removed') recorder.relocate(event.id);
+      if (event.type === 'session.saved' && !isRunning(event.session)) recorder.relocate(event.session.id);
+    });
     use(inboxFeature).outcomes.addConsumer(({ kind }, outcome) => kind === UNDO_NOTICE && outcome === 'finished');
     const asOurs: AsOurs = async (git, write) => timelineAt(await locationOf(git)).asOurs(write);
 

@@ -1,5 +1,5 @@
 import type { SessionId } from '../../../shared/contract/ids';
-import { serial, type Serial } from '../../../shared/lib/serial';
+import { SerialByKey } from '../../../shared/lib/serial';
 import type { Clock } from '../../foundation/clock/clock';
 import { noteFailure } from '../../foundation/log/log';
 import { justBeforeNow } from './file-times';
@@ -44,7 +44,7 @@ export interface OpenOptions {
 
 /** Opens and closes spans, each at a checkpoint. A session's are taken in the order in which they were asked for. */
 export class Recorder {
-  readonly #queues = new Map<SessionId, Serial>();
+  readonly #queues = new SerialByKey<SessionId>();
   readonly #locations = new Map<SessionId, Location | null>();
   readonly #waits = new Set<() => void>();
   #isClosed = false;
@@ -59,7 +59,7 @@ export class Recorder {
   async close(): Promise<void> {
     this.#isClosed = true;
     for (const finish of this.#waits) finish();
-    await Promise.all([...this.#queues.keys()].map((id) => this.settled(id)));
+    await this.#queues.settled();
   }
 
   /** Whether the session is known to work where no checkpoints are taken. */
@@ -67,14 +67,9 @@ export class Recorder {
     return this.#locations.get(sessionId) === null;
   }
 
-  /** Its checkout is looked up again before the next checkpoint. */
+  /** Forgets its checkout, which is looked up again before the next checkpoint. */
   relocate(sessionId: SessionId): void {
     void this.#inOrder(sessionId, () => this.#locations.delete(sessionId));
-  }
-
-  forget(sessionId: SessionId): void {
-    this.#queues.delete(sessionId);
-    this.#locations.delete(sessionId);
   }
 
   /** Opens a span at a checkpoint that stands for the time before `deadline`. Resolves when the agent may go on. */
@@ -209,12 +204,12 @@ export class Recorder {
   }
 
   #inOrder(sessionId: SessionId, work: () => unknown): Promise<void> {
-    const queue = this.#queues.get(sessionId) ?? serial();
-    this.#queues.set(sessionId, queue);
-    return queue(() => this.#isClosed || work()).then(
-      () => undefined,
-      (error: unknown) => noteFailure('Failed: take a checkpoint', error),
-    );
+    return this.#queues
+      .run(sessionId, () => this.#isClosed || work())
+      .then(
+        () => undefined,
+        (error: unknown) => noteFailure('Failed: take a checkpoint', error),
+      );
   }
 
   #inCheckout(sessionId: SessionId, work: (timeline: Timeline) => Promise<void> | void): Promise<void> {

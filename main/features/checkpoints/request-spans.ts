@@ -1,7 +1,7 @@
 import type { SessionId } from '../../../shared/contract/ids';
 import type { Approval } from '../../../shared/features/approvals/model';
 import { isRunning } from '../../../shared/features/sessions/model';
-import { coalesced } from '../../../shared/lib/serial';
+import { coalescedByKey } from '../../../shared/lib/serial';
 import type { ApprovalRow } from '../../core/approvals/approval-row';
 import type { ApprovalStore } from '../../core/approvals/approval-store';
 import type { Approvals } from '../../core/approvals/approvals';
@@ -60,7 +60,9 @@ const isAtRest = (session: SessionRow): boolean => !isRunning(session) || sessio
 /** Has checkpoints taken when a request comes, when it is answered, and when its call is over. */
 export class RequestSpans {
   readonly #requests = new Map<string, Followed>();
-  readonly #looks = new Map<SessionId, () => Promise<void>>();
+  readonly #endFinished = coalescedByKey(async (sessionId: SessionId) =>
+    this.context.recorder.end(sessionId, await this.#takeFinished(sessionId)),
+  );
 
   constructor(private readonly context: Context) {
     const { recorder, tables, events, sessionStore, approvals, approvalStore, calls } = context;
@@ -79,10 +81,7 @@ export class RequestSpans {
       'changed',
       (before, after) => isAtRest(after) && !isAtRest(before) && this.#endAllowed(after.id),
     );
-    events.subscribe(({ event }) => {
-      if (event.type === 'approval.saved') this.#onApproval(event.approval);
-      if (event.type === 'session.removed') this.#looks.delete(event.id);
-    });
+    events.subscribe(({ event }) => event.type === 'approval.saved' && this.#onApproval(event.approval));
   }
 
   /** Stops following a session's allowed requests, or those of them that `isOver` picks, and gives their ids. */
@@ -172,10 +171,6 @@ export class RequestSpans {
 
   #lookForResults(sessionId: SessionId): void {
     if (![...this.#requests.values()].some((each) => each.sessionId === sessionId && each.isAllowed)) return;
-    const look =
-      this.#looks.get(sessionId) ??
-      coalesced(async () => this.context.recorder.end(sessionId, await this.#takeFinished(sessionId)));
-    this.#looks.set(sessionId, look);
-    inBackground('look for finished calls', look());
+    inBackground('look for finished calls', this.#endFinished(sessionId));
   }
 }

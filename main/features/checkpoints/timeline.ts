@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { LeftAlone } from '../../../shared/features/checkpoints/model';
-import { serial } from '../../../shared/lib/serial';
+import { SerialByKey, type Serial } from '../../../shared/lib/serial';
 import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import type { Git } from '../../foundation/git/git';
@@ -44,14 +44,14 @@ function skippedBetween(before: Skipped[], after: Skipped[], changes: PathChange
 
 /** One checkout's checkpoints. What changed between two is saved as a step of each session that had a span open. */
 export class Timeline {
-  /** Its checkpoints, and the changes to its spans, happen in this order. */
-  readonly inOrder = serial();
   #timings: { at: number; ms: number }[] = [];
   #latest: EarlierSnapshot | undefined;
 
   constructor(
     readonly location: Location,
     readonly git: Git,
+    /** Its checkpoints, and the changes to its spans, happen in this order. */
+    readonly inOrder: Serial,
     private readonly context: TimelineContext,
   ) {}
 
@@ -181,9 +181,15 @@ export class Timeline {
 /** Gives the one timeline of each checkout. */
 export function timelinesOf(context: TimelineContext, gitIn: (folder: string) => Git): (at: Location) => Timeline {
   const timelines = new Map<string, Timeline>();
+  // Apart from the timelines, so that the order holds when a new worktree takes a removed one's path.
+  const queues = new SerialByKey<string>();
+  context.events.subscribe(({ event }) => {
+    if (event.type === 'worktree.saved' && event.worktree.state === 'removed') timelines.delete(event.worktree.path);
+  });
   return ({ root, repository }) => {
     const known = timelines.get(root);
-    const timeline = known ?? new Timeline({ root, repository }, gitIn(root), context);
+    const timeline =
+      known ?? new Timeline({ root, repository }, gitIn(root), (task) => queues.run(root, task), context);
     timelines.set(root, timeline);
     return timeline;
   };

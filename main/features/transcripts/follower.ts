@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
 import { latestIn } from '../../../shared/features/transcripts/latest';
-import { serial } from '../../../shared/lib/serial';
+import { serial, SerialByKey } from '../../../shared/lib/serial';
 import { adapterOf } from '../../agents/registry';
 import { PAGE_BYTES, readConversation } from '../../agents/registry/logs';
 import { applyObservation } from '../../core/sessions/rules';
@@ -18,7 +18,6 @@ const SUMMARY_DELAY_MS = 400;
 const SUMMARISED_BYTES = 4 * PAGE_BYTES;
 
 interface Followed {
-  inOrder: ReturnType<typeof serial>;
   summary: ClockTimer;
   isSummaryDue: boolean;
   summarisedTo: number;
@@ -26,16 +25,18 @@ interface Followed {
   log?: string;
   /** How many views show each line as it comes. */
   views: number;
-  /** Its row outlasts its files by a moment, in which they must not be written again. */
-  isDeleted: boolean;
 }
 
 /** Keeps the copies up with the agents' logs, and the sessions' meters and latest words up with the copies. */
 export class Follower {
   readonly changes = new EventEmitter<{ grown: [SessionId] }>().setMaxListeners(0);
   readonly #oneAtATime = serial();
-  #isClosed = false;
+  readonly #queues = new SerialByKey<SessionId>();
+  /** The sessions that run, are shown or have a summary due. */
   readonly #followed = new Map<SessionId, Followed>();
+  /** A row outlasts its files by a moment, in which they must not be written again. */
+  readonly #deleting = new Set<SessionId>();
+  #isClosed = false;
 
   constructor(
     private readonly copies: Copies,
@@ -45,8 +46,8 @@ export class Follower {
     private readonly clock: Clock,
   ) {
     sessions.events.on('deleting', (id, work) => {
-      const followed = Object.assign(this.#of(id), { isDeleted: true });
-      work.push(followed.inOrder(() => copies.delete(id)));
+      this.#deleting.add(id);
+      work.push(this.#queues.run(id, () => copies.delete(id)));
     });
   }
 
@@ -54,7 +55,7 @@ export class Follower {
     this.sessions.events.on('log', (id, path) => inBackground('copy a log', this.#onLog(id, path)));
     // What was imported, or has just ended, has no watcher to tell of its log.
     this.events.subscribe(({ event }) => {
-      if (event.type === 'session.removed') this.#forget(event.id);
+      if (event.type === 'session.removed') this.#onRemoved(event.id);
       if (event.type === 'session.saved' && !isRunning(event.session)) this.#catchUp(event.session.id);
     });
     for (const { id, launch } of this.store.current([])) if (adapterOf(launch).conversations) this.#catchUp(id);
@@ -66,9 +67,8 @@ export class Follower {
 
   /** The copy, brought up to date. */
   update(id: SessionId, thread = '', grown?: string): Promise<Copy | undefined> {
-    const followed = this.#of(id);
-    return followed.inOrder(async () => {
-      const session = followed.isDeleted ? undefined : this.store.find(id);
+    return this.#queues.run(id, async () => {
+      const session = this.#deleting.has(id) ? undefined : this.store.find(id);
       return session && this.copies.update(session, thread, grown);
     });
   }
@@ -78,25 +78,33 @@ export class Follower {
     const followed = this.#of(id);
     followed.views += 1;
     if (followed.isSummaryDue && followed.log) inBackground('copy a log', this.#onLog(id, followed.log));
-    return () => void (followed.views -= 1);
+    return () => {
+      followed.views -= 1;
+      this.#forgetIfDone(id);
+    };
   }
 
   #of(id: SessionId): Followed {
     const followed = this.#followed.get(id) ?? {
-      inOrder: serial(),
-      summary: this.clock.timer('summarise a log', () => this.#summarise(id)),
+      summary: this.clock.timer('summarise a log', () => this.#summarise(id).finally(() => this.#forgetIfDone(id))),
       isSummaryDue: false,
       summarisedTo: 0,
       views: 0,
-      isDeleted: false,
     };
     this.#followed.set(id, followed);
     return followed;
   }
 
-  #forget(id: SessionId): void {
-    this.#followed.get(id)?.summary.dispose();
+  #forgetIfDone(id: SessionId): void {
+    const followed = this.#followed.get(id);
+    if (!followed || followed.isSummaryDue || followed.views > 0 || this.sessions.find(id)) return;
+    followed.summary.dispose();
     this.#followed.delete(id);
+  }
+
+  #onRemoved(id: SessionId): void {
+    this.#deleting.delete(id);
+    this.#forgetIfDone(id);
   }
 
   /** One session at a time, since an import can bring a thousand. */
@@ -108,17 +116,22 @@ export class Follower {
       this.changes.emit('grown', id);
       await this.#summarise(id);
     });
-    inBackground('copy a log', work);
+    inBackground(
+      'copy a log',
+      work.finally(() => this.#forgetIfDone(id)),
+    );
   }
 
   async #onLog(id: SessionId, path: string): Promise<void> {
-    const followed = this.#of(id);
+    const before = this.#of(id);
     // A copy costs two disk syncs, so with nobody looking it waits for the summary, which makes one anyway.
-    const canWait = followed.isSummaryDue && followed.views === 0 && followed.log === path;
-    followed.log = path;
+    const canWait = before.isSummaryDue && before.views === 0 && before.log === path;
+    before.log = path;
     // An ACP holder's transcript is read in place, and grows by the word.
     if (!canWait && !this.store.find(id)?.launch.transcript) await this.update(id, '', path);
     this.changes.emit('grown', id);
+    // It may have ended, and been forgotten, during the copy.
+    const followed = this.#of(id);
     if (!followed.isSummaryDue) followed.summary.start(SUMMARY_DELAY_MS);
     followed.isSummaryDue = true;
   }
@@ -129,7 +142,7 @@ export class Follower {
     const copy = await this.update(id, '', followed.log ?? this.copies.find(id)?.source ?? undefined);
     if (!copy) return;
     // For a view that opened during this copy.
-    if (followed.views > 0) this.changes.emit('grown', id);
+    if (this.#followed.get(id)?.views) this.changes.emit('grown', id);
     const start = Math.max(followed.summarisedTo, copy.size - SUMMARISED_BYTES);
     const { conversation, next } = await readConversation(copy, start);
     followed.summarisedTo = next;

@@ -3,7 +3,7 @@ import { MemberId, TaskId } from '../../../shared/contract/ids';
 import { RECEIVED_ALL, shortStall } from '../../../shared/features/relay/model';
 import { Task } from '../../../shared/features/tasks/model';
 import { hostOf, ownId, qualified } from '../../../shared/lib/host-ids';
-import { coalesced, serial, type Serial } from '../../../shared/lib/serial';
+import { coalescedByKey, SerialByKey } from '../../../shared/lib/serial';
 import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
 import type { CockpitEvent } from '../../../shared/protocol/events';
@@ -44,7 +44,8 @@ function subjectOf(event: CockpitEvent): string | null {
  */
 export class Relays {
   readonly #rows: Table<Relay>;
-  readonly #queues = new Map<string, { inOrder: Serial; round: () => Promise<void> }>();
+  readonly #queues = new SerialByKey<string>();
+  readonly #nextRound = coalescedByKey((id: string) => this.#queues.run(id, () => this.#round(id)));
   #closed = false;
 
   constructor(
@@ -90,8 +91,8 @@ export class Relays {
     ];
     const relay = { id: `${taskId} ${memberId}`, taskId, memberId, resting: false };
     const assignment = { member: memberId, label: qualified(assigneeHost, member.label), base: offer.base, toMerge };
-    const assigned = await this.#queueOf(relay.id)
-      .inOrder(() => {
+    const assigned = await this.#queues
+      .run(relay.id, () => {
         this.#rows.replace(relay);
         return owner.call('relay.assign', { task: offer.id, revision, ...assignment });
       })
@@ -118,22 +119,13 @@ export class Relays {
 
   #wake({ id, resting }: Relay): void {
     if (resting) this.#rows.update(id, { resting: false });
-    const round = this.#queueOf(id).round();
+    const round = this.#nextRound(id);
     inBackground(
       'relay a task',
       round.catch((error: unknown) => {
         if (!isLinkFailure(error) && !this.#closed) throw error;
       }),
     );
-  }
-
-  #queueOf(id: string): { inOrder: Serial; round: () => Promise<void> } {
-    const known = this.#queues.get(id);
-    if (known) return known;
-    const inOrder = serial();
-    const queue = { inOrder, round: coalesced(() => inOrder(() => this.#round(id))) };
-    this.#queues.set(id, queue);
-    return queue;
   }
 
   async #round(id: string): Promise<void> {
