@@ -11,6 +11,8 @@ import type { WorkerPaths, WorkerReply } from './worker';
 
 // A thread costs some 15 MB, and starts again within a tenth of a second.
 const REST_AFTER_MS = 10_000;
+// A thread that never rests would grow its space for short-lived objects to 32 MB.
+const LIMITS = { maxYoungGenerationSizeMb: 3 };
 const INDEX_EVERY_EVENTS = 1_000;
 const AFTER_START_MS = 3_000;
 
@@ -41,7 +43,7 @@ export class Search {
 
   find(queries: Query[]): Promise<WorkerReply> {
     return this.#inOrder(async () => {
-      const worker = (this.#worker ??= new Worker(this.program, { workerData: this.paths }));
+      const worker = (this.#worker ??= new Worker(this.program, { workerData: this.paths, resourceLimits: LIMITS }));
       try {
         worker.postMessage(queries);
         return (await once(worker, 'message'))[0] as WorkerReply;
