@@ -20,9 +20,10 @@ const kilobytesOf = (path: string) =>
 test(
   'soak',
   async () => {
-    const { sandbox, product, project, tmuxServer } = await stage({ shells: 50 });
+    const { sandbox, product, project, tmuxServer, tray } = await stage({ shells: 50, withTray: true });
     const repo = repository(sandbox);
     const app = await product();
+    await expect.poll(tray!.hasIcon).toBe(true);
     /** The rail draws only the rows in view, so a miss looks at its other end. */
     async function show(title: string) {
       const click = `{

@@ -7,6 +7,7 @@ import { testCockpit, withoutTmux, type TestCockpit } from '../../support/cockpi
 import { addHost } from '../../support/linked';
 import { TMUX, type Sandbox } from '../../support/sandbox';
 import { contenders, PROMPT, type App } from './apps';
+import { addTray } from './tray';
 
 export const FLOOD_LINES = 200_000;
 
@@ -88,6 +89,7 @@ export async function stage({
   archived = 0,
   hosts = 0,
   shellsPerHost = 1,
+  withTray = false,
 } = {}) {
   const cockpit = await testCockpit(held ? withoutTmux : undefined);
   if (held) await addHeld(cockpit);
@@ -108,5 +110,6 @@ export async function stage({
   await cockpit.served().stop();
   if (archived > 0) editStore(sandbox, (db) => addArchived(db, ids[0], archived));
   const tmuxServer = Number(sandbox.tmux('display', '-p', '#{pid}'));
-  return { sandbox, project, shells: ids, panes, tmuxServer, ...(await contenders(sandbox, project, ids[0])) };
+  const tray = withTray ? await addTray(sandbox) : undefined;
+  return { sandbox, project, shells: ids, panes, tmuxServer, tray, ...(await contenders(sandbox, project, ids[0])) };
 }
