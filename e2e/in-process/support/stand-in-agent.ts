@@ -22,6 +22,8 @@ export class StandInAgent {
   isProven = true;
   /** Runs while its identity is being verified. */
   whileVerified?: () => Promise<unknown>;
+  /** Runs as a stop begins, before any process is ended. */
+  beforeStop?: () => Promise<unknown>;
   readonly #turns: RecordedTurn[] = [];
   readonly #verdicts = new Map<string, Verdict>();
   readonly #verdictListeners = new Set<() => void>();
@@ -67,6 +69,10 @@ export class StandInAgent {
     inBackground('introduce an agent', Promise.resolve().then(introduce));
     return {
       refresh,
+      prepareToStop: async () => {
+        await this.beforeStop?.();
+        return 'own';
+      },
       identity: {
         findProcess: async () => session.top,
         readClaim: async () => {
