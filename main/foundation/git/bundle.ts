@@ -15,6 +15,7 @@ const isInTransit = (commit: string): boolean => performance.now() - (keptAt.get
 
 /** Keeps a commit from being collected until `releaseKept` finds that nothing needs it. */
 export async function keep(git: Git, commit: string): Promise<void> {
+  for (const earlier of keptAt.keys()) if (!isInTransit(earlier)) keptAt.delete(earlier);
   keptAt.set(commit, performance.now());
   await git.run(['update-ref', keptRef(commit), commit]);
 }

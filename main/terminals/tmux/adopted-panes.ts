@@ -20,8 +20,8 @@ export class AdoptedPanes {
       const session = panes.find(({ id }) => id === paneId)?.session;
       if (session === undefined) throw gone;
       const key = `${address.socket} ${session}`;
-      const known = this.#connections.get(key);
-      const connection = known?.isOpen ? known : await TmuxPanes.attach(address, session);
+      for (const [each, { isOpen }] of this.#connections) if (!isOpen) this.#connections.delete(each);
+      const connection = this.#connections.get(key) ?? (await TmuxPanes.attach(address, session));
       this.#connections.set(key, connection);
       const pane = (await connection.list()).find(({ id }) => id === paneId);
       if (!pane) throw gone;

@@ -107,6 +107,7 @@ export class TmuxPanes {
   readonly checkForEnds = coalesced(async () => {
     const tracked = [...this.#terminals];
     const panes = new Map((await this.list()).map((pane) => [pane.id, pane]));
+    for (const id of this.#pausedUntracked) if (!panes.has(id)) this.#pausedUntracked.delete(id);
     for (const [id, terminal] of tracked) {
       const pane = panes.get(id);
       if (pane?.pid !== terminal.incarnation.root.pid) {
