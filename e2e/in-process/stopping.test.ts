@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { CockpitError } from '../../shared/protocol/errors';
-import { refusal } from '../support/steps';
 import { testCockpit } from './support/cockpit';
 import { MINUTE } from './support/manual-time';
 
@@ -16,7 +15,7 @@ test('your stop of a session that is being stopped as idle counts as yours, so n
   let letGo: (() => void) | undefined;
   terminal.agent.beforeStop = () => new Promise<void>((resolve) => (letGo = resolve));
   await call('preferences.set', { reapIdleMinutes: 1 });
-  await time.advance(2 * MINUTE);
+  await time.advance(MINUTE);
   await expect.poll(() => letGo).toBeDefined();
 
   const stopped = call('session.stop', { session });
@@ -27,10 +26,15 @@ test('your stop of a session that is being stopped as idle counts as yours, so n
 });
 
 test('a stop that failed is not taken up at the next start, nor blamed for a later end', async () => {
-  const { call, until, restart, converse, session, terminal } = await withIdleAgent();
-  terminal.agent.beforeStop = () => Promise.reject(new CockpitError('STOP_FAILED', 'Its daemon does not answer.'));
-  await expect(call('session.stop', { session })).rejects.toMatchObject(refusal('STOP_FAILED', 'daemon'));
-  terminal.agent.beforeStop = undefined;
+  const { call, time, until, restart, converse, session, terminal } = await withIdleAgent();
+  terminal.agent.beforeStop = async () => {
+    terminal.agent.beforeStop = undefined;
+    throw new CockpitError('STOP_FAILED', 'Its daemon does not answer.');
+  };
+  await call('preferences.set', { reapIdleMinutes: 1 });
+  await time.advance(MINUTE);
+  await expect.poll(() => terminal.agent.beforeStop).toBeUndefined();
+  await call('preferences.set', { reapIdleMinutes: 0 });
   await restart();
   expect(await converse(session, 'true')).toMatchObject({ state: 'completed' });
   await terminal.remove();
