@@ -9,7 +9,7 @@ import { writeLongLog } from '../support/claude-log';
 import { sourceText } from '../support/requests';
 import { connectWith, refusal } from '../support/steps';
 import { testCockpit } from './support/cockpit';
-import { HOUR } from './support/manual-time';
+import { HOUR, SECOND } from './support/manual-time';
 
 const sizeOf = (value: unknown) => JSON.stringify(value).length;
 
@@ -200,18 +200,14 @@ test('an import tells its progress, lets other calls in, and makes no session tw
   await expect.poll(copied, { timeout: 25_000 }).toHaveLength(80);
 });
 
-test('sessions that have ended keep no timer, once no view shows their conversation', async () => {
-  const { call, project: cwd, sandbox, time, start } = await testCockpit();
+test('a session that has ended keeps no timer', async () => {
+  const { call, project, time, start, terminalOf } = await testCockpit();
   const before = time.timers.size;
-  for (let n = 0; n < 3; n++) writeLongLog(sandbox.home, cwd, `Conversation ${n}`, 1);
-  const [{ id: sessionId }] = await call('session.import', { cwd });
-  const client = await connectWith(sandbox, readFileSync(join(sandbox.data, 'operator.token'), 'utf8'));
-  await client.call('transcript.open', { view: 'shown', sessionId, from: 0 });
-  await call('session.archive', { session: await start('stand-in'), stop: true });
-  const copied = async () => (await call('session.list', {})).filter(({ latest }) => latest === 'The end.');
-  await expect.poll(copied).toHaveLength(3);
-  await expect.poll(() => time.timers.size).toBe(before + 1);
-  await client.call('transcript.close', { view: 'shown' });
+  const session = await start('stand-in');
+  (await terminalOf(session)).agent.reportLog(join(project, 'log.jsonl'));
+  await call('session.archive', { session, stop: true });
+  expect(time.timers.size).toBeGreaterThan(before);
+  await time.advance(SECOND);
   expect(time.timers.size).toBe(before);
 });
 

@@ -92,6 +92,21 @@ test('a copy that a crash cut off is mended, and a deleted session takes its cop
   expect(readFileSync(path, 'utf8')).toContain('second');
 });
 
+test('a log’s old lines are summarised once, so after a restart they do not bring an earlier model back', async () => {
+  const cockpit = await imported(({ prompt, reply }) => {
+    const usage = { input_tokens: 10, output_tokens: 1 };
+    const first = reply('first');
+    return jsonLines(prompt('hello'), { ...first, message: { ...first.message, id: 'a', model: 'earlier', usage } });
+  });
+  const { session, path, reply, until, db } = cockpit;
+  await until(session, { model: 'earlier', latest: 'first' });
+  // As its status line would report it.
+  db().exec("UPDATE sessions SET meters = json_set(meters, '$.model', 'later')");
+  appendFileSync(path, jsonLines(reply('second')));
+  await cockpit.restart();
+  await until(session, { model: 'later', latest: 'second' });
+});
+
 test('a long log is read from its end in pages, which join up, and a hit leads to its page', async () => {
   const count = 600;
   const { call, session, search } = await imported(({ prompt, reply }) =>

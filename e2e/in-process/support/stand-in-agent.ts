@@ -132,6 +132,10 @@ export class StandInAgent {
     this.#ask();
   }
 
+  reportLog(path: string): void {
+    this.#session!.reportLog(path);
+  }
+
   /** As when the operator changes it in the terminal. */
   switchMode(mode: string): void {
     this.#session!.report({ mode });

@@ -28,6 +28,8 @@ const Copy = z.object({
   format: LogFormat,
   /** Anything beyond it is from a write that a crash cut off. */
   size: z.number(),
+  /** Up to here it has been read into the session's meters and latest words. */
+  summarisedTo: z.number(),
   /** The agent's file that was copied last. */
   source: z.string().nullable(),
   /** How far each of the agent's files was copied, by its name, which stays when the agent moves it. */
@@ -77,9 +79,11 @@ export class Copies {
     const path = transcript ?? join(this.folder, session.id, `${thread ? `agent-${thread}` : 'main'}.jsonl`);
     const format = log?.format ?? 'entries';
     const id = `${session.id}/${thread}`;
-    const empty: Copy = { id, sessionId: session.id, thread, path, format, size: 0, source: null, cursors: {} };
+    const nothingYet = { size: 0, summarisedTo: 0, source: null, cursors: {} };
+    const empty: Copy = { id, sessionId: session.id, thread, path, format, ...nothingYet };
     // An ACP holder's transcript is ours already.
-    if (transcript) return thread ? undefined : this.#save({ ...empty, size: (await sizeOf(path)) ?? 0 }, known);
+    if (transcript)
+      return thread ? undefined : this.#save({ ...(known ?? empty), path, size: (await sizeOf(path)) ?? 0 }, known);
     if (!log) return undefined;
     let copy = known && known.size <= ((await sizeOf(path)) ?? 0) ? { ...known, path } : empty;
     const isFollowed = grown !== undefined && basename(grown) in copy.cursors;
@@ -88,6 +92,11 @@ export class Copies {
       copy = this.#save(await this.#append(start, source, session), copy);
     }
     return this.#save(copy, this.find(session.id, thread));
+  }
+
+  noteSummarised(sessionId: SessionId, summarisedTo: number): void {
+    const copy = this.find(sessionId);
+    if (copy && summarisedTo > copy.summarisedTo) this.#rows.update(copy.id, { summarisedTo });
   }
 
   async delete(sessionId: SessionId): Promise<void> {
