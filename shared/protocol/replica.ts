@@ -65,7 +65,7 @@ export function withoutOldSessions(records: Records, inUse: SessionId[] = []): P
   const oldOn = (host?: string): Session[] => past.filter((each) => each.host === host).slice(KEPT_ARCHIVED_SESSIONS);
   const old = new Set<string>([...new Set(past.map(({ host }) => host))].flatMap(oldOn).map(({ id }) => id));
   if (old.size === 0) return unchanged;
-  const { sessions: _sessions, turns, tasks, ...others } = asLists(records);
+  const { turns, tasks, ...others } = asLists({ ...records, sessions: {} });
   const naming = [...Object.values(others).flat(), ...turns.filter(({ endedAt }) => endedAt === null)];
   // A comparison's candidate has its session's id.
   const named = naming.map((each) => ('sessionId' in each && each.sessionId) || each.id);
