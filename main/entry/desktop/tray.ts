@@ -5,7 +5,7 @@ import { platform } from '../../platform/platform';
 
 // Creating the tray blocks the main process, so the first terminal goes first.
 const TRAY_DELAY_MS = 1_000;
-// On Linux, Electron 33 never frees an image that the tray was given (18 kB), so the icon changes only once it has to.
+// On Linux without a StatusNotifier tray, Electron 33 never frees an icon (18 kB), so it changes only once it has to.
 const ICON_DELAY_MS = 700;
 
 const stateOf = (count: number): string => (count > 0 ? `${count} waiting` : 'Nothing is waiting');
