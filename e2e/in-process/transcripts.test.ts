@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Copies } from '../../main/features/transcripts/copies';
 import { claudeLogPath, claudeRecords, jsonLines, writeLongLog } from '../support/claude-log';
 import { testCockpit } from './support/cockpit';
 
@@ -100,11 +101,67 @@ test('a log’s old lines are summarised once, so after a restart they do not br
   });
   const { session, path, reply, until, db } = cockpit;
   await until(session, { model: 'earlier', latest: 'first' });
-  // As its status line would report it.
+  // As choosing another model does.
   db().exec("UPDATE sessions SET meters = json_set(meters, '$.model', 'later')");
   appendFileSync(path, jsonLines(reply('second')));
   await cockpit.restart();
   await until(session, { model: 'later', latest: 'second' });
+});
+
+/** An imported conversation that has handed a job to a subagent, while the app was closed. */
+async function withSubagent() {
+  const cockpit = await imported(({ prompt, reply }) => jsonLines(prompt('hello'), reply('hi')));
+  const { path, prompt, reply, toolCall, session, until } = cockpit;
+  await until(session, { latest: 'hi' });
+  await cockpit.kill();
+  const [call, result] = toolCall('look around', 'started');
+  appendFileSync(path, jsonLines(call, { ...result, toolUseResult: { agentId: 'abc' } }, reply('handed over')));
+  const subagentLog = join(path.replace(/\.jsonl$/, ''), 'subagents/agent-abc.jsonl');
+  mkdirSync(dirname(subagentLog), { recursive: true });
+  writeFileSync(subagentLog, jsonLines(prompt('the job'), reply('early words')));
+  return { ...cockpit, subagentLog };
+}
+
+test('a subagent’s log is copied although the app died between the summary and that copy', async () => {
+  const { reopen, restart, until, session, search } = await withSubagent();
+  const { update } = Copies.prototype;
+  const stalled = vi.spyOn(Copies.prototype, 'update').mockImplementation(function (this: Copies, ...args) {
+    return args[1] ? new Promise(() => {}) : update.apply(this, args);
+  });
+  onTestFinished(() => stalled.mockRestore());
+  await reopen();
+  await until(session, { latest: 'handed over' });
+  await expect.poll(() => stalled.mock.calls.map(([, thread]) => thread)).toContain('abc');
+  stalled.mockRestore();
+  await restart();
+  await expect.poll(() => search('early words')).toHaveLength(1);
+});
+
+test('a subagent in the background is copied again when a turn’s end is the only new line', async () => {
+  const { reopen, kill, search, path, subagentLog, reply } = await withSubagent();
+  await reopen();
+  await expect.poll(() => search('early words')).toHaveLength(1);
+  await kill();
+  appendFileSync(subagentLog, jsonLines(reply('late words')));
+  appendFileSync(path, jsonLines({ type: 'system', subtype: 'turn_duration', timestamp: new Date().toISOString() }));
+  await reopen();
+  await expect.poll(() => search('late words')).toHaveLength(1);
+});
+
+test('an ACP transcript that was removed is summarised from its new start', async () => {
+  const { start, project, db, kill, reopen, restart, until } = await testCockpit();
+  const session = await start('stand-in');
+  const path = join(project, 'transcript.jsonl');
+  db().prepare("UPDATE sessions SET launch = json_set(launch, '$.transcript', ?)").run(path);
+  const turn = (text: string, reply: string) =>
+    jsonLines({ type: 'prompt', turnId: randomUUID(), text, at: 1 }, { type: 'message', text: reply });
+  writeFileSync(path, turn('a long prompt '.repeat(100), 'old words'));
+  await restart();
+  await until(session, { latest: 'old words' });
+  await kill();
+  writeFileSync(path, turn('short', 'new words'));
+  await reopen();
+  await until(session, { latest: 'new words' });
 });
 
 test('a long log is read from its end in pages, which join up, and a hit leads to its page', async () => {

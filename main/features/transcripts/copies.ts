@@ -28,7 +28,7 @@ const Copy = z.object({
   format: LogFormat,
   /** Anything beyond it is from a write that a crash cut off. */
   size: z.number(),
-  /** Up to here it has been read into the session's meters and latest words. */
+  /** Where the next summary starts, which reads the session's meters, latest words and subagents. */
   summarisedTo: z.number(),
   /** The agent's file that was copied last. */
   source: z.string().nullable(),
@@ -81,11 +81,11 @@ export class Copies {
     const id = `${session.id}/${thread}`;
     const nothingYet = { size: 0, summarisedTo: 0, source: null, cursors: {} };
     const empty: Copy = { id, sessionId: session.id, thread, path, format, ...nothingYet };
+    const size = (await sizeOf(path)) ?? 0;
+    let copy = known && known.size <= size ? { ...known, path } : empty;
     // An ACP holder's transcript is ours already.
-    if (transcript)
-      return thread ? undefined : this.#save({ ...(known ?? empty), path, size: (await sizeOf(path)) ?? 0 }, known);
+    if (transcript) return thread ? undefined : this.#save({ ...copy, size }, known);
     if (!log) return undefined;
-    let copy = known && known.size <= ((await sizeOf(path)) ?? 0) ? { ...known, path } : empty;
     const isFollowed = grown !== undefined && basename(grown) in copy.cursors;
     for (const source of isFollowed ? [grown] : await this.#sourcesOf(session, log, thread)) {
       const start = copy.size === 0 && !thread ? await this.#withInherited(copy, source, session, log) : copy;
@@ -96,7 +96,8 @@ export class Copies {
 
   noteSummarised(sessionId: SessionId, summarisedTo: number): void {
     const copy = this.find(sessionId);
-    if (copy && summarisedTo > copy.summarisedTo) this.#rows.update(copy.id, { summarisedTo });
+    // Past the size, it is an offset in a file that has since been removed.
+    if (copy && summarisedTo <= copy.size) this.#rows.update(copy.id, { summarisedTo });
   }
 
   async delete(sessionId: SessionId): Promise<void> {

@@ -38,7 +38,8 @@ export const transcriptFeature = defineFeature({
       path TEXT NOT NULL, format TEXT NOT NULL, size INTEGER NOT NULL, source TEXT, cursors TEXT NOT NULL
     ) STRICT;
     CREATE INDEX transcriptsBySession ON transcripts (sessionId)`,
-    'ALTER TABLE transcripts ADD COLUMN summarisedTo INTEGER NOT NULL DEFAULT 0',
+    `ALTER TABLE transcripts ADD COLUMN summarisedTo INTEGER NOT NULL DEFAULT 0;
+    UPDATE transcripts SET summarisedTo = size`,
   ],
   create({ db, events, clock, folder, use }) {
     const { sessions, sessionStore: store } = use(sessionFeature);

@@ -22,6 +22,8 @@ export class Follower {
   readonly changes = new EventEmitter<{ grown: [SessionId] }>().setMaxListeners(0);
   readonly #oneAtATime = serial();
   readonly #queues = new SerialByKey<SessionId>();
+  /** A queue apart from the copies', so that a view need not wait for a whole summary. */
+  readonly #summaries = new SerialByKey<SessionId>();
   /** For each session whose summary is due, the agent's file that grew last. */
   readonly #due = new Map<SessionId, string>();
   /** How many views show each line as it comes. */
@@ -85,7 +87,7 @@ export class Follower {
       const copy = this.#isClosed ? undefined : await this.update(id);
       if (!copy || copy.size === copy.summarisedTo) return;
       this.changes.emit('grown', id);
-      await this.#summarise(id, copy.source ?? undefined);
+      await this.#summaries.run(id, () => this.#summarise(id, copy.source ?? undefined));
     });
     inBackground('copy a log', work);
   }
@@ -93,20 +95,19 @@ export class Follower {
   async #onLog(id: SessionId, path: string): Promise<void> {
     // A copy costs two disk syncs, so with nobody looking it waits for the summary, which makes one anyway.
     const canWait = this.#due.get(id) === path && !this.#views.has(id);
-    if (this.#due.has(id)) this.#due.set(id, path);
+    if (!this.#due.has(id)) this.#summariseSoon(id);
+    this.#due.set(id, path);
     // An ACP holder's transcript is read in place, and grows by the word.
     if (!canWait && !this.store.find(id)?.launch.transcript) await this.update(id, '', path);
     this.changes.emit('grown', id);
-    if (!this.#due.has(id)) this.#summariseSoon(id, path);
   }
 
-  #summariseSoon(id: SessionId, path: string): void {
-    this.#due.set(id, path);
+  #summariseSoon(id: SessionId): void {
     const timer = this.clock.timer('summarise a log', () => {
       const log = this.#due.get(id);
       this.#due.delete(id);
       timer.dispose();
-      return this.#summarise(id, log);
+      return this.#summaries.run(id, () => this.#summarise(id, log));
     });
     timer.start(SUMMARY_DELAY_MS);
   }
@@ -118,22 +119,20 @@ export class Follower {
     if (this.#views.has(id)) this.changes.emit('grown', id);
     const start = Math.max(copy.summarisedTo, copy.size - SUMMARISED_BYTES);
     const { conversation, next } = await readConversation(copy, start);
-    const { items, meters, openFrom } = conversation;
-    // In the queue, since a copy that is under way saves its whole row.
-    await this.#queues.run(id, () => {
-      const session = this.store.find(id);
-      if (!session) return;
-      const summary = applyObservation(session, { meters, latest: latestIn(items, session.cwd) });
-      const save = (): void => {
-        this.copies.noteSummarised(id, next);
-        this.store.update(id, summary);
-      };
-      this.events.commit(save, { isProgress: true });
-    });
+    const { items, meters, turnsEnded } = conversation;
+    const session = this.store.find(id);
+    if (!session) return;
+    const summary = applyObservation(session, { meters, latest: latestIn(items, session.cwd) });
+    this.events.commit(() => this.store.update(id, summary), { isProgress: true });
+
     const started = items.flatMap((item) => (item.type === 'tool' && item.call.subagent) || []);
     // One in the background works on after its call, so each is copied again when a turn ends.
-    const earlier = openFrom > 0 ? this.copies.threadsOf(id) : [];
+    const earlier = turnsEnded > 0 ? this.copies.threadsOf(id) : [];
     for (const thread of new Set([...started, ...earlier]))
       await this.update(id, thread, this.copies.find(id, thread)?.source ?? undefined);
+
+    // Last, so that a crash leaves no subagent uncopied. In the queue, since a copy under way saves its whole row.
+    const moveOn = (): void => this.copies.noteSummarised(id, next);
+    await this.#queues.run(id, () => this.events.commit(moveOn, { isProgress: true }));
   }
 }

@@ -25,6 +25,7 @@ export class Conversation {
   meters: Meters = {};
   /** The items from here on belong to a turn that has not ended. */
   openFrom = 0;
+  turnsEnded = 0;
   /** Where this turn's calls and plan are. Agents use a call's id again in later turns. */
   readonly #inTurn = new Map<string, number>();
   /** Where the prompt after each record is. */
@@ -132,6 +133,7 @@ export class Conversation {
   #endTurn(): void {
     this.#inTurn.clear();
     this.openFrom = this.items.length;
+    this.turnsEnded += 1;
   }
 }
 
