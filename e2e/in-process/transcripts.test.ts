@@ -137,6 +137,13 @@ test('a subagent’s log is copied although the app died between the summary and
   await expect.poll(() => search('early words')).toHaveLength(1);
 });
 
+test('a subagent is copied however much of the log follows its call', async () => {
+  const { reopen, search, path, prompt } = await withSubagent();
+  appendFileSync(path, jsonLines(...Array.from({ length: 20 }, () => prompt('word '.repeat(10_000)))));
+  await reopen();
+  await expect.poll(() => search('early words')).toHaveLength(1);
+});
+
 test('a subagent in the background is copied again when a turn’s end is the only new line', async () => {
   const { reopen, kill, search, path, subagentLog, reply } = await withSubagent();
   await reopen();

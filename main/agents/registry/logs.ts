@@ -51,7 +51,7 @@ export const entriesIn = ({ lines }: LinePage, format: LogFile['format']): Place
 export async function readConversation(
   { path, format, size }: LogFile,
   start: number,
-  bytes = Infinity,
+  bytes: number,
 ): Promise<{ conversation: Conversation; next: number; isLast: boolean }> {
   const conversation = new Conversation();
   for (let end = start; ;) {

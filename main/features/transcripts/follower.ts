@@ -1,10 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { SessionId } from '../../../shared/contract/ids';
 import { isRunning } from '../../../shared/features/sessions/model';
-import { latestIn } from '../../../shared/features/transcripts/latest';
 import { serial, SerialByKey } from '../../../shared/lib/serial';
 import { adapterOf } from '../../agents/registry';
-import { PAGE_BYTES, readConversation } from '../../agents/registry/logs';
 import { applyObservation } from '../../core/sessions/rules';
 import type { SessionStore } from '../../core/sessions/session-store';
 import type { Sessions } from '../../core/sessions/sessions';
@@ -12,10 +10,10 @@ import type { Clock } from '../../foundation/clock/clock';
 import type { EventLog } from '../../foundation/events/event-log';
 import { inBackground } from '../../foundation/log/log';
 import type { Copies, Copy } from './copies';
+import { readSummary } from './summary';
 
 // A session's row is stored and sent each time that it changes, which is too much for every line.
 const SUMMARY_DELAY_MS = 400;
-const SUMMARISED_BYTES = 4 * PAGE_BYTES;
 
 /** Keeps the copies up with the agents' logs, and the sessions' meters and latest words up with the copies. */
 export class Follower {
@@ -114,21 +112,19 @@ export class Follower {
 
   async #summarise(id: SessionId, log: string | undefined): Promise<void> {
     const copy = await this.update(id, '', log);
-    if (!copy) return;
+    const cwd = this.store.find(id)?.cwd;
+    if (!copy || cwd === undefined) return;
     // For a view that opened during this copy.
     if (this.#views.has(id)) this.changes.emit('grown', id);
-    const start = Math.max(copy.summarisedTo, copy.size - SUMMARISED_BYTES);
-    const { conversation, next } = await readConversation(copy, start);
-    const { items, meters, turnsEnded } = conversation;
+    const { meters, latest, subagents, endsTurn, next } = await readSummary(copy, copy.summarisedTo, cwd);
     const session = this.store.find(id);
     if (!session) return;
-    const summary = applyObservation(session, { meters, latest: latestIn(items, session.cwd) });
-    this.events.commit(() => this.store.update(id, summary), { isProgress: true });
+    const changes = applyObservation(session, { meters, latest });
+    this.events.commit(() => this.store.update(id, changes), { isProgress: true });
 
-    const started = items.flatMap((item) => (item.type === 'tool' && item.call.subagent) || []);
     // One in the background works on after its call, so each is copied again when a turn ends.
-    const earlier = turnsEnded > 0 ? this.copies.threadsOf(id) : [];
-    for (const thread of new Set([...started, ...earlier]))
+    const earlier = endsTurn ? this.copies.threadsOf(id) : [];
+    for (const thread of new Set([...subagents, ...earlier]))
       await this.update(id, thread, this.copies.find(id, thread)?.source ?? undefined);
 
     // Last, so that a crash leaves no subagent uncopied. In the queue, since a copy under way saves its whole row.
