@@ -38,3 +38,6 @@ export function repository(sandbox: Pick<Sandbox, 'home' | 'env' | 'folder'>, na
     ],
   };
 }
+
+/** A file with conflict markers. */
+export const MARKED = '<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> main\n';

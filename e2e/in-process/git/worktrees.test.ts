@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repository, writeFiles } from '../../support/repository';
+import { MARKED, repository, writeFiles } from '../../support/repository';
 import { refusal } from '../../support/steps';
 import { CHANGED, CLASHING, withRemote } from '../support/remote';
 
@@ -186,11 +186,12 @@ test('a task keeps its worktree, and gets past a base that has moved', async () 
   await sandbox.cli('task', 'revise', 'T1', '--revision', revision!, '--note', note!);
   expect(await worker.hear()).toContain('Merge main into your branch');
   expect(() => git('merge', 'main')).toThrow();
-  writeFiles(cwd, { 'app.txt': 'one\nZWEI\nthree\n' });
+  writeFiles(cwd, { 'app.txt': 'one\nZWEI\nthree\n', 'example.txt': MARKED });
   git('add', 'app.txt');
   await worker.complete(id);
   await accept(id);
-  await call('task.merge', { task: id });
+  await expect(call('task.merge', { task: id })).rejects.toMatchObject(refusal('CONFLICT_MARKERS', 'example.txt'));
+  await call('task.merge', { task: id, allowMarkers: true });
   expect([(await task(id)).merged?.branch, repo.git('show', 'main:app.txt')]).toEqual(['main', 'one\nZWEI\nthree']);
   expect((await show()).losses!.fingerprint).toBeNull();
 });

@@ -8,7 +8,7 @@ import { worktreeFeature } from '../../core/worktrees/feature';
 import { toWorktree } from '../../core/worktrees/worktree-store';
 import { checkpointFeature } from '../checkpoints/feature';
 import { Cleaner } from './cleaner';
-import { checkWorktreeMerge, mergeWorktree } from './merge';
+import { checkWorktreeMerge, mergeWorktree, usualSquashMessage } from './merge';
 import { refreshAfterWork } from './refresh';
 import { updateHandlers } from './update-handlers';
 
@@ -32,6 +32,7 @@ export const landingFeature = defineFeature({
       handlers: {
         ...updateHandlers({ worktrees, sessionStore, turns, resumer, asOurs }),
         'worktree.check-merge': (input) => checkWorktreeMerge(worktrees, input),
+        'worktree.squash-message': async ({ worktree }) => ({ message: await usualSquashMessage(worktrees, worktree) }),
         'worktree.merge': (input) => mergeWorktree(worktrees, cleaner, asOurs, input),
         'worktree.remove': async ({ worktree, ...how }) =>
           toWorktree(await cleaner.remove(store.select(worktree), how)),

@@ -1,4 +1,3 @@
-import { squashMessage } from '../../../shared/features/worktrees/model';
 import type { OutputOf, ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { baseTips, forkOf, missingBase, type BaseTips } from '../../core/worktrees/base';
@@ -11,9 +10,20 @@ import type { Git } from '../../foundation/git/git';
 import { advising, checkMerge, mergeInto, type AsOurs, type MergeRequest } from '../../foundation/git/merge';
 import type { Cleaner } from './cleaner';
 
+/** One commit's whole message, or else the first one's subject above a list of the others'. */
 async function messageForSquash(git: Git, range: string): Promise<string> {
   const messages = await git.list('log', '-z', '--no-show-signature', '--no-merges', '--format=%B', range, '--');
-  return squashMessage(messages) || 'Squash';
+  const [first = '', ...rest] = messages.map((message) => message.split('\n')[0]).reverse();
+  const lines = rest.length === 0 ? messages : [first, '', ...rest.map((subject) => `- ${subject}`)];
+  return lines.join('\n').trim() || 'Squash';
+}
+
+export async function usualSquashMessage(worktrees: Worktrees, selector: string): Promise<string> {
+  const row = await worktrees.check(worktrees.store.select(selector));
+  const git = await worktrees.openOnBranch(row);
+  const head = await git.run(['rev-parse', 'HEAD']);
+  const fork = await forkOf(git, row, head, await baseTips(git, row));
+  return messageForSquash(git, `${fork.commit}..${head}`);
 }
 
 async function prepare(
@@ -41,6 +51,7 @@ async function prepare(
     method: squash ? 'squash' : ffOnly ? 'fast-forward' : undefined,
     squashedUpTo: await squashedInto(git, row, squash ? (onTopOf ?? before) : before, fork),
     onTopOf,
+    allowMarkers: input.allowMarkers,
   };
   return { git, tips, request };
 }

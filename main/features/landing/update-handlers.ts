@@ -34,7 +34,7 @@ interface Context {
 
 function stoppedAt({ branch }: WorktreeRow, conflicts: string[]): CockpitError {
   const ways = ['resolve', 'continue', 'abort'].map((verb) => `  wheelhouse worktree ${verb} ${branch}`).join('\n');
-  const advice = `Hand them to its agent, go on once you have resolved them, or put all back:\n${ways}`;
+  const advice = `Resolve them, then continue. To have its agent resolve them, to continue, or to abort:\n${ways}`;
   return new CockpitError('MERGE_CONFLICT', `These files conflict: ${listed(conflicts)}. ${advice}`, { conflicts });
 }
 
@@ -46,7 +46,9 @@ function requestToResolve({ baseBranch }: WorktreeRow, operation: GitOperation, 
   const files = conflicts.slice(0, NAMED_FILES).map((path) => `- ${JSON.stringify(path)}`);
   return revealControls(
     [
-      `A git ${operation} is in progress in your worktree${baseBranch ? `, whose base is ${baseBranch}` : ''}. It stopped at conflicts:`,
+      // The first line names the turn.
+      `Resolve the conflicts${baseBranch ? ` with ${baseBranch}` : ''}.`,
+      `A git ${operation} is in progress in your worktree. It stopped at these:`,
       [...files, ...(conflicts.length === files.length && files.length > 0 ? [] : ['See "git status".'])].join('\n'),
       `Resolve them so that the intent of both sides is kept, and check that the result works. Then "git add" the files and run ${finish}. Do not abort it, and do not push.`,
     ].join('\n\n'),

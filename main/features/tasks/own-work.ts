@@ -8,6 +8,7 @@ import {
 import { noteToUpdate } from '../../../shared/features/tasks/state';
 import type { Merge } from '../../../shared/features/worktrees/model';
 import { listed } from '../../../shared/lib/text';
+import type { ParsedInputOf } from '../../../shared/protocol/commands';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { baseTips, forkOf, forkPoint, requireBaseBranch, type Base } from '../../core/worktrees/base';
 import { squashedInto } from '../../core/worktrees/status';
@@ -85,7 +86,7 @@ export class OwnWork {
   }
 
   /** `seen` is what the operator was shown. Without its fingerprint, only the task's own work is merged. */
-  async merge(task: TaskRecord, seen: { commit?: string; fingerprint?: string }): Promise<Merge> {
+  async merge(task: TaskRecord, seen: Omit<ParsedInputOf<'task.merge'>, 'task'>): Promise<Merge> {
     const at = this.#locate(task, task.result);
     const branch = requireBaseBranch(at);
     if (!at.commit.startsWith(seen.commit ?? ''))
@@ -109,6 +110,7 @@ export class OwnWork {
       createAt: tips.fetched,
       commit: at.commit,
       squashedUpTo,
+      allowMarkers: seen.allowMarkers,
       message: `Merge "${task.title}"`,
     };
     const commit = await mergeInto(at.git, request, this.asOurs).catch(

@@ -1,6 +1,7 @@
 import { listed } from '../../../shared/lib/text';
 import { CockpitError } from '../../../shared/protocol/errors';
 import { checkoutOf } from './checkout';
+import { withNewMarkers } from './conflict-markers';
 import type { Git } from './git';
 import { inTheWayOf } from './in-the-way';
 import { unfinishedIn, whereRebased } from './unfinished';
@@ -59,6 +60,7 @@ export interface MergeRequest {
   squashedUpTo?: string | null;
   /** The commits of others that it builds on, which a squash must not take in. */
   onTopOf?: string | null;
+  allowMarkers?: boolean;
 }
 
 async function workOut(git: Git, before: string, request: MergeRequest): Promise<Combined> {
@@ -132,6 +134,14 @@ async function plan(git: Git, request: MergeRequest): Promise<{ tip: string | nu
   const merged = await workOut(git, before, request);
   if ('conflicts' in merged)
     throw new CockpitError('MERGE_CONFLICT', `These files conflict: ${listed(merged.conflicts)}.`, merged);
+  // Git takes a conflict for resolved once it is committed, whatever the file holds.
+  const files = request.allowMarkers ? [] : await withNewMarkers(git, before, merged.commit);
+  if (files.length > 0)
+    throw new CockpitError(
+      'CONFLICT_MARKERS',
+      `These files still have conflict markers: ${listed(files)}.\nIf they belong there, add: --allow-markers`,
+      { files },
+    );
   return { tip, commit: merged.commit };
 }
 

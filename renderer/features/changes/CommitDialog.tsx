@@ -8,7 +8,7 @@ import { cockpit, openForm, useField } from '../../data';
 import { useShownChanges, type Reviewed } from '../../entities';
 import { LineCounts } from '../../entities/files/FileDiffs';
 import { diffKeyOf } from '../../entities/files/review';
-import { FormDialog, Section, TextField, VirtualList } from '../../ui';
+import { FormDialog, ItemList, Section, TextField, VirtualList } from '../../ui';
 
 /** A file, or one of its hunks, counted from 1. */
 export interface Part {
@@ -29,6 +29,9 @@ function hunkLabels({ diff, change, conflicted }: ChangedFile): string[] {
     return revealInvisible(oneLine(line.replace(/^./, '$& '), 120)) || 'Blank lines';
   });
 }
+
+const addsConflictMarkers = ({ diff }: ChangedFile): boolean =>
+  ['+<<<<<<< ', '+>>>>>>> '].every((marker) => diff?.some((line) => line.startsWith(marker)));
 
 function leavesOf(file: ChangedFile): Part[] {
   const labels = hunkLabels(file);
@@ -65,6 +68,7 @@ function CommitDialog({
   const hunks = chosen.flatMap(({ file, all, some }) =>
     some.length < all.length ? some.map(({ hunk = 0 }) => hunkName(file.path, hunk)) : [],
   );
+  const marked = chosen.flatMap(({ file }) => (addsConflictMarkers(file) ? file.path : []));
   const parts = paths.length === files.length ? {} : { paths, hunks };
   const run = act(() =>
     cockpit.call('changes.commit', { session: reviewed.sessionId, message: message.trim(), fingerprint, ...parts }),
@@ -103,6 +107,7 @@ function CommitDialog({
           {drawRow}
         </VirtualList>
       </Section>
+      <ItemList heading="Has conflict markers" items={marked} />
       {changed}
     </FormDialog>
   );

@@ -16,6 +16,7 @@ import { ASK_MODE } from '../../../shared/features/agents/model';
 import { canDo, isRunning } from '../../../shared/features/sessions/model';
 import type { Task, TaskChanges } from '../../../shared/features/tasks/model';
 import { hasOwnCommit, isInReview, noteToUpdate, validResult } from '../../../shared/features/tasks/state';
+import type { InputOf } from '../../../shared/protocol/commands';
 import { toFailure } from '../../../shared/protocol/errors';
 import { askForText, cockpit, openForm, useField, useReplica } from '../../data';
 import { AgentHealth, showWorkspace, useAgent, useLaunchable } from '../../entities';
@@ -218,12 +219,23 @@ export function retryAction(task: Task): Action {
   return { label: isInReview(task) ? 'Withdraw the review' : 'Retry', icon: RotateCcw, run };
 }
 
+async function merge(input: InputOf<'task.merge'>): Promise<void> {
+  await cockpit.call('task.merge', input).catch((error: unknown) => {
+    const { code, message } = toFailure(error);
+    if (code !== 'CONFLICT_MARKERS') throw error;
+    const [reason = ''] = message.split('\n');
+    void confirmDanger('Merge it with conflict markers?', reason, 'Merge anyway', () =>
+      cockpit.call('task.merge', { ...input, allowMarkers: true }),
+    );
+  });
+}
+
 function OtherWorkDialog(props: { task: Task; label: string; changes: TaskChanges }): ReactElement {
   const { task, label, changes } = props;
   const [{ head, otherWork, fingerprint }, act] = useShown(changes, () =>
     cockpit.call('task.changes', { task: task.id }),
   );
-  const run = act(() => cockpit.call('task.merge', { task: task.id, commit: head, fingerprint }));
+  const run = act(() => merge({ task: task.id, commit: head, fingerprint }));
   return (
     <FormDialog title={`${label}?`} submit={{ label: 'Merge all of it', busyLabel: 'Merging…', danger: true, run }}>
       <p className="muted">The branch of {task.ref} holds more than its own work, and a merge takes all of it.</p>
@@ -232,7 +244,6 @@ function OtherWorkDialog(props: { task: Task; label: string; changes: TaskChange
   );
 }
 
-/** Null when there is nothing to merge. */
 const offerToSendBack = (task: Task, base: string, refusal: string): Promise<void> =>
   confirmChoice(
     `Send ${task.ref} back?`,
@@ -243,12 +254,13 @@ const offerToSendBack = (task: Task, base: string, refusal: string): Promise<voi
     },
   );
 
+/** Null when there is nothing to merge. */
 export function mergeAction(task: Task, baseBranch: string | null | undefined): Action | null {
   const { id, status, result, merged, step } = task;
   if (status !== 'accepted' || !hasOwnCommit(result) || !baseBranch || merged || step) return null;
   const label = `Merge into ${baseBranch}`;
   const run = (): Promise<unknown> =>
-    cockpit.call('task.merge', { task: id, commit: result?.commit ?? undefined }).catch(async (error: unknown) => {
+    merge({ task: id, commit: result?.commit ?? undefined }).catch(async (error: unknown) => {
       const { code, message } = toFailure(error);
       if (code === 'MERGE_CONFLICT' || code === 'NOT_FAST_FORWARD') return offerToSendBack(task, baseBranch, message);
       if (code !== 'OTHER_WORK') throw error;

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
-import { squashMessage, type Worktree } from '../../../shared/features/worktrees/model';
+import type { Worktree } from '../../../shared/features/worktrees/model';
 import { hostOf } from '../../../shared/lib/host-ids';
 import { plural, revealInvisible } from '../../../shared/lib/text';
 import { toFailure, type ErrorCode, type Failure } from '../../../shared/protocol/errors';
@@ -53,19 +53,20 @@ function MergeDialog({ worktree, reviewed, foreseen }: Props): ReactElement {
   const refusal = conflicts.length > 0 ? 'MERGE_CONFLICT' : (check.data?.code ?? refused);
   // Conflicts have their own list, and the form shows a refusal that has happened.
   const warning = conflicts.length === 0 && check.data?.code !== refused && check.data?.message;
-  const subjects = commits.map((line) => line.slice(line.indexOf(' ') + 1));
-  const usual = squashMessage(subjects.filter((subject) => !subject.startsWith('Merge branch ')));
-  const [message, setMessage] = useField('message', usual);
+  const usual = useFetched(['squash message', id, fingerprint], () =>
+    cockpit.call('worktree.squash-message', { worktree: id }),
+  );
+  const [message, setMessage] = useField('message', usual.data?.message ?? '');
   const after = useCommand('worktree.show', { worktree: id, ifMerged: true }, { enabled: cleanUp });
   const losses = cleanUp ? after.data?.losses : null;
 
-  async function merge(): Promise<void> {
+  async function merge(allowMarkers: boolean): Promise<void> {
     const result = await cockpit.call('worktree.merge', {
       worktree: id,
       fingerprint,
       ...flagsFor(method),
-      // The usual one is made from whole messages, of which only the subjects are known here.
-      message: method === 'squash' && message !== usual ? message : undefined,
+      message: method === 'squash' ? message : undefined,
+      allowMarkers,
       cleanUp,
       discard: losses?.fingerprint ?? undefined,
     });
@@ -75,29 +76,31 @@ function MergeDialog({ worktree, reviewed, foreseen }: Props): ReactElement {
       showToast('error', `Merged into ${baseBranch}, but not cleaned up. ${result.cleanUp.problem}`);
     else showToast('note', `Merged into ${baseBranch}${cleanUp ? ', and cleaned up' : ''}.`);
   }
-  const run = act(() =>
-    merge().catch((error: unknown) => {
-      setRefused(toFailure(error).code);
-      void check.refetch();
-      if (cleanUp) void after.refetch();
-      withoutCommands(error);
-    }),
-  );
+  const { label } = METHODS[method];
+  const mergeChoice = (allowMarkers: boolean): Choice => ({
+    label: `${label}${cleanUp ? ' and clean up' : ''}${allowMarkers ? ' anyway' : ''}`,
+    busyLabel: 'Merging…',
+    danger: allowMarkers || Boolean(losses?.fingerprint),
+    disabled: (cleanUp && !after.data) || (method === 'squash' && !message.trim()),
+    run: act(() =>
+      merge(allowMarkers).catch((error: unknown) => {
+        setRefused(toFailure(error).code);
+        void check.refetch();
+        if (cleanUp) void after.refetch();
+        withoutCommands(error);
+      }),
+    ),
+  });
   const waysOn: Partial<Record<ErrorCode, Choice>> = {
     MERGE_CONFLICT: { label: RESOLVE_LABEL, run: () => askToResolve(worktree, reviewed.sessionId) },
     NOT_FAST_FORWARD: { label: `Rebase onto ${baseBranch}`, run: () => update(worktree, { rebase: true }) },
+    CONFLICT_MARKERS: mergeChoice(true),
   };
-  const { label } = METHODS[method];
   const wayOn = refusal ? waysOn[refusal] : undefined;
-  const mergeChoice: Choice = {
-    label: cleanUp ? `${label} and clean up` : label,
-    busyLabel: 'Merging…',
-    danger: Boolean(losses?.fingerprint),
-    disabled: (cleanUp && !after.data) || (method === 'squash' && !message.trim()),
-    run,
-  };
-  // Another method may get past the other refusals, but none gets past a conflict.
-  const [submit, alternative] = wayOn && refusal === 'MERGE_CONFLICT' ? [wayOn, mergeChoice] : [mergeChoice, wayOn];
+  // Another method, or a step outside this dialog, may get past the other refusals.
+  const isHopeless = check.data?.code === 'MERGE_CONFLICT' || check.data?.code === 'CONFLICT_MARKERS';
+  const plain = { ...mergeChoice(false), ...(isHopeless && { disabled: true }) };
+  const [submit, alternative] = wayOn && refusal === 'MERGE_CONFLICT' ? [wayOn, plain] : [plain, wayOn];
 
   return (
     <FormDialog
@@ -130,6 +133,7 @@ function MergeDialog({ worktree, reviewed, foreseen }: Props): ReactElement {
         </div>
       )}
       {method === 'squash' && <TextField label="Commit message" rows={3} value={message} onChange={setMessage} />}
+      {method === 'squash' && <ErrorText>{usual.error?.message}</ErrorText>}
       <Switch label="Clean up afterwards" on={cleanUp} onChange={(on) => choose({ method, cleanUp: on })} />
       {cleanUp && (
         <>

@@ -21,8 +21,7 @@ export async function update(worktree: Worktree, how: { rebase?: boolean; offlin
     if (code === 'MERGE_CONFLICT') return showToast('note', 'The update stopped at conflicts.');
     if (code !== 'FETCH_FAILED') throw error;
     const run = (): Promise<void> => update(worktree, { ...how, offline: true });
-    const reason = message.slice(0, message.lastIndexOf('\n'));
-    void confirmChoice(`Update without fetching ${baseBranch}?`, reason, { label: 'Update', run });
+    void confirmChoice(`Update without fetching ${baseBranch}?`, reasonIn(message), { label: 'Update', run });
   }
 }
 
@@ -38,7 +37,8 @@ export async function askToResolve({ id, baseBranch }: Worktree, shown?: Session
 }
 
 /** The window has buttons for what a refusal's last lines tell the command line to do. */
-export const reasonIn = (message: string): string => message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$/, '');
+export const reasonIn = (message: string): string =>
+  message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$| ?\n.*, add: --[a-z-]+$/, '');
 
 export function withoutCommands(error: unknown): never {
   throw new Error(reasonIn(toFailure(error).message));

@@ -5,7 +5,7 @@ import { naming, SessionSelector, textField } from '../../contract/fields';
 import { SessionId, TurnId, WorktreeId } from '../../contract/ids';
 import { listed, paragraphs, plural } from '../../lib/text';
 import { WorkspaceSelector } from '../workspaces/feature';
-import { AS_SHOWN, OneWorktree } from '../worktrees/feature';
+import { ALLOW_MARKERS, AS_SHOWN, OneWorktree } from '../worktrees/feature';
 import { describeLosses, Losses, Merge, Worktree } from '../worktrees/model';
 
 export const MAX_MERGE_MESSAGE_LENGTH = 30_000;
@@ -20,6 +20,7 @@ const HOW_TO_UPDATE = {
 const HOW_TO_MERGE = {
   squash: z.boolean().optional().describe('Make one commit of all its work'),
   ffOnly: z.boolean().optional().describe('Refuse unless the base can be fast-forwarded'),
+  ...ALLOW_MARKERS,
 };
 
 /** What cleaning up one worktree takes, or took. */
@@ -91,6 +92,12 @@ export const landingCommands = {
     input: OneWorktree.extend(HOW_TO_MERGE),
     output: Merge.pick({ branch: true }),
     cli: { args: ['worktree'], print: ({ branch }) => `It can be merged into ${branch}.` },
+  }),
+  'worktree.squash-message': defineCommand({
+    summary: 'Show the message that a squash of a worktree’s branch gets by default.',
+    input: OneWorktree,
+    output: z.object({ message: z.string() }),
+    cli: { args: ['worktree'], print: ({ message }) => message },
   }),
   'worktree.merge': defineCommand({
     summary: 'Merge a worktree’s branch into its base. A refusal changes nothing.',

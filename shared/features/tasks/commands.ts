@@ -6,6 +6,7 @@ import type { Caller } from '../../contract/origin';
 import type { Permission } from '../../contract/permissions';
 import { bulleted, list, table } from '../../contract/print';
 import { oneLine, paragraphs } from '../../lib/text';
+import { ALLOW_MARKERS } from '../worktrees/feature';
 import { showFiles } from '../worktrees/print';
 import {
   MAX_DEPENDENCIES,
@@ -356,6 +357,7 @@ export const taskCommands = {
         .max(100)
         .optional()
         .describe('From "task changes": merge the other work that it names too'),
+      ...ALLOW_MARKERS,
     }),
   ),
   'task.delete': defineCommand({

@@ -15,6 +15,10 @@ export const pathList = (description: string, flag = 'path'): z.ZodOptional<z.Zo
 
 export const ONLY_PATHS = { paths: pathList('Only this file, even if its diff is long') };
 
+export const ALLOW_MARKERS = {
+  allowMarkers: z.boolean().optional().describe('Merge even files that have conflict markers'),
+};
+
 export const AS_SHOWN = {
   fingerprint: z.string().max(100).optional().describe('From "changes show": refuse if anything has changed since'),
 };
@@ -96,6 +100,7 @@ export const worktreeContract = defineContract({
     COMMIT_CHANGED: 'There is a newer commit than the one that you saw.',
     NOTHING_TO_MERGE: 'The base already has every commit of the branch.',
     MERGE_CONFLICT: 'The branch conflicts with its base.',
+    CONFLICT_MARKERS: 'The merge would bring conflict markers into the base. Remove them, or pass --allow-markers.',
     NOT_FAST_FORWARD: 'The base has moved on. Rebase first, or merge in another way.',
     IN_PROGRESS: 'A merge or rebase is unfinished. Continue or abort it.',
     NOT_IN_PROGRESS: 'No merge or rebase is in progress.',

@@ -130,10 +130,3 @@ export const describeLosses = (losses: Losses): string =>
   lossesByHeading(losses)
     .map(([heading, items]) => `${heading}: ${listed(items)}.`)
     .join('\n');
-
-/** From the messages of its commits, newest first: the only one, or else the first subject and a list of the rest. */
-export function squashMessage(messages: string[]): string {
-  if (messages.length === 1) return messages.join().trim();
-  const [first = '', ...rest] = messages.map((message) => message.split('\n')[0]).reverse();
-  return [first, '', ...rest.map((subject) => `- ${subject}`)].join('\n').trim();
-}
