@@ -38,6 +38,18 @@ test('approval list names the session and the age, and a wrapped command carries
   expect(stdout).toMatch(/^ID +SESSION +AGE +STATE.*\n\S+ +@1 Fix login +\d[\d hmins]+ pending/);
 });
 
+test('approval list tells what was allowed from what was denied', async () => {
+  const { start, pending, call, untilSettled, sandbox } = await testCockpit();
+  for (const verb of ['allow', 'deny'] as const) {
+    await start('stand-in', `echo ${verb}`);
+    const [{ id, fingerprint }] = await pending();
+    await call(`approval.${verb}`, { id, fingerprint });
+    await untilSettled(id, { state: 'delivered' });
+  }
+  const { stdout } = await sandbox.run(['approval', 'list', '--all']);
+  for (const row of [/ allowed +command +echo allow/, / denied +command +echo deny/]) expect(stdout).toMatch(row);
+});
+
 test('send --wait says on standard error what it waits for, once for each change', async () => {
   const cockpit = await testCockpit();
   const said: string[] = [];

@@ -158,7 +158,7 @@ test('a review has context, images, a split view and viewed marks, keeps sent co
 
   await file('a.js').getByRole('group', { name: 'Hunk 2' }).getByRole('button', { name: 'Discard hunk' }).click();
   await expect(file('a.js')).not.toContainText('= 7;');
-  await page.getByRole('status').getByRole('button', { name: 'Undo' }).click();
+  await page.getByRole('status').getByRole('button', { name: 'Put back' }).click();
   await expect(file('a.js')).toContainText('= 7;');
 
   await file('a.js').getByRole('button', { name: 'Comment on line 10', exact: true }).click();

@@ -10,6 +10,7 @@ interface Toast {
   kind: 'error' | 'note';
   message: string;
   undo?: () => void;
+  undoLabel: string;
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
@@ -19,8 +20,8 @@ function dismiss(gone: Toast): void {
 }
 
 /** An error stays until it is dismissed. */
-export function showToast(kind: Toast['kind'], message: string, undo?: () => void): void {
-  const toast = { kind, message, undo };
+export function showToast(kind: Toast['kind'], message: string, undo?: () => void, undoLabel = 'Undo'): void {
+  const toast = { kind, message, undo, undoLabel };
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((each) => each.message !== message), toast] }));
   if (kind === 'note') setTimeout(() => dismiss(toast), undo ? UNDO_MS : NOTE_MS);
 }
@@ -46,7 +47,7 @@ export function Toasts(): ReactElement {
                 dismiss(toast);
               }}
             >
-              Undo
+              {toast.undoLabel}
             </button>
           )}
           <button className="icon-button" aria-label="Dismiss" onClick={() => dismiss(toast)}>

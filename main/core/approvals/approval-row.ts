@@ -87,7 +87,7 @@ function describe(detail: RequestDetail, cwd: string): string {
     case 'plan':
       return `Plan: ${detail.text.replace(/^[#\s]+/, '')}`;
     case 'trust':
-      return 'Trust its worktree?';
+      return 'Trust this repository?';
     case 'tool':
       return `${detail.server ? `${detail.server}: ` : ''}${detail.tool} ${JSON.stringify(detail.input)}`;
   }

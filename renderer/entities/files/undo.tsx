@@ -30,10 +30,9 @@ export async function restore({ sessionId, id }: Reversal): Promise<void> {
 /** Says what was taken back, with a button that puts it back. */
 export function announceReversals(reversals: Reversal[]): void {
   const [first] = reversals;
-  if (first)
-    showToast('note', `${revealDisguises(describeReversal(first))}.`, () =>
-      attempt(() => Promise.all(reversals.map(restore))),
-    );
+  if (!first) return;
+  const putBack = (): void => attempt(() => Promise.all(reversals.map(restore)));
+  showToast('note', `${revealDisguises(describeReversal(first))}.`, putBack, 'Put back');
 }
 
 export async function undo({ kind, id }: Cause, { fingerprint }: Effect): Promise<void> {

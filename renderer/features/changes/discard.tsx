@@ -51,13 +51,11 @@ function History({ session }: { session: SessionId }): ReactElement {
                   detail={
                     <>
                       <TimeAgo at={each.at} /> · {revealInvisible(listed(each.paths))}
-                      {each.isRestored && ' · Put back'}
+                      {each.isRestored && (each.action === 'restore' ? ' · Undone' : ' · Put back')}
                     </>
                   }
                   actions={
-                    each.isRestored
-                      ? {}
-                      : { [each.action === 'restore' ? 'Take back' : 'Put back']: () => restore(each) }
+                    each.isRestored ? {} : { [each.action === 'restore' ? 'Undo' : 'Put back']: () => restore(each) }
                   }
                 />
               ))}

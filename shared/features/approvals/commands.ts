@@ -60,7 +60,7 @@ export const approvalCommands = {
       grant: z.string().max(200).optional().describe('Also accept the lasting offer of the agent that has this id'),
     }),
     output: Approval,
-    cli: { args: ['id'], print: ({ summary, editedCommand }) => `Allow was saved for: ${editedCommand ?? summary}` },
+    cli: { args: ['id'], print: ({ summary, editedCommand }) => `Allowing: ${editedCommand ?? summary}` },
   }),
   'approval.deny': defineCommand({
     summary: 'Deny a request.',
@@ -75,7 +75,7 @@ export const approvalCommands = {
       args: ['id'],
       print: ({ summary, sessionId, unsentReason }) =>
         paragraphs(
-          `Deny was saved for: ${summary}`,
+          `Denying: ${summary}`,
           unsentReason &&
             `A stop carries no reason, so yours was not sent. To send it: wheelhouse send ${sessionId} TEXT`,
         ),
@@ -89,7 +89,7 @@ export const approvalCommands = {
       answer: z.array(textField('', MAX_REASON_LENGTH)).min(1).max(20).describe('One for each question, in order'),
     }),
     output: Approval,
-    cli: { args: ['id'], print: ({ summary }) => `Your answer was saved for: ${summary}` },
+    cli: { args: ['id'], print: ({ summary }) => `Answering: ${summary}` },
   }),
   'approval.set-aside': defineCommand({
     summary: 'Not now: keep a request pending, but out of the way and out of the count.',

@@ -42,6 +42,12 @@ function showDetail(detail: RequestDetail): string {
 const marksOf = ({ state, parked, setAside }: Approval): string[] =>
   state === 'pending' ? [...(parked ? ['parked'] : []), ...(setAside ? ['set aside'] : [])] : [];
 
+function stateOf(approval: Approval): string {
+  const { state, decision, answers } = approval;
+  if (state !== 'delivered') return marksOf(approval).join(', ') || state;
+  return answers ? 'answered' : decision === 'allow' ? 'allowed' : 'denied';
+}
+
 function howToAnswer({ id, fingerprint, detail, grants, parked }: Approval): string[] {
   const verb = detail.kind === 'question' ? 'answer --answer TEXT' : 'allow|deny';
   return [
@@ -88,8 +94,8 @@ export const requestText = ({ summary, editedCommand }: Approval, limit: number)
 
 export function listApprovals(approvals: Approval[], printer: Printer): string {
   function toRow(approval: Approval): string[] {
-    const { id, sessionId, createdAt, state, stale, kind } = approval;
-    const word = (marksOf(approval).join(', ') || state) + (stale ? ' (stale)' : '');
+    const { id, sessionId, createdAt, stale, kind } = approval;
+    const word = stateOf(approval) + (stale ? ' (stale)' : '');
     const age = duration(Math.max(0, printer.now - createdAt));
     return [id, printer.sessionName(sessionId), age, word, kind, requestText(approval, 200)];
   }

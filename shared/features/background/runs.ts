@@ -21,11 +21,13 @@ const ToolNames = z
   .string()
   .max(2_000)
   .regex(/^[\w, -]*$/, 'must be whole tools’ names, such as Read or mcp__server__tool, with no pattern');
+export const modeField = (byDefault: string): z.ZodOptional<z.ZodString> =>
+  z.string().max(100).optional().describe(`"ask", or one of the agent’s own modes; default: ${byDefault}`);
 export const RUN_FIELDS = {
   prompt: Prompt,
   agent: word('An agent or profile'),
   cwd: FolderHere,
-  mode: z.string().max(100).optional().describe('"ask", or one of the agent’s own modes'),
+  mode: modeField('its own setting, which may never ask'),
   worktree: z.boolean().default(false).describe('Work in a new git worktree'),
   minutes: Minutes,
   tools: z

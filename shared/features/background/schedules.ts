@@ -8,7 +8,7 @@ import { Approval, Decision } from '../approvals/model';
 import { ActionId, OWN, Revision, word } from './common';
 import { Occurrence, Run, Schedule } from './model';
 import { nextOf, showSchedule } from './print';
-import { Prompt, RUN_FIELDS } from './runs';
+import { modeField, Prompt, RUN_FIELDS } from './runs';
 import { occurrenceText, timeIn, timingText } from './text';
 
 const When = {
@@ -36,6 +36,7 @@ export const scheduleCommands = {
     input: z.strictObject({
       name: word('What to call it'),
       ...RUN_FIELDS,
+      mode: modeField('"ask"'),
       ...When,
       whenMissed: WhenMissed.default('skip'),
     }),
@@ -104,7 +105,7 @@ export const scheduleCommands = {
   'schedule.reauthorize': defineCommand({
     summary: 'Give a schedule’s future occurrences the rules that hold now, and another mode if one is named.',
     writes: true,
-    input: OneSchedule.extend({ mode: RUN_FIELDS.mode }),
+    input: OneSchedule.extend({ mode: modeField('the one that it has') }),
     output: Schedule,
     cli: { args: ['schedule'], print: showSchedule },
   }),

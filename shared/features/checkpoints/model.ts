@@ -52,7 +52,7 @@ export const Reversal = z.object({
 });
 export type Reversal = z.infer<typeof Reversal>;
 
-const ACTION_WORDS = { discard: 'Discarded', undo: 'Undid', restore: 'Restored' };
+const ACTION_WORDS = { discard: 'Discarded', undo: 'Undid', restore: 'Put back' };
 export const describeReversal = ({ action, subject, isPartial }: Reversal): string =>
   `${ACTION_WORDS[action]} ${isPartial ? 'only part of ' : ''}${subject}`;
 
