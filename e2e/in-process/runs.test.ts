@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { refusal } from '../support/steps';
 import { testCockpit } from './support/cockpit';
 import { DAY, MINUTE } from './support/manual-time';
@@ -17,6 +17,16 @@ async function withOneRun() {
     run: (run: string) => call('run.show', { run }),
   };
 }
+
+test('a run whose agent is starting is not reported as ended, and says where and how it runs', async () => {
+  const { submit, run, terminals, sandbox, project } = await withOneRun();
+  const open = vi.spyOn(terminals, 'open').mockReturnValue(new Promise(() => {}));
+  const id = await submit('work');
+  await expect.poll(() => open.mock.calls).toHaveLength(1);
+  expect(await run(id)).toMatchObject({ sessionId: expect.any(String), liveness: 'none' });
+  const { stdout } = await sandbox.run(['run', 'show', id]);
+  expect(stdout.replace(/ +/g, ' ')).toContain(`(starting)\nFolder ${project}\nMode auto`);
+});
 
 test('runs wait for room, and one whose executor died is not run again', async () => {
   const cockpit = await withOneRun();

@@ -109,8 +109,9 @@ export class Runs {
   }
 
   toRun(row: RunRow): Run {
-    const { sessions, approvalStore } = this.context;
+    const { sessions, sessionStore, approvalStore } = this.context;
     const { sessionId, endedAt } = row;
+    const hasStarted = sessionId !== null && sessionStore.find(sessionId)?.process !== 'starting';
     const pending =
       sessionId && endedAt === null
         ? approvalStore.unsettledOf(sessionId).find(({ state }) => state === 'pending')
@@ -118,7 +119,7 @@ export class Runs {
     return Run.parse({
       ...row,
       ...(row.erased && { prompt: '(deleted with its session)', reason: 'Its session was deleted' }),
-      liveness: sessionId === null ? 'none' : sessions.find(sessionId) ? 'live' : 'ended',
+      liveness: sessionId && sessions.find(sessionId) ? 'live' : hasStarted ? 'ended' : 'none',
       request: pending ? { id: pending.id, fingerprint: pending.fingerprint, summary: summarise(pending) } : null,
       // An operation may be reconciled later.
       result: row.result && { ...row.result, operations: this.others.operationsOf(sessionId ?? '') },
