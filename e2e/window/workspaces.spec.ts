@@ -27,6 +27,20 @@ test('a workspace shows its name, branch and agents, and removing it keeps its f
   expect(existsSync(join(project, '.git'))).toBe(true);
 });
 
+test('a workspace’s name opens its page, and its arrow folds its sessions away', async ({ app, sandbox }) => {
+  await app.addFolder(sandbox.folder('shop'));
+  await app.startSession('Shell', 'work');
+  const page = app.page.getByRole('region', { name: 'Workspace shop' });
+  const arrow = app.rail.getByRole('button', { name: 'Sessions of shop', exact: true });
+  await arrow.click();
+  await expect(app.row('work')).toBeHidden();
+  await expect(page).toBeHidden();
+  await arrow.click();
+  await app.rail.getByRole('button', { name: 'shop', exact: true }).click();
+  await expect(page.getByRole('tab', { name: 'Worktrees' })).toBeVisible();
+  await expect(app.row('work')).toBeVisible();
+});
+
 test('a folder that has gone is named in the dialog, and no session is made', async ({ app, sandbox }) => {
   const project = sandbox.folder();
   await app.addFolder(project);

@@ -4,7 +4,7 @@ import type { Session } from '../../../shared/features/sessions/model';
 import type { Workspace } from '../../../shared/features/workspaces/model';
 import { menu, runAction, SidebarToggle, Slot, Toolbar } from '../../app';
 import { currentPage, useReplica, useRoute, useShortcutLabel } from '../../data';
-import { Branch } from '../../entities';
+import { Branch, showWorkspace } from '../../entities';
 import { attempt, IconButton, MenuButton, moveFocusWithArrows } from '../../ui';
 import { HostGroup } from './HostGroup';
 import { openNewSession } from './NewSessionDialog';
@@ -27,6 +27,7 @@ function WorkspaceGroup(props: GroupState & { workspace: Workspace; sessions: Se
       {...group}
       name={workspace.name}
       selected={selected}
+      onShow={() => showWorkspace(workspace.id)}
       aside={<Branch name={workspace.branch} />}
       whenEmpty={<button onClick={() => attempt(start)}>Start a session…</button>}
       buttons={

@@ -17,20 +17,33 @@ export interface RailGroupProps {
   filtering: boolean;
   isCollapsed: boolean;
   onToggle: () => void;
+  /** Shows the group's page. With it, a click on the name does that, and only the arrow folds the group. */
+  onShow?: () => void;
   selected?: boolean;
   onEndReached?: () => void;
 }
 
 export function RailGroup(props: RailGroupProps): ReactElement {
-  const { name, aside, buttons, sessions, whenEmpty, filtering, isCollapsed, onToggle, selected, onEndReached } = props;
+  const { name, aside, buttons, sessions, whenEmpty, filtering, isCollapsed, onToggle, onShow, selected } = props;
   const open = filtering || !isCollapsed;
   const waiting = sessions.filter((session) => session.activity === 'waiting').length;
+  const arrow = open ? <ChevronDown /> : <ChevronRight />;
 
   return (
     <section className="rail-group" aria-label={name}>
       <header className="rail-row group-row">
-        <button className="rail-target" aria-expanded={open} aria-current={selected} onClick={onToggle}>
-          {open ? <ChevronDown /> : <ChevronRight />}
+        {onShow && (
+          <button className="group-fold" aria-label={`Sessions of ${name}`} aria-expanded={open} onClick={onToggle}>
+            {arrow}
+          </button>
+        )}
+        <button
+          className="rail-target"
+          aria-expanded={onShow ? undefined : open}
+          aria-current={selected}
+          onClick={onShow ?? onToggle}
+        >
+          {!onShow && arrow}
           <span className="group-name truncate">{name}</span>
           {aside}
           {!open && waiting > 0 && (
@@ -42,7 +55,7 @@ export function RailGroup(props: RailGroupProps): ReactElement {
         <div className="rail-buttons">{buttons}</div>
       </header>
       {open && (
-        <VirtualList items={sessions} keyOf={({ id }) => id} rowHeight={49} onEndReached={onEndReached}>
+        <VirtualList items={sessions} keyOf={({ id }) => id} rowHeight={49} onEndReached={props.onEndReached}>
           {(session) => <SessionRow session={session} number={props.numbered.indexOf(session) + 1} />}
         </VirtualList>
       )}
