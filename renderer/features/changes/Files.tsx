@@ -28,6 +28,15 @@ interface Props {
   children: ReactNode;
 }
 
+/** Each scope has diffs of its own, and the panel holds the keyboard for them while they load. */
+function keepKeyboard(diffs: HTMLDivElement): () => void {
+  const panel = diffs.closest<HTMLElement>('.changes');
+  if (document.activeElement === panel) diffs.focus();
+  return () => {
+    if (diffs.contains(document.activeElement)) panel?.focus();
+  };
+}
+
 /** The list of changed files, and their diffs. */
 export function Files({ session, shown, reload, children }: Props): ReactElement {
   const { id } = session;
@@ -96,7 +105,7 @@ export function Files({ session, shown, reload, children }: Props): ReactElement
   return (
     <div className="review" onKeyDown={onKeyDown}>
       {files.length > 1 && <FileList {...{ files, current, show }} isViewed={review.isViewed} />}
-      <div className="scrolls review-diffs" tabIndex={0} role="group" aria-label="Diff">
+      <div ref={keepKeyboard} className="scrolls review-diffs" tabIndex={0} role="group" aria-label="Diff">
         {children}
         {elsewhere.length > 0 && (
           <section className="file-diff" aria-label="Comments on other files">
