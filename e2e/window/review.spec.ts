@@ -88,7 +88,7 @@ test('"Ship a feature in ten minutes" works as the guide tells it', async ({ app
     await submit(shown('Commit'));
     await expect(file('cart.js')).not.toContainText('0.9');
     await button(shown('Discard this file')).click();
-    await expect(panel).toContainText('All is committed');
+    await expect(panel).toContainText('Everything is committed');
     expect(readFileSync(join(cwd, 'cart.js'), 'utf8')).toBe(lines({ 3: 'const value3 = 0.9;' }));
   });
 
@@ -132,6 +132,12 @@ test('"Ship a feature in ten minutes" works as the guide tells it', async ({ app
   );
   expect([existsSync(cwd), repo.git('branch', '--format=%(refname:short)')]).toEqual([false, 'main']);
   github.stop();
+
+  await app.rail.getByRole('button', { name: /^Archived/ }).click();
+  await app.rail.locator('.session-row .rail-target').click();
+  await expect(app.panels.getByRole('status')).toContainText(['It was removed.', 'Stopped']);
+  await expect(app.panels).not.toContainText('exit code');
+  await expect(app.panels.locator('.notice :is(.error, .primary)')).toHaveCount(0);
 });
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
@@ -197,6 +203,31 @@ test('one hunk of a diff that is shown only on request can be committed', async 
   await expect(app.dialog.getByLabel('Hunk 1 of a.js')).toBeChecked();
   await submit('Commit');
   expect(`${repo.git('show', 'HEAD:a.js')}\n`).toBe(lines(edited));
+});
+
+test('Review on a finished card opens its turn, with the keyboard in the diff', async ({ app, sandbox }) => {
+  const { panel, file } = locators(app);
+  const { keyboard } = app.page;
+  const repo = repository(sandbox);
+  sandbox.model.script('Add two', [bash('echo a > a.txt; echo b > b.txt')], ['Added.']);
+  await sandbox.cli(
+    'session',
+    'new',
+    '--agent=claude',
+    `--cwd=${repo.path}`,
+    '--worktree',
+    '--mode=ask',
+    '--prompt=Add two',
+  );
+  await app.cards.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(app.outcomes.getByRole('button', { name: 'Review' })).toBeVisible();
+  await app.shortcut('J');
+  await expect(app.outcomes).toBeFocused();
+  await keyboard.press('c');
+  await expect(panel.getByRole('button', { name: 'Undo turn' })).toBeVisible();
+  await expect(panel.getByRole('group', { name: 'Diff', exact: true })).toBeFocused();
+  await keyboard.press('v');
+  await expect(file('a.txt').getByLabel('Viewed')).toBeChecked();
 });
 
 test('the shortcut for a message leads from the Changes panel to the box', async ({ app, sandbox }) => {

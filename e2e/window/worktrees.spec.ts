@@ -39,7 +39,7 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await app.chooseFromMenu('Shout', 'Changes');
   const panel = page.locator('.changes');
   await panel.getByLabel('Scope').selectOption('Uncommitted');
-  await expect(panel).toContainText('All is committed');
+  await expect(panel).toContainText('Everything is committed');
   const said = await panel.evaluateHandle((element) => {
     const texts: string[] = [];
     const observer = new MutationObserver(() => texts.push(element.textContent));
@@ -50,7 +50,7 @@ test('a worktree is a place to work in, and is landed and tidied up without a sh
   await expect(panel.getByRole('region', { name: 'app.txt' })).toBeVisible();
   await expect(panel).toContainText('Merging');
   const whileMerging = (await said.jsonValue()).filter((text) => text.includes('Merging'));
-  expect(whileMerging.filter((text) => /All is committed|No changes|\b0 files/.test(text))).toEqual([]);
+  expect(whileMerging.filter((text) => /Everything is committed|No changes|\b0 files/.test(text))).toEqual([]);
   await press('Abort…');
   await dialog.getByRole('button', { name: 'Abort' }).click();
   await press('Merge into main…');

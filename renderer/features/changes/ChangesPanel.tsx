@@ -109,7 +109,7 @@ function Remarks({ shown, changes, operation, isStale }: RemarksProps): ReactNod
   return (
     <EmptyState
       icon={CircleCheck}
-      title={changes.commits.length > 0 && shown.scope === 'uncommitted' ? 'All is committed' : 'No changes'}
+      title={changes.commits.length > 0 && shown.scope === 'uncommitted' ? 'Everything is committed' : 'No changes'}
     >
       <p>What the agent changes will show here.</p>
     </EmptyState>

@@ -6,7 +6,7 @@ import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
 import { closePanelsOf, showSession } from '../../app';
 import { cockpit, useCommand, useReplica } from '../../data';
-import { useIsParked } from '../../entities';
+import { useIsParked, useIsWorktreeRemoved } from '../../entities';
 import {
   Affected,
   Button,
@@ -67,9 +67,10 @@ export async function resume({ id, title }: Session): Promise<void> {
 /** It would withdraw a parked request, so there the card has the next step. */
 export function ResumeButton({ session }: { session: Session }): ReactNode {
   const isParked = useIsParked(session);
+  const isWorktreeRemoved = useIsWorktreeRemoved(session);
   return (
     canDo(session, 'resume') && (
-      <Button look={isParked ? undefined : 'primary'} run={() => resume(session)}>
+      <Button look={isParked || isWorktreeRemoved ? undefined : 'primary'} run={() => resume(session)}>
         Resume
       </Button>
     )

@@ -2,7 +2,7 @@ import { Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isListed, isRunning, type Session } from '../../../shared/features/sessions/model';
 import { closeAction, Slot } from '../../app';
-import { StaleNotice, useIsParked } from '../../entities';
+import { StaleNotice, useIsParked, useIsWorktreeRemoved } from '../../entities';
 import { Button } from '../../ui';
 import { archiveAction } from './actions';
 
@@ -14,7 +14,7 @@ function ProcessNotice({ session }: { session: Session }): ReactElement | null {
     <div className="notice" role="status">
       <span>
         <strong>{session.reason}</strong>
-        {session.exitCode !== null && ` · exit code ${session.exitCode}`}
+        {session.exitCode !== null && !session.stopped && ` · exit code ${session.exitCode}`}
         {isParked && ' · Answer its parked request to go on. Resume withdraws it'}
       </span>
       <Slot name="session.ended" session={session} />
@@ -23,15 +23,23 @@ function ProcessNotice({ session }: { session: Session }): ReactElement | null {
   );
 }
 
+function WorktreeNotice({ session }: { session: Session }): ReactElement | null {
+  const isRemoved = useIsWorktreeRemoved(session);
+  if (!session.worktree?.problem) return null;
+  return (
+    <p className="notice" role="status">
+      {isRemoved ? <Info /> : <TriangleAlert className="error" />}
+      <span>
+        The worktree of {session.worktree.branch}: {session.worktree.problem}
+      </span>
+    </p>
+  );
+}
+
 export function SessionNotices({ session }: { session: Session }): ReactElement {
   return (
     <>
-      {session.worktree?.problem && (
-        <p className="notice" role="status">
-          <TriangleAlert className="error" />
-          <span>Its worktree: {session.worktree.problem}</span>
-        </p>
-      )}
+      <WorktreeNotice session={session} />
       {session.limitation && (
         <p className="notice" role="status">
           <Info />
