@@ -41,7 +41,7 @@ test('the inbox, the history and a transcript', async ({ app, sandbox }) => {
   await app.dialog.getByRole('button', { name: /^grep/ }).click();
   await shootAndDismiss('history');
 
-  await app.chooseFromCard('Not now');
+  await app.chooseFromCard('Set aside');
   await app.chooseFromCard('Edit the command');
   sandbox.model.script('Plan it', [
     '<proposed_plan>\n# Add refunds\n\n1. Add a `refunds` table\n2. Expose **POST /refunds**\n3. Test partial refunds\n</proposed_plan>',

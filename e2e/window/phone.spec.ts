@@ -149,7 +149,7 @@ test('a limited phone, through a tunnel on another port, has only the inbox', as
 
   await ask(sandbox, 'echo never');
   await phone.cards.getByRole('button', { name: 'More' }).tap();
-  await expect(phone.page.getByRole('menuitem')).toHaveText([/guidance/, /Not now/, /Details/]);
+  await expect(phone.page.getByRole('menuitem')).toHaveText([/guidance/, /Set aside/, /Details/]);
   await expect(phone.page.getByText(/^(Always|Starter set)/)).toHaveCount(0);
   await phone.page.getByRole('menuitem', { name: 'Deny with guidance' }).tap();
   await phone.page.getByLabel('Guidance').fill('Not today');

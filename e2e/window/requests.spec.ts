@@ -105,14 +105,14 @@ test('the inbox is filtered, a card is set aside and brought back, and the next 
   await expect(app.inbox.getByRole('toolbar')).toBeHidden();
   await app.inbox.getByRole('button', { name: 'Show all' }).click();
 
-  await app.chooseFromCard('Not now');
+  await app.chooseFromCard('Set aside');
   await expect(app.page).toHaveTitle('(2) Wheelhouse');
   for (const title of ['touch two', 'touch three', 'touch two']) {
     await app.shortcut('G');
     await expect(app.panels).toHaveAttribute('aria-label', title);
   }
   await app.page.mouse.move(0, 0);
-  await app.inbox.getByRole('region', { name: 'Not now' }).getByRole('button').click();
+  await app.inbox.getByRole('region', { name: 'Set aside' }).getByRole('button').click();
   await expect(app.cards).toHaveCount(3);
 });
 

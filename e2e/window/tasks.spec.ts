@@ -16,8 +16,8 @@ test('work in a worktree is commented on, committed, merged and cleaned up', asy
   await app.addFolder(repo.path);
   await app.page.getByRole('tab', { name: 'Worktrees' }).click();
   await app.page.getByLabel('Set-up command').fill('echo key > .env');
-  await button(app, 'Approve').click();
-  await expect(button(app, 'Approved')).toBeVisible();
+  await button(app, 'Save').first().click();
+  await expect(button(app, 'Saved')).toBeVisible();
   await app.rail.getByRole('button', { name: 'New session…' }).click();
   await app.dialog.getByRole('button', { name: 'Worktree' }).click();
   await app.fillOption('Branch', 'shout');

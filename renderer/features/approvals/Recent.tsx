@@ -52,7 +52,7 @@ export function Recent(): ReactElement {
   return (
     <>
       <Rows
-        name="Not now"
+        name="Set aside"
         approvals={gone.filter(({ state }) => state === 'pending').reverse()}
         onChoose={(id) => cockpit.call('approval.bring-back', { id })}
       />

@@ -49,7 +49,7 @@ export function moreActions(approval: Approval, session: Session, answer: Answer
     },
     takesStop && { label: 'Deny and stop', icon: CircleStop, letter: 'S', settles: true, run: () => answer.deny(true) },
     {
-      label: 'Not now',
+      label: 'Set aside',
       icon: Clock,
       letter: 'N',
       settles: true,

@@ -26,7 +26,7 @@ const ON_A_CARD = {
   'Edit the command': 'E',
   'Deny with guidance': 'R',
   'Deny and stop': 'S',
-  'Not now': 'N',
+  'Set aside': 'N',
   Select: 'X',
   'Show its session': 'T',
   Details: 'I',

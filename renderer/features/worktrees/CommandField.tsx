@@ -9,18 +9,16 @@ const COMMANDS = {
     label: 'Set-up command',
     placeholder: 'npm ci && cp "$WHEELHOUSE_SOURCE/.env" .',
     note: 'Your shell runs it in each new worktree, without asking, before the agent starts.',
-    verbs: ['Approve', 'Approved'],
   },
   runCommand: {
     label: 'Run command',
     placeholder: 'npm run dev -- --port "${PORT:-3000}"',
     note: 'Run starts it in a shell. Each worktree has a PORT of its own.',
-    verbs: ['Save', 'Saved'],
   },
 };
 
 export function CommandField({ workspace, name }: { workspace: Workspace; name: keyof typeof COMMANDS }): ReactElement {
-  const { label, placeholder, note, verbs } = COMMANDS[name];
+  const { label, placeholder, note } = COMMANDS[name];
   const draft = { owner: workspace.id, name: label.toLowerCase() };
   const text = useDraft(draft, z.string()) ?? workspace[name];
   const isSaved = text.trim() === workspace[name];
@@ -40,7 +38,7 @@ export function CommandField({ workspace, name }: { workspace: Workspace; name: 
       <div className="inline-form">
         <small className="muted">{note}</small>
         <button className="button push-right" disabled={isSaved}>
-          {verbs[isSaved && workspace[name] ? 1 : 0]}
+          {isSaved && workspace[name] ? 'Saved' : 'Save'}
         </button>
       </div>
       {failure}

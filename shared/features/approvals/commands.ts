@@ -92,7 +92,7 @@ export const approvalCommands = {
     cli: { args: ['id'], print: ({ summary }) => `Answering: ${summary}` },
   }),
   'approval.set-aside': defineCommand({
-    summary: 'Not now: keep a request pending, but out of the way and out of the count.',
+    summary: 'Set a request aside. It stays pending, but out of the way and out of the count.',
     limitedDevices: { sees: withoutOffers },
     writes: true,
     input: OneApproval,

@@ -102,7 +102,7 @@ export const Approval = z.object({
   script: z.string().optional(),
   /** What deserves a second look. They are hints: having none proves nothing. */
   hints: z.array(z.string()),
-  /** The operator said "not now". It is still pending. */
+  /** The operator has put it out of the way. It is still pending. */
   setAside: z.boolean(),
   /** Its agent ended while it waited. An Allow resumes the conversation. */
   parked: z.literal(true).optional(),
