@@ -52,22 +52,24 @@ function Header({ id, session }: Props): ReactElement {
         {session.title}
       </h2>
       <HostLabel host={session.host} />
-      <span className="panel-agent muted truncate">
-        {[
-          session.title !== label && label,
-          session.adopted && 'in your tmux',
-          session.inShell && 'in a shell',
-          stateOf(session).word,
-        ]
-          .filter(Boolean)
-          .join(' · ')}
-      </span>
-      {session.reference && (
-        <span className="panel-agent muted truncate" title={session.reference}>
-          <Visible text={session.reference} />
+      <div className="panel-details muted">
+        <span>
+          {[
+            session.title !== label && label,
+            session.adopted && 'in your tmux',
+            session.inShell && 'in a shell',
+            stateOf(session).word,
+          ]
+            .filter(Boolean)
+            .join(' · ')}
         </span>
-      )}
-      <Branch name={session.worktree?.branch ?? null} />
+        {session.reference && (
+          <span className="truncate" title={session.reference}>
+            <Visible text={session.reference} />
+          </span>
+        )}
+        <Branch name={session.worktree?.branch ?? null} />
+      </div>
       <div className="panel-buttons push-right">
         <div className="panel-extras">
           <ViewSwitch panel={id} session={session} />
