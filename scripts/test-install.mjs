@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEB, UNPACKED } from './deb.mjs';
-import { installForTests } from './dependencies.mjs';
+import { installForTests, prepareNativeModules } from './dependencies.mjs';
 import { findProgram, run, withoutNetwork } from './shell.mjs';
 import { virtualDisplay } from './system-packages.mjs';
 
@@ -53,6 +53,8 @@ async function testDeb() {
 
 const parts = process.argv.length > 2 ? process.argv.slice(2) : ['npm', 'app', 'deb'];
 await installForTests();
+// Otherwise the test of `npm start` would compile them, since its throw-away home has no cache.
+await prepareNativeModules();
 if (parts.includes('npm')) run(['npx', 'vitest', 'run', '--config=e2e/install/vitest.config.ts']);
 if (parts.includes('app') && process.platform === 'linux') await testUnpackedApp();
 if (parts.includes('deb')) await testDeb();
