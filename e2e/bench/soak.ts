@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { repository } from '../support/repository';
@@ -11,11 +11,12 @@ import { stage } from './support/workload';
 const MINUTES = Number(process.env.SOAK_MINUTES ?? 20);
 const PERIODS = Math.min(10, Math.ceil(MINUTES));
 
-/** What the files hold, in kB, without the journals, whose size comes and goes. */
+/**
+ * What the files hold, in kB, without the journals, whose size comes and goes. `du` exits with 1 when a file goes while
+ * it counts, and still prints the total.
+ */
 const kilobytesOf = (path: string) =>
-  parseInt(
-    execFileSync('du', ['-sk', '--apparent-size', '--exclude=*-wal', '--exclude=*.tmp', path], { encoding: 'utf8' }),
-  );
+  parseInt(spawnSync('du', ['-sk', '--apparent-size', '--exclude=*-wal', '--exclude=*.tmp', path]).stdout.toString());
 
 test(
   'soak',
