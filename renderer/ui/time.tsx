@@ -31,7 +31,7 @@ const waited =
     return { text: `0:${String(Math.floor(elapsed / 1_000)).padStart(2, '0')}`, stepMs: 1_000 };
   };
 
-/** How long something has waited, to the second only for its first minute: a frame a second takes 2% of a core. */
+/** How long something has waited, to the second only for its first minute: a frame a second takes 1 to 2% of a core. */
 export function WaitingTime({ since }: { since: number }): ReactElement {
   const label = useCallback((element: HTMLTimeElement) => keepTicking(element, waited(since)), [since]);
   return <time ref={label} className="waiting-time" onPointerEnter={titled('Waiting since ', since)} />;
