@@ -1,6 +1,10 @@
 import type { ReactElement, ReactNode } from 'react';
 import { revealInvisible } from '../../shared/lib/text';
 
+/** The window has buttons for what a refusal's last lines tell the command line to do. */
+export const reasonIn = (message: string): string =>
+  message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$| ?\n.*, add: --[a-z-]+$/, '');
+
 /** Indented lines of the message are commands to copy. */
 export function FailureMessage({ text }: { text: string }): ReactElement {
   const parts = revealInvisible(text).split(/\n((?: {2}[^\n-].*(?:\n|$))+)/);

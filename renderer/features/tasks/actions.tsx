@@ -26,6 +26,7 @@ import {
   FormDialog,
   ItemList,
   openDialog,
+  reasonIn,
   Select,
   TextField,
   useShown,
@@ -223,8 +224,7 @@ async function merge(input: InputOf<'task.merge'>): Promise<void> {
   await cockpit.call('task.merge', input).catch((error: unknown) => {
     const { code, message } = toFailure(error);
     if (code !== 'CONFLICT_MARKERS') throw error;
-    const [reason = ''] = message.split('\n');
-    void confirmDanger('Merge it with conflict markers?', reason, 'Merge anyway', () =>
+    void confirmDanger('Merge it with conflict markers?', reasonIn(message), 'Merge anyway', () =>
       cockpit.call('task.merge', { ...input, allowMarkers: true }),
     );
   });

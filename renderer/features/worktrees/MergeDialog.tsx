@@ -7,8 +7,19 @@ import { plural, revealInvisible } from '../../../shared/lib/text';
 import { toFailure, type ErrorCode, type Failure } from '../../../shared/protocol/errors';
 import { cockpit, openForm, useCommand, useFetched, useField } from '../../data';
 import { useShownChanges, withHost, type Reviewed } from '../../entities';
-import { Button, ErrorText, FormDialog, ItemList, Option, showToast, Switch, TextField, type Choice } from '../../ui';
-import { askToResolve, reasonIn, RESOLVE_LABEL, update, withoutCommands } from './actions';
+import {
+  Button,
+  ErrorText,
+  FormDialog,
+  ItemList,
+  Option,
+  reasonIn,
+  showToast,
+  Switch,
+  TextField,
+  type Choice,
+} from '../../ui';
+import { askToResolve, RESOLVE_LABEL, update, withoutCommands } from './actions';
 import { EndingSessions, LossLists } from './Consequences';
 import { WHAT_GOES } from './RemoveDialog';
 import { closeViewsOf } from './sessions';

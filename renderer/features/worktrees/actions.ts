@@ -5,7 +5,7 @@ import { plural } from '../../../shared/lib/text';
 import { toFailure } from '../../../shared/protocol/errors';
 import { showPanel } from '../../app';
 import { askForText, cockpit, useReplica } from '../../data';
-import { confirmChoice, confirmDanger, showToast, type Action } from '../../ui';
+import { confirmChoice, confirmDanger, reasonIn, showToast, type Action } from '../../ui';
 
 export const RESOLVE_LABEL = 'Ask the agent to resolve';
 
@@ -35,10 +35,6 @@ export async function askToResolve({ id, baseBranch }: Worktree, shown?: Session
   const title = sessions[sessionId]?.title ?? 'Its agent';
   showToast('note', turnId ? `“${title}” was asked to resolve the conflicts.` : `It is up to date with ${baseBranch}.`);
 }
-
-/** The window has buttons for what a refusal's last lines tell the command line to do. */
-export const reasonIn = (message: string): string =>
-  message.replace(/ [^.]*:(\n {2}wheelhouse .*)+$| ?\n.*, add: --[a-z-]+$/, '');
 
 export function withoutCommands(error: unknown): never {
   throw new Error(reasonIn(toFailure(error).message));
